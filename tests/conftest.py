@@ -1,0 +1,48 @@
+import shlex
+import sys
+from typing import NamedTuple
+
+import pytest
+from hypothesis import settings
+
+from tests.support import document
+from tracker.actions import campaigns
+from tracker.cli import app
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def saves(tmp_path, monkeypatch):
+    """The saves folder. No test sees the real home folder."""
+    for name in ("TRACKER_CAMPAIGN", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "NO_COLOR"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("TRACKER_SAVES", str(tmp_path / "saves"))
+    return tmp_path / "saves"
+
+
+@pytest.fixture
+def desk_of(saves):
+    """Stores a campaign from its TOML, as `support.document` reads it."""
+    return lambda text="", name="": campaigns.create(saves, document(text), name)
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def tracker(monkeypatch, capsys):
+    """Runs a command line in this process."""
+
+    def run(line):
+        monkeypatch.setattr(sys, "argv", ["tracker", *shlex.split(line)])
+        with pytest.raises(SystemExit) as stopped:
+            app.run()
+        return Ran(stopped.value.code or 0, *capsys.readouterr())
+
+    return run

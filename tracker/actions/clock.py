@@ -1,0 +1,60 @@
+"""Advancing the clock."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from tracker.actions.desk import Desk, Report, play_of
+from tracker.engine import tick
+from tracker.engine.edits.decisions import advance as run_clock
+from tracker.engine.edits.decisions import destination, typed_destination
+from tracker.engine.errors import Refusal
+from tracker.engine.model import Campaign
+from tracker.store import history
+from tracker.store.records import Loaded
+
+__all__ = [
+    "DECISION",
+    "REMINDER",
+    "Stop",
+    "advance",
+    "destination",
+    "heading",
+    "resume",
+    "typed_destination",
+]
+
+DECISION, REMINDER = tick.DECISION, tick.REMINDER
+
+
+class Stop(NamedTuple):
+    why: str
+    since: int
+    until: int | None
+    """Where the advance was making for; None for the next end of a job."""
+
+
+def advance(
+    desk: Desk, target: Callable[[Campaign], int | None], *, auto: bool = False
+) -> Report[Stop]:
+    """`target` gives the moment to make for, from the campaign as it is once it is locked."""
+    with desk.writing() as db:
+        play = play_of(loaded := Loaded(db), auto=auto)
+        campaign = play.campaign
+        since, until = campaign.clock, target(campaign)
+        stop = Stop(run_clock(play, until), since, until)
+        label = f"Advanced from {campaign.units.moment(since)} to {campaign.units.moment(campaign.clock)}"
+        return desk.save(loaded, play, label, stop, advanced=True, auto=auto, until=until)
+
+
+def heading(desk: Desk, now: int) -> int | None:
+    """Where the last advance was going, if it was stopped on the way."""
+    with desk.database.transaction() as db:
+        step = history.last_advance(db)
+    return step.until if step and step.until is not None and step.until > now else None
+
+
+def resume(desk: Desk, *, auto: bool = False) -> Report[Stop]:
+    view = desk.view()
+    if (until := heading(desk, view.campaign.clock)) is None:
+        raise Refusal("there is no stopped advance to carry on. Give a duration, or --to a moment.")
+    return advance(desk.based_on(view.revision), lambda _: until, auto=auto)

@@ -1,0 +1,138 @@
+"""A GM at one campaign. Each action is one transaction and one undo step."""
+
+from __future__ import annotations
+
+import copy
+import os
+import pwd
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
+
+from sqlalchemy import Connection
+
+from tracker.engine import explain
+from tracker.engine.errors import Refusal
+from tracker.engine.events import Event
+from tracker.engine.model import Campaign
+from tracker.engine.play import Play
+from tracker.store import history
+from tracker.store.database import Database
+from tracker.store.records import Loaded
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Conflict(Refusal):
+    """Someone else changed what this action was based on."""
+
+
+class View(NamedTuple):
+    campaign: Campaign
+    revision: int
+
+
+@dataclass
+class Report(Generic[T]):
+    summary: str
+    view: View
+    value: T
+    events: list[Event] = field(default_factory=list)
+
+
+def current_account() -> str:
+    # From the uid, since anyone can set $USER.
+    try:
+        return pwd.getpwuid(os.getuid()).pw_name
+    except KeyError:
+        return f"uid {os.getuid()}"
+
+
+class Desk:
+    def __init__(self, folder: Path, account: str | None = None) -> None:
+        self.folder = folder
+        self.database = Database(folder)
+        self.account = account or current_account()
+        self.basis: tuple[int, Callable[[Campaign], bool]] | None = None
+
+    def view(self) -> View:
+        with self.database.transaction() as db:
+            return View(Loaded(db).campaign, history.revision(db))
+
+    def revision(self) -> int:
+        with self.database.transaction() as db:
+            return history.revision(db)
+
+    def based_on(
+        self, revision: int, still_holds: Callable[[Campaign], bool] = lambda _: False
+    ) -> Desk:
+        """A desk that refuses to act after later changes, unless what mattered `still_holds`."""
+        twin = copy.copy(self)
+        twin.basis = revision, still_holds
+        return twin
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        with self.database.transaction(write=True) as db:
+            if (
+                self.basis
+                and self.basis[0] != history.revision(db)
+                and not self.basis[1](Loaded(db).campaign)
+            ):
+                (latest,) = history.journal(db, 1)
+                raise Conflict(
+                    f"{latest.account} got there first ({latest.what}). Nothing of yours was applied."
+                )
+            yield db
+
+    def save(
+        self,
+        loaded: Loaded,
+        play: Play,
+        label: str,
+        value: T,
+        step: int | None = None,
+        **details: Any,
+    ) -> Report[T]:
+        for event in play.events:
+            event.account = self.account
+        db, rows = loaded.db, loaded.changes(play.events)
+        if not rows and step is None:
+            return Report("Nothing changed", View(play.campaign, history.revision(db)), value)
+        step = step or history.open_step(db, self.account, **details)
+        history.write(db, step, rows)
+        revision = history.close_step(db, step, label, self.account)
+        return Report(label, View(play.campaign, revision), value, play.events)
+
+
+def play_of(loaded: Loaded, *, auto: bool = False) -> Play:
+    return Play(loaded.campaign, auto=auto, archive=loaded.fetch)
+
+
+def summary_of(events: list[Event]) -> str:
+    """An action in one line: what the GM did, as the log has it."""
+    by_gm = [event for event in events if event.by_gm] or events
+    main = next((event for event in by_gm if event.kind == "added"), by_gm[0] if by_gm else None)
+    return explain.line(main) if main else "Edited the campaign"
+
+
+class Action(Generic[P, T]):
+    """One of the engine's edits, made to run against the store."""
+
+    def __init__(self, edit: Callable[Concatenate[Play, P], T]) -> None:
+        self.edit = edit
+
+    def __call__(self, desk: Desk, /, *args: P.args, **kwargs: P.kwargs) -> Report[T]:
+        with desk.writing() as db:
+            play = play_of(loaded := Loaded(db))
+            value = self.edit(play, *args, **kwargs)
+            return desk.save(loaded, play, summary_of(play.events), value)
+
+    def preview(self, desk: Desk, /, *args: P.args, **kwargs: P.kwargs) -> tuple[Play, T]:
+        """What the action would do, or its refusal. Nothing is saved."""
+        with desk.database.transaction() as db:
+            play = play_of(Loaded(db))
+            return play, self.edit(play, *args, **kwargs)

@@ -1,0 +1,1 @@
+"""Every rule of the game, as plain dataclasses and functions."""

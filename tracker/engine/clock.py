@@ -1,0 +1,289 @@
+"""Moments, durations, shifts and the calendar, to and from text."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cache
+from math import ceil
+from typing import Any, NamedTuple
+
+from tracker.engine.errors import Problems, Refusal, quote
+from tracker.engine.fields import LARGEST_NUMBER, NAME, NAMES, Kind, Table, Whole, declare
+from tracker.engine.names import fold, match, pick
+
+MINUTE, HOUR, DAY = 60, 3600, 86400
+LONGEST_ADVANCE = 36525 * DAY  # 100 years
+
+TIME_OF_DAY = r"(\d{1,2}):(\d\d)(?::(\d\d))?"
+MOMENT_TEXT = re.compile(rf"(.*?)(?:[ ,]*(?<!\d){TIME_OF_DAY})?")
+AMOUNT = re.compile(r"(\d{1,15}(?:\.\d{1,9})?|\.\d{1,9}) ?([a-z]+)(?:,? |,)?(?:and )?")
+DICE_TEXT = re.compile(r"(\d{1,2})d(\d{1,3})(?: ([a-z]+))?")
+
+
+@cache
+def ratio(factor: float) -> tuple[int, int]:
+    """A rule's decimal as an exact fraction, so that 0.1 of 30 is never a hair over 3."""
+    return Fraction(str(factor)).as_integer_ratio()
+
+
+def scale_up(amount: int, factor: float) -> int:
+    top, bottom = ratio(factor)
+    return -(-amount * top // bottom)
+
+
+def scale_down(amount: int, factor: float) -> int:
+    top, bottom = ratio(factor)
+    return amount * top // bottom
+
+
+@dataclass
+class Calendar:
+    months: dict[str, int] = declare(
+        Table(NAME, Whole(1, 1000)), {}, "Each month and its days: Frost=30, Thaw=28."
+    )
+    weekdays: tuple[str, ...] = declare(NAMES, (), "The days of the week, in order.")
+    start: str = declare(NAME, "", "The date of day 1: 3 Frost 1207.")
+    start_weekday: str = declare(NAME, "", "The weekday of day 1. By default the first.")
+    rest_days: tuple[str, ...] = declare(NAMES, (), "The weekdays on which nobody works.")
+
+    def verify(self) -> None:
+        problems = Problems()
+        with problems.at("start"):
+            self.origin()
+        with problems.at("start_weekday"):
+            if self.start_weekday:
+                self.start_weekday = pick("weekday", self.start_weekday, self.weekdays)
+        with problems.at("rest_days"):
+            self.rest_days = tuple(pick("weekday", day, self.weekdays) for day in self.rest_days)
+            if self.weekdays and len(self.rest_days) == len(self.weekdays):
+                raise Refusal("every day would be a rest day. Leave one to work on.")
+        problems.refuse_any()
+
+    def origin(self) -> int:
+        """Day 1, as days since the start of year 0."""
+        return self.ordinal(fold(self.start), 1) if self.start else sum(self.months.values())
+
+    def ordinal(self, date: str, year: int) -> int:
+        parts = re.fullmatch(
+            r"(?P<day>\d{1,4})(?:st|nd|rd|th)? (?:of )?(?P<month>.+?),?(?: (?P<year>\d{1,9}))?",
+            date,
+        ) or re.fullmatch(r"(?P<month>.+?) (?P<day>\d{1,4}),?(?: (?P<year>\d{1,9}))?", date)
+        if not parts or not self.months:
+            example = f'"3 {next(iter(self.months))}" or ' if self.months else ""
+            raise Refusal(f'{quote(date)} is not a date. Write {example}"day 21 14:30".')
+        name, given = parts["month"], parts["year"]
+        if given and match(f"{name} {given}", self.months):
+            name, given = f"{name} {given}", None
+        month, day = pick("month", name, self.months), int(parts["day"])
+        if not 1 <= day <= self.months[month]:
+            raise Refusal(f"{quote(date)} is not a date: {month} has {self.months[month]} days.")
+        lengths = list(self.months.values())
+        earlier = sum(lengths[: list(self.months).index(month)])
+        return int(given or year) * sum(lengths) + earlier + day - 1
+
+    def date(self, day: int) -> tuple[int, str, int]:
+        """The day of the month, the month and the year, of a day counted from 0."""
+        year, left = divmod(self.origin() + day, sum(self.months.values()))
+        months = iter(self.months.items())
+        while left >= (month := next(months))[1]:
+            left -= month[1]
+        return left + 1, month[0], year
+
+    def weekday(self, day: int) -> str:
+        if not self.weekdays:
+            return ""
+        first = self.weekdays.index(self.start_weekday) if self.start_weekday else 0
+        return self.weekdays[(first + day) % len(self.weekdays)]
+
+    def working_days(self) -> tuple[bool, ...]:
+        """One cycle of days from day 1: true where work is done."""
+        days = len(self.weekdays) if self.rest_days else 1
+        return tuple(self.weekday(day) not in self.rest_days for day in range(days))
+
+
+@dataclass
+class Units:
+    """What the words for time mean in one campaign, now."""
+
+    day: int = 8 * HOUR
+    week: int = 7
+    round: int = 6
+    calendar: Calendar = field(default_factory=Calendar)
+    now: int = 0
+
+    def seconds_in(self, unit: str, *, working: bool) -> int | None:
+        day = self.day if working else DAY
+        week = self.week if working else len(self.calendar.weekdays) or 7
+        for names, seconds in (
+            ("s sec second", 1),
+            ("r round", self.round),
+            ("m min minute", MINUTE),
+            ("h hr hour", HOUR),
+            ("d day", day),
+            ("w wk week", day * week),
+            ("y yr year", day * (sum(self.calendar.months.values()) or 365)),
+        ):
+            if unit in names.split() or (len(unit) > 2 and unit.removesuffix("s") in names.split()):
+                return seconds
+        return None
+
+    def day_text(self, at: int, *, full: bool = False) -> str:
+        calendar, day = self.calendar, at // DAY
+        text = f"day {day + 1}"
+        if calendar.months:
+            number, month, year = calendar.date(day)
+            this_year = not full and year == calendar.date(self.now // DAY)[2]
+            text = f"{number} {month}" if this_year else f"{number} {month} {year}"
+        return f"{calendar.weekday(day)} {text}".strip() if full else text
+
+    def moment(self, at: int, *, full: bool = False) -> str:
+        return f"{self.day_text(at, full=full)} {time_of_day(at % DAY)}"
+
+    def day_of(self, date: str) -> int:
+        calendar = self.calendar
+        named = next(
+            (w for w in calendar.weekdays if re.match(rf"{re.escape(fold(w))},? ", date)), ""
+        )
+        if named and not re.fullmatch(r"day \d+", date):
+            day = self.day_of(date[len(fold(named)) :].lstrip(", "))
+            if calendar.weekday(day) != named:
+                raise Refusal(f"{quote(date)} falls on {calendar.weekday(day)}, not {named}.")
+            return day
+        if numbered := re.fullmatch(r"day ?(\d{1,15})", date):
+            return int(numbered[1]) - 1
+        year = calendar.date(self.now // DAY)[2] if calendar.months else 0
+        return calendar.ordinal(date, year) - calendar.origin()
+
+
+def time_of_day(seconds: int) -> str:
+    text = f"{seconds // HOUR:02}:{seconds % HOUR // MINUTE:02}"
+    return f"{text}:{seconds % MINUTE:02}" if seconds % MINUTE else text
+
+
+def read_time_of_day(hour: str, minute: str | None, second: str | None = None) -> int:
+    seconds = int(hour) * HOUR + int(minute or 0) * MINUTE + int(second or 0)
+    if seconds > DAY or max(int(minute or 0), int(second or 0)) > 59:
+        raise Refusal(f'"{hour}:{minute or "00"}" is not a time of day. Use 00:00 to 24:00.')
+    return seconds
+
+
+def duration(seconds: int) -> str:
+    """Exact, and in hours at most, since a day means two things."""
+    parts = ((seconds // HOUR, "h"), (seconds % HOUR // MINUTE, "m"), (seconds % MINUTE, "s"))
+    return "".join(f"{count}{unit}" for count, unit in parts if count) or "0s"
+
+
+class Moment(Kind):
+    hint = "MOMENT"
+
+    def read(self, raw: Any, units: Units) -> int:
+        parts = MOMENT_TEXT.fullmatch(fold(str(raw)[:300]))
+        assert parts is not None  # The pattern takes any line.
+        date, hour, minute, second = parts.groups()
+        at = units.day_of(date or str(raw)) * DAY
+        at += read_time_of_day(hour, minute, second) if hour else 0
+        if not 0 <= at <= LARGEST_NUMBER:
+            raise Refusal(
+                f"{quote(raw)} is out of range. Use day 1 to day {LARGEST_NUMBER // DAY}."
+            )
+        return at
+
+    def write(self, value: Any) -> str:
+        return f"day {value // DAY + 1} {time_of_day(value % DAY)}"
+
+    def show(self, value: Any, units: Units) -> str:
+        return units.moment(value)
+
+
+class Duration(Kind):
+    hint = "TIME"
+
+    def __init__(self, *, working: bool) -> None:
+        self.working = working
+
+    def read(self, raw: Any, units: Units) -> int:
+        text = fold(str(raw)[:300])
+        parts = [(n, units.seconds_in(u, working=self.working)) for n, u in AMOUNT.findall(text)]
+        if (
+            not parts
+            or AMOUNT.sub("", text)
+            or DICE_TEXT.fullmatch(text)
+            or not all(s for _, s in parts)
+        ):
+            raise Refusal(f"{quote(raw)} is not a duration. Write 90m, 1h30m, 2d, 1w or 3 rounds.")
+        seconds = ceil(sum((int(n) if n.isdigit() else Fraction(n)) * (s or 0) for n, s in parts))
+        if not 0 < seconds <= LONGEST_ADVANCE:
+            raise Refusal(f"{quote(raw)} is out of range. Use 1 second to 100 years.")
+        return seconds
+
+    def write(self, value: Any) -> str:
+        return duration(value)
+
+
+class Span(NamedTuple):
+    """`dice` dice of so many `sides`, times `unit`. With no dice, just `unit`."""
+
+    unit: int
+    dice: int = 0
+    sides: int = 0
+    text: str = ""
+
+    def __str__(self) -> str:
+        return self.text or duration(self.unit)
+
+
+class DiceOrTime(Kind):
+    """`10m` or `1d4 rounds`; for an amount that is no time, `1d4`."""
+
+    def __init__(self, *, time: bool) -> None:
+        self.time = time
+
+    def read(self, raw: Any, units: Units) -> Span:
+        text = fold(str(raw))
+        dice = DICE_TEXT.fullmatch(text)
+        if self.time and not dice:
+            return Span(WORK_TIME.read(raw, units), text=text)
+        if not dice or bool(dice[3]) != self.time or not int(dice[1]) * int(dice[2]):
+            raise Refusal(f"{quote(raw)} is not dice, such as 1d4{' rounds' * self.time}.")
+        unit = WORK_TIME.read(f"1 {dice[3]}", units) if self.time else 1
+        return Span(unit, int(dice[1]), int(dice[2]), text)
+
+    def write(self, value: Any) -> str:
+        return str(value)
+
+
+class Shift(NamedTuple):
+    start: int
+    end: int
+
+    @property
+    def length(self) -> int:
+        return (self.end - self.start) % DAY or DAY
+
+    def __str__(self) -> str:
+        return f"{time_of_day(self.start)}-{time_of_day(self.end)}"
+
+
+class ShiftHours(Kind):
+    hint = "HH:MM-HH:MM"
+
+    def read(self, raw: Any, units: Units) -> Shift:
+        hours = r"(\d{1,2})(?::(\d\d))?"
+        parts = re.fullmatch(rf"{hours} ?(?:[-–—]|to) ?{hours}", fold(str(raw)))
+        if not parts:
+            raise Refusal(f"{quote(raw)} is not a shift. Write 08:00-16:00.")
+        start, end = read_time_of_day(parts[1], parts[2]), read_time_of_day(parts[3], parts[4])
+        if start % DAY == end:
+            raise Refusal(f"{quote(raw)} has no length. Round the clock is 00:00-24:00.")
+        return Shift(start % DAY, end)
+
+    def write(self, value: Any) -> str:
+        return str(value)
+
+
+MOMENT = Moment()
+WORK_TIME = Duration(working=True)
+CLOCK_TIME = Duration(working=False)
+SHIFT = ShiftHours()

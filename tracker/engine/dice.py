@@ -1,0 +1,34 @@
+"""Sources of dice. The engine asks one for the die at `job.dice_used`."""
+
+from collections.abc import Callable
+from hashlib import blake2b
+
+from tracker.engine.events import Check
+from tracker.engine.model import Job
+
+Dice = Callable[[Job, int, Check | None], int]
+"""Gives a face from the job, the die's sides and the check, if it is one."""
+
+
+def keyed(seed: int) -> Dice:
+    """The campaign's own dice: a function of the seed, the job's number and the die's position."""
+
+    def throw(job: Job, sides: int, _check: Check | None) -> int:
+        digest = blake2b(f"{seed}/{job.number}/{job.dice_used}".encode(), digest_size=16).digest()
+        return int.from_bytes(digest) % sides + 1
+
+    return throw
+
+
+def plain_successes(fumble_from: int) -> Dice:
+    """For due times: no luck either way. A d20 gives the middle of the faces that succeed."""
+
+    def throw(_job: Job, sides: int, check: Check | None) -> int:
+        if check is None:
+            return (sides + 1) // 2
+        if sides == 100:
+            return max(1, min(check.score, fumble_from - 1))
+        needed = 1 if check.dc is None else check.dc - check.score
+        return (min(max(needed, 1), sides) + sides) // 2
+
+    return throw

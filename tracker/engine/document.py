@@ -1,0 +1,209 @@
+"""A campaign as plain tables: the shape of its file, and of its records in the store."""
+
+import secrets
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from tracker.engine import fields
+from tracker.engine.clock import Calendar, Units
+from tracker.engine.errors import Problems, Refusal, quote, unknown
+from tracker.engine.events import Event
+from tracker.engine.model import Campaign, Character, Item, Job, Reminder
+from tracker.engine.names import fold, keyword
+from tracker.engine.play import Play
+from tracker.engine.rules import rules_with, tidy_house_rules
+from tracker.engine.verify import place_of, verify
+from tracker.engine.work import DIE
+
+FORMAT = 1
+RECORDS = ("characters", "items", "jobs")
+SECTIONS = ("format", "campaign", "calendar", "rules", "reminders", *RECORDS, "log")
+
+R = TypeVar("R")
+Tables = dict[str, Any]
+
+
+def write_head(campaign: Campaign) -> Tables:
+    """All but the characters, items, jobs and log."""
+    head = {
+        "campaign": fields.write(campaign),
+        "calendar": fields.write(campaign.calendar),
+        "rules": campaign.house_rules,
+        "reminders": [fields.write(reminder) for reminder in campaign.reminders],
+    }
+    return {name: section for name, section in head.items() if section}
+
+
+def read_head(tables: Tables, problems: Problems) -> Campaign:
+    calendar, house_rules, campaign = Calendar(), {}, Campaign()
+    with problems.at("calendar"):
+        given = fields.read(Calendar, tables.get("calendar", {}), Units())
+        given.verify()
+        calendar = given
+    with problems.at("rules"):
+        house_rules = tidy_house_rules(tables["rules"]) if "rules" in tables else {}
+    with problems.at("campaign"):
+        campaign = fields.read(Campaign, tables.get("campaign", {}), Units(calendar=calendar))
+    campaign.calendar, campaign.house_rules = calendar, house_rules
+    campaign.rules = rules_with(house_rules, campaign.shift)
+    reminders = read_all(Reminder, tables, "reminders", campaign.units, problems)
+    campaign.reminders = tuple(sorted(reminders, key=lambda reminder: reminder.at))
+    return campaign
+
+
+def read_all(
+    record: type[R], tables: Tables, section: str, units: Units, problems: Problems
+) -> list[R]:
+    rows, found = tables.get(section, []), []
+    if not isinstance(rows, list):
+        problems.add(f"it must be a list of tables. Write [[{section}]] above each one.", section)
+        return []
+    for position, row in enumerate(rows, 1):
+        try:
+            found.append(fields.read(record, row, units))
+        except Refusal as refusal:
+            name = name_in(row)
+            problems.add(
+                refusal.problems, f"{section.removesuffix('s')} {quote(name) if name else position}"
+            )
+    return found
+
+
+def name_in(row: Any) -> str:
+    named = (
+        (value for key, value in row.items() if keyword(key) == "name")
+        if isinstance(row, dict)
+        else ()
+    )
+    return str(next(iter(named), "")).strip()
+
+
+def write_document(campaign: Campaign, log: Iterable[Event]) -> Tables:
+    """The whole campaign. `campaign.jobs` must hold the closed jobs too."""
+    lists: dict[str, Iterable[object]] = {
+        "characters": campaign.characters.values(),
+        "items": campaign.items.values(),
+        "jobs": campaign.jobs.values(),
+        "log": log,
+    }
+    written = {name: [fields.write(each) for each in records] for name, records in lists.items()}
+    return {
+        "format": FORMAT,
+        **write_head(campaign),
+        **{name: rows for name, rows in written.items() if rows},
+    }
+
+
+def sections_of(document: Tables, allowed: tuple[str, ...], problems: Problems) -> Tables:
+    tables: Tables = {}
+    for key, section in document.items():
+        if keyword(key) in tables:
+            problems.add("it is given twice. Keep one.", keyword(key))
+        elif keyword(key) not in allowed:
+            problems.add(unknown("table", key, allowed).problems)
+        tables[keyword(key)] = section
+    with problems.at("format"):
+        version = fields.Whole(1).read(tables.get("format", FORMAT), Units())
+        if version > FORMAT:
+            problems.clear()
+            raise Refusal(
+                f"the file is in format {version}, and this version reads up to {FORMAT}. Upgrade it."
+            )
+    return tables
+
+
+def read_document(document: Tables) -> Play:
+    """A campaign from its file, with the log as the play's events. All problems come at once."""
+    problems = Problems()
+    tables = sections_of(document, SECTIONS, problems)
+    if any(problem.place == ("format",) for problem in problems):
+        problems.refuse_any()
+    campaign = read_head(tables, problems)
+    if campaign.seed is None:
+        campaign.seed = secrets.randbelow(fields.LARGEST_NUMBER)
+    log = read_all(Event, tables, "log", campaign.units, problems)
+    play = take_in(Play(campaign), tables, problems)
+    play.events = log
+    if unexplained := campaign.credits - sum(event.credits for event in log):
+        text = "adjusted in the campaign file" if log else "opening balance"
+        play.record("purse", about="campaign", credits=unexplained, text=text, by_gm=True)
+    return play
+
+
+def take_in(play: Play, tables: Tables, problems: Problems, first_place: int = 1) -> Play:
+    """Add a file's characters, items and jobs to a campaign, and verify the whole."""
+    campaign, units = play.campaign, play.campaign.units
+    characters = read_all(Character, tables, "characters", units, problems)
+    items = read_all(Item, tables, "items", units, problems)
+    jobs = read_all(Job, tables, "jobs", units, problems)
+    add_named(campaign.characters, characters, problems)
+    add_named(campaign.items, items, problems)
+    # A job with a number comes from an export, so it was admitted once and may since be blocked.
+    entered = [job for job in jobs if not job.number]
+    campaign.next_job = max([campaign.next_job, *(job.number + 1 for job in jobs)])
+    for place, job in enumerate(jobs, first_place):
+        if not job.number:
+            job.number, campaign.next_job = campaign.next_job, campaign.next_job + 1
+        if campaign.jobs.setdefault(job.number, job) is not job:
+            problems.add(
+                f"another job has the number {job.number}. Take out this key.",
+                place_of(job),
+                "number",
+            )
+        job.place = place
+    verify_progress(campaign, problems)
+    unread = [
+        name_in(row)
+        for section in RECORDS
+        if isinstance(rows := tables.get(section), list)
+        for row in rows
+    ]
+    mentions_unread = unread_filter(
+        unread, [*campaign.characters, *campaign.items, *(job.name for job in jobs)]
+    )
+    try:
+        verify(play, entered)
+    except Refusal as refusal:
+        problems.extend(each for each in refusal.problems if not mentions_unread(each.cause))
+        if not problems:
+            raise
+    problems.refuse_any()
+    return play
+
+
+def unread_filter(given: list[str], read: list[str]) -> Callable[[str], bool]:
+    """A record that could not be read is reported once, not again by each job that names it."""
+    lost = {fold(quote(name)) for name in given} - {fold(quote(name)) for name in read}
+    return lambda cause: (
+        cause.startswith("there is no") and any(name in fold(cause) for name in lost)
+    )
+
+
+def add_named(known: dict[str, Any], new: Iterable[Character | Item], problems: Problems) -> None:
+    taken = set(map(fold, known))
+    for record in new:
+        if fold(record.name) in taken:
+            problems.add("another has that name. Give each its own.", place_of(record), "name")
+        else:
+            taken.add(fold(record.name))
+            known[record.name] = record
+
+
+def verify_progress(campaign: Campaign, problems: Problems) -> None:
+    """Work in progress is the tracker's own record. A hand edit must not leave it impossible."""
+    busy = set()
+    for job in campaign.jobs.values():
+        stretch, working = job.stretch, job.state == "working" and not job.at_once
+        awaits_die = stretch is not None and not stretch.options
+        if (
+            (job.state == "ended") != bool(job.result and job.ended is not None)
+            or (job.asking == DIE) != awaits_die
+            or (job.asking and not (stretch and job.state == "working"))
+            or (job.at_once and job.is_open and not job.asking)
+            or (job.holding and not working)
+            or (working and fold(job.who) in busy)
+        ):
+            cause = f"{quote(job.state)} doesn't fit the job's progress. Take out the keys from number on."
+            problems.add(cause, place_of(job), "state")
+        if working:
+            busy.add(fold(job.who))

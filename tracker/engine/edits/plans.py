@@ -1,0 +1,101 @@
+"""Changing plans: pause, resume, cancel, reassign and reorder."""
+
+from tracker.engine import fields, work
+from tracker.engine.clock import scale_up
+from tracker.engine.errors import Problems, Refusal
+from tracker.engine.events import Change
+from tracker.engine.lookup import open_job
+from tracker.engine.model import Job
+from tracker.engine.play import Play
+from tracker.engine.verify import verify
+
+
+def reason_text(play: Play, reason: str) -> str:
+    with (problems := Problems()).at("reason"):
+        return fields.NOTE.read(reason, play.campaign.units)
+    raise Refusal(problems)
+
+
+def queued_job(play: Play, reference: int | str) -> Job:
+    job = open_job(play, reference)
+    if job.at_once:
+        raise Refusal(f"{job.label} is a check at the table. Answer its decision, or cancel it.")
+    return job
+
+
+def pause_job(play: Play, reference: int | str) -> None:
+    job = queued_job(play, reference)
+    if job.state == "paused" or job.asking:
+        raise Refusal(
+            f"{job.label} {'waits for a decision. Answer it first' if job.asking else 'is already paused'}."
+        )
+    work.release(play, job)
+    job.state = "paused"
+    play.record("paused", job, by_gm=True)
+
+
+def resume_job(play: Play, reference: int | str) -> None:
+    job = queued_job(play, reference)
+    if job.state != "paused":
+        raise Refusal(f"{job.label} is not paused.")
+    job.state = "queued"
+    play.record("resumed", job, by_gm=True)
+
+
+def cancel(play: Play, job: Job, text: str = "") -> None:
+    play.put_back_tools(job)
+    job.state, job.stretch, job.carried, job.asking = "cancelled", None, None, ""
+    play.record("cancelled", job, text=text, by_gm=True)
+
+
+def cancel_job(play: Play, reference: int | str) -> None:
+    cancel(play, open_job(play, reference))
+    work.reconcile(play)
+
+
+def hand_over(play: Play, job: Job, who: str) -> None:
+    """Give a job to another worker, who rolls afresh for what is left of its stretch."""
+    if job.at_once:
+        raise Refusal(f"{job.label} is a check at the table. Cancel it and make another.", "who")
+    job.who = play.campaign.character(who, "who").name
+    if stretch := job.stretch:
+        least = scale_up(stretch.base, play.campaign.rules.time.reassigned_minimum)
+        job.carried = max(stretch.base - stretch.done, least) or None
+    job.stretch, job.asking = None, ""
+    if job.state == "working":
+        work.release(play, job)
+
+
+def assign(play: Play, job: Job, who: str) -> None:
+    before = job.who
+    hand_over(play, job, who)
+    if job.who == before:
+        raise Refusal(f"{before} already has {job.label}.", "who")
+    play.record("assigned", job, changes=(Change("who", before, job.who),), by_gm=True)
+
+
+def assign_job(play: Play, reference: int | str, who: str) -> None:
+    job = open_job(play, reference)
+    assign(play, job, who)
+    verify(play, [job] if job.started is None else [])
+
+
+def reorder(play: Play, order: list[Job]) -> None:
+    """Deal these jobs' places in the queue out among them, in this order."""
+    for job, place in zip(order, sorted(job.place for job in order), strict=True):
+        job.place = place
+    play.campaign.sort_jobs()
+
+
+def move_job(play: Play, reference: int | str, position: int) -> None:
+    """Put a job at a position among the open jobs, counted from 1."""
+    job, queue = queued_job(play, reference), play.campaign.open_jobs()
+    if not 1 <= position <= len(queue):
+        raise Refusal(f"{position} is outside the queue. Use 1 to {len(queue)}.", "position")
+    before = [each.number for each in queue].index(job.number) + 1
+    if position != before:
+        queue.insert(position - 1, queue.pop(before - 1))
+        reorder(play, queue)
+        play.record(
+            "moved", job, changes=(Change("position", str(before), str(position)),), by_gm=True
+        )

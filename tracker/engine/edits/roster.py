@@ -1,0 +1,132 @@
+"""Characters: adding, editing, retiring and removing them."""
+
+from collections.abc import Mapping
+
+from tracker.engine import fields, progression
+from tracker.engine.edits import plans
+from tracker.engine.edits.skills import read_skill
+from tracker.engine.errors import Problems, Refusal, listed, quote
+from tracker.engine.events import differences
+from tracker.engine.fields import Values
+from tracker.engine.model import Campaign, Character, Item
+from tracker.engine.names import fold, keyword, match
+from tracker.engine.play import Play
+from tracker.engine.verify import verified_skill, verify
+
+
+def refuse_namesake(name: str, taken: Mapping[str, Character | Item], own: str = "") -> None:
+    if (other := match(name, taken)) and other != own:
+        raise Refusal(f"{quote(other)} is taken. Choose another name.", "name")
+
+
+def remember_name(record: Character | Item, old: str) -> None:
+    names = (*record.formerly, old)
+    record.formerly = tuple({fold(n): n for n in names if fold(n) != fold(record.name)}.values())
+
+
+def refuse_past_absence(campaign: Campaign, away: int | None) -> None:
+    if away is not None and away < campaign.clock:
+        raise Refusal(
+            f"{campaign.units.moment(away, full=True)} is past. Give a later moment, or none.",
+            "away",
+        )
+
+
+def add_character(play: Play, values: Values, skills: Mapping[str, Values]) -> Character:
+    """`skills` has each skill's fields. With no tools given, they start with their skills' kits."""
+    campaign, problems = play.campaign, Problems()
+    learnt = {}
+    for name, numbers in skills.items():
+        with problems.at(keyword(name)):
+            learnt[keyword(name)] = verified_skill(
+                campaign.rules, keyword(name), read_skill(campaign, name, numbers)
+            )
+    with problems.at():
+        character = fields.entered(Character, values, campaign.units)
+        refuse_namesake(character.name, campaign.characters)
+        refuse_past_absence(campaign, character.away)
+    problems.refuse_any()
+    if not values.get("tools"):
+        character.tools = tuple(
+            dict.fromkeys(kit for name in learnt if (kit := campaign.rules.skills[name].kit))
+        )
+    character.skills = learnt
+    campaign.characters[character.name] = character
+    verify(play)
+    changes = differences(Character(character.name), character, campaign.units)
+    for name, skill in learnt.items():
+        changes += progression.skill_changes(name, None, skill)
+    play.record("added", about="character", who=character.name, changes=changes, by_gm=True)
+    return character
+
+
+def edit_character(play: Play, name: str, values: Values, reason: str = "") -> Character:
+    campaign, old = play.campaign, play.campaign.character(name)
+    new = fields.revised(old, values, campaign.units)
+    refuse_namesake(new.name, campaign.characters, old.name)
+    if new.away != old.away:
+        refuse_past_absence(campaign, new.away)
+    remember_name(new, old.name)
+    everyone = (new if each is old else each for each in campaign.characters.values())
+    campaign.characters = {each.name: each for each in everyone}
+    for job in campaign.open_jobs():
+        job.who = new.name if job.who == old.name else job.who
+    credit_items(campaign, old.name, new.name)
+    if changes := differences(old, new, campaign.units):
+        text = plans.reason_text(play, reason)
+        play.record(
+            "edited", about="character", who=new.name, changes=changes, text=text, by_gm=True
+        )
+    verify(play)
+    return new
+
+
+def credit_items(campaign: Campaign, maker: str, name: str) -> None:
+    for item in campaign.items.values():
+        item.crafted_by = name if item.crafted_by == maker else item.crafted_by
+
+
+def clear_desk(play: Play, character: Character, successor: str, *, cancel_jobs: bool) -> None:
+    """Hand over or cancel the open jobs of someone who is leaving."""
+    jobs = [job for job in play.campaign.open_jobs() if job.who == character.name]
+    if jobs and not successor and not cancel_jobs:
+        labels = listed((job.label for job in jobs), "and")
+        raise Refusal(
+            f"{character.name} still has {labels}. Give their jobs to someone, or cancel them."
+        )
+    for job in jobs:
+        if successor:
+            plans.assign(play, job, successor)
+        else:
+            plans.cancel(play, job, f"{character.name} left")
+
+
+def retire_character(
+    play: Play, name: str, successor: str = "", *, cancel_jobs: bool = False
+) -> None:
+    character = play.campaign.character(name)
+    if character.retired:
+        raise Refusal(f"{character.name} has already retired.")
+    play.record("retired", about="character", who=character.name, by_gm=True)
+    clear_desk(play, character, successor, cancel_jobs=cancel_jobs)
+    character.retired = True
+    verify(play)
+
+
+def recall_character(play: Play, name: str) -> None:
+    character = play.campaign.character(name)
+    if not character.retired:
+        raise Refusal(f"{character.name} has not retired.")
+    character.retired = False
+    play.record("returned", about="character", who=character.name, by_gm=True)
+
+
+def remove_character(
+    play: Play, name: str, successor: str = "", *, cancel_jobs: bool = False
+) -> None:
+    character = play.campaign.character(name)
+    play.record("removed", about="character", who=character.name, by_gm=True)
+    clear_desk(play, character, successor, cancel_jobs=cancel_jobs)
+    del play.campaign.characters[character.name]
+    credit_items(play.campaign, character.name, "")
+    verify(play)

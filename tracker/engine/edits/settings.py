@@ -1,0 +1,74 @@
+"""The campaign's own settings, its calendar, reminders and house rules."""
+
+from tracker.engine import fields, rulebook
+from tracker.engine.errors import Problems, Refusal, unknown
+from tracker.engine.events import Change, differences
+from tracker.engine.fields import Values
+from tracker.engine.model import Reminder
+from tracker.engine.play import Play
+from tracker.engine.rules import defaults, overlaid, rules_with, tidy_house_rules
+from tracker.engine.verify import verify
+
+
+def edit_campaign(play: Play, values: Values) -> None:
+    campaign, before = play.campaign, fields.clone(play.campaign)
+    vars(campaign).update(vars(fields.revised(campaign, values, campaign.units)))
+    campaign.rules = rules_with(campaign.house_rules, campaign.shift)
+    if changes := differences(before, campaign, campaign.units):
+        play.record("edited", about="campaign", changes=changes, by_gm=True)
+    verify(play)
+
+
+def edit_calendar(play: Play, values: Values) -> None:
+    campaign, before = play.campaign, play.campaign.calendar
+    campaign.calendar = fields.revised(before, values, campaign.units)
+    campaign.calendar.verify()
+    if changes := differences(before, campaign.calendar, campaign.units):
+        play.record("edited", about="calendar", changes=changes, by_gm=True)
+
+
+def note_reminder(play: Play, kind: str, reminder: Reminder) -> None:
+    change = Change("for", after=play.campaign.units.moment(reminder.at, full=True))
+    play.record(kind, about="reminder", changes=(change,), text=reminder.text, by_gm=True)
+
+
+def add_reminder(play: Play, values: Values) -> None:
+    campaign, units = play.campaign, play.campaign.units
+    reminder = fields.entered(Reminder, values, units)
+    if reminder.at <= campaign.clock:
+        raise Refusal(
+            f"{units.moment(reminder.at, full=True)} is not after the clock. Give a later moment.",
+            "at",
+        )
+    campaign.reminders = tuple(sorted((*campaign.reminders, reminder), key=lambda each: each.at))
+    note_reminder(play, "added", reminder)
+
+
+def remove_reminder(play: Play, number: int) -> None:
+    """Reminders are numbered from 1, the soonest first."""
+    reminders = play.campaign.reminders
+    if not 1 <= number <= len(reminders):
+        raise Refusal(
+            f"there is no reminder {number}. There {'is' if len(reminders) == 1 else 'are'} {len(reminders)}."
+        )
+    play.campaign.reminders = reminders[: number - 1] + reminders[number:]
+    note_reminder(play, "removed", reminders[number - 1])
+
+
+def set_rule(play: Play, key: str, value: str) -> None:
+    """Set a house rule. A blank value goes back to the default."""
+    campaign, path = play.campaign, rulebook.path_of(key)
+    before = rulebook.at(overlaid(defaults(), campaign.house_rules), path)
+    wanted = rulebook.from_text(value) if value.strip() else None
+    if wanted is None and before is None:
+        raise unknown("rule", key, (row.key for row in rulebook.rows(campaign.house_rules)), "key")
+    with (problems := Problems()).at("rules"):
+        house_rules = tidy_house_rules(rulebook.with_rule(campaign.house_rules, path, wanted))
+        campaign.house_rules = rulebook.departures(house_rules, defaults())
+        campaign.rules = rules_with(campaign.house_rules, campaign.shift)
+    problems.refuse_any()
+    after = rulebook.at(overlaid(defaults(), campaign.house_rules), path)
+    if before != after:
+        change = Change(".".join(path), rulebook.as_text(before), rulebook.as_text(after))
+        play.record("rule", about="campaign", changes=(change,), by_gm=True)
+    verify(play)

@@ -1,0 +1,103 @@
+"""The GM's changes to a character's skills."""
+
+from collections.abc import Callable
+from typing import Any
+
+from tracker.engine import fields, progression
+from tracker.engine.edits.plans import reason_text
+from tracker.engine.errors import Problems, Refusal, listed
+from tracker.engine.fields import NAME, Kind, Values, Whole
+from tracker.engine.model import Campaign, D20Skill, D100Skill, Skill
+from tracker.engine.names import keyword, pick, title
+from tracker.engine.play import Play
+from tracker.engine.verify import verified_skill, verify
+
+POINTS = Whole(1)
+
+
+def skill_type(campaign: Campaign, name: str) -> type[D100Skill] | type[D20Skill]:
+    known = campaign.rules.skills
+    return D100Skill if known[pick("skill", keyword(name), known)].sides == 100 else D20Skill
+
+
+def read_skill(campaign: Campaign, name: str, values: Values) -> Skill:
+    skill: Any = fields.entered(skill_type(campaign, name), values, campaign.units)
+    assert isinstance(skill, D100Skill | D20Skill)
+    return skill
+
+
+def given(play: Play, name: str, kind: Kind, raw: object) -> Any:
+    with (problems := Problems()).at(name):
+        return kind.read(raw, play.campaign.units)
+    raise Refusal(problems)
+
+
+def take_step(
+    play: Play, who: str, name: str, step: Callable[[Skill], Skill | None], reason: str
+) -> None:
+    character, name = play.campaign.character(who), keyword(name)
+    if name not in character.skills:
+        pick("skill", name, play.campaign.rules.skills)
+        has = f" They have {listed(character.skills, 'and')}." if character.skills else ""
+        raise Refusal(f"{character.name} has no {title(name)} skill.{has}")
+    progression.change_skill(
+        play, character, name, step(character.skills[name]), text=reason_text(play, reason)
+    )
+    verify(play)
+
+
+def raise_skill(
+    play: Play,
+    who: str,
+    skill: str,
+    points: int | str,
+    focus: str = "",
+    *,
+    ranks: bool = False,
+    reason: str = "",
+) -> None:
+    rules, amount = play.campaign.rules.d100, given(play, "points", POINTS, points)
+    take_step(
+        play,
+        who,
+        skill,
+        lambda old: progression.raised(rules, old, amount, focus.strip(), ranks=ranks),
+        reason,
+    )
+
+
+def train_skill(play: Play, who: str, skill: str, reason: str = "") -> None:
+    take_step(play, who, skill, progression.trained, reason)
+
+
+def specialise_skill(play: Play, who: str, skill: str, focus: str, reason: str = "") -> None:
+    rules, name = play.campaign.rules.d100, given(play, "focus", NAME, focus)
+    take_step(play, who, skill, lambda old: progression.specialised(rules, old, name), reason)
+
+
+def convert_skill(
+    play: Play, who: str, skill: str, focus: str, points: int | str, reason: str = ""
+) -> None:
+    rules = play.campaign.rules.d100
+    name, amount = given(play, "focus", NAME, focus), given(play, "points", POINTS, points)
+    take_step(play, who, skill, lambda old: progression.converted(rules, old, name, amount), reason)
+
+
+def remove_skill(play: Play, who: str, skill: str) -> None:
+    take_step(play, who, skill, lambda _: None, "")
+
+
+def set_skill(play: Play, who: str, skill: str, values: Values, reason: str = "") -> None:
+    """Add a skill, or override any of its numbers."""
+    campaign, name = play.campaign, keyword(skill)
+    character = campaign.character(who)
+    old = character.skills.get(name)
+    new = fields.revised(old, values, campaign.units) if old else read_skill(campaign, name, values)
+    progression.change_skill(
+        play,
+        character,
+        name,
+        verified_skill(campaign.rules, name, new),
+        text=reason_text(play, reason),
+    )
+    verify(play)

@@ -1,0 +1,81 @@
+"""The one kind of error that users see, and the wording that its causes share."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+MOST_CHOICES_LISTED = 14
+LONGEST_QUOTE = 60
+
+
+class Problem(NamedTuple):
+    place: tuple[str, ...]
+    cause: str
+
+    def __str__(self) -> str:
+        return ": ".join((*self.place, self.cause))
+
+
+class Refusal(Exception):
+    """The request was not carried out, and nothing changed."""
+
+    def __init__(self, cause: str | Iterable[Problem], *place: str) -> None:
+        found = [Problem((), cause)] if isinstance(cause, str) else cause
+        self.problems = [Problem((*place, *each.place), each.cause) for each in found]
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+class Problems(list[Problem]):
+    """Gathers refusals, so that all of them are reported at once."""
+
+    @contextmanager
+    def at(self, *place: str) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            self.add(refusal.problems, *place)
+
+    def add(self, cause: str | Iterable[Problem], *place: str) -> None:
+        self.extend(Refusal(cause, *place).problems)
+
+    def refuse_any(self) -> None:
+        if self:
+            raise Refusal(self)
+
+
+def printable(text: str) -> str:
+    """Spell out the characters that a terminal would obey."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def quote(value: object) -> str:
+    text = str(value).lower() if isinstance(value, bool) else str(value)
+    cut = text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "…"
+    return f'"{printable(cut)}"'
+
+
+def listed(words: Iterable[str], last: str = "or") -> str:
+    *most, final = list(words) or [""]
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def nearest(value: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
+    from difflib import get_close_matches
+
+    spelt = {choice.casefold(): choice for choice in choices}
+    close = get_close_matches(value[:200].casefold(), spelt, n=1, cutoff=cutoff)
+    return spelt[close[0]] if close else None
+
+
+def unknown(what: str, value: object, choices: Iterable[str], *place: str) -> Refusal:
+    """Refuse a name, and say which would do."""
+    known = list(choices)
+    advice = ""
+    if close := nearest(str(value), known):
+        advice = f' Did you mean "{close}"?'
+    elif known:
+        more = ["…"] if len(known) > MOST_CHOICES_LISTED else []
+        advice = f" Use {listed(known[:MOST_CHOICES_LISTED] + more)}."
+    return Refusal(f"there is no {what} {quote(value)}.{advice}", *place)

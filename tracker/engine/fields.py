@@ -1,0 +1,346 @@
+"""Fields are declared once, on dataclasses. Files, forms, commands and the store read them here."""
+
+from __future__ import annotations
+
+import csv
+import dataclasses
+import re
+import unicodedata
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+from tracker.engine.errors import Problems, Refusal, quote, unknown
+from tracker.engine.names import fold, keyword
+
+if TYPE_CHECKING:
+    from tracker.engine.clock import Units
+
+LARGEST_NUMBER = 10**12
+LONGEST_NAME = 120
+LONGEST_NOTE = 10_000
+REQUIRED: Any = dataclasses.MISSING
+
+# Controls, direction overrides and lone surrogates: a terminal obeys or chokes on them.
+UNSAFE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+WHOLE = re.compile(r"[+-]? ?(\d{1,30}|\d{1,3}(,\d{3}){1,9})")
+
+R = TypeVar("R")
+Values = Mapping[str, Any]
+
+
+class Kind:
+    """One type of value. `read` accepts what `write` (TOML) and `show` (text) give."""
+
+    hint = "TEXT"
+    choices: tuple[str, ...] = ()
+
+    def read(self, raw: Any, units: Units) -> Any:
+        raise NotImplementedError
+
+    def write(self, value: Any) -> Any:
+        return value
+
+    def show(self, value: Any, units: Units) -> str:
+        return str(self.write(value))
+
+
+class Text(Kind):
+    def __init__(self, limit: int, *, lines: bool = False) -> None:
+        self.limit, self.lines = limit, lines
+
+    def read(self, raw: Any, units: Units) -> str:
+        if type(raw) not in (str, int, float):
+            raise Refusal(f"{quote(raw)} is not text. Put it in quotes.")
+        text = unicodedata.normalize("NFC", str(raw)).strip()
+        if len(text) > self.limit:
+            raise Refusal(
+                f"{quote(text)} has {len(text):,} characters. The most is {self.limit:,}."
+            )
+        if UNSAFE.search(text):
+            raise Refusal(f"{quote(text)} holds a control character. Take it out.")
+        if self.lines:
+            return "\n".join(text.replace("\t", " ").splitlines())
+        if not text:
+            raise Refusal("it is blank. Give it a name.")
+        return " ".join(text.split())
+
+
+class Word(Kind):
+    hint = "WORD"
+
+    def __init__(self, *choices: str) -> None:
+        self.choices = choices
+
+    def read(self, raw: Any, units: Units) -> str:
+        word = keyword(NAME.read(raw, units))
+        if self.choices and word not in self.choices:
+            raise unknown("choice", raw, self.choices)
+        return word
+
+
+class Whole(Kind):
+    hint = "N"
+
+    def __init__(self, low: int = 0, high: int = LARGEST_NUMBER) -> None:
+        self.low, self.high = low, high
+
+    def read(self, raw: Any, units: Units) -> int:
+        number = raw
+        if isinstance(raw, str) and WHOLE.fullmatch(text := raw.strip().replace("−", "-")):
+            number = int(re.sub("[, ]", "", text))
+        elif isinstance(raw, float) and raw.is_integer():
+            number = int(raw)
+        if type(number) is not int:
+            raise Refusal(f"{quote(raw)} is not a whole number, such as {max(self.low, 12)}.")
+        if not self.low <= number <= self.high:
+            bound = f"least is {self.low:,}" if number < self.low else f"most is {self.high:,}"
+            raise Refusal(f"{quote(raw)} is out of range. The {bound}.")
+        return number
+
+
+class Factor(Kind):
+    hint = "X"
+
+    def __init__(self, low: float = 0, high: float = 1000) -> None:
+        self.low, self.high = low, high
+
+    def read(self, raw: Any, units: Units) -> float:
+        try:
+            number = float(str(raw))
+        except ValueError:
+            raise Refusal(f"{quote(raw)} is not a number, such as 0.5.") from None
+        if not self.low <= number <= self.high:
+            raise Refusal(f"{quote(raw)} is out of range. Use {self.low:g} to {self.high:g}.")
+        return int(number) if number.is_integer() else number
+
+
+class Flag(Kind):
+    hint = "yes|no"
+    choices = ("no", "yes")
+
+    def read(self, raw: Any, units: Units) -> bool:
+        word = fold(str(raw))
+        if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+            raise Refusal(f"{quote(raw)} is neither yes (true) nor no (false).")
+        return word in ("true", "yes", "on", "1")
+
+    def show(self, value: Any, units: Units) -> str:
+        return self.choices[value]
+
+
+def split(text: str) -> list[str]:
+    """The parts of a typed list. A part that holds a comma is in double quotes."""
+    if fold(text) == "none":
+        return []
+    parts = next(csv.reader([" ".join(text[:LONGEST_NOTE].split())], skipinitialspace=True))
+    if len(text) > LONGEST_NOTE:
+        raise Refusal(f"{quote(text)} is too long. The most is {LONGEST_NOTE:,} characters.")
+    return [part for part in parts if part.strip()]
+
+
+def join(parts: list[str]) -> str:
+    quoted = ('"{}"'.format(p.replace('"', '""')) if re.search('[,"]', p) else p for p in parts)
+    return ", ".join(quoted)
+
+
+class Many(Kind):
+    hint = "A,B"
+
+    def __init__(self, each: Kind, *, unique: bool = False) -> None:
+        self.each, self.unique = each, unique
+
+    def read(self, raw: Any, units: Units) -> tuple[Any, ...]:
+        parts = split(raw) if isinstance(raw, str) else raw
+        problems, found = Problems(), []
+        for part in parts if isinstance(parts, list | tuple) else [parts]:
+            try:
+                found.append(self.each.read(part, units))
+            except Refusal as refusal:
+                problems.add(refusal.problems)
+        problems.refuse_any()
+        return tuple({fold(str(v)): v for v in found}.values() if self.unique else found)
+
+    def write(self, value: Any) -> list[Any]:
+        return [self.each.write(part) for part in value]
+
+    def show(self, value: Any, units: Units) -> str:
+        return join([self.each.show(part, units) for part in value])
+
+
+class Table(Kind):
+    hint = "A=1,B=2"
+
+    def __init__(self, key: Kind, each: Kind, *, bare: str | None = None) -> None:
+        """`bare` is the value of a key that is typed alone."""
+        self.key, self.each, self.bare = key, each, bare
+
+    def pair(self, text: str) -> tuple[str, str]:
+        key, equals, value = text.rpartition("=")
+        if not equals and self.bare is None:
+            raise Refusal(f"{quote(text)} lacks its value. Write name=value.")
+        return (key, value) if equals else (text, self.bare or "")
+
+    def read(self, raw: Any, units: Units) -> dict[str, Any]:
+        if not isinstance(raw, str | dict):
+            raise Refusal(f"{quote(raw)} is not a table, such as {{ name = 1 }}.")
+        problems, found, seen = Problems(), {}, set()
+        for key, value in raw.items() if isinstance(raw, dict) else map(self.pair, split(raw)):
+            try:
+                name = self.key.read(key, units)
+                if fold(name) in seen:
+                    raise Refusal("it is given twice. Keep one.")
+                seen.add(fold(name))
+                found[name] = self.each.read(value, units)
+            except Refusal as refusal:
+                problems.add(refusal.problems, quote(key.strip())[1:-1])
+        problems.refuse_any()
+        return found
+
+    def write(self, value: Any) -> dict[str, Any]:
+        return {key: self.each.write(each) for key, each in value.items()}
+
+    def show(self, value: Any, units: Units) -> str:
+        return join([f"{key}={self.each.show(each, units)}" for key, each in value.items()])
+
+
+class Nested(Kind):
+    def __init__(self, record: type) -> None:
+        self.record = record
+
+    def read(self, raw: Any, units: Units) -> Any:
+        return read(self.record, raw, units)
+
+    def write(self, value: Any) -> dict[str, Any]:
+        return write(value)
+
+    def show(self, value: Any, units: Units) -> str:
+        return str(value)
+
+
+NAME = Text(LONGEST_NAME)
+NOTE = Text(LONGEST_NOTE, lines=True)
+WORD = Word()
+FLAG = Flag()
+COUNT = Whole()
+SIGNED = Whole(-LARGEST_NUMBER)
+FACTOR = Factor()
+NAMES = Many(NAME, unique=True)
+# What the tracker itself adds up or words may pass the limits on input.
+TOTAL = Whole(-(2**63) + 1, 2**63 - 1)
+PROSE = Text(100 * LONGEST_NOTE, lines=True)
+
+
+def per_type(function: Callable[[type], R]) -> Callable[[type], R]:
+    """`cache`, in a form whose signature accepts any class."""
+    return cache(function)
+
+
+class Field(NamedTuple):
+    name: str
+    kind: Kind
+    default: Any
+    help: str
+    """Empty for what the tracker keeps for itself; forms and commands leave those out."""
+
+
+def declare(kind: Kind, default: Any = REQUIRED, help: str = "") -> Any:
+    metadata = {"field": (kind, default, help)}
+    if isinstance(default, dict):
+        return dataclasses.field(default_factory=dict, metadata=metadata)
+    return dataclasses.field(default=default, metadata=metadata)
+
+
+@per_type
+def declared(record: type) -> dict[str, Field]:
+    every = dataclasses.fields(record)
+    return {f.name: Field(f.name, *f.metadata["field"]) for f in every if f.metadata}
+
+
+@per_type
+def editable(record: type) -> dict[str, Field]:
+    return {name: field for name, field in declared(record).items() if field.help}
+
+
+@per_type
+def required(record: type) -> tuple[str, ...]:
+    return tuple(name for name, field in declared(record).items() if field.default is REQUIRED)
+
+
+def read_values(
+    fields: Mapping[str, Field], raw: Any, units: Units, needed: tuple[str, ...] = ()
+) -> dict[str, Any]:
+    """Check each value of a table. A blank one stands for the field's default."""
+    if not isinstance(raw, Mapping):
+        raise Refusal(f"{quote(raw)} is not a table of keys and values.")
+    problems, values, seen = Problems(), {}, set()
+    for key, value in raw.items():
+        field = fields.get(key) or fields.get(keyword(key))
+        if field is None:
+            offered = [name for name, each in fields.items() if each.help] or fields
+            problems.add(unknown("key", key, offered).problems)
+        elif field.name in seen:
+            problems.add("it is given twice. Keep one.", field.name)
+        elif isinstance(value, str) and not value.strip():
+            if field.default is not REQUIRED:
+                values[field.name] = {} if field.default == {} else field.default
+            elif field.name not in needed:
+                needed = (*needed, field.name)
+        else:
+            seen.add(field.name)
+            try:
+                values[field.name] = field.kind.read(value, units)
+            except Refusal as refusal:
+                problems.add(refusal.problems, field.name)
+    for name in needed:
+        if name not in seen:
+            problems.add(f"it is missing. {fields[name].help}".strip(), name)
+    problems.refuse_any()
+    return values
+
+
+def read(record: type[R], raw: Any, units: Units) -> R:
+    return record(**read_values(declared(record), raw, units, required(record)))
+
+
+def entered(record: type[R], raw: Values, units: Units) -> R:
+    """A new record from a form or a command."""
+    return record(**read_values(editable(record), raw, units, required(record)))
+
+
+def revised(old: R, raw: Values, units: Units) -> R:
+    """A copy of a record with the changes from a form or a command."""
+    new = clone(old)
+    vars(new).update(read_values(editable(type(old)), raw, units))
+    return new
+
+
+def write(record: object) -> dict[str, Any]:
+    values = vars(record)
+    return {
+        name: field.kind.write(values[name])
+        for name, field in declared(type(record)).items()
+        if values[name] != field.default
+    }
+
+
+def show(record: object, name: str, units: Units) -> str:
+    """A field's value as a GM would type it."""
+    field, value = declared(type(record))[name], getattr(record, name)
+    if value is None or value is REQUIRED:
+        return ""
+    return field.kind.show(value, units) or ("none" if field.default is None else "")
+
+
+def shown(record: object, units: Units) -> dict[str, str]:
+    return {name: show(record, name, units) for name in editable(type(record))}
+
+
+_blank: Callable[[type], Any] = object.__new__
+
+
+def clone(record: R) -> R:
+    """A shallow copy. It is enough because a record's tuples and dicts are replaced, not changed."""
+    twin: R = _blank(type(record))
+    twin.__dict__ = record.__dict__.copy()
+    return twin

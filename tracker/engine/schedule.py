@@ -1,0 +1,48 @@
+"""Converts between the clock and working time, in one step however far apart the moments are."""
+
+from bisect import bisect_right
+from functools import cache
+from itertools import accumulate
+
+from tracker.engine.clock import DAY, Shift
+
+ROUND_THE_CLOCK = Shift(0, DAY)
+
+
+class Schedule:
+    def __init__(self, shift: Shift, working_days: tuple[bool, ...]) -> None:
+        overnight = shift.end <= shift.start
+        daily = [(0, shift.end), (shift.start, DAY)] if overnight else [(shift.start, shift.end)]
+        spells = [
+            (day * DAY + start, end - start)
+            for day, works in enumerate(working_days)
+            for start, end in daily
+            if works and end > start
+        ]
+        self.period = len(working_days) * DAY
+        self.starts = [start for start, _ in spells]
+        self.lengths = [length for _, length in spells]
+        *self.work_before, self.work_per_period = accumulate(self.lengths, initial=0)
+
+    def work_until(self, at: int) -> int:
+        """Working time from day 1 00:00."""
+        periods, within = divmod(at, self.period)
+        work = periods * self.work_per_period
+        spell = bisect_right(self.starts, within) - 1
+        if spell < 0:
+            return work
+        return (
+            work + self.work_before[spell] + min(within - self.starts[spell], self.lengths[spell])
+        )
+
+    def end_of(self, start: int, work: int) -> int:
+        """When so much work, at least a second, is done."""
+        periods, within = divmod(self.work_until(start) + work - 1, self.work_per_period)
+        spell = bisect_right(self.work_before, within) - 1
+        return periods * self.period + self.starts[spell] + within - self.work_before[spell] + 1
+
+    def next_on_duty(self, at: int) -> int:
+        return self.end_of(at, 1) - 1
+
+
+schedule = cache(Schedule)

@@ -1,0 +1,1 @@
+"""Campaigns on disk: one SQLite file each, with its undo history."""
