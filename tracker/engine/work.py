@@ -57,15 +57,20 @@ def begin(play: Play, job: Job) -> None:
     if ending:
         job.stretch = Stretch(0, options={ending.result: ending})
         return
+    pay(play, job, task, due)
+    job.stretch = Stretch(base_time(play, job, task))
+    job.carried = None
+    roll(play, job)
+
+
+def pay(play: Play, job: Job, task: Task, due: dict[str, int]) -> None:
+    campaign = play.campaign
     for what, amount in due.items():
         campaign.credits -= amount
         job.spent += amount
         play.record("paid", job, credits=-amount, text=what)
     if "parts" in due and task.does == "mend":
         job.paid_once = job.paid_once or d20.parts(campaign, job, campaign.items[job.item])[1]
-    job.stretch = Stretch(base_time(play, job, task))
-    job.carried = None
-    roll(play, job)
 
 
 def base_time(play: Play, job: Job, task: Task) -> int:
