@@ -3,30 +3,36 @@
 from pathlib import Path
 from typing import Any
 
-from tracker.actions.desk import Desk, current_account
+from tracker.actions.desk import Desk, Report, current_account, play_of
 from tracker.engine import fields
+from tracker.engine.additions import add_file
 from tracker.engine.clock import Units
 from tracker.engine.document import read_document, write_document
-from tracker.engine.errors import Problems
+from tracker.engine.errors import Problems, Refusal, listed, printable
 from tracker.engine.names import match, pick
-from tracker.files import atomic, campaign_file
+from tracker.files import atomic, campaign_file, spreadsheet
 from tracker.store import folders, history, queries
 from tracker.store.folders import campaigns, saves_folder
 from tracker.store.records import Loaded
 
 __all__ = [
+    "SHEETS",
     "campaigns",
     "create",
     "examples",
     "export",
     "export_to",
     "import_file",
+    "import_more",
     "open_campaign",
     "open_example",
     "saves_folder",
+    "sheet",
+    "sheet_to",
 ]
 
 examples = campaign_file.examples
+SHEETS = ("log", "ledger", "characters")
 
 
 def open_campaign(saves: Path, wanted: str | None) -> Desk:
@@ -56,6 +62,18 @@ def import_file(saves: Path, path: Path, name: str = "") -> Desk:
     return create(saves, campaign_file.load(path), name, path.stem[: fields.LONGEST_NAME])
 
 
+def import_more(desk: Desk, path: Path) -> Report[dict[str, int]]:
+    """Add a file's characters, items and jobs, as one step."""
+    document, source = campaign_file.load(path), printable(path.name)
+    with desk.writing() as db:
+        play = play_of(loaded := Loaded(db))
+        counts = add_file(play, document, source)
+        added = [f"{n:,} {what}{'s' * (n > 1)}" for what, n in counts.items() if n]
+        if not added:
+            raise Refusal("it holds no characters, items or jobs.", str(path))
+        return desk.save(loaded, play, f"Imported {listed(added, 'and')} from {source}", counts)
+
+
 def open_example(saves: Path, example: str = "kestrel") -> Desk:
     """An example campaign, created if it isn't there yet."""
     document = campaign_file.load(examples()[pick("example", example, examples())])
@@ -73,3 +91,18 @@ def export(desk: Desk) -> str:
 
 def export_to(desk: Desk, path: Path) -> None:
     atomic.write(path, export(desk))
+
+
+def sheet(desk: Desk, what: str) -> str:
+    """One of `SHEETS`, as CSV."""
+    what = pick("sheet", what, SHEETS)
+    with desk.database.transaction() as db:
+        campaign = Loaded(db).campaign
+        if what == "characters":
+            return spreadsheet.characters(campaign)
+        events = queries.events(db, queries.LogFilter(tag="ledger" if what == "ledger" else ""))
+    return spreadsheet.log(events, campaign.units, ledger=what == "ledger")
+
+
+def sheet_to(desk: Desk, what: str, path: Path) -> None:
+    atomic.write(path, spreadsheet.BYTE_ORDER_MARK + sheet(desk, what))

@@ -18,7 +18,7 @@ from tracker.engine.errors import Refusal
 from tracker.engine.events import Event
 from tracker.engine.model import Campaign
 from tracker.engine.play import Play
-from tracker.store import history
+from tracker.store import backups, history
 from tracker.store.database import Database
 from tracker.store.records import Loaded
 
@@ -87,6 +87,7 @@ class Desk:
                     f"{latest.account} got there first ({latest.what}). Nothing of yours was applied."
                 )
             yield db
+        backups.keep_rolling(self.database)
 
     def save(
         self,

@@ -65,14 +65,23 @@ def new(
     announce(session, campaigns.create(session.saves, {"campaign": head}), "Created")
 
 
-@command(commands, "import crew.toml", "import crew.toml --name Trial", changes=False)
+@command(commands, "import crew.toml", "import crew.toml --name Trial", "import more.toml --add")
 def import_(
     session: Session,
     file: Annotated[Path, typer.Argument(help="A campaign file, in TOML.")],
     name: Annotated[str, typer.Option(metavar="NAME", help="Keep it under this name.")] = "",
+    add: Annotated[
+        bool, typer.Option("--add", help="Add its characters, items and jobs to a campaign.")
+    ] = False,
 ) -> None:
-    """Create a campaign from a file. It never overwrites one."""
-    announce(session, campaigns.import_file(session.saves, file, name), "Imported")
+    """Create a campaign from a file, or add to one. It never overwrites."""
+    if add and name:
+        raise Refusal("it names a new campaign. With --add, pick the campaign with -c.", "--name")
+    if add:
+        report = campaigns.import_more(session.desk, file)
+        session.report(report, [f"{report.summary}."], added=report.value)
+    else:
+        announce(session, campaigns.import_file(session.saves, file, name), "Imported")
 
 
 @command(commands, "export --output kestrel.toml", changes=False)
@@ -88,6 +97,22 @@ def export(
     else:
         campaigns.export_to(session.desk, output)
         session.show({"path": str(output)}, [f"Exported to {output}."])
+
+
+@command(commands, "csv characters", "csv ledger --output ledger.csv", changes=False)
+def csv(
+    session: Session,
+    sheet: Annotated[str, typer.Argument(help="log, ledger or characters.")],
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="A private file.")
+    ] = None,
+) -> None:
+    """Write a table for a spreadsheet, secrets included."""
+    if output is None:
+        sys.stdout.buffer.write(campaigns.sheet(session.desk, sheet).encode())
+    else:
+        campaigns.sheet_to(session.desk, sheet, output)
+        session.show({"path": str(output)}, [f"Saved {output}."])
 
 
 @command(commands, "list", name="list", changes=False)

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = ["campaigns", "clock", "edits", "reading", "undo"]
+__all__ = ["backups", "campaigns", "clock", "edits", "players", "reading", "sharing", "undo"]
 
 
 class Lazy:
@@ -15,6 +15,6 @@ class Lazy:
 
 
 if TYPE_CHECKING:
-    from tracker.actions import campaigns, clock, edits, reading, undo
+    from tracker.actions import backups, campaigns, clock, edits, players, reading, sharing, undo
 else:
     globals().update({name: Lazy(name) for name in __all__})

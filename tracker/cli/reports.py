@@ -1,5 +1,6 @@
 """Commands that tell where things stand and what happened."""
 
+import sys
 from datetime import datetime
 from typing import Annotated
 
@@ -81,6 +82,7 @@ def log(
     last: Annotated[
         int | None, typer.Option(metavar="N", min=1, max=10**12, help="Only the last N lines.")
     ] = None,
+    csv: Annotated[bool, typer.Option("--csv", help="Print CSV for a spreadsheet.")] = False,
 ) -> None:
     """Show what happened, with the arithmetic of each roll."""
     desk = session.desk
@@ -101,6 +103,11 @@ def log(
         ):
             if name:
                 pick(what, name, known)
+    if csv:
+        from tracker.files import spreadsheet
+
+        sys.stdout.buffer.write(spreadsheet.log(events, units, ledger=ledger).encode())
+        return
     if session.as_json:
         session.show([event_json(event) for event in events], ())
         return

@@ -8,6 +8,7 @@ from tracker.engine import fields
 from tracker.engine.clock import Calendar, Units
 from tracker.engine.errors import Problems, Refusal, quote, unknown
 from tracker.engine.events import Event
+from tracker.engine.lookup import fetch
 from tracker.engine.model import Campaign, Character, Item, Job, Reminder
 from tracker.engine.names import fold, keyword
 from tracker.engine.play import Play
@@ -16,6 +17,7 @@ from tracker.engine.verify import place_of, verify
 from tracker.engine.work import DIE
 
 FORMAT = 1
+OPENING_BALANCE = "opening balance"
 RECORDS = ("characters", "items", "jobs")
 SECTIONS = ("format", "campaign", "calendar", "rules", "reminders", *RECORDS, "log")
 
@@ -52,7 +54,12 @@ def read_head(tables: Tables, problems: Problems) -> Campaign:
 
 
 def read_all(
-    record: type[R], tables: Tables, section: str, units: Units, problems: Problems
+    record: type[R],
+    tables: Tables,
+    section: str,
+    units: Units,
+    problems: Problems,
+    read: Callable[[type[R], Any, Units], R] = fields.read,
 ) -> list[R]:
     rows, found = tables.get(section, []), []
     if not isinstance(rows, list):
@@ -60,7 +67,7 @@ def read_all(
         return []
     for position, row in enumerate(rows, 1):
         try:
-            found.append(fields.read(record, row, units))
+            found.append(read(record, row, units))
         except Refusal as refusal:
             name = name_in(row)
             problems.add(
@@ -125,23 +132,28 @@ def read_document(document: Tables) -> Play:
     play = take_in(Play(campaign), tables, problems)
     play.events = log
     if unexplained := campaign.credits - sum(event.credits for event in log):
-        text = "adjusted in the campaign file" if log else "opening balance"
+        text = "adjusted in the campaign file" if log else OPENING_BALANCE
         play.record("purse", about="campaign", credits=unexplained, text=text, by_gm=True)
     return play
 
 
-def take_in(play: Play, tables: Tables, problems: Problems, first_place: int = 1) -> Play:
-    """Add a file's characters, items and jobs to a campaign, and verify the whole."""
+def take_in(play: Play, tables: Tables, problems: Problems, *, adding: bool = False) -> Play:
+    """Add a file's characters, items and jobs to a campaign, and verify the whole.
+
+    A campaign that is already in play takes only new jobs, with no number or progress.
+    """
     campaign, units = play.campaign, play.campaign.units
     characters = read_all(Character, tables, "characters", units, problems)
     items = read_all(Item, tables, "items", units, problems)
-    jobs = read_all(Job, tables, "jobs", units, problems)
+    jobs = read_all(Job, tables, "jobs", units, problems, fields.entered if adding else fields.read)
+    if adding:
+        fetch(play, {link for job in jobs for link in job.after})
     add_named(campaign.characters, characters, problems)
     add_named(campaign.items, items, problems)
     # A job with a number comes from an export, so it was admitted once and may since be blocked.
     entered = [job for job in jobs if not job.number]
     campaign.next_job = max([campaign.next_job, *(job.number + 1 for job in jobs)])
-    for place, job in enumerate(jobs, first_place):
+    for place, job in enumerate(jobs, campaign.next_job if adding else 1):
         if not job.number:
             job.number, campaign.next_job = campaign.next_job, campaign.next_job + 1
         if campaign.jobs.setdefault(job.number, job) is not job:
@@ -198,7 +210,7 @@ def verify_progress(campaign: Campaign, problems: Problems) -> None:
         if (
             (job.state == "ended") != bool(job.result and job.ended is not None)
             or (job.asking == DIE) != awaits_die
-            or (job.asking and not (stretch and job.state == "working"))
+            or (job.asking and not (stretch and job.is_open))
             or (job.at_once and job.is_open and not job.asking)
             or (job.holding and not working)
             or (working and fold(job.who) in busy)

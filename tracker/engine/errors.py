@@ -1,5 +1,6 @@
 """The one kind of error that users see, and the wording that its causes share."""
 
+import errno
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -43,6 +44,21 @@ class Problems(list[Problem]):
     def refuse_any(self) -> None:
         if self:
             raise Refusal(self)
+
+
+def advice_for(error: OSError) -> str:
+    """What the system said, and what to do about it."""
+    for codes, advice in (
+        ((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), "Free some space and try again."),
+        (
+            (errno.EACCES, errno.EPERM, errno.EROFS),
+            "Ask its owner for access, or choose another place.",
+        ),
+        ((errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.EEXIST), "Check the path."),
+    ):
+        if error.errno in codes:
+            return f"{error.strerror}. {advice}"
+    return f"{error.strerror or error}."
 
 
 def printable(text: str) -> str:

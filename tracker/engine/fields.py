@@ -23,7 +23,7 @@ REQUIRED: Any = dataclasses.MISSING
 
 # Controls, direction overrides and lone surrogates: a terminal obeys or chokes on them.
 UNSAFE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-WHOLE = re.compile(r"[+-]? ?(\d{1,30}|\d{1,3}(,\d{3}){1,9})")
+WHOLE = re.compile(r"[+-]? ?(\d{1,30}|\d{1,3}([, ]\d{3}){1,9})(\.00?)?")
 
 R = TypeVar("R")
 Values = Mapping[str, Any]
@@ -87,8 +87,10 @@ class Whole(Kind):
 
     def read(self, raw: Any, units: Units) -> int:
         number = raw
-        if isinstance(raw, str) and WHOLE.fullmatch(text := raw.strip().replace("−", "-")):
-            number = int(re.sub("[, ]", "", text))
+        if isinstance(raw, str) and WHOLE.fullmatch(
+            text := " ".join(raw.replace("−", "-").split())
+        ):
+            number = int(re.sub("[, ]", "", text.partition(".")[0]))
         elif isinstance(raw, float) and raw.is_integer():
             number = int(raw)
         if type(number) is not int:

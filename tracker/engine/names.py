@@ -17,7 +17,7 @@ def fold(name: str) -> str:
 @lru_cache(maxsize=1024)
 def keyword(text: str) -> str:
     """`Weak point` and `weak-point` are both `weak_point`."""
-    return re.sub(r"[ -]+", "_", fold(text))
+    return re.sub(r"[ -]+", "_", fold(unicodedata.normalize("NFKC", text)))
 
 
 def title(word: str) -> str:

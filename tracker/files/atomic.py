@@ -4,25 +4,34 @@ import os
 import tempfile
 from pathlib import Path
 
+from tracker.engine.errors import Refusal, advice_for
+
 PRIVATE = 0o600
 
 
 def write(path: Path, text: str, mode: int = PRIVATE) -> None:
-    """Replace the file, with this mode whatever the umask. A device or pipe is written in place."""
+    """Write where the GM said: through a link, or into a device or a pipe."""
+    path = path.expanduser()
     if path.exists() and not path.is_file():
         path.write_text(text, encoding="utf-8", newline="")
-        return
-    path = path.resolve()
+    elif path.exists() and path.resolve().suffix == ".db":
+        raise Refusal("that would overwrite a campaign or a backup. Name another file.", str(path))
+    else:
+        replace(path.resolve(), text, mode)
+
+
+def replace(path: Path, text: str, mode: int) -> None:
+    """Put a file with this mode, whatever the umask, in place of anything at the path."""
     try:
         handle, draft = tempfile.mkstemp(prefix=".tracker-", dir=path.parent)
+        try:
+            with open(handle, "w", encoding="utf-8", newline="") as file:
+                file.write(text)
+                file.flush()
+                os.fchmod(handle, mode)
+                os.fsync(handle)
+            os.replace(draft, path)
+        finally:
+            Path(draft).unlink(missing_ok=True)
     except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    try:
-        with open(handle, "w", encoding="utf-8", newline="") as file:
-            os.fchmod(handle, mode)
-            file.write(text)
-            file.flush()
-            os.fsync(handle)
-        os.replace(draft, path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
+        raise Refusal(f"it can't be written: {advice_for(error)}", str(path)) from None

@@ -1,10 +1,12 @@
 """The campaign file, in TOML."""
 
+import io
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
 
-from tracker.engine.errors import Refusal
+from tracker.engine.errors import Refusal, quote
 
 LARGEST_FILE_BYTES = 100 * 10**6
 
@@ -12,25 +14,56 @@ _package = Path(__file__).parents[1]
 # A wheel carries saves/ inside the package; a checkout has it alongside.
 EXAMPLES = _package / "saves" if (_package / "saves").is_dir() else _package.parent / "saves"
 
+# TOML itself tells [[Jobs]] from [[jobs]], and refuses True and a pasted no-break space.
+LOOSE = re.compile(
+    r'''"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+(?:"{3,5})?|"(?:[^"\\\n]++|\\.)*+"?|\#.*'''
+    r"""|'''[\s\S]*?(?:'{3,5}|\Z)|'[^'\n]*+'?"""
+    r"|(?P<space>[\xa0\u2000-\u200b\u202f\u3000\ufeff])"
+    r"|(?P<word>(?i:^[ \t]*+\[\[?[ \t]*+[a-z_]+|\bskills(?=[ \t]*[.\]])|\b(?:true|false)\b))",
+    re.MULTILINE,
+)
+
 
 def examples() -> dict[str, Path]:
     return {path.stem: path for path in sorted(EXAMPLES.glob("*.toml"))}
 
 
+def tightened(found: re.Match[str]) -> str:
+    return " " if found["space"] else found[0].lower() if found["word"] else found[0]
+
+
+def decimal(text: str) -> float | str:
+    """Left as written, for its field to judge: 14.000 may mean fourteen thousand."""
+    return float(text) if "e" in text.lower() else text.replace("_", "")
+
+
 def load(path: Path) -> dict[str, Any]:
-    with path.open("rb") as file:
+    with path.expanduser().open("rb") as file:
         data = file.read(LARGEST_FILE_BYTES + 1)
     if len(data) > LARGEST_FILE_BYTES:
         raise Refusal("it is too large. The most is 100 MB.", str(path))
     try:
-        return tomllib.loads(data.decode("utf-8-sig"))
+        text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise Refusal(
-            f"line {line} is not UTF-8 text. Save the file as UTF-8.", str(path)
-        ) from None
+        line = error.object.count(b"\n", 0, error.start) + 1
+        cause = f"line {line} is not UTF-8 text. Save the file as UTF-8."
+        raise Refusal(cause, str(path)) from None
+    try:
+        tables = tomllib.loads(LOOSE.sub(tightened, text), parse_float=decimal)
     except (ValueError, RecursionError) as error:
-        raise Refusal(f"it is not valid TOML: {error}.", str(path)) from None
+        cause = f"it is not valid TOML: {error}.{advice(text, str(error))}"
+        raise Refusal(cause, str(path)) from None
+    if not tables:
+        raise Refusal("it is empty. It needs at least one table, such as [campaign].", str(path))
+    return tables
+
+
+def advice(text: str, error: str) -> str:
+    if not (place := re.search(r"at line (\d+)", error)):
+        return ""
+    line = text.split("\n")[int(place[1]) - 1].strip()
+    hint = ' Put text in straight quotes: "…".' if error.startswith("Invalid value") else ""
+    return f" That line is {quote(line)}.{hint}"
 
 
 def dump(document: dict[str, Any]) -> str:

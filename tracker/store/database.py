@@ -20,27 +20,43 @@ ADVICE = {
     sqlite3.SQLITE_FULL: "the disk is full. Nothing was changed. Free some space and try again.",
     sqlite3.SQLITE_IOERR: "the disk failed or is full. Nothing was changed. Check it and try again.",
     sqlite3.SQLITE_READONLY: "it is read-only. Ask its owner for write access to it and its folder.",
-    sqlite3.SQLITE_CANTOPEN: "it can't be opened. Check that it exists and that you may use it.",
+    sqlite3.SQLITE_CANTOPEN: "it can't be opened. Check that you may write to it and its folder.",
     sqlite3.SQLITE_BUSY: "another program keeps it locked. Close that, or try again in a moment.",
-    sqlite3.SQLITE_CORRUPT: f"it is damaged. {RESTORE}",
-    sqlite3.SQLITE_NOTADB: f"it is damaged, or not a campaign. {RESTORE}",
 }
 
 
-class Database:
-    def __init__(self, folder: Path) -> None:
-        self.folder, self.path = folder, folder / FILE_NAME
-        # A connection for each transaction: any thread may use it, and it holds no lock between.
-        self.engine = create_engine("sqlite://", creator=self.connect, poolclass=NullPool)
+class Damaged(Refusal):
+    """The file is missing, or does not hold a sound campaign."""
 
-    def connect(self) -> sqlite3.Connection:
-        uri = f"{self.path.absolute().as_uri()}?mode=rw"
-        connection = sqlite3.connect(
-            uri, uri=True, isolation_level=None, timeout=LOCK_PATIENCE_SECONDS
-        )
+
+@contextmanager
+def intact() -> Iterator[None]:
+    """Around the reading of records. All were checked as they were stored, so a bad one is damage."""
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, AttributeError, Refusal) as error:
+        raise sqlite3.DatabaseError("a record can't be read") from error
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    uri = f"{path.absolute().as_uri()}?mode=rw"
+    connection = sqlite3.connect(uri, uri=True, isolation_level=None, timeout=LOCK_PATIENCE_SECONDS)
+    try:
         connection.execute("PRAGMA foreign_keys=ON")
         connection.execute("PRAGMA synchronous=EXTRA")
-        return connection
+    except sqlite3.Error:
+        connection.close()
+        raise
+    return connection
+
+
+class Database:
+    def __init__(self, folder: Path, file_name: str = FILE_NAME) -> None:
+        self.folder, self.path = folder, folder / file_name
+        # A connection for each transaction: any thread may use it, and it holds no lock between.
+        self.engine = create_engine(
+            "sqlite://", creator=lambda: connect(self.path), poolclass=NullPool
+        )
 
     @contextmanager
     def transaction(self, *, write: bool = False, create: bool = False) -> Iterator[Connection]:
@@ -55,13 +71,19 @@ class Database:
                 yield db
                 db.commit()
         except (DBAPIError, sqlite3.Error) as error:
-            cause = error.orig if isinstance(error, DBAPIError) else error
-            advice = ADVICE.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF, f"{cause}. {RESTORE}")
-            raise Refusal(advice, str(self.path)) from error
+            raise self.refusal(error.orig if isinstance(error, DBAPIError) else error) from error
+
+    def refusal(self, cause: BaseException | None) -> Refusal:
+        code = getattr(cause, "sqlite_errorcode", 0) & 0xFF
+        if code == sqlite3.SQLITE_CANTOPEN and not self.path.exists():
+            return Damaged(f"it is missing. {RESTORE}", str(self.path))
+        if code in ADVICE:
+            return Refusal(ADVICE[code], str(self.path))
+        return Damaged(f"it is damaged ({cause}). {RESTORE}", str(self.path))
 
     def refuse_other_formats(self, version: int) -> None:
         if version > FORMAT:
             cause = f"it is in format {version}, and this version reads up to {FORMAT}. Upgrade it."
             raise Refusal(cause, str(self.path))
         if version < 1:
-            raise Refusal(ADVICE[sqlite3.SQLITE_NOTADB], str(self.path))
+            raise sqlite3.DatabaseError("it holds no campaign")

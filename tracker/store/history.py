@@ -33,9 +33,9 @@ def revision(db: Connection) -> int:
     return db.execute(select(func.max(JOURNAL.c.revision))).scalar() or 0
 
 
-def note(db: Connection, what: str, account: str) -> int:
-    db.execute(insert(JOURNAL).values(what=what, account=account, time=time.time()))
-    return revision(db)
+def note(db: Connection, what: str, account: str, revision: int | None = None) -> int:
+    entry = insert(JOURNAL).values(revision=revision, what=what, account=account, time=time.time())
+    return int(db.execute(entry).lastrowid)
 
 
 def journal(db: Connection, limit: int) -> list[Entry]:

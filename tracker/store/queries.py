@@ -10,6 +10,7 @@ from tracker.engine.clock import Units
 from tracker.engine.events import Event
 from tracker.engine.model import Job
 from tracker.engine.names import fold
+from tracker.store.database import intact
 from tracker.store.records import column, read_job
 
 
@@ -25,6 +26,7 @@ class LogFilter:
     last_line: int | None = None
 
 
+@intact()
 def events(db: Connection, wanted: LogFilter, limit: int | None = None) -> list[Event]:
     """The last `limit` lines that match, oldest first."""
     query = select(column.id, column.body).where(
@@ -48,6 +50,7 @@ def events(db: Connection, wanted: LogFilter, limit: int | None = None) -> list[
     return found[::-1]
 
 
+@intact()
 def closed_jobs(db: Connection, text: str, limit: int | None) -> list[Job]:
     """Ended and cancelled jobs whose name holds the text, the highest number first."""
     query = select(column.body).where(column.kind == "job", column.tag == "closed")

@@ -13,6 +13,7 @@ from tracker.engine.events import Event
 from tracker.engine.model import Campaign, Character, Item, Job
 from tracker.engine.names import fold
 from tracker.engine.verify import place_of
+from tracker.store.database import intact
 from tracker.store.tables import RECORDS, Address, Content, Rows
 
 HEAD: Address = ("campaign", 0)
@@ -31,9 +32,10 @@ class Loaded:
         """Given a campaign, it stands for a new one, of which nothing is stored yet."""
         self.db = db
         self.bodies: dict[Address, str] = {}
-        self.campaign = campaign or self.load_head()
-        if campaign is None:
-            self.load_rest()
+        with intact():
+            self.campaign = campaign or self.load_head()
+            if campaign is None:
+                self.load_rest()
 
     def select(self, kind: str, *where: ColumnElement[bool]) -> list[tuple[int, Any]]:
         """The records not yet loaded that match, decoded."""
@@ -67,6 +69,7 @@ class Loaded:
             numbers = func.json_each(encode(list(earlier))).table_valued("value")
             self.load_jobs(column.id.in_(select(numbers.c.value)))
 
+    @intact()
     def load_jobs(self, *where: ColumnElement[bool]) -> None:
         units = self.campaign.units
         for number, body in self.select("job", *where):

@@ -1,0 +1,85 @@
+"""Commands for the players: publishing their view, the board and the recap."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tracker.cli.kit import Session, command, group
+from tracker.cli.lazy import players
+from tracker.cli.wording import table
+from tracker.engine import fields
+from tracker.engine.errors import Refusal
+
+commands = group()
+
+
+@command(commands, "publish /srv/downtime/kestrel-board", "publish", changes=False)
+def publish(
+    session: Session,
+    folder: Annotated[str, typer.Argument(metavar="[DIR]", help="By default the last one.")] = "",
+) -> None:
+    """Write the players' view to a folder, for `tracker board`."""
+    path, barrier = players.publish(session.desk, folder)
+    lines = [f"Published. Players see it with: tracker board {path}"]
+    lines += [f"Not every account can enter {barrier}, which may keep them out."] if barrier else []
+    session.show({"path": str(path), "barrier": barrier and str(barrier)}, lines)
+
+
+@command(commands, "board /srv/downtime/kestrel-board", changes=False)
+def board(
+    session: Session,
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where the GM publishes.")],
+) -> None:
+    """Show what the GM has published. It only reads, and needs no campaign."""
+    from tracker.engine import bulletin
+    from tracker.files.board import read
+
+    if sys.stdin.isatty() and sys.stdout.isatty() and not session.as_json:
+        from tracker.ui.board import run
+
+        run(folder)
+        return
+    view = read(folder)
+    lines = [bulletin.heading(view)]
+    for section in bulletin.sections(view):
+        heads, *texts = table([section.heads, *(row.cells for row in section.rows)])
+        lines += ["", heads] if texts else []
+        for text, row in zip(texts, section.rows, strict=True):
+            lines += [text, *(f"    {line}" for more in row.more for line in more.splitlines())]
+    session.show(fields.write(view), lines)
+
+
+@command(commands, 'recap --since "day 8"', "recap --part 2 --copy", changes=False)
+def recap(
+    session: Session,
+    since: Annotated[str, typer.Option(metavar="MOMENT", help="By default the start.")] = "",
+    part: Annotated[int | None, typer.Option(metavar="N", min=1, help="Only this part.")] = None,
+    copy: Annotated[
+        bool, typer.Option("--copy", help="Also put one part on your terminal's clipboard.")
+    ] = False,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Save it.")
+    ] = None,
+) -> None:
+    """Summarise the downtime in Markdown for the group's chat, in parts of 2,000 characters."""
+    every = players.recap(players.view(session.desk), since)
+    if part and part > len(every):
+        raise Refusal(f"there is no part {part}. The last is {len(every)}.", "part")
+    parts = every if part is None else [every[part - 1]]
+    if copy:
+        copy_to_clipboard(parts[0])
+        print(f"Copied part {part or 1} of {len(every)}.", file=sys.stderr)
+    if output:
+        players.save_recap(parts, output)
+    session.show({"parts": parts}, [f"Saved {output}." if output else "\n\n".join(parts)])
+
+
+def copy_to_clipboard(text: str) -> None:
+    """By OSC 52, which reaches the GM's own machine through SSH."""
+    from base64 import b64encode
+
+    if not sys.stderr.isatty():
+        raise Refusal("it needs a terminal (over SSH, use ssh -t).", "--copy")
+    print(f"\x1b]52;c;{b64encode(text.encode()).decode()}\a", end="", file=sys.stderr)

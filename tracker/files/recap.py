@@ -1,0 +1,147 @@
+"""The recap: Markdown for the group's chat, from the players' view alone."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from tracker.engine.bulletin import change_text
+from tracker.engine.clock import duration
+from tracker.engine.events import Change
+from tracker.engine.names import spoken
+from tracker.engine.public import PublicJob, PublicLine, PublicView
+
+LONGEST_PART = 2000
+LONGEST_LINE = 900
+LONGEST_NOTE = 200
+MOST_LISTED = 5
+MARKUP = re.compile(r"[\\`*_~|\[\]<>#&]|:(?=[/\w+-]+[:/])|(?<=www)\.")
+
+
+def inert(text: str) -> str:
+    """Text that a chat shows as typed. A zero-width space keeps a mention from calling anyone."""
+    return MARKUP.sub(r"\\\g<0>", " ".join(text.split())).replace("@", "@\u200b")
+
+
+def bold(text: str) -> str:
+    return f"**{inert(text)}**"
+
+
+def length(text: str) -> int:
+    """As chats count it, where an emoji may be two."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def clipped(line: str) -> str:
+    if length(line) <= LONGEST_LINE:
+        return line
+    return (
+        line.encode("utf-16-le")[: 2 * LONGEST_LINE].decode("utf-16-le", "ignore").rstrip("\\")
+        + "…"
+    )
+
+
+def some(words: list[str]) -> str:
+    rest = len(words) - MOST_LISTED
+    return ", ".join(words[:MOST_LISTED]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def noted(job: PublicJob) -> str:
+    note = job.note if len(job.note) <= LONGEST_NOTE else job.note[:LONGEST_NOTE] + "…"
+    return f" — {inert(note)}" if note else ""
+
+
+def ended(jobs: list[PublicJob], state: str) -> Iterator[str]:
+    """The same job done again by the same worker is one line."""
+    groups: dict[tuple[str, str], list[PublicJob]] = {}
+    for job in jobs:
+        if job.state == state:
+            groups.setdefault((job.name, job.who), []).append(job)
+    for (name, who), group in groups.items():
+        times = f" ×{len(group):,}" if len(group) > 1 else ""
+        effects = dict.fromkeys(inert(e) for job in group for e in (*job.effects, *job.faults))
+        facts = ", ".join((inert(who), duration(sum(job.worked for job in group)), *effects))
+        yield f"{bold(name)}{times}: {facts}{noted(group[-1])}"
+
+
+def gains(log: list[PublicLine], jobs: list[PublicJob], view: PublicView) -> Iterator[str]:
+    """Each skill from where it was to where it is, however many steps that took; and new items."""
+    skills: dict[str, dict[str, Change]] = {}
+    for line in log:
+        for change in line.changes if line.kind == "skill" else ():
+            own = skills.setdefault(line.who, {})
+            own[change.what] = Change(
+                change.what, own.get(change.what, change).before, change.after
+            )
+    for who, changes in skills.items():
+        if net := [inert(change_text(c)) for c in changes.values() if c.before != c.after]:
+            yield f"{bold(who)}: {', '.join(net)}"
+    still_there = {item.name for item in view.items if item.hp}
+    if made := dict.fromkeys(inert(job.made) for job in jobs if job.made in still_there):
+        yield f"New: {some(list(made))}"
+
+
+def repairs(log: list[PublicLine], view: PublicView) -> Iterator[str]:
+    """How the items that were worked on, or found faulty, stand now."""
+    touched = {line.item for line in log if line.found or (line.changes and line.kind != "skill")}
+    for item in view.items:
+        if item.name in touched:
+            faults = [f"known {inert(fault)}" for fault in item.faults]
+            facts = (f"{item.hp:,}/{item.max_hp:,} HP", item.state, *map(inert, item.conditions))
+            yield f"{bold(item.name)}: {', '.join((*facts, *faults))}"
+
+
+def money(log: list[PublicLine], view: PublicView) -> Iterator[str]:
+    for verb, sign in (("Spent", -1), ("Received", 1)):
+        sums = Counter[str]()
+        for line in log:
+            if line.credits * sign > 0:
+                sums[(line.job or line.reason or "other")[:LONGEST_NOTE]] += abs(line.credits)
+        if sums:
+            largest = [f"{inert(what)} ({amount:,})" for what, amount in sums.most_common()]
+            yield f"{verb} **{sums.total():,} cr**: {some(largest)}"
+    yield f"The purse holds **{view.credits:,} cr**."
+
+
+def under_way(view: PublicView) -> Iterator[str]:
+    for job in view.jobs:
+        if job.state in ("under_way", "paused") and job.worked:
+            paused = ", paused" if job.state == "paused" else ""
+            yield f"{bold(job.name)}: {inert(job.who)}, {duration(job.worked)} so far{paused}{noted(job)}"
+    if waiting := [f"{inert(j.name)} ({inert(j.who)})" for j in view.jobs if j.state == "queued"]:
+        yield f"Still to start: {some(waiting)}"
+
+
+def recap(view: PublicView, since: int | None = None) -> list[str]:
+    """What has happened from a moment on, or from the start, in parts that a chat will take."""
+    log = [line for line in view.log if line.at >= (since or 0)]
+    jobs = [j for j in reversed(view.jobs) if j.ended is not None and j.ended >= (since or 0)]
+    sections = {
+        "finished": ended(jobs, "finished"),
+        "went_wrong": ended(jobs, "failed"),
+        "gained": gains(log, jobs, view),
+        "equipment": repairs(log, view),
+        "money": money(log, view),
+        "under_way": under_way(view),
+    }
+    start = "up" if since is None else inert(view.units.moment(since))
+    title = f"## {inert(view.name)}: {start} to {inert(view.units.moment(view.clock))}"
+    bodies = packed(sections, LONGEST_PART - length(clipped(title)) - len(" (99999/99999)"))
+    return [
+        clipped(title) + (f" ({number}/{len(bodies)})" if len(bodies) > 1 else "") + body
+        for number, body in enumerate(bodies, 1)
+    ]
+
+
+def packed(sections: dict[str, Iterator[str]], room: int) -> list[str]:
+    """Whole lines only. A section that runs over has its heading again."""
+    parts = [""]
+    for name, lines in sections.items():
+        heading = lead = f"\n\n### {spoken(name).capitalize()}"
+        for line in lines:
+            entry = f"\n- {clipped(line)}"
+            if length(parts[-1] + lead + entry) > room:
+                parts.append("")
+                lead = heading
+            parts[-1] += lead + entry
+            lead = ""
+    return parts

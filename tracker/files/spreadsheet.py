@@ -1,0 +1,75 @@
+"""The log, the ledger and the characters as CSV. These are for GMs: they hold the secrets."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+
+from tracker.engine import explain
+from tracker.engine.clock import Units
+from tracker.engine.events import Event
+from tracker.engine.model import Campaign, Character, D20Skill
+
+FORMULA_STARTS = tuple("=+-@＝＋－＠")
+BYTE_ORDER_MARK = "\ufeff"
+"""A saved file starts with it, or Excel misreads accents."""
+
+LOG = "line at at_s kind job name who item what die band credits balance secret account"
+LEDGER = "line at at_s credits balance job name who what secret account"
+CHARACTERS = (
+    "name player skill kind focus value trained ranks tech_level education tools retired secret"
+    " note gm_note"
+)
+
+Cells = dict[str, object]
+
+
+def inert(value: object) -> object:
+    """A spreadsheet takes what follows an apostrophe as text. Numbers stay numbers."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    is_formula = isinstance(value, str) and value.lstrip().startswith(FORMULA_STARTS)
+    return f"'{value}" if is_formula else value
+
+
+def sheet(columns: str, rows: Iterable[Cells]) -> str:
+    writer = csv.writer(text := io.StringIO(), lineterminator="\n")
+    writer.writerow(names := columns.split())
+    writer.writerows([inert(row.get(name)) for name in names] for row in rows)
+    return text.getvalue()
+
+
+def event_cells(event: Event, units: Units) -> Cells:
+    return vars(event) | {
+        "line": event.number,
+        "at": units.moment(event.at, full=True),
+        "at_s": event.at,
+        "what": explain.line(event),
+        "die": event.roll and event.roll.die,
+        "band": event.roll and event.roll.band,
+        "credits": event.credits or None,
+    }
+
+
+def log(events: list[Event], units: Units, *, ledger: bool = False) -> str:
+    return sheet(LEDGER if ledger else LOG, (event_cells(event, units) for event in events))
+
+
+def skill_cells(character: Character) -> Iterator[Cells]:
+    for name, skill in character.skills.items():
+        if isinstance(skill, D20Skill):
+            yield {"skill": name, "kind": "bonus", "value": skill.bonus, "ranks": skill.ranks}
+            continue
+        yield {"skill": name, "kind": "rating", "value": skill.rating, "trained": skill.trained}
+        for kind, table in (("speciality", skill.specialities), ("specific", skill.specifics)):
+            for focus, value in table.items():
+                yield {"skill": name, "kind": kind, "focus": focus, "value": value}
+
+
+def characters(campaign: Campaign) -> str:
+    """A row for each skill, Speciality and Specific, or one for a character who has none."""
+    rows = (
+        vars(character) | {"tools": ", ".join(character.tools)} | cells
+        for character in campaign.characters.values()
+        for cells in list(skill_cells(character)) or [{}]
+    )
+    return sheet(CHARACTERS, rows)

@@ -1,0 +1,80 @@
+"""Who may open a campaign: its owner alone, or one Unix group as well."""
+
+import grp
+import os
+import stat
+from pathlib import Path
+
+from tracker.engine.errors import Refusal, quote, unknown
+
+PRIVATE_FOLDER, SHARED_FOLDER = 0o700, 0o2770
+PRIVATE_FILE, SHARED_FILE = 0o600, 0o660
+
+
+def is_shared(folder: Path) -> bool:
+    return stat.S_IMODE(folder.stat().st_mode) == SHARED_FOLDER
+
+
+def file_mode(folder: Path) -> int:
+    """For a new file of the campaign's. Its group comes from the folder."""
+    return SHARED_FILE if is_shared(folder) else PRIVATE_FILE
+
+
+def folder_mode(folder: Path) -> int:
+    return SHARED_FOLDER if is_shared(folder) else PRIVATE_FOLDER
+
+
+def group_name(gid: int) -> str:
+    try:
+        return grp.getgrgid(gid).gr_name
+    except KeyError:
+        return str(gid)
+
+
+def shared_with(folder: Path) -> str:
+    return group_name(folder.stat().st_gid) if is_shared(folder) else ""
+
+
+def own_groups() -> set[int]:
+    return {os.getegid(), *os.getgroups()}
+
+
+def group_id(name: str) -> int:
+    try:
+        gid = grp.getgrnam(name.strip()).gr_gid
+    except (KeyError, ValueError):
+        raise unknown("Unix group", name, sorted(map(group_name, own_groups())), "group") from None
+    if os.geteuid() and gid not in own_groups():
+        cause = f"you are not in {quote(name)}. Ask an administrator to add you, then log in again."
+        raise Refusal(cause, "group")
+    return gid
+
+
+def barrier(folder: Path, gid: int | None = None) -> Path | None:
+    """The first folder on the way in that keeps out a group, or with None the other accounts."""
+    folder = folder.resolve()
+    for each in (*reversed(folder.parents), folder):
+        found = each.stat()
+        if not found.st_mode & (stat.S_IXGRP if found.st_gid == gid else stat.S_IXOTH):
+            return each
+    return None
+
+
+def refuse_unless_owner(folder: Path) -> None:
+    if os.geteuid() not in (0, folder.stat().st_uid):
+        raise Refusal("only the campaign's owner can share, close or move it.", str(folder))
+
+
+def set_group(folder: Path, gid: int | None) -> None:
+    """Open the campaign to a group, or with None close it. It is shut while the files change."""
+    folder = folder.resolve()
+    folder.chmod(PRIVATE_FOLDER)
+    for path in (*folder.rglob("*"), folder):
+        # What a co-GM made can't be changed, but the folder guards it.
+        if path.is_symlink() or os.geteuid() not in (0, path.stat().st_uid):
+            continue
+        if gid is None:
+            path.chmod(PRIVATE_FOLDER if path.is_dir() else PRIVATE_FILE)
+        else:
+            os.chown(path, -1, gid)
+            path.chmod(SHARED_FOLDER if path.is_dir() else SHARED_FILE)

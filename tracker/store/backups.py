@@ -1,0 +1,161 @@
+"""Backups: whole copies of the database, in a folder beside it."""
+
+import os
+import re
+import sqlite3
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from tracker.engine.errors import Refusal
+from tracker.store import access, history
+from tracker.store.database import FILE_NAME, Damaged, Database, connect
+from tracker.store.records import Loaded
+from tracker.store.tables import RECORDS, STEPS, SWAPS
+
+FOLDER = "backups"
+AUTOMATIC, MANUAL, REPLACED, DAMAGED = "automatic", "manual", "replaced", "damaged"
+AUTOMATIC_EVERY_SECONDS = 600
+NEWEST_KEPT = DAYS_KEPT = 10
+DRAFT = ".draft-"
+ABANDONED_AFTER_SECONDS = 3600
+NAME = re.compile(r"(\d{8}T\d{6}\.\d{3}Z)-([a-z]+)\.db")
+
+
+class Backup(NamedTuple):
+    time: datetime
+    kind: str
+    path: Path
+
+
+def listed(folder: Path) -> list[Backup]:
+    """The newest first."""
+    names = ((NAME.fullmatch(path.name), path) for path in (folder / FOLDER).glob("*.db"))
+    found = (Backup(datetime.fromisoformat(name[1]), name[2], path) for name, path in names if name)
+    return sorted(found, reverse=True)
+
+
+def new_path(folder: Path, kind: str) -> Path:
+    with suppress(FileExistsError):
+        (folder / FOLDER).mkdir(access.PRIVATE_FOLDER)
+        (folder / FOLDER).chmod(access.folder_mode(folder))
+    stamp = datetime.fromtimestamp(time.time(), UTC).strftime("%Y%m%dT%H%M%S.%f")[:-3]
+    return folder / FOLDER / f"{stamp}Z-{kind}.db"
+
+
+def check(connection: sqlite3.Connection) -> None:
+    if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+        raise sqlite3.DatabaseError("it fails SQLite's own check")
+
+
+def driver(db: Connection) -> sqlite3.Connection:
+    connection = db.connection.driver_connection
+    assert isinstance(connection, sqlite3.Connection)
+    return connection
+
+
+@contextmanager
+def drafted(source: Database, folder: Path, mode: int) -> Iterator[Path]:
+    """A sound copy, for the caller to rename. SQLite would make a new file world-readable."""
+    handle, name = tempfile.mkstemp(prefix=DRAFT, dir=folder)
+    try:
+        os.fchmod(handle, mode)
+        os.close(handle)
+        with source.transaction() as db, closing(connect(Path(name))) as target:
+            driver(db).backup(target)
+            check(target)
+        yield Path(name)
+    finally:
+        Path(name).unlink(missing_ok=True)
+
+
+def copy(source: Database, target: Path, mode: int = access.PRIVATE_FILE) -> Path:
+    with drafted(source, target.parent, mode) as draft:
+        return draft.replace(target)
+
+
+def make(database: Database, kind: str) -> Path:
+    return copy(database, new_path(database.folder, kind), access.file_mode(database.folder))
+
+
+def keep_rolling(database: Database) -> None:
+    """Back up if the last time was a while ago. The action has committed, so this never fails it."""
+    with suppress(OSError, Refusal):
+        made = [each for each in listed(database.folder) if each.kind == AUTOMATIC]
+        if not any(abs(time.time() - b.time.timestamp()) < AUTOMATIC_EVERY_SECONDS for b in made):
+            make(database, AUTOMATIC)
+            thin_out(database.folder)
+
+
+def thin_out(folder: Path) -> None:
+    """Of the automatic backups, keep the newest, and the last of each of the latest days of use."""
+    made = [each for each in listed(folder) if each.kind == AUTOMATIC]
+    last_of_day = {each.time.date(): each for each in reversed(made)}
+    for old in set(made[NEWEST_KEPT:]).difference(list(last_of_day.values())[-DAYS_KEPT:]):
+        old.path.unlink(missing_ok=True)
+    for draft in (folder / FOLDER).glob(f"{DRAFT}*"):
+        if time.time() - draft.stat().st_mtime > ABANDONED_AFTER_SECONDS:
+            draft.unlink(missing_ok=True)
+
+
+def latest_action(path: Path) -> history.Entry:
+    with Database(path.parent, path.name).transaction() as db:
+        return history.journal(db, 1)[0]
+
+
+def verify(path: Path) -> Database:
+    """Refuse a backup that would not open."""
+    source = Database(path.parent, path.name)
+    try:
+        with source.transaction() as db:
+            check(driver(db))
+            Loaded(db).load_jobs()
+    except Damaged:
+        cause = "it is damaged, or not a backup. Choose another from `tracker backups`."
+        raise Damaged(cause, str(path)) from None
+    return source
+
+
+def restore(database: Database, path: Path, account: str) -> Path | None:
+    """Put a backup in the campaign's place, and give the backup of what it replaced."""
+    source, label = verify(path), f"Restored the backup {path.name}"
+    try:
+        with database.transaction(write=True) as db:
+            replaced = make(database, REPLACED)
+            refill(db, source)
+            # The journal goes on, so that other GMs' screens and forms notice.
+            history.note(db, label, account)
+            return replaced
+    except Damaged:
+        return replace_damaged(database, source, label, account)
+
+
+def refill(db: Connection, source: Database) -> None:
+    tables = (RECORDS, STEPS, SWAPS)
+    for table in reversed(tables):
+        db.execute(table.delete())
+    with source.transaction() as backup:
+        for table in tables:
+            for rows in backup.execute(table.select()).mappings().partitions(5000):
+                db.execute(table.insert(), [dict(row) for row in rows])
+
+
+def replace_damaged(database: Database, source: Database, label: str, account: str) -> Path | None:
+    folder, kept = database.folder, None
+    with drafted(source, folder, access.file_mode(folder)) as draft:
+        with Database(folder, draft.name).transaction(write=True) as db:
+            # The lost revisions can't be read, and none of their numbers may come again.
+            history.note(
+                db, label, account, revision=max(int(time.time()), history.revision(db) + 1)
+            )
+        if database.path.exists():
+            kept = database.path.rename(new_path(folder, DAMAGED))
+        (folder / f"{FILE_NAME}-journal").unlink(missing_ok=True)
+        draft.replace(database.path)
+    return kept
