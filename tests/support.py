@@ -2,9 +2,11 @@
 
 import tomllib
 
+import tomli_w
+
 from tracker.engine import tick
 from tracker.engine.clock import CLOCK_TIME, MOMENT, Units
-from tracker.engine.document import read_document
+from tracker.engine.document import read_document, write_document
 from tracker.engine.lookup import find_job
 
 CREW = """
@@ -39,3 +41,7 @@ def at(moment):
 
 def job(play, reference):
     return find_job(play, reference)
+
+
+def exported(play):
+    return tomli_w.dumps(write_document(play.campaign, play.events))

@@ -42,7 +42,8 @@ def advance(
         campaign = play.campaign
         since, until = campaign.clock, target(campaign)
         stop = Stop(run_clock(play, until), since, until)
-        label = f"Advanced from {campaign.units.moment(since)} to {campaign.units.moment(campaign.clock)}"
+        moment = campaign.units.moment
+        label = f"Advanced from {moment(since)} to {moment(campaign.clock)}"
         return desk.save(loaded, play, label, stop, advanced=True, auto=auto, until=until)
 
 
@@ -57,4 +58,4 @@ def resume(desk: Desk, *, auto: bool = False) -> Report[Stop]:
     view = desk.view()
     if (until := heading(desk, view.campaign.clock)) is None:
         raise Refusal("there is no stopped advance to carry on. Give a duration, or --to a moment.")
-    return advance(desk.based_on(view.revision), lambda _: until, auto=auto)
+    return advance(desk if desk.basis else desk.based_on(view.revision), lambda _: until, auto=auto)

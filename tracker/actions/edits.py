@@ -2,10 +2,15 @@
 
 from tracker.actions.desk import Action
 from tracker.engine.edits import (
-    corrections,
+    copies,
     decisions,
+    faults,
     jobs,
+    overrides,
     plans,
+    purse,
+    rerolls,
+    revisions,
     roster,
     settings,
     skills,
@@ -13,10 +18,10 @@ from tracker.engine.edits import (
 )
 
 add_job = Action(jobs.add_job)
-edit_job = Action(jobs.edit_job)
+edit_job = Action(revisions.edit_job)
 remove_job = Action(jobs.remove_job)
-duplicate_job = Action(jobs.duplicate_job)
-retry_job = Action(jobs.retry_job)
+duplicate_job = Action(copies.duplicate_job)
+retry_job = Action(copies.retry_job)
 check_now = Action(jobs.check_now)
 
 pause_job = Action(plans.pause_job)
@@ -28,8 +33,8 @@ move_job = Action(plans.move_job)
 decide = Action(decisions.decide)
 decide_all = Action(decisions.decide_all)
 type_dice = Action(decisions.type_dice)
-change_roll = Action(corrections.change_roll)
-override_result = Action(corrections.override_result)
+change_roll = Action(rerolls.change_roll)
+override_result = Action(overrides.override_result)
 
 add_character = Action(roster.add_character)
 edit_character = Action(roster.edit_character)
@@ -47,11 +52,11 @@ remove_skill = Action(skills.remove_skill)
 add_item = Action(workshop.add_item)
 edit_item = Action(workshop.edit_item)
 remove_item = Action(workshop.remove_item)
-add_fault = Action(workshop.add_fault)
-reveal_fault = Action(workshop.reveal_fault)
-clear_fault = Action(workshop.clear_fault)
-adjust_purse = Action(workshop.adjust_purse)
-set_purse = Action(workshop.set_purse)
+add_fault = Action(faults.add_fault)
+reveal_fault = Action(faults.reveal_fault)
+clear_fault = Action(faults.clear_fault)
+adjust_purse = Action(purse.adjust_purse)
+set_purse = Action(purse.set_purse)
 
 edit_campaign = Action(settings.edit_campaign)
 edit_calendar = Action(settings.edit_calendar)
@@ -60,6 +65,6 @@ remove_reminder = Action(settings.remove_reminder)
 set_rule = Action(settings.set_rule)
 
 # What a form starts from.
-order_of = jobs.order_of
-duplicate_order = jobs.duplicate_order
+order_of = copies.order_of
+duplicate_order = copies.duplicate_order
 skill_type = skills.skill_type

@@ -9,6 +9,7 @@ from tracker.engine import explain
 from tracker.engine.edits import rewinding
 from tracker.engine.errors import Refusal
 from tracker.engine.events import Event
+from tracker.engine.play import Play
 from tracker.store import history, queries
 from tracker.store.queries import LogFilter
 from tracker.store.records import Loaded, last_id
@@ -44,40 +45,70 @@ class Rewind(NamedTuple):
     """What a rewind takes back."""
 
     lines: list[Event]
-    """The chosen line of the log, and all after it."""
+    """The chosen line, all after it, and any just before it that can't be parted from it."""
     steps: list[tuple[str, str]]
     """The label and account of each action."""
     revision: int
 
 
-def plan(db: Connection, line: int) -> tuple[Row[Any], Rewind]:
-    if not 1 <= line <= (last := last_id(db, "event")):
-        raise Refusal(f"the log has no line {line}. It has {last:,}.")
-    if (step := history.step_that_logged(db, line)) is None:
-        raise Refusal(
-            f"line {line} came with the campaign's file, so there is no step to take back."
-        )
-    steps = [(each.label, each.account) for each in history.steps_from(db, step.id)]
-    return step, Rewind(queries.events(db, LogFilter(first_line=line)), steps, history.revision(db))
-
-
 def preview_rewind(desk: Desk, line: int) -> Rewind:
-    with desk.database.transaction() as db:
-        return plan(db, line)[1]
+    """Only a replay shows exactly what goes, so this rewinds and then rolls that back."""
+    with desk.database.transaction(write=True) as db, db.begin_nested() as trial:
+        taken = go_back(desk, db, line).taken
+        trial.rollback()
+        return taken
 
 
 def rewind(desk: Desk, line: int) -> Report[Rewind]:
     """Go back to just before a line of the log. It is one step, so it can be undone itself."""
     with desk.writing() as db:
-        source, taken = plan(db, line)
-        typed_ahead = {job.number: job.rolls for job in Loaded(db).campaign.open_jobs()}
-        earlier = history.before_step(db, source.id)
-        step = history.open_step(db, desk.account, replays=source.id, advanced=True)
-        history.write(db, step, earlier)
-        play = play_of(loaded := Loaded(db), auto=source.auto)
-        if source.advanced:
-            rewinding.replay(play, taken.lines[0].at, line - 1 - last_id(db, "event"))
-        play.auto = False
-        rewinding.keep_typed_dice(play, taken.lines, typed_ahead)
-        label = f"Rewound to just before: {explain.stamped(taken.lines[0], play.campaign.units)}"
-        return desk.save(loaded, play, label, taken, step)
+        back = go_back(desk, db, line)
+        return desk.save(back.loaded, back.play, back.label, back.taken, back.step)
+
+
+class Rewound(NamedTuple):
+    """A rewind that is yet to be saved."""
+
+    loaded: Loaded
+    play: Play
+    label: str
+    taken: Rewind
+    step: int
+
+
+def go_back(desk: Desk, db: Connection, line: int) -> Rewound:
+    source, today = step_behind(db, line), Loaded(db).campaign
+    steps, revision = standing_steps(db, source.id), history.revision(db)
+    earlier = history.before_step(db, source.id)
+    first_line = min(number for kind, number in earlier if kind == "event")
+    since_source = queries.events(db, LogFilter(first_line=first_line))
+    chosen = since_source[line - first_line]
+
+    step = history.open_step(db, desk.account, replays=source.id, advanced=True, until=today.clock)
+    history.write(db, step, earlier)
+    play = play_of(loaded := Loaded(db), auto=source.auto)
+    if source.advanced:
+        rewinding.replay(play, chosen.at, line - first_line)
+    lost, play.auto = since_source[len(play.events) :], False
+    typed_ahead = {job.number: job.rolls for job in today.open_jobs()}
+    rewinding.keep_typed_dice(play, lost, typed_ahead, chosen.job)
+    label = f"Rewound to just before: {explain.stamped(chosen, play.campaign.units)}"
+    return Rewound(loaded, play, label, Rewind(lost, steps, revision), step)
+
+
+def step_behind(db: Connection, line: int) -> Row[Any]:
+    if not 1 <= line <= (last := last_id(db, "event")):
+        raise Refusal(f"the log has no line {line}. It has {last:,}.")
+    if (step := history.step_that_logged(db, line)) is None:
+        raise Refusal(f"line {line} came with the campaign's file, so it can't be taken back.")
+    return step
+
+
+def standing_steps(db: Connection, first: int) -> list[tuple[str, str]]:
+    """The steps from one on, but for those that an earlier rewind has already taken back."""
+    standing: list[Row[Any]] = []
+    for step in history.steps_from(db, first):
+        if step.replays:
+            standing = [each for each in standing if each.id <= step.replays]
+        standing.append(step)
+    return [(step.label, step.account) for step in standing]

@@ -21,6 +21,11 @@ def as_d100(skill: Skill) -> D100Skill:
     return skill
 
 
+def highest(skill: D100Skill) -> int:
+    """The Rating that the self-taught cap bears on first."""
+    return max((skill.rating, *skill.specialities.values()))
+
+
 def room(rules: D100Rules, skill: Skill, focus: str) -> int | None:
     """The points left under the self-taught cap; None where there is no cap."""
     if isinstance(skill, D20Skill) or skill.trained:
@@ -33,15 +38,14 @@ def room(rules: D100Rules, skill: Skill, focus: str) -> int | None:
 def with_points(skill: Skill, points: int, focus: str = "") -> Skill:
     if isinstance(skill, D20Skill):
         return replace(skill, bonus=skill.bonus + points)
+
+    def plus(numbers: dict[str, int], name: str) -> dict[str, int]:
+        return numbers | {name: max(0, numbers[name] + points)}
+
     if name := match(focus, skill.specialities):
-        return replace(
-            skill,
-            specialities=skill.specialities | {name: max(0, skill.specialities[name] + points)},
-        )
+        return replace(skill, specialities=plus(skill.specialities, name))
     if name := match(focus, skill.specifics):
-        return replace(
-            skill, specifics=skill.specifics | {name: max(0, skill.specifics[name] + points)}
-        )
+        return replace(skill, specifics=plus(skill.specifics, name))
     return replace(skill, rating=max(0, skill.rating + points))
 
 
@@ -54,9 +58,9 @@ def raised(
     if (left := room(rules, skill, focus)) is not None and points > left:
         cap = f"{points} would pass the self-taught cap of {rules.self_taught_cap}"
         raise Refusal(f"{cap}. There is room for {left}; formal training lifts the cap.", "points")
-    if ranks and not isinstance(skill, D20Skill):
-        raise Refusal("a d100 skill has no ranks.", "ranks")
-    if ranks and isinstance(skill, D20Skill):
+    if ranks:
+        if not isinstance(skill, D20Skill):
+            raise Refusal("a d100 skill has no ranks.", "ranks")
         skill = replace(skill, ranks=skill.ranks + points)
     return with_points(skill, points, focus)
 
@@ -144,16 +148,12 @@ def change_skill(
         character.skills = {key: each for key, each in character.skills.items() if key != name}
     else:
         character.skills = character.skills | {name: new}
-    if play.logging and ((changes := skill_changes(name, old, new)) or (job and text)):
-        play.record(
-            "skill",
-            job,
-            about="character",
-            who=character.name,
-            changes=changes,
-            text=text,
-            by_gm=not job,
-        )
+    if not play.logging:
+        return
+    # Study that gains nothing is logged too, with the points that it lost.
+    if (changes := skill_changes(name, old, new)) or (job and text):
+        details = {"about": "character", "who": character.name, "changes": changes, "text": text}
+        play.record("skill", job, **details, by_gm=not job)
 
 
 def learn(play: Play, job: Job, task: Task) -> None:
@@ -168,17 +168,17 @@ def learn(play: Play, job: Job, task: Task) -> None:
     skill = trained(skill) if trains else skill
     left = room(rules, skill, job.focus)
     points = job.points if left is None else min(job.points, left)
-    lost = job.points - points
-    text = (
-        f"{lost} of {job.points} points lost to the cap of {rules.self_taught_cap}" if lost else ""
-    )
+    text = ""
+    if lost := job.points - points:
+        text = f"{lost} of {job.points} points lost to the cap of {rules.self_taught_cap}"
     job.trace = Trace(points=points, trained=trains)
     change_skill(play, worker, job.skill, with_points(skill, points, job.focus), job, text)
 
 
-def untrained(rules: D100Rules, skill: Skill) -> Skill:
-    """Training taken back, unless a Rating has since passed the cap."""
-    skill = as_d100(skill)
-    return replace(
-        skill, trained=max((skill.rating, *skill.specialities.values())) > rules.self_taught_cap
-    )
+def unlearn(play: Play, job: Job, trace: Trace) -> None:
+    """Take back what `learn` gave. Training stays if a Rating has since passed the cap."""
+    worker = play.campaign.characters[job.who]
+    skill = with_points(worker.skills[job.skill], -trace.points, job.focus)
+    if trace.trained and isinstance(skill, D100Skill):
+        skill = replace(skill, trained=highest(skill) > play.campaign.rules.d100.self_taught_cap)
+    change_skill(play, worker, job.skill, skill, job)

@@ -27,7 +27,7 @@ class Rule(NamedTuple):
 
 @cache
 def notes() -> dict[Path, str]:
-    """Each line of the defaults, with the comment above it or above the line that it follows."""
+    """Each key of the defaults, with the comment above it. A run of numbers shares one comment."""
     found: dict[Path, str] = {}
     table: Path = ()
     comment: list[str] = []
@@ -52,14 +52,15 @@ def at(tables: dict[str, Any], path: Path) -> Any:
     return value
 
 
+def in_force(house_rules: dict[str, Any], path: Path) -> Any:
+    return at(overlaid(defaults(), house_rules), path)
+
+
 def as_text(value: Any, *, nested: bool = False) -> str:
     """A value as it is typed: TOML, but with no quotes round plain text."""
     if isinstance(value, dict):
-        return (
-            "{ "
-            + ", ".join(f"{key} = {as_text(each, nested=True)}" for key, each in value.items())
-            + " }"
-        )
+        pairs = (f"{key} = {as_text(each, nested=True)}" for key, each in value.items())
+        return f"{{ {', '.join(pairs)} }}"
     if value is None or (isinstance(value, str) and not nested):
         return value or ""
     return json.dumps(value, ensure_ascii=False)
@@ -91,10 +92,9 @@ def paths(tables: dict[str, Any], above: Path = ()) -> Iterator[Path]:
 
 
 def rows(house_rules: dict[str, Any]) -> list[Rule]:
-    in_force = overlaid(defaults(), house_rules)
-    found = []
-    for path in paths(in_force):
-        value, default = as_text(at(in_force, path)), as_text(at(defaults(), path))
+    tables, found = overlaid(defaults(), house_rules), []
+    for path in paths(tables):
+        value, default = as_text(at(tables, path)), as_text(at(defaults(), path))
         note = notes().get(path, "")
         found.append(Rule(".".join(path), value, default, note, RULING in note, value != default))
     return found

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from tracker.engine.clock import SHIFT, DiceOrTime, Shift, Span, Units
-from tracker.engine.errors import Problems, Refusal, quote, unknown
+from tracker.engine.errors import Problems, Refusal, quote
 from tracker.engine.fields import (
     COUNT,
     FACTOR,
@@ -29,6 +29,8 @@ from tracker.engine.fields import (
     write,
 )
 from tracker.engine.names import keyword
+from tracker.engine.rule_checks import verify_rules
+from tracker.engine.spelling import unify_spellings
 
 SIZES = ("fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal")
 BANDS = ("critical", "quick", "success", "near_miss", "failure", "bad_failure", "fumble")
@@ -227,13 +229,13 @@ def tidy_house_rules(raw: Any) -> dict[str, Any]:
 
 def _as_read(given: dict[str, Any], parsed: dict[str, Any]) -> dict[str, Any]:
     # A key that `write` left out holds its field's default, which still overrides defaults.toml.
-    return {
-        key: _as_read(value, parsed.get(key, {}))
-        if isinstance(value, dict)
-        else parsed.get(key, value)
-        for key, value in given.items()
-        if value != {}
-    }
+    kept = {}
+    for key, value in given.items():
+        if not isinstance(value, dict):
+            kept[key] = parsed.get(key, value)
+        elif inner := _as_read(value, parsed.get(key, {})):
+            kept[key] = inner
+    return kept
 
 
 @lru_cache(maxsize=16)
@@ -243,7 +245,6 @@ def _build(house_rules: str, shift: Shift | None) -> Rules:
         time = read(TimeRules, merged["time"], Units())
     problems.refuse_any()
     rules = read(Rules, merged, Units((shift or time.shift).length, time.week, time.round))
-    _verify(rules)
     for sides, tasks in ((100, rules.d100.tasks), (20, rules.d20.tasks)):
         for task in tasks.values():
             task.sides, task.creates = sides, task.does in ("make", "design")
@@ -255,42 +256,8 @@ def _build(house_rules: str, shift: Shift | None) -> Rules:
     rules.tasks_of[""] = rules.time.tasks
     for name, skill in rules.skills.items():
         rules.tasks_of[name] = like[skill.like] | rules.time.tasks
-        if not skill.kit and skill.like in rules.skills:
+        if not skill.kit and skill.like != PLAIN_CHECK:
             skill.kit = rules.skills[skill.like].kit
+    verify_rules(rules, merged)
+    unify_spellings(rules)
     return rules
-
-
-def _verify(rules: Rules) -> None:
-    problems = Problems()
-    d100 = rules.d100
-    for section, tasks, deeds in (
-        ("time", rules.time.tasks, ("study", "training", "research")),
-        ("d100", d100.tasks, ("repair", "modify", "make", "design", "reveal")),
-        ("d20", rules.d20.tasks, ("mend", "modify", "make", "reveal")),
-    ):
-        for name, task in tasks.items():
-            if task.does not in ("", *deeds):
-                problems.add(unknown("choice", task.does, deeds).problems, section, "tasks", name)
-            if section != "time" and name in rules.time.tasks:
-                problems.add("a task that needs no roll has that name.", section, "tasks", name)
-            for table in {*task.outcomes.values(), *task.expert.values()} - set(d100.outcomes):
-                problems.add(
-                    unknown("table", table, d100.outcomes).problems, section, "tasks", name
-                )
-    for name, rows in d100.outcomes.items():
-        if not rows or any(row.result == "unfinished" for row in rows.values()) != (
-            name == "near_miss"
-        ):
-            problems.add(
-                'only a near miss is "unfinished", and each table needs a row.',
-                "d100",
-                "outcomes",
-                name,
-            )
-    if d100.speciality_costs > d100.speciality_needs:
-        cause = f"{d100.speciality_costs} is more than speciality_needs ({d100.speciality_needs})."
-        problems.add(cause, "d100", "speciality_costs")
-    for ranks in rules.d20.craft.time_by_spare_ranks:
-        if not ranks.isdecimal():
-            problems.add(f"{quote(ranks)} is not a number of ranks.", "d20", "craft")
-    problems.refuse_any()

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from tracker.engine import tick, work
+from tracker.engine import attempt, tick, work
 from tracker.engine.clock import CLOCK_TIME, LONGEST_ADVANCE, MOMENT
+from tracker.engine.edits.inputs import given
 from tracker.engine.errors import Problems, Refusal, listed, quote
 from tracker.engine.fields import LARGEST_NUMBER, Many
 from tracker.engine.lookup import open_job
-from tracker.engine.model import DIE, Campaign, Job
+from tracker.engine.model import Campaign, Die, Job
 from tracker.engine.names import keyword, pick
 from tracker.engine.play import Play
 
@@ -32,15 +33,14 @@ def typed_destination(campaign: Campaign, text: str) -> int | None:
     """A duration, a moment, or `next` (None), as typed into one box."""
     if keyword(text) == NEXT:
         return None
+    # A date can start as a duration does: `3 Frost`, `3 days`.
     try:
         CLOCK_TIME.read(text, campaign.units)
     except Refusal:
         dated = campaign.calendar.months or ":" in text or keyword(text).startswith("day")
-        return (
-            destination(campaign, to=text)
-            if dated and text.strip()
-            else destination(campaign, by=text or " ")
-        )
+        if not (dated and text.strip()):
+            raise
+        return destination(campaign, to=text)
     return destination(campaign, by=text)
 
 
@@ -48,33 +48,26 @@ def advance(play: Play, until: int | None) -> str:
     """Advance to a moment, or with None to the next end of a job. Gives the reason for stopping."""
     if until is not None:
         return tick.advance(play, until)
-    horizon = min(play.campaign.clock + LONGEST_ADVANCE, LARGEST_NUMBER)
-    trial = Play(play.campaign.copy(), auto=True, quiet=True)
-    was_open = trial.campaign.open_jobs()
-    tick.advance(trial, horizon, to_next_end=True)
-    if all(job.is_open for job in was_open):
-        raise Refusal(
-            "no job can end: each one is blocked or paused."
-            if was_open
-            else "no job can end: the queue is empty."
-        )
-    if play.auto and trial.campaign.clock in (play.campaign.clock, horizon):
-        # An answer may itself end a job, and then the clock has no need to move.
-        asked = [job for job in play.campaign.open_jobs() if job.asking]
-        tick.advance(play, play.campaign.clock, short_of_it=True)
-        if any(not job.is_open for job in asked):
+    campaign = play.campaign
+    # The default answer to an open decision may itself end a job, with no need to move the clock.
+    if asked := [job for job in campaign.open_jobs() if job.asking]:
+        tick.advance(play, campaign.clock, short_of_it=True)
+        if not all(job.is_open for job in asked):
             return tick.JOB_ENDED
+    horizon = min(campaign.clock + LONGEST_ADVANCE, LARGEST_NUMBER)
+    trial = Play(campaign.copy(), auto=True, quiet=True)
+    if tick.advance(trial, horizon, to_next_end=True) != tick.JOB_ENDED:
+        why = "each one is blocked or paused" if campaign.open_jobs() else "the queue is empty"
+        raise Refusal(f"no job can end: {why}.")
     return tick.advance(play, horizon, to_next_end=True)
 
 
 def decide(play: Play, reference: int | str, option: str) -> None:
     job = open_job(play, reference)
     if not job.asking:
-        waiting = [each.label for each in play.campaign.open_jobs() if each.asking]
-        raise Refusal(
-            f"{job.label} has no open decision."
-            + (f" Waiting: {listed(waiting, 'and')}." if waiting else "")
-        )
+        waiting = listed((each.label for each in play.campaign.open_jobs() if each.asking), "and")
+        hint = f" The clock waits for {waiting}." if waiting else ""
+        raise Refusal(f"{job.label} has no open decision.{hint}")
     if job.asking == work.DIE and option.strip().isdigit():
         type_in(play, job, [option])
     else:
@@ -92,10 +85,13 @@ def decide_all(play: Play, answers: Mapping[int, str]) -> None:
 
 
 def type_in(play: Play, job: Job, dice: Sequence[str]) -> None:
-    sides = play.campaign.task_of(job).sides
-    if not sides:
-        raise Refusal(f"{job.label} needs no roll.")
-    typed = Many(type(DIE)(1, sides)).read(list(dice), play.campaign.units)
+    task = play.campaign.task_of(job)
+    if not job.hide and (job.take or attempt.check(play, job, task) is None):
+        why = f"takes {job.take}" if job.take else "has no check"
+        raise Refusal(f"{job.label} {why}, so it needs no roll.")
+    typed = given(play, "die", Many(Die(1, task.sides)), list(dice))
+    if not typed:
+        raise Refusal(f"it is missing. Give 1 to {task.sides}.", "die")
     job.rolls += typed
     if job.asking != work.DIE or len(typed) > 1:
         play.record("typed", job, text=", ".join(map(str, typed)), by_gm=True)

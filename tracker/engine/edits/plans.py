@@ -1,19 +1,13 @@
 """Changing plans: pause, resume, cancel, reassign and reorder."""
 
-from tracker.engine import fields, work
+from tracker.engine import work
 from tracker.engine.clock import scale_up
-from tracker.engine.errors import Problems, Refusal
+from tracker.engine.errors import Refusal
 from tracker.engine.events import Change
 from tracker.engine.lookup import open_job
 from tracker.engine.model import Job
 from tracker.engine.play import Play
 from tracker.engine.verify import verify
-
-
-def reason_text(play: Play, reason: str) -> str:
-    with (problems := Problems()).at("reason"):
-        return fields.NOTE.read(reason, play.campaign.units)
-    raise Refusal(problems)
 
 
 def queued_job(play: Play, reference: int | str) -> Job:
@@ -25,10 +19,10 @@ def queued_job(play: Play, reference: int | str) -> Job:
 
 def pause_job(play: Play, reference: int | str) -> None:
     job = queued_job(play, reference)
-    if job.state == "paused" or job.asking:
-        raise Refusal(
-            f"{job.label} {'waits for a decision. Answer it first' if job.asking else 'is already paused'}."
-        )
+    if job.state == "paused":
+        raise Refusal(f"{job.label} is already paused.")
+    if job.asking:
+        raise Refusal(f"{job.label} waits for a decision. Answer it first.")
     work.release(play, job)
     job.state = "paused"
     play.record("paused", job, by_gm=True)
@@ -96,6 +90,5 @@ def move_job(play: Play, reference: int | str, position: int) -> None:
     if position != before:
         queue.insert(position - 1, queue.pop(before - 1))
         reorder(play, queue)
-        play.record(
-            "moved", job, changes=(Change("position", str(before), str(position)),), by_gm=True
-        )
+        change = Change("position", str(before), str(position))
+        play.record("moved", job, changes=(change,), by_gm=True)

@@ -1,10 +1,9 @@
 """The second half of a rewind: from before an action, forward again to just before one line."""
 
 from tracker.engine import tick, work
+from tracker.engine.edits.revisions import SETS_THE_OUTCOME
 from tracker.engine.events import Event
 from tracker.engine.play import Play
-
-REPEATS_A_ROLL = ("rerolled", "edited")
 
 
 def replay(play: Play, moment: int, most_events: int) -> None:
@@ -17,24 +16,36 @@ def replay(play: Play, moment: int, most_events: int) -> None:
             return
 
 
-def keep_typed_dice(play: Play, lost: list[Event], typed_ahead: dict[int, tuple[int, ...]]) -> None:
-    """Give the other jobs back the physical dice that were typed for them in the time taken back."""
-    typed: dict[int, list[int]] = {}
-    broken_off = {lost[0].job}
+def keep_typed_dice(
+    play: Play, lost: list[Event], typed_ahead: dict[int, tuple[int, ...]], in_question: int | None
+) -> None:
+    """Give back the physical dice that were typed in the time taken back, but for one job's."""
+    history: dict[int | None, list[Event]] = {}
     for event in lost:
-        if event.job is None or event.job in broken_off:
-            continue
-        if event.roll and event.roll.check and event.roll.source == "typed":
-            typed.setdefault(event.job, []).append(event.roll.die)
-        elif event.kind in REPEATS_A_ROLL or (event.roll and event.roll.check):
-            broken_off.add(event.job)
+        history.setdefault(event.job, []).append(event)
     for job in play.campaign.open_jobs():
-        dice = (
-            *typed.get(job.number, ()),
-            *(() if job.number in broken_off else typed_ahead.get(job.number, ())),
-        )
-        sides = play.campaign.task_of(job).sides
-        if len(dice) > len(job.rolls) and max(dice) <= sides:
+        if job.number == in_question:
+            continue
+        dice = typed_in(history.get(job.number, []), typed_ahead.get(job.number, ()))
+        if len(dice) > len(job.rolls) and max(dice) <= play.campaign.task_of(job).sides:
             job.rolls = dice
             if job.asking == work.DIE:
                 work.answer(play, job, work.ROLL)
+                work.reconcile(play)
+
+
+def typed_in(events: list[Event], still_ahead: tuple[int, ...]) -> tuple[int, ...]:
+    """A job's typed dice, up to the first thing after which they would fall on other checks."""
+    dice: tuple[int, ...] = ()
+    for event in events:
+        check = event.roll if event.roll and event.roll.check else None
+        if rolls_again(event) or (check and check.source == "rolled"):
+            return dice
+        if check and check.source == "typed":
+            dice += (check.die,)
+    return dice + still_ahead
+
+
+def rolls_again(event: Event) -> bool:
+    changed = {change.what for change in event.changes}
+    return event.kind == "rerolled" or (event.kind == "edited" and bool(changed & SETS_THE_OUTCOME))

@@ -4,52 +4,39 @@ from collections.abc import Mapping
 
 from tracker.engine import fields, progression
 from tracker.engine.edits import plans
+from tracker.engine.edits.inputs import reason_text
+from tracker.engine.edits.naming import refuse_namesake, with_replaced
 from tracker.engine.edits.skills import read_skill
-from tracker.engine.errors import Problems, Refusal, listed, quote
+from tracker.engine.errors import Problems, Refusal, listed
 from tracker.engine.events import differences
 from tracker.engine.fields import Values
-from tracker.engine.model import Campaign, Character, Item
-from tracker.engine.names import fold, keyword, match
+from tracker.engine.model import Campaign, Character
+from tracker.engine.names import keyword
 from tracker.engine.play import Play
 from tracker.engine.verify import verified_skill, verify
 
 
-def refuse_namesake(name: str, taken: Mapping[str, Character | Item], own: str = "") -> None:
-    if (other := match(name, taken)) and other != own:
-        raise Refusal(f"{quote(other)} is taken. Choose another name.", "name")
-
-
-def remember_name(record: Character | Item, old: str) -> None:
-    names = (*record.formerly, old)
-    record.formerly = tuple({fold(n): n for n in names if fold(n) != fold(record.name)}.values())
-
-
 def refuse_past_absence(campaign: Campaign, away: int | None) -> None:
     if away is not None and away < campaign.clock:
-        raise Refusal(
-            f"{campaign.units.moment(away, full=True)} is past. Give a later moment, or none.",
-            "away",
-        )
+        moment = campaign.units.moment(away, full=True)
+        raise Refusal(f"{moment} is past. Give a later moment, or none.", "away")
 
 
 def add_character(play: Play, values: Values, skills: Mapping[str, Values]) -> Character:
     """`skills` has each skill's fields. With no tools given, they start with their skills' kits."""
     campaign, problems = play.campaign, Problems()
     learnt = {}
-    for name, numbers in skills.items():
-        with problems.at(keyword(name)):
-            learnt[keyword(name)] = verified_skill(
-                campaign.rules, keyword(name), read_skill(campaign, name, numbers)
-            )
+    for name, numbers in zip(map(keyword, skills), skills.values(), strict=True):
+        with problems.at(name):
+            learnt[name] = verified_skill(campaign.rules, name, read_skill(campaign, name, numbers))
     with problems.at():
         character = fields.entered(Character, values, campaign.units)
         refuse_namesake(character.name, campaign.characters)
         refuse_past_absence(campaign, character.away)
     problems.refuse_any()
     if not values.get("tools"):
-        character.tools = tuple(
-            dict.fromkeys(kit for name in learnt if (kit := campaign.rules.skills[name].kit))
-        )
+        kits = (campaign.rules.skills[name].kit for name in learnt)
+        character.tools = tuple(dict.fromkeys(filter(None, kits)))
     character.skills = learnt
     campaign.characters[character.name] = character
     verify(play)
@@ -63,17 +50,14 @@ def add_character(play: Play, values: Values, skills: Mapping[str, Values]) -> C
 def edit_character(play: Play, name: str, values: Values, reason: str = "") -> Character:
     campaign, old = play.campaign, play.campaign.character(name)
     new = fields.revised(old, values, campaign.units)
-    refuse_namesake(new.name, campaign.characters, old.name)
     if new.away != old.away:
         refuse_past_absence(campaign, new.away)
-    remember_name(new, old.name)
-    everyone = (new if each is old else each for each in campaign.characters.values())
-    campaign.characters = {each.name: each for each in everyone}
+    campaign.characters = with_replaced(campaign.characters, old, new)
     for job in campaign.open_jobs():
         job.who = new.name if job.who == old.name else job.who
     credit_items(campaign, old.name, new.name)
     if changes := differences(old, new, campaign.units):
-        text = plans.reason_text(play, reason)
+        text = reason_text(play, reason)
         play.record(
             "edited", about="character", who=new.name, changes=changes, text=text, by_gm=True
         )

@@ -6,13 +6,15 @@ from tracker.engine.events import Change, differences
 from tracker.engine.fields import Values
 from tracker.engine.model import Reminder
 from tracker.engine.play import Play
-from tracker.engine.rules import defaults, overlaid, rules_with, tidy_house_rules
+from tracker.engine.rules import defaults, rules_with, tidy_house_rules
 from tracker.engine.verify import verify
 
 
 def edit_campaign(play: Play, values: Values) -> None:
     campaign, before = play.campaign, fields.clone(play.campaign)
     vars(campaign).update(vars(fields.revised(campaign, values, campaign.units)))
+    if not campaign.name:
+        raise Refusal("it is blank. Give the campaign a name.", "name")
     campaign.rules = rules_with(campaign.house_rules, campaign.shift)
     if changes := differences(before, campaign, campaign.units):
         play.record("edited", about="campaign", changes=changes, by_gm=True)
@@ -36,10 +38,8 @@ def add_reminder(play: Play, values: Values) -> None:
     campaign, units = play.campaign, play.campaign.units
     reminder = fields.entered(Reminder, values, units)
     if reminder.at <= campaign.clock:
-        raise Refusal(
-            f"{units.moment(reminder.at, full=True)} is not after the clock. Give a later moment.",
-            "at",
-        )
+        moment = units.moment(reminder.at, full=True)
+        raise Refusal(f"{moment} is not after the clock. Give a later moment.", "at")
     campaign.reminders = tuple(sorted((*campaign.reminders, reminder), key=lambda each: each.at))
     note_reminder(play, "added", reminder)
 
@@ -48,9 +48,8 @@ def remove_reminder(play: Play, number: int) -> None:
     """Reminders are numbered from 1, the soonest first."""
     reminders = play.campaign.reminders
     if not 1 <= number <= len(reminders):
-        raise Refusal(
-            f"there is no reminder {number}. There {'is' if len(reminders) == 1 else 'are'} {len(reminders)}."
-        )
+        advice = f"Use 1 to {len(reminders)}." if reminders else "None is set."
+        raise Refusal(f"there is no reminder {number}. {advice}")
     play.campaign.reminders = reminders[: number - 1] + reminders[number:]
     note_reminder(play, "removed", reminders[number - 1])
 
@@ -58,7 +57,7 @@ def remove_reminder(play: Play, number: int) -> None:
 def set_rule(play: Play, key: str, value: str) -> None:
     """Set a house rule. A blank value goes back to the default."""
     campaign, path = play.campaign, rulebook.path_of(key)
-    before = rulebook.at(overlaid(defaults(), campaign.house_rules), path)
+    before = rulebook.in_force(campaign.house_rules, path)
     wanted = rulebook.from_text(value) if value.strip() else None
     if wanted is None and before is None:
         raise unknown("rule", key, (row.key for row in rulebook.rows(campaign.house_rules)), "key")
@@ -67,7 +66,7 @@ def set_rule(play: Play, key: str, value: str) -> None:
         campaign.house_rules = rulebook.departures(house_rules, defaults())
         campaign.rules = rules_with(campaign.house_rules, campaign.shift)
     problems.refuse_any()
-    after = rulebook.at(overlaid(defaults(), campaign.house_rules), path)
+    after = rulebook.in_force(campaign.house_rules, path)
     if before != after:
         change = Change(".".join(path), rulebook.as_text(before), rulebook.as_text(after))
         play.record("rule", about="campaign", changes=(change,), by_gm=True)

@@ -1,12 +1,13 @@
 """The GM's changes to a character's skills."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from tracker.engine import fields, progression
-from tracker.engine.edits.plans import reason_text
-from tracker.engine.errors import Problems, Refusal, listed
-from tracker.engine.fields import NAME, Kind, Values, Whole
+from tracker.engine.edits.inputs import given, reason_text
+from tracker.engine.errors import Refusal, listed
+from tracker.engine.fields import NAME, Values, Whole
 from tracker.engine.model import Campaign, D20Skill, D100Skill, Skill
 from tracker.engine.names import keyword, pick, title
 from tracker.engine.play import Play
@@ -26,12 +27,6 @@ def read_skill(campaign: Campaign, name: str, values: Values) -> Skill:
     return skill
 
 
-def given(play: Play, name: str, kind: Kind, raw: object) -> Any:
-    with (problems := Problems()).at(name):
-        return kind.read(raw, play.campaign.units)
-    raise Refusal(problems)
-
-
 def take_step(
     play: Play, who: str, name: str, step: Callable[[Skill], Skill | None], reason: str
 ) -> None:
@@ -40,9 +35,8 @@ def take_step(
         pick("skill", name, play.campaign.rules.skills)
         has = f" They have {listed(character.skills, 'and')}." if character.skills else ""
         raise Refusal(f"{character.name} has no {title(name)} skill.{has}")
-    progression.change_skill(
-        play, character, name, step(character.skills[name]), text=reason_text(play, reason)
-    )
+    new = step(character.skills[name])
+    progression.change_skill(play, character, name, new, text=reason_text(play, reason))
     verify(play)
 
 
@@ -57,13 +51,8 @@ def raise_skill(
     reason: str = "",
 ) -> None:
     rules, amount = play.campaign.rules.d100, given(play, "points", POINTS, points)
-    take_step(
-        play,
-        who,
-        skill,
-        lambda old: progression.raised(rules, old, amount, focus.strip(), ranks=ranks),
-        reason,
-    )
+    step = partial(progression.raised, rules, points=amount, focus=focus.strip(), ranks=ranks)
+    take_step(play, who, skill, step, reason)
 
 
 def train_skill(play: Play, who: str, skill: str, reason: str = "") -> None:
@@ -93,11 +82,6 @@ def set_skill(play: Play, who: str, skill: str, values: Values, reason: str = ""
     character = campaign.character(who)
     old = character.skills.get(name)
     new = fields.revised(old, values, campaign.units) if old else read_skill(campaign, name, values)
-    progression.change_skill(
-        play,
-        character,
-        name,
-        verified_skill(campaign.rules, name, new),
-        text=reason_text(play, reason),
-    )
+    new = verified_skill(campaign.rules, name, new)
+    progression.change_skill(play, character, name, new, text=reason_text(play, reason))
     verify(play)
