@@ -8,7 +8,7 @@ demo: .venv/.app
 	$(BIN)/tracker demo
 
 test: .venv/.test
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -rs -n auto
 
 lint: .venv/.check
 	$(BIN)/ruff check .

@@ -8,9 +8,19 @@ from typing import Annotated
 import typer
 
 from tracker import __version__
-from tracker.cli import campaigns, characters, jobs, reports, skills, time, workshop
+from tracker.cli import (
+    campaigns,
+    characters,
+    forecasting,
+    jobs,
+    reports,
+    sharing,
+    skills,
+    time,
+    workshop,
+)
 from tracker.cli.kit import AsJson, Saves, Session, Which
-from tracker.engine.errors import Refusal, printable
+from tracker.engine.errors import Refusal, advice_for, printable
 
 app = typer.Typer(
     rich_markup_mode=None,
@@ -18,7 +28,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="\b\nExamples:\n  tracker demo\n  tracker advance 1w\n  tracker job add --help",
 )
-for module in (campaigns, reports, time):
+for module in (campaigns, reports, time, forecasting, sharing):
     app.add_typer(module.commands)
 for name, commands in {
     "job": jobs.commands,
@@ -58,11 +68,7 @@ def run() -> None:
     except Refusal as refusal:
         fail(*map(str, refusal.problems))
     except OSError as error:
-        fail(
-            f"{error.filename}: {error.strerror}."
-            if error.filename
-            else f"{error.strerror or error}."
-        )
+        fail(f"{error.filename}: {advice_for(error)}" if error.filename else advice_for(error))
 
 
 def fail(*lines: str) -> None:

@@ -1,5 +1,7 @@
 """Events and checks in words, for the GM."""
 
+from dataclasses import replace
+
 from tracker.engine import d20
 from tracker.engine.clock import Units, duration
 from tracker.engine.events import Change, Check, Event, Roll
@@ -116,7 +118,9 @@ def change_text(change: Change, *, whole: bool = False) -> str:
         else change.what
     )
     before, after = (value if whole else brief(value) for value in (change.before, change.after))
-    return f"{what} {before} → {after or 'none'}" if before else f"{what} {after}"
+    if before:
+        return f"{what} {before} → {after or 'none'}"
+    return f"{'gains' if what in ('faults', 'conditions') else what} {after}"
 
 
 def time_text(event: Event) -> str:
@@ -153,11 +157,9 @@ def line(event: Event) -> str:
     """One event in one line."""
     text = headline(event)
     reason = " ".join(event.text.split())
-    changes = (
-        ""
-        if event.kind == "added" and event.about != "reminder"
-        else ", ".join(map(change_text, event.changes))
-    )
+    told = () if event.kind == "added" and event.about != "reminder" else event.changes
+    own = f" from #{event.job} {event.name} ("
+    changes = ", ".join(change_text(replace(c, after=c.after.replace(own, " ("))) for c in told)
     if event.kind == "decided":
         text, reason = f"{text} {reason}", ""
     if event.kind in ("rolled", "decided") and event.seconds is not None:
@@ -190,9 +192,25 @@ def stamped(event: Event, units: Units) -> str:
 
 
 def digest(events: list[Event]) -> list[Event]:
-    """What a GM wants to hear of after an advance. The log has every roll."""
-    return [
-        event
-        for event in events
-        if event.kind in ("ended", "skill", "blocked", "reminded", "decided")
-    ]
+    """What a GM wants to hear of after an advance. The log has every roll and every attempt."""
+    so_far: dict[int | None, dict[str, Change]] = {}
+    told = []
+    for event in events:
+        if event.kind in ("attempted", "ended"):
+            changes = so_far.setdefault(event.job, {})
+            for change in event.changes:
+                changes[change.what] = replace(changes.get(change.what, change), after=change.after)
+            event = replace(event, changes=tuple(changes.values()))
+        if event.kind in ("ended", "skill", "blocked", "reminded", "decided"):
+            told.append(event)
+    return told
+
+
+def without_job(event: Event, text: str) -> str:
+    """A line for a list in which every line is about the same job."""
+    label = f"#{event.job} {event.name}"
+    return text.removeprefix(f"{label}: ").removeprefix(f"{label} ").replace(label, "it", 1)
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]

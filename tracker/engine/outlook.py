@@ -61,12 +61,11 @@ def arithmetic(play: Play, job: Job) -> list[str]:
     lines = [explain.check_sum(check)] if check else []
     if check and check.sides == 100 and check.score > 0:
         bands = d100.bands(campaign.rules.d100, check.score, task.near_miss)
-        short = {"near_miss": "near", "failure": "fail", "bad_failure": "bad", "critical": "crit"}
-        lines.append(
-            " · ".join(
-                f"{short.get(band, band)} {explain.faces(low, high)}" for band, low, high in bands
-            )
+        short = {"critical": "crit", "failure": "fail", "bad_failure": "bad"}
+        *most, (last, low, _) = (
+            (short.get(band, spoken(band)), low, high) for band, low, high in bands
         )
+        lines.append(", ".join((*(f"{band} ≤{high}" for band, _, high in most), f"{last} {low}+")))
     elif check and check.dc is not None:
         lines[0] += (
             f": takes {job.take}" if job.take else f": needs {max(1, check.dc - check.score)}+"
@@ -74,7 +73,7 @@ def arithmetic(play: Play, job: Job) -> list[str]:
     needs = [time_sum(campaign, job), *map(listed, attempt.tools_needed(campaign, job, task))]
     if not job.stretch:
         needs += [
-            f"{amount:,} cr {what}" for what, amount in attempt.price(campaign, job, task).items()
+            f"{what} {amount:,} cr" for what, amount in attempt.price(campaign, job, task).items()
         ]
     if job.spent:
         needs.append(f"{job.spent:,} cr spent")
@@ -146,6 +145,8 @@ class Notice(NamedTuple):
     who: str = ""
     item: str = ""
     skill: str = ""
+    cause: str = ""
+    """For a job that is held up: the kind of block."""
 
 
 NOTICE_ORDER = (
@@ -192,9 +193,17 @@ def job_notices(campaign: Campaign, future: Campaign) -> list[Notice]:
             found.append(Notice("paused", f"{job.label} is paused", job.number))
         elif fate.is_open and (end := standing(later, fate)).block:
             verb = "is stuck" if now.block else "will stall"
-            found.append(Notice("stuck", f"{job.label} {verb}: {end.reason}", job.number))
+            found.append(
+                Notice(
+                    "stuck", f"{job.label} {verb}: {end.reason}", job.number, cause=end.block.cause
+                )
+            )
         elif now.block:
-            found.append(Notice("blocked", f"{job.label} waits: {now.reason}", job.number))
+            found.append(
+                Notice(
+                    "blocked", f"{job.label} waits: {now.reason}", job.number, cause=now.block.cause
+                )
+            )
     return found
 
 

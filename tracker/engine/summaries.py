@@ -1,7 +1,7 @@
 """Jobs, characters and items in the few words that a screen's row and a command share."""
 
 from tracker.engine import explain, outlook
-from tracker.engine.clock import duration
+from tracker.engine.clock import Shift, duration
 from tracker.engine.model import Campaign, Character, D20Skill, Item, Job, Skill
 from tracker.engine.names import spoken, title
 from tracker.engine.play import Play
@@ -73,21 +73,29 @@ def notes(record: Character | Item | Job) -> list[str]:
     ]
 
 
+def skill_in_brief(name: str, skill: Skill) -> str:
+    return f"{title(name)} {f'{skill.bonus:+}' if isinstance(skill, D20Skill) else skill.rating}"
+
+
 def skill_text(name: str, skill: Skill) -> str:
     if isinstance(skill, D20Skill):
-        return f"{title(name)} {skill.bonus:+}" + (f" ({skill.ranks} ranks)" if skill.ranks else "")
+        return skill_in_brief(name, skill) + (f" ({skill.ranks} ranks)" if skill.ranks else "")
     more = [] if skill.trained else ["self-taught"]
     more += [f"{focus} {rating}" for focus, rating in skill.specialities.items()]
     more += [f"{focus} {points:+}" for focus, points in skill.specifics.items()]
-    return f"{title(name)} {skill.rating}" + (f" ({', '.join(more)})" if more else "")
+    return skill_in_brief(name, skill) + (f" ({', '.join(more)})" if more else "")
 
 
 def skills_text(character: Character) -> str:
     return ", ".join(skill_text(name, skill) for name, skill in character.skills.items())
 
 
+def shift_of(campaign: Campaign, character: Character) -> Shift:
+    return character.shift or campaign.shift or campaign.rules.time.shift
+
+
 def character_facts(campaign: Campaign, character: Character) -> list[str]:
-    shift = character.shift or campaign.shift or campaign.rules.time.shift
+    shift = shift_of(campaign, character)
     about = [f"played by {character.player}"] if character.player else []
     about += [f"Tech-Level {character.tech_level}"] if character.tech_level is not None else []
     about += [f"education {character.education:+}"] if character.education else []

@@ -63,13 +63,14 @@ def row_text(campaign: Campaign, who: str, row: list[Bar], chart: Chart) -> str:
     return "".join(cells)
 
 
-def day_labels(campaign: Campaign, chart: Chart) -> str:
+def day_labels(campaign: Campaign, chart: Chart, width: int | None = None) -> str:
+    """A label at the start of each day that has room for one."""
     units, text = campaign.units, ""
     for day in range(chart.days):
-        label = "|" + units.day_text((chart.first_day + day) * DAY)
-        if len(text) <= day * chart.cells:
-            text = text.ljust(day * chart.cells) + label
-    return text[: chart.days * chart.cells]
+        label, x = "│" + units.day_text((chart.first_day + day) * DAY), day * chart.cells
+        if len(text) <= x <= (width or chart.days * chart.cells) - len(label):
+            text = text.ljust(x) + label
+    return text
 
 
 def reminder_marks(campaign: Campaign, chart: Chart) -> str:

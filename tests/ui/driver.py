@@ -1,0 +1,82 @@
+"""Drives the real app by keys, as a GM at an 80x24 terminal would."""
+
+import asyncio
+import re
+from contextlib import asynccontextmanager
+
+from textual import events
+from textual.keys import _character_to_key
+
+from tracker.actions import campaigns, reading
+from tracker.actions.desk import Desk
+from tracker.files import campaign_file
+from tracker.ui.app import TrackerApp
+from tracker.ui.dialogs.busy import Busy
+
+
+def example(saves, name, seed=1):
+    """An example campaign with fixed dice, at the desk of an account called gm."""
+    document = campaign_file.load(campaigns.examples()[name])
+    document["campaign"]["seed"] = seed
+    return Desk(campaigns.create(saves, document).folder, "gm")
+
+
+class Driver:
+    def __init__(self, app, pilot):
+        self.app, self.pilot, self.presses = app, pilot, 0
+
+    async def keys(self, text):
+        """Send keys in one burst, as a slow line does. Named ones are in braces: `nFix{tab}{enter}`."""
+        for named, character in re.findall(r"\{([a-z+]+)\}|(.)", text):
+            key = named or (character if character.isalnum() else _character_to_key(character))
+            self.app.post_message(events.Key(key, character or None))
+            self.presses += 1
+        await self.settle()
+
+    async def settle(self):
+        """Wait until the keys are handled and the background work is done."""
+        calm = 0
+        while calm < 2:
+            await self.pilot.pause(0)
+            app = self.app
+            working = any(not worker.is_finished for worker in app.workers)
+            busy = working or app.message_queue_size or isinstance(app.screen, Busy)
+            calm = 0 if busy else calm + 1
+            await asyncio.sleep(0.02)
+
+    async def until(self, text):
+        """Wait for something that the app must notice by itself."""
+        async with asyncio.timeout(20):
+            while text not in self.screen:
+                await self.settle()
+
+    async def click(self, text, times=1):
+        y, line = next((y, line) for y, line in enumerate(self.lines) if text in line)
+        await self.pilot.click(offset=(line.index(text), y), times=times)
+        await self.settle()
+
+    @property
+    def lines(self):
+        update = self.app.screen._compositor.render_full_update()
+        return ["".join(strip.text for strip in line).rstrip() for line in update.strips]
+
+    @property
+    def screen(self):
+        return "\n".join(self.lines)
+
+    def line_with(self, text):
+        return next(line for line in self.lines if text in line)
+
+    @property
+    def stored(self):
+        """The campaign as a new process would find it, closed jobs and all."""
+        return reading.whole(self.app.desk).campaign
+
+
+@asynccontextmanager
+async def drive(desk, saves=None, size=(80, 24)):
+    app = TrackerApp(saves or desk.folder.parent, desk)
+    async with app.run_test(size=size) as pilot:
+        driver = Driver(app, pilot)
+        await driver.settle()
+        yield driver

@@ -1,0 +1,11 @@
+"""Puts off an import until the module is used."""
+
+from importlib import import_module
+
+
+class LazyModule:
+    def __init__(self, name: str) -> None:
+        self.module_name = name
+
+    def __getattr__(self, attribute: str) -> object:
+        return getattr(import_module(self.module_name), attribute)

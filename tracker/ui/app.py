@@ -1,0 +1,154 @@
+"""The GM's app: it holds the campaign as last read, runs actions, and follows other GMs."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from tracker.actions import preferences, reading
+from tracker.actions.desk import Desk, Report, View
+from tracker.engine import explain, outlook
+from tracker.engine.errors import Refusal, advice_for
+from tracker.engine.model import Campaign
+from tracker.ui.base import BaseApp
+from tracker.ui.hangup import exit_when_terminal_goes
+from tracker.ui.main import MainScreen
+
+T = TypeVar("T")
+POLL_SECONDS = 0.4
+SHOW_PROGRESS_AFTER_SECONDS = 0.7
+
+
+class TrackerApp(BaseApp):
+    CSS_PATH = "tracker.tcss"
+
+    desk: Desk
+    view: View
+    main: MainScreen
+
+    def __init__(self, saves: Path, desk: Desk | None = None) -> None:
+        super().__init__()
+        self.saves = saves
+        self.first = (desk, desk.view()) if desk else None
+        self.future: Campaign | None = None
+        """The queue run forward, for due times. It follows each change a moment later."""
+        self.notices: list[outlook.Notice] = []
+        self.follower: asyncio.Task[None] | None = None
+        self.action_thread = ThreadPoolExecutor(1)
+        if (theme := preferences.get("theme")) in self.available_themes:
+            self.theme = theme
+
+    @property
+    def campaign(self) -> Campaign:
+        return self.view.campaign
+
+    def on_mount(self) -> None:
+        if self.first:
+            self.open_campaign(*self.first)
+        else:
+            self.choose_campaign()
+
+    def on_unmount(self) -> None:
+        if self.follower:
+            self.follower.cancel()
+
+    def choose_campaign(self) -> None:
+        from tracker.ui.start import StartScreen
+
+        self.open(StartScreen(self.saves))
+
+    def open_campaign(self, desk: Desk, view: View) -> None:
+        while len(self.screen_stack) > 1:
+            self.arriving.append(self.pop_screen())
+        self.desk, self.view, self.future, self.notices = desk, view, None, []
+        self.main = MainScreen()
+        self.open(self.main)
+        self.follower = self.follower or asyncio.create_task(self.follow_others())
+
+    def adopt(self, view: View) -> None:
+        self.view = view
+        self.main.show()
+        self.look_ahead()
+
+    def look_ahead(self) -> None:
+        campaign = self.campaign
+
+        def compute() -> tuple[Campaign, list[outlook.Notice]]:
+            future = outlook.projected(campaign)
+            return future, outlook.notices(campaign, future)
+
+        def deliver(found: tuple[Campaign, list[outlook.Notice]]) -> None:
+            if campaign is self.campaign:
+                self.future, self.notices = found
+                self.main.show_outlook()
+
+        self.background("outlook", compute, deliver)
+
+    async def follow_others(self) -> None:
+        while True:
+            await asyncio.sleep(POLL_SECONDS)
+            desk, view = self.desk, self.view
+            # A locked or missing file is reported by the next action, which it would stop.
+            with suppress(Refusal):
+                if await asyncio.to_thread(desk.revision) != view.revision:
+                    fresh = await asyncio.to_thread(desk.view)
+                    (entry,) = await asyncio.to_thread(reading.journal, desk, 1)
+                    if view is self.view and self.screen_stack:
+                        self.adopt(fresh)
+                        self.say(f"{entry.account}: {entry.what}")
+
+    def say(self, text: str, *, problem: bool = False) -> None:
+        """Put a line above the key bar, where it stays until the next."""
+        if hasattr(self, "main"):
+            self.main.say(text, problem=problem)
+
+    def refuse(self, refusal: Refusal) -> None:
+        self.say(explain.sentence(" ".join(str(refusal).splitlines())), problem=True)
+
+    def attempt(
+        self,
+        work: Callable[[], T],
+        then: Callable[[T], object] | None = None,
+        refused: Callable[[Refusal], object] | None = None,
+    ) -> None:
+        """Run an action. Its report is shown only once it is committed; slow work shows progress."""
+
+        def finish(future: Future[T]) -> None:
+            try:
+                result = future.result()
+            except Refusal as refusal:
+                (refused or self.refuse)(refusal)
+            except OSError as error:
+                (refused or self.refuse)(
+                    Refusal(advice_for(error), *filter(None, [str(error.filename or "")]))
+                )
+            else:
+                if isinstance(result, Report):
+                    self.adopt(result.view)
+                    self.say(result.summary)
+                if then:
+                    then(result)
+
+        future = self.action_thread.submit(work)
+        if wait([future], SHOW_PROGRESS_AFTER_SECONDS).done:
+            finish(future)
+        else:
+            from tracker.ui.dialogs.busy import Busy
+
+            self.open(Busy(future, lambda: finish(future)))
+
+    def read(self, query: Callable[[], list[Any]]) -> list[Any]:
+        """History for a screen. If the file can't be read, it says so and gives nothing."""
+        try:
+            return query()
+        except Refusal as refusal:
+            self.refuse(refusal)
+            return []
+
+
+def run(saves: Path, desk: Desk | None) -> None:
+    app = TrackerApp(saves, desk)
+    exit_when_terminal_goes()
+    app.run()

@@ -1,0 +1,64 @@
+"""What the GM's app and the players' board share: keys in order, work in the background, the theme."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from textual import events
+from textual.app import App
+from textual.screen import Screen
+
+T = TypeVar("T")
+KEY_PATIENCE_SECONDS = 2
+
+
+class BaseApp(App[None]):
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+    TITLE = "downtime-tracker"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.animation_level = "none"
+        self.arriving: list[Awaitable[Any]] = []
+        self.background_thread = ThreadPoolExecutor(1)
+
+    def open(self, screen: Screen[Any]) -> None:
+        self.arriving.append(self.push_screen(screen))
+
+    async def on_event(self, event: events.Event) -> None:
+        # Over a slow line keys come in bursts. Each waits until the one before has had its effect,
+        # or the name typed after `n` would reach the queue as commands.
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(KEY_PATIENCE_SECONDS):
+                    await self.caught_up()
+        await super().on_event(event)
+
+    async def caught_up(self) -> None:
+        while self.arriving:
+            await self.arriving.pop(0)
+        drained = asyncio.Event()
+        if (
+            (focused := self.focused)
+            and focused.message_queue_size
+            and focused.call_later(drained.set)
+        ):
+            await drained.wait()
+
+    def background(
+        self, group: str, compute: Callable[[], T], deliver: Callable[[T], object], delay: float = 0
+    ) -> None:
+        """Compute off the screen's thread. A newer request in the same group replaces this one."""
+
+        async def work() -> None:
+            await asyncio.sleep(delay)
+            result = await asyncio.get_running_loop().run_in_executor(
+                self.background_thread, compute
+            )
+            if self.is_running and self.screen_stack:
+                deliver(result)
+
+        self.run_worker(work, group=group, exclusive=True)  # type: ignore[arg-type]

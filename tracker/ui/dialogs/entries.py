@@ -1,0 +1,92 @@
+"""A form's rows, as data."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from tracker.engine import fields
+from tracker.engine.names import fold, keyword, title
+
+LABELS = {
+    "hp": "HP",
+    "max_hp": "Max HP",
+    "dc": "DC",
+    "notice_dc": "Notice DC",
+    "gm_note": "GM note",
+    "tech_level": "Tech-Level",
+}
+LINE_BREAK = "⏎"
+"""Stands for a note's line breaks in the one-line editor."""
+YES_OR_NO = {"no": "", "yes": ""}
+
+
+@dataclass
+class Entry:
+    name: str
+    help: str = ""
+    options: Mapping[str, str] = field(default_factory=dict)
+    """What can be picked, each with a few words about it."""
+    closed: bool = True
+    """Only an option will do, so the start of one is taken for the whole."""
+    many: bool = False
+    """Several options, separated by commas."""
+    hint: str = ""
+    """What a blank stands for."""
+    label: str = ""
+
+    def __post_init__(self) -> None:
+        self.label = self.label or LABELS.get(self.name) or title(self.name)
+
+    def offer(self, options: Iterable[str], *, closed: bool = True) -> "Entry":
+        self.options = options if isinstance(options, Mapping) else dict.fromkeys(options, "")
+        self.closed = closed
+        return self
+
+    def matches(self, text: str) -> list[str]:
+        """The options that typed text could mean, the likeliest first."""
+        typed = keyword(text)
+        ranks = {}
+        for option in self.options:
+            word = keyword(option)
+            fits = (word == typed, word.startswith(typed), f"_{typed}" in word)
+            if any(fits):
+                ranks[option] = fits.index(True)
+        return sorted(ranks, key=ranks.__getitem__)
+
+    def completed(self, text: str) -> str:
+        """The value that the text stands for."""
+        if self.many or not self.closed or not text.strip():
+            return text
+        return next(iter(self.matches(text)), text)
+
+    def suggestion(self, text: str) -> str:
+        """The text with the rest of the option that it starts."""
+        last = text.rpartition(",")[2].lstrip() if self.many else text
+        found = next(
+            (
+                option
+                for option in self.options
+                if last and fold(option).startswith(last.casefold())
+            ),
+            "",
+        )
+        return text + found[len(last) :]
+
+
+def entries_of(record: type, names: Iterable[str] | None = None) -> dict[str, Entry]:
+    """A row for each of a record's fields, from its one declaration."""
+    found = {}
+    for name in names or fields.editable(record):
+        declared = fields.editable(record)[name]
+        entry = found[name] = Entry(name, declared.help).offer(declared.kind.choices)
+        entry.many = isinstance(declared.kind, fields.Many | fields.Table)
+        if isinstance(declared.kind, fields.Flag):
+            entry.hint = "" if declared.default is None else declared.kind.choices[declared.default]
+        elif isinstance(declared.default, str) or (
+            type(declared.default) is int and declared.default > 0
+        ):
+            entry.hint = str(declared.default)
+    return found
+
+
+def reason() -> Entry:
+    return Entry("reason", "Why, for the log. Players don't see it.")

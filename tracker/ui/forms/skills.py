@@ -1,0 +1,215 @@
+"""Forms that change a skill. Each shows before and after, with the odds, or says why it can't."""
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
+
+from rich.text import Text
+
+from tracker.actions import edits
+from tracker.actions.desk import Report
+from tracker.engine import explain, fields, odds, progression
+from tracker.engine.model import Campaign, D20Skill, D100Skill, Skill
+from tracker.engine.names import title
+from tracker.ui import styles
+from tracker.ui.dialogs.entries import YES_OR_NO, Entry, reason
+from tracker.ui.dialogs.form import Doer, Form, Values, what_it_logs
+from tracker.ui.forms.characters import skill_entries, skill_options
+from tracker.ui.widgets.lines import Line
+
+if TYPE_CHECKING:
+    from tracker.ui.app import TrackerApp
+
+Save = Callable[[Doer, Values], Report[None]]
+
+
+def step_form(
+    app: "TrackerApp",
+    verb: str,
+    who: str,
+    name: str,
+    entries: list[Entry],
+    save: Save,
+    values: Values | None = None,
+    focus: str = "",
+    **options: Any,
+) -> None:
+    before = app.campaign
+
+    def preview(report: Report[None]) -> list[Line]:
+        changes = [change for event in report.events for change in event.changes]
+        subject = form.values.get("focus", focus)
+        was, will_be = (
+            odds.skill_odds_line(each, who, name, subject)
+            for each in (before, report.view.campaign)
+        )
+        headline = Text(
+            ", ".join(map(explain.change_text, changes)) or "Nothing would change.", styles.STRONG
+        )
+        return [headline, f"Before: {was}", f"After:  {will_be}"]
+
+    def watch(campaign: Campaign) -> object:
+        return who in campaign.characters and campaign.characters[who].skills.get(name)
+
+    heading = f"{verb}: {who}, {focus or title(name)}"
+    form = Form(
+        heading,
+        [*entries, reason()],
+        save,
+        values,
+        preview=preview,
+        preview_rows=5,
+        watch=watch,
+        verb=verb,
+        **options,
+    )
+    app.open(form)
+
+
+def if_allowed(
+    app: "TrackerApp", rehearse: Callable[[Doer], object], then: Callable[[], None]
+) -> None:
+    """Say why not at once, where no answer in the form could make the step allowed."""
+    app.attempt(lambda: rehearse(Doer(app.desk, rehearsal=True)), lambda _: then())
+
+
+def raise_skill(app: "TrackerApp", who: str, name: str, focus: str = "") -> None:
+    entries = [Entry("points", "How many points to add.")]
+    if isinstance(app.campaign.characters[who].skills[name], D20Skill):
+        entries.append(
+            Entry(
+                "ranks",
+                "Whether they are ranks too, which limit crafting.",
+                YES_OR_NO,
+                hint="no",
+                label="As ranks",
+            )
+        )
+
+    def save(do: Doer, values: Values) -> Report[None]:
+        ranks = fields.FLAG.read(values.get("ranks") or "no", app.campaign.units)
+        return do(
+            edits.raise_skill,
+            who,
+            name,
+            values["points"],
+            focus,
+            ranks=ranks,
+            reason=values["reason"],
+        )
+
+    step_form(app, "Raise", who, name, entries, save, {"points": "1"}, focus)
+
+
+def train(app: "TrackerApp", who: str, name: str) -> None:
+    def save(do: Doer, values: Values) -> Report[None]:
+        return do(edits.train_skill, who, name, values["reason"])
+
+    if_allowed(
+        app,
+        lambda do: save(do, {"reason": ""}),
+        lambda: step_form(app, "Train", who, name, [], save),
+    )
+
+
+def subjects(app: "TrackerApp", who: str, help: str) -> Entry:
+    focuses = [job.focus for job in app.campaign.open_jobs() if job.who == who and job.focus]
+    return Entry("focus", help, label="Subject").offer(focuses, closed=False)
+
+
+def specialise(app: "TrackerApp", who: str, name: str) -> None:
+    def save(do: Doer, values: Values) -> Report[None]:
+        return do(edits.specialise_skill, who, name, values["focus"], values["reason"])
+
+    entry = subjects(app, who, "Such as engines. A job with this focus rolls the Speciality.")
+    if_allowed(
+        app,
+        lambda do: save(do, {"focus": "…", "reason": ""}),
+        lambda: step_form(app, "Specialise", who, name, [entry], save),
+    )
+
+
+def convert(app: "TrackerApp", who: str, name: str, focus: str = "") -> None:
+    def save(do: Doer, values: Values) -> Report[None]:
+        return do(
+            edits.convert_skill, who, name, values["focus"], values["points"], values["reason"]
+        )
+
+    entries = [
+        subjects(app, who, "Such as pumps. A job with this focus adds the points."),
+        Entry("points", "Base points to convert. They don't convert back."),
+    ]
+    values = {"focus": focus, "points": "1"}
+    if_allowed(
+        app,
+        lambda do: save(do, {**values, "focus": "…", "reason": ""}),
+        lambda: step_form(app, "Convert", who, name, entries, save, values),
+    )
+
+
+def override(app: "TrackerApp", who: str, name: str) -> None:
+    def save(do: Doer, values: Values) -> Report[None]:
+        numbers = {key: text for key, text in values.items() if key != "reason"}
+        return do(edits.set_skill, who, name, numbers, values.get("reason", ""))
+
+    values = fields.shown(app.campaign.characters[who].skills[name], app.campaign.units)
+    step_form(
+        app,
+        "Edit",
+        who,
+        name,
+        list(skill_entries(app.campaign, name).values()),
+        save,
+        values,
+        only_changes=True,
+    )
+
+
+def new_skill(app: "TrackerApp", who: str) -> None:
+    campaign = app.campaign
+    if not campaign.crew():
+        app.say("Nobody is here yet. Add a character on screen 2.", problem=True)
+        return
+
+    def rows(values: Values) -> Iterable[Entry]:
+        has = (
+            campaign.characters[values["who"]].skills
+            if values["who"] in campaign.characters
+            else {}
+        )
+        skill = Entry(
+            "skill",
+            options={name: die for name, die in skill_options(campaign).items() if name not in has},
+        )
+        return [
+            Entry("who").offer(each.name for each in campaign.crew()),
+            skill,
+            *skill_entries(campaign, values.get("skill", "")).values(),
+        ]
+
+    def save(do: Doer, values: Values) -> Report[None]:
+        numbers = {key: text for key, text in values.items() if key not in ("who", "skill")}
+        return do(edits.set_skill, values["who"], values["skill"], numbers)
+
+    app.open(
+        Form(
+            "New skill",
+            rows,
+            save,
+            {"who": who or campaign.crew()[0].name},
+            start="skill",
+            preview=what_it_logs,
+        )
+    )
+
+
+def open_steps(campaign: Campaign, skill: Skill) -> Text:
+    """The keys of the steps that this skill allows now."""
+    rules = campaign.rules.d100
+    steps = {"+": "raise"} if not progression.at_cap(rules, skill) else {}
+    if isinstance(skill, D100Skill):
+        steps |= {} if skill.trained else {"T": "train"}
+        steps |= {"S": "specialise"} if progression.can_specialise(rules, skill) else {}
+        steps |= {"C": "convert"} if skill.rating else {}
+    return Text("  ").join(
+        Text.assemble((key, styles.KEY), f" {step}") for key, step in steps.items()
+    )

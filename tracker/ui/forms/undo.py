@@ -1,0 +1,62 @@
+"""Taking things back."""
+
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from tracker.actions import undo as undoing
+from tracker.engine import explain
+from tracker.engine.errors import Refusal
+from tracker.ui import styles
+from tracker.ui.dialogs.sheet import Offer, Sheet
+from tracker.ui.widgets.lines import Line
+
+if TYPE_CHECKING:
+    from tracker.ui.app import TrackerApp
+
+MOST_LINES = 300
+LEAVE_IT = Offer("", "Leave it", "", lambda: None)
+
+
+def undo(app: "TrackerApp") -> None:
+    # What is undone is what the GM has seen, not something that came in a moment ago.
+    desk = app.desk.based_on(app.view.revision)
+
+    def refused(refusal: Refusal) -> None:
+        if isinstance(refusal, undoing.SomeoneElses):
+            anyway = Offer(
+                "u", "Undo it", "", lambda: app.attempt(lambda: undoing.undo(desk, anyones=True))
+            )
+            app.open(
+                Sheet(
+                    "Undo someone else's step?",
+                    [explain.sentence(str(refusal))],
+                    [LEAVE_IT, anyway],
+                )
+            )
+        else:
+            app.refuse(refusal)
+
+    app.attempt(lambda: undoing.undo(desk), refused=refused)
+
+
+def redo(app: "TrackerApp") -> None:
+    app.attempt(lambda: undoing.redo(app.desk))
+
+
+def rewind(app: "TrackerApp", line: int) -> None:
+    def show(taken: undoing.Rewind) -> None:
+        units, desk = app.campaign.units, app.desk.based_on(taken.revision)
+        lines: list[Line] = [Text(f"Actions taken back: {len(taken.steps):,}", styles.STRONG)]
+        lines += [f"{label} ({account})" for label, account in taken.steps[:MOST_LINES]]
+        lines.append(Text(f"Lines that leave the log: {len(taken.lines):,}", styles.STRONG))
+        lines += [explain.stamped(event, units) for event in taken.lines[:MOST_LINES]]
+        go = Offer(
+            "b",
+            f"Rewind to {units.moment(taken.lines[0].at)}",
+            "It can be undone.",
+            lambda: app.attempt(lambda: undoing.rewind(desk, line)),
+        )
+        app.open(Sheet(f"Rewind to just before line {line}", lines, [go, LEAVE_IT]))
+
+    app.attempt(lambda: undoing.preview_rewind(app.desk, line), show)

@@ -1,0 +1,84 @@
+"""The home screen's list of what needs attention. Enter goes to each one's fix."""
+
+from collections.abc import Hashable, Sequence
+from typing import ClassVar
+
+from textual.binding import BindingType
+
+from tracker.actions import edits
+from tracker.engine.outlook import Notice
+from tracker.ui import styles
+from tracker.ui.keys import key
+from tracker.ui.lazy import clock_forms, job_forms, skill_forms, workshop_forms
+from tracker.ui.panes.pane import Listing
+from tracker.ui.widgets.lines import Line
+from tracker.ui.widgets.table import Cell, Column
+
+# Each kind's sign, its style, and what enter does.
+KINDS = {
+    "decision": ("!", styles.BAD, "answer it"),
+    "purse": ("!", styles.BAD, "enter income"),
+    "stuck": ("!", styles.WARNING, "go to what holds it up"),
+    "research": ("!", styles.WARNING, "queue the research"),
+    "flaw": ("!", styles.WARNING, "queue its rectification"),
+    "idle": ("·", styles.PLAIN, "give them a job"),
+    "paused": ("·", styles.PLAIN, "resume it"),
+    "cap": ("+", styles.PLAIN, "queue formal training"),
+    "specialise": ("+", styles.PLAIN, "choose a Speciality"),
+    "blocked": ("·", styles.QUIET, "edit the job, though it will start by itself"),
+}
+
+
+class Notices(Listing[Notice]):
+    TITLE = "Needs attention"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("enter", "open", "Fix", "Go to the fix.", show=True)
+    ]
+
+    def load(self) -> tuple[Sequence[Notice], Sequence[Column]]:
+        notices, known = self.tracker.notices, self.tracker.future is not None
+        self.heading = f"{self.TITLE}: {len(notices)} (tab)" if notices else self.TITLE
+        self.empty = "Nothing." if known else ""
+        return notices, (Column("", 1), Column("", share=1))
+
+    def identity(self, row: Notice) -> Hashable:
+        # While the GM is elsewhere all rows are alike, so the list stays on its most pressing.
+        return row._replace(text="") if self.pane.current is self else None
+
+    def cells(self, row: Notice) -> Sequence[Cell]:
+        sign, style, _ = KINDS[row.kind]
+        return (sign, style), (row.text, style)
+
+    def name_of(self, row: Notice) -> str:
+        return ""
+
+    def facts(self, row: Notice, room: int | None) -> list[Line]:
+        return [f"{row.text}.", f"Enter: {KINDS[row.kind][2]}."]
+
+    def on_blur(self) -> None:
+        if self.pane.current is not self:
+            self.go_to(0)
+
+    def action_open(self) -> None:
+        app, notice = self.tracker, self.chosen
+        job = self.campaign.jobs.get(notice.job)
+        match notice.kind:
+            case "decision":
+                clock_forms.decide(app)
+            case "purse":
+                workshop_forms.purse(app)
+            case "idle":
+                job_forms.new_job(app, {"who": notice.who})
+            case "cap":
+                job_forms.new_job(
+                    app, {"who": notice.who, "task": "training", "skill": notice.skill}
+                )
+            case "research" | "flaw":
+                task = "research" if notice.kind == "research" else "design"
+                job_forms.new_job(app, {"who": notice.who, "task": task, "item": notice.item})
+            case "specialise":
+                skill_forms.specialise(app, notice.who, notice.skill)
+            case "paused":
+                app.attempt(lambda: edits.resume_job(app.desk, notice.job))
+            case _ if job:
+                job_forms.unblock(app, job, notice.cause)

@@ -1,0 +1,179 @@
+"""What the tabs have in common: lists with their keys, and a detail pane for the row in hand."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar, TypeVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+
+from tracker.engine import explain
+from tracker.engine.events import Event
+from tracker.engine.names import fold
+from tracker.ui import styles
+from tracker.ui.keys import declared_keys, key
+from tracker.ui.node import InTracker
+from tracker.ui.widgets.lines import Line, Lines
+from tracker.ui.widgets.table import Column, Table
+
+Row = TypeVar("Row")
+L = TypeVar("L", bound="Listing[Any]")
+WITHOUT_A_ROW = ("new", "filter", "view", "clear_filter", "calendar")
+FILTER = key(
+    "slash",
+    "filter",
+    "Filter",
+    "Show only the rows with some text. Esc shows all again.",
+    show=True,
+)
+
+
+class Listing(InTracker, Table[Row]):
+    """A table of the campaign's. Its actions take no arguments: they work on `self.row`."""
+
+    TITLE: ClassVar[str] = ""
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key(
+            "enter",
+            "open",
+            "Open",
+            "Show all about this row, and what can be done with it.",
+            show=True,
+        ),
+        key("escape", "clear_filter"),
+    ]
+
+    def __init__(self, pane: "Pane") -> None:
+        super().__init__()
+        self.pane, self.search = pane, ""
+
+    def load(self) -> tuple[Sequence[Row], Sequence[Column]]:
+        raise NotImplementedError
+
+    def name_of(self, row: Row) -> str:
+        raise NotImplementedError
+
+    def facts(self, row: Row, room: int | None) -> list[Line]:
+        """The lines about a row. `room` is how many are worth giving, if there is a limit."""
+        raise NotImplementedError
+
+    def offers(self, row: Row, action: str) -> bool:
+        """Whether the row's menu lists an action. Its key works regardless, and says why not."""
+        return True
+
+    def show(self) -> None:
+        self.fill(*self.load())
+
+    def matches(self, *texts: str) -> bool:
+        return not self.search or all(
+            word in fold(" ".join(texts)) for word in fold(self.search).split()
+        )
+
+    def filtered(self, title: str) -> str:
+        return f"{title} with “{self.search}” (esc: all)" if self.search else title
+
+    def history(
+        self, events: list[Event], *, sums: bool = False, about_one_job: bool = False
+    ) -> list[Line]:
+        lines: list[Line] = []
+        for event in events:
+            text = explain.line(event)
+            text = explain.without_job(event, text) if about_one_job else text
+            lines.append(
+                Text.assemble((self.campaign.units.moment(event.at), styles.QUIET), "  ", text)
+            )
+            if sums and event.roll and event.roll.check:
+                lines.append(Text(f"    {explain.check_sum(event.roll.check)}", styles.QUIET))
+        return lines
+
+    def moved(self) -> None:
+        if self.screen.focused is self:
+            self.pane.current = self
+        if self.pane.current is self:
+            self.pane.show_detail()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return bool(self.rows) or action in WITHOUT_A_ROW
+
+    @property
+    def chosen(self) -> Row:
+        return self.rows[self.cursor]
+
+    def run_key(self, binding: Binding) -> None:
+        if self.check_action(binding.action, ()):
+            getattr(self, f"action_{binding.action}")()
+
+    def action_open(self) -> None:
+        from tracker.ui.dialogs.sheet import Offer, Sheet
+
+        row, identity = self.chosen, self.identity(self.chosen)
+
+        def run(binding: Binding) -> None:
+            # Another GM may have taken the row away while the sheet was open.
+            if self.point_at(lambda each: self.identity(each) == identity):
+                self.run_key(binding)
+
+        keys = [
+            each
+            for each in declared_keys(type(self))
+            if each.action not in ("open", *WITHOUT_A_ROW)
+        ]
+        offers = [Offer.of(each, run) for each in keys if self.offers(row, each.action)]
+        self.tracker.open(Sheet(self.name_of(row), self.facts(row, None), offers))
+
+    def action_filter(self) -> None:
+        from tracker.ui.forms.filters import filter_rows
+
+        filter_rows(self)
+
+    def action_clear_filter(self) -> None:
+        self.search = ""
+        self.pane.use(self.pane.listings[0])
+        self.show()
+
+
+class Pane(InTracker, Vertical, inherit_bindings=False):
+    """A tab. Its docstring is what `?` says of it."""
+
+    LISTINGS: ClassVar[tuple[type[Listing[Any]], ...]] = ()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.listings = [each(self) for each in self.LISTINGS]
+        self.current = self.listings[0] if self.listings else None
+        self.detail = Lines(title="", more="… enter shows all", id="detail")
+
+    def compose(self) -> ComposeResult:
+        yield from self.listings
+        yield self.detail
+
+    def listing(self, kind: type[L]) -> L:
+        return next(each for each in self.listings if isinstance(each, kind))
+
+    def enter(self) -> None:
+        """The tab has come to the front."""
+        self.screen.set_focus(self.current or self)
+        self.show()
+
+    def use(self, listing: L) -> L:
+        self.current = listing
+        self.screen.set_focus(listing)
+        self.show_detail()
+        return listing
+
+    def show(self) -> None:
+        """The campaign has changed, or may have."""
+        for listing in self.listings:
+            listing.show()
+
+    def show_outlook(self) -> None:
+        """The app's due times and notices have caught up with the campaign."""
+
+    def show_detail(self) -> None:
+        listing = self.current
+        if listing is None or listing.row is None:
+            self.detail.set([], "")
+        else:
+            room = max(6, self.detail.size.height - 1)
+            self.detail.set(listing.facts(listing.row, room), listing.name_of(listing.row))

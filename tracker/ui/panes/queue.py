@@ -1,0 +1,253 @@
+"""The home screen."""
+
+from collections.abc import Hashable, Sequence
+from typing import ClassVar
+
+from rich.text import Text
+from textual.binding import BindingType
+
+from tracker.actions import edits, reading
+from tracker.engine import explain, odds, outlook, summaries
+from tracker.engine.model import Campaign, Job
+from tracker.engine.play import Play
+from tracker.ui import styles
+from tracker.ui.keys import key
+from tracker.ui.lazy import clock_forms, job_forms, workshop_forms
+from tracker.ui.panes.notices import Notices
+from tracker.ui.panes.pane import FILTER, Listing, Pane
+from tracker.ui.widgets.lines import Line
+from tracker.ui.widgets.table import Cell, Column, widest
+
+MOST_ENDED_JOBS = 500
+
+
+class Jobs(Listing[Job]):
+    TITLE = "Jobs"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("n", "new", "New", "Add a job.", show=True),
+        key(
+            "e",
+            "edit",
+            "Edit",
+            "Change the job: its time, tools, overtime and the rest.",
+            show=True,
+        ),
+        key("K,shift+up", "earlier", "Earlier", "Move it up the queue."),
+        key("J,shift+down", "later", "Later", "Move it down the queue."),
+        key("w", "reassign", "Reassign", "Give it to someone else."),
+        key("p", "pause", "Pause", "Pause it, or resume it."),
+        key("x", "remove", "Remove", "Cancel it, or take it out if it never started."),
+        key("y", "duplicate", "Duplicate", "Queue a copy."),
+        key("r", "retry", "Retry", "Try a failed job again, in its place."),
+        key("t", "type_dice", "Type dice", "Give physical dice for its next rolls."),
+        key("g", "change_roll", "Change roll", "Set or reroll its pending roll."),
+        key("o", "override", "Override", "Give it another result, with a reason."),
+        key("f", "faults", "Faults", "Reveal, add or clear a fault."),
+        key("v", "view", "Ended", "Switch between the open and the ended jobs.", show=True),
+        FILTER,
+    ]
+
+    def __init__(self, pane: Pane) -> None:
+        super().__init__(pane)
+        self.ended = False
+        self.play = Play(Campaign())
+        self.odds: dict[int, tuple[str, str]] = {}
+        """For the jobs that have been on screen: the chance, and the line that explains it."""
+
+    def load(self) -> tuple[Sequence[Job], Sequence[Column]]:
+        campaign = self.campaign
+        if self.play.campaign is not campaign:
+            self.play, self.odds = Play(campaign), {}
+        if self.ended:
+            jobs = self.tracker.read(
+                lambda: reading.closed_jobs(self.tracker.desk, self.search, MOST_ENDED_JOBS)
+            )
+            self.empty = "No ended job here. v shows the queue."
+        else:
+            jobs = [
+                job
+                for job in campaign.open_jobs()
+                if self.matches(job.label, job.who, job.item, job.task)
+            ]
+            self.empty = (
+                "No jobs. n adds one."
+                if campaign.crew()
+                else "Nobody is here yet. n adds a character, then a job."
+            )
+        self.empty = "No job matches." if self.search else self.empty
+        number = Column("#", len(str(campaign.next_job)), right=True)
+        heading = self.filtered("Ended jobs" if self.ended else "Job")
+        name = widest(heading, [job.name for job in jobs], self.app.size.width * 2 // 5 - 7)
+        who = widest("Who", list({job.who for job in jobs}), max(8, self.app.size.width // 10))
+        when = len(campaign.units.moment(campaign.clock // 60 * 60)) + 1
+        if self.ended:
+            return jobs, (number, name, who, Column("Result", 14, 1), Column("Ended", when + 3))
+        rest = (
+            Column("Check", 9),
+            Column("Odds", 4, right=True),
+            Column("Progress", 11, 1),
+            Column("Due", when),
+        )
+        return jobs, (number, name, who, *rest)
+
+    def identity(self, row: Job) -> Hashable:
+        return row.number
+
+    def cells(self, row: Job) -> Sequence[Cell]:
+        standing, campaign = outlook.standing(self.play, row), self.play.campaign
+        progress = (
+            summaries.progress(self.play, row),
+            styles.BY_STATE.get(row.result or standing.state, styles.PLAIN),
+        )
+        first = str(row.number), row.name, row.who
+        due = summaries.due(row, self.tracker.future or campaign, campaign)
+        if not row.is_open:
+            return *first, progress, due
+        if row.number not in self.odds:
+            self.odds[row.number] = "", ""
+            self.call_later(self.work_out_odds)
+        check = explain.check_in_brief(outlook.current_check(self.play, row))
+        start = *first, check, self.odds[row.number][0]
+        return (
+            (*start, progress) if len(progress[0]) > self.widths()[-2] else (*start, progress, due)
+        )
+
+    def work_out_odds(self) -> None:
+        campaign, known = self.play.campaign, self.odds
+        jobs = [
+            job for job in self.visible_rows if job.is_open and not any(known.get(job.number, ()))
+        ]
+
+        def compute() -> dict[int, tuple[str, str]]:
+            return {
+                job.number: (
+                    odds.percent(odds.odds_of(campaign, job).p_done),
+                    odds.odds_line(campaign, job),
+                )
+                for job in jobs
+            }
+
+        def deliver(found: dict[int, tuple[str, str]]) -> None:
+            self.odds = (
+                {n: each for n, each in known.items() if any(each)} | found
+                if known is self.odds
+                else self.odds
+            )
+            self.refresh()
+            self.moved()
+
+        if jobs:
+            self.tracker.background("odds", compute, deliver)
+
+    def name_of(self, row: Job) -> str:
+        due = summaries.due(row, self.tracker.future or self.campaign, self.campaign)
+        return row.label + (f" · {'due' if row.is_open else 'ended'} {due}" if due else "")
+
+    def facts(self, row: Job, room: int | None) -> list[Line]:
+        lines: list[Line] = [*summaries.job_facts(self.play, row)]
+        if (
+            row.is_open
+            and self.campaign.task_of(row).sides
+            and (chances := self.odds.get(row.number, ("", ""))[1])
+        ):
+            lines.append(Text(chances, styles.QUIET))
+        if room is None or (row.started is not None and room > len(lines)):
+            wanted, limit = reading.LogFilter(job=row.number), room and room - len(lines)
+            events = self.tracker.read(
+                lambda: reading.log(self.tracker.desk, wanted, limit or 2000)
+            )
+            lines += self.history(events, sums=room is None, about_one_job=True)
+        return lines
+
+    def offers(self, row: Job, action: str) -> bool:
+        rolls = row.is_open and bool(self.campaign.task_of(row).sides)
+        return {
+            "duplicate": True,
+            "retry": not row.is_open and row.result != "done" and not row.retried_as,
+            "type_dice": rolls,
+            "change_roll": bool(row.stretch and row.stretch.rolls),
+            "override": row.state != "cancelled",
+            "faults": not row.is_open,
+        }.get(action, row.is_open)
+
+    def reveal(self, number: int) -> bool:
+        """Put the cursor on a job, open or ended."""
+        job = self.campaign.jobs.get(number)
+        self.ended, self.search = not (job and job.is_open), ""
+        self.pane.use(self).show()
+        return self.point_at(lambda row: row.number == number)
+
+    def action_view(self) -> None:
+        self.ended, self.cursor, self.rows = not self.ended, 0, ()
+        self.show()
+
+    def action_open(self) -> None:
+        if self.chosen.asking:
+            clock_forms.decide(self.tracker)
+        else:
+            super().action_open()
+
+    def action_new(self) -> None:
+        job_forms.new_job(self.tracker)
+
+    def action_edit(self) -> None:
+        job_forms.edit_job(self.tracker, self.chosen)
+
+    def action_duplicate(self) -> None:
+        job_forms.duplicate_job(self.tracker, self.chosen)
+
+    def action_retry(self) -> None:
+        job_forms.retry_job(self.tracker, self.chosen)
+
+    def action_reassign(self) -> None:
+        job_forms.edit_job(self.tracker, self.chosen, "who")
+
+    def action_type_dice(self) -> None:
+        clock_forms.type_dice(self.tracker, self.chosen)
+
+    def action_change_roll(self) -> None:
+        clock_forms.change_roll(self.tracker, self.chosen)
+
+    def action_override(self) -> None:
+        clock_forms.override(self.tracker, self.chosen)
+
+    def action_faults(self) -> None:
+        workshop_forms.faults(
+            self.tracker, self.campaign.items.get(self.chosen.item) or self.chosen
+        )
+
+    def action_pause(self) -> None:
+        job = self.chosen
+        action = edits.resume_job if job.state == "paused" else edits.pause_job
+        self.tracker.attempt(lambda: action(self.tracker.desk, job.number))
+
+    def action_remove(self) -> None:
+        job = self.chosen
+        action = edits.remove_job if job.started is None else edits.cancel_job
+        self.tracker.attempt(lambda: action(self.tracker.desk, job.number))
+
+    def action_earlier(self) -> None:
+        self.swap_with(self.cursor - 1)
+
+    def action_later(self) -> None:
+        self.swap_with(self.cursor + 1)
+
+    def swap_with(self, index: int) -> None:
+        if not self.ended and 0 <= index < len(self.rows):
+            queue = [job.number for job in self.campaign.open_jobs()]
+            number, position = self.chosen.number, queue.index(self.rows[index].number) + 1
+            self.tracker.attempt(lambda: edits.move_job(self.tracker.desk, number, position))
+
+
+class QueuePane(Pane):
+    """The jobs in the order that they are taken up: a free character starts the first of theirs
+    that can run. Odds is the chance of ending done. Due comes from running the queue forward with
+    each unrolled check a plain success. Below stands what needs attention: tab goes there, and
+    enter goes to the fix."""
+
+    LISTINGS = (Jobs, Notices)
+
+    def show_outlook(self) -> None:
+        self.listing(Notices).show()
+        self.listing(Jobs).refresh()
+        self.show_detail()

@@ -1,0 +1,86 @@
+"""The rules in force."""
+
+from collections.abc import Hashable, Sequence
+from typing import ClassVar
+
+from rich.text import Text
+from textual.binding import BindingType
+
+from tracker.actions import edits
+from tracker.engine import rulebook
+from tracker.engine.rulebook import Rule
+from tracker.ui import styles
+from tracker.ui.keys import key
+from tracker.ui.lazy import campaign_forms
+from tracker.ui.panes.pane import FILTER, Listing, Pane
+from tracker.ui.widgets.lines import Line
+from tracker.ui.widgets.table import Cell, Column
+
+
+class Rules(Listing[Rule]):
+    TITLE = "Rules"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        FILTER,
+        key("e", "edit", "Edit", "Make a house rule of this one.", show=True),
+        key("x", "remove", "Reset", "Take the house rule away.", show=True),
+        key("n", "new", "New", "Add a grade or a skill."),
+    ]
+
+    def load(self) -> tuple[Sequence[Rule], Sequence[Column]]:
+        rows = rulebook.search(rulebook.rows(self.campaign.house_rules), self.search)
+        self.empty = "No rule matches."
+        return rows, (
+            Column(self.filtered("Rule"), 39, 1),
+            Column("", 6),
+            Column("In force", 20, 12),
+        )
+
+    def identity(self, row: Rule) -> Hashable:
+        return row.key
+
+    def cells(self, row: Rule) -> Sequence[Cell]:
+        mark = ("house", styles.WARNING) if row.house else ("ruling" * row.ruling, styles.QUIET)
+        return row.key, mark, row.value.strip("{ }").replace(" = ", " ").replace('"', "")
+
+    def name_of(self, row: Rule) -> str:
+        return row.key
+
+    def facts(self, row: Rule, room: int | None) -> list[Line]:
+        lines: list[Line] = [Text(row.value, styles.STRONG), *filter(None, [row.note])]
+        if row.house:
+            lines.append(
+                Text(f"A house rule. The default: {row.default or 'none'}", styles.WARNING)
+            )
+        if row.ruling:
+            lines.append(
+                Text(
+                    "[R] marks a ruling: the published rules are silent or unclear there.",
+                    styles.QUIET,
+                )
+            )
+        return lines
+
+    def offers(self, row: Rule, action: str) -> bool:
+        return row.house or action != "remove"
+
+    def point_at_key(self, key: str) -> None:
+        wanted = ".".join(rulebook.path_of(key)) + "."
+        self.point_at(lambda row: wanted.startswith(row.key + "."))
+
+    def action_edit(self) -> None:
+        campaign_forms.edit_rule(self.tracker, self.chosen)
+
+    def action_new(self) -> None:
+        campaign_forms.new_rule(self.tracker, self.point_at_key)
+
+    def action_remove(self) -> None:
+        rule = self.chosen
+        self.tracker.attempt(lambda: edits.set_rule(self.tracker.desk, rule.key, ""))
+
+
+class RulesPane(Pane):
+    """Every number and table that the tracker rolls by. A ruling is where the published rules are
+    silent; a house rule is this campaign's own, and applies to future rolls. Filter by "ruling" or
+    "house" to see only those."""
+
+    LISTINGS = (Rules,)

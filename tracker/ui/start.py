@@ -1,0 +1,121 @@
+"""The start screen: pick a campaign, or make one."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import ClassVar
+
+from rich.text import Text
+from textual.binding import BindingType
+
+from tracker.actions import campaigns
+from tracker.actions.desk import Desk, View
+from tracker.engine import explain
+from tracker.engine.errors import Problem, Refusal
+from tracker.engine.model import Campaign
+from tracker.ui import styles
+from tracker.ui.dialogs.entries import Entry, entries_of
+from tracker.ui.dialogs.form import Form, Values
+from tracker.ui.dialogs.sheet import Offer, Sheet
+from tracker.ui.keys import key
+from tracker.ui.widgets.bar import Hint
+from tracker.ui.widgets.lines import prose
+
+ABOUT = prose(
+    "Run a crew's downtime between games. Every action is saved at once, and can be undone."
+)
+EXAMPLES = {
+    "kestrel": "A freighter's crew, mostly Mechanics (d100).",
+    "outpost": "A crew of engineers (d20).",
+}
+
+
+class StartScreen(Sheet):
+    """With no campaign, it offers a new one, an example or an import. With several, it lists them too."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [key("q", "app.quit")]
+
+    def __init__(self, saves: Path) -> None:
+        self.saves, names = saves, campaigns.campaigns(saves)
+        offers = [
+            Offer("", name, "Open this campaign.", partial(self.load, partial(Desk, saves / name)))
+            for name in names
+        ]
+        offers.append(Offer("n", "New campaign", "Start empty.", self.new))
+        for example, about in EXAMPLES.items():
+            opener = partial(campaigns.open_example, saves, example)
+            offers.append(
+                Offer("", f"Example: {example.capitalize()}", about, partial(self.load, opener))
+            )
+        offers.append(Offer("", "Import a file", "A campaign in TOML.", self.import_file))
+        super().__init__("downtime-tracker", [ABOUT], offers)
+
+    def way_out(self) -> Hint:
+        return super().way_out() if hasattr(self.tracker, "main") else Hint("q", "Quit", "q")
+
+    def choose(self, offer: Offer) -> None:
+        offer.run()
+
+    def action_close(self) -> None:
+        if hasattr(self.tracker, "main"):
+            super().action_close()
+
+    def load(self, opener: Callable[[], Desk]) -> None:
+        def refused(refusal: Refusal) -> None:
+            self.text.set([ABOUT, Text(f"! {explain.sentence(str(refusal))}", styles.BAD)])
+
+        self.tracker.attempt(lambda: opened(opener()), self.enter, refused)
+
+    def enter(self, found: tuple[Desk, View]) -> None:
+        self.tracker.open_campaign(*found)
+
+    def ask(self, heading: str, entries: list[Entry], make: Callable[[Values], Desk]) -> None:
+        self.tracker.open(
+            Form(
+                heading,
+                entries,
+                lambda _, values: opened(make(values)),
+                then=self.enter,
+                verb="Create",
+            )
+        )
+
+    def new(self) -> None:
+        name, *rest = entries_of(Campaign, ("name", "shift", "dice")).values()
+        name.hint, rest[0].hint = "Campaign", "08:00-16:00"
+        entries = [name, Entry("credits", "What the party's purse starts with.", hint="0"), *rest]
+        self.ask(
+            "New campaign",
+            entries,
+            lambda values: campaigns.create(self.saves, {"campaign": values}),
+        )
+
+    def import_file(self) -> None:
+        nearby = sorted(path.name for path in Path().glob("*.toml") if path.name.isprintable())
+        entries = [
+            Entry("file", "The path of a campaign file.").offer(nearby, closed=False),
+            Entry("name", "Keep it under this name.", hint="its own"),
+        ]
+
+        def make(values: Values) -> Desk:
+            if not values["file"].strip():
+                raise Refusal("it is missing. Give the file's path.", "file")
+            try:
+                return campaigns.import_file(
+                    self.saves, Path(os.path.expanduser(values["file"].strip())), values["name"]
+                )
+            except Refusal as refusal:
+                # A problem of the file's is not about this form's Name, whatever key it names.
+                raise Refusal(
+                    [
+                        p if p.place == ("name",) else Problem(("file",), str(p))
+                        for p in refusal.problems
+                    ]
+                ) from None
+
+        self.ask("Import a campaign", entries, make)
+
+
+def opened(desk: Desk) -> tuple[Desk, View]:
+    return desk, desk.view()

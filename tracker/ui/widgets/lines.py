@@ -1,0 +1,108 @@
+"""Wrapped lines of text that repaint only where they change."""
+
+from collections.abc import Iterable
+from itertools import zip_longest
+
+from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment
+from rich.text import Text
+from textual.geometry import Region, Size
+from textual.strip import Strip
+from textual.widget import Widget
+
+from tracker.ui import styles
+
+Line = str | Text
+HANGING_INDENT = 2
+
+
+def fit(text: str, width: int, *, right: bool = False) -> str:
+    """Exactly so many cells wide, with an ellipsis where it is cut."""
+    spare = width - cell_len(text)
+    if spare < 0:
+        return set_cell_size(text, width - 1) + "…" if width > 0 else ""
+    return " " * spare + text if right else text + " " * spare
+
+
+def prose(text: str) -> Text:
+    """A paragraph. Any other line that wraps is indented, like an entry in a list."""
+    return Text(text, justify="left")
+
+
+def rule(title: str, width: int, *, strong: bool = True) -> list[Segment]:
+    """A dividing line with a title in it."""
+    label = f" {fit(title, min(cell_len(title), width - 4))} " if title else ""
+    tail = "─" * (width - 1 - cell_len(label))
+    return [
+        Segment("─", styles.QUIET),
+        Segment(label, styles.STRONG if strong else styles.QUIET),
+        Segment(tail, styles.QUIET),
+    ]
+
+
+class Lines(Widget):
+    ALLOW_SELECT = False
+    DEFAULT_CSS = "Lines { height: auto; }"
+
+    def __init__(
+        self,
+        lines: Iterable[Line] = (),
+        *,
+        title: str | None = None,
+        more: str = "…",
+        id: str | None = None,
+    ) -> None:
+        """`more` takes the last row when the lines don't fit."""
+        super().__init__(id=id)
+        self.lines, self.title, self.more = list(lines), title, more
+        self.wrapped: tuple[int, list[Strip]] | None = None
+
+    def set(self, lines: Iterable[Line], title: str | None = None) -> None:
+        old = self.wrapped
+        self.lines, self.title, self.wrapped = list(lines), title, None
+        if old is None:
+            self.refresh(layout=True)
+            return
+        width, before = old
+        after = self.strips(width)
+        if len(before) != len(after) and self.styles.is_auto_height:
+            self.refresh(layout=True)
+        for y, (was, now) in enumerate(zip_longest(self.clipped(before), self.clipped(after))):
+            if was != now:
+                self.refresh(Region(0, y, width, 1))
+
+    def strips(self, width: int) -> list[Strip]:
+        if self.wrapped is None or self.wrapped[0] != width:
+            found = [] if self.title is None else [Strip(rule(self.title, width))]
+            for line in self.lines:
+                found += self.wrap(Text(line) if isinstance(line, str) else line, width)
+            self.wrapped = width, found
+        return self.wrapped[1]
+
+    def wrap(self, text: Text, width: int) -> list[Strip]:
+        console = self.app.console
+        if (
+            text.no_wrap
+            or width <= HANGING_INDENT
+            or (text.cell_len <= width and "\n" not in text.plain)
+        ):
+            return [Strip(Segment.apply_style(text.render(console), console.get_style(text.style)))]
+        strips, indent = [], 0 if text.justify else HANGING_INDENT
+        for number, part in enumerate(text.wrap(console, width - indent)):
+            segments = Segment.apply_style(part.render(console), console.get_style(text.style))
+            strips.append(Strip([Segment(" " * indent * bool(number)), *segments]))
+        return strips
+
+    def clipped(self, strips: list[Strip]) -> list[Strip]:
+        height = self.size.height
+        if len(strips) <= height or height < 2:
+            return strips
+        return [*strips[: height - 1], Strip([Segment(self.more, styles.QUIET)])]
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self.strips(width))
+
+    def render_line(self, y: int) -> Strip:
+        width, strips = self.size.width, self.clipped(self.strips(self.size.width))
+        strip = strips[y] if y < len(strips) else Strip([])
+        return strip.adjust_cell_length(width).apply_style(self.rich_style)

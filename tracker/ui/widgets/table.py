@@ -1,0 +1,166 @@
+"""A table that draws only its visible rows, so that its size costs nothing."""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from rich.style import Style
+from textual import events
+from textual.binding import BindingType
+from textual.geometry import Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from tracker.ui import styles
+from tracker.ui.keys import key
+from tracker.ui.widgets.lines import fit, rule
+
+Row = TypeVar("Row")
+Cell = str | tuple[str, Style]
+FAR = 10**9
+
+
+class Column(NamedTuple):
+    title: str
+    width: int = 0
+    share: int = 0
+    """Its part of the width that is left over."""
+    right: bool = False
+
+
+def widest(title: str, texts: Sequence[str], most: int) -> Column:
+    """A column as wide as its contents, up to a limit."""
+    return Column(title, min(most, max(map(cell_len, (title, *texts)))))
+
+
+class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
+    """Subclasses say what the columns and cells are. A row's last cell takes any columns left."""
+
+    ALLOW_SELECT = False
+    DEFAULT_CSS = "Table { overflow: hidden auto; scrollbar-size-vertical: 1; }"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("up,k", "step(-1)"),
+        key("down,j", "step(1)"),
+        key("pageup", "page(-1)"),
+        key("pagedown", "page(1)"),
+        key("home", f"step(-{FAR})"),
+        key("end", f"step({FAR})"),
+    ]
+
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.rows: Sequence[Row] = ()
+        self.cursor = 0
+        self.columns: Sequence[Column] = ()
+        self.heading: str | None = None
+        """If set, it stands in a dividing line in place of the columns' titles."""
+        self.empty = ""
+
+    def cells(self, row: Row) -> Sequence[Cell]:
+        raise NotImplementedError
+
+    def identity(self, row: Row) -> Hashable:
+        """What keeps the cursor on a row when the rows change."""
+        return row
+
+    def moved(self) -> None:
+        """The cursor is on another row, or the table has gained the focus."""
+
+    def action_open(self) -> None:
+        """Enter, or a double click."""
+
+    @property
+    def row(self) -> Row | None:
+        return self.rows[self.cursor] if self.rows else None
+
+    @property
+    def page(self) -> int:
+        return max(1, self.size.height - 1)
+
+    @property
+    def visible_rows(self) -> Sequence[Row]:
+        return self.rows[self.scroll_offset.y : self.scroll_offset.y + self.page]
+
+    @property
+    def shows_cursor(self) -> bool:
+        return self.screen.focused is self or not self.can_focus
+
+    def fill(self, rows: Sequence[Row], columns: Sequence[Column]) -> None:
+        before = None if self.row is None else self.identity(self.row)
+        self.rows, self.columns = rows, columns
+        self.virtual_size = Size(1, len(rows) + 1)
+        if not self.point_at(lambda row: self.identity(row) == before):
+            self.go_to(self.cursor)
+        self.refresh()
+
+    def point_at(self, wanted: Callable[[Row], Any]) -> bool:
+        found = next((index for index, row in enumerate(self.rows) if wanted(row)), None)
+        if found is not None:
+            self.go_to(found)
+        return found is not None
+
+    def go_to(self, index: int) -> None:
+        before, self.cursor = self.cursor, max(0, min(index, len(self.rows) - 1))
+        self.refresh_line(before + 1)
+        self.refresh_line(self.cursor + 1)
+        self.keep_cursor_in_view()
+        self.moved()
+
+    def keep_cursor_in_view(self) -> None:
+        # Half a page at a time, so that most keys repaint two rows and not the table.
+        if not 0 <= self.cursor - self.scroll_offset.y < self.page:
+            self.scroll_to(
+                y=self.cursor - self.page // 2, animate=False, immediate=True, force=True
+            )
+
+    def action_step(self, rows: int) -> None:
+        self.go_to(self.cursor + rows)
+
+    def action_page(self, pages: int) -> None:
+        self.go_to(self.cursor + pages * self.page)
+
+    def on_resize(self) -> None:
+        self.keep_cursor_in_view()
+
+    def on_focus(self) -> None:
+        self.moved()
+
+    def on_click(self, event: events.Click) -> None:
+        at = event.get_content_offset(self)
+        if at and at.y and (index := self.scroll_offset.y + at.y - 1) < len(self.rows):
+            self.go_to(index)
+            if event.chain > 1 or not self.can_focus:
+                self.action_open()
+
+    def widths(self) -> list[int]:
+        spare = max(
+            0, self.scrollable_content_region.width - sum(c.width + 1 for c in self.columns)
+        )
+        shares = sum(column.share for column in self.columns) or 1
+        return [column.width + spare * column.share // shares for column in self.columns]
+
+    def segments(self, cells: Sequence[Cell], style: Style | None) -> list[Segment]:
+        widths, found = self.widths(), []
+        left = self.scrollable_content_region.width
+        for number, (cell, column, width) in enumerate(
+            zip(cells, self.columns, widths, strict=False), 1
+        ):
+            text, own = (cell, styles.PLAIN) if isinstance(cell, str) else cell
+            width = left - 1 if number == len(cells) and not column.right else width
+            found.append(Segment(" " + fit(text, width, right=column.right), style or own))
+            left -= width + 1
+        return [*found, Segment(" " * max(0, left), style)]
+
+    def render_line(self, y: int) -> Strip:
+        width, index = self.scrollable_content_region.width, self.scroll_offset.y + y - 1
+        if y == 0 and self.heading is not None:
+            segments = [Segment(" "), *rule(self.heading, width - 2)]
+        elif y == 0:
+            segments = self.segments([column.title for column in self.columns], styles.STRONG)
+        elif index < len(self.rows):
+            here = index == self.cursor and self.shows_cursor
+            segments = self.segments(self.cells(self.rows[index]), styles.CURSOR if here else None)
+        else:
+            segments = [Segment(" " + fit(self.empty, width - 1), styles.QUIET)] if y == 1 else []
+        return Strip(segments).adjust_cell_length(width).apply_style(self.rich_style).simplify()
