@@ -47,43 +47,42 @@ def base_time(span: Span, thrown: int, factors: dict[str, float]) -> int:
     return seconds
 
 
-def nothing_to_mend(campaign: Campaign, job: Job, task: Task) -> bool:
-    item = campaign.items.get(job.item) if task.does == "mend" else None
-    return item is not None and d20.nothing_to_mend(job, item)
-
-
 def price(campaign: Campaign, job: Job, task: Task) -> dict[str, int]:
     """What leaves the purse as the next attempt starts."""
-    if job.carried or nothing_to_mend(campaign, job, task):
+    if job.carried:
         return {}
     due = {"cost": job.cost} if job.cost and job.started is None else {}
     if task.sides != 20:
         return due
     item, parts = campaign.items.get(job.item), None
     if task.does == "mend" and item:
+        if d20.nothing_to_mend(job, item):
+            return {}
         parts = d20.parts(campaign, job, item)[0]
     elif task.creates and job.started is None and job.cost is None and not d20.converts(task, item):
         parts = item.value if item and job.value is None else job.value
-    return {**due, "parts": parts} if parts else due
+    if parts:
+        due["parts"] = parts
+    return due
 
 
-def cut_short(campaign: Campaign, job: Job, task: Task) -> Outcome | None:
-    """How the job ends if it makes no further attempt."""
+def cut_short(
+    campaign: Campaign, job: Job, task: Task, due: dict[str, int] | None = None
+) -> Outcome | None:
+    """How the job ends if it makes no further attempt. `due` is its price, if that is at hand."""
     if task.sides != 20:
         return None
-    if nothing_to_mend(campaign, job, task):
+    item = campaign.items.get(job.item)
+    if item and task.does == "mend" and d20.nothing_to_mend(job, item):
         return Outcome("done", cut_short="nothing to repair")
-    if job.budget is not None and job.spent + sum(price(campaign, job, task).values()) > job.budget:
-        return Outcome(
-            "failed", cut_short=f"the next attempt would pass its budget of {job.budget:,} cr"
-        )
+    if job.budget is not None:
+        due = price(campaign, job, task) if due is None else due
+        if job.spent + sum(due.values()) > job.budget:
+            reason = f"the next attempt would pass its budget of {job.budget:,} cr"
+            return Outcome("failed", cut_short=reason)
     if job.dice_used >= campaign.rules.d20.most_dice:
         return Outcome("failed", cut_short=f"gave up after {job.dice_used:,} dice")
-    if (
-        task.set_off_by
-        and (item := campaign.items.get(job.item))
-        and task.set_off_by in item.conditions
-    ):
+    if item and task.set_off_by and task.set_off_by in item.conditions:
         return Outcome("failed", effect="detonation", cut_short="it went off")
     return None
 

@@ -27,6 +27,7 @@ REASONS = {
     "ranks": "{0} has {1} ranks, and level {2} needs {2}",
     "hopeless": "it can't succeed: the best total is {0}, against DC {1}",
 }
+BARS_A_ROLL = ("credits", "rating", "ranks", "hopeless")
 
 
 class Block(NamedTuple):
@@ -50,15 +51,21 @@ def blocker(play: Play, job: Job) -> Block | None:
     if block := item_block(campaign, job, task) or (job.design and design_block(campaign, job)):
         return block
     for choices in attempt.tools_needed(campaign, job, task):
-        if not any(play.can_use(job, tool) for tool in choices):
+        for tool in choices:
+            if play.can_use(job, tool):
+                break
+        else:
             holders = [other.who for tool in choices for other in play.holders.get(tool, ())]
             cause = "tool_in_use" if holders else "tool"
             return Block(cause, (listed(choices), holders[0] if holders else ""), (SHARED_TOOLS,))
-    if job.stretch or attempt.cut_short(campaign, job, task):
+    if job.stretch:
+        return None
+    price = attempt.price(campaign, job, task)
+    if attempt.cut_short(campaign, job, task, price):
         return None
     if block := skill_block(play, job, task):
         return block
-    if (due := sum(attempt.price(campaign, job, task).values())) > campaign.credits:
+    if price and (due := sum(price.values())) > campaign.credits:
         return Block("credits", (due, campaign.credits), (job.item,))
     return None
 

@@ -63,7 +63,9 @@ def throws(
 
 
 def default_of(campaign: Campaign, job: Job, table: str, options: dict[str, Outcome]) -> Outcome:
-    return options.get(attempt.preset(campaign, job, table) or "") or next(iter(options.values()))
+    """A preset comes too late for a decision that is already open."""
+    preset = None if job.asking == table else attempt.preset(campaign, job, table)
+    return options.get(preset or "") or next(iter(options.values()))
 
 
 def outcomes(

@@ -1,5 +1,6 @@
 """Engineering and the plain d20 skills: DCs, times, parts and what a total leads to."""
 
+from functools import lru_cache
 from math import prod
 
 from tracker.engine.clock import Span, ratio, scale_down, scale_up
@@ -37,24 +38,38 @@ def level_of(campaign: Campaign, job: Job, task: Task) -> int:
 
 def check(play: Play, job: Job, task: Task) -> Check | None:
     campaign, grade = play.campaign, task.grades.get(job.grade)
+    dc_terms: tuple[tuple[str, int], ...]
     if job.dc is not None:
-        dc_terms = {"set by the GM": job.dc}
+        dc_terms = (("set by the GM", job.dc),)
     elif grade is None or grade.dc is None:
         return None
     else:
-        dc_terms = {spoken(job.grade): grade.dc}
-        if grade.per_level:
-            level = level_of(campaign, job, task)
-            dc_terms[f"for level {level}"] = scale_down(level, grade.per_level)
+        level = level_of(campaign, job, task) if grade.per_level else 0
+        dc_terms = grade_terms(job.grade, grade.dc, grade.per_level, level)
         for name in job.circumstances:
-            dc_terms[f"for {spoken(name)}"] = task.circumstances[name]
-    terms = {title(job.skill): skill_of(campaign, job, job.skill).bonus}
-    if job.modifier:
-        terms["modifier"] = job.modifier
+            dc_terms += ((f"for {spoken(name)}", task.circumstances[name]),)
     kit = campaign.rules.skills[job.skill].kit
-    if kit and not play.can_use(job, kit):
-        terms[f"no {kit}"] = -campaign.rules.d20.no_kit_penalty
-    return Check(job.skill, 20, 0, sum(terms.values()), sum(dc_terms.values()), terms, dc_terms)
+    lacks = kit if kit and not play.can_use(job, kit) else ""
+    bonus, penalty = skill_of(campaign, job, job.skill).bonus, campaign.rules.d20.no_kit_penalty
+    return summed(job.skill, bonus, job.modifier, lacks, penalty, dc_terms)
+
+
+@lru_cache(maxsize=1024)
+def grade_terms(grade: str, dc: int, per_level: float, level: int) -> tuple[tuple[str, int], ...]:
+    for_level = ((f"for level {level}", scale_down(level, per_level)),) if per_level else ()
+    return ((spoken(grade), dc), *for_level)
+
+
+@lru_cache(maxsize=1024)
+def summed(
+    skill: str, bonus: int, modifier: int, lacks: str, penalty: int, dc: tuple[tuple[str, int], ...]
+) -> Check:
+    terms, dc_terms = {title(skill): bonus}, dict(dc)
+    if modifier:
+        terms["modifier"] = modifier
+    if lacks:
+        terms[f"no {lacks}"] = -penalty
+    return Check(skill, 20, 0, sum(terms.values()), sum(dc_terms.values()), terms, dc_terms)
 
 
 def hiding_check(campaign: Campaign, job: Job) -> Check:

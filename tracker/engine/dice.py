@@ -10,8 +10,11 @@ Dice = Callable[[Job, int, Check | None], int]
 """Gives a face from the job, the die's sides and the check, if it is one."""
 
 
-def keyed(seed: int) -> Dice:
-    """The campaign's own dice: a function of the seed, the job's number and the die's position."""
+def keyed(seed: int | str) -> Dice:
+    """Each die is a function of the seed, the job's number and the die's position.
+
+    A campaign's seed is a number, so dice seeded with words are never a campaign's.
+    """
 
     def throw(job: Job, sides: int, _check: Check | None) -> int:
         digest = blake2b(f"{seed}/{job.number}/{job.dice_used}".encode(), digest_size=16).digest()

@@ -26,7 +26,8 @@ def apply(play: Play, job: Job, task: Task, outcome: Outcome) -> None:
     if job.repeat and not reason and tries_again(campaign, job, task, outcome):
         ending = attempt.cut_short(campaign, job, task)
         if ending is None or ending.effect:
-            play.record("attempted", job, result=result, changes=changes)
+            if play.logging:
+                play.record("attempted", job, result=result, changes=changes)
             return
         result, reason = ending.result, ending.cut_short
     job.looks_finished = result == "done" or (result == "faulty" and not outcome.known)
@@ -42,7 +43,8 @@ def tries_again(campaign: Campaign, job: Job, task: Task, outcome: Outcome) -> b
 
 
 def end(play: Play, job: Job, result: str, **details: Any) -> None:
-    play.put_back_tools(job)
+    if job.holding:
+        play.put_back_tools(job)
     job.state, job.result, job.ended = "ended", result, play.campaign.clock
     job.stretch, job.carried, job.asking = None, None, ""
     if play.logging:
@@ -71,7 +73,8 @@ def carry_out(play: Play, job: Job, task: Task, outcome: Outcome) -> tuple[Chang
     if not (item and play.logging):
         return ()
     made = item is not old
-    job.trace = trace_of(before, item, outcome, made=made)
+    if task.sides:
+        job.trace = trace_of(before, item, outcome, made=made)
     if before and not made:
         return differences(before, item, campaign.units, WATCHED)
     blank = Item(item.name, hp=item.hp)

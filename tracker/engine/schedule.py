@@ -1,7 +1,7 @@
 """Converts between the clock and working time, in one step however far apart the moments are."""
 
 from bisect import bisect_right
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
 
 from tracker.engine.clock import DAY, Shift
@@ -23,6 +23,8 @@ class Schedule:
         self.starts = [start for start, _ in spells]
         self.lengths = [length for _, length in spells]
         *self.work_before, self.work_per_period = accumulate(self.lengths, initial=0)
+        # A forecast asks about the same few moments thousands of times.
+        self.end_of = lru_cache(maxsize=4096)(self._end_of)
 
     def work_until(self, at: int) -> int:
         """Working time from day 1 00:00."""
@@ -35,7 +37,7 @@ class Schedule:
             work + self.work_before[spell] + min(within - self.starts[spell], self.lengths[spell])
         )
 
-    def end_of(self, start: int, work: int) -> int:
+    def _end_of(self, start: int, work: int) -> int:
         """When so much work, at least a second, is done."""
         periods, within = divmod(self.work_until(start) + work - 1, self.work_per_period)
         spell = bisect_right(self.work_before, within) - 1

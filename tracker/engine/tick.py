@@ -1,10 +1,11 @@
 """Moves the clock from one event to the next. Its cost follows what happens, not the time passed."""
 
+from collections.abc import Callable
 from heapq import heappop, heappush
-from typing import Any
+from typing import Any, NamedTuple
 
 from tracker.engine import work
-from tracker.engine.blocks import SHARED_TOOLS, Key, blocker, item_block
+from tracker.engine.blocks import SHARED_TOOLS, Block, Key, blocker, design_block, item_block
 from tracker.engine.errors import Refusal, listed
 from tracker.engine.model import Campaign, Character, Job
 from tracker.engine.play import Play
@@ -25,11 +26,21 @@ def schedules(campaign: Campaign, character: Character) -> tuple[Schedule, Sched
     )
 
 
+Hours = dict[str, tuple[Schedule, Schedule]]
+
+
+class Wait(NamedTuple):
+    """A spell in which a job's worker was free to take it up, and could not."""
+
+    block: Block
+    seconds: int
+
+
 class Worker:
     __slots__ = ("back_at", "job", "ready", "schedules", "since", "ticket")
 
-    def __init__(self, campaign: Campaign, character: Character) -> None:
-        self.schedules = schedules(campaign, character)
+    def __init__(self, character: Character, hours: tuple[Schedule, Schedule]) -> None:
+        self.schedules = hours
         self.back_at = character.away or 0
         self.ready: tuple[list[tuple[int, Job]], list[tuple[int, Job]]] = ([], [])
         """Heaps of the jobs not known to be blocked, ordinary and overtime, in queue order."""
@@ -41,13 +52,18 @@ class Worker:
 
 
 class Tick:
-    def __init__(self, play: Play) -> None:
+    def __init__(self, play: Play, hours: Hours | None = None) -> None:
+        """Ticks of one campaign may share `hours`, which fills as it is needed."""
         self.play, self.campaign = play, play.campaign
+        self.hours = {} if hours is None else hours
         self.agenda: list[tuple[int, int, int, int, Any, Any]] = []
         self.tickets = 0
         self.rank: dict[int, int] = {}
         self.workers: dict[str, Worker] = {}
-        self.parked: set[int] = set()
+        self.parked: dict[int, tuple[Block, int]] = {}
+        self.waits: dict[int, list[Wait]] = {}
+        self.unblocked: Job | None = None
+        """A job found free to go on, with nothing having happened since."""
         self.watchers: dict[Key, list[Job]] = {}
         for rank, job in enumerate(self.campaign.jobs.values()):
             if job.state in ("queued", "working"):
@@ -63,9 +79,10 @@ class Tick:
     def enlist(self, rank: int, job: Job) -> None:
         self.rank[job.number] = rank
         if (worker := self.workers.get(job.who)) is None:
-            worker = self.workers[job.who] = Worker(
-                self.campaign, self.campaign.characters[job.who]
-            )
+            character = self.campaign.characters[job.who]
+            if job.who not in self.hours:
+                self.hours[job.who] = schedules(self.campaign, character)
+            worker = self.workers[job.who] = Worker(character, self.hours[job.who])
         if job.state == "working":
             worker.job = job
         else:
@@ -75,15 +92,13 @@ class Tick:
         """Put the worker's next step on the agenda, in place of any earlier one."""
         worker.ticket = self.tickets = ticket = self.tickets + 1
         now, job = self.campaign.clock, worker.job
-        start = max(now, worker.back_at)
+        start = now if now > worker.back_at else worker.back_at
         if job is None:
-            firsts = [
-                (hours.next_on_duty(start), START, ready[0][0], ticket, worker, ready[0][1])
-                for hours, ready in zip(worker.schedules, worker.ready, strict=True)
-                if ready
-            ]
-            if firsts:
-                heappush(self.agenda, min(firsts))
+            # Of these two, whichever comes first takes the ticket.
+            for overtime in (False, True):
+                if ready := worker.ready[overtime]:
+                    (rank, first), at = ready[0], worker.schedules[overtime].next_on_duty(start)
+                    heappush(self.agenda, (at, START, rank, ticket, worker, first))
         elif not job.asking:
             hours, rank = worker.schedules[job.overtime], self.rank[job.number]
             if job.stretch is None:
@@ -95,7 +110,8 @@ class Tick:
                     (hours.end_of(start, left) if left else now, END, rank, ticket, worker, job),
                 )
 
-    def run(self, limit: tuple[int, int], *, to_next_end: bool) -> str:
+    def run(self, limit: tuple[int, int], stops_at: Callable[[Job], bool] | None = None) -> str:
+        """`stops_at` is asked about each job that ends."""
         agenda, campaign, stop = self.agenda, self.campaign, ARRIVED
         while agenda and agenda[0] < limit:
             at, phase, _, ticket, worker, subject = heappop(agenda)
@@ -117,7 +133,7 @@ class Tick:
             if subject.asking:
                 # The rest of this phase still happens, so that all that is due is asked together.
                 limit, stop = (at, LATER if phase == START else START), DECISION
-            elif to_next_end and subject.state == "ended" and stop == ARRIVED:
+            elif stops_at and subject.state == "ended" and stop == ARRIVED and stops_at(subject):
                 limit, stop = (at, START), JOB_ENDED
         campaign.clock = limit[0]
         for worker in self.workers.values():
@@ -132,7 +148,8 @@ class Tick:
         worker.since = None
 
     def start(self, worker: Worker, job: Job) -> None:
-        block = blocker(self.play, job)
+        block = None if job is self.unblocked else blocker(self.play, job)
+        self.unblocked = None
         if worker.job is None:
             heappop(worker.ready[job.overtime])
         if block is None:
@@ -142,7 +159,7 @@ class Tick:
             work.release(self.play, job, block)
             self.set_free(worker, job)
         else:
-            self.parked.add(job.number)
+            self.parked[job.number] = block, self.campaign.clock
             for key in block.watches:
                 self.watchers.setdefault(key, []).append(job)
         self.plan(worker)
@@ -152,30 +169,36 @@ class Tick:
         work.put_in(job, job.stretch.left)
         worker.since = None
         work.finish(self.play, job)
+        self.unblocked = job if job.state == "working" and not job.asking else None
         if job.state != "working":
             self.set_free(worker, job)
         if job.item:
-            if (item := self.campaign.items.get(job.item)) and not item.hp:
+            if job.state == "ended":
                 self.stop_work_on(job.item)
-            self.wake(job.item)
+            if job.item in self.watchers:
+                self.wake(job.item)
         self.plan(worker)
 
     def set_free(self, worker: Worker, job: Job) -> None:
         worker.job = None
         if job.state == "queued":
             heappush(worker.ready[job.overtime], (self.rank[job.number], job))
-        self.wake(job.number)
-        self.wake(job.who)
+        if self.watchers:
+            self.wake(job.number)
+            self.wake(job.who)
         if self.play.tools_put_back:
             self.play.tools_put_back = False
             self.wake(SHARED_TOOLS)
 
-    def stop_work_on(self, wreck: str) -> None:
+    def stop_work_on(self, name: str) -> None:
+        """An item has been made or destroyed: stop the other work that this rules out."""
+        campaign = self.campaign
         for worker in self.workers.values():
             job = worker.job
-            if job is None or job.item != wreck or job.asking:
+            if job is None or (job.item != name and job.design != name) or job.asking:
                 continue
-            if block := item_block(self.campaign, job, self.campaign.task_of(job)):
+            block = item_block(campaign, job, campaign.task_of(job))
+            if block := block or (design_block(campaign, job) if job.design else None):
                 self.count_work(worker)
                 work.release(self.play, job, block)
                 self.set_free(worker, job)
@@ -184,7 +207,10 @@ class Tick:
     def wake(self, key: Key) -> None:
         for job in self.watchers.pop(key, ()):
             if job.number in self.parked:
-                self.parked.remove(job.number)
+                block, since = self.parked.pop(job.number)
+                self.waits.setdefault(job.number, []).append(
+                    Wait(block, self.campaign.clock - since)
+                )
                 worker = self.workers[job.who]
                 heappush(worker.ready[job.overtime], (self.rank[job.number], job))
                 if worker.job is None:
@@ -200,7 +226,13 @@ def advance(play: Play, until: int, *, to_next_end: bool = False, short_of_it: b
         if not play.auto:
             asked = [f"{job.label} ({listed(work.options(job))})" for job in waiting]
             raise Refusal(f"the clock waits for a decision on {listed(asked, 'and')}.")
+        take_defaults(play)
+    limit = until, END if short_of_it else START
+    return Tick(play).run(limit, (lambda _: True) if to_next_end else None)
+
+
+def take_defaults(play: Play) -> None:
+    if waiting := [job for job in play.campaign.jobs.values() if job.asking]:
         for job in waiting:
             work.answer(play, job, work.options(job)[0], "the default")
         work.reconcile(play)
-    return Tick(play).run((until, END if short_of_it else START), to_next_end=to_next_end)

@@ -1,7 +1,7 @@
 """One job's life: a stretch starts, is rolled, is decided and ends."""
 
 from tracker.engine import attempt, d20, results
-from tracker.engine.blocks import Block, blocker, item_block
+from tracker.engine.blocks import BARS_A_ROLL, Block, blocker, item_block
 from tracker.engine.clock import Span, scale_up
 from tracker.engine.events import Roll
 from tracker.engine.model import Job, Stretch
@@ -20,13 +20,15 @@ def options(job: Job) -> tuple[str, ...]:
 
 
 def take_tools(play: Play, job: Job, task: Task) -> None:
-    campaign = play.campaign
-    if not campaign.tools:
-        return
-    own = campaign.characters[job.who].tools
-    for choices in attempt.tools_needed(campaign, job, task):
-        if not any(tool in own or tool in job.holding for tool in choices):
+    for choices in attempt.tools_needed(play.campaign, job, task):
+        at_hand = play.campaign.characters[job.who].tools + job.holding
+        if set(choices).isdisjoint(at_hand):
             play.take(job, next(tool for tool in choices if play.can_use(job, tool)))
+
+
+def take_kit(play: Play, job: Job, task: Task) -> None:
+    """A d20 check takes a shared kit if one is free, and goes ahead without it if not."""
+    campaign = play.campaign
     kit = campaign.rules.skills[job.skill].kit if task.sides == 20 else ""
     if kit in campaign.tools and play.can_use(job, kit) and attempt.check(play, job, task):
         play.take(job, kit)
@@ -46,18 +48,22 @@ def begin(play: Play, job: Job) -> None:
     task = campaign.task_of(job)
     if job.state != "working":
         job.state, job.taken_up = "working", campaign.clock
-    take_tools(play, job, task)
+    if campaign.tools:
+        take_tools(play, job, task)
+        take_kit(play, job, task)
     if job.stretch:
         return
-    ending = attempt.cut_short(campaign, job, task)
-    due = {} if ending else attempt.price(campaign, job, task)
+    due = attempt.price(campaign, job, task)
+    ending = attempt.cut_short(campaign, job, task, due)
     if job.started is None:
         job.started = campaign.clock
-        play.record("started", job)
+        if play.logging:
+            play.record("started", job)
     if ending:
         job.stretch = Stretch(0, options={ending.result: ending})
         return
-    pay(play, job, task, due)
+    if due:
+        pay(play, job, task, due)
     job.stretch = Stretch(base_time(play, job, task))
     job.carried = None
     roll(play, job)
@@ -68,7 +74,8 @@ def pay(play: Play, job: Job, task: Task, due: dict[str, int]) -> None:
     for what, amount in due.items():
         campaign.credits -= amount
         job.spent += amount
-        play.record("paid", job, credits=-amount, text=what)
+        if play.logging:
+            play.record("paid", job, credits=-amount, text=what)
     if "parts" in due and task.does == "mend":
         job.paid_once = job.paid_once or d20.parts(campaign, job, campaign.items[job.item])[1]
 
@@ -76,7 +83,7 @@ def pay(play: Play, job: Job, task: Task, due: dict[str, int]) -> None:
 def base_time(play: Play, job: Job, task: Task) -> int:
     span, factors = attempt.time(play.campaign, job, task)
     if not span.dice:
-        return attempt.base_time(span, 1, factors)
+        return attempt.base_time(span, 1, factors) if factors else span.unit
     thrown = throw_dice(play, job, task, ("time", span))
     play.record("rolled", job, roll=thrown)
     return attempt.base_time(span, thrown.die, factors)
@@ -121,9 +128,9 @@ def roll(play: Play, job: Job, *, answered: bool = False) -> None:
         stretch.rolls += (throw_dice(play, job, task, throw),)
         answered = False
     stretch.table, stretch.options = attempt.outcomes(campaign, job, task, stretch.rolls)
-    times = [option.time for option in stretch.options.values()]
-    stretch.length = scale_up(stretch.base, times[0])
-    changes_time = len(times) > 1 and len(set(times)) > 1
+    default, *others = stretch.options.values()
+    stretch.length = scale_up(stretch.base, default.time)
+    changes_time = bool(others) and any(other.time != default.time for other in others)
     if play.logging:
         record_rolls(play, job, task, stretch, undecided=changes_time)
     if changes_time:
@@ -235,7 +242,8 @@ def reconcile(play: Play) -> None:
                 play.take(job, tool)
     for job in working:
         if block := blocker(play, job):
-            if not job.asking:
+            # What only bars the next roll is the tick's to find, when that roll is due.
+            if not job.asking and block.cause not in BARS_A_ROLL:
                 release(play, job, block)
-        elif job.stretch and job.tools:
+        elif campaign.tools:
             take_tools(play, job, campaign.task_of(job))

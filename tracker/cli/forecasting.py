@@ -1,0 +1,231 @@
+"""Odds, the forecast and the planner."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from tracker.cli.kit import Session, command, group
+from tracker.cli.lazy import reading
+from tracker.cli.wording import table
+from tracker.engine import fields
+from tracker.engine.errors import Problems, Refusal
+from tracker.engine.model import Campaign, Job
+
+if TYPE_CHECKING:
+    from tracker.engine.forecast import Chances
+
+commands = group()
+
+# The job's keys that change its odds.
+ODDS_KEYS = (
+    *("grade", "time", "dc", "remove", "value", "level", "size", "circumstances", "alarm"),
+    *("electronic", "repeat", "budget", "take", "research", "modifier", "cost", "presets"),
+)
+CHART_WIDTH, CHART_HEIGHT = 72, 6
+
+By = Annotated[
+    str | None,
+    typer.Option(
+        metavar="MOMENT",
+        help="The deadline, or a time from now. By default the next reminder, else the queue's end.",
+    ),
+]
+Wanted = Annotated[
+    list[str] | None,
+    typer.Option("--job", metavar="JOB", help="A job that matters; repeat it. By default all."),
+]
+
+
+def number_option(help: str) -> Any:
+    return typer.Option(metavar="N", help=help)
+
+
+@command(
+    commands,
+    "odds mechanics repair --rating 50 --time 8h",
+    "odds engineering repair --bonus 9 --level 4 --repeat --hp 80 --max-hp 200 --value 10000",
+    "odds --job 3",
+    records=[Job],
+    without=[key for key in fields.editable(Job) if key not in ODDS_KEYS],
+    changes=False,
+)
+def odds(
+    session: Session,
+    skill: Annotated[str, typer.Argument(metavar="SKILL", help="Such as mechanics.")] = "",
+    task: Annotated[str, typer.Argument(metavar="TASK", help="Such as repair.")] = "",
+    rating: Annotated[str | None, number_option("The Rating in a d100 skill.")] = None,
+    bonus: Annotated[str | None, number_option("The bonus in a d20 skill.")] = None,
+    ranks: Annotated[str | None, number_option("Its ranks, for crafting.")] = None,
+    kit: Annotated[bool, typer.Option(help="Whether a d20 worker has their kit.")] = True,
+    hp: Annotated[str | None, number_option("The HP of an item to repair.")] = None,
+    max_hp: Annotated[str | None, number_option("Its HP when intact. By default 100.")] = None,
+    job: Annotated[
+        str | None, typer.Option("--job", metavar="JOB", help="A job of the campaign instead.")
+    ] = None,
+) -> None:
+    """Show the exact odds of one task. It needs no campaign; name one for its house rules."""
+    from tracker.cli.odds_report import odds_json, odds_lines
+    from tracker.engine.what_if import imagined
+
+    own = {"rating": rating, "bonus": bonus, "ranks": ranks, "hp": hp, "max_hp": max_hp}
+    values = session.values | {key: value for key, value in own.items() if value is not None}
+    if job is not None:
+        if skill or values or not kit:
+            raise Refusal("--job takes everything from the job. Leave out the rest.")
+        campaign, subject = reading.job(session.desk, job)
+        if not subject.is_open:
+            raise Refusal(f"{subject.label} is no longer open, so it has no odds.")
+    elif not task:
+        raise Refusal("give a skill and a task, such as `mechanics repair`, or --job.")
+    else:
+        setting = session.desk.view().campaign if session.campaign else Campaign()
+        campaign, subject = imagined(setting, skill, task, values, kit=kit)
+    lines = odds_lines(campaign, subject)
+    if job is None and not session.campaign:
+        lines.append("These are the default rules. For a campaign's house rules, add -c NAME.")
+    session.show(odds_json(campaign, subject), lines)
+
+
+@contextmanager
+def progress(doing: str) -> Iterator[Callable[[float], None]]:
+    """Keeps a percentage on one line of a terminal, and clears it after."""
+    shown, live = "", sys.stderr.isatty()
+
+    def show(share: float) -> None:
+        nonlocal shown
+        if live and shown != (text := f"{doing}… {share:.0%}"):
+            print(f"\r{(shown := text)}", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        if shown:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+
+def deadline_from(campaign: Campaign, by: str | None) -> int:
+    from tracker.engine.rehearsal import deadline_of, usual_deadline
+
+    with (problems := Problems()).at("--by"):
+        return usual_deadline(campaign) if by is None else deadline_of(campaign, by)
+    raise Refusal(problems)
+
+
+def chances_json(chances: "Chances") -> dict[str, Any]:
+    return {
+        "margin": chances.margin,
+        "ended_50_s": chances.ended_50,
+        "ended_90_s": chances.ended_90,
+        "mean_spend": chances.mean_spend,
+        "spend_90": chances.spend_90,
+        "p_hidden_fault": chances.p_hidden_fault,
+        "p_catastrophe": chances.p_catastrophe,
+        "causes": [{**cause._asdict(), "p": share} for cause, share in chances.causes],
+    }
+
+
+@command(
+    commands,
+    'forecast --by "day 10"',
+    'forecast --by "day 10" --job 1 --job "Patch the hull" --players',
+    changes=False,
+)
+def forecast(
+    session: Session,
+    by: By = None,
+    wanted: Wanted = None,
+    runs: Annotated[
+        int, typer.Option(metavar="N", min=1, max=1_000_000, help="More runs, less error.")
+    ] = 2000,
+    players: Annotated[
+        bool, typer.Option("--players", help="Use only what the players know.")
+    ] = False,
+) -> None:
+    """Show the chance that the queue is done by a deadline, and what makes it late."""
+    from tracker.engine import prospects
+    from tracker.engine.forecast import Forecaster
+
+    campaign = session.desk.view().campaign
+    deadline, units = deadline_from(campaign, by), campaign.units
+    forecaster = Forecaster(campaign, deadline, wanted or (), for_players=players)
+    with progress("Forecasting") as tell:
+        while forecaster.runs < runs:
+            forecaster.run(min(forecaster.batch, runs - forecaster.runs))
+            tell(forecaster.runs / runs)
+    found = forecaster.so_far()
+    together, few = found.together, len(found.wanted) < len(found.jobs)
+    rows = [
+        (f"{job.number}{'*' * (few and job.number in found.wanted)}", job.name, *cells)
+        for job, chances in found.jobs
+        for cells in [prospects.cells(units, chances)]
+    ]
+    total = ("*" * few, "Chosen jobs" if few else "All jobs", *prospects.cells(units, together))
+    causes = prospects.cause_lines(together, 5)
+    session.show(
+        {
+            "by_s": deadline,
+            "runs": runs,
+            "for_players": players,
+            "p_all_done": together.p_done,
+            **chances_json(together),
+            "jobs": [
+                {"number": job.number, "name": job.name, "who": job.who}
+                | {"chosen": job.number in found.wanted, "p_done": chances.p_done}
+                | chances_json(chances)
+                for job, chances in found.jobs
+            ],
+        },
+        [
+            prospects.headline(campaign, found),
+            f"From {runs:,} runs, with what the {'players know' if players else 'GM knows'}.",
+            "",
+            *prospects.chart(units, together, deadline, CHART_WIDTH, CHART_HEIGHT),
+            "",
+            *table([("#", "Job", *prospects.HEADS), *rows, total]),
+            "Dates are when the work ends, whatever its result. Spend is the mean still to pay.",
+            "Fault and Cata. are the risks of a hidden fault and of a catastrophe.",
+            *(
+                ["", "What makes it miss the deadline, in this share of runs", *causes]
+                * bool(causes)
+            ),
+        ],
+    )
+
+
+@command(commands, 'plan --by "day 10"', 'plan --by "day 10" --job 1 --job 2 --apply')
+def plan(
+    session: Session,
+    by: By = None,
+    wanted: Wanted = None,
+    apply: Annotated[bool, typer.Option("--apply", help="Carry it out, as one undo step.")] = False,
+) -> None:
+    """Find who should do each unstarted job, and in what order, for the best chance."""
+    from tracker.actions.planning import apply_plan
+    from tracker.engine import planner, prospects
+
+    campaign, revision = session.desk.view()
+    deadline = deadline_from(campaign, by)
+    with progress("Planning") as tell:
+        found = planner.plan(campaign, deadline, wanted or (), tell)
+    lines, applied = prospects.verdict(campaign, found), apply and bool(found.steps)
+    if found.steps:
+        rows = [prospects.step_cells(campaign, step) for step in found.steps]
+        closing = "Applied. `tracker undo` takes it back." if apply else "Add --apply to do it."
+        lines += ["", *table([prospects.STEP_HEADS, *rows]), "", closing]
+    if applied:
+        basis = revision if session.revision is None else session.revision
+        revision = apply_plan(session.desk, found, basis).view.revision
+    changes = [
+        {"number": step.job.number, "job": step.job.name}
+        | {"who_before": step.job.who, "who": step.who}
+        | {"position_before": step.old_position, "position": step.position}
+        for step in found.steps
+    ]
+    figures = {"p_before": found.p_before, "p_after": found.p_after, "margin": found.margin}
+    session.show(
+        {"by_s": deadline, **figures, "changes": changes, "applied": applied, "revision": revision},
+        lines,
+    )

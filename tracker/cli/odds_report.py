@@ -1,0 +1,85 @@
+"""What `tracker odds` prints."""
+
+from typing import Any
+
+from tracker.cli.wording import table
+from tracker.engine import branches, d100, explain, outlook
+from tracker.engine.chain import Ending
+from tracker.engine.clock import duration
+from tracker.engine.model import Campaign, Job
+from tracker.engine.names import spoken
+from tracker.engine.odds import odds_of, points
+from tracker.engine.play import Play
+from tracker.engine.rules import RESULTS
+
+
+def in_order(endings: dict[Ending, float]) -> list[tuple[Ending, float]]:
+    return sorted(endings.items(), key=lambda each: (RESULTS.index(each[0].result), -each[1]))
+
+
+def chance_text(chance: float) -> str:
+    return "<0.01%" if 0 < chance < 0.00005 else f"{chance:.2%}"
+
+
+def band_rows(campaign: Campaign, job: Job) -> list[tuple[str, int, int, str]]:
+    """Each band of the next d100 roll: its faces, and what it leads to by default."""
+    play, task = Play(campaign), campaign.task_of(job)
+    check = outlook.current_check(play, job)
+    if job.stretch or not check or task.sides != 100 or check.score < 1:
+        return []
+    rules, rows = campaign.rules, []
+    for band, low, high in d100.bands(rules.d100, check.score, task.near_miss):
+        roll = d100.judge(rules.d100, task, "check", check, low, "rolled")
+        outcome = branches.default_of(campaign, job, *d100.outcomes(rules, task, (roll,)))
+        rows.append((band, low, high, f"{explain.outcome_text(outcome)}; time x{outcome.time:g}"))
+    return rows
+
+
+def odds_json(campaign: Campaign, job: Job) -> dict[str, Any]:
+    odds = odds_of(campaign, job)
+    return {
+        **{f"p_{result}": odds.chance(result) for result in RESULTS},
+        "mean_time_s": odds.mean_time,
+        "time_50_s": odds.time_50,
+        "time_90_s": odds.time_90,
+        "mean_cost": odds.mean_cost,
+        "exact": not odds.runs,
+        "margin": odds.margin,
+        "blocked": odds.blocked or None,
+        "outcomes": [{**ending._asdict(), "p": p} for ending, p in in_order(odds.endings)],
+        "bands": {band: (high - low + 1) / 100 for band, low, high, _ in band_rows(campaign, job)},
+    }
+
+
+def odds_lines(campaign: Campaign, job: Job) -> list[str]:
+    odds, check = odds_of(campaign, job), outlook.current_check(Play(campaign), job)
+    lines = [explain.check_sum(check) if check else "No roll"]
+    if odds.blocked:
+        return [*lines, f"No chance: {odds.blocked}."]
+    if job.stretch or job.rolls:
+        lines.append("The dice already thrown or typed stand.")
+    bands = [
+        (spoken(band), explain.faces(low, high), leads_to)
+        for band, low, high, leads_to in band_rows(campaign, job)
+    ]
+    endings = [
+        (
+            ", ".join(filter(None, (result, effect, "hidden fault" * hidden))),
+            chance_text(p).rjust(7),
+        )
+        for (result, effect, hidden), p in in_order(odds.endings)
+    ]
+    left = " left" if job.started is not None else ""
+    return [
+        *lines,
+        *(["", *table([("Band", "Roll", "By default"), *bands])] if bands else []),
+        "",
+        *table([("Outcome", " Chance"), *endings]),
+        "",
+        f"Working time{left}: mean {duration(round(odds.mean_time))}, "
+        f"50% within {duration(odds.time_50)}, 90% within {duration(odds.time_90)}",
+        f"Expected cost{left}: {odds.mean_cost:,.0f} cr",
+        f"Simulated {odds.runs:,} times: the chance of done is good to {points(odds.margin)} points."
+        if odds.runs
+        else "Exact, with decisions at their defaults.",
+    ]
