@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from tracker.engine.errors import Problems, Refusal, quote, unknown
+from tracker.engine.errors import Problems, Refusal, nearest, quote, unknown
 from tracker.engine.names import fold, keyword
 
 if TYPE_CHECKING:
@@ -279,7 +279,8 @@ def read_values(
     for key, value in raw.items():
         field = fields.get(key) or fields.get(keyword(key))
         if field is None:
-            offered = [name for name, each in fields.items() if each.help] or fields
+            usual = [name for name, each in fields.items() if each.help]
+            offered = fields if not usual or nearest(key, fields, 0.8) else usual
             problems.add(unknown("key", key, offered).problems)
         elif field.name in seen:
             problems.add("it is given twice. Keep one.", field.name)

@@ -19,6 +19,7 @@ LOOSE = re.compile(
     r'''"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+(?:"{3,5})?|"(?:[^"\\\n]++|\\.)*+"?|\#.*'''
     r"""|'''[\s\S]*?(?:'{3,5}|\Z)|'[^'\n]*+'?"""
     r"|(?P<space>[\xa0\u2000-\u200b\u202f\u3000\ufeff])"
+    r"|(?P<vast>\b0[xob]\w{100,})"
     r"|(?P<word>(?i:^[ \t]*+\[\[?[ \t]*+[a-z_]+|\bskills(?=[ \t]*[.\]])|\b(?:true|false)\b))",
     re.MULTILINE,
 )
@@ -29,6 +30,8 @@ def examples() -> dict[str, Path]:
 
 
 def tightened(found: re.Match[str]) -> str:
+    if found["vast"]:
+        return f'"{found[0]}"'  # Python would refuse even to print it.
     return " " if found["space"] else found[0].lower() if found["word"] else found[0]
 
 

@@ -1,0 +1,162 @@
+"""The app through a real sshd on 127.0.0.1, with throwaway keys and a made-up account."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+import tracker
+from tests.accounts import IS_ROOT, OWNER, open_folder
+from tests.processes.terminal import Terminal, eventually
+from tests.support import document
+from tracker.actions import campaigns, players, reading
+from tracker.actions.desk import Desk
+
+PACKAGE = Path(tracker.__file__).parent
+UNPACKED = PACKAGE.parent / ".venv" / "sshd"
+UID, GID = (OWNER, OWNER) if IS_ROOT else (os.getuid(), os.getgid())
+UNPRIVILEGED = {"user": UID, "group": GID, "extra_groups": []} if IS_ROOT else {}
+DEVELOPMENT_TOOLS = shutil.ignore_patterns("*mypy*", "pip", "hypothesis", "*pytest*", "*.pth")
+
+
+def unavailable(reason):
+    (pytest.fail if os.environ.get("TRACKER_TEST_NEEDS_SSHD") else pytest.skip)(reason)
+
+
+def python_for_the_account(home):
+    """Root's Python and checkout may be out of another account's reach, so it gets copies."""
+    if not IS_ROOT:
+        return f"env PYTHONPATH={PACKAGE.parent} {sys.executable}"
+    shutil.copytree(sysconfig.get_path("purelib"), home / "lib", ignore=DEVELOPMENT_TOOLS)
+    shutil.copytree(PACKAGE, home / "lib" / "tracker", dirs_exist_ok=True)
+    for python in (
+        os.path.realpath(sys.executable),
+        f"/usr/bin/python{sysconfig.get_python_version()}",
+    ):
+        if not subprocess.run(
+            ["sh", "-c", f"{python} -c pass"], cwd="/", **UNPRIVILEGED
+        ).returncode:
+            return f"env PYTHONPATH={home}/lib {python}"
+    return unavailable("an unprivileged account can run no Python of this version")
+
+
+class Server:
+    def __init__(self, home):
+        self.home, self.tools = home, shutil.copytree(UNPACKED / "usr", home / "usr", symlinks=True)
+        self.desk = campaigns.create(home / "saves", document())
+        players.publish(self.desk, str(home / "board"))
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            self.port = free.getsockname()[1]
+        for key in ("host", "gm", "player"):
+            keygen = [
+                self.tools / "bin/ssh-keygen",
+                "-q",
+                "-t",
+                "ed25519",
+                "-N",
+                "",
+                "-f",
+                home / key,
+            ]
+            subprocess.run(keygen, check=True)
+        run = f"{python_for_the_account(home)} -m tracker"
+        commands = {
+            # With SIGHUP ignored, only the app's own watch on its terminal can end it.
+            "gm": f"echo $$ >{home}/pid; trap '' HUP; exec {run} --saves {home}/saves",
+            "player": f"{run} board {home}/board",
+        }
+        files = {
+            "passwd": f"gm:x:{UID}:{GID}::{home}:/bin/sh\n",
+            "group": f"gm:x:{GID}:\n",
+            "known_hosts": f"[127.0.0.1]:{self.port} {(home / 'host.pub').read_text()}",
+            "keys": "".join(
+                f'restrict,pty,command="{command}" {(home / f"{key}.pub").read_text()}'
+                for key, command in commands.items()
+            ),
+            "config": (
+                f"ListenAddress 127.0.0.1:{self.port}\nHostKey {home}/host\nPidFile none\n"
+                f"AuthorizedKeysFile {home}/keys\nAuthenticationMethods publickey\n"
+                "UsePAM no\nStrictModes no\n"
+            ),
+        }
+        for name, text in files.items():
+            (home / name).write_text(text)
+        for path in (home, *home.rglob("*")):
+            os.chown(path, UID, GID, follow_symlinks=False)
+
+    def start(self):
+        wrapper = next(self.tools.glob("lib/*/libnss_wrapper.so"))
+        environment = {
+            "LD_PRELOAD": wrapper,
+            "LD_LIBRARY_PATH": wrapper.parent,
+            "NSS_WRAPPER_PASSWD": self.home / "passwd",
+            "NSS_WRAPPER_GROUP": self.home / "group",
+        }
+        command = [self.tools / "sbin/sshd", "-D", "-e", "-f", self.home / "config"]
+        with (self.home / "log").open("w") as log:
+            return subprocess.Popen(command, env=environment, stderr=log, cwd="/", **UNPRIVILEGED)
+
+    def ssh(self, key, *command):
+        options = ["BatchMode=yes", "IdentitiesOnly=yes", "IdentityAgent=none"]
+        options += [f"UserKnownHostsFile={self.home}/known_hosts", f"Port={self.port}"]
+        client = [self.tools / "bin/ssh", "-F", "none", "-i", self.home / key]
+        return [*client, *(f"-o{option}" for option in options), "gm@127.0.0.1", *command]
+
+
+@pytest.fixture(scope="module")
+def server():
+    if not (UNPACKED / "usr/sbin/sshd").exists():
+        unavailable(
+            "there is no sshd in .venv/sshd. On Debian or Ubuntu, run tests/processes/fetch-sshd"
+        )
+    with open_folder() as home:
+        home.chmod(0o700)
+        server, log = Server(home), home / "log"
+        sshd = server.start()
+        try:
+            eventually(lambda: "Server listening" in log.read_text(), log.read_text)
+            yield server
+        finally:
+            sshd.terminate()
+            sshd.wait()
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+
+
+def test_a_gm_advances_is_cut_off_and_reconnects_to_find_the_work(server):
+    with Terminal(*server.ssh("gm")) as client:
+        client.expect("day 1 08:00")
+        client.type("a")
+        client.expect("next")
+        client.type("1d\r")
+        eventually(lambda: client.text() and server.desk.revision() == 2, client.text)
+        app = int((server.home / "pid").read_text())
+        assert is_running(app)
+    eventually(lambda: not is_running(app), lambda: "the app to exit")
+    with Terminal(*server.ssh("gm")) as client:
+        client.expect("day 2 08:00")
+    assert (
+        reading.journal(Desk(server.desk.folder), 1)[0].what
+        == "Advanced from day 1 08:00 to day 2 08:00"
+    )
+
+
+def test_a_players_key_gives_the_board_whatever_it_asks_for(server):
+    asked = subprocess.run(
+        server.ssh("player", "echo shell"), stdin=subprocess.DEVNULL, capture_output=True
+    )
+    assert asked.stdout.decode().startswith("Test · day 1 08:00 · 0 cr\n")
+    with Terminal(*server.ssh("player")) as client:
+        client.expect("day 1 08:00")
+        client.type("q")
+        eventually(lambda: client.text() is not None and client.process.poll() == 0, client.text)
