@@ -25,12 +25,15 @@ class Driver:
     def __init__(self, app, pilot):
         self.app, self.pilot, self.presses = app, pilot, 0
 
-    async def keys(self, text):
+    def send(self, text):
         """Send keys in one burst, as a slow line does. Named ones are in braces: `nFix{tab}{enter}`."""
         for named, character in re.findall(r"\{([a-z+]+)\}|(.)", text):
             key = named or (character if character.isalnum() else _character_to_key(character))
             self.app.post_message(events.Key(key, character or None))
             self.presses += 1
+
+    async def keys(self, text):
+        self.send(text)
         await self.settle()
 
     async def settle(self):
@@ -50,8 +53,16 @@ class Driver:
             while text not in self.screen:
                 await self.settle()
 
+    async def until_seen(self):
+        """Wait until the app has noticed what another GM did."""
+        async with asyncio.timeout(20):
+            while self.app.view.revision != self.app.desk.revision():
+                await self.settle()
+        await self.settle()
+
     async def click(self, text, times=1):
-        y, line = next((y, line) for y, line in enumerate(self.lines) if text in line)
+        line = self.line_with(text)
+        y = self.lines.index(line)
         await self.pilot.click(offset=(line.index(text), y), times=times)
         await self.settle()
 
@@ -65,6 +76,7 @@ class Driver:
         return "\n".join(self.lines)
 
     def line_with(self, text):
+        assert text in self.screen, self.screen
         return next(line for line in self.lines if text in line)
 
     @property

@@ -10,3 +10,141 @@ async def test_a_common_job_takes_at_most_ten_keys_beyond_its_name_and_time(kest
         assert job.time == 6 * 3600
         assert gm.presses - len(name + time) <= 10
         assert "Mech 50" in gm.line_with(name)
+
+
+async def test_the_form_shows_only_the_fields_of_the_task(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.keys("n{tab}Bo{tab}study{tab}")
+        assert "Points" in gm.screen and "Modifier" not in gm.screen
+        await gm.keys("{up}{up}Eli{tab}lock{tab}")
+        assert "Alarm" in gm.screen and "Points" not in gm.screen
+        assert "a vault, DC 40" in gm.line_with("superior")
+
+
+async def test_a_grade_fills_in_the_dc_and_time_and_both_can_be_overridden(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.keys("n{tab}Eli{tab}{tab}{tab}Hull")
+        assert "DC 21 (15 complex + 6 for level 4)" in gm.screen
+        assert "21" in gm.line_with(" DC  ") and "1h" in gm.line_with(" Time ")
+        await gm.keys("{tab}2h{tab}12{enter}")
+        job = gm.stored.jobs[10]
+        assert (job.name, job.time, job.dc) == ("Repair Hull", 7200, 12)
+
+
+async def test_the_choice_of_worker_lists_each_chance_and_finish(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.keys("n{tab}{tab}modify{tab}{tab}1h{up}{up}{up}")
+        # A modification succeeds on the Rating or less.
+        assert "82%, day" in gm.line_with("│ Ada") and "44%, day" in gm.line_with("│ Bo")
+
+
+async def test_a_repair_asks_for_the_value_that_its_item_lacks(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.keys("n{tab}Eli{tab}{tab}{tab}Water{enter}")
+        assert "Parts cost a share" in gm.screen and 10 not in gm.stored.jobs
+        await gm.keys("500{enter}")
+        assert gm.stored.items["Water pump"].value == 500 and 10 in gm.stored.jobs
+
+
+async def test_an_error_stands_beside_its_field_and_loses_nothing(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.keys("nTune it{tab}{tab}{tab}{tab}soon{enter}")
+        row = gm.lines.index(gm.line_with("soon"))
+        assert "Time" in gm.lines[row] and '"soon" is not a duration' in gm.lines[row + 1]
+        await gm.keys("2h{enter}")
+        assert gm.stored.jobs[10].name == "Tune it"
+
+
+async def test_the_form_warns_of_a_bomb_with_sensors(desk_of):
+    desk = desk_of('items = [{ name = "Mine", conditions = ["armed", "sensors"] }]')
+    async with drive(desk) as gm:
+        await gm.keys("n{tab}Eli{tab}disarm{tab}Mine")
+        assert "it will go off" in gm.screen
+
+
+async def test_edit_reorder_pause_reassign_and_remove(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.keys("e{tab}{tab}{tab}{tab}2d{enter}JJ")
+        assert gm.stored.jobs[1].time == 16 * 3600 and list(gm.stored.jobs)[:3] == [2, 3, 1]
+        await gm.keys("pwDee{enter}")
+        assert (gm.stored.jobs[1].state, gm.stored.jobs[1].who) == ("paused", "Dee")
+        await gm.keys("x")
+        assert 1 not in gm.stored.jobs and "Removed #1" in gm.screen
+
+
+async def test_the_detail_pane_has_the_arithmetic_of_each_roll(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.keys("t75 10{enter}a4d{tab}yes{enter}{escape}")
+        await gm.keys(":port drive{down}{enter}{enter}")
+        assert "Mechanics 82 - 10 Tech-Level = 72" in gm.screen
+        assert "rolled 75 (typed) against 72: near miss (73-77)" in gm.screen
+
+
+async def test_a_changed_roll_shows_its_new_outcome(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.keys("t50{enter}a1m{tab}yes{enter}{escape}")
+        assert "of work: done" in gm.screen
+        await gm.keys("g90{tab}misread{enter}")
+        assert "of work: faulty" in gm.screen and "of work: done" not in gm.screen
+
+
+async def test_an_override_needs_its_reason(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.keys("o{enter}")
+        assert gm.stored.jobs[1].is_open and "Say why" in gm.screen
+        await gm.keys("hero point{enter}")
+        assert gm.stored.jobs[1].result == "done" and gm.stored.items["Port drive"].hp == 100
+
+
+FAILED = """
+jobs = [
+  { name = "Scan", who = "Eli", task = "assess", rolls = [1] },
+  { name = "Party", who = "Bo", task = "other", time = "1h", after = ["Scan"] },
+]
+"""
+
+
+async def test_attention_leads_from_a_stuck_job_to_its_retry(desk_of):
+    async with drive(desk_of(FAILED)) as gm:
+        await gm.keys("a{enter}{escape}")
+        await gm.keys("!")
+        assert "#2 Party is stuck" in gm.screen
+        await gm.keys("{enter}r{enter}")
+        assert gm.stored.jobs[2].after == (3,) and gm.stored.jobs[3].name == "Scan"
+
+
+async def test_an_ended_job_can_be_duplicated(desk_of):
+    async with drive(desk_of(FAILED)) as gm:
+        await gm.keys("a{enter}{escape}v")
+        assert "failed" in gm.line_with("Scan")
+        await gm.keys("yScan again{enter}")
+        assert (gm.stored.jobs[3].name, gm.stored.jobs[3].task) == ("Scan again", "assess")
+
+
+async def test_attention_offers_research_and_rectification(desk_of):
+    desk = desk_of(
+        'jobs = [{ name = "Plans", who = "Bo", task = "design", time = "1h", rolls = [96] }]'
+    )
+    async with drive(desk) as gm:
+        await gm.keys("a{tab}yes{enter}{escape}")
+        for _ in range(2):
+            await gm.keys("!{home}{enter}{tab}{tab}{tab}{tab}2h{enter}")
+        queued = [(job.task, job.who, job.item) for job in gm.stored.open_jobs()]
+        assert queued == [("research", "Bo", "Plans"), ("design", "Bo", "Plans")]
+
+
+async def test_a_check_at_the_table_leaves_the_clock_alone(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.keys("c{tab}lock{tab}good{tab}{tab}20{enter}")
+        assert "20 (typed) + 9 = 29 against DC 30: failure" in gm.screen and "after 6s" in gm.screen
+        assert (gm.stored.clock, gm.stored.jobs[10].result) == (8 * 3600, "failed")
+        await gm.keys("{escape}u")
+        assert 10 not in gm.stored.jobs
+
+
+async def test_a_filter_narrows_the_queue_until_escape(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.keys("/fuel{enter}")
+        assert "Build the fuel scoop" in gm.screen and "Patch the hull" not in gm.screen
+        await gm.keys("{escape}")
+        assert "Patch the hull" in gm.screen

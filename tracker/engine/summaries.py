@@ -11,7 +11,7 @@ BAR_CELLS = 6
 
 def bar(share: float, cells: int = BAR_CELLS) -> str:
     filled = min(cells, int(share * cells))
-    return "█" * filled + "░" * (cells - filled)
+    return "■" * filled + "·" * (cells - filled)
 
 
 def progress(play: Play, job: Job) -> str:

@@ -125,7 +125,7 @@ class TrackerApp(BaseApp):
                     Refusal(advice_for(error), *filter(None, [str(error.filename or "")]))
                 )
             else:
-                if isinstance(result, Report):
+                if isinstance(result, Report) and result.view.revision:
                     self.adopt(result.view)
                     self.say(result.summary)
                 if then:

@@ -14,6 +14,8 @@ NAMES = {
     "plus": "+",
     "exclamation_mark": "!",
     "dollar_sign": "$",
+    "left": "←",
+    "right": "→",
 }
 
 

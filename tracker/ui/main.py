@@ -91,12 +91,15 @@ class MainScreen(InTracker, Screen[None]):
         yield from (self.title_line, self.tabs, self.stage, self.message, self.key_bar)
 
     def on_mount(self) -> None:
+        self.drawn_at = self.app.size
         self.show_frame()
         self.pane.enter()
         self.call_after_refresh(self.tracker.look_ahead)
 
     def on_resize(self) -> None:
-        self.show_frame()
+        if self.drawn_at != self.app.size:
+            self.drawn_at = self.app.size
+            self.show()
 
     def on_descendant_focus(self) -> None:
         self.show_keys()
@@ -137,6 +140,7 @@ class MainScreen(InTracker, Screen[None]):
     def show_keys(self) -> None:
         owners = [type(self.focused)] * (self.focused not in (None, self.pane)) + [type(self.pane)]
         own = hints(binding for owner in owners for binding in declared_keys(owner))
+        own.sort(key=lambda hint: hint.key != "enter")
         asking = any(notice.kind == "decision" for notice in self.tracker.notices)
         first, *shared = hints(declared_keys(MainScreen))
         self.key_bar.set([*own, Hint("d", "Decide", "d") if asking else first, *shared])
@@ -151,6 +155,7 @@ class MainScreen(InTracker, Screen[None]):
 
     def go(self, tab: str, then: Callable[[Pane], object] = lambda _: None) -> None:
         """Show a tab. `then` runs once it is there."""
+        self.set_focus(None)
         self.pane.display = False
         self.say("")
         self.pane = pane = self.panes.get(tab) or self.panes.setdefault(tab, pane_class(tab)())

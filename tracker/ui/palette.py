@@ -1,10 +1,12 @@
 """The command palette: every action, character, item and job, found by typing."""
 
+import asyncio
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from textual.binding import Binding
+from textual.dom import DOMNode
 
 from tracker.actions import preferences, reading
 from tracker.engine.model import Job
@@ -38,8 +40,8 @@ def palette(app: "TrackerApp") -> None:
 
 
 def actions(app: "TrackerApp") -> Iterator[Offer]:
-    def press(binding: Binding) -> None:
-        app.simulate_key(binding.key.split(",")[0])
+    def press(binding: Binding, owner: DOMNode = app.main) -> None:
+        app.arriving.append(asyncio.create_task(app.run_action(binding.action, owner)))
 
     yield from (
         Offer.of(each, press) for each in declared_keys(MainScreen) if each.description != "Find"
@@ -53,7 +55,7 @@ def actions(app: "TrackerApp") -> Iterator[Offer]:
                 key_name(binding),
                 f"{tab}: {binding.description}",
                 binding.tooltip,
-                partial(app.main.go, tab, partial(lambda b, _: press(b), binding)),
+                partial(app.main.go, tab, partial(press, binding)),
             )
         for listing in pane.LISTINGS:
             for binding in declared_keys(listing):

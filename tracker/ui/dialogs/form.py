@@ -41,6 +41,7 @@ class Doer(NamedTuple):
         if not self.rehearsal:
             return action(self.desk, *args, **kwargs)
         play, value = action.preview(self.desk, *args, **kwargs)
+        # No revision, since it was never stored.
         return Report("", View(play.campaign, 0), value, play.events)
 
 
@@ -229,12 +230,9 @@ class Form(Dialog):
         if option := event.style.meta.get("option"):
             before = self.editor.value.strip(", ") if self.entry.many else ""
             self.pick(f"{before}, {option}" if before else option)
-        elif (
-            (at := event.get_content_offset(self.fields))
-            and event.widget is self.fields
-            and at.y < len(self.shown_rows)
-        ):
-            name = self.shown_rows[at.y]
+        elif event.widget is self.fields:
+            y = event.screen_y - self.fields.region.y
+            name = self.shown_rows[min(y, len(self.shown_rows) - 1)]
             self.take_text()
             self.go_to(name if name in self.entries else self.at)
 

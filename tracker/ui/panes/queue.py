@@ -251,3 +251,18 @@ class QueuePane(Pane):
         self.listing(Notices).show()
         self.listing(Jobs).refresh()
         self.show_detail()
+        self.share_out_rows()
+
+    def on_resize(self) -> None:
+        self.share_out_rows()
+
+    def on_descendant_focus(self) -> None:
+        self.share_out_rows()
+
+    def share_out_rows(self) -> None:
+        """The notices get the rows that the jobs leave, and more while the GM is among them."""
+        jobs, notices = self.listings
+        room = self.size.height - self.detail.size.height
+        least = room * 2 // 3 if self.current is notices else max(3, room // 5)
+        spare = room - max(2, len(jobs.rows) + 1)
+        notices.styles.height = min(max(2, len(notices.rows) + 1), max(least, spare))

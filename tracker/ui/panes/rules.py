@@ -40,7 +40,11 @@ class Rules(Listing[Rule]):
 
     def cells(self, row: Rule) -> Sequence[Cell]:
         mark = ("house", styles.WARNING) if row.house else ("ruling" * row.ruling, styles.QUIET)
-        return row.key, mark, row.value.strip("{ }").replace(" = ", " ").replace('"', "")
+        return (
+            row.key,
+            mark,
+            row.value.strip("{ }").removeprefix("about = ").replace(" = ", " ").replace('"', ""),
+        )
 
     def name_of(self, row: Rule) -> str:
         return row.key

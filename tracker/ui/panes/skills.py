@@ -40,7 +40,7 @@ class Scale(NamedTuple):
 
     def bar(self, rating: int) -> str:
         return "│".join(
-            "".join("█" if rating >= at else "░" for at in part) for part in self.parts()
+            "".join("■" if rating >= at else "·" for at in part) for part in self.parts()
         )
 
     def heading(self) -> str:

@@ -51,9 +51,6 @@ class Lanes(Listing[str]):
         rows = names + [REMINDERS_ROW] * bool(campaign.reminders)
         return rows, (who, Column(timeline.day_labels(campaign, self.chart, self.room), share=1))
 
-    def on_resize(self) -> None:
-        self.show()
-
     def cells(self, row: str) -> Sequence[Cell]:
         if row == REMINDERS_ROW:
             return "", (

@@ -1,0 +1,175 @@
+"""What holds on every screen."""
+
+import threading
+from collections import defaultdict
+
+import pytest
+from rich.cells import cell_len
+
+from tests.support import at
+from tests.ui.driver import drive
+from tracker.actions import campaigns, clock, edits
+from tracker.actions.desk import Desk
+from tracker.ui.keys import declared_keys
+from tracker.ui.main import TABS, MainScreen, pane_class
+
+EVERY_TAB = [str(number) for number in range(1, len(TABS) + 1)]
+
+
+def co_gm(desk):
+    return Desk(desk.folder, "sam")
+
+
+async def test_from_nothing_to_a_first_job(saves):
+    async with drive(None, saves) as gm:
+        await gm.keys("nFar Reach{tab}500{enter}")
+        assert "n adds a character" in gm.screen
+        await gm.keys("nFay{tab}{tab}45{enter}Tune up{tab}{tab}{tab}{tab}2h{enter}")
+        assert "Mech 45" in gm.line_with("Tune up")
+        assert campaigns.campaigns(saves) == ["Far Reach"] and gm.stored.credits == 500
+
+
+async def test_the_start_screen_opens_the_example_and_then_lists_it(saves, outpost):
+    async with drive(None, saves) as gm:
+        await gm.keys("{down}{down}{enter}")
+        assert gm.lines[0].startswith(" Kestrel")
+        await gm.keys(":switch{enter}{down}{enter}")
+        assert gm.lines[0].startswith(" Outpost")
+
+
+async def test_the_start_screen_imports_a_file_or_says_why_not(saves, tmp_path):
+    (file := tmp_path / "crew.toml").write_text('[[characters]]\nname = "Fay"\nshfit = "9-17"')
+    async with drive(None, saves) as gm:
+        await gm.keys(f"{{up}}{{down}}{{down}}{{down}}{{enter}}{file}{{enter}}")
+        assert '"shfit"' in gm.screen and campaigns.campaigns(saves) == []
+        file.write_text('[[characters]]\nname = "Fay"')
+        await gm.keys("{enter}")
+        assert list(gm.stored.characters) == ["Fay"]
+
+
+@pytest.mark.parametrize("name", ["Ada [/b]", "Drill [red]", "Zoë", "李"])
+async def test_names_show_as_typed(desk_of, name):
+    desk = desk_of(f"""
+        characters = [{{ name = "{name}", skills.mechanics.rating = 40 }}]
+        items = [{{ name = "{name}" }}]
+        jobs = [{{ name = "{name}", who = "{name}", task = "other", item = "{name}", time = "2d" }}]
+    """)
+    async with drive(desk) as gm:
+        await gm.keys("a{enter}{escape}")
+        for keys in ("1", "2", "3", "4", "6", "8", "1e", "{escape}{enter}", "{escape}:job #1"):
+            await gm.keys(keys)
+            assert name in gm.screen
+            assert all(cell_len(line) <= 80 for line in gm.lines)
+
+
+async def test_a_note_keeps_its_line_breaks_through_a_form(desk_of):
+    async with drive(desk_of('items = [{ name = "Pump", note = "one\\ntwo" }]')) as gm:
+        await gm.keys("4e{up}{up}{up}{up}{end}!{enter}")
+        assert gm.stored.items["Pump"].note == "one\ntwo!"
+
+
+async def test_every_key_on_every_screen_of_an_empty_campaign_is_harmless(desk_of):
+    desk = desk_of("characters = []")
+    before = campaigns.export(desk)
+    async with drive(desk) as gm:
+        for tab in EVERY_TAB:
+            for key in "nexyrtgofvwpiKJzTSC+b/cd?":
+                gm.send(f"{tab}{key}{{escape}}")
+            await gm.settle()
+        assert campaigns.export(desk) == before and gm.app.is_running
+
+
+def test_a_key_means_the_same_everywhere():
+    meanings = defaultdict(set)
+    panes = [pane_class(tab) for tab in TABS]
+    for owner in (MainScreen, *panes, *(listing for pane in panes for listing in pane.LISTINGS)):
+        for binding in declared_keys(owner):
+            meanings[binding.key].add(binding.action)
+    assert {key: actions for key, actions in meanings.items() if len(actions) > 1} == {}
+
+
+async def test_help_explains_the_screen_in_front(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.keys("3?")
+        assert "Each Rating as a bar" in gm.screen and "Specialise" in gm.screen
+
+
+async def test_the_palette_finds_things_and_runs_actions(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.keys(":rover{enter}")
+        assert "Conditions: stalling" in gm.screen
+        await gm.keys(":dee{enter}")
+        assert "education +5" in gm.screen
+        await gm.keys(":dockyard{enter}:jobs pause{enter}")
+        assert gm.stored.jobs[9].state == "paused"
+        await gm.keys(":purse{enter}7{enter}")
+        assert gm.stored.credits == 14007
+
+
+async def test_the_theme_is_remembered(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.keys(":theme{enter}textual-light{enter}")
+    async with drive(kestrel) as gm:
+        assert gm.app.theme == "textual-light"
+
+
+async def test_the_mouse_picks_tabs_rows_keys_and_options(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.click("Workshop")
+        await gm.click("Rover")
+        await gm.click("Edit")
+        await gm.click("Size")
+        await gm.click("huge")
+        await gm.click("Save")
+        assert gm.stored.items["Rover"].size == "huge"
+
+
+async def test_another_gms_change_appears_without_disturbing_a_form(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.keys("{down}{down}nHalf a na")
+        edits.move_job(co_gm(kestrel), 3, 1)
+        await gm.until_seen()
+        await gm.keys("me")
+        assert "Half a name" in gm.screen
+        await gm.keys("{escape}")
+        assert "sam: Moved #3" in gm.screen and "─ #3 Stop the rover" in gm.screen
+
+
+async def test_two_people_advancing_the_same_clock_advance_it_once(desk_of):
+    desk = desk_of()
+    async with drive(desk) as gm:
+        await gm.keys("a")
+        clock.advance(co_gm(desk), lambda _: at("day 2 08:00"))
+        await gm.until_seen()
+        await gm.keys("{enter}")
+        assert "sam got there first" in gm.screen and gm.stored.clock == at("day 2 08:00")
+
+
+async def test_a_form_saved_over_someone_elses_change_says_so(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.keys("4e{tab}90")
+        edits.edit_item(co_gm(kestrel), "Hull", {"value": "1"})
+        await gm.keys("{enter}")
+        assert "sam got there first" in gm.screen and gm.stored.items["Hull"].hp == 80
+        await gm.keys("{enter}")
+        assert (gm.stored.items["Hull"].hp, gm.stored.items["Hull"].value) == (90, 1)
+
+
+async def test_undoing_someone_elses_step_asks_first(kestrel):
+    edits.adjust_purse(co_gm(kestrel), 5, "tip")
+    async with drive(kestrel) as gm:
+        await gm.keys("u")
+        assert "sam's" in gm.screen and gm.stored.credits == 14005
+        await gm.keys("u")
+        assert gm.stored.credits == 14000
+
+
+async def test_slow_work_shows_progress_and_then_its_result(kestrel):
+    gate = threading.Event()
+    async with drive(kestrel) as gm:
+        gm.app.attempt(lambda: gate.wait(20) and edits.adjust_purse(kestrel, 1, "late"))
+        await gm.pilot.pause()
+        assert "Working" in gm.screen
+        gate.set()
+        await gm.settle()
+        assert "14,001 cr" in gm.lines[0]

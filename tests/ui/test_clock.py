@@ -1,0 +1,77 @@
+from tests.support import at
+from tests.ui.driver import drive
+
+CRITICAL = 'jobs = [{ name = "Winch", who = "Cy", task = "construct", time = "8h", rolls = [1] }]'
+ASK = """
+campaign.dice = "ask"
+jobs = [
+  { name = "Fix", who = "Cy", task = "repair", time = "4h" },
+  { name = "Draw", who = "Dee", task = "design", time = "4h" },
+]
+"""
+
+
+async def test_a_decision_is_answered_and_the_advance_carries_on(desk_of):
+    async with drive(desk_of(CRITICAL)) as gm:
+        await gm.keys("a1w{enter}")
+        assert "critical" in gm.screen and gm.stored.clock == at("day 1 08:00")
+        await gm.keys("q{enter}")
+        assert gm.stored.clock == at("day 8 08:00") and gm.stored.items["Winch"].quality == 2
+        assert "Winch: done after 8h" in gm.screen
+
+
+async def test_an_advance_left_at_a_decision_carries_on_after_a_restart(desk_of):
+    desk = desk_of(CRITICAL)
+    async with drive(desk) as gm:
+        await gm.keys("a1w{enter}{escape}")
+    async with drive(desk) as gm:
+        assert "1 to decide" in gm.screen
+        await gm.keys("d{enter}")
+        assert gm.stored.clock == at("day 8 08:00") and gm.stored.jobs[1].worked == 4 * 3600
+
+
+async def test_all_the_physical_dice_due_are_asked_for_at_once(desk_of):
+    async with drive(desk_of(ASK)) as gm:
+        await gm.keys("a{enter}101{tab}10{enter}")
+        assert "out of range" in gm.screen and not gm.stored.jobs[2].stretch.rolls
+        await gm.keys("53{enter}")
+        assert "Decide at day 1 12:00" in gm.screen
+        await gm.keys("00{enter}explosion{enter}")
+        assert gm.stored.jobs[1].effects == ("explosion",)
+        assert gm.stored.jobs[2].ended == at("day 1 10:00")
+
+
+async def test_a_reminder_stops_the_clock_and_the_gm_goes_on(desk_of):
+    async with drive(desk_of()) as gm:
+        await gm.keys("mday 3 12:00{tab}The charter calls{enter}aday 9 08:00{enter}")
+        assert gm.stored.clock == at("day 3 12:00") and "The charter calls" in gm.screen
+        await gm.keys("a")
+        assert gm.stored.clock == at("day 9 08:00")
+
+
+async def test_next_goes_to_the_next_end_and_a_bad_step_is_refused(desk_of):
+    async with drive(
+        desk_of('jobs = [{ name = "Rest", who = "Bo", task = "other", time = "3h" }]')
+    ) as gm:
+        await gm.keys("a3 dys{enter}")
+        assert '"3 dys" is not a duration' in gm.screen
+        await gm.keys("next{enter}")
+        assert gm.stored.clock == at("day 1 11:00")
+
+
+async def test_dates_are_shown_and_accepted_in_the_campaigns_calendar(desk_of):
+    async with drive(desk_of()) as gm:
+        await gm.keys(
+            ":calendar{enter}Frost=3, Thaw=30{tab}{tab}2 Frost 1207{enter}a1 Thaw 09:00{enter}"
+        )
+        assert gm.stored.clock == at("day 3 09:00") and "1 Thaw 1207 09:00" in gm.lines[0]
+
+
+async def test_undo_and_redo_say_what_they_did(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.keys("$250{enter}u")
+        assert "Undid: Purse +250" in gm.screen and gm.stored.credits == 14000
+        await gm.keys("U")
+        assert "Redid: Purse +250" in gm.screen and "14,250 cr" in gm.lines[0]
+        await gm.keys("U")
+        assert "nothing to redo" in gm.screen
