@@ -23,10 +23,10 @@ def held(desk):
     return [each.after for each in backups.listed(desk)]
 
 
-def test_there_is_one_from_the_start_and_then_one_in_ten_minutes(wait, desk_of):
+def test_there_is_one_from_the_start_and_then_one_a_minute_at_most(wait, desk_of):
     desk = desk_of()
     for amount in range(1, 7):
-        wait(4 * MINUTE)
+        wait(25)
         edits.adjust_purse(desk, amount, "")
     assert held(desk) == ["Purse +6 cr", "Purse +3 cr", "Created Test"]
 

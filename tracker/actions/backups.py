@@ -1,5 +1,6 @@
 """Backing a campaign up, and bringing a backup back."""
 
+import os
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -23,7 +24,7 @@ def back_up(desk: Desk, path: Path | None = None) -> Path:
     """Among the campaign's backups, or in a new private file."""
     if path is None:
         return backups.make(desk.database, backups.MANUAL)
-    if (path := path.expanduser()).exists():
+    if (path := Path(os.path.expanduser(path))).exists():
         raise Refusal("it already exists. Name a new file.", str(path))
     if not path.parent.is_dir():
         raise Refusal("there is no such folder. Create it, or choose another.", str(path.parent))
@@ -53,7 +54,7 @@ def newest_sound(desk: Desk) -> Listing:
 def restore(desk: Desk, name: str) -> Report[Path | None]:
     """Restore one of the campaign's backups, or a file. The value is where the old state went."""
     own = {backup.path.name: backup.path for backup in backups.listed(desk.folder)}
-    path = own.get(name) or Path(name).expanduser()
+    path = own.get(name) or Path(os.path.expanduser(name))
     if not path.is_file():
         raise unknown("backup", name, own)
     if path.resolve() == desk.database.path.resolve():

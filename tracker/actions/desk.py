@@ -74,18 +74,19 @@ class Desk:
         twin.basis = revision, still_holds
         return twin
 
+    def refuse_if_overtaken(self, db: Connection) -> None:
+        if self.basis is None or self.basis[0] == history.revision(db):
+            return
+        if not self.basis[1](Loaded(db).campaign):
+            (latest,) = history.journal(db, 1)
+            raise Conflict(
+                f"{latest.account} got there first ({latest.what}). Nothing of yours was applied."
+            )
+
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         with self.database.transaction(write=True) as db:
-            if (
-                self.basis
-                and self.basis[0] != history.revision(db)
-                and not self.basis[1](Loaded(db).campaign)
-            ):
-                (latest,) = history.journal(db, 1)
-                raise Conflict(
-                    f"{latest.account} got there first ({latest.what}). Nothing of yours was applied."
-                )
+            self.refuse_if_overtaken(db)
             yield db
         backups.keep_rolling(self.database)
 

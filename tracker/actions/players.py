@@ -1,7 +1,9 @@
 """What the GM gives to the players: the board and the recap."""
 
 import json
+import shlex
 from contextlib import suppress
+from os.path import expanduser
 from pathlib import Path
 
 from tracker.actions.desk import Desk
@@ -15,11 +17,12 @@ from tracker.store import access, queries
 from tracker.store.records import Loaded
 
 HABITS = "habits.json"
-"""The last board folder and the moment of the last recap. They are no part of the campaign."""
+"""The last board's folder and the last recap's span. They are no part of the campaign."""
 
 
 def view(desk: Desk) -> PublicView:
     with desk.database.transaction() as db:
+        desk.refuse_if_overtaken(db)
         loaded = Loaded(db)
         loaded.load_jobs()
         log = queries.events(db, queries.LogFilter())
@@ -28,7 +31,8 @@ def view(desk: Desk) -> PublicView:
 
 def habits(desk: Desk) -> dict[str, str]:
     with suppress(OSError, ValueError, TypeError):
-        return dict(json.loads((desk.folder / HABITS).read_bytes()))
+        found = dict(json.loads((desk.folder / HABITS).read_bytes()))
+        return {name: text for name, text in found.items() if str.isprintable(text)}
     return {}
 
 
@@ -42,10 +46,31 @@ def publish(desk: Desk, folder: str = "") -> tuple[Path, Path | None]:
     """Gives the board's folder, by default the last one, and any folder that keeps players out."""
     if not (folder := folder.strip() or habits(desk).get("board", "")):
         raise Refusal("it is missing. Name a folder that the players can read.", "folder")
-    path = Path(folder).expanduser().absolute()
+    path = Path(expanduser(folder)).absolute()
     board.write(path, view(desk))
     remember(desk, board=str(path))
     return path, access.barrier(path)
+
+
+def announcement(board_folder: Path, barrier: Path | None) -> list[str]:
+    lines = [f"Published. Players see it with: tracker board {shlex.quote(str(board_folder))}"]
+    warning = f"Not every account can enter {barrier}, which may keep them out."
+    return [*lines, warning] if barrier else lines
+
+
+def since_last_recap(desk: Desk, public: PublicView) -> str:
+    """Where the last recap ended. Until the clock has passed that, where it began."""
+    known = habits(desk)
+    for name, latest in (("recap_to", public.clock - 1), ("recap_from", public.clock)):
+        with suppress(Refusal):
+            if (at := MOMENT.read(known.get(name, ""), public.units)) <= latest:
+                return public.units.moment(at)
+    return ""
+
+
+def note_recap(desk: Desk, public: PublicView, since: str) -> None:
+    start = MOMENT.write(MOMENT.read(since, public.units)) if since.strip() else ""
+    remember(desk, recap_from=start, recap_to=MOMENT.write(public.clock))
 
 
 def recap(public: PublicView, since: str = "") -> list[str]:

@@ -24,7 +24,7 @@ def share(desk: Desk, group: str, move_to: Path | None = None, *, anyway: bool =
     """Gives the path by which co-GMs open it. `anyway` is for a way in that permissions don't show."""
     access.refuse_unless_owner(desk.folder)
     gid, folder = access.group_id(group), desk.folder.resolve()
-    parent = move_to.expanduser().resolve() if move_to else folder.parent
+    parent = Path(os.path.expanduser(move_to)).resolve() if move_to else folder.parent
     if parent != folder.parent and not (parent.is_dir() and os.access(parent, os.W_OK)):
         raise Refusal("it is not a folder that you can write to. Choose another.", str(parent))
     if not anyway and (barrier := access.barrier(parent, gid)):

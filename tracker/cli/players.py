@@ -15,15 +15,14 @@ from tracker.engine.errors import Refusal
 commands = group()
 
 
-@command(commands, "publish /srv/downtime/kestrel-board", "publish", changes=False)
+@command(commands, "publish /srv/downtime/kestrel-board", "publish")
 def publish(
     session: Session,
     folder: Annotated[str, typer.Argument(metavar="[DIR]", help="By default the last one.")] = "",
 ) -> None:
     """Write the players' view to a folder, for `tracker board`."""
     path, barrier = players.publish(session.desk, folder)
-    lines = [f"Published. Players see it with: tracker board {path}"]
-    lines += [f"Not every account can enter {barrier}, which may keep them out."] if barrier else []
+    lines = players.announcement(path, barrier)
     session.show({"path": str(path), "barrier": barrier and str(barrier)}, lines)
 
 

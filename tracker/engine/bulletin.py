@@ -7,6 +7,7 @@ from tracker.engine.events import Change
 from tracker.engine.names import spoken
 from tracker.engine.public import PublicCharacter, PublicItem, PublicJob, PublicLine, PublicView
 
+TITLES = ("Jobs", "Characters", "Items", "Log")
 SENTENCES = {
     "started": "{who} started {job}",
     "paid": "{job}: paid {cost:,} cr",
@@ -32,7 +33,6 @@ class Row(NamedTuple):
 
 
 class Section(NamedTuple):
-    title: str
     heads: tuple[str, ...]
     rows: list[Row]
 
@@ -42,16 +42,17 @@ def heading(view: PublicView) -> str:
 
 
 def sections(view: PublicView) -> list[Section]:
+    """One for each of `TITLES`."""
     units = view.units
     doing = {job.who: job.name for job in reversed(view.jobs) if job.state == "under_way"}
     jobs = [job_row(job, "" if job.ended is None else units.moment(job.ended)) for job in view.jobs]
     crew = [character_row(each, doing.get(each.name, "")) for each in view.characters]
     log = [Row((units.moment(line.at), sentence(line))) for line in view.log]
     return [
-        Section("Jobs", ("Job", "Who", "State", "Worked"), jobs),
-        Section("Characters", ("Character", "Doing", "Skills"), crew),
-        Section("Items", ("Item", "HP", "State"), [item_row(item) for item in view.items]),
-        Section("Log", ("When", "What"), log),
+        Section(("Job", "Who", "State", "Worked"), jobs),
+        Section(("Character", "Doing", "Skills"), crew),
+        Section(("Item", "HP", "State"), [item_row(item) for item in view.items]),
+        Section(("When", "What"), log),
     ]
 
 

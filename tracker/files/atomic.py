@@ -11,7 +11,7 @@ PRIVATE = 0o600
 
 def write(path: Path, text: str, mode: int = PRIVATE) -> None:
     """Write where the GM said: through a link, or into a device or a pipe."""
-    path = path.expanduser()
+    path = Path(os.path.expanduser(path))
     if path.exists() and not path.is_file():
         path.write_text(text, encoding="utf-8", newline="")
     elif path.exists() and path.resolve().suffix == ".db":

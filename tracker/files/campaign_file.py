@@ -1,6 +1,7 @@
 """The campaign file, in TOML."""
 
 import io
+import os
 import re
 import tomllib
 from pathlib import Path
@@ -41,7 +42,7 @@ def decimal(text: str) -> float | str:
 
 
 def load(path: Path) -> dict[str, Any]:
-    with path.expanduser().open("rb") as file:
+    with Path(os.path.expanduser(path)).open("rb") as file:
         data = file.read(LARGEST_FILE_BYTES + 1)
     if len(data) > LARGEST_FILE_BYTES:
         raise Refusal("it is too large. The most is 100 MB.", str(path))

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from tracker.engine.errors import Refusal
+from tracker.engine.errors import Refusal, printable
 from tracker.store import access, history
 from tracker.store.database import FILE_NAME, Damaged, Database, connect
 from tracker.store.records import Loaded
@@ -21,7 +21,9 @@ from tracker.store.tables import RECORDS, STEPS, SWAPS
 
 FOLDER = "backups"
 AUTOMATIC, MANUAL, REPLACED, DAMAGED = "automatic", "manual", "replaced", "damaged"
-AUTOMATIC_EVERY_SECONDS = 600
+LEAST_GAP_SECONDS = 60
+BYTES_PER_SECOND_OF_GAP = 100_000
+"""A large file takes longer to copy, so it is copied less often."""
 NEWEST_KEPT = DAYS_KEPT = 10
 DRAFT = ".draft-"
 ABANDONED_AFTER_SECONDS = 3600
@@ -88,7 +90,8 @@ def keep_rolling(database: Database) -> None:
     """Back up if the last time was a while ago. The action has committed, so this never fails it."""
     with suppress(OSError, Refusal):
         made = [each for each in listed(database.folder) if each.kind == AUTOMATIC]
-        if not any(abs(time.time() - b.time.timestamp()) < AUTOMATIC_EVERY_SECONDS for b in made):
+        gap = max(LEAST_GAP_SECONDS, database.path.stat().st_size / BYTES_PER_SECOND_OF_GAP)
+        if not any(abs(time.time() - b.time.timestamp()) < gap for b in made):
             make(database, AUTOMATIC)
             thin_out(database.folder)
 
@@ -124,7 +127,7 @@ def verify(path: Path) -> Database:
 
 def restore(database: Database, path: Path, account: str) -> Path | None:
     """Put a backup in the campaign's place, and give the backup of what it replaced."""
-    source, label = verify(path), f"Restored the backup {path.name}"
+    source, label = verify(path), f"Restored the backup {printable(path.name)}"
     try:
         with database.transaction(write=True) as db:
             replaced = make(database, REPLACED)

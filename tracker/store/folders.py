@@ -23,7 +23,7 @@ def saves_folder(given: Path | None) -> Path:
         from platformdirs import user_data_path
 
         return user_data_path("downtime-tracker")
-    return given.expanduser()
+    return Path(os.path.expanduser(given))
 
 
 def campaigns(saves: Path) -> list[str]:

@@ -1,0 +1,185 @@
+"""The players' board. It draws the players' view and nothing else, and no key leads out of it."""
+
+from collections.abc import Callable, Hashable, Sequence
+from pathlib import Path
+from typing import ClassVar
+
+from rich.cells import cell_len
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import VerticalScroll
+from textual.screen import Screen
+
+from tracker.engine import bulletin
+from tracker.engine.bulletin import Row, Section
+from tracker.engine.errors import Refusal, printable
+from tracker.engine.public import PublicView
+from tracker.files import board
+from tracker.ui import styles
+from tracker.ui.base import BaseApp
+from tracker.ui.hangup import exit_when_terminal_goes
+from tracker.ui.keys import declared_keys, hints, key
+from tracker.ui.widgets.bar import Bar, Hint
+from tracker.ui.widgets.lines import Line, Lines, fit
+from tracker.ui.widgets.table import Cell, Column, Table, widest
+
+POLL_SECONDS = 0.5
+
+
+class Rows(Table[Row]):
+    def __init__(self, moved: Callable[[], None]) -> None:
+        super().__init__()
+        self.on_move, self.empty = moved, "Nothing yet."
+
+    def cells(self, row: Row) -> Sequence[Cell]:
+        return row.cells
+
+    def identity(self, row: Row) -> Hashable:
+        return row.cells[:2]
+
+    def moved(self) -> None:
+        self.on_move()
+
+    def show(self, section: Section, width: int) -> None:
+        *heads, last = section.heads
+        most = width // 3 + 2
+        columns = [
+            widest(head, [row.cells[n] for row in section.rows], most)
+            for n, head in enumerate(heads)
+        ]
+        spare = width - len(last) - len(columns) - 3
+        while sum(column.width for column in columns) > max(spare - 8, 0):
+            n = max(range(len(columns)), key=lambda n: columns[n].width)
+            columns[n] = columns[n]._replace(width=columns[n].width - 1)
+        padded = [column._replace(width=column.width + 1) for column in columns]
+        self.fill(section.rows, [*padded, Column(last, share=1)])
+
+
+class BoardScreen(Screen[None], inherit_bindings=False):
+    """Where things stand, as far as the crew knows."""
+
+    DEFAULT_CSS = """
+    BoardScreen #title, BoardScreen Bar { height: 1; padding: 0 1; background: $panel; }
+    BoardScreen Rows { height: 1fr; background: $background; }
+    BoardScreen VerticalScroll { height: 25%; min-height: 5; padding: 0 1; scrollbar-size-vertical: 1; }
+    BoardScreen.reading Rows { display: none; }
+    BoardScreen.reading VerticalScroll { height: 1fr; }
+    """
+    SCOPED_CSS = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(key(str(number + 1), f"tab({number})") for number in range(len(bulletin.TITLES))),
+        key("tab,right", "turn(1)", "Next tab", show=True),
+        key("shift+tab,left", "turn(-1)"),
+        key("enter", "read", "Open or close the row", show=True),
+        key("escape", "turn(0)"),
+        key("q", "app.quit", "Quit", show=True),
+    ]
+    BADGE = "players' board"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.heading, self.trouble, self.tab = "", "", 0
+        self.sections: list[Section] = []
+        self.cursors: dict[int, int] = {}
+        self.title_line, self.tabs, self.detail = Lines(id="title"), Bar(), Lines(title="")
+        self.table, self.scroller = (
+            Rows(self.show_detail),
+            VerticalScroll(self.detail, can_focus=False),
+        )
+
+    def compose(self) -> ComposeResult:
+        key_bar = Bar(hints(declared_keys(type(self))), keep=1)
+        yield from (self.title_line, self.tabs, self.table, self.scroller, key_bar)
+
+    def on_mount(self) -> None:
+        self.draw()
+
+    def on_resize(self) -> None:
+        self.draw()
+
+    def show(self, found: tuple[str, list[Section]] | Refusal) -> None:
+        """After a refusal the last board that could be read stays up."""
+        if isinstance(found, Refusal):
+            self.trouble = printable(str(found))
+        else:
+            (self.heading, self.sections), self.trouble = found, ""
+        if self.is_attached:
+            self.draw()
+
+    def draw(self) -> None:
+        width = self.app.size.width
+        heading = fit(self.heading, width - 3 - cell_len(self.BADGE))
+        self.title_line.set(
+            [Text.assemble((heading, styles.STRONG), " ", (self.BADGE, styles.KEY), no_wrap=True)]
+        )
+        self.tabs.set(
+            [
+                Hint(str(n), tab, str(n), n == self.tab + 1)
+                for n, tab in enumerate(bulletin.TITLES, 1)
+            ]
+        )
+        if self.sections:
+            self.table.show(self.sections[self.tab], width)
+        self.show_detail()
+
+    def show_detail(self) -> None:
+        lines: list[Line] = [Text(f"! {self.trouble}", styles.BAD)] if self.trouble else []
+        if row := self.table.row:
+            lines += [" · ".join(filter(None, row.cells)), *"\n".join(row.more).splitlines()]
+        self.detail.set(lines, "")
+
+    def action_tab(self, tab: int) -> None:
+        self.action_read(reading=False)
+        self.cursors[self.tab], self.tab = self.table.cursor, tab
+        self.table.rows, self.table.cursor = (), self.cursors.get(tab, 0)
+        self.draw()
+
+    def action_turn(self, step: int) -> None:
+        self.action_tab((self.tab + step) % len(bulletin.TITLES))
+
+    def action_read(self, reading: bool | None = None) -> None:
+        self.scroller.can_focus = reading = (
+            not self.has_class("reading") if reading is None else reading
+        )
+        self.set_class(reading, "reading")
+        self.scroller.scroll_home(animate=False)
+        self.set_focus(self.scroller if reading else self.table)
+
+
+def laid_out(read: Callable[[], PublicView]) -> tuple[str, list[Section]] | Refusal:
+    """What the screen shows. A long log takes a moment, so this runs in the background."""
+    try:
+        view = read()
+    except Refusal as refusal:
+        return refusal
+    *others, log = bulletin.sections(view)
+    return bulletin.heading(view), [*others, log._replace(rows=log.rows[::-1])]
+
+
+class BoardApp(BaseApp):
+    BINDINGS: ClassVar[list[BindingType]] = [key("ctrl+c", "quit")]
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        self.folder, self.board = folder, BoardScreen()
+        self.edition: object = object()
+
+    def get_default_screen(self) -> BoardScreen:
+        return self.board
+
+    def on_mount(self) -> None:
+        self.follow()
+        self.set_interval(POLL_SECONDS, self.follow)
+
+    def follow(self) -> None:
+        if (edition := board.edition(self.folder)) != self.edition:
+            self.edition = edition
+            self.background(
+                "board", lambda: laid_out(lambda: board.read(self.folder)), self.board.show
+            )
+
+
+def run(folder: Path) -> None:
+    exit_when_terminal_goes()
+    BoardApp(folder).run()

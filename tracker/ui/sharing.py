@@ -1,10 +1,76 @@
 """What the GM's screens do for players and co-GMs."""
 
+import shlex
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
+
+from tracker.actions import players, sharing
+from tracker.engine.errors import Refusal, printable
+from tracker.ui.cover import Cover
+from tracker.ui.dialogs.entries import Entry
+from tracker.ui.dialogs.form import Doer, Form, Values
+from tracker.ui.forms import files
+from tracker.ui.forms.recap import recap
 
 if TYPE_CHECKING:
     from tracker.ui.app import TrackerApp
 
-COMMANDS: list[tuple[str, str, Callable[["TrackerApp"], None]]] = []
+__all__ = ["COMMANDS", "hide_secrets", "publish", "recap"]
+
+
+def hide_secrets(app: "TrackerApp") -> None:
+    app.open(Cover())
+
+
+def publish(app: "TrackerApp") -> None:
+    def save(do: Doer, values: Values) -> tuple[Path, Path | None]:
+        return players.publish(do.desk, str(files.path_in(values, "folder")))
+
+    def published(found: tuple[Path, Path | None]) -> None:
+        app.say(printable(" ".join(players.announcement(*found))), problem=found[1] is not None)
+
+    app.open(
+        Form(
+            "Publish the players' view",
+            [Entry("folder", "One that the players can read, such as /srv/downtime/board.")],
+            save,
+            {"folder": players.habits(app.desk).get("board", "")},
+            # What is published is what the GM has seen, not what a co-GM did a moment ago.
+            watch=lambda now: now.clock,
+            then=published,
+            verb="Publish",
+        )
+    )
+
+
+def share(app: "TrackerApp") -> None:
+    def save(do: Doer, values: Values) -> str:
+        if not (group := values["group"].strip()):
+            sharing.make_private(do.desk)
+            return "The campaign is private."
+        move_to = files.path_in(values, "move_to") if values["move_to"].strip() else None
+        try:
+            path = sharing.share(do.desk, group, move_to)
+        except sharing.KeptOut as kept_out:
+            raise Refusal(f"{kept_out} Name a folder that they can reach.", "move_to") from None
+        return f"Shared with {group}. They open it with: tracker -c {shlex.quote(str(path))}"
+
+    group = Entry("group", "A Unix group of GMs. They can read every secret.", hint="none: private")
+    entries = [
+        group.offer(sharing.own_groups(), closed=False),
+        Entry("move_to", "A folder that the group can reach.", hint="where it is"),
+    ]
+    values = {"group": sharing.shared_with(app.desk)}
+    app.open(Form("Share with co-GMs", entries, save, values, then=lambda s: app.say(printable(s))))
+
+
+COMMANDS: list[tuple[str, str, Callable[["TrackerApp"], None]]] = [
+    ("Share with co-GMs", "Open the campaign to a Unix group, or close it.", share),
+    ("Back up", "Keep a copy of the campaign as it is now.", files.back_up),
+    ("Restore", "Bring a backup back.", files.restore),
+    ("Export", "Save the whole campaign as TOML.", files.export),
+    ("Save as CSV", "The log, the ledger or the characters, for a spreadsheet.", files.spreadsheet),
+    ("Import more", "Add characters, items or jobs from a file.", files.import_more),
+]
 """The palette's entries: a label, a line of help, and what to call."""

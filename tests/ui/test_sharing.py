@@ -1,0 +1,175 @@
+import grp
+import os
+import stat
+
+import pytest
+
+from tests.accounts import open_folder
+from tests.ui.driver import Driver, drive
+from tracker.actions import campaigns, clock, edits, players, sharing
+from tracker.actions.desk import Desk
+from tracker.files import board
+from tracker.ui.board import BoardApp
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def advance(desk, by):
+    clock.advance(desk, lambda campaign: clock.destination(campaign, by=by), auto=True)
+
+
+async def test_the_cover_shows_no_secret_whatever_is_pressed_until_it_is_lifted(kestrel):
+    edits.add_job(
+        kestrel, {"name": "Plot", "who": "Ada", "task": "other", "time": "1h", "secret": "yes"}
+    )
+    advance(kestrel, "1h")
+    async with drive(kestrel) as gm:
+        revision = kestrel.revision()
+        await gm.keys("H")
+        assert "under way" in gm.line_with("Rebuild the port drive")
+        for keys in ("{end}", "3{end}k{enter}", "{escape}k", "4", "2", "{escape}nauR:?6"):
+            await gm.keys(keys)
+            assert "secrets hidden" in gm.lines[0]
+            assert not [word for word in ("Plot", "Sabotaged", "rolled", "%") if word in gm.screen]
+        assert kestrel.revision() == revision
+        edits.adjust_purse(Desk(kestrel.folder, "ann"), 10**6, "bribe", secret=True)
+        await gm.until("1,0")
+        assert "bribe" not in gm.screen
+        await gm.keys("H")
+        assert "bribe" in gm.screen
+
+
+async def test_publishing_asks_where_once(kestrel, tmp_path):
+    async with drive(kestrel) as gm:
+        await gm.keys("Pboard{enter}")
+        assert "Published" in gm.screen
+        advance(kestrel, "1d")
+        await gm.until_seen()
+        assert board.read(tmp_path / "board").clock == 8 * 3600
+        await gm.keys("P{enter}")
+        assert board.read(tmp_path / "board").clock == 32 * 3600
+
+
+async def test_an_advance_that_the_gm_has_not_seen_is_not_published_unasked(kestrel, tmp_path):
+    async with drive(kestrel) as gm:
+        await gm.keys("Pboard")
+        advance(Desk(kestrel.folder, "ann"), "1d")
+        await gm.keys("{enter}")
+        assert "ann got there first" in gm.screen
+        assert not (tmp_path / "board").exists()
+
+
+async def test_each_recap_goes_on_from_the_last(kestrel, tmp_path):
+    advance(kestrel, "1d")
+    async with drive(kestrel) as gm:
+        for _ in range(2):
+            await gm.keys("Rc")
+            assert gm.app.clipboard == players.recap(players.view(kestrel))[0]
+        advance(kestrel, "1d")
+        await gm.keys("R")
+        assert "day 2 08:00 to day 3 08:00" in gm.screen
+        await gm.keys("fday 9{enter}")
+        assert "after the" in gm.screen
+        await gm.keys("day 2{enter}srecap.md{enter}")
+        assert (
+            (tmp_path / "recap.md").read_text().startswith("## Kestrel: day 2 00:00 to day 3 08:00")
+        )
+
+
+async def test_a_long_recap_is_copied_a_part_at_a_time(desk_of):
+    jobs = (
+        f'{{ name = "{n} {"x" * 99}", who = "Bo", task = "other", time = "1m" }}' for n in range(25)
+    )
+    advance(desk := desk_of(f"jobs = [{', '.join(jobs)}]"), "1h")
+    async with drive(desk) as gm:
+        await gm.keys("R")
+        for number, part in enumerate(players.recap(players.view(desk)), 1):
+            assert f"part {number} of 2" in gm.screen
+            await gm.keys("c")
+            assert gm.app.clipboard == part
+
+
+async def test_a_file_is_replaced_only_if_the_gm_says_so(kestrel, tmp_path):
+    (old := tmp_path / "old.toml").write_text("mine")
+    async with drive(kestrel) as gm:
+        await gm.keys(":export{enter}old.toml{enter}")
+        assert old.read_text() == "mine"
+        await gm.keys("y{enter}")
+        assert (old.read_text(), stat.S_IMODE(old.stat().st_mode)) == (
+            campaigns.export(kestrel),
+            0o600,
+        )
+        await gm.keys(":csv{enter}j{enter}{enter}")
+        assert "opening balance" in (tmp_path / "Kestrel-day-1-ledger.csv").read_text()
+
+
+async def test_importing_more_names_each_problem_then_adds(kestrel, tmp_path):
+    (more := tmp_path / "more.toml").write_text(
+        'items = [{ name = "Lathe", hp = -1, size = "big" }]'
+    )
+    async with drive(kestrel) as gm:
+        await gm.keys(":import more{enter}more.toml{enter}")
+        assert '"-1"' in gm.screen
+        assert '"big"' in gm.screen
+        more.write_text('items = [{ name = "Lathe" }]')
+        await gm.keys("{enter}")
+        assert "Imported 1 item from more.toml" in gm.screen
+        assert "Lathe" in gm.stored.items
+
+
+async def test_backing_up_and_restoring(kestrel):
+    advance(kestrel, "1d")
+    async with drive(kestrel) as gm:
+        await gm.keys(":back up{enter}u")
+        assert "day 1 08:00" in gm.lines[0]
+        await gm.keys(":restore{enter}{enter}")
+        assert "day 2 08:00" in gm.lines[0]
+
+
+async def test_sharing_offers_the_move_and_a_blank_group_closes_it(kestrel):
+    group = grp.getgrgid(os.getegid()).gr_name
+    with open_folder() as srv:
+        async with drive(kestrel) as gm:
+            await gm.keys(f":share with{{enter}}{group}{{enter}}")
+            assert "keep the group" in " ".join(gm.screen.replace("│", " ").split())
+            await gm.keys(f"{srv}{{enter}}")
+            assert sharing.shared_with(Desk(srv / "Kestrel")) == group
+            await gm.keys(":share with{enter}{backspace}{enter}")
+            assert sharing.shared_with(kestrel) == ""
+
+
+async def test_the_board_waits_for_a_publication_and_follows_without_moving_the_cursor(
+    kestrel, tmp_path
+):
+    edits.edit_item(kestrel, "Rover", {"name": "Rover [/b] 李", "note": "Line\n" * 30 + "The end"})
+    app = BoardApp(tmp_path / "board")
+    async with app.run_test(size=(80, 24)) as pilot:
+        player = Driver(app, pilot)
+        await player.until("nothing is published")
+        players.publish(kestrel, "board")
+        await player.until("day 1 08:00")
+        await player.keys("3jjj")
+        advance(kestrel, "1d")
+        players.publish(kestrel)
+        await player.until("day 2 08:00")
+        assert "Rover [/b] 李 · 22/40" in player.screen
+        await player.keys("{enter}{end}")
+        assert "The end" in player.screen
+
+
+async def test_no_key_leads_out_of_the_board(kestrel, tmp_path):
+    players.publish(kestrel, "board")
+    app = BoardApp(tmp_path / "board")
+    async with app.run_test(size=(80, 24)) as pilot:
+        await Driver(app, pilot).until("day 1 08:00")
+        for keys in ("", "{enter}"):
+            await Driver(app, pilot).keys(keys + ":!{ctrl+p}{ctrl+z}")
+            actions = {
+                each.binding.action.partition("(")[0] for each in app.active_bindings.values()
+            }
+            others = {action for action in actions if not action.startswith(("scroll_", "page"))}
+            assert others <= {"tab", "turn", "read", "step", "quit", "app.quit"}
+            assert app.screen_stack == [app.board]

@@ -1,0 +1,97 @@
+"""Forms for files: exports, spreadsheets, further imports and backups."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from os.path import expanduser, isfile
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tracker.actions import backups, campaigns
+from tracker.actions.desk import Report
+from tracker.engine.errors import Problem, Refusal, printable
+from tracker.engine.fields import FLAG
+from tracker.ui.dialogs.entries import YES_OR_NO, Entry
+from tracker.ui.dialogs.form import Doer, Form, Values
+from tracker.ui.dialogs.sheet import Offer, Sheet
+
+if TYPE_CHECKING:
+    from tracker.ui.app import TrackerApp
+
+
+def path_in(values: Values, row: str = "file") -> Path:
+    if not (text := values[row].strip()) or not text.isprintable():
+        raise Refusal("give a path, such as ~/notes.", row)
+    return Path(expanduser(text)).absolute()
+
+
+def save_as(app: "TrackerApp", title: str, ending: str, write: Callable[[Path], object]) -> None:
+    """Ask where a file should go. One that exists is replaced only if the GM says so."""
+
+    def entries(values: Values) -> Sequence[Entry]:
+        replace = Entry("replace", "That file exists.", YES_OR_NO, hint="no")
+        file = Entry("file", "A path on this server. Only you can read the file.")
+        return (file, replace) if isfile(expanduser(values["file"].strip())) else (file,)
+
+    def save(_: Doer, values: Values) -> Path:
+        if isfile(path := path_in(values)) and not FLAG.read(values.get("replace") or "no", units):
+            raise Refusal("that file exists. Say yes, or name another.", "replace")
+        write(path)
+        return path
+
+    def saved(path: Path) -> None:
+        app.say(f"Saved {printable(str(path))}.")
+
+    units = app.campaign.units
+    name = "-".join(f"{app.desk.folder.name} {units.day_text(units.now)}{ending}".split())
+    app.open(Form(title, entries, save, {"file": name.replace("/", "-")}, then=saved))
+
+
+def export(app: "TrackerApp") -> None:
+    save_as(app, "Export the campaign", ".toml", partial(campaigns.export_to, app.desk))
+
+
+def spreadsheet(app: "TrackerApp") -> None:
+    def ask(what: str) -> None:
+        save_as(
+            app, f"Save the {what}", f"-{what}.csv", partial(campaigns.sheet_to, app.desk, what)
+        )
+
+    offers = [Offer("", what.capitalize(), "", partial(ask, what)) for what in campaigns.SHEETS]
+    app.open(Sheet("Save as CSV", ["Each holds secrets, so it is for GMs."], offers))
+
+
+def import_more(app: "TrackerApp") -> None:
+    def save(do: Doer, values: Values) -> Report[dict[str, int]]:
+        path = path_in(values)
+        try:
+            return campaigns.import_more(do.desk, path)
+        except Refusal as refusal:
+            raise Refusal([Problem(("file",), str(refusal))]) from None
+
+    nearby = sorted(path.name for path in Path().glob("*.toml") if path.name.isprintable())
+    entry = Entry("file", "TOML with characters, items or jobs. It is one undo step.")
+    app.open(Form("Import more", [entry.offer(nearby, closed=False)], save, verb="Import"))
+
+
+def back_up(app: "TrackerApp") -> None:
+    app.attempt(
+        lambda: backups.back_up(app.desk), lambda path: app.say(f"Backed up as {path.name}.")
+    )
+
+
+def restore(app: "TrackerApp") -> None:
+    def bring_back(name: str) -> None:
+        app.attempt(lambda: backups.restore(app.desk, name))
+
+    def show(found: list[backups.Listing]) -> None:
+        offers = [
+            Offer("", f"{b.made:%Y-%m-%d %H:%M} {b.kind}", b.after, partial(bring_back, b.name))
+            for b in found
+            if b.after
+        ]
+        about = "Each shows its last action. The present state is backed up first."
+        app.open(
+            Sheet("Restore a backup", [about if offers else "There is no backup yet."], offers)
+        )
+
+    app.attempt(lambda: backups.listed(app.desk), show)
