@@ -8,7 +8,7 @@ from tracker.engine import fields
 from tracker.engine.additions import add_file
 from tracker.engine.clock import Units
 from tracker.engine.document import read_document, write_document
-from tracker.engine.errors import Problems, Refusal, listed, printable
+from tracker.engine.errors import Problems, Refusal, counted, listed, printable
 from tracker.engine.names import match, pick
 from tracker.files import atomic, campaign_file, spreadsheet
 from tracker.store import folders, history, queries
@@ -68,7 +68,7 @@ def import_more(desk: Desk, path: Path) -> Report[dict[str, int]]:
     with desk.writing() as db:
         play = play_of(loaded := Loaded(db))
         counts = add_file(play, document, source)
-        added = [f"{n:,} {what}{'s' * (n > 1)}" for what, n in counts.items() if n]
+        added = [counted(n, what) for what, n in counts.items() if n]
         if not added:
             raise Refusal("it holds no characters, items or jobs.", str(path))
         return desk.save(loaded, play, f"Imported {listed(added, 'and')} from {source}", counts)

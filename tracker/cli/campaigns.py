@@ -11,7 +11,7 @@ from tracker.cli.lazy import campaigns, edits
 from tracker.cli.wording import table
 from tracker.engine import fields, rulebook
 from tracker.engine.clock import Calendar
-from tracker.engine.errors import Refusal
+from tracker.engine.errors import Refusal, counted
 from tracker.engine.model import Campaign
 
 if TYPE_CHECKING:
@@ -33,8 +33,12 @@ def open_screens(session: Session, desk: "Desk | None" = None) -> None:
 
 def announce(session: Session, desk: "Desk", verb: str) -> None:
     campaign = desk.view().campaign
-    counts = f"{len(campaign.characters)} characters, {len(campaign.items)} items"
-    counts += f", {len(campaign.open_jobs())} open jobs"
+    parts = {
+        "character": campaign.characters,
+        "item": campaign.items,
+        "open job": campaign.open_jobs(),
+    }
+    counts = ", ".join(counted(len(part), name) for name, part in parts.items())
     session.show(
         {"name": desk.folder.name, "path": str(desk.folder)},
         [f"{verb} {desk.folder.name} in {desk.folder}: {counts}."],
