@@ -1,12 +1,15 @@
 """Small campaigns for tests, written as a GM would write them."""
 
 import tomllib
+from contextlib import contextmanager
 
+import pytest
 import tomli_w
 
-from tracker.engine import tick
+from tracker.engine import explain, outlook, tick
 from tracker.engine.clock import CLOCK_TIME, MOMENT, Units
 from tracker.engine.document import read_document, write_document
+from tracker.engine.errors import Refusal
 from tracker.engine.lookup import find_job
 
 CREW = """
@@ -45,3 +48,48 @@ def job(play, reference):
 
 def exported(play):
     return tomli_w.dumps(write_document(play.campaign, play.events))
+
+
+def order(who, task, **keys):
+    """A job's fields. Unless they say otherwise, it is named after its task."""
+    return {"name": task.capitalize(), "who": who, "task": task, **keys}
+
+
+def play_with(*jobs, text="", **tables):
+    """A campaign of these jobs. Its other tables come as TOML text or as keywords."""
+    whole = document(text)
+    whole["campaign"] |= tables.pop("campaign", {})
+    return read_document(whole | tables | {"jobs": list(jobs)})
+
+
+def run_out(*jobs, **tables):
+    """Plays a queue to its end, with every decision at its default."""
+    play = play_with(*jobs, **tables)
+    play.auto = True
+    advance(play, "1000d")
+    play.auto = False
+    return play
+
+
+def state(play, reference):
+    return outlook.standing(play, job(play, reference)).state
+
+
+def reason(play, reference):
+    return outlook.standing(play, job(play, reference)).reason
+
+
+def log(play):
+    return [explain.line(event) for event in play.events]
+
+
+def faults(bearer):
+    return [(fault.what, "hidden" if fault.hidden else "known") for fault in bearer.faults]
+
+
+@contextmanager
+def refused(*words):
+    """Expects a refusal whose message has all these words."""
+    with pytest.raises(Refusal) as caught:
+        yield
+    assert [each for each in words if each not in str(caught.value)] == [], str(caught.value)

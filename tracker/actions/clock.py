@@ -44,6 +44,8 @@ def advance(
         stop = Stop(run_clock(play, until), since, until)
         moment = campaign.units.moment
         label = f"Advanced from {moment(since)} to {moment(campaign.clock)}"
+        if campaign.clock == since:
+            label = f"Did what was due at {moment(since)}"
         return desk.save(loaded, play, label, stop, advanced=True, auto=auto, until=until)
 
 

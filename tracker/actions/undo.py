@@ -97,7 +97,8 @@ def go_back(desk: Desk, db: Connection, line: int) -> Rewound:
 
 
 def step_behind(db: Connection, line: int) -> Row[Any]:
-    if not 1 <= line <= (last := last_id(db, "event")):
+    last = last_id(db, "event")
+    if not 1 <= line <= last:
         raise Refusal(f"the log has no line {line}. It has {last:,}.")
     if (step := history.step_that_logged(db, line)) is None:
         raise Refusal(f"line {line} came with the campaign's file, so it can't be taken back.")

@@ -13,6 +13,7 @@ from tracker.engine.status import character_json
 
 commands = group("Add, change, retire and remove characters.")
 
+SKILL_NUMBERS = fields.Table(fields.WORD, fields.SIGNED)
 Successor = Annotated[
     str, typer.Option("--jobs-to", metavar="WHO", help="Who takes over their open jobs.")
 ]
@@ -35,11 +36,7 @@ def add(
     """Add a character. Unless --tools says otherwise, they start with their skill's kit."""
     campaign, skills = session.desk.view().campaign, {}
     with (problems := Problems()).at("skill"):
-        for key, number in (
-            fields.Table(fields.WORD, fields.SIGNED)
-            .read(",".join(skill or ()), campaign.units)
-            .items()
-        ):
+        for key, number in SKILL_NUMBERS.read(",".join(skill or ()), campaign.units).items():
             (main,) = fields.required(edits.skill_type(campaign, key))
             skills[key] = {main: number}
     problems.refuse_any()

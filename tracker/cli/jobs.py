@@ -21,9 +21,8 @@ def confirm_order(session: Session, report: "Report[Job]") -> None:
     play, job = Play(report.view.campaign), report.value
     cautions = orders.cautions(play.campaign, job) if job.is_open else []
     lines = [explain.line(event) for event in report.events] or [report.summary]
-    lines += [f"  {fact}" for fact in summaries.job_facts(play, job)] + [
-        f"Warning: {each}" for each in cautions
-    ]
+    lines += [f"  {fact}" for fact in summaries.job_facts(play, job)]
+    lines += [f"Warning: {each}" for each in cautions]
     session.report(report, lines, job=job_json(play, job), warnings=cautions)
 
 
@@ -63,13 +62,10 @@ def show(session: Session, job: JobName) -> None:
     play, events = Play(campaign), reading.log(session.desk, reading.LogFilter(job=found.number))
     lines = [found.label, *summaries.job_facts(play, found), ""]
     for event in events:
-        lines += [
-            explain.stamped(event, campaign.units),
-            *(f"    {each}" for each in explain.details(event) if event.roll),
-        ]
-    session.show(
-        {**job_json(play, found), "events": [event_json(event) for event in events]}, lines
-    )
+        lines.append(explain.stamped(event, campaign.units))
+        lines += [f"    {each}" for each in explain.details(event) if event.roll]
+    data = job_json(play, found) | {"events": [event_json(event) for event in events]}
+    session.show(data, lines)
 
 
 @command(commands, "job move 7 1")

@@ -20,26 +20,21 @@ def table(rows: Sequence[Sequence[str]]) -> list[str]:
 
 
 def decision_lines(campaign: Campaign) -> list[str]:
+    """Each open decision, with the commands that answer it."""
     lines, play = [], Play(campaign)
     for job in campaign.jobs.values():
+        if not (job.asking and job.stretch):
+            continue
+        answers = [
+            (f"  tracker decide {job.number} {option}", effect)
+            for option, effect in outlook.choices(job).items()
+        ]
         if check := outlook.awaited_check(play, job):
-            lines.append(
-                f"{job.label} waits for {job.who}'s d{check.sides} ({explain.check_sum(check)})."
-            )
-            lines += table(
-                [
-                    (f"  tracker roll {job.number} N", "type the die"),
-                    (f"  tracker decide {job.number} roll", "let the tracker roll"),
-                ]
-            )
-        elif job.asking and job.stretch:
-            lines.append(
-                f"{job.label} waits for a decision: {job.who} {explain.roll_text(job.stretch.rolls[0])}."
-            )
-            lines += table(
-                [
-                    (f"  tracker decide {job.number} {name}", what)
-                    for name, what in outlook.choices(job).items()
-                ]
-            )
+            awaited = f"{job.who}'s d{check.sides} ({explain.check_sum(check)})"
+            answers.insert(0, (f"  tracker roll {job.number} N", "type the die"))
+        elif job.stretch.rolls:
+            awaited = f"a decision: {job.who} {explain.roll_text(job.stretch.rolls[0])}"
+        else:
+            awaited = "a decision"
+        lines += [f"{job.label} waits for {awaited}.", *table(answers)]
     return lines

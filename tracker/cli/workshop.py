@@ -61,20 +61,12 @@ def list_faults(session: Session) -> None:
     """List each fault, the job that caused it, and whether the players know."""
     campaign = reading.whole(session.desk).campaign
     bearers: list[Item | Job] = [*campaign.items.values(), *campaign.jobs.values()]
-    named = [
-        (each.label if isinstance(each, Job) else each.name, each.faults)
-        for each in bearers
-        if each.faults
-    ]
-    rows = [
-        (name, str(number), str(fault))
-        for name, found in named
-        for number, fault in enumerate(found, 1)
-    ]
-    session.show(
-        [{"on": name, "faults": faults_json(found)} for name, found in named],
-        table(rows) or ["No faults."],
-    )
+    data, rows = [], []
+    for bearer in (each for each in bearers if each.faults):
+        name = bearer.label if isinstance(bearer, Job) else bearer.name
+        data.append({"on": name, "faults": faults_json(bearer.faults)})
+        rows += [(name, str(number), str(fault)) for number, fault in enumerate(bearer.faults, 1)]
+    session.show(data, table(rows) or ["No faults."])
 
 
 @command(faults, 'fault add "Port drive" --what "cut fuel line"', records=[Fault], name="add")

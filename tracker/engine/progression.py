@@ -120,7 +120,7 @@ def next_step(rules: D100Rules, skill: Skill) -> str:
     if can_specialise(rules, skill):
         return "can take a Speciality"
     if at_cap(rules, skill):
-        return "at the cap: needs formal training"
+        return "at the cap: needs training"
     if not skill.trained:
         return f"{rules.self_taught_cap - skill.rating} to the self-taught cap"
     return f"{rules.speciality_needs - skill.rating} to a Speciality"

@@ -56,10 +56,14 @@ def in_force(house_rules: dict[str, Any], path: Path) -> Any:
     return at(overlaid(defaults(), house_rules), path)
 
 
+def as_key(key: str) -> str:
+    return key if re.fullmatch(r"\w+", key, re.ASCII) else json.dumps(key, ensure_ascii=False)
+
+
 def as_text(value: Any, *, nested: bool = False) -> str:
     """A value as it is typed: TOML, but with no quotes round plain text."""
     if isinstance(value, dict):
-        pairs = (f"{key} = {as_text(each, nested=True)}" for key, each in value.items())
+        pairs = (f"{as_key(key)} = {as_text(each, nested=True)}" for key, each in value.items())
         return f"{{ {', '.join(pairs)} }}"
     if value is None or (isinstance(value, str) and not nested):
         return value or ""
@@ -79,6 +83,8 @@ def from_text(text: str) -> Any:
 
 def path_of(key: str) -> Path:
     path = tuple(keyword(part) for part in key.split("."))
+    if not all(path):
+        raise Refusal(f"{quote(key)} lacks a name. Write it as d100.near_miss is written.", "key")
     return path[1:] if path[0] == "rules" and len(path) > 1 else path
 
 
@@ -108,6 +114,14 @@ def with_rule(house_rules: dict[str, Any], path: Path, value: Any) -> dict[str, 
         value = with_rule(inner if isinstance(inner, dict) else {}, tuple(deeper), value) or None
     changed = house_rules | {key: value}
     return {name: each for name, each in changed.items() if each is not None}
+
+
+def refuse_dotted_name(house_rules: dict[str, Any], path: Path, value: Any) -> None:
+    """A new row is one step below a table that exists. Any deeper, and its name had a dot."""
+    *above, _ = path
+    is_row = isinstance(value, dict) and path[0] in defaults() and len(above) > 1
+    if is_row and above[-2] in ("grades", "skills") and not in_force(house_rules, tuple(above)):
+        raise Refusal(f"{quote('.'.join(path[-2:]))} has a dot. Give a name with none.", "key")
 
 
 def departures(house_rules: dict[str, Any], base: dict[str, Any]) -> dict[str, Any]:

@@ -61,6 +61,8 @@ def set_rule(play: Play, key: str, value: str) -> None:
     wanted = rulebook.from_text(value) if value.strip() else None
     if wanted is None and before is None:
         raise unknown("rule", key, (row.key for row in rulebook.rows(campaign.house_rules)), "key")
+    if before is None:
+        rulebook.refuse_dotted_name(campaign.house_rules, path, wanted)
     with (problems := Problems()).at("rules"):
         house_rules = tidy_house_rules(rulebook.with_rule(campaign.house_rules, path, wanted))
         campaign.house_rules = rulebook.departures(house_rules, defaults())

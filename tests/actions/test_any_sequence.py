@@ -1,0 +1,112 @@
+"""Whatever a GM does, in whatever order, the campaign stays sound and all can be taken back."""
+
+import tempfile
+import tomllib
+from pathlib import Path
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
+
+from tests.invariants import assert_can_be_shown, assert_sound
+from tests.support import exported
+from tests.whims import ACTIONS, CORRECTIONS, Whims, starting_file
+from tracker.actions import campaigns, clock, edits, reading, undo
+from tracker.engine.document import read_document
+from tracker.engine.errors import Refusal
+
+dice = st.randoms(use_true_random=True)
+
+
+def test_the_machine_knows_every_action():
+    assert [name for name in ACTIONS if not hasattr(Whims, name)] == []
+
+
+class AnyGM(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.folder = tempfile.TemporaryDirectory()
+        self.past, self.future = [], []
+
+    @initialize(rng=dice)
+    def begin(self, rng):
+        self.desk = campaigns.create(Path(self.folder.name), starting_file(rng))
+        self.export, self.campaign = campaigns.export(self.desk), self.desk.view().campaign
+        for _ in range(4):
+            self.edit("add_job", rng)
+
+    def attempt(self, action, *args, **options):
+        """Anything but a refusal fails the test, and a refusal must change nothing."""
+        before, revision = self.export, self.desk.revision()
+        try:
+            action(self.desk, *args, **options)
+        except Refusal:
+            assert (campaigns.export(self.desk), self.desk.revision()) == (before, revision)
+            return
+        self.export = campaigns.export(self.desk)
+        if action is undo.undo:
+            assert self.export == self.past.pop()
+            self.future.append(before)
+        elif action is undo.redo:
+            assert self.export == self.future.pop()
+            self.past.append(before)
+        elif self.desk.revision() != revision:
+            self.past, self.future = [*self.past, before], []
+        self.campaign, log = reading.whole(self.desk).campaign, reading.log(self.desk)
+        assert_sound(self.campaign, log)
+        assert_can_be_shown(self.campaign, log)
+        assert exported(read_document(tomllib.loads(self.export))) == self.export
+
+    def edit(self, name, rng):
+        args, options = Whims(rng, self.campaign).arguments(name)
+        self.attempt(getattr(edits, name), *args, **options)
+
+    @rule(rng=dice)
+    def do_anything(self, rng):
+        for name in rng.sample(ACTIONS, 3):
+            self.edit(name, rng)
+
+    @rule(rng=dice)
+    def order_work(self, rng):
+        self.edit(rng.choice(["add_job", "add_job", "check_now", "retry_job"]), rng)
+
+    @rule(rng=dice)
+    def correct(self, rng):
+        self.edit(rng.choice(CORRECTIONS), rng)
+
+    @rule(rng=dice)
+    def advance(self, rng):
+        if any(job.asking for job in self.campaign.open_jobs()) and rng.random() < 0.7:
+            self.edit("decide_all", rng)
+        far = rng.choice(["next", "1s", "20m", "2h", "9h", "3d"])
+        self.attempt(
+            clock.advance, lambda now: clock.typed_destination(now, far), auto=rng.random() < 0.3
+        )
+
+    @rule(rng=dice)
+    def take_back(self, rng):
+        for action in rng.choice([[undo.undo], [undo.undo, undo.redo], [undo.redo, clock.resume]]):
+            self.attempt(action)
+
+    @rule(rng=dice)
+    def rewind(self, rng):
+        before = reading.log(self.desk)
+        line = max(2, len(before) - rng.randrange(8))
+        if line <= len(before):
+            shown = undo.preview_rewind(self.desk, line).lines
+            assert campaigns.export(self.desk) == self.export
+            self.attempt(undo.rewind, line)
+            kept = len(before) - len(shown)
+            assert kept < line
+            assert (reading.log(self.desk)[:kept], shown) == (before[:kept], before[kept:])
+
+    def teardown(self):
+        with self.folder:
+            if self.past:
+                for _ in self.past:
+                    undo.undo(self.desk)
+                assert campaigns.export(self.desk) == self.past[0]
+
+
+TestAnyGM = AnyGM.TestCase
+TestAnyGM.settings = settings(max_examples=6, stateful_step_count=25)

@@ -1,0 +1,41 @@
+from tests.support import advance, at, order, play_with, refused, state
+from tracker.engine import tick
+from tracker.engine.edits import decisions, plans
+
+
+def test_next_goes_to_the_next_end_of_a_job_and_starts_nothing_there():
+    play = play_with(
+        order("Cy", "repair", time="8h", rolls=[53, 40]), order("Cy", "other", time="1h")
+    )
+    assert decisions.advance(play, None) == tick.JOB_ENDED
+    assert (play.campaign.clock, state(play, 2)) == (at("day 2 10:00"), "queued")
+
+
+def test_next_is_refused_when_no_job_can_end():
+    with refused("queue is empty"):
+        decisions.advance(play_with(), None)
+    play = play_with(order("Bo", "other", time="1h", cost=1), order("Cy", "other", time="1h"))
+    plans.pause_job(play, 2)
+    with refused("blocked or paused"):
+        decisions.advance(play, None)
+
+
+def test_next_stays_put_when_a_default_answer_ends_a_job():
+    play = play_with(order("Cy", "repair", time="1h", rolls=[99]), order("Bo", "other", time="5h"))
+    advance(play, "1d")
+    with refused("waits for a decision"):
+        decisions.advance(play, None)
+    play.auto = True
+    assert (decisions.advance(play, None), play.campaign.clock) == (
+        tick.JOB_ENDED,
+        at("day 1 09:00"),
+    )
+
+
+def test_only_an_open_decision_takes_an_answer_and_only_one_of_its_options():
+    play = play_with(order("Cy", "repair", time="1h", rolls=[1]), order("Bo", "other", time="5h"))
+    advance(play, "1d")
+    with refused("#2 Other has no open decision", "#1 Repair"):
+        decisions.decide(play, 2, "time")
+    with refused("both", "time or quality"):
+        decisions.decide(play, 1, "both")

@@ -1,0 +1,349 @@
+"""A GM who does anything at random, sensible or not. The property tests share them."""
+
+from tests.support import document
+from tracker.actions import edits
+from tracker.actions.desk import Action
+from tracker.engine import tick
+from tracker.engine.clock import DAY, HOUR, MOMENT
+from tracker.engine.document import read_document
+from tracker.engine.errors import Refusal
+from tracker.engine.play import Play
+
+ACTIONS = sorted(name for name, each in vars(edits).items() if isinstance(each, Action))
+CORRECTIONS = ("edit_job", "change_roll", "override_result", "assign_job", "pause_job", "edit_item")
+MAY_CANCEL_JOBS = ("retire_character", "remove_character", "remove_item")
+
+START = """
+[campaign]
+credits = 3000
+tools = { welder = 1, toolkit = 1, "engineering kit" = 1 }
+[[characters]]
+name = "Ada"
+tech_level = 3
+tools = ["toolkit"]
+skills.mechanics.rating = 82
+[[characters]]
+name = "Bo"
+shift = "22:00-06:00"
+skills.mechanics = { rating = 30, specifics = { pumps = 25 } }
+[[characters]]
+name = "Cy"
+skills.mechanics.rating = 62
+[[characters]]
+name = "Eli"
+tools = ["engineering kit"]
+skills = { engineering = { bonus = 9, ranks = 7 }, stealth.bonus = 3 }
+[[characters]]
+name = "Fay"
+skills.engineering = { bonus = 4, ranks = 1 }
+[[items]]
+name = "Hull"
+hp = 40
+value = 900
+size = "huge"
+tech_level = 4
+[[items]]
+name = "Mine"
+hp = 3
+max_hp = 4
+conditions = ["armed", "sensors"]
+faults = [{ what = "loose wire" }]
+[[items]]
+name = "Plans"
+kind = "design"
+"""
+
+PEOPLE = ("Ada", "Bo", "Cy", "Eli", "Fay", "ada", "Zoë [/b]")
+THINGS = ("Hull", "Mine", "Plans", "Scoop", "scoop", "Sketch", "李, #2")
+TIMES = ("1s", "10m", "1h", "3h", "7h", "1d", "2d")
+D100 = ("1", "2", "20", "33", "45", "64", "75", "84", "98", "99", "00")
+D20 = ("1", "2", "10", "15", "20")
+TOOLS = ("welder", "Welder, toolkit", "none", "engineering kit")
+ANY_JOB = {
+    "item": THINGS,
+    "cost": ("10", "700", "2500"),
+    "tools": TOOLS,
+    "overtime": ("yes", "no"),
+    "secret": ("yes",),
+    "note": ("a\nb",),
+}
+MECHANICS = {
+    "focus": ("pumps",),
+    "modifier": ("-40", "-5", "10"),
+    "tech_level": ("5",),
+    "presets": ("critical=quality", "fumble=explosion, bad_failure=time", "die=roll"),
+}
+ENGINEERING = {
+    "dc": ("5", "18", "27"),
+    "modifier": ("-12", "3"),
+    "take": ("10", "20"),
+    "repeat": ("yes",),
+    "budget": ("0", "600"),
+    "time": TIMES,
+}
+MAKING = {"design": ("Plans", "Sketch"), "go_ahead": ("yes",), "value": ("300",), "size": ("huge",)}
+STUDY = {"points": ("1", "30"), "focus": ("pumps",)}
+D100_TASKS = {"repair": {}, "construct": MAKING, "modify": {}, "design": {}, "inspect": {}}
+D20_TASKS = {
+    "repair": {"remove": ("armed", "fault"), "grade": ("simple",), "repeat": ("yes",)},
+    "assess": {"circumstances": ("simple, sabotage",)},
+    "diagnose": {"grade": ("manual", "built_in")},
+    "identify": {"research": ("yes",), "grade": ("simple", "rare")},
+    "arm_bomb": {"other_rolls": ("2",)},
+    "disarm_bomb": {},
+    "lock": {"alarm": ("yes",), "electronic": ("yes",)},
+    "trap": {},
+    "disable": {"grade": ("tricky", "equipment")},
+    "craft": MAKING | {"level": ("2", "9")},
+    "make_trap": MAKING | {"hide": ("stealth",)},
+    "check": {"remove": ("sensors",)},
+}
+PLAIN_TASKS = {"study": STUDY, "training": STUDY, "research": {}, "other": {}}
+RULES = {
+    "d100.self_taught_cap": ("25", "60"),
+    "d100.near_miss": ("0", "40"),
+    "d100.fumble_from": ("70", "101"),
+    "d100.specific_rate": ("2", "0.5"),
+    "d100.critical_stacks_with_quick": ("yes", "maybe"),
+    "d100.outcomes.critical.both": ('{ result = "done", time = 0, quality = 3 }',),
+    "d100.tasks.design.near_miss": ("yes",),
+    "items.faults_start_hidden": ("no",),
+    "time.shift": ("00:00-24:00",),
+    "time.round": ("60",),
+    "skills.mechanics.kit": ("Welder",),
+    "skills.stealth.like": ("engineering", "mechanics"),
+    "d20.repair.damaged_cost_each_attempt": ("yes",),
+    "d20.tasks.repair.grades.ship": ('{ dc = 12, time = "1d4 hours" }',),
+    "d20.most_dice": ("3",),
+}
+
+
+def starting_file(rng):
+    tables = document(START)
+    tables["campaign"] |= {"seed": rng.randrange(1000), "dice": rng.choice(["auto", "auto", "ask"])}
+    return tables
+
+
+def wander(rng, steps):
+    """Yields the play after each of so many random edits and advances, with no store."""
+    play = read_document(starting_file(rng))
+    for _ in range(steps):
+        name = rng.choice(
+            ["add_job"] * 6 + ["advance"] * 4 + ["decide_all"] * 2 + ["check_now", "resume_job"]
+            + rng.sample(CORRECTIONS, 4) + rng.sample(ACTIONS, 4)
+        )  # fmt: skip
+        trial = Play(play.campaign.copy(), auto=name == "advance" and rng.random() < 0.3)
+        try:
+            if name == "advance":
+                tick.advance(
+                    trial, trial.campaign.clock + rng.choice([1, 600, HOUR, 9 * HOUR, DAY])
+                )
+            else:
+                args, options = Whims(rng, trial.campaign).arguments(name)
+                getattr(edits, name).edit(trial, *args, **options)
+        except Refusal:
+            continue
+        trial.auto, trial.events = False, play.events + trial.events
+        yield (play := trial)
+
+
+class Whims:
+    """Each method is named after an action in `actions.edits`, and gives its arguments."""
+
+    def __init__(self, rng, campaign):
+        self.rng, self.campaign = rng, campaign
+
+    def arguments(self, action):
+        options = {"cancel_jobs": self.sometimes()} if action in MAY_CANCEL_JOBS else {}
+        return getattr(self, action)(), options
+
+    def one(self, choices, otherwise=("",)):
+        return self.rng.choice(list(choices) or list(otherwise))
+
+    def sometimes(self, chance=0.3):
+        return self.rng.random() < chance
+
+    def some(self, options, chance=0.2):
+        return {key: self.one(values) for key, values in options.items() if self.sometimes(chance)}
+
+    def person(self):
+        return self.one(self.campaign.characters if self.sometimes(0.9) else PEOPLE, PEOPLE)
+
+    def thing(self):
+        return self.one(self.campaign.items, THINGS)
+
+    def job(self, fits=lambda job: job.is_open):
+        fitting = [job.number for job in self.campaign.jobs.values() if fits(job)]
+        return self.one(fitting if self.sometimes(0.9) else (), range(self.campaign.next_job))
+
+    def moment(self):
+        return MOMENT.write(self.campaign.clock + self.rng.randrange(1, 200_000))
+
+    def dice_for(self, who):
+        worker = self.campaign.characters.get(who)
+        return D20 if worker and "engineering" in worker.skills else D100
+
+    def die_of(self, number):
+        return self.one(self.dice_for(getattr(self.campaign.jobs.get(number), "who", "")))
+
+    def order(self):
+        who = self.person()
+        dice = self.dice_for(who)
+        tasks, usual = (D20_TASKS, ENGINEERING) if dice is D20 else (D100_TASKS, MECHANICS)
+        if self.sometimes(0.15):
+            tasks, usual = PLAIN_TASKS, {}
+        task = "repair" if "repair" in tasks and self.sometimes(0.2) else self.one(tasks)
+        values = {"name": self.one(("Fix", "Scoop", "Sketch", "7")), "who": who, "task": task}
+        values |= self.some(ANY_JOB | usual, 0.15) | self.some(tasks[task], 0.35)
+        if self.sometimes(0.6) and task not in ("construct", "craft", "design"):
+            values["item"] = self.thing()
+        if tasks is not D20_TASKS or task == "check":
+            values["time"] = self.one(TIMES)
+        if task == "check":
+            values |= {"dc": "12", "skill": "engineering"}
+        if tasks is not PLAIN_TASKS and self.sometimes(0.7):
+            values["rolls"] = f"{self.one(dice)}, {self.one(dice)}"
+        if self.campaign.jobs and self.sometimes(0.2):
+            values["after"] = f"#{self.job()}"
+        return values
+
+    def changes(self):
+        more = {"time": TIMES, "who": PEOPLE, "name": ("Redo",), "rolls": D20, "task": D100_TASKS}
+        more |= {"after": ("", f"#{self.job()}"), "grade": ("simple", "ship", "tricky")}
+        key, values = self.one((ANY_JOB | MECHANICS | ENGINEERING | more).items())
+        return {key: self.one(values) if self.sometimes(0.9) else ""}
+
+    def add_job(self):
+        return (self.order(),)
+
+    check_now = add_job
+
+    def edit_job(self):
+        return self.job(), self.changes()
+
+    def duplicate_job(self):
+        return self.job(lambda _: True), self.changes() if self.sometimes() else {}
+
+    def retry_job(self):
+        return self.job(lambda job: job.result != "done" and not job.is_open), {}
+
+    def cancel_job(self):
+        return (self.job(),)
+
+    remove_job = pause_job = cancel_job
+
+    def resume_job(self):
+        return (self.job(lambda job: job.state == "paused"),)
+
+    def assign_job(self):
+        return self.job(), self.person()
+
+    def move_job(self):
+        return self.job(), self.rng.randint(1, 4)
+
+    def answer(self, job):
+        if job and job.asking == "die":
+            return self.one(("roll", self.die_of(job.number)))
+        return self.one(job.stretch.options if job and job.asking else ["time"])
+
+    def decide(self):
+        number = self.job(lambda job: job.asking)
+        return number, self.answer(self.campaign.jobs.get(number))
+
+    def decide_all(self):
+        return ({n: self.answer(job) for n, job in self.campaign.jobs.items() if job.asking},)
+
+    def type_dice(self):
+        return (number := self.job()), [self.die_of(number)] * self.rng.randint(1, 2)
+
+    def change_roll(self):
+        return (number := self.job(lambda job: job.stretch)), self.one(("", self.die_of(number)))
+
+    def override_result(self):
+        return self.job(lambda _: True), self.one(("done", "faulty", "failed")), "so it was"
+
+    def add_character(self):
+        skills = self.one(({"mechanics": {"rating": 49}}, {"engineering": {"bonus": 6}}, {}))
+        return {"name": self.one(PEOPLE)}, skills
+
+    def edit_character(self):
+        options = {"name": PEOPLE, "tools": TOOLS, "away": (self.moment(), "")}
+        options |= {"shift": ("00:00-24:00", "20:00-04:00", ""), "education": ("-35", "5")}
+        return self.person(), self.some(options, 0.35)
+
+    def retire_character(self):
+        return self.person(), self.one(("", self.person()))
+
+    remove_character = retire_character
+
+    def recall_character(self):
+        return (self.one(each.name for each in self.campaign.characters.values() if each.retired),)
+
+    def train_skill(self):
+        worker = self.campaign.characters.get(who := self.person())
+        return who, self.one(worker.skills if worker else ())
+
+    remove_skill = train_skill
+
+    def raise_skill(self):
+        return *self.train_skill(), self.one((1, 19, 30)), self.one(("", "", "pumps"))
+
+    def specialise_skill(self):
+        return *self.train_skill(), "pumps"
+
+    def convert_skill(self):
+        return *self.train_skill(), "Pumps", self.one((5, 30))
+
+    def set_skill(self):
+        numbers = ({"rating": 50}, {"rating": 2}, {"trained": "no"}, {"bonus": -3}, {"ranks": 0})
+        return self.person(), self.one(("mechanics", "engineering")), self.one(numbers)
+
+    def item_values(self):
+        options = {"name": THINGS, "hp": ("0", "2", ""), "value": ("", "500"), "level": ("9",)}
+        options |= {"conditions": ("Sensors", "none"), "kind": ("design",), "crafted_by": PEOPLE}
+        return self.some(options, 0.25)
+
+    def add_item(self):
+        return ({"name": self.one(THINGS)} | self.item_values(),)
+
+    def edit_item(self):
+        return self.thing(), self.item_values()
+
+    def remove_item(self):
+        return (self.thing(),)
+
+    def bearer(self):
+        return self.thing() if self.sometimes(0.7) else f"#{self.job(lambda job: job.faults)}"
+
+    def add_fault(self):
+        return self.bearer(), self.some({"hidden": ("no",), "what": ("crack",)}, 0.5)
+
+    def reveal_fault(self):
+        return self.bearer(), self.one((None, 1, 2))
+
+    clear_fault = reveal_fault
+
+    def adjust_purse(self):
+        return self.one((-2000, -100, 1500)), "trade"
+
+    def set_purse(self):
+        return self.one((0, 200, 4000)), "recount"
+
+    def edit_campaign(self):
+        options = {"dice": ("ask", "auto"), "shift": ("06:00-18:00", ""), "name": ("", "Other")}
+        options |= {"tools": ("none", "WELDER=2, toolkit"), "presets": MECHANICS["presets"]}
+        return (self.some(options, 0.35),)
+
+    def edit_calendar(self):
+        week = {"weekdays": "Sun, Moon, Star", "rest_days": self.one(("Moon", "Sun, Star", ""))}
+        return (self.one((week, {"months": "Frost=3, Thaw=2", "start": "2 Thaw 7"})),)
+
+    def add_reminder(self):
+        return ({"at": self.moment(), "text": "Mind"},)
+
+    def remove_reminder(self):
+        return (1,)
+
+    def set_rule(self):
+        key = self.one(RULES)
+        return key, self.one(RULES[key]) if self.sometimes(0.8) else ""

@@ -1,0 +1,51 @@
+"""Commands that take steps back."""
+
+from typing import Annotated
+
+import typer
+
+from tracker.cli.kit import Session, Yes, command, group
+from tracker.cli.lazy import undo as steps
+from tracker.engine import explain
+from tracker.engine.status import event_json
+
+commands = group()
+
+
+@command(commands, "undo")
+def undo(session: Session, yes: Yes = False) -> None:
+    """Take back the last action. It asks first if that was someone else's."""
+    revision = session.desk.revision()
+    try:
+        report = steps.undo(session.desk, anyones=yes)
+    except steps.SomeoneElses as refusal:
+        session.confirm(str(refusal), yes=False)
+        report = steps.undo(session.desk.based_on(revision), anyones=True)
+    session.report(report)
+
+
+@command(commands, "redo")
+def redo(session: Session) -> None:
+    """Do again what was last undone."""
+    session.report(steps.redo(session.desk))
+
+
+@command(commands, "rewind 42", "rewind 42 --yes")
+def rewind(
+    session: Session,
+    line: Annotated[int, typer.Argument(help="A line's number in `tracker log`.")],
+    yes: Yes = False,
+) -> None:
+    """Go back to just before a line of the log. It shows what goes, and can itself be undone."""
+    desk = session.desk
+    taken, units = steps.preview_rewind(desk, line), desk.view().campaign.units
+    shown = [
+        "A rewind takes back these actions:",
+        *(f"  {label}  [{account}]" for label, account in taken.steps),
+        "and these lines of the log:",
+        *(f"  {explain.stamped(event, units)}" for event in taken.lines),
+    ]
+    session.confirm("\n".join((*shown, "")), yes=yes)
+    report = steps.rewind(desk if desk.basis else desk.based_on(taken.revision), line)
+    lines = [*shown, report.summary] if yes else [report.summary]
+    session.report(report, lines, taken_back=[event_json(event) for event in taken.lines])
