@@ -1,6 +1,7 @@
 """Drives the real app by keys, as a GM at an 80x24 terminal would."""
 
 import asyncio
+import os
 import re
 from contextlib import asynccontextmanager
 
@@ -87,6 +88,7 @@ class Driver:
 
 @asynccontextmanager
 async def drive(desk, saves=None, size=(80, 24)):
+    os.environ["COLORTERM"] = "truecolor"
     app = TrackerApp(saves or desk.folder.parent, desk)
     async with app.run_test(size=size) as pilot:
         driver = Driver(app, pilot)

@@ -18,7 +18,7 @@ async def test_the_form_shows_only_the_fields_of_the_task(kestrel):
         assert "Points" in gm.screen and "Modifier" not in gm.screen
         await gm.keys("{up}{up}Eli{tab}lock{tab}")
         assert "Alarm" in gm.screen and "Points" not in gm.screen
-        assert "a vault, DC 40" in gm.line_with("superior")
+        assert "superior" in gm.screen and "a vault, DC 40" in gm.screen
 
 
 async def test_a_grade_fills_in_the_dc_and_time_and_both_can_be_overridden(kestrel):

@@ -60,12 +60,15 @@ def check_sum(check: Check) -> str:
     """`Mechanics 82 - 10 Tech-Level = 72`, or `d20 + Engineering 9 against DC 21 (…)`."""
     if check.sides == 100:
         return terms(check.terms)
-    against = (
-        ""
-        if check.dc is None
-        else f" against DC {check.dc} ({terms(check.dc_terms, named_first=False).partition(' =')[0]})"
+    text = f"d20 + {terms(check.terms)}"
+    if check.dc is None:
+        return text
+    parts = (
+        terms(check.dc_terms, named_first=False)
+        .partition(" =")[0]
+        .removeprefix(f"{check.dc} " * (len(check.dc_terms) == 1))
     )
-    return f"d20 + {terms(check.terms)}{against}"
+    return f"{text} against DC {check.dc} ({parts})"
 
 
 def check_in_brief(check: Check | None) -> str:

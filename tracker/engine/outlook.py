@@ -51,7 +51,10 @@ def time_sum(campaign: Campaign, job: Job) -> str:
     text = str(span) + "".join(f" x{factor:g} {why}" for why, factor in factors.items())
     if factors and not span.dice:
         text += f" = {duration(attempt.base_time(span, 1, factors))}"
-    return f"{text} of work"
+    shifts = span.unit / campaign.units.day
+    return f"{text} of work" + (
+        f" ({round(shifts, 2):g}d)" if shifts >= 1 and not (factors or span.dice) else ""
+    )
 
 
 def arithmetic(play: Play, job: Job) -> list[str]:

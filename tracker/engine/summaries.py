@@ -1,8 +1,8 @@
 """Jobs, characters and items in the few words that a screen's row and a command share."""
 
 from tracker.engine import explain, outlook
-from tracker.engine.clock import Shift, duration
-from tracker.engine.model import Campaign, Character, D20Skill, Item, Job, Skill
+from tracker.engine.clock import MINUTE, Shift, duration
+from tracker.engine.model import Campaign, Character, D20Skill, Item, Job, Skill, Stretch
 from tracker.engine.names import spoken, title
 from tracker.engine.play import Play
 
@@ -32,7 +32,8 @@ def progress(play: Play, job: Job) -> str:
 
 def due(job: Job, future: Campaign, campaign: Campaign) -> str:
     ended = future.jobs.get(job.number, job).ended
-    return "" if ended is None else campaign.units.moment(ended)
+    # To the minute, so that it fits a column. The log has the seconds.
+    return "" if ended is None else campaign.units.moment(-(-ended // MINUTE) * MINUTE)
 
 
 def job_heading(job: Job) -> str:
@@ -54,15 +55,27 @@ def job_facts(play: Play, job: Job) -> list[str]:
         lines += outlook.arithmetic(play, job)
         standing, stretch = outlook.standing(play, job), job.stretch
         lines += [f"{standing.state.capitalize()}: {standing.reason}"] if standing.reason else []
-        if stretch and len(stretch.options) == 1:
-            (outcome,) = stretch.options.values()
-            lines.append(f"In {duration(stretch.left)} of work: {explain.outcome_text(outcome)}")
+        lines += [pending(stretch)] if stretch and stretch.options else []
     else:
         lines.append(
             f"{progress(play, job)} · {duration(job.worked)} worked · {job.spent:,} cr spent"
         )
     lines += [f"Quality {job.quality}"] if job.quality != 1 else []
     return [*lines, *(f"Fault {i}: {fault}" for i, fault in enumerate(job.faults, 1)), *notes(job)]
+
+
+def pending(stretch: Stretch) -> str:
+    """The roll that a stretch runs under, and what it will lead to."""
+    if len(stretch.options) > 1:
+        return explain.sentence(explain.roll_text(stretch.rolls[0]))
+    (outcome,) = stretch.options.values()
+    rolled = [
+        f"{explain.SOURCES[r.source].format(r.die)}, {spoken(r.band)}"
+        for r in stretch.rolls
+        if r.band
+    ]
+    ahead = f"in {duration(stretch.left)} of work: {explain.outcome_text(outcome)}"
+    return explain.sentence("; ".join((*rolled, ahead)))
 
 
 def notes(record: Character | Item | Job) -> list[str]:

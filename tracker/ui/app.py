@@ -37,8 +37,7 @@ class TrackerApp(BaseApp):
         self.notices: list[outlook.Notice] = []
         self.follower: asyncio.Task[None] | None = None
         self.action_thread = ThreadPoolExecutor(1)
-        if (theme := preferences.get("theme")) in self.available_themes:
-            self.theme = theme
+        self.use_theme(preferences.get("theme"))
 
     @property
     def campaign(self) -> Campaign:

@@ -123,7 +123,7 @@ def job_offer(app: "TrackerApp", job: Job) -> Offer:
 
 def choose_theme(app: "TrackerApp") -> None:
     def use(name: str) -> None:
-        app.theme = name
+        app.use_theme(name)
         app.attempt(lambda: preferences.keep("theme", name))
 
     themes = [

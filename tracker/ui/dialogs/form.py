@@ -230,7 +230,7 @@ class Form(Dialog):
         if option := event.style.meta.get("option"):
             before = self.editor.value.strip(", ") if self.entry.many else ""
             self.pick(f"{before}, {option}" if before else option)
-        elif event.widget is self.fields:
+        elif self.fields.region.contains_point(event.screen_offset):
             y = event.screen_y - self.fields.region.y
             name = self.shown_rows[min(y, len(self.shown_rows) - 1)]
             self.take_text()

@@ -62,6 +62,11 @@ def side_lines(entry: Entry, text: str, width: int, height: int) -> list[Text]:
     start = max(0, options.index(chosen) - height) if chosen in options else 0
     options = options[start : start + 2 * height + 1]
     name_width = min(width, max(map(cell_len, options), default=0))
+    room, note_width = height - len(lines), width - name_width - 1
+    notes = {option: Text(entry.options[option]).wrap(_plain, width - 2) for option in options}
+    cramped = any(cell_len(entry.options[option]) > note_width for option in options)
+    # Notes that don't fit beside their options go under them: all, or failing that the chosen one.
+    all_under = cramped and sum(1 + len(note) for note in notes.values()) <= room
     rows: list[Text] = []
     here = 0, 0
     for option in options:
@@ -69,18 +74,14 @@ def side_lines(entry: Entry, text: str, width: int, height: int) -> list[Text]:
             meta={"option": option}
         )
         note, first = entry.options[option], len(rows)
-        beside = note if name_width + 1 + cell_len(note) <= width else ""
+        under = bool(note) and (all_under or (option == chosen and cell_len(note) > note_width))
+        beside = "" if under else fit(note, note_width)
         rows.append(
             Text.assemble(
                 (fit(option, name_width), style), (f" {beside}", styles.QUIET), no_wrap=True
             )
         )
-        if note and not beside:
-            rows += [
-                Text(f"  {line}", styles.QUIET, no_wrap=True)
-                for line in Text(note).wrap(_plain, width - 2)
-            ]
+        rows += [Text(f"  {line}", styles.QUIET, no_wrap=True) for line in notes[option] if under]
         here = (first, len(rows)) if option == chosen else here
-    room = height - len(lines)
     top = max(0, min(here[1] + 1 - room, here[0], len(rows) - room))
     return lines + rows[top:]

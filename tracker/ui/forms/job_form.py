@@ -328,8 +328,6 @@ def preview_of(campaign: Campaign, job: Job, *, untimed: bool, at_once: bool) ->
         lines,
         hints
         | (
-            {"time": outlook.time_sum(campaign, job).removesuffix(" of work")}
-            if task.grades
-            else {}
+            {"time": outlook.time_sum(campaign, job).replace(" of work", "")} if task.grades else {}
         ),
     )

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import ClassVar
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual.binding import BindingType
 
@@ -16,11 +17,12 @@ from tracker.ui.dialogs.sheet import Sheet
 from tracker.ui.forms import filters, undo
 from tracker.ui.keys import key
 from tracker.ui.panes.pane import Listing, Pane
-from tracker.ui.widgets.lines import Line
+from tracker.ui.widgets.lines import Line, fit
 from tracker.ui.widgets.table import Cell, Column, widest
 
 LINES_AT_A_TIME = 100
 JOURNAL_LINES = 200
+SHORTEST_NAME = 10
 
 
 class Events(Listing[Event]):
@@ -90,7 +92,19 @@ class Events(Listing[Event]):
         style = (
             styles.BY_STATE.get(row.result, styles.PLAIN) if row.kind == "ended" else styles.PLAIN
         )
-        return (self.campaign.units.moment(row.at), styles.QUIET), (explain.line(row), style)
+        return (self.campaign.units.moment(row.at), styles.QUIET), (self.squeezed(row), style)
+
+    def squeezed(self, row: Event) -> str:
+        """Where the line is too long, the job's name gives way first: the outcome is at the end."""
+        text = explain.line(row)
+        over = cell_len(text) - self.widths()[-1]
+        if over <= 0 or not row.job:
+            return text
+        return text.replace(
+            row.name,
+            fit(row.name, min(cell_len(row.name), max(SHORTEST_NAME, cell_len(row.name) - over))),
+            1,
+        )
 
     def name_of(self, row: Event) -> str:
         return f"Line {row.number} · {self.campaign.units.moment(row.at, full=True)}"

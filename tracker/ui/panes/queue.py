@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from typing import ClassVar
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual.binding import BindingType
 
@@ -79,7 +80,12 @@ class Jobs(Listing[Job]):
         heading = self.filtered("Ended jobs" if self.ended else "Job")
         name = widest(heading, [job.name for job in jobs], self.app.size.width * 2 // 5 - 7)
         who = widest("Who", list({job.who for job in jobs}), max(8, self.app.size.width // 10))
-        when = len(campaign.units.moment(campaign.clock // 60 * 60)) + 1
+        last = max(
+            (job.ended or 0 for job in (self.tracker.future or campaign).jobs.values()), default=0
+        )
+        when = (
+            max(cell_len(campaign.units.moment(at // 60 * 60)) for at in (campaign.clock, last)) + 1
+        )
         if self.ended:
             return jobs, (number, name, who, Column("Result", 14, 1), Column("Ended", when + 3))
         rest = (
@@ -248,9 +254,7 @@ class QueuePane(Pane):
     LISTINGS = (Jobs, Notices)
 
     def show_outlook(self) -> None:
-        self.listing(Notices).show()
-        self.listing(Jobs).refresh()
-        self.show_detail()
+        self.show()
         self.share_out_rows()
 
     def on_resize(self) -> None:

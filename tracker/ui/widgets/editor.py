@@ -11,7 +11,12 @@ from tracker.engine.fields import UNSAFE
 
 
 class Editor(Input):
-    DEFAULT_CSS = "Editor, Editor:focus { background: $foreground 12%; text-style: underline; }"
+    DEFAULT_CSS = """
+    Editor, Editor:focus { background: $foreground 12%; text-style: underline; }
+    Editor:ansi > .input--cursor, Editor:ansi > .input--selection {
+        background: ansi_default; color: ansi_default; text-style: reverse;
+    }
+    """
     # With priority, like every other key, so that fast typing is applied in the order typed.
     BINDINGS: ClassVar[list[BindingType]] = [
         replace(binding, priority=True) for binding in Binding.make_bindings(Input.BINDINGS)

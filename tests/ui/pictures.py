@@ -1,0 +1,145 @@
+"""Makes screens.md and the README's picture from the real app. Run it with `make screens`."""
+
+import asyncio
+import os
+import re
+import tempfile
+from pathlib import Path
+from textwrap import fill
+from typing import NamedTuple
+
+from tests.ui.driver import drive, example
+from tracker.ui import help
+from tracker.ui.keys import declared_keys, key_name
+from tracker.ui.main import TABS, MainScreen, pane_class
+
+ROOT = Path(__file__).parents[2]
+A_DAY_IN = "a26h{tab}yes{enter}{escape}"
+INTRO = f"""# Screens
+
+Each picture is the real app at 80x24. `make screens` draws them again, and a test fails when one
+is out of date.
+
+{help.MOVING}
+
+In a form, tab and the arrows move between fields, enter saves and esc cancels. Where a field has
+options, type the start of one, or go through them with ← and →. A grey value is what a blank field
+stands for. In a note, ⏎ is a line break.
+"""
+
+
+class Scene(NamedTuple):
+    title: str
+    keys: str
+    purpose: str = ""
+    """A tab's comes from the app, as do its keys."""
+    campaign: str | None = "kestrel"
+
+
+SCENES = [
+    Scene(
+        "Start",
+        "",
+        "With no campaign it offers a new one, an example or an import. With several it lists them "
+        "first. With just one, `tracker` goes straight to the queue.",
+        None,
+    ),
+    Scene("Queue", A_DAY_IN),
+    Scene(
+        "A row opened",
+        A_DAY_IN + "{enter}",
+        "Enter on any row shows all about it, with the arithmetic of each roll, and what can be "
+        "done with it.",
+    ),
+    Scene(
+        "Job form",
+        "nSeal the hull{tab}Eli{tab}{tab}{tab}Hull{up}",
+        "It shows only the fields of the chosen task, and previews the check, cost, odds and finish. "
+        "On Who, it lists each candidate's chance and likely finish.",
+    ),
+    Scene(
+        "Advance",
+        "a1w",
+        "A duration, a moment, or `next` for the next end of a job.",
+    ),
+    Scene(
+        "Decision",
+        "t1{enter}a1w{enter}",
+        "All that is due at one moment is asked together, physical dice included. Enter answers "
+        "and carries on to where you were going; esc leaves it open, and `d` comes back to it.",
+    ),
+    Scene(
+        "Digest", "a3d{tab}yes{enter}", "What an advance brought, and any work that has stalled."
+    ),
+    Scene(
+        "Check at the table",
+        "c{tab}lock{tab}average{tab}{tab}14{enter}",
+        "`c` resolves any task at once, with a typed die or a rolled one, and leaves the clock alone.",
+        "outpost",
+    ),
+    Scene("Characters", A_DAY_IN + "2{down}"),
+    Scene("Skills", "3{down}+2{enter}"),
+    Scene("A step in a skill", "3{down}+5", "Before and after, or why the step isn't allowed."),
+    Scene("Workshop", A_DAY_IN + "4"),
+    Scene("Forecast", "5"),
+    Scene("Log", A_DAY_IN + "6{down}"),
+    Scene(
+        "Rewind",
+        A_DAY_IN + "6{down}{down}b",
+        "Back to just before a line of the log. It is one step, so `u` brings everything back.",
+    ),
+    Scene("Rules", "7/d100.near_miss{enter}e10{enter}{escape}/d100{enter}"),
+    Scene("Timeline", "8", campaign="outpost"),
+    Scene(
+        "Recap", "a3d{tab}yes{enter}{escape}R", "Markdown for the group's chat, to copy or save."
+    ),
+    Scene(
+        "Secrets hidden, and the players' board",
+        A_DAY_IN + "H",
+        "`H` covers the GM's screens with the players' view until it is pressed again. "
+        "`tracker board` shows the same screen.",
+    ),
+    Scene("Find", ":pump", "Every action, character, item and job, found by typing."),
+    Scene("Help", "?", "What the screen in front is for, and all its keys."),
+]
+
+
+def key_table(heading, bindings):
+    rows = [f"| `{key_name(each)}` | {each.description} | {each.tooltip} |" for each in bindings]
+    return "\n".join((f"| Key | {heading} | |", "| --- | --- | --- |", *rows))
+
+
+def shared_keys():
+    return f"## {help.EVERYWHERE}\n\n{key_table('Action', declared_keys(MainScreen))}\n"
+
+
+async def section(scene, saves):
+    desk = example(saves, scene.campaign) if scene.campaign else None
+    async with drive(desk, saves) as gm:
+        await gm.keys(scene.keys)
+        picture = gm.screen.strip("\n")
+    parts = [f"## {scene.title}", fill(scene.purpose, 100), f"```text\n{picture}\n```"]
+    if scene.title in TABS:
+        pane = pane_class(scene.title)
+        parts[1] = fill(help.purpose(pane), 100)
+        parts += [key_table(*group) for group in help.key_groups(pane).items()]
+    return "\n\n".join(parts) + "\n"
+
+
+async def front_picture(saves):
+    async with drive(example(saves, "kestrel")) as gm:
+        await gm.keys(A_DAY_IN)
+        # With no web font, the picture loads nothing from elsewhere.
+        return re.sub(r"@font-face \{.*?\}", "", gm.app.export_screenshot(), flags=re.DOTALL)
+
+
+async def main(scratch):
+    os.environ["XDG_CONFIG_HOME"] = str(scratch)
+    sections = [await section(scene, scratch / scene.title) for scene in SCENES]
+    (ROOT / "screens.md").write_text("\n".join((INTRO, shared_keys(), *sections)), encoding="utf-8")
+    (ROOT / "docs/queue.svg").write_text(await front_picture(scratch / "front"), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        asyncio.run(main(Path(folder)))
