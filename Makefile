@@ -18,6 +18,13 @@ lint: .venv/.check
 
 check: lint test
 
+screens: .venv/.test
+	$(BIN)/python -m tests.ui.pictures
+
+bench: .venv/.app
+	$(BIN)/python -m tests.benchmarks.speed
+	$(BIN)/python -m tests.benchmarks.forecast
+
 format: .venv/.check
 	$(BIN)/ruff format .
 	$(BIN)/ruff check --fix .

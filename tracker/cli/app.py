@@ -2,45 +2,64 @@
 
 import os
 import sys
+from functools import cache
+from importlib import import_module
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
+from typer.main import get_group
 
 from tracker import __version__
-from tracker.cli import (
-    campaigns,
-    characters,
-    forecasting,
-    jobs,
-    reports,
-    sharing,
-    skills,
-    time,
-    workshop,
-)
 from tracker.cli.kit import AsJson, Saves, Session, Which
 from tracker.engine.errors import Refusal, advice_for, printable
 
+# The modules of the top-level commands, and each group's module and name in it.
+MODULES = ("campaigns", "reports", "time", "forecasting", "sharing")
+GROUPS = {
+    "job": ("jobs", "commands"),
+    "character": ("characters", "commands"),
+    "skill": ("skills", "commands"),
+    "item": ("workshop", "items"),
+    "fault": ("workshop", "faults"),
+    "purse": ("workshop", "purse"),
+    "reminder": ("time", "reminders"),
+    "rule": ("campaigns", "rules"),
+}
+
+
+@cache
+def built(module: str, name: str = "commands") -> TyperGroup:
+    return get_group(getattr(import_module(f"tracker.cli.{module}"), name))
+
+
+class OnDemand(TyperGroup):
+    """Builds only as many commands as it takes to find the one asked for."""
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name in GROUPS:
+            group = built(*GROUPS[cmd_name])
+            group.name = cmd_name
+            return group
+        for module in MODULES:
+            if cmd_name in built(module).commands:
+                return built(module).commands[cmd_name]
+        # Typer suggests the nearest of these.
+        self.commands = {name: self.get_command(ctx, name) for name in self.list_commands(ctx)}
+        return None
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return [*(name for module in MODULES for name in built(module).commands), *GROUPS]
+
+
 app = typer.Typer(
+    cls=OnDemand,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="\b\nExamples:\n  tracker demo\n  tracker advance 1w\n  tracker job add --help",
 )
-for module in (campaigns, reports, time, forecasting, sharing):
-    app.add_typer(module.commands)
-for name, commands in {
-    "job": jobs.commands,
-    "character": characters.commands,
-    "skill": skills.commands,
-    "item": workshop.items,
-    "fault": workshop.faults,
-    "purse": workshop.purse,
-    "reminder": time.reminders,
-    "rule": campaigns.rules,
-}.items():
-    app.add_typer(commands, name=name)
 
 
 @app.callback(invoke_without_command=True)
@@ -59,7 +78,9 @@ def main(
     saves = saves or (Path(from_environment) if from_environment else None)
     context.obj = Session(saves, which or os.environ.get("TRACKER_CAMPAIGN"), as_json)
     if context.invoked_subcommand is None:
-        campaigns.open_screens(context.obj)
+        from tracker.cli.campaigns import open_screens
+
+        open_screens(context.obj)
 
 
 def run() -> None:

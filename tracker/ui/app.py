@@ -60,7 +60,7 @@ class TrackerApp(BaseApp):
 
     def open_campaign(self, desk: Desk, view: View) -> None:
         while len(self.screen_stack) > 1:
-            self.arriving.append(self.pop_screen())
+            self.expect(self.pop_screen())
         self.desk, self.view, self.future, self.notices = desk, view, None, []
         self.main = MainScreen()
         self.open(self.main)

@@ -49,7 +49,11 @@ class BaseApp(App[None]):
         self.theme = ("ansi-dark" if theme.dark else "ansi-light") if few_colours else theme.name
 
     def open(self, screen: Screen[Any]) -> None:
-        self.arriving.append(self.push_screen(screen))
+        self.expect(self.push_screen(screen))
+
+    def expect(self, change: Awaitable[Any]) -> None:
+        """Hold the next key until this is done."""
+        self.arriving.append(asyncio.ensure_future(change))
 
     async def on_event(self, event: events.Event) -> None:
         # Over a slow line keys come in bursts. Each waits until the one before has had its effect,

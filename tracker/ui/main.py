@@ -1,6 +1,5 @@
 """The frame round every screen: the clock and purse, the tabs, and the keys that work everywhere."""
 
-import asyncio
 from collections import Counter
 from collections.abc import Callable
 from importlib import import_module
@@ -177,7 +176,7 @@ class MainScreen(InTracker, Screen[None]):
                 await mounted
             arrive()
 
-        self.tracker.arriving.append(asyncio.create_task(arrive_once_mounted()))
+        self.tracker.expect(arrive_once_mounted())
 
     def action_attention(self) -> None:
         self.go(TABS[0], lambda pane: pane.use(pane.listings[-1]))

@@ -1,6 +1,5 @@
 """The command palette: every action, character, item and job, found by typing."""
 
-import asyncio
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -41,7 +40,7 @@ def palette(app: "TrackerApp") -> None:
 
 def actions(app: "TrackerApp") -> Iterator[Offer]:
     def press(binding: Binding, owner: DOMNode = app.main) -> None:
-        app.arriving.append(asyncio.create_task(app.run_action(binding.action, owner)))
+        app.expect(app.run_action(binding.action, owner))
 
     yield from (
         Offer.of(each, press) for each in declared_keys(MainScreen) if each.description != "Find"

@@ -14,7 +14,6 @@ CURSOR = Style(reverse=True)
 BY_STATE = {
     "done": GOOD,
     "intact": GOOD,
-    "working": GOOD,
     "waiting": BAD,
     "failed": BAD,
     "destroyed": BAD,
@@ -22,6 +21,5 @@ BY_STATE = {
     "faulty": WARNING,
     "blocked": WARNING,
     "paused": WARNING,
-    "queued": QUIET,
     "cancelled": QUIET,
 }

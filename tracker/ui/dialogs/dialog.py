@@ -43,4 +43,4 @@ class Dialog(InTracker, ModalScreen[None], inherit_bindings=False):
 
     def action_close(self) -> None:
         if self.app.screen is self:
-            self.tracker.arriving.append(self.app.pop_screen())
+            self.tracker.expect(self.app.pop_screen())

@@ -63,7 +63,12 @@ class Bar(Widget):
                 Segment(f" {hint.label}", chosen),
             ]
             end = x + hint.width
-        return Strip(segments).adjust_cell_length(self.size.width).apply_style(self.rich_style)
+        return (
+            Strip(segments)
+            .adjust_cell_length(self.size.width)
+            .apply_style(self.rich_style)
+            .simplify()
+        )
 
     def on_click(self, event: events.Click) -> None:
         at = event.get_content_offset(self)

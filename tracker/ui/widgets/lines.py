@@ -105,4 +105,4 @@ class Lines(Widget):
     def render_line(self, y: int) -> Strip:
         width, strips = self.size.width, self.clipped(self.strips(self.size.width))
         strip = strips[y] if y < len(strips) else Strip([])
-        return strip.adjust_cell_length(width).apply_style(self.rich_style)
+        return strip.adjust_cell_length(width).apply_style(self.rich_style).simplify()

@@ -122,6 +122,8 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
 
     def on_resize(self) -> None:
         self.keep_cursor_in_view()
+        # Otherwise the next key would carry the repaint that the new size has left pending.
+        self.refresh()
 
     def on_focus(self) -> None:
         self.moved()

@@ -1,0 +1,206 @@
+"""Speed and memory at three sizes, each as a ratio within this run. Run it with `make bench`.
+
+It exits with 1 if a figure is over its target.
+"""
+
+import gc
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import tracemalloc
+from pathlib import Path
+from statistics import median
+
+from tests.benchmarks import sizes
+from tests.benchmarks.terminal import BARE_APP, BARE_APP_READY, TRACKER, Terminal, environment
+from tracker.actions import campaigns, clock, undo
+from tracker.engine.clock import DAY, LONGEST_ADVANCE
+from tracker.files import campaign_file
+
+ROUNDS = 7
+QUIET_SECONDS = 0.4
+IDLE_SECONDS = 2
+DOWN = "\x1b[B"
+SAME = 1.2
+"""What "the same time" allows for noise."""
+
+# Characters, ended jobs and open jobs.
+CAMPAIGNS = {
+    "usual": (10, 450, 50),
+    "long history": (10, 4500, 50),
+    "tenfold": (100, 4500, 500),
+    "large": (200, 20_000, 1000),
+}
+
+
+def drain(terminal, quiet=QUIET_SECONDS):
+    """Read until it falls silent. Gives the seconds from the last key to the last byte."""
+    last = terminal.since
+    while terminal.read(quiet):
+        last = time.perf_counter()
+    return last - terminal.since
+
+
+def bytes_while_idle(terminal):
+    drain(terminal)
+    terminal.written = b""
+    end = time.perf_counter() + IDLE_SECONDS
+    while (left := end - time.perf_counter()) > 0:
+        terminal.read(left)
+    return len(terminal.written)
+
+
+def session(command, home, ready):
+    """One run of an app in a terminal."""
+    with Terminal(command, home) as terminal:
+        found = {"screen": terminal.seconds_until(*ready), "idle": bytes_while_idle(terminal)}
+        status = Path(f"/proc/{terminal.process.pid}/status").read_text()
+        found["memory"] = int(re.search(r"VmRSS:\s+(\d+)", status)[1]) / 1024
+        presses = []
+        # Enough to pass the foot of the table, so that one of them scrolls it.
+        for _ in range(12):
+            terminal.press(DOWN)
+            presses.append((drain(terminal, 0.1), len(terminal.written)))
+        found["down"], found["down bytes"] = (
+            median(p[0] for p in presses),
+            max(p[1] for p in presses),
+        )
+        if command != BARE_APP:
+            terminal.press("6")
+            found["log"] = terminal.seconds_until("newest first", "Line ")
+            terminal.press("1n")
+            terminal.seconds_until("New job")
+            found["idle"] += bytes_while_idle(terminal)
+        return found
+
+
+def in_a_terminal(home):
+    apps = {"bare": (BARE_APP, BARE_APP_READY)}
+    apps |= {name: ((*TRACKER, "-c", name), ("Hand 1", "Quit")) for name in CAMPAIGNS}
+    session(BARE_APP, home, BARE_APP_READY)
+    rounds = [
+        {name: session(app, home, ready) for name, (app, ready) in apps.items()}
+        for _ in range(ROUNDS)
+    ]
+
+    def ratio(what, name, base="bare"):
+        return median(each[name][what] / each[base][what] for each in rounds)
+
+    for what, unit in (("screen", 1000), ("down", 1000), ("memory", 1)):
+        label = {"screen": "first screen, ms", "down": "Down key, ms", "memory": "memory, MB"}[what]
+        yield f"Bare app: {label}", median(each["bare"][what] for each in rounds) * unit, None
+    for name in ("usual", "tenfold", "large"):
+        yield f"First screen, {name} / bare", ratio("screen", name), 1.3
+        yield f"Memory, {name} / bare", ratio("memory", name), 1.3
+        yield f"Down key's delay, {name} / bare", ratio("down", name), 5
+    ours = [each[name] for each in rounds for name in CAMPAIGNS]
+    yield "Down key, most bytes", max(each["down bytes"] for each in ours), 3000
+    yield "Bytes while idle, on the queue and in a form", max(each["idle"] for each in ours), 0
+    yield "Opening the log, long history / usual", ratio("log", "long history", "usual"), SAME
+
+
+def heavy_imports(home):
+    for words in ("--help", "odds mechanics repair --rating 50 --time 8h"):
+        command = (sys.executable, "-X", "importtime", *TRACKER[1:], *words.split())
+        listing = subprocess.run(
+            command, env=environment(home), capture_output=True, text=True, check=True
+        )
+        heavy = re.findall(r"\| +(?:textual|sqlmodel)$", listing.stderr, re.MULTILINE)
+        yield f"Imports of Textual or SQLModel by {words.split()[0]}", len(heavy), 0
+
+
+def seconds(work):
+    gc.collect()
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
+def peak_bytes(work):
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def advance_and_undo(desk, length):
+    advanced = seconds(lambda: clock.advance(desk, lambda now: now.clock + length, auto=True))
+    return advanced, seconds(lambda: undo.undo(desk))
+
+
+def ratios(pairs):
+    """From rounds of (base, other), each a tuple of figures: the median ratio of each figure."""
+    per_round = [[b / a for a, b in zip(*pair, strict=True)] for pair in pairs]
+    return [median(column) for column in zip(*per_round, strict=True)]
+
+
+def with_history(saves, desks):
+    rounds = range(5 * ROUNDS)
+    day, back = ratios(
+        [advance_and_undo(desks[name], DAY) for name in ("usual", "long history")] for _ in rounds
+    )
+    yield "Advancing a day, long history / usual", day, SAME
+    yield "Undo, long history / usual", back, SAME
+    idle = campaigns.create(saves, sizes.document(10, 0), "idle")
+    century, _ = ratios(
+        [advance_and_undo(idle, length) for length in (DAY, LONGEST_ADVANCE)] for _ in rounds
+    )
+    yield "Advancing 100 idle years / a day", century, SAME
+
+
+def whole_life(saves, characters, jobs, measure):
+    """Advancing through all the jobs, exporting that, and importing the export."""
+    desk, file = (
+        campaigns.create(saves, sizes.document(characters, jobs), "played"),
+        saves / "played.toml",
+    )
+    found = (
+        measure(lambda: sizes.run_out(desk)),
+        measure(lambda: campaigns.export_to(desk, file)),
+        measure(lambda: campaigns.import_file(saves, file, "copy")),
+    )
+    assert len(campaign_file.load(file)["jobs"]) == jobs
+    for name in ("played", "copy"):
+        shutil.rmtree(saves / name)
+    return found
+
+
+def with_ten_times_the_jobs(saves):
+    for what, measure, rounds in (("time", seconds, 3), ("memory", peak_bytes, 1)):
+        for crew, characters in (("the crew too", 100), ("the same crew", 10)):
+            pairs = (
+                [whole_life(saves, *size, measure) for size in ((10, 500), (characters, 5000))]
+                for _ in range(rounds)
+            )
+            for step, figure in zip(
+                ("Advancing through all", "Export", "Import"), ratios(pairs), strict=True
+            ):
+                yield f"{step}: {what}, ten times the jobs, {crew}", figure, 12
+
+
+def main():
+    missed = False
+    with tempfile.TemporaryDirectory() as home:
+        saves = Path(home, "saves")
+        desks = {name: sizes.build(saves, name, *size) for name, size in CAMPAIGNS.items()}
+        parts = (
+            in_a_terminal(home),
+            heavy_imports(home),
+            with_history(saves, desks),
+            with_ten_times_the_jobs(saves),
+        )
+        for part in parts:
+            for what, figure, target in part:
+                over = target is not None and figure > target
+                verdict = "" if target is None else f"  {'MISSES' if over else 'within'} {target}"
+                print(f"{what:<66}{figure:8.2f}{verdict}", flush=True)
+                missed |= over
+    return missed
+
+
+if __name__ == "__main__":
+    sys.exit(main())
