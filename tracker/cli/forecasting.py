@@ -152,9 +152,7 @@ def forecast(
     deadline, units = deadline_from(campaign, by), campaign.units
     forecaster = Forecaster(campaign, deadline, wanted or (), for_players=players)
     with progress("Forecasting") as tell:
-        while forecaster.runs < runs:
-            forecaster.run(min(forecaster.batch, runs - forecaster.runs))
-            tell(forecaster.runs / runs)
+        forecaster.run(runs, tell)
     found = forecaster.so_far()
     together, few = found.together, len(found.wanted) < len(found.jobs)
     rows = [

@@ -1,6 +1,7 @@
 """The ways in which the planner may rearrange a queue."""
 
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 from random import Random
 from typing import NamedTuple
 
@@ -18,7 +19,10 @@ Resource = tuple[str, str]
 
 
 class Step(NamedTuple):
-    """What a plan does to one job. Positions count the open jobs from 1."""
+    """What a plan does to one job. Positions count the open jobs from 1.
+
+    A job that only makes room for another has no step.
+    """
 
     job: Job
     who: str
@@ -104,15 +108,17 @@ class Arranger:
         return found
 
     def neighbours(self, arrangement: Arrangement, random: Random) -> Iterator[Arrangement]:
-        """One move away, in a random order: a job takes a new worker or place, or two trade."""
+        """One move away, the likeliest first: a job takes a new worker or place, or two trade."""
         bearing, size = self.bearing(arrangement), len(arrangement)
         movers = [index for index, (number, _) in enumerate(arrangement) if number in bearing]
-        for index in random.sample(movers, len(movers)):
-            number, _ = arrangement[index]
-            for who in self.able(number):
-                yield (*arrangement[:index], (number, who), *arrangement[index + 1 :])
+        random.shuffle(movers)
+        for index in sorted(movers, key=lambda index: arrangement[index][0] not in self.wanted):
+            number, rest = arrangement[index][0], arrangement[:index] + arrangement[index + 1 :]
+            for place in (index, 0):
+                for who in self.able(number):
+                    yield (*rest[:place], (number, who), *rest[place:])
         count = len(movers) * size
-        for move in random.sample(range(count), min(count, MOST_MOVES_TRIED // size + 1)):
+        for move in random.sample(range(count), min(count, MOST_MOVES_TRIED // (size + 1) + 1)):
             index, place = movers[move // size], move % size
             (number, worker), (other, theirs) = arrangement[index], arrangement[place]
             rest = arrangement[:index] + arrangement[index + 1 :]
@@ -137,18 +143,22 @@ class Arranger:
         moved = (new[0] != old[0] for new, old in zip(arrangement, self.present, strict=True))
         return len(set(arrangement) - set(self.present)), sum(moved)
 
-    def arranged(self, arrangement: Arrangement) -> Campaign:
-        campaign = clone(self.campaign)
+    def arranged(self, arrangement: Arrangement, *, whole: bool) -> Campaign:
+        """Unless `whole`, without the jobs that have no bearing on those that matter."""
+        campaign, bearing = clone(self.campaign), self.bearing(arrangement)
         campaign.jobs = {n: job for n, job in campaign.jobs.items() if not job.is_open}
         for number, who in self.whole_queue(arrangement):
-            campaign.jobs[number] = job = clone(self.campaign.jobs[number])
-            job.who = who
+            if whole or number in bearing:
+                campaign.jobs[number] = job = clone(self.campaign.jobs[number])
+                job.who = who
         return trimmed(campaign, covered(campaign))
 
     def steps(self, arrangement: Arrangement) -> list[Step]:
         old = {job.number: position for position, job in enumerate(self.queue, 1)}
+        same = SequenceMatcher(None, self.present, arrangement, autojunk=False)
+        kept = {first + n for _, first, size in same.get_matching_blocks() for n in range(size)}
         return [
-            Step(self.campaign.jobs[number], who, old[number], position)
-            for position, (number, who) in enumerate(self.whole_queue(arrangement), 1)
-            if (who, position) != (self.campaign.jobs[number].who, old[number])
+            Step(self.campaign.jobs[number], who, old[number], self.places[index] + 1)
+            for index, (number, who) in enumerate(arrangement)
+            if index not in kept
         ]

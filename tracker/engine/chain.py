@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 from heapq import heappop, heappush
 from itertools import accumulate
 from math import ceil, sqrt
@@ -18,11 +19,11 @@ from tracker.engine.play import Play
 from tracker.engine.rules import Outcome
 
 SHARES = (0.5, 0.9)
-NEGLIGIBLE = 1e-18
-"""Too small a chance to change a float's last digit."""
+NEGLIGIBLE, ROUNDING = 1e-16, 1e-12
+"""A chance too small to change a float near 1, and all that such losses could add up to."""
 DICE_NEVER_REACHED = 5000
 """At the worst odds that a repeat may have, 1 in 20, it needs this many dice once in 10^18."""
-MOST_POSITIONS = 100_000
+MOST_POSITIONS = 200_000
 WALKS, MOST_STEPS_WALKED = 2000, 30_000
 Z_95 = 1.96
 
@@ -72,14 +73,9 @@ class Move(NamedTuple):
     to: State | Ending
 
 
-class Position(NamedTuple):
-    """Sorted so that a position mostly comes before those that it leads to."""
-
-    seconds: int
-    dice: int
-    spent: int
-    hp_lost: int
-    state: int
+Position = tuple[int, int, int, int, int]
+"""Seconds, dice used, credits spent, HP lost and the state's number: each grows as a job goes on."""
+ENDED = -1
 
 
 class State:
@@ -96,15 +92,20 @@ class State:
             chain.branches[dice] = found, list(accumulate(each.chance for each in found))
         self.branches, self.weights = chain.branches[dice]
         self.moves: dict[int, Move] = {}
+        self.probe = clone(job)
+        self.probe.budget = chain.job.budget
 
     def cut_short(self, dice: int, spent: int) -> Ending | None:
-        chain = self.chain
-        if self.job.stretch or chain.task.sides != 20:
+        probe = self.probe
+        probe.dice_used, probe.spent = dice, spent
+        if probe.stretch:
             return None
-        job = clone(self.job)
-        job.dice_used, job.spent, job.budget = dice, spent, chain.job.budget
-        ending = attempt.cut_short(self.campaign, job, chain.task)
+        ending = attempt.cut_short(self.campaign, probe, self.chain.task, self.due)
         return Ending(ending.result, ending.effect) if ending else None
+
+    @cached_property
+    def every_move(self) -> list[tuple[float, Move]]:
+        return [(branch.chance, self.move(index)) for index, branch in enumerate(self.branches)]
 
     def move(self, index: int) -> Move:
         if index not in self.moves:
@@ -137,7 +138,8 @@ class Chain:
         self.states: list[State] = []
         self.known: dict[object, State] = {}
         self.branches: dict[object, tuple[list[Branch], list[float]]] = {}
-        self.counts_dice = campaign.rules.d20.most_dice - job.dice_used < DICE_NEVER_REACHED
+        dice_left = campaign.rules.d20.most_dice - job.dice_used
+        self.counts_dice = self.task.sides == 20 and dice_left < DICE_NEVER_REACHED
         # The dice used and the money spent belong to a position, so that states can be shared.
         first = clone(job)
         first.dice_used, first.spent, first.budget = 0, 0, None
@@ -158,10 +160,10 @@ class Chain:
         return (None if self.heals else self.solved()) or self.simulated()
 
     def solved(self) -> Odds | None:
-        whole, timed = self.spread(timed=False), self.spread(timed=True)
-        if whole and timed:
+        if (whole := self.spread(timed=False)) and (timed := self.spread(timed=True)):
             whole.time_50, whole.time_90 = timed.time_50, timed.time_90
-        return timed and whole
+            return whole
+        return None
 
     def spread(self, *, timed: bool) -> Odds | None:
         """Pour a chance of 1 through the chain. None if it has too many positions.
@@ -169,54 +171,47 @@ class Chain:
         Untimed, a stretch that leads back to its own position is summed as a geometric series.
         Timed, positions are taken in order of time, until nine tenths have ended.
         """
-        odds, first = Odds(), self.first
-        start = Position(0, self.job.dice_used, self.job.spent, first.hp_lost, first.number)
-        chances, queue, ended = {start: 1.0}, [start], 0.0
-        for _ in range(MOST_POSITIONS):
-            if not queue:
-                return odds
-            here = heappop(queue)
-            chance = chances.pop(here)
-            if here.state < 0:
-                odds.time_50 = here.seconds if ended < SHARES[0] - 1e-12 else odds.time_50
-                odds.time_90, ended = here.seconds, ended + chance
-                if ended >= SHARES[1] - 1e-12:
-                    return odds
-                continue
-            cost, steps = self.steps_from(here, timed=timed)
-            chance /= 1 - sum(share for share, _, there, _ in steps if there == here)
-            odds.mean_cost += chance * cost
-            for share, seconds, there, ending in steps:
-                odds.mean_time += chance * share * seconds
-                if ending:
-                    odds.endings[ending] += chance * share
-                if there == here or (ending and not timed):
-                    continue
-                if there in chances:
-                    chances[there] += chance * share
-                elif chance * share > NEGLIGIBLE:
-                    chances[there] = chance * share
-                    heappush(queue, there)
-        return None
+        odds, budgeted, ended = Odds(), self.job.budget is not None, 0.0
+        chances: dict[Position, float] = {}
+        queue: list[Position] = []
 
-    def steps_from(
-        self, here: Position, *, timed: bool
-    ) -> tuple[int, list[tuple[float, int, Position, Ending | None]]]:
-        """What the next stretch costs, and each branch's chance, time and end."""
-        state = self.states[here.state]
-        if ending := state.cut_short(here.dice, here.spent):
-            return 0, [(1.0, 0, Position(here.seconds, 0, 0, 0, -1), ending)]
-        spent = here.spent + (0 if self.job.budget is None else state.cost)
-        steps: list[tuple[float, int, Position, Ending | None]] = []
-        for index, branch in enumerate(state.branches):
-            seconds, dice, to = state.move(index)
-            at, used = here.seconds + seconds * timed, here.dice + dice * self.counts_dice
-            if isinstance(to, Ending):
-                steps.append((branch.chance, seconds, Position(at, 0, 0, 0, -1), to))
-            else:
-                there = Position(at, used, spent, to.hp_lost, to.number)
-                steps.append((branch.chance, seconds, there, None))
-        return state.cost, steps
+        def pour(chance: float, there: Position) -> None:
+            if there in chances:
+                chances[there] += chance
+            elif chance > NEGLIGIBLE:
+                chances[there] = chance
+                heappush(queue, there)
+
+        pour(1.0, (0, self.job.dice_used, self.job.spent, self.first.hp_lost, self.first.number))
+        for _ in range(MOST_POSITIONS):
+            if not queue or ended >= SHARES[1] - ROUNDING:
+                return odds
+            chance = chances.pop(here := heappop(queue))
+            seconds, dice, spent, _, number = here
+            if number == ENDED:
+                odds.time_50 = seconds if ended < SHARES[0] - ROUNDING else odds.time_50
+                odds.time_90, ended = seconds, ended + chance
+                continue
+            state = self.states[number]
+            ending = state.cut_short(dice, spent)
+            moves, cost = (
+                ([(1.0, Move(0, 0, ending))], 0) if ending else (state.every_move, state.cost)
+            )
+            loops = not (timed or self.counts_dice or (budgeted and cost))
+            if loops:
+                chance /= 1 - sum(share for share, move in moves if move.to is state)
+            odds.mean_cost += chance * cost
+            for share, (length, thrown, to) in moves:
+                odds.mean_time += chance * share * length
+                at = seconds + length if timed else 0
+                if isinstance(to, Ending):
+                    odds.endings[to] += chance * share
+                    if timed:
+                        pour(chance * share, (at, 0, 0, 0, ENDED))
+                elif not (loops and to is state):
+                    used, paid = dice + thrown * self.counts_dice, spent + cost * budgeted
+                    pour(chance * share, (at, used, paid, to.hp_lost, to.number))
+        return None
 
     def simulated(self) -> Odds:
         random, walks, steps = Random(0), list[tuple[int, int, Ending]](), 0

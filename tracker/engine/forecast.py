@@ -10,10 +10,11 @@ from tracker.engine.chain import margin_of
 from tracker.engine.dice import keyed
 from tracker.engine.lateness import BLOCKED, Cause, Inquest
 from tracker.engine.model import Campaign, Job
-from tracker.engine.rehearsal import Rehearsal, chosen, covered
+from tracker.engine.rehearsal import Progress, Rehearsal, chosen, covered
 from tracker.engine.rules import CATASTROPHES
 from tracker.engine.tick import Tick
 
+JOBS_IN_A_BATCH = 1000
 NEVER = 2**63
 
 
@@ -122,15 +123,23 @@ class Forecaster:
         wanted = set(self.wanted)
         self.columns = [index for index, job in enumerate(self.jobs) if job.number in wanted]
 
-    def run(self, runs: int) -> None:
+    def run(self, runs: int, progress: Progress = lambda _: None) -> None:
+        """Add so many runs. `progress` hears of each, and may look at the figures so far."""
+        first, batch = self.runs, max(1, JOBS_IN_A_BATCH // len(self.jobs))
         rows = []
-        for number in range(self.runs, self.runs + runs):
-            tick = self.rehearsal.run(keyed(f"forecast {number}"))
+        for made in range(1, runs + 1):
+            tick = self.rehearsal.run(keyed(f"forecast {first + made}"))
             rows.append([self.fate(tick, job) for job in self.jobs])
+            if len(rows) == batch or made == runs:
+                self.count(rows)
+                rows = []
+            progress(made / runs)
+
+    def count(self, rows: list[list[Fate]]) -> None:
         for tally, fates in zip(self.tallies, zip(*rows, strict=True), strict=True):
             tally.add(fates)
         self.together.add(joined([row[index] for index in self.columns]) for row in rows)
-        self.runs += runs
+        self.runs += len(rows)
 
     def fate(self, tick: Tick, before: Job) -> Fate:
         job, causes = tick.campaign.jobs[before.number], tuple[Cause, ...]()
@@ -154,11 +163,6 @@ class Forecaster:
         jobs = zip(self.jobs, (tally.chances(self.deadline) for tally in self.tallies), strict=True)
         together = self.together.chances(self.deadline)
         return Forecast(self.deadline, self.runs, self.for_players, self.wanted, together, [*jobs])
-
-    @property
-    def batch(self) -> int:
-        """Runs that take about as long whatever the length of the queue."""
-        return max(1, 500 // len(self.jobs))
 
 
 def joined(fates: list[Fate]) -> Fate:

@@ -6,6 +6,7 @@ Decisions take their presets or defaults. Whatever the job waits for is taken to
 
 from dataclasses import dataclass, field
 from functools import lru_cache
+from textwrap import shorten
 from typing import NamedTuple
 
 from tracker.engine import blocks, outlook, staffing
@@ -15,11 +16,12 @@ from tracker.engine.edits.plans import hand_over
 from tracker.engine.fields import TOTAL, clone
 from tracker.engine.model import Campaign, Character, Job
 from tracker.engine.play import Play
+from tracker.engine.rehearsal import Rehearsal
 from tracker.engine.rules import RESULTS, Rules
 
 __all__ = ["Candidate", "Odds", "candidates", "odds_line", "odds_of", "percent", "skill_odds_line"]
 
-LINE_WIDTH = 76
+LINE_WIDTH, LONGEST_LABEL = 76, 28
 PLAIN_CHECK_DC = 15
 
 
@@ -33,8 +35,34 @@ class Alone:
     job: Job = field(compare=False)
 
 
+def once_its_turn_comes(campaign: Campaign, job: Job) -> Campaign:
+    """The workers and items once the jobs that it waits for have gone well."""
+    awaited = list(job.after)
+    if job.item and job.item not in campaign.items and not campaign.task_of(job).creates:
+        awaited += [
+            each.number
+            for each in campaign.open_jobs()
+            if each.item == job.item and campaign.task_of(each).creates
+        ][:1]
+    found: set[int] = set()
+    while awaited:
+        if (number := awaited.pop()) not in found:
+            found.add(number)
+            awaited += campaign.jobs[number].after if campaign.jobs[number].is_open else ()
+    if job.started is not None or not any(campaign.jobs[number].is_open for number in found):
+        return campaign
+    earlier = clone(campaign)
+    earlier.jobs = {n: each for n, each in campaign.jobs.items() if n in found}
+    earlier.credits = TOTAL.high
+    later = Rehearsal(earlier).without_luck()
+    later.characters = campaign.characters | later.characters
+    later.items = campaign.items | later.items
+    return later
+
+
 def alone(campaign: Campaign, job: Job) -> Alone:
-    rules, task, worker = campaign.rules, campaign.task_of(job), campaign.characters[job.who]
+    then = once_its_turn_comes(campaign, job)
+    rules, task, worker = campaign.rules, campaign.task_of(job), then.characters[job.who]
     kit = rules.skills[job.skill].kit if task.sides == 20 else ""
     has_kit = kit and (
         Play(campaign).can_use(job, kit)
@@ -50,7 +78,7 @@ def alone(campaign: Campaign, job: Job) -> Alone:
     job.number = job.place = job.worked = job.taken_up = 0
     job.after = job.holding = ()
     bare.characters, bare.presets = {job.who: worker}, campaign.presets
-    item = campaign.items.get(job.item)
+    item = then.items.get(job.item)
     bare.items = {item.name: item} if item else {}
     if blocks.item_block(bare, job, task):
         job.item, bare.items = "", {}
@@ -138,19 +166,22 @@ def typical_job(campaign: Campaign, who: str, skill: str, focus: str) -> Job:
 
 def skill_odds_line(campaign: Campaign, who: str, skill_name: str, focus: str = "") -> str:
     """The chance of `done` on a typical task, in the focus too, and on their next jobs."""
-    if skill_name not in campaign.character(who).skills:
+    if skill_name not in (worker := campaign.character(who)).skills:
         return ""
-    who = campaign.character(who).name
-    typical = typical_job(campaign, who, skill_name, "")
-    shown = {typical.task + (f" DC {typical.dc}" if typical.dc else ""): typical}
+    typical = typical_job(campaign, worker.name, skill_name, "")
+    shown = [
+        (f"a typical {typical.task}" + (f" at DC {typical.dc}" if typical.dc else ""), typical)
+    ]
     if focus:
-        shown[f"in {focus}"] = typical_job(campaign, who, skill_name, focus)
+        shown.append((f"one in {focus}", typical_job(campaign, worker.name, skill_name, focus)))
     theirs = [
-        job
+        (shorten(job.label, LONGEST_LABEL, placeholder="…"), job)
         for job in campaign.open_jobs()
-        if (job.who, job.skill) == (who, skill_name)
+        if (job.who, job.skill) == (worker.name, skill_name)
         and campaign.task_of(job).sides
         and not job.stretch
     ]
-    shown |= {f"#{job.number}": job for job in theirs[:3]}
-    return ", ".join(f"{what} {percent(odds_of(campaign, j).p_done)}" for what, j in shown.items())
+    chances = (
+        f"{what} {percent(odds_of(campaign, job).p_done)}" for what, job in shown + theirs[:2]
+    )
+    return f"done on {', '.join(chances)}"

@@ -50,6 +50,10 @@ class Candidate:
     def chance(self, runs: int) -> float:
         return self.sums[runs // BLOCK][0] / runs
 
+    def clearly_beats(self, other: "Candidate") -> bool:
+        (chance, lateness), (their_chance, their_lateness) = self.sums[1], other.sums[1]
+        return chance > 1.1 * their_chance if their_chance else lateness < 0.9 * their_lateness
+
     def rank(self, runs: int = 0) -> tuple[float, float, tuple[int, int]]:
         """Lower is better."""
         runs = runs or self.runs
@@ -83,7 +87,8 @@ class Search:
         # A long queue gets fewer runs in the late rounds, so that its time stays bounded.
         affordable = max(BLOCK, (WHOLE_EFFORT - SEARCH_EFFORT) // self.trials.effort // 4 * BLOCK)
         self.rounds = [min(runs, affordable) for runs in ROUNDS]
-        self.fresh_runs = max(4 * BLOCK, min(FRESH_RUNS, affordable))
+        fresh_runs = min(FRESH_RUNS, affordable, WHOLE_EFFORT // 8 // len(self.arranger.queue))
+        self.fresh_runs = max(4, fresh_runs // BLOCK) * BLOCK
 
     def candidate(self, arrangement: Arrangement) -> Candidate:
         """The candidate that plays out as this does, in its simplest known form."""
@@ -101,7 +106,8 @@ class Search:
     def play(self, candidate: Candidate, runs: int) -> None:
         if candidate.runs >= runs:
             return
-        start = self.arranger.arranged(candidate.arrangement)
+        start = self.arranger.arranged(candidate.arrangement, whole=False)
+        self.trials.effort += len(self.arranger.queue)
         for first in range(candidate.runs, runs, BLOCK):
             block = self.scores(self.trials, start, range(first, first + BLOCK))
             chances, lateness = zip(candidate.sums[-1], *block, strict=True)
@@ -128,8 +134,7 @@ class Search:
             for candidate in islice((each for each in moves if not each.runs), WIDEST):
                 self.play(candidate, BLOCK)
                 field.append(candidate)
-                clearly_better = candidate.chance(BLOCK) > 1.1 * parent.chance(BLOCK)
-                if clearly_better or self.trials.effort >= SEARCH_EFFORT:
+                if candidate.clearly_beats(parent) or self.trials.effort >= SEARCH_EFFORT:
                     break
             else:
                 parent.explored = len(field) < WIDEST
@@ -163,7 +168,7 @@ class Search:
         return self.simplest(self.race(finalists, self.rounds[1:]))
 
     def on_fresh_dice(self, candidate: Candidate) -> list[float]:
-        start = self.arranger.arranged(candidate.arrangement)
+        start = self.arranger.arranged(candidate.arrangement, whole=True)
         return [chance for chance, _ in self.scores(self.fresh, start, range(self.fresh_runs))]
 
 

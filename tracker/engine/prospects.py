@@ -5,7 +5,7 @@ from bisect import bisect_right
 from tracker.engine.arrangements import Step
 from tracker.engine.clock import DAY, HOUR, Units
 from tracker.engine.fields import clone
-from tracker.engine.forecast import Chances, Forecast
+from tracker.engine.forecast import NEVER, Chances, Forecast
 from tracker.engine.lateness import BLOCKED, PURSE, ROLL, TOOL, WORKER, Cause
 from tracker.engine.model import Campaign
 from tracker.engine.odds import odds_of, percent, points
@@ -47,6 +47,16 @@ def cells(units: Units, chances: Chances) -> tuple[str, ...]:
         percent(chances.p_hidden_fault),
         percent(chances.p_catastrophe),
     )
+
+
+def summary(units: Units, chances: Chances) -> list[str]:
+    done, margin, half, most, spend, fault, catastrophe = cells(units, chances)
+    return [
+        f"Done by the deadline: {done} ±{margin}. Done at all: {percent(chances.done_by(NEVER))}.",
+        f"Ended, whatever the result: 50% by {half}, 90% by {most}.",
+        f"Still to spend: {spend} cr on average, and 90% of runs within {chances.spend_90:,}.",
+        f"Risk of a hidden fault {fault}, and of a catastrophe {catastrophe}.",
+    ]
 
 
 def cause_text(cause: Cause) -> str:

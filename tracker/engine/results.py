@@ -60,10 +60,12 @@ def carry_out(play: Play, job: Job, task: Task, outcome: Outcome) -> tuple[Chang
     if task.creates and (worked_out or outcome.fault) and not (old and old.hp):
         make(campaign, job, task, old)
     item = campaign.items.get(job.item)
+    # What a secret job finds out, the players don't.
+    unseen = job.secret or campaign.characters[job.who].secret
     if item and worked_out:
-        succeed(job, task, outcome, item)
+        succeed(job, task, outcome, item, unseen=unseen)
     if outcome.quality != 1 or outcome.fault:
-        mark(job, outcome, item or job)
+        mark(job, outcome, item or job, unseen=unseen)
     if item and outcome.hp:
         item.hp = max(0, min(item.max_hp, item.hp + outcome.hp))
     if outcome.effect:
@@ -114,12 +116,14 @@ def make(campaign: Campaign, job: Job, task: Task, wreck: Item | None) -> None:
     campaign.items[item.name] = item
 
 
-def succeed(job: Job, task: Task, outcome: Outcome, item: Item) -> None:
+def succeed(job: Job, task: Task, outcome: Outcome, item: Item, *, unseen: bool) -> None:
     if task.does == "repair":
         item.hp, item.conditions = item.max_hp, ()
     elif task.does == "modify":
         item.modifications += (job.name,)
-    if item.faults:
+    if item.faults and (task.does == "reveal" or (task.grades and task.grades[job.grade].reveals)):
+        item.faults = item.faults if unseen else tuple(map(revealed, item.faults))
+    elif item.faults:
         item.faults = faults_after(job, task, outcome, item.faults)
     if job.remove or task.removes or task.adds:
         kept = (
@@ -133,8 +137,6 @@ def succeed(job: Job, task: Task, outcome: Outcome, item: Item) -> None:
 def faults_after(
     job: Job, task: Task, outcome: Outcome, faults: tuple[Fault, ...]
 ) -> tuple[Fault, ...]:
-    if task.does == "reveal" or (task.grades and task.grades[job.grade].reveals):
-        return tuple(map(revealed, faults))
     if task.does in ("repair", "design"):
         if outcome.result == "faulty":
             return tuple(replace(f, thought_fixed=not (f.hidden or outcome.known)) for f in faults)
@@ -149,11 +151,11 @@ def revealed(fault: Fault) -> Fault:
     return replace(fault, hidden=False, thought_fixed=False)
 
 
-def mark(job: Job, outcome: Outcome, bearer: Item | Job) -> None:
+def mark(job: Job, outcome: Outcome, bearer: Item | Job, *, unseen: bool = False) -> None:
     """Put the work's quality and fault on the item, or on the job if it has none."""
     bearer.quality = min(bearer.quality * outcome.quality, LARGEST_NUMBER)
     if outcome.fault:
-        bearer.faults += (Fault(outcome.fault, not outcome.known, job.number, job.name),)
+        bearer.faults += (Fault(outcome.fault, unseen or not outcome.known, job.number, job.name),)
 
 
 def suffer(campaign: Campaign, job: Job, effect: str, item: Item | None) -> None:

@@ -173,7 +173,8 @@ class Tick:
         if job.state != "working":
             self.set_free(worker, job)
         if job.item:
-            if job.state == "ended":
+            item = self.campaign.items.get(job.item) if job.state == "ended" else None
+            if item and (not item.hp or self.campaign.task_of(job).creates):
                 self.stop_work_on(job.item)
             if job.item in self.watchers:
                 self.wake(job.item)

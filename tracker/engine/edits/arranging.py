@@ -12,16 +12,18 @@ from tracker.engine.verify import verify
 
 
 def rearrange(play: Play, steps: Sequence[Step]) -> None:
-    queue = play.campaign.open_jobs()
+    campaign, placed = play.campaign, {}
     for step in steps:
-        job = open_job(play, step.job.number)
-        if not may_move(play.campaign, job):
+        placed[step.position] = job = open_job(play, step.job.number)
+        if not may_move(campaign, job):
             raise Refusal(f"{job.label} can no longer be moved. Plan again.")
         if step.who != job.who:
             plans.assign(play, job, step.who)
         if step.position != step.old_position:
-            queue[step.position - 1] = job
             change = Change("position", str(step.old_position), str(step.position))
             play.record("moved", job, changes=(change,), by_gm=True)
-    plans.reorder(play, queue)
+    free = {n: job for n, job in enumerate(campaign.open_jobs(), 1) if may_move(campaign, job)}
+    numbers = {job.number for job in placed.values()}
+    others = (job for job in free.values() if job.number not in numbers)
+    plans.reorder(play, [placed.get(position) or next(others) for position in free])
     verify(play)

@@ -1,7 +1,244 @@
 """Will it be ready in time?"""
 
-from tracker.ui.panes.pane import Pane
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
+
+from rich.cells import cell_len
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import BindingType
+
+from tracker.engine import prospects
+from tracker.engine.forecast import Chances, Forecast, Forecaster
+from tracker.engine.model import Campaign
+from tracker.engine.rehearsal import covered, usual_deadline
+from tracker.ui import labour, styles
+from tracker.ui.forms import planning
+from tracker.ui.keys import key
+from tracker.ui.panes.pane import Listing, Pane
+from tracker.ui.widgets.lines import Line, Lines, fit
+from tracker.ui.widgets.table import Cell, Column, widest
+
+FIRST_RUNS, MORE_RUNS, MOST_RUNS = 2000, 5, 250_000
+TOGETHER = 0
+"""The row above the jobs' own."""
+MOST_CAUSES = 20
+DETAIL_ROWS = 5
 
 
-class ForecastPane(Pane, can_focus=True):
-    """The chance that the queue is done by a deadline."""
+@dataclass(frozen=True)
+class Question:
+    deadline: int | None = None
+    wanted: frozenset[int] = frozenset()
+    for_players: bool = False
+
+
+class Outlooks(Listing[int]):
+    TITLE = "Forecast"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("enter", "open", "Open", "Show all that makes this row late."),
+        key("b", "deadline", "By", "Set the deadline.", show=True),
+        key("space", "choose", "Choose", "Count only the chosen jobs together.", show=True),
+        key("p", "plan", "Plan", "Look for better workers and a better order.", show=True),
+        key("v", "view", "Players", "Switch between what you and the players know.", show=True),
+        key("r", "refine", "Refine", "Make more runs, for a smaller margin."),
+        key("escape", "stop", "Stop", "Stop computing, and keep the figures so far."),
+    ]
+
+    pane: "ForecastPane"
+
+    def load(self) -> tuple[Sequence[int], Sequence[Column]]:
+        campaign, pane = self.campaign, self.pane
+        jobs = covered(campaign, for_players=pane.question.for_players)
+        self.empty = "No open job to forecast. Add one on screen 1."
+        width = self.app.size.width
+        shown = [self.figures(number) for number in pane.chances]
+        when = widest("day 1 08:00", [text for row in shown for text in row[2:4]], width // 5).width
+        sizes = (4, 3, when, when, widest("Spend", [row[4] for row in shown], 12).width, 5, 5)
+        figures = [
+            Column(title, size, right=not title.endswith("by") and title != "±")
+            for title, size in zip(prospects.HEADS, sizes, strict=True)
+        ]
+        number = Column("#", len(str(campaign.next_job)) + 1, right=True)
+        room = width - 1 - sum(column.width + 1 for column in (number, *figures)) - 1
+        name = widest("Job", ["Chosen jobs", *(job.name for job in jobs)], max(8, room))
+        return [TOGETHER, *(job.number for job in jobs)] if jobs else [], (number, name, *figures)
+
+    def figures(self, row: int) -> tuple[str, ...]:
+        chances = self.pane.chances.get(row)
+        return prospects.cells(self.campaign.units, chances) if chances else ("…",)
+
+    def cells(self, row: int) -> Sequence[Cell]:
+        wanted = self.pane.question.wanted
+        if row == TOGETHER:
+            texts = ("*" * bool(wanted), self.name_of(row), *self.figures(row))
+            return [(text, styles.STRONG) for text in texts]
+        style = styles.QUIET if wanted and row not in wanted else styles.PLAIN
+        texts = (f"{'*' * (row in wanted)}{row}", self.campaign.jobs[row].name, *self.figures(row))
+        return [(text, style) for text in texts]
+
+    def name_of(self, row: int) -> str:
+        if row == TOGETHER:
+            return "Chosen jobs" if self.pane.question.wanted else "All jobs"
+        return f"{self.campaign.jobs[row].label} · {self.campaign.jobs[row].who}"
+
+    def facts(self, row: int, room: int | None) -> list[Line]:
+        if (chances := self.pane.chances.get(row)) is None:
+            return []
+        causes = prospects.cause_lines(chances, MOST_CAUSES if room is None else self.pane.causes)
+        lines: list[Line] = [
+            Text("What makes it miss the deadline, in this share of runs", styles.QUIET)
+            if causes
+            else "It was done in time in every run.",
+            *causes,
+        ]
+        return lines + ["", *prospects.summary(self.campaign.units, chances)] * (room is None)
+
+    def offers(self, row: int, action: str) -> bool:
+        return action != "stop"
+
+    def action_deadline(self) -> None:
+        planning.ask_deadline(self.tracker, lambda at: self.pane.ask(deadline=at))
+
+    def action_choose(self) -> None:
+        wanted = self.pane.question.wanted
+        self.pane.ask(wanted=frozenset() if self.chosen == TOGETHER else wanted ^ {self.chosen})
+
+    def action_view(self) -> None:
+        self.pane.ask(for_players=not self.pane.question.for_players)
+
+    def action_plan(self) -> None:
+        question = self.pane.question
+        if question.for_players:
+            self.tracker.say("The planner uses all that you know. Press v first.", problem=True)
+        else:
+            view, wanted = self.tracker.view, tuple(question.wanted)
+            self.tracker.open(planning.Searching(view, question.deadline, wanted))
+
+    def action_refine(self) -> None:
+        pane = self.pane
+        finished = pane.found and pane.found.runs >= pane.runs
+        pane.compute(min(pane.runs * MORE_RUNS, MOST_RUNS) if finished else pane.runs)
+
+    def action_stop(self) -> None:
+        self.pane.stop()
+        self.pane.draw()
+
+
+class ForecastPane(Pane):
+    """The queue played forward many times on fresh dice, with decisions at their defaults. The
+    chart is the chance that all the jobs, or the chosen ones, are done by each date. Done is the
+    chance by the deadline, give or take ± points. The 50% and 90% dates are when the work ends,
+    whatever its result. Spend is the mean still to pay; Fault and Cata. are the risks of a hidden
+    fault and of a catastrophe. Your own view knows the pending rolls, so press v before you tell
+    the players."""
+
+    LISTINGS = (Outlooks,)
+    DEFAULT_CSS = "ForecastPane #chart { padding: 0 1; }"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.chart = Lines(id="chart")
+        self.question, self.runs, self.working = Question(), FIRST_RUNS, False
+        self.asked: tuple[Campaign, Question] | None = None
+        self.found: Forecast | None = None
+        self.chances: dict[int, Chances] = {}
+        self.causes = DETAIL_ROWS - 2
+
+    def compose(self) -> ComposeResult:
+        yield self.chart
+        yield from super().compose()
+
+    def ask(self, **changes: Any) -> None:
+        self.question = replace(self.question, **changes)
+        self.show()
+
+    def show(self) -> None:
+        campaign, question = self.campaign, self.question
+        numbers = {job.number for job in covered(campaign, for_players=question.for_players)}
+        passed = question.deadline is not None and question.deadline < campaign.clock
+        self.question = question = Question(
+            None if passed else question.deadline, question.wanted & numbers, question.for_players
+        )
+        if not (self.asked and self.asked[0] is campaign and self.asked[1] == question):
+            self.stop()
+            self.asked, self.found, self.chances = (campaign, question), None, {}
+            if numbers:
+                self.compute(FIRST_RUNS)
+        self.draw()
+
+    def compute(self, runs: int) -> None:
+        campaign, question = self.campaign, self.question
+        asked, known = self.asked, self.found.runs if self.found else 0
+
+        def forecast(work: labour.Labour) -> None:
+            deadline = usual_deadline(campaign) if question.deadline is None else question.deadline
+            wanted, players = question.wanted, question.for_players
+            forecaster = Forecaster(campaign, deadline, wanted, for_players=players)
+
+            def progress(_share: float) -> None:
+                work.breathe()
+                if forecaster.runs > known and work.report_is_due:
+                    work.report(self.take, asked, forecaster.so_far())
+
+            forecaster.run(runs, progress)
+            work.report(self.take, asked, forecaster.so_far())
+
+        self.runs, self.working = runs, True
+        labour.start(self, forecast)
+        self.draw()
+
+    def stop(self) -> None:
+        labour.stop(self)
+        self.working = False
+
+    def on_hide(self) -> None:
+        if self.working:
+            self.stop()
+            self.asked = None
+
+    def on_resize(self) -> None:
+        if self.asked and self.asked[0] is self.campaign:
+            self.draw()
+
+    def take(self, asked: tuple[Campaign, Question], found: Forecast) -> None:
+        if asked is self.asked and asked[0] is self.campaign:
+            self.found, self.working = found, found.runs < self.runs
+            self.chances = {TOGETHER: found.together} | {job.number: c for job, c in found.jobs}
+            self.draw()
+
+    def draw(self) -> None:
+        width, height = self.app.size.width - 2, self.app.size.height - 4
+        rows = max(2, min(height // 5 + max(0, height - 24) // 4, 16)) // 2 * 2
+        detail = max(DETAIL_ROWS, min(height // 4, 12))
+        self.detail.styles.min_height = self.detail.styles.height = detail
+        self.causes, self.chart.styles.height = detail - 2, rows + 4
+        found, lines = self.found, list[Line]()
+        if found:
+            curve = prospects.chart(
+                self.campaign.units, found.together, found.deadline, width, rows
+            )
+            lines = [Text(line, styles.GOOD if y < rows else "") for y, line in enumerate(curve)]
+        super().show()
+        self.chart.set([*self.heading(width), *lines])
+
+    def heading(self, width: int) -> list[Line]:
+        found, players = self.found, self.question.for_players
+        runs = f"{found.runs if found else 0:,}"
+        if self.working:
+            state = f"{runs} of {self.runs:,} runs · esc stops"
+        elif found and found.runs >= self.runs:
+            state = f"{runs} runs · r refines"
+        else:
+            state = f"stopped at {runs} runs · r goes on" if self.listings[0].rows else ""
+        view = "Players' view (v: yours)" if players else "GM only: knows the rolls (v: players)"
+        headline = prospects.headline(self.campaign, found) if found else ""
+        return [
+            Text(fit(headline, width), styles.STRONG),
+            Text.assemble(
+                (view, styles.GOOD if players else styles.WARNING),
+                (fit(state, width - cell_len(view), right=True), styles.QUIET),
+                no_wrap=True,
+            ),
+        ]

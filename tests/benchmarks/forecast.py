@@ -1,0 +1,92 @@
+"""How long a forecast and a plan take on Kestrel, as multiples of a bare app's first screen.
+
+Run it with `python -m tests.benchmarks.forecast`. It exits with 1 if a figure is over its limit.
+"""
+
+import sys
+import tempfile
+import tomllib
+from pathlib import Path
+from statistics import median
+
+import tomli_w
+
+from tests.benchmarks.terminal import TRACKER, Terminal, bare_app_seconds, cost_of
+
+KESTREL = Path(__file__).parents[2] / "saves" / "kestrel.toml"
+ROUNDS = 5
+ENDED_JOBS, LOG_LINES_EACH = 10_000, 4
+FORECAST = (*TRACKER, "forecast", "--by", "day 10", "--runs", "2000")
+PLAN = (*TRACKER, "plan", "--by", "day 10")
+
+
+def write_long_history(path):
+    """Kestrel, with a past. It is written piece by piece: a child's peak memory counts ours."""
+    kestrel = tomllib.loads(KESTREL.read_text(encoding="utf-8"))
+    jobs, past = kestrel.pop("jobs"), "day 1 07:00"
+    with path.open("w", encoding="utf-8") as file:
+
+        def add(table, row):
+            file.write(f"[[{table}]]\n{tomli_w.dumps(row)}")
+
+        file.write(tomli_w.dumps(kestrel))
+        for number, job in enumerate(jobs, 1):
+            add("jobs", job | {"number": number})
+        for number in range(100, 100 + ENDED_JOBS):
+            job = {"name": f"Chore {number}", "who": "Ada"}
+            ended = {"number": number, "state": "ended", "result": "done", "ended": past}
+            add("jobs", job | {"task": "other", "time": "1h"} | ended)
+            for _ in range(LOG_LINES_EACH):
+                add("log", job | {"at": past, "kind": "started", "job": number})
+
+
+def key_seconds(home):
+    """How long Down takes to show on the Forecast screen: when idle, and while it computes."""
+    with Terminal((*TRACKER, "-c", "New"), home) as terminal:
+        terminal.seconds_until("Quit")
+        terminal.press("5")
+        terminal.seconds_until("r refines")
+
+        def up_and_down():
+            times = []
+            for key, title in [("j", "#1 Rebuild the port drive ·"), ("k", "─ All jobs")] * 10:
+                terminal.press(key)
+                times.append(terminal.seconds_until(title))
+                terminal.read(0.03)
+            return median(times)
+
+        idle = up_and_down()
+        terminal.press("r")
+        terminal.seconds_until("esc stops")
+        return idle, up_and_down()
+
+
+def one_round(home):
+    floor = bare_app_seconds(home)
+    new, old = (cost_of((*FORECAST, "-c", name), home) for name in ("New", "Old"))
+    plan, (idle, busy) = cost_of((*PLAN, "-c", "New"), home), key_seconds(home)
+    return {
+        ("bare app's first screen, in seconds", None): floor,
+        ("forecast --runs 2000 / bare app", 3): new.seconds / floor,
+        ("plan / bare app", 15): plan.seconds / floor,
+        ("forecast's time, long history / none", 1.2): old.seconds / new.seconds,
+        ("forecast's memory, long history / none", 1.1): old.megabytes / new.megabytes,
+        ("a key while computing / when idle", 3): busy / idle,
+    }
+
+
+def main():
+    with tempfile.TemporaryDirectory() as home:
+        write_long_history(old := Path(home, "old.toml"))
+        for name, path in (("New", KESTREL), ("Old", old)):
+            cost_of((*TRACKER, "import", str(path), "--name", name), home)
+        bare_app_seconds(home)
+        rounds = [one_round(home) for _ in range(ROUNDS)]
+    figures = {key: median(each[key] for each in rounds) for key in rounds[0]}
+    for (what, limit), figure in figures.items():
+        print(f"{what:<42}{figure:6.2f}" + (f"  (limit {limit})" if limit else ""))
+    return any(limit and figure > limit for (_, limit), figure in figures.items())
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,108 @@
+"""The Forecast screen."""
+
+import asyncio
+
+import pytest
+
+from tests.ui.driver import drive
+from tracker.actions import campaigns, edits
+from tracker.ui.panes import forecast
+
+ONE_JOB = 'jobs = [{ name = "Drive [/b]", who = "Bo", task = "modify", time = "8h" }]'
+TYPED = """jobs = [
+  { name = "Sure", who = "Ada", task = "modify", time = "2h", rolls = [50] },
+  { name = "Long", who = "Bo", task = "other", time = "3d" },
+  { name = "Plot", who = "Cy", task = "other", time = "1h", secret = true },
+]"""
+
+
+@pytest.fixture(autouse=True)
+def fewer_runs(monkeypatch):
+    monkeypatch.setattr(forecast, "FIRST_RUNS", 200)
+
+
+async def shows(gm, text):
+    """Wait for text while work is still going on."""
+    async with asyncio.timeout(20):
+        while text not in gm.screen:
+            await asyncio.sleep(0.02)
+
+
+async def test_it_draws_the_chance_with_the_deadline_marked(desk_of):
+    async with drive(desk_of(TYPED)) as gm:
+        await gm.keys("5")
+        assert "All 3 jobs done by day 4 00:00: 100%" in gm.screen
+        await gm.keys("bday 2{enter}")
+        assert "All 3 jobs done by day 2 00:00: 0%" in gm.screen
+        assert "a worker: Bo has too little time" in gm.screen
+        top = gm.line_with("100%┤")
+        assert gm.line_with("▲").index("▲") == top.index("┊") < top.index("█")
+
+
+async def test_a_bad_deadline_is_explained(desk_of):
+    async with drive(desk_of(TYPED)) as gm:
+        await gm.keys("5bday 1 06:00{enter}")
+        assert "before the" in gm.screen
+
+
+async def test_space_chooses_the_jobs_that_count(desk_of):
+    async with drive(desk_of(TYPED)) as gm:
+        await gm.keys("5bday 2{enter}{down} ")
+        assert "#1 Sure done by day 2 00:00: 100%" in gm.screen
+        await gm.keys("{home} ")
+        assert "All 3 jobs done" in gm.screen
+
+
+async def test_the_players_view_knows_no_typed_die_and_no_secret_job(desk_of):
+    async with drive(desk_of(TYPED)) as gm:
+        await gm.keys("5")
+        assert "100%" in gm.line_with("1 Sure") and "Plot" in gm.screen
+        await gm.keys("v")
+        assert "100%" not in gm.line_with("1 Sure") and "Plot" not in gm.screen
+        assert "Players' view" in gm.screen
+
+
+async def test_it_refines_can_be_stopped_and_takes_keys_meanwhile(kestrel, monkeypatch):
+    async with drive(kestrel) as gm:
+        await gm.keys("5")
+        await gm.keys("r")
+        assert "1,000 runs" in gm.screen
+        monkeypatch.setattr(forecast, "MORE_RUNS", 1000)
+        gm.send("r{down}")
+        await shows(gm, "─ #1 Rebuild the port drive")
+        assert "of 250,000 runs" in gm.screen
+        await gm.keys("{escape}")
+        assert "stopped at" in gm.screen and "All 9 jobs done" in gm.screen
+
+
+async def test_it_follows_a_change_made_on_another_screen_or_by_another_gm(desk_of):
+    async with drive(desk := desk_of(TYPED)) as gm:
+        await gm.keys("5{down} 1x5")
+        assert "All 2 jobs done" in gm.screen
+        for name in ("Long", "Plot"):
+            edits.cancel_job(desk, name)
+        await gm.until_seen()
+        assert "No open job to forecast" in gm.screen
+
+
+async def test_a_plan_shows_before_and_after_and_is_one_undo_step(desk_of):
+    async with drive(desk := desk_of(ONE_JOB)) as gm:
+        before = campaigns.export(desk)
+        await gm.keys("5p")
+        assert "48% now, 82% with this plan" in gm.screen
+        assert "Bo → Ada" in gm.line_with("48% → 82%")
+        await gm.keys("a")
+        assert gm.stored.jobs[1].who == "Ada"
+        await gm.keys("p")
+        assert "Leave the queue as it is" in gm.screen and "Apply" not in gm.screen
+        await gm.keys("{escape}u")
+        assert campaigns.export(desk) == before
+
+
+async def test_planning_can_be_stopped(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.keys("5")
+        gm.send("p")
+        await shows(gm, "Trying other workers")
+        await gm.keys("{escape}")
+        assert gm.app.screen is gm.app.main
