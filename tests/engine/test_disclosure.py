@@ -183,6 +183,18 @@ def test_a_job_held_up_by_a_secret_reads_as_merely_queued(plot, wait):
     assert told(held) == told(lacking)
 
 
+def test_what_a_secret_inspection_finds_stays_hidden():
+    plain, full = ship(), ship(PLOT + 'task = "inspect", item = "Crate", rolls = [40]')
+    do(full, "add_fault", "Crate", {})
+    assert told(run(plain, "1d")) == told(run(full, "1d"))
+
+
+def test_a_faulty_rectification_reads_like_a_sound_one():
+    head = 'items = [{ name = "Job", kind = "design", faults = [{ hidden = false }] }]'
+    sound, faulty = (run(ship(cy("design", die), head=head), "1d") for die in (40, 70))
+    assert told(sound) == told(faulty)
+
+
 def test_secret_spending_shows_in_the_purse_alone():
     spent = ship(PLOT + 'task = "other", cost = 300')
     do(spent, "adjust_purse", -100, "bribe", secret=True)

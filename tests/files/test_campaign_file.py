@@ -135,6 +135,11 @@ REFUSED = {
     "a large number": (swapped(("14000", str(10**12 + 1))), "The most is 1,000,000,000,000"),
     "a vast number": (swapped(("14000", "0x" + "f" * 5000)), "credits: "),
     "a long time": (swapped(("2d", "9999999h")), "1 second to 100 years"),
+    "impossible progress": (
+        swapped(("overtime = true", 'state = "ended"')),
+        "doesn't fit the job's",
+    ),
+    "the last job number": (swapped(("overtime = true", f"number = {10**12}")), "must stay below"),
     "deep nesting": ("a = " + "[" * 100_000, "not valid TOML"),
     "a newer format": (
         "format = 2\nfuture = 1\n" + CLEAN,

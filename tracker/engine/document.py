@@ -163,6 +163,8 @@ def take_in(play: Play, tables: Tables, problems: Problems, *, adding: bool = Fa
                 "number",
             )
         job.place = place
+    if campaign.next_job > fields.LARGEST_NUMBER:
+        problems.add(f"their numbers must stay below {fields.LARGEST_NUMBER:,}.", "jobs")
     verify_progress(campaign, problems)
     unread = [
         name_in(row)
@@ -211,6 +213,7 @@ def verify_progress(campaign: Campaign, problems: Problems) -> None:
             (job.state == "ended") != bool(job.result and job.ended is not None)
             or (job.asking == DIE) != awaits_die
             or (job.asking and not (stretch and job.is_open))
+            or (job.asking and stretch and stretch.options and not stretch.rolls)
             or (job.at_once and job.is_open and not job.asking)
             or (job.holding and not working)
             or (working and fold(job.who) in busy)
