@@ -34,11 +34,11 @@ def open_screens(session: Session, desk: "Desk | None" = None) -> None:
 def announce(session: Session, desk: "Desk", verb: str) -> None:
     campaign = desk.view().campaign
     parts = {
-        "character": campaign.characters,
-        "item": campaign.items,
-        "open job": campaign.open_jobs(),
+        "character": len(campaign.characters),
+        "item": len(campaign.items),
+        "open job": len(campaign.open_jobs()),
     }
-    counts = ", ".join(counted(len(part), name) for name, part in parts.items())
+    counts = ", ".join(counted(number, name) for name, number in parts.items())
     session.show(
         {"name": desk.folder.name, "path": str(desk.folder)},
         [f"{verb} {desk.folder.name} in {desk.folder}: {counts}."],
