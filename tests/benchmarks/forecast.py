@@ -45,7 +45,7 @@ def key_seconds(home):
     with Terminal((*TRACKER, "-c", "New"), home) as terminal:
         terminal.seconds_until("Quit")
         terminal.press("5")
-        terminal.seconds_until("r refines")
+        terminal.seconds_until("M makes more")
 
         def up_and_down():
             times = []
@@ -56,7 +56,7 @@ def key_seconds(home):
             return median(times)
 
         idle = up_and_down()
-        terminal.press("r")
+        terminal.press("M")
         terminal.seconds_until("esc stops")
         return idle, up_and_down()
 

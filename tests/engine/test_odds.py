@@ -341,4 +341,4 @@ def test_a_skill_line_shows_a_typical_task_a_focus_and_the_workers_jobs():
 
 
 def test_only_certainty_reads_as_0_or_100():
-    assert [*map(percent, (0, 0.001, 0.5, 0.999, 1))] == ["0%", "<1%", "50%", ">99%", "100%"]
+    assert [*map(percent, (0, 0.005, 0.5, 0.995, 1))] == ["0%", "<1%", "50%", ">99%", "100%"]

@@ -32,7 +32,7 @@ async def test_it_draws_the_chance_with_the_deadline_marked(desk_of):
     async with drive(desk_of(TYPED)) as gm:
         await gm.keys("5")
         assert "All 3 jobs done by day 4 00:00: 100%" in gm.screen
-        await gm.keys("bday 2{enter}")
+        await gm.keys("Dday 2{enter}")
         assert "All 3 jobs done by day 2 00:00: 0%" in gm.screen
         assert "a worker: Bo has too little time" in gm.screen
         top = gm.line_with("100%┤")
@@ -41,13 +41,13 @@ async def test_it_draws_the_chance_with_the_deadline_marked(desk_of):
 
 async def test_a_bad_deadline_is_explained(desk_of):
     async with drive(desk_of(TYPED)) as gm:
-        await gm.keys("5bday 1 06:00{enter}")
+        await gm.keys("5Dday 1 06:00{enter}")
         assert "before the" in gm.screen
 
 
 async def test_space_chooses_the_jobs_that_count(desk_of):
     async with drive(desk_of(TYPED)) as gm:
-        await gm.keys("5bday 2{enter}{down} ")
+        await gm.keys("5Dday 2{enter}{down} ")
         assert "#1 Sure done by day 2 00:00: 100%" in gm.screen
         await gm.keys("{home} ")
         assert "All 3 jobs done" in gm.screen
@@ -65,10 +65,10 @@ async def test_the_players_view_knows_no_typed_die_and_no_secret_job(desk_of):
 async def test_it_refines_can_be_stopped_and_takes_keys_meanwhile(kestrel, monkeypatch):
     async with drive(kestrel) as gm:
         await gm.keys("5")
-        await gm.keys("r")
+        await gm.keys("M")
         assert "1,000 runs" in gm.screen
         monkeypatch.setattr(forecast, "MORE_RUNS", 1000)
-        gm.send("r{down}")
+        gm.send("M{down}")
         await shows(gm, "─ #1 Rebuild the port drive")
         assert "of 250,000 runs" in gm.screen
         await gm.keys("{escape}")
@@ -88,12 +88,12 @@ async def test_it_follows_a_change_made_on_another_screen_or_by_another_gm(desk_
 async def test_a_plan_shows_before_and_after_and_is_one_undo_step(desk_of):
     async with drive(desk := desk_of(ONE_JOB)) as gm:
         before = campaigns.export(desk)
-        await gm.keys("5p")
+        await gm.keys("5L")
         assert "48% now, 82% with this plan" in gm.screen
         assert "Bo → Ada" in gm.line_with("48% → 82%")
         await gm.keys("a")
         assert gm.stored.jobs[1].who == "Ada"
-        await gm.keys("p")
+        await gm.keys("L")
         assert "Leave the queue as it is" in gm.screen and "Apply" not in gm.screen
         await gm.keys("{escape}u")
         assert campaigns.export(desk) == before
@@ -102,7 +102,7 @@ async def test_a_plan_shows_before_and_after_and_is_one_undo_step(desk_of):
 async def test_planning_can_be_stopped(kestrel):
     async with drive(kestrel) as gm:
         await gm.keys("5")
-        gm.send("p")
+        gm.send("L")
         await shows(gm, "Trying other workers")
         await gm.keys("{escape}")
         assert gm.app.screen is gm.app.main

@@ -103,7 +103,7 @@ def odds_of(campaign: Campaign, job: Job) -> Odds:
 
 def percent(chance: float) -> str:
     """Only what is certain reads 0% or 100%."""
-    if 1e-12 < chance < 0.005 or 0.995 <= chance < 1 - 1e-12:
+    if 1e-12 < chance <= 0.005 or 0.995 <= chance < 1 - 1e-12:
         return "<1%" if chance < 0.5 else ">99%"
     return f"{chance:.0%}"
 

@@ -38,12 +38,12 @@ class Outlooks(Listing[int]):
     TITLE = "Forecast"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("enter", "open", "Open", "Show all that makes this row late."),
-        key("b", "deadline", "By", "Set the deadline.", show=True),
-        key("space", "choose", "Choose", "Count only the chosen jobs together.", show=True),
-        key("p", "plan", "Plan", "Look for better workers and a better order.", show=True),
+        key("D", "deadline", "By", "Set the deadline.", show=True),
+        key("space", "choose", "Pick", "Count only the chosen jobs together.", show=True),
+        key("L", "plan", "Plan", "Look for better workers and a better order.", show=True),
         key("v", "view", "Players", "Switch between what you and the players know.", show=True),
-        key("r", "refine", "Refine", "Make more runs, for a smaller margin."),
-        key("escape", "stop", "Stop", "Stop computing, and keep the figures so far."),
+        key("M", "refine", "More runs", "Make more runs, for a smaller margin."),
+        key("escape", "stop"),
     ]
 
     pane: "ForecastPane"
@@ -95,9 +95,6 @@ class Outlooks(Listing[int]):
         ]
         return lines + ["", *prospects.summary(self.campaign.units, chances)] * (room is None)
 
-    def offers(self, row: int, action: str) -> bool:
-        return action != "stop"
-
     def action_deadline(self) -> None:
         planning.ask_deadline(self.tracker, lambda at: self.pane.ask(deadline=at))
 
@@ -132,7 +129,7 @@ class ForecastPane(Pane):
     chance by the deadline, give or take ± points. The 50% and 90% dates are when the work ends,
     whatever its result. Spend is the mean still to pay; Fault and Cata. are the risks of a hidden
     fault and of a catastrophe. Your own view knows the pending rolls, so press v before you tell
-    the players."""
+    the players. Esc stops the computing."""
 
     LISTINGS = (Outlooks,)
     DEFAULT_CSS = "ForecastPane #chart { padding: 0 1; }"
@@ -194,7 +191,8 @@ class ForecastPane(Pane):
         self.working = False
 
     def on_hide(self) -> None:
-        if self.working:
+        # The news may come after the GM is back on this screen.
+        if self.working and not self.display:
             self.stop()
             self.asked = None
 
@@ -229,9 +227,9 @@ class ForecastPane(Pane):
         if self.working:
             state = f"{runs} of {self.runs:,} runs · esc stops"
         elif found and found.runs >= self.runs:
-            state = f"{runs} runs · r refines"
+            state = f"{runs} runs · M makes more"
         else:
-            state = f"stopped at {runs} runs · r goes on" if self.listings[0].rows else ""
+            state = f"stopped at {runs} runs · M goes on" if self.listings[0].rows else ""
         view = "Players' view (v: yours)" if players else "GM only: knows the rolls (v: players)"
         headline = prospects.headline(self.campaign, found) if found else ""
         return [
