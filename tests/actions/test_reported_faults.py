@@ -36,7 +36,7 @@ def test_a_day_is_never_left_half_advanced_by_an_error(desk, monkeypatch):
     edits.add_job(desk, order("Bo", "other", time="1h", cost=10))
     edits.add_job(desk, REPAIR | {"time": "3h"})
     before = campaigns.export(desk)
-    monkeypatch.setattr(results, "succeed", lambda *_: 1 / 0)
+    monkeypatch.setattr(results, "succeed", lambda *_, **__: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         advance(desk, "1d")
     assert campaigns.export(desk) == before

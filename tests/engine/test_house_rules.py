@@ -46,7 +46,6 @@ def repair(*dice, who="Cy", **keys):
         ("d100.tasks.modify.near_miss", "yes", repair(51, 40) | {"task": "modify"}, "done", 10),
         ("d20.tasks.repair.grades.complex.dc", "5", repair(1, who="Eli"), "done", 8),
         ("d20.take_20_time", "10", order("Eli", "lock", take=20, time="1h"), "done", 10),
-        ("d20.tasks.trap.take_20", "yes", order("Eli", "trap", take=20, time="1h"), "done", 20),
         ("time.round", "3600", order("Eli", "lock", rolls=[20]), "done", 1),
         ("time.week", "5", order("Bo", "other", time="1w"), "done", 40),
     ],
@@ -54,14 +53,26 @@ def repair(*dice, who="Cy", **keys):
 def test_a_house_rule_changes_the_outcome(key, value, given, result, hours):
     done = job(under({key: value}, given), 1)
     assert (done.result, done.worked) == (result, hours * HOUR)
-    usual = job(under({}, given), 1) if "trap" not in key else None
-    assert usual is None or (usual.result, usual.worked) != (result, hours * HOUR)
+    usual = job(under({}, given), 1)
+    assert (usual.result, usual.worked) != (result, hours * HOUR)
 
 
 def test_faults_may_start_known_and_then_hold_up_what_follows():
     follower = order("Bo", "other", time="1h", after=[1])
     play = under({"items.faults_start_hidden": "no"}, repair(70), follower)
     assert (faults(job(play, 1)), state(play, 2)) == ([("fault", "known")], "blocked")
+
+
+def test_take_20_may_be_allowed_for_another_task():
+    play = under({"d20.tasks.trap.take_20": "yes"}, order("Eli", "trap", take=20, time="1h"))
+    assert (job(play, 1).result, job(play, 1).worked) == ("done", 20 * HOUR)
+
+
+def test_construction_may_need_no_tools():
+    crew = [{"name": "Cy", "skills": {"mechanics": {"rating": 50}}}]
+    build, switch = order("Cy", "construct", time="1h"), "d100.tasks.construct.needs_kit"
+    states = [state(under({switch: on}, build, characters=crew), 1) for on in ("yes", "no")]
+    assert states == ["blocked", "ended"]
 
 
 def test_the_one_per_cent_may_be_paid_on_each_attempt():

@@ -54,7 +54,7 @@ def put_right(play: Play, job: Job, outcome: Outcome) -> tuple[Change, ...]:
     old = campaign.items.get(acting.item)
     before = fields.clone(old) if old else Item(acting.item, hp=0)
     if (job.result, outcome.result) == ("done", "faulty"):
-        make_faulty(acting, outcome, old or acting)
+        make_faulty(campaign, acting, outcome, old or acting)
     elif (job.result, outcome.result) == ("faulty", "done"):
         make_sound(acting, task, old or acting)
     else:
@@ -69,14 +69,14 @@ def put_right(play: Play, job: Job, outcome: Outcome) -> tuple[Change, ...]:
     return (Change("item", before=acting.item),) if old else ()
 
 
-def make_faulty(job: Job, outcome: Outcome, bearer: Item | Job) -> None:
+def make_faulty(campaign: Campaign, job: Job, outcome: Outcome, bearer: Item | Job) -> None:
     """Faulty work is sound work that clears no fault and adds one."""
     trace = job.trace or Trace()
     bearer.faults += tuple(
         replace(fault, thought_fixed=not (fault.hidden or outcome.known)) for fault in trace.cleared
     )
     job.trace = replace(trace, cleared=())
-    results.mark(job, outcome, bearer)
+    results.mark(job, outcome, bearer, unseen=job.secret or campaign.characters[job.who].secret)
 
 
 def make_sound(job: Job, task: Task, bearer: Item | Job) -> None:
