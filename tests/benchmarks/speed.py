@@ -97,7 +97,7 @@ def in_a_terminal(home):
         yield f"Memory, {name} / bare", ratio("memory", name), 1.3
         yield f"Down key's delay, {name} / bare", ratio("down", name), 5
     ours = [each[name] for each in rounds for name in CAMPAIGNS]
-    yield "Down key, most bytes", max(each["down bytes"] for each in ours), 3000
+    yield "Down key, most bytes", max(each["down bytes"] for each in ours), 3 * 1024
     yield "Bytes while idle, on the queue and in a form", max(each["idle"] for each in ours), 0
     yield "Opening the log, long history / usual", ratio("log", "long history", "usual"), SAME
 

@@ -81,7 +81,12 @@ SCENES = [
     Scene("Skills", "3{down}+2{enter}"),
     Scene("A step in a skill", "3{down}+5", "Before and after, or why the step isn't allowed."),
     Scene("Workshop", A_DAY_IN + "4"),
-    Scene("Forecast", "5"),
+    Scene("Forecast", "5{down} {down} "),
+    Scene(
+        "Plan",
+        "5{down} {down} L",
+        "The changes that give the chosen jobs their best chance. They are one undo step.",
+    ),
     Scene("Log", A_DAY_IN + "6{down}"),
     Scene(
         "Rewind",

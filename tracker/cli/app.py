@@ -1,6 +1,7 @@
 """The `tracker` command: its groups, and the one place where errors are printed."""
 
 import os
+import re
 import sys
 from functools import cache
 from importlib import import_module
@@ -85,7 +86,8 @@ def main(
 
 def run() -> None:
     try:
-        app(prog_name="tracker")
+        # A leading space keeps a negative number from being read as an option. Readers strip it.
+        app([re.sub(r"^(?=-\d)", " ", word) for word in sys.argv[1:]], prog_name="tracker")
     except Refusal as refusal:
         fail(*map(str, refusal.problems))
     except OSError as error:

@@ -8,6 +8,7 @@ import typer
 
 from tracker.cli.kit import Session, command, group
 from tracker.cli.lazy import campaigns, edits
+from tracker.cli.output import write_secrets
 from tracker.cli.wording import table
 from tracker.engine import fields, rulebook
 from tracker.engine.clock import Calendar
@@ -97,7 +98,7 @@ def export(
 ) -> None:
     """Write the whole campaign as TOML, secrets included."""
     if output is None:
-        sys.stdout.buffer.write(campaigns.export(session.desk).encode())
+        write_secrets(campaigns.export(session.desk))
     else:
         campaigns.export_to(session.desk, output)
         session.show({"path": str(output)}, [f"Exported to {output}."])
@@ -113,7 +114,7 @@ def csv(
 ) -> None:
     """Write a table for a spreadsheet, secrets included."""
     if output is None:
-        sys.stdout.buffer.write(campaigns.sheet(session.desk, sheet).encode())
+        write_secrets(campaigns.sheet(session.desk, sheet))
     else:
         campaigns.sheet_to(session.desk, sheet, output)
         session.show({"path": str(output)}, [f"Saved {output}."])

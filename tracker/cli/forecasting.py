@@ -1,6 +1,5 @@
 """Odds, the forecast and the planner."""
 
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Any
@@ -9,6 +8,7 @@ import typer
 
 from tracker.cli.kit import Session, command, group
 from tracker.cli.lazy import reading
+from tracker.cli.output import status_line
 from tracker.cli.wording import table
 from tracker.engine import fields
 from tracker.engine.errors import Problems, Refusal
@@ -91,19 +91,8 @@ def odds(
 
 @contextmanager
 def progress(doing: str) -> Iterator[Callable[[float], None]]:
-    """Keeps a percentage on one line of a terminal, and clears it after."""
-    shown, live = "", sys.stderr.isatty()
-
-    def show(share: float) -> None:
-        nonlocal shown
-        if live and shown != (text := f"{doing}… {share:.0%}"):
-            print(f"\r{(shown := text)}", end="", file=sys.stderr, flush=True)
-
-    try:
-        yield show
-    finally:
-        if shown:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+    with status_line() as show:
+        yield lambda share: show(f"{doing}… {share:.0%}")
 
 
 def deadline_from(campaign: Campaign, by: str | None) -> int:

@@ -2,12 +2,23 @@
 
 from typing import TYPE_CHECKING
 
+from tracker.cli.output import counting_seconds
 from tracker.lazy import LazyModule
 
 __all__ = ["backups", "campaigns", "clock", "edits", "players", "reading", "sharing", "undo"]
 
 
+class Actions(LazyModule):
+    """Any call that takes long shows progress."""
+
+    def __getattr__(self, attribute: str) -> object:
+        found = super().__getattr__(attribute)
+        return (
+            counting_seconds()(found) if callable(found) and not isinstance(found, type) else found
+        )
+
+
 if TYPE_CHECKING:
     from tracker.actions import backups, campaigns, clock, edits, players, reading, sharing, undo
 else:
-    globals().update({name: LazyModule(f"tracker.actions.{name}") for name in __all__})
+    globals().update({name: Actions(f"tracker.actions.{name}") for name in __all__})

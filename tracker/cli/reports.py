@@ -1,6 +1,5 @@
 """Commands that tell where things stand and what happened."""
 
-import sys
 from datetime import datetime
 from typing import Annotated
 
@@ -8,6 +7,7 @@ import typer
 
 from tracker.cli.kit import Session, command, group
 from tracker.cli.lazy import reading
+from tracker.cli.output import write_secrets
 from tracker.cli.wording import decision_lines, table
 from tracker.engine import explain, outlook, summaries
 from tracker.engine import timeline as charts
@@ -106,7 +106,7 @@ def log(
     if csv:
         from tracker.files import spreadsheet
 
-        sys.stdout.buffer.write(spreadsheet.log(events, units, ledger=ledger).encode())
+        write_secrets(spreadsheet.log(events, units, ledger=ledger))
         return
     if session.as_json:
         session.show([event_json(event) for event in events], ())

@@ -19,6 +19,7 @@ REASONS = {
     "destroyed": "{0} is destroyed",
     "exists": "{0} already exists",
     "design_fault": "the design {0} has a known fault: rectify it or go ahead",
+    "design_thought_fixed": "the players think {0} is rectified, and it isn't: go ahead or reveal it",
     "research": "needs research on {0} first",
     "tool": "no {0}",
     "tool_in_use": "no {0}: {1} has it",
@@ -88,7 +89,8 @@ def design_block(campaign: Campaign, job: Job) -> Block | None:
     if design is None or not design.hp:
         cause = "destroyed" if design else "no_item"
     elif job.started is None and not job.go_ahead and any(not f.hidden for f in design.faults):
-        cause = "design_fault"
+        believed_sound = all(fault.hidden or fault.thought_fixed for fault in design.faults)
+        cause = "design_thought_fixed" if believed_sound else "design_fault"
     else:
         return None
     return Block(cause, (job.design,), (job.design,))

@@ -79,7 +79,13 @@ class Inquest:
         key = block.watches[0]
         if isinstance(key, int):
             return campaign.jobs[key]
-        if block.cause not in ("no_item", "destroyed", "design_fault", "research"):
+        if block.cause not in (
+            "no_item",
+            "destroyed",
+            "design_fault",
+            "design_thought_fixed",
+            "research",
+        ):
             return None
         others = [campaign.jobs[n] for n in self.on_item.get(key or "", ()) if n != job.number]
         if job.ended is not None:

@@ -88,6 +88,13 @@ def name_now(name: str, records: Iterable[Character | Item]) -> str:
     return match(name, (each.name for each in every)) or next(renamed, name)
 
 
+def former_bearer(name: str, items: Iterable[Item]) -> str | None:
+    """The item that gave up a name which another has since taken."""
+    every = list(items)
+    gave_it_up = (each.name for each in every if match(name, each.formerly))
+    return next(gave_it_up, None) if match(name, (each.name for each in every)) else None
+
+
 def under_todays_names(campaign: Campaign, job: Job) -> Job:
     """A copy of a job, for which a closed one's worker, item and design may have been renamed."""
     today = clone(job)

@@ -43,7 +43,9 @@ def decimal(text: str) -> float | str:
 
 def load(path: Path) -> dict[str, Any]:
     with Path(os.path.expanduser(path)).open("rb") as file:
-        data = file.read(LARGEST_FILE_BYTES + 1)
+        # A read takes as much memory as it asks for. Only a pipe has no size to go by.
+        size = os.fstat(file.fileno()).st_size or LARGEST_FILE_BYTES
+        data = file.read(min(size, LARGEST_FILE_BYTES) + 1)
     if len(data) > LARGEST_FILE_BYTES:
         raise Refusal("it is too large. The most is 100 MB.", str(path))
     try:

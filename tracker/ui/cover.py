@@ -29,4 +29,4 @@ class Cover(InTracker, BoardScreen):
             self.tracker.background("cover", partial(laid_out, read), self.show)
 
     def action_lift(self) -> None:
-        self.tracker.arriving.append(self.app.pop_screen())
+        self.tracker.expect(self.app.pop_screen())

@@ -7,7 +7,7 @@ from tracker.engine.blocks import item_block
 from tracker.engine.edits.inputs import reason_text
 from tracker.engine.errors import Refusal
 from tracker.engine.events import Change, differences
-from tracker.engine.lookup import find_job, under_todays_names
+from tracker.engine.lookup import find_job, former_bearer, under_todays_names
 from tracker.engine.model import Campaign, Fault, Item, Job, Trace
 from tracker.engine.names import keyword, pick
 from tracker.engine.play import Play
@@ -48,6 +48,11 @@ def put_right(play: Play, job: Job, outcome: Outcome) -> tuple[Change, ...]:
     campaign = play.campaign
     # A stand-in acts, so that the job's own record keeps the names of its day.
     acting = under_todays_names(campaign, job)
+    if not job.is_open and (twin := former_bearer(job.item, campaign.items.values())):
+        raise Refusal(
+            f"{job.label} may have been on {twin}, which was once called {job.item}, or on the item "
+            "that has that name now. Edit the right item instead."
+        )
     task = orders.settle_skill(campaign.rules, campaign.character(acting.who, "who"), acting)
     if task.grades:
         pick("grade", acting.grade, task.grades)

@@ -23,6 +23,7 @@ FIELD_FOR_CAUSE = {
     "after": "after",
     "tool_in_use": "tools",
     "design_fault": "go_ahead",
+    "design_thought_fixed": "go_ahead",
     "rating": "who",
     "ranks": "who",
     "hopeless": "who",

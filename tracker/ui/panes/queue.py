@@ -20,6 +20,7 @@ from tracker.ui.widgets.lines import Line
 from tracker.ui.widgets.table import Cell, Column, widest
 
 MOST_ENDED_JOBS = 500
+UNKNOWN = "", ""
 
 
 class Jobs(Listing[Job]):
@@ -53,7 +54,7 @@ class Jobs(Listing[Job]):
         self.ended = False
         self.play = Play(Campaign())
         self.odds: dict[int, tuple[str, str]] = {}
-        """For the jobs that have been on screen: the chance, and the line that explains it."""
+        """For the jobs on or near the screen: the chance, and the line that explains it."""
 
     def load(self) -> tuple[Sequence[Job], Sequence[Column]]:
         campaign = self.campaign
@@ -109,20 +110,28 @@ class Jobs(Listing[Job]):
         due = summaries.due(row, self.tracker.future or campaign, campaign)
         if not row.is_open:
             return *first, progress, due
-        if row.number not in self.odds:
-            self.odds[row.number] = "", ""
-            self.call_later(self.work_out_odds)
         check = explain.check_in_brief(outlook.current_check(self.play, row))
-        start = *first, check, self.odds[row.number][0]
+        start = *first, check, self.odds.get(row.number, UNKNOWN)[0]
         return (
             (*start, progress) if len(progress[0]) > self.widths()[-2] else (*start, progress, due)
         )
 
+    def moved(self) -> None:
+        super().moved()
+        self.work_out_odds()
+
+    def on_resize(self) -> None:
+        self.work_out_odds()
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        self.work_out_odds()
+
     def work_out_odds(self) -> None:
-        campaign, known = self.play.campaign, self.odds
-        jobs = [
-            job for job in self.visible_rows if job.is_open and not any(known.get(job.number, ()))
-        ]
+        """A page ahead each way too, so that scrolling paints the table once and not twice."""
+        campaign, known, top = self.play.campaign, self.odds, self.scroll_offset.y
+        near = self.rows[max(0, top - self.page) : top + 2 * self.page]
+        jobs = [job for job in near if job.is_open and job.number not in known]
 
         def compute() -> dict[int, tuple[str, str]]:
             return {
@@ -134,15 +143,12 @@ class Jobs(Listing[Job]):
             }
 
         def deliver(found: dict[int, tuple[str, str]]) -> None:
-            self.odds = (
-                {n: each for n, each in known.items() if any(each)} | found
-                if known is self.odds
-                else self.odds
-            )
-            self.refresh()
-            self.moved()
+            known.update(found)
+            if any(job.number in found for job in self.visible_rows):
+                self.refresh()
+                self.moved()
 
-        if jobs:
+        if jobs and self.size.height:
             self.tracker.background("odds", compute, deliver)
 
     def name_of(self, row: Job) -> str:
@@ -151,12 +157,10 @@ class Jobs(Listing[Job]):
 
     def facts(self, row: Job, room: int | None) -> list[Line]:
         lines: list[Line] = [*summaries.job_facts(self.play, row)]
-        if (
-            row.is_open
-            and self.campaign.task_of(row).sides
-            and (chances := self.odds.get(row.number, ("", ""))[1])
-        ):
-            lines.append(Text(chances, styles.QUIET))
+        if row.is_open and self.campaign.task_of(row).sides:
+            chances = self.odds.get(row.number, UNKNOWN)[1]
+            chances = chances if room else odds.odds_line(self.campaign, row)
+            lines += [Text(chances, styles.QUIET)] * bool(chances)
         if room is None or (row.started is not None and room > len(lines)):
             wanted, limit = reading.LogFilter(job=row.number), room and room - len(lines)
             events = self.tracker.read(

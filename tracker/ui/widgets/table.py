@@ -109,7 +109,7 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
 
     def keep_cursor_in_view(self) -> None:
         # Half a page at a time, so that most keys repaint two rows and not the table.
-        if not 0 <= self.cursor - self.scroll_offset.y < self.page:
+        if self.size.height and not 0 <= self.cursor - self.scroll_offset.y < self.page:
             self.scroll_to(
                 y=self.cursor - self.page // 2, animate=False, immediate=True, force=True
             )

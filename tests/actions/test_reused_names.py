@@ -1,0 +1,16 @@
+import pytest
+
+from tracker.actions import clock, edits
+from tracker.engine.errors import Refusal
+
+
+def test_an_override_does_not_guess_between_two_items_that_have_had_one_name(desk_of):
+    desk = desk_of("""
+        items = [{ name = "Pump", hp = 40 }]
+        jobs = [{ name = "Fix", who = "Cy", task = "repair", item = "Pump", time = "1h", rolls = [40] }]
+    """)
+    clock.advance(desk, lambda _: None)
+    edits.edit_item(desk, "Pump", {"name": "Old pump"})
+    edits.add_item(desk, {"name": "Pump"})
+    with pytest.raises(Refusal, match="Old pump"):
+        edits.override_result(desk, "Fix", "failed", "misread")
