@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from tracker.engine import explain, outlook, status, summaries
 from tracker.engine.play import Play
+from tracker.engine.reports import explain, outlook, status, summaries
 
 
 def assert_sound(campaign, log):

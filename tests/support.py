@@ -6,11 +6,12 @@ from contextlib import contextmanager
 import pytest
 import tomli_w
 
-from tracker.engine import explain, outlook, tick
 from tracker.engine.clock import CLOCK_TIME, MOMENT, Units
 from tracker.engine.document import read_document, write_document
 from tracker.engine.errors import Refusal
 from tracker.engine.lookup import find_job
+from tracker.engine.reports import explain, outlook
+from tracker.engine.resolution import tick
 
 CREW = """
 characters = [

@@ -3,11 +3,11 @@
 from tests.support import document
 from tracker.actions import edits
 from tracker.actions.desk import Action
-from tracker.engine import tick
 from tracker.engine.clock import DAY, HOUR, MOMENT
 from tracker.engine.document import read_document
 from tracker.engine.errors import Refusal
 from tracker.engine.play import Play
+from tracker.engine.resolution import tick
 
 ACTIONS = sorted(name for name, each in vars(edits).items() if isinstance(each, Action))
 CORRECTIONS = ("edit_job", "change_roll", "override_result", "assign_job", "pause_job", "edit_item")

@@ -7,9 +7,10 @@ import pytest
 from tests.support import at, order, refused
 from tracker.actions import campaigns, clock, edits, reading, undo
 from tracker.actions.desk import Desk
-from tracker.engine import explain, outlook, results, summaries
 from tracker.engine.clock import HOUR
 from tracker.engine.play import Play
+from tracker.engine.reports import explain, outlook, summaries
+from tracker.engine.resolution import results
 
 REPAIR = order("Cy", "repair", item="Pump", time="12h", rolls=[40])
 

@@ -8,7 +8,7 @@ from tests.support import at
 from tracker.actions import campaigns, edits
 from tracker.actions.desk import Conflict
 from tracker.actions.planning import apply_plan
-from tracker.engine import planner
+from tracker.engine.chances import planner
 
 QUEUE = """jobs = [
   { name = "Chore", who = "Ada", task = "other", time = "8h", tools = ["toolkit"] },

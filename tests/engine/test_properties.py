@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from tests.invariants import assert_can_be_shown, assert_sound
 from tests.support import exported
 from tests.whims import wander
-from tracker.engine import tick, work
 from tracker.engine.clock import DAY, HOUR
 from tracker.engine.document import read_document
 from tracker.engine.play import Play
+from tracker.engine.resolution import tick, work
 
 dice = st.randoms(use_true_random=True)
 

@@ -4,7 +4,7 @@ from markdown_it import MarkdownIt
 from tests.support import at
 from tracker.engine.clock import HOUR, Calendar
 from tracker.engine.events import Change
-from tracker.engine.public import PublicItem, PublicJob, PublicLine, PublicView
+from tracker.engine.players.public import PublicItem, PublicJob, PublicLine, PublicView
 from tracker.files.recap import recap
 
 HOSTILE = [

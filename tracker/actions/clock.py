@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from tracker.actions.desk import Desk, Report, play_of
-from tracker.engine import tick
 from tracker.engine.edits.decisions import advance as run_clock
 from tracker.engine.edits.decisions import destination, typed_destination
 from tracker.engine.errors import Refusal
 from tracker.engine.model import Campaign
+from tracker.engine.resolution import tick
 from tracker.store import history
 from tracker.store.records import Loaded
 

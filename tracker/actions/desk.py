@@ -13,11 +13,11 @@ from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 
 from sqlalchemy import Connection
 
-from tracker.engine import explain
 from tracker.engine.errors import Refusal
 from tracker.engine.events import Event
 from tracker.engine.model import Campaign
 from tracker.engine.play import Play
+from tracker.engine.reports import explain
 from tracker.store import backups, history
 from tracker.store.database import Database
 from tracker.store.records import Loaded

@@ -1,8 +1,8 @@
 """Applying a plan."""
 
 from tracker.actions.desk import Desk, Report, play_of
+from tracker.engine.chances.planner import Plan
 from tracker.engine.edits.arranging import rearrange
-from tracker.engine.planner import Plan
 from tracker.store.records import Loaded
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from tracker.actions.desk import Desk
 from tracker.engine.clock import MOMENT
-from tracker.engine.disclosure import public_view
 from tracker.engine.errors import Problems, Refusal
-from tracker.engine.public import PublicView
+from tracker.engine.players.disclosure import public_view
+from tracker.engine.players.public import PublicView
 from tracker.files import atomic, board
 from tracker.files.recap import recap as render
 from tracker.store import access, queries

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Row
 
 from tracker.actions.desk import Desk, Report, View, play_of
-from tracker.engine import explain
 from tracker.engine.edits import rewinding
 from tracker.engine.errors import Refusal
 from tracker.engine.events import Event
 from tracker.engine.play import Play
+from tracker.engine.reports import explain
 from tracker.store import history, queries
 from tracker.store.queries import LogFilter
 from tracker.store.records import Loaded, last_id

@@ -8,7 +8,7 @@ import typer
 from tracker.cli.kit import Session, Yes, command, group
 from tracker.cli.lazy import backups
 from tracker.cli.wording import table
-from tracker.engine.explain import brief
+from tracker.engine.reports.explain import brief
 
 commands = group()
 

@@ -10,10 +10,11 @@ from tracker.cli.kit import Session, command, group
 from tracker.cli.lazy import campaigns, edits
 from tracker.cli.output import write_secrets
 from tracker.cli.wording import table
-from tracker.engine import fields, rulebook
+from tracker.engine import fields
 from tracker.engine.clock import Calendar
 from tracker.engine.errors import Refusal, counted
 from tracker.engine.model import Campaign
+from tracker.engine.ruleset import rulebook
 
 if TYPE_CHECKING:
     from tracker.actions.desk import Desk

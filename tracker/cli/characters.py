@@ -6,10 +6,11 @@ import typer
 
 from tracker.cli.kit import Reason, Session, Who, command, group
 from tracker.cli.lazy import edits
-from tracker.engine import fields, outlook, summaries
+from tracker.engine import fields
 from tracker.engine.errors import Problems
 from tracker.engine.model import Character
-from tracker.engine.status import character_json
+from tracker.engine.reports import outlook, summaries
+from tracker.engine.reports.status import character_json
 
 commands = group("Add, change, retire and remove characters.")
 

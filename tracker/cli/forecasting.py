@@ -15,7 +15,7 @@ from tracker.engine.errors import Problems, Refusal
 from tracker.engine.model import Campaign, Job
 
 if TYPE_CHECKING:
-    from tracker.engine.forecast import Chances
+    from tracker.engine.chances.forecast import Chances
 
 commands = group()
 
@@ -68,7 +68,7 @@ def odds(
 ) -> None:
     """Show the exact odds of one task. It needs no campaign; name one for its house rules."""
     from tracker.cli.odds_report import odds_json, odds_lines
-    from tracker.engine.what_if import imagined
+    from tracker.engine.chances.what_if import imagined
 
     own = {"rating": rating, "bonus": bonus, "ranks": ranks, "hp": hp, "max_hp": max_hp}
     values = session.values | {key: value for key, value in own.items() if value is not None}
@@ -96,7 +96,7 @@ def progress(doing: str) -> Iterator[Callable[[float], None]]:
 
 
 def deadline_from(campaign: Campaign, by: str | None) -> int:
-    from tracker.engine.rehearsal import deadline_of, usual_deadline
+    from tracker.engine.chances.rehearsal import deadline_of, usual_deadline
 
     with (problems := Problems()).at("--by"):
         return usual_deadline(campaign) if by is None else deadline_of(campaign, by)
@@ -134,8 +134,8 @@ def forecast(
     ] = False,
 ) -> None:
     """Show the chance that the queue is done by a deadline, and what makes it late."""
-    from tracker.engine import prospects
-    from tracker.engine.forecast import Forecaster
+    from tracker.engine.chances.forecast import Forecaster
+    from tracker.engine.reports import prospects
 
     campaign = session.desk.view().campaign
     deadline, units = deadline_from(campaign, by), campaign.units
@@ -191,7 +191,8 @@ def plan(
 ) -> None:
     """Find who should do each unstarted job, and in what order, for the best chance."""
     from tracker.actions.planning import apply_plan
-    from tracker.engine import planner, prospects
+    from tracker.engine.chances import planner
+    from tracker.engine.reports import prospects
 
     campaign, revision = session.desk.view()
     deadline = deadline_from(campaign, by)

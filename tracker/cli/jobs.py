@@ -6,10 +6,11 @@ import typer
 
 from tracker.cli.kit import JobName, Reason, Session, Who, command, group
 from tracker.cli.lazy import edits, reading
-from tracker.engine import explain, orders, summaries
 from tracker.engine.model import Job
 from tracker.engine.play import Play
-from tracker.engine.status import event_json, job_json
+from tracker.engine.reports import explain, summaries
+from tracker.engine.reports.status import event_json, job_json
+from tracker.engine.validation import orders
 
 if TYPE_CHECKING:
     from tracker.actions.desk import Report

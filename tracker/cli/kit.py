@@ -74,7 +74,7 @@ class Session:
     ) -> None:
         """Confirm an action: by default with what it logged, and any decision now open."""
         from tracker.cli.wording import decision_lines
-        from tracker.engine import explain, status
+        from tracker.engine.reports import explain, status
 
         campaign = report.view.campaign
         if self.as_json:

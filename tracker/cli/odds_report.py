@@ -3,14 +3,16 @@
 from typing import Any
 
 from tracker.cli.wording import table
-from tracker.engine import branches, d100, explain, outlook
-from tracker.engine.chain import Ending
+from tracker.engine.chances import branches
+from tracker.engine.chances.chain import Ending
+from tracker.engine.chances.odds import odds_of, points
 from tracker.engine.clock import duration
 from tracker.engine.model import Campaign, Job
 from tracker.engine.names import spoken
-from tracker.engine.odds import odds_of, points
 from tracker.engine.play import Play
-from tracker.engine.rules import RESULTS
+from tracker.engine.reports import explain, outlook
+from tracker.engine.resolution import d100
+from tracker.engine.ruleset.rules import RESULTS
 
 
 def in_order(endings: dict[Ending, float]) -> list[tuple[Ending, float]]:

@@ -32,7 +32,7 @@ def board(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where the GM publishes.")],
 ) -> None:
     """Show what the GM has published. It only reads, and needs no campaign."""
-    from tracker.engine import bulletin
+    from tracker.engine.players import bulletin
     from tracker.files.board import read
 
     if sys.stdin.isatty() and sys.stdout.isatty() and not session.as_json:

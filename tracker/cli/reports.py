@@ -9,13 +9,13 @@ from tracker.cli.kit import Session, command, group
 from tracker.cli.lazy import reading
 from tracker.cli.output import write_secrets
 from tracker.cli.wording import decision_lines, table
-from tracker.engine import explain, outlook, summaries
-from tracker.engine import timeline as charts
 from tracker.engine.clock import DAY
 from tracker.engine.model import Campaign
 from tracker.engine.names import pick
 from tracker.engine.play import Play
-from tracker.engine.status import event_json, status_json
+from tracker.engine.reports import explain, outlook, summaries
+from tracker.engine.reports import timeline as charts
+from tracker.engine.reports.status import event_json, status_json
 
 commands = group()
 

@@ -6,10 +6,10 @@ import typer
 
 from tracker.cli.kit import JobName, Session, Who, command, group
 from tracker.cli.lazy import edits
-from tracker.engine import explain
 from tracker.engine.model import Job
 from tracker.engine.play import Play
-from tracker.engine.status import job_json
+from tracker.engine.reports import explain
+from tracker.engine.reports.status import job_json
 
 commands = group()
 

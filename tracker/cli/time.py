@@ -8,10 +8,10 @@ from tracker.cli import rolling, undoing
 from tracker.cli.kit import Session, command, group
 from tracker.cli.lazy import clock, edits
 from tracker.cli.wording import table
-from tracker.engine import explain, outlook
 from tracker.engine.clock import MOMENT
 from tracker.engine.errors import Refusal
 from tracker.engine.model import Campaign
+from tracker.engine.reports import explain, outlook
 
 commands = group()
 commands.add_typer(rolling.commands)

@@ -6,8 +6,8 @@ import typer
 
 from tracker.cli.kit import Session, Yes, command, group
 from tracker.cli.lazy import undo as steps
-from tracker.engine import explain
-from tracker.engine.status import event_json
+from tracker.engine.reports import explain
+from tracker.engine.reports.status import event_json
 
 commands = group()
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from tracker.engine import explain, outlook
 from tracker.engine.model import Campaign
 from tracker.engine.play import Play
+from tracker.engine.reports import explain, outlook
 
 
 def table(rows: Sequence[Sequence[str]]) -> list[str]:

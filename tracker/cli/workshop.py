@@ -8,9 +8,9 @@ from tracker.cli.characters import CancelJobs
 from tracker.cli.kit import Reason, Session, command, group
 from tracker.cli.lazy import edits, reading
 from tracker.cli.wording import table
-from tracker.engine import summaries
 from tracker.engine.model import Fault, Item, Job
-from tracker.engine.status import faults_json, item_json
+from tracker.engine.reports import summaries
+from tracker.engine.reports.status import faults_json, item_json
 
 items = group("Add, change and remove items and designs.")
 faults = group("List, add, reveal and clear faults.")

@@ -12,9 +12,9 @@ from tracker.engine.lookup import fetch
 from tracker.engine.model import Campaign, Character, Item, Job, Reminder
 from tracker.engine.names import fold, keyword
 from tracker.engine.play import Play
-from tracker.engine.rules import rules_with, tidy_house_rules
-from tracker.engine.verify import place_of, verify
-from tracker.engine.work import DIE
+from tracker.engine.resolution.work import DIE
+from tracker.engine.ruleset.rules import rules_with, tidy_house_rules
+from tracker.engine.validation.verify import place_of, verify
 
 FORMAT = 1
 OPENING_BALANCE = "opening balance"

@@ -28,7 +28,7 @@ from tracker.engine.fields import (
     read,
 )
 from tracker.engine.names import keyword, pick
-from tracker.engine.rules import RESULTS, SIZES, Outcome, Rules, Task, rules_with
+from tracker.engine.ruleset.rules import RESULTS, SIZES, Outcome, Rules, Task, rules_with
 
 UNSET = -1
 OPEN_STATES = ("queued", "working", "paused")

@@ -6,7 +6,7 @@ from pathlib import Path
 from tracker.engine import fields
 from tracker.engine.clock import Units
 from tracker.engine.errors import Refusal
-from tracker.engine.public import PublicView
+from tracker.engine.players.public import PublicView
 from tracker.files import atomic
 
 FILE_NAME = "board.json"

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from tracker.engine.bulletin import change_text
 from tracker.engine.clock import duration
 from tracker.engine.events import Change
 from tracker.engine.names import spoken
-from tracker.engine.public import PublicJob, PublicLine, PublicView
+from tracker.engine.players.bulletin import change_text
+from tracker.engine.players.public import PublicJob, PublicLine, PublicView
 
 LONGEST_PART = 2000
 LONGEST_LINE = 900

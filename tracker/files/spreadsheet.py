@@ -4,10 +4,10 @@ import csv
 import io
 from collections.abc import Iterable, Iterator
 
-from tracker.engine import explain
 from tracker.engine.clock import Units
 from tracker.engine.events import Event
 from tracker.engine.model import Campaign, Character, D20Skill
+from tracker.engine.reports import explain
 
 FORMULA_STARTS = tuple("=+-@＝＋－＠")
 BYTE_ORDER_MARK = "\ufeff"

@@ -5,14 +5,15 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
-from tracker.engine import explain, fields
+from tracker.engine import fields
 from tracker.engine.clock import Units
 from tracker.engine.document import read_head, write_head
 from tracker.engine.errors import Problems
 from tracker.engine.events import Event
 from tracker.engine.model import Campaign, Character, Item, Job
 from tracker.engine.names import fold
-from tracker.engine.verify import place_of
+from tracker.engine.reports import explain
+from tracker.engine.validation.verify import place_of
 from tracker.store.database import intact
 from tracker.store.tables import RECORDS, Address, Content, Rows
 

@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 
 from tracker.actions import preferences, reading
 from tracker.actions.desk import Desk, Report, View
-from tracker.engine import explain, outlook
 from tracker.engine.errors import Refusal, advice_for
 from tracker.engine.model import Campaign
+from tracker.engine.reports import explain, outlook
 from tracker.ui.base import BaseApp
 from tracker.ui.hangup import exit_when_terminal_goes
 from tracker.ui.main import MainScreen

@@ -11,10 +11,10 @@ from textual.binding import BindingType
 from textual.containers import VerticalScroll
 from textual.screen import Screen
 
-from tracker.engine import bulletin
-from tracker.engine.bulletin import Row, Section
 from tracker.engine.errors import Refusal, printable
-from tracker.engine.public import PublicView
+from tracker.engine.players import bulletin
+from tracker.engine.players.bulletin import Row, Section
+from tracker.engine.players.public import PublicView
 from tracker.files import board
 from tracker.ui import styles
 from tracker.ui.base import BaseApp

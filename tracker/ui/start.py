@@ -11,9 +11,9 @@ from textual.binding import BindingType
 
 from tracker.actions import campaigns
 from tracker.actions.desk import Desk, View
-from tracker.engine import explain
 from tracker.engine.errors import Problem, Refusal
 from tracker.engine.model import Campaign
+from tracker.engine.reports import explain
 from tracker.ui import styles
 from tracker.ui.dialogs.entries import Entry, entries_of
 from tracker.ui.dialogs.form import Form, Values

@@ -1,6 +1,6 @@
 from tests.support import advance, at, order, play_with, refused, state
-from tracker.engine import tick
 from tracker.engine.edits import decisions, plans
+from tracker.engine.resolution import tick
 
 
 def test_next_goes_to_the_next_end_of_a_job_and_starts_nothing_there():

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from tracker.engine.arrangements import Step, may_move
+from tracker.engine.chances.arrangements import Step, may_move
 from tracker.engine.edits import plans
 from tracker.engine.errors import Refusal
 from tracker.engine.events import Change
 from tracker.engine.lookup import open_job
 from tracker.engine.play import Play
-from tracker.engine.verify import verify
+from tracker.engine.validation.verify import verify
 
 
 def rearrange(play: Play, steps: Sequence[Step]) -> None:

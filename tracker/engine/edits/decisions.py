@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-from tracker.engine import attempt, tick, work
 from tracker.engine.clock import CLOCK_TIME, LONGEST_ADVANCE, MOMENT
 from tracker.engine.edits.inputs import given
 from tracker.engine.errors import Problems, Refusal, listed, quote
@@ -11,6 +10,7 @@ from tracker.engine.lookup import open_job
 from tracker.engine.model import Campaign, Die, Job
 from tracker.engine.names import keyword, pick
 from tracker.engine.play import Play
+from tracker.engine.resolution import attempt, tick, work
 
 NEXT = "next"
 

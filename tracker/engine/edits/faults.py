@@ -1,6 +1,6 @@
 """Adding, revealing and clearing faults."""
 
-from tracker.engine import fields, results
+from tracker.engine import fields
 from tracker.engine.edits.inputs import reason_text
 from tracker.engine.errors import Refusal
 from tracker.engine.events import differences
@@ -9,7 +9,8 @@ from tracker.engine.lookup import find_job, under_todays_names
 from tracker.engine.model import Fault, Item, Job
 from tracker.engine.names import match
 from tracker.engine.play import Play
-from tracker.engine.verify import verify
+from tracker.engine.resolution import results
+from tracker.engine.validation.verify import verify
 
 
 def bearer_of(play: Play, reference: int | str) -> Item | Job:

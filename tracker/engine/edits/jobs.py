@@ -1,7 +1,6 @@
 """Entering and removing jobs."""
 
-from tracker.engine import fields, work
-from tracker.engine.blocks import blocker
+from tracker.engine import fields
 from tracker.engine.errors import Refusal, listed
 from tracker.engine.events import Change, differences
 from tracker.engine.fields import Values
@@ -9,7 +8,9 @@ from tracker.engine.lookup import fetch, open_job
 from tracker.engine.model import Campaign, Job
 from tracker.engine.names import keyword, title
 from tracker.engine.play import Play
-from tracker.engine.verify import verify
+from tracker.engine.resolution import work
+from tracker.engine.resolution.blocks import blocker
+from tracker.engine.validation.verify import verify
 
 
 def add_job(play: Play, values: Values) -> Job:

@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from tracker.engine import fields, orders, progression, results, work
-from tracker.engine.blocks import item_block
+from tracker.engine import fields
 from tracker.engine.edits.inputs import reason_text
 from tracker.engine.errors import Refusal
 from tracker.engine.events import Change, differences
@@ -11,7 +10,10 @@ from tracker.engine.lookup import find_job, former_bearer, under_todays_names
 from tracker.engine.model import Campaign, Fault, Item, Job, Trace
 from tracker.engine.names import keyword, pick
 from tracker.engine.play import Play
-from tracker.engine.rules import RESULTS, Outcome, Task
+from tracker.engine.resolution import progression, results, work
+from tracker.engine.resolution.blocks import item_block
+from tracker.engine.ruleset.rules import RESULTS, Outcome, Task
+from tracker.engine.validation import orders
 
 
 def override_result(play: Play, reference: int | str, result: str, reason: str) -> None:

@@ -1,13 +1,13 @@
 """Changing plans: pause, resume, cancel, reassign and reorder."""
 
-from tracker.engine import work
 from tracker.engine.clock import scale_up
 from tracker.engine.errors import Refusal
 from tracker.engine.events import Change
 from tracker.engine.lookup import open_job
 from tracker.engine.model import Job
 from tracker.engine.play import Play
-from tracker.engine.verify import verify
+from tracker.engine.resolution import work
+from tracker.engine.validation.verify import verify
 
 
 def queued_job(play: Play, reference: int | str) -> Job:

@@ -4,7 +4,7 @@ from tracker.engine.edits.inputs import given, reason_text
 from tracker.engine.errors import Refusal
 from tracker.engine.fields import COUNT, LARGEST_NUMBER, SIGNED
 from tracker.engine.play import Play
-from tracker.engine.verify import verify
+from tracker.engine.validation.verify import verify
 
 
 def adjust_purse(

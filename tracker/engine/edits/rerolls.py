@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from tracker.engine import attempt, work
-from tracker.engine.blocks import blocker, skill_block
 from tracker.engine.edits.inputs import given, reason_text
 from tracker.engine.errors import Refusal
 from tracker.engine.events import Change, Roll
 from tracker.engine.lookup import open_job
 from tracker.engine.model import Die, Job
 from tracker.engine.play import Play
+from tracker.engine.resolution import attempt, work
+from tracker.engine.resolution.blocks import blocker, skill_block
 
 
 def change_roll(play: Play, reference: int | str, die: str = "", reason: str = "") -> None:

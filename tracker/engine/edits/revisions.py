@@ -1,6 +1,6 @@
 """Changing an open job's order, and what that does to work already under way."""
 
-from tracker.engine import attempt, fields, orders, work
+from tracker.engine import fields
 from tracker.engine.clock import scale_up
 from tracker.engine.edits import plans
 from tracker.engine.edits.inputs import reason_text
@@ -13,6 +13,8 @@ from tracker.engine.lookup import open_job
 from tracker.engine.model import Campaign, Job
 from tracker.engine.names import fold, keyword
 from tracker.engine.play import Play
+from tracker.engine.resolution import attempt, work
+from tracker.engine.validation import orders
 
 FIXED_ONCE_STARTED = ("task", "skill", "item", "design", "cost")
 OF_ONE_TASK = ("grade", "rolls", "other_rolls")

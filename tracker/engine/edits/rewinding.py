@@ -1,9 +1,9 @@
 """The second half of a rewind: from before an action, forward again to just before one line."""
 
-from tracker.engine import tick, work
 from tracker.engine.edits.revisions import SETS_THE_OUTCOME
 from tracker.engine.events import Event
 from tracker.engine.play import Play
+from tracker.engine.resolution import tick, work
 
 
 def replay(play: Play, moment: int, most_events: int) -> None:

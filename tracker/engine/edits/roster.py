@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from tracker.engine import fields, progression
+from tracker.engine import fields
 from tracker.engine.edits import plans
 from tracker.engine.edits.inputs import reason_text
 from tracker.engine.edits.naming import refuse_namesake, with_replaced
@@ -13,7 +13,8 @@ from tracker.engine.fields import Values
 from tracker.engine.model import Campaign, Character
 from tracker.engine.names import keyword
 from tracker.engine.play import Play
-from tracker.engine.verify import verified_skill, verify
+from tracker.engine.resolution import progression
+from tracker.engine.validation.verify import verified_skill, verify
 
 
 def refuse_past_absence(campaign: Campaign, away: int | None) -> None:

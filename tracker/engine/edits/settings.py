@@ -1,13 +1,14 @@
 """The campaign's own settings, its calendar, reminders and house rules."""
 
-from tracker.engine import fields, rulebook
+from tracker.engine import fields
 from tracker.engine.errors import Problems, Refusal, unknown
 from tracker.engine.events import Change, differences
 from tracker.engine.fields import Values
 from tracker.engine.model import Reminder
 from tracker.engine.play import Play
-from tracker.engine.rules import defaults, rules_with, tidy_house_rules
-from tracker.engine.verify import verify
+from tracker.engine.ruleset import rulebook
+from tracker.engine.ruleset.rules import defaults, rules_with, tidy_house_rules
+from tracker.engine.validation.verify import verify
 
 
 def edit_campaign(play: Play, values: Values) -> None:

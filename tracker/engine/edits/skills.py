@@ -4,14 +4,15 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from tracker.engine import fields, progression
+from tracker.engine import fields
 from tracker.engine.edits.inputs import given, reason_text
 from tracker.engine.errors import Refusal, listed
 from tracker.engine.fields import NAME, Values, Whole
 from tracker.engine.model import Campaign, D20Skill, D100Skill, Skill
 from tracker.engine.names import keyword, pick, title
 from tracker.engine.play import Play
-from tracker.engine.verify import verified_skill, verify
+from tracker.engine.resolution import progression
+from tracker.engine.validation.verify import verified_skill, verify
 
 POINTS = Whole(1)
 

@@ -10,7 +10,7 @@ from tracker.engine.events import differences
 from tracker.engine.fields import Values
 from tracker.engine.model import Item
 from tracker.engine.play import Play
-from tracker.engine.verify import verify
+from tracker.engine.validation.verify import verify
 
 
 def add_item(play: Play, values: Values) -> Item:

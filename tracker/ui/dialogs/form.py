@@ -11,9 +11,9 @@ from textual.suggester import Suggester
 from textual.widget import Widget
 
 from tracker.actions.desk import Action, Conflict, Desk, Report, View
-from tracker.engine import explain
 from tracker.engine.errors import Refusal
 from tracker.engine.model import Campaign
+from tracker.engine.reports import explain
 from tracker.ui import styles
 from tracker.ui.dialogs.dialog import Dialog
 from tracker.ui.dialogs.entries import LINE_BREAK, Entry

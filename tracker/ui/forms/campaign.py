@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 
 from tracker.actions import edits
 from tracker.actions.desk import Report
-from tracker.engine import fields, rulebook
+from tracker.engine import fields
 from tracker.engine.clock import Calendar
 from tracker.engine.model import Campaign, Reminder
-from tracker.engine.rulebook import Rule
+from tracker.engine.ruleset import rulebook
+from tracker.engine.ruleset.rulebook import Rule
 from tracker.ui.dialogs.entries import Entry, entries_of
 from tracker.ui.dialogs.form import Doer, Form, Values, what_it_logs
 from tracker.ui.dialogs.sheet import Offer, Sheet

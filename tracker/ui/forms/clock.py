@@ -8,11 +8,12 @@ from rich.text import Text
 
 from tracker.actions import clock, edits
 from tracker.actions.desk import Report
-from tracker.engine import explain, fields, outlook
+from tracker.engine import fields
 from tracker.engine.errors import Refusal
 from tracker.engine.events import Event
 from tracker.engine.model import Job
 from tracker.engine.play import Play
+from tracker.engine.reports import explain, outlook
 from tracker.ui import styles
 from tracker.ui.dialogs.entries import YES_OR_NO, Entry, reason
 from tracker.ui.dialogs.form import Doer, Form, Values, what_it_logs

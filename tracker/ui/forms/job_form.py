@@ -6,12 +6,15 @@ from typing import Any, NamedTuple
 from rich.text import Text
 
 from tracker.actions.desk import Report
-from tracker.engine import attempt, odds, orders, outlook, summaries
+from tracker.engine.chances import odds
 from tracker.engine.errors import Refusal
 from tracker.engine.model import Campaign, Character, D20Skill, D100Skill, Job
 from tracker.engine.names import match, title
 from tracker.engine.play import Play
-from tracker.engine.rules import Grade, Task
+from tracker.engine.reports import outlook, summaries
+from tracker.engine.resolution import attempt
+from tracker.engine.ruleset.rules import Grade, Task
+from tracker.engine.validation import orders
 from tracker.ui import styles
 from tracker.ui.dialogs.entries import Entry, entries_of
 from tracker.ui.dialogs.form import PREVIEW_DELAY_SECONDS, Doer, Form, Values

@@ -6,9 +6,10 @@ from rich.text import Text
 
 from tracker.actions import edits
 from tracker.actions.desk import Report
-from tracker.engine import explain, fields
+from tracker.engine import fields
 from tracker.engine.errors import Refusal
 from tracker.engine.model import Campaign, Job
+from tracker.engine.reports import explain
 from tracker.ui import styles
 from tracker.ui.dialogs.sheet import Offer, Sheet
 from tracker.ui.forms import characters, clock, workshop

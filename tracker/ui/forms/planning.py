@@ -8,9 +8,10 @@ from rich.text import Text
 
 from tracker.actions.desk import View
 from tracker.actions.planning import apply_plan
-from tracker.engine import planner, prospects
+from tracker.engine.chances import planner
+from tracker.engine.chances.rehearsal import deadline_of, usual_deadline
 from tracker.engine.errors import Refusal
-from tracker.engine.rehearsal import deadline_of, usual_deadline
+from tracker.engine.reports import prospects
 from tracker.ui import labour, styles
 from tracker.ui.dialogs.entries import Entry
 from tracker.ui.dialogs.form import Doer, Form, Values

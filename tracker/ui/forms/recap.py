@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from tracker.actions import players
-from tracker.engine.public import PublicView
+from tracker.engine.players.public import PublicView
 from tracker.ui import styles
 from tracker.ui.dialogs.entries import Entry
 from tracker.ui.dialogs.form import Doer, Form, Values

@@ -7,9 +7,12 @@ from rich.text import Text
 
 from tracker.actions import edits
 from tracker.actions.desk import Report
-from tracker.engine import explain, fields, odds, progression
+from tracker.engine import fields
+from tracker.engine.chances import odds
 from tracker.engine.model import Campaign, D20Skill, D100Skill, Skill
 from tracker.engine.names import title
+from tracker.engine.reports import explain
+from tracker.engine.resolution import progression
 from tracker.ui import styles
 from tracker.ui.dialogs.entries import YES_OR_NO, Entry, reason
 from tracker.ui.dialogs.form import Doer, Form, Values, what_it_logs

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from tracker.actions import undo as undoing
-from tracker.engine import explain
 from tracker.engine.errors import Refusal
+from tracker.engine.reports import explain
 from tracker.ui import styles
 from tracker.ui.dialogs.sheet import Offer, Sheet
 from tracker.ui.widgets.lines import Line

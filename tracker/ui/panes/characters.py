@@ -6,8 +6,8 @@ from typing import ClassVar
 from textual.binding import BindingType
 
 from tracker.actions import edits, reading
-from tracker.engine import outlook, summaries
 from tracker.engine.model import Character
+from tracker.engine.reports import outlook, summaries
 from tracker.ui import styles
 from tracker.ui.keys import key
 from tracker.ui.lazy import character_forms, job_forms

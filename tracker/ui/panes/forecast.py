@@ -9,10 +9,10 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
-from tracker.engine import prospects
-from tracker.engine.forecast import Chances, Forecast, Forecaster
+from tracker.engine.chances.forecast import Chances, Forecast, Forecaster
+from tracker.engine.chances.rehearsal import covered, usual_deadline
 from tracker.engine.model import Campaign
-from tracker.engine.rehearsal import covered, usual_deadline
+from tracker.engine.reports import prospects
 from tracker.ui import labour, styles
 from tracker.ui.forms import planning
 from tracker.ui.keys import key

@@ -10,8 +10,8 @@ from rich.text import Text
 from textual.binding import BindingType
 
 from tracker.actions import reading
-from tracker.engine import explain
 from tracker.engine.events import Event
+from tracker.engine.reports import explain
 from tracker.ui import styles
 from tracker.ui.dialogs.sheet import Sheet
 from tracker.ui.forms import filters, undo

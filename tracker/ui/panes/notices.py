@@ -6,7 +6,7 @@ from typing import ClassVar
 from textual.binding import BindingType
 
 from tracker.actions import edits
-from tracker.engine.outlook import Notice
+from tracker.engine.reports.outlook import Notice
 from tracker.ui import styles
 from tracker.ui.keys import key
 from tracker.ui.lazy import clock_forms, job_forms, skill_forms, workshop_forms

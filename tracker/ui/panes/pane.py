@@ -8,9 +8,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 
-from tracker.engine import explain
 from tracker.engine.events import Event
 from tracker.engine.names import fold
+from tracker.engine.reports import explain
 from tracker.ui import styles
 from tracker.ui.keys import declared_keys, key
 from tracker.ui.node import InTracker

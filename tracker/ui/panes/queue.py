@@ -8,9 +8,10 @@ from rich.text import Text
 from textual.binding import BindingType
 
 from tracker.actions import edits, reading
-from tracker.engine import explain, odds, outlook, summaries
+from tracker.engine.chances import odds
 from tracker.engine.model import Campaign, Job
 from tracker.engine.play import Play
+from tracker.engine.reports import explain, outlook, summaries
 from tracker.ui import styles
 from tracker.ui.keys import key
 from tracker.ui.lazy import clock_forms, job_forms, workshop_forms

@@ -7,8 +7,8 @@ from rich.text import Text
 from textual.binding import BindingType
 
 from tracker.actions import edits
-from tracker.engine import rulebook
-from tracker.engine.rulebook import Rule
+from tracker.engine.ruleset import rulebook
+from tracker.engine.ruleset.rulebook import Rule
 from tracker.ui import styles
 from tracker.ui.keys import key
 from tracker.ui.lazy import campaign_forms

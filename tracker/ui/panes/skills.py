@@ -7,9 +7,10 @@ from typing import ClassVar, NamedTuple
 from textual.binding import BindingType
 
 from tracker.actions import edits, reading
-from tracker.engine import d100, progression, summaries
 from tracker.engine.model import D20Skill, D100Skill, Skill
 from tracker.engine.names import title
+from tracker.engine.reports import summaries
+from tracker.engine.resolution import d100, progression
 from tracker.ui import styles
 from tracker.ui.keys import key
 from tracker.ui.lazy import skill_forms

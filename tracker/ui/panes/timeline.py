@@ -6,9 +6,9 @@ from typing import ClassVar
 from textual.binding import BindingType
 
 from tracker.actions import edits
-from tracker.engine import timeline
 from tracker.engine.clock import DAY
 from tracker.engine.model import Reminder
+from tracker.engine.reports import timeline
 from tracker.ui import styles
 from tracker.ui.keys import key
 from tracker.ui.lazy import campaign_forms, job_forms

@@ -8,10 +8,10 @@ from textual.binding import BindingType
 from textual.containers import Horizontal
 
 from tracker.actions import reading
-from tracker.engine import explain, summaries
 from tracker.engine.events import Event
 from tracker.engine.model import Item
 from tracker.engine.play import Play
+from tracker.engine.reports import explain, summaries
 from tracker.ui import styles
 from tracker.ui.keys import key
 from tracker.ui.lazy import job_forms, workshop_forms

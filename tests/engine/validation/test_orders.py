@@ -1,0 +1,89 @@
+import pytest
+
+from tests.support import job, order, play_with, refused
+from tracker.engine.edits.jobs import add_job
+from tracker.engine.lookup import find_job
+from tracker.engine.validation import orders
+
+ITEMS = [{"name": "Water pump", "hp": 60}, {"name": "Hull", "value": 50}]
+
+
+@pytest.mark.parametrize(
+    ("values", "words"),
+    [
+        (order("Adda", "other", time="1h"), ("who", "Adda", 'Did you mean "Ada"')),
+        (order("Ada", "repiar", time="1h"), ("task", 'Did you mean "repair"')),
+        (order("Ada", "lock"), ("who", "Engineering", "Ada lacks")),
+        (order("Ada", "lock", skill="mechanics"), ("task", "Mechanics task")),
+        (order("Ada", "repair", skill="mecanics"), ("skill", 'Did you mean "mechanics"')),
+        (order("Ada", "repair"), ("time", "missing")),
+        (order("Ada", "repair", time="soon"), ("time", "soon", "90m")),
+        (
+            order("Ada", "repair", time="1h", dc=12, repeat=True),
+            ("dc: it doesn't", "repeat: it doesn't"),
+        ),
+        (
+            order("Ada", "repair", time="1h", item="Water pmp"),
+            ("item", 'Did you mean "Water pump"'),
+        ),
+        (order("Ada", "repair", time="1h", after="Nothing"), ("after", "Nothing")),
+        (order("Ada", "repair", time="1h", cost=-1), ("cost", "least is 0")),
+        (order("Ada", "construct", time="1h", design="Hull"), ("design", "not a design")),
+        (order("Ada", "construct", time="1h", item="X", design="x"), ("item", "itself")),
+        (order("Eli", "lock", grade="grate"), ("grade", "grate")),
+        (order("Eli", "lock", rolls=[21]), ("rolls", "21", "d20")),
+        (order("Eli", "lock", take=15), ("take", "10 or 20")),
+        (order("Eli", "assess", circumstances="sabotge"), ("circumstances", "sabotage")),
+        (order("Eli", "repair", remove="dents"), ("item", "dents")),
+        (order("Eli", "repair", item="Hull", value=60), ("value", "worth 50")),
+        (order("Eli", "training", time="1h"), ("who", "d100 skill")),
+        (order("Eli", "training", time="1h", skill="engineering"), ("skill", "no cap")),
+    ],
+)
+def test_a_bad_order_is_refused_by_field_and_value(values, words):
+    with refused(*words):
+        add_job(play_with(items=ITEMS), values)
+
+
+def test_names_and_words_match_in_any_case():
+    added = add_job(
+        play_with(items=ITEMS), order(" eli ", "REPAIR", item="water  PUMP", grade="Vehicle")
+    )
+    assert (added.who, added.skill, added.item, added.grade) == (
+        "Eli",
+        "engineering",
+        "Water pump",
+        "vehicle",
+    )
+
+
+def test_a_value_given_for_a_repair_goes_onto_its_item_and_into_the_log():
+    play = play_with(items=ITEMS)
+    add_job(play, order("Eli", "repair", item="water pump", value=700))
+    (change,) = next(event for event in play.events if event.kind == "edited").changes
+    assert (play.campaign.items["Water pump"].value, change.after) == (700, "700")
+
+
+@pytest.mark.parametrize(
+    ("values", "warning"),
+    [
+        (order("Eli", "repair", item="Water pump"), "no value"),
+        (order("Eli", "repair", item="Hull"), "nothing to repair"),
+        (order("Ada", "repair", time="1h", focus="pumps"), "no Speciality or Specific in pumps"),
+    ],
+)
+def test_cautions(values, warning):
+    play = play_with(values, items=ITEMS)
+    (caution,) = orders.cautions(play.campaign, job(play, 1))
+    assert warning in caution
+
+
+def test_jobs_that_share_a_name_go_by_number():
+    play = play_with(*(order("Bo", "other", time="1h", name=name) for name in ("Fix", "fix", "1")))
+    assert [find_job(play, each).number for each in (1, "#1", "2", " #3 ")] == [1, 1, 2, 3]
+    with refused("#1 or #2"):
+        find_job(play, "FIX")
+    with refused("#1 or #3"):
+        find_job(play, "1")
+    with refused('no job "9"'):
+        find_job(play, "9")

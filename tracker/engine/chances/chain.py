@@ -1,0 +1,235 @@
+"""One job on its own, as a chain of stretches: how it ends, when, and for how much."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+from heapq import heappop, heappush
+from itertools import accumulate
+from math import ceil, sqrt
+from random import Random
+from typing import NamedTuple
+
+from tracker.engine.chances.branches import Branch, branches
+from tracker.engine.fields import clone
+from tracker.engine.model import Campaign, Job
+from tracker.engine.play import Play
+from tracker.engine.resolution import attempt, results, work
+from tracker.engine.ruleset.rules import Outcome
+
+SHARES = (0.5, 0.9)
+NEGLIGIBLE, ROUNDING = 1e-16, 1e-12
+"""A chance too small to change a float near 1, and all that such losses could add up to."""
+DICE_NEVER_REACHED = 5000
+"""At the worst odds that a repeat may have, 1 in 20, it needs this many dice once in 10^18."""
+MOST_POSITIONS = 200_000
+WALKS, MOST_STEPS_WALKED = 2000, 30_000
+Z_95 = 1.96
+
+
+class Ending(NamedTuple):
+    result: str
+    effect: str = ""
+    hidden_fault: bool = False
+
+
+@dataclass
+class Odds:
+    """Times are working time still to do, and costs are still to pay, however the job ends."""
+
+    endings: dict[Ending, float] = field(default_factory=lambda: defaultdict(float))
+    mean_time: float = 0
+    time_50: int = 0
+    time_90: int = 0
+    mean_cost: float = 0
+    runs: int = 0
+    """0 where the figures are exact."""
+    blocked: str = ""
+    """Why this worker can't attempt it. Then it has no endings."""
+
+    def chance(self, result: str) -> float:
+        return min(1.0, sum(p for ending, p in self.endings.items() if ending.result == result))
+
+    @property
+    def p_done(self) -> float:
+        return self.chance("done")
+
+    @property
+    def margin(self) -> float:
+        return margin_of(self.p_done, self.runs) if self.runs else 0.0
+
+
+def margin_of(share: float, runs: int) -> float:
+    """To the far end of Wilson's 95% interval, which is not zero at 0% or 100%."""
+    pull = Z_95**2 / runs
+    half = Z_95 * sqrt(share * (1 - share) / runs + pull / runs / 4)
+    return (half + pull * abs(0.5 - share)) / (1 + pull)
+
+
+class Move(NamedTuple):
+    seconds: int
+    dice: int
+    to: State | Ending
+
+
+Position = tuple[int, int, int, int, int]
+"""Seconds, dice used, credits spent, HP lost and the state's number: each grows as a job goes on."""
+ENDED = -1
+
+
+class State:
+    """The job and its item between two stretches."""
+
+    def __init__(self, chain: Chain, campaign: Campaign, job: Job, hp_lost: int) -> None:
+        self.chain, self.campaign, self.job, self.hp_lost = chain, campaign, job, hp_lost
+        self.number = len(chain.states)
+        self.due = {} if job.stretch else attempt.price(campaign, job, chain.task)
+        self.cost = sum(self.due.values())
+        dice = job.stretch is None, job.carried, job.rolls, job.other_rolls
+        if dice not in chain.branches:
+            found = branches(Play(campaign, quiet=True), job)
+            chain.branches[dice] = found, list(accumulate(each.chance for each in found))
+        self.branches, self.weights = chain.branches[dice]
+        self.moves: dict[int, Move] = {}
+        self.probe = clone(job)
+        self.probe.budget = chain.job.budget
+
+    def cut_short(self, dice: int, spent: int) -> Ending | None:
+        probe = self.probe
+        probe.dice_used, probe.spent = dice, spent
+        if probe.stretch:
+            return None
+        ending = attempt.cut_short(self.campaign, probe, self.chain.task, self.due)
+        return Ending(ending.result, ending.effect) if ending else None
+
+    @cached_property
+    def every_move(self) -> list[tuple[float, Move]]:
+        return [(branch.chance, self.move(index)) for index, branch in enumerate(self.branches)]
+
+    def move(self, index: int) -> Move:
+        if index not in self.moves:
+            self.moves[index] = self.follow(self.branches[index])
+        return self.moves[index]
+
+    def follow(self, branch: Branch) -> Move:
+        campaign, job, task = clone(self.campaign), clone(self.job), self.chain.task
+        campaign.items = {name: clone(item) for name, item in campaign.items.items()}
+        campaign.characters = {job.who: clone(campaign.characters[job.who])}
+        play, outcome = Play(campaign, quiet=True), branch.outcome
+        seconds = max(0, branch.length - (job.stretch.done if job.stretch else 0))
+        work.pay(play, job, task, self.due)
+        job.started, job.stretch, job.carried, job.spent = 0, None, None, 0
+        job.rolls, job.other_rolls = branch.job.rolls, branch.job.other_rolls
+        results.apply(play, job, task, outcome)
+        to = self.chain.state_of(campaign, job) if job.is_open else ending_of(job, outcome)
+        return Move(seconds, branch.job.dice_used, to)
+
+
+def ending_of(job: Job, outcome: Outcome) -> Ending:
+    return Ending(job.result, outcome.effect, bool(outcome.fault) and not outcome.known)
+
+
+class Chain:
+    """`campaign` holds only the job's worker and item, and nothing in it blocks the job."""
+
+    def __init__(self, campaign: Campaign, job: Job) -> None:
+        self.job, self.task = job, campaign.task_of(job)
+        self.states: list[State] = []
+        self.known: dict[object, State] = {}
+        self.branches: dict[object, tuple[list[Branch], list[float]]] = {}
+        dice_left = campaign.rules.d20.most_dice - job.dice_used
+        self.counts_dice = self.task.sides == 20 and dice_left < DICE_NEVER_REACHED
+        # The dice used and the money spent belong to a position, so that states can be shared.
+        first = clone(job)
+        first.dice_used, first.spent, first.budget = 0, 0, None
+        self.first = self.state_of(campaign, first)
+        self.heals = job.repeat and self.task.does == "mend" and bool(job.item) and not job.remove
+
+    def state_of(self, campaign: Campaign, job: Job) -> State:
+        item = campaign.items.get(job.item)
+        hp_lost = item.max_hp - item.hp if item else 0
+        dice = job.stretch is None, job.carried, job.rolls, job.other_rolls
+        key = hp_lost, job.started, job.paid_once, dice
+        if key not in self.known:
+            self.known[key] = State(self, campaign, job, hp_lost)
+            self.states.append(self.known[key])
+        return self.known[key]
+
+    def odds(self) -> Odds:
+        return (None if self.heals else self.solved()) or self.simulated()
+
+    def solved(self) -> Odds | None:
+        if (whole := self.spread(timed=False)) and (timed := self.spread(timed=True)):
+            whole.time_50, whole.time_90 = timed.time_50, timed.time_90
+            return whole
+        return None
+
+    def spread(self, *, timed: bool) -> Odds | None:
+        """Pour a chance of 1 through the chain. None if it has too many positions.
+
+        Untimed, a stretch that leads back to its own position is summed as a geometric series.
+        Timed, positions are taken in order of time, until nine tenths have ended.
+        """
+        odds, budgeted, ended = Odds(), self.job.budget is not None, 0.0
+        chances: dict[Position, float] = {}
+        queue: list[Position] = []
+
+        def pour(chance: float, there: Position) -> None:
+            if there in chances:
+                chances[there] += chance
+            elif chance > NEGLIGIBLE:
+                chances[there] = chance
+                heappush(queue, there)
+
+        pour(1.0, (0, self.job.dice_used, self.job.spent, self.first.hp_lost, self.first.number))
+        for _ in range(MOST_POSITIONS):
+            if not queue or ended >= SHARES[1] - ROUNDING:
+                return odds
+            chance = chances.pop(here := heappop(queue))
+            seconds, dice, spent, _, number = here
+            if number == ENDED:
+                odds.time_50 = seconds if ended < SHARES[0] - ROUNDING else odds.time_50
+                odds.time_90, ended = seconds, ended + chance
+                continue
+            state = self.states[number]
+            ending = state.cut_short(dice, spent)
+            moves, cost = (
+                ([(1.0, Move(0, 0, ending))], 0) if ending else (state.every_move, state.cost)
+            )
+            loops = not (timed or self.counts_dice or (budgeted and cost))
+            if loops:
+                chance /= 1 - sum(share for share, move in moves if move.to is state)
+            odds.mean_cost += chance * cost
+            for share, (length, thrown, to) in moves:
+                odds.mean_time += chance * share * length
+                at = seconds + length if timed else 0
+                if isinstance(to, Ending):
+                    odds.endings[to] += chance * share
+                    if timed:
+                        pour(chance * share, (at, 0, 0, 0, ENDED))
+                elif not (loops and to is state):
+                    used, paid = dice + thrown * self.counts_dice, spent + cost * budgeted
+                    pour(chance * share, (at, used, paid, to.hp_lost, to.number))
+        return None
+
+    def simulated(self) -> Odds:
+        random, walks, steps = Random(0), list[tuple[int, int, Ending]](), 0
+        while len(walks) < WALKS and steps < MOST_STEPS_WALKED:
+            seconds, dice, spent = 0, self.job.dice_used, self.job.spent
+            at: State | Ending = self.first
+            while isinstance(at, State) and isinstance(
+                at := at.cut_short(dice, spent) or at, State
+            ):
+                move = at.move(random.choices(range(len(at.weights)), cum_weights=at.weights)[0])
+                seconds, dice, spent = seconds + move.seconds, dice + move.dice, spent + at.cost
+                at, steps = move.to, steps + 1
+            walks.append((seconds, spent - self.job.spent, at))
+        runs, times = len(walks), sorted(seconds for seconds, _, _ in walks)
+        odds = Odds(mean_time=sum(times) / runs, runs=runs)
+        odds.time_50, odds.time_90 = (times[ceil(share * runs) - 1] for share in SHARES)
+        odds.mean_cost = sum(cost for _, cost, _ in walks) / runs
+        for _, _, ending in walks:
+            odds.endings[ending] += 1
+        odds.endings = {ending: count / runs for ending, count in odds.endings.items()}
+        return odds

@@ -1,0 +1,171 @@
+"""The chances of the whole queue, counted over many runs of the real engine."""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import accumulate
+from math import ceil
+from typing import NamedTuple
+
+from tracker.engine.chances.chain import margin_of
+from tracker.engine.chances.lateness import BLOCKED, Cause, Inquest
+from tracker.engine.chances.rehearsal import Progress, Rehearsal, chosen, covered
+from tracker.engine.dice import keyed
+from tracker.engine.model import Campaign, Job
+from tracker.engine.resolution.tick import Tick
+from tracker.engine.ruleset.rules import CATASTROPHES
+
+JOBS_IN_A_BATCH = 1000
+NEVER = 2**63
+
+
+class Fate(NamedTuple):
+    """How one run went, for a job or for several together."""
+
+    ended: int
+    done: bool
+    spent: int
+    hidden_fault: bool
+    catastrophe: bool
+    causes: tuple[Cause, ...]
+
+
+class Chances(NamedTuple):
+    p_done: float
+    margin: float
+    ended_50: int | None
+    ended_90: int | None
+    """When the work is over, whatever its result. None if it is stuck too often to say."""
+    mean_spend: float
+    spend_90: int
+    p_hidden_fault: float
+    p_catastrophe: float
+    causes: list[tuple[Cause, float]]
+    """What made it miss the deadline, with the share of all runs, the commonest first."""
+    curve: list[tuple[int, float]]
+    """The chance of being done by each moment at which that chance rises."""
+
+    def done_by(self, moment: int) -> float:
+        return max((chance for at, chance in self.curve if at <= moment), default=0.0)
+
+
+class Forecast(NamedTuple):
+    deadline: int
+    runs: int
+    for_players: bool
+    wanted: tuple[int, ...]
+    together: Chances
+    jobs: list[tuple[Job, Chances]]
+
+
+def quantile(counts: Counter[int], share: float) -> int:
+    needed, values = ceil(share * counts.total()), sorted(counts)
+    running = accumulate(counts[value] for value in values)
+    return next(value for value, count in zip(values, running, strict=True) if count >= needed)
+
+
+class Tally:
+    """Counts of each value, so that memory follows the distinct values and not the runs."""
+
+    def __init__(self) -> None:
+        self.ended, self.done, self.spent = Counter[int](), Counter[int](), Counter[int]()
+        self.causes = Counter[Cause]()
+        self.hidden_faults = self.catastrophes = 0
+
+    def add(self, fates: Iterable[Fate]) -> None:
+        for fate, count in Counter(fates).items():
+            self.ended[fate.ended] += count
+            self.spent[fate.spent] += count
+            self.hidden_faults += fate.hidden_fault * count
+            self.catastrophes += fate.catastrophe * count
+            if fate.done:
+                self.done[fate.ended] += count
+            for cause in fate.causes:
+                self.causes[cause] += count
+
+    def chances(self, deadline: int) -> Chances:
+        runs, moments = self.ended.total(), sorted(self.done)
+        p_done = sum(self.done[at] for at in moments if at <= deadline) / runs
+        half, most = (quantile(self.ended, share) for share in (0.5, 0.9))
+        running = accumulate(self.done[at] for at in moments)
+        ranked = sorted(self.causes.items(), key=lambda entry: (-entry[1], entry[0]))
+        return Chances(
+            p_done,
+            margin_of(p_done, runs),
+            None if half == NEVER else half,
+            None if most == NEVER else most,
+            sum(spent * count for spent, count in self.spent.items()) / runs,
+            quantile(self.spent, 0.9),
+            self.hidden_faults / runs,
+            self.catastrophes / runs,
+            [(cause, count / runs) for cause, count in ranked],
+            [(at, count / runs) for at, count in zip(moments, running, strict=True)],
+        )
+
+
+class Forecaster:
+    """Run N is always played with the same dice, so the figures don't depend on the batches."""
+
+    def __init__(
+        self,
+        campaign: Campaign,
+        deadline: int,
+        references: Iterable[int | str] = (),
+        *,
+        for_players: bool = False,
+    ) -> None:
+        self.deadline, self.for_players, self.runs = deadline, for_players, 0
+        self.wanted = chosen(campaign, references, for_players=for_players)
+        self.rehearsal = Rehearsal(campaign, for_players=for_players)
+        start = self.rehearsal.start
+        self.inquest = Inquest(start, self.rehearsal.without_luck(), deadline)
+        self.jobs = covered(start)
+        self.tallies, self.together = [Tally() for _ in self.jobs], Tally()
+        wanted = set(self.wanted)
+        self.columns = [index for index, job in enumerate(self.jobs) if job.number in wanted]
+
+    def run(self, runs: int, progress: Progress = lambda _: None) -> None:
+        """Add so many runs. `progress` hears of each, and may look at the figures so far."""
+        first, batch = self.runs, max(1, JOBS_IN_A_BATCH // len(self.jobs))
+        rows = []
+        for made in range(1, runs + 1):
+            tick = self.rehearsal.run(keyed(f"forecast {first + made}"))
+            rows.append([self.fate(tick, job) for job in self.jobs])
+            if len(rows) == batch or made == runs:
+                self.count(rows)
+                rows = []
+            progress(made / runs)
+
+    def count(self, rows: list[list[Fate]]) -> None:
+        for tally, fates in zip(self.tallies, zip(*rows, strict=True), strict=True):
+            tally.add(fates)
+        self.together.add(joined([row[index] for index in self.columns]) for row in rows)
+        self.runs += len(rows)
+
+    def fate(self, tick: Tick, before: Job) -> Fate:
+        job, causes = tick.campaign.jobs[before.number], tuple[Cause, ...]()
+        ended, done = NEVER if job.ended is None else job.ended, job.result == "done"
+        if not done or ended > self.deadline:
+            cause = self.inquest.cause(tick, job)
+            # A reason may name a secret design.
+            causes = (Cause(BLOCKED, "") if self.for_players and cause.kind == BLOCKED else cause,)
+        faults = (tick.campaign.items.get(job.item) or job).faults if ended != NEVER else ()
+        effects = job.effects[len(before.effects) :]
+        return Fate(
+            ended,
+            done,
+            job.spent - before.spent,
+            bool(faults) and any(fault.hidden for fault in faults),
+            bool(effects) and any(effect in CATASTROPHES for effect in effects),
+            causes,
+        )
+
+    def so_far(self) -> Forecast:
+        jobs = zip(self.jobs, (tally.chances(self.deadline) for tally in self.tallies), strict=True)
+        together = self.together.chances(self.deadline)
+        return Forecast(self.deadline, self.runs, self.for_players, self.wanted, together, [*jobs])
+
+
+def joined(fates: list[Fate]) -> Fate:
+    ended, done, spent, faults, catastrophes, causes = zip(*fates, strict=True)
+    distinct = tuple({cause for each in causes for cause in each})
+    return Fate(max(ended), all(done), sum(spent), any(faults), any(catastrophes), distinct)

@@ -1,0 +1,189 @@
+"""The odds of one job, as the GM sees them.
+
+Dice already thrown or typed stand, so a started job's odds are those of what is left of it.
+Decisions take their presets or defaults. Whatever the job waits for is taken to have come.
+"""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+from textwrap import shorten
+from typing import NamedTuple
+
+from tracker.engine.chances import staffing
+from tracker.engine.chances.chain import Chain, Odds
+from tracker.engine.chances.rehearsal import Rehearsal
+from tracker.engine.clock import HOUR, MINUTE, duration
+from tracker.engine.edits.plans import hand_over
+from tracker.engine.fields import TOTAL, clone
+from tracker.engine.model import Campaign, Character, Job
+from tracker.engine.play import Play
+from tracker.engine.reports import outlook
+from tracker.engine.resolution import blocks
+from tracker.engine.ruleset.rules import RESULTS, Rules
+
+__all__ = ["Candidate", "Odds", "candidates", "odds_line", "odds_of", "percent", "skill_odds_line"]
+
+LINE_WIDTH, LONGEST_LABEL = 76, 28
+PLAIN_CHECK_DC = 15
+
+
+@dataclass(frozen=True)
+class Alone:
+    """A job with only what bears on its odds. Two that are alike share one answer."""
+
+    rules: Rules
+    likeness: str
+    campaign: Campaign = field(compare=False)
+    job: Job = field(compare=False)
+
+
+def once_its_turn_comes(campaign: Campaign, job: Job) -> Campaign:
+    """The workers and items once the jobs that it waits for have gone well."""
+    awaited = list(job.after)
+    if job.item and job.item not in campaign.items and not campaign.task_of(job).creates:
+        awaited += [
+            each.number
+            for each in campaign.open_jobs()
+            if each.item == job.item and campaign.task_of(each).creates
+        ][:1]
+    found: set[int] = set()
+    while awaited:
+        if (number := awaited.pop()) not in found:
+            found.add(number)
+            awaited += campaign.jobs[number].after if campaign.jobs[number].is_open else ()
+    if job.started is not None or not any(campaign.jobs[number].is_open for number in found):
+        return campaign
+    earlier = clone(campaign)
+    earlier.jobs = {n: each for n, each in campaign.jobs.items() if n in found}
+    earlier.credits = TOTAL.high
+    later = Rehearsal(earlier).without_luck()
+    later.characters = campaign.characters | later.characters
+    later.items = campaign.items | later.items
+    return later
+
+
+def alone(campaign: Campaign, job: Job) -> Alone:
+    then = once_its_turn_comes(campaign, job)
+    rules, task, worker = campaign.rules, campaign.task_of(job), then.characters[job.who]
+    kit = rules.skills[job.skill].kit if task.sides == 20 else ""
+    has_kit = kit and (
+        Play(campaign).can_use(job, kit)
+        # A job that lists the kit among its tools waits for it.
+        or kit in (job.tools or ())
+    )
+    tools = (kit,) if has_kit else ()
+    worker = Character(
+        job.who, "", worker.tech_level, worker.education, tools, skills=worker.skills
+    )
+    job, bare = clone(job), Campaign(seed=0, credits=TOTAL.high, rules=rules)
+    job.name = job.note = job.gm_note = job.design = ""
+    job.number = job.place = job.worked = job.taken_up = 0
+    job.after = job.holding = ()
+    bare.characters, bare.presets = {job.who: worker}, campaign.presets
+    item = then.items.get(job.item)
+    bare.items = {item.name: item} if item else {}
+    if blocks.item_block(bare, job, task):
+        job.item, bare.items = "", {}
+    return Alone(rules, repr((job, worker, item, campaign.presets)), bare, job)
+
+
+@lru_cache(maxsize=512)
+def solve(case: Alone) -> Odds:
+    campaign, job = case.campaign, case.job
+    block = blocks.skill_block(Play(campaign), job, campaign.task_of(job))
+    if block and not job.stretch:
+        return Odds(blocked=str(block))
+    if block:
+        # The roll in hand stands, but no other could follow it.
+        job.repeat = False
+    return Chain(campaign, job).odds()
+
+
+def odds_of(campaign: Campaign, job: Job) -> Odds:
+    return solve(alone(campaign, job))
+
+
+def percent(chance: float) -> str:
+    """Only what is certain reads 0% or 100%."""
+    if 1e-12 < chance <= 0.005 or 0.995 <= chance < 1 - 1e-12:
+        return "<1%" if chance < 0.5 else ">99%"
+    return f"{chance:.0%}"
+
+
+def points(margin: float) -> str:
+    return f"±{margin * 100:.{1 if margin < 0.0095 else 0}f}"
+
+
+def roughly(seconds: float) -> str:
+    unit = HOUR if seconds >= 10 * HOUR else MINUTE if seconds >= 10 * MINUTE else 1
+    return duration(round(seconds / unit) * unit)
+
+
+def odds_line(campaign: Campaign, job: Job) -> str:
+    odds = odds_of(campaign, job)
+    if odds.blocked:
+        return f"No chance: {odds.blocked}"[:LINE_WIDTH]
+    chances = [f"{result} {percent(p)}" for result in RESULTS if (p := odds.chance(result))]
+    chances[0] += f" {points(odds.margin)}" if odds.runs else ""
+    mean, half, most = map(roughly, (odds.mean_time, odds.time_50, odds.time_90))
+    time = mean if mean == half == most else f"mean {mean}, 50% {half}, 90% {most}"
+    cost = [f"{odds.mean_cost:,.0f} cr"] if odds.mean_cost else []
+    line = " · ".join((", ".join(chances), time + " left" * (job.started is not None), *cost))
+    tight = line if len(line) <= LINE_WIDTH else line.replace(", ", " ").replace(" left", "")
+    return tight if len(tight) <= LINE_WIDTH else tight[: LINE_WIDTH - 1] + "…"
+
+
+class Candidate(NamedTuple):
+    who: str
+    p_done: float
+    finish: int | None
+    """As the queue's due times: if every roll to come is a plain success. None if never."""
+
+
+def candidates(campaign: Campaign, job: Job) -> list[Candidate]:
+    """Everyone who could do the job, the likeliest first."""
+    found = []
+    for who in staffing.able(campaign, job):
+        trial = clone(campaign)
+        trial.jobs = campaign.jobs | {job.number: job}
+        trial = trial.copy()
+        theirs = trial.jobs[job.number]
+        if who != job.who and not job.at_once:
+            hand_over(Play(trial, quiet=True), theirs, who)
+        theirs.state = "queued" if theirs.state == "paused" else theirs.state
+        finish = outlook.projected(trial).jobs[job.number].ended
+        found.append(Candidate(who, odds_of(trial, theirs).p_done, finish))
+    return sorted(found, key=lambda each: (-each.p_done, each.finish is None, each.finish))
+
+
+def typical_job(campaign: Campaign, who: str, skill: str, focus: str) -> Job:
+    tasks = campaign.rules.tasks_of[skill]
+    name = "repair" if "repair" in tasks else next(iter(tasks))
+    task, job = tasks[name], Job(name, who, name, skill, focus=focus)
+    job.grade = next(iter(task.grades), "")
+    job.time = None if task.grades else campaign.units.day
+    job.dc = PLAIN_CHECK_DC if task.sides == 20 and not task.grades else None
+    return job
+
+
+def skill_odds_line(campaign: Campaign, who: str, skill_name: str, focus: str = "") -> str:
+    """The chance of `done` on a typical task, in the focus too, and on their next jobs."""
+    if skill_name not in (worker := campaign.character(who)).skills:
+        return ""
+    typical = typical_job(campaign, worker.name, skill_name, "")
+    shown = [
+        (f"a typical {typical.task}" + (f" at DC {typical.dc}" if typical.dc else ""), typical)
+    ]
+    if focus:
+        shown.append((f"one in {focus}", typical_job(campaign, worker.name, skill_name, focus)))
+    theirs = [
+        (shorten(job.label, LONGEST_LABEL, placeholder="…"), job)
+        for job in campaign.open_jobs()
+        if (job.who, job.skill) == (worker.name, skill_name)
+        and campaign.task_of(job).sides
+        and not job.stretch
+    ]
+    chances = (
+        f"{what} {percent(odds_of(campaign, job).p_done)}" for what, job in shown + theirs[:2]
+    )
+    return f"done on {', '.join(chances)}"

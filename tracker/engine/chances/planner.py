@@ -1,0 +1,191 @@
+"""Searches for the workers and the order that give the best chance by a deadline."""
+
+from collections.abc import Iterable
+from itertools import islice
+from math import ceil, fsum, sqrt
+from random import Random
+from typing import NamedTuple
+
+from tracker.engine.chances.arrangements import Arrangement, Arranger, Step
+from tracker.engine.chances.chain import Z_95
+from tracker.engine.chances.rehearsal import Progress, Rehearsal, chosen
+from tracker.engine.chances.trials import BLOCK, Trials
+from tracker.engine.dice import keyed
+from tracker.engine.model import Campaign
+
+ROUNDS = (BLOCK, 4 * BLOCK, 16 * BLOCK, 64 * BLOCK)
+"""The runs that a candidate has had after each round. The best quarter go on to the next."""
+FRESH_RUNS = 64 * BLOCK
+WIDEST = 48
+FINALISTS = 12
+SEARCH_EFFORT, WHOLE_EFFORT = 130_000, 300_000
+LEAST_GAIN = 0.001
+NOT_WORTH_A_CHANGE = 0.01
+"""The share of its chance that a plan may give up to be simpler."""
+
+
+class Plan(NamedTuple):
+    deadline: int
+    wanted: tuple[int, ...]
+    p_before: float
+    p_after: float
+    margin: float
+    """Of the gain, at 95%."""
+    steps: list[Step]
+    """Empty if no gain stood out from the noise."""
+    tried: int
+
+
+class Candidate:
+    def __init__(self, arrangement: Arrangement, distance: tuple[int, int]) -> None:
+        self.arrangement, self.distance = arrangement, distance
+        self.sums: list[tuple[float, int]] = [(0.0, 0)]
+        """Its chances and lateness added up, after each block of runs."""
+        self.explored = False
+
+    @property
+    def runs(self) -> int:
+        return (len(self.sums) - 1) * BLOCK
+
+    def chance(self, runs: int) -> float:
+        return self.sums[runs // BLOCK][0] / runs
+
+    def clearly_beats(self, other: "Candidate") -> bool:
+        (chance, lateness), (their_chance, their_lateness) = self.sums[1], other.sums[1]
+        return chance > 1.1 * their_chance if their_chance else lateness < 0.9 * their_lateness
+
+    def rank(self, runs: int = 0) -> tuple[float, float, tuple[int, int]]:
+        """Lower is better."""
+        runs = runs or self.runs
+        chance = float(f"{self.chance(runs):.9g}")
+        return -chance, self.sums[runs // BLOCK][1] / runs, self.distance
+
+
+def purse_is_tight(rehearsal: Rehearsal) -> bool:
+    """Whether any of a few runs spends so much that the order of paying could matter."""
+    start = rehearsal.start
+    for run in range(BLOCK):
+        tick = rehearsal.run(keyed(f"purse {run}"))
+        short = any(block.cause == "credits" for block, _ in tick.parked.values())
+        if short or tick.campaign.credits < start.credits / 10:
+            return True
+    return False
+
+
+class Search:
+    def __init__(
+        self, campaign: Campaign, deadline: int, wanted: tuple[int, ...], progress: Progress
+    ) -> None:
+        rehearsal, self.progress = Rehearsal(campaign), progress
+        self.arranger = Arranger(campaign, wanted, purse_is_tight=purse_is_tight(rehearsal))
+        self.trials = Trials(rehearsal, wanted, deadline, "search")
+        self.fresh = Trials(rehearsal, wanted, deadline, "fresh")
+        self.random = Random(0)
+        self.pool: dict[object, Candidate] = {}
+        self.present = self.candidate(self.arranger.present)
+        self.play(self.present, BLOCK)
+        # A long queue gets fewer runs in the late rounds, so that its time stays bounded.
+        affordable = max(BLOCK, (WHOLE_EFFORT - SEARCH_EFFORT) // self.trials.effort // 4 * BLOCK)
+        self.rounds = [min(runs, affordable) for runs in ROUNDS]
+        fresh_runs = min(FRESH_RUNS, affordable, WHOLE_EFFORT // 8 // len(self.arranger.queue))
+        self.fresh_runs = max(4, fresh_runs // BLOCK) * BLOCK
+
+    def candidate(self, arrangement: Arrangement) -> Candidate:
+        """The candidate that plays out as this does, in its simplest known form."""
+        new = Candidate(arrangement, self.arranger.distance(arrangement))
+        known = self.pool.setdefault(self.arranger.essence(arrangement), new)
+        if new.distance < known.distance:
+            known.arrangement, known.distance = arrangement, new.distance
+        return known
+
+    def scores(self, trials: Trials, start: Campaign, runs: range) -> Iterable[tuple[float, int]]:
+        for run in runs:
+            yield trials.score(start, run)
+            self.progress(min(0.99, (self.trials.effort + self.fresh.effort) / WHOLE_EFFORT))
+
+    def play(self, candidate: Candidate, runs: int) -> None:
+        if candidate.runs >= runs:
+            return
+        start = self.arranger.arranged(candidate.arrangement, whole=False)
+        self.trials.effort += len(self.arranger.queue)
+        for first in range(candidate.runs, runs, BLOCK):
+            block = self.scores(self.trials, start, range(first, first + BLOCK))
+            chances, lateness = zip(candidate.sums[-1], *block, strict=True)
+            candidate.sums.append((fsum(chances), sum(lateness)))
+
+    def race(self, field: list[Candidate], rounds: list[int]) -> Candidate:
+        for runs in rounds:
+            for candidate in field:
+                self.play(candidate, runs)
+            field = sorted(field, key=lambda each: each.rank(runs))[: ceil(len(field) / 4)]
+        return field[0]
+
+    def explore(self) -> None:
+        """Always from the best candidate not yet explored, so a dead end doesn't stop it."""
+        while self.trials.effort < SEARCH_EFFORT:
+            if not (frontier := [each for each in self.tried() if not each.explored]):
+                return
+            parent, field = min(frontier, key=Candidate.rank), []
+            if parent.runs < self.rounds[1]:
+                # It may only have been lucky.
+                self.play(parent, self.rounds[1])
+                continue
+            moves = map(self.candidate, self.arranger.neighbours(parent.arrangement, self.random))
+            for candidate in islice((each for each in moves if not each.runs), WIDEST):
+                self.play(candidate, BLOCK)
+                field.append(candidate)
+                if candidate.clearly_beats(parent) or self.trials.effort >= SEARCH_EFFORT:
+                    break
+            else:
+                parent.explored = len(field) < WIDEST
+
+    def tried(self) -> list[Candidate]:
+        return [each for each in self.pool.values() if each.runs]
+
+    def simplest(self, best: Candidate) -> Candidate:
+        """Take back each change that adds next to nothing."""
+        runs = self.rounds[1]
+        enough = best.chance(runs) * (1 - NOT_WORTH_A_CHANGE)
+        while True:
+            for other in [*map(self.candidate, self.arranger.closer_to_present(best.arrangement))]:
+                if other.distance < best.distance and self.trials.effort < WHOLE_EFFORT:
+                    self.play(other, runs)
+                    if other.chance(runs) >= enough and self.holds_up(other, best):
+                        best = other
+                        break
+            else:
+                return best
+
+    def holds_up(self, simpler: Candidate, best: Candidate) -> bool:
+        runs = self.rounds[2]
+        for each in (simpler, best):
+            self.play(each, runs)
+        return simpler.chance(runs) >= best.chance(runs) * (1 - NOT_WORTH_A_CHANGE)
+
+    def best(self) -> Candidate:
+        self.explore()
+        finalists = sorted(self.tried(), key=Candidate.rank)[:FINALISTS]
+        return self.simplest(self.race(finalists, self.rounds[1:]))
+
+    def on_fresh_dice(self, candidate: Candidate) -> list[float]:
+        start = self.arranger.arranged(candidate.arrangement, whole=True)
+        return [chance for chance, _ in self.scores(self.fresh, start, range(self.fresh_runs))]
+
+
+def plan(
+    campaign: Campaign,
+    deadline: int,
+    references: Iterable[int | str] = (),
+    progress: Progress = lambda _: None,
+) -> Plan:
+    wanted = chosen(campaign, references)
+    search = Search(campaign, deadline, wanted, progress)
+    best, before = search.best(), search.on_fresh_dice(search.present)
+    after = before if best is search.present else search.on_fresh_dice(best)
+    runs, gains = len(before), [new - old for new, old in zip(after, before, strict=True)]
+    p_before, gain = fsum(before) / runs, fsum(gains) / runs
+    margin = Z_95 * sqrt(fsum((each - gain) ** 2 for each in gains) / (runs - 1) / runs)
+    if gain <= max(margin, LEAST_GAIN):
+        return Plan(deadline, wanted, p_before, p_before, margin, [], len(search.tried()))
+    steps = search.arranger.steps(best.arrangement)
+    return Plan(deadline, wanted, p_before, fsum(after) / runs, margin, steps, len(search.tried()))

@@ -1,0 +1,29 @@
+"""Who could do a job."""
+
+from tracker.engine.errors import Refusal
+from tracker.engine.fields import clone
+from tracker.engine.model import Campaign, Job
+from tracker.engine.play import Play
+from tracker.engine.resolution import attempt, blocks
+from tracker.engine.validation import orders
+
+
+def can_do(campaign: Campaign, job: Job, who: str) -> bool:
+    """Whether they have the skill and ranks, and the tools once the shared ones come free."""
+    job, idle = clone(job), clone(campaign)
+    job.who, job.holding, idle.jobs = who, (), {}
+    try:
+        orders.verify_order(campaign, job)
+    except Refusal:
+        return False
+    play, task = Play(idle), campaign.task_of(job)
+    return not blocks.skill_block(play, job, task) and all(
+        any(play.can_use(job, tool) for tool in need)
+        for need in attempt.tools_needed(campaign, job, task)
+    )
+
+
+def able(campaign: Campaign, job: Job) -> list[str]:
+    """Its own worker is always among them."""
+    names = (each.name for each in campaign.crew())
+    return [who for who in names if who == job.who or can_do(campaign, job, who)]

@@ -1,0 +1,92 @@
+"""Scores a queue for the planner, on dice that every candidate shares.
+
+A run in which a job that matters fails a roll tells nothing about the plan. So those jobs throw
+only faces that keep them alive, and the run counts for the chance that they would have. The mean
+is still the chance that all are done in time, and it settles in far fewer runs.
+"""
+
+from random import Random
+from typing import NamedTuple
+
+from tracker.engine.chances import branches
+from tracker.engine.chances.rehearsal import Rehearsal
+from tracker.engine.clock import LONGEST_ADVANCE
+from tracker.engine.events import Check, Roll
+from tracker.engine.model import Campaign, Job
+from tracker.engine.resolution import attempt
+from tracker.engine.ruleset.rules import Task
+
+BLOCK = 16
+"""In each block of runs, every die comes up once in each sixteenth of its range."""
+
+
+class Score(NamedTuple):
+    chance: float
+    lateness: int
+    """Summed over the jobs that matter. It guides the search where no plan is yet in time."""
+
+
+def goes_well(campaign: Campaign, job: Job, task: Task, roll: Roll) -> bool:
+    outcome = branches.default_of(campaign, job, *attempt.outcomes(campaign, job, task, (roll,)))
+    return outcome.result in ("done", "unfinished")
+
+
+class Trials:
+    def __init__(
+        self, rehearsal: Rehearsal, wanted: tuple[int, ...], deadline: int, seed: str
+    ) -> None:
+        self.rehearsal, self.wanted, self.deadline = rehearsal, set(wanted), deadline
+        self.seed = seed
+        self.draws: dict[tuple[int, int, int], list[float]] = {}
+        self.living: dict[object, list[int]] = {}
+        self.effort = 0
+        """Dice thrown and jobs copied so far: a measure of time that is the same everywhere."""
+
+    def draw(self, run: int, job: Job) -> float:
+        key = job.number, job.dice_used, run // BLOCK
+        if (draws := self.draws.get(key)) is None:
+            random = Random(f"{self.seed} {key}")
+            draws = self.draws[key] = [(part + random.random()) / BLOCK for part in range(BLOCK)]
+            random.shuffle(draws)
+        return draws[run % BLOCK]
+
+    def living_faces(self, job: Job, check: Check) -> list[int]:
+        key = job.number, check.own, check.score, check.dc
+        if key not in self.living:
+            campaign, faces = self.rehearsal.start, []
+            task = campaign.task_of(job)
+            for face in range(1, check.sides + 1):
+                roll = attempt.judge(campaign, task, ("check", check), face, "rolled")
+                if goes_well(campaign, job, task, roll):
+                    faces.append(face)
+            self.living[key] = faces
+        return self.living[key]
+
+    def score(self, start: Campaign, run: int) -> Score:
+        weight, left = 1.0, len(self.wanted)
+
+        def dice(job: Job, sides: int, check: Check | None) -> int:
+            nonlocal weight
+            self.effort += 1
+            draw = self.draw(run, job)
+            decisive = job.number in self.wanted and job.stretch and not job.stretch.rolls
+            if check and decisive and not job.repeat:
+                faces = self.living_faces(job, check)
+                weight *= len(faces) / sides
+                if faces:
+                    return faces[int(draw * len(faces))]
+            return int(draw * sides) + 1
+
+        def last_that_matters(job: Job) -> bool:
+            nonlocal left
+            left -= job.number in self.wanted
+            return not left
+
+        jobs = self.rehearsal.run(dice, last_that_matters, start).campaign.jobs
+        self.effort += len(jobs)
+        lateness = 0
+        for number in self.wanted:
+            job = jobs[number]
+            lateness += LONGEST_ADVANCE if job.ended is None else max(0, job.ended - self.deadline)
+            weight *= job.result == "done"
+        return Score(0.0 if lateness else weight, lateness)

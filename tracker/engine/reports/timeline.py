@@ -1,0 +1,78 @@
+"""The coming days as one row a character, taken from the projection."""
+
+from typing import NamedTuple
+
+from tracker.engine.clock import DAY
+from tracker.engine.model import Campaign, Job
+from tracker.engine.resolution.tick import schedules
+
+
+class Bar(NamedTuple):
+    job: Job
+    start: int
+    end: int
+
+
+class Chart(NamedTuple):
+    """`cells` equal slices of each of `days` days, from the start of today."""
+
+    first_day: int
+    days: int
+    cells: int
+
+    def cell_of(self, at: int) -> int:
+        return (at - self.first_day * DAY) * self.cells // DAY
+
+    def start_of(self, cell: int) -> int:
+        return self.first_day * DAY - (-cell * DAY // self.cells)
+
+
+def bars(campaign: Campaign, future: Campaign) -> dict[str, list[Bar]]:
+    found: dict[str, list[Bar]] = {each.name: [] for each in campaign.crew()}
+    for job in campaign.open_jobs():
+        fate = future.jobs[job.number]
+        if fate.ended is not None and not job.at_once:
+            found[job.who].append(Bar(job, max(campaign.clock, fate.taken_up), fate.ended))
+    return {who: sorted(row, key=lambda bar: bar.start) for who, row in found.items()}
+
+
+def row_text(campaign: Campaign, who: str, row: list[Bar], chart: Chart) -> str:
+    """Each job as `#3` and a bar: heavy in working hours, light outside them."""
+    width, character = chart.days * chart.cells, campaign.characters[who]
+    cells, hours = [" "] * width, schedules(campaign, character)
+    for cell in range(
+        max(0, chart.cell_of(campaign.clock)), min(width, chart.cell_of(character.away or 0))
+    ):
+        cells[cell] = "·"
+    for bar in row:
+        first, last = chart.cell_of(bar.start), chart.cell_of(max(bar.start, bar.end - 1))
+        shift = hours[bar.job.overtime]
+        for cell in range(max(0, first), min(width, last + 1)):
+            on_duty = shift.work_until(chart.start_of(cell + 1)) > shift.work_until(
+                chart.start_of(cell)
+            )
+            cells[cell] = "━" if on_duty else "╌"
+    free_from = 0
+    for bar in row:
+        first, label = max(free_from, chart.cell_of(bar.start)), str(bar.job.number)
+        last = chart.cell_of(max(bar.start, bar.end - 1))
+        # A job too short for its own label gives way to the one before it.
+        if first <= last and first + len(label) <= width:
+            cells[first : first + len(label)] = label
+            free_from = first + len(label) + 1
+    return "".join(cells)
+
+
+def day_labels(campaign: Campaign, chart: Chart, width: int | None = None) -> str:
+    """A label at the start of each day that has room for one."""
+    units, text = campaign.units, ""
+    for day in range(chart.days):
+        label, x = "│" + units.day_text((chart.first_day + day) * DAY), day * chart.cells
+        if len(text) <= x <= (width or chart.days * chart.cells) - len(label):
+            text = text.ljust(x) + label
+    return text
+
+
+def reminder_marks(campaign: Campaign, chart: Chart) -> str:
+    marked = {chart.cell_of(reminder.at) for reminder in campaign.reminders}
+    return "".join("◆" if cell in marked else " " for cell in range(chart.days * chart.cells))

@@ -1,0 +1,263 @@
+"""The rules in force: defaults.toml with a campaign's house rules laid over it."""
+
+import json
+import tomllib
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from tracker.engine.clock import SHIFT, DiceOrTime, Shift, Span, Units
+from tracker.engine.errors import Problems, Refusal, quote
+from tracker.engine.fields import (
+    COUNT,
+    FACTOR,
+    FLAG,
+    NAME,
+    NAMES,
+    SIGNED,
+    TOTAL,
+    WORD,
+    Factor,
+    Many,
+    Nested,
+    Table,
+    Whole,
+    Word,
+    declare,
+    read,
+    write,
+)
+from tracker.engine.names import keyword
+from tracker.engine.ruleset.rule_checks import verify_rules
+from tracker.engine.validation.spelling import unify_spellings
+
+SIZES = ("fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal")
+BANDS = ("critical", "quick", "success", "near_miss", "failure", "bad_failure", "fumble")
+RESULTS = ("done", "faulty", "failed")
+CATASTROPHES = ("breakage", "explosion", "other", "detonation")
+EFFECTS = (*CATASTROPHES, "mishap", "research", "alarm")
+DEEDS = ("repair", "mend", "modify", "make", "design", "reveal", "study", "training", "research")
+PLAIN_CHECK = "check"
+DEFAULTS_FILE = Path(__file__).with_name("defaults.toml")
+
+SHARE = Factor(0, 1)
+MULTIPLE = Factor(0.001, 1000)
+BY_SIZE = Table(Word(*SIZES), MULTIPLE)
+BY_BAND = Table(Word(*BANDS), WORD)
+
+
+@dataclass
+class Outcome:
+    """What a stretch leads to. It is fixed with the roll, so later house rules leave it alone."""
+
+    result: str = declare(Word(*RESULTS, "unfinished"))
+    time: float = declare(Factor(0, 10**9), 1)
+    quality: int = declare(Whole(1, 1000), 1)
+    effect: str = declare(Word(*EFFECTS), "")
+    fault: str = declare(NAME, "")
+    known: bool = declare(FLAG, False)
+    noticeable: bool = declare(FLAG, False)
+    hp: int = declare(TOTAL, 0)
+    notice_dc: int | None = declare(TOTAL, None)
+    cut_short: str = declare(NAME, "")
+    """Why the job ends with no attempt made."""
+
+
+@dataclass
+class Grade:
+    time: Span = declare(DiceOrTime(time=True))
+    dc: int | None = declare(SIGNED, None)
+    per_level: float = declare(FACTOR, 0)
+    needs: tuple[str, ...] = declare(NAMES, ())
+    reveals: bool = declare(FLAG, False)
+    example: str = declare(NAME, "")
+
+
+@dataclass
+class Task:
+    about: str = declare(NAME, "")
+    does: str = declare(Word(*DEEDS), "")
+    needs_kit: bool = declare(FLAG, False)
+    near_miss: bool = declare(FLAG, False)
+    outcomes: dict[str, str] = declare(BY_BAND, {})
+    expert: dict[str, str] = declare(BY_BAND, {})
+    grades: dict[str, Grade] = declare(Table(WORD, Nested(Grade)), {})
+    circumstances: dict[str, int] = declare(Table(WORD, SIGNED), {})
+    take_20: str = declare(Word("no", "yes", "research"), "no")
+    adds: str = declare(NAME, "")
+    removes: str = declare(NAME, "")
+    set_off_by: str = declare(NAME, "")
+    converts: bool = declare(FLAG, False)
+    keys: tuple[str, ...] = declare(
+        Many(Word("alarm", "electronic", "waive_alarm", "hide", "remove")), ()
+    )
+    sides: int = 0
+    """The die that it rolls: 100, 20, or 0 for none."""
+    creates: bool = False
+
+
+TASKS = Table(WORD, Nested(Task))
+
+
+@dataclass
+class TimeRules:
+    round: int = declare(Whole(1, 3600))
+    shift: Shift = declare(SHIFT)
+    week: int = declare(Whole(1, 1000))
+    reassigned_minimum: float = declare(Factor(0.001, 1))
+    overtime_on_rest_days: bool = declare(FLAG)
+    tasks: dict[str, Task] = declare(TASKS)
+
+
+@dataclass
+class ItemRules:
+    hp: int = declare(Whole(1))
+    broken_at: float = declare(SHARE)
+    breakage_leaves: float = declare(SHARE)
+    faults_start_hidden: bool = declare(FLAG)
+
+
+@dataclass
+class SkillRule:
+    like: str = declare(Word("mechanics", "engineering", PLAIN_CHECK))
+    kit: str = declare(NAME, "")
+
+    @property
+    def sides(self) -> int:
+        return 100 if self.like == "mechanics" else 20
+
+
+@dataclass(eq=False)
+class D100Rules:
+    self_taught_cap: int = declare(COUNT)
+    speciality_needs: int = declare(COUNT)
+    speciality_costs: int = declare(COUNT)
+    speciality_starts: int = declare(COUNT)
+    specific_rate: float = declare(MULTIPLE)
+    tech_level_penalty: int = declare(COUNT)
+    fumble_from: int = declare(Whole(2, 101))
+    critical_share: float = declare(SHARE)
+    critical_stacks_with_quick: bool = declare(FLAG)
+    quick_share: float = declare(SHARE)
+    near_miss: int = declare(Whole(0, 100))
+    near_miss_time: float = declare(MULTIPLE)
+    bad_failure_times: float = declare(Factor(1, 100))
+    notice_from: int = declare(COUNT)
+    expert_from: int = declare(COUNT)
+    tasks: dict[str, Task] = declare(TASKS)
+    outcomes: dict[str, dict[str, Outcome]] = declare(Table(WORD, Table(WORD, Nested(Outcome))))
+
+
+@dataclass
+class RepairRules:
+    own_work_time: float = declare(MULTIPLE)
+    damage_margin: int = declare(Whole(1))
+    damage: Span = declare(DiceOrTime(time=False))
+    broken_cost: float = declare(FACTOR)
+    damaged_cost: float = declare(FACTOR)
+    damaged_cost_each_attempt: bool = declare(FLAG)
+    hp_by_size: dict[str, float] = declare(BY_SIZE)
+
+
+@dataclass
+class CraftRules:
+    time_by_size: dict[str, float] = declare(BY_SIZE)
+    time_by_spare_ranks: dict[str, float] = declare(Table(WORD, MULTIPLE))
+
+
+@dataclass
+class D20Rules:
+    no_kit_penalty: int = declare(COUNT)
+    take_20_time: float = declare(MULTIPLE)
+    most_dice: int = declare(Whole(1, 100_000))
+    repair: RepairRules = declare(Nested(RepairRules))
+    craft: CraftRules = declare(Nested(CraftRules))
+    tasks: dict[str, Task] = declare(TASKS)
+
+
+@dataclass(eq=False)
+class Rules:
+    time: TimeRules = declare(Nested(TimeRules))
+    items: ItemRules = declare(Nested(ItemRules))
+    skills: dict[str, SkillRule] = declare(Table(WORD, Nested(SkillRule)))
+    d100: D100Rules = declare(Nested(D100Rules))
+    d20: D20Rules = declare(Nested(D20Rules))
+    tasks_of: dict[str, dict[str, Task]] = field(default_factory=dict)
+    """Each skill's tasks. The skill "" has those that need no roll."""
+
+    def decisions(self) -> dict[str, tuple[str, ...]]:
+        """Each decision that can be preset, with its options."""
+        tables = self.d100.outcomes.items()
+        return {name: tuple(rows) for name, rows in tables if len(rows) > 1} | {"die": ("roll",)}
+
+
+@cache
+def defaults() -> dict[str, Any]:
+    return tomllib.loads(DEFAULTS_FILE.read_text(encoding="utf-8"))
+
+
+def overlaid(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in over.items():
+        under = merged.get(key)
+        both_tables = isinstance(value, dict) and isinstance(under, dict)
+        merged[key] = overlaid(merged[key], value) if both_tables else value
+    return merged
+
+
+def with_keywords(table: Any, depth: int = 0) -> Any:
+    if not isinstance(table, dict) or depth > 8:
+        return table
+    keyed = {keyword(key): with_keywords(value, depth + 1) for key, value in table.items()}
+    if len(keyed) < len(table):
+        raise Refusal(f"one of the keys {quote(', '.join(table))} is given twice. Keep one.")
+    return keyed
+
+
+def rules_with(house_rules: dict[str, Any], shift: Shift | None = None) -> Rules:
+    return _build(json.dumps(house_rules, default=str), shift)
+
+
+def tidy_house_rules(raw: Any) -> dict[str, Any]:
+    """House rules as they are kept: checked, and spelt as the defaults are."""
+    if not isinstance(raw, dict):
+        raise Refusal(f"{quote(raw)} is not a table of rules.")
+    given = with_keywords(raw)
+    return _as_read(given, write(rules_with(given)))
+
+
+def _as_read(given: dict[str, Any], parsed: dict[str, Any]) -> dict[str, Any]:
+    # A key that `write` left out holds its field's default, which still overrides defaults.toml.
+    kept = {}
+    for key, value in given.items():
+        if not isinstance(value, dict):
+            kept[key] = parsed.get(key, value)
+        elif inner := _as_read(value, parsed.get(key, {})):
+            kept[key] = inner
+    return kept
+
+
+@lru_cache(maxsize=16)
+def _build(house_rules: str, shift: Shift | None) -> Rules:
+    merged = overlaid(defaults(), json.loads(house_rules))
+    with (problems := Problems()).at("time"):
+        time = read(TimeRules, merged["time"], Units())
+    problems.refuse_any()
+    rules = read(Rules, merged, Units((shift or time.shift).length, time.week, time.round))
+    for sides, tasks in ((100, rules.d100.tasks), (20, rules.d20.tasks)):
+        for task in tasks.values():
+            task.sides, task.creates = sides, task.does in ("make", "design")
+    like = {
+        "mechanics": rules.d100.tasks,
+        "engineering": rules.d20.tasks,
+        PLAIN_CHECK: {PLAIN_CHECK: rules.d20.tasks[PLAIN_CHECK]},
+    }
+    rules.tasks_of[""] = rules.time.tasks
+    for name, skill in rules.skills.items():
+        rules.tasks_of[name] = like[skill.like] | rules.time.tasks
+        if not skill.kit and skill.like != PLAIN_CHECK:
+            skill.kit = rules.skills[skill.like].kit
+    verify_rules(rules, merged)
+    unify_spellings(rules)
+    return rules

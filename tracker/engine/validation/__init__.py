@@ -1,0 +1,1 @@
+"""What must hold of a campaign, whether it comes from a file, a form or a command."""
