@@ -10,7 +10,7 @@ from tracker.engine.errors import Refusal
 from tracker.engine.model import Fault
 from tracker.engine.reports import prospects
 
-KESTREL = (Path(__file__).parents[2] / "saves" / "kestrel.toml").read_text()
+KESTREL = (Path(__file__).parents[3] / "saves" / "kestrel.toml").read_text()
 TWO_JOBS = """jobs = [
   { name = "First", who = "Cy", task = "modify", time = "8h" },
   { name = "Second", who = "Cy", task = "modify", time = "8h" },
