@@ -2,7 +2,7 @@ import pytest
 
 from tests.support import at, job, order, play_with, refused, run_out
 from tracker.engine.clock import DAY, HOUR
-from tracker.engine.edits import decisions, settings
+from tracker.engine.edits import advancing, settings
 
 CALENDAR = {
     "months": {"Frost": 30, "High Sun": 28},
@@ -29,16 +29,16 @@ def test_dates_are_shown_with_the_year_only_where_it_differs(campaign):
     ["day 4 06:00", "2 frost 1208 06:00", "Frost 2, 1208 6:00", "Ash 2nd of Frost 1208 06:00"],
 )
 def test_a_moment_is_accepted_in_either_form(campaign, text):
-    assert decisions.typed_destination(campaign, text) == 3 * DAY + 6 * HOUR
+    assert advancing.typed_destination(campaign, text) == 3 * DAY + 6 * HOUR
 
 
 def test_a_duration_on_the_clock_follows_the_calendar(campaign):
     far = [
-        decisions.typed_destination(campaign, text) - campaign.clock
+        advancing.typed_destination(campaign, text) - campaign.clock
         for text in ("2 days", "1w", "1y")
     ]
     assert far == [2 * DAY, 3 * DAY, 58 * DAY]
-    assert decisions.typed_destination(campaign, " Next ") is None
+    assert advancing.typed_destination(campaign, " Next ") is None
 
 
 @pytest.mark.parametrize(
@@ -54,7 +54,7 @@ def test_a_duration_on_the_clock_follows_the_calendar(campaign):
 )
 def test_a_bad_destination_is_refused(campaign, text, cause):
     with refused(cause):
-        decisions.typed_destination(campaign, text)
+        advancing.typed_destination(campaign, text)
 
 
 def test_nobody_works_on_a_rest_day_unless_a_house_rule_lets_overtime():
@@ -76,3 +76,8 @@ def test_nobody_works_on_a_rest_day_unless_a_house_rule_lets_overtime():
 def test_a_bad_calendar_is_refused(values, words):
     with refused(*words):
         settings.edit_calendar(play_with(calendar=CALENDAR), values)
+
+
+def test_a_weekday_may_lead_a_numbered_day_where_there_are_no_months():
+    campaign = play_with(calendar={"weekdays": ["Oak", "Ash"]}).campaign
+    assert advancing.typed_destination(campaign, "Ash day 2") == DAY

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from tracker.actions.desk import Desk, Report, play_of
-from tracker.engine.edits.decisions import advance as run_clock
-from tracker.engine.edits.decisions import destination, typed_destination
+from tracker.engine.edits.advancing import advance as run_clock
+from tracker.engine.edits.advancing import destination, require_clock_at, typed_destination
 from tracker.engine.errors import Refusal
 from tracker.engine.model import Campaign
 from tracker.engine.resolution import tick
@@ -19,6 +19,7 @@ __all__ = [
     "advance",
     "destination",
     "heading",
+    "require_clock_at",
     "resume",
     "typed_destination",
 ]

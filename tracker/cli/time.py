@@ -8,7 +8,6 @@ from tracker.cli import rolling, undoing
 from tracker.cli.kit import Session, command, group
 from tracker.cli.lazy import clock, edits
 from tracker.cli.wording import table
-from tracker.engine.clock import MOMENT
 from tracker.engine.errors import Refusal
 from tracker.engine.model import Campaign
 from tracker.engine.reports import explain, outlook
@@ -48,9 +47,8 @@ def advance(
         raise Refusal("--from doesn't go with --resume. Use --to.")
 
     def target(campaign: Campaign) -> int | None:
-        if since and MOMENT.read(since, campaign.units) != campaign.clock:
-            now = campaign.units.moment(campaign.clock)
-            raise Refusal(f"the clock has moved: it is at {now}, not {since}.")
+        if since:
+            clock.require_clock_at(campaign, since)
         return None if next_end else clock.destination(campaign, by=" ".join(duration or ()), to=to)
 
     report = clock.resume(desk, auto=auto) if resume else clock.advance(desk, target, auto=auto)

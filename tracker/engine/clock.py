@@ -287,3 +287,15 @@ MOMENT = Moment()
 WORK_TIME = Duration(working=True)
 CLOCK_TIME = Duration(working=False)
 SHIFT = ShiftHours()
+
+
+def moment_ahead(text: str, units: Units) -> int:
+    """A duration from now or a moment, as typed into one box."""
+    # A date can start as a duration does: `3 Frost`, `3 days`.
+    try:
+        return units.now + CLOCK_TIME.read(text, units)
+    except Refusal:
+        dated = units.calendar.months or re.search(r":|^day|\bday ?\d", fold(text))
+        if not (dated and text.strip()):
+            raise
+        return MOMENT.read(text, units)

@@ -31,6 +31,7 @@ from tracker.engine.names import keyword, pick
 from tracker.engine.ruleset.rules import RESULTS, SIZES, Outcome, Rules, Task, rules_with
 
 UNSET = -1
+"""A number of an item that the rules are to fill in."""
 OPEN_STATES = ("queued", "working", "paused")
 
 
@@ -144,11 +145,11 @@ class Item:
     value: int | None = declare(
         COUNT, None, "In credits. It sets the parts for Engineering repairs."
     )
-    level: int = declare(COUNT, 1, "Raises some Engineering DCs.")
-    size: str = declare(Word(*SIZES), "medium", "Changes the HP that Engineering restores.")
+    level: int = declare(COUNT, UNSET, "Raises some Engineering DCs.")
+    size: str = declare(Word(*SIZES), "", "Changes the HP that Engineering restores.")
     tech_level: int | None = declare(COUNT, None, "Mechanics is harder for a worker below it.")
     conditions: tuple[str, ...] = declare(NAMES, (), "Such as stalling, armed or sensors.")
-    quality: int = declare(Whole(1), 1, "Doubled by a critical.")
+    quality: int = declare(Whole(1), UNSET, "Doubled by a critical.")
     crafted_by: str = declare(NAME, "", "Its maker repairs it faster with Engineering.")
     notice_dc: int | None = declare(SIGNED, None, "The DC to notice it, if it is a hidden trap.")
     note: str = declare(NOTE, "", NOTE_HELP)
@@ -158,6 +159,16 @@ class Item:
     formerly: tuple[str, ...] = declare(NAMES, ())
     faults: tuple[Fault, ...] = declare(FAULTS, ())
     row: int = 0
+
+    def fill_in(self, rules: Rules) -> Item:
+        """Give it the usual values for what it doesn't state. It keeps them if the rules change."""
+        usual = rules.items
+        self.max_hp = usual.hp if self.max_hp == UNSET else self.max_hp
+        self.hp = self.max_hp if self.hp == UNSET else self.hp
+        self.level = usual.level if self.level == UNSET else self.level
+        self.quality = usual.quality if self.quality == UNSET else self.quality
+        self.size = self.size or usual.size
+        return self
 
     def state(self, rules: Rules) -> str:
         if self.hp in (0, self.max_hp):
@@ -191,6 +202,8 @@ class Trace:
     quality: int = declare(Whole(1), 1)
     points: int = declare(COUNT, 0)
     trained: bool = declare(FLAG, False)
+    unstalled: bool = declare(FLAG, False)
+    """Research that let a stalled designer go on."""
     gained: tuple[str, ...] = declare(NAMES, ())
     lost: tuple[str, ...] = declare(NAMES, ())
     cleared: tuple[Fault, ...] = declare(FAULTS, ())
@@ -317,6 +330,18 @@ class Campaign:
 
     def task_of(self, job: Job) -> Task:
         return self.rules.tasks_of[job.skill][job.task]
+
+    def task_if_known(self, job: Job) -> Task | None:
+        """For a job that is not yet verified, or a closed one whose house rule may have gone."""
+        return self.rules.tasks_of.get(job.skill, {}).get(job.task)
+
+    def makes_its_item(self, job: Job) -> bool:
+        task = self.task_if_known(job)
+        return task is not None and task.creates
+
+    def is_covert(self, job: Job) -> bool:
+        """Whether an open job is done out of the players' sight, whatever it is done to."""
+        return job.secret or self.characters[job.who].secret
 
     def open_jobs(self) -> list[Job]:
         return [job for job in self.jobs.values() if job.state in OPEN_STATES]

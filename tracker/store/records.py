@@ -61,7 +61,7 @@ class Loaded:
             character = fields.read(Character, body, units)
             character.row, campaign.characters[character.name] = row, character
         for row, body in self.select("item"):
-            item = fields.read(Item, body, units)
+            item = fields.read(Item, body, units).fill_in(campaign.rules)
             item.row, campaign.items[item.name] = row, item
         self.load_jobs(column.tag == "open")
         if earlier := {link for job in campaign.jobs.values() for link in job.after} - set(

@@ -192,6 +192,20 @@ def test_deadlines():
     assert usual_deadline(reminded.campaign) == at("day 9 07:00")
     with pytest.raises(Refusal, match="before the clock"):
         deadline_of(campaign, "day 1 07:00")
+    with pytest.raises(Refusal, match="1 second to 100 years"):
+        deadline_of(campaign, "200 years")
+
+
+@pytest.mark.parametrize(
+    ("secret", "shown"), [("true", ["Sweep"]), ("false", ["Build", "Arm", "Sweep"])]
+)
+def test_the_players_forecast_leaves_out_work_on_what_only_a_secret_job_will_make(secret, shown):
+    play = play_of(f"""jobs = [
+        {{ name = "Build", who = "Bo", task = "construct", item = "Bomb", time = "1h", secret = {secret} }},
+        {{ name = "Arm", who = "Eli", task = "arm_bomb", item = "Bomb" }},
+        {{ name = "Sweep", who = "Cy", task = "other", time = "1h" }}]""")
+    forecaster = Forecaster(play.campaign, at("day 2"), for_players=True)
+    assert [each.name for each in forecaster.jobs] == shown
 
 
 def test_the_chart_rises_where_the_job_ends_and_marks_the_deadline():

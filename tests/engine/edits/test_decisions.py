@@ -1,5 +1,5 @@
 from tests.support import advance, at, order, play_with, refused, state
-from tracker.engine.edits import decisions, plans
+from tracker.engine.edits import advancing, decisions, plans
 from tracker.engine.resolution import tick
 
 
@@ -7,26 +7,26 @@ def test_next_goes_to_the_next_end_of_a_job_and_starts_nothing_there():
     play = play_with(
         order("Cy", "repair", time="8h", rolls=[53, 40]), order("Cy", "other", time="1h")
     )
-    assert decisions.advance(play, None) == tick.JOB_ENDED
+    assert advancing.advance(play, None) == tick.JOB_ENDED
     assert (play.campaign.clock, state(play, 2)) == (at("day 2 10:00"), "queued")
 
 
 def test_next_is_refused_when_no_job_can_end():
     with refused("queue is empty"):
-        decisions.advance(play_with(), None)
+        advancing.advance(play_with(), None)
     play = play_with(order("Bo", "other", time="1h", cost=1), order("Cy", "other", time="1h"))
     plans.pause_job(play, 2)
     with refused("blocked or paused"):
-        decisions.advance(play, None)
+        advancing.advance(play, None)
 
 
 def test_next_stays_put_when_a_default_answer_ends_a_job():
     play = play_with(order("Cy", "repair", time="1h", rolls=[99]), order("Bo", "other", time="5h"))
     advance(play, "1d")
     with refused("waits for a decision"):
-        decisions.advance(play, None)
+        advancing.advance(play, None)
     play.auto = True
-    assert (decisions.advance(play, None), play.campaign.clock) == (
+    assert (advancing.advance(play, None), play.campaign.clock) == (
         tick.JOB_ENDED,
         at("day 1 09:00"),
     )

@@ -101,3 +101,16 @@ def test_failed_training_gives_nothing():
 def test_refusals(result, why, words):
     with refused(*words):
         override_result(run_out(order("Bo", "other", time="1h")), 1, result, why)
+
+
+@pytest.mark.parametrize(("design_roll", "stalled"), [(97, ("Plans",)), (40, ())])
+def test_failed_research_leaves_the_designer_as_it_found_them(design_roll, stalled):
+    play = run_out(
+        order("Bo", "design", item="Plans", time="1h", rolls=[design_roll]),
+        order("Bo", "research", item="Plans", time="1h"),
+    )
+    assert play.campaign.characters["Bo"].stalled == ()
+    override_result(play, 2, "failed", "the library was shut")
+    assert play.campaign.characters["Bo"].stalled == stalled
+    override_result(play, 2, "done", "it had a back door")
+    assert play.campaign.characters["Bo"].stalled == ()

@@ -1,8 +1,22 @@
+import tomllib
+
 import pytest
 
-from tests.support import advance, faults, job, log, order, play_with, refused, run_out, state
+from tests.support import (
+    advance,
+    exported,
+    faults,
+    job,
+    log,
+    order,
+    play_with,
+    refused,
+    run_out,
+    state,
+)
 from tracker.engine.clock import HOUR
-from tracker.engine.edits import jobs, revisions, roster, skills
+from tracker.engine.document import read_document
+from tracker.engine.edits import jobs, revisions, roster, settings, skills
 from tracker.engine.edits.settings import set_rule
 from tracker.engine.ruleset import rulebook
 
@@ -198,3 +212,19 @@ def test_the_rulebook_marks_rulings_and_house_rules_and_is_searchable():
     assert [row.key for row in rulebook.search(rows, "Lock SUPERIOR")] == [
         "d20.tasks.lock.grades.superior"
     ]
+
+
+def test_the_usual_level_size_and_quality_are_for_items_that_state_none():
+    play = run_out(
+        order("Eli", "craft", item="Cart"),
+        items=[{"name": "Pump"}, {"name": "Pin", "level": 1, "size": "medium", "quality": 1}],
+        text='rules.items = { level = 3, size = "large", quality = 2 }',
+    )
+    assert job(play, 1).worked == 8 * 3600
+    settings.set_rule(play, "items.level", "9")
+    for campaign in (play.campaign, read_document(tomllib.loads(exported(play))).campaign):
+        assert [(each.level, each.size, each.quality) for each in campaign.items.values()] == [
+            (3, "large", 2),
+            (1, "medium", 1),
+            (3, "large", 2),
+        ]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from itertools import accumulate
 
 from tracker.engine.chances import branches
-from tracker.engine.clock import CLOCK_TIME, DAY, LONGEST_ADVANCE, MOMENT, scale_up
+from tracker.engine.clock import DAY, LONGEST_ADVANCE, moment_ahead, scale_up
 from tracker.engine.dice import Dice, plain_successes
 from tracker.engine.errors import Refusal, quote
 from tracker.engine.fields import clone
@@ -24,7 +24,14 @@ Progress = Callable[[float], None]
 
 def is_secret(campaign: Campaign, job: Job) -> bool:
     concerned = (job, campaign.characters.get(job.who), campaign.items.get(job.item))
-    return any(each and each.secret for each in concerned)
+    if any(each and each.secret for each in concerned):
+        return True
+    if not job.item or job.item in campaign.items or campaign.makes_its_item(job):
+        return False
+    # As on the board, an item that only secret jobs set out to make is secret before it exists.
+    on_it = (each for each in campaign.jobs.values() if each.item == job.item)
+    makers = [each for each in on_it if campaign.makes_its_item(each)]
+    return bool(makers) and all(is_secret(campaign, maker) for maker in makers)
 
 
 def covered(campaign: Campaign, *, for_players: bool = False) -> list[Job]:
@@ -54,10 +61,7 @@ def chosen(
 def deadline_of(campaign: Campaign, text: str) -> int:
     """A moment, or a duration from now."""
     units, now = campaign.units, campaign.clock
-    try:
-        at = now + CLOCK_TIME.read(text, units)
-    except Refusal:
-        at = MOMENT.read(text, units)
+    at = moment_ahead(text, units)
     if at < now:
         raise Refusal(f"{units.moment(at)} is before the clock, {units.moment(now)}.")
     if at - now > LONGEST_ADVANCE:

@@ -26,7 +26,7 @@ def imagined(
     if needed not in score or order.keys() & {key for keys in SKILL_KEYS.values() for key in keys}:
         raise Refusal(f"{title(skill)} is a d{sides} skill. Give --{needed}, and no other score.")
     if sides == 20 and does == "make":
-        score.setdefault("ranks", order.get("level", 1))
+        score.setdefault("ranks", order.get("level", rules.items.level))
     items = []
     if order.keys() & {"remove", "hp", "max_hp"} or (does == "mend" and order.keys() & ITEM_KEYS):
         item = {key: order.pop(key) for key in ITEM_KEYS if key in order}

@@ -2,37 +2,29 @@
 
 from tracker.engine import fields
 from tracker.engine.document import RECORDS, SECTIONS, Tables, sections_of, take_in
+from tracker.engine.edits.arrivals import log_new_character, log_new_item, log_new_job
 from tracker.engine.errors import Problems
-from tracker.engine.events import differences
-from tracker.engine.model import Character, Item, Job
 from tracker.engine.play import Play
-from tracker.engine.resolution.progression import skill_changes
 
 
 def add_file(play: Play, document: Tables, source: str) -> dict[str, int]:
     """Gives how many of each were added."""
     campaign, problems = play.campaign, Problems()
-    tables, units = sections_of(document, SECTIONS, problems), campaign.units
+    tables = sections_of(document, SECTIONS, problems)
     for name in tables:
         if name in SECTIONS and name not in ("format", *RECORDS):
             problems.add("only characters, items and jobs can be added. Take this table out.", name)
-    old = len(campaign.characters), len(campaign.items), campaign.next_job
+    old_characters, old_items = set(campaign.characters), set(campaign.items)
+    first_job = campaign.next_job
     take_in(play, tables, problems, adding=True)
-    characters = list(campaign.characters.values())[old[0] :]
-    items = list(campaign.items.values())[old[1] :]
-    jobs = [campaign.jobs[number] for number in range(old[2], campaign.next_job)]
+    characters = [each for each in campaign.characters.values() if each.name not in old_characters]
+    items = [each for each in campaign.items.values() if each.name not in old_items]
+    jobs = [campaign.jobs[number] for number in range(first_job, campaign.next_job)]
     text = f"from {source[: fields.LONGEST_NAME]}"
     for character in characters:
-        changes = differences(Character(character.name), character, units)
-        for name, skill in character.skills.items():
-            changes += skill_changes(name, None, skill)
-        play.record(
-            "added", about="character", who=character.name, changes=changes, text=text, by_gm=True
-        )
+        log_new_character(play, character, text)
     for item in items:
-        changes = differences(Item(item.name, hp=item.max_hp, max_hp=item.max_hp), item, units)
-        play.record("added", about="item", item=item.name, changes=changes, text=text, by_gm=True)
+        log_new_item(play, item, text)
     for job in jobs:
-        changes = differences(Job(job.name, "", ""), job, units)
-        play.record("added", job, changes=changes, text=text, by_gm=True)
+        log_new_job(play, job, text)
     return {"character": len(characters), "item": len(items), "job": len(jobs)}

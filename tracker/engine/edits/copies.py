@@ -21,7 +21,7 @@ def order_of(campaign: Campaign, job: Job) -> dict[str, str]:
 
 def duplicate_order(campaign: Campaign, job: Job) -> dict[str, str]:
     values = order_of(campaign, job)
-    task = campaign.rules.tasks_of.get(job.skill, {}).get(job.task)
+    task = campaign.task_if_known(job)
     if task and task.does == "make" and job.item == job.name:
         # An item that was named after the job is named after the duplicate.
         values["item"] = ""

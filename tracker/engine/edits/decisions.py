@@ -1,65 +1,15 @@
-"""Moving the clock, and answering what stops it."""
+"""Answering what stops the clock: decisions and physical dice."""
 
 from collections.abc import Mapping, Sequence
 
-from tracker.engine.clock import CLOCK_TIME, LONGEST_ADVANCE, MOMENT
 from tracker.engine.edits.inputs import given
-from tracker.engine.errors import Problems, Refusal, listed, quote
-from tracker.engine.fields import LARGEST_NUMBER, Many
+from tracker.engine.errors import Problems, Refusal, listed
+from tracker.engine.fields import Many
 from tracker.engine.lookup import open_job
-from tracker.engine.model import Campaign, Die, Job
+from tracker.engine.model import Die, Job
 from tracker.engine.names import keyword, pick
 from tracker.engine.play import Play
-from tracker.engine.resolution import attempt, tick, work
-
-NEXT = "next"
-
-
-def destination(campaign: Campaign, *, by: str = "", to: str = "") -> int:
-    """The moment that an advance by a duration, or to a moment, makes for."""
-    units, now = campaign.units, campaign.clock
-    until = now + CLOCK_TIME.read(by, units) if by else MOMENT.read(to, units)
-    if until <= now:
-        raise Refusal(
-            f"{units.moment(until, full=True)} is not after the clock, "
-            f"{units.moment(now, full=True)}. To go back, undo."
-        )
-    if until - now > LONGEST_ADVANCE or until > LARGEST_NUMBER:
-        raise Refusal(f"{quote(by or to)} is too far. The most is 100 years.")
-    return until
-
-
-def typed_destination(campaign: Campaign, text: str) -> int | None:
-    """A duration, a moment, or `next` (None), as typed into one box."""
-    if keyword(text) == NEXT:
-        return None
-    # A date can start as a duration does: `3 Frost`, `3 days`.
-    try:
-        CLOCK_TIME.read(text, campaign.units)
-    except Refusal:
-        dated = campaign.calendar.months or ":" in text or keyword(text).startswith("day")
-        if not (dated and text.strip()):
-            raise
-        return destination(campaign, to=text)
-    return destination(campaign, by=text)
-
-
-def advance(play: Play, until: int | None) -> str:
-    """Advance to a moment, or with None to the next end of a job. Gives the reason for stopping."""
-    if until is not None:
-        return tick.advance(play, until)
-    campaign = play.campaign
-    # The default answer to an open decision may itself end a job, with no need to move the clock.
-    if asked := [job for job in campaign.open_jobs() if job.asking]:
-        tick.advance(play, campaign.clock, short_of_it=True)
-        if not all(job.is_open for job in asked):
-            return tick.JOB_ENDED
-    horizon = min(campaign.clock + LONGEST_ADVANCE, LARGEST_NUMBER)
-    trial = Play(campaign.copy(), auto=True, quiet=True)
-    if tick.advance(trial, horizon, to_next_end=True) != tick.JOB_ENDED:
-        why = "each one is blocked or paused" if campaign.open_jobs() else "the queue is empty"
-        raise Refusal(f"no job can end: {why}.")
-    return tick.advance(play, horizon, to_next_end=True)
+from tracker.engine.resolution import attempt, work
 
 
 def decide(play: Play, reference: int | str, option: str) -> None:

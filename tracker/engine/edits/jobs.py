@@ -1,8 +1,9 @@
 """Entering and removing jobs."""
 
 from tracker.engine import fields
+from tracker.engine.edits.arrivals import log_new_job
 from tracker.engine.errors import Refusal, listed
-from tracker.engine.events import Change, differences
+from tracker.engine.events import Change
 from tracker.engine.fields import Values
 from tracker.engine.lookup import fetch, open_job
 from tracker.engine.model import Campaign, Job
@@ -38,8 +39,7 @@ def enter(play: Play, job: Job, text: str = "") -> Job:
     campaign.jobs[job.number] = job
     campaign.sort_jobs()
     verify_entered(play, job)
-    changes = differences(Job(job.name, "", ""), job, campaign.units)
-    play.record("added", job, changes=changes, text=text, by_gm=True)
+    log_new_job(play, job, text)
     return job
 
 

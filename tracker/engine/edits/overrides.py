@@ -59,7 +59,7 @@ def put_right(play: Play, job: Job, outcome: Outcome) -> tuple[Change, ...]:
     if task.grades:
         pick("grade", acting.grade, task.grades)
     old = campaign.items.get(acting.item)
-    before = fields.clone(old) if old else Item(acting.item, hp=0)
+    before = fields.clone(old) if old else Item(acting.item, hp=0).fill_in(campaign.rules)
     if (job.result, outcome.result) == ("done", "faulty"):
         make_faulty(campaign, acting, outcome, old or acting)
     elif (job.result, outcome.result) == ("faulty", "done"):
@@ -83,7 +83,7 @@ def make_faulty(campaign: Campaign, job: Job, outcome: Outcome, bearer: Item | J
         replace(fault, thought_fixed=not (fault.hidden or outcome.known)) for fault in trace.cleared
     )
     job.trace = replace(trace, cleared=())
-    results.mark(job, outcome, bearer, unseen=job.secret or campaign.characters[job.who].secret)
+    results.mark(job, outcome, bearer, unseen=campaign.is_covert(job))
 
 
 def make_sound(job: Job, task: Task, bearer: Item | Job) -> None:
@@ -117,8 +117,7 @@ def unwind(play: Play, job: Job, task: Task) -> None:
     worker, item = campaign.characters[job.who], campaign.items.get(job.item)
     if "research" in job.effects:
         worker.stalled = tuple(name for name in worker.stalled if name != job.item)
-    if trace.points or trace.trained:
-        progression.unlearn(play, job, trace)
+    progression.unlearn(play, job, trace)
     if item and trace.made:
         unmake(campaign, item, was_a_wreck=bool(trace.hp))
     elif item:

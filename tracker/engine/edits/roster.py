@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from tracker.engine import fields
 from tracker.engine.edits import plans
+from tracker.engine.edits.arrivals import log_new_character
 from tracker.engine.edits.inputs import reason_text
 from tracker.engine.edits.naming import refuse_namesake, with_replaced
 from tracker.engine.edits.skills import read_skill
@@ -13,7 +14,6 @@ from tracker.engine.fields import Values
 from tracker.engine.model import Campaign, Character
 from tracker.engine.names import keyword
 from tracker.engine.play import Play
-from tracker.engine.resolution import progression
 from tracker.engine.validation.verify import verified_skill, verify
 
 
@@ -41,10 +41,7 @@ def add_character(play: Play, values: Values, skills: Mapping[str, Values]) -> C
     character.skills = learnt
     campaign.characters[character.name] = character
     verify(play)
-    changes = differences(Character(character.name), character, campaign.units)
-    for name, skill in learnt.items():
-        changes += progression.skill_changes(name, None, skill)
-    play.record("added", about="character", who=character.name, changes=changes, by_gm=True)
+    log_new_character(play, character)
     return character
 
 

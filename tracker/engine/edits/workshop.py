@@ -2,6 +2,7 @@
 
 from tracker.engine import fields
 from tracker.engine.edits import plans
+from tracker.engine.edits.arrivals import log_new_item
 from tracker.engine.edits.inputs import reason_text
 from tracker.engine.edits.jobs import rename_item_in
 from tracker.engine.edits.naming import refuse_namesake, with_replaced
@@ -19,9 +20,7 @@ def add_item(play: Play, values: Values) -> Item:
     refuse_namesake(item.name, campaign.items)
     campaign.items[item.name] = item
     verify(play)
-    blank = Item(item.name, hp=item.max_hp, max_hp=campaign.rules.items.hp)
-    changes = differences(blank, item, campaign.units)
-    play.record("added", about="item", item=item.name, changes=changes, by_gm=True)
+    log_new_item(play, item)
     return item
 
 

@@ -92,7 +92,7 @@ def public_item(
 
 def apparent_result(campaign: Campaign, job: Job, result: str) -> str:
     """An inspection that fails looks like one that finds nothing."""
-    task = campaign.rules.tasks_of.get(job.skill, {}).get(job.task)
+    task = campaign.task_if_known(job)
     return "failed" if result == "failed" and not (task and task.does == "reveal") else "finished"
 
 

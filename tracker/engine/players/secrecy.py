@@ -80,12 +80,7 @@ class Secrecy:
 
     def foresee_products(self) -> None:
         """An item that only secret jobs set out to make is secret before it exists."""
-        tasks = self.campaign.rules.tasks_of
-        makers = (
-            job
-            for job in self.campaign.jobs.values()
-            if (task := tasks.get(job.skill, {}).get(job.task)) and task.creates
-        )
+        makers = filter(self.campaign.makes_its_item, self.campaign.jobs.values())
         for job in sorted(makers, key=self.covert):
             self.things.setdefault(fold(job.item), Identity(job.item, self.covert(job)))
 

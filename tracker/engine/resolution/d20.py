@@ -33,7 +33,7 @@ def level_of(campaign: Campaign, job: Job, task: Task) -> int:
     if job.level is not None:
         return job.level
     item = model_item(campaign, job, task)
-    return item.level if item else 1
+    return item.level if item else campaign.rules.items.level
 
 
 def check(play: Play, job: Job, task: Task) -> Check | None:
@@ -91,7 +91,7 @@ def task_factors(campaign: Campaign, job: Job, task: Task) -> dict[str, float]:
     factors = {}
     if task.creates and job.time is None:
         item = model_item(campaign, job, task)
-        size = job.size or (item.size if item else "medium")
+        size = job.size or (item.size if item else campaign.rules.items.size)
         if (factor := campaign.rules.d20.craft.time_by_size[size]) != 1:
             factors[size] = factor
     if job.take == 20:

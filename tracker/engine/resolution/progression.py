@@ -159,7 +159,8 @@ def change_skill(
 def learn(play: Play, job: Job, task: Task) -> None:
     """What a finished study, training or research job gives."""
     worker = play.campaign.characters[job.who]
-    if task.does == "research":
+    if task.does == "research" and job.item in worker.stalled:
+        job.trace = Trace(unstalled=True)
         worker.stalled = tuple(name for name in worker.stalled if name != job.item)
     if task.does not in ("study", "training") or not job.skill:
         return
@@ -178,6 +179,10 @@ def learn(play: Play, job: Job, task: Task) -> None:
 def unlearn(play: Play, job: Job, trace: Trace) -> None:
     """Take back what `learn` gave. Training stays if a Rating has since passed the cap."""
     worker = play.campaign.characters[job.who]
+    if trace.unstalled and job.item not in worker.stalled:
+        worker.stalled += (job.item,)
+    if not (trace.points or trace.trained):
+        return
     skill = with_points(worker.skills[job.skill], -trace.points, job.focus)
     if trace.trained and isinstance(skill, D100Skill):
         skill = replace(skill, trained=highest(skill) > play.campaign.rules.d100.self_taught_cap)

@@ -61,7 +61,7 @@ def carry_out(play: Play, job: Job, task: Task, outcome: Outcome) -> tuple[Chang
         make(campaign, job, task, old)
     item = campaign.items.get(job.item)
     # What a secret job finds out, the players don't.
-    unseen = job.secret or campaign.characters[job.who].secret
+    unseen = campaign.is_covert(job)
     if item and worked_out:
         succeed(job, task, outcome, item, unseen=unseen)
     if outcome.quality != 1 or outcome.fault:
@@ -79,7 +79,7 @@ def carry_out(play: Play, job: Job, task: Task, outcome: Outcome) -> tuple[Chang
         job.trace = trace_of(before, item, outcome, made=made)
     if before and not made:
         return differences(before, item, campaign.units, WATCHED)
-    blank = Item(item.name, hp=item.hp)
+    blank = Item(item.name, hp=item.hp).fill_in(campaign.rules)
     return (Change("made", after=item.name), *differences(blank, item, campaign.units, WATCHED))
 
 
@@ -100,13 +100,12 @@ def trace_of(before: Item | None, after: Item, outcome: Outcome, *, made: bool) 
 
 def make(campaign: Campaign, job: Job, task: Task, wreck: Item | None) -> None:
     """Create the job's item. One that replaces a wreck keeps the wreck's description."""
-    item = (
-        clone(wreck) if wreck else Item(job.item, max_hp=campaign.rules.items.hp, secret=job.secret)
-    )
+    item = clone(wreck) if wreck else Item(job.item, secret=job.secret).fill_in(campaign.rules)
     design = campaign.items.get(job.design)
     item.hp, item.crafted_by, item.notice_dc = item.max_hp, job.who, None
     item.conditions = item.modifications = ()
-    item.quality, item.faults = (design.quality, design.faults) if design else (1, ())
+    item.quality = design.quality if design else campaign.rules.items.quality
+    item.faults = design.faults if design else ()
     item.secret = item.secret or (not wreck and campaign.characters[job.who].secret)
     if task.does == "design":
         item.kind = "design"

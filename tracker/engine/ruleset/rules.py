@@ -113,6 +113,9 @@ class TimeRules:
 @dataclass
 class ItemRules:
     hp: int = declare(Whole(1))
+    level: int = declare(COUNT)
+    size: str = declare(Word(*SIZES))
+    quality: int = declare(Whole(1))
     broken_at: float = declare(SHARE)
     breakage_leaves: float = declare(SHARE)
     faults_start_hidden: bool = declare(FLAG)

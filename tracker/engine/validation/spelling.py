@@ -44,7 +44,7 @@ def respell(campaign: Campaign) -> None:
     items = Spellings(campaign.items)
     for job in jobs:
         # The job that makes an item spells it for those that wait.
-        if (task := rules.tasks_of.get(job.skill, {}).get(job.task)) and task.creates:
+        if campaign.makes_its_item(job):
             items.one(job.item)
     campaign.tools = {tools.one(name): count for name, count in campaign.tools.items()}
     for character in campaign.characters.values():

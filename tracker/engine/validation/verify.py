@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from tracker.engine.errors import Problems, Refusal, quote
 from tracker.engine.lookup import JobIndex
-from tracker.engine.model import UNSET, Campaign, Character, D100Skill, Item, Job, Skill
+from tracker.engine.model import Campaign, Character, D100Skill, Item, Job, Skill
 from tracker.engine.names import fold, pick, title
 from tracker.engine.play import Play
 from tracker.engine.resolution import progression, work
@@ -89,8 +89,7 @@ def verified_skill(rules: Rules, name: str, skill: Skill) -> Skill:
 
 
 def verify_item(campaign: Campaign, item: Item) -> None:
-    item.max_hp = campaign.rules.items.hp if item.max_hp == UNSET else item.max_hp
-    item.hp = item.max_hp if item.hp == UNSET else item.hp
+    item.fill_in(campaign.rules)
     if item.hp > item.max_hp:
         raise Refusal(f"{item.hp:,} is more than max_hp. The most is {item.max_hp:,}.", "hp")
     if item.crafted_by:
