@@ -8,12 +8,12 @@ from tracker.engine import fields
 from tracker.engine.clock import Units
 from tracker.engine.document import read_document, write_document
 from tracker.engine.edits.additions import add_file
-from tracker.engine.errors import Problems, Refusal, counted, listed, printable
+from tracker.engine.errors import Refusal, counted, listed, printable, refusals_at
 from tracker.engine.names import match, pick
 from tracker.files import atomic, campaign_file, spreadsheet
 from tracker.store import folders, history, queries
 from tracker.store.folders import campaigns, saves_folder
-from tracker.store.records import Loaded
+from tracker.store.records import Loaded, load_whole
 
 __all__ = [
     "SHEETS",
@@ -45,9 +45,8 @@ def create(
     """A new campaign, kept under `name`, else under its own. Nothing is made unless all is sound."""
     play = read_document(document)
     campaign = play.campaign
-    with (problems := Problems()).at("name"):
+    with refusals_at("name"):
         name = fields.NAME.read(name or campaign.name or fallback, Units())
-    problems.refuse_any()
     campaign.name = campaign.name or name
     with (
         folders.creating(saves, name) as database,
@@ -83,10 +82,9 @@ def open_example(saves: Path, example: str = "kestrel") -> Desk:
 
 def export(desk: Desk) -> str:
     with desk.database.transaction() as db:
-        loaded = Loaded(db)
-        loaded.load_jobs()
+        campaign = load_whole(db)
         log = queries.events(db, queries.LogFilter())
-    return campaign_file.dump(write_document(loaded.campaign, log))
+    return campaign_file.dump(write_document(campaign, log))
 
 
 def export_to(desk: Desk, path: Path) -> None:

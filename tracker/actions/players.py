@@ -8,13 +8,13 @@ from pathlib import Path
 
 from tracker.actions.desk import Desk
 from tracker.engine.clock import MOMENT
-from tracker.engine.errors import Problems, Refusal
+from tracker.engine.errors import Refusal, refusals_at
 from tracker.engine.players.disclosure import public_view
 from tracker.engine.players.public import PublicView
 from tracker.files import atomic, board
 from tracker.files.recap import recap as render
 from tracker.store import access, queries
-from tracker.store.records import Loaded
+from tracker.store.records import load_whole
 
 HABITS = "habits.json"
 """The last board's folder and the last recap's span. They are no part of the campaign."""
@@ -23,10 +23,9 @@ HABITS = "habits.json"
 def view(desk: Desk) -> PublicView:
     with desk.database.transaction() as db:
         desk.refuse_if_overtaken(db)
-        loaded = Loaded(db)
-        loaded.load_jobs()
+        campaign = load_whole(db)
         log = queries.events(db, queries.LogFilter())
-    return public_view(loaded.campaign, log)
+    return public_view(campaign, log)
 
 
 def habits(desk: Desk) -> dict[str, str]:
@@ -76,12 +75,11 @@ def note_recap(desk: Desk, public: PublicView, since: str) -> None:
 def recap(public: PublicView, since: str = "") -> list[str]:
     """The parts of the recap from a moment on, or from the start."""
     units, start = public.units, None
-    with (problems := Problems()).at("since"):
+    with refusals_at("since"):
         start = MOMENT.read(since, units) if since.strip() else None
         if start is not None and start > public.clock:
             now = units.moment(public.clock, full=True)
             raise Refusal(f"{units.moment(start, full=True)} is after the clock, {now}.")
-    problems.refuse_any()
     return render(public, start)
 
 

@@ -7,7 +7,7 @@ from tracker.engine.model import Campaign, Character, Item, Job
 from tracker.engine.names import match
 from tracker.store import history, queries
 from tracker.store.queries import LogFilter
-from tracker.store.records import Loaded
+from tracker.store.records import Loaded, load_whole
 
 __all__ = ["LogFilter", "closed_jobs", "job", "journal", "log", "names_of", "whole"]
 
@@ -37,9 +37,7 @@ def job(desk: Desk, reference: int | str) -> tuple[Campaign, Job]:
 def whole(desk: Desk) -> View:
     """The campaign with every job, closed ones too."""
     with desk.database.transaction() as db:
-        loaded = Loaded(db)
-        loaded.load_jobs()
-        return View(loaded.campaign, history.revision(db))
+        return View(load_whole(db), history.revision(db))
 
 
 def journal(desk: Desk, limit: int) -> list[history.Entry]:

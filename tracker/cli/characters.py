@@ -7,7 +7,7 @@ import typer
 from tracker.cli.kit import Reason, Session, Who, command, group
 from tracker.cli.lazy import edits
 from tracker.engine import fields
-from tracker.engine.errors import Problems
+from tracker.engine.errors import refusals_at
 from tracker.engine.model import Character
 from tracker.engine.reports import outlook, summaries
 from tracker.engine.reports.status import character_json
@@ -36,11 +36,10 @@ def add(
 ) -> None:
     """Add a character. Unless --tools says otherwise, they start with their skill's kit."""
     campaign, skills = session.desk.view().campaign, {}
-    with (problems := Problems()).at("skill"):
+    with refusals_at("skill"):
         for key, number in SKILL_NUMBERS.read(",".join(skill or ()), campaign.units).items():
             (main,) = fields.required(edits.skill_type(campaign, key))
             skills[key] = {main: number}
-    problems.refuse_any()
     session.report(edits.add_character(session.desk, {"name": name, **session.values}, skills))
 
 

@@ -11,7 +11,7 @@ from tracker.cli.lazy import reading
 from tracker.cli.output import status_line
 from tracker.cli.wording import table
 from tracker.engine import fields
-from tracker.engine.errors import Problems, Refusal
+from tracker.engine.errors import Refusal, refusals_at
 from tracker.engine.model import Campaign, Job
 
 if TYPE_CHECKING:
@@ -98,9 +98,8 @@ def progress(doing: str) -> Iterator[Callable[[float], None]]:
 def deadline_from(campaign: Campaign, by: str | None) -> int:
     from tracker.engine.chances.rehearsal import deadline_of, usual_deadline
 
-    with (problems := Problems()).at("--by"):
+    with refusals_at("--by"):
         return usual_deadline(campaign) if by is None else deadline_of(campaign, by)
-    raise Refusal(problems)
 
 
 def chances_json(chances: "Chances") -> dict[str, Any]:

@@ -3,15 +3,13 @@
 from typing import Any
 
 from tracker.cli.wording import table
-from tracker.engine.chances import branches
 from tracker.engine.chances.chain import Ending
-from tracker.engine.chances.odds import odds_of, points
+from tracker.engine.chances.odds import Band, next_bands, odds_of, points
 from tracker.engine.clock import duration
 from tracker.engine.model import Campaign, Job
 from tracker.engine.names import spoken
 from tracker.engine.play import Play
 from tracker.engine.reports import explain, outlook
-from tracker.engine.resolution import d100
 from tracker.engine.ruleset.rules import RESULTS
 
 
@@ -23,18 +21,14 @@ def chance_text(chance: float) -> str:
     return "<0.01%" if 0 < chance < 0.00005 else f"{chance:.2%}"
 
 
-def band_rows(campaign: Campaign, job: Job) -> list[tuple[str, int, int, str]]:
-    """Each band of the next d100 roll: its faces, and what it leads to by default."""
-    play, task = Play(campaign), campaign.task_of(job)
-    check = outlook.current_check(play, job)
-    if job.stretch or not check or task.sides != 100 or check.score < 1:
-        return []
-    rules, rows = campaign.rules, []
-    for band, low, high in d100.bands(rules.d100, check.score, task.near_miss):
-        roll = d100.judge(rules.d100, task, "check", check, low, "rolled")
-        outcome = branches.default_of(campaign, job, *d100.outcomes(rules, task, (roll,)))
-        rows.append((band, low, high, f"{explain.outcome_text(outcome)}; time x{outcome.time:g}"))
-    return rows
+def band_cells(band: Band) -> tuple[str, str, str]:
+    leads_to = f"{explain.outcome_text(band.outcome)}; time x{band.outcome.time:g}"
+    return spoken(band.name), explain.faces(band.low, band.high), leads_to
+
+
+def ending_cells(ending: Ending, chance: float) -> tuple[str, str]:
+    parts = (ending.result, ending.effect, "hidden fault" if ending.hidden_fault else "")
+    return ", ".join(filter(None, parts)), chance_text(chance).rjust(7)
 
 
 def odds_json(campaign: Campaign, job: Job) -> dict[str, Any]:
@@ -49,7 +43,7 @@ def odds_json(campaign: Campaign, job: Job) -> dict[str, Any]:
         "margin": odds.margin,
         "blocked": odds.blocked or None,
         "outcomes": [{**ending._asdict(), "p": p} for ending, p in in_order(odds.endings)],
-        "bands": {band: (high - low + 1) / 100 for band, low, high, _ in band_rows(campaign, job)},
+        "bands": {band: (high - low + 1) / 100 for band, low, high, _ in next_bands(campaign, job)},
     }
 
 
@@ -60,17 +54,8 @@ def odds_lines(campaign: Campaign, job: Job) -> list[str]:
         return [*lines, f"No chance: {odds.blocked}."]
     if job.stretch or job.rolls:
         lines.append("The dice already thrown or typed stand.")
-    bands = [
-        (spoken(band), explain.faces(low, high), leads_to)
-        for band, low, high, leads_to in band_rows(campaign, job)
-    ]
-    endings = [
-        (
-            ", ".join(filter(None, (result, effect, "hidden fault" * hidden))),
-            chance_text(p).rjust(7),
-        )
-        for (result, effect, hidden), p in in_order(odds.endings)
-    ]
+    bands = [band_cells(band) for band in next_bands(campaign, job)]
+    endings = [ending_cells(*each) for each in in_order(odds.endings)]
     left = " left" if job.started is not None else ""
     return [
         *lines,

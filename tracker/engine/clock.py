@@ -86,10 +86,11 @@ class Calendar:
     def date(self, day: int) -> tuple[int, str, int]:
         """The day of the month, the month and the year, of a day counted from 0."""
         year, left = divmod(self.origin() + day, sum(self.months.values()))
-        months = iter(self.months.items())
-        while left >= (month := next(months))[1]:
-            left -= month[1]
-        return left + 1, month[0], year
+        for month, days in self.months.items():
+            if left < days:
+                return left + 1, month, year
+            left -= days
+        raise AssertionError("the months make up the year")
 
     def weekday(self, day: int) -> str:
         if not self.weekdays:

@@ -12,8 +12,8 @@ from tracker.engine.lookup import fetch
 from tracker.engine.model import Campaign, Character, Item, Job, Reminder
 from tracker.engine.names import fold, keyword
 from tracker.engine.play import Play
-from tracker.engine.resolution.work import DIE
 from tracker.engine.ruleset.rules import rules_with, tidy_house_rules
+from tracker.engine.validation.progress import verify_progress
 from tracker.engine.validation.verify import place_of, verify
 
 FORMAT = 1
@@ -69,20 +69,14 @@ def read_all(
         try:
             found.append(read(record, row, units))
         except Refusal as refusal:
-            name = name_in(row)
-            problems.add(
-                refusal.problems, f"{section.removesuffix('s')} {quote(name) if name else position}"
-            )
+            which = quote(name) if (name := name_in(row)) else position
+            problems.add(refusal.problems, f"{section.removesuffix('s')} {which}")
     return found
 
 
 def name_in(row: Any) -> str:
-    named = (
-        (value for key, value in row.items() if keyword(key) == "name")
-        if isinstance(row, dict)
-        else ()
-    )
-    return str(next(iter(named), "")).strip()
+    pairs = row.items() if isinstance(row, dict) else ()
+    return next((str(value).strip() for key, value in pairs if keyword(key) == "name"), "")
 
 
 def write_document(campaign: Campaign, log: Iterable[Event]) -> Tables:
@@ -152,6 +146,21 @@ def take_in(play: Play, tables: Tables, problems: Problems, *, adding: bool = Fa
     add_named(campaign.items, items, problems)
     # A job with a number comes from an export, so it was admitted once and may since be blocked.
     entered = [job for job in jobs if not job.number]
+    enqueue(campaign, jobs, problems, adding=adding)
+    verify_progress(campaign, problems)
+    unread = names_unread(tables, [*campaign.characters.values(), *campaign.items.values(), *jobs])
+    try:
+        verify(play, entered)
+    except Refusal as refusal:
+        problems.extend(each for each in refusal.problems if not misses_one_of(unread, each.cause))
+        if not problems:
+            raise
+    problems.refuse_any()
+    return play
+
+
+def enqueue(campaign: Campaign, jobs: list[Job], problems: Problems, *, adding: bool) -> None:
+    """Give the jobs their places, and a number to each that has none."""
     campaign.next_job = max([campaign.next_job, *(job.number + 1 for job in jobs)])
     for place, job in enumerate(jobs, campaign.next_job if adding else 1):
         if not job.number:
@@ -165,32 +174,18 @@ def take_in(play: Play, tables: Tables, problems: Problems, *, adding: bool = Fa
         job.place = place
     if campaign.next_job > fields.LARGEST_NUMBER:
         problems.add(f"their numbers must stay below {fields.LARGEST_NUMBER:,}.", "jobs")
-    verify_progress(campaign, problems)
-    unread = [
-        name_in(row)
-        for section in RECORDS
-        if isinstance(rows := tables.get(section), list)
-        for row in rows
-    ]
-    mentions_unread = unread_filter(
-        unread, [*campaign.characters, *campaign.items, *(job.name for job in jobs)]
-    )
-    try:
-        verify(play, entered)
-    except Refusal as refusal:
-        problems.extend(each for each in refusal.problems if not mentions_unread(each.cause))
-        if not problems:
-            raise
-    problems.refuse_any()
-    return play
 
 
-def unread_filter(given: list[str], read: list[str]) -> Callable[[str], bool]:
+def names_unread(tables: Tables, read: list[Character | Item | Job]) -> set[str]:
+    """The names, as a refusal quotes them, of the file's records that could not be read."""
+    sections = (rows for name in RECORDS if isinstance(rows := tables.get(name), list))
+    given = {fold(quote(name_in(row))) for rows in sections for row in rows}
+    return given - {fold(quote(record.name)) for record in read}
+
+
+def misses_one_of(unread: set[str], cause: str) -> bool:
     """A record that could not be read is reported once, not again by each job that names it."""
-    lost = {fold(quote(name)) for name in given} - {fold(quote(name)) for name in read}
-    return lambda cause: (
-        cause.startswith("there is no") and any(name in fold(cause) for name in lost)
-    )
+    return cause.startswith("there is no") and any(name in fold(cause) for name in unread)
 
 
 def add_named(known: dict[str, Any], new: Iterable[Character | Item], problems: Problems) -> None:
@@ -201,24 +196,3 @@ def add_named(known: dict[str, Any], new: Iterable[Character | Item], problems: 
         else:
             taken.add(fold(record.name))
             known[record.name] = record
-
-
-def verify_progress(campaign: Campaign, problems: Problems) -> None:
-    """Work in progress is the tracker's own record. A hand edit must not leave it impossible."""
-    busy = set()
-    for job in campaign.jobs.values():
-        stretch, working = job.stretch, job.state == "working" and not job.at_once
-        awaits_die = stretch is not None and not stretch.options
-        if (
-            (job.state == "ended") != bool(job.result and job.ended is not None)
-            or (job.asking == DIE) != awaits_die
-            or (job.asking and not (stretch and job.is_open))
-            or (job.asking and stretch and stretch.options and not stretch.rolls)
-            or (job.at_once and job.is_open and not job.asking)
-            or (job.holding and not working)
-            or (working and fold(job.who) in busy)
-        ):
-            cause = f"{quote(job.state)} doesn't fit the job's progress. Take out the keys from number on."
-            problems.add(cause, place_of(job), "state")
-        if working:
-            busy.add(fold(job.who))

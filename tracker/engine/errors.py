@@ -46,6 +46,15 @@ class Problems(list[Problem]):
             raise Refusal(self)
 
 
+@contextmanager
+def refusals_at(*place: str) -> Iterator[None]:
+    """Say where a refusal arose: in which table, record or field."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(refusal.problems, *place) from None
+
+
 def advice_for(error: OSError) -> str:
     """What the system said, and what to do about it."""
     for codes, advice in (

@@ -39,3 +39,16 @@ def pick(what: str, name: str, known: Iterable[str], *place: str) -> str:
     if (found := match(name, choices)) is None:
         raise unknown(what, name, choices, *place)
     return found
+
+
+class Spellings(dict[str, str]):
+    """The first spelling met stands for all."""
+
+    def __init__(self, names: Iterable[str] = ()) -> None:
+        self.all(names)
+
+    def one(self, name: str) -> str:
+        return self.setdefault(fold(name), name)
+
+    def all(self, names: Iterable[str]) -> tuple[str, ...]:
+        return tuple(map(self.one, names))

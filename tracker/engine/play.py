@@ -5,6 +5,7 @@ from typing import Any
 
 from tracker.engine.dice import Dice, keyed
 from tracker.engine.events import Event
+from tracker.engine.fields import clone
 from tracker.engine.model import Campaign, Job
 
 Archive = Callable[[int | str], None]
@@ -73,3 +74,10 @@ class Play:
             ]
             self.tools_put_back = True
         job.holding = ()
+
+
+def with_tools_free(campaign: Campaign) -> Play:
+    """To ask what a job could do once no other holds a shared tool."""
+    jobless = clone(campaign)
+    jobless.jobs = {}
+    return Play(jobless)

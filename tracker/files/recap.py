@@ -34,10 +34,9 @@ def length(text: str) -> int:
 def clipped(line: str) -> str:
     if length(line) <= LONGEST_LINE:
         return line
-    return (
-        line.encode("utf-16-le")[: 2 * LONGEST_LINE].decode("utf-16-le", "ignore").rstrip("\\")
-        + "…"
-    )
+    start = line.encode("utf-16-le")[: 2 * LONGEST_LINE].decode("utf-16-le", "ignore")
+    # A backslash at the cut has lost what it escaped.
+    return start.rstrip("\\") + "…"
 
 
 def some(words: list[str]) -> str:

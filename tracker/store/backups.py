@@ -16,7 +16,7 @@ from sqlalchemy import Connection
 from tracker.engine.errors import Refusal, printable
 from tracker.store import access, history
 from tracker.store.database import FILE_NAME, Damaged, Database, connect
-from tracker.store.records import Loaded
+from tracker.store.records import load_whole
 from tracker.store.tables import RECORDS, STEPS, SWAPS
 
 FOLDER = "backups"
@@ -118,7 +118,7 @@ def verify(path: Path) -> Database:
     try:
         with source.transaction() as db:
             check(driver(db))
-            Loaded(db).load_jobs()
+            load_whole(db)
     except Damaged:
         cause = "it is damaged, or not a backup. Choose another from `tracker backups`."
         raise Damaged(cause, str(path)) from None

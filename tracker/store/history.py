@@ -125,11 +125,9 @@ def step_that_logged(db: Connection, line: int) -> Row[Any] | None:
         .where(SWAPS.c.kind == "event", SWAPS.c.id == line, ~STEPS.c.undone)
     )
     step = db.execute(wrote.order_by(STEPS.c.id.desc()).limit(1)).first()
-    return (
-        db.execute(select(STEPS).where(STEPS.c.id == step.replays)).one()
-        if step and step.replays
-        else step
-    )
+    if step and step.replays:
+        return db.execute(select(STEPS).where(STEPS.c.id == step.replays)).one()
+    return step
 
 
 def steps_from(db: Connection, first: int) -> list[Row[Any]]:

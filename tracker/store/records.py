@@ -1,6 +1,7 @@
 """Loads a campaign from its records, and works out which records an action changed."""
 
 import json
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, func, select
@@ -64,9 +65,8 @@ class Loaded:
             item = fields.read(Item, body, units).fill_in(campaign.rules)
             item.row, campaign.items[item.name] = row, item
         self.load_jobs(column.tag == "open")
-        if earlier := {link for job in campaign.jobs.values() for link in job.after} - set(
-            campaign.jobs
-        ):
+        links = {link for job in campaign.jobs.values() for link in job.after}
+        if earlier := links - campaign.jobs.keys():
             numbers = func.json_each(encode(list(earlier))).table_valued("value")
             self.load_jobs(column.id.in_(select(numbers.c.value)))
 
@@ -85,45 +85,44 @@ class Loaded:
 
     def changes(self, events: list[Event]) -> Rows:
         """The records to write for the campaign as it now is, and for these new events."""
-        campaign, units = self.campaign, self.campaign.units
+        # What was loaded and is not met again below has been removed.
         rows: Rows = dict.fromkeys(self.bodies)
-
-        def compare(
-            address: Address, record: Any, body: dict[str, Any], tag: str = "", key: str = ""
-        ) -> None:
-            text = encode(body)
-            if self.bodies.get(address) == text:
+        problems, units = Problems(), self.campaign.units
+        for address, record, content in self.contents():
+            if self.bodies.get(address) == content.body:
                 del rows[address]
-                return
-            rows[address] = Content(tag, key, "", text)
-            if address[0] != HEAD[0] and self.bodies:
+                continue
+            rows[address] = content
+            if record and self.bodies:
                 # Nothing is stored that could not be loaded again, such as a sum past its limit.
                 with problems.at(place_of(record)):
-                    fields.read(
-                        type(record), {k: v for k, v in body.items() if k != "place"}, units
-                    )
+                    fields.read(type(record), fields.write(record), units)
+        problems.refuse_any()
+        for number, event in enumerate(events, last_id(self.db, "event") + 1):
+            event.number, rows["event", number] = number, event_content(event)
+        return rows
 
-        problems = Problems()
-        compare(HEAD, campaign, write_head(campaign))
-        named: dict[str, list[Any]] = {
-            "character": [*campaign.characters.values()],
-            "item": [*campaign.items.values()],
+    def contents(self) -> Iterator[tuple[Address, Character | Item | Job | None, Content]]:
+        """The head and each record, as they would be stored. A new record is given its row."""
+        campaign = self.campaign
+        yield HEAD, None, Content("", "", "", encode(write_head(campaign)))
+        named: dict[str, Iterable[Character | Item]] = {
+            "character": campaign.characters.values(),
+            "item": campaign.items.values(),
         }
         for kind, records in named.items():
             last = max((row for each, row in self.bodies if each == kind), default=0)
             for record in records:
                 if not record.row:
                     record.row = last = last + 1
-                compare((kind, record.row), record, fields.write(record))
+                yield (kind, record.row), record, Content("", "", "", encode(fields.write(record)))
         for job in campaign.jobs.values():
-            body = fields.write(job) | {"place": job.place}
-            compare(
-                ("job", job.number), job, body, "open" if job.is_open else "closed", fold(job.name)
-            )
-        problems.refuse_any()
-        for number, event in enumerate(events, last_id(self.db, "event") + 1):
-            event.number, rows["event", number] = number, event_content(event)
-        return rows
+            yield ("job", job.number), job, job_content(job)
+
+
+def job_content(job: Job) -> Content:
+    body = encode(fields.write(job) | {"place": job.place})
+    return Content("open" if job.is_open else "closed", fold(job.name), "", body)
 
 
 def read_job(body: dict[str, Any], units: Units) -> Job:
@@ -137,3 +136,10 @@ def event_content(event: Event) -> Content:
     tag = "ledger" if event.credits else "skill" if event.kind == "skill" else ""
     words = fold(" ".join((explain.line(event), event.who, event.item, event.account)))
     return Content(tag, str(event.job or ""), words, encode(fields.write(event)))
+
+
+def load_whole(db: Connection) -> Campaign:
+    """With the closed jobs too."""
+    loaded = Loaded(db)
+    loaded.load_jobs()
+    return loaded.campaign

@@ -75,7 +75,7 @@ class Arranger:
             campaign, job = self.campaign, self.campaign.jobs[number]
             task, own = campaign.task_of(job), campaign.characters[who].tools
             tools = [tool for need in attempt.tools_needed(campaign, job, task) for tool in need]
-            tools += [campaign.rules.skills[job.skill].kit] if task.sides == 20 else []
+            tools.append(attempt.optional_kit(campaign, job, task))
             self.needs[number, who] = [
                 ("worker", who),
                 *(("tool", tool) for tool in tools if tool in campaign.tools and tool not in own),

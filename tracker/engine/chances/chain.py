@@ -193,10 +193,10 @@ class Chain:
                 odds.time_90, ended = seconds, ended + chance
                 continue
             state = self.states[number]
-            ending = state.cut_short(dice, spent)
-            moves, cost = (
-                ([(1.0, Move(0, 0, ending))], 0) if ending else (state.every_move, state.cost)
-            )
+            if ending := state.cut_short(dice, spent):
+                moves, cost = [(1.0, Move(0, 0, ending))], 0
+            else:
+                moves, cost = state.every_move, state.cost
             loops = not (timed or self.counts_dice or (budgeted and cost))
             if loops:
                 chance /= 1 - sum(share for share, move in moves if move.to is state)
@@ -218,9 +218,10 @@ class Chain:
         while len(walks) < WALKS and steps < MOST_STEPS_WALKED:
             seconds, dice, spent = 0, self.job.dice_used, self.job.spent
             at: State | Ending = self.first
-            while isinstance(at, State) and isinstance(
-                at := at.cut_short(dice, spent) or at, State
-            ):
+            while isinstance(at, State):
+                if ending := at.cut_short(dice, spent):
+                    at = ending
+                    break
                 move = at.move(random.choices(range(len(at.weights)), cum_weights=at.weights)[0])
                 seconds, dice, spent = seconds + move.seconds, dice + move.dice, spent + at.cost
                 at, steps = move.to, steps + 1

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from tracker.engine.model import Campaign, Job
 from tracker.engine.resolution import attempt
-from tracker.engine.resolution.blocks import Block, blocker
+from tracker.engine.resolution.blocks import AWAITS_WORK_ON_AN_ITEM, Block, blocker
 from tracker.engine.resolution.tick import Tick
 
 ROLL, WORKER, TOOL, PURSE, BLOCKED = "roll", "worker", "tool", "purse", "blocked"
@@ -79,13 +79,7 @@ class Inquest:
         key = block.watches[0]
         if isinstance(key, int):
             return campaign.jobs[key]
-        if block.cause not in (
-            "no_item",
-            "destroyed",
-            "design_fault",
-            "design_thought_fixed",
-            "research",
-        ):
+        if block.cause not in AWAITS_WORK_ON_AN_ITEM:
             return None
         others = [campaign.jobs[n] for n in self.on_item.get(key or "", ()) if n != job.number]
         if job.ended is not None:

@@ -4,103 +4,48 @@ Dice already thrown or typed stand, so a started job's odds are those of what is
 Decisions take their presets or defaults. Whatever the job waits for is taken to have come.
 """
 
-from dataclasses import dataclass, field
-from functools import lru_cache
 from textwrap import shorten
 from typing import NamedTuple
 
-from tracker.engine.chances import staffing
-from tracker.engine.chances.chain import Chain, Odds
-from tracker.engine.chances.rehearsal import Rehearsal
+from tracker.engine.chances import branches, staffing
+from tracker.engine.chances.chain import Odds
+from tracker.engine.chances.isolation import alone, solve
 from tracker.engine.clock import HOUR, MINUTE, duration
-from tracker.engine.edits.plans import hand_over
-from tracker.engine.fields import TOTAL, clone
-from tracker.engine.model import Campaign, Character, Job
+from tracker.engine.fields import clone
+from tracker.engine.model import Campaign, Job
 from tracker.engine.play import Play
 from tracker.engine.reports import outlook
-from tracker.engine.resolution import blocks
-from tracker.engine.ruleset.rules import RESULTS, Rules
-
-__all__ = ["Candidate", "Odds", "candidates", "odds_line", "odds_of", "percent", "skill_odds_line"]
+from tracker.engine.resolution import d100
+from tracker.engine.resolution.work import hand_over
+from tracker.engine.ruleset.rules import RESULTS, Outcome
 
 LINE_WIDTH, LONGEST_LABEL = 76, 28
 PLAIN_CHECK_DC = 15
 
 
-@dataclass(frozen=True)
-class Alone:
-    """A job with only what bears on its odds. Two that are alike share one answer."""
-
-    rules: Rules
-    likeness: str
-    campaign: Campaign = field(compare=False)
-    job: Job = field(compare=False)
-
-
-def once_its_turn_comes(campaign: Campaign, job: Job) -> Campaign:
-    """The workers and items once the jobs that it waits for have gone well."""
-    awaited = list(job.after)
-    if job.item and job.item not in campaign.items and not campaign.task_of(job).creates:
-        awaited += [
-            each.number
-            for each in campaign.open_jobs()
-            if each.item == job.item and campaign.task_of(each).creates
-        ][:1]
-    found: set[int] = set()
-    while awaited:
-        if (number := awaited.pop()) not in found:
-            found.add(number)
-            awaited += campaign.jobs[number].after if campaign.jobs[number].is_open else ()
-    if job.started is not None or not any(campaign.jobs[number].is_open for number in found):
-        return campaign
-    earlier = clone(campaign)
-    earlier.jobs = {n: each for n, each in campaign.jobs.items() if n in found}
-    earlier.credits = TOTAL.high
-    later = Rehearsal(earlier).without_luck()
-    later.characters = campaign.characters | later.characters
-    later.items = campaign.items | later.items
-    return later
-
-
-def alone(campaign: Campaign, job: Job) -> Alone:
-    then = once_its_turn_comes(campaign, job)
-    rules, task, worker = campaign.rules, campaign.task_of(job), then.characters[job.who]
-    kit = rules.skills[job.skill].kit if task.sides == 20 else ""
-    has_kit = kit and (
-        Play(campaign).can_use(job, kit)
-        # A job that lists the kit among its tools waits for it.
-        or kit in (job.tools or ())
-    )
-    tools = (kit,) if has_kit else ()
-    worker = Character(
-        job.who, "", worker.tech_level, worker.education, tools, skills=worker.skills
-    )
-    job, bare = clone(job), Campaign(seed=0, credits=TOTAL.high, rules=rules)
-    job.name = job.note = job.gm_note = job.design = ""
-    job.number = job.place = job.worked = job.taken_up = 0
-    job.after = job.holding = ()
-    bare.characters, bare.presets = {job.who: worker}, campaign.presets
-    item = then.items.get(job.item)
-    bare.items = {item.name: item} if item else {}
-    if blocks.item_block(bare, job, task):
-        job.item, bare.items = "", {}
-    return Alone(rules, repr((job, worker, item, campaign.presets)), bare, job)
-
-
-@lru_cache(maxsize=512)
-def solve(case: Alone) -> Odds:
-    campaign, job = case.campaign, case.job
-    block = blocks.skill_block(Play(campaign), job, campaign.task_of(job))
-    if block and not job.stretch:
-        return Odds(blocked=str(block))
-    if block:
-        # The roll in hand stands, but no other could follow it.
-        job.repeat = False
-    return Chain(campaign, job).odds()
-
-
 def odds_of(campaign: Campaign, job: Job) -> Odds:
     return solve(alone(campaign, job))
+
+
+class Band(NamedTuple):
+    name: str
+    low: int
+    high: int
+    outcome: Outcome
+    """What it leads to by default."""
+
+
+def next_bands(campaign: Campaign, job: Job) -> list[Band]:
+    """The bands of the job's next d100 roll; none if it has rolled, or rolls no d100."""
+    rules, task = campaign.rules, campaign.task_of(job)
+    if job.stretch or task.sides != 100 or (check := d100.check(campaign, job)).score < 1:
+        return []
+    found = []
+    for name, low, high in d100.bands(rules.d100, check.score, task.near_miss):
+        roll = d100.judge(rules.d100, task, "check", check, low, "rolled")
+        outcome = branches.default_of(campaign, job, *d100.outcomes(rules, task, (roll,)))
+        found.append(Band(name, low, high, outcome))
+    return found
 
 
 def percent(chance: float) -> str:

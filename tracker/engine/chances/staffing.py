@@ -3,20 +3,20 @@
 from tracker.engine.errors import Refusal
 from tracker.engine.fields import clone
 from tracker.engine.model import Campaign, Job
-from tracker.engine.play import Play
+from tracker.engine.play import with_tools_free
 from tracker.engine.resolution import attempt, blocks
 from tracker.engine.validation import orders
 
 
 def can_do(campaign: Campaign, job: Job, who: str) -> bool:
     """Whether they have the skill and ranks, and the tools once the shared ones come free."""
-    job, idle = clone(job), clone(campaign)
-    job.who, job.holding, idle.jobs = who, (), {}
+    job = clone(job)
+    job.who, job.holding = who, ()
     try:
         orders.verify_order(campaign, job)
     except Refusal:
         return False
-    play, task = Play(idle), campaign.task_of(job)
+    play, task = with_tools_free(campaign), campaign.task_of(job)
     return not blocks.skill_block(play, job, task) and all(
         any(play.can_use(job, tool) for tool in need)
         for need in attempt.tools_needed(campaign, job, task)

@@ -2,17 +2,15 @@
 
 from typing import Any
 
-from tracker.engine.errors import Refusal
+from tracker.engine.errors import refusals_at
 from tracker.engine.fields import NOTE, Kind
 from tracker.engine.play import Play
 
 
 def given(play: Play, name: str, kind: Kind, raw: object) -> Any:
     """A typed value, or a refusal that names its field."""
-    try:
+    with refusals_at(name):
         return kind.read(raw, play.campaign.units)
-    except Refusal as refusal:
-        raise Refusal(refusal.problems, name) from None
 
 
 def reason_text(play: Play, reason: str) -> str:

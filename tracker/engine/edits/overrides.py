@@ -29,7 +29,7 @@ def override_result(play: Play, reference: int | str, result: str, reason: str) 
     changes = (Change("result", job.result or "pending", result), *put_right(play, job, outcome))
     play.record("overridden", job, result=result, changes=changes, text=reason, by_gm=True)
     release_started_followers(campaign, job)
-    job.looks_finished = result == "done" or (result == "faulty" and not known)
+    job.looks_finished = results.looks_finished(result, fault_known=known)
     if job.is_open:
         job.started = campaign.clock if job.started is None else job.started
         results.end(play, job, result, by_gm=True)

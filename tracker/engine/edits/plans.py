@@ -1,6 +1,5 @@
 """Changing plans: pause, resume, cancel, reassign and reorder."""
 
-from tracker.engine.clock import scale_up
 from tracker.engine.errors import Refusal
 from tracker.engine.events import Change
 from tracker.engine.lookup import open_job
@@ -47,22 +46,9 @@ def cancel_job(play: Play, reference: int | str) -> None:
     work.reconcile(play)
 
 
-def hand_over(play: Play, job: Job, who: str) -> None:
-    """Give a job to another worker, who rolls afresh for what is left of its stretch."""
-    if job.at_once:
-        raise Refusal(f"{job.label} is a check at the table. Cancel it and make another.", "who")
-    job.who = play.campaign.character(who, "who").name
-    if stretch := job.stretch:
-        least = scale_up(stretch.base, play.campaign.rules.time.reassigned_minimum)
-        job.carried = max(stretch.base - stretch.done, least) or None
-    job.stretch, job.asking = None, ""
-    if job.state == "working":
-        work.release(play, job)
-
-
 def assign(play: Play, job: Job, who: str) -> None:
     before = job.who
-    hand_over(play, job, who)
+    work.hand_over(play, job, who)
     if job.who == before:
         raise Refusal(f"{before} already has {job.label}.", "who")
     play.record("assigned", job, changes=(Change("who", before, job.who),), by_gm=True)

@@ -2,7 +2,6 @@
 
 from tracker.engine import fields
 from tracker.engine.clock import scale_up
-from tracker.engine.edits import plans
 from tracker.engine.edits.inputs import reason_text
 from tracker.engine.edits.jobs import rename_item_in, verify_entered, waiting_for
 from tracker.engine.edits.rerolls import rejudge
@@ -50,7 +49,7 @@ def edit_job(play: Play, reference: int | str, values: Values, reason: str = "")
     if old.started is not None:
         refuse_new_purpose(old, job)
     if fold(job.who) != fold(old.who):
-        plans.hand_over(play, job, job.who)
+        work.hand_over(play, job, job.who)
     if campaign.task_of(old).creates:
         rename_item_in(waiting_for(campaign, old), old.item, job.item or job.name)
     verify_entered(play, job)

@@ -1,7 +1,7 @@
 """The campaign's own settings, its calendar, reminders and house rules."""
 
 from tracker.engine import fields
-from tracker.engine.errors import Problems, Refusal, unknown
+from tracker.engine.errors import Refusal, refusals_at, unknown
 from tracker.engine.events import Change, differences
 from tracker.engine.fields import Values
 from tracker.engine.model import Reminder
@@ -64,11 +64,10 @@ def set_rule(play: Play, key: str, value: str) -> None:
         raise unknown("rule", key, (row.key for row in rulebook.rows(campaign.house_rules)), "key")
     if before is None:
         rulebook.refuse_dotted_name(campaign.house_rules, path, wanted)
-    with (problems := Problems()).at("rules"):
+    with refusals_at("rules"):
         house_rules = tidy_house_rules(rulebook.with_rule(campaign.house_rules, path, wanted))
         campaign.house_rules = rulebook.departures(house_rules, defaults())
         campaign.rules = rules_with(campaign.house_rules, campaign.shift)
-    problems.refuse_any()
     after = rulebook.in_force(campaign.house_rules, path)
     if before != after:
         change = Change(".".join(path), rulebook.as_text(before), rulebook.as_text(after))

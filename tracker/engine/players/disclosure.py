@@ -182,9 +182,8 @@ def faults_found(event: Event) -> tuple[str, ...]:
     def known_in(text: str) -> Counter[str]:
         return Counter(m[1] for part in listed_in(text) if (m := KNOWN_FAULT.fullmatch(part)))
 
-    changes = (change for change in event.changes if change.what == "faults")
-    return tuple(
-        sorted(
-            what for c in changes for what in (known_in(c.after) - known_in(c.before)).elements()
-        )
-    )
+    found = Counter[str]()
+    for change in event.changes:
+        if change.what == "faults":
+            found += known_in(change.after) - known_in(change.before)
+    return tuple(sorted(found.elements()))

@@ -32,6 +32,11 @@ def tools_needed(campaign: Campaign, job: Job, task: Task) -> list[tuple[str, ..
     return [needs] if needs else []
 
 
+def optional_kit(campaign: Campaign, job: Job, task: Task) -> str:
+    """The kit that a d20 check is better for, but can do without. Empty if there is none."""
+    return campaign.rules.skills[job.skill].kit if task.sides == 20 else ""
+
+
 def time(campaign: Campaign, job: Job, task: Task) -> tuple[Span, dict[str, float]]:
     """The next stretch's base time, and what multiplies it."""
     if job.carried:

@@ -29,6 +29,13 @@ REASONS = {
     "hopeless": "it can't succeed: the best total is {0}, against DC {1}",
 }
 BARS_A_ROLL = ("credits", "rating", "ranks", "hopeless")
+AWAITS_WORK_ON_AN_ITEM = (
+    "no_item",
+    "destroyed",
+    "design_fault",
+    "design_thought_fixed",
+    "research",
+)
 
 
 class Block(NamedTuple):
@@ -77,8 +84,10 @@ def item_block(campaign: Campaign, job: Job, task: Task) -> Block | None:
     item, cause = campaign.items.get(job.item), ""
     if job.item in campaign.characters[job.who].stalled and task.does in ("design", "research"):
         cause = "research" if task.creates else ""
-    elif item is None or not item.hp:
-        cause = "" if task.creates else "destroyed" if item else "no_item"
+    elif item is None:
+        cause = "" if task.creates else "no_item"
+    elif not item.hp:
+        cause = "" if task.creates else "destroyed"
     elif task.creates and not (task.converts or task.does == item.kind == "design"):
         cause = "exists"
     return Block(cause, (job.item,), (job.item,)) if cause else None

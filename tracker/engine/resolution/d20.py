@@ -155,9 +155,8 @@ def outcome(campaign: Campaign, job: Job, task: Task, rolls: tuple[Roll, ...]) -
         if roll.purpose == "hide":
             found.notice_dc = total(roll)
         elif task.does == "mend" and (item := campaign.items.get(job.item)):
-            points = max(
-                1, scale_down(total(roll), campaign.rules.d20.repair.hp_by_size[item.size])
-            )
+            for_size = campaign.rules.d20.repair.hp_by_size[item.size]
+            points = max(1, scale_down(total(roll), for_size))
             if roll.purpose == "damage":
                 found.hp = -points
             elif success and not job.remove:

@@ -30,8 +30,12 @@ def apply(play: Play, job: Job, task: Task, outcome: Outcome) -> None:
                 play.record("attempted", job, result=result, changes=changes)
             return
         result, reason = ending.result, ending.cut_short
-    job.looks_finished = result == "done" or (result == "faulty" and not outcome.known)
+    job.looks_finished = looks_finished(result, fault_known=outcome.known)
     end(play, job, result, changes=changes, text=reason)
+
+
+def looks_finished(result: str, *, fault_known: bool) -> bool:
+    return result == "done" or (result == "faulty" and not fault_known)
 
 
 def tries_again(campaign: Campaign, job: Job, task: Task, outcome: Outcome) -> bool:
@@ -86,14 +90,14 @@ def carry_out(play: Play, job: Job, task: Task, outcome: Outcome) -> tuple[Chang
 def trace_of(before: Item | None, after: Item, outcome: Outcome, *, made: bool) -> Trace | None:
     if before is None or made:
         return Trace(made=True, hp=after.hp if before else 0)
+    lost_faults = tuple(each for each in before.faults if each not in after.faults)
     trace = Trace(
         hp=after.hp - before.hp,
         quality=outcome.quality,
         gained=tuple(each for each in after.conditions if each not in before.conditions),
         lost=tuple(each for each in before.conditions if each not in after.conditions),
-        cleared=tuple(each for each in before.faults if each not in after.faults)
-        if len(after.faults) < len(before.faults)
-        else (),
+        # A fault that was only revealed differs too, but then there are as many as before.
+        cleared=lost_faults if len(after.faults) < len(before.faults) else (),
     )
     return None if trace == Trace() else trace
 

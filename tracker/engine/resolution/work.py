@@ -1,6 +1,7 @@
 """One job's life: a stretch starts, is rolled, is decided and ends."""
 
 from tracker.engine.clock import Span, scale_up
+from tracker.engine.errors import Refusal
 from tracker.engine.events import Roll
 from tracker.engine.model import Job, Stretch
 from tracker.engine.play import Play
@@ -29,7 +30,7 @@ def take_tools(play: Play, job: Job, task: Task) -> None:
 def take_kit(play: Play, job: Job, task: Task) -> None:
     """A d20 check takes a shared kit if one is free, and goes ahead without it if not."""
     campaign = play.campaign
-    kit = campaign.rules.skills[job.skill].kit if task.sides == 20 else ""
+    kit = attempt.optional_kit(campaign, job, task)
     if kit in campaign.tools and play.can_use(job, kit) and attempt.check(play, job, task):
         play.take(job, kit)
 
@@ -40,6 +41,19 @@ def release(play: Play, job: Job, block: Block | None = None) -> None:
     job.state = "queued"
     if block and play.logging:
         play.record("blocked", job, text=str(block))
+
+
+def hand_over(play: Play, job: Job, who: str) -> None:
+    """Give a job to another worker, who rolls afresh for what is left of its stretch."""
+    if job.at_once:
+        raise Refusal(f"{job.label} is a check at the table. Cancel it and make another.", "who")
+    job.who = play.campaign.character(who, "who").name
+    if stretch := job.stretch:
+        least = scale_up(stretch.base, play.campaign.rules.time.reassigned_minimum)
+        job.carried = max(stretch.base - stretch.done, least) or None
+    job.stretch, job.asking = None, ""
+    if job.state == "working":
+        release(play, job)
 
 
 def begin(play: Play, job: Job) -> None:
@@ -236,7 +250,7 @@ def reconcile(play: Play) -> None:
         job.holding = ()
         task = campaign.task_of(job)
         wanted = {tool for need in attempt.tools_needed(campaign, job, task) for tool in need}
-        wanted.add(campaign.rules.skills[job.skill].kit if task.sides == 20 else "")
+        wanted.add(attempt.optional_kit(campaign, job, task))
         for tool in held[job.number]:
             if tool in wanted and play.can_use(job, tool):
                 play.take(job, tool)

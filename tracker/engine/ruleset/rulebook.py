@@ -126,13 +126,14 @@ def refuse_dotted_name(house_rules: dict[str, Any], path: Path, value: Any) -> N
 
 def departures(house_rules: dict[str, Any], base: dict[str, Any]) -> dict[str, Any]:
     """Only what differs from the defaults."""
-    found = {
-        key: departures(value, base[key])
-        if isinstance(value, dict) and isinstance(base.get(key), dict)
-        else value
-        for key, value in house_rules.items()
-    }
-    return {key: value for key, value in found.items() if value not in ({}, base.get(key))}
+    found = {}
+    for key, value in house_rules.items():
+        usual = base.get(key)
+        both_tables = isinstance(value, dict) and isinstance(usual, dict)
+        own = departures(value, base[key]) if both_tables else value
+        if own not in ({}, usual):
+            found[key] = own
+    return found
 
 
 def search(rules: list[Rule], text: str) -> list[Rule]:

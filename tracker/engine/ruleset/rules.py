@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from tracker.engine.clock import SHIFT, DiceOrTime, Shift, Span, Units
-from tracker.engine.errors import Problems, Refusal, quote
+from tracker.engine.errors import Refusal, quote, refusals_at
 from tracker.engine.fields import (
     COUNT,
     FACTOR,
@@ -28,9 +28,8 @@ from tracker.engine.fields import (
     read,
     write,
 )
-from tracker.engine.names import keyword
+from tracker.engine.names import Spellings, keyword
 from tracker.engine.ruleset.rule_checks import verify_rules
-from tracker.engine.validation.spelling import unify_spellings
 
 SIZES = ("fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal")
 BANDS = ("critical", "quick", "success", "near_miss", "failure", "bad_failure", "fumble")
@@ -244,9 +243,8 @@ def _as_read(given: dict[str, Any], parsed: dict[str, Any]) -> dict[str, Any]:
 @lru_cache(maxsize=16)
 def _build(house_rules: str, shift: Shift | None) -> Rules:
     merged = overlaid(defaults(), json.loads(house_rules))
-    with (problems := Problems()).at("time"):
+    with refusals_at("time"):
         time = read(TimeRules, merged["time"], Units())
-    problems.refuse_any()
     rules = read(Rules, merged, Units((shift or time.shift).length, time.week, time.round))
     for sides, tasks in ((100, rules.d100.tasks), (20, rules.d20.tasks)):
         for task in tasks.values():
@@ -264,3 +262,16 @@ def _build(house_rules: str, shift: Shift | None) -> Rules:
     verify_rules(rules, merged)
     unify_spellings(rules)
     return rules
+
+
+def unify_spellings(rules: Rules) -> tuple[Spellings, Spellings]:
+    """Spell the rules' tools and conditions one way each, and give those spellings."""
+    tools, conditions = Spellings(), Spellings(["fault"])
+    for skill in rules.skills.values():
+        skill.kit = tools.one(skill.kit)
+    for task in (*rules.d20.tasks.values(), *rules.d100.tasks.values()):
+        task.adds, task.removes = conditions.one(task.adds), conditions.one(task.removes)
+        task.set_off_by = conditions.one(task.set_off_by)
+        for grade in task.grades.values():
+            grade.needs = tools.all(grade.needs)
+    return tools, conditions

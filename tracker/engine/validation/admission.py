@@ -1,10 +1,9 @@
 """What must hold of a job as it is entered. If it ceases to hold later, the job is only blocked."""
 
 from tracker.engine.errors import Problems, Refusal, nearest, quote, unknown
-from tracker.engine.fields import clone
 from tracker.engine.model import Campaign, Job
 from tracker.engine.names import spoken
-from tracker.engine.play import Play
+from tracker.engine.play import Play, with_tools_free
 from tracker.engine.resolution import attempt, blocks, d20
 from tracker.engine.ruleset.rules import Task
 
@@ -82,12 +81,6 @@ def within_reach(campaign: Campaign, job: Job, task: Task) -> None:
     block = blocks.skill_block(with_tools_free(campaign), job, task)
     if block:
         raise Refusal(f"{block}.", "level" if block.cause == "ranks" else "repeat")
-
-
-def with_tools_free(campaign: Campaign) -> Play:
-    jobless = clone(campaign)
-    jobless.jobs = {}
-    return Play(jobless)
 
 
 TESTS = (
