@@ -64,7 +64,8 @@ add_reminder = Action(settings.add_reminder)
 remove_reminder = Action(settings.remove_reminder)
 set_rule = Action(settings.set_rule)
 
-# What a form starts from.
+# What a form or a command starts from.
 order_of = copies.order_of
 duplicate_order = copies.duplicate_order
 skill_type = skills.skill_type
+read_scores = skills.read_scores

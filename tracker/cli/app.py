@@ -13,20 +13,25 @@ from typer.core import TyperGroup
 from typer.main import get_group
 
 from tracker import __version__
-from tracker.cli.kit import AsJson, Saves, Session, Which
+from tracker.cli.kit import AsJson, Saves, Which
+from tracker.cli.session import Session
 from tracker.engine.errors import Refusal, advice_for, printable
 
-# The modules of the top-level commands, and each group's module and name in it.
-MODULES = ("campaigns", "reports", "time", "forecasting", "sharing")
+# The modules of the top-level commands, in the order of `--help`.
+MODULES = (
+    *("campaigns", "settings", "reports", "advancing", "rolling", "undoing"),
+    *("forecasting", "sharing", "players", "backups"),
+)
+# Each group's module, and its name there.
 GROUPS = {
     "job": ("jobs", "commands"),
     "character": ("characters", "commands"),
     "skill": ("skills", "commands"),
-    "item": ("workshop", "items"),
-    "fault": ("workshop", "faults"),
-    "purse": ("workshop", "purse"),
-    "reminder": ("time", "reminders"),
-    "rule": ("campaigns", "rules"),
+    "item": ("items", "commands"),
+    "fault": ("faults", "commands"),
+    "purse": ("purse", "commands"),
+    "reminder": ("reminders", "commands"),
+    "rule": ("settings", "rules"),
 }
 
 

@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from tracker.cli.kit import Session, Yes, command, group
+from tracker.cli.kit import Yes, command, group
 from tracker.cli.lazy import backups
+from tracker.cli.session import Session
 from tracker.cli.wording import table
 from tracker.engine.reports.explain import brief
 

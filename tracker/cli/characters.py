@@ -4,21 +4,18 @@ from typing import Annotated
 
 import typer
 
-from tracker.cli.kit import Reason, Session, Who, command, group
+from tracker.cli.kit import CancelJobs, Reason, Who, command, group
 from tracker.cli.lazy import edits
-from tracker.engine import fields
-from tracker.engine.errors import refusals_at
+from tracker.cli.session import Session
 from tracker.engine.model import Character
 from tracker.engine.reports import outlook, summaries
 from tracker.engine.reports.status import character_json
 
 commands = group("Add, change, retire and remove characters.")
 
-SKILL_NUMBERS = fields.Table(fields.WORD, fields.SIGNED)
 Successor = Annotated[
     str, typer.Option("--jobs-to", metavar="WHO", help="Who takes over their open jobs.")
 ]
-CancelJobs = Annotated[bool, typer.Option("--cancel-jobs", help="Cancel the open jobs concerned.")]
 
 
 @command(
@@ -35,11 +32,7 @@ def add(
     ] = None,
 ) -> None:
     """Add a character. Unless --tools says otherwise, they start with their skill's kit."""
-    campaign, skills = session.desk.view().campaign, {}
-    with refusals_at("skill"):
-        for key, number in SKILL_NUMBERS.read(",".join(skill or ()), campaign.units).items():
-            (main,) = fields.required(edits.skill_type(campaign, key))
-            skills[key] = {main: number}
+    skills = edits.read_scores(session.desk.view().campaign, ",".join(skill or ()))
     session.report(edits.add_character(session.desk, {"name": name, **session.values}, skills))
 
 

@@ -2,20 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from tracker.cli.kit import Session, command, group
+from tracker.cli.kit import command, group
 from tracker.cli.lazy import reading
 from tracker.cli.output import status_line
-from tracker.cli.wording import table
+from tracker.cli.session import Session
 from tracker.engine import fields
 from tracker.engine.errors import Refusal, refusals_at
 from tracker.engine.model import Campaign, Job
-
-if TYPE_CHECKING:
-    from tracker.engine.chances.forecast import Chances
 
 commands = group()
 
@@ -24,7 +21,6 @@ ODDS_KEYS = (
     *("grade", "time", "dc", "remove", "value", "level", "size", "circumstances", "alarm"),
     *("electronic", "repeat", "budget", "take", "research", "modifier", "cost", "presets"),
 )
-CHART_WIDTH, CHART_HEIGHT = 72, 6
 
 By = Annotated[
     str | None,
@@ -102,19 +98,6 @@ def deadline_from(campaign: Campaign, by: str | None) -> int:
         return usual_deadline(campaign) if by is None else deadline_of(campaign, by)
 
 
-def chances_json(chances: "Chances") -> dict[str, Any]:
-    return {
-        "margin": chances.margin,
-        "ended_50_s": chances.ended_50,
-        "ended_90_s": chances.ended_90,
-        "mean_spend": chances.mean_spend,
-        "spend_90": chances.spend_90,
-        "p_hidden_fault": chances.p_hidden_fault,
-        "p_catastrophe": chances.p_catastrophe,
-        "causes": [{**cause._asdict(), "p": share} for cause, share in chances.causes],
-    }
-
-
 @command(
     commands,
     'forecast --by "day 10"',
@@ -133,52 +116,17 @@ def forecast(
     ] = False,
 ) -> None:
     """Show the chance that the queue is done by a deadline, and what makes it late."""
+    from tracker.cli.forecast_report import forecast_json, forecast_lines
     from tracker.engine.chances.forecast import Forecaster
-    from tracker.engine.reports import prospects
 
     campaign = session.desk.view().campaign
-    deadline, units = deadline_from(campaign, by), campaign.units
-    forecaster = Forecaster(campaign, deadline, wanted or (), for_players=players)
+    forecaster = Forecaster(
+        campaign, deadline_from(campaign, by), wanted or (), for_players=players
+    )
     with progress("Forecasting") as tell:
         forecaster.run(runs, tell)
     found = forecaster.so_far()
-    together, few = found.together, len(found.wanted) < len(found.jobs)
-    rows = [
-        (f"{job.number}{'*' * (few and job.number in found.wanted)}", job.name, *cells)
-        for job, chances in found.jobs
-        for cells in [prospects.cells(units, chances)]
-    ]
-    total = ("*" * few, "Chosen jobs" if few else "All jobs", *prospects.cells(units, together))
-    causes = prospects.cause_lines(together, 5)
-    session.show(
-        {
-            "by_s": deadline,
-            "runs": runs,
-            "for_players": players,
-            "p_all_done": together.p_done,
-            **chances_json(together),
-            "jobs": [
-                {"number": job.number, "name": job.name, "who": job.who}
-                | {"chosen": job.number in found.wanted, "p_done": chances.p_done}
-                | chances_json(chances)
-                for job, chances in found.jobs
-            ],
-        },
-        [
-            prospects.headline(campaign, found),
-            f"From {runs:,} runs, with what the {'players know' if players else 'GM knows'}.",
-            "",
-            *prospects.chart(units, together, deadline, CHART_WIDTH, CHART_HEIGHT),
-            "",
-            *table([("#", "Job", *prospects.HEADS), *rows, total]),
-            "Dates are when the work ends, whatever its result. Spend is the mean still to pay.",
-            "Fault and Cata. are the risks of a hidden fault and of a catastrophe.",
-            *(
-                ["", "What makes it miss the deadline, in this share of runs", *causes]
-                * bool(causes)
-            ),
-        ],
-    )
+    session.show(forecast_json(found), forecast_lines(campaign, found))
 
 
 @command(commands, 'plan --by "day 10"', 'plan --by "day 10" --job 1 --job 2 --apply')
@@ -190,29 +138,15 @@ def plan(
 ) -> None:
     """Find who should do each unstarted job, and in what order, for the best chance."""
     from tracker.actions.planning import apply_plan
+    from tracker.cli.forecast_report import plan_json, plan_lines
     from tracker.engine.chances import planner
-    from tracker.engine.reports import prospects
 
     campaign, revision = session.desk.view()
     deadline = deadline_from(campaign, by)
     with progress("Planning") as tell:
         found = planner.plan(campaign, deadline, wanted or (), tell)
-    lines, applied = prospects.verdict(campaign, found), apply and bool(found.steps)
-    if found.steps:
-        rows = [prospects.step_cells(campaign, step) for step in found.steps]
-        closing = "Applied. `tracker undo` takes it back." if apply else "Add --apply to do it."
-        lines += ["", *table([prospects.STEP_HEADS, *rows]), "", closing]
+    lines, applied = plan_lines(campaign, found, applied=apply), apply and bool(found.steps)
     if applied:
         basis = revision if session.revision is None else session.revision
         revision = apply_plan(session.desk, found, basis).view.revision
-    changes = [
-        {"number": step.job.number, "job": step.job.name}
-        | {"who_before": step.job.who, "who": step.who}
-        | {"position_before": step.old_position, "position": step.position}
-        for step in found.steps
-    ]
-    figures = {"p_before": found.p_before, "p_after": found.p_after, "margin": found.margin}
-    session.show(
-        {"by_s": deadline, **figures, "changes": changes, "applied": applied, "revision": revision},
-        lines,
-    )
+    session.show(plan_json(found) | {"applied": applied, "revision": revision}, lines)

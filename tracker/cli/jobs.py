@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tracker.cli.kit import JobName, Reason, Session, Who, command, group
+from tracker.cli.kit import JobName, Reason, Who, command, group
 from tracker.cli.lazy import edits, reading
+from tracker.cli.session import Session
 from tracker.engine.model import Job
 from tracker.engine.play import Play
 from tracker.engine.reports import explain, summaries

@@ -1,21 +1,14 @@
-"""What every command shares: the common options, the campaign, and how results are printed."""
+"""Declares commands: the options that they share, and those made from a record's fields."""
 
-import inspect
-import json
-import sys
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+from tracker.cli.session import Session
 from tracker.engine import fields
-from tracker.engine.errors import Refusal
-
-if TYPE_CHECKING:
-    from tracker.actions.desk import Desk, Report
 
 Command = Callable[..., None]
 
@@ -39,66 +32,11 @@ Revision = Annotated[
 JobName = Annotated[str, typer.Argument(metavar="JOB", help="Its number or its name.")]
 Who = Annotated[str, typer.Argument(metavar="WHO", help="A character's name.")]
 Reason = Annotated[str, typer.Option(metavar="TEXT", help="Why, for the log.")]
+CancelJobs = Annotated[bool, typer.Option("--cancel-jobs", help="Cancel the open jobs concerned.")]
+PrivateFile = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="FILE", help="A private file.")
+]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Don't ask first.")]
-
-
-@dataclass
-class Session:
-    """One run of a command."""
-
-    saves_option: Path | None = None
-    campaign: str | None = None
-    as_json: bool = False
-    revision: int | None = None
-    values: dict[str, Any] = field(default_factory=dict)
-    """The options that were made from a record's fields, where given."""
-
-    @property
-    def saves(self) -> Path:
-        from tracker.actions.campaigns import saves_folder
-
-        return saves_folder(self.saves_option)
-
-    @cached_property
-    def desk(self) -> "Desk":
-        from tracker.actions.campaigns import open_campaign
-
-        desk = open_campaign(self.saves, self.campaign)
-        return desk if self.revision is None else desk.based_on(self.revision)
-
-    def show(self, data: object, lines: Iterable[str]) -> None:
-        print(json.dumps(data, ensure_ascii=False, indent=2) if self.as_json else "\n".join(lines))
-
-    def report(
-        self, report: "Report[Any]", lines: Iterable[str] | None = None, **more: object
-    ) -> None:
-        """Confirm an action: by default with what it logged, and any decision now open."""
-        from tracker.cli.wording import decision_lines
-        from tracker.engine.reports import explain, status
-
-        campaign = report.view.campaign
-        if self.as_json:
-            self.show(
-                {
-                    "summary": report.summary,
-                    "revision": report.view.revision,
-                    "now_s": campaign.clock,
-                    "credits": campaign.credits,
-                    **more,
-                    "decisions": status.decisions_json(campaign),
-                    "events": [status.event_json(event) for event in report.events],
-                },
-                (),
-            )
-        else:
-            logged = [explain.line(event) for event in report.events] or [report.summary]
-            self.show(None, [*(logged if lines is None else lines), *decision_lines(campaign)])
-
-    def confirm(self, question: str, *, yes: bool) -> None:
-        if not yes and not (
-            sys.stdin.isatty() and typer.confirm(f"{question} Go ahead?", err=True)
-        ):
-            raise Refusal(f"{question} Nothing was changed. Add --yes to go ahead.")
 
 
 def option_for(field: fields.Field) -> Any:
@@ -114,6 +52,10 @@ def option_for(field: fields.Field) -> Any:
     return Annotated[list[str] | None, option] if many else Annotated[str | None, option]
 
 
+def named(name: str, annotation: Any, default: Any = Parameter.empty) -> Parameter:
+    return Parameter(name, Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
+
+
 def command(
     group: typer.Typer,
     *examples: str,
@@ -125,50 +67,39 @@ def command(
     """Register a function of a `Session`. It gains the common options and the fields of `records`."""
 
     def register(function: Command) -> Command:
-        own = list(inspect.signature(function).parameters.values())[1:]
+        own = list(signature(function).parameters.values())[1:]
         taken = {*without, *(parameter.name for parameter in own)}
-        declared = {
-            key: f
-            for record in records
-            for key, f in fields.editable(record).items()
-            if key not in taken
-        }
-        added: dict[str, tuple[Any, Any]] = {
-            key: (option_for(each), None) for key, each in declared.items()
-        }
-        added |= {"as_json": (AsJson, False), "which": (Which, None), "saves_option": (Saves, None)}
-        added |= {"revision": (Revision, None)} if changes else {}
+        offered = (each for record in records for each in fields.editable(record).values())
+        declared = [each for each in offered if each.name not in taken]
 
         def run(context: typer.Context, **given: Any) -> None:
             session: Session = context.find_root().obj
             session.saves_option = given.pop("saves_option") or session.saves_option
             session.campaign = given.pop("which") or session.campaign
-            session.as_json, session.revision = (
-                given.pop("as_json") or session.as_json,
-                given.pop("revision", None),
-            )
-            for key in declared:
-                if (value := given.pop(key)) is not None:
-                    session.values[key] = (
-                        ",".join(value) if isinstance(value, list | tuple) else value
-                    )
+            session.as_json = given.pop("as_json") or session.as_json
+            session.revision = given.pop("revision", None)
+            for each in declared:
+                if (value := given.pop(each.name)) is not None:
+                    repeated = isinstance(value, list | tuple)
+                    session.values[each.name] = ",".join(value) if repeated else value
             function(session, **given)
 
-        keyword = inspect.Parameter.KEYWORD_ONLY
+        # Typer reads a command's options from its signature.
         parameters = [
-            inspect.Parameter("context", keyword, annotation=typer.Context),
-            *(parameter.replace(kind=keyword) for parameter in own),
-            *(
-                inspect.Parameter(key, keyword, annotation=kind, default=default)
-                for key, (kind, default) in added.items()
-            ),
+            named("context", typer.Context),
+            *(parameter.replace(kind=Parameter.KEYWORD_ONLY) for parameter in own),
+            *(named(each.name, option_for(each), None) for each in declared),
+            named("as_json", AsJson, False),
+            named("which", Which, None),
+            named("saves_option", Saves, None),
         ]
-        run.__dict__["__signature__"] = inspect.Signature(parameters)
+        if changes:
+            parameters.append(named("revision", Revision, None))
+        run.__dict__["__signature__"] = Signature(parameters)
         run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
         epilog = "\b\nExamples:\n" + "\n".join(f"  tracker {example}" for example in examples)
-        group.command(name or function.__name__.rstrip("_"), help=function.__doc__, epilog=epilog)(
-            run
-        )
+        word = name or function.__name__.rstrip("_")
+        group.command(word, help=function.__doc__, epilog=epilog)(run)
         return function
 
     return register

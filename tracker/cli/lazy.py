@@ -13,9 +13,9 @@ class Actions(LazyModule):
 
     def __getattr__(self, attribute: str) -> object:
         found = super().__getattr__(attribute)
-        return (
-            counting_seconds()(found) if callable(found) and not isinstance(found, type) else found
-        )
+        if callable(found) and not isinstance(found, type):
+            return counting_seconds()(found)
+        return found
 
 
 if TYPE_CHECKING:

@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from tracker.cli.kit import Session, command, group
+from tracker.cli.kit import command, group
 from tracker.cli.lazy import players
+from tracker.cli.session import Session
 from tracker.cli.wording import table
 from tracker.engine import fields
 from tracker.engine.errors import Refusal
@@ -35,7 +36,7 @@ def board(
     from tracker.engine.players import bulletin
     from tracker.files.board import read
 
-    if sys.stdin.isatty() and sys.stdout.isatty() and not session.as_json:
+    if session.has_terminal and not session.as_json:
         from tracker.ui.board import run
 
         run(folder)

@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
-from tracker.cli.kit import Session, command, group
+from tracker.cli.kit import command, group
 from tracker.cli.lazy import reading
 from tracker.cli.output import write_secrets
+from tracker.cli.session import Session
 from tracker.cli.wording import decision_lines, table
 from tracker.engine.clock import DAY
 from tracker.engine.model import Campaign
@@ -46,20 +47,21 @@ def status_lines(campaign: Campaign) -> list[str]:
         )
         for item in campaign.items.values()
     ]
-    lines = [
-        f"{campaign.name} · {campaign.units.moment(campaign.clock, full=True)} · {campaign.credits:,} cr"
-    ]
+    now = campaign.units.moment(campaign.clock, full=True)
+    lines = [f"{campaign.name} · {now} · {campaign.credits:,} cr"]
     for heads, rows in (
         (("#", "Job", "Who", "Check", "Due", "Progress"), jobs),
         (("Character", "Doing", "Skills"), crew),
         (("Item", "HP", "State", "Faults"), items),
     ):
         lines += ["", *table([heads, *rows])] if rows else []
-    if notices := [
-        n for n in outlook.notices(campaign, future) if n.kind not in ("decision", "blocked")
-    ]:
-        lines += ["", "Needs attention", *(f"  {notice.text}" for notice in notices)]
-    return [*lines, "", *asked] if (asked := decision_lines(campaign)) else lines
+    # The table has the blocks already, and the decisions follow.
+    notices = outlook.notices(campaign, future)
+    if texts := [f"  {each.text}" for each in notices if each.kind not in ("decision", "blocked")]:
+        lines += ["", "Needs attention", *texts]
+    if asked := decision_lines(campaign):
+        lines += ["", *asked]
+    return lines
 
 
 @command(commands, "status", "status --json", changes=False)

@@ -1,4 +1,4 @@
-"""Commands for a shared server: co-GMs here, with the players' and the backups' alongside."""
+"""`tracker share`: opening a campaign to co-GMs."""
 
 import shlex
 import sys
@@ -7,14 +7,12 @@ from typing import Annotated
 
 import typer
 
-from tracker.cli import backups, players
-from tracker.cli.kit import Session, command, group
+from tracker.cli.kit import command, group
 from tracker.cli.lazy import sharing
+from tracker.cli.session import Session
 from tracker.engine.errors import Refusal
 
 commands = group()
-commands.add_typer(players.commands)
-commands.add_typer(backups.commands)
 
 
 @command(commands, "share gms", "share gms --move /srv/downtime", "share --close", changes=False)

@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
-from tracker.cli.kit import Reason, Session, Who, command, group
+from tracker.cli.kit import Reason, Who, command, group
 from tracker.cli.lazy import edits
+from tracker.cli.session import Session
 from tracker.engine.model import D20Skill, D100Skill
 
 commands = group("Raise, train, specialise and convert skills.")

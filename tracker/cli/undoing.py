@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
-from tracker.cli.kit import Session, Yes, command, group
+from tracker.cli.kit import Yes, command, group
 from tracker.cli.lazy import undo as steps
+from tracker.cli.session import Session
 from tracker.engine.reports import explain
 from tracker.engine.reports.status import event_json
 

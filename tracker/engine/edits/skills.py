@@ -6,8 +6,8 @@ from typing import Any
 
 from tracker.engine import fields
 from tracker.engine.edits.inputs import given, reason_text
-from tracker.engine.errors import Refusal, listed
-from tracker.engine.fields import NAME, Values, Whole
+from tracker.engine.errors import Refusal, listed, refusals_at
+from tracker.engine.fields import NAME, SIGNED, WORD, Table, Values, Whole
 from tracker.engine.model import Campaign, D20Skill, D100Skill, Skill
 from tracker.engine.names import keyword, pick, title
 from tracker.engine.play import Play
@@ -15,6 +15,7 @@ from tracker.engine.resolution import progression
 from tracker.engine.validation.verify import verified_skill, verify
 
 POINTS = Whole(1)
+SCORES = Table(WORD, SIGNED)
 
 
 def skill_type(campaign: Campaign, name: str) -> type[D100Skill] | type[D20Skill]:
@@ -26,6 +27,16 @@ def read_skill(campaign: Campaign, name: str, values: Values) -> Skill:
     skill: Any = fields.entered(skill_type(campaign, name), values, campaign.units)
     assert isinstance(skill, D100Skill | D20Skill)
     return skill
+
+
+def read_scores(campaign: Campaign, text: str) -> dict[str, Values]:
+    """`mechanics=45, stealth=3` as each skill's fields: a Rating or a bonus, as its die needs."""
+    skills: dict[str, Values] = {}
+    with refusals_at("skill"):
+        for name, number in SCORES.read(text, campaign.units).items():
+            (score,) = fields.required(skill_type(campaign, name))
+            skills[name] = {score: number}
+    return skills
 
 
 def take_step(

@@ -1,21 +1,17 @@
-"""`tracker advance`, and the reminders that stop it."""
+"""`tracker advance`."""
 
 from typing import Annotated
 
 import typer
 
-from tracker.cli import rolling, undoing
-from tracker.cli.kit import Session, command, group
-from tracker.cli.lazy import clock, edits
-from tracker.cli.wording import table
+from tracker.cli.kit import command, group
+from tracker.cli.lazy import clock
+from tracker.cli.session import Session
 from tracker.engine.errors import Refusal
 from tracker.engine.model import Campaign
 from tracker.engine.reports import explain, outlook
 
 commands = group()
-commands.add_typer(rolling.commands)
-commands.add_typer(undoing.commands)
-reminders = group("Moments at which the clock stops.")
 
 
 @command(
@@ -62,29 +58,3 @@ def advance(
         goal = campaign.units.moment(stop.until)
         lines.append(f"Stopped for a {stop.why}. `tracker advance --resume` goes on to {goal}.")
     session.report(report, lines, stop=stop.why)
-
-
-@command(reminders, 'reminder add "day 9 08:00" "The charter calls"')
-def add(session: Session, at: Annotated[str, typer.Argument(metavar="MOMENT")], text: str) -> None:
-    """Stop the clock at a moment."""
-    session.report(edits.add_reminder(session.desk, {"at": at, "text": text}))
-
-
-@command(reminders, "reminder list", name="list", changes=False)
-def list_reminders(session: Session) -> None:
-    """List the reminders to come."""
-    campaign = session.desk.view().campaign
-    rows = [
-        (str(number), campaign.units.moment(each.at), " ".join(each.text.split()))
-        for number, each in enumerate(campaign.reminders, 1)
-    ]
-    data = [{"at_s": each.at, "text": each.text} for each in campaign.reminders]
-    session.show(data, table(rows) or ["No reminders."])
-
-
-@command(reminders, "reminder remove 1")
-def remove(
-    session: Session, number: Annotated[int, typer.Argument(help="As `reminder list` has it.")]
-) -> None:
-    """Take out a reminder."""
-    session.report(edits.remove_reminder(session.desk, number))

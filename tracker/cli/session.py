@@ -1,0 +1,79 @@
+"""One run of a command: its campaign, and how its result is printed."""
+
+import json
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import typer
+
+from tracker.engine.errors import Refusal
+
+if TYPE_CHECKING:
+    from tracker.actions.desk import Desk, Report
+
+
+@dataclass
+class Session:
+    """One run of a command."""
+
+    saves_option: Path | None = None
+    campaign: str | None = None
+    as_json: bool = False
+    revision: int | None = None
+    values: dict[str, Any] = field(default_factory=dict)
+    """The options that were made from a record's fields, where given."""
+
+    @property
+    def saves(self) -> Path:
+        from tracker.actions.campaigns import saves_folder
+
+        return saves_folder(self.saves_option)
+
+    @cached_property
+    def desk(self) -> "Desk":
+        from tracker.actions.campaigns import open_campaign
+
+        desk = open_campaign(self.saves, self.campaign)
+        return desk if self.revision is None else desk.based_on(self.revision)
+
+    @property
+    def has_terminal(self) -> bool:
+        return sys.stdin.isatty() and sys.stdout.isatty()
+
+    def show(self, data: object, lines: Iterable[str]) -> None:
+        print(json.dumps(data, ensure_ascii=False, indent=2) if self.as_json else "\n".join(lines))
+
+    def report(
+        self, report: "Report[Any]", lines: Iterable[str] | None = None, **more: object
+    ) -> None:
+        """Confirm an action: by default with what it logged, and any decision now open."""
+        from tracker.cli.wording import decision_lines
+        from tracker.engine.reports import explain, status
+
+        campaign = report.view.campaign
+        if self.as_json:
+            self.show(
+                {
+                    "summary": report.summary,
+                    "revision": report.view.revision,
+                    "now_s": campaign.clock,
+                    "credits": campaign.credits,
+                    **more,
+                    "decisions": status.decisions_json(campaign),
+                    "events": [status.event_json(event) for event in report.events],
+                },
+                (),
+            )
+        else:
+            logged = [explain.line(event) for event in report.events] or [report.summary]
+            self.show(None, [*(logged if lines is None else lines), *decision_lines(campaign)])
+
+    def confirm(self, question: str, *, yes: bool) -> None:
+        if not yes and not (
+            sys.stdin.isatty() and typer.confirm(f"{question} Go ahead?", err=True)
+        ):
+            raise Refusal(f"{question} Nothing was changed. Add --yes to go ahead.")
