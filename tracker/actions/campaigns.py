@@ -7,7 +7,7 @@ from tracker.actions.desk import Desk, Report, current_account, play_of
 from tracker.engine import fields
 from tracker.engine.clock import Units
 from tracker.engine.document import read_document, write_document
-from tracker.engine.edits.additions import add_file
+from tracker.engine.edits.importing import add_file
 from tracker.engine.errors import Refusal, counted, listed, printable, refusals_at
 from tracker.engine.names import match, pick
 from tracker.files import atomic, campaign_file, spreadsheet

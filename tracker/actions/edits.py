@@ -7,8 +7,8 @@ from tracker.engine.edits import (
     faults,
     jobs,
     overrides,
-    plans,
     purse,
+    queueing,
     rerolls,
     revisions,
     roster,
@@ -24,11 +24,11 @@ duplicate_job = Action(copies.duplicate_job)
 retry_job = Action(copies.retry_job)
 check_now = Action(jobs.check_now)
 
-pause_job = Action(plans.pause_job)
-resume_job = Action(plans.resume_job)
-cancel_job = Action(plans.cancel_job)
-assign_job = Action(plans.assign_job)
-move_job = Action(plans.move_job)
+pause_job = Action(queueing.pause_job)
+resume_job = Action(queueing.resume_job)
+cancel_job = Action(queueing.cancel_job)
+assign_job = Action(queueing.assign_job)
+move_job = Action(queueing.move_job)
 
 decide = Action(decisions.decide)
 decide_all = Action(decisions.decide_all)

@@ -2,7 +2,7 @@
 
 from tracker.actions.desk import Desk, Report, play_of
 from tracker.engine.chances.planner import Plan
-from tracker.engine.edits.arranging import rearrange
+from tracker.engine.edits.planning import rearrange
 from tracker.store.records import Loaded
 
 

@@ -13,7 +13,7 @@ from typer.core import TyperGroup
 from typer.main import get_group
 
 from tracker import __version__
-from tracker.cli.kit import AsJson, Saves, Which
+from tracker.cli.declaring import AsJson, Saves, Which
 from tracker.cli.session import Session
 from tracker.engine.errors import Refusal, advice_for, printable
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from tracker.cli.kit import Yes, command, group
+from tracker.cli.declaring import Yes, command, group
 from tracker.cli.lazy import backups
 from tracker.cli.session import Session
 from tracker.cli.wording import table

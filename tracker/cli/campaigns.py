@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tracker.cli.kit import PrivateFile, command, group
+from tracker.cli.declaring import PrivateFile, command, group
 from tracker.cli.lazy import campaigns
 from tracker.cli.output import write_secrets
 from tracker.cli.session import Session

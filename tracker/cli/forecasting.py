@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from tracker.cli.kit import command, group
+from tracker.cli.declaring import command, group
 from tracker.cli.lazy import reading
 from tracker.cli.output import status_line
 from tracker.cli.session import Session

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tracker.cli.kit import JobName, Reason, Who, command, group
+from tracker.cli.declaring import JobName, Reason, Who, command, group
 from tracker.cli.lazy import edits, reading
 from tracker.cli.session import Session
 from tracker.engine.model import Job

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from tracker.cli.kit import command, group
+from tracker.cli.declaring import command, group
 from tracker.cli.lazy import players
 from tracker.cli.session import Session
 from tracker.cli.wording import table

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from tracker.cli.kit import Reason, command, group
+from tracker.cli.declaring import Reason, command, group
 from tracker.cli.lazy import edits
 from tracker.cli.session import Session
 

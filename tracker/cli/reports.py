@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from tracker.cli.kit import command, group
+from tracker.cli.declaring import command, group
 from tracker.cli.lazy import reading
 from tracker.cli.output import write_secrets
 from tracker.cli.session import Session

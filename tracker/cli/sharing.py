@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from tracker.cli.kit import command, group
+from tracker.cli.declaring import command, group
 from tracker.cli.lazy import sharing
 from tracker.cli.session import Session
 from tracker.engine.errors import Refusal

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from tracker.cli.kit import Yes, command, group
+from tracker.cli.declaring import Yes, command, group
 from tracker.cli.lazy import undo as steps
 from tracker.cli.session import Session
 from tracker.engine.reports import explain

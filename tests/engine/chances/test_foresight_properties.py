@@ -9,7 +9,7 @@ from tracker.engine.chances import odds, planner
 from tracker.engine.chances.forecast import Forecaster
 from tracker.engine.chances.rehearsal import covered, usual_deadline
 from tracker.engine.clock import DAY
-from tracker.engine.edits.arranging import rearrange
+from tracker.engine.edits.planning import rearrange
 from tracker.engine.play import Play
 from tracker.engine.reports import prospects
 

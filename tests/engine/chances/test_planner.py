@@ -7,7 +7,7 @@ import pytest
 from tests.support import advance, at, job, play_of
 from tracker.engine.chances import planner
 from tracker.engine.chances.forecast import Forecaster
-from tracker.engine.edits.arranging import rearrange
+from tracker.engine.edits.planning import rearrange
 from tracker.engine.play import Play
 from tracker.engine.resolution import tick
 

@@ -1,5 +1,5 @@
 from tests.support import advance, at, order, play_with, refused, state
-from tracker.engine.edits import advancing, decisions, plans
+from tracker.engine.edits import advancing, decisions, queueing
 from tracker.engine.resolution import tick
 
 
@@ -15,7 +15,7 @@ def test_next_is_refused_when_no_job_can_end():
     with refused("queue is empty"):
         advancing.advance(play_with(), None)
     play = play_with(order("Bo", "other", time="1h", cost=1), order("Cy", "other", time="1h"))
-    plans.pause_job(play, 2)
+    queueing.pause_job(play, 2)
     with refused("blocked or paused"):
         advancing.advance(play, None)
 

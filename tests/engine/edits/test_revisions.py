@@ -7,7 +7,7 @@ import pytest
 from tests.support import advance, at, exported, job, log, order, play_with, refused, state
 from tracker.engine.clock import HOUR
 from tracker.engine.document import read_document
-from tracker.engine.edits import decisions, plans, skills
+from tracker.engine.edits import decisions, queueing, skills
 from tracker.engine.edits.rerolls import change_roll
 from tracker.engine.edits.revisions import edit_job
 
@@ -119,12 +119,12 @@ def test_a_roll_that_leads_to_the_same_decision_keeps_the_answer():
 
 def test_a_paused_job_s_new_roll_may_ask_and_the_job_stays_paused():
     play = started("Cy", "repair", 70)
-    plans.pause_job(play, 1)
+    queueing.pause_job(play, 1)
     change_roll(play, 1, "1")
     play = read_document(tomllib.loads(exported(play)))
     decisions.decide(play, 1, "time")
     assert state(play, 1) == "paused"
-    plans.resume_job(play, 1)
+    queueing.resume_job(play, 1)
     advance(play, "1d")
     assert job(play, 1).ended == at("day 1 10:00")
 

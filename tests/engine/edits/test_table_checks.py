@@ -2,7 +2,7 @@ import pytest
 
 from tests.support import advance, job, order, play_with, refused, run_out, state
 from tracker.engine.clock import HOUR
-from tracker.engine.edits import decisions, plans
+from tracker.engine.edits import decisions, queueing
 from tracker.engine.edits.jobs import check_now
 
 TABLES = {
@@ -49,7 +49,7 @@ def test_a_check_may_ask_for_its_die_and_its_decision():
     play = play_with(campaign={"dice": "ask"})
     check_now(play, order("Cy", "repair", time="2h"))
     with refused("check at the table"):
-        plans.move_job(play, 1, 1)
+        queueing.move_job(play, 1, 1)
     decisions.type_dice(play, 1, ["1"])
     decisions.decide(play, 1, "time")
     assert (job(play, 1).result, job(play, 1).worked, play.campaign.clock) == (

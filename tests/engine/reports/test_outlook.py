@@ -1,7 +1,7 @@
 """Due times, the timeline, and what needs attention."""
 
 from tests.support import advance, at, exported, order, play_with, run_out
-from tracker.engine.edits import jobs, plans
+from tracker.engine.edits import jobs, queueing
 from tracker.engine.reports import outlook, timeline
 
 WELDING = [
@@ -61,7 +61,7 @@ def test_all_that_needs_attention_is_gathered_with_decisions_first():
         campaign={"credits": 100},
     )
     play.campaign.characters["Bo"].skills["mechanics"].rating = 49
-    plans.pause_job(play, 5)
+    queueing.pause_job(play, 5)
     advance(play, "1h")
     found = notices(play)
     assert found[0] == ("decision", 1)

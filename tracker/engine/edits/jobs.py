@@ -1,7 +1,7 @@
 """Entering and removing jobs."""
 
 from tracker.engine import fields
-from tracker.engine.edits.arrivals import log_new_job
+from tracker.engine.edits.new_records import log_new_job
 from tracker.engine.errors import Refusal, listed
 from tracker.engine.events import Change
 from tracker.engine.fields import Values

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 from tracker.engine import fields
-from tracker.engine.edits import plans
-from tracker.engine.edits.arrivals import log_new_character
+from tracker.engine.edits import queueing
 from tracker.engine.edits.inputs import reason_text
 from tracker.engine.edits.naming import refuse_namesake, with_replaced
+from tracker.engine.edits.new_records import log_new_character
 from tracker.engine.edits.skills import read_skill
 from tracker.engine.errors import Problems, Refusal, listed
 from tracker.engine.events import differences
@@ -78,9 +78,9 @@ def clear_desk(play: Play, character: Character, successor: str, *, cancel_jobs:
         )
     for job in jobs:
         if successor:
-            plans.assign(play, job, successor)
+            queueing.assign(play, job, successor)
         else:
-            plans.cancel(play, job, f"{character.name} left")
+            queueing.cancel(play, job, f"{character.name} left")
 
 
 def retire_character(

@@ -1,11 +1,11 @@
 """Items and designs: adding, editing and removing them."""
 
 from tracker.engine import fields
-from tracker.engine.edits import plans
-from tracker.engine.edits.arrivals import log_new_item
+from tracker.engine.edits import queueing
 from tracker.engine.edits.inputs import reason_text
 from tracker.engine.edits.jobs import rename_item_in
 from tracker.engine.edits.naming import refuse_namesake, with_replaced
+from tracker.engine.edits.new_records import log_new_item
 from tracker.engine.errors import Refusal, listed
 from tracker.engine.events import differences
 from tracker.engine.fields import Values
@@ -52,7 +52,7 @@ def remove_item(play: Play, name: str, *, cancel_jobs: bool = False) -> None:
         )
     play.record("removed", about="item", item=item.name, by_gm=True)
     for job in jobs:
-        plans.cancel(play, job, f"{item.name} is gone")
+        queueing.cancel(play, job, f"{item.name} is gone")
     del campaign.items[item.name]
     for character in campaign.characters.values():
         character.stalled = tuple(each for each in character.stalled if each != item.name)

@@ -1,4 +1,4 @@
-"""Changing plans: pause, resume, cancel, reassign and reorder."""
+"""Changing the queue: pause, resume, cancel, reassign and reorder."""
 
 from tracker.engine.errors import Refusal
 from tracker.engine.events import Change

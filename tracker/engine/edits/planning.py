@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tracker.engine.chances.arrangements import Step, may_move
-from tracker.engine.edits import plans
+from tracker.engine.edits import queueing
 from tracker.engine.errors import Refusal
 from tracker.engine.events import Change
 from tracker.engine.lookup import open_job
@@ -18,12 +18,12 @@ def rearrange(play: Play, steps: Sequence[Step]) -> None:
         if not may_move(campaign, job):
             raise Refusal(f"{job.label} can no longer be moved. Plan again.")
         if step.who != job.who:
-            plans.assign(play, job, step.who)
+            queueing.assign(play, job, step.who)
         if step.position != step.old_position:
             change = Change("position", str(step.old_position), str(step.position))
             play.record("moved", job, changes=(change,), by_gm=True)
     free = {n: job for n, job in enumerate(campaign.open_jobs(), 1) if may_move(campaign, job)}
     numbers = {job.number for job in placed.values()}
     others = (job for job in free.values() if job.number not in numbers)
-    plans.reorder(play, [placed.get(position) or next(others) for position in free])
+    queueing.reorder(play, [placed.get(position) or next(others) for position in free])
     verify(play)

@@ -2,7 +2,7 @@
 
 from tracker.engine import fields
 from tracker.engine.document import RECORDS, SECTIONS, Tables, sections_of, take_in
-from tracker.engine.edits.arrivals import log_new_character, log_new_item, log_new_job
+from tracker.engine.edits.new_records import log_new_character, log_new_item, log_new_job
 from tracker.engine.errors import Problems
 from tracker.engine.play import Play
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import advance, at, job, order, play_with, reason, refused, run_out, state
 from tracker.engine.clock import HOUR, MINUTE
-from tracker.engine.edits import copies, jobs, plans, roster, workshop
+from tracker.engine.edits import copies, jobs, queueing, roster, workshop
 
 
 def chore(who="Bo", **keys):
@@ -22,11 +22,11 @@ def test_a_pause_frees_the_worker_and_tools_and_keeps_the_work_and_the_roll():
         campaign={"tools": {"welder": 1}, "credits": 5},
     )
     advance(play, "2h")
-    plans.pause_job(play, 1)
+    queueing.pause_job(play, 1)
     with refused("already paused"):
-        plans.pause_job(play, 1)
+        queueing.pause_job(play, 1)
     advance(play, "1h")
-    plans.resume_job(play, 1)
+    queueing.resume_job(play, 1)
     advance(play, "2d")
     assert (job(play, 2).ended, job(play, 1).ended) == (at("day 1 13:00"), at("day 2 09:00"))
     assert job(play, 1).result == "done"
@@ -37,7 +37,7 @@ def test_a_new_worker_rolls_for_what_is_left_and_at_least_a_quarter(worked, left
     play = play_with(order("Bo", "repair", time="8h", rolls=[90, 60]))
     advance(play, worked)
     before = job(play, 1).worked
-    plans.assign_job(play, 1, "ada")
+    queueing.assign_job(play, 1, "ada")
     advance(play, "1w")
     assert (job(play, 1).result, job(play, 1).worked - before) == ("done", left)
 
@@ -51,7 +51,7 @@ def test_a_reassigned_repair_pays_nothing_twice_and_loses_the_maker_s_speed():
         campaign={"credits": 100},
     )
     advance(play, "10m")
-    plans.assign_job(play, 1, "Fay")
+    queueing.assign_job(play, 1, "Fay")
     advance(play, "1d")
     assert (job(play, 1).worked, job(play, 1).spent) == (60 * MINUTE, 40)
 
@@ -61,16 +61,16 @@ def test_a_reassigned_repair_pays_nothing_twice_and_loses_the_maker_s_speed():
 )
 def test_a_job_goes_only_to_someone_else_who_can_do_it(who, cause):
     with refused("who", cause):
-        plans.assign_job(play_with(order("Bo", "repair", time="1h")), 1, who)
+        queueing.assign_job(play_with(order("Bo", "repair", time="1h")), 1, who)
 
 
 def test_moving_a_job_changes_who_starts_next_but_interrupts_nobody():
     play = play_with(chore(), chore(), chore())
     advance(play, "1m")
-    plans.move_job(play, 3, 1)
+    queueing.move_job(play, 3, 1)
     assert queue(play) == [3, 1, 2]
     with refused("position", "1 to 3"):
-        plans.move_job(play, 3, 4)
+        queueing.move_job(play, 3, 4)
     advance(play, "1d")
     assert [job(play, n).ended // HOUR for n in (1, 2, 3)] == [9, 11, 10]
 
@@ -78,7 +78,7 @@ def test_moving_a_job_changes_who_starts_next_but_interrupts_nobody():
 def test_cancelling_refunds_nothing_and_a_retry_takes_over_the_place_and_the_followers():
     play = play_with(chore(cost=30), chore("Cy", after=[1]), campaign={"credits": 100})
     advance(play, "1m")
-    plans.cancel_job(play, 1)
+    queueing.cancel_job(play, 1)
     assert (play.campaign.credits, "cancelled" in reason(play, 2)) == (70, True)
     copies.retry_job(play, 1, {"who": "Ada"})
     assert (queue(play), job(play, 2).after, job(play, 3).who) == ([3, 2], (3,), "Ada")
@@ -90,7 +90,7 @@ def test_cancelling_refunds_nothing_and_a_retry_takes_over_the_place_and_the_fol
 
 def test_a_job_can_be_retried_again_once_its_retry_is_removed():
     play = play_with(chore())
-    plans.cancel_job(play, 1)
+    queueing.cancel_job(play, 1)
     jobs.remove_job(play, copies.retry_job(play, 1, {}).number)
     assert copies.retry_job(play, 1, {}).number == 3
 
@@ -98,14 +98,14 @@ def test_a_job_can_be_retried_again_once_its_retry_is_removed():
 def test_a_name_means_the_latest_failure_to_retry():
     play = play_with(chore())
     for _ in range(2):
-        plans.cancel_job(play, "Other")
+        queueing.cancel_job(play, "Other")
         copies.retry_job(play, "Other", {})
     assert queue(play) == [3]
 
 
 def test_a_retry_still_waits_for_what_its_original_waited_for():
     play = run_out(order("Bo", "repair", time="1h", rolls=[96]), chore("Cy", after=[1]))
-    plans.cancel_job(play, 2)
+    queueing.cancel_job(play, 2)
     assert copies.duplicate_job(play, 2, {}).after == (1,)
     retried = copies.retry_job(play, 1, {})
     assert copies.retry_job(play, 2, {}).after == (retried.number,)
