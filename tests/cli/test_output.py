@@ -1,8 +1,11 @@
+import json
 import os
 import stat
 import subprocess
 import sys
 import threading
+
+import pytest
 
 from tracker.cli import output
 
@@ -35,3 +38,44 @@ def test_slow_work_shows_progress_on_a_terminal_and_clears_it(monkeypatch):
     with output.counting_seconds():
         screen.written.wait(20)
     assert screen.text.startswith("\rWorking…") and screen.text.endswith("\r\x1b[K")
+
+
+def in_a_process(*arguments, stdout=subprocess.PIPE, **environment):
+    command = [sys.executable, "-m", "tracker", *arguments]
+    return subprocess.run(
+        command, stdout=stdout, stderr=subprocess.PIPE, env=os.environ | environment, check=False
+    )
+
+
+def test_a_locale_that_lacks_a_letter_spells_it_out(desk_of):
+    desk_of()
+    added = in_a_process("character", "add", "李🙂", PYTHONIOENCODING="latin-1")
+    assert (added.returncode, added.stderr) == (0, b"")
+    assert rb"\u674e" in added.stdout
+    status = in_a_process("status", "--json", PYTHONIOENCODING="latin-1")
+    assert json.loads(status.stdout)["characters"][-1]["name"] == "李🙂"
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+def test_a_saved_change_succeeds_though_its_report_is_lost(desk_of):
+    desk = desk_of()
+    with open("/dev/full", "wb") as full:
+        advanced = in_a_process("advance", "1h", stdout=full)
+        assert in_a_process("status", stdout=full).returncode > 0
+    assert (advanced.returncode, desk.view().campaign.clock) == (0, 9 * 3600)
+    assert b"done and saved" in advanced.stderr
+
+
+@pytest.mark.parametrize("line", ["log --search", "log --who", "job show"])
+def test_an_argument_that_is_not_utf_8_is_not_taken_for_damage(line, desk_of, tracker):
+    desk_of()
+    ran = tracker(f"{line} caf\udce9")
+    assert (ran.status, "not UTF-8" in ran.err, "damaged" in ran.err) == (1, True, False)
+
+
+@pytest.mark.parametrize("line", ["export --output", "publish", "backup --output"])
+def test_a_path_is_shown_without_its_control_characters(line, desk_of, tracker, tmp_path):
+    desk_of()
+    shown = tracker(f"{line} '{tmp_path}/\x1b[2J'").out
+    assert "\x1b" not in shown
+    assert "\\u001b[2J" in shown

@@ -1,5 +1,6 @@
 """The `tracker` command: its groups, and the one place where errors are printed."""
 
+import io
 import os
 import re
 import sys
@@ -90,6 +91,9 @@ def main(
 
 
 def run() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A locale that is not UTF-8 lacks some of the letters in names.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         # A leading space keeps a negative number from being read as an option. Readers strip it.
         app([re.sub(r"^(?=-\d)", " ", word) for word in sys.argv[1:]], prog_name="tracker")

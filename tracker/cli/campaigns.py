@@ -39,6 +39,7 @@ def announce(session: Session, desk: "Desk", verb: str) -> None:
     session.show(
         {"name": desk.folder.name, "path": str(desk.folder)},
         [f"{verb} {desk.folder.name} in {desk.folder}: {counts}."],
+        saved=True,
     )
 
 

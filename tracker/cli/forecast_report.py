@@ -28,7 +28,7 @@ def chances_json(chances: Chances) -> dict[str, Any]:
 def forecast_json(found: Forecast) -> dict[str, Any]:
     jobs = [
         {
-            "number": job.number,
+            "number": None if found.for_players else job.number,
             "name": job.name,
             "who": job.who,
             "chosen": job.number in found.wanted,
@@ -50,10 +50,11 @@ def forecast_json(found: Forecast) -> dict[str, Any]:
 def forecast_table(campaign: Campaign, found: Forecast) -> list[str]:
     """Where only some jobs matter, a star marks them."""
     star = "*" if len(found.wanted) < len(found.jobs) else ""
-    rows: list[tuple[str, ...]] = [("#", "Job", *prospects.HEADS)]
+    rows: list[tuple[str, ...]] = [("" if found.for_players else "#", "Job", *prospects.HEADS)]
     for job, chances in found.jobs:
         mark = star if job.number in found.wanted else ""
-        rows.append((f"{job.number}{mark}", job.name, *prospects.cells(campaign.units, chances)))
+        number = "" if found.for_players else job.number
+        rows.append((f"{number}{mark}", job.name, *prospects.cells(campaign.units, chances)))
     whole = "Chosen jobs" if star else "All jobs"
     return table([*rows, (star, whole, *prospects.cells(campaign.units, found.together))])
 

@@ -149,4 +149,6 @@ def plan(
     if applied:
         basis = revision if session.revision is None else session.revision
         revision = apply_plan(session.desk, found, basis).view.revision
-    session.show(plan_json(found) | {"applied": applied, "revision": revision}, lines)
+    session.show(
+        plan_json(found) | {"applied": applied, "revision": revision}, lines, saved=applied
+    )

@@ -1,4 +1,4 @@
-"""What a command writes beside its report: progress on a terminal, and data that holds secrets."""
+"""How a command writes: its report, progress on a terminal, and data that holds secrets."""
 
 import os
 import stat
@@ -8,7 +8,25 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
+from tracker.engine.fields import UNSAFE
+
 PATIENCE_SECONDS = 0.7
+
+
+def write(text: str) -> None:
+    """A path may hold characters that a terminal would obey. They are spelt out, as JSON does."""
+    print(UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text), flush=True)
+
+
+def write_after_saving(text: str) -> None:
+    """A status above 0 means that nothing changed, so a report that is lost is no failure."""
+    try:
+        write(text)
+    except OSError as error:
+        # Python would try the unwritten text again as it exits, and fail then.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        lost = f"its report couldn't be written: {error.strerror}."
+        print(f"tracker: that is done and saved, but {lost}", file=sys.stderr)
 
 
 @contextmanager

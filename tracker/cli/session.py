@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
+from tracker.cli.output import write, write_after_saving
 from tracker.engine.errors import Refusal
 
 if TYPE_CHECKING:
@@ -44,8 +45,13 @@ class Session:
     def has_terminal(self) -> bool:
         return sys.stdin.isatty() and sys.stdout.isatty()
 
-    def show(self, data: object, lines: Iterable[str]) -> None:
-        print(json.dumps(data, ensure_ascii=False, indent=2) if self.as_json else "\n".join(lines))
+    def show(self, data: object, lines: Iterable[str], *, saved: bool = False) -> None:
+        """`saved` says that a change has been made, so the command must no longer fail."""
+        if self.as_json:
+            text = json.dumps(data, ensure_ascii=sys.stdout.encoding.lower() != "utf-8", indent=2)
+        else:
+            text = "\n".join(lines)
+        (write_after_saving if saved else write)(text)
 
     def report(
         self, report: "Report[Any]", lines: Iterable[str] | None = None, **more: object
@@ -67,10 +73,13 @@ class Session:
                     "events": [status.event_json(event) for event in report.events],
                 },
                 (),
+                saved=True,
             )
         else:
             logged = [explain.line(event) for event in report.events] or [report.summary]
-            self.show(None, [*(logged if lines is None else lines), *decision_lines(campaign)])
+            self.show(
+                None, [*(logged if lines is None else lines), *decision_lines(campaign)], saved=True
+            )
 
     def confirm(self, question: str, *, yes: bool) -> None:
         if not yes and not (

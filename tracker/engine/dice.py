@@ -4,6 +4,7 @@ from collections.abc import Callable
 from hashlib import blake2b
 
 from tracker.engine.events import Check
+from tracker.engine.fields import clone
 from tracker.engine.model import Job
 
 Dice = Callable[[Job, int, Check | None], int]
@@ -33,5 +34,16 @@ def plain_successes(fumble_from: int) -> Dice:
             return max(1, min(check.score, fumble_from - 1))
         needed = 1 if check.dc is None else check.dc - check.score
         return (min(max(needed, 1), sides) + sides) // 2
+
+    return throw
+
+
+def renumbered(dice: Dice, numbers: dict[int, int]) -> Dice:
+    """The dice that the jobs would get under other numbers."""
+
+    def throw(job: Job, sides: int, check: Check | None) -> int:
+        stand_in = clone(job)
+        stand_in.number = numbers[job.number]
+        return dice(stand_in, sides, check)
 
     return throw

@@ -10,7 +10,7 @@ from sqlalchemy.exc import DBAPIError
 from sqlmodel import SQLModel, create_engine
 
 from tracker.engine.document import FORMAT
-from tracker.engine.errors import Refusal
+from tracker.engine.errors import Refusal, quote
 
 FILE_NAME = "campaign.db"
 LOCK_PATIENCE_SECONDS = 15
@@ -34,6 +34,10 @@ def intact() -> Iterator[None]:
     """Around the reading of records. All were checked as they were stored, so a bad one is damage."""
     try:
         yield
+    except UnicodeEncodeError as error:
+        # Only what was asked for is encoded, so the fault is not the file's.
+        cause = f"{quote(error.object)} is not UTF-8 text. Set your terminal to UTF-8."
+        raise Refusal(cause) from None
     except (ValueError, LookupError, TypeError, AttributeError, Refusal) as error:
         raise sqlite3.DatabaseError("a record can't be read") from error
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import advance, at, job, play_of
+from tests.support import advance, at, job, order, play_of, play_with
 from tracker.engine.chances.forecast import Forecaster
 from tracker.engine.chances.lateness import Cause
 from tracker.engine.chances.rehearsal import deadline_of, usual_deadline
@@ -231,3 +231,28 @@ def test_a_secret_inspection_leaves_a_fault_hidden(secret):
         rolls = [30]
         secret = {secret}""")
     assert forecast(play, "day 2", runs=1).together.p_hidden_fault == (secret == "true")
+
+
+def for_players(play):
+    forecaster = Forecaster(play.campaign, at("day 1 15:00"), for_players=True)
+    forecaster.run(200)
+    found = forecaster.so_far()
+    return found.together, [(each.name, chances) for each, chances in found.jobs]
+
+
+@pytest.mark.parametrize("worked", ["4h", "270m"])
+def test_the_players_forecast_does_not_tell_a_near_miss_from_a_bad_failure(worked):
+    def after(rolls):
+        play = play_with(order("Bo", "repair", time="4h", rolls=rolls))
+        play.auto = True
+        advance(play, worked)
+        return for_players(play)
+
+    assert after([50, 30]) == after([97])
+    assert 0 < after([97])[0].p_done < 1
+
+
+def test_the_players_forecast_has_no_trace_of_a_secret_jobs_number():
+    public = order("Bo", "repair", time="4h"), order("Cy", "modify", time="6h")
+    secret = order("Ada", "other", time="1h", secret=True)
+    assert for_players(play_with(secret, *public)) == for_players(play_with(*public))

@@ -366,3 +366,15 @@ def test_a_trap_is_crafted_or_converted_and_may_be_hidden():
     assert (device.conditions, device.hp, play.campaign.credits) == (("trap",), 70, 9960)
     with refused("hide", "survival"):
         crafted(task="make_trap", hide="survival")
+
+
+def test_a_manual_diagnosis_holds_one_shared_tool_where_one_will_do():
+    play = play_with(
+        *(order(who, "diagnose", grade="manual") for who in ("Fay", "Gus")),
+        characters=[
+            {"name": who, "skills": {"engineering": {"bonus": 9}}} for who in ("Fay", "Gus")
+        ],
+        campaign={"tools": {"toolkit": 1, "engineering kit": 1}},
+    )
+    advance(play, "1m")
+    assert [job(play, number).holding for number in (1, 2)] == [("engineering kit",), ("toolkit",)]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tracker.engine.chances.chain import margin_of
 from tracker.engine.chances.lateness import BLOCKED, Cause, Inquest
 from tracker.engine.chances.rehearsal import Progress, Rehearsal, chosen, covered
-from tracker.engine.dice import keyed
+from tracker.engine.dice import keyed, renumbered
 from tracker.engine.model import Campaign, Job
 from tracker.engine.resolution.tick import Tick
 from tracker.engine.ruleset.rules import CATASTROPHES
@@ -117,8 +117,11 @@ class Forecaster:
         self.wanted = chosen(campaign, references, for_players=for_players)
         self.rehearsal = Rehearsal(campaign, for_players=for_players)
         start = self.rehearsal.start
-        self.inquest = Inquest(start, self.rehearsal.without_luck(), deadline)
+        self.inquest = Inquest(
+            start, self.rehearsal.without_luck(), deadline, numbered=not for_players
+        )
         self.jobs = covered(start)
+        self.ranks = {job.number: rank for rank, job in enumerate(self.jobs, 1)}
         self.tallies, self.together = [Tally() for _ in self.jobs], Tally()
         wanted = set(self.wanted)
         self.columns = [index for index, job in enumerate(self.jobs) if job.number in wanted]
@@ -128,7 +131,9 @@ class Forecaster:
         first, batch = self.runs, max(1, JOBS_IN_A_BATCH // len(self.jobs))
         rows = []
         for made in range(1, runs + 1):
-            tick = self.rehearsal.run(keyed(f"forecast {first + made}"))
+            dice = keyed(f"forecast {first + made}")
+            # Job numbers count secret jobs, so the players' figures must not follow from them.
+            tick = self.rehearsal.run(renumbered(dice, self.ranks) if self.for_players else dice)
             rows.append([self.fate(tick, job) for job in self.jobs])
             if len(rows) == batch or made == runs:
                 self.count(rows)

@@ -19,8 +19,11 @@ class Cause(NamedTuple):
 class Inquest:
     """Follows a late job back through what it waited for, to the first thing that explains it."""
 
-    def __init__(self, start: Campaign, without_luck: Campaign, deadline: int) -> None:
+    def __init__(
+        self, start: Campaign, without_luck: Campaign, deadline: int, *, numbered: bool
+    ) -> None:
         self.now, self.deadline = start.clock, deadline
+        self.labels = {n: job.label if numbered else job.name for n, job in start.jobs.items()}
         self.usual_work = {n: job.worked for n, job in without_luck.jobs.items() if job.ended}
         self.on_item: dict[str, list[int]] = {}
         for job in start.open_jobs():
@@ -40,7 +43,7 @@ class Inquest:
             else:
                 overrun = job.worked - self.usual_work.get(job.number, job.worked)
                 if overrun >= max(1, excess):
-                    return Cause(ROLL, job.label)
+                    return Cause(ROLL, self.labels[job.number])
                 block, excess = self.longest_wait(tick, job), excess - max(0, overrun)
             if block is None:
                 return Cause(WORKER, job.who)
@@ -59,8 +62,8 @@ class Inquest:
         if job.budget is not None and (job.repeat or not job.worked):
             ending = attempt.cut_short(campaign, job, campaign.task_of(job))
             if ending and not ending.effect:
-                return Cause(PURSE, job.label)
-        return Cause(ROLL, job.label)
+                return Cause(PURSE, self.labels[job.number])
+        return Cause(ROLL, self.labels[job.number])
 
     def longest_wait(self, tick: Tick, job: Job) -> Block | None:
         """None if the job waited longer for its worker than for anything else."""

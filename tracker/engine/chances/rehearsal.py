@@ -4,8 +4,8 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from itertools import accumulate
 
-from tracker.engine.chances import branches
-from tracker.engine.clock import DAY, LONGEST_ADVANCE, moment_ahead, scale_up
+from tracker.engine.chances import redraws
+from tracker.engine.clock import DAY, LONGEST_ADVANCE, moment_ahead
 from tracker.engine.dice import Dice, plain_successes
 from tracker.engine.errors import Refusal, quote
 from tracker.engine.fields import clone
@@ -81,26 +81,6 @@ def trimmed(campaign: Campaign, jobs: list[Job]) -> Campaign:
     return cast.copy()
 
 
-def redraws(campaign: Campaign, job: Job) -> list[tuple[float, Stretch]]:
-    """What the stretch in hand could be, to someone who has seen only how long it has run."""
-    stretch, task, play = job.stretch, campaign.task_of(job), Play(campaign)
-    assert stretch is not None
-    check = stretch.rolls[0].check if stretch.rolls else None
-    unasked = clone(job)
-    unasked.asking = ""
-    times = branches.base_times(play, unasked, task)
-    if all(base != stretch.base for _, _, base in times):
-        times = [(1.0, unasked, stretch.base)]
-    every = []
-    for chance, _, base in times:
-        for further, _, outcome in branches.outcomes(play, unasked, task, check=check):
-            length = scale_up(base, outcome.time)
-            every.append((chance * further, Stretch(base, stretch.done, length, "", {"": outcome})))
-    # Work that is still going on will take longer than it has taken.
-    least = min(stretch.done + bool(stretch.left), max(each.length for _, each in every))
-    return [(chance, each) for chance, each in every if each.length >= least]
-
-
 def unrolled(job: Job) -> None:
     """Put a plain success in place of the dice that the job has."""
     job.rolls = job.other_rolls = ()
@@ -127,8 +107,12 @@ class Rehearsal:
             job.after = tuple(link for link in job.after if link in start.jobs)
             # Even the count of dice thrown would tell of a fumble or of damage.
             job.rolls, job.other_rolls, job.dice_used = (), (), 0
-            if job.stretch and job.stretch.base:
-                chances, stretches = zip(*redraws(start, job), strict=True)
+            if drawn := redraws.from_first_roll(start, job):
+                job.stretch, job.carried = Stretch(job.time or 0, job.worked), None
+            elif job.stretch and job.stretch.base:
+                drawn = redraws.of_stretch(start, job)
+            if drawn:
+                chances, stretches = zip(*drawn, strict=True)
                 self.pending[job.number] = list(accumulate(chances)), list(stretches)
                 unrolled(job)
 

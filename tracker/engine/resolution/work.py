@@ -63,8 +63,9 @@ def begin(play: Play, job: Job) -> None:
     if job.state != "working":
         job.state, job.taken_up = "working", campaign.clock
     if campaign.tools:
-        take_tools(play, job, task)
+        # The kit first, since it may also serve as the tool that the task needs.
         take_kit(play, job, task)
+        take_tools(play, job, task)
     if job.stretch:
         return
     due = attempt.price(campaign, job, task)
