@@ -55,7 +55,8 @@ SCENES = [
         "Job form",
         "nSeal the hull{tab}Eli{tab}{tab}{tab}Hull{up}",
         "It shows only the fields of the chosen task, and previews the check, cost, odds and finish. "
-        "On Who, it lists each candidate's chance and likely finish.",
+        "On Who, it lists each candidate's chance and likely finish. Ctrl+n adds an item that the "
+        "workshop lacks, and comes back to the job.",
     ),
     Scene(
         "Advance",

@@ -173,3 +173,23 @@ async def test_slow_work_shows_progress_and_then_its_result(kestrel):
         gate.set()
         await gm.settle()
         assert "14,001 cr" in gm.lines[0]
+
+
+async def test_one_long_name_does_not_cut_the_palettes_help(desk_of):
+    name = "The primary coolant loop on the port side of deck twelve"
+    async with drive(desk_of(f'items = [{{ name = "{name}" }}]')) as gm:
+        await gm.keys(":")
+        assert "Answer the open decisions, and carry on." in gm.screen
+        await gm.keys("coolant")
+        assert name in gm.screen
+
+
+@pytest.mark.parametrize("size", [(40, 12), (5, 3)])
+async def test_a_terminal_that_shrinks_and_grows_loses_nothing(kestrel, size):
+    async with drive(kestrel) as gm:
+        await gm.keys("nHalf a na")
+        await gm.pilot.resize_terminal(*size)
+        await gm.keys("me{tab}{up}")
+        await gm.pilot.resize_terminal(80, 24)
+        await gm.settle()
+        assert "Half a name" in gm.screen

@@ -75,3 +75,13 @@ async def test_undo_and_redo_say_what_they_did(kestrel):
         assert "Redid: Purse +250" in gm.screen and "14,250 cr" in gm.lines[0]
         await gm.keys("U")
         assert "nothing to redo" in gm.screen
+
+
+async def test_every_option_of_a_decision_is_told_in_full(desk_of):
+    desk = desk_of(
+        'jobs = [{ name = "Rig", who = "Bo", task = "design", time = "1h", rolls = [96] }]'
+    )
+    async with drive(desk) as gm:
+        await gm.keys("a{enter}")
+        side = " ".join(line.split("│")[2].strip() for line in gm.lines if line.count("│") == 3)
+        assert "inoperable faulty, a hidden fatal fault" in side and "…" not in side

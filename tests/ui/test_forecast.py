@@ -58,7 +58,9 @@ async def test_the_players_view_knows_no_typed_die_and_no_secret_job(desk_of):
         await gm.keys("5")
         assert "100%" in gm.line_with("1 Sure") and "Plot" in gm.screen
         await gm.keys("v")
-        assert "100%" not in gm.line_with("1 Sure") and "Plot" not in gm.screen
+        assert "100%" not in gm.line_with("  Sure") and "Plot" not in gm.screen
+        await gm.keys("{down}")
+        assert "1 Sure" not in gm.screen and "#" not in gm.screen
         assert "Players' view" in gm.screen
 
 

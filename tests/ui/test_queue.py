@@ -148,3 +148,41 @@ async def test_a_filter_narrows_the_queue_until_escape(kestrel):
         assert "Build the fuel scoop" in gm.screen and "Patch the hull" not in gm.screen
         await gm.keys("{escape}")
         assert "Patch the hull" in gm.screen
+
+
+async def test_a_missing_item_is_added_without_leaving_the_job(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.keys("nFix it{tab}Cy{tab}{tab}Galley stove{tab}3h{enter}")
+        assert "Ctrl+n" in gm.screen and 10 not in gm.stored.jobs
+        await gm.keys("{ctrl+n}30{enter}{enter}")
+        job = gm.stored.jobs[10]
+        assert (job.name, job.item, job.time) == ("Fix it", "Galley stove", 3 * 3600)
+        assert gm.stored.items["Galley stove"].hp == 30
+
+
+async def test_parts_are_not_called_free_while_the_form_asks_for_the_value(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.keys("n{tab}Eli{tab}{tab}{tab}Water")
+        assert "parts need the item's value" in gm.screen and "free" not in gm.screen
+
+
+async def test_a_failure_leads_to_its_roll_and_its_retry(desk_of):
+    desk = desk_of('jobs = [{ name = "Scan", who = "Eli", task = "assess", rolls = [1] }]')
+    async with drive(desk) as gm:
+        await gm.keys("a{enter}")
+        assert "v lists the ended jobs" in gm.screen
+        await gm.keys("{escape}")
+        assert "v shows those that have ended" in gm.screen
+        await gm.keys("v")
+        assert "rolled 1 (typed)" in gm.screen and "v Queue" in gm.lines[-1]
+        await gm.click("Retry")
+        await gm.keys("{enter}")
+        assert gm.stored.jobs[1].retried_as == 2 and "v Ended" in gm.lines[-1]
+
+
+async def test_a_retry_that_was_removed_is_offered_again_in_the_form(desk_of):
+    async with drive(desk_of(FAILED)) as gm:
+        await gm.keys("a{enter}{escape}vr{enter}vr")
+        assert "already retried" in gm.screen
+        await gm.keys(":job #3{enter}xvr")
+        assert "Retry #1 Scan" in gm.screen and 4 not in gm.stored.jobs

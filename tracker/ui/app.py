@@ -5,17 +5,22 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from textual.binding import Binding
+from textual.dom import DOMNode
 
 from tracker.actions import preferences, reading
 from tracker.actions.desk import Desk, Report, View
 from tracker.engine.errors import Refusal, advice_for
+from tracker.engine.events import Event
 from tracker.engine.model import Campaign
 from tracker.engine.reports import explain, outlook
 from tracker.ui.base import BaseApp
 from tracker.ui.hangup import exit_when_terminal_goes
 from tracker.ui.main import MainScreen
 
+P = ParamSpec("P")
 T = TypeVar("T")
 POLL_SECONDS = 0.4
 SHOW_PROGRESS_AFTER_SECONDS = 0.7
@@ -24,14 +29,16 @@ SHOW_PROGRESS_AFTER_SECONDS = 0.7
 class TrackerApp(BaseApp):
     CSS_PATH = "tracker.tcss"
 
-    desk: Desk
     view: View
     main: MainScreen
 
     def __init__(self, saves: Path, desk: Desk | None = None) -> None:
         super().__init__()
         self.saves = saves
-        self.first = (desk, desk.view()) if desk else None
+        self.desk = desk or Desk(saves)
+        """It stands at no campaign until one is opened."""
+        self.first_view = desk.view() if desk else None
+        self.has_campaign = False
         self.future: Campaign | None = None
         """The queue run forward, for due times. It follows each change a moment later."""
         self.notices: list[outlook.Notice] = []
@@ -44,8 +51,8 @@ class TrackerApp(BaseApp):
         return self.view.campaign
 
     def on_mount(self) -> None:
-        if self.first:
-            self.open_campaign(*self.first)
+        if self.first_view:
+            self.open_campaign(self.desk, self.first_view)
         else:
             self.choose_campaign()
 
@@ -62,7 +69,7 @@ class TrackerApp(BaseApp):
         while len(self.screen_stack) > 1:
             self.expect(self.pop_screen())
         self.desk, self.view, self.future, self.notices = desk, view, None, []
-        self.main = MainScreen()
+        self.main, self.has_campaign = MainScreen(), True
         self.open(self.main)
         self.follower = self.follower or asyncio.create_task(self.follow_others())
 
@@ -100,7 +107,7 @@ class TrackerApp(BaseApp):
 
     def say(self, text: str, *, problem: bool = False) -> None:
         """Put a line above the key bar, where it stays until the next."""
-        if hasattr(self, "main"):
+        if self.has_campaign:
             self.main.say(text, problem=problem)
 
     def refuse(self, refusal: Refusal) -> None:
@@ -113,16 +120,16 @@ class TrackerApp(BaseApp):
         refused: Callable[[Refusal], object] | None = None,
     ) -> None:
         """Run an action. Its report is shown only once it is committed; slow work shows progress."""
+        refused = refused or self.refuse
 
         def finish(future: Future[T]) -> None:
             try:
                 result = future.result()
             except Refusal as refusal:
-                (refused or self.refuse)(refusal)
+                refused(refusal)
             except OSError as error:
-                (refused or self.refuse)(
-                    Refusal(advice_for(error), *filter(None, [str(error.filename or "")]))
-                )
+                place = [str(error.filename)] if error.filename else []
+                refused(Refusal(advice_for(error), *place))
             else:
                 if isinstance(result, Report) and result.view.revision:
                     self.adopt(result.view)
@@ -138,7 +145,23 @@ class TrackerApp(BaseApp):
 
             self.open(Busy(future, lambda: finish(future)))
 
-    def read(self, query: Callable[[], list[Any]]) -> list[Any]:
+    def act(
+        self, action: Callable[Concatenate[Desk, P], Any], /, *args: P.args, **kwargs: P.kwargs
+    ) -> None:
+        """Run an action that needs no form."""
+        self.attempt(lambda: action(self.desk, *args, **kwargs))
+
+    def as_seen(self) -> Desk:
+        """A desk that refuses to act if another GM does anything from now on."""
+        return self.desk.based_on(self.view.revision)
+
+    def run_key(self, binding: Binding, owner: DOMNode) -> None:
+        self.expect(self.run_action(binding.action, owner))
+
+    def log_lines(self, wanted: reading.LogFilter, most: int | None) -> list[Event]:
+        return self.read(lambda: reading.log(self.desk, wanted, most))
+
+    def read(self, query: Callable[[], list[T]]) -> list[T]:
         """History for a screen. If the file can't be read, it says so and gives nothing."""
         try:
             return query()

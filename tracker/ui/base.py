@@ -67,12 +67,8 @@ class BaseApp(App[None]):
     async def caught_up(self) -> None:
         while self.arriving:
             await self.arriving.pop(0)
-        drained = asyncio.Event()
-        if (
-            (focused := self.focused)
-            and focused.message_queue_size
-            and focused.call_later(drained.set)
-        ):
+        focused, drained = self.focused, asyncio.Event()
+        if focused and focused.message_queue_size and focused.call_later(drained.set):
             await drained.wait()
 
     def background(

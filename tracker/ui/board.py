@@ -20,7 +20,7 @@ from tracker.ui import styles
 from tracker.ui.base import BaseApp
 from tracker.ui.hangup import exit_when_terminal_goes
 from tracker.ui.keys import declared_keys, hints, key
-from tracker.ui.widgets.bar import Bar, Hint
+from tracker.ui.widgets.bar import Bar, numbered
 from tracker.ui.widgets.lines import Line, Lines, fit
 from tracker.ui.widgets.table import Cell, Column, Table, widest
 
@@ -83,10 +83,8 @@ class BoardScreen(Screen[None], inherit_bindings=False):
         self.sections: list[Section] = []
         self.cursors: dict[int, int] = {}
         self.title_line, self.tabs, self.detail = Lines(id="title"), Bar(), Lines(title="")
-        self.table, self.scroller = (
-            Rows(self.show_detail),
-            VerticalScroll(self.detail, can_focus=False),
-        )
+        self.table = Rows(self.show_detail)
+        self.scroller = VerticalScroll(self.detail, can_focus=False)
 
     def compose(self) -> ComposeResult:
         key_bar = Bar(hints(declared_keys(type(self))), keep=1)
@@ -113,12 +111,7 @@ class BoardScreen(Screen[None], inherit_bindings=False):
         self.title_line.set(
             [Text.assemble((heading, styles.STRONG), " ", (self.BADGE, styles.KEY), no_wrap=True)]
         )
-        self.tabs.set(
-            [
-                Hint(str(n), tab, str(n), n == self.tab + 1)
-                for n, tab in enumerate(bulletin.TITLES, 1)
-            ]
-        )
+        self.tabs.set(numbered(bulletin.TITLES, self.tab))
         if self.sections:
             self.table.show(self.sections[self.tab], width)
         self.show_detail()
@@ -130,18 +123,19 @@ class BoardScreen(Screen[None], inherit_bindings=False):
         self.detail.set(lines, "")
 
     def action_tab(self, tab: int) -> None:
-        self.action_read(reading=False)
+        self.set_reading(False)
         self.cursors[self.tab], self.tab = self.table.cursor, tab
-        self.table.rows, self.table.cursor = (), self.cursors.get(tab, 0)
+        self.table.start_afresh(self.cursors.get(tab, 0))
         self.draw()
 
     def action_turn(self, step: int) -> None:
         self.action_tab((self.tab + step) % len(bulletin.TITLES))
 
-    def action_read(self, reading: bool | None = None) -> None:
-        self.scroller.can_focus = reading = (
-            not self.has_class("reading") if reading is None else reading
-        )
+    def action_read(self) -> None:
+        self.set_reading(not self.has_class("reading"))
+
+    def set_reading(self, reading: bool) -> None:
+        self.scroller.can_focus = reading
         self.set_class(reading, "reading")
         self.scroller.scroll_home(animate=False)
         self.set_focus(self.scroller if reading else self.table)

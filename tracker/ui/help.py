@@ -26,10 +26,7 @@ def purpose(pane: type[Pane]) -> str:
 
 
 def key_groups(pane: type[Pane]) -> dict[str, list[Binding]]:
-    groups = {"This screen": declared_keys(pane)} | {
-        each.TITLE: declared_keys(each) for each in pane.LISTINGS
-    }
-    return {name: keys for name, keys in groups.items() if keys}
+    return {listing.TITLE: declared_keys(listing) for listing in pane.LISTINGS}
 
 
 def explain_screen(app: "TrackerApp") -> None:
@@ -41,4 +38,4 @@ def explain_screen(app: "TrackerApp") -> None:
             Text.assemble((f"{key_name(b):<6}", styles.KEY), f"{b.description:<13}", b.tooltip)
             for b in keys
         ]
-    app.open(Sheet(pane.__name__.removesuffix("Pane"), [*lines, "", prose(MOVING)]))
+    app.open(Sheet(app.main.tab, [*lines, "", prose(MOVING)]))

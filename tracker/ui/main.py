@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable
-from importlib import import_module
-from typing import ClassVar
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, ClassVar
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -12,26 +12,39 @@ from textual.binding import BindingType
 from textual.containers import Container
 from textual.screen import Screen
 
-from tracker.ui import styles
+from tracker.ui import forms, styles
 from tracker.ui.keys import declared_keys, hints, key
 from tracker.ui.node import InTracker
 from tracker.ui.panes.pane import Pane
-from tracker.ui.widgets.bar import Bar, Hint
-from tracker.ui.widgets.lines import Lines, fit
+from tracker.ui.widgets.bar import Bar, Hint, numbered
+from tracker.ui.widgets.lines import Lines, fit, shortened
+
+if TYPE_CHECKING:
+    from tracker.ui.app import TrackerApp
 
 TABS = ("Queue", "Characters", "Skills", "Workshop", "Forecast", "Log", "Rules", "Timeline")
+SHORTEST_NAME = 12
 COUNTED = {"decision": "to decide", "stuck": "stuck", "idle": "idle"}
 
 
 def pane_class(tab: str) -> type[Pane]:
     """Imported on first use, so that only the queue's code stands before the first screen."""
-    found: type[Pane] = getattr(import_module(f"tracker.ui.panes.{tab.lower()}"), f"{tab}Pane")
+    found: type[Pane] = resolve_name(f"tracker.ui.panes.{tab.lower()}:{tab}Pane")
     return found
 
 
-def call(module: str, function: str) -> str:
-    """An action that calls a function of the app, from a module that is imported only then."""
-    return f"call('{module}', '{function}')"
+def title_text(app: "TrackerApp") -> Text:
+    """The campaign's name gives way first, then the count of what needs attention."""
+    campaign, folder = app.campaign, app.desk.folder.name
+    counts = Counter(notice.kind for notice in app.notices)
+    alerts = " · ".join(f"{counts[kind]} {word}" for kind, word in COUNTED.items() if counts[kind])
+    facts = f" · {campaign.units.moment(campaign.clock, full=True)} · {campaign.credits:,} cr"
+    name = campaign.name if folder == campaign.name else f"{campaign.name} ({folder})"
+    room = app.size.width - 2 - cell_len(facts)
+    name = shortened(name, max(SHORTEST_NAME, room - len(alerts) - 2))
+    alerts = fit(alerts, room - cell_len(name), right=True)
+    urgent = styles.BAD if counts["decision"] else styles.WARNING
+    return Text.assemble((name + facts, styles.STRONG), (alerts, urgent), no_wrap=True)
 
 
 class MainScreen(InTracker, Screen[None]):
@@ -40,51 +53,33 @@ class MainScreen(InTracker, Screen[None]):
         *(key(str(number), f"tab('{tab}')") for number, tab in enumerate(TABS, 1)),
         key("tab", "next_list(1)"),
         key("shift+tab", "next_list(-1)"),
-        key("a", call("forms.clock", "advance"), "Advance", "Move the clock.", show=True),
-        key(
-            "d", call("forms.clock", "decide"), "Decide", "Answer the open decisions, and carry on."
-        ),
-        key("c", call("forms.jobs", "check_now"), "Check", "Resolve any task now, at the table."),
-        key("u", call("forms.undo", "undo"), "Undo", "Take back the last action.", show=True),
-        key("U", call("forms.undo", "redo"), "Redo", "Do again what was last undone."),
+        key("a", "advance", "Advance", "Move the clock.", show=True),
+        key("d", "decide", "Decide", "Answer the open decisions, and carry on."),
+        key("c", "check", "Check", "Resolve any task now, at the table."),
+        key("u", "undo", "Undo", "Take back the last action.", show=True),
+        key("U", "redo", "Redo", "Do again what was last undone."),
         key("exclamation_mark", "attention", "Attention", "Go to what needs attention."),
-        key("dollar_sign", call("forms.workshop", "purse"), "Purse", "Enter income or an expense."),
-        key("m", call("forms.campaign", "add_reminder"), "Reminder", "Stop the clock at a moment."),
-        key(
-            "s",
-            call("forms.campaign", "settings"),
-            "Settings",
-            "The shift, physical dice and preset decisions.",
-        ),
-        key("R", call("sharing", "recap"), "Recap", "Write a summary for the group's chat."),
-        key("P", call("sharing", "publish"), "Publish", "Write the players' view for their board."),
-        key(
-            "H", call("sharing", "hide_secrets"), "Hide secrets", "Show only what players may see."
-        ),
-        key(
-            "colon,ctrl+p",
-            call("palette", "palette"),
-            "Find",
-            "Find any action, character, item or job.",
-            show=True,
-        ),
-        key(
-            "question_mark",
-            call("help", "explain_screen"),
-            "Help",
-            "Explain this screen.",
-            show=True,
-        ),
+        key("dollar_sign", "purse", "Purse", "Enter income or an expense."),
+        key("m", "reminder", "Reminder", "Stop the clock at a moment."),
+        key("s", "settings", "Settings", "The shift, physical dice and preset decisions."),
+        key("R", "recap", "Recap", "Write a summary for the group's chat."),
+        key("P", "publish", "Publish", "Write the players' view for their board."),
+        key("H", "hide_secrets", "Hide secrets", "Show only what players may see."),
+        key("colon,ctrl+p", "find", "Find", "Find any action, character, item or job.", show=True),
+        key("question_mark", "help", "Help", "Explain this screen.", show=True),
         key("q", "app.quit", "Quit", "Leave. Everything is already saved.", show=True),
     ]
 
     def __init__(self) -> None:
         super().__init__()
-        self.pane = pane_class(TABS[0])()
-        self.panes = {TABS[0]: self.pane}
+        self.tab, self.panes = TABS[0], {TABS[0]: pane_class(TABS[0])()}
         self.title_line, self.message = Lines(id="title"), Lines(id="message")
         self.tabs, self.key_bar = Bar(id="tabs"), Bar(keep=5, id="keys")
         self.stage = Container(self.pane, id="stage")
+
+    @property
+    def pane(self) -> Pane:
+        return self.panes[self.tab]
 
     def compose(self) -> ComposeResult:
         yield from (self.title_line, self.tabs, self.stage, self.message, self.key_bar)
@@ -114,40 +109,19 @@ class MainScreen(InTracker, Screen[None]):
             self.pane.show_outlook()
 
     def show_frame(self) -> None:
-        campaign, folder = self.campaign, self.tracker.desk.folder.name
-        counts = Counter(notice.kind for notice in self.tracker.notices)
-        alerts = " · ".join(
-            f"{counts[kind]} {word}" for kind, word in COUNTED.items() if counts[kind]
-        )
-        facts = f" · {campaign.units.moment(campaign.clock, full=True)} · {campaign.credits:,} cr"
-        name = campaign.name if folder == campaign.name else f"{campaign.name} ({folder})"
-        room = self.app.size.width - 2 - cell_len(facts)
-        name = fit(name, min(cell_len(name), max(12, room - len(alerts) - 2)))
-        alerts = fit(alerts, room - cell_len(name), right=True)
-        urgent = styles.BAD if counts["decision"] else styles.WARNING
-        self.title_line.set(
-            [Text.assemble((name + facts, styles.STRONG), (alerts, urgent), no_wrap=True)]
-        )
-        self.tabs.set(
-            [
-                Hint(str(n), tab, str(n), self.panes.get(tab) is self.pane)
-                for n, tab in enumerate(TABS, 1)
-            ]
-        )
+        self.title_line.set([title_text(self.tracker)])
+        self.tabs.set(numbered(TABS, TABS.index(self.tab)))
         self.show_keys()
 
     def show_keys(self) -> None:
-        owners = [type(self.focused)] * (self.focused not in (None, self.pane)) + [type(self.pane)]
-        own = hints(binding for owner in owners for binding in declared_keys(owner))
-        own.sort(key=lambda hint: hint.key != "enter")
+        own = sorted(self.pane.current.key_hints(), key=lambda hint: hint.key != "enter")
         asking = any(notice.kind == "decision" for notice in self.tracker.notices)
-        first, *shared = hints(declared_keys(MainScreen))
-        self.key_bar.set([*own, Hint("d", "Decide", "d") if asking else first, *shared])
+        advance, *shared = hints(declared_keys(MainScreen))
+        self.key_bar.set([*own, Hint("d", "Decide", "d") if asking else advance, *shared])
 
     def say(self, text: str, *, problem: bool = False) -> None:
-        self.message.set(
-            [Text(f"! {text}", styles.BAD) if problem else Text(text, styles.GOOD)] if text else []
-        )
+        line = Text(f"! {text}", styles.BAD) if problem else Text(text, styles.GOOD)
+        self.message.set([line] if text else [])
 
     def action_tab(self, tab: str) -> None:
         self.go(tab)
@@ -157,7 +131,9 @@ class MainScreen(InTracker, Screen[None]):
         self.set_focus(None)
         self.pane.display = False
         self.say("")
-        self.pane = pane = self.panes.get(tab) or self.panes.setdefault(tab, pane_class(tab)())
+        if tab not in self.panes:
+            self.panes[tab] = pane_class(tab)()
+        self.tab, pane = tab, self.panes[tab]
         pane.display = True
 
         def arrive() -> None:
@@ -182,10 +158,50 @@ class MainScreen(InTracker, Screen[None]):
         self.go(TABS[0], lambda pane: pane.use(pane.listings[-1]))
 
     def action_next_list(self, step: int) -> None:
-        if listings := self.pane.listings:
-            self.pane.use(
-                listings[(listings.index(self.pane.current or listings[0]) + step) % len(listings)]
-            )
+        listings = self.pane.listings
+        self.pane.use(listings[(listings.index(self.pane.current) + step) % len(listings)])
 
-    def action_call(self, module: str, function: str) -> None:
-        getattr(import_module(f"tracker.ui.{module}"), function)(self.tracker)
+    def action_advance(self) -> None:
+        forms.clock.advance(self.tracker)
+
+    def action_decide(self) -> None:
+        forms.clock.decide(self.tracker)
+
+    def action_check(self) -> None:
+        forms.check.check_now(self.tracker)
+
+    def action_undo(self) -> None:
+        forms.undo.undo(self.tracker)
+
+    def action_redo(self) -> None:
+        forms.undo.redo(self.tracker)
+
+    def action_purse(self) -> None:
+        forms.purse.enter_sum(self.tracker)
+
+    def action_reminder(self) -> None:
+        forms.campaign.add_reminder(self.tracker)
+
+    def action_settings(self) -> None:
+        forms.campaign.settings(self.tracker)
+
+    def action_recap(self) -> None:
+        forms.recap.recap(self.tracker)
+
+    def action_publish(self) -> None:
+        forms.sharing.publish(self.tracker)
+
+    def action_hide_secrets(self) -> None:
+        from tracker.ui.cover import Cover
+
+        self.tracker.open(Cover())
+
+    def action_find(self) -> None:
+        from tracker.ui.palette import palette
+
+        palette(self.tracker)
+
+    def action_help(self) -> None:
+        from tracker.ui.help import explain_screen
+
+        explain_screen(self.tracker)

@@ -5,14 +5,12 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from textual.binding import Binding
-from textual.dom import DOMNode
 
 from tracker.actions import preferences, reading
 from tracker.engine.model import Job
-from tracker.ui import sharing
 from tracker.ui.dialogs.picker import Picker
 from tracker.ui.dialogs.sheet import Offer
-from tracker.ui.forms import campaign
+from tracker.ui.forms import campaign, files, sharing
 from tracker.ui.keys import declared_keys, key_name
 from tracker.ui.main import TABS, MainScreen, pane_class
 from tracker.ui.panes.pane import WITHOUT_A_ROW, Listing, Pane
@@ -28,51 +26,38 @@ def palette(app: "TrackerApp") -> None:
     fixed = [*actions(app), *things(app)]
 
     def offers(text: str) -> list[Offer]:
-        ended = (
-            app.read(lambda: reading.closed_jobs(app.desk, text, MOST_ENDED_JOBS))
-            if text.strip()
-            else []
-        )
+        if not text.strip():
+            return fixed
+        ended = app.read(lambda: reading.closed_jobs(app.desk, text, MOST_ENDED_JOBS))
         return fixed + [job_offer(app, job) for job in ended]
 
     app.open(Picker("Find", "An action, a character, an item or a job", offers))
 
 
 def actions(app: "TrackerApp") -> Iterator[Offer]:
-    def press(binding: Binding, owner: DOMNode = app.main) -> None:
-        app.expect(app.run_action(binding.action, owner))
-
-    yield from (
-        Offer.of(each, press) for each in declared_keys(MainScreen) if each.description != "Find"
-    )
+    for binding in declared_keys(MainScreen):
+        if binding.action != "find":
+            yield Offer.of(binding, lambda each: app.run_key(each, app.main))
     for number, tab in enumerate(TABS, 1):
         yield Offer(str(number), tab, "Go to this screen.", partial(app.main.go, tab))
     for tab in TABS:
-        pane = pane_class(tab)
-        for binding in declared_keys(pane):
-            yield Offer(
-                key_name(binding),
-                f"{tab}: {binding.description}",
-                binding.tooltip,
-                partial(app.main.go, tab, partial(press, binding)),
-            )
-        for listing in pane.LISTINGS:
+        for listing in pane_class(tab).LISTINGS:
             for binding in declared_keys(listing):
                 if binding.action != "open":
-                    label = f"{listing.TITLE}: {binding.description}"
-                    yield Offer(
-                        key_name(binding),
-                        label,
-                        binding.tooltip,
-                        partial(run_in_list, app, tab, listing, binding),
-                    )
-    others: list[tuple[str, str, Callable[[TrackerApp], None]]] = [
+                    offer = Offer.of(binding, partial(run_in_list, app, tab, listing))
+                    yield offer._replace(label=f"{listing.TITLE}: {offer.label}")
+    keyless: list[tuple[str, str, Callable[[TrackerApp], None]]] = [
         ("Calendar", "Month names, weekdays and rest days.", campaign.calendar),
-        *sharing.COMMANDS,
-        ("Theme", "Choose the colours, dark or light. It is remembered.", choose_theme),
+        ("Share with co-GMs", "Open the campaign to a Unix group, or close it.", sharing.share),
+        ("Back up", "Keep a copy of the campaign as it is now.", files.back_up),
+        ("Restore", "Bring a backup back.", files.restore),
+        ("Export", "Save the whole campaign as TOML.", files.export),
+        ("Save as CSV", "The log, the ledger or the characters.", files.spreadsheet),
+        ("Import more", "Add characters, items or jobs from a file.", files.import_more),
+        ("Theme", "Choose the colours. They are remembered.", choose_theme),
         ("Switch campaign", "Open, create or import another.", lambda app: app.choose_campaign()),
     ]
-    yield from (Offer("", label, help, partial(run, app)) for label, help, run in others)
+    yield from (Offer("", label, help, partial(run, app)) for label, help, run in keyless)
 
 
 def run_in_list(app: "TrackerApp", tab: str, kind: type[Listing[Any]], binding: Binding) -> None:
@@ -81,7 +66,7 @@ def run_in_list(app: "TrackerApp", tab: str, kind: type[Listing[Any]], binding: 
     def run(pane: Pane) -> None:
         listing = pane.use(pane.listing(kind))
         if in_view or binding.action in WITHOUT_A_ROW:
-            listing.run_key(binding)
+            app.run_key(binding, listing)
         else:
             app.say(f"{binding.description}: pick a row, then press {key_name(binding)}.")
 
@@ -110,13 +95,12 @@ def job_offer(app: "TrackerApp", job: Job) -> Offer:
         jobs = pane.listing(Jobs)
         if not jobs.reveal(job.number):
             # It is older than the ended jobs that are listed.
-            jobs.search = job.name
+            jobs.terms["text"] = job.name
             jobs.show()
             jobs.point_at(lambda row: row.number == job.number)
 
-    about = f"job #{job.number}, {job.who}" + (
-        "" if job.is_open else f", {job.result or job.state}"
-    )
+    fate = "" if job.is_open else f", {job.result or job.state}"
+    about = f"job #{job.number}, {job.who}{fate}"
     return Offer("", job.name, about, partial(app.main.go, TABS[0], reveal))
 
 

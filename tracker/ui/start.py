@@ -1,6 +1,5 @@
 """The start screen: pick a campaign, or make one."""
 
-import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -15,9 +14,10 @@ from tracker.engine.errors import Problem, Refusal
 from tracker.engine.model import Campaign
 from tracker.engine.reports import explain
 from tracker.ui import styles
-from tracker.ui.dialogs.entries import Entry, entries_of
-from tracker.ui.dialogs.form import Form, Values
+from tracker.ui.dialogs.entries import Entry, Values, entries_of
+from tracker.ui.dialogs.form import Form
 from tracker.ui.dialogs.sheet import Offer, Sheet
+from tracker.ui.forms.files import nearby_files, path_in
 from tracker.ui.keys import key
 from tracker.ui.widgets.bar import Hint
 from tracker.ui.widgets.lines import prose
@@ -52,13 +52,13 @@ class StartScreen(Sheet):
         super().__init__("downtime-tracker", [ABOUT], offers)
 
     def way_out(self) -> Hint:
-        return super().way_out() if hasattr(self.tracker, "main") else Hint("q", "Quit", "q")
+        return super().way_out() if self.tracker.has_campaign else Hint("q", "Quit", "q")
 
     def choose(self, offer: Offer) -> None:
         offer.run()
 
     def action_close(self) -> None:
-        if hasattr(self.tracker, "main"):
+        if self.tracker.has_campaign:
             super().action_close()
 
     def load(self, opener: Callable[[], Desk]) -> None:
@@ -71,50 +71,37 @@ class StartScreen(Sheet):
         self.tracker.open_campaign(*found)
 
     def ask(self, heading: str, entries: list[Entry], make: Callable[[Values], Desk]) -> None:
-        self.tracker.open(
-            Form(
-                heading,
-                entries,
-                lambda _, values: opened(make(values)),
-                then=self.enter,
-                verb="Create",
-            )
-        )
+        def save(_: object, values: Values) -> tuple[Desk, View]:
+            return opened(make(values))
+
+        self.tracker.open(Form(heading, entries, save, then=self.enter, verb="Create"))
 
     def new(self) -> None:
-        name, *rest = entries_of(Campaign, ("name", "shift", "dice")).values()
-        name.hint, rest[0].hint = "Campaign", "08:00-16:00"
-        entries = [name, Entry("credits", "What the party's purse starts with.", hint="0"), *rest]
-        self.ask(
-            "New campaign",
-            entries,
-            lambda values: campaigns.create(self.saves, {"campaign": values}),
-        )
+        def make(values: Values) -> Desk:
+            return campaigns.create(self.saves, {"campaign": values})
+
+        name, shift, dice = entries_of(Campaign, ("name", "shift", "dice")).values()
+        blank = Campaign()
+        name.hint, shift.hint = "Campaign", str(blank.rules.time.shift)
+        credits = Entry("credits", "What the party's purse starts with.", hint="0")
+        self.ask("New campaign", [name, credits, shift, dice], make)
 
     def import_file(self) -> None:
-        nearby = sorted(path.name for path in Path().glob("*.toml") if path.name.isprintable())
-        entries = [
-            Entry("file", "The path of a campaign file.").offer(nearby, closed=False),
-            Entry("name", "Keep it under this name.", hint="its own"),
-        ]
-
         def make(values: Values) -> Desk:
-            if not values["file"].strip():
-                raise Refusal("it is missing. Give the file's path.", "file")
+            path = path_in(values)
             try:
-                return campaigns.import_file(
-                    self.saves, Path(os.path.expanduser(values["file"].strip())), values["name"]
-                )
+                return campaigns.import_file(self.saves, path, values["name"])
             except Refusal as refusal:
-                # A problem of the file's is not about this form's Name, whatever key it names.
-                raise Refusal(
-                    [
-                        p if p.place == ("name",) else Problem(("file",), str(p))
-                        for p in refusal.problems
-                    ]
-                ) from None
+                raise Refusal(map(placed_in_form, refusal.problems)) from None
 
-        self.ask("Import a campaign", entries, make)
+        file = Entry("file", "The path of a campaign file.").offer(nearby_files(), closed=False)
+        name = Entry("name", "Keep it under this name.", hint="its own")
+        self.ask("Import a campaign", [file, name], make)
+
+
+def placed_in_form(problem: Problem) -> Problem:
+    """A problem of the file's is not about the form's Name, whatever key it names."""
+    return problem if problem.place == ("name",) else Problem(("file",), str(problem))
 
 
 def opened(desk: Desk) -> tuple[Desk, View]:

@@ -16,6 +16,7 @@ BY_STATE = {
     "intact": GOOD,
     "waiting": BAD,
     "failed": BAD,
+    "reminded": BAD,
     "destroyed": BAD,
     "broken": WARNING,
     "faulty": WARNING,

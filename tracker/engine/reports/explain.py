@@ -63,22 +63,18 @@ def check_sum(check: Check) -> str:
     text = f"d20 + {terms(check.terms)}"
     if check.dc is None:
         return text
-    parts = (
-        terms(check.dc_terms, named_first=False)
-        .partition(" =")[0]
-        .removeprefix(f"{check.dc} " * (len(check.dc_terms) == 1))
-    )
+    parts = terms(check.dc_terms, named_first=False).partition(" =")[0]
+    if len(check.dc_terms) == 1:
+        parts = parts.removeprefix(f"{check.dc} ")
     return f"{text} against DC {check.dc} ({parts})"
 
 
 def check_in_brief(check: Check | None) -> str:
     if check is None:
         return "no roll"
-    return (
-        f"{check.skill[:4].title()} {check.score}"
-        if check.dc is None
-        else f"{check.score:+} DC {check.dc}"
-    )
+    if check.dc is None:
+        return f"{check.skill[:4].title()} {check.score}"
+    return f"{check.score:+} DC {check.dc}"
 
 
 def faces(low: int, high: int) -> str:
@@ -100,9 +96,8 @@ def outcome_text(outcome: Outcome) -> str:
     parts = ["not finished" if outcome.result == "unfinished" else outcome.result]
     parts += [f"quality x{outcome.quality}"] if outcome.quality != 1 else []
     parts += [f"{outcome.hp:+} HP"] if outcome.hp else []
-    parts += (
-        [f"a {'known' if outcome.known else 'hidden'} {outcome.fault}"] if outcome.fault else []
-    )
+    if outcome.fault:
+        parts.append(f"a {'known' if outcome.known else 'hidden'} {outcome.fault}")
     parts += [EFFECTS.get(outcome.effect, outcome.effect)] if outcome.effect else []
     return ", ".join(parts)
 
@@ -113,13 +108,8 @@ def brief(value: str) -> str:
 
 
 def change_text(change: Change, *, whole: bool = False) -> str:
-    what = (
-        "HP"
-        if change.what == "hp"
-        else spoken(change.what)
-        if change.what.isidentifier()
-        else change.what
-    )
+    what = spoken(change.what) if change.what.isidentifier() else change.what
+    what = "HP" if what == "hp" else what
     before, after = (value if whole else brief(value) for value in (change.before, change.after))
     if before:
         return f"{what} {before} → {after or 'none'}"
@@ -170,14 +160,11 @@ def line(event: Event) -> str:
     if event.kind == "skill" and event.job:
         reason = f"from #{event.job} {event.name}" + (f"; {reason}" if reason else "")
     if changes:
-        return f"{text}{'; ' if ':' in text else ': '}{changes}" + (
-            f" ({reason})" if reason else ""
-        )
-    return (
-        f"{text}{' for ' if event.kind == 'paid' and reason == 'parts' else ': '}{reason}"
-        if reason and reason != "cost"
-        else text
-    )
+        text += f"; {changes}" if ":" in text else f": {changes}"
+        return f"{text} ({reason})" if reason else text
+    if event.kind == "paid" and reason == "parts":
+        return f"{text} for parts"
+    return f"{text}: {reason}" if reason and reason != "cost" else text
 
 
 def details(event: Event) -> list[str]:

@@ -7,7 +7,7 @@ from tracker.engine.dice import plain_successes
 from tracker.engine.errors import listed
 from tracker.engine.events import Check, Event
 from tracker.engine.fields import TOTAL
-from tracker.engine.model import Campaign, Character, Job
+from tracker.engine.model import Campaign, Character, Item, Job
 from tracker.engine.names import spoken, title
 from tracker.engine.play import Play
 from tracker.engine.reports import explain
@@ -15,6 +15,7 @@ from tracker.engine.resolution import attempt, d100, progression, work
 from tracker.engine.resolution.blocks import Block, blocker
 from tracker.engine.resolution.d20 import worker_factors
 from tracker.engine.resolution.tick import advance
+from tracker.engine.ruleset.rules import Task
 
 
 class Standing(NamedTuple):
@@ -24,15 +25,10 @@ class Standing(NamedTuple):
 
 
 def standing(play: Play, job: Job) -> Standing:
+    if job.asking == work.DIE:
+        return Standing("waiting", "waits for a die")
     if job.asking:
-        wanted = (
-            "a die"
-            if job.asking == work.DIE
-            else f"{spoken(job.asking)}: {listed(work.options(job))}"
-        )
-        return Standing(
-            "waiting", f"waits for {wanted}" if job.asking == work.DIE else f"decide the {wanted}"
-        )
+        return Standing("waiting", f"decide the {spoken(job.asking)}: {listed(work.options(job))}")
     if job.state == "queued" and (block := blocker(play, job)):
         return Standing("blocked", str(block), block)
     return Standing(job.state)
@@ -53,9 +49,18 @@ def time_sum(campaign: Campaign, job: Job) -> str:
     if factors and not span.dice:
         text += f" = {duration(attempt.base_time(span, 1, factors))}"
     shifts = span.unit / campaign.units.day
-    return f"{text} of work" + (
-        f" ({round(shifts, 2):g}d)" if shifts >= 1 and not (factors or span.dice) else ""
+    if shifts >= 1 and not factors and not span.dice:
+        return f"{text} of work ({round(shifts, 2):g}d)"
+    return f"{text} of work"
+
+
+def bands_text(campaign: Campaign, rating: int, task: Task) -> str:
+    short = {"critical": "crit", "failure": "fail", "bad_failure": "bad"}
+    *most, (last, low, _) = (
+        (short.get(band, spoken(band)), low, high)
+        for band, low, high in d100.bands(campaign.rules.d100, rating, task.near_miss)
     )
+    return ", ".join((*(f"{band} ≤{high}" for band, _, high in most), f"{last} {low}+"))
 
 
 def arithmetic(play: Play, job: Job) -> list[str]:
@@ -64,12 +69,7 @@ def arithmetic(play: Play, job: Job) -> list[str]:
     task, check = campaign.task_of(job), current_check(play, job)
     lines = [explain.check_sum(check)] if check else []
     if check and check.sides == 100 and check.score > 0:
-        bands = d100.bands(campaign.rules.d100, check.score, task.near_miss)
-        short = {"critical": "crit", "failure": "fail", "bad_failure": "bad"}
-        *most, (last, low, _) = (
-            (short.get(band, spoken(band)), low, high) for band, low, high in bands
-        )
-        lines.append(", ".join((*(f"{band} ≤{high}" for band, _, high in most), f"{last} {low}+")))
+        lines.append(bands_text(campaign, check.score, task))
     elif check and check.dc is not None:
         lines[0] += (
             f": takes {job.take}" if job.take else f": needs {max(1, check.dc - check.score)}+"
@@ -133,6 +133,26 @@ def activities(campaign: Campaign) -> dict[str, str]:
     }
 
 
+def is_idle(activity: str) -> bool:
+    return activity.startswith("idle")
+
+
+def jobs_of(campaign: Campaign, who: str) -> list[Job]:
+    return [job for job in campaign.open_jobs() if job.who == who]
+
+
+def jobs_on(campaign: Campaign, item: str) -> list[Job]:
+    return [job for job in campaign.open_jobs() if item in (job.item, job.design)]
+
+
+def invites_retry(job: Job) -> bool:
+    return not job.is_open and job.result != "done" and not job.retried_as
+
+
+def has_known_fault(item: Item) -> bool:
+    return any(not fault.hidden for fault in item.faults)
+
+
 def absence(campaign: Campaign, character: Character) -> str:
     if character.retired:
         return "retired"
@@ -179,10 +199,8 @@ def notices(campaign: Campaign, future: Campaign) -> list[Notice]:
 
 def shortfall(campaign: Campaign, future: Campaign) -> int:
     play = Play(future)
-    if not any(
-        job.state == "queued" and (b := blocker(play, job)) and b.cause == "credits"
-        for job in future.jobs.values()
-    ):
+    blocks = (standing(play, job).block for job in future.open_jobs())
+    if not any(block and block.cause == "credits" for block in blocks):
         return 0
     return max(0, TOTAL.high - projected(campaign, credits=TOTAL.high).credits - campaign.credits)
 
@@ -197,17 +215,11 @@ def job_notices(campaign: Campaign, future: Campaign) -> list[Notice]:
             found.append(Notice("paused", f"{job.label} is paused", job.number))
         elif fate.is_open and (end := standing(later, fate)).block:
             verb = "is stuck" if now.block else "will stall"
-            found.append(
-                Notice(
-                    "stuck", f"{job.label} {verb}: {end.reason}", job.number, cause=end.block.cause
-                )
-            )
+            text = f"{job.label} {verb}: {end.reason}"
+            found.append(Notice("stuck", text, job.number, cause=end.block.cause))
         elif now.block:
-            found.append(
-                Notice(
-                    "blocked", f"{job.label} waits: {now.reason}", job.number, cause=now.block.cause
-                )
-            )
+            text = f"{job.label} waits: {now.reason}"
+            found.append(Notice("blocked", text, job.number, cause=now.block.cause))
     return found
 
 
@@ -215,27 +227,15 @@ def crew_notices(campaign: Campaign) -> list[Notice]:
     rules, doing, found = campaign.rules.d100, activities(campaign), []
     for character in campaign.crew():
         name = character.name
-        if doing[name].startswith("idle"):
+        if is_idle(doing[name]):
             found.append(Notice("idle", f"{name} is {doing[name]}", who=name))
         for key, skill in character.skills.items():
             if progression.can_specialise(rules, skill):
-                found.append(
-                    Notice(
-                        "specialise",
-                        f"{name} can take a {title(key)} Speciality",
-                        who=name,
-                        skill=key,
-                    )
-                )
+                text = f"{name} can take a {title(key)} Speciality"
+                found.append(Notice("specialise", text, who=name, skill=key))
             elif progression.at_cap(rules, skill):
-                found.append(
-                    Notice(
-                        "cap",
-                        f"{name} is at the self-taught cap in {title(key)}",
-                        who=name,
-                        skill=key,
-                    )
-                )
+                text = f"{name} is at the self-taught cap in {title(key)}"
+                found.append(Notice("cap", text, who=name, skill=key))
     return found
 
 
@@ -256,9 +256,7 @@ def design_notices(campaign: Campaign) -> list[Notice]:
             "flaw", f"The design {item.name} has a known fault", who=item.crafted_by, item=item.name
         )
         for item in campaign.items.values()
-        if item.kind == "design"
-        and item.name not in redesigned
-        and any(not f.hidden for f in item.faults)
+        if item.kind == "design" and item.name not in redesigned and has_known_fault(item)
     ]
 
 

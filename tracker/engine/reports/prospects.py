@@ -15,19 +15,25 @@ HEADS = ("Done", "±", "50% by", "90% by", "Spend", "Fault", "Cata.")
 STEP_HEADS = ("#", "Job", "Who", "Place", "Own odds")
 EIGHTHS = " ▁▂▃▄▅▆▇█"
 AXIS = 5
+MOST_JOBS_NAMED = 4
 TOPS = (0.02, 0.06, 0.1, 0.2, 0.4, 0.6, 1.0)
 
 
-def scope(campaign: Campaign, wanted: tuple[int, ...], every: int) -> str:
+def scope(campaign: Campaign, wanted: tuple[int, ...], every: int, *, numbers: bool = True) -> str:
+    """Players get no `numbers`, since a gap in them would betray a secret job."""
     if len(wanted) == 1:
-        return campaign.jobs[wanted[0]].label
-    if len(wanted) == every or len(wanted) > 4:
-        return f"All {len(wanted)} {'jobs' if len(wanted) == every else 'chosen jobs'}"
+        job = campaign.jobs[wanted[0]]
+        return job.label if numbers else job.name
+    if len(wanted) == every:
+        return f"All {every} jobs"
+    if len(wanted) > MOST_JOBS_NAMED or not numbers:
+        return f"All {len(wanted)} chosen jobs"
     return "Jobs " + ", ".join(f"#{number}" for number in wanted)
 
 
 def headline(campaign: Campaign, forecast: Forecast) -> str:
-    together, what = forecast.together, scope(campaign, forecast.wanted, len(forecast.jobs))
+    together = forecast.together
+    what = scope(campaign, forecast.wanted, len(forecast.jobs), numbers=not forecast.for_players)
     chance = f"{percent(together.p_done)} {points(together.margin)}"
     return f"{what} done by {campaign.units.moment(forecast.deadline)}: {chance}"
 
@@ -93,14 +99,18 @@ def chart(units: Units, chances: Chances, deadline: int, width: int, height: int
         marks[marked] = "┊" if marks[marked] == " " else "▒"
         label = f"{top * (row + 1) / height:.0%}┤" if row + 1 in (height, height / 2) else "│"
         rows.append((label.rjust(AXIS) + "".join(marks)).rstrip())
+    return rows + date_axis(units, span, columns, marked)
+
+
+def date_axis(units: Units, span: float, columns: int, marked: int) -> list[str]:
+    """The axis with the deadline's column marked, and under it the dates that have room."""
     axis, dates = ["─"] * columns, [" "] * columns
 
     def put(text: str, at: int) -> bool:
-        room = (
-            at + len(text) <= columns
-            and not "".join(dates[max(0, at - 1) : at + len(text) + 1]).strip()
-        )
+        around = dates[max(0, at - 1) : at + len(text) + 1]
+        room = at + len(text) <= columns and not "".join(around).strip()
         if room:
+            # So that a space within a date doesn't count as room.
             dates[at : at + len(text)] = text.replace(" ", "\0")
         return room
 
@@ -112,7 +122,7 @@ def chart(units: Units, chances: Chances, deadline: int, width: int, height: int
             axis[at] = "┬"
     axis[marked] = "▲"
     under = "".join(dates).replace("\0", " ").rstrip()
-    return [*rows, "0%└".rjust(AXIS) + "".join(axis), " " * AXIS + under]
+    return ["0%└".rjust(AXIS) + "".join(axis), " " * AXIS + under]
 
 
 def change(before: object, after: object) -> str:

@@ -54,7 +54,9 @@ def job_facts(play: Play, job: Job) -> list[str]:
     if job.is_open:
         lines += outlook.arithmetic(play, job)
         standing, stretch = outlook.standing(play, job), job.stretch
-        lines += [f"{standing.state.capitalize()}: {standing.reason}"] if standing.reason else []
+        if standing.reason:
+            label = "Blocked: " if standing.block else ""
+            lines.append(explain.sentence(label + standing.reason))
         lines += [pending(stretch)] if stretch and stretch.options else []
     else:
         lines.append(
@@ -97,6 +99,10 @@ def skill_text(name: str, skill: Skill) -> str:
     more += [f"{focus} {rating}" for focus, rating in skill.specialities.items()]
     more += [f"{focus} {points:+}" for focus, points in skill.specifics.items()]
     return skill_in_brief(name, skill) + (f" ({', '.join(more)})" if more else "")
+
+
+def skills_in_brief(character: Character) -> str:
+    return ", ".join(skill_in_brief(name, skill) for name, skill in character.skills.items())
 
 
 def skills_text(character: Character) -> str:

@@ -37,20 +37,18 @@ def bars(campaign: Campaign, future: Campaign) -> dict[str, list[Bar]]:
 
 
 def row_text(campaign: Campaign, who: str, row: list[Bar], chart: Chart) -> str:
-    """Each job as `#3` and a bar: heavy in working hours, light outside them."""
+    """Each job as its number and a bar: heavy in working hours, light outside them."""
     width, character = chart.days * chart.cells, campaign.characters[who]
     cells, hours = [" "] * width, schedules(campaign, character)
-    for cell in range(
-        max(0, chart.cell_of(campaign.clock)), min(width, chart.cell_of(character.away or 0))
-    ):
+    now, back = chart.cell_of(campaign.clock), chart.cell_of(character.away or 0)
+    for cell in range(max(0, now), min(width, back)):
         cells[cell] = "·"
     for bar in row:
         first, last = chart.cell_of(bar.start), chart.cell_of(max(bar.start, bar.end - 1))
         shift = hours[bar.job.overtime]
         for cell in range(max(0, first), min(width, last + 1)):
-            on_duty = shift.work_until(chart.start_of(cell + 1)) > shift.work_until(
-                chart.start_of(cell)
-            )
+            start, end = chart.start_of(cell), chart.start_of(cell + 1)
+            on_duty = shift.work_until(end) > shift.work_until(start)
             cells[cell] = "━" if on_duty else "╌"
     free_from = 0
     for bar in row:

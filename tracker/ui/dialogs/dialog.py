@@ -7,12 +7,17 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Vertical
+from textual.geometry import Size
 from textual.screen import ModalScreen
 from textual.widget import Widget
 
 from tracker.ui.keys import declared_keys, hints, key
 from tracker.ui.node import InTracker
 from tracker.ui.widgets.bar import Bar
+
+WIDEST_BOX = 110
+"""As in the style below."""
+FRAME_COLUMNS, FRAME_ROWS = 4, 3
 
 
 class Dialog(InTracker, ModalScreen[None], inherit_bindings=False):
@@ -32,6 +37,12 @@ class Dialog(InTracker, ModalScreen[None], inherit_bindings=False):
         super().__init__()
         self.heading = title
         self.key_bar = Bar(hints(declared_keys(type(self))), keep=1)
+
+    @property
+    def room(self) -> Size:
+        """The most that the body can have."""
+        width, height = self.app.size
+        return Size(min(width, WIDEST_BOX) - FRAME_COLUMNS, height - FRAME_ROWS)
 
     def body(self) -> Iterable[Widget]:
         raise NotImplementedError

@@ -2,10 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from tracker.engine import fields
+from tracker.engine.clock import Units
+from tracker.engine.errors import refusals_at
 from tracker.engine.names import fold, keyword, title
 
+Values = dict[str, str]
 LABELS = {
     "hp": "HP",
     "max_hp": "Max HP",
@@ -16,7 +20,6 @@ LABELS = {
 }
 LINE_BREAK = "⏎"
 """Stands for a note's line breaks in the one-line editor."""
-YES_OR_NO = {"no": "", "yes": ""}
 
 
 @dataclass
@@ -61,15 +64,15 @@ class Entry:
     def suggestion(self, text: str) -> str:
         """The text with the rest of the option that it starts."""
         last = text.rpartition(",")[2].lstrip() if self.many else text
-        found = next(
-            (
-                option
-                for option in self.options
-                if last and fold(option).startswith(last.casefold())
-            ),
-            "",
-        )
-        return text + found[len(last) :]
+        for option in self.options if last else ():
+            if fold(option).startswith(last.casefold()):
+                return text + option[len(last) :]
+        return text
+
+    def read(self, values: Values, kind: fields.Kind, units: Units) -> Any:
+        """The row's value, or its hint's where it is blank or not on show."""
+        with refusals_at(self.name):
+            return kind.read(values.get(self.name) or self.hint, units)
 
 
 def entries_of(record: type, names: Iterable[str] | None = None) -> dict[str, Entry]:
@@ -86,6 +89,18 @@ def entries_of(record: type, names: Iterable[str] | None = None) -> dict[str, En
         ):
             entry.hint = str(declared.default)
     return found
+
+
+def yes_or_no(name: str, help: str, *, usual: str = "no", label: str = "") -> Entry:
+    return Entry(name, help, hint=usual, label=label).offer(["no", "yes"])
+
+
+def without(values: Values, *names: str) -> Values:
+    return {name: text for name, text in values.items() if name not in names}
+
+
+def filled(values: Values) -> Values:
+    return {name: text for name, text in values.items() if text}
 
 
 def reason() -> Entry:

@@ -1,7 +1,7 @@
 """The one form. It draws its rows as text, and moves a single editor over the row in hand."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple, ParamSpec, TypeVar
+from typing import Any, ClassVar
 
 from rich.text import Text
 from textual import events
@@ -10,43 +10,22 @@ from textual.containers import Horizontal
 from textual.suggester import Suggester
 from textual.widget import Widget
 
-from tracker.actions.desk import Action, Conflict, Desk, Report, View
+from tracker.actions.desk import Conflict, View
 from tracker.engine.errors import Refusal
 from tracker.engine.model import Campaign
 from tracker.engine.reports import explain
 from tracker.ui import styles
 from tracker.ui.dialogs.dialog import Dialog
-from tracker.ui.dialogs.entries import LINE_BREAK, Entry
-from tracker.ui.dialogs.form_layout import LABEL_WIDTH, field_rows, side_lines
+from tracker.ui.dialogs.doer import Doer
+from tracker.ui.dialogs.entries import LINE_BREAK, Entry, Values
+from tracker.ui.dialogs.form_layout import LABEL_WIDTH, field_rows, side_height, side_lines
 from tracker.ui.keys import key
 from tracker.ui.widgets.bar import Hint
 from tracker.ui.widgets.editor import Editor
 from tracker.ui.widgets.lines import Line, Lines
 
-P = ParamSpec("P")
-T = TypeVar("T")
-Values = dict[str, str]
 PREVIEW_DELAY_SECONDS = 0.05
-FRAME_ROWS = 3
 LEAST_ROWS = 6
-
-
-class Doer(NamedTuple):
-    """Runs a form's action: for real, or as a rehearsal that saves nothing."""
-
-    desk: Desk
-    rehearsal: bool = False
-
-    def __call__(self, action: Action[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Report[T]:
-        if not self.rehearsal:
-            return action(self.desk, *args, **kwargs)
-        play, value = action.preview(self.desk, *args, **kwargs)
-        # No revision, since it was never stored.
-        return Report("", View(play.campaign, 0), value, play.events)
-
-
-def what_it_logs(report: Report[Any]) -> list[Line]:
-    return [explain.line(event) for event in report.events] or ["Nothing would change."]
 
 
 class Completions(Suggester):
@@ -106,6 +85,8 @@ class Form(Dialog):
         self.only_changes, self.verb, self.at = only_changes, verb, start
         self.entries: dict[str, Entry] = {}
         self.errors: dict[str, str] = {}
+        self.seen: View | None = None
+        """The campaign as the GM saw it, if there is something to watch."""
         self.top, self.least_rows = 0, LEAST_ROWS
         self.shown_rows: list[str] = []
         self.editor, self.intro = Editor(), Lines(intro, id="intro")
@@ -161,48 +142,47 @@ class Form(Dialog):
         self.draw()
 
     def draw(self) -> None:
-        width = min(self.app.size.width, 110) - 4
-        left = width * 10 // 19
+        left = self.room.width * 10 // 19
+        right = self.room.width - left
         rows = field_rows(self.entries, self.values, self.errors, self.at, left)
-        around = (
-            FRAME_ROWS
-            + self.preview_rows
-            + len(self.intro.strips(width))
-            + len(self.problem.strips(width))
-        )
-        options = max(len(entry.options) + 2 for entry in self.entries.values())
-        height = max(
-            2,
-            min(
-                self.app.size.height - around,
-                max(len(rows), min(options, 2 * self.least_rows), self.least_rows),
-            ),
-        )
+        height = self.height_for(len(rows), right - 2)
         here = [y for y, (name, _) in enumerate(rows) if name == self.at]
         # The last row may give way to "more", so the row in hand stays above it.
         self.top = max(0, min(max(self.top, here[-1] + 2 - height), here[0], len(rows) - height))
         self.shown_rows = [name for name, _ in rows[self.top :]]
         self.columns.styles.height = height
-        self.fields.styles.width, self.side.styles.width = left, width - left
+        self.fields.styles.width, self.side.styles.width = left, right
         self.fields.set(line for _, line in rows[self.top :])
-        self.side.set(side_lines(self.entry, self.editor.value, width - left - 2, height))
+        self.side.set(side_lines(self.entry, self.editor.value, right - 2, height))
         self.editor.placeholder = self.entry.hint
         self.editor.styles.offset = LABEL_WIDTH, here[0] - self.top
         self.editor.styles.width = left - LABEL_WIDTH - 1
-        keys = [
-            Hint("enter", self.verb, "enter"),
-            *[Hint("tab", "Next", "tab")] * (len(self.entries) > 1),
-        ]
-        keys += [Hint("←→", "Choose", "right")] * bool(self.entry.options)
-        self.key_bar.set([*keys, Hint("esc", "Cancel", "escape")])
+        self.key_bar.set([*self.key_hints(), Hint("esc", "Cancel", "escape")])
+
+    def height_for(self, rows: int, side_width: int) -> int:
+        """Enough for any row's options, so that the box keeps its size from row to row."""
+        height, tall = max(rows, self.least_rows), 2 * self.least_rows
+        if height < tall:
+            sides = (side_height(entry, side_width, tall) for entry in self.entries.values())
+            height = max(height, *sides)
+        width, room = self.room
+        texts = len(self.intro.strips(width)) + len(self.problem.strips(width))
+        return max(2, min(height, room - texts - self.preview_rows))
+
+    def key_hints(self) -> list[Hint]:
+        keys = [Hint("enter", self.verb, "enter")]
+        if len(self.entries) > 1:
+            keys.append(Hint("tab", "Next", "tab"))
+        if self.entry.options:
+            keys.append(Hint("←→", "Choose", "right"))
+        return keys
 
     def action_step(self, rows: int) -> None:
         self.take_text()
         names = list(self.entries)
         index = names.index(self.at) + rows
-        self.go_to(
-            names[index % len(names) if abs(rows) == 1 else max(0, min(index, len(names) - 1))]
-        )
+        wraps = abs(rows) == 1
+        self.go_to(names[index % len(names) if wraps else max(0, min(index, len(names) - 1))])
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action != "cycle":
@@ -213,13 +193,10 @@ class Form(Dialog):
         return bool(entry.options) and (untouched or (entry.closed and not entry.many))
 
     def action_cycle(self, step: int) -> None:
-        options, now = (
-            list(self.entry.options),
-            self.entry.completed(self.editor.value) or self.entry.hint,
-        )
-        self.pick(
-            options[(options.index(now) + step) % len(options) if now in options else min(step, 0)]
-        )
+        options = list(self.entry.options)
+        now = self.entry.completed(self.editor.value) or self.entry.hint
+        index = options.index(now) + step if now in options else min(step, 0)
+        self.pick(options[index % len(options)])
 
     def pick(self, option: str) -> None:
         self.editor.value = option
@@ -244,12 +221,12 @@ class Form(Dialog):
 
     def given(self) -> Values:
         """The values of the rows on show."""
-        values = {name: self.values.get(name, "") for name in self.entries}
-        if self.only_changes:
-            values = {
-                name: text for name, text in values.items() if text != self.original.get(name, "")
-            }
-        return {name: text.replace(LINE_BREAK, "\n") for name, text in values.items()}
+        return {
+            name: text.replace(LINE_BREAK, "\n")
+            for name in self.entries
+            if (text := self.values.get(name, "")) != self.original.get(name, "")
+            or not self.only_changes
+        }
 
     def rehearse(self) -> None:
         if (preview := self.preview) is None:
@@ -260,7 +237,7 @@ class Form(Dialog):
             try:
                 return preview(self.save(doer, values))
             except Refusal as refusal:
-                return [Text(text, styles.QUIET) for text in self.worded(refusal)]
+                return self.worded(refusal)
 
         self.tracker.background("preview", compute, self.show_preview, PREVIEW_DELAY_SECONDS)
 
@@ -271,24 +248,20 @@ class Form(Dialog):
     def row_of(self, place: tuple[str, ...]) -> str | None:
         return next((name for name in place if name in self.entries), None)
 
-    def worded(self, refusal: Refusal) -> list[str]:
-        found = []
+    def worded(self, refusal: Refusal) -> list[Line]:
+        """A rehearsal's refusal. It is quiet, since the GM may still be typing."""
+        entries, found = self.entries, list[Line]()
         for problem in refusal.problems:
-            name = self.row_of(problem.place)
-            found.append(
-                f"{self.entries[name].label}: {problem.cause}"
-                if name and name in self.entries
-                else explain.sentence(str(problem))
-            )
+            entry = entries.get(self.row_of(problem.place) or "")
+            text = f"{entry.label}: {problem.cause}" if entry else explain.sentence(str(problem))
+            found.append(Text(text, styles.QUIET))
         return found
 
     def action_submit(self) -> None:
         self.take_text()
-        desk = self.tracker.desk if hasattr(self.tracker, "desk") else Desk(self.tracker.saves)
-        if watch := self.watch_for:
-            seen = self.seen
+        desk, values = self.tracker.desk, self.given()
+        if (watch := self.watch_for) and (seen := self.seen):
             desk = desk.based_on(seen.revision, lambda now: watch(now) == watch(seen.campaign))
-        values = self.given()
         self.tracker.attempt(lambda: self.save(Doer(desk), values), self.saved, self.refused)
 
     def saved(self, result: Any) -> None:
@@ -305,9 +278,12 @@ class Form(Dialog):
             else:
                 general.append(explain.sentence(str(problem)))
         if isinstance(refusal, Conflict):
-            self.tracker.adopt(self.tracker.desk.view())
-            self.seen = self.tracker.view
             general = [f"{refusal} What you typed is kept: enter again goes ahead."]
-            self.changed()
+            self.tracker.attempt(self.tracker.desk.view, self.catch_up)
         self.problem.set(Text(f"! {text}", styles.BAD) for text in general[:3])
         self.go_to(next((name for name in self.entries if name in self.errors), self.at))
+
+    def catch_up(self, view: View) -> None:
+        self.tracker.adopt(view)
+        self.seen = view
+        self.changed()

@@ -16,16 +16,14 @@ from tracker.ui.widgets.editor import Editor
 def matching(offers: Iterable[Offer], text: str) -> list[Offer]:
     """Those that hold every word: first where the label starts so, then where the label has them."""
     wanted, words = fold(text), fold(text).split()
-    found = [
-        each for each in offers if all(word in fold(f"{each.label} {each.help}") for word in words)
-    ]
-    return sorted(
-        found,
-        key=lambda each: (
-            not fold(each.label).startswith(wanted),
-            not all(w in fold(each.label) for w in words),
-        ),
-    )
+
+    def has_all(text: str) -> bool:
+        return all(word in fold(text) for word in words)
+
+    def rank(offer: Offer) -> tuple[bool, bool]:
+        return not fold(offer.label).startswith(wanted), not has_all(offer.label)
+
+    return sorted((each for each in offers if has_all(f"{each.label} {each.help}")), key=rank)
 
 
 class Picker(Dialog):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import ClassVar, NamedTuple
 
+from rich.cells import cell_len
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.widget import Widget
@@ -15,7 +16,6 @@ from tracker.ui.widgets.bar import Hint
 from tracker.ui.widgets.lines import Line, Lines
 from tracker.ui.widgets.table import Cell, Column, Table, widest
 
-FRAME_ROWS = 3
 LEAST_TEXT_ROWS = 10
 
 
@@ -32,19 +32,24 @@ class Offer(NamedTuple):
         return cls(key_name(binding), binding.description, binding.tooltip, partial(run, binding))
 
 
+LEAVE_IT = Offer("", "Leave it", "", lambda: None)
+
+
 class Offers(Table[Offer], can_focus=False):
     def __init__(self, choose: Callable[[Offer], None]) -> None:
         super().__init__()
         self.choose, self.heading = choose, ""
 
     def offer(self, offers: Sequence[Offer]) -> None:
-        self.rows, self.cursor = (), 0
-        labels = widest("", [each.label for each in offers], self.app.size.width // 2)
-        self.fill(
-            offers, (widest("", [each.key for each in offers], 6), labels, Column("", share=1))
-        )
+        self.start_afresh()
+        keys = widest("", [each.key for each in offers], 6)
+        labels = widest("", [f"{each.label} " for each in offers], self.app.size.width // 3)
+        self.fill(offers, (keys, labels, Column("", share=1)))
 
     def cells(self, row: Offer) -> Sequence[Cell]:
+        if cell_len(row.label) > self.columns[1].width:
+            # One long name runs on, and doesn't squeeze the help of every other row.
+            return (row.key, styles.KEY), f"{row.label}  {row.help}".rstrip()
         return (row.key, styles.KEY), row.label, (row.help, styles.QUIET)
 
     def action_open(self) -> None:
@@ -79,16 +84,14 @@ class Sheet(Dialog):
             self.menu.offer(self.offers)
 
     def on_resize(self) -> None:
-        room = self.app.size.height - FRAME_ROWS
-        needed = len(self.text.strips(min(self.app.size.width, 110) - 4))
-        menu = (
-            min(len(self.offers) + 1, max(4, room - min(needed, LEAST_TEXT_ROWS)))
-            if self.offers
-            else 0
-        )
+        width, room = self.room
+        needed, menu, keys = len(self.text.strips(width)), 0, []
+        if self.offers:
+            menu = min(len(self.offers) + 1, max(4, room - min(needed, LEAST_TEXT_ROWS)))
+            keys.append(Hint("enter", "Choose", "enter"))
+        if needed > room - menu:
+            keys.append(Hint("pgup/pgdn", "Scroll", "pagedown"))
         self.menu.styles.height, self.scroller.styles.max_height = menu, room - menu
-        keys = [Hint("enter", "Choose", "enter")] * bool(self.offers)
-        keys += [Hint("pgup/pgdn", "Scroll", "pagedown")] * (needed > room - menu)
         self.key_bar.set([*keys, self.way_out()])
 
     def way_out(self) -> Hint:

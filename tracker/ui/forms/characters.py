@@ -8,14 +8,18 @@ from tracker.actions.desk import Action, Report
 from tracker.engine import fields
 from tracker.engine.errors import listed
 from tracker.engine.model import Campaign, Character, D20Skill, D100Skill
-from tracker.ui.dialogs.entries import Entry, entries_of, reason
-from tracker.ui.dialogs.form import Doer, Form, Values, what_it_logs
+from tracker.engine.reports import outlook
+from tracker.ui.dialogs.doer import Doer, what_it_logs
+from tracker.ui.dialogs.entries import Entry, Values, entries_of
+from tracker.ui.dialogs.form import Form
+from tracker.ui.forms.records import edit_record
 
 if TYPE_CHECKING:
     from tracker.ui.app import TrackerApp
 
 NO_SKILL = "none"
 CANCEL = "cancel them"
+MOST_JOBS_NAMED = 6
 
 
 def skill_options(campaign: Campaign) -> dict[str, str]:
@@ -52,42 +56,20 @@ def new_character(app: "TrackerApp", then: Callable[[Character], object]) -> Non
     def save(do: Doer, values: Values) -> Report[Character]:
         numbers = {key: text for key, text in values.items() if key in skill_keys}
         sheet = {key: text for key, text in values.items() if key in fields.editable(Character)}
-        return do(
-            edits.add_character,
-            sheet,
-            {} if values["skill"] in ("", NO_SKILL) else {values["skill"]: numbers},
-        )
+        skills = {} if values["skill"] in ("", NO_SKILL) else {values["skill"]: numbers}
+        return do(edits.add_character, sheet, skills)
 
-    usual = next(
-        (name for each in reversed(campaign.crew()) for name in each.skills),
-        next(iter(campaign.rules.skills)),
-    )
+    latest_first = [name for each in reversed(campaign.crew()) for name in each.skills]
+    usual, *_ = *latest_first, *campaign.rules.skills
     app.open(
         Form("New character", rows, save, {"skill": usual}, then=lambda report: then(report.value))
     )
 
 
 def edit_character(app: "TrackerApp", character: Character, start: str = "") -> None:
-    def save(do: Doer, values: Values) -> Report[Character]:
-        sheet = {key: text for key, text in values.items() if key != "reason"}
-        return do(edits.edit_character, character.name, sheet, values.get("reason", ""))
-
-    def watch(campaign: Campaign) -> object:
-        found = campaign.characters.get(character.name)
-        return found and [getattr(found, name) for name in fields.editable(Character)]
-
-    entries = [*sheet_entries(app.campaign).values(), reason()]
-    values = fields.shown(character, app.campaign.units)
-    app.open(
-        Form(
-            f"Edit {character.name}",
-            entries,
-            save,
-            values,
-            only_changes=True,
-            watch=watch,
-            start=start,
-        )
+    entries = sheet_entries(app.campaign).values()
+    edit_record(
+        app, character.name, lambda now: now.characters, entries, edits.edit_character, start
     )
 
 
@@ -96,9 +78,9 @@ def take_leave(
 ) -> None:
     """Retire or remove someone. If they have jobs, ask what becomes of those."""
     name = character.name
-    jobs = [job.label for job in app.campaign.open_jobs() if job.who == name]
+    jobs = [job.label for job in outlook.jobs_of(app.campaign, name)]
     if not jobs:
-        app.attempt(lambda: action(app.desk, name))
+        app.act(action, name)
         return
     others = {each.name: "takes them over" for each in app.campaign.crew() if each is not character}
     entry = Entry("who", "", {CANCEL: "nothing is refunded"} | others, label="Their jobs")
@@ -107,7 +89,8 @@ def take_leave(
         cancel = values["who"] == CANCEL
         return do(action, name, "" if cancel else values["who"], cancel_jobs=cancel)
 
-    intro = [f"{name} still has {listed(jobs[:6], 'and')}{' and more' * (len(jobs) > 6)}."]
+    named = [*jobs[:MOST_JOBS_NAMED], "more"] if len(jobs) > MOST_JOBS_NAMED else jobs
+    intro = [f"{name} still has {listed(named, 'and')}."]
     app.open(
         Form(
             f"{verb} {name}",

@@ -10,8 +10,9 @@ from tracker.actions import backups, campaigns
 from tracker.actions.desk import Report
 from tracker.engine.errors import Problem, Refusal, printable
 from tracker.engine.fields import FLAG
-from tracker.ui.dialogs.entries import YES_OR_NO, Entry
-from tracker.ui.dialogs.form import Doer, Form, Values
+from tracker.ui.dialogs.doer import Doer
+from tracker.ui.dialogs.entries import Entry, Values, yes_or_no
+from tracker.ui.dialogs.form import Form
 from tracker.ui.dialogs.sheet import Offer, Sheet
 
 if TYPE_CHECKING:
@@ -24,16 +25,21 @@ def path_in(values: Values, row: str = "file") -> Path:
     return Path(expanduser(text)).absolute()
 
 
+def nearby_files() -> list[str]:
+    return sorted(path.name for path in Path().glob("*.toml") if path.name.isprintable())
+
+
 def save_as(app: "TrackerApp", title: str, ending: str, write: Callable[[Path], object]) -> None:
     """Ask where a file should go. One that exists is replaced only if the GM says so."""
 
+    file = Entry("file", "A path on this server. Only you can read the file.")
+    replace = yes_or_no("replace", "That file exists.")
+
     def entries(values: Values) -> Sequence[Entry]:
-        replace = Entry("replace", "That file exists.", YES_OR_NO, hint="no")
-        file = Entry("file", "A path on this server. Only you can read the file.")
         return (file, replace) if isfile(expanduser(values["file"].strip())) else (file,)
 
     def save(_: Doer, values: Values) -> Path:
-        if isfile(path := path_in(values)) and not FLAG.read(values.get("replace") or "no", units):
+        if isfile(path := path_in(values)) and not replace.read(values, FLAG, units):
             raise Refusal("that file exists. Say yes, or name another.", "replace")
         write(path)
         return path
@@ -68,9 +74,8 @@ def import_more(app: "TrackerApp") -> None:
         except Refusal as refusal:
             raise Refusal([Problem(("file",), str(refusal))]) from None
 
-    nearby = sorted(path.name for path in Path().glob("*.toml") if path.name.isprintable())
     entry = Entry("file", "TOML with characters, items or jobs. It is one undo step.")
-    app.open(Form("Import more", [entry.offer(nearby, closed=False)], save, verb="Import"))
+    app.open(Form("Import more", [entry.offer(nearby_files(), closed=False)], save, verb="Import"))
 
 
 def back_up(app: "TrackerApp") -> None:
@@ -81,7 +86,7 @@ def back_up(app: "TrackerApp") -> None:
 
 def restore(app: "TrackerApp") -> None:
     def bring_back(name: str) -> None:
-        app.attempt(lambda: backups.restore(app.desk, name))
+        app.act(backups.restore, name)
 
     def show(found: list[backups.Listing]) -> None:
         offers = [

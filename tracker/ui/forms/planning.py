@@ -10,11 +10,12 @@ from tracker.actions.desk import View
 from tracker.actions.planning import apply_plan
 from tracker.engine.chances import planner
 from tracker.engine.chances.rehearsal import deadline_of, usual_deadline
-from tracker.engine.errors import Refusal
+from tracker.engine.errors import refusals_at
 from tracker.engine.reports import prospects
 from tracker.ui import labour, styles
-from tracker.ui.dialogs.entries import Entry
-from tracker.ui.dialogs.form import Doer, Form, Values
+from tracker.ui.dialogs.doer import Doer
+from tracker.ui.dialogs.entries import Entry, Values
+from tracker.ui.dialogs.form import Form
 from tracker.ui.dialogs.sheet import Offer, Sheet
 from tracker.ui.widgets.bar import Hint
 from tracker.ui.widgets.lines import Line, fit
@@ -40,10 +41,8 @@ def ask_deadline(app: "TrackerApp", then: Callable[[int | None], object]) -> Non
     )
 
     def read(_: Doer, values: Values) -> int | None:
-        try:
+        with refusals_at("deadline"):
             return deadline_of(campaign, text) if (text := values["deadline"].strip()) else None
-        except Refusal as refusal:
-            raise Refusal(refusal.problems, "deadline") from None
 
     def preview(at: int | None) -> list[Line]:
         return [f"By {units.moment(usual_deadline(campaign) if at is None else at, full=True)}"]

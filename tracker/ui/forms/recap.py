@@ -1,6 +1,5 @@
 """The recap, a part at a time, to copy or save."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,8 +8,9 @@ from rich.text import Text
 from tracker.actions import players
 from tracker.engine.players.public import PublicView
 from tracker.ui import styles
-from tracker.ui.dialogs.entries import Entry
-from tracker.ui.dialogs.form import Doer, Form, Values
+from tracker.ui.dialogs.doer import Doer
+from tracker.ui.dialogs.entries import Entry, Values
+from tracker.ui.dialogs.form import Form
 from tracker.ui.dialogs.sheet import Offer, Sheet
 from tracker.ui.forms.files import save_as
 
@@ -24,15 +24,14 @@ class Recap:
         self.parts = players.recap(public, since)
 
     def show(self, index: int = 0) -> None:
-        def turn(step: int) -> Callable[[], None]:
-            return lambda: self.show((index + step) % len(self.parts))
-
         offers = [
             Offer("c", "Copy", "To your own clipboard, through SSH.", lambda: self.copy(index)),
-            *[Offer("n", "Next part", "", turn(1))] * (len(self.parts) > 1),
             Offer("f", "From…", "Start at another moment.", self.ask_since),
             Offer("s", "Save", "All of it, as a file on this server.", self.save),
         ]
+        if len(self.parts) > 1:
+            following = (index + 1) % len(self.parts)
+            offers.insert(1, Offer("n", "Next part", "", lambda: self.show(following)))
         lines = [
             Text(line, styles.STRONG if line.startswith("#") else styles.PLAIN)
             for line in self.parts[index].splitlines()

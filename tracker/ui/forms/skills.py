@@ -9,13 +9,13 @@ from tracker.actions import edits
 from tracker.actions.desk import Report
 from tracker.engine import fields
 from tracker.engine.chances import odds
-from tracker.engine.model import Campaign, D20Skill, D100Skill, Skill
+from tracker.engine.model import Campaign, D20Skill
 from tracker.engine.names import title
-from tracker.engine.reports import explain
-from tracker.engine.resolution import progression
+from tracker.engine.reports import explain, outlook
 from tracker.ui import styles
-from tracker.ui.dialogs.entries import YES_OR_NO, Entry, reason
-from tracker.ui.dialogs.form import Doer, Form, Values, what_it_logs
+from tracker.ui.dialogs.doer import Doer, what_it_logs
+from tracker.ui.dialogs.entries import Entry, Values, reason, without, yes_or_no
+from tracker.ui.dialogs.form import Form
 from tracker.ui.forms.characters import skill_entries, skill_options
 from tracker.ui.widgets.lines import Line
 
@@ -77,28 +77,16 @@ def if_allowed(
 
 def raise_skill(app: "TrackerApp", who: str, name: str, focus: str = "") -> None:
     entries = [Entry("points", "How many points to add.")]
+    as_ranks = yes_or_no(
+        "ranks", "Whether they are ranks too, which limit crafting.", label="As ranks"
+    )
     if isinstance(app.campaign.characters[who].skills[name], D20Skill):
-        entries.append(
-            Entry(
-                "ranks",
-                "Whether they are ranks too, which limit crafting.",
-                YES_OR_NO,
-                hint="no",
-                label="As ranks",
-            )
-        )
+        entries.append(as_ranks)
 
     def save(do: Doer, values: Values) -> Report[None]:
-        ranks = fields.FLAG.read(values.get("ranks") or "no", app.campaign.units)
-        return do(
-            edits.raise_skill,
-            who,
-            name,
-            values["points"],
-            focus,
-            ranks=ranks,
-            reason=values["reason"],
-        )
+        ranks = as_ranks.read(values, fields.FLAG, app.campaign.units)
+        points, why = values["points"], values["reason"]
+        return do(edits.raise_skill, who, name, points, focus, ranks=ranks, reason=why)
 
     step_form(app, "Raise", who, name, entries, save, {"points": "1"}, focus)
 
@@ -115,7 +103,7 @@ def train(app: "TrackerApp", who: str, name: str) -> None:
 
 
 def subjects(app: "TrackerApp", who: str, help: str) -> Entry:
-    focuses = [job.focus for job in app.campaign.open_jobs() if job.who == who and job.focus]
+    focuses = [job.focus for job in outlook.jobs_of(app.campaign, who) if job.focus]
     return Entry("focus", help, label="Subject").offer(focuses, closed=False)
 
 
@@ -151,20 +139,11 @@ def convert(app: "TrackerApp", who: str, name: str, focus: str = "") -> None:
 
 def override(app: "TrackerApp", who: str, name: str) -> None:
     def save(do: Doer, values: Values) -> Report[None]:
-        numbers = {key: text for key, text in values.items() if key != "reason"}
-        return do(edits.set_skill, who, name, numbers, values.get("reason", ""))
+        return do(edits.set_skill, who, name, without(values, "reason"), values.get("reason", ""))
 
     values = fields.shown(app.campaign.characters[who].skills[name], app.campaign.units)
-    step_form(
-        app,
-        "Edit",
-        who,
-        name,
-        list(skill_entries(app.campaign, name).values()),
-        save,
-        values,
-        only_changes=True,
-    )
+    entries = list(skill_entries(app.campaign, name).values())
+    step_form(app, "Edit", who, name, entries, save, values, only_changes=True)
 
 
 def new_skill(app: "TrackerApp", who: str) -> None:
@@ -174,14 +153,9 @@ def new_skill(app: "TrackerApp", who: str) -> None:
         return
 
     def rows(values: Values) -> Iterable[Entry]:
-        has = (
-            campaign.characters[values["who"]].skills
-            if values["who"] in campaign.characters
-            else {}
-        )
-        skill = Entry(
-            "skill",
-            options={name: die for name, die in skill_options(campaign).items() if name not in has},
+        learner = campaign.characters.get(values["who"])
+        skill = Entry("skill").offer(
+            without(skill_options(campaign), *(learner.skills if learner else ()))
         )
         return [
             Entry("who").offer(each.name for each in campaign.crew()),
@@ -190,29 +164,8 @@ def new_skill(app: "TrackerApp", who: str) -> None:
         ]
 
     def save(do: Doer, values: Values) -> Report[None]:
-        numbers = {key: text for key, text in values.items() if key not in ("who", "skill")}
+        numbers = without(values, "who", "skill")
         return do(edits.set_skill, values["who"], values["skill"], numbers)
 
-    app.open(
-        Form(
-            "New skill",
-            rows,
-            save,
-            {"who": who or campaign.crew()[0].name},
-            start="skill",
-            preview=what_it_logs,
-        )
-    )
-
-
-def open_steps(campaign: Campaign, skill: Skill) -> Text:
-    """The keys of the steps that this skill allows now."""
-    rules = campaign.rules.d100
-    steps = {"+": "raise"} if not progression.at_cap(rules, skill) else {}
-    if isinstance(skill, D100Skill):
-        steps |= {} if skill.trained else {"T": "train"}
-        steps |= {"S": "specialise"} if progression.can_specialise(rules, skill) else {}
-        steps |= {"C": "convert"} if skill.rating else {}
-    return Text("  ").join(
-        Text.assemble((key, styles.KEY), f" {step}") for key, step in steps.items()
-    )
+    values = {"who": who or campaign.crew()[0].name}
+    app.open(Form("New skill", rows, save, values, start="skill", preview=what_it_logs))

@@ -8,32 +8,26 @@ from tracker.actions import undo as undoing
 from tracker.engine.errors import Refusal
 from tracker.engine.reports import explain
 from tracker.ui import styles
-from tracker.ui.dialogs.sheet import Offer, Sheet
+from tracker.ui.dialogs.sheet import LEAVE_IT, Offer, Sheet
 from tracker.ui.widgets.lines import Line
 
 if TYPE_CHECKING:
     from tracker.ui.app import TrackerApp
 
 MOST_LINES = 300
-LEAVE_IT = Offer("", "Leave it", "", lambda: None)
 
 
 def undo(app: "TrackerApp") -> None:
     # What is undone is what the GM has seen, not something that came in a moment ago.
-    desk = app.desk.based_on(app.view.revision)
+    desk = app.as_seen()
+
+    def regardless() -> None:
+        app.attempt(lambda: undoing.undo(desk, anyones=True))
 
     def refused(refusal: Refusal) -> None:
         if isinstance(refusal, undoing.SomeoneElses):
-            anyway = Offer(
-                "u", "Undo it", "", lambda: app.attempt(lambda: undoing.undo(desk, anyones=True))
-            )
-            app.open(
-                Sheet(
-                    "Undo someone else's step?",
-                    [explain.sentence(str(refusal))],
-                    [LEAVE_IT, anyway],
-                )
-            )
+            offers = [LEAVE_IT, Offer("u", "Undo it", "", regardless)]
+            app.open(Sheet("Undo someone else's step?", [explain.sentence(str(refusal))], offers))
         else:
             app.refuse(refusal)
 
@@ -41,7 +35,7 @@ def undo(app: "TrackerApp") -> None:
 
 
 def redo(app: "TrackerApp") -> None:
-    app.attempt(lambda: undoing.redo(app.desk))
+    app.act(undoing.redo)
 
 
 def rewind(app: "TrackerApp", line: int) -> None:

@@ -23,6 +23,7 @@ from tracker.ui.widgets.table import Cell, Column, widest
 FIRST_RUNS, MORE_RUNS, MOST_RUNS = 2000, 5, 250_000
 TOGETHER = 0
 """The row above the jobs' own."""
+LEFT_ALIGNED = ("±", "50% by", "90% by")
 MOST_CAUSES = 20
 DETAIL_ROWS = 5
 
@@ -38,7 +39,7 @@ class Outlooks(Listing[int]):
     TITLE = "Forecast"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("enter", "open", "Open", "Show all that makes this row late."),
-        key("D", "deadline", "By", "Set the deadline.", show=True),
+        key("D", "deadline", "Deadline", "Set the deadline.", show=True),
         key("space", "choose", "Pick", "Count only the chosen jobs together.", show=True),
         key("L", "plan", "Plan", "Look for better workers and a better order.", show=True),
         key("v", "view", "Players", "Switch between what you and the players know.", show=True),
@@ -55,33 +56,40 @@ class Outlooks(Listing[int]):
         width = self.app.size.width
         shown = [self.figures(number) for number in pane.chances]
         when = widest("day 1 08:00", [text for row in shown for text in row[2:4]], width // 5).width
-        sizes = (4, 3, when, when, widest("Spend", [row[4] for row in shown], 12).width, 5, 5)
+        sizes = (4, 4, when, when, widest("Spend", [row[4] for row in shown], 12).width, 5, 5)
         figures = [
-            Column(title, size, right=not title.endswith("by") and title != "±")
+            Column(title.strip("±"), size, right=title not in LEFT_ALIGNED)
             for title, size in zip(prospects.HEADS, sizes, strict=True)
         ]
         number = Column("#", len(str(campaign.next_job)) + 1, right=True)
+        number = Column("", 1) if pane.question.for_players else number
         room = width - 1 - sum(column.width + 1 for column in (number, *figures)) - 1
         name = widest("Job", ["Chosen jobs", *(job.name for job in jobs)], max(8, room))
         return [TOGETHER, *(job.number for job in jobs)] if jobs else [], (number, name, *figures)
 
     def figures(self, row: int) -> tuple[str, ...]:
         chances = self.pane.chances.get(row)
-        return prospects.cells(self.campaign.units, chances) if chances else ("…",)
+        if chances is None:
+            return ("…",)
+        done, margin, *rest = prospects.cells(self.campaign.units, chances)
+        return done, f"±{margin}", *rest
 
     def cells(self, row: int) -> Sequence[Cell]:
         wanted = self.pane.question.wanted
         if row == TOGETHER:
-            texts = ("*" * bool(wanted), self.name_of(row), *self.figures(row))
+            texts = ("*" if wanted else "", self.name_of(row), *self.figures(row))
             return [(text, styles.STRONG) for text in texts]
         style = styles.QUIET if wanted and row not in wanted else styles.PLAIN
-        texts = (f"{'*' * (row in wanted)}{row}", self.campaign.jobs[row].name, *self.figures(row))
+        star = "*" if row in wanted else ""
+        number = "" if self.pane.question.for_players else row
+        texts = (f"{star}{number}", self.campaign.jobs[row].name, *self.figures(row))
         return [(text, style) for text in texts]
 
     def name_of(self, row: int) -> str:
         if row == TOGETHER:
             return "Chosen jobs" if self.pane.question.wanted else "All jobs"
-        return f"{self.campaign.jobs[row].label} · {self.campaign.jobs[row].who}"
+        job = self.campaign.jobs[row]
+        return f"{job.name if self.pane.question.for_players else job.label} · {job.who}"
 
     def facts(self, row: int, room: int | None) -> list[Line]:
         if (chances := self.pane.chances.get(row)) is None:
@@ -93,7 +101,9 @@ class Outlooks(Listing[int]):
             else "It was done in time in every run.",
             *causes,
         ]
-        return lines + ["", *prospects.summary(self.campaign.units, chances)] * (room is None)
+        if room is None:
+            lines += ["", *prospects.summary(self.campaign.units, chances)]
+        return lines
 
     def action_deadline(self) -> None:
         planning.ask_deadline(self.tracker, lambda at: self.pane.ask(deadline=at))

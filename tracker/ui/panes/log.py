@@ -17,7 +17,7 @@ from tracker.ui.dialogs.sheet import Sheet
 from tracker.ui.forms import filters, undo
 from tracker.ui.keys import key
 from tracker.ui.panes.pane import Listing, Pane
-from tracker.ui.widgets.lines import Line, fit
+from tracker.ui.widgets.lines import Line, shortened, stamped
 from tracker.ui.widgets.table import Cell, Column, widest
 
 LINES_AT_A_TIME = 100
@@ -47,33 +47,30 @@ class Events(Listing[Event]):
 
     def __init__(self, pane: Pane) -> None:
         super().__init__(pane)
-        self.who = self.item = ""
         self.more = False
 
     @property
     def wanted(self) -> reading.LogFilter:
         return reading.LogFilter(
-            who=reading.names_of(self.who, self.campaign.characters),
-            item=reading.names_of(self.item, self.campaign.items),
+            who=reading.names_of(self.terms.get("character", ""), self.campaign.characters),
+            item=reading.names_of(self.terms.get("item", ""), self.campaign.items),
             text=self.search,
         )
 
     def fetch(self, wanted: reading.LogFilter, count: int) -> list[Event]:
-        found = self.tracker.read(lambda: reading.log(self.tracker.desk, wanted, count))
+        found = self.tracker.log_lines(wanted, count)
         self.more = len(found) == count
         return found[::-1]
 
     def load(self) -> tuple[Sequence[Event], Sequence[Column]]:
         rows = self.fetch(self.wanted, LINES_AT_A_TIME + self.cursor)
-        terms = " · ".join(filter(None, (self.who, self.item, self.search and f"“{self.search}”")))
+        terms = " · ".join(f"“{text}”" for text in self.terms.values() if text)
         self.empty = (
             "No line matches." if terms else "Nothing has happened yet. a advances the clock."
         )
         when = widest("When", [self.campaign.units.moment(event.at) for event in rows], 24)
-        return rows, (
-            when,
-            Column(f"What: {terms} (esc: all)" if terms else "What, newest first", share=1),
-        )
+        what = f"What: {terms} (esc: all)" if terms else "What, newest first"
+        return rows, (when, Column(what, share=1))
 
     def identity(self, row: Event) -> Hashable:
         # On the newest line the cursor follows the log; elsewhere it keeps its line.
@@ -100,33 +97,22 @@ class Events(Listing[Event]):
         over = cell_len(text) - self.widths()[-1]
         if over <= 0 or not row.job:
             return text
-        return text.replace(
-            row.name,
-            fit(row.name, min(cell_len(row.name), max(SHORTEST_NAME, cell_len(row.name) - over))),
-            1,
-        )
+        name = shortened(row.name, max(SHORTEST_NAME, cell_len(row.name) - over))
+        return text.replace(row.name, name, 1)
 
     def name_of(self, row: Event) -> str:
         return f"Line {row.number} · {self.campaign.units.moment(row.at, full=True)}"
 
     def facts(self, row: Event, room: int | None) -> list[Line]:
-        by = f"{'The GM' if row.by_gm else 'The rules'}" + (
-            f", in an action by {row.account}" if row.account else ""
-        )
-        return [
-            explain.line(row),
-            *explain.details(row),
-            Text(f"{by}.{' Secret.' * row.secret}", styles.QUIET),
-        ]
+        by = "The GM" if row.by_gm else "The rules"
+        by += f", in an action by {row.account}." if row.account else "."
+        by += " Secret." if row.secret else ""
+        return [explain.line(row), *explain.details(row), Text(by, styles.QUIET)]
 
     def action_filter(self) -> None:
         filters.filter_rows(
-            self, who=list(self.campaign.characters), item=list(self.campaign.items)
+            self, character=list(self.campaign.characters), item=list(self.campaign.items)
         )
-
-    def action_clear_filter(self) -> None:
-        self.who = self.item = ""
-        super().action_clear_filter()
 
     def action_rewind(self) -> None:
         undo.rewind(self.tracker, self.chosen.number)
@@ -134,13 +120,7 @@ class Events(Listing[Event]):
     def action_view(self) -> None:
         entries = self.tracker.read(lambda: reading.journal(self.tracker.desk, JOURNAL_LINES))
         lines = [
-            Text.assemble(
-                (
-                    f"{datetime.fromtimestamp(each.time):%Y-%m-%d %H:%M} {each.account}  ",
-                    styles.QUIET,
-                ),
-                each.what,
-            )
+            stamped(f"{datetime.fromtimestamp(each.time):%Y-%m-%d %H:%M} {each.account}", each.what)
             for each in entries
         ]
         self.tracker.open(Sheet("Journal, newest first", lines))

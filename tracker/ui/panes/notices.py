@@ -7,9 +7,8 @@ from textual.binding import BindingType
 
 from tracker.actions import edits
 from tracker.engine.reports.outlook import Notice
-from tracker.ui import styles
+from tracker.ui import forms, styles
 from tracker.ui.keys import key
-from tracker.ui.lazy import clock_forms, job_forms, skill_forms, workshop_forms
 from tracker.ui.panes.pane import Listing
 from tracker.ui.widgets.lines import Line
 from tracker.ui.widgets.table import Cell, Column
@@ -64,21 +63,20 @@ class Notices(Listing[Notice]):
         job = self.campaign.jobs.get(notice.job)
         match notice.kind:
             case "decision":
-                clock_forms.decide(app)
+                forms.clock.decide(app)
             case "purse":
-                workshop_forms.purse(app)
+                forms.purse.enter_sum(app)
             case "idle":
-                job_forms.new_job(app, {"who": notice.who})
+                forms.jobs.new_job(app, {"who": notice.who})
             case "cap":
-                job_forms.new_job(
-                    app, {"who": notice.who, "task": "training", "skill": notice.skill}
-                )
+                order = {"who": notice.who, "task": "training", "skill": notice.skill}
+                forms.jobs.new_job(app, order)
             case "research" | "flaw":
                 task = "research" if notice.kind == "research" else "design"
-                job_forms.new_job(app, {"who": notice.who, "task": task, "item": notice.item})
+                forms.jobs.new_job(app, {"who": notice.who, "task": task, "item": notice.item})
             case "specialise":
-                skill_forms.specialise(app, notice.who, notice.skill)
+                forms.skills.specialise(app, notice.who, notice.skill)
             case "paused":
-                app.attempt(lambda: edits.resume_job(app.desk, notice.job))
+                app.act(edits.resume_job, notice.job)
             case _ if job:
-                job_forms.unblock(app, job, notice.cause)
+                forms.fixes.unblock(app, job, notice.cause)

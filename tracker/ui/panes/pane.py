@@ -8,18 +8,22 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 
+from tracker.actions.reading import LogFilter
 from tracker.engine.events import Event
+from tracker.engine.model import Job
 from tracker.engine.names import fold
 from tracker.engine.reports import explain
 from tracker.ui import styles
-from tracker.ui.keys import declared_keys, key
+from tracker.ui.keys import declared_keys, hints, key
 from tracker.ui.node import InTracker
-from tracker.ui.widgets.lines import Line, Lines
+from tracker.ui.widgets.bar import Hint
+from tracker.ui.widgets.lines import Line, Lines, stamped
 from tracker.ui.widgets.table import Column, Table
 
 Row = TypeVar("Row")
 L = TypeVar("L", bound="Listing[Any]")
-WITHOUT_A_ROW = ("new", "filter", "view", "clear_filter", "calendar")
+WITHOUT_A_ROW = ("new", "filter", "view", "clear_filter")
+RECENT_LINES = 30
 FILTER = key(
     "slash",
     "filter",
@@ -46,7 +50,13 @@ class Listing(InTracker, Table[Row]):
 
     def __init__(self, pane: "Pane") -> None:
         super().__init__()
-        self.pane, self.search = pane, ""
+        self.pane = pane
+        self.terms: dict[str, str] = {}
+        """What the filter form holds."""
+
+    @property
+    def search(self) -> str:
+        return self.terms.get("text", "")
 
     def load(self) -> tuple[Sequence[Row], Sequence[Column]]:
         raise NotImplementedError
@@ -62,13 +72,14 @@ class Listing(InTracker, Table[Row]):
         """Whether the row's menu lists an action. Its key works regardless, and says why not."""
         return True
 
+    def key_hints(self) -> list[Hint]:
+        return hints(declared_keys(type(self)))
+
     def show(self) -> None:
         self.fill(*self.load())
 
     def matches(self, *texts: str) -> bool:
-        return not self.search or all(
-            word in fold(" ".join(texts)) for word in fold(self.search).split()
-        )
+        return all(word in fold(" ".join(texts)) for word in fold(self.search).split())
 
     def filtered(self, title: str) -> str:
         return f"{title} with “{self.search}” (esc: all)" if self.search else title
@@ -80,11 +91,18 @@ class Listing(InTracker, Table[Row]):
         for event in events:
             text = explain.line(event)
             text = explain.without_job(event, text) if about_one_job else text
-            lines.append(
-                Text.assemble((self.campaign.units.moment(event.at), styles.QUIET), "  ", text)
-            )
+            lines.append(stamped(self.campaign.units.moment(event.at), text))
             if sums and event.roll and event.roll.check:
                 lines.append(Text(f"    {explain.check_sum(event.roll.check)}", styles.QUIET))
+        return lines
+
+    def dossier(
+        self, facts: list[str], jobs: list[Job], wanted: LogFilter, room: int | None
+    ) -> list[Line]:
+        """A character's or an item's facts and jobs, and where there is room their history."""
+        lines: list[Line] = [*facts, f"Jobs: {', '.join(job.label for job in jobs) or 'none'}"]
+        if room is None:
+            lines += ["", *self.history(self.tracker.log_lines(wanted, RECENT_LINES))]
         return lines
 
     def moved(self) -> None:
@@ -100,10 +118,6 @@ class Listing(InTracker, Table[Row]):
     def chosen(self) -> Row:
         return self.rows[self.cursor]
 
-    def run_key(self, binding: Binding) -> None:
-        if self.check_action(binding.action, ()):
-            getattr(self, f"action_{binding.action}")()
-
     def action_open(self) -> None:
         from tracker.ui.dialogs.sheet import Offer, Sheet
 
@@ -112,14 +126,13 @@ class Listing(InTracker, Table[Row]):
         def run(binding: Binding) -> None:
             # Another GM may have taken the row away while the sheet was open.
             if self.point_at(lambda each: self.identity(each) == identity):
-                self.run_key(binding)
+                self.tracker.run_key(binding, self)
 
-        keys = [
-            each
+        offers = [
+            Offer.of(each, run)
             for each in declared_keys(type(self))
-            if each.action not in ("open", *WITHOUT_A_ROW)
+            if each.action not in ("open", *WITHOUT_A_ROW) and self.offers(row, each.action)
         ]
-        offers = [Offer.of(each, run) for each in keys if self.offers(row, each.action)]
         self.tracker.open(Sheet(self.name_of(row), self.facts(row, None), offers))
 
     def action_filter(self) -> None:
@@ -128,7 +141,7 @@ class Listing(InTracker, Table[Row]):
         filter_rows(self)
 
     def action_clear_filter(self) -> None:
-        self.search = ""
+        self.terms = {}
         self.pane.use(self.pane.listings[0])
         self.show()
 
@@ -136,12 +149,12 @@ class Listing(InTracker, Table[Row]):
 class Pane(InTracker, Vertical, inherit_bindings=False):
     """A tab. Its docstring is what `?` says of it."""
 
-    LISTINGS: ClassVar[tuple[type[Listing[Any]], ...]] = ()
+    LISTINGS: ClassVar[tuple[type[Listing[Any]], ...]]
 
     def __init__(self) -> None:
         super().__init__()
         self.listings = [each(self) for each in self.LISTINGS]
-        self.current = self.listings[0] if self.listings else None
+        self.current = self.listings[0]
         self.detail = Lines(title="", more="… enter shows all", id="detail")
 
     def compose(self) -> ComposeResult:
@@ -153,7 +166,7 @@ class Pane(InTracker, Vertical, inherit_bindings=False):
 
     def enter(self) -> None:
         """The tab has come to the front."""
-        self.screen.set_focus(self.current or self)
+        self.screen.set_focus(self.current)
         self.show()
 
     def use(self, listing: L) -> L:
@@ -172,7 +185,7 @@ class Pane(InTracker, Vertical, inherit_bindings=False):
 
     def show_detail(self) -> None:
         listing = self.current
-        if listing is None or listing.row is None:
+        if listing.row is None:
             self.detail.set([], "")
         else:
             room = max(6, self.detail.size.height - 1)

@@ -9,18 +9,21 @@ from textual.binding import BindingType
 
 from tracker.actions import edits, reading
 from tracker.engine.chances import odds
+from tracker.engine.clock import MINUTE
 from tracker.engine.model import Campaign, Job
 from tracker.engine.play import Play
 from tracker.engine.reports import explain, outlook, summaries
-from tracker.ui import styles
+from tracker.ui import forms, styles
 from tracker.ui.keys import key
-from tracker.ui.lazy import clock_forms, job_forms, workshop_forms
 from tracker.ui.panes.notices import Notices
 from tracker.ui.panes.pane import FILTER, Listing, Pane
+from tracker.ui.widgets.bar import Hint
 from tracker.ui.widgets.lines import Line
 from tracker.ui.widgets.table import Cell, Column, widest
 
 MOST_ENDED_JOBS = 500
+MOST_LOG_LINES = 2000
+WIDEST_PROGRESS = 56
 UNKNOWN = "", ""
 
 
@@ -62,60 +65,76 @@ class Jobs(Listing[Job]):
         if self.play.campaign is not campaign:
             self.play, self.odds = Play(campaign), {}
         if self.ended:
+            desk = self.tracker.desk
             jobs = self.tracker.read(
-                lambda: reading.closed_jobs(self.tracker.desk, self.search, MOST_ENDED_JOBS)
+                lambda: reading.closed_jobs(desk, self.search, MOST_ENDED_JOBS)
             )
-            self.empty = "No ended job here. v shows the queue."
         else:
             jobs = [
                 job
                 for job in campaign.open_jobs()
                 if self.matches(job.label, job.who, job.item, job.task)
             ]
-            self.empty = (
-                "No jobs. n adds one."
-                if campaign.crew()
-                else "Nobody is here yet. n adds a character, then a job."
-            )
-        self.empty = "No job matches." if self.search else self.empty
+        self.empty = self.why_empty()
+        return jobs, self.columns_for(jobs)
+
+    def why_empty(self) -> str:
+        if self.search:
+            return "No job matches."
+        if self.ended:
+            return "No job has ended. v shows the queue."
+        if not self.campaign.crew():
+            return "Nobody is here yet. n adds a character, then a job."
+        if self.campaign.next_job > 1:
+            return "No open jobs. n adds one, and v shows those that have ended."
+        return "No jobs. n adds one."
+
+    def columns_for(self, jobs: Sequence[Job]) -> Sequence[Column]:
+        campaign, width = self.campaign, self.app.size.width
         number = Column("#", len(str(campaign.next_job)), right=True)
         heading = self.filtered("Ended jobs" if self.ended else "Job")
-        name = widest(heading, [job.name for job in jobs], self.app.size.width * 2 // 5 - 7)
-        who = widest("Who", list({job.who for job in jobs}), max(8, self.app.size.width // 10))
-        last = max(
-            (job.ended or 0 for job in (self.tracker.future or campaign).jobs.values()), default=0
-        )
-        when = (
-            max(cell_len(campaign.units.moment(at // 60 * 60)) for at in (campaign.clock, last)) + 1
-        )
+        name = widest(heading, [job.name for job in jobs], width * 2 // 5 - 7)
+        who = widest("Who", list({job.who for job in jobs}), max(8, width // 10))
+        last = max((job.ended or 0 for job in self.future.jobs.values()), default=0)
+        moments = (campaign.units.moment(at - at % MINUTE) for at in (campaign.clock, last))
+        when = max(map(cell_len, moments)) + 1
         if self.ended:
-            return jobs, (number, name, who, Column("Result", 14, 1), Column("Ended", when + 3))
-        rest = (
-            Column("Check", 9),
-            Column("Odds", 4, right=True),
-            Column("Progress", 11, 1),
-            Column("Due", when),
-        )
-        return jobs, (number, name, who, *rest)
+            return (
+                number,
+                name,
+                who,
+                Column("Result", 14, 1, most=WIDEST_PROGRESS),
+                Column("Ended", when + 3),
+            )
+        check, chance = Column("Check", 9), Column("Odds", 4, right=True)
+        progress = Column("Progress", 11, 1, most=WIDEST_PROGRESS)
+        return number, name, who, check, chance, progress, Column("Due", when)
+
+    @property
+    def future(self) -> Campaign:
+        return self.tracker.future or self.campaign
+
+    def key_hints(self) -> list[Hint]:
+        if not self.ended:
+            return super().key_hints()
+        keys = {"enter": "Open", "r": "Retry", "v": "Queue", "y": "Duplicate"}
+        return [Hint(name, label, name) for name, label in keys.items()]
 
     def identity(self, row: Job) -> Hashable:
         return row.number
 
     def cells(self, row: Job) -> Sequence[Cell]:
-        standing, campaign = outlook.standing(self.play, row), self.play.campaign
-        progress = (
-            summaries.progress(self.play, row),
-            styles.BY_STATE.get(row.result or standing.state, styles.PLAIN),
-        )
+        progress = summaries.progress(self.play, row)
+        state = row.result or outlook.standing(self.play, row).state
+        style = styles.BY_STATE.get(state, styles.PLAIN)
+        due = summaries.due(row, self.future, self.play.campaign)
         first = str(row.number), row.name, row.who
-        due = summaries.due(row, self.tracker.future or campaign, campaign)
         if not row.is_open:
-            return *first, progress, due
+            return *first, (progress, style), due
         check = explain.check_in_brief(outlook.current_check(self.play, row))
-        start = *first, check, self.odds.get(row.number, UNKNOWN)[0]
-        return (
-            (*start, progress) if len(progress[0]) > self.widths()[-2] else (*start, progress, due)
-        )
+        cells = *first, check, self.odds.get(row.number, UNKNOWN)[0], (progress, style)
+        # A long reason for waiting runs on over the due time.
+        return cells if cell_len(progress) > self.widths()[-2] else (*cells, due)
 
     def moved(self) -> None:
         super().moved()
@@ -153,20 +172,18 @@ class Jobs(Listing[Job]):
             self.tracker.background("odds", compute, deliver)
 
     def name_of(self, row: Job) -> str:
-        due = summaries.due(row, self.tracker.future or self.campaign, self.campaign)
+        due = summaries.due(row, self.future, self.campaign)
         return row.label + (f" · {'due' if row.is_open else 'ended'} {due}" if due else "")
 
     def facts(self, row: Job, room: int | None) -> list[Line]:
         lines: list[Line] = [*summaries.job_facts(self.play, row)]
         if row.is_open and self.campaign.task_of(row).sides:
-            chances = self.odds.get(row.number, UNKNOWN)[1]
-            chances = chances if room else odds.odds_line(self.campaign, row)
-            lines += [Text(chances, styles.QUIET)] * bool(chances)
-        if room is None or (row.started is not None and room > len(lines)):
-            wanted, limit = reading.LogFilter(job=row.number), room and room - len(lines)
-            events = self.tracker.read(
-                lambda: reading.log(self.tracker.desk, wanted, limit or 2000)
-            )
+            known = self.odds.get(row.number, UNKNOWN)[1]
+            if chances := known if room else odds.odds_line(self.campaign, row):
+                lines.append(Text(chances, styles.QUIET))
+        spare = MOST_LOG_LINES if room is None else room - len(lines)
+        if room is None or (row.started is not None and spare > 0):
+            events = self.tracker.log_lines(reading.LogFilter(job=row.number), spare)
             lines += self.history(events, sums=room is None, about_one_job=True)
         return lines
 
@@ -174,7 +191,7 @@ class Jobs(Listing[Job]):
         rolls = row.is_open and bool(self.campaign.task_of(row).sides)
         return {
             "duplicate": True,
-            "retry": not row.is_open and row.result != "done" and not row.retried_as,
+            "retry": outlook.invites_retry(row),
             "type_dice": rolls,
             "change_roll": bool(row.stretch and row.stretch.rolls),
             "override": row.state != "cancelled",
@@ -184,58 +201,62 @@ class Jobs(Listing[Job]):
     def reveal(self, number: int) -> bool:
         """Put the cursor on a job, open or ended."""
         job = self.campaign.jobs.get(number)
-        self.ended, self.search = not (job and job.is_open), ""
-        self.pane.use(self).show()
+        self.terms = {}
+        self.pane.use(self).switch(ended=not (job and job.is_open))
         return self.point_at(lambda row: row.number == number)
 
-    def action_view(self) -> None:
-        self.ended, self.cursor, self.rows = not self.ended, 0, ()
+    def switch(self, *, ended: bool) -> None:
+        self.ended = ended
+        self.start_afresh()
         self.show()
+        self.tracker.main.show_keys()
+
+    def action_view(self) -> None:
+        self.switch(ended=not self.ended)
 
     def action_open(self) -> None:
         if self.chosen.asking:
-            clock_forms.decide(self.tracker)
+            forms.clock.decide(self.tracker)
         else:
             super().action_open()
 
     def action_new(self) -> None:
-        job_forms.new_job(self.tracker)
+        forms.jobs.new_job(self.tracker)
 
     def action_edit(self) -> None:
-        job_forms.edit_job(self.tracker, self.chosen)
+        forms.jobs.edit_job(self.tracker, self.chosen)
 
     def action_duplicate(self) -> None:
-        job_forms.duplicate_job(self.tracker, self.chosen)
+        forms.jobs.duplicate_job(self.tracker, self.chosen)
 
     def action_retry(self) -> None:
-        job_forms.retry_job(self.tracker, self.chosen)
+        forms.jobs.retry_job(self.tracker, self.chosen)
 
     def action_reassign(self) -> None:
-        job_forms.edit_job(self.tracker, self.chosen, "who")
+        forms.jobs.edit_job(self.tracker, self.chosen, "who")
 
     def action_type_dice(self) -> None:
-        clock_forms.type_dice(self.tracker, self.chosen)
+        forms.corrections.type_dice(self.tracker, self.chosen)
 
     def action_change_roll(self) -> None:
-        clock_forms.change_roll(self.tracker, self.chosen)
+        forms.corrections.change_roll(self.tracker, self.chosen)
 
     def action_override(self) -> None:
-        clock_forms.override(self.tracker, self.chosen)
+        forms.corrections.override(self.tracker, self.chosen)
 
     def action_faults(self) -> None:
-        workshop_forms.faults(
-            self.tracker, self.campaign.items.get(self.chosen.item) or self.chosen
-        )
+        bearer = self.campaign.items.get(self.chosen.item) or self.chosen
+        forms.faults.faults(self.tracker, bearer)
 
     def action_pause(self) -> None:
         job = self.chosen
         action = edits.resume_job if job.state == "paused" else edits.pause_job
-        self.tracker.attempt(lambda: action(self.tracker.desk, job.number))
+        self.tracker.act(action, job.number)
 
     def action_remove(self) -> None:
         job = self.chosen
         action = edits.remove_job if job.started is None else edits.cancel_job
-        self.tracker.attempt(lambda: action(self.tracker.desk, job.number))
+        self.tracker.act(action, job.number)
 
     def action_earlier(self) -> None:
         self.swap_with(self.cursor - 1)
@@ -247,7 +268,7 @@ class Jobs(Listing[Job]):
         if not self.ended and 0 <= index < len(self.rows):
             queue = [job.number for job in self.campaign.open_jobs()]
             number, position = self.chosen.number, queue.index(self.rows[index].number) + 1
-            self.tracker.attempt(lambda: edits.move_job(self.tracker.desk, number, position))
+            self.tracker.act(edits.move_job, number, position)
 
 
 class QueuePane(Pane):

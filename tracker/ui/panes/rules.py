@@ -9,12 +9,18 @@ from textual.binding import BindingType
 from tracker.actions import edits
 from tracker.engine.ruleset import rulebook
 from tracker.engine.ruleset.rulebook import Rule
-from tracker.ui import styles
+from tracker.ui import forms, styles
 from tracker.ui.keys import key
-from tracker.ui.lazy import campaign_forms
 from tracker.ui.panes.pane import FILTER, Listing, Pane
 from tracker.ui.widgets.lines import Line
 from tracker.ui.widgets.table import Cell, Column
+
+RULING = "[R] marks a ruling: the published rules are silent or unclear there."
+
+
+def meaning(rule: Rule) -> str:
+    """Its note, less the mark that the list has a column for."""
+    return rule.note.removeprefix("[R] ")
 
 
 class Rules(Listing[Rule]):
@@ -40,11 +46,11 @@ class Rules(Listing[Rule]):
 
     def cells(self, row: Rule) -> Sequence[Cell]:
         mark = ("house", styles.WARNING) if row.house else ("ruling" * row.ruling, styles.QUIET)
-        return (
-            row.key,
-            mark,
-            row.value.strip("{ }").removeprefix("about = ").replace(" = ", " ").replace('"', ""),
-        )
+        if row.value.startswith("{"):
+            parts = row.value.strip("{ }").removeprefix("about = ")
+            return row.key, mark, parts.replace(" = ", " ").replace('"', "")
+        value = row.value.replace('"', "")
+        return row.key, mark, f"{value:<5} {meaning(row)}"
 
     def name_of(self, row: Rule) -> str:
         return row.key
@@ -52,16 +58,10 @@ class Rules(Listing[Rule]):
     def facts(self, row: Rule, room: int | None) -> list[Line]:
         lines: list[Line] = [Text(row.value, styles.STRONG), *filter(None, [row.note])]
         if row.house:
-            lines.append(
-                Text(f"A house rule. The default: {row.default or 'none'}", styles.WARNING)
-            )
+            default = row.default or "none"
+            lines.append(Text(f"A house rule. The default: {default}", styles.WARNING))
         if row.ruling:
-            lines.append(
-                Text(
-                    "[R] marks a ruling: the published rules are silent or unclear there.",
-                    styles.QUIET,
-                )
-            )
+            lines.append(Text(RULING, styles.QUIET))
         return lines
 
     def offers(self, row: Rule, action: str) -> bool:
@@ -72,14 +72,14 @@ class Rules(Listing[Rule]):
         self.point_at(lambda row: wanted.startswith(row.key + "."))
 
     def action_edit(self) -> None:
-        campaign_forms.edit_rule(self.tracker, self.chosen)
+        forms.house_rules.edit_rule(self.tracker, self.chosen)
 
     def action_new(self) -> None:
-        campaign_forms.new_rule(self.tracker, self.point_at_key)
+        forms.house_rules.new_rule(self.tracker, self.point_at_key)
 
     def action_remove(self) -> None:
         rule = self.chosen
-        self.tracker.attempt(lambda: edits.set_rule(self.tracker.desk, rule.key, ""))
+        self.tracker.act(edits.set_rule, rule.key, "")
 
 
 class RulesPane(Pane):

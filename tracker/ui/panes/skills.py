@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import ClassVar, NamedTuple
 
+from rich.text import Text
 from textual.binding import BindingType
 
 from tracker.actions import edits, reading
-from tracker.engine.model import D20Skill, D100Skill, Skill
+from tracker.engine.model import Campaign, D20Skill, D100Skill, Skill
 from tracker.engine.names import title
 from tracker.engine.reports import summaries
 from tracker.engine.resolution import d100, progression
-from tracker.ui import styles
+from tracker.ui import forms, styles
 from tracker.ui.keys import key
-from tracker.ui.lazy import skill_forms
 from tracker.ui.panes.pane import FILTER, Listing, Pane
 from tracker.ui.widgets.lines import Line
 from tracker.ui.widgets.table import Cell, Column, widest
@@ -25,6 +25,10 @@ class Rating(NamedTuple):
     who: str
     skill: str = ""
     focus: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"  {self.focus}" if self.focus else title(self.skill)
 
 
 class Scale(NamedTuple):
@@ -53,6 +57,21 @@ class Scale(NamedTuple):
         return text
 
 
+def open_steps(campaign: Campaign, skill: Skill) -> Text:
+    """The keys of the steps that this skill allows now, and what it is heading for."""
+    rules = campaign.rules.d100
+    steps = {("+", "raise"): not progression.at_cap(rules, skill)}
+    if isinstance(skill, D100Skill):
+        steps["T", "train"] = not skill.trained
+        steps["S", "specialise"] = progression.can_specialise(rules, skill)
+        steps["C", "convert"] = skill.rating > 0
+    line = Text()
+    for (name, step), allowed in steps.items():
+        if allowed:
+            line.append(name, styles.KEY).append(f" {step}  ")
+    return line.append(f"· {progression.next_step(rules, skill)}", styles.QUIET)
+
+
 class Ratings(Listing[Rating]):
     TITLE = "Skills"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -76,18 +95,13 @@ class Ratings(Listing[Rating]):
                 rows += [Rating(character.name, name, focus) for focus in ("", *focuses)]
         rows = [row for row in rows if self.matches(*row)]
         marks = {rules.self_taught_cap + 1, rules.notice_from, rules.expert_from}
-        self.scale = Scale(
-            sorted(mark for mark in marks if 1 < mark < TOP_OF_BAR),
-            5 if self.app.size.width < 120 else 2,
-        )
+        width = self.app.size.width
+        on_bar = sorted(mark for mark in marks if 1 < mark < TOP_OF_BAR)
+        self.scale = Scale(on_bar, points_per_cell=5 if width < 120 else 2)
         self.empty = "No skill matches." if self.search else "Nobody has a skill yet. n adds one."
         return rows, (
-            widest("Who", [row.who for row in rows], self.app.size.width // 8),
-            widest(
-                "Skill",
-                [f"  {row.focus}" if row.focus else row.skill for row in rows],
-                self.app.size.width // 6,
-            ),
+            widest("Who", [row.who for row in rows], width // 8),
+            widest("Skill", [row.label for row in rows], width // 6),
             Column("", 3, right=True),
             Column(self.scale.heading(), len(self.scale.bar(0))),
             Column(self.filtered("Next step"), share=1),
@@ -101,28 +115,17 @@ class Ratings(Listing[Rating]):
         ready = progression.at_cap(rules, skill) or progression.can_specialise(rules, skill)
         step = progression.next_step(rules, skill), styles.WARNING if ready else styles.PLAIN
         if isinstance(skill, D20Skill):
-            return (
-                row.who,
-                title(row.skill),
-                f"{skill.bonus:+}",
-                (f"d20, {skill.ranks} ranks", styles.QUIET),
-                step,
-            )
+            ranks = f"d20, {skill.ranks} ranks", styles.QUIET
+            return row.who, row.label, f"{skill.bonus:+}", ranks, step
         rating = sum(d100.own_terms(rules, row.skill, skill, row.focus).values())
         if not row.focus:
-            return row.who, title(row.skill), str(rating), self.scale.bar(rating), step
-        speciality = skill.specialities.get(row.focus)
-        kind = (
-            f"Specific: base {skill.specifics[row.focus]:+}" if speciality is None else "Speciality"
-        )
-        rating = rating if speciality is None else speciality
-        return (
-            "",
-            f"  {row.focus}",
-            str(rating),
-            (self.scale.bar(rating), styles.QUIET),
-            (kind, styles.QUIET),
-        )
+            return row.who, row.label, str(rating), self.scale.bar(rating), step
+        if row.focus in skill.specialities:
+            kind, rating = "Speciality", skill.specialities[row.focus]
+        else:
+            kind = f"Specific: base {skill.specifics[row.focus]:+}"
+        bar = self.scale.bar(rating)
+        return "", row.label, str(rating), (bar, styles.QUIET), (kind, styles.QUIET)
 
     def name_of(self, row: Rating) -> str:
         return f"{row.who}: {summaries.skill_text(row.skill, self.skill_of(row))}"
@@ -131,39 +134,37 @@ class Ratings(Listing[Rating]):
         wanted = reading.LogFilter(
             who=reading.names_of(row.who, self.campaign.characters), tag="skill"
         )
-        events = self.tracker.read(
-            lambda: reading.log(self.tracker.desk, wanted, room and room - 1)
-        )
-        steps = skill_forms.open_steps(self.campaign, self.skill_of(row))
+        events = self.tracker.log_lines(wanted, room and room - 1)
+        steps = open_steps(self.campaign, self.skill_of(row))
         return [steps, *(self.history(events) or ["No change yet."])]
 
     def offers(self, row: Rating, action: str) -> bool:
         return isinstance(self.skill_of(row), D100Skill) or action in ("raise", "edit", "remove")
 
     def action_raise(self) -> None:
-        skill_forms.raise_skill(self.tracker, *self.chosen)
+        forms.skills.raise_skill(self.tracker, *self.chosen)
 
     def action_train(self) -> None:
-        skill_forms.train(self.tracker, self.chosen.who, self.chosen.skill)
+        forms.skills.train(self.tracker, self.chosen.who, self.chosen.skill)
 
     def action_specialise(self) -> None:
-        skill_forms.specialise(self.tracker, self.chosen.who, self.chosen.skill)
+        forms.skills.specialise(self.tracker, self.chosen.who, self.chosen.skill)
 
     def action_convert(self) -> None:
-        skill_forms.convert(self.tracker, *self.chosen)
+        forms.skills.convert(self.tracker, *self.chosen)
 
     def action_edit(self) -> None:
-        skill_forms.override(self.tracker, self.chosen.who, self.chosen.skill)
+        forms.skills.override(self.tracker, self.chosen.who, self.chosen.skill)
 
     def action_new(self) -> None:
-        skill_forms.new_skill(self.tracker, self.row.who if self.row else "")
+        forms.skills.new_skill(self.tracker, self.row.who if self.row else "")
 
     def action_remove(self) -> None:
         row = self.chosen
         if row.focus:
-            skill_forms.override(self.tracker, row.who, row.skill)
+            forms.skills.override(self.tracker, row.who, row.skill)
         else:
-            self.tracker.attempt(lambda: edits.remove_skill(self.tracker.desk, row.who, row.skill))
+            self.tracker.act(edits.remove_skill, row.who, row.skill)
 
 
 class SkillsPane(Pane):

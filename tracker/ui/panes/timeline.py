@@ -1,6 +1,7 @@
 """The coming days."""
 
 from collections.abc import Hashable, Sequence
+from math import ceil
 from typing import ClassVar
 
 from textual.binding import BindingType
@@ -8,10 +9,9 @@ from textual.binding import BindingType
 from tracker.actions import edits
 from tracker.engine.clock import DAY
 from tracker.engine.model import Reminder
-from tracker.engine.reports import timeline
-from tracker.ui import styles
+from tracker.engine.reports import outlook, timeline
+from tracker.ui import forms, styles
 from tracker.ui.keys import key
-from tracker.ui.lazy import campaign_forms, job_forms
 from tracker.ui.panes.pane import FILTER, Listing, Pane
 from tracker.ui.widgets.lines import Line
 from tracker.ui.widgets.table import Cell, Column, widest
@@ -42,25 +42,21 @@ class Lanes(Listing[str]):
         names = [name for name in self.bars if self.matches(name)]
         who = widest("", names, self.app.size.width // 7)
         cells = CELLS_A_DAY[self.zoom]
-        days = max(1, -(-(self.app.size.width - who.width - 3) // cells))
-        self.chart = timeline.Chart(campaign.clock // DAY + self.days_ahead, days, cells)
         self.room = self.app.size.width - who.width - 3
+        days = max(1, ceil(self.room / cells))
+        self.chart = timeline.Chart(campaign.clock // DAY + self.days_ahead, days, cells)
         self.empty = (
             "Nobody matches." if self.search else "Nobody is here yet. Add a character on screen 2."
         )
-        rows = names + [REMINDERS_ROW] * bool(campaign.reminders)
+        rows = [*names, REMINDERS_ROW] if campaign.reminders else names
         return rows, (who, Column(timeline.day_labels(campaign, self.chart, self.room), share=1))
 
     def cells(self, row: str) -> Sequence[Cell]:
         if row == REMINDERS_ROW:
-            return "", (
-                timeline.reminder_marks(self.campaign, self.chart)[: self.room],
-                styles.WARNING,
-            )
-        return row, (
-            timeline.row_text(self.campaign, row, self.bars[row], self.chart)[: self.room],
-            styles.GOOD,
-        )
+            marks = timeline.reminder_marks(self.campaign, self.chart)
+            return "", (marks[: self.room], styles.WARNING)
+        lane = timeline.row_text(self.campaign, row, self.bars[row], self.chart)
+        return row, (lane[: self.room], styles.GOOD)
 
     def name_of(self, row: str) -> str:
         return row or "Reminders"
@@ -74,12 +70,10 @@ class Lanes(Listing[str]):
             for bar in self.bars[row]
         ]
         drawn = {bar.job.number for bar in self.bars[row]}
-        held = [
-            job.label
-            for job in self.campaign.open_jobs()
-            if job.who == row and job.number not in drawn
-        ]
-        return lines + [f"Paused or stuck: {', '.join(held)}"] * bool(held) or ["No jobs."]
+        jobs = outlook.jobs_of(self.campaign, row)
+        if held := [job.label for job in jobs if job.number not in drawn]:
+            lines.append(f"Paused or stuck: {', '.join(held)}")
+        return lines or ["No jobs."]
 
     def offers(self, row: str, action: str) -> bool:
         return action == "new_job"
@@ -97,7 +91,7 @@ class Lanes(Listing[str]):
         self.show()
 
     def action_new_job(self) -> None:
-        job_forms.new_job(self.tracker, {"who": self.chosen})
+        forms.jobs.new_job(self.tracker, {"who": self.chosen})
 
 
 class Reminders(Listing[Reminder]):
@@ -115,10 +109,8 @@ class Reminders(Listing[Reminder]):
         return row.at, row.text
 
     def cells(self, row: Reminder) -> Sequence[Cell]:
-        return (
-            "◆",
-            styles.WARNING,
-        ), f"{self.campaign.units.moment(row.at)}  {' '.join(row.text.split())}"
+        when = self.campaign.units.moment(row.at)
+        return ("◆", styles.WARNING), f"{when}  {' '.join(row.text.split())}"
 
     def name_of(self, row: Reminder) -> str:
         return self.campaign.units.moment(row.at, full=True)
@@ -127,10 +119,10 @@ class Reminders(Listing[Reminder]):
         return [row.text]
 
     def action_new(self) -> None:
-        campaign_forms.add_reminder(self.tracker)
+        forms.campaign.add_reminder(self.tracker)
 
     def action_remove(self) -> None:
-        desk, number = self.tracker.desk.based_on(self.tracker.view.revision), self.cursor + 1
+        desk, number = self.tracker.as_seen(), self.cursor + 1
         self.tracker.attempt(lambda: edits.remove_reminder(desk, number))
 
 

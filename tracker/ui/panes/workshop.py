@@ -11,10 +11,9 @@ from tracker.actions import reading
 from tracker.engine.events import Event
 from tracker.engine.model import Item
 from tracker.engine.play import Play
-from tracker.engine.reports import explain, summaries
-from tracker.ui import styles
+from tracker.engine.reports import explain, outlook, summaries
+from tracker.ui import forms, styles
 from tracker.ui.keys import key
-from tracker.ui.lazy import job_forms, workshop_forms
 from tracker.ui.panes.pane import FILTER, Listing, Pane
 from tracker.ui.widgets.lines import Line
 from tracker.ui.widgets.table import Cell, Column, widest
@@ -41,12 +40,12 @@ class Items(Listing[Item]):
             if self.matches(item.name, item.kind, item.state(rules), *item.conditions)
         ]
         self.empty = "No item matches." if self.search else "No items. n adds one."
-        hp = widest("HP", [f"{item.hp}/{item.max_hp}" for item in rows], 15)._replace(right=True)
+        hp = widest("HP", [f"{item.hp}/{item.max_hp}" for item in rows], 15, right=True)
         return rows, (
-            Column(self.filtered("Item"), 12, 2),
+            Column(self.filtered("Item"), 12, 2, most=44),
             hp,
             Column("", summaries.BAR_CELLS),
-            Column("State", 12, 2),
+            Column("State", 12, 2, most=36),
             Column("Faults", 9, 1),
         )
 
@@ -70,39 +69,28 @@ class Items(Listing[Item]):
         return row.name
 
     def facts(self, row: Item, room: int | None) -> list[Line]:
-        jobs = [
-            job.label for job in self.campaign.open_jobs() if row.name in (job.item, job.design)
-        ]
-        lines: list[Line] = [*summaries.item_facts(row), f"Jobs: {', '.join(jobs) or 'none'}"]
-        if room is None:
-            wanted = reading.LogFilter(item=(row.name, *row.formerly))
-            lines += [
-                "",
-                *self.history(
-                    self.tracker.read(lambda: reading.log(self.tracker.desk, wanted, 30))
-                ),
-            ]
-        return lines
+        wanted = reading.LogFilter(item=(row.name, *row.formerly))
+        jobs = outlook.jobs_on(self.campaign, row.name)
+        return self.dossier(summaries.item_facts(row), jobs, wanted, room)
 
     def action_new(self) -> None:
-        workshop_forms.new_item(
+        forms.items.new_item(
             self.tracker, lambda new: self.point_at(lambda row: row.name == new.name)
         )
 
     def action_edit(self) -> None:
-        workshop_forms.edit_item(self.tracker, self.chosen)
+        forms.items.edit_item(self.tracker, self.chosen)
 
     def action_faults(self) -> None:
-        workshop_forms.faults(self.tracker, self.chosen)
+        forms.faults.faults(self.tracker, self.chosen)
 
     def action_new_job(self) -> None:
         item = self.chosen
-        job_forms.new_job(
-            self.tracker, {"item": item.name, "task": "design" if item.kind == "design" else ""}
-        )
+        task = "design" if item.kind == "design" else ""
+        forms.jobs.new_job(self.tracker, {"item": item.name, "task": task})
 
     def action_remove(self) -> None:
-        workshop_forms.remove_item(self.tracker, self.chosen)
+        forms.items.remove_item(self.tracker, self.chosen)
 
 
 class Tools(Listing[str]):
@@ -115,7 +103,7 @@ class Tools(Listing[str]):
 
     def load(self) -> tuple[Sequence[str], Sequence[Column]]:
         self.holders = Play(self.campaign).holders
-        self.heading, self.empty = f"{self.TITLE} (tab)", "None. Here n adds one."
+        self.heading, self.empty = f"{self.TITLE} (tab)", "None. Tab here, then n."
         return list(self.campaign.tools), (Column("", share=1), Column("", 11, right=True))
 
     def cells(self, row: str) -> Sequence[Cell]:
@@ -126,18 +114,19 @@ class Tools(Listing[str]):
         return row
 
     def facts(self, row: str, room: int | None) -> list[Line]:
-        return [f"{job.who} has one, for {job.label}." for job in self.holders.get(row, ())] or [
-            "Not in use."
+        uses: list[Line] = [
+            f"{job.who} has one, for {job.label}." for job in self.holders.get(row, ())
         ]
+        return uses or ["Not in use."]
 
     def action_new(self) -> None:
-        workshop_forms.tool(self.tracker)
+        forms.tools.edit_tool(self.tracker)
 
     def action_edit(self) -> None:
-        workshop_forms.tool(self.tracker, self.chosen)
+        forms.tools.edit_tool(self.tracker, self.chosen)
 
     def action_remove(self) -> None:
-        workshop_forms.remove_tool(self.tracker, self.chosen)
+        forms.tools.remove_tool(self.tracker, self.chosen)
 
 
 class Ledger(Listing[Event]):
@@ -150,17 +139,12 @@ class Ledger(Listing[Event]):
 
     def load(self) -> tuple[Sequence[Event], Sequence[Column]]:
         wanted = reading.LogFilter(tag="ledger", text=self.search)
-        rows = self.tracker.read(lambda: reading.log(self.tracker.desk, wanted, MOST_LEDGER_LINES))[
-            ::-1
-        ]
+        rows = self.tracker.log_lines(wanted, MOST_LEDGER_LINES)[::-1]
         self.heading = self.filtered(f"Purse {self.campaign.credits:,} cr, and its ledger")
         self.empty = "No entries. $ makes one."
-        sums = widest("", [f"{event.credits:+,}" for event in rows], 18)._replace(right=True)
-        return rows, (
-            widest("", [self.campaign.units.day_text(event.at) for event in rows], 16),
-            sums,
-            Column("", share=1),
-        )
+        sums = widest("", [f"{event.credits:+,}" for event in rows], 18, right=True)
+        days = widest("", [self.campaign.units.day_text(event.at) for event in rows], 16)
+        return rows, (days, sums, Column("", share=1))
 
     def identity(self, row: Event) -> Hashable:
         return row.number if self.pane.current is self else None
@@ -180,10 +164,10 @@ class Ledger(Listing[Event]):
         return [*self.history([row]), *explain.details(row)]
 
     def action_new(self) -> None:
-        workshop_forms.purse(self.tracker)
+        forms.purse.enter_sum(self.tracker)
 
     def action_edit(self) -> None:
-        workshop_forms.correct_entry(self.tracker, self.chosen)
+        forms.purse.correct_entry(self.tracker, self.chosen)
 
 
 class WorkshopPane(Pane):

@@ -11,6 +11,8 @@ from textual.widget import Widget
 
 from tracker.ui import styles
 
+GAP = 2
+
 
 class Hint(NamedTuple):
     name: str
@@ -22,6 +24,10 @@ class Hint(NamedTuple):
     @property
     def width(self) -> int:
         return cell_len(f"{self.name} {self.label}")
+
+
+def numbered(tabs: Sequence[str], current: int) -> list[Hint]:
+    return [Hint(str(n), tab, str(n), n == current + 1) for n, tab in enumerate(tabs, 1)]
 
 
 class Bar(Widget):
@@ -40,13 +46,14 @@ class Bar(Widget):
 
     def placed(self) -> list[tuple[int, Hint]]:
         hints, width = list(self.hints), self.size.width
-        gap = 2 if self.keep or sum(hint.width + 2 for hint in hints) <= width + 2 else 1
-        while (
-            self.keep < len(hints) > 1
-            and self.keep
-            and sum(hint.width + gap for hint in hints) > width + gap
-        ):
+
+        # The gap after the last hint needs no room.
+        def fits() -> bool:
+            return sum(hint.width + GAP for hint in hints) <= width + GAP
+
+        while 0 < self.keep < len(hints) and not fits():
             del hints[-self.keep - 1]
+        gap = GAP if fits() else 1
         found, x = [], 0
         for hint in hints:
             found.append((x, hint))
@@ -63,12 +70,8 @@ class Bar(Widget):
                 Segment(f" {hint.label}", chosen),
             ]
             end = x + hint.width
-        return (
-            Strip(segments)
-            .adjust_cell_length(self.size.width)
-            .apply_style(self.rich_style)
-            .simplify()
-        )
+        strip = Strip(segments).adjust_cell_length(self.size.width)
+        return strip.apply_style(self.rich_style).simplify()
 
     def on_click(self, event: events.Click) -> None:
         at = event.get_content_offset(self)

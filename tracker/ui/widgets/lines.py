@@ -5,6 +5,7 @@ from itertools import zip_longest
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
 from textual.geometry import Region, Size
 from textual.strip import Strip
@@ -24,18 +25,26 @@ def fit(text: str, width: int, *, right: bool = False) -> str:
     return " " * spare + text if right else text + " " * spare
 
 
+def shortened(text: str, most: int) -> str:
+    return fit(text, min(cell_len(text), most))
+
+
 def prose(text: str) -> Text:
     """A paragraph. Any other line that wraps is indented, like an entry in a list."""
     return Text(text, justify="left")
 
 
-def rule(title: str, width: int, *, strong: bool = True) -> list[Segment]:
+def stamped(when: str, text: str, style: Style = styles.PLAIN) -> Text:
+    return Text.assemble((when, styles.QUIET), "  ", (text, style))
+
+
+def rule(title: str, width: int) -> list[Segment]:
     """A dividing line with a title in it."""
-    label = f" {fit(title, min(cell_len(title), width - 4))} " if title else ""
+    label = f" {shortened(title, width - 4)} " if title else ""
     tail = "─" * (width - 1 - cell_len(label))
     return [
         Segment("─", styles.QUIET),
-        Segment(label, styles.STRONG if strong else styles.QUIET),
+        Segment(label, styles.STRONG),
         Segment(tail, styles.QUIET),
     ]
 
@@ -81,16 +90,14 @@ class Lines(Widget):
 
     def wrap(self, text: Text, width: int) -> list[Strip]:
         console = self.app.console
-        if (
-            text.no_wrap
-            or width <= HANGING_INDENT
-            or (text.cell_len <= width and "\n" not in text.plain)
-        ):
-            return [Strip(Segment.apply_style(text.render(console), console.get_style(text.style)))]
+        style = console.get_style(text.style)
+        fits = text.cell_len <= width and "\n" not in text.plain
+        if fits or text.no_wrap or width <= HANGING_INDENT:
+            return [Strip(Segment.apply_style(text.render(console), style))]
         strips, indent = [], 0 if text.justify else HANGING_INDENT
         for number, part in enumerate(text.wrap(console, width - indent)):
-            segments = Segment.apply_style(part.render(console), console.get_style(text.style))
-            strips.append(Strip([Segment(" " * indent * bool(number)), *segments]))
+            margin = Segment(" " * indent if number else "")
+            strips.append(Strip([margin, *Segment.apply_style(part.render(console), style)]))
         return strips
 
     def clipped(self, strips: list[Strip]) -> list[Strip]:

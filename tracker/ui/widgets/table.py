@@ -27,11 +27,13 @@ class Column(NamedTuple):
     share: int = 0
     """Its part of the width that is left over."""
     right: bool = False
+    most: int = FAR
+    """So that on a wide screen the next column stays within the eye's reach."""
 
 
-def widest(title: str, texts: Sequence[str], most: int) -> Column:
+def widest(title: str, texts: Sequence[str], most: int, *, right: bool = False) -> Column:
     """A column as wide as its contents, up to a limit."""
-    return Column(title, min(most, max(map(cell_len, (title, *texts)))))
+    return Column(title, min(most, max(map(cell_len, (title, *texts)))), right=right)
 
 
 class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
@@ -94,6 +96,10 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
             self.go_to(self.cursor)
         self.refresh()
 
+    def start_afresh(self, cursor: int = 0) -> None:
+        """The next rows are another list, so the cursor won't look for its old row among them."""
+        self.rows, self.cursor = (), cursor
+
     def point_at(self, wanted: Callable[[Row], Any]) -> bool:
         found = next((index for index, row in enumerate(self.rows) if wanted(row)), None)
         if found is not None:
@@ -136,11 +142,10 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
                 self.action_open()
 
     def widths(self) -> list[int]:
-        spare = max(
-            0, self.scrollable_content_region.width - sum(c.width + 1 for c in self.columns)
-        )
+        taken = sum(column.width + 1 for column in self.columns)
+        spare = max(0, self.scrollable_content_region.width - taken)
         shares = sum(column.share for column in self.columns) or 1
-        return [column.width + spare * column.share // shares for column in self.columns]
+        return [min(each.most, each.width + spare * each.share // shares) for each in self.columns]
 
     def segments(self, cells: Sequence[Cell], style: Style | None) -> list[Segment]:
         widths, found = self.widths(), []

@@ -1,26 +1,18 @@
 """What the GM's screens do for players and co-GMs."""
 
 import shlex
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tracker.actions import players, sharing
 from tracker.engine.errors import Refusal, printable
-from tracker.ui.cover import Cover
-from tracker.ui.dialogs.entries import Entry
-from tracker.ui.dialogs.form import Doer, Form, Values
+from tracker.ui.dialogs.doer import Doer
+from tracker.ui.dialogs.entries import Entry, Values
+from tracker.ui.dialogs.form import Form
 from tracker.ui.forms import files
-from tracker.ui.forms.recap import recap
 
 if TYPE_CHECKING:
     from tracker.ui.app import TrackerApp
-
-__all__ = ["COMMANDS", "hide_secrets", "publish", "recap"]
-
-
-def hide_secrets(app: "TrackerApp") -> None:
-    app.open(Cover())
 
 
 def publish(app: "TrackerApp") -> None:
@@ -63,14 +55,3 @@ def share(app: "TrackerApp") -> None:
     ]
     values = {"group": sharing.shared_with(app.desk)}
     app.open(Form("Share with co-GMs", entries, save, values, then=lambda s: app.say(printable(s))))
-
-
-COMMANDS: list[tuple[str, str, Callable[["TrackerApp"], None]]] = [
-    ("Share with co-GMs", "Open the campaign to a Unix group, or close it.", share),
-    ("Back up", "Keep a copy of the campaign as it is now.", files.back_up),
-    ("Restore", "Bring a backup back.", files.restore),
-    ("Export", "Save the whole campaign as TOML.", files.export),
-    ("Save as CSV", "The log, the ledger or the characters, for a spreadsheet.", files.spreadsheet),
-    ("Import more", "Add characters, items or jobs from a file.", files.import_more),
-]
-"""The palette's entries: a label, a line of help, and what to call."""
