@@ -66,8 +66,8 @@ SCENES = [
     Scene(
         "Decision",
         "t1{enter}a1w{enter}",
-        "All that is due at one moment is asked together, physical dice included. Enter answers "
-        "and carries on to where you were going; esc leaves it open, and `d` comes back to it.",
+        "All that is due at one moment is asked together, physical dice included. ↑ and ↓ choose. "
+        "Enter answers and carries on to where you were going; esc leaves it open, and `d` comes back to it.",
     ),
     Scene(
         "Digest", "a3d{tab}yes{enter}", "What an advance brought, and any work that has stalled."

@@ -104,6 +104,8 @@ async def test_the_palette_finds_things_and_runs_actions(kestrel):
         assert gm.stored.jobs[9].state == "paused"
         await gm.keys(":purse{enter}7{enter}")
         assert gm.stored.credits == 14007
+        await gm.keys(":share{enter}")
+        assert "A Unix group" in gm.screen
 
 
 async def test_the_theme_is_remembered(kestrel):

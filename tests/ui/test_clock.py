@@ -85,3 +85,9 @@ async def test_every_option_of_a_decision_is_told_in_full(desk_of):
         await gm.keys("a{enter}")
         side = " ".join(line.split("│")[2].strip() for line in gm.lines if line.count("│") == 3)
         assert "inoperable faulty, a hidden fatal fault" in side and "…" not in side
+
+
+async def test_down_picks_the_next_option_of_a_decision(desk_of):
+    async with drive(desk_of(CRITICAL)) as gm:
+        await gm.keys("a1w{enter}{down}{enter}")
+        assert gm.stored.items["Winch"].quality == 2 and gm.stored.clock == at("day 8 08:00")

@@ -174,8 +174,11 @@ class Form(Dialog):
         if len(self.entries) > 1:
             keys.append(Hint("tab", "Next", "tab"))
         if self.entry.options:
-            keys.append(Hint("←→", "Choose", "right"))
+            keys.append(self.choosing_hint())
         return keys
+
+    def choosing_hint(self) -> Hint:
+        return Hint("←→", "Choose", "right")
 
     def action_step(self, rows: int) -> None:
         self.take_text()

@@ -14,14 +14,15 @@ from tracker.ui.widgets.editor import Editor
 
 
 def matching(offers: Iterable[Offer], text: str) -> list[Offer]:
-    """Those that hold every word: first where the label starts so, then where the label has them."""
+    """Those that hold every word: first labels that start so, whole words before parts."""
     wanted, words = fold(text), fold(text).split()
 
     def has_all(text: str) -> bool:
         return all(word in fold(text) for word in words)
 
-    def rank(offer: Offer) -> tuple[bool, bool]:
-        return not fold(offer.label).startswith(wanted), not has_all(offer.label)
+    def rank(offer: Offer) -> tuple[bool, bool, bool]:
+        label = f"{fold(offer.label)} "
+        return not label.startswith(f"{wanted} "), not label.startswith(wanted), not has_all(label)
 
     return sorted((each for each in offers if has_all(f"{each.label} {each.help}")), key=rank)
 

@@ -1,7 +1,9 @@
 """The form that asks all the decisions and physical dice that are due."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.binding import BindingType
 
 from tracker.actions import edits
 from tracker.actions.desk import Report
@@ -12,12 +14,34 @@ from tracker.engine.reports import explain, outlook
 from tracker.ui.dialogs.doer import Doer
 from tracker.ui.dialogs.entries import Entry, Values, yes_or_no
 from tracker.ui.dialogs.form import Form
+from tracker.ui.keys import key
+from tracker.ui.widgets.bar import Hint
 
 if TYPE_CHECKING:
     from tracker.ui.app import TrackerApp
 
 
 MOST_ROLLS_TOLD = 6
+CARRY_ON = "carry_on"
+
+
+class DecisionForm(Form):
+    """Its options read as a menu, so down must not slip past them and leave the default."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [key("down", "move(1)"), key("up", "move(-1)")]
+
+    @property
+    def at_a_menu(self) -> bool:
+        return self.entry.closed and self.at != CARRY_ON
+
+    def action_move(self, step: int) -> None:
+        if self.at_a_menu:
+            self.action_cycle(step)
+        else:
+            self.action_step(step)
+
+    def choosing_hint(self) -> Hint:
+        return Hint("↑↓", "Choose", "down") if self.at_a_menu else super().choosing_hint()
 
 
 def question(play: Play, job: Job) -> tuple[Entry, str]:
@@ -39,7 +63,7 @@ def ask(app: "TrackerApp", goal: str, then: Callable[[Report[None], bool], objec
     asked = {job.number: question(play, job) for job in campaign.jobs.values() if job.asking}
     entries = [entry for entry, _ in asked.values()]
     told = [line for _, line in asked.values()]
-    onward = yes_or_no("carry_on", f"Go on to {goal} once this is answered.", usual="yes")
+    onward = yes_or_no(CARRY_ON, f"Go on to {goal} once this is answered.", usual="yes")
 
     def save(do: Doer, values: Values) -> tuple[Report[None], bool]:
         answers = {number: values[entry.name] or entry.hint for number, (entry, _) in asked.items()}
@@ -47,7 +71,7 @@ def ask(app: "TrackerApp", goal: str, then: Callable[[Report[None], bool], objec
         return do(edits.decide_all, answers), carry_on
 
     app.open(
-        Form(
+        DecisionForm(
             f"Decide at {campaign.units.moment(campaign.clock, full=True)}",
             [*entries, onward] if goal else entries,
             save,

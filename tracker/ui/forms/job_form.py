@@ -169,34 +169,31 @@ class JobForm(Form):
 
     def refused(self, refusal: Refusal) -> None:
         super().refused(refusal)
-        if "item" in self.errors and self.lacks_item():
+        unknown = self.values.get("item") and not job_rows.chosen_item(self.campaign, self.values)
+        if "item" in self.errors and self.needs_item() and unknown:
             self.errors["item"] += " Ctrl+n adds it."
             self.draw()
 
-    def lacks_item(self) -> bool:
-        entry = self.entries["item"]
-        return (
-            entry.closed
-            and bool(self.values.get("item"))
-            and self.values["item"] not in entry.options
-        )
+    def needs_item(self) -> bool:
+        """Whether the task works on an item that exists, where another would make one."""
+        return "item" in self.entries and self.entries["item"].closed
 
     def key_hints(self) -> list[Hint]:
-        new_item = [Hint("ctrl+n", "New item", "ctrl+n")] if self.at == "item" else []
-        return super().key_hints() + new_item
+        keys = super().key_hints()
+        if self.at == "item" and self.needs_item():
+            keys.append(Hint("ctrl+n", "New item", "ctrl+n"))
+        return keys
 
     def action_new_item(self) -> None:
         """Add the item without leaving the job."""
 
         def use(item: Item) -> None:
-            self.go_to("item")
-            self.refresh_entries()
-            self.pick(item.name)
+            self.values["item"] = item.name
             self.errors.pop("item", None)
             self.changed()
-            self.draw()
+            self.go_to("item")
 
-        if "item" in self.entries:
+        if self.needs_item():
             typed = self.editor.value if self.at == "item" else self.values.get("item", "")
             items.new_item(self.tracker, use, "" if typed in self.campaign.items else typed)
 
