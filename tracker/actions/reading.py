@@ -2,7 +2,7 @@
 
 from tracker.actions.desk import Desk, View, play_of
 from tracker.engine.events import Event
-from tracker.engine.lookup import find_job
+from tracker.engine.lookup import find_job, name_now
 from tracker.engine.model import Campaign, Character, Item, Job
 from tracker.engine.names import match
 from tracker.store import history, queries
@@ -19,7 +19,7 @@ def log(desk: Desk, wanted: LogFilter | None = None, limit: int | None = None) -
 
 def names_of(name: str, records: dict[str, Character] | dict[str, Item]) -> tuple[str, ...]:
     """Every name under which the log may know someone or something."""
-    found = match(name, records)
+    found = match(name_now(name, records.values()), records)
     return (found, *records[found].formerly) if found else (name,) if name else ()
 
 

@@ -34,7 +34,9 @@ def events(db: Connection, wanted: LogFilter, limit: int | None = None) -> list[
     )
     for name, names in (("who", wanted.who), ("item", wanted.item)):
         if names:
-            query = query.where(func.json_extract(column.body, f"$.{name}").in_(names))
+            query = query.where(
+                func.json_extract(column.body, f"$.{name}").collate("NOCASE").in_(names)
+            )
     if wanted.job is not None:
         query = query.where(column.key == str(wanted.job))
     if wanted.tag:

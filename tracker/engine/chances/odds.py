@@ -71,7 +71,7 @@ def odds_line(campaign: Campaign, job: Job) -> str:
     chances = [f"{result} {percent(p)}" for result in RESULTS if (p := odds.chance(result))]
     chances[0] += f" {points(odds.margin)}" if odds.runs else ""
     mean, half, most = map(roughly, (odds.mean_time, odds.time_50, odds.time_90))
-    time = mean if mean == half == most else f"mean {mean}, 50% {half}, 90% {most}"
+    time = mean if mean == half == most else f"mean {mean}, 50% ≤{half}, 90% ≤{most}"
     cost = [f"{odds.mean_cost:,.0f} cr"] if odds.mean_cost else []
     line = " · ".join((", ".join(chances), time + " left" * (job.started is not None), *cost))
     tight = line if len(line) <= LINE_WIDTH else line.replace(", ", " ").replace(" left", "")

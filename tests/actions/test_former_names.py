@@ -14,3 +14,12 @@ def test_an_override_does_not_guess_between_two_items_that_have_had_one_name(des
     edits.add_item(desk, {"name": "Pump"})
     with pytest.raises(Refusal, match="Old pump"):
         edits.override_result(desk, "Fix", "failed", "misread")
+
+
+def test_the_log_finds_a_former_or_a_removed_name_in_any_letter_case(desk_of, tracker):
+    desk = desk_of()
+    edits.raise_skill(desk, "Ada", "mechanics", 1)
+    edits.edit_character(desk, "Ada", {"name": "Adah"})
+    edits.remove_character(desk, "Bo")
+    assert "82 → 83" in tracker("log --who ADA").out
+    assert "Removed Bo" in tracker("log --who bo").out
