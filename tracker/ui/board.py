@@ -30,7 +30,7 @@ POLL_SECONDS = 0.5
 class Rows(Table[Row]):
     def __init__(self, moved: Callable[[], None]) -> None:
         super().__init__()
-        self.on_move, self.empty = moved, "Nothing yet."
+        self.on_move, self.empty = moved, "Reading the campaign…"
 
     def cells(self, row: Row) -> Sequence[Cell]:
         return row.cells
@@ -98,6 +98,7 @@ class BoardScreen(Screen[None], inherit_bindings=False):
 
     def show(self, found: tuple[str, list[Section]] | Refusal) -> None:
         """After a refusal the last board that could be read stays up."""
+        self.table.empty = "Nothing yet."
         if isinstance(found, Refusal):
             self.trouble = printable(str(found))
         else:
