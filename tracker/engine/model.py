@@ -170,6 +170,10 @@ class Item:
         self.size = self.size or usual.size
         return self
 
+    @property
+    def has_known_fault(self) -> bool:
+        return any(not fault.hidden for fault in self.faults)
+
     def state(self, rules: Rules) -> str:
         if self.hp in (0, self.max_hp):
             return "intact" if self.hp else "destroyed"
@@ -324,9 +328,18 @@ class Campaign:
     @property
     def units(self) -> Units:
         time = self.rules.time
-        return Units(
-            (self.shift or time.shift).length, time.week, time.round, self.calendar, self.clock
-        )
+        return Units(self.shift_of().length, time.week, time.round, self.calendar, self.clock)
+
+    def shift_of(self, character: Character | None = None) -> Shift:
+        """A character's working hours; with none, the campaign's."""
+        return (character and character.shift) or self.shift or self.rules.time.shift
+
+    def jobs_of(self, who: str) -> list[Job]:
+        return [job for job in self.open_jobs() if job.who == who]
+
+    def jobs_on(self, item: str) -> list[Job]:
+        """The open jobs that work on an item, make it or build from it."""
+        return [job for job in self.open_jobs() if item in (job.item, job.design)]
 
     def task_of(self, job: Job) -> Task:
         return self.rules.tasks_of[job.skill][job.task]

@@ -128,7 +128,7 @@ def unwind(play: Play, job: Job, task: Task) -> None:
 def unmake(campaign: Campaign, item: Item, *, was_a_wreck: bool) -> None:
     """An item that open jobs name stays as a wreck, so that none of them points at nothing."""
     item.hp = 0
-    wanted = any(item.name in (job.item, job.design) for job in campaign.open_jobs())
+    wanted = campaign.jobs_on(item.name)
     if not (was_a_wreck or wanted):
         del campaign.items[item.name]
 

@@ -70,7 +70,7 @@ def credit_items(campaign: Campaign, maker: str, name: str) -> None:
 
 def clear_desk(play: Play, character: Character, successor: str, *, cancel_jobs: bool) -> None:
     """Hand over or cancel the open jobs of someone who is leaving."""
-    jobs = [job for job in play.campaign.open_jobs() if job.who == character.name]
+    jobs = play.campaign.jobs_of(character.name)
     if jobs and not successor and not cancel_jobs:
         labels = listed((job.label for job in jobs), "and")
         raise Refusal(

@@ -44,7 +44,7 @@ def edit_item(play: Play, name: str, values: Values, reason: str = "") -> Item:
 
 def remove_item(play: Play, name: str, *, cancel_jobs: bool = False) -> None:
     campaign, item = play.campaign, play.campaign.item(name)
-    jobs = [job for job in campaign.open_jobs() if item.name in (job.item, job.design)]
+    jobs = campaign.jobs_on(item.name)
     if jobs and not cancel_jobs:
         raise Refusal(
             f"{item.name} is needed by {listed((job.label for job in jobs), 'and')}. "

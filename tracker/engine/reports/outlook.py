@@ -7,7 +7,7 @@ from tracker.engine.dice import plain_successes
 from tracker.engine.errors import listed
 from tracker.engine.events import Check, Event
 from tracker.engine.fields import TOTAL
-from tracker.engine.model import Campaign, Character, Item, Job
+from tracker.engine.model import Campaign, Character, Job
 from tracker.engine.names import spoken, title
 from tracker.engine.play import Play
 from tracker.engine.reports import explain
@@ -137,20 +137,8 @@ def is_idle(activity: str) -> bool:
     return activity.startswith("idle")
 
 
-def jobs_of(campaign: Campaign, who: str) -> list[Job]:
-    return [job for job in campaign.open_jobs() if job.who == who]
-
-
-def jobs_on(campaign: Campaign, item: str) -> list[Job]:
-    return [job for job in campaign.open_jobs() if item in (job.item, job.design)]
-
-
 def invites_retry(job: Job) -> bool:
     return not job.is_open and job.result != "done" and not job.retried_as
-
-
-def has_known_fault(item: Item) -> bool:
-    return any(not fault.hidden for fault in item.faults)
 
 
 def absence(campaign: Campaign, character: Character) -> str:
@@ -256,7 +244,7 @@ def design_notices(campaign: Campaign) -> list[Notice]:
             "flaw", f"The design {item.name} has a known fault", who=item.crafted_by, item=item.name
         )
         for item in campaign.items.values()
-        if item.kind == "design" and item.name not in redesigned and has_known_fault(item)
+        if item.kind == "design" and item.name not in redesigned and item.has_known_fault
     ]
 
 

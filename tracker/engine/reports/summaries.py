@@ -1,6 +1,6 @@
 """Jobs, characters and items in the few words that a screen's row and a command share."""
 
-from tracker.engine.clock import MINUTE, Shift, duration
+from tracker.engine.clock import MINUTE, duration
 from tracker.engine.model import Campaign, Character, D20Skill, Item, Job, Skill, Stretch
 from tracker.engine.names import spoken, title
 from tracker.engine.play import Play
@@ -109,12 +109,8 @@ def skills_text(character: Character) -> str:
     return ", ".join(skill_text(name, skill) for name, skill in character.skills.items())
 
 
-def shift_of(campaign: Campaign, character: Character) -> Shift:
-    return character.shift or campaign.shift or campaign.rules.time.shift
-
-
 def character_facts(campaign: Campaign, character: Character) -> list[str]:
-    shift = shift_of(campaign, character)
+    shift = campaign.shift_of(character)
     about = [f"played by {character.player}"] if character.player else []
     about += [f"Tech-Level {character.tech_level}"] if character.tech_level is not None else []
     about += [f"education {character.education:+}"] if character.education else []

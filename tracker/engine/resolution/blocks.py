@@ -97,7 +97,7 @@ def design_block(campaign: Campaign, job: Job) -> Block | None:
     design = campaign.items.get(job.design)
     if design is None or not design.hp:
         cause = "destroyed" if design else "no_item"
-    elif job.started is None and not job.go_ahead and any(not f.hidden for f in design.faults):
+    elif job.started is None and not job.go_ahead and design.has_known_fault:
         believed_sound = all(fault.hidden or fault.thought_fixed for fault in design.faults)
         cause = "design_thought_fixed" if believed_sound else "design_fault"
     else:

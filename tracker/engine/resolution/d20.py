@@ -122,7 +122,7 @@ def spare_ranks(campaign: Campaign, job: Job, task: Task) -> int:
 def nothing_to_mend(job: Job, item: Item) -> bool:
     if not job.remove:
         return item.hp == item.max_hp
-    if job.remove == KNOWN_FAULT and any(not fault.hidden for fault in item.faults):
+    if job.remove == KNOWN_FAULT and item.has_known_fault:
         return False
     return job.remove not in item.conditions
 

@@ -28,7 +28,7 @@ def schedules(campaign: Campaign, character: Character) -> tuple[Schedule, Sched
     """When a character works: on ordinary jobs, and on overtime."""
     rules, days = campaign.rules.time, campaign.calendar.working_days()
     return (
-        schedule(character.shift or campaign.shift or rules.shift, days),
+        schedule(campaign.shift_of(character), days),
         schedule(ROUND_THE_CLOCK, (True,) if rules.overtime_on_rest_days else days),
     )
 

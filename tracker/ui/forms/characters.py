@@ -8,7 +8,6 @@ from tracker.actions.desk import Action, Report
 from tracker.engine import fields
 from tracker.engine.errors import listed
 from tracker.engine.model import Campaign, Character, D20Skill, D100Skill
-from tracker.engine.reports import outlook
 from tracker.ui.dialogs.doer import Doer, what_it_logs
 from tracker.ui.dialogs.entries import Entry, Values, entries_of
 from tracker.ui.dialogs.form import Form
@@ -34,7 +33,7 @@ def sheet_entries(campaign: Campaign) -> dict[str, Entry]:
     entries = entries_of(Character)
     kits = [rule.kit for rule in campaign.rules.skills.values() if rule.kit]
     entries["tools"].offer([*kits, *campaign.tools])
-    entries["shift"].hint = str(campaign.shift or campaign.rules.time.shift)
+    entries["shift"].hint = str(campaign.shift_of())
     return entries
 
 
@@ -78,7 +77,7 @@ def take_leave(
 ) -> None:
     """Retire or remove someone. If they have jobs, ask what becomes of those."""
     name = character.name
-    jobs = [job.label for job in outlook.jobs_of(app.campaign, name)]
+    jobs = [job.label for job in app.campaign.jobs_of(name)]
     if not jobs:
         app.act(action, name)
         return

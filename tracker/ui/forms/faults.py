@@ -8,7 +8,6 @@ from tracker.actions import edits
 from tracker.actions.desk import Action, Report
 from tracker.engine import fields
 from tracker.engine.model import Fault, Item, Job
-from tracker.engine.reports import outlook
 from tracker.ui import forms
 from tracker.ui.dialogs.doer import Doer
 from tracker.ui.dialogs.entries import Values, entries_of, filled
@@ -30,7 +29,7 @@ def faults(app: "TrackerApp", bearer: Item | Job) -> None:
     def change(action: Action[Any, None], number: int) -> Callable[[], None]:
         return lambda: app.attempt(lambda: action(desk, reference_of(bearer), number))
 
-    if isinstance(bearer, Item) and bearer.kind == "design" and outlook.has_known_fault(bearer):
+    if isinstance(bearer, Item) and bearer.kind == "design" and bearer.has_known_fault:
         offers.append(Offer("i", "Queue its rectification", "", partial(rectify, app, bearer)))
     for number, fault in enumerate(bearer.faults, 1):
         lines.append(f"Fault {number}: {fault}")

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from tracker.actions import edits
 from tracker.engine.errors import listed
 from tracker.engine.model import Campaign, Item
-from tracker.engine.reports import outlook
 from tracker.ui.dialogs.entries import Entry, entries_of
 from tracker.ui.dialogs.form import Form
 from tracker.ui.dialogs.sheet import LEAVE_IT, Offer, Sheet
@@ -51,7 +50,7 @@ def edit_item(app: "TrackerApp", item: Item) -> None:
 
 
 def remove_item(app: "TrackerApp", item: Item) -> None:
-    jobs = [job.label for job in outlook.jobs_on(app.campaign, item.name)]
+    jobs = [job.label for job in app.campaign.jobs_on(item.name)]
 
     def remove() -> None:
         app.act(edits.remove_item, item.name, cancel_jobs=bool(jobs))

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from tracker.engine.model import Campaign, Character, D20Skill, D100Skill, Item, Job
 from tracker.engine.names import match
-from tracker.engine.reports import outlook
 from tracker.engine.ruleset.rules import Grade, Task
 from tracker.ui.dialogs.entries import Entry, Values
 
@@ -65,7 +64,7 @@ def design_options(campaign: Campaign, jobs: list[Job]) -> list[str]:
 def ailments(item: Item | None) -> list[str]:
     if item is None:
         return []
-    return [*item.conditions, "fault"] if outlook.has_known_fault(item) else [*item.conditions]
+    return [*item.conditions, "fault"] if item.has_known_fault else [*item.conditions]
 
 
 def grade_note(grade: Grade) -> str:

@@ -11,7 +11,7 @@ from tracker.engine import fields
 from tracker.engine.chances import odds
 from tracker.engine.model import Campaign, D20Skill
 from tracker.engine.names import title
-from tracker.engine.reports import explain, outlook
+from tracker.engine.reports import explain
 from tracker.ui import styles
 from tracker.ui.dialogs.doer import Doer, what_it_logs
 from tracker.ui.dialogs.entries import Entry, Values, reason, without, yes_or_no
@@ -103,7 +103,7 @@ def train(app: "TrackerApp", who: str, name: str) -> None:
 
 
 def subjects(app: "TrackerApp", who: str, help: str) -> Entry:
-    focuses = [job.focus for job in outlook.jobs_of(app.campaign, who) if job.focus]
+    focuses = [job.focus for job in app.campaign.jobs_of(who) if job.focus]
     return Entry("focus", help, label="Subject").offer(focuses, closed=False)
 
 

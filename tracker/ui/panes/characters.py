@@ -55,7 +55,7 @@ class Characters(Listing[Character]):
         doing = self.doing[row.name]
         usual = styles.QUIET if row.retired else styles.PLAIN
         style = styles.WARNING if outlook.is_idle(doing) else usual
-        shift = summaries.shift_of(self.campaign, row)
+        shift = self.campaign.shift_of(row)
         return row.name, summaries.skills_in_brief(row), str(shift), (doing, style)
 
     def name_of(self, row: Character) -> str:
@@ -64,7 +64,7 @@ class Characters(Listing[Character]):
     def facts(self, row: Character, room: int | None) -> list[Line]:
         facts = summaries.character_facts(self.campaign, row)
         wanted = reading.LogFilter(who=(row.name, *row.formerly))
-        return self.dossier(facts, outlook.jobs_of(self.campaign, row.name), wanted, room)
+        return self.dossier(facts, self.campaign.jobs_of(row.name), wanted, room)
 
     def action_new(self) -> None:
         forms.characters.new_character(

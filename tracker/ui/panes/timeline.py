@@ -9,7 +9,7 @@ from textual.binding import BindingType
 from tracker.actions import edits
 from tracker.engine.clock import DAY
 from tracker.engine.model import Reminder
-from tracker.engine.reports import outlook, timeline
+from tracker.engine.reports import timeline
 from tracker.ui import forms, styles
 from tracker.ui.keys import key
 from tracker.ui.panes.pane import FILTER, Listing, Pane
@@ -70,7 +70,7 @@ class Lanes(Listing[str]):
             for bar in self.bars[row]
         ]
         drawn = {bar.job.number for bar in self.bars[row]}
-        jobs = outlook.jobs_of(self.campaign, row)
+        jobs = self.campaign.jobs_of(row)
         if held := [job.label for job in jobs if job.number not in drawn]:
             lines.append(f"Paused or stuck: {', '.join(held)}")
         return lines or ["No jobs."]

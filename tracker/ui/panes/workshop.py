@@ -11,7 +11,7 @@ from tracker.actions import reading
 from tracker.engine.events import Event
 from tracker.engine.model import Item
 from tracker.engine.play import Play
-from tracker.engine.reports import explain, outlook, summaries
+from tracker.engine.reports import explain, summaries
 from tracker.ui import forms, styles
 from tracker.ui.keys import key
 from tracker.ui.panes.pane import FILTER, Listing, Pane
@@ -70,7 +70,7 @@ class Items(Listing[Item]):
 
     def facts(self, row: Item, room: int | None) -> list[Line]:
         wanted = reading.LogFilter(item=(row.name, *row.formerly))
-        jobs = outlook.jobs_on(self.campaign, row.name)
+        jobs = self.campaign.jobs_on(row.name)
         return self.dossier(summaries.item_facts(row), jobs, wanted, room)
 
     def action_new(self) -> None:
