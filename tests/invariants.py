@@ -3,7 +3,7 @@
 from collections import Counter
 
 from tracker.engine.play import Play
-from tracker.engine.reports import explain, outlook, status, summaries
+from tracker.engine.reports import attention, explain, outlook, status, summaries
 
 
 def assert_sound(campaign, log):
@@ -35,5 +35,5 @@ def assert_can_be_shown(campaign, log):
     play = Play(campaign)
     assert len(status.status_json(campaign, 0)["jobs"]) == len(campaign.jobs)
     assert all(summaries.job_facts(play, job) for job in campaign.jobs.values())
-    assert all(notice.text for notice in outlook.notices(campaign, outlook.projected(campaign)))
+    assert all(notice.text for notice in attention.notices(campaign, outlook.projected(campaign)))
     assert all(map(explain.line, log))

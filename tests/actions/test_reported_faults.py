@@ -9,7 +9,7 @@ from tracker.actions import campaigns, clock, edits, reading, undo
 from tracker.actions.desk import Desk
 from tracker.engine.clock import HOUR
 from tracker.engine.play import Play
-from tracker.engine.reports import explain, outlook, summaries
+from tracker.engine.reports import attention, explain, outlook, summaries
 from tracker.engine.resolution import results
 
 REPAIR = order("Cy", "repair", item="Pump", time="12h", rolls=[40])
@@ -69,7 +69,7 @@ def test_a_repair_does_not_stall_unnoticed(desk):
         for line in map(explain.line, explain.digest(report.events))
     )
     campaign = report.view.campaign
-    kinds = {each.kind for each in outlook.notices(campaign, outlook.projected(campaign))}
+    kinds = {each.kind for each in attention.notices(campaign, outlook.projected(campaign))}
     assert {"stuck", "purse"} <= kinds
 
 

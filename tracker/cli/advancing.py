@@ -9,7 +9,7 @@ from tracker.cli.lazy import clock
 from tracker.cli.session import Session
 from tracker.engine.errors import Refusal
 from tracker.engine.model import Campaign
-from tracker.engine.reports import explain, outlook
+from tracker.engine.reports import attention, explain
 
 commands = group()
 
@@ -53,7 +53,7 @@ def advance(
         f"{report.summary}.",
         *(explain.stamped(event, campaign.units) for event in explain.digest(report.events)),
     ]
-    lines += outlook.aftermath(campaign, report.events)
+    lines += attention.aftermath(campaign, report.events)
     if stop.until is not None and campaign.clock < stop.until:
         goal = campaign.units.moment(stop.until)
         lines.append(f"Stopped for a {stop.why}. `tracker advance --resume` goes on to {goal}.")

@@ -14,7 +14,7 @@ from tracker.engine.clock import DAY
 from tracker.engine.model import Campaign
 from tracker.engine.names import pick
 from tracker.engine.play import Play
-from tracker.engine.reports import explain, outlook, summaries
+from tracker.engine.reports import attention, explain, outlook, summaries
 from tracker.engine.reports import timeline as charts
 from tracker.engine.reports.status import event_json, status_json
 
@@ -56,7 +56,7 @@ def status_lines(campaign: Campaign) -> list[str]:
     ):
         lines += ["", *table([heads, *rows])] if rows else []
     # The table has the blocks already, and the decisions follow.
-    notices = outlook.notices(campaign, future)
+    notices = attention.notices(campaign, future)
     if texts := [f"  {each.text}" for each in notices if each.kind not in ("decision", "blocked")]:
         lines += ["", "Needs attention", *texts]
     if asked := decision_lines(campaign):

@@ -15,7 +15,7 @@ from tracker.actions.desk import Desk, Report, View
 from tracker.engine.errors import Refusal, advice_for
 from tracker.engine.events import Event
 from tracker.engine.model import Campaign
-from tracker.engine.reports import explain, outlook
+from tracker.engine.reports import attention, explain, outlook
 from tracker.ui.base import BaseApp
 from tracker.ui.hangup import exit_when_terminal_goes
 from tracker.ui.main import MainScreen
@@ -41,7 +41,7 @@ class TrackerApp(BaseApp):
         self.has_campaign = False
         self.future: Campaign | None = None
         """The queue run forward, for due times. It follows each change a moment later."""
-        self.notices: list[outlook.Notice] = []
+        self.notices: list[attention.Notice] = []
         self.follower: asyncio.Task[None] | None = None
         self.action_thread = ThreadPoolExecutor(1)
         self.use_theme(preferences.get("theme"))
@@ -81,11 +81,11 @@ class TrackerApp(BaseApp):
     def look_ahead(self) -> None:
         campaign = self.campaign
 
-        def compute() -> tuple[Campaign, list[outlook.Notice]]:
+        def compute() -> tuple[Campaign, list[attention.Notice]]:
             future = outlook.projected(campaign)
-            return future, outlook.notices(campaign, future)
+            return future, attention.notices(campaign, future)
 
-        def deliver(found: tuple[Campaign, list[outlook.Notice]]) -> None:
+        def deliver(found: tuple[Campaign, list[attention.Notice]]) -> None:
             if campaign is self.campaign:
                 self.future, self.notices = found
                 self.main.show_outlook()

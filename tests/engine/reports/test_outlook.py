@@ -2,7 +2,7 @@
 
 from tests.support import advance, at, exported, order, play_with, run_out
 from tracker.engine.edits import jobs, queueing
-from tracker.engine.reports import outlook, timeline
+from tracker.engine.reports import attention, outlook, timeline
 
 WELDING = [
     order("Ada", "repair", time="10h", tools=["welder"]),
@@ -16,7 +16,7 @@ def due(play):
 
 
 def notices(play):
-    found = outlook.notices(play.campaign, outlook.projected(play.campaign))
+    found = attention.notices(play.campaign, outlook.projected(play.campaign))
     return [(each.kind, each.job or each.who) for each in found]
 
 
@@ -70,7 +70,7 @@ def test_all_that_needs_attention_is_gathered_with_decisions_first():
         *(("idle", who) for who in ("Bo", "Dee", "Eli")),
         *(("specialise", who) for who in ("Ada", "Cy", "Dee")),
     }
-    assert outlook.shortfall(play.campaign, outlook.projected(play.campaign)) == 80 + 50 - 100
+    assert attention.shortfall(play.campaign, outlook.projected(play.campaign)) == 80 + 50 - 100
 
 
 def test_a_stalled_or_flawed_design_needs_attention_until_its_job_is_queued():

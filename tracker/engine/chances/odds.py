@@ -65,7 +65,10 @@ def roughly(seconds: float) -> str:
 
 
 def odds_line(campaign: Campaign, job: Job) -> str:
-    odds = odds_of(campaign, job)
+    return in_one_line(odds_of(campaign, job), job)
+
+
+def in_one_line(odds: Odds, job: Job) -> str:
     if odds.blocked:
         return f"No chance: {odds.blocked}"[:LINE_WIDTH]
     chances = [f"{result} {percent(p)}" for result in RESULTS if (p := odds.chance(result))]

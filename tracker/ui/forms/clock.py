@@ -11,7 +11,7 @@ from tracker.engine import fields
 from tracker.engine.errors import refusals_at
 from tracker.engine.events import Event
 from tracker.engine.model import Campaign
-from tracker.engine.reports import explain, outlook
+from tracker.engine.reports import attention, explain
 from tracker.ui import styles
 from tracker.ui.dialogs.doer import Doer, what_it_logs
 from tracker.ui.dialogs.entries import Entry, Values, yes_or_no
@@ -116,7 +116,7 @@ def digest_lines(app: "TrackerApp", events: list[Event]) -> list[Line]:
     for event in told[-MOST_DIGEST_LINES:]:
         style = styles.BY_STATE.get(event.result or event.kind, styles.PLAIN)
         lines.append(stamped(units.moment(event.at), explain.line(event), style))
-    lines += outlook.aftermath(app.campaign, events)
+    lines += attention.aftermath(app.campaign, events)
     if any(event.result == "failed" for event in told):
         lines.append(Text(WHERE_ROLLS_ARE, styles.QUIET))
     return lines

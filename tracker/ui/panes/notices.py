@@ -6,7 +6,7 @@ from typing import ClassVar
 from textual.binding import BindingType
 
 from tracker.actions import edits
-from tracker.engine.reports.outlook import Notice
+from tracker.engine.reports.attention import Notice
 from tracker.ui import forms, styles
 from tracker.ui.keys import key
 from tracker.ui.panes.pane import Listing

@@ -56,7 +56,7 @@ class Jobs(Listing[Job]):
     def __init__(self, pane: Pane) -> None:
         super().__init__(pane)
         self.ended = False
-        self.play = Play(Campaign())
+        self.play = Play(self.campaign)
         self.odds: dict[int, tuple[str, str]] = {}
         """For the jobs on or near the screen: the chance, and the line that explains it."""
 
@@ -153,14 +153,12 @@ class Jobs(Listing[Job]):
         near = self.rows[max(0, top - self.page) : top + 2 * self.page]
         jobs = [job for job in near if job.is_open and job.number not in known]
 
+        def worded(job: Job) -> tuple[str, str]:
+            found = odds.odds_of(campaign, job)
+            return odds.percent(found.p_done), odds.in_one_line(found, job)
+
         def compute() -> dict[int, tuple[str, str]]:
-            return {
-                job.number: (
-                    odds.percent(odds.odds_of(campaign, job).p_done),
-                    odds.odds_line(campaign, job),
-                )
-                for job in jobs
-            }
+            return {job.number: worded(job) for job in jobs}
 
         def deliver(found: dict[int, tuple[str, str]]) -> None:
             known.update(found)
