@@ -24,7 +24,7 @@ def saves(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def desk_of(saves):
+def stored(saves):
     """Stores a campaign from its TOML, as `support.document` reads it."""
     return lambda text="", name="": campaigns.create(saves, document(text), name)
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from tracker.engine.play import Play
+from tracker.engine.game import GameState
 from tracker.engine.reports import attention, explain, outlook, status, summaries
 
 
@@ -32,8 +32,8 @@ def assert_sound(campaign, log):
 
 
 def assert_can_be_shown(campaign, log):
-    play = Play(campaign)
+    game = GameState(campaign)
     assert len(status.status_json(campaign, 0)["jobs"]) == len(campaign.jobs)
-    assert all(summaries.job_facts(play, job) for job in campaign.jobs.values())
+    assert all(summaries.job_facts(game, job) for job in campaign.jobs.values())
     assert all(notice.text for notice in attention.notices(campaign, outlook.projected(campaign)))
     assert all(map(explain.line, log))

@@ -31,24 +31,24 @@ def document(text=""):
     return tables
 
 
-def play_of(text=""):
+def game_of(text=""):
     return read_document(document(text))
 
 
-def advance(play, duration):
-    return tick.advance(play, play.campaign.clock + CLOCK_TIME.read(duration, Units()))
+def advance(game, duration):
+    return tick.advance(game, game.campaign.clock + CLOCK_TIME.read(duration, Units()))
 
 
 def at(moment):
     return MOMENT.read(moment, Units())
 
 
-def job(play, reference):
-    return find_job(play, reference)
+def job(game, reference):
+    return find_job(game, reference)
 
 
-def exported(play):
-    return tomli_w.dumps(write_document(play.campaign, play.events))
+def exported(game):
+    return tomli_w.dumps(write_document(game.campaign, game.events))
 
 
 def order(who, task, **keys):
@@ -56,7 +56,7 @@ def order(who, task, **keys):
     return {"name": task.capitalize(), "who": who, "task": task, **keys}
 
 
-def play_with(*jobs, text="", **tables):
+def game_with(*jobs, text="", **tables):
     """A campaign of these jobs. Its other tables come as TOML text or as keywords."""
     whole = document(text)
     whole["campaign"] |= tables.pop("campaign", {})
@@ -65,23 +65,23 @@ def play_with(*jobs, text="", **tables):
 
 def run_out(*jobs, **tables):
     """Plays a queue to its end, with every decision at its default."""
-    play = play_with(*jobs, **tables)
-    play.auto = True
-    advance(play, "1000d")
-    play.auto = False
-    return play
+    game = game_with(*jobs, **tables)
+    game.auto = True
+    advance(game, "1000d")
+    game.auto = False
+    return game
 
 
-def state(play, reference):
-    return outlook.standing(play, job(play, reference)).state
+def state(game, reference):
+    return outlook.standing(game, job(game, reference)).state
 
 
-def reason(play, reference):
-    return outlook.standing(play, job(play, reference)).reason
+def reason(game, reference):
+    return outlook.standing(game, job(game, reference)).reason
 
 
-def log(play):
-    return [explain.line(event) for event in play.events]
+def log(game):
+    return [explain.line(event) for event in game.events]
 
 
 def faults(bearer):

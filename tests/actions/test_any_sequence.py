@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from tests.invariants import assert_can_be_shown, assert_sound
+from tests.random_actions import ACTIONS, CORRECTIONS, RandomArguments, starting_file
 from tests.support import exported
-from tests.whims import ACTIONS, CORRECTIONS, Whims, starting_file
 from tracker.actions import campaigns, clock, edits, reading, undo
 from tracker.engine.document import read_document
 from tracker.engine.errors import Refusal
@@ -19,7 +19,7 @@ dice = st.randoms(use_true_random=True)
 
 
 def test_the_machine_knows_every_action():
-    assert [name for name in ACTIONS if not hasattr(Whims, name)] == []
+    assert [name for name in ACTIONS if not hasattr(RandomArguments, name)] == []
 
 
 class AnyGM(RuleBasedStateMachine):
@@ -30,35 +30,35 @@ class AnyGM(RuleBasedStateMachine):
 
     @initialize(rng=dice)
     def begin(self, rng):
-        self.desk = campaigns.create(Path(self.folder.name), starting_file(rng))
-        self.export, self.campaign = campaigns.export(self.desk), self.desk.view().campaign
+        self.opened = campaigns.create(Path(self.folder.name), starting_file(rng))
+        self.export, self.campaign = campaigns.export(self.opened), self.opened.view().campaign
         for _ in range(4):
             self.edit("add_job", rng)
 
     def attempt(self, action, *args, **options):
         """Anything but a refusal fails the test, and a refusal must change nothing."""
-        before, revision = self.export, self.desk.revision()
+        before, revision = self.export, self.opened.revision()
         try:
-            action(self.desk, *args, **options)
+            action(self.opened, *args, **options)
         except Refusal:
-            assert (campaigns.export(self.desk), self.desk.revision()) == (before, revision)
+            assert (campaigns.export(self.opened), self.opened.revision()) == (before, revision)
             return
-        self.export = campaigns.export(self.desk)
+        self.export = campaigns.export(self.opened)
         if action is undo.undo:
             assert self.export == self.past.pop()
             self.future.append(before)
         elif action is undo.redo:
             assert self.export == self.future.pop()
             self.past.append(before)
-        elif self.desk.revision() != revision:
+        elif self.opened.revision() != revision:
             self.past, self.future = [*self.past, before], []
-        self.campaign, log = reading.whole(self.desk).campaign, reading.log(self.desk)
+        self.campaign, log = reading.whole(self.opened).campaign, reading.log(self.opened)
         assert_sound(self.campaign, log)
         assert_can_be_shown(self.campaign, log)
         assert exported(read_document(tomllib.loads(self.export))) == self.export
 
     def edit(self, name, rng):
-        args, options = Whims(rng, self.campaign).arguments(name)
+        args, options = RandomArguments(rng, self.campaign).arguments(name)
         self.attempt(getattr(edits, name), *args, **options)
 
     @rule(rng=dice)
@@ -90,22 +90,22 @@ class AnyGM(RuleBasedStateMachine):
 
     @rule(rng=dice)
     def rewind(self, rng):
-        before = reading.log(self.desk)
+        before = reading.log(self.opened)
         line = max(2, len(before) - rng.randrange(8))
         if line <= len(before):
-            shown = undo.preview_rewind(self.desk, line).lines
-            assert campaigns.export(self.desk) == self.export
+            shown = undo.preview_rewind(self.opened, line).lines
+            assert campaigns.export(self.opened) == self.export
             self.attempt(undo.rewind, line)
             kept = len(before) - len(shown)
             assert kept < line
-            assert (reading.log(self.desk)[:kept], shown) == (before[:kept], before[kept:])
+            assert (reading.log(self.opened)[:kept], shown) == (before[:kept], before[kept:])
 
     def teardown(self):
         with self.folder:
             if self.past:
                 for _ in self.past:
-                    undo.undo(self.desk)
-                assert campaigns.export(self.desk) == self.past[0]
+                    undo.undo(self.opened)
+                assert campaigns.export(self.opened) == self.past[0]
 
 
 TestAnyGM = AnyGM.TestCase

@@ -62,18 +62,18 @@ def document(characters, job_count, prefix="Job"):
     }
 
 
-def run_out(desk):
-    return clock.advance(desk, lambda campaign: campaign.clock + 30 * YEARS, auto=True)
+def run_out(opened):
+    return clock.advance(opened, lambda campaign: campaign.clock + 30 * YEARS, auto=True)
 
 
 def build(saves, name, characters, ended, still_open):
     """A campaign that has worked through so many jobs, and is a day into the next lot."""
-    desk = campaigns.create(saves, document(characters, ended, "Past job"), name)
-    assert not run_out(desk).view.campaign.open_jobs()
+    opened = campaigns.create(saves, document(characters, ended, "Past job"), name)
+    assert not run_out(opened).view.campaign.open_jobs()
     more = saves / "more.toml"
     more.write_text(
         campaign_file.dump({"jobs": jobs(still_open, characters, "Job")}), encoding="utf-8"
     )
-    campaigns.import_more(desk, more)
-    clock.advance(desk, lambda campaign: campaign.clock + DAY, auto=True)
-    return desk
+    campaigns.import_more(opened, more)
+    clock.advance(opened, lambda campaign: campaign.clock + DAY, auto=True)
+    return opened

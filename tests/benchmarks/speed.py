@@ -127,9 +127,9 @@ def peak_bytes(work):
     return peak
 
 
-def advance_and_undo(desk, length):
-    advanced = seconds(lambda: clock.advance(desk, lambda now: now.clock + length, auto=True))
-    return advanced, seconds(lambda: undo.undo(desk))
+def advance_and_undo(opened, length):
+    advanced = seconds(lambda: clock.advance(opened, lambda now: now.clock + length, auto=True))
+    return advanced, seconds(lambda: undo.undo(opened))
 
 
 def ratios(pairs):
@@ -154,13 +154,13 @@ def with_history(saves, desks):
 
 def whole_life(saves, characters, jobs, measure):
     """Advancing through all the jobs, exporting that, and importing the export."""
-    desk, file = (
+    opened, file = (
         campaigns.create(saves, sizes.document(characters, jobs), "played"),
         saves / "played.toml",
     )
     found = (
-        measure(lambda: sizes.run_out(desk)),
-        measure(lambda: campaigns.export_to(desk, file)),
+        measure(lambda: sizes.run_out(opened)),
+        measure(lambda: campaigns.export_to(opened, file)),
         measure(lambda: campaigns.import_file(saves, file, "copy")),
     )
     assert len(campaign_file.load(file)["jobs"]) == jobs

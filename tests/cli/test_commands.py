@@ -19,12 +19,12 @@ jobs = [
 
 
 @pytest.fixture
-def desk(desk_of):
-    return desk_of(CAMPAIGN)
+def opened(stored):
+    return stored(CAMPAIGN)
 
 
 @pytest.fixture
-def run(tracker, desk):
+def run(tracker, opened):
     """Runs command lines that must succeed, and gives the last one's output."""
 
     def each(*lines):
@@ -244,19 +244,19 @@ REFUSALS = {
 }
 
 
-def test_a_refusal_names_its_cause_and_changes_nothing(tracker, desk):
-    before = campaigns.export(desk)
+def test_a_refusal_names_its_cause_and_changes_nothing(tracker, opened):
+    before = campaigns.export(opened)
     for line, cause in REFUSALS.items():
         ran = tracker(line)
         assert (line, ran.status, ran.out) == (line, 1, "")
         assert cause in ran.err, line
-    assert campaigns.export(desk) == before
+    assert campaigns.export(opened) == before
 
 
-def test_a_rewind_shows_what_goes_and_waits_for_a_yes(tracker, run, desk):
+def test_a_rewind_shows_what_goes_and_waits_for_a_yes(tracker, run, opened):
     run("advance 1d")
-    before, ran = campaigns.export(desk), tracker("rewind 6")
-    assert (ran.status, campaigns.export(desk)) == (1, before)
+    before, ran = campaigns.export(opened), tracker("rewind 6")
+    assert (ran.status, campaigns.export(opened)) == (1, before)
     assert "#1 Fix: done" in ran.err and "--yes" in ran.err
 
 

@@ -6,9 +6,9 @@ import pytest
 
 from tests.support import at
 from tracker.actions import campaigns, edits
-from tracker.actions.desk import Conflict
+from tracker.actions.opened import Conflict
 from tracker.actions.planning import apply_plan
-from tracker.engine.chances import planner
+from tracker.engine.forecasting import planner
 
 QUEUE = """jobs = [
   { name = "Chore", who = "Ada", task = "other", time = "8h", tools = ["toolkit"] },
@@ -48,8 +48,8 @@ def test_odds_in_words(tracker):
     assert "52.63%" in out
 
 
-def test_odds_follow_a_named_campaigns_house_rules_or_one_of_its_jobs(tracker, desk_of):
-    desk_of(f"rules.d100.near_miss = 0\n{QUEUE}")
+def test_odds_follow_a_named_campaigns_house_rules_or_one_of_its_jobs(tracker, stored):
+    stored(f"rules.d100.near_miss = 0\n{QUEUE}")
     line = "odds mechanics repair --rating 50 --time 8h --json -c Test"
     assert json.loads(tracker(line).out)["p_done"] == pytest.approx(0.5)
     assert json.loads(tracker("odds --job drive --json").out)["p_done"] == pytest.approx(0.48)
@@ -68,16 +68,16 @@ def test_odds_follow_a_named_campaigns_house_rules_or_one_of_its_jobs(tracker, d
         ('plan --by "day 1 07:00"', "before the clock"),
     ],
 )
-def test_refusals(tracker, desk_of, line, cause):
-    desk_of(QUEUE)
+def test_refusals(tracker, stored, line, cause):
+    stored(QUEUE)
     ran = tracker(line)
     assert (ran.status, ran.out) == (1, "")
     assert cause in ran.err
 
 
-def test_a_forecast_repeats_itself_and_stores_nothing(tracker, desk_of):
-    desk = desk_of(QUEUE)
-    before, line = campaigns.export(desk), 'forecast --by "day 2" --runs 300 --job chore --json'
+def test_a_forecast_repeats_itself_and_stores_nothing(tracker, stored):
+    opened = stored(QUEUE)
+    before, line = campaigns.export(opened), 'forecast --by "day 2" --runs 300 --job chore --json'
     ran = tracker(line)
     found = json.loads(ran.out)
     assert found["p_all_done"] == 1
@@ -85,11 +85,11 @@ def test_a_forecast_repeats_itself_and_stores_nothing(tracker, desk_of):
         ("Chore", True),
         ("Drive", False),
     ]
-    assert (tracker(line), campaigns.export(desk)) == (ran, before)
+    assert (tracker(line), campaigns.export(opened)) == (ran, before)
 
 
-def test_progress_shows_only_on_a_terminal(tracker, desk_of, monkeypatch):
-    desk_of(QUEUE)
+def test_progress_shows_only_on_a_terminal(tracker, stored, monkeypatch):
+    stored(QUEUE)
     assert tracker("forecast --runs 600").err == ""
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     ran = tracker("forecast --runs 600")
@@ -97,23 +97,23 @@ def test_progress_shows_only_on_a_terminal(tracker, desk_of, monkeypatch):
     assert "a roll on #2 Drive" in ran.out
 
 
-def test_a_plan_is_applied_only_when_asked_and_as_one_undo_step(tracker, desk_of):
-    desk = desk_of(QUEUE)
-    before = campaigns.export(desk)
+def test_a_plan_is_applied_only_when_asked_and_as_one_undo_step(tracker, stored):
+    opened = stored(QUEUE)
+    before = campaigns.export(opened)
     assert "Bo → Ada" in tracker('plan --by "day 1 16:00"').out
-    assert campaigns.export(desk) == before
+    assert campaigns.export(opened) == before
     found = json.loads(tracker('plan --by "day 1 16:00" --apply --json').out)
     assert (found["p_before"], found["p_after"]) == pytest.approx((0.48, 0.82))
-    chore, drive = desk.view().campaign.open_jobs()
+    chore, drive = opened.view().campaign.open_jobs()
     assert (chore.who != "Ada", drive.who, len(found["changes"])) == (True, "Ada", 2)
     tracker("undo")
-    assert campaigns.export(desk) == before
+    assert campaigns.export(opened) == before
 
 
-def test_a_plan_for_an_older_campaign_is_refused(desk_of):
-    desk = desk_of(QUEUE)
-    campaign, revision = desk.view()
+def test_a_plan_for_an_older_campaign_is_refused(stored):
+    opened = stored(QUEUE)
+    campaign, revision = opened.view()
     plan = planner.plan(campaign, at("day 1 16:00"))
-    edits.cancel_job(desk, "Chore")
+    edits.cancel_job(opened, "Chore")
     with pytest.raises(Conflict):
-        apply_plan(desk, plan, revision)
+        apply_plan(opened, plan, revision)

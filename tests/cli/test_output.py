@@ -10,8 +10,8 @@ import pytest
 from tracker.cli import output
 
 
-def test_an_export_that_the_shell_redirects_is_private(desk_of, tmp_path):
-    desk_of()
+def test_an_export_that_the_shell_redirects_is_private(stored, tmp_path):
+    stored()
     with (target := tmp_path / "out.toml").open("w") as file:
         os.chmod(target, 0o644)
         subprocess.run([sys.executable, "-m", "tracker", "export"], stdout=file, check=True)
@@ -47,8 +47,8 @@ def in_a_process(*arguments, stdout=subprocess.PIPE, **environment):
     )
 
 
-def test_a_locale_that_lacks_a_letter_spells_it_out(desk_of):
-    desk_of()
+def test_a_locale_that_lacks_a_letter_spells_it_out(stored):
+    stored()
     added = in_a_process("character", "add", "李🙂", PYTHONIOENCODING="latin-1")
     assert (added.returncode, added.stderr) == (0, b"")
     assert rb"\u674e" in added.stdout
@@ -57,25 +57,25 @@ def test_a_locale_that_lacks_a_letter_spells_it_out(desk_of):
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
-def test_a_saved_change_succeeds_though_its_report_is_lost(desk_of):
-    desk = desk_of()
+def test_a_saved_change_succeeds_though_its_report_is_lost(stored):
+    opened = stored()
     with open("/dev/full", "wb") as full:
         advanced = in_a_process("advance", "1h", stdout=full)
         assert in_a_process("status", stdout=full).returncode > 0
-    assert (advanced.returncode, desk.view().campaign.clock) == (0, 9 * 3600)
+    assert (advanced.returncode, opened.view().campaign.clock) == (0, 9 * 3600)
     assert b"done and saved" in advanced.stderr
 
 
 @pytest.mark.parametrize("line", ["log --search", "log --who", "job show"])
-def test_an_argument_that_is_not_utf_8_is_not_taken_for_damage(line, desk_of, tracker):
-    desk_of()
+def test_an_argument_that_is_not_utf_8_is_not_taken_for_damage(line, stored, tracker):
+    stored()
     ran = tracker(f"{line} caf\udce9")
     assert (ran.status, "not UTF-8" in ran.err, "damaged" in ran.err) == (1, True, False)
 
 
 @pytest.mark.parametrize("line", ["export --output", "publish", "backup --output"])
-def test_a_path_is_shown_without_its_control_characters(line, desk_of, tracker, tmp_path):
-    desk_of()
+def test_a_path_is_shown_without_its_control_characters(line, stored, tracker, tmp_path):
+    stored()
     shown = tracker(f"{line} '{tmp_path}/\x1b[2J'").out
     assert "\x1b" not in shown
     assert "\\u001b[2J" in shown

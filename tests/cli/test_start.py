@@ -5,10 +5,10 @@ def test_version(tracker):
     assert tracker("--version") == (0, f"downtime-tracker {__version__}\n", "")
 
 
-def test_a_negative_number_is_a_value_and_not_an_option(tracker, desk_of):
-    desk = desk_of()
+def test_a_negative_number_is_a_value_and_not_an_option(tracker, stored):
+    opened = stored()
     assert tracker("rule set d20.tasks.assess.circumstances.simple -8 --json").status == 0
-    assert desk.view().campaign.rules.d20.tasks["assess"].circumstances["simple"] == -8
+    assert opened.view().campaign.rules.d20.tasks["assess"].circumstances["simple"] == -8
     assert "is not a duration" in tracker("advance -1d").err
 
 

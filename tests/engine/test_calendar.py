@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import at, job, order, play_with, refused, run_out
+from tests.support import at, game_with, job, order, refused, run_out
 from tracker.engine.clock import DAY, HOUR
 from tracker.engine.edits import advancing, settings
 
@@ -15,7 +15,7 @@ CALENDAR = {
 
 @pytest.fixture
 def campaign():
-    return play_with(calendar=CALENDAR).campaign
+    return game_with(calendar=CALENDAR).campaign
 
 
 def test_dates_are_shown_with_the_year_only_where_it_differs(campaign):
@@ -59,10 +59,10 @@ def test_a_bad_destination_is_refused(campaign, text, cause):
 
 def test_nobody_works_on_a_rest_day_unless_a_house_rule_lets_overtime():
     long, rush = order("Bo", "other", time="2d"), order("Cy", "other", time="17h", overtime=True)
-    play = run_out(long, rush, calendar=CALENDAR)
-    assert (job(play, 1).ended, job(play, 2).ended) == (at("day 3 16:00"), at("day 3 01:00"))
-    play = run_out(rush, calendar=CALENDAR, rules={"time": {"overtime_on_rest_days": True}})
-    assert job(play, 1).ended == at("day 2 01:00")
+    game = run_out(long, rush, calendar=CALENDAR)
+    assert (job(game, 1).ended, job(game, 2).ended) == (at("day 3 16:00"), at("day 3 01:00"))
+    game = run_out(rush, calendar=CALENDAR, rules={"time": {"overtime_on_rest_days": True}})
+    assert job(game, 1).ended == at("day 2 01:00")
 
 
 @pytest.mark.parametrize(
@@ -75,9 +75,9 @@ def test_nobody_works_on_a_rest_day_unless_a_house_rule_lets_overtime():
 )
 def test_a_bad_calendar_is_refused(values, words):
     with refused(*words):
-        settings.edit_calendar(play_with(calendar=CALENDAR), values)
+        settings.edit_calendar(game_with(calendar=CALENDAR), values)
 
 
 def test_a_weekday_may_lead_a_numbered_day_where_there_are_no_months():
-    campaign = play_with(calendar={"weekdays": ["Oak", "Ash"]}).campaign
+    campaign = game_with(calendar={"weekdays": ["Oak", "Ash"]}).campaign
     assert advancing.typed_destination(campaign, "Ash day 2") == DAY

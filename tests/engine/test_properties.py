@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.invariants import assert_can_be_shown, assert_sound
+from tests.random_actions import random_games
 from tests.support import exported
-from tests.whims import wander
 from tracker.engine.clock import DAY, HOUR
 from tracker.engine.document import read_document
-from tracker.engine.play import Play
+from tracker.engine.game import GameState
 from tracker.engine.resolution import tick, work
 
 dice = st.randoms(use_true_random=True)
@@ -18,40 +18,40 @@ dice = st.randoms(use_true_random=True)
 
 def played_on(campaign, stops):
     """The export after advancing through these moments, answering with each last option."""
-    play = Play(campaign.copy())
+    game = GameState(campaign.copy())
     for stop in stops:
         while True:
-            while asked := next((job for job in play.campaign.open_jobs() if job.asking), None):
-                work.answer(play, asked, work.options(asked)[-1])
-                work.reconcile(play)
-            if play.campaign.clock == stop:
+            while asked := next((job for job in game.campaign.open_jobs() if job.asking), None):
+                work.answer(game, asked, work.options(asked)[-1])
+                work.reconcile(game)
+            if game.campaign.clock == stop:
                 break
-            tick.advance(play, stop)
-    return exported(play)
+            tick.advance(game, stop)
+    return exported(game)
 
 
 @given(dice)
 def test_every_step_leaves_a_sound_campaign(rng):
-    for play in wander(rng, 60):
-        assert_sound(play.campaign, play.events)
-    assert_can_be_shown(play.campaign, play.events)
+    for game in random_games(rng, 60):
+        assert_sound(game.campaign, game.events)
+    assert_can_be_shown(game.campaign, game.events)
 
 
 @given(dice)
 def test_any_split_of_an_advance_gives_the_same_campaign(rng):
-    *_, play = wander(rng, rng.randrange(10, 50))
-    now = play.campaign.clock
+    *_, game = random_games(rng, rng.randrange(10, 50))
+    now = game.campaign.clock
     # Whole hours fall on the very moments at which shifts and jobs end.
     hours = [(now // HOUR + rng.randrange(1, 100)) * HOUR for _ in range(12)]
     seconds = [now + rng.randrange(1, DAY) for _ in range(4)]
     stops = [*sorted({*hours, *seconds}), now + 7 * DAY]
-    assert played_on(play.campaign, stops) == played_on(play.campaign, stops[-1:])
+    assert played_on(game.campaign, stops) == played_on(game.campaign, stops[-1:])
 
 
 @given(dice)
 def test_an_export_imports_to_the_same_bytes_and_the_same_future(rng):
-    *_, play = wander(rng, rng.randrange(10, 50))
-    twin = read_document(tomllib.loads(exported(play)))
-    assert exported(twin) == exported(play)
-    later = [play.campaign.clock + 7 * DAY]
-    assert played_on(twin.campaign, later) == played_on(play.campaign, later)
+    *_, game = random_games(rng, rng.randrange(10, 50))
+    twin = read_document(tomllib.loads(exported(game)))
+    assert exported(twin) == exported(game)
+    later = [game.campaign.clock + 7 * DAY]
+    assert played_on(twin.campaign, later) == played_on(game.campaign, later)

@@ -13,8 +13,8 @@ jobs = [{ name = "Fix", who = "Cy", task = "repair", item = "Pump [/b]", time = 
 
 
 @pytest.fixture
-def folder(desk_of, tmp_path):
-    desk_of(JOBS)
+def folder(stored, tmp_path):
+    stored(JOBS)
     return tmp_path / "srv" / "board"
 
 

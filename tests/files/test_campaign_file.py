@@ -100,7 +100,7 @@ def imported(tracker, tmp_path):
 
 def test_text_is_left_as_typed(imported, saves):
     imported(CLEAN)
-    zoe = campaigns.open_campaign(saves, None).view().campaign.characters["Zoë"]
+    zoe = campaigns.find(saves, None).view().campaign.characters["Zoë"]
     assert (zoe.note, zoe.gm_note) == (
         'She said "TRUE", then:\n[[Jobs]] # Skills.x',
         "False \\ [Items]",
@@ -229,7 +229,7 @@ def test_more_can_be_added_as_one_step(imported, tracker, saves):
     assert (
         imported(MORE, "--add").out == "Imported 1 character, 1 item and 2 jobs from crew.toml.\n"
     )
-    queue = campaigns.open_campaign(saves, None).view().campaign.open_jobs()
+    queue = campaigns.find(saves, None).view().campaign.open_jobs()
     assert [(job.number, job.name, job.who, job.after) for job in queue[2:]] == [
         (4, "Fourth", "Fay", (1,)),
         (5, "Fifth", "Zoë", (4,)),

@@ -27,8 +27,8 @@ rolls = [9]
 
 
 @pytest.fixture(autouse=True)
-def played(desk_of, tracker):
-    desk_of(CAMPAIGN)
+def played(stored, tracker):
+    stored(CAMPAIGN)
     tracker("advance 1d")
 
 

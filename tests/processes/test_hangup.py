@@ -9,9 +9,9 @@ from tracker.actions import players
 
 @pytest.mark.parametrize("command", ["", "board {folder}"])
 def test_the_screens_exit_when_their_terminal_goes_though_sighup_is_ignored(
-    desk_of, tmp_path, command
+    stored, tmp_path, command
 ):
-    folder, _ = players.publish(desk_of(), str(tmp_path / "board"))
+    folder, _ = players.publish(stored(), str(tmp_path / "board"))
     line = f"trap '' HUP; exec {shlex.quote(sys.executable)} -m tracker {command.format(folder=folder)}"
     with Terminal("sh", "-c", line) as terminal:
         terminal.expect("day 1 08:00")

@@ -15,7 +15,7 @@ from tests.accounts import IS_ROOT, OWNER, open_folder
 from tests.processes.terminal import Terminal, eventually
 from tests.support import document
 from tracker.actions import campaigns, players, reading
-from tracker.actions.desk import Desk
+from tracker.actions.opened import OpenCampaign
 
 PACKAGE = Path(tracker.__file__).parent
 UNPACKED = PACKAGE.parent / ".venv" / "sshd"
@@ -48,8 +48,8 @@ def python_for_the_account(home):
 class Server:
     def __init__(self, home):
         self.home, self.tools = home, shutil.copytree(UNPACKED / "usr", home / "usr", symlinks=True)
-        self.desk = campaigns.create(home / "saves", document())
-        players.publish(self.desk, str(home / "board"))
+        self.opened = campaigns.create(home / "saves", document())
+        players.publish(self.opened, str(home / "board"))
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
         for key in ("host", "gm", "player"):
@@ -139,14 +139,14 @@ def test_a_gm_advances_is_cut_off_and_reconnects_to_find_the_work(server):
         client.type("a")
         client.expect("next")
         client.type("1d\r")
-        eventually(lambda: client.text() and server.desk.revision() == 2, client.text)
+        eventually(lambda: client.text() and server.opened.revision() == 2, client.text)
         app = int((server.home / "pid").read_text())
         assert is_running(app)
     eventually(lambda: not is_running(app), lambda: "the app to exit")
     with Terminal(*server.ssh("gm")) as client:
         client.expect("day 2 08:00")
     assert (
-        reading.journal(Desk(server.desk.folder), 1)[0].what
+        reading.journal(OpenCampaign(server.opened.folder), 1)[0].what
         == "Advanced from day 1 08:00 to day 2 08:00"
     )
 

@@ -7,7 +7,7 @@ from collections import Counter
 
 from tests.accounts import forking
 from tracker.actions import campaigns, clock, edits, reading
-from tracker.actions.desk import Desk
+from tracker.actions.opened import OpenCampaign
 
 HOUR = 3600
 ENDLESS_WORK = """
@@ -17,11 +17,11 @@ jobs = [{ name = "Patch", who = "Eli", task = "repair", grade = "simple", item =
 """
 
 
-def test_four_writers_at_once_lose_none_of_200_actions(desk_of):
-    desk, start = desk_of(), forking.Barrier(4)
+def test_four_writers_at_once_lose_none_of_200_actions(stored):
+    opened, start = stored(), forking.Barrier(4)
 
     def write(account):
-        own = Desk(desk.folder, account)
+        own = OpenCampaign(opened.folder, account)
         start.wait()
         for turn in range(25):
             edits.adjust_purse(own, 1, "")
@@ -35,23 +35,23 @@ def test_four_writers_at_once_lose_none_of_200_actions(desk_of):
     for writer in writers:
         writer.join()
     assert [writer.exitcode for writer in writers] == [0] * 4
-    campaign, revision = desk.view()
+    campaign, revision = opened.view()
     assert (campaign.credits, list(campaign.jobs), revision) == (100, list(range(1, 101)), 201)
-    assert Counter(event.account for event in reading.log(desk)) == dict.fromkeys("abcd", 50)
+    assert Counter(event.account for event in reading.log(opened)) == dict.fromkeys("abcd", 50)
 
 
-def an_hour(desk):
-    clock.advance(desk, lambda campaign: campaign.clock + HOUR)
+def an_hour(opened):
+    clock.advance(opened, lambda campaign: campaign.clock + HOUR)
 
 
-def test_50_kills_during_advances_leave_no_half_state(desk_of):
-    desk, unharmed = desk_of(ENDLESS_WORK, "killed"), desk_of(ENDLESS_WORK, "unharmed")
-    journal, rng = desk.folder / "campaign.db-journal", random.Random(1)
+def test_50_kills_during_advances_leave_no_half_state(stored):
+    opened, unharmed = stored(ENDLESS_WORK, "killed"), stored(ENDLESS_WORK, "unharmed")
+    journal, rng = opened.folder / "campaign.db-journal", random.Random(1)
     confirmed, caught_writing = forking.RawValue("i", 1), 0
 
     def advance_for_ever():
         while True:
-            an_hour(desk)
+            an_hour(opened)
             confirmed.value += 1
 
     def journal_written():
@@ -61,7 +61,7 @@ def test_50_kills_during_advances_leave_no_half_state(desk_of):
             return None
 
     for _ in range(50):
-        stale, confirmed.value = journal_written(), desk.revision()
+        stale, confirmed.value = journal_written(), opened.revision()
         (child := forking.Process(target=advance_for_ever)).start()
         # SQLite's journal is there from a transaction's first write until its commit is whole.
         while journal_written() in (None, stale) and child.is_alive():
@@ -71,11 +71,11 @@ def test_50_kills_during_advances_leave_no_half_state(desk_of):
         child.join()
         assert child.exitcode == -9
         caught_writing += journal.exists()
-        assert desk.revision() - confirmed.value in (0, 1)
-        while unharmed.revision() < desk.revision():
+        assert opened.revision() - confirmed.value in (0, 1)
+        while unharmed.revision() < opened.revision():
             an_hour(unharmed)
-        assert desk.view() == unharmed.view()
-    an_hour(desk)
+        assert opened.view() == unharmed.view()
+    an_hour(opened)
     an_hour(unharmed)
-    assert campaigns.export(desk) == campaigns.export(unharmed)
+    assert campaigns.export(opened) == campaigns.export(unharmed)
     assert caught_writing

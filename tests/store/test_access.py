@@ -10,7 +10,7 @@ import pytest
 from tests.accounts import CO_GM, OWNER, PLAYER, in_child, needs_root, open_folder
 from tests.support import document
 from tracker.actions import backups, campaigns, edits, sharing
-from tracker.actions.desk import Desk
+from tracker.actions.opened import OpenCampaign
 
 GMS = 60_100
 GROUP = grp.getgrgid(os.getegid()).gr_name
@@ -37,8 +37,8 @@ def srv():
         yield folder
 
 
-def test_all_that_holds_secrets_is_private(umask, desk_of, tracker, saves):
-    desk_of()
+def test_all_that_holds_secrets_is_private(umask, stored, tracker, saves):
+    stored()
     (old := saves / "old.toml").touch(0o666)
     for line in (
         "backup",
@@ -60,43 +60,43 @@ def test_it_is_opened_to_a_group_and_closed_again(umask, tracker, srv):
     assert modes(folder) == PRIVATE
 
 
-def test_a_private_parent_is_named_and_the_campaign_can_move(desk_of, tracker, srv):
-    desk = desk_of()
+def test_a_private_parent_is_named_and_the_campaign_can_move(stored, tracker, srv):
+    opened = stored()
     tracker("advance 1d")
     before = tracker("export")
     message = tracker(f"share {GROUP}").err
     assert f"would keep the group {GROUP} out" in message
     assert f"tracker share {GROUP} --move DIR" in message
-    assert modes(desk.folder) == PRIVATE
+    assert modes(opened.folder) == PRIVATE
     assert f"tracker -c {srv}/Test" in tracker(f"share {GROUP} --move {srv}").out
     assert tracker("export") == tracker(f"export -c {srv}/Test") == before
-    assert (modes(srv / "Test"), len(backups.listed(desk))) == (SHARED, 1)
+    assert (modes(srv / "Test"), len(backups.listed(opened))) == (SHARED, 1)
     assert tracker("undo").status == 0
 
 
-def test_a_move_never_overwrites(desk_of, tracker, srv):
-    desk_of()
+def test_a_move_never_overwrites(stored, tracker, srv):
+    stored()
     (srv / "Test").mkdir()
     assert "that place is taken" in tracker(f"share {GROUP} --move {srv}").err
     assert 'no Unix group "no such"' in tracker("share 'no such'").err
 
 
 @needs_root
-def test_with_real_accounts_a_co_gm_gets_in_and_a_player_does_not(desk_of, srv, monkeypatch):
-    backups.back_up(desk_of())  # Imports all that the children will need.
+def test_with_real_accounts_a_co_gm_gets_in_and_a_player_does_not(stored, srv, monkeypatch):
+    backups.back_up(stored())  # Imports all that the children will need.
     monkeypatch.setattr(grp, "getgrnam", lambda _: SimpleNamespace(gr_gid=GMS))
     folder = in_child(lambda: campaigns.create(srv, document()).folder)
 
     def tip():
-        desk = campaigns.open_campaign(srv, "Test")
-        backups.back_up(desk)
-        return edits.adjust_purse(desk, 5, "").events[0].account
+        opened = campaigns.find(srv, "Test")
+        backups.back_up(opened)
+        return edits.adjust_purse(opened, 5, "").events[0].account
 
     def share():
-        return sharing.share(Desk(folder), "gms")
+        return sharing.share(OpenCampaign(folder), "gms")
 
     def close():
-        return sharing.make_private(Desk(folder))
+        return sharing.make_private(OpenCampaign(folder))
 
     assert "it is private" in in_child(tip, CO_GM, [GMS])
     assert 'you are not in "gms"' in in_child(share, OWNER)
@@ -106,4 +106,6 @@ def test_with_real_accounts_a_co_gm_gets_in_and_a_player_does_not(desk_of, srv, 
     assert "only the campaign's owner" in in_child(close, CO_GM, [GMS])
     assert in_child(close, OWNER, [GMS]) is None
     assert "it is private" in in_child(tip, CO_GM, [GMS])
-    assert in_child(lambda: all(b.after for b in backups.listed(Desk(folder))), OWNER, [GMS])
+    assert in_child(
+        lambda: all(b.after for b in backups.listed(OpenCampaign(folder))), OWNER, [GMS]
+    )

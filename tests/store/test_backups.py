@@ -5,7 +5,7 @@ from itertools import count
 import pytest
 
 from tracker.actions import backups, campaigns, edits, undo
-from tracker.actions.desk import Conflict
+from tracker.actions.opened import Conflict
 from tracker.store.backups import listed
 
 MINUTE, DAY = 60, 86400
@@ -19,68 +19,68 @@ def wait(monkeypatch):
     return lambda seconds: start.__setitem__(0, start[0] + seconds)
 
 
-def held(desk):
-    return [each.after for each in backups.listed(desk)]
+def held(opened):
+    return [each.after for each in backups.listed(opened)]
 
 
-def test_there_is_one_from_the_start_and_then_one_a_minute_at_most(wait, desk_of):
-    desk = desk_of()
+def test_there_is_one_from_the_start_and_then_one_a_minute_at_most(wait, stored):
+    opened = stored()
     for amount in range(1, 7):
         wait(25)
-        edits.adjust_purse(desk, amount, "")
-    assert held(desk) == ["Purse +6 cr", "Purse +3 cr", "Created Test"]
+        edits.adjust_purse(opened, amount, "")
+    assert held(opened) == ["Purse +6 cr", "Purse +3 cr", "Created Test"]
 
 
-def test_the_newest_ten_are_kept_and_the_last_of_ten_days_and_all_manual_ones(wait, desk_of):
-    backups.back_up(desk := desk_of())
+def test_the_newest_ten_are_kept_and_the_last_of_ten_days_and_all_manual_ones(wait, stored):
+    backups.back_up(opened := stored())
     for day in range(1, 13):
         wait(DAY - 2 * 11 * MINUTE)
         for turn in (1, 2):
             wait(11 * MINUTE)
-            edits.adjust_purse(desk, day * 10 + turn, "")
+            edits.adjust_purse(opened, day * 10 + turn, "")
     newest = [day * 10 + turn for day in range(12, 7, -1) for turn in (2, 1)]
     daily = [72, 62, 52, 42, 32]
-    assert held(desk)[:-1] == [f"Purse +{amount} cr" for amount in newest + daily]
-    assert listed(desk.folder)[-1].kind == "manual"
+    assert held(opened)[:-1] == [f"Purse +{amount} cr" for amount in newest + daily]
+    assert listed(opened.folder)[-1].kind == "manual"
 
 
-def test_a_backup_that_fails_does_not_fail_the_action(wait, desk_of):
-    desk = desk_of()
-    (desk.folder / "backups").rename(desk.folder / "elsewhere")
-    (desk.folder / "backups").touch()
-    assert edits.adjust_purse(desk, 5, "").view.campaign.credits == 5
+def test_a_backup_that_fails_does_not_fail_the_action(wait, stored):
+    opened = stored()
+    (opened.folder / "backups").rename(opened.folder / "elsewhere")
+    (opened.folder / "backups").touch()
+    assert edits.adjust_purse(opened, 5, "").view.campaign.credits == 5
 
 
-def test_a_restore_brings_back_the_undo_history_and_can_itself_be_taken_back(desk_of, tracker):
-    first = campaigns.export(desk := desk_of())
+def test_a_restore_brings_back_the_undo_history_and_can_itself_be_taken_back(stored, tracker):
+    first = campaigns.export(opened := stored())
     tracker("advance 1d")
-    second, saved = campaigns.export(desk), json.loads(tracker("backup --json").out)["name"]
+    second, saved = campaigns.export(opened), json.loads(tracker("backup --json").out)["name"]
     tracker("advance 1d")
-    third = campaigns.export(desk)
+    third = campaigns.export(opened)
     replaced = json.loads(tracker(f"restore {saved} --json").out)["replaced"]
-    assert campaigns.export(desk) == second
-    undo.undo(desk)
-    assert campaigns.export(desk) == first
+    assert campaigns.export(opened) == second
+    undo.undo(opened)
+    assert campaigns.export(opened) == first
     tracker(f"restore {replaced}")
-    assert campaigns.export(desk) == third
+    assert campaigns.export(opened) == third
 
 
-def test_a_form_opened_before_a_restore_is_told(desk_of):
-    saved = backups.back_up(desk := desk_of())
-    stale = desk.based_on(desk.revision())
-    backups.restore(desk, str(saved))
+def test_a_form_opened_before_a_restore_is_told(stored):
+    saved = backups.back_up(opened := stored())
+    stale = opened.based_on(opened.revision())
+    backups.restore(opened, str(saved))
     with pytest.raises(Conflict, match="Restored the backup"):
         edits.adjust_purse(stale, 5, "")
 
 
-def test_with_no_name_it_asks_and_passes_over_a_damaged_backup(desk_of, tracker):
-    first = campaigns.export(desk := desk_of())
+def test_with_no_name_it_asks_and_passes_over_a_damaged_backup(stored, tracker):
+    first = campaigns.export(opened := stored())
     tracker("advance 1d")
-    backups.back_up(desk).write_bytes(b"junk" * 999)
+    backups.back_up(opened).write_bytes(b"junk" * 999)
     assert "can't be read" in tracker("backups").out.splitlines()[0]
     assert "after: Created Test. Nothing was changed. Add --yes" in tracker("restore").err
     tracker("restore --yes")
-    assert campaigns.export(desk) == first
+    assert campaigns.export(opened) == first
 
 
 @pytest.mark.parametrize(
@@ -94,12 +94,12 @@ def test_with_no_name_it_asks_and_passes_over_a_damaged_backup(desk_of, tracker)
         ("export -o {db}", "would overwrite a campaign"),
     ],
 )
-def test_a_refusal_changes_no_file(desk_of, tracker, tmp_path, command, cause):
+def test_a_refusal_changes_no_file(stored, tracker, tmp_path, command, cause):
     def files():
         return {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
 
-    desk = desk_of()
+    opened = stored()
     (tmp_path / "notes.txt").write_text("Some notes. " * 99)
     before = files()
-    assert cause in tracker(command.format(tmp=tmp_path, db=desk.database.path)).err
+    assert cause in tracker(command.format(tmp=tmp_path, db=opened.database.path)).err
     assert files() == before

@@ -9,13 +9,13 @@ import pytest
 from tests.accounts import in_child, open_folder
 from tests.support import document
 from tracker.actions import campaigns, clock, edits, reading, undo
-from tracker.actions.desk import Conflict, Desk
+from tracker.actions.opened import Conflict, OpenCampaign
 from tracker.engine.errors import Refusal
 from tracker.store import database, history
 
 
-def sql(desk, statement):
-    with closing(sqlite3.connect(desk.database.path, isolation_level=None)) as connection:
+def sql(opened, statement):
+    with closing(sqlite3.connect(opened.database.path, isolation_level=None)) as connection:
         return connection.execute(statement).fetchall()
 
 
@@ -23,122 +23,124 @@ def a_day(campaign):
     return campaign.clock + 86400
 
 
-def test_undo_and_redo_survive_a_restart_and_say_what_they_did(desk_of):
-    desk = desk_of()
-    first = campaigns.export(desk)
-    edits.adjust_purse(desk, 5, "tip")
-    second = campaigns.export(Desk(desk.folder))
-    assert undo.undo(Desk(desk.folder)).summary == "Undid: Purse +5 cr: tip"
-    assert campaigns.export(desk) == first != second
-    assert undo.redo(Desk(desk.folder)).summary == "Redid: Purse +5 cr: tip"
-    assert campaigns.export(desk) == second
+def test_undo_and_redo_survive_a_restart_and_say_what_they_did(stored):
+    opened = stored()
+    first = campaigns.export(opened)
+    edits.adjust_purse(opened, 5, "tip")
+    second = campaigns.export(OpenCampaign(opened.folder))
+    assert undo.undo(OpenCampaign(opened.folder)).summary == "Undid: Purse +5 cr: tip"
+    assert campaigns.export(opened) == first != second
+    assert undo.redo(OpenCampaign(opened.folder)).summary == "Redid: Purse +5 cr: tip"
+    assert campaigns.export(opened) == second
 
 
-def test_a_new_action_ends_what_could_be_redone(desk_of):
-    edits.adjust_purse(desk := desk_of(), 5, "")
-    undo.undo(desk)
-    edits.adjust_purse(desk, 7, "")
+def test_a_new_action_ends_what_could_be_redone(stored):
+    edits.adjust_purse(opened := stored(), 5, "")
+    undo.undo(opened)
+    edits.adjust_purse(opened, 7, "")
     with pytest.raises(Refusal, match="nothing to redo"):
-        undo.redo(desk)
+        undo.redo(opened)
 
 
-def test_an_error_part_way_through_saving_leaves_nothing(desk_of, monkeypatch):
-    before = campaigns.export(desk := desk_of())
+def test_an_error_part_way_through_saving_leaves_nothing(stored, monkeypatch):
+    before = campaigns.export(opened := stored())
     monkeypatch.setattr(history, "close_step", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
-        clock.advance(desk, a_day)
-    assert campaigns.export(desk) == before
+        clock.advance(opened, a_day)
+    assert campaigns.export(opened) == before
 
 
-def test_the_log_and_the_journal_name_the_account(desk_of):
-    folder = desk_of().folder
-    edits.adjust_purse(Desk(folder, "ann"), 5, "")
+def test_the_log_and_the_journal_name_the_account(stored):
+    folder = stored().folder
+    edits.adjust_purse(OpenCampaign(folder, "ann"), 5, "")
     with pytest.raises(undo.SomeoneElses, match="ann's"):
-        undo.undo(ben := Desk(folder, "ben"))
+        undo.undo(ben := OpenCampaign(folder, "ben"))
     assert reading.log(ben)[-1].account == "ann"
     undo.undo(ben, anyones=True)
     assert [entry.account for entry in reading.journal(ben, 2)] == ["ben", "ann"]
 
 
-def test_two_advances_from_one_clock_move_it_once(desk_of):
-    seen = (desk := desk_of()).view()
-    clock.advance(Desk(desk.folder, "ann").based_on(seen.revision), a_day)
+def test_two_advances_from_one_clock_move_it_once(stored):
+    seen = (opened := stored()).view()
+    clock.advance(OpenCampaign(opened.folder, "ann").based_on(seen.revision), a_day)
     with pytest.raises(Conflict, match="ann got there first"):
-        clock.advance(Desk(desk.folder, "ben").based_on(seen.revision), a_day)
-    assert desk.view().campaign.clock == a_day(seen.campaign)
+        clock.advance(OpenCampaign(opened.folder, "ben").based_on(seen.revision), a_day)
+    assert opened.view().campaign.clock == a_day(seen.campaign)
 
 
 @pytest.mark.parametrize("command", ["status", "advance 1d", "backup", "restore -y", "export"])
-def test_a_newer_format_is_refused_untouched(desk_of, tracker, command):
-    desk = desk_of()
-    assert sql(desk, "PRAGMA user_version") == [(1,)]
-    sql(desk, "PRAGMA user_version=2")
-    before = desk.database.path.read_bytes()
+def test_a_newer_format_is_refused_untouched(stored, tracker, command):
+    opened = stored()
+    assert sql(opened, "PRAGMA user_version") == [(1,)]
+    sql(opened, "PRAGMA user_version=2")
+    before = opened.database.path.read_bytes()
     assert "format 2, and this version reads up to 1. Upgrade it." in tracker(command).err
-    assert desk.database.path.read_bytes() == before
+    assert opened.database.path.read_bytes() == before
 
 
-def test_a_locked_file(desk_of, tracker, monkeypatch):
+def test_a_locked_file(stored, tracker, monkeypatch):
     monkeypatch.setattr(database, "LOCK_PATIENCE_SECONDS", 0.01)
-    with closing(sqlite3.connect(desk_of().database.path, isolation_level=None)) as other:
+    with closing(sqlite3.connect(stored().database.path, isolation_level=None)) as other:
         other.execute("BEGIN EXCLUSIVE")
         for command in ("advance 1d", "status", "backup", "restore -y"):
             assert "keeps it locked. Close that, or try again" in tracker(command).err
 
 
 @pytest.mark.parametrize(("part", "mode"), [("campaign.db", 0o400), ("", 0o500)])
-def test_a_read_only_campaign_can_still_be_read(desk_of, part, mode):
-    edits.adjust_purse(desk_of(), 5, "")  # Imports all that the child will need.
+def test_a_read_only_campaign_can_still_be_read(stored, part, mode):
+    edits.adjust_purse(stored(), 5, "")  # Imports all that the child will need.
     with open_folder() as saves:
         in_child(lambda: campaigns.create(saves, document()).folder)
-        desk = Desk(saves / "Test")
-        (desk.folder / part).chmod(mode)
-        assert "read-only. Ask its owner" in in_child(lambda: edits.adjust_purse(desk, 5, ""))
-        assert in_child(lambda: desk.view().campaign.credits) == 0
+        opened = OpenCampaign(saves / "Test")
+        (opened.folder / part).chmod(mode)
+        assert "read-only. Ask its owner" in in_child(lambda: edits.adjust_purse(opened, 5, ""))
+        assert in_child(lambda: opened.view().campaign.credits) == 0
 
 
-def test_a_full_disk(desk_of):
-    campaigns.export(desk_of())  # Imports all that the child will need.
+def test_a_full_disk(stored):
+    campaigns.export(stored())  # Imports all that the child will need.
     with open_folder() as saves:
 
         def fill():
-            before = campaigns.export(desk := campaigns.create(saves, document()))
+            before = campaigns.export(opened := campaigns.create(saves, document()))
             (kept := saves / "kept.toml").write_text("old")
             resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
             with pytest.raises(Refusal, match=r"is full\. Nothing was changed"):
-                clock.advance(desk, a_day)
+                clock.advance(opened, a_day)
             with pytest.raises(Refusal, match="Free some space"):
-                campaigns.export_to(desk, kept)
-            return campaigns.export(desk) == before, kept.read_text()
+                campaigns.export_to(opened, kept)
+            return campaigns.export(opened) == before, kept.read_text()
 
         assert in_child(fill) == (True, "old")
         assert sorted(path.name for path in saves.iterdir()) == ["Test", "kept.toml"]
 
 
 DAMAGE = {
-    "missing": lambda desk: desk.database.path.unlink(),
-    "empty": lambda desk: desk.database.path.write_bytes(b""),
-    "overwritten": lambda desk: desk.database.path.write_bytes(b"not a database" * 999),
-    "cut short": lambda desk: desk.database.path.write_bytes(
-        desk.database.path.read_bytes()[:9000]
+    "missing": lambda opened: opened.database.path.unlink(),
+    "empty": lambda opened: opened.database.path.write_bytes(b""),
+    "overwritten": lambda opened: opened.database.path.write_bytes(b"not a database" * 999),
+    "cut short": lambda opened: opened.database.path.write_bytes(
+        opened.database.path.read_bytes()[:9000]
     ),
-    "a table gone": lambda desk: sql(desk, "DROP TABLE record"),
-    "a garbled record": lambda desk: sql(
-        desk, "UPDATE record SET body = '{\"na' WHERE kind = 'character'"
+    "a table gone": lambda opened: sql(opened, "DROP TABLE record"),
+    "a garbled record": lambda opened: sql(
+        opened, "UPDATE record SET body = '{\"na' WHERE kind = 'character'"
     ),
-    "a garbled line": lambda desk: sql(desk, "UPDATE record SET body = '[]' WHERE kind = 'event'"),
+    "a garbled line": lambda opened: sql(
+        opened, "UPDATE record SET body = '[]' WHERE kind = 'event'"
+    ),
 }
 
 
 @pytest.mark.parametrize("damage", DAMAGE)
-def test_a_damaged_file_says_to_restore_and_that_works(desk_of, tracker, damage):
-    desk = desk_of("campaign.credits = 5")
-    before, revision = tracker("export"), desk.revision()
-    DAMAGE[damage](desk)
+def test_a_damaged_file_says_to_restore_and_that_works(stored, tracker, damage):
+    opened = stored("campaign.credits = 5")
+    before, revision = tracker("export"), opened.revision()
+    DAMAGE[damage](opened)
     status, _, message = tracker("export")
     assert status == 1
     assert message.endswith("Bring back a backup with `tracker restore`.\n")
     assert tracker("restore --yes").status == 0
-    assert (tracker("export"), desk.revision() > revision) == (before, True)
-    kept = [path for path in desk.folder.glob("backups/*") if "automatic" not in path.name]
+    assert (tracker("export"), opened.revision() > revision) == (before, True)
+    kept = [path for path in opened.folder.glob("backups/*") if "automatic" not in path.name]
     assert bool(kept) == (damage != "missing")

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tracker.actions import campaigns, clock, reading, undo
-from tracker.actions.desk import Desk
+from tracker.actions.opened import OpenCampaign
 from tracker.engine.document import FORMAT
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -30,30 +30,30 @@ def holds(new, old):
 def test_the_stored_campaign_and_its_export_both_open_whole(fixture, saves):
     released = tomllib.loads((fixture / "export.toml").read_text(encoding="utf-8"))
     del released["format"]
-    stored = campaigns.export(Desk(fixture))
+    stored = campaigns.export(OpenCampaign(fixture))
     assert holds(tomllib.loads(stored), released)
     assert campaigns.export(campaigns.import_file(saves, fixture / "export.toml")) == stored
 
 
 def test_its_undo_history_still_works(fixture):
-    before = campaigns.export(desk := Desk(fixture))
+    before = campaigns.export(opened := OpenCampaign(fixture))
     for _ in range(9):
-        undo.undo(desk, anyones=True)
-    assert [event.text for event in reading.log(desk)] == ["opening balance"]
+        undo.undo(opened, anyones=True)
+    assert [event.text for event in reading.log(opened)] == ["opening balance"]
     for _ in range(9):
-        undo.redo(desk)
-    assert campaigns.export(desk) == before
+        undo.redo(opened)
+    assert campaigns.export(opened) == before
 
 
 def test_it_rolls_the_dice_that_it_was_going_to(fixture):
     """Its last step is an undone advance, which holds the dice of the release."""
 
     def dice():
-        return [(e.at, e.job, e.roll.die) for e in reading.log(desk) if e.roll]
+        return [(e.at, e.job, e.roll.die) for e in reading.log(opened) if e.roll]
 
-    desk = Desk(fixture)
-    so_far, until = dice(), undo.redo(desk).view.campaign.clock
+    opened = OpenCampaign(fixture)
+    so_far, until = dice(), undo.redo(opened).view.campaign.clock
     recorded = dice()
-    undo.undo(desk, anyones=True)
-    clock.advance(desk, lambda _: until, auto=True)
+    undo.undo(opened, anyones=True)
+    clock.advance(opened, lambda _: until, auto=True)
     assert dice() == recorded != so_far

@@ -9,7 +9,7 @@ from textual import events
 from textual.keys import _character_to_key
 
 from tracker.actions import campaigns, reading
-from tracker.actions.desk import Desk
+from tracker.actions.opened import OpenCampaign
 from tracker.files import campaign_file
 from tracker.ui.app import TrackerApp
 from tracker.ui.dialogs.busy import Busy
@@ -19,7 +19,7 @@ def example(saves, name, seed=1):
     """An example campaign with fixed dice, at the desk of an account called gm."""
     document = campaign_file.load(campaigns.examples()[name])
     document["campaign"]["seed"] = seed
-    return Desk(campaigns.create(saves, document).folder, "gm")
+    return OpenCampaign(campaigns.create(saves, document).folder, "gm")
 
 
 class Driver:
@@ -57,7 +57,7 @@ class Driver:
     async def until_seen(self):
         """Wait until the app has noticed what another GM did."""
         async with asyncio.timeout(20):
-            while self.app.view.revision != self.app.desk.revision():
+            while self.app.view.revision != self.app.opened.revision():
                 await self.settle()
         await self.settle()
 
@@ -83,13 +83,13 @@ class Driver:
     @property
     def stored(self):
         """The campaign as a new process would find it, closed jobs and all."""
-        return reading.whole(self.app.desk).campaign
+        return reading.whole(self.app.opened).campaign
 
 
 @asynccontextmanager
-async def drive(desk, saves=None, size=(80, 24)):
+async def drive(opened, saves=None, size=(80, 24)):
     os.environ["COLORTERM"] = "truecolor"
-    app = TrackerApp(saves or desk.folder.parent, desk)
+    app = TrackerApp(saves or opened.folder.parent, opened)
     async with app.run_test(size=size) as pilot:
         driver = Driver(app, pilot)
         await driver.settle()

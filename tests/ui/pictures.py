@@ -120,8 +120,8 @@ def shared_keys():
 
 
 async def section(scene, saves):
-    desk = example(saves, scene.campaign) if scene.campaign else None
-    async with drive(desk, saves) as gm:
+    opened = example(saves, scene.campaign) if scene.campaign else None
+    async with drive(opened, saves) as gm:
         await gm.keys(scene.keys)
         picture = gm.screen.strip("\n")
     parts = [f"## {scene.title}", fill(scene.purpose, 100), f"```text\n{picture}\n```"]

@@ -9,15 +9,15 @@ from rich.cells import cell_len
 from tests.support import at
 from tests.ui.driver import drive
 from tracker.actions import campaigns, clock, edits
-from tracker.actions.desk import Desk
+from tracker.actions.opened import OpenCampaign
 from tracker.ui.keys import declared_keys
 from tracker.ui.main import TABS, MainScreen, pane_class
 
 EVERY_TAB = [str(number) for number in range(1, len(TABS) + 1)]
 
 
-def co_gm(desk):
-    return Desk(desk.folder, "sam")
+def co_gm(opened):
+    return OpenCampaign(opened.folder, "sam")
 
 
 async def test_from_nothing_to_a_first_job(saves):
@@ -48,13 +48,13 @@ async def test_the_start_screen_imports_a_file_or_says_why_not(saves, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["Ada [/b]", "Drill [red]", "Zoë", "李"])
-async def test_names_show_as_typed(desk_of, name):
-    desk = desk_of(f"""
+async def test_names_show_as_typed(stored, name):
+    opened = stored(f"""
         characters = [{{ name = "{name}", skills.mechanics.rating = 40 }}]
         items = [{{ name = "{name}" }}]
         jobs = [{{ name = "{name}", who = "{name}", task = "other", item = "{name}", time = "2d" }}]
     """)
-    async with drive(desk) as gm:
+    async with drive(opened) as gm:
         await gm.keys("a{enter}{escape}")
         for keys in ("1", "2", "3", "4", "6", "8", "1e", "{escape}{enter}", "{escape}:job #1"):
             await gm.keys(keys)
@@ -62,21 +62,21 @@ async def test_names_show_as_typed(desk_of, name):
             assert all(cell_len(line) <= 80 for line in gm.lines)
 
 
-async def test_a_note_keeps_its_line_breaks_through_a_form(desk_of):
-    async with drive(desk_of('items = [{ name = "Pump", note = "one\\ntwo" }]')) as gm:
+async def test_a_note_keeps_its_line_breaks_through_a_form(stored):
+    async with drive(stored('items = [{ name = "Pump", note = "one\\ntwo" }]')) as gm:
         await gm.keys("4e{up}{up}{up}{up}{end}!{enter}")
         assert gm.stored.items["Pump"].note == "one\ntwo!"
 
 
-async def test_every_key_on_every_screen_of_an_empty_campaign_is_harmless(desk_of):
-    desk = desk_of("characters = []")
-    before = campaigns.export(desk)
-    async with drive(desk) as gm:
+async def test_every_key_on_every_screen_of_an_empty_campaign_is_harmless(stored):
+    opened = stored("characters = []")
+    before = campaigns.export(opened)
+    async with drive(opened) as gm:
         for tab in EVERY_TAB:
             for key in "nexyrtgofvwpiKJzTSC+b/cd?":
                 gm.send(f"{tab}{key}{{escape}}")
             await gm.settle()
-        assert campaigns.export(desk) == before and gm.app.is_running
+        assert campaigns.export(opened) == before and gm.app.is_running
 
 
 def test_a_key_means_the_same_everywhere():
@@ -137,11 +137,11 @@ async def test_another_gms_change_appears_without_disturbing_a_form(kestrel):
         assert "sam: Moved #3" in gm.screen and "─ #3 Stop the rover" in gm.screen
 
 
-async def test_two_people_advancing_the_same_clock_advance_it_once(desk_of):
-    desk = desk_of()
-    async with drive(desk) as gm:
+async def test_two_people_advancing_the_same_clock_advance_it_once(stored):
+    opened = stored()
+    async with drive(opened) as gm:
         await gm.keys("a")
-        clock.advance(co_gm(desk), lambda _: at("day 2 08:00"))
+        clock.advance(co_gm(opened), lambda _: at("day 2 08:00"))
         await gm.until_seen()
         await gm.keys("{enter}")
         assert "sam got there first" in gm.screen and gm.stored.clock == at("day 2 08:00")
@@ -177,9 +177,9 @@ async def test_slow_work_shows_progress_and_then_its_result(kestrel):
         assert "14,001 cr" in gm.lines[0]
 
 
-async def test_one_long_name_does_not_cut_the_palettes_help(desk_of):
+async def test_one_long_name_does_not_cut_the_palettes_help(stored):
     name = "The primary coolant loop on the port side of deck twelve"
-    async with drive(desk_of(f'items = [{{ name = "{name}" }}]')) as gm:
+    async with drive(stored(f'items = [{{ name = "{name}" }}]')) as gm:
         await gm.keys(":")
         assert "Answer the open decisions, and carry on." in gm.screen
         await gm.keys("coolant")

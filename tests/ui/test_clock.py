@@ -11,8 +11,8 @@ jobs = [
 """
 
 
-async def test_a_decision_is_answered_and_the_advance_carries_on(desk_of):
-    async with drive(desk_of(CRITICAL)) as gm:
+async def test_a_decision_is_answered_and_the_advance_carries_on(stored):
+    async with drive(stored(CRITICAL)) as gm:
         await gm.keys("a1w{enter}")
         assert "critical" in gm.screen and gm.stored.clock == at("day 1 08:00")
         await gm.keys("q{enter}")
@@ -20,18 +20,18 @@ async def test_a_decision_is_answered_and_the_advance_carries_on(desk_of):
         assert "Winch: done after 8h" in gm.screen
 
 
-async def test_an_advance_left_at_a_decision_carries_on_after_a_restart(desk_of):
-    desk = desk_of(CRITICAL)
-    async with drive(desk) as gm:
+async def test_an_advance_left_at_a_decision_carries_on_after_a_restart(stored):
+    opened = stored(CRITICAL)
+    async with drive(opened) as gm:
         await gm.keys("a1w{enter}{escape}")
-    async with drive(desk) as gm:
+    async with drive(opened) as gm:
         assert "1 to decide" in gm.screen
         await gm.keys("d{enter}")
         assert gm.stored.clock == at("day 8 08:00") and gm.stored.jobs[1].worked == 4 * 3600
 
 
-async def test_all_the_physical_dice_due_are_asked_for_at_once(desk_of):
-    async with drive(desk_of(ASK)) as gm:
+async def test_all_the_physical_dice_due_are_asked_for_at_once(stored):
+    async with drive(stored(ASK)) as gm:
         await gm.keys("a{enter}101{tab}10{enter}")
         assert "out of range" in gm.screen and not gm.stored.jobs[2].stretch.rolls
         await gm.keys("53{enter}")
@@ -41,17 +41,17 @@ async def test_all_the_physical_dice_due_are_asked_for_at_once(desk_of):
         assert gm.stored.jobs[2].ended == at("day 1 10:00")
 
 
-async def test_a_reminder_stops_the_clock_and_the_gm_goes_on(desk_of):
-    async with drive(desk_of()) as gm:
+async def test_a_reminder_stops_the_clock_and_the_gm_goes_on(stored):
+    async with drive(stored()) as gm:
         await gm.keys("mday 3 12:00{tab}The charter calls{enter}aday 9 08:00{enter}")
         assert gm.stored.clock == at("day 3 12:00") and "The charter calls" in gm.screen
         await gm.keys("a")
         assert gm.stored.clock == at("day 9 08:00")
 
 
-async def test_next_goes_to_the_next_end_and_a_bad_step_is_refused(desk_of):
+async def test_next_goes_to_the_next_end_and_a_bad_step_is_refused(stored):
     async with drive(
-        desk_of('jobs = [{ name = "Rest", who = "Bo", task = "other", time = "3h" }]')
+        stored('jobs = [{ name = "Rest", who = "Bo", task = "other", time = "3h" }]')
     ) as gm:
         await gm.keys("a3 dys{enter}")
         assert '"3 dys" is not a duration' in gm.screen
@@ -59,8 +59,8 @@ async def test_next_goes_to_the_next_end_and_a_bad_step_is_refused(desk_of):
         assert gm.stored.clock == at("day 1 11:00")
 
 
-async def test_dates_are_shown_and_accepted_in_the_campaigns_calendar(desk_of):
-    async with drive(desk_of()) as gm:
+async def test_dates_are_shown_and_accepted_in_the_campaigns_calendar(stored):
+    async with drive(stored()) as gm:
         await gm.keys(
             ":calendar{enter}Frost=3, Thaw=30{tab}{tab}2 Frost 1207{enter}a1 Thaw 09:00{enter}"
         )
@@ -77,17 +77,17 @@ async def test_undo_and_redo_say_what_they_did(kestrel):
         assert "nothing to redo" in gm.screen
 
 
-async def test_every_option_of_a_decision_is_told_in_full(desk_of):
-    desk = desk_of(
+async def test_every_option_of_a_decision_is_told_in_full(stored):
+    opened = stored(
         'jobs = [{ name = "Rig", who = "Bo", task = "design", time = "1h", rolls = [96] }]'
     )
-    async with drive(desk) as gm:
+    async with drive(opened) as gm:
         await gm.keys("a{enter}")
         side = " ".join(line.split("│")[2].strip() for line in gm.lines if line.count("│") == 3)
         assert "inoperable faulty, a hidden fatal fault" in side and "…" not in side
 
 
-async def test_down_picks_the_next_option_of_a_decision(desk_of):
-    async with drive(desk_of(CRITICAL)) as gm:
+async def test_down_picks_the_next_option_of_a_decision(stored):
+    async with drive(stored(CRITICAL)) as gm:
         await gm.keys("a1w{enter}{down}{enter}")
         assert gm.stored.items["Winch"].quality == 2 and gm.stored.clock == at("day 8 08:00")

@@ -28,8 +28,8 @@ async def shows(gm, text):
             await asyncio.sleep(0.02)
 
 
-async def test_it_draws_the_chance_with_the_deadline_marked(desk_of):
-    async with drive(desk_of(TYPED)) as gm:
+async def test_it_draws_the_chance_with_the_deadline_marked(stored):
+    async with drive(stored(TYPED)) as gm:
         await gm.keys("5")
         assert "All 3 jobs done by day 4 00:00: 100%" in gm.screen
         await gm.keys("Dday 2{enter}")
@@ -39,22 +39,22 @@ async def test_it_draws_the_chance_with_the_deadline_marked(desk_of):
         assert gm.line_with("▲").index("▲") == top.index("┊") < top.index("█")
 
 
-async def test_a_bad_deadline_is_explained(desk_of):
-    async with drive(desk_of(TYPED)) as gm:
+async def test_a_bad_deadline_is_explained(stored):
+    async with drive(stored(TYPED)) as gm:
         await gm.keys("5Dday 1 06:00{enter}")
         assert "before the" in gm.screen
 
 
-async def test_space_chooses_the_jobs_that_count(desk_of):
-    async with drive(desk_of(TYPED)) as gm:
+async def test_space_chooses_the_jobs_that_count(stored):
+    async with drive(stored(TYPED)) as gm:
         await gm.keys("5Dday 2{enter}{down} ")
         assert "#1 Sure done by day 2 00:00: 100%" in gm.screen
         await gm.keys("{home} ")
         assert "All 3 jobs done" in gm.screen
 
 
-async def test_the_players_view_knows_no_typed_die_and_no_secret_job(desk_of):
-    async with drive(desk_of(TYPED)) as gm:
+async def test_the_players_view_knows_no_typed_die_and_no_secret_job(stored):
+    async with drive(stored(TYPED)) as gm:
         await gm.keys("5")
         assert "100%" in gm.line_with("1 Sure") and "Plot" in gm.screen
         await gm.keys("v")
@@ -77,19 +77,19 @@ async def test_it_refines_can_be_stopped_and_takes_keys_meanwhile(kestrel, monke
         assert "stopped at" in gm.screen and "All 9 jobs done" in gm.screen
 
 
-async def test_it_follows_a_change_made_on_another_screen_or_by_another_gm(desk_of):
-    async with drive(desk := desk_of(TYPED)) as gm:
+async def test_it_follows_a_change_made_on_another_screen_or_by_another_gm(stored):
+    async with drive(opened := stored(TYPED)) as gm:
         await gm.keys("5{down} 1x5")
         assert "All 2 jobs done" in gm.screen
         for name in ("Long", "Plot"):
-            edits.cancel_job(desk, name)
+            edits.cancel_job(opened, name)
         await gm.until_seen()
         assert "No open job to forecast" in gm.screen
 
 
-async def test_a_plan_shows_before_and_after_and_is_one_undo_step(desk_of):
-    async with drive(desk := desk_of(ONE_JOB)) as gm:
-        before = campaigns.export(desk)
+async def test_a_plan_shows_before_and_after_and_is_one_undo_step(stored):
+    async with drive(opened := stored(ONE_JOB)) as gm:
+        before = campaigns.export(opened)
         await gm.keys("5L")
         assert "48% now, 82% with this plan" in gm.screen
         assert "Bo → Ada" in gm.line_with("48% → 82%")
@@ -98,7 +98,7 @@ async def test_a_plan_shows_before_and_after_and_is_one_undo_step(desk_of):
         await gm.keys("L")
         assert "Leave the queue as it is" in gm.screen and "Apply" not in gm.screen
         await gm.keys("{escape}u")
-        assert campaigns.export(desk) == before
+        assert campaigns.export(opened) == before
 
 
 async def test_planning_can_be_stopped(kestrel):

@@ -55,9 +55,9 @@ async def test_an_error_stands_beside_its_field_and_loses_nothing(kestrel):
         assert gm.stored.jobs[10].name == "Tune it"
 
 
-async def test_the_form_warns_of_a_bomb_with_sensors(desk_of):
-    desk = desk_of('items = [{ name = "Mine", conditions = ["armed", "sensors"] }]')
-    async with drive(desk) as gm:
+async def test_the_form_warns_of_a_bomb_with_sensors(stored):
+    opened = stored('items = [{ name = "Mine", conditions = ["armed", "sensors"] }]')
+    async with drive(opened) as gm:
         await gm.keys("n{tab}Eli{tab}disarm{tab}Mine")
         assert "it will go off" in gm.screen
 
@@ -104,8 +104,8 @@ jobs = [
 """
 
 
-async def test_attention_leads_from_a_stuck_job_to_its_retry(desk_of):
-    async with drive(desk_of(FAILED)) as gm:
+async def test_attention_leads_from_a_stuck_job_to_its_retry(stored):
+    async with drive(stored(FAILED)) as gm:
         await gm.keys("a{enter}{escape}")
         await gm.keys("!")
         assert "#2 Party is stuck" in gm.screen
@@ -113,19 +113,19 @@ async def test_attention_leads_from_a_stuck_job_to_its_retry(desk_of):
         assert gm.stored.jobs[2].after == (3,) and gm.stored.jobs[3].name == "Scan"
 
 
-async def test_an_ended_job_can_be_duplicated(desk_of):
-    async with drive(desk_of(FAILED)) as gm:
+async def test_an_ended_job_can_be_duplicated(stored):
+    async with drive(stored(FAILED)) as gm:
         await gm.keys("a{enter}{escape}v")
         assert "failed" in gm.line_with("Scan")
         await gm.keys("yScan again{enter}")
         assert (gm.stored.jobs[3].name, gm.stored.jobs[3].task) == ("Scan again", "assess")
 
 
-async def test_attention_offers_research_and_rectification(desk_of):
-    desk = desk_of(
+async def test_attention_offers_research_and_rectification(stored):
+    opened = stored(
         'jobs = [{ name = "Plans", who = "Bo", task = "design", time = "1h", rolls = [96] }]'
     )
-    async with drive(desk) as gm:
+    async with drive(opened) as gm:
         await gm.keys("a{tab}yes{enter}{escape}")
         for _ in range(2):
             await gm.keys("!{home}{enter}{tab}{tab}{tab}{tab}2h{enter}")
@@ -166,9 +166,9 @@ async def test_parts_are_not_called_free_while_the_form_asks_for_the_value(kestr
         assert "parts need the item's value" in gm.screen and "free" not in gm.screen
 
 
-async def test_a_failure_leads_to_its_roll_and_its_retry(desk_of):
-    desk = desk_of('jobs = [{ name = "Scan", who = "Eli", task = "assess", rolls = [1] }]')
-    async with drive(desk) as gm:
+async def test_a_failure_leads_to_its_roll_and_its_retry(stored):
+    opened = stored('jobs = [{ name = "Scan", who = "Eli", task = "assess", rolls = [1] }]')
+    async with drive(opened) as gm:
         await gm.keys("a{enter}")
         assert "v lists the ended jobs" in gm.screen
         await gm.keys("{escape}")
@@ -180,8 +180,8 @@ async def test_a_failure_leads_to_its_roll_and_its_retry(desk_of):
         assert gm.stored.jobs[1].retried_as == 2 and "v Ended" in gm.lines[-1]
 
 
-async def test_a_retry_that_was_removed_is_offered_again_in_the_form(desk_of):
-    async with drive(desk_of(FAILED)) as gm:
+async def test_a_retry_that_was_removed_is_offered_again_in_the_form(stored):
+    async with drive(stored(FAILED)) as gm:
         await gm.keys("a{enter}{escape}vr{enter}vr")
         assert "already retried" in gm.screen
         await gm.keys(":job #3{enter}xvr")

@@ -44,11 +44,11 @@ async def test_train_specialise_and_convert(kestrel):
         assert "Mechanics 44 → 50" in gm.screen
 
 
-async def test_a_bar_passes_a_mark_when_its_threshold_is_reached(desk_of):
+async def test_a_bar_passes_a_mark_when_its_threshold_is_reached(stored):
     crew = ", ".join(
         f'{{ name = "R{n}", skills.mechanics.rating = {n} }}' for n in (49, 50, 60, 61, 80, 81)
     )
-    async with drive(desk_of(f"characters = [{crew}]")) as gm:
+    async with drive(stored(f"characters = [{crew}]")) as gm:
         await gm.keys("3")
         passed = [gm.line_with(f"R{n} Mech").count("│■") for n in (49, 50, 60, 61, 80, 81)]
         assert passed == [0, 1, 1, 2, 2, 3]
@@ -99,20 +99,20 @@ async def test_the_log_filters_by_text_character_and_item(kestrel):
         assert "Patch the hull" in gm.screen and "Dee" not in gm.screen
 
 
-async def test_the_log_reads_on_past_its_first_page(desk_of):
+async def test_the_log_reads_on_past_its_first_page(stored):
     jobs = ", ".join(
         f'{{ name = "Chore {n}", who = "Bo", task = "other", time = "1m" }}' for n in range(130)
     )
-    async with drive(desk_of(f"jobs = [{jobs}]")) as gm:
+    async with drive(stored(f"jobs = [{jobs}]")) as gm:
         await gm.keys("a{enter}{escape}6{end}{end}{end}")
         assert "Bo started #1 Chore 0" in gm.screen
 
 
-async def test_a_rewind_shows_what_it_takes_back(desk_of):
-    desk = desk_of(
+async def test_a_rewind_shows_what_it_takes_back(stored):
+    opened = stored(
         'jobs = [{ name = "Fix", who = "Cy", task = "modify", time = "2h", rolls = [70] }]'
     )
-    async with drive(desk) as gm:
+    async with drive(opened) as gm:
         await gm.keys("a{enter}{escape}$5{enter}6{down}b")
         assert "Actions taken back: 2" in gm.screen and "Purse +5" in gm.screen
         await gm.keys("b")
@@ -143,13 +143,13 @@ async def test_a_grade_is_edited_and_a_grade_and_a_skill_are_added(kestrel):
         assert rules.skills["gunsmith"].like == "mechanics"
 
 
-async def test_the_timeline_draws_working_hours_and_reminders(desk_of):
-    desk = desk_of("""
+async def test_the_timeline_draws_working_hours_and_reminders(stored):
+    opened = stored("""
         campaign.shift = "06:00-12:00"
         reminders = [{ at = "day 2 12:00", text = "Launch" }]
         jobs = [{ name = "Long", who = "Bo", task = "other", time = "12h" }]
     """)
-    async with drive(desk) as gm:
+    async with drive(opened) as gm:
         await gm.keys("8")
         # Three hours a cell: from 08:00 to noon, all of day 2's shift, and two hours of day 3's.
         start = gm.line_with("│day 1").index("│")

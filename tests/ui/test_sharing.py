@@ -7,7 +7,7 @@ import pytest
 from tests.accounts import open_folder
 from tests.ui.driver import Driver, drive
 from tracker.actions import campaigns, clock, edits, players, sharing
-from tracker.actions.desk import Desk
+from tracker.actions.opened import OpenCampaign
 from tracker.files import board
 from tracker.ui.board import BoardApp
 
@@ -17,8 +17,8 @@ def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def advance(desk, by):
-    clock.advance(desk, lambda campaign: clock.destination(campaign, by=by), auto=True)
+def advance(opened, by):
+    clock.advance(opened, lambda campaign: clock.destination(campaign, by=by), auto=True)
 
 
 async def test_the_cover_shows_no_secret_whatever_is_pressed_until_it_is_lifted(kestrel):
@@ -35,7 +35,7 @@ async def test_the_cover_shows_no_secret_whatever_is_pressed_until_it_is_lifted(
             assert "secrets hidden" in gm.lines[0]
             assert not [word for word in ("Plot", "Sabotaged", "rolled", "%") if word in gm.screen]
         assert kestrel.revision() == revision
-        edits.adjust_purse(Desk(kestrel.folder, "ann"), 10**6, "bribe", secret=True)
+        edits.adjust_purse(OpenCampaign(kestrel.folder, "ann"), 10**6, "bribe", secret=True)
         await gm.until("1,0")
         assert "bribe" not in gm.screen
         await gm.keys("H")
@@ -56,7 +56,7 @@ async def test_publishing_asks_where_once(kestrel, tmp_path):
 async def test_an_advance_that_the_gm_has_not_seen_is_not_published_unasked(kestrel, tmp_path):
     async with drive(kestrel) as gm:
         await gm.keys("Pboard")
-        advance(Desk(kestrel.folder, "ann"), "1d")
+        advance(OpenCampaign(kestrel.folder, "ann"), "1d")
         await gm.keys("{enter}")
         assert "ann got there first" in gm.screen
         assert not (tmp_path / "board").exists()
@@ -79,14 +79,14 @@ async def test_each_recap_goes_on_from_the_last(kestrel, tmp_path):
         )
 
 
-async def test_a_long_recap_is_copied_a_part_at_a_time(desk_of):
+async def test_a_long_recap_is_copied_a_part_at_a_time(stored):
     jobs = (
         f'{{ name = "{n} {"x" * 99}", who = "Bo", task = "other", time = "1m" }}' for n in range(25)
     )
-    advance(desk := desk_of(f"jobs = [{', '.join(jobs)}]"), "1h")
-    async with drive(desk) as gm:
+    advance(opened := stored(f"jobs = [{', '.join(jobs)}]"), "1h")
+    async with drive(opened) as gm:
         await gm.keys("R")
-        for number, part in enumerate(players.recap(players.view(desk)), 1):
+        for number, part in enumerate(players.recap(players.view(opened)), 1):
             assert f"part {number} of 2" in gm.screen
             await gm.keys("c")
             assert gm.app.clipboard == part
@@ -136,7 +136,7 @@ async def test_sharing_offers_the_move_and_a_blank_group_closes_it(kestrel):
             await gm.keys(f":share with{{enter}}{group}{{enter}}")
             assert "keep the group" in " ".join(gm.screen.replace("│", " ").split())
             await gm.keys(f"{srv}{{enter}}")
-            assert sharing.shared_with(Desk(srv / "Kestrel")) == group
+            assert sharing.shared_with(OpenCampaign(srv / "Kestrel")) == group
             await gm.keys(":share with{enter}{backspace}{enter}")
             assert sharing.shared_with(kestrel) == ""
 

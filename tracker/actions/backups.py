@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from tracker.actions.desk import Desk, Report
+from tracker.actions.opened import OpenCampaign, Report
 from tracker.engine.errors import Refusal, unknown
 from tracker.store import backups
 from tracker.store.database import Damaged
@@ -20,21 +20,21 @@ class Listing(NamedTuple):
     """The last action that it holds; empty if it can't be read."""
 
 
-def back_up(desk: Desk, path: Path | None = None) -> Path:
+def back_up(opened: OpenCampaign, path: Path | None = None) -> Path:
     """Among the campaign's backups, or in a new private file."""
     if path is None:
-        return backups.make(desk.database, backups.MANUAL)
+        return backups.make(opened.database, backups.MANUAL)
     if (path := Path(os.path.expanduser(path))).exists():
         raise Refusal("it already exists. Name a new file.", str(path))
     if not path.parent.is_dir():
         raise Refusal("there is no such folder. Create it, or choose another.", str(path.parent))
-    return backups.copy(desk.database, path)
+    return backups.copy(opened.database, path)
 
 
-def listed(desk: Desk) -> list[Listing]:
+def listed(opened: OpenCampaign) -> list[Listing]:
     """The newest first."""
     found = []
-    for backup in backups.listed(desk.folder):
+    for backup in backups.listed(opened.folder):
         after = ""
         with suppress(Refusal, IndexError):
             after = backups.latest_action(backup.path).what
@@ -42,25 +42,27 @@ def listed(desk: Desk) -> list[Listing]:
     return found
 
 
-def newest_sound(desk: Desk) -> Listing:
-    for listing in listed(desk):
+def newest_sound(opened: OpenCampaign) -> Listing:
+    for listing in listed(opened):
         if listing.kind not in (backups.DAMAGED, backups.REPLACED):
             with suppress(Damaged):
-                backups.verify(desk.folder / backups.FOLDER / listing.name)
+                backups.verify(opened.folder / backups.FOLDER / listing.name)
                 return listing
-    raise Refusal("there is no sound backup. Import an export, if you have one.", str(desk.folder))
+    raise Refusal(
+        "there is no sound backup. Import an export, if you have one.", str(opened.folder)
+    )
 
 
-def restore(desk: Desk, name: str) -> Report[Path | None]:
+def restore(opened: OpenCampaign, name: str) -> Report[Path | None]:
     """Restore one of the campaign's backups, or a file. The value is where the old state went."""
-    own = {backup.path.name: backup.path for backup in backups.listed(desk.folder)}
+    own = {backup.path.name: backup.path for backup in backups.listed(opened.folder)}
     path = own.get(name) or Path(os.path.expanduser(name))
     if not path.is_file():
         raise unknown("backup", name, own)
-    if path.resolve() == desk.database.path.resolve():
+    if path.resolve() == opened.database.path.resolve():
         raise Refusal("that is the campaign itself. Choose from `tracker backups`.", str(path))
-    replaced = backups.restore(desk.database, path, desk.account)
-    view = desk.view()
+    replaced = backups.restore(opened.database, path, opened.account)
+    view = opened.view()
     summary = (
         f"Restored {path.name}. The clock is at {view.campaign.units.moment(view.campaign.clock)}."
     )

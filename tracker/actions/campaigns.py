@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from tracker.actions.desk import Desk, Report, current_account, play_of
+from tracker.actions.opened import OpenCampaign, Report, current_account, game_of
 from tracker.engine import fields
 from tracker.engine.clock import Units
 from tracker.engine.document import read_document, write_document
@@ -13,7 +13,7 @@ from tracker.engine.names import match, pick
 from tracker.files import atomic, campaign_file, spreadsheet
 from tracker.store import folders, history, queries
 from tracker.store.folders import campaigns, saves_folder
-from tracker.store.records import Loaded, load_whole
+from tracker.store.records import UnitOfWork, load_whole
 
 __all__ = [
     "SHEETS",
@@ -22,9 +22,9 @@ __all__ = [
     "examples",
     "export",
     "export_to",
+    "find",
     "import_file",
     "import_more",
-    "open_campaign",
     "open_example",
     "saves_folder",
     "sheet",
@@ -35,16 +35,16 @@ examples = campaign_file.examples
 SHEETS = ("log", "ledger", "characters")
 
 
-def open_campaign(saves: Path, wanted: str | None) -> Desk:
-    return Desk(folders.locate(saves, wanted))
+def find(saves: Path, wanted: str | None) -> OpenCampaign:
+    return OpenCampaign(folders.locate(saves, wanted))
 
 
 def create(
     saves: Path, document: dict[str, Any], name: str = "", fallback: str = "Campaign"
-) -> Desk:
+) -> OpenCampaign:
     """A new campaign, kept under `name`, else under its own. Nothing is made unless all is sound."""
-    play = read_document(document)
-    campaign = play.campaign
+    game = read_document(document)
+    campaign = game.campaign
     with refusals_at("name"):
         name = fields.NAME.read(name or campaign.name or fallback, Units())
     campaign.name = campaign.name or name
@@ -52,55 +52,55 @@ def create(
         folders.creating(saves, name) as database,
         database.transaction(write=True, create=True) as db,
     ):
-        history.put(db, Loaded(db, campaign).changes(play.events))
+        history.put(db, UnitOfWork(db, campaign).changes(game.events))
         history.note(db, f"Created {name}", current_account())
-    return Desk(saves / folders.folder_name(name))
+    return OpenCampaign(saves / folders.folder_name(name))
 
 
-def import_file(saves: Path, path: Path, name: str = "") -> Desk:
+def import_file(saves: Path, path: Path, name: str = "") -> OpenCampaign:
     return create(saves, campaign_file.load(path), name, path.stem[: fields.LONGEST_NAME])
 
 
-def import_more(desk: Desk, path: Path) -> Report[dict[str, int]]:
+def import_more(opened: OpenCampaign, path: Path) -> Report[dict[str, int]]:
     """Add a file's characters, items and jobs, as one step."""
     document, source = campaign_file.load(path), printable(path.name)
-    with desk.writing() as db:
-        play = play_of(loaded := Loaded(db))
-        counts = add_file(play, document, source)
+    with opened.writing() as db:
+        game = game_of(unit := UnitOfWork(db))
+        counts = add_file(game, document, source)
         added = [counted(n, what) for what, n in counts.items() if n]
         if not added:
             raise Refusal("it holds no characters, items or jobs.", str(path))
-        return desk.save(loaded, play, f"Imported {listed(added, 'and')} from {source}", counts)
+        return opened.save(unit, game, f"Imported {listed(added, 'and')} from {source}", counts)
 
 
-def open_example(saves: Path, example: str = "kestrel") -> Desk:
+def open_example(saves: Path, example: str = "kestrel") -> OpenCampaign:
     """An example campaign, created if it isn't there yet."""
     document = campaign_file.load(examples()[pick("example", example, examples())])
     existing = match(document["campaign"]["name"], campaigns(saves))
-    return Desk(saves / existing) if existing else create(saves, document)
+    return OpenCampaign(saves / existing) if existing else create(saves, document)
 
 
-def export(desk: Desk) -> str:
-    with desk.database.transaction() as db:
+def export(opened: OpenCampaign) -> str:
+    with opened.database.transaction() as db:
         campaign = load_whole(db)
         log = queries.events(db, queries.LogFilter())
     return campaign_file.dump(write_document(campaign, log))
 
 
-def export_to(desk: Desk, path: Path) -> None:
-    atomic.write(path, export(desk))
+def export_to(opened: OpenCampaign, path: Path) -> None:
+    atomic.write(path, export(opened))
 
 
-def sheet(desk: Desk, what: str) -> str:
+def sheet(opened: OpenCampaign, what: str) -> str:
     """One of `SHEETS`, as CSV."""
     what = pick("sheet", what, SHEETS)
-    with desk.database.transaction() as db:
-        campaign = Loaded(db).campaign
+    with opened.database.transaction() as db:
+        campaign = UnitOfWork(db).campaign
         if what == "characters":
             return spreadsheet.characters(campaign)
         events = queries.events(db, queries.LogFilter(tag="ledger" if what == "ledger" else ""))
     return spreadsheet.log(events, campaign.units, ledger=what == "ledger")
 
 
-def sheet_to(desk: Desk, what: str, path: Path) -> None:
-    atomic.write(path, spreadsheet.BYTE_ORDER_MARK + sheet(desk, what))
+def sheet_to(opened: OpenCampaign, what: str, path: Path) -> None:
+    atomic.write(path, spreadsheet.BYTE_ORDER_MARK + sheet(opened, what))

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from tracker.actions.desk import Desk, Report, play_of
+from tracker.actions.opened import OpenCampaign, Report, game_of
 from tracker.engine.edits.advancing import advance as run_clock
 from tracker.engine.edits.advancing import destination, require_clock_at, typed_destination
 from tracker.engine.errors import Refusal
 from tracker.engine.model import Campaign
 from tracker.engine.resolution import tick
 from tracker.store import history
-from tracker.store.records import Loaded
+from tracker.store.records import UnitOfWork
 
 __all__ = [
     "DECISION",
@@ -35,30 +35,32 @@ class Stop(NamedTuple):
 
 
 def advance(
-    desk: Desk, target: Callable[[Campaign], int | None], *, auto: bool = False
+    opened: OpenCampaign, target: Callable[[Campaign], int | None], *, auto: bool = False
 ) -> Report[Stop]:
     """`target` gives the moment to make for, from the campaign as it is once it is locked."""
-    with desk.writing() as db:
-        play = play_of(loaded := Loaded(db), auto=auto)
-        campaign = play.campaign
+    with opened.writing() as db:
+        game = game_of(unit := UnitOfWork(db), auto=auto)
+        campaign = game.campaign
         since, until = campaign.clock, target(campaign)
-        stop = Stop(run_clock(play, until), since, until)
+        stop = Stop(run_clock(game, until), since, until)
         moment = campaign.units.moment
         label = f"Advanced from {moment(since)} to {moment(campaign.clock)}"
         if campaign.clock == since:
             label = f"Did what was due at {moment(since)}"
-        return desk.save(loaded, play, label, stop, advanced=True, auto=auto, until=until)
+        return opened.save(unit, game, label, stop, advanced=True, auto=auto, until=until)
 
 
-def heading(desk: Desk, now: int) -> int | None:
+def heading(opened: OpenCampaign, now: int) -> int | None:
     """Where the last advance was going, if it was stopped on the way."""
-    with desk.database.transaction() as db:
+    with opened.database.transaction() as db:
         step = history.last_advance(db)
     return step.until if step and step.until is not None and step.until > now else None
 
 
-def resume(desk: Desk, *, auto: bool = False) -> Report[Stop]:
-    view = desk.view()
-    if (until := heading(desk, view.campaign.clock)) is None:
+def resume(opened: OpenCampaign, *, auto: bool = False) -> Report[Stop]:
+    view = opened.view()
+    if (until := heading(opened, view.campaign.clock)) is None:
         raise Refusal("there is no stopped advance to carry on. Give a duration, or --to a moment.")
-    return advance(desk if desk.basis else desk.based_on(view.revision), lambda _: until, auto=auto)
+    return advance(
+        opened if opened.basis else opened.based_on(view.revision), lambda _: until, auto=auto
+    )

@@ -1,6 +1,6 @@
 """The actions that are one edit of the engine's. Each takes a desk in place of the play."""
 
-from tracker.actions.desk import Action
+from tracker.actions.opened import Action
 from tracker.engine.edits import (
     copies,
     decisions,

@@ -1,15 +1,15 @@
 """Applying a plan."""
 
-from tracker.actions.desk import Desk, Report, play_of
-from tracker.engine.chances.planner import Plan
+from tracker.actions.opened import OpenCampaign, Report, game_of
 from tracker.engine.edits.planning import rearrange
-from tracker.store.records import Loaded
+from tracker.engine.forecasting.planner import Plan
+from tracker.store.records import UnitOfWork
 
 
-def apply_plan(desk: Desk, plan: Plan, revision: int) -> Report[None]:
+def apply_plan(opened: OpenCampaign, plan: Plan, revision: int) -> Report[None]:
     """One undo step. It is refused if the campaign has left the revision that was planned for."""
-    with desk.based_on(revision).writing() as db:
-        play = play_of(loaded := Loaded(db))
-        rearrange(play, plan.steps)
-        label = f"Applied a plan for {play.campaign.units.moment(plan.deadline)}"
-        return desk.save(loaded, play, label, None)
+    with opened.based_on(revision).writing() as db:
+        game = game_of(unit := UnitOfWork(db))
+        rearrange(game, plan.steps)
+        label = f"Applied a plan for {game.campaign.units.moment(plan.deadline)}"
+        return opened.save(unit, game, label, None)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from os.path import expanduser
 from pathlib import Path
 
-from tracker.actions.desk import Desk
+from tracker.actions.opened import OpenCampaign
 from tracker.engine.clock import MOMENT
 from tracker.engine.errors import Refusal, refusals_at
 from tracker.engine.players.disclosure import public_view
@@ -20,34 +20,34 @@ HABITS = "habits.json"
 """The last board's folder and the last recap's span. They are no part of the campaign."""
 
 
-def view(desk: Desk) -> PublicView:
-    with desk.database.transaction() as db:
-        desk.refuse_if_overtaken(db)
+def view(opened: OpenCampaign) -> PublicView:
+    with opened.database.transaction() as db:
+        opened.refuse_if_overtaken(db)
         campaign = load_whole(db)
         log = queries.events(db, queries.LogFilter())
     return public_view(campaign, log)
 
 
-def habits(desk: Desk) -> dict[str, str]:
+def habits(opened: OpenCampaign) -> dict[str, str]:
     with suppress(OSError, ValueError, TypeError):
-        found = dict(json.loads((desk.folder / HABITS).read_bytes()))
+        found = dict(json.loads((opened.folder / HABITS).read_bytes()))
         return {name: text for name, text in found.items() if str.isprintable(text)}
     return {}
 
 
-def remember(desk: Desk, **values: str) -> None:
+def remember(opened: OpenCampaign, **values: str) -> None:
     with suppress(Refusal):
-        text = json.dumps(habits(desk) | values)
-        atomic.replace(desk.folder / HABITS, text, access.file_mode(desk.folder))
+        text = json.dumps(habits(opened) | values)
+        atomic.replace(opened.folder / HABITS, text, access.file_mode(opened.folder))
 
 
-def publish(desk: Desk, folder: str = "") -> tuple[Path, Path | None]:
+def publish(opened: OpenCampaign, folder: str = "") -> tuple[Path, Path | None]:
     """Gives the board's folder, by default the last one, and any folder that keeps players out."""
-    if not (folder := folder.strip() or habits(desk).get("board", "")):
+    if not (folder := folder.strip() or habits(opened).get("board", "")):
         raise Refusal("it is missing. Name a folder that the players can read.", "folder")
     path = Path(expanduser(folder)).absolute()
-    board.write(path, view(desk))
-    remember(desk, board=str(path))
+    board.write(path, view(opened))
+    remember(opened, board=str(path))
     return path, access.barrier(path)
 
 
@@ -57,9 +57,9 @@ def announcement(board_folder: Path, barrier: Path | None) -> list[str]:
     return [*lines, warning] if barrier else lines
 
 
-def since_last_recap(desk: Desk, public: PublicView) -> str:
+def since_last_recap(opened: OpenCampaign, public: PublicView) -> str:
     """Where the last recap ended. Until the clock has passed that, where it began."""
-    known = habits(desk)
+    known = habits(opened)
     for name, latest in (("recap_to", public.clock - 1), ("recap_from", public.clock)):
         with suppress(Refusal):
             if (at := MOMENT.read(known.get(name, ""), public.units)) <= latest:
@@ -67,9 +67,9 @@ def since_last_recap(desk: Desk, public: PublicView) -> str:
     return ""
 
 
-def note_recap(desk: Desk, public: PublicView, since: str) -> None:
+def note_recap(opened: OpenCampaign, public: PublicView, since: str) -> None:
     start = MOMENT.write(MOMENT.read(since, public.units)) if since.strip() else ""
-    remember(desk, recap_from=start, recap_to=MOMENT.write(public.clock))
+    remember(opened, recap_from=start, recap_to=MOMENT.write(public.clock))
 
 
 def recap(public: PublicView, since: str = "") -> list[str]:

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from tracker.actions.desk import Desk
+from tracker.actions.opened import OpenCampaign
 from tracker.engine.errors import Refusal
 from tracker.store import access, folders
 
@@ -12,30 +12,32 @@ class KeptOut(Refusal):
     """A folder above the campaign would keep the group out. Moving the campaign would help."""
 
 
-def shared_with(desk: Desk) -> str:
-    return access.shared_with(desk.folder)
+def shared_with(opened: OpenCampaign) -> str:
+    return access.shared_with(opened.folder)
 
 
 def own_groups() -> list[str]:
     return sorted(map(access.group_name, access.own_groups()))
 
 
-def share(desk: Desk, group: str, move_to: Path | None = None, *, anyway: bool = False) -> Path:
+def share(
+    opened: OpenCampaign, group: str, move_to: Path | None = None, *, anyway: bool = False
+) -> Path:
     """Gives the path by which co-GMs open it. `anyway` is for a way in that permissions don't show."""
-    access.refuse_unless_owner(desk.folder)
-    gid, folder = access.group_id(group), desk.folder.resolve()
+    access.refuse_unless_owner(opened.folder)
+    gid, folder = access.group_id(group), opened.folder.resolve()
     parent = Path(os.path.expanduser(move_to)).resolve() if move_to else folder.parent
     if parent != folder.parent and not (parent.is_dir() and os.access(parent, os.W_OK)):
         raise Refusal("it is not a folder that you can write to. Choose another.", str(parent))
     if not anyway and (barrier := access.barrier(parent, gid)):
         raise KeptOut(f"the folder {barrier} would keep the group {group} out.")
-    with desk.database.transaction(write=True):
+    with opened.database.transaction(write=True):
         if parent != folder.parent:
-            folder = folders.move(desk.database, parent)
+            folder = folders.move(opened.database, parent)
         access.set_group(folder, gid)
     return folder
 
 
-def make_private(desk: Desk) -> None:
-    access.refuse_unless_owner(desk.folder)
-    access.set_group(desk.folder, None)
+def make_private(opened: OpenCampaign) -> None:
+    access.refuse_unless_owner(opened.folder)
+    access.set_group(opened.folder, None)

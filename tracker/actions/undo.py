@@ -4,41 +4,43 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row
 
-from tracker.actions.desk import Desk, Report, View, play_of
+from tracker.actions.opened import OpenCampaign, Report, View, game_of
 from tracker.engine.edits import rewinding
 from tracker.engine.errors import Refusal
 from tracker.engine.events import Event
-from tracker.engine.play import Play
+from tracker.engine.game import GameState
 from tracker.engine.reports import explain
 from tracker.store import history, queries
 from tracker.store.queries import LogFilter
-from tracker.store.records import Loaded, last_id
+from tracker.store.records import UnitOfWork, last_id
 
 
 class SomeoneElses(Refusal):
     """The step to take back is another account's, so the GM is asked first."""
 
 
-def undo(desk: Desk, *, anyones: bool = False) -> Report[None]:
-    with desk.writing() as db:
+def undo(opened: OpenCampaign, *, anyones: bool = False) -> Report[None]:
+    with opened.writing() as db:
         if (step := history.next_to_undo(db)) is None:
             raise Refusal("there is nothing to undo.")
-        if step.account != desk.account and not anyones:
+        if step.account != opened.account and not anyones:
             raise SomeoneElses(f"the last step was {step.account}'s: {step.label}.")
-        return exchange(desk, db, step, "Undid")
+        return exchange(opened, db, step, "Undid")
 
 
-def redo(desk: Desk) -> Report[None]:
-    with desk.writing() as db:
+def redo(opened: OpenCampaign) -> Report[None]:
+    with opened.writing() as db:
         if (step := history.next_to_redo(db)) is None:
             raise Refusal("there is nothing to redo.")
-        return exchange(desk, db, step, "Redid")
+        return exchange(opened, db, step, "Redid")
 
 
-def exchange(desk: Desk, db: Connection, step: Row[Any], verb: str) -> Report[None]:
+def exchange(opened: OpenCampaign, db: Connection, step: Row[Any], verb: str) -> Report[None]:
     history.exchange(db, step.id)
     summary = f"{verb}: {step.label}"
-    return Report(summary, View(Loaded(db).campaign, history.note(db, summary, desk.account)), None)
+    return Report(
+        summary, View(UnitOfWork(db).campaign, history.note(db, summary, opened.account)), None
+    )
 
 
 class Rewind(NamedTuple):
@@ -51,49 +53,51 @@ class Rewind(NamedTuple):
     revision: int
 
 
-def preview_rewind(desk: Desk, line: int) -> Rewind:
+def preview_rewind(opened: OpenCampaign, line: int) -> Rewind:
     """Only a replay shows exactly what goes, so this rewinds and then rolls that back."""
-    with desk.database.transaction(write=True) as db, db.begin_nested() as trial:
-        taken = go_back(desk, db, line).taken
+    with opened.database.transaction(write=True) as db, db.begin_nested() as trial:
+        taken = go_back(opened, db, line).taken
         trial.rollback()
         return taken
 
 
-def rewind(desk: Desk, line: int) -> Report[Rewind]:
+def rewind(opened: OpenCampaign, line: int) -> Report[Rewind]:
     """Go back to just before a line of the log. It is one step, so it can be undone itself."""
-    with desk.writing() as db:
-        back = go_back(desk, db, line)
-        return desk.save(back.loaded, back.play, back.label, back.taken, back.step)
+    with opened.writing() as db:
+        back = go_back(opened, db, line)
+        return opened.save(back.unit, back.game, back.label, back.taken, back.step)
 
 
 class Rewound(NamedTuple):
     """A rewind that is yet to be saved."""
 
-    loaded: Loaded
-    play: Play
+    unit: UnitOfWork
+    game: GameState
     label: str
     taken: Rewind
     step: int
 
 
-def go_back(desk: Desk, db: Connection, line: int) -> Rewound:
-    source, today = step_behind(db, line), Loaded(db).campaign
+def go_back(opened: OpenCampaign, db: Connection, line: int) -> Rewound:
+    source, today = step_behind(db, line), UnitOfWork(db).campaign
     steps, revision = standing_steps(db, source.id), history.revision(db)
     earlier = history.before_step(db, source.id)
     first_line = min(number for kind, number in earlier if kind == "event")
     since_source = queries.events(db, LogFilter(first_line=first_line))
     chosen = since_source[line - first_line]
 
-    step = history.open_step(db, desk.account, replays=source.id, advanced=True, until=today.clock)
+    step = history.open_step(
+        db, opened.account, replays=source.id, advanced=True, until=today.clock
+    )
     history.write(db, step, earlier)
-    play = play_of(loaded := Loaded(db), auto=source.auto)
+    game = game_of(unit := UnitOfWork(db), auto=source.auto)
     if source.advanced:
-        rewinding.replay(play, chosen.at, line - first_line)
-    lost, play.auto = since_source[len(play.events) :], False
+        rewinding.replay(game, chosen.at, line - first_line)
+    lost, game.auto = since_source[len(game.events) :], False
     typed_ahead = {job.number: job.rolls for job in today.open_jobs()}
-    rewinding.keep_typed_dice(play, lost, typed_ahead, chosen.job)
-    label = f"Rewound to just before: {explain.stamped(chosen, play.campaign.units)}"
-    return Rewound(loaded, play, label, Rewind(lost, steps, revision), step)
+    rewinding.keep_typed_dice(game, lost, typed_ahead, chosen.job)
+    label = f"Rewound to just before: {explain.stamped(chosen, game.campaign.units)}"
+    return Rewound(unit, game, label, Rewind(lost, steps, revision), step)
 
 
 def step_behind(db: Connection, line: int) -> Row[Any]:

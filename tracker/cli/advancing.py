@@ -38,7 +38,7 @@ def advance(
     if sum(map(bool, (duration, to, next_end, resume))) != 1:
         ways = "a duration such as 1d, --to MOMENT, --next or --resume"
         raise Refusal(f"say how far, in one way: {ways}.")
-    desk = session.desk
+    opened = session.opened
     if since and resume:
         raise Refusal("--from doesn't go with --resume. Use --to.")
 
@@ -47,7 +47,7 @@ def advance(
             clock.require_clock_at(campaign, since)
         return None if next_end else clock.destination(campaign, by=" ".join(duration or ()), to=to)
 
-    report = clock.resume(desk, auto=auto) if resume else clock.advance(desk, target, auto=auto)
+    report = clock.resume(opened, auto=auto) if resume else clock.advance(opened, target, auto=auto)
     campaign, stop = report.view.campaign, report.value
     lines = [
         f"{report.summary}.",

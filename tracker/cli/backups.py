@@ -22,14 +22,14 @@ def backup(
     ] = None,
 ) -> None:
     """Back the campaign up now, with its undo history. This backup is never thinned out."""
-    path = backups.back_up(session.desk, output)
+    path = backups.back_up(session.opened, output)
     session.show({"name": path.name, "path": str(path)}, [f"Backed up to {path}."])
 
 
 @command(commands, "backups", name="backups", changes=False)
 def list_backups(session: Session) -> None:
     """List the backups, the newest first, each with the last action that it holds."""
-    found = backups.listed(session.desk)
+    found = backups.listed(session.opened)
     rows = [(b.name, f"{b.made:%Y-%m-%d %H:%M}", brief(b.after) or "can't be read") for b in found]
     session.show(
         [each._asdict() | {"made": each.made.isoformat()} for each in found],
@@ -47,9 +47,9 @@ def restore(
 ) -> None:
     """Bring a backup back. What it replaces is backed up first."""
     if not name:
-        newest = backups.newest_sound(session.desk)
+        newest = backups.newest_sound(session.opened)
         question = f"The newest backup is from {newest.made:%Y-%m-%d %H:%M}, after: {newest.after}."
         session.confirm(question, yes=yes)
         name = newest.name
-    report = backups.restore(session.desk, name)
+    report = backups.restore(session.opened, name)
     session.report(report, replaced=report.value and str(report.value))

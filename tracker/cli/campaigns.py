@@ -13,23 +13,23 @@ from tracker.engine.errors import Refusal, counted
 from tracker.engine.model import Campaign
 
 if TYPE_CHECKING:
-    from tracker.actions.desk import Desk
+    from tracker.actions.opened import OpenCampaign
 
 commands = group()
 
 
-def open_screens(session: Session, desk: "Desk | None" = None) -> None:
-    if desk is None and (session.campaign or len(campaigns.campaigns(session.saves)) == 1):
-        desk = session.desk
+def open_screens(session: Session, opened: "OpenCampaign | None" = None) -> None:
+    if opened is None and (session.campaign or len(campaigns.campaigns(session.saves)) == 1):
+        opened = session.opened
     if not session.has_terminal:
         raise Refusal("the screens need a terminal (over SSH, use ssh -t). Try `tracker status`.")
     from tracker.ui.app import run
 
-    run(session.saves, desk)
+    run(session.saves, opened)
 
 
-def announce(session: Session, desk: "Desk", verb: str) -> None:
-    campaign = desk.view().campaign
+def announce(session: Session, opened: "OpenCampaign", verb: str) -> None:
+    campaign = opened.view().campaign
     parts = {
         "character": len(campaign.characters),
         "item": len(campaign.items),
@@ -37,8 +37,8 @@ def announce(session: Session, desk: "Desk", verb: str) -> None:
     }
     counts = ", ".join(counted(number, name) for name, number in parts.items())
     session.show(
-        {"name": desk.folder.name, "path": str(desk.folder)},
-        [f"{verb} {desk.folder.name} in {desk.folder}: {counts}."],
+        {"name": opened.folder.name, "path": str(opened.folder)},
+        [f"{verb} {opened.folder.name} in {opened.folder}: {counts}."],
         saved=True,
     )
 
@@ -49,11 +49,11 @@ def demo(
     example: Annotated[str, typer.Argument(help="kestrel, or outpost for a d20 crew.")] = "kestrel",
 ) -> None:
     """Open an example campaign, creating it if need be."""
-    desk = campaigns.open_example(session.saves, example)
+    opened = campaigns.open_example(session.saves, example)
     if session.has_terminal and not session.as_json:
-        open_screens(session, desk)
+        open_screens(session, opened)
     else:
-        announce(session, desk, "With no terminal to open it in, set up")
+        announce(session, opened, "With no terminal to open it in, set up")
 
 
 @command(commands, 'new "Far Reach" --credits 5000', records=[Campaign], changes=False)
@@ -80,7 +80,7 @@ def import_(
     if add and name:
         raise Refusal("it names a new campaign. With --add, pick the campaign with -c.", "--name")
     if add:
-        report = campaigns.import_more(session.desk, file)
+        report = campaigns.import_more(session.opened, file)
         session.report(report, [f"{report.summary}."], added=report.value)
     else:
         announce(session, campaigns.import_file(session.saves, file, name), "Imported")
@@ -90,9 +90,9 @@ def import_(
 def export(session: Session, output: PrivateFile = None) -> None:
     """Write the whole campaign as TOML, secrets included."""
     if output is None:
-        write_secrets(campaigns.export(session.desk))
+        write_secrets(campaigns.export(session.opened))
     else:
-        campaigns.export_to(session.desk, output)
+        campaigns.export_to(session.opened, output)
         session.show({"path": str(output)}, [f"Exported to {output}."])
 
 
@@ -104,9 +104,9 @@ def csv(
 ) -> None:
     """Write a table for a spreadsheet, secrets included."""
     if output is None:
-        write_secrets(campaigns.sheet(session.desk, sheet))
+        write_secrets(campaigns.sheet(session.opened, sheet))
     else:
-        campaigns.sheet_to(session.desk, sheet, output)
+        campaigns.sheet_to(session.opened, sheet, output)
         session.show({"path": str(output)}, [f"Saved {output}."])
 
 

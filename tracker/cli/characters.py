@@ -32,8 +32,8 @@ def add(
     ] = None,
 ) -> None:
     """Add a character. Unless --tools says otherwise, they start with their skill's kit."""
-    skills = edits.read_scores(session.desk.view().campaign, ",".join(skill or ()))
-    session.report(edits.add_character(session.desk, {"name": name, **session.values}, skills))
+    skills = edits.read_scores(session.opened.view().campaign, ",".join(skill or ()))
+    session.report(edits.add_character(session.opened, {"name": name, **session.values}, skills))
 
 
 @command(
@@ -44,13 +44,13 @@ def add(
 )
 def edit(session: Session, who: Who, reason: Reason = "") -> None:
     """Change or rename a character. An empty value clears a key."""
-    session.report(edits.edit_character(session.desk, who, session.values, reason))
+    session.report(edits.edit_character(session.opened, who, session.values, reason))
 
 
 @command(commands, "character show Ada", changes=False)
 def show(session: Session, who: Who) -> None:
     """Show a character's sheet."""
-    campaign = session.desk.view().campaign
+    campaign = session.opened.view().campaign
     character = campaign.character(who)
     doing = outlook.activities(campaign)[character.name]
     lines = [f"{character.name} · {doing}", *summaries.character_facts(campaign, character)]
@@ -62,13 +62,13 @@ def retire(
     session: Session, who: Who, successor: Successor = "", cancel_jobs: CancelJobs = False
 ) -> None:
     """Take a character off the crew. Their sheet and history stay."""
-    session.report(edits.retire_character(session.desk, who, successor, cancel_jobs=cancel_jobs))
+    session.report(edits.retire_character(session.opened, who, successor, cancel_jobs=cancel_jobs))
 
 
 @command(commands, "character recall Cy")
 def recall(session: Session, who: Who) -> None:
     """Bring a retired character back."""
-    session.report(edits.recall_character(session.desk, who))
+    session.report(edits.recall_character(session.opened, who))
 
 
 @command(commands, "character remove Cy --cancel-jobs")
@@ -76,4 +76,4 @@ def remove(
     session: Session, who: Who, successor: Successor = "", cancel_jobs: CancelJobs = False
 ) -> None:
     """Remove a character. The log keeps their name."""
-    session.report(edits.remove_character(session.desk, who, successor, cancel_jobs=cancel_jobs))
+    session.report(edits.remove_character(session.opened, who, successor, cancel_jobs=cancel_jobs))

@@ -47,7 +47,7 @@ def option_for(field: fields.Field) -> Any:
             typer.Option(f"{flag}/--no-{flag[2:]}", help=field.help, show_default=False),
         ]
     hint = "|".join(field.kind.choices) if 0 < len(field.kind.choices) < 4 else field.kind.hint
-    many = isinstance(field.kind, fields.Many | fields.Table)
+    many = isinstance(field.kind, fields.ListOf | fields.TableOf)
     option = typer.Option(flag, metavar=hint, help=field.help)
     return Annotated[list[str] | None, option] if many else Annotated[str | None, option]
 

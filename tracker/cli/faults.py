@@ -22,7 +22,7 @@ Number = Annotated[int | None, typer.Argument(help="Which fault, if it has sever
 @command(commands, "fault list", name="list", changes=False)
 def list_faults(session: Session) -> None:
     """List each fault, the job that caused it, and whether the players know."""
-    campaign = reading.whole(session.desk).campaign
+    campaign = reading.whole(session.opened).campaign
     bearers: list[Item | Job] = [*campaign.items.values(), *campaign.jobs.values()]
     data, rows = [], []
     for bearer in (each for each in bearers if each.faults):
@@ -35,16 +35,16 @@ def list_faults(session: Session) -> None:
 @command(commands, 'fault add "Port drive" --what "cut fuel line"', records=[Fault])
 def add(session: Session, item: Bearer, reason: Reason = "") -> None:
     """Give an item a fault."""
-    session.report(edits.add_fault(session.desk, item, session.values, reason))
+    session.report(edits.add_fault(session.opened, item, session.values, reason))
 
 
 @command(commands, 'fault reveal "Port drive"')
 def reveal(session: Session, item: Bearer, number: Number = None, reason: Reason = "") -> None:
     """Let the players know of a fault."""
-    session.report(edits.reveal_fault(session.desk, item, number, reason))
+    session.report(edits.reveal_fault(session.opened, item, number, reason))
 
 
 @command(commands, 'fault clear "Port drive"')
 def clear(session: Session, item: Bearer, number: Number = None, reason: Reason = "") -> None:
     """Take a fault away."""
-    session.report(edits.clear_fault(session.desk, item, number, reason))
+    session.report(edits.clear_fault(session.opened, item, number, reason))

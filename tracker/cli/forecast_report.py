@@ -3,8 +3,8 @@
 from typing import Any
 
 from tracker.cli.wording import table
-from tracker.engine.chances.forecast import Chances, Forecast
-from tracker.engine.chances.planner import Plan
+from tracker.engine.forecasting.forecast import Chances, Forecast
+from tracker.engine.forecasting.planner import Plan
 from tracker.engine.model import Campaign
 from tracker.engine.reports import prospects
 

@@ -64,20 +64,20 @@ def odds(
 ) -> None:
     """Show the exact odds of one task. It needs no campaign; name one for its house rules."""
     from tracker.cli.odds_report import odds_json, odds_lines
-    from tracker.engine.chances.what_if import imagined
+    from tracker.engine.forecasting.what_if import imagined
 
     own = {"rating": rating, "bonus": bonus, "ranks": ranks, "hp": hp, "max_hp": max_hp}
     values = session.values | {key: value for key, value in own.items() if value is not None}
     if job is not None:
         if skill or values or not kit:
             raise Refusal("--job takes everything from the job. Leave out the rest.")
-        campaign, subject = reading.job(session.desk, job)
+        campaign, subject = reading.job(session.opened, job)
         if not subject.is_open:
             raise Refusal(f"{subject.label} is no longer open, so it has no odds.")
     elif not task:
         raise Refusal("give a skill and a task, such as `mechanics repair`, or --job.")
     else:
-        setting = session.desk.view().campaign if session.campaign else Campaign()
+        setting = session.opened.view().campaign if session.campaign else Campaign()
         campaign, subject = imagined(setting, skill, task, values, kit=kit)
     lines = odds_lines(campaign, subject)
     if job is None and not session.campaign:
@@ -92,7 +92,7 @@ def progress(doing: str) -> Iterator[Callable[[float], None]]:
 
 
 def deadline_from(campaign: Campaign, by: str | None) -> int:
-    from tracker.engine.chances.rehearsal import deadline_of, usual_deadline
+    from tracker.engine.forecasting.simulation import deadline_of, usual_deadline
 
     with refusals_at("--by"):
         return usual_deadline(campaign) if by is None else deadline_of(campaign, by)
@@ -117,9 +117,9 @@ def forecast(
 ) -> None:
     """Show the chance that the queue is done by a deadline, and what makes it late."""
     from tracker.cli.forecast_report import forecast_json, forecast_lines
-    from tracker.engine.chances.forecast import Forecaster
+    from tracker.engine.forecasting.forecast import Forecaster
 
-    campaign = session.desk.view().campaign
+    campaign = session.opened.view().campaign
     forecaster = Forecaster(
         campaign, deadline_from(campaign, by), wanted or (), for_players=players
     )
@@ -139,16 +139,16 @@ def plan(
     """Find who should do each unstarted job, and in what order, for the best chance."""
     from tracker.actions.planning import apply_plan
     from tracker.cli.forecast_report import plan_json, plan_lines
-    from tracker.engine.chances import planner
+    from tracker.engine.forecasting import planner
 
-    campaign, revision = session.desk.view()
+    campaign, revision = session.opened.view()
     deadline = deadline_from(campaign, by)
     with progress("Planning") as tell:
         found = planner.plan(campaign, deadline, wanted or (), tell)
     lines, applied = plan_lines(campaign, found, applied=apply), apply and bool(found.steps)
     if applied:
         basis = revision if session.revision is None else session.revision
-        revision = apply_plan(session.desk, found, basis).view.revision
+        revision = apply_plan(session.opened, found, basis).view.revision
     session.show(
         plan_json(found) | {"applied": applied, "revision": revision}, lines, saved=applied
     )

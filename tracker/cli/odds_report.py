@@ -3,12 +3,12 @@
 from typing import Any
 
 from tracker.cli.wording import table
-from tracker.engine.chances.chain import Ending
-from tracker.engine.chances.odds import Band, next_bands, odds_of, points
 from tracker.engine.clock import duration
+from tracker.engine.forecasting.chain import Ending
+from tracker.engine.forecasting.odds import Band, next_bands, odds_of, points
+from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job
 from tracker.engine.names import spoken
-from tracker.engine.play import Play
 from tracker.engine.reports import explain, outlook
 from tracker.engine.ruleset.rules import RESULTS
 
@@ -48,7 +48,7 @@ def odds_json(campaign: Campaign, job: Job) -> dict[str, Any]:
 
 
 def odds_lines(campaign: Campaign, job: Job) -> list[str]:
-    odds, check = odds_of(campaign, job), outlook.current_check(Play(campaign), job)
+    odds, check = odds_of(campaign, job), outlook.current_check(GameState(campaign), job)
     lines = [explain.check_sum(check) if check else "No roll"]
     if odds.blocked:
         return [*lines, f"No chance: {odds.blocked}."]

@@ -22,7 +22,7 @@ def publish(
     folder: Annotated[str, typer.Argument(metavar="[DIR]", help="By default the last one.")] = "",
 ) -> None:
     """Write the players' view to a folder, for `tracker board`."""
-    path, barrier = players.publish(session.desk, folder)
+    path, barrier = players.publish(session.opened, folder)
     lines = players.announcement(path, barrier)
     session.show({"path": str(path), "barrier": barrier and str(barrier)}, lines)
 
@@ -64,7 +64,7 @@ def recap(
     ] = None,
 ) -> None:
     """Summarise the downtime in Markdown for the group's chat, in parts of 2,000 characters."""
-    every = players.recap(players.view(session.desk), since)
+    every = players.recap(players.view(session.opened), since)
     if part and part > len(every):
         raise Refusal(f"there is no part {part}. The last is {len(every)}.", "part")
     parts = every if part is None else [every[part - 1]]

@@ -19,16 +19,16 @@ Secret = Annotated[
 @command(commands, 'purse add 2500 --reason "sold the cargo"')
 def add(session: Session, amount: Amount, reason: Reason = "", secret: Secret = False) -> None:
     """Enter income."""
-    session.report(edits.adjust_purse(session.desk, amount, reason, secret=secret))
+    session.report(edits.adjust_purse(session.opened, amount, reason, secret=secret))
 
 
 @command(commands, 'purse spend 300 --reason "docking fees"')
 def spend(session: Session, amount: Amount, reason: Reason = "", secret: Secret = False) -> None:
     """Enter an expense."""
-    session.report(edits.adjust_purse(session.desk, amount, reason, secret=secret, spend=True))
+    session.report(edits.adjust_purse(session.opened, amount, reason, secret=secret, spend=True))
 
 
 @command(commands, 'purse set 9000 --reason "recount"')
 def set_(session: Session, amount: Amount, reason: Reason = "", secret: Secret = False) -> None:
     """Override the balance. The difference goes in the ledger."""
-    session.report(edits.set_purse(session.desk, amount, reason, secret=secret))
+    session.report(edits.set_purse(session.opened, amount, reason, secret=secret))

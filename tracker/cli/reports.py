@@ -11,9 +11,9 @@ from tracker.cli.output import write_secrets
 from tracker.cli.session import Session
 from tracker.cli.wording import decision_lines, table
 from tracker.engine.clock import DAY
+from tracker.engine.game import GameState
 from tracker.engine.model import Campaign
 from tracker.engine.names import pick
-from tracker.engine.play import Play
 from tracker.engine.reports import attention, explain, outlook, summaries
 from tracker.engine.reports import timeline as charts
 from tracker.engine.reports.status import event_json, status_json
@@ -22,15 +22,19 @@ commands = group()
 
 
 def status_lines(campaign: Campaign) -> list[str]:
-    play, future, doing = Play(campaign), outlook.projected(campaign), outlook.activities(campaign)
+    game, future, doing = (
+        GameState(campaign),
+        outlook.projected(campaign),
+        outlook.activities(campaign),
+    )
     jobs = [
         (
             str(job.number),
             job.name,
             job.who,
-            explain.check_in_brief(outlook.current_check(play, job)),
+            explain.check_in_brief(outlook.current_check(game, job)),
             summaries.due(job, future, campaign),
-            summaries.progress(play, job),
+            summaries.progress(game, job),
         )
         for job in campaign.open_jobs()
     ]
@@ -68,9 +72,9 @@ def status_lines(campaign: Campaign) -> list[str]:
 def status(session: Session) -> None:
     """Show the clock, the queue, the crew, the items and what needs attention."""
     if session.as_json:
-        session.show(status_json(*reading.whole(session.desk)), ())
+        session.show(status_json(*reading.whole(session.opened)), ())
     else:
-        session.show(None, status_lines(session.desk.view().campaign))
+        session.show(None, status_lines(session.opened.view().campaign))
 
 
 @command(commands, "log --last 20", "log --who Ada --search fumble", "log --ledger", changes=False)
@@ -87,16 +91,16 @@ def log(
     csv: Annotated[bool, typer.Option("--csv", help="Print CSV for a spreadsheet.")] = False,
 ) -> None:
     """Show what happened, with the arithmetic of each roll."""
-    desk = session.desk
-    campaign = desk.view().campaign
+    opened = session.opened
+    campaign = opened.view().campaign
     wanted = reading.LogFilter(
         who=reading.names_of(who, campaign.characters),
         item=reading.names_of(item, campaign.items),
-        job=reading.job(desk, job)[1].number if job else None,
+        job=reading.job(opened, job)[1].number if job else None,
         text=search,
         tag="ledger" if ledger else "",
     )
-    events, units = reading.log(desk, wanted, last), campaign.units
+    events, units = reading.log(opened, wanted, last), campaign.units
     if not events:
         # A removed name still has its lines, so only a name with none can be a misspelling.
         for what, name, known in (
@@ -127,7 +131,7 @@ def timeline(
     days: Annotated[int, typer.Option(metavar="N", min=1, max=366, help="How many days.")] = 10,
 ) -> None:
     """Draw each character's coming jobs, with unrolled checks as plain successes."""
-    campaign = session.desk.view().campaign
+    campaign = session.opened.view().campaign
     bars, units = charts.bars(campaign, outlook.projected(campaign)), campaign.units
     chart = charts.Chart(campaign.clock // DAY, days, max(1, 66 // days))
     rows = [("", charts.day_labels(campaign, chart))]
@@ -160,7 +164,7 @@ def history(
     last: Annotated[int, typer.Option(metavar="N", min=1, max=10**12, help="How many.")] = 20,
 ) -> None:
     """Show who did, undid and redid what, and when."""
-    entries = reading.journal(session.desk, last)[::-1]
+    entries = reading.journal(session.opened, last)[::-1]
     rows = [
         (str(e.revision), f"{datetime.fromtimestamp(e.time):%Y-%m-%d %H:%M}", e.account, e.what)
         for e in entries

@@ -7,8 +7,8 @@ import typer
 from tracker.cli.declaring import JobName, Who, command, group
 from tracker.cli.lazy import edits
 from tracker.cli.session import Session
+from tracker.engine.game import GameState
 from tracker.engine.model import Job
-from tracker.engine.play import Play
 from tracker.engine.reports import explain
 from tracker.engine.reports.status import job_json
 
@@ -22,7 +22,7 @@ def decide(
     option: Annotated[str, typer.Argument(help="As `status` lists them.")],
 ) -> None:
     """Answer a job's open decision. The clock doesn't move."""
-    session.report(edits.decide(session.desk, job, option))
+    session.report(edits.decide(session.opened, job, option))
 
 
 @command(commands, "roll 4 53", 'roll "Fix the pump" 00 17')
@@ -32,7 +32,7 @@ def roll(
     dice: Annotated[list[str], typer.Argument(metavar="N...", help="00 is 100.")],
 ) -> None:
     """Type in physical dice: for the roll that a job waits for, or its next ones."""
-    report = edits.type_dice(session.desk, job, dice)
+    report = edits.type_dice(session.opened, job, dice)
     lines = [explain.line(event) for event in report.events]
     if len(report.events) == 1 and report.events[0].kind == "typed":
         typed_for = report.view.campaign.jobs[report.events[0].job or 0]
@@ -59,10 +59,10 @@ def check(
 ) -> None:
     """Resolve a task now, at the table. The clock doesn't move."""
     values = {**session.values, "who": who, "task": task, "rolls": ",".join(rolls or ())}
-    report, lines = edits.check_now(session.desk, values), []
+    report, lines = edits.check_now(session.opened, values), []
     for event in report.events:
         if event.roll and event.roll.check:
             lines.append(explain.check_sum(event.roll.check))
         if event.kind not in ("added", "started"):
             lines.append(explain.line(event))
-    session.report(report, lines, job=job_json(Play(report.view.campaign), report.value))
+    session.report(report, lines, job=job_json(GameState(report.view.campaign), report.value))

@@ -14,7 +14,7 @@ from tracker.cli.output import write, write_after_saving
 from tracker.engine.errors import Refusal
 
 if TYPE_CHECKING:
-    from tracker.actions.desk import Desk, Report
+    from tracker.actions.opened import OpenCampaign, Report
 
 
 @dataclass
@@ -35,11 +35,11 @@ class Session:
         return saves_folder(self.saves_option)
 
     @cached_property
-    def desk(self) -> "Desk":
-        from tracker.actions.campaigns import open_campaign
+    def opened(self) -> "OpenCampaign":
+        from tracker.actions.campaigns import find
 
-        desk = open_campaign(self.saves, self.campaign)
-        return desk if self.revision is None else desk.based_on(self.revision)
+        opened = find(self.saves, self.campaign)
+        return opened if self.revision is None else opened.based_on(self.revision)
 
     @property
     def has_terminal(self) -> bool:

@@ -28,18 +28,18 @@ def show_record(session: Session, record: object, campaign: Campaign) -> None:
 def settings(session: Session) -> None:
     """Show or change the shift, dice, shared tools and preset decisions."""
     if session.values:
-        session.report(edits.edit_campaign(session.desk, session.values))
+        session.report(edits.edit_campaign(session.opened, session.values))
     else:
-        show_record(session, campaign := session.desk.view().campaign, campaign)
+        show_record(session, campaign := session.opened.view().campaign, campaign)
 
 
 @command(commands, 'calendar --months Frost=30,Thaw=28 --start "3 Frost 1207"', records=[Calendar])
 def calendar(session: Session) -> None:
     """Show or change the campaign's own calendar."""
     if session.values:
-        session.report(edits.edit_calendar(session.desk, session.values))
+        session.report(edits.edit_calendar(session.opened, session.values))
     else:
-        campaign = session.desk.view().campaign
+        campaign = session.opened.view().campaign
         show_record(session, campaign.calendar, campaign)
 
 
@@ -51,7 +51,7 @@ def list_rules(
 ) -> None:
     """List the rules in force, with rulings and house rules marked."""
     has_campaign = session.campaign or campaigns.campaigns(session.saves)
-    rows = rulebook.rows(session.desk.view().campaign.house_rules if has_campaign else {})
+    rows = rulebook.rows(session.opened.view().campaign.house_rules if has_campaign else {})
     rows = [row for row in rulebook.search(rows, " ".join(search or ())) if row.house or not house]
     lines = []
     for row in rows:
@@ -70,10 +70,10 @@ def set_rule(
     value: Annotated[str, typer.Argument(help='A value, or a row: { dc = 18, time = "2h" }.')],
 ) -> None:
     """Set a house rule. It applies to future rolls."""
-    session.report(edits.set_rule(session.desk, key, value))
+    session.report(edits.set_rule(session.opened, key, value))
 
 
 @command(rules, "rule reset d100.near_miss")
 def reset(session: Session, key: Key) -> None:
     """Go back to the default."""
-    session.report(edits.set_rule(session.desk, key, ""))
+    session.report(edits.set_rule(session.opened, key, ""))

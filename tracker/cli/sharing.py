@@ -32,12 +32,12 @@ def share(
     """Open the campaign to a Unix group of co-GMs, or close it. Alone, say who has it."""
     if (close and name) or (move and not name):
         raise Refusal("give either a group, with or without --move, or --close.")
-    desk = session.desk
+    opened = session.opened
     if close:
-        sharing.make_private(desk)
+        sharing.make_private(opened)
     elif name:
         open_to(session, name, move, anyway=anyway)
-    path, shared = desk.folder.resolve(), sharing.shared_with(desk)
+    path, shared = opened.folder.resolve(), sharing.shared_with(opened)
     lines = [
         f"{path.name} is shared with the group {shared}, secrets and all.",
         f"They open it with: tracker -c {shlex.quote(str(path))}",
@@ -50,7 +50,7 @@ def share(
 
 def open_to(session: Session, name: str, move: Path | None, *, anyway: bool) -> None:
     try:
-        sharing.share(session.desk, name, move, anyway=anyway)
+        sharing.share(session.opened, name, move, anyway=anyway)
     except sharing.KeptOut as kept_out:
         question = f"{kept_out} Move the campaign to which folder? (Enter leaves it as it is.)"
         if sys.stdin.isatty() and (

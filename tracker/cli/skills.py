@@ -32,14 +32,14 @@ def raise_(
 ) -> None:
     """Add points to a Rating or a bonus."""
     session.report(
-        edits.raise_skill(session.desk, who, skill, points, focus, ranks=ranks, reason=reason)
+        edits.raise_skill(session.opened, who, skill, points, focus, ranks=ranks, reason=reason)
     )
 
 
 @command(commands, "skill train Bo mechanics")
 def train(session: Session, who: Who, skill: SkillName, reason: Reason = "") -> None:
     """Grant formal training, which lifts the self-taught cap."""
-    session.report(edits.train_skill(session.desk, who, skill, reason))
+    session.report(edits.train_skill(session.opened, who, skill, reason))
 
 
 @command(commands, "skill specialise Cy mechanics engines")
@@ -47,7 +47,7 @@ def specialise(
     session: Session, who: Who, skill: SkillName, focus: Focus, reason: Reason = ""
 ) -> None:
     """Give up base points for a Speciality."""
-    session.report(edits.specialise_skill(session.desk, who, skill, focus, reason))
+    session.report(edits.specialise_skill(session.opened, who, skill, focus, reason))
 
 
 @command(commands, "skill convert Bo mechanics pumps 4")
@@ -55,7 +55,7 @@ def convert(
     session: Session, who: Who, skill: SkillName, focus: Focus, points: Points, reason: Reason = ""
 ) -> None:
     """Turn base points into a Specific."""
-    session.report(edits.convert_skill(session.desk, who, skill, focus, points, reason))
+    session.report(edits.convert_skill(session.opened, who, skill, focus, points, reason))
 
 
 @command(
@@ -66,10 +66,10 @@ def convert(
 )
 def set_(session: Session, who: Who, skill: SkillName, reason: Reason = "") -> None:
     """Add a skill, or override its numbers."""
-    session.report(edits.set_skill(session.desk, who, skill, session.values, reason))
+    session.report(edits.set_skill(session.opened, who, skill, session.values, reason))
 
 
 @command(commands, "skill remove Eli stealth")
 def remove(session: Session, who: Who, skill: SkillName) -> None:
     """Take a skill off a character's sheet."""
-    session.report(edits.remove_skill(session.desk, who, skill))
+    session.report(edits.remove_skill(session.opened, who, skill))

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from tracker.engine.game import GameState
 from tracker.engine.model import Campaign
-from tracker.engine.play import Play
 from tracker.engine.reports import explain, outlook
 
 
@@ -21,7 +21,7 @@ def table(rows: Sequence[Sequence[str]]) -> list[str]:
 
 def decision_lines(campaign: Campaign) -> list[str]:
     """Each open decision, with the commands that answer it."""
-    lines, play = [], Play(campaign)
+    lines, game = [], GameState(campaign)
     for job in campaign.jobs.values():
         if not (job.asking and job.stretch):
             continue
@@ -29,7 +29,7 @@ def decision_lines(campaign: Campaign) -> list[str]:
             (f"  tracker decide {job.number} {option}", effect)
             for option, effect in outlook.choices(job).items()
         ]
-        if check := outlook.awaited_check(play, job):
+        if check := outlook.awaited_check(game, job):
             awaited = f"{job.who}'s d{check.sides} ({explain.check_sum(check)})"
             answers.insert(0, (f"  tracker roll {job.number} N", "type the die"))
         elif job.stretch.rolls:

@@ -10,7 +10,7 @@ from math import ceil
 from typing import Any, NamedTuple
 
 from tracker.engine.errors import Problems, Refusal, quote
-from tracker.engine.fields import LARGEST_NUMBER, NAME, NAMES, Kind, Table, Whole, declare
+from tracker.engine.fields import LARGEST_NUMBER, NAME, NAMES, Integer, Kind, TableOf, declare
 from tracker.engine.names import fold, match, pick
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
@@ -41,7 +41,7 @@ def scale_down(amount: int, factor: float) -> int:
 @dataclass
 class Calendar:
     months: dict[str, int] = declare(
-        Table(NAME, Whole(1, 1000)), {}, "Each month and its days: Frost=30, Thaw=28."
+        TableOf(NAME, Integer(1, 1000)), {}, "Each month and its days: Frost=30, Thaw=28."
     )
     weekdays: tuple[str, ...] = declare(NAMES, (), "The days of the week, in order.")
     start: str = declare(NAME, "", "The date of day 1: 3 Frost 1207.")

@@ -8,10 +8,10 @@ from tracker.engine import fields
 from tracker.engine.clock import Calendar, Units
 from tracker.engine.errors import Problems, Refusal, quote, unknown
 from tracker.engine.events import Event
+from tracker.engine.game import GameState
 from tracker.engine.lookup import fetch
 from tracker.engine.model import Campaign, Character, Item, Job, Reminder
 from tracker.engine.names import fold, keyword
-from tracker.engine.play import Play
 from tracker.engine.ruleset.rules import rules_with, tidy_house_rules
 from tracker.engine.validation.progress import verify_progress
 from tracker.engine.validation.verify import place_of, verify
@@ -104,7 +104,7 @@ def sections_of(document: Tables, allowed: tuple[str, ...], problems: Problems) 
             problems.add(unknown("table", key, allowed).problems)
         tables[keyword(key)] = section
     with problems.at("format"):
-        version = fields.Whole(1).read(tables.get("format", FORMAT), Units())
+        version = fields.Integer(1).read(tables.get("format", FORMAT), Units())
         if version > FORMAT:
             problems.clear()
             raise Refusal(
@@ -113,7 +113,7 @@ def sections_of(document: Tables, allowed: tuple[str, ...], problems: Problems) 
     return tables
 
 
-def read_document(document: Tables) -> Play:
+def read_document(document: Tables) -> GameState:
     """A campaign from its file, with the log as the play's events. All problems come at once."""
     problems = Problems()
     tables = sections_of(document, SECTIONS, problems)
@@ -123,25 +123,27 @@ def read_document(document: Tables) -> Play:
     if campaign.seed is None:
         campaign.seed = secrets.randbelow(fields.LARGEST_NUMBER)
     log = read_all(Event, tables, "log", campaign.units, problems)
-    play = take_in(Play(campaign), tables, problems)
-    play.events = log
+    game = take_in(GameState(campaign), tables, problems)
+    game.events = log
     if unexplained := campaign.credits - sum(event.credits for event in log):
         text = "adjusted in the campaign file" if log else OPENING_BALANCE
-        play.record("purse", about="campaign", credits=unexplained, text=text, by_gm=True)
-    return play
+        game.record("purse", about="campaign", credits=unexplained, text=text, by_gm=True)
+    return game
 
 
-def take_in(play: Play, tables: Tables, problems: Problems, *, adding: bool = False) -> Play:
+def take_in(
+    game: GameState, tables: Tables, problems: Problems, *, adding: bool = False
+) -> GameState:
     """Add a file's characters, items and jobs to a campaign, and verify the whole.
 
     A campaign that is already in play takes only new jobs, with no number or progress.
     """
-    campaign, units = play.campaign, play.campaign.units
+    campaign, units = game.campaign, game.campaign.units
     characters = read_all(Character, tables, "characters", units, problems)
     items = read_all(Item, tables, "items", units, problems)
     jobs = read_all(Job, tables, "jobs", units, problems, fields.entered if adding else fields.read)
     if adding:
-        fetch(play, {link for job in jobs for link in job.after})
+        fetch(game, {link for job in jobs for link in job.after})
     add_named(campaign.characters, characters, problems)
     add_named(campaign.items, items, problems)
     # A job with a number comes from an export, so it was admitted once and may since be blocked.
@@ -150,13 +152,13 @@ def take_in(play: Play, tables: Tables, problems: Problems, *, adding: bool = Fa
     verify_progress(campaign, problems)
     unread = names_unread(tables, [*campaign.characters.values(), *campaign.items.values(), *jobs])
     try:
-        verify(play, entered)
+        verify(game, entered)
     except Refusal as refusal:
         problems.extend(each for each in refusal.problems if not misses_one_of(unread, each.cause))
         if not problems:
             raise
     problems.refuse_any()
-    return play
+    return game
 
 
 def enqueue(campaign: Campaign, jobs: list[Job], problems: Problems, *, adding: bool) -> None:

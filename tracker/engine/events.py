@@ -12,16 +12,16 @@ from tracker.engine.fields import (
     TOTAL,
     WORD,
     Factor,
-    Many,
+    ListOf,
     Nested,
-    Table,
+    TableOf,
     Word,
     declare,
     editable,
     show,
 )
 
-TERMS = Table(PROSE, TOTAL)
+TERMS = TableOf(PROSE, TOTAL)
 KINDS = (
     *("started", "paid", "rolled", "decided", "attempted", "ended", "blocked", "reminded"),
     *("added", "edited", "removed", "retired", "returned", "skill", "purse", "rule", "fault"),
@@ -78,7 +78,7 @@ class Event:
     who: str = declare(NAME, "")
     item: str = declare(NAME, "")
     result: str = declare(WORD, "")
-    effects: tuple[str, ...] = declare(Many(WORD), ())
+    effects: tuple[str, ...] = declare(ListOf(WORD), ())
     seconds: int | None = declare(TOTAL, None)
     """The length of the stretch; at a job's end, all the time worked."""
     base: int | None = declare(TOTAL, None)
@@ -91,8 +91,8 @@ class Event:
     secret: bool = declare(FLAG, False)
     """It concerned a secret job, character or item, so players may not know of it."""
     account: str = declare(PROSE, "")
-    factors: dict[str, float] = declare(Table(PROSE, Factor(0, 10**9)), {})
-    changes: tuple[Change, ...] = declare(Many(Nested(Change)), ())
+    factors: dict[str, float] = declare(TableOf(PROSE, Factor(0, 10**9)), {})
+    changes: tuple[Change, ...] = declare(ListOf(Nested(Change)), ())
     roll: Roll | None = declare(Nested(Roll), None)
     number: int = 0
     """Its line in the log, given by the store."""

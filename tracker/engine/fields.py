@@ -79,7 +79,7 @@ class Word(Kind):
         return word
 
 
-class Whole(Kind):
+class Integer(Kind):
     hint = "N"
 
     def __init__(self, low: int = 0, high: int = LARGEST_NUMBER) -> None:
@@ -146,7 +146,7 @@ def join(parts: list[str]) -> str:
     return ", ".join(quoted)
 
 
-class Many(Kind):
+class ListOf(Kind):
     hint = "A,B"
 
     def __init__(self, each: Kind, *, unique: bool = False) -> None:
@@ -170,7 +170,7 @@ class Many(Kind):
         return join([self.each.show(part, units) for part in value])
 
 
-class Table(Kind):
+class TableOf(Kind):
     hint = "A=1,B=2"
 
     def __init__(self, key: Kind, each: Kind, *, bare: str | None = None) -> None:
@@ -224,12 +224,12 @@ NAME = Text(LONGEST_NAME)
 NOTE = Text(LONGEST_NOTE, lines=True)
 WORD = Word()
 FLAG = Flag()
-COUNT = Whole()
-SIGNED = Whole(-LARGEST_NUMBER)
+COUNT = Integer()
+SIGNED = Integer(-LARGEST_NUMBER)
 FACTOR = Factor()
-NAMES = Many(NAME, unique=True)
+NAMES = ListOf(NAME, unique=True)
 # What the tracker itself adds up or words may pass the limits on input.
-TOTAL = Whole(-(2**63) + 1, 2**63 - 1)
+TOTAL = Integer(-(2**63) + 1, 2**63 - 1)
 PROSE = Text(100 * LONGEST_NOTE, lines=True)
 
 

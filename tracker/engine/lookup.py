@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from tracker.engine.errors import Refusal, listed, quote, unknown
 from tracker.engine.fields import clone
+from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Character, Item, Job
 from tracker.engine.names import fold, match
-from tracker.engine.play import Play
 
 MOST_NUMBERS_LISTED = 10
 
@@ -48,25 +48,25 @@ class JobIndex:
         return list({job.number: job for job in numbered + preferred}.values())
 
 
-def fetch(play: Play, references: Iterable[int | str]) -> None:
+def fetch(game: GameState, references: Iterable[int | str]) -> None:
     """Bring in the closed jobs that these may mean, and their retries."""
     for reference in references:
         number = number_in(reference)
         while number is not None:
-            play.archive(number)
-            job = play.campaign.jobs.get(number)
+            game.archive(number)
+            job = game.campaign.jobs.get(number)
             number = job.retried_as if job and (job.retried_as or 0) > number else None
         if isinstance(reference, str):
-            play.archive(reference)
+            game.archive(reference)
 
 
-def find_job(play: Play, reference: int | str, *, prefer_open: bool = True) -> Job:
-    fetch(play, [reference])
-    return JobIndex(play.campaign.jobs).find(reference, prefer_open=prefer_open)
+def find_job(game: GameState, reference: int | str, *, prefer_open: bool = True) -> Job:
+    fetch(game, [reference])
+    return JobIndex(game.campaign.jobs).find(reference, prefer_open=prefer_open)
 
 
-def open_job(play: Play, reference: int | str) -> Job:
-    job = find_job(play, reference)
+def open_job(game: GameState, reference: int | str) -> Job:
+    job = find_job(game, reference)
     if not job.is_open:
         fate = "ended" if job.result else "been cancelled"
         raise Refusal(f"{job.label} has {fate}. Duplicate or retry it.")

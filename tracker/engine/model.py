@@ -17,11 +17,11 @@ from tracker.engine.fields import (
     SIGNED,
     TOTAL,
     WORD,
+    Integer,
     Kind,
-    Many,
+    ListOf,
     Nested,
-    Table,
-    Whole,
+    TableOf,
     Word,
     clone,
     declare,
@@ -35,12 +35,12 @@ UNSET = -1
 OPEN_STATES = ("queued", "working", "paused")
 
 
-class Die(Whole):
+class Die(Integer):
     def read(self, raw: Any, units: Units) -> int:
         return super().read(100 if str(raw).strip() == "00" else raw, units)
 
 
-class Take(Whole):
+class Take(Integer):
     choices = ("10", "20")
 
     def read(self, raw: Any, units: Units) -> int:
@@ -60,7 +60,7 @@ class JobReference(Kind):
 
 
 DIE = Die(1, 100)
-PRESETS = Table(WORD, WORD)
+PRESETS = TableOf(WORD, WORD)
 PRESETS_HELP = "Answers given ahead: critical=quality, fumble=breakage."
 NOTE_HELP = "Players may read this."
 GM_NOTE_HELP = "Only GMs see this."
@@ -72,9 +72,9 @@ class D100Skill:
     rating: int = declare(COUNT, help="The base Rating.")
     trained: bool | None = declare(FLAG, None, "Formal training lifts the self-taught cap.")
     specialities: dict[str, int] = declare(
-        Table(NAME, COUNT), {}, "Each with its Rating: engines=55."
+        TableOf(NAME, COUNT), {}, "Each with its Rating: engines=55."
     )
-    specifics: dict[str, int] = declare(Table(NAME, COUNT), {}, "Each with its points: pumps=4.")
+    specifics: dict[str, int] = declare(TableOf(NAME, COUNT), {}, "Each with its points: pumps=4.")
 
 
 @dataclass
@@ -113,7 +113,7 @@ class Character:
     stalled: tuple[str, ...] = declare(NAMES, ())
     """Designs that wait for this character's research."""
     formerly: tuple[str, ...] = declare(NAMES, ())
-    skills: dict[str, Skill] = declare(Table(WORD, AnySkill(D100Skill)), {})
+    skills: dict[str, Skill] = declare(TableOf(WORD, AnySkill(D100Skill)), {})
     row: int = 0
     """The store's key; 0 until it is saved."""
 
@@ -133,7 +133,7 @@ class Fault:
         return f"{self.what}{cause} ({'hidden' if self.hidden else belief})"
 
 
-FAULTS = Many(Nested(Fault))
+FAULTS = ListOf(Nested(Fault))
 
 
 @dataclass
@@ -141,7 +141,7 @@ class Item:
     name: str = declare(NAME, help="A name that no other item has.")
     kind: str = declare(WORD, "item", 'Any word. A "design" can be built from.')
     hp: int = declare(COUNT, UNSET, "Hit points now. By default the maximum.")
-    max_hp: int = declare(Whole(1), UNSET, "Hit points when intact. By default 100.")
+    max_hp: int = declare(Integer(1), UNSET, "Hit points when intact. By default 100.")
     value: int | None = declare(
         COUNT, None, "In credits. It sets the parts for Engineering repairs."
     )
@@ -149,13 +149,13 @@ class Item:
     size: str = declare(Word(*SIZES), "", "Changes the HP that Engineering restores.")
     tech_level: int | None = declare(COUNT, None, "Mechanics is harder for a worker below it.")
     conditions: tuple[str, ...] = declare(NAMES, (), "Such as stalling, armed or sensors.")
-    quality: int = declare(Whole(1), UNSET, "Doubled by a critical.")
+    quality: int = declare(Integer(1), UNSET, "Doubled by a critical.")
     crafted_by: str = declare(NAME, "", "Its maker repairs it faster with Engineering.")
     notice_dc: int | None = declare(SIGNED, None, "The DC to notice it, if it is a hidden trap.")
     note: str = declare(NOTE, "", NOTE_HELP)
     gm_note: str = declare(NOTE, "", GM_NOTE_HELP)
     secret: bool = declare(FLAG, False, SECRET_HELP)
-    modifications: tuple[str, ...] = declare(Many(NAME), ())
+    modifications: tuple[str, ...] = declare(ListOf(NAME), ())
     formerly: tuple[str, ...] = declare(NAMES, ())
     faults: tuple[Fault, ...] = declare(FAULTS, ())
     row: int = 0
@@ -184,13 +184,13 @@ class Item:
 class Stretch:
     """A run of work under one roll."""
 
-    base: int = declare(Whole(0, TOTAL.high))
-    done: int = declare(Whole(0, TOTAL.high), 0)
-    length: int = declare(Whole(0, TOTAL.high), 0)
+    base: int = declare(Integer(0, TOTAL.high))
+    done: int = declare(Integer(0, TOTAL.high), 0)
+    length: int = declare(Integer(0, TOTAL.high), 0)
     table: str = declare(WORD, "")
-    options: dict[str, Outcome] = declare(Table(WORD, Nested(Outcome)), {})
+    options: dict[str, Outcome] = declare(TableOf(WORD, Nested(Outcome)), {})
     """Empty while a die is awaited; more than one until the GM decides."""
-    rolls: tuple[Roll, ...] = declare(Many(Nested(Roll)), ())
+    rolls: tuple[Roll, ...] = declare(ListOf(Nested(Roll)), ())
 
     @property
     def left(self) -> int:
@@ -203,7 +203,7 @@ class Trace:
 
     made: bool = declare(FLAG, False)
     hp: int = declare(TOTAL, 0)
-    quality: int = declare(Whole(1), 1)
+    quality: int = declare(Integer(1), 1)
     points: int = declare(COUNT, 0)
     trained: bool = declare(FLAG, False)
     unstalled: bool = declare(FLAG, False)
@@ -231,7 +231,7 @@ class Job:
     value: int | None = declare(COUNT, None, "The item's value in credits, which sets its parts.")
     level: int | None = declare(COUNT, None, "The item's level.")
     size: str = declare(Word(*SIZES), "", "The size of what is made.")
-    circumstances: tuple[str, ...] = declare(Many(WORD, unique=True), (), "Each changes the DC.")
+    circumstances: tuple[str, ...] = declare(ListOf(WORD, unique=True), (), "Each changes the DC.")
     alarm: bool = declare(FLAG, False, "A failure sets off an alarm.")
     electronic: bool = declare(FLAG, False, "Forcing it sets off its alarm on success too.")
     waive_alarm: bool = declare(FLAG, False, "Spare a successful bypass that alarm.")
@@ -245,20 +245,22 @@ class Job:
     cost: int | None = declare(COUNT, None, "Credits paid when it first starts.")
     tools: tuple[str, ...] | None = declare(NAMES, None, 'Instead of the usual tool; or "none".')
     after: tuple[int, ...] = declare(
-        Many(JobReference(), unique=True), (), "Jobs to finish first, by name or number."
+        ListOf(JobReference(), unique=True), (), "Jobs to finish first, by name or number."
     )
     overtime: bool = declare(FLAG, False, "Ignore the shift.")
     pinned: bool = declare(FLAG, False, "The planner leaves it where it is.")
-    rolls: tuple[int, ...] = declare(Many(DIE), (), "Physical dice for its next checks; 00 is 100.")
+    rolls: tuple[int, ...] = declare(
+        ListOf(DIE), (), "Physical dice for its next checks; 00 is 100."
+    )
     other_rolls: tuple[int, ...] = declare(
-        Many(Whole(1)), (), "Totals of its time and damage dice."
+        ListOf(Integer(1)), (), "Totals of its time and damage dice."
     )
     presets: dict[str, str] = declare(PRESETS, {}, PRESETS_HELP)
     note: str = declare(NOTE, "", NOTE_HELP)
     gm_note: str = declare(NOTE, "", GM_NOTE_HELP)
     secret: bool = declare(FLAG, False, SECRET_HELP)
 
-    number: int = declare(Whole(1), 0)
+    number: int = declare(Integer(1), 0)
     state: str = declare(Word(*OPEN_STATES, "cancelled", "ended"), "queued")
     """`working` while it holds its worker. Blocked and waiting are worked out, not kept."""
     at_once: bool = declare(FLAG, False)
@@ -267,18 +269,18 @@ class Job:
     ended: int | None = declare(MOMENT, None)
     result: str = declare(Word(*RESULTS), "")
     looks_finished: bool = declare(FLAG, False)
-    effects: tuple[str, ...] = declare(Many(WORD), ())
-    worked: int = declare(Whole(0, TOTAL.high), 0)
-    spent: int = declare(Whole(0, TOTAL.high), 0)
+    effects: tuple[str, ...] = declare(ListOf(WORD), ())
+    worked: int = declare(Integer(0, TOTAL.high), 0)
+    spent: int = declare(Integer(0, TOTAL.high), 0)
     paid_once: bool = declare(FLAG, False)
     """The once-a-job parts for a damaged item have been paid."""
     dice_used: int = declare(COUNT, 0)
     holding: tuple[str, ...] = declare(NAMES, ())
     asking: str = declare(WORD, "")
-    carried: int | None = declare(Whole(1, TOTAL.high), None)
+    carried: int | None = declare(Integer(1, TOTAL.high), None)
     """The base time of the next stretch, where it goes on from a near miss or another worker."""
     retried_as: int | None = declare(COUNT, None)
-    quality: int = declare(Whole(1), 1)
+    quality: int = declare(Integer(1), 1)
     faults: tuple[Fault, ...] = declare(FAULTS, ())
     trace: Trace | None = declare(Nested(Trace), None)
     stretch: Stretch | None = declare(Nested(Stretch), None)
@@ -310,9 +312,9 @@ class Campaign:
     credits: int = declare(COUNT, 0)
     seed: int = declare(SIGNED, None)
     dice: str = declare(Word("auto", "ask"), "auto", "auto rolls for you; ask stops for real dice.")
-    next_job: int = declare(Whole(1), 1)
+    next_job: int = declare(Integer(1), 1)
     tools: dict[str, int] = declare(
-        Table(NAME, COUNT, bare="1"), {}, "Shared tools: welder=1, lathe=2."
+        TableOf(NAME, COUNT, bare="1"), {}, "Shared tools: welder=1, lathe=2."
     )
     presets: dict[str, str] = declare(PRESETS, {}, PRESETS_HELP)
 

@@ -107,7 +107,7 @@ def thin_out(folder: Path) -> None:
             draft.unlink(missing_ok=True)
 
 
-def latest_action(path: Path) -> history.Entry:
+def latest_action(path: Path) -> history.JournalEntry:
     with Database(path.parent, path.name).transaction() as db:
         return history.journal(db, 1)[0]
 

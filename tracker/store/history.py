@@ -22,7 +22,7 @@ from tracker.store.tables import JOURNAL, RECORDS, STEPS, SWAPS, Content, Rows
 CONTENT = ("tag", "key", "words", "body")
 
 
-class Entry(NamedTuple):
+class JournalEntry(NamedTuple):
     revision: int
     what: str
     account: str
@@ -38,10 +38,10 @@ def note(db: Connection, what: str, account: str, revision: int | None = None) -
     return int(db.execute(entry).lastrowid)
 
 
-def journal(db: Connection, limit: int) -> list[Entry]:
+def journal(db: Connection, limit: int) -> list[JournalEntry]:
     """The latest entries, newest first."""
     return [
-        Entry(*row)
+        JournalEntry(*row)
         for row in db.execute(select(JOURNAL).order_by(JOURNAL.c.revision.desc()).limit(limit))
     ]
 

@@ -27,7 +27,7 @@ def last_id(db: Connection, kind: str) -> int:
     return db.execute(select(func.max(column.id)).where(column.kind == kind)).scalar() or 0
 
 
-class Loaded:
+class UnitOfWork:
     """A campaign as one transaction found it: all but the log and the closed jobs."""
 
     def __init__(self, db: Connection, campaign: Campaign | None = None) -> None:
@@ -140,6 +140,6 @@ def event_content(event: Event) -> Content:
 
 def load_whole(db: Connection) -> Campaign:
     """With the closed jobs too."""
-    loaded = Loaded(db)
-    loaded.load_jobs()
-    return loaded.campaign
+    unit = UnitOfWork(db)
+    unit.load_jobs()
+    return unit.campaign

@@ -11,7 +11,7 @@ from textual.binding import Binding
 from textual.dom import DOMNode
 
 from tracker.actions import preferences, reading
-from tracker.actions.desk import Desk, Report, View
+from tracker.actions.opened import OpenCampaign, Report, View
 from tracker.engine.errors import Refusal, advice_for
 from tracker.engine.events import Event
 from tracker.engine.model import Campaign
@@ -32,12 +32,12 @@ class TrackerApp(BaseApp):
     view: View
     main: MainScreen
 
-    def __init__(self, saves: Path, desk: Desk | None = None) -> None:
+    def __init__(self, saves: Path, opened: OpenCampaign | None = None) -> None:
         super().__init__()
         self.saves = saves
-        self.desk = desk or Desk(saves)
+        self.opened = opened or OpenCampaign(saves)
         """It stands at no campaign until one is opened."""
-        self.first_view = desk.view() if desk else None
+        self.first_view = opened.view() if opened else None
         self.has_campaign = False
         self.future: Campaign | None = None
         """The queue run forward, for due times. It follows each change a moment later."""
@@ -52,7 +52,7 @@ class TrackerApp(BaseApp):
 
     def on_mount(self) -> None:
         if self.first_view:
-            self.open_campaign(self.desk, self.first_view)
+            self.open_campaign(self.opened, self.first_view)
         else:
             self.choose_campaign()
 
@@ -65,10 +65,10 @@ class TrackerApp(BaseApp):
 
         self.open(StartScreen(self.saves))
 
-    def open_campaign(self, desk: Desk, view: View) -> None:
+    def open_campaign(self, opened: OpenCampaign, view: View) -> None:
         while len(self.screen_stack) > 1:
             self.expect(self.pop_screen())
-        self.desk, self.view, self.future, self.notices = desk, view, None, []
+        self.opened, self.view, self.future, self.notices = opened, view, None, []
         self.main, self.has_campaign = MainScreen(), True
         self.open(self.main)
         self.follower = self.follower or asyncio.create_task(self.follow_others())
@@ -95,12 +95,12 @@ class TrackerApp(BaseApp):
     async def follow_others(self) -> None:
         while True:
             await asyncio.sleep(POLL_SECONDS)
-            desk, view = self.desk, self.view
+            opened, view = self.opened, self.view
             # A locked or missing file is reported by the next action, which it would stop.
             with suppress(Refusal):
-                if await asyncio.to_thread(desk.revision) != view.revision:
-                    fresh = await asyncio.to_thread(desk.view)
-                    (entry,) = await asyncio.to_thread(reading.journal, desk, 1)
+                if await asyncio.to_thread(opened.revision) != view.revision:
+                    fresh = await asyncio.to_thread(opened.view)
+                    (entry,) = await asyncio.to_thread(reading.journal, opened, 1)
                     if view is self.view and self.screen_stack:
                         self.adopt(fresh)
                         self.say(f"{entry.account}: {entry.what}")
@@ -146,20 +146,24 @@ class TrackerApp(BaseApp):
             self.open(Busy(future, lambda: finish(future)))
 
     def act(
-        self, action: Callable[Concatenate[Desk, P], Any], /, *args: P.args, **kwargs: P.kwargs
+        self,
+        action: Callable[Concatenate[OpenCampaign, P], Any],
+        /,
+        *args: P.args,
+        **kwargs: P.kwargs,
     ) -> None:
         """Run an action that needs no form."""
-        self.attempt(lambda: action(self.desk, *args, **kwargs))
+        self.attempt(lambda: action(self.opened, *args, **kwargs))
 
-    def as_seen(self) -> Desk:
+    def as_seen(self) -> OpenCampaign:
         """A desk that refuses to act if another GM does anything from now on."""
-        return self.desk.based_on(self.view.revision)
+        return self.opened.based_on(self.view.revision)
 
     def run_key(self, binding: Binding, owner: DOMNode) -> None:
         self.expect(self.run_action(binding.action, owner))
 
     def log_lines(self, wanted: reading.LogFilter, most: int | None) -> list[Event]:
-        return self.read(lambda: reading.log(self.desk, wanted, most))
+        return self.read(lambda: reading.log(self.opened, wanted, most))
 
     def read(self, query: Callable[[], list[T]]) -> list[T]:
         """History for a screen. If the file can't be read, it says so and gives nothing."""
@@ -170,7 +174,7 @@ class TrackerApp(BaseApp):
             return []
 
 
-def run(saves: Path, desk: Desk | None) -> None:
-    app = TrackerApp(saves, desk)
+def run(saves: Path, opened: OpenCampaign | None) -> None:
+    app = TrackerApp(saves, opened)
     exit_when_terminal_goes()
     app.run()

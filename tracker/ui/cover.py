@@ -6,7 +6,7 @@ from typing import ClassVar
 from textual.binding import BindingType
 
 from tracker.actions import players
-from tracker.actions.desk import View
+from tracker.actions.opened import View
 from tracker.ui.board import POLL_SECONDS, BoardScreen, laid_out
 from tracker.ui.keys import key
 from tracker.ui.node import InTracker
@@ -25,7 +25,7 @@ class Cover(InTracker, BoardScreen):
 
     def follow(self) -> None:
         if self.seen is not (view := self.tracker.view):
-            self.seen, read = view, partial(players.view, self.tracker.desk)
+            self.seen, read = view, partial(players.view, self.tracker.opened)
             self.tracker.background("cover", partial(laid_out, read), self.show)
 
     def action_lift(self) -> None:

@@ -35,7 +35,7 @@ def pane_class(tab: str) -> type[Pane]:
 
 def title_text(app: "TrackerApp") -> Text:
     """The campaign's name gives way first, then the count of what needs attention."""
-    campaign, folder = app.campaign, app.desk.folder.name
+    campaign, folder = app.campaign, app.opened.folder.name
     counts = Counter(notice.kind for notice in app.notices)
     alerts = " · ".join(f"{counts[kind]} {word}" for kind, word in COUNTED.items() if counts[kind])
     facts = f" · {campaign.units.moment(campaign.clock, full=True)} · {campaign.credits:,} cr"

@@ -28,7 +28,7 @@ def palette(app: "TrackerApp") -> None:
     def offers(text: str) -> list[Offer]:
         if not text.strip():
             return fixed
-        ended = app.read(lambda: reading.closed_jobs(app.desk, text, MOST_ENDED_JOBS))
+        ended = app.read(lambda: reading.closed_jobs(app.opened, text, MOST_ENDED_JOBS))
         return fixed + [job_offer(app, job) for job in ended]
 
     app.open(Picker("Find", "An action, a character, an item or a job", offers))

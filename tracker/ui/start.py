@@ -9,7 +9,7 @@ from rich.text import Text
 from textual.binding import BindingType
 
 from tracker.actions import campaigns
-from tracker.actions.desk import Desk, View
+from tracker.actions.opened import OpenCampaign, View
 from tracker.engine.errors import Problem, Refusal
 from tracker.engine.model import Campaign
 from tracker.engine.reports import explain
@@ -39,7 +39,12 @@ class StartScreen(Sheet):
     def __init__(self, saves: Path) -> None:
         self.saves, names = saves, campaigns.campaigns(saves)
         offers = [
-            Offer("", name, "Open this campaign.", partial(self.load, partial(Desk, saves / name)))
+            Offer(
+                "",
+                name,
+                "Open this campaign.",
+                partial(self.load, partial(OpenCampaign, saves / name)),
+            )
             for name in names
         ]
         offers.append(Offer("n", "New campaign", "Start empty.", self.new))
@@ -61,23 +66,25 @@ class StartScreen(Sheet):
         if self.tracker.has_campaign:
             super().action_close()
 
-    def load(self, opener: Callable[[], Desk]) -> None:
+    def load(self, opener: Callable[[], OpenCampaign]) -> None:
         def refused(refusal: Refusal) -> None:
             self.text.set([ABOUT, Text(f"! {explain.sentence(str(refusal))}", styles.BAD)])
 
         self.tracker.attempt(lambda: opened(opener()), self.enter, refused)
 
-    def enter(self, found: tuple[Desk, View]) -> None:
+    def enter(self, found: tuple[OpenCampaign, View]) -> None:
         self.tracker.open_campaign(*found)
 
-    def ask(self, heading: str, entries: list[Entry], make: Callable[[Values], Desk]) -> None:
-        def save(_: object, values: Values) -> tuple[Desk, View]:
+    def ask(
+        self, heading: str, entries: list[Entry], make: Callable[[Values], OpenCampaign]
+    ) -> None:
+        def save(_: object, values: Values) -> tuple[OpenCampaign, View]:
             return opened(make(values))
 
         self.tracker.open(Form(heading, entries, save, then=self.enter, verb="Create"))
 
     def new(self) -> None:
-        def make(values: Values) -> Desk:
+        def make(values: Values) -> OpenCampaign:
             return campaigns.create(self.saves, {"campaign": values})
 
         name, shift, dice = entries_of(Campaign, ("name", "shift", "dice")).values()
@@ -87,7 +94,7 @@ class StartScreen(Sheet):
         self.ask("New campaign", [name, credits, shift, dice], make)
 
     def import_file(self) -> None:
-        def make(values: Values) -> Desk:
+        def make(values: Values) -> OpenCampaign:
             path = path_in(values)
             try:
                 return campaigns.import_file(self.saves, path, values["name"])
@@ -104,5 +111,5 @@ def placed_in_form(problem: Problem) -> Problem:
     return problem if problem.place == ("name",) else Problem(("file",), str(problem))
 
 
-def opened(desk: Desk) -> tuple[Desk, View]:
-    return desk, desk.view()
+def opened(opened: OpenCampaign) -> tuple[OpenCampaign, View]:
+    return opened, opened.view()

@@ -1,41 +1,41 @@
-from tests.support import advance, at, order, play_with, refused, state
+from tests.support import advance, at, game_with, order, refused, state
 from tracker.engine.edits import advancing, decisions, queueing
 from tracker.engine.resolution import tick
 
 
 def test_next_goes_to_the_next_end_of_a_job_and_starts_nothing_there():
-    play = play_with(
+    game = game_with(
         order("Cy", "repair", time="8h", rolls=[53, 40]), order("Cy", "other", time="1h")
     )
-    assert advancing.advance(play, None) == tick.JOB_ENDED
-    assert (play.campaign.clock, state(play, 2)) == (at("day 2 10:00"), "queued")
+    assert advancing.advance(game, None) == tick.JOB_ENDED
+    assert (game.campaign.clock, state(game, 2)) == (at("day 2 10:00"), "queued")
 
 
 def test_next_is_refused_when_no_job_can_end():
     with refused("queue is empty"):
-        advancing.advance(play_with(), None)
-    play = play_with(order("Bo", "other", time="1h", cost=1), order("Cy", "other", time="1h"))
-    queueing.pause_job(play, 2)
+        advancing.advance(game_with(), None)
+    game = game_with(order("Bo", "other", time="1h", cost=1), order("Cy", "other", time="1h"))
+    queueing.pause_job(game, 2)
     with refused("blocked or paused"):
-        advancing.advance(play, None)
+        advancing.advance(game, None)
 
 
 def test_next_stays_put_when_a_default_answer_ends_a_job():
-    play = play_with(order("Cy", "repair", time="1h", rolls=[99]), order("Bo", "other", time="5h"))
-    advance(play, "1d")
+    game = game_with(order("Cy", "repair", time="1h", rolls=[99]), order("Bo", "other", time="5h"))
+    advance(game, "1d")
     with refused("waits for a decision"):
-        advancing.advance(play, None)
-    play.auto = True
-    assert (advancing.advance(play, None), play.campaign.clock) == (
+        advancing.advance(game, None)
+    game.auto = True
+    assert (advancing.advance(game, None), game.campaign.clock) == (
         tick.JOB_ENDED,
         at("day 1 09:00"),
     )
 
 
 def test_only_an_open_decision_takes_an_answer_and_only_one_of_its_options():
-    play = play_with(order("Cy", "repair", time="1h", rolls=[1]), order("Bo", "other", time="5h"))
-    advance(play, "1d")
+    game = game_with(order("Cy", "repair", time="1h", rolls=[1]), order("Bo", "other", time="5h"))
+    advance(game, "1d")
     with refused("#2 Other has no open decision", "#1 Repair"):
-        decisions.decide(play, 2, "time")
+        decisions.decide(game, 2, "time")
     with refused("both", "time or quality"):
-        decisions.decide(play, 1, "both")
+        decisions.decide(game, 1, "both")

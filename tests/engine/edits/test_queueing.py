@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import advance, at, job, order, play_with, reason, refused, run_out, state
+from tests.support import advance, at, game_with, job, order, reason, refused, run_out, state
 from tracker.engine.clock import HOUR, MINUTE
 from tracker.engine.edits import copies, jobs, queueing, roster, workshop
 
@@ -11,49 +11,49 @@ def chore(who="Bo", **keys):
     return order(who, "other", **{"time": "1h"} | keys)
 
 
-def queue(play):
-    return [each.number for each in play.campaign.open_jobs()]
+def queue(game):
+    return [each.number for each in game.campaign.open_jobs()]
 
 
 def test_a_pause_frees_the_worker_and_tools_and_keeps_the_work_and_the_roll():
-    play = play_with(
+    game = game_with(
         order("Cy", "repair", time="6h", tools=["welder"], cost=5, rolls=[40, 99]),
         chore("Cy", time="3h", tools=["welder"]),
         campaign={"tools": {"welder": 1}, "credits": 5},
     )
-    advance(play, "2h")
-    queueing.pause_job(play, 1)
+    advance(game, "2h")
+    queueing.pause_job(game, 1)
     with refused("already paused"):
-        queueing.pause_job(play, 1)
-    advance(play, "1h")
-    queueing.resume_job(play, 1)
-    advance(play, "2d")
-    assert (job(play, 2).ended, job(play, 1).ended) == (at("day 1 13:00"), at("day 2 09:00"))
-    assert job(play, 1).result == "done"
+        queueing.pause_job(game, 1)
+    advance(game, "1h")
+    queueing.resume_job(game, 1)
+    advance(game, "2d")
+    assert (job(game, 2).ended, job(game, 1).ended) == (at("day 1 13:00"), at("day 2 09:00"))
+    assert job(game, 1).result == "done"
 
 
 @pytest.mark.parametrize(("worked", "left"), [("2h", 6 * HOUR), ("7h", 2 * HOUR)])
 def test_a_new_worker_rolls_for_what_is_left_and_at_least_a_quarter(worked, left):
-    play = play_with(order("Bo", "repair", time="8h", rolls=[90, 60]))
-    advance(play, worked)
-    before = job(play, 1).worked
-    queueing.assign_job(play, 1, "ada")
-    advance(play, "1w")
-    assert (job(play, 1).result, job(play, 1).worked - before) == ("done", left)
+    game = game_with(order("Bo", "repair", time="8h", rolls=[90, 60]))
+    advance(game, worked)
+    before = job(game, 1).worked
+    queueing.assign_job(game, 1, "ada")
+    advance(game, "1w")
+    assert (job(game, 1).result, job(game, 1).worked - before) == ("done", left)
 
 
 def test_a_reassigned_repair_pays_nothing_twice_and_loses_the_maker_s_speed():
     crew = [{"name": name, "skills": {"engineering": {"bonus": 20}}} for name in ("Eli", "Fay")]
-    play = play_with(
+    game = game_with(
         order("Eli", "repair", item="Pump", rolls=[9, 9]),
         characters=crew,
         items=[{"name": "Pump", "hp": 20, "value": 100, "crafted_by": "Eli"}],
         campaign={"credits": 100},
     )
-    advance(play, "10m")
-    queueing.assign_job(play, 1, "Fay")
-    advance(play, "1d")
-    assert (job(play, 1).worked, job(play, 1).spent) == (60 * MINUTE, 40)
+    advance(game, "10m")
+    queueing.assign_job(game, 1, "Fay")
+    advance(game, "1d")
+    assert (job(game, 1).worked, job(game, 1).spent) == (60 * MINUTE, 40)
 
 
 @pytest.mark.parametrize(
@@ -61,62 +61,62 @@ def test_a_reassigned_repair_pays_nothing_twice_and_loses_the_maker_s_speed():
 )
 def test_a_job_goes_only_to_someone_else_who_can_do_it(who, cause):
     with refused("who", cause):
-        queueing.assign_job(play_with(order("Bo", "repair", time="1h")), 1, who)
+        queueing.assign_job(game_with(order("Bo", "repair", time="1h")), 1, who)
 
 
 def test_moving_a_job_changes_who_starts_next_but_interrupts_nobody():
-    play = play_with(chore(), chore(), chore())
-    advance(play, "1m")
-    queueing.move_job(play, 3, 1)
-    assert queue(play) == [3, 1, 2]
+    game = game_with(chore(), chore(), chore())
+    advance(game, "1m")
+    queueing.move_job(game, 3, 1)
+    assert queue(game) == [3, 1, 2]
     with refused("position", "1 to 3"):
-        queueing.move_job(play, 3, 4)
-    advance(play, "1d")
-    assert [job(play, n).ended // HOUR for n in (1, 2, 3)] == [9, 11, 10]
+        queueing.move_job(game, 3, 4)
+    advance(game, "1d")
+    assert [job(game, n).ended // HOUR for n in (1, 2, 3)] == [9, 11, 10]
 
 
 def test_cancelling_refunds_nothing_and_a_retry_takes_over_the_place_and_the_followers():
-    play = play_with(chore(cost=30), chore("Cy", after=[1]), campaign={"credits": 100})
-    advance(play, "1m")
-    queueing.cancel_job(play, 1)
-    assert (play.campaign.credits, "cancelled" in reason(play, 2)) == (70, True)
-    copies.retry_job(play, 1, {"who": "Ada"})
-    assert (queue(play), job(play, 2).after, job(play, 3).who) == ([3, 2], (3,), "Ada")
+    game = game_with(chore(cost=30), chore("Cy", after=[1]), campaign={"credits": 100})
+    advance(game, "1m")
+    queueing.cancel_job(game, 1)
+    assert (game.campaign.credits, "cancelled" in reason(game, 2)) == (70, True)
+    copies.retry_job(game, 1, {"who": "Ada"})
+    assert (queue(game), job(game, 2).after, job(game, 3).who) == ([3, 2], (3,), "Ada")
     with refused("already retried", "#3"):
-        copies.retry_job(play, 1, {})
+        copies.retry_job(game, 1, {})
     with refused("still open"):
-        copies.retry_job(play, 3, {})
+        copies.retry_job(game, 3, {})
 
 
 def test_a_job_can_be_retried_again_once_its_retry_is_removed():
-    play = play_with(chore())
-    queueing.cancel_job(play, 1)
-    jobs.remove_job(play, copies.retry_job(play, 1, {}).number)
-    assert copies.retry_job(play, 1, {}).number == 3
+    game = game_with(chore())
+    queueing.cancel_job(game, 1)
+    jobs.remove_job(game, copies.retry_job(game, 1, {}).number)
+    assert copies.retry_job(game, 1, {}).number == 3
 
 
 def test_a_name_means_the_latest_failure_to_retry():
-    play = play_with(chore())
+    game = game_with(chore())
     for _ in range(2):
-        queueing.cancel_job(play, "Other")
-        copies.retry_job(play, "Other", {})
-    assert queue(play) == [3]
+        queueing.cancel_job(game, "Other")
+        copies.retry_job(game, "Other", {})
+    assert queue(game) == [3]
 
 
 def test_a_retry_still_waits_for_what_its_original_waited_for():
-    play = run_out(order("Bo", "repair", time="1h", rolls=[96]), chore("Cy", after=[1]))
-    queueing.cancel_job(play, 2)
-    assert copies.duplicate_job(play, 2, {}).after == (1,)
-    retried = copies.retry_job(play, 1, {})
-    assert copies.retry_job(play, 2, {}).after == (retried.number,)
+    game = run_out(order("Bo", "repair", time="1h", rolls=[96]), chore("Cy", after=[1]))
+    queueing.cancel_job(game, 2)
+    assert copies.duplicate_job(game, 2, {}).after == (1,)
+    retried = copies.retry_job(game, 1, {})
+    assert copies.retry_job(game, 2, {}).after == (retried.number,)
 
 
 def test_a_duplicate_has_today_s_names_and_none_of_the_progress():
     mend = order("Bo", "repair", item="Pump", time="1d", cost=5, tools=[], rolls=[40, 7])
-    play = run_out(mend, items=[{"name": "Pump"}], campaign={"credits": 5})
-    roster.edit_character(play, "Bo", {"name": "Bosun"})
-    workshop.edit_item(play, "Pump", {"name": "Bilge pump"})
-    twin = copies.duplicate_job(play, 1, {"note": "again"})
+    game = run_out(mend, items=[{"name": "Pump"}], campaign={"credits": 5})
+    roster.edit_character(game, "Bo", {"name": "Bosun"})
+    workshop.edit_item(game, "Pump", {"name": "Bilge pump"})
+    twin = copies.duplicate_job(game, 1, {"note": "again"})
     assert (twin.who, twin.item, twin.time, twin.tools, twin.cost) == (
         "Bosun",
         "Bilge pump",
@@ -125,22 +125,22 @@ def test_a_duplicate_has_today_s_names_and_none_of_the_progress():
         5,
     )
     assert (twin.rolls, twin.worked, twin.result, twin.note) == ((), 0, "", "again")
-    assert (job(play, 1).who, job(play, 1).item) == ("Bo", "Pump")
+    assert (job(game, 1).who, job(game, 1).item) == ("Bo", "Pump")
 
 
 def test_removing_a_job_hands_its_links_on():
-    play = play_with(chore(), chore(after=[1]), chore(after=[2]))
-    jobs.remove_job(play, 2)
-    assert job(play, 3).after == (1,)
-    advance(play, "1m")
+    game = game_with(chore(), chore(after=[1]), chore(after=[2]))
+    jobs.remove_job(game, 2)
+    assert job(game, 3).after == (1,)
+    advance(game, "1m")
     with refused("has started", "Cancel"):
-        jobs.remove_job(play, 1)
+        jobs.remove_job(game, 1)
 
 
 def test_a_job_that_makes_what_another_needs_is_not_removed():
-    play = play_with(
+    game = game_with(
         order("Dee", "design", time="1h"), order("Cy", "construct", time="1h", design="Design")
     )
-    assert state(play, 2) == "blocked"
+    assert state(game, 2) == "blocked"
     with refused("makes Design for #2 Construct"):
-        jobs.remove_job(play, 1)
+        jobs.remove_job(game, 1)

@@ -4,7 +4,7 @@ import tomllib
 
 import pytest
 
-from tests.support import advance, at, exported, job, log, order, play_with, refused, state
+from tests.support import advance, at, exported, game_with, job, log, order, refused, state
 from tracker.engine.clock import HOUR
 from tracker.engine.document import read_document
 from tracker.engine.edits import decisions, queueing, skills
@@ -13,36 +13,36 @@ from tracker.engine.edits.revisions import edit_job
 
 
 def started(who, task, *dice, worked="1h", time="4h", **keys):
-    play = play_with(order(who, task, time=time, rolls=list(dice), **keys))
-    advance(play, worked)
-    return play
+    game = game_with(order(who, task, time=time, rolls=list(dice), **keys))
+    advance(game, worked)
+    return game
 
 
-def outcome(play):
-    advance(play, "1w")
-    return job(play, 1).result, job(play, 1).worked / HOUR
+def outcome(game):
+    advance(game, "1w")
+    return job(game, 1).result, job(game, 1).worked / HOUR
 
 
 def test_a_new_time_scales_the_stretch_and_its_roll_stands():
-    play = started("Cy", "repair", 60)
-    skills.raise_skill(play, "Cy", "mechanics", 20)
-    edit_job(play, 1, {"time": "6h"})
-    assert outcome(play) == ("faulty", 6)
+    game = started("Cy", "repair", 60)
+    skills.raise_skill(game, "Cy", "mechanics", 20)
+    edit_job(game, 1, {"time": "6h"})
+    assert outcome(game) == ("faulty", 6)
 
 
 def test_a_new_time_scales_the_stretch_after_a_near_miss():
-    play = started("Cy", "repair", 53, 40, worked="4h30m")
-    edit_job(play, 1, {"time": "8h"})
-    assert outcome(play) == ("done", 4 + 2)
+    game = started("Cy", "repair", 53, 40, worked="4h30m")
+    edit_job(game, 1, {"time": "8h"})
+    assert outcome(game) == ("done", 4 + 2)
 
 
 def test_a_new_modifier_or_dc_judges_the_same_die_again():
-    play = started("Cy", "repair", 60, 99)
-    edit_job(play, 1, {"modifier": 10}, "a good bench")
-    assert outcome(play) == ("done", 4)
-    play = started("Eli", "lock", 11, 20)
-    edit_job(play, 1, {"dc": 21})
-    assert outcome(play) == ("failed", 4)
+    game = started("Cy", "repair", 60, 99)
+    edit_job(game, 1, {"modifier": 10}, "a good bench")
+    assert outcome(game) == ("done", 4)
+    game = started("Eli", "lock", 11, 20)
+    edit_job(game, 1, {"dc": 21})
+    assert outcome(game) == ("failed", 4)
 
 
 def test_an_edit_may_not_leave_a_pending_roll_with_no_rating():
@@ -57,23 +57,23 @@ def test_what_a_started_job_is_for_is_fixed(values):
 
 
 def test_a_new_task_sheds_the_old_one_s_keys():
-    play = play_with(order("Eli", "lock", grade="good", alarm=True, modifier=2, rolls=[3]))
-    new = edit_job(play, 1, {"task": "disable"})
+    game = game_with(order("Eli", "lock", grade="good", alarm=True, modifier=2, rolls=[3]))
+    new = edit_job(game, 1, {"task": "disable"})
     assert (new.grade, new.alarm, new.rolls, new.modifier) == ("simple", False, (), 2)
 
 
 def test_a_form_that_leaves_the_skill_blank_loses_nothing():
-    play = play_with(order("Eli", "lock", grade="good", rolls=[3]))
-    new = edit_job(play, 1, {"skill": "", "note": "quietly"})
+    game = game_with(order("Eli", "lock", grade="good", rolls=[3]))
+    new = edit_job(game, 1, {"skill": "", "note": "quietly"})
     assert (new.skill, new.grade, new.rolls) == ("engineering", "good", (3,))
 
 
 def test_renaming_what_a_job_makes_takes_along_those_that_wait_for_it():
-    play = play_with(
+    game = game_with(
         order("Dee", "design", time="1h"), order("Cy", "construct", time="1h", design="design")
     )
-    edit_job(play, 1, {"item": "Plans"})
-    assert job(play, 2).design == "Plans"
+    edit_job(game, 1, {"item": "Plans"})
+    assert job(game, 2).design == "Plans"
 
 
 @pytest.mark.parametrize(
@@ -87,51 +87,51 @@ def test_renaming_what_a_job_makes_takes_along_those_that_wait_for_it():
     ],
 )
 def test_setting_the_pending_roll(who, task, first, second, expected):
-    play = started(who, task, first)
-    change_roll(play, 1, second, "misread")
-    assert "(set by the GM)" in log(play)[-1]
-    assert outcome(play) == expected
+    game = started(who, task, first)
+    change_roll(game, 1, second, "misread")
+    assert "(set by the GM)" in log(game)[-1]
+    assert outcome(game) == expected
 
 
 def test_a_reroll_takes_the_job_s_next_die():
-    play = started("Cy", "repair", 70, 10)
-    change_roll(play, 1)
-    assert outcome(play) == ("done", 2)
+    game = started("Cy", "repair", 70, 10)
+    change_roll(game, 1)
+    assert outcome(game) == ("done", 2)
 
 
 def test_setting_the_check_leaves_the_other_dice_of_the_stretch():
-    play = play_with(
+    game = game_with(
         order("Eli", "repair", item="Pump", dc=25, rolls=[1], other_rolls=[3, 1]),
         items=[{"name": "Pump", "hp": 60}],
     )
-    advance(play, "1m")
-    change_roll(play, 1, "2")
-    advance(play, "1d")
-    assert play.campaign.items["Pump"].hp == 57
+    advance(game, "1m")
+    change_roll(game, 1, "2")
+    advance(game, "1d")
+    assert game.campaign.items["Pump"].hp == 57
 
 
 def test_a_roll_that_leads_to_the_same_decision_keeps_the_answer():
-    play = started("Ada", "repair", 1)
-    decisions.decide(play, 1, "quality")
-    change_roll(play, 1, "2")
-    assert (outcome(play), job(play, 1).quality) == (("done", 4), 2)
+    game = started("Ada", "repair", 1)
+    decisions.decide(game, 1, "quality")
+    change_roll(game, 1, "2")
+    assert (outcome(game), job(game, 1).quality) == (("done", 4), 2)
 
 
 def test_a_paused_job_s_new_roll_may_ask_and_the_job_stays_paused():
-    play = started("Cy", "repair", 70)
-    queueing.pause_job(play, 1)
-    change_roll(play, 1, "1")
-    play = read_document(tomllib.loads(exported(play)))
-    decisions.decide(play, 1, "time")
-    assert state(play, 1) == "paused"
-    queueing.resume_job(play, 1)
-    advance(play, "1d")
-    assert job(play, 1).ended == at("day 1 10:00")
+    game = started("Cy", "repair", 70)
+    queueing.pause_job(game, 1)
+    change_roll(game, 1, "1")
+    game = read_document(tomllib.loads(exported(game)))
+    decisions.decide(game, 1, "time")
+    assert state(game, 1) == "paused"
+    queueing.resume_job(game, 1)
+    advance(game, "1d")
+    assert job(game, 1).ended == at("day 1 10:00")
 
 
 def test_only_a_pending_roll_can_be_changed():
     with refused("no roll pending"):
-        change_roll(play_with(order("Cy", "repair", time="1h")), 1, "5")
+        change_roll(game_with(order("Cy", "repair", time="1h")), 1, "5")
     with refused("die", "21", "20"):
         change_roll(started("Eli", "lock", 5), 1, "21")
     with refused("takes 10"):
@@ -143,4 +143,4 @@ def test_only_a_pending_roll_can_be_changed():
 )
 def test_a_die_that_would_never_be_used_is_refused(given):
     with refused("needs no roll"):
-        decisions.type_dice(play_with(given), 1, ["5"])
+        decisions.type_dice(game_with(given), 1, ["5"])

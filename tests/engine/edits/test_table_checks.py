@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import advance, job, order, play_with, refused, run_out, state
+from tests.support import advance, game_with, job, order, refused, run_out, state
 from tracker.engine.clock import HOUR
 from tracker.engine.edits import decisions, queueing
 from tracker.engine.edits.jobs import check_now
@@ -23,36 +23,36 @@ TABLES = {
     ],
 )
 def test_a_check_does_what_the_queued_job_would_and_leaves_the_clock_alone(given):
-    queued, play = run_out(given, **TABLES), play_with(**TABLES)
-    play.auto = True
-    checked, expected = check_now(play, given), job(queued, 1)
+    queued, game = run_out(given, **TABLES), game_with(**TABLES)
+    game.auto = True
+    checked, expected = check_now(game, given), job(queued, 1)
     assert (checked.result, checked.worked, checked.spent) == (
         expected.result,
         expected.worked,
         expected.spent,
     )
-    assert play.campaign.items == queued.campaign.items
-    assert [(e.kind, e.roll) for e in play.events if e.kind != "added"] == [
+    assert game.campaign.items == queued.campaign.items
+    assert [(e.kind, e.roll) for e in game.events if e.kind != "added"] == [
         (e.kind, e.roll) for e in queued.events
     ]
-    assert play.campaign.clock == checked.ended == 8 * HOUR
+    assert game.campaign.clock == checked.ended == 8 * HOUR
 
 
 def test_a_check_ignores_the_shift_and_the_queue():
-    play = play_with(order("Eli", "other", time="3d"))
-    advance(play, "14h")
-    assert check_now(play, {"who": "Eli", "task": "lock", "rolls": "11"}).result == "done"
-    assert (state(play, 1), job(play, 1).worked) == ("working", 8 * HOUR)
+    game = game_with(order("Eli", "other", time="3d"))
+    advance(game, "14h")
+    assert check_now(game, {"who": "Eli", "task": "lock", "rolls": "11"}).result == "done"
+    assert (state(game, 1), job(game, 1).worked) == ("working", 8 * HOUR)
 
 
 def test_a_check_may_ask_for_its_die_and_its_decision():
-    play = play_with(campaign={"dice": "ask"})
-    check_now(play, order("Cy", "repair", time="2h"))
+    game = game_with(campaign={"dice": "ask"})
+    check_now(game, order("Cy", "repair", time="2h"))
     with refused("check at the table"):
-        queueing.move_job(play, 1, 1)
-    decisions.type_dice(play, 1, ["1"])
-    decisions.decide(play, 1, "time")
-    assert (job(play, 1).result, job(play, 1).worked, play.campaign.clock) == (
+        queueing.move_job(game, 1, 1)
+    decisions.type_dice(game, 1, ["1"])
+    decisions.decide(game, 1, "time")
+    assert (job(game, 1).result, job(game, 1).worked, game.campaign.clock) == (
         "done",
         HOUR,
         8 * HOUR,
@@ -61,12 +61,12 @@ def test_a_check_may_ask_for_its_die_and_its_decision():
 
 def test_a_check_that_would_be_blocked_is_refused():
     with refused("Cy can't do that now", "no welder"):
-        check_now(play_with(), order("Cy", "repair", time="2h", tools="welder"))
+        check_now(game_with(), order("Cy", "repair", time="2h", tools="welder"))
 
 
 def test_a_check_that_destroys_an_item_stops_the_work_on_it():
     mine = {"name": "Mine", "conditions": ["sensors"]}
-    play = play_with(order("Cy", "modify", item="Mine", time="4h", rolls=[40]), items=[mine])
-    advance(play, "1h")
-    check_now(play, order("Eli", "disarm_bomb", item="Mine"))
-    assert state(play, 1) == "blocked"
+    game = game_with(order("Cy", "modify", item="Mine", time="4h", rolls=[40]), items=[mine])
+    advance(game, "1h")
+    check_now(game, order("Eli", "disarm_bomb", item="Mine"))
+    assert state(game, 1) == "blocked"

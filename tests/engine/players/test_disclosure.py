@@ -6,13 +6,13 @@ from contextlib import suppress
 
 import pytest
 
-from tests.support import advance, play_of
-from tests.whims import START, Whims
+from tests.random_actions import START, RandomArguments
+from tests.support import advance, game_of
 from tracker.actions import edits
 from tracker.engine import fields
 from tracker.engine.clock import Units
 from tracker.engine.errors import Refusal
-from tracker.engine.play import Play
+from tracker.engine.game import GameState
 from tracker.engine.players import bulletin
 from tracker.engine.players.disclosure import public_view
 from tracker.engine.players.public import PublicView
@@ -29,30 +29,30 @@ items = [
 
 
 def ship(*jobs, head=SHIP):
-    return play_of(f"{head}\njobs = [{', '.join(f'{{ {job} }}' for job in jobs)}]")
+    return game_of(f"{head}\njobs = [{', '.join(f'{{ {job} }}' for job in jobs)}]")
 
 
-def do(play, action, *args, **options):
-    return getattr(edits, action).edit(play, *args, **options)
+def do(game, action, *args, **options):
+    return getattr(edits, action).edit(game, *args, **options)
 
 
-def view(play):
-    return public_view(play.campaign, play.events)
+def view(game):
+    return public_view(game.campaign, game.events)
 
 
-def told(play):
+def told(game):
     """All that the players get: the published file, which the board renders, and the recap."""
-    return json.dumps(fields.write(view(play)), ensure_ascii=False) + "".join(recap(view(play)))
+    return json.dumps(fields.write(view(game)), ensure_ascii=False) + "".join(recap(view(game)))
 
 
-def sentences(play):
-    return [bulletin.sentence(line) for line in view(play).log]
+def sentences(game):
+    return [bulletin.sentence(line) for line in view(game).log]
 
 
-def run(play, duration):
-    play.auto = True
-    advance(play, duration)
-    return play
+def run(game, duration):
+    game.auto = True
+    advance(game, duration)
+    return game
 
 
 def cy(task, die, more=""):
@@ -235,15 +235,15 @@ def test_what_is_made_secret_later_takes_its_history_along(kind, changes, remove
     if removed:
         do(full, f"remove_{kind}", name)
         # A namesake inherits nothing.
-        for play in (plain, full):
-            do(play, f"add_{kind}", {"name": "Spy"}, *([{}] if kind == "character" else []))
+        for game in (plain, full):
+            do(game, f"add_{kind}", {"name": "Spy"}, *([{}] if kind == "character" else []))
     assert told(plain) == told(full)
 
 
 def test_a_secret_namesake_hides_nothing_of_the_one_before():
     plain, full = (run(ship(cy("repair", 40, 'item = "Pump"')), "1d") for _ in range(2))
-    for play in (plain, full):
-        do(play, "edit_item", "Pump", {"name": "Old pump"})
+    for game in (plain, full):
+        do(game, "edit_item", "Pump", {"name": "Old pump"})
     do(full, "add_item", {"name": "Pump", "secret": "yes"})
     assert told(plain) == told(full)
     assert view(full).jobs[0].item == "Old pump"
@@ -269,16 +269,16 @@ def test_a_secret_that_is_let_out_keeps_its_old_name_and_past_to_itself():
 
 
 def test_what_the_crew_can_observe_shows():
-    play = ship(
+    game = ship(
         cy("repair", 10, 'item = "Pump", cost = 200, note = "Noisy"'),
         'name = "Tweak", who = "Dee", task = "modify", item = "Crate", time = "3h", rolls = [99]',
         'name = "Read", who = "Bo", task = "study", points = 1, time = "5h"',
         'name = "Next", who = "Ada", task = "other", time = "1h", after = ["Tweak"]',
     )
-    do(run(play, "1d"), "add_fault", "Pump", {"what": "bad seal"})
-    do(play, "reveal_fault", "Pump")
-    do(play, "adjust_purse", 50, "scrap")
-    assert sentences(play) == [
+    do(run(game, "1d"), "add_fault", "Pump", {"what": "bad seal"})
+    do(game, "reveal_fault", "Pump")
+    do(game, "adjust_purse", 50, "scrap")
+    assert sentences(game) == [
         "Cy started Job",
         "Job: paid 200 cr",
         "Dee started Tweak",
@@ -290,7 +290,7 @@ def test_what_the_crew_can_observe_shows():
         "Pump: bad seal found",
         "Purse +50 cr: scrap",
     ]
-    public = view(play)
+    public = view(game)
     assert (public.credits, public.jobs[0].after, public.jobs[-1].note) == (
         850,
         ("Tweak",),
@@ -306,27 +306,27 @@ def test_an_inspection_tells_of_the_fault_that_it_finds():
     inspect = (
         'name = "Look", who = "Cy", task = "inspect", item = "Crate", time = "1h", rolls = [40]'
     )
-    play = run(ship(cy("modify", 70, 'item = "Crate"'), inspect), "1d")
-    assert sentences(play)[-1] == "Cy finished Look in 1h: fault found"
+    game = run(ship(cy("modify", 70, 'item = "Crate"'), inspect), "1d")
+    assert sentences(game)[-1] == "Cy finished Look in 1h: fault found"
 
 
 @pytest.mark.parametrize("seed", range(25))
 def test_whatever_the_gm_does_the_view_can_be_read_back_and_names_no_secret(seed):
-    rng, play = random.Random(seed), play_of(START)
+    rng, game = random.Random(seed), game_of(START)
     names = [name for name in vars(edits) if isinstance(getattr(edits, name), edits.Action)]
     for _ in range(80):
-        trial = Play(play.campaign.copy())
+        trial = GameState(game.campaign.copy())
         name = rng.choice(names + ["add_job"] * 20 + ["advance"] * 12)
         with suppress(Refusal):
             if name == "advance":
                 run(trial, rng.choice(["1h", "2d"]))
             else:
-                args = getattr(Whims(rng, trial.campaign), name)()
+                args = getattr(RandomArguments(rng, trial.campaign), name)()
                 if name == "add_job" and args[0].get("secret"):
                     args[0].update(name="Classified", gm_note="Classified")
                 do(trial, name, *args)
-            trial.events[:0], play = play.events, trial
-    public = view(play)
+            trial.events[:0], game = game.events, trial
+    public = view(game)
     assert fields.read(PublicView, json.loads(json.dumps(fields.write(public))), Units()) == public
     shown = [str(section) for section in bulletin.sections(public)] + recap(public)
     assert "Classified" not in "".join(shown)

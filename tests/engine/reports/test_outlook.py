@@ -1,6 +1,6 @@
 """Due times, the timeline, and what needs attention."""
 
-from tests.support import advance, at, exported, order, play_with, run_out
+from tests.support import advance, at, exported, game_with, order, run_out
 from tracker.engine.edits import jobs, queueing
 from tracker.engine.reports import attention, outlook, timeline
 
@@ -11,33 +11,33 @@ WELDING = [
 ]
 
 
-def due(play):
-    return [each.ended for each in outlook.projected(play.campaign).jobs.values()]
+def due(game):
+    return [each.ended for each in outlook.projected(game.campaign).jobs.values()]
 
 
-def notices(play):
-    found = attention.notices(play.campaign, outlook.projected(play.campaign))
+def notices(game):
+    found = attention.notices(game.campaign, outlook.projected(game.campaign))
     return [(each.kind, each.job or each.who) for each in found]
 
 
 def test_due_times_respect_shifts_tools_and_links_and_change_nothing():
-    play = play_with(*WELDING, campaign={"tools": {"welder": 1}, "dice": "ask"})
-    before = exported(play)
-    assert due(play) == [at("day 2 10:00"), at("day 2 12:00"), at("day 3 09:00")]
-    assert exported(play) == before
+    game = game_with(*WELDING, campaign={"tools": {"welder": 1}, "dice": "ask"})
+    before = exported(game)
+    assert due(game) == [at("day 2 10:00"), at("day 2 12:00"), at("day 3 09:00")]
+    assert exported(game) == before
 
 
 def test_a_roll_that_was_made_counts_and_the_next_is_a_plain_success():
-    play = play_with(
+    game = game_with(
         order("Cy", "repair", time="4h", rolls=[53]), order("Bo", "repair", time="4h", rolls=[9])
     )
-    advance(play, "1h")
-    assert due(play) == [at("day 1 13:00"), at("day 1 10:00")]
+    advance(game, "1h")
+    assert due(game) == [at("day 1 13:00"), at("day 1 10:00")]
 
 
 def test_the_timeline_has_a_row_of_bars_for_each_character():
     reminders = [{"at": "day 2 12:00", "text": "Mind"}]
-    campaign = play_with(*WELDING, campaign={"tools": {"welder": 1}}, reminders=reminders).campaign
+    campaign = game_with(*WELDING, campaign={"tools": {"welder": 1}}, reminders=reminders).campaign
     bars = timeline.bars(campaign, outlook.projected(campaign))
     assert {who: [(bar.start, bar.end) for bar in row] for who, row in bars.items()} == {
         "Ada": [(at("day 1 08:00"), at("day 2 10:00"))],
@@ -52,7 +52,7 @@ def test_the_timeline_has_a_row_of_bars_for_each_character():
 
 
 def test_all_that_needs_attention_is_gathered_with_decisions_first():
-    play = play_with(
+    game = game_with(
         order("Ada", "repair", time="4h", rolls=[1]),
         order("Ada", "other", time="1h", cost=80),
         order("Cy", "other", time="1h", cost=50),
@@ -60,23 +60,23 @@ def test_all_that_needs_attention_is_gathered_with_decisions_first():
         order("Dee", "other", time="1h"),
         campaign={"credits": 100},
     )
-    play.campaign.characters["Bo"].skills["mechanics"].rating = 49
-    queueing.pause_job(play, 5)
-    advance(play, "1h")
-    found = notices(play)
+    game.campaign.characters["Bo"].skills["mechanics"].rating = 49
+    queueing.pause_job(game, 5)
+    advance(game, "1h")
+    found = notices(game)
     assert found[0] == ("decision", 1)
     assert set(found[1:]) == {
         *(("purse", ""), ("stuck", 2), ("blocked", 4), ("paused", 5), ("cap", "Bo")),
         *(("idle", who) for who in ("Bo", "Dee", "Eli")),
         *(("specialise", who) for who in ("Ada", "Cy", "Dee")),
     }
-    assert attention.shortfall(play.campaign, outlook.projected(play.campaign)) == 80 + 50 - 100
+    assert attention.shortfall(game.campaign, outlook.projected(game.campaign)) == 80 + 50 - 100
 
 
 def test_a_stalled_or_flawed_design_needs_attention_until_its_job_is_queued():
-    play = run_out(order("Bo", "design", item="Plans", time="1h", rolls=[96]))
+    game = run_out(order("Bo", "design", item="Plans", time="1h", rolls=[96]))
     wanted = {("research", "Bo"), ("flaw", "Bo")}
-    assert wanted <= set(notices(play))
+    assert wanted <= set(notices(game))
     for task in ("research", "design"):
-        jobs.add_job(play, order("Bo", task, item="Plans", time="1h"))
-    assert not wanted & set(notices(play))
+        jobs.add_job(game, order("Bo", task, item="Plans", time="1h"))
+    assert not wanted & set(notices(game))

@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from tests.support import advance, faults, job, order, play_with, reason, refused, run_out, state
+from tests.support import advance, faults, game_with, job, order, reason, refused, run_out, state
 from tracker.engine.clock import HOUR, MINUTE
 from tracker.engine.edits.skills import set_skill
 from tracker.engine.validation import orders
@@ -54,14 +54,14 @@ def engineer(bonus=9, ranks=4, tools=("engineering kit",), name="Eli", **skills)
 
 def attempt(task, item=None, worker=None, credits=10_000, rules=None, **keys):
     """One job of Eli's on the Device, run out: the job, the item and the play."""
-    play = run_out(
+    game = run_out(
         order("Eli", task, **{"item": "Device"} | keys),
         characters=[worker or engineer()],
         items=[{"name": "Device", **(item or {})}],
         campaign={"credits": credits},
         rules=rules or {},
     )
-    return job(play, 1), play.campaign.items["Device"], play
+    return job(game, 1), game.campaign.items["Device"], game
 
 
 @pytest.mark.parametrize(("task", "keys", "dc", "least", "most"), TABLES)
@@ -77,8 +77,8 @@ def test_every_row_fails_one_below_its_dc_and_succeeds_on_it(task, keys, dc, lea
     ("task", "keys", "dc", "least", "most"), [r for r in TABLES if r[3] < r[4]]
 )
 def test_time_dice_cover_their_whole_range(task, keys, dc, least, most):
-    play = run_out(*[order("Eli", task, **keys)] * 80)
-    assert {each.worked for each in play.campaign.jobs.values()} == set(
+    game = run_out(*[order("Eli", task, **keys)] * 80)
+    assert {each.worked for each in game.campaign.jobs.values()} == set(
         range(least, most + 1, ROUND)
     )
 
@@ -95,9 +95,9 @@ def test_a_natural_1_or_20_is_nothing_special():
 
 
 def test_a_simple_item_is_identified_with_no_check():
-    done, _, play = attempt("identify", worker=engineer(bonus=-50), grade="simple")
+    done, _, game = attempt("identify", worker=engineer(bonus=-50), grade="simple")
     assert (done.result, done.worked) == ("done", MINUTE)
-    assert not any(event.roll for event in play.events)
+    assert not any(event.roll for event in game.events)
 
 
 def test_the_gm_overrides_the_dc_and_the_time():
@@ -114,12 +114,12 @@ def test_without_a_kit_a_check_is_five_worse():
 
 
 def test_a_shared_kit_serves_whoever_finds_it_free():
-    play = run_out(
+    game = run_out(
         *(order(who, "assess", rolls=[6]) for who in ("Eli", "Fay", "Fay")),
         characters=[engineer(tools=()), engineer(tools=(), name="Fay")],
         campaign={"tools": {"Engineering Kit": 1}},
     )
-    assert [each.result for each in play.campaign.jobs.values()] == ["done", "failed", "done"]
+    assert [each.result for each in game.campaign.jobs.values()] == ["done", "failed", "done"]
 
 
 @pytest.mark.parametrize("skill", ["electronics", "stealth", "survival"])
@@ -216,18 +216,18 @@ def test_a_repair_takes_off_one_condition_or_one_known_fault_instead():
 
 
 def test_parts_for_a_broken_item_are_paid_each_attempt_and_for_a_damaged_one_once():
-    done, device, play = attempt(
+    done, device, game = attempt(
         "repair", {"hp": 25, "value": 1010}, repeat=True, rolls=[2, 11, 16, 3, 20, 20]
     )
     # HP 25, 25, 45 while broken: 1010 x 0.375 twice and x 0.275, rounded up. Then 1% once.
-    assert [-event.credits for event in play.events if event.kind == "paid"] == [379, 379, 278, 11]
+    assert [-event.credits for event in game.events if event.kind == "paid"] == [379, 379, 278, 11]
     assert (done.result, done.worked, done.spent, device.hp) == ("done", 6 * HOUR, 1047, 100)
 
 
 def test_with_nothing_to_repair_the_job_is_done_at_once_for_nothing():
     for keys in ({}, {"remove": "fault"}, {"remove": "smoking"}):
-        done, _, play = attempt("repair", {"value": 900, "faults": [{}]}, cost=50, **keys)
-        assert (done.result, done.worked, play.campaign.credits) == ("done", 0, 10_000)
+        done, _, game = attempt("repair", {"value": 900, "faults": [{}]}, cost=50, **keys)
+        assert (done.result, done.worked, game.campaign.credits) == ("done", 0, 10_000)
 
 
 def test_a_repeat_ends_before_it_would_pass_its_budget():
@@ -250,11 +250,11 @@ def test_a_hopeless_repeat_is_refused_or_later_blocked():
         attempt("lock", grade="good", repeat=True)
     with refused("repeat", "best total is 19"):
         attempt("lock", take=10, repeat=True)
-    play = play_with(order("Eli", "lock", repeat=True, time="1h", rolls=[1]))
-    advance(play, "1m")
-    set_skill(play, "Eli", "engineering", {"bonus": -1})
-    advance(play, "1d")
-    assert (state(play, 1), job(play, 1).worked) == ("blocked", HOUR)
+    game = game_with(order("Eli", "lock", repeat=True, time="1h", rolls=[1]))
+    advance(game, "1m")
+    set_skill(game, "Eli", "engineering", {"bonus": -1})
+    advance(game, "1d")
+    assert (state(game, 1), job(game, 1).worked) == ("blocked", HOUR)
 
 
 @pytest.mark.parametrize(
@@ -276,17 +276,17 @@ DISARM = order("Eli", "disarm_bomb", item="Mine", rolls=[20])
 
 
 def test_sensors_set_a_bomb_off_with_no_roll_and_the_gm_is_warned():
-    play = play_with(DISARM, items=[MINE])
-    assert "it will go off" in orders.cautions(play.campaign, job(play, 1))[0]
-    advance(play, "1s")
-    done = job(play, 1)
+    game = game_with(DISARM, items=[MINE])
+    assert "it will go off" in orders.cautions(game.campaign, job(game, 1))[0]
+    advance(game, "1s")
+    done = job(game, 1)
     assert (done.result, done.effects, done.worked, done.rolls) == (
         "failed",
         ("detonation",),
         0,
         (20,),
     )
-    assert play.campaign.items["Mine"].hp == 0
+    assert game.campaign.items["Mine"].hp == 0
 
 
 def test_electronics_clears_the_sensors_first():
@@ -300,8 +300,8 @@ def test_electronics_clears_the_sensors_first():
         time="1m",
         take=10,
     )
-    play = run_out(blind, DISARM, items=[MINE], characters=[engineer(electronics={"bonus": 0})])
-    assert (job(play, 2).result, play.campaign.items["Mine"].conditions) == ("done", ())
+    game = run_out(blind, DISARM, items=[MINE], characters=[engineer(electronics={"bonus": 0})])
+    assert (job(game, 2).result, game.campaign.items["Mine"].conditions) == ("done", ())
 
 
 @pytest.mark.parametrize(
@@ -346,10 +346,10 @@ def test_crafting_time(size, ranks, hours):
 
 
 def test_crafting_pays_its_value_unless_a_cost_is_given():
-    play = crafted(level=4, value=600, size="small")
-    gun = play.campaign.items["Gun"]
+    game = crafted(level=4, value=600, size="small")
+    gun = game.campaign.items["Gun"]
     assert (gun.crafted_by, gun.level, gun.value, gun.size) == ("Eli", 4, 600, "small")
-    assert [each.campaign.credits for each in (play, crafted(value=600, cost=0))] == [300, 900]
+    assert [each.campaign.credits for each in (game, crafted(value=600, cost=0))] == [300, 900]
 
 
 def test_crafting_needs_the_ranks_and_has_no_check_unless_the_gm_sets_one():
@@ -359,22 +359,22 @@ def test_crafting_needs_the_ranks_and_has_no_check_unless_the_gm_sets_one():
 
 
 def test_a_trap_is_crafted_or_converted_and_may_be_hidden():
-    play = crafted(task="make_trap", value=200, hide="stealth", rolls=[11])
-    gun = play.campaign.items["Gun"]
-    assert (gun.conditions, gun.notice_dc, play.campaign.credits) == (("trap",), 17, 700)
-    _, device, play = attempt("make_trap", {"hp": 70, "value": 5000}, cost=40)
-    assert (device.conditions, device.hp, play.campaign.credits) == (("trap",), 70, 9960)
+    game = crafted(task="make_trap", value=200, hide="stealth", rolls=[11])
+    gun = game.campaign.items["Gun"]
+    assert (gun.conditions, gun.notice_dc, game.campaign.credits) == (("trap",), 17, 700)
+    _, device, game = attempt("make_trap", {"hp": 70, "value": 5000}, cost=40)
+    assert (device.conditions, device.hp, game.campaign.credits) == (("trap",), 70, 9960)
     with refused("hide", "survival"):
         crafted(task="make_trap", hide="survival")
 
 
 def test_a_manual_diagnosis_holds_one_shared_tool_where_one_will_do():
-    play = play_with(
+    game = game_with(
         *(order(who, "diagnose", grade="manual") for who in ("Fay", "Gus")),
         characters=[
             {"name": who, "skills": {"engineering": {"bonus": 9}}} for who in ("Fay", "Gus")
         ],
         campaign={"tools": {"toolkit": 1, "engineering kit": 1}},
     )
-    advance(play, "1m")
-    assert [job(play, number).holding for number in (1, 2)] == [("engineering kit",), ("toolkit",)]
+    advance(game, "1m")
+    assert [job(game, number).holding for number in (1, 2)] == [("engineering kit",), ("toolkit",)]

@@ -6,9 +6,9 @@ from tests.support import (
     advance,
     at,
     faults,
+    game_with,
     job,
     order,
-    play_with,
     reason,
     refused,
     run_out,
@@ -17,8 +17,8 @@ from tests.support import (
 from tracker.engine.clock import DAY, HOUR
 from tracker.engine.edits.decisions import decide
 from tracker.engine.edits.jobs import add_job
+from tracker.engine.game import GameState
 from tracker.engine.model import D100Skill
-from tracker.engine.play import Play
 from tracker.engine.resolution import tick, work
 
 T = 4000
@@ -57,18 +57,18 @@ def by_the_book(task, rating, die):
 @pytest.mark.parametrize("task", ["repair", "construct", "modify", "design"])
 def test_every_roll_against_every_rating(task):
     crew = [{"name": "Ada", "tools": ["toolkit"], "skills": {"mechanics": {"rating": 1}}}]
-    start = play_with(order("Ada", task, time=f"{T}s"), characters=crew).campaign
+    start = game_with(order("Ada", task, time=f"{T}s"), characters=crew).campaign
     for rating in range(1, 111):
         start.characters["Ada"].skills = {"mechanics": D100Skill(rating, trained=True)}
         for die in range(1, 101):
             start.jobs[1].rolls = (die, min(rating, 98))
             book = by_the_book(task, rating, die)
             for option, result, time, effects in book:
-                play = Play(start.copy(), quiet=True)
-                played, asked = play.campaign.jobs[1], ()
-                while tick.advance(play, DAY) == tick.DECISION:
+                game = GameState(start.copy(), quiet=True)
+                played, asked = game.campaign.jobs[1], ()
+                while tick.advance(game, DAY) == tick.DECISION:
                     asked = asked or work.options(played)
-                    work.answer(play, played, option or "time")
+                    work.answer(game, played, option or "time")
                 assert (played.result, played.worked, played.effects) == (result, time, effects), (
                     f"{die} against {rating}, choosing {option!r}"
                 )
@@ -81,8 +81,8 @@ def test_inspection_is_a_plain_roll_that_reveals_on_any_success():
     crew = [{"name": "Cy", "skills": {"mechanics": {"rating": 40}}}]
     for die in (1, 19, 40, 41, 80, 100):
         inspect = order("Cy", "inspect", item="Pump", time="2h", rolls=[die])
-        play = run_out(inspect, items=items, characters=crew)
-        done, pump = job(play, 1), play.campaign.items["Pump"]
+        game = run_out(inspect, items=items, characters=crew)
+        done, pump = job(game, 1), game.campaign.items["Pump"]
         assert (done.result, done.worked) == ("done" if die <= 40 else "failed", 2 * HOUR)
         assert (faults(pump), pump.hp) == ([("leak", "known" if die <= 40 else "hidden")], 100)
 
@@ -92,8 +92,8 @@ def rating_used(skill, *, character=None, item=None, **keys):
         {"name": "Ada", "tools": ["toolkit"], "skills": {"mechanics": skill}, **(character or {})}
     ]
     repair = order("Ada", "repair", item="Pump", time="1h", **keys)
-    play = run_out(repair, characters=crew, items=[{"name": "Pump", **(item or {})}])
-    return next(event.roll.check.score for event in play.events if event.roll)
+    game = run_out(repair, characters=crew, items=[{"name": "Pump", **(item or {})}])
+    return next(event.roll.check.score for event in game.events if event.roll)
 
 
 @pytest.mark.parametrize(
@@ -123,18 +123,18 @@ def test_the_effective_rating():
 
 
 def test_below_a_rating_of_one_the_job_is_blocked():
-    play = run_out(*(order("Cy", "repair", time="1h", modifier=m) for m in (-50, -49)))
-    assert (state(play, 1), state(play, 2)) == ("blocked", "ended")
-    assert "Rating is 0" in reason(play, 1)
+    game = run_out(*(order("Cy", "repair", time="1h", modifier=m) for m in (-50, -49)))
+    assert (state(game, 1), state(game, 2)) == ("blocked", "ended")
+    assert "Rating is 0" in reason(game, 1)
 
 
 def test_the_thresholds_use_the_own_rating():
-    play = run_out(
+    game = run_out(
         order("Ada", "repair", time="1h", modifier=-40, rolls=[99]),
         order("Cy", "repair", time="1h", modifier=40, rolls=[99]),
     )
-    assert (job(play, 1).effects, job(play, 1).worked) == ((), 4 * HOUR)
-    assert (job(play, 2).effects, job(play, 2).worked) == (("breakage",), HOUR)
+    assert (job(game, 1).effects, job(game, 1).worked) == ((), 4 * HOUR)
+    assert (job(game, 2).effects, job(game, 2).worked) == (("breakage",), HOUR)
 
 
 @pytest.mark.parametrize(
@@ -142,13 +142,13 @@ def test_the_thresholds_use_the_own_rating():
 )
 def test_a_designer_of_61_may_notice_a_fumble(rating, second, seen):
     crew = [{"name": "Dee", "skills": {"mechanics": {"rating": rating}}}]
-    play = run_out(
+    game = run_out(
         order("Dee", "design", time="1h", rolls=[100, second]),
         order("Dee", "other", time="1h", after=["Design"]),
         characters=crew,
     )
-    assert faults(play.campaign.items["Design"]) == [("great fault", seen)]
-    assert state(play, 2) == ("ended" if seen == "hidden" else "blocked")
+    assert faults(game.campaign.items["Design"]) == [("great fault", seen)]
+    assert state(game, 2) == ("ended" if seen == "hidden" else "blocked")
 
 
 def test_near_misses_chain_and_each_roll_scales_only_its_own_stretch():
@@ -163,18 +163,18 @@ def test_a_divided_time_rounds_up_to_a_second():
 
 
 def test_a_decision_that_changes_the_time_comes_with_the_roll_and_others_at_the_end():
-    play = play_with(
+    game = game_with(
         order("Cy", "repair", time="2h", rolls=[1]), order("Bo", "repair", time="1h", rolls=[99])
     )
-    advance(play, "1d")
-    assert (play.campaign.clock, state(play, 1), state(play, 2)) == (8 * HOUR, "waiting", "working")
+    advance(game, "1d")
+    assert (game.campaign.clock, state(game, 1), state(game, 2)) == (8 * HOUR, "waiting", "working")
     with refused("#1 Repair", "time or quality"):
-        advance(play, "1h")
-    decide(play, 1, "Quality")
-    advance(play, "1d")
-    assert (play.campaign.clock, state(play, 2)) == (at("day 1 09:00"), "waiting")
-    decide(play, 2, "other")
-    assert (advance(play, "1d"), job(play, 1).quality) == (tick.ARRIVED, 2)
+        advance(game, "1h")
+    decide(game, 1, "Quality")
+    advance(game, "1d")
+    assert (game.campaign.clock, state(game, 2)) == (at("day 1 09:00"), "waiting")
+    decide(game, 2, "other")
+    assert (advance(game, "1d"), job(game, 1).quality) == (tick.ARRIVED, 2)
 
 
 PUMP = {
@@ -221,7 +221,7 @@ def test_catastrophes(effect, before, after):
     [(100, "intact"), (99, "damaged"), (51, "damaged"), (50, "broken"), (0, "destroyed")],
 )
 def test_item_states(hp, word):
-    campaign = play_with(items=[{"name": "Pump", "hp": hp}]).campaign
+    campaign = game_with(items=[{"name": "Pump", "hp": hp}]).campaign
     assert campaign.items["Pump"].state(campaign.rules) == word
 
 
@@ -232,14 +232,14 @@ def test_a_job_with_no_item_keeps_its_own_fault():
 
 
 def test_only_a_destroyed_item_can_be_made_anew_and_it_cannot_be_repaired():
-    play = run_out(
+    game = run_out(
         order("Cy", "construct", item="Crane", time="1h", rolls=[40]),
         order("Bo", "repair", item="Rover", time="1h"),
         order("Ada", "construct", item="Pump", time="1h", rolls=[60]),
         items=[{"name": "Crane"}, {"name": "Rover", "hp": 0}, PUMP | {"hp": 0}],
     )
-    assert (reason(play, 1), reason(play, 2)) == ("Crane already exists", "Rover is destroyed")
-    pump = play.campaign.items["Pump"]
+    assert (reason(game, 1), reason(game, 2)) == ("Crane already exists", "Rover is destroyed")
+    pump = game.campaign.items["Pump"]
     assert (pump.hp, pump.crafted_by, pump.conditions, pump.faults) == (100, "Ada", (), ())
 
 
@@ -272,26 +272,26 @@ def test_a_known_flaw_holds_up_building_until_rectified_or_the_gm_goes_ahead():
     ],
 )
 def test_what_a_bad_design_leaves(option, left):
-    play = run_out(order("Bo", "design", time="1h", rolls=[96], presets={"bad_design": option}))
-    design = play.campaign.items.get("Design")
+    game = run_out(order("Bo", "design", time="1h", rolls=[96], presets={"bad_design": option}))
+    design = game.campaign.items.get("Design")
     assert (design and faults(design)) == left
 
 
 def test_a_stalled_designer_needs_research_and_others_do_not():
     again = order("Bo", "design", item="Plans", time="1h", rolls=[40])
     stall = again | {"rolls": [96], "presets": "bad_design=research"}
-    play = run_out(stall, again)
-    assert reason(play, 2) == "needs research on Plans first"
-    elsewhere = Play(play.campaign.copy())
+    game = run_out(stall, again)
+    assert reason(game, 2) == "needs research on Plans first"
+    elsewhere = GameState(game.campaign.copy())
     add_job(elsewhere, again | {"who": "Cy"})
     assert state(elsewhere, 3) == "queued"
-    add_job(play, order("Bo", "research", item="plans", time="1h"))
-    advance(play, "1d")
-    assert job(play, 2).result == "done"
+    add_job(game, order("Bo", "research", item="plans", time="1h"))
+    advance(game, "1d")
+    assert job(game, 2).result == "done"
 
 
 def test_all_but_design_and_inspection_need_tools():
     crew = [{"name": "Cy", "skills": {"mechanics": {"rating": 50}}}]
     tasks = ("repair", "construct", "modify", "design", "inspect")
-    play = play_with(*(order("Cy", task, time="1h") for task in tasks), characters=crew)
-    assert [reason(play, number) for number in range(1, 6)] == ["no toolkit"] * 3 + [""] * 2
+    game = game_with(*(order("Cy", task, time="1h") for task in tasks), characters=crew)
+    assert [reason(game, number) for number in range(1, 6)] == ["no toolkit"] * 3 + [""] * 2

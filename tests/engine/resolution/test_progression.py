@@ -1,97 +1,97 @@
 import pytest
 
-from tests.support import job, log, order, play_with, refused, run_out
+from tests.support import game_with, job, log, order, refused, run_out
 from tracker.engine.edits import skills
 from tracker.engine.model import D20Skill, D100Skill
 from tracker.engine.resolution import progression
 
 
-def mechanics(play, who):
-    return play.campaign.characters[who].skills["mechanics"]
+def mechanics(game, who):
+    return game.campaign.characters[who].skills["mechanics"]
 
 
 def test_a_self_taught_rating_stops_at_49_until_trained():
-    play = play_with()
+    game = game_with()
     with refused("points", "cap of 49", "room for 1"):
-        skills.raise_skill(play, "Bo", "mechanics", 2)
-    skills.raise_skill(play, "bo", "Mechanics", 1)
-    skills.train_skill(play, "Bo", "mechanics")
-    assert mechanics(play, "Bo") == D100Skill(49, trained=True)
-    skills.raise_skill(play, "Bo", "mechanics", 2, reason="a good week")
-    assert log(play)[-1] == "Bo: Mechanics 49 → 51 (a good week)"
+        skills.raise_skill(game, "Bo", "mechanics", 2)
+    skills.raise_skill(game, "bo", "Mechanics", 1)
+    skills.train_skill(game, "Bo", "mechanics")
+    assert mechanics(game, "Bo") == D100Skill(49, trained=True)
+    skills.raise_skill(game, "Bo", "mechanics", 2, reason="a good week")
+    assert log(game)[-1] == "Bo: Mechanics 49 → 51 (a good week)"
     with refused("already"):
-        skills.train_skill(play, "Bo", "mechanics")
+        skills.train_skill(game, "Bo", "mechanics")
 
 
 def test_a_rating_above_the_cap_means_trained_unless_the_file_denies_it():
-    play = play_with()
-    assert (mechanics(play, "Bo").trained, mechanics(play, "Cy").trained) == (False, True)
+    game = game_with()
+    assert (mechanics(game, "Bo").trained, mechanics(game, "Cy").trained) == (False, True)
     with refused('character "Cy"', "50", "cap of 49"):
-        play_with(
+        game_with(
             characters=[{"name": "Cy", "skills": {"mechanics": {"rating": 50, "trained": False}}}]
         )
     with refused("cap of 49"):
-        skills.set_skill(play, "Bo", "mechanics", {"rating": 50})
+        skills.set_skill(game, "Bo", "mechanics", {"rating": 50})
 
 
 def test_study_gives_points_up_to_the_cap_and_logs_the_rest():
     study = order("Bo", "study", points=5, time="1h")
-    play = run_out(study, study)
-    assert mechanics(play, "Bo").rating == 49
-    lost = [event.text for event in play.events if event.kind == "skill"]
+    game = run_out(study, study)
+    assert mechanics(game, "Bo").rating == 49
+    lost = [event.text for event in game.events if event.kind == "skill"]
     assert lost == [f"{n} of 5 points lost to the cap of 49" for n in (4, 5)]
 
 
 @pytest.mark.parametrize("points", [0, 3])
 def test_a_training_job_lifts_the_cap_and_gives_only_its_points(points):
-    play = run_out(order("Bo", "training", points=points, time="1h"))
-    assert (job(play, 1).result, mechanics(play, "Bo")) == ("done", D100Skill(48 + points, True))
+    game = run_out(order("Bo", "training", points=points, time="1h"))
+    assert (job(game, 1).result, mechanics(game, "Bo")) == ("done", D100Skill(48 + points, True))
 
 
 def test_a_speciality_costs_five_starts_at_50_and_is_raised_alone():
-    play = play_with()
-    skills.specialise_skill(play, "Cy", "mechanics", "Drives")
-    skills.raise_skill(play, "Cy", "mechanics", 3, "drives")
-    assert mechanics(play, "Cy") == D100Skill(45, True, {"Drives": 53})
+    game = game_with()
+    skills.specialise_skill(game, "Cy", "mechanics", "Drives")
+    skills.raise_skill(game, "Cy", "mechanics", 3, "drives")
+    assert mechanics(game, "Cy") == D100Skill(45, True, {"Drives": 53})
     with refused("50", "not 45"):
-        skills.specialise_skill(play, "Cy", "mechanics", "pumps")
+        skills.specialise_skill(game, "Cy", "mechanics", "pumps")
     with refused("focus", 'Did you mean "Drives"'):
-        skills.raise_skill(play, "Cy", "mechanics", 3, "drivs")
-    skills.raise_skill(play, "Cy", "mechanics", 5)
+        skills.raise_skill(game, "Cy", "mechanics", 3, "drivs")
+    skills.raise_skill(game, "Cy", "mechanics", 5)
     with refused("already a Speciality"):
-        skills.specialise_skill(play, "Cy", "mechanics", "DRIVES")
+        skills.specialise_skill(game, "Cy", "mechanics", "DRIVES")
 
 
 def test_base_points_convert_one_for_one_and_a_specific_respects_the_cap():
-    play = play_with()
-    skills.convert_skill(play, "Bo", "mechanics", "pumps", 4)
-    skills.convert_skill(play, "Bo", "mechanics", "Pumps", 6)
-    assert mechanics(play, "Bo") == D100Skill(38, False, specifics={"pumps": 10})
+    game = game_with()
+    skills.convert_skill(game, "Bo", "mechanics", "pumps", 4)
+    skills.convert_skill(game, "Bo", "mechanics", "Pumps", 6)
+    assert mechanics(game, "Bo") == D100Skill(38, False, specifics={"pumps": 10})
     with refused("room for 1"):
-        skills.raise_skill(play, "Bo", "mechanics", 2, "pumps")
+        skills.raise_skill(game, "Bo", "mechanics", 2, "pumps")
     for points, cause in ((39, "more than the base"), (-1, "least is 1"), ("x", "whole number")):
         with refused("points", cause):
-            skills.convert_skill(play, "Bo", "mechanics", "pumps", points)
+            skills.convert_skill(game, "Bo", "mechanics", "pumps", points)
 
 
 def test_a_d20_skill_has_a_bonus_and_ranks_and_no_cap():
-    play = run_out(order("Eli", "study", points=50, time="1h"))
-    skills.raise_skill(play, "Eli", "engineering", 1, ranks=True)
-    assert play.campaign.characters["Eli"].skills["engineering"] == D20Skill(60, 5)
+    game = run_out(order("Eli", "study", points=50, time="1h"))
+    skills.raise_skill(game, "Eli", "engineering", 1, ranks=True)
+    assert game.campaign.characters["Eli"].skills["engineering"] == D20Skill(60, 5)
     with refused("d20 skill has no cap"):
-        skills.train_skill(play, "Eli", "engineering")
+        skills.train_skill(game, "Eli", "engineering")
     with refused("ranks"):
-        skills.raise_skill(play, "Cy", "mechanics", 1, ranks=True)
+        skills.raise_skill(game, "Cy", "mechanics", 1, ranks=True)
     with refused("Eli has no Mechanics skill", "engineering"):
-        skills.raise_skill(play, "Eli", "mechanics", 1)
+        skills.raise_skill(game, "Eli", "mechanics", 1)
 
 
 def test_a_skill_that_an_open_job_needs_cannot_be_removed():
-    play = play_with(order("Cy", "repair", time="1h"))
-    skills.remove_skill(play, "Bo", "mechanics")
-    assert play.campaign.characters["Bo"].skills == {}
+    game = game_with(order("Cy", "repair", time="1h"))
+    skills.remove_skill(game, "Bo", "mechanics")
+    assert game.campaign.characters["Bo"].skills == {}
     with refused('job "Repair"', "Cy has no Mechanics"):
-        skills.remove_skill(play, "Cy", "mechanics")
+        skills.remove_skill(game, "Cy", "mechanics")
 
 
 @pytest.mark.parametrize(
@@ -105,4 +105,4 @@ def test_a_skill_that_an_open_job_needs_cannot_be_removed():
     ],
 )
 def test_the_next_step(skill, step):
-    assert progression.next_step(play_with().campaign.rules.d100, skill) == step
+    assert progression.next_step(game_with().campaign.rules.d100, skill) == step

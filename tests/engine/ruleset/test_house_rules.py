@@ -6,10 +6,10 @@ from tests.support import (
     advance,
     exported,
     faults,
+    game_with,
     job,
     log,
     order,
-    play_with,
     refused,
     run_out,
     state,
@@ -23,14 +23,14 @@ from tracker.engine.ruleset import rulebook
 
 def under(rules, *orders, **tables):
     """Sets house rules as a GM types them, then runs these jobs out."""
-    play = play_with(**tables)
+    game = game_with(**tables)
     for key, value in rules.items():
-        set_rule(play, key, value)
+        set_rule(game, key, value)
     for each in orders:
-        jobs.add_job(play, each)
-    play.auto = True
-    advance(play, "100d")
-    return play
+        jobs.add_job(game, each)
+    game.auto = True
+    advance(game, "100d")
+    return game
 
 
 def repair(*dice, who="Cy", **keys):
@@ -73,13 +73,13 @@ def test_a_house_rule_changes_the_outcome(key, value, given, result, hours):
 
 def test_faults_may_start_known_and_then_hold_up_what_follows():
     follower = order("Bo", "other", time="1h", after=[1])
-    play = under({"items.faults_start_hidden": "no"}, repair(70), follower)
-    assert (faults(job(play, 1)), state(play, 2)) == ([("fault", "known")], "blocked")
+    game = under({"items.faults_start_hidden": "no"}, repair(70), follower)
+    assert (faults(job(game, 1)), state(game, 2)) == ([("fault", "known")], "blocked")
 
 
 def test_take_20_may_be_allowed_for_another_task():
-    play = under({"d20.tasks.trap.take_20": "yes"}, order("Eli", "trap", take=20, time="1h"))
-    assert (job(play, 1).result, job(play, 1).worked) == ("done", 20 * HOUR)
+    game = under({"d20.tasks.trap.take_20": "yes"}, order("Eli", "trap", take=20, time="1h"))
+    assert (job(game, 1).result, job(game, 1).worked) == ("done", 20 * HOUR)
 
 
 def test_construction_may_need_no_tools():
@@ -97,13 +97,13 @@ def test_the_one_per_cent_may_be_paid_on_each_attempt():
 
 
 def test_the_specifics_rate_and_the_cap():
-    play = under({"d100.specific_rate": "2", "d100.self_taught_cap": "60"})
-    skills.raise_skill(play, "Bo", "mechanics", 12)
-    skills.convert_skill(play, "Bo", "mechanics", "pumps", 3)
-    skill = play.campaign.characters["Bo"].skills["mechanics"]
+    game = under({"d100.specific_rate": "2", "d100.self_taught_cap": "60"})
+    skills.raise_skill(game, "Bo", "mechanics", 12)
+    skills.convert_skill(game, "Bo", "mechanics", "pumps", 3)
+    skill = game.campaign.characters["Bo"].skills["mechanics"]
     assert (skill.rating, skill.specifics, skill.trained) == (57, {"pumps": 6}, False)
     with refused("Bo", "57", "cap of 49"):
-        set_rule(play, "d100.self_taught_cap", "")
+        set_rule(game, "d100.self_taught_cap", "")
 
 
 def test_a_campaign_adds_grades_and_skills():
@@ -121,35 +121,35 @@ def test_a_campaign_adds_grades_and_skills():
             "skills": {"gunsmith": {"rating": 40}, "shipwright": {"bonus": 5}},
         }
     ]
-    play = run_out(
+    game = run_out(
         repair(10, who="Fay", skill="gunsmith"),
         order("Fay", "repair", skill="shipwright", grade="star-ship", rolls=[20]),
         characters=crew,
         rules=rules,
     )
-    done = [(each.result, each.worked // HOUR) for each in play.campaign.jobs.values()]
+    done = [(each.result, each.worked // HOUR) for each in game.campaign.jobs.values()]
     assert done == [("done", 4), ("done", 16)]
-    assert roster.add_character(play, {"name": "Gus"}, {"gunsmith": {"rating": 9}}).tools == (
+    assert roster.add_character(game, {"name": "Gus"}, {"gunsmith": {"rating": 9}}).tools == (
         "toolkit",
     )
 
 
 def test_a_change_is_logged_and_leaves_a_pending_roll_alone():
-    play = play_with(repair(60, 60, 40))
-    advance(play, "1h")
-    set_rule(play, "rules.D100.Near Miss", "10")
-    assert log(play)[-1] == "House rule: d100.near_miss 5 → 10"
-    revisions.edit_job(play, 1, {"time": "4h"})
-    jobs.add_job(play, repair(60, 40))
-    advance(play, "1w")
-    assert (job(play, 1).result, job(play, 2).result) == ("faulty", "done")
+    game = game_with(repair(60, 60, 40))
+    advance(game, "1h")
+    set_rule(game, "rules.D100.Near Miss", "10")
+    assert log(game)[-1] == "House rule: d100.near_miss 5 → 10"
+    revisions.edit_job(game, 1, {"time": "4h"})
+    jobs.add_job(game, repair(60, 40))
+    advance(game, "1w")
+    assert (job(game, 1).result, job(game, 2).result) == ("faulty", "done")
 
 
 def test_going_back_to_the_default_leaves_no_house_rule():
     for back in ("", "5"):
-        play = under({"d100.near_miss": "10"})
-        set_rule(play, "d100.near_miss", back)
-        assert play.campaign.house_rules == {}
+        game = under({"d100.near_miss": "10"})
+        set_rule(game, "d100.near_miss", back)
+        assert game.campaign.house_rules == {}
 
 
 @pytest.mark.parametrize(
@@ -180,28 +180,28 @@ def test_going_back_to_the_default_leaves_no_house_rule():
 )
 def test_a_bad_rule_is_refused_by_name(key, value, words):
     with refused(*words):
-        set_rule(play_with(), key, value)
+        set_rule(game_with(), key, value)
 
 
 def test_a_row_that_an_open_job_uses_cannot_be_taken_out():
     grade = "d20.tasks.lock.grades.rusty"
-    play = under({grade: '{ dc = 5, time = "1m" }'})
-    jobs.add_job(play, order("Eli", "lock", grade="rusty"))
+    game = under({grade: '{ dc = 5, time = "1m" }'})
+    jobs.add_job(game, order("Eli", "lock", grade="rusty"))
     with refused('job "Lock"', "rusty"):
-        set_rule(play, grade, "")
+        set_rule(game, grade, "")
 
 
 def test_every_row_of_the_rulebook_can_be_typed_back_unchanged():
-    play, rows = play_with(), rulebook.rows({})
+    game, rows = game_with(), rulebook.rows({})
     assert len(rows) > 100
     for row in rows:
-        set_rule(play, row.key, row.value)
-        assert (row.key, play.campaign.house_rules) == (row.key, {})
+        set_rule(game, row.key, row.value)
+        assert (row.key, game.campaign.house_rules) == (row.key, {})
 
 
 def test_the_rulebook_marks_rulings_and_house_rules_and_is_searchable():
-    play = under({"d100.near_miss": "10", "skills.gunsmith.like": "mechanics"})
-    rows = rulebook.rows(play.campaign.house_rules)
+    game = under({"d100.near_miss": "10", "skills.gunsmith.like": "mechanics"})
+    rows = rulebook.rows(game.campaign.house_rules)
     house = {row.key: (row.value, row.default) for row in rows if row.house}
     assert house == {
         "d100.near_miss": ("10", "5"),
@@ -215,14 +215,14 @@ def test_the_rulebook_marks_rulings_and_house_rules_and_is_searchable():
 
 
 def test_the_usual_level_size_and_quality_are_for_items_that_state_none():
-    play = run_out(
+    game = run_out(
         order("Eli", "craft", item="Cart"),
         items=[{"name": "Pump"}, {"name": "Pin", "level": 1, "size": "medium", "quality": 1}],
         text='rules.items = { level = 3, size = "large", quality = 2 }',
     )
-    assert job(play, 1).worked == 8 * 3600
-    settings.set_rule(play, "items.level", "9")
-    for campaign in (play.campaign, read_document(tomllib.loads(exported(play))).campaign):
+    assert job(game, 1).worked == 8 * 3600
+    settings.set_rule(game, "items.level", "9")
+    for campaign in (game.campaign, read_document(tomllib.loads(exported(game))).campaign):
         assert [(each.level, each.size, each.quality) for each in campaign.items.values()] == [
             (3, "large", 2),
             (1, "medium", 1),

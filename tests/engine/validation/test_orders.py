@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import job, order, play_with, refused
+from tests.support import game_with, job, order, refused
 from tracker.engine.edits.jobs import add_job
 from tracker.engine.lookup import find_job
 from tracker.engine.validation import orders
@@ -42,12 +42,12 @@ ITEMS = [{"name": "Water pump", "hp": 60}, {"name": "Hull", "value": 50}]
 )
 def test_a_bad_order_is_refused_by_field_and_value(values, words):
     with refused(*words):
-        add_job(play_with(items=ITEMS), values)
+        add_job(game_with(items=ITEMS), values)
 
 
 def test_names_and_words_match_in_any_case():
     added = add_job(
-        play_with(items=ITEMS), order(" eli ", "REPAIR", item="water  PUMP", grade="Vehicle")
+        game_with(items=ITEMS), order(" eli ", "REPAIR", item="water  PUMP", grade="Vehicle")
     )
     assert (added.who, added.skill, added.item, added.grade) == (
         "Eli",
@@ -58,10 +58,10 @@ def test_names_and_words_match_in_any_case():
 
 
 def test_a_value_given_for_a_repair_goes_onto_its_item_and_into_the_log():
-    play = play_with(items=ITEMS)
-    add_job(play, order("Eli", "repair", item="water pump", value=700))
-    (change,) = next(event for event in play.events if event.kind == "edited").changes
-    assert (play.campaign.items["Water pump"].value, change.after) == (700, "700")
+    game = game_with(items=ITEMS)
+    add_job(game, order("Eli", "repair", item="water pump", value=700))
+    (change,) = next(event for event in game.events if event.kind == "edited").changes
+    assert (game.campaign.items["Water pump"].value, change.after) == (700, "700")
 
 
 @pytest.mark.parametrize(
@@ -73,17 +73,17 @@ def test_a_value_given_for_a_repair_goes_onto_its_item_and_into_the_log():
     ],
 )
 def test_cautions(values, warning):
-    play = play_with(values, items=ITEMS)
-    (caution,) = orders.cautions(play.campaign, job(play, 1))
+    game = game_with(values, items=ITEMS)
+    (caution,) = orders.cautions(game.campaign, job(game, 1))
     assert warning in caution
 
 
 def test_jobs_that_share_a_name_go_by_number():
-    play = play_with(*(order("Bo", "other", time="1h", name=name) for name in ("Fix", "fix", "1")))
-    assert [find_job(play, each).number for each in (1, "#1", "2", " #3 ")] == [1, 1, 2, 3]
+    game = game_with(*(order("Bo", "other", time="1h", name=name) for name in ("Fix", "fix", "1")))
+    assert [find_job(game, each).number for each in (1, "#1", "2", " #3 ")] == [1, 1, 2, 3]
     with refused("#1 or #2"):
-        find_job(play, "FIX")
+        find_job(game, "FIX")
     with refused("#1 or #3"):
-        find_job(play, "1")
+        find_job(game, "1")
     with refused('no job "9"'):
-        find_job(play, "9")
+        find_job(game, "9")

@@ -3,9 +3,9 @@
 from tracker.engine.clock import CLOCK_TIME, LONGEST_ADVANCE, MOMENT, moment_ahead
 from tracker.engine.errors import Refusal, quote
 from tracker.engine.fields import LARGEST_NUMBER
+from tracker.engine.game import GameState
 from tracker.engine.model import Campaign
 from tracker.engine.names import keyword
-from tracker.engine.play import Play
 from tracker.engine.resolution import tick
 
 NEXT = "next"
@@ -44,19 +44,19 @@ def require_clock_at(campaign: Campaign, moment: str) -> None:
         raise Refusal(f"the clock has moved: it is at {now}, not {moment}.")
 
 
-def advance(play: Play, until: int | None) -> str:
+def advance(game: GameState, until: int | None) -> str:
     """Advance to a moment, or with None to the next end of a job. Gives the reason for stopping."""
     if until is not None:
-        return tick.advance(play, until)
-    campaign = play.campaign
+        return tick.advance(game, until)
+    campaign = game.campaign
     # The default answer to an open decision may itself end a job, with no need to move the clock.
     if asked := [job for job in campaign.open_jobs() if job.asking]:
-        tick.advance(play, campaign.clock, short_of_it=True)
+        tick.advance(game, campaign.clock, short_of_it=True)
         if not all(job.is_open for job in asked):
             return tick.JOB_ENDED
     horizon = min(campaign.clock + LONGEST_ADVANCE, LARGEST_NUMBER)
-    trial = Play(campaign.copy(), auto=True, quiet=True)
+    trial = GameState(campaign.copy(), auto=True, quiet=True)
     if tick.advance(trial, horizon, to_next_end=True) != tick.JOB_ENDED:
         why = "each one is blocked or paused" if campaign.open_jobs() else "the queue is empty"
         raise Refusal(f"no job can end: {why}.")
-    return tick.advance(play, horizon, to_next_end=True)
+    return tick.advance(game, horizon, to_next_end=True)

@@ -5,9 +5,9 @@ from tracker.engine.edits.jobs import enter, relink
 from tracker.engine.edits.revisions import reworked
 from tracker.engine.errors import Refusal
 from tracker.engine.fields import Values
+from tracker.engine.game import GameState
 from tracker.engine.lookup import fetch, find_job, latest_try, under_todays_names
 from tracker.engine.model import Campaign, Job
-from tracker.engine.play import Play
 
 
 def order_of(campaign: Campaign, job: Job) -> dict[str, str]:
@@ -32,24 +32,24 @@ def copy_of(campaign: Campaign, order: Values, changes: Values) -> Job:
     return reworked(campaign, fields.entered(Job, order, campaign.units), changes)
 
 
-def duplicate_job(play: Play, reference: int | str, values: Values) -> Job:
-    original = find_job(play, reference)
-    fetch(play, original.after)
-    job = copy_of(play.campaign, duplicate_order(play.campaign, original), values)
-    return enter(play, job, f"a duplicate of #{original.number}")
+def duplicate_job(game: GameState, reference: int | str, values: Values) -> Job:
+    original = find_job(game, reference)
+    fetch(game, original.after)
+    job = copy_of(game.campaign, duplicate_order(game.campaign, original), values)
+    return enter(game, job, f"a duplicate of #{original.number}")
 
 
-def retry_job(play: Play, reference: int | str, values: Values) -> Job:
+def retry_job(game: GameState, reference: int | str, values: Values) -> Job:
     """The new job takes over the failed one's place in the queue, and the jobs that wait for it."""
-    campaign, failed = play.campaign, find_job(play, reference, prefer_open=False)
+    campaign, failed = game.campaign, find_job(game, reference, prefer_open=False)
     if failed.is_open or failed.result == "done":
         why = "is still open" if failed.is_open else "was done"
         raise Refusal(f"{failed.label} {why}. Duplicate it instead.")
-    fetch(play, [failed.number, *failed.after])
+    fetch(game, [failed.number, *failed.after])
     if failed.retried_as in campaign.jobs:
         raise Refusal(f"{failed.label} was already retried, as #{failed.retried_as}.")
     job = copy_of(campaign, order_of(campaign, failed), values)
     job.place, failed.retried_as = failed.place, campaign.next_job
     if not failed.looks_finished:
         relink(campaign, failed.number, (campaign.next_job,))
-    return enter(play, job, f"a retry of #{failed.number}")
+    return enter(game, job, f"a retry of #{failed.number}")

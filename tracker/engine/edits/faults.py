@@ -5,20 +5,20 @@ from tracker.engine.edits.inputs import reason_text
 from tracker.engine.errors import Refusal
 from tracker.engine.events import differences
 from tracker.engine.fields import Values
+from tracker.engine.game import GameState
 from tracker.engine.lookup import find_job, under_todays_names
 from tracker.engine.model import Fault, Item, Job
 from tracker.engine.names import match
-from tracker.engine.play import Play
 from tracker.engine.resolution import results
 from tracker.engine.validation.verify import verify
 
 
-def bearer_of(play: Play, reference: int | str) -> Item | Job:
+def bearer_of(game: GameState, reference: int | str) -> Item | Job:
     """An item by name. `#number` is that job's item, or the job if it keeps its own faults."""
-    campaign = play.campaign
+    campaign = game.campaign
     if isinstance(reference, str) and (reference[:1] != "#" or match(reference, campaign.items)):
         return campaign.item(reference)
-    job = find_job(play, reference)
+    job = find_job(game, reference)
     if job.faults or not job.item:
         return job
     return campaign.item(under_todays_names(campaign, job).item)
@@ -37,39 +37,39 @@ def position_of(bearer: Item | Job, number: int | None) -> int:
     return number - 1
 
 
-def set_faults(play: Play, bearer: Item | Job, faults: list[Fault], reason: str) -> None:
-    before, text = fields.clone(bearer), reason_text(play, reason)
+def set_faults(game: GameState, bearer: Item | Job, faults: list[Fault], reason: str) -> None:
+    before, text = fields.clone(bearer), reason_text(game, reason)
     bearer.faults = tuple(faults)
-    changes = differences(before, bearer, play.campaign.units, ["faults"])
+    changes = differences(before, bearer, game.campaign.units, ["faults"])
     if isinstance(bearer, Job):
-        play.record("fault", bearer, changes=changes, text=text, by_gm=True)
+        game.record("fault", bearer, changes=changes, text=text, by_gm=True)
     else:
-        play.record("fault", about="item", item=bearer.name, changes=changes, text=text, by_gm=True)
-    verify(play)
+        game.record("fault", about="item", item=bearer.name, changes=changes, text=text, by_gm=True)
+    verify(game)
 
 
-def add_fault(play: Play, reference: int | str, values: Values, reason: str = "") -> None:
-    campaign, bearer = play.campaign, bearer_of(play, reference)
+def add_fault(game: GameState, reference: int | str, values: Values, reason: str = "") -> None:
+    campaign, bearer = game.campaign, bearer_of(game, reference)
     usual = Fault(hidden=campaign.rules.items.faults_start_hidden)
     fault = fields.revised(usual, values, campaign.units)
-    set_faults(play, bearer, [*bearer.faults, fault], reason)
+    set_faults(game, bearer, [*bearer.faults, fault], reason)
 
 
 def reveal_fault(
-    play: Play, reference: int | str, number: int | None = None, reason: str = ""
+    game: GameState, reference: int | str, number: int | None = None, reason: str = ""
 ) -> None:
-    bearer = bearer_of(play, reference)
+    bearer = bearer_of(game, reference)
     position, faults = position_of(bearer, number), list(bearer.faults)
     faults[position] = results.revealed(faults[position])
     if faults[position] == bearer.faults[position]:
         raise Refusal("the players already know of that fault.")
-    set_faults(play, bearer, faults, reason)
+    set_faults(game, bearer, faults, reason)
 
 
 def clear_fault(
-    play: Play, reference: int | str, number: int | None = None, reason: str = ""
+    game: GameState, reference: int | str, number: int | None = None, reason: str = ""
 ) -> None:
-    bearer = bearer_of(play, reference)
+    bearer = bearer_of(game, reference)
     faults = list(bearer.faults)
     del faults[position_of(bearer, number)]
-    set_faults(play, bearer, faults, reason)
+    set_faults(game, bearer, faults, reason)

@@ -4,14 +4,14 @@ from typing import Any
 
 from tracker.engine.errors import refusals_at
 from tracker.engine.fields import NOTE, Kind
-from tracker.engine.play import Play
+from tracker.engine.game import GameState
 
 
-def given(play: Play, name: str, kind: Kind, raw: object) -> Any:
+def given(game: GameState, name: str, kind: Kind, raw: object) -> Any:
     """A typed value, or a refusal that names its field."""
     with refusals_at(name):
-        return kind.read(raw, play.campaign.units)
+        return kind.read(raw, game.campaign.units)
 
 
-def reason_text(play: Play, reason: str) -> str:
-    return str(given(play, "reason", NOTE, reason))
+def reason_text(game: GameState, reason: str) -> str:
+    return str(given(game, "reason", NOTE, reason))

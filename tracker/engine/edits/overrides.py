@@ -6,35 +6,35 @@ from tracker.engine import fields
 from tracker.engine.edits.inputs import reason_text
 from tracker.engine.errors import Refusal
 from tracker.engine.events import Change, differences
+from tracker.engine.game import GameState
 from tracker.engine.lookup import find_job, former_bearer, under_todays_names
 from tracker.engine.model import Campaign, Fault, Item, Job, Trace
 from tracker.engine.names import keyword, pick
-from tracker.engine.play import Play
 from tracker.engine.resolution import progression, results, work
 from tracker.engine.resolution.blocks import item_block
 from tracker.engine.ruleset.rules import RESULTS, Outcome, Task
 from tracker.engine.validation import orders
 
 
-def override_result(play: Play, reference: int | str, result: str, reason: str) -> None:
+def override_result(game: GameState, reference: int | str, result: str, reason: str) -> None:
     """End an open job now with this result, or put an ended job's result and effects right."""
-    campaign, job = play.campaign, find_job(play, reference)
-    result, reason = pick("result", keyword(result), RESULTS, "result"), reason_text(play, reason)
+    campaign, job = game.campaign, find_job(game, reference)
+    result, reason = pick("result", keyword(result), RESULTS, "result"), reason_text(game, reason)
     if not reason:
         raise Refusal("it is missing. Say why, for the log.", "reason")
     if job.state == "cancelled" or job.result == result:
         raise Refusal(f"{job.label} is already {job.result or 'cancelled'}.", "result")
     known = not campaign.rules.items.faults_start_hidden
     outcome = Outcome(result, fault="fault" if result == "faulty" else "", known=known)
-    changes = (Change("result", job.result or "pending", result), *put_right(play, job, outcome))
-    play.record("overridden", job, result=result, changes=changes, text=reason, by_gm=True)
+    changes = (Change("result", job.result or "pending", result), *put_right(game, job, outcome))
+    game.record("overridden", job, result=result, changes=changes, text=reason, by_gm=True)
     release_started_followers(campaign, job)
     job.looks_finished = results.looks_finished(result, fault_known=known)
     if job.is_open:
         job.started = campaign.clock if job.started is None else job.started
-        results.end(play, job, result, by_gm=True)
+        results.end(game, job, result, by_gm=True)
     job.result = result
-    work.reconcile(play)
+    work.reconcile(game)
 
 
 def release_started_followers(campaign: Campaign, job: Job) -> None:
@@ -45,9 +45,9 @@ def release_started_followers(campaign: Campaign, job: Job) -> None:
                 follower.after = tuple(link for link in follower.after if link != job.number)
 
 
-def put_right(play: Play, job: Job, outcome: Outcome) -> tuple[Change, ...]:
+def put_right(game: GameState, job: Job, outcome: Outcome) -> tuple[Change, ...]:
     """Make the world fit the new outcome, and tell how the job's item changed."""
-    campaign = play.campaign
+    campaign = game.campaign
     # A stand-in acts, so that the job's own record keeps the names of its day.
     acting = under_todays_names(campaign, job)
     if not job.is_open and (twin := former_bearer(job.item, campaign.items.values())):
@@ -66,9 +66,9 @@ def put_right(play: Play, job: Job, outcome: Outcome) -> tuple[Change, ...]:
         make_sound(acting, task, old or acting)
     else:
         if not job.is_open:
-            unwind(play, acting, task)
+            unwind(game, acting, task)
         if outcome.result != "failed":
-            impose(play, acting, task, outcome)
+            impose(game, acting, task, outcome)
     job.effects, job.quality = acting.effects, acting.quality
     job.faults, job.trace = acting.faults, acting.trace
     if item := campaign.items.get(acting.item):
@@ -102,22 +102,22 @@ def make_sound(job: Job, task: Task, bearer: Item | Job) -> None:
     )
 
 
-def impose(play: Play, job: Job, task: Task, outcome: Outcome) -> None:
-    if block := item_block(play.campaign, job, task):
+def impose(game: GameState, job: Job, task: Task, outcome: Outcome) -> None:
+    if block := item_block(game.campaign, job, task):
         raise Refusal(f"{job.label} can't be {outcome.result}: {block}.", "result")
-    item = play.campaign.items.get(job.item)
+    item = game.campaign.items.get(job.item)
     if item and task.does == "mend" and not job.remove:
         outcome = replace(outcome, hp=item.max_hp - item.hp)
-    results.carry_out(play, job, task, outcome)
+    results.carry_out(game, job, task, outcome)
 
 
-def unwind(play: Play, job: Job, task: Task) -> None:
+def unwind(game: GameState, job: Job, task: Task) -> None:
     """Take back what the job's result did. Later changes to its item stay."""
-    campaign, trace = play.campaign, job.trace or Trace()
+    campaign, trace = game.campaign, job.trace or Trace()
     worker, item = campaign.characters[job.who], campaign.items.get(job.item)
     if "research" in job.effects:
         worker.stalled = tuple(name for name in worker.stalled if name != job.item)
-    progression.unlearn(play, job, trace)
+    progression.unlearn(game, job, trace)
     if item and trace.made:
         unmake(campaign, item, was_a_wreck=bool(trace.hp))
     elif item:

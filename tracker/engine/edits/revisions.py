@@ -8,10 +8,10 @@ from tracker.engine.edits.rerolls import rejudge
 from tracker.engine.errors import Refusal
 from tracker.engine.events import differences
 from tracker.engine.fields import Values
+from tracker.engine.game import GameState
 from tracker.engine.lookup import open_job
 from tracker.engine.model import Campaign, Job
 from tracker.engine.names import fold, keyword
-from tracker.engine.play import Play
 from tracker.engine.resolution import attempt, work
 from tracker.engine.validation import orders
 
@@ -43,28 +43,28 @@ def reworked(campaign: Campaign, job: Job, values: Values) -> Job:
     return new
 
 
-def edit_job(play: Play, reference: int | str, values: Values, reason: str = "") -> Job:
-    campaign, old = play.campaign, open_job(play, reference)
+def edit_job(game: GameState, reference: int | str, values: Values, reason: str = "") -> Job:
+    campaign, old = game.campaign, open_job(game, reference)
     job = campaign.jobs[old.number] = reworked(campaign, old, values)
     if old.started is not None:
         refuse_new_purpose(old, job)
     if fold(job.who) != fold(old.who):
-        work.hand_over(play, job, job.who)
+        work.hand_over(game, job, job.who)
     if campaign.task_of(old).creates:
         rename_item_in(waiting_for(campaign, old), old.item, job.item or job.name)
-    verify_entered(play, job)
+    verify_entered(game, job)
     if changes := differences(old, job, campaign.units):
-        play.record("edited", job, changes=changes, text=reason_text(play, reason), by_gm=True)
+        game.record("edited", job, changes=changes, text=reason_text(game, reason), by_gm=True)
     changed = {change.what for change in changes}
     if changed & SETS_THE_TIME:
-        retime(play, old, job)
+        retime(game, old, job)
     if job.stretch and changed & SETS_THE_OUTCOME:
-        rejudge(play, job, () if "take" in changed else job.stretch.rolls)
+        rejudge(game, job, () if "take" in changed else job.stretch.rolls)
     elif job.asking == work.DIE and job.rolls:
-        work.answer(play, job, work.ROLL)
+        work.answer(game, job, work.ROLL)
     elif "time" in changed:
-        work.go_on(play, job)
-    work.reconcile(play)
+        work.go_on(game, job)
+    work.reconcile(game)
     return job
 
 
@@ -83,9 +83,9 @@ def full_time(campaign: Campaign, job: Job) -> int | None:
     return None if span.dice else attempt.base_time(span, 1, factors)
 
 
-def retime(play: Play, old: Job, job: Job) -> None:
+def retime(game: GameState, old: Job, job: Job) -> None:
     """Scale the stretch in hand as the job's time was scaled. Its roll stands."""
-    campaign, stretch = play.campaign, job.stretch
+    campaign, stretch = game.campaign, job.stretch
     before, after = full_time(campaign, old), full_time(campaign, job)
     if before and after and job.carried:
         job.carried = -(-job.carried * after // before)
@@ -94,6 +94,6 @@ def retime(play: Play, old: Job, job: Job) -> None:
     if before and after:
         stretch.base = -(-stretch.base * after // before)
     else:
-        stretch.base = work.base_time(play, job, campaign.task_of(job))
+        stretch.base = work.base_time(game, job, campaign.task_of(job))
     if default := next(iter(stretch.options.values()), None):
         stretch.length = scale_up(stretch.base, default.time)

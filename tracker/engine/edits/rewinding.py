@@ -2,36 +2,39 @@
 
 from tracker.engine.edits.revisions import SETS_THE_OUTCOME
 from tracker.engine.events import Event
-from tracker.engine.play import Play
+from tracker.engine.game import GameState
 from tracker.engine.resolution import tick, work
 
 
-def replay(play: Play, moment: int, most_events: int) -> None:
+def replay(game: GameState, moment: int, most_events: int) -> None:
     """Advance as far towards the moment as can be done without logging more than so many events."""
     for short_of_it in (False, True):
-        trial = Play(play.campaign.copy(), auto=play.auto)
+        trial = GameState(game.campaign.copy(), auto=game.auto)
         tick.advance(trial, moment, short_of_it=short_of_it)
         if len(trial.events) <= most_events:
-            tick.advance(play, moment, short_of_it=short_of_it)
+            tick.advance(game, moment, short_of_it=short_of_it)
             return
 
 
 def keep_typed_dice(
-    play: Play, lost: list[Event], typed_ahead: dict[int, tuple[int, ...]], in_question: int | None
+    game: GameState,
+    lost: list[Event],
+    typed_ahead: dict[int, tuple[int, ...]],
+    in_question: int | None,
 ) -> None:
     """Give back the physical dice that were typed in the time taken back, but for one job's."""
     history: dict[int | None, list[Event]] = {}
     for event in lost:
         history.setdefault(event.job, []).append(event)
-    for job in play.campaign.open_jobs():
+    for job in game.campaign.open_jobs():
         if job.number == in_question:
             continue
         dice = typed_in(history.get(job.number, []), typed_ahead.get(job.number, ()))
-        if len(dice) > len(job.rolls) and max(dice) <= play.campaign.task_of(job).sides:
+        if len(dice) > len(job.rolls) and max(dice) <= game.campaign.task_of(job).sides:
             job.rolls = dice
             if job.asking == work.DIE:
-                work.answer(play, job, work.ROLL)
-                work.reconcile(play)
+                work.answer(game, job, work.ROLL)
+                work.reconcile(game)
 
 
 def typed_in(events: list[Event], still_ahead: tuple[int, ...]) -> tuple[int, ...]:

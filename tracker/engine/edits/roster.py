@@ -11,9 +11,9 @@ from tracker.engine.edits.skills import read_skill
 from tracker.engine.errors import Problems, Refusal, listed
 from tracker.engine.events import differences
 from tracker.engine.fields import Values
+from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Character
 from tracker.engine.names import keyword
-from tracker.engine.play import Play
 from tracker.engine.validation.verify import verified_skill, verify
 
 
@@ -23,9 +23,9 @@ def refuse_past_absence(campaign: Campaign, away: int | None) -> None:
         raise Refusal(f"{moment} is past. Give a later moment, or none.", "away")
 
 
-def add_character(play: Play, values: Values, skills: Mapping[str, Values]) -> Character:
+def add_character(game: GameState, values: Values, skills: Mapping[str, Values]) -> Character:
     """`skills` has each skill's fields. With no tools given, they start with their skills' kits."""
-    campaign, problems = play.campaign, Problems()
+    campaign, problems = game.campaign, Problems()
     learnt = {}
     for name, numbers in zip(map(keyword, skills), skills.values(), strict=True):
         with problems.at(name):
@@ -40,13 +40,13 @@ def add_character(play: Play, values: Values, skills: Mapping[str, Values]) -> C
         character.tools = tuple(dict.fromkeys(filter(None, kits)))
     character.skills = learnt
     campaign.characters[character.name] = character
-    verify(play)
-    log_new_character(play, character)
+    verify(game)
+    log_new_character(game, character)
     return character
 
 
-def edit_character(play: Play, name: str, values: Values, reason: str = "") -> Character:
-    campaign, old = play.campaign, play.campaign.character(name)
+def edit_character(game: GameState, name: str, values: Values, reason: str = "") -> Character:
+    campaign, old = game.campaign, game.campaign.character(name)
     new = fields.revised(old, values, campaign.units)
     if new.away != old.away:
         refuse_past_absence(campaign, new.away)
@@ -55,11 +55,11 @@ def edit_character(play: Play, name: str, values: Values, reason: str = "") -> C
         job.who = new.name if job.who == old.name else job.who
     credit_items(campaign, old.name, new.name)
     if changes := differences(old, new, campaign.units):
-        text = reason_text(play, reason)
-        play.record(
+        text = reason_text(game, reason)
+        game.record(
             "edited", about="character", who=new.name, changes=changes, text=text, by_gm=True
         )
-    verify(play)
+    verify(game)
     return new
 
 
@@ -68,9 +68,9 @@ def credit_items(campaign: Campaign, maker: str, name: str) -> None:
         item.crafted_by = name if item.crafted_by == maker else item.crafted_by
 
 
-def clear_desk(play: Play, character: Character, successor: str, *, cancel_jobs: bool) -> None:
+def clear_desk(game: GameState, character: Character, successor: str, *, cancel_jobs: bool) -> None:
     """Hand over or cancel the open jobs of someone who is leaving."""
-    jobs = play.campaign.jobs_of(character.name)
+    jobs = game.campaign.jobs_of(character.name)
     if jobs and not successor and not cancel_jobs:
         labels = listed((job.label for job in jobs), "and")
         raise Refusal(
@@ -78,37 +78,37 @@ def clear_desk(play: Play, character: Character, successor: str, *, cancel_jobs:
         )
     for job in jobs:
         if successor:
-            queueing.assign(play, job, successor)
+            queueing.assign(game, job, successor)
         else:
-            queueing.cancel(play, job, f"{character.name} left")
+            queueing.cancel(game, job, f"{character.name} left")
 
 
 def retire_character(
-    play: Play, name: str, successor: str = "", *, cancel_jobs: bool = False
+    game: GameState, name: str, successor: str = "", *, cancel_jobs: bool = False
 ) -> None:
-    character = play.campaign.character(name)
+    character = game.campaign.character(name)
     if character.retired:
         raise Refusal(f"{character.name} has already retired.")
-    play.record("retired", about="character", who=character.name, by_gm=True)
-    clear_desk(play, character, successor, cancel_jobs=cancel_jobs)
+    game.record("retired", about="character", who=character.name, by_gm=True)
+    clear_desk(game, character, successor, cancel_jobs=cancel_jobs)
     character.retired = True
-    verify(play)
+    verify(game)
 
 
-def recall_character(play: Play, name: str) -> None:
-    character = play.campaign.character(name)
+def recall_character(game: GameState, name: str) -> None:
+    character = game.campaign.character(name)
     if not character.retired:
         raise Refusal(f"{character.name} has not retired.")
     character.retired = False
-    play.record("returned", about="character", who=character.name, by_gm=True)
+    game.record("returned", about="character", who=character.name, by_gm=True)
 
 
 def remove_character(
-    play: Play, name: str, successor: str = "", *, cancel_jobs: bool = False
+    game: GameState, name: str, successor: str = "", *, cancel_jobs: bool = False
 ) -> None:
-    character = play.campaign.character(name)
-    play.record("removed", about="character", who=character.name, by_gm=True)
-    clear_desk(play, character, successor, cancel_jobs=cancel_jobs)
-    del play.campaign.characters[character.name]
-    credit_items(play.campaign, character.name, "")
-    verify(play)
+    character = game.campaign.character(name)
+    game.record("removed", about="character", who=character.name, by_gm=True)
+    clear_desk(game, character, successor, cancel_jobs=cancel_jobs)
+    del game.campaign.characters[character.name]
+    credit_items(game.campaign, character.name, "")
+    verify(game)

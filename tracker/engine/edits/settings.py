@@ -4,60 +4,60 @@ from tracker.engine import fields
 from tracker.engine.errors import Refusal, refusals_at, unknown
 from tracker.engine.events import Change, differences
 from tracker.engine.fields import Values
+from tracker.engine.game import GameState
 from tracker.engine.model import Reminder
-from tracker.engine.play import Play
 from tracker.engine.ruleset import rulebook
 from tracker.engine.ruleset.rules import defaults, rules_with, tidy_house_rules
 from tracker.engine.validation.verify import verify
 
 
-def edit_campaign(play: Play, values: Values) -> None:
-    campaign, before = play.campaign, fields.clone(play.campaign)
+def edit_campaign(game: GameState, values: Values) -> None:
+    campaign, before = game.campaign, fields.clone(game.campaign)
     vars(campaign).update(vars(fields.revised(campaign, values, campaign.units)))
     if not campaign.name:
         raise Refusal("it is blank. Give the campaign a name.", "name")
     campaign.rules = rules_with(campaign.house_rules, campaign.shift)
     if changes := differences(before, campaign, campaign.units):
-        play.record("edited", about="campaign", changes=changes, by_gm=True)
-    verify(play)
+        game.record("edited", about="campaign", changes=changes, by_gm=True)
+    verify(game)
 
 
-def edit_calendar(play: Play, values: Values) -> None:
-    campaign, before = play.campaign, play.campaign.calendar
+def edit_calendar(game: GameState, values: Values) -> None:
+    campaign, before = game.campaign, game.campaign.calendar
     campaign.calendar = fields.revised(before, values, campaign.units)
     campaign.calendar.verify()
     if changes := differences(before, campaign.calendar, campaign.units):
-        play.record("edited", about="calendar", changes=changes, by_gm=True)
+        game.record("edited", about="calendar", changes=changes, by_gm=True)
 
 
-def note_reminder(play: Play, kind: str, reminder: Reminder) -> None:
-    change = Change("for", after=play.campaign.units.moment(reminder.at, full=True))
-    play.record(kind, about="reminder", changes=(change,), text=reminder.text, by_gm=True)
+def note_reminder(game: GameState, kind: str, reminder: Reminder) -> None:
+    change = Change("for", after=game.campaign.units.moment(reminder.at, full=True))
+    game.record(kind, about="reminder", changes=(change,), text=reminder.text, by_gm=True)
 
 
-def add_reminder(play: Play, values: Values) -> None:
-    campaign, units = play.campaign, play.campaign.units
+def add_reminder(game: GameState, values: Values) -> None:
+    campaign, units = game.campaign, game.campaign.units
     reminder = fields.entered(Reminder, values, units)
     if reminder.at <= campaign.clock:
         moment = units.moment(reminder.at, full=True)
         raise Refusal(f"{moment} is not after the clock. Give a later moment.", "at")
     campaign.reminders = tuple(sorted((*campaign.reminders, reminder), key=lambda each: each.at))
-    note_reminder(play, "added", reminder)
+    note_reminder(game, "added", reminder)
 
 
-def remove_reminder(play: Play, number: int) -> None:
+def remove_reminder(game: GameState, number: int) -> None:
     """Reminders are numbered from 1, the soonest first."""
-    reminders = play.campaign.reminders
+    reminders = game.campaign.reminders
     if not 1 <= number <= len(reminders):
         advice = f"Use 1 to {len(reminders)}." if reminders else "None is set."
         raise Refusal(f"there is no reminder {number}. {advice}")
-    play.campaign.reminders = reminders[: number - 1] + reminders[number:]
-    note_reminder(play, "removed", reminders[number - 1])
+    game.campaign.reminders = reminders[: number - 1] + reminders[number:]
+    note_reminder(game, "removed", reminders[number - 1])
 
 
-def set_rule(play: Play, key: str, value: str) -> None:
+def set_rule(game: GameState, key: str, value: str) -> None:
     """Set a house rule. A blank value goes back to the default."""
-    campaign, path = play.campaign, rulebook.path_of(key)
+    campaign, path = game.campaign, rulebook.path_of(key)
     before = rulebook.in_force(campaign.house_rules, path)
     wanted = rulebook.from_text(value) if value.strip() else None
     if wanted is None and before is None:
@@ -71,5 +71,5 @@ def set_rule(play: Play, key: str, value: str) -> None:
     after = rulebook.in_force(campaign.house_rules, path)
     if before != after:
         change = Change(".".join(path), rulebook.as_text(before), rulebook.as_text(after))
-        play.record("rule", about="campaign", changes=(change,), by_gm=True)
-    verify(play)
+        game.record("rule", about="campaign", changes=(change,), by_gm=True)
+    verify(game)

@@ -7,15 +7,15 @@ from typing import Any
 from tracker.engine import fields
 from tracker.engine.edits.inputs import given, reason_text
 from tracker.engine.errors import Refusal, listed, refusals_at
-from tracker.engine.fields import NAME, SIGNED, WORD, Table, Values, Whole
+from tracker.engine.fields import NAME, SIGNED, WORD, Integer, TableOf, Values
+from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, D20Skill, D100Skill, Skill
 from tracker.engine.names import keyword, pick, title
-from tracker.engine.play import Play
 from tracker.engine.resolution import progression
 from tracker.engine.validation.verify import verified_skill, verify
 
-POINTS = Whole(1)
-SCORES = Table(WORD, SIGNED)
+POINTS = Integer(1)
+SCORES = TableOf(WORD, SIGNED)
 
 
 def skill_type(campaign: Campaign, name: str) -> type[D100Skill] | type[D20Skill]:
@@ -40,20 +40,20 @@ def read_scores(campaign: Campaign, text: str) -> dict[str, Values]:
 
 
 def take_step(
-    play: Play, who: str, name: str, step: Callable[[Skill], Skill | None], reason: str
+    game: GameState, who: str, name: str, step: Callable[[Skill], Skill | None], reason: str
 ) -> None:
-    character, name = play.campaign.character(who), keyword(name)
+    character, name = game.campaign.character(who), keyword(name)
     if name not in character.skills:
-        pick("skill", name, play.campaign.rules.skills)
+        pick("skill", name, game.campaign.rules.skills)
         has = f" They have {listed(character.skills, 'and')}." if character.skills else ""
         raise Refusal(f"{character.name} has no {title(name)} skill.{has}")
     new = step(character.skills[name])
-    progression.change_skill(play, character, name, new, text=reason_text(play, reason))
-    verify(play)
+    progression.change_skill(game, character, name, new, text=reason_text(game, reason))
+    verify(game)
 
 
 def raise_skill(
-    play: Play,
+    game: GameState,
     who: str,
     skill: str,
     points: int | str,
@@ -62,38 +62,38 @@ def raise_skill(
     ranks: bool = False,
     reason: str = "",
 ) -> None:
-    rules, amount = play.campaign.rules.d100, given(play, "points", POINTS, points)
+    rules, amount = game.campaign.rules.d100, given(game, "points", POINTS, points)
     step = partial(progression.raised, rules, points=amount, focus=focus.strip(), ranks=ranks)
-    take_step(play, who, skill, step, reason)
+    take_step(game, who, skill, step, reason)
 
 
-def train_skill(play: Play, who: str, skill: str, reason: str = "") -> None:
-    take_step(play, who, skill, progression.trained, reason)
+def train_skill(game: GameState, who: str, skill: str, reason: str = "") -> None:
+    take_step(game, who, skill, progression.trained, reason)
 
 
-def specialise_skill(play: Play, who: str, skill: str, focus: str, reason: str = "") -> None:
-    rules, name = play.campaign.rules.d100, given(play, "focus", NAME, focus)
-    take_step(play, who, skill, lambda old: progression.specialised(rules, old, name), reason)
+def specialise_skill(game: GameState, who: str, skill: str, focus: str, reason: str = "") -> None:
+    rules, name = game.campaign.rules.d100, given(game, "focus", NAME, focus)
+    take_step(game, who, skill, lambda old: progression.specialised(rules, old, name), reason)
 
 
 def convert_skill(
-    play: Play, who: str, skill: str, focus: str, points: int | str, reason: str = ""
+    game: GameState, who: str, skill: str, focus: str, points: int | str, reason: str = ""
 ) -> None:
-    rules = play.campaign.rules.d100
-    name, amount = given(play, "focus", NAME, focus), given(play, "points", POINTS, points)
-    take_step(play, who, skill, lambda old: progression.converted(rules, old, name, amount), reason)
+    rules = game.campaign.rules.d100
+    name, amount = given(game, "focus", NAME, focus), given(game, "points", POINTS, points)
+    take_step(game, who, skill, lambda old: progression.converted(rules, old, name, amount), reason)
 
 
-def remove_skill(play: Play, who: str, skill: str) -> None:
-    take_step(play, who, skill, lambda _: None, "")
+def remove_skill(game: GameState, who: str, skill: str) -> None:
+    take_step(game, who, skill, lambda _: None, "")
 
 
-def set_skill(play: Play, who: str, skill: str, values: Values, reason: str = "") -> None:
+def set_skill(game: GameState, who: str, skill: str, values: Values, reason: str = "") -> None:
     """Add a skill, or override any of its numbers."""
-    campaign, name = play.campaign, keyword(skill)
+    campaign, name = game.campaign, keyword(skill)
     character = campaign.character(who)
     old = character.skills.get(name)
     new = fields.revised(old, values, campaign.units) if old else read_skill(campaign, name, values)
     new = verified_skill(campaign.rules, name, new)
-    progression.change_skill(play, character, name, new, text=reason_text(play, reason))
-    verify(play)
+    progression.change_skill(game, character, name, new, text=reason_text(game, reason))
+    verify(game)

@@ -7,11 +7,22 @@ from dataclasses import dataclass
 
 from tracker.engine.clock import MOMENT, Calendar, Units
 from tracker.engine.events import Change
-from tracker.engine.fields import COUNT, NAME, NOTE, PROSE, TOTAL, WORD, Many, Nested, Word, declare
+from tracker.engine.fields import (
+    COUNT,
+    NAME,
+    NOTE,
+    PROSE,
+    TOTAL,
+    WORD,
+    ListOf,
+    Nested,
+    Word,
+    declare,
+)
 
 OPEN = ("under_way", "paused", "queued")
 CLOSED = ("finished", "failed", "cancelled")
-TEXTS = Many(PROSE)
+TEXTS = ListOf(PROSE)
 
 
 @dataclass
@@ -66,7 +77,7 @@ class PublicLine:
     credits: int = declare(TOTAL, 0)
     reason: str = declare(PROSE, "")
     effects: tuple[str, ...] = declare(TEXTS, ())
-    changes: tuple[Change, ...] = declare(Many(Nested(Change)), ())
+    changes: tuple[Change, ...] = declare(ListOf(Nested(Change)), ())
     found: tuple[str, ...] = declare(TEXTS, ())
     """Faults that came to light."""
 
@@ -77,11 +88,11 @@ class PublicView:
     clock: int = declare(MOMENT)
     credits: int = declare(COUNT)
     calendar: Calendar = declare(Nested(Calendar))
-    characters: tuple[PublicCharacter, ...] = declare(Many(Nested(PublicCharacter)), ())
-    items: tuple[PublicItem, ...] = declare(Many(Nested(PublicItem)), ())
-    jobs: tuple[PublicJob, ...] = declare(Many(Nested(PublicJob)), ())
+    characters: tuple[PublicCharacter, ...] = declare(ListOf(Nested(PublicCharacter)), ())
+    items: tuple[PublicItem, ...] = declare(ListOf(Nested(PublicItem)), ())
+    jobs: tuple[PublicJob, ...] = declare(ListOf(Nested(PublicJob)), ())
     """The open ones in queue order, then the closed ones, the latest first."""
-    log: tuple[PublicLine, ...] = declare(Many(Nested(PublicLine)), ())
+    log: tuple[PublicLine, ...] = declare(ListOf(Nested(PublicLine)), ())
 
     @property
     def units(self) -> Units:

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from tracker.engine.events import Event
 from tracker.engine.fields import TOTAL
+from tracker.engine.game import GameState
 from tracker.engine.model import Campaign
 from tracker.engine.names import title
-from tracker.engine.play import Play
 from tracker.engine.reports.outlook import activities, is_idle, projected, standing
 from tracker.engine.resolution import progression
 
@@ -49,17 +49,17 @@ def notices(campaign: Campaign, future: Campaign) -> list[Notice]:
 
 
 def shortfall(campaign: Campaign, future: Campaign) -> int:
-    play = Play(future)
-    blocks = (standing(play, job).block for job in future.open_jobs())
+    game = GameState(future)
+    blocks = (standing(game, job).block for job in future.open_jobs())
     if not any(block and block.cause == "credits" for block in blocks):
         return 0
     return max(0, TOTAL.high - projected(campaign, credits=TOTAL.high).credits - campaign.credits)
 
 
 def job_notices(campaign: Campaign, future: Campaign) -> list[Notice]:
-    play, later, found = Play(campaign), Play(future), []
+    game, later, found = GameState(campaign), GameState(future), []
     for job in campaign.open_jobs():
-        now, fate = standing(play, job), future.jobs[job.number]
+        now, fate = standing(game, job), future.jobs[job.number]
         if now.state == "waiting":
             found.append(Notice("decision", f"{job.label}: {now.reason}", job.number))
         elif now.state == "paused":

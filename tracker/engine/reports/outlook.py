@@ -6,9 +6,9 @@ from tracker.engine.clock import LONGEST_ADVANCE, duration, scale_up
 from tracker.engine.dice import plain_successes
 from tracker.engine.errors import listed
 from tracker.engine.events import Check
+from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Character, Job
 from tracker.engine.names import spoken
-from tracker.engine.play import Play
 from tracker.engine.reports import explain
 from tracker.engine.resolution import attempt, d100, work
 from tracker.engine.resolution.blocks import Block, blocker
@@ -23,21 +23,21 @@ class Standing(NamedTuple):
     block: Block | None = None
 
 
-def standing(play: Play, job: Job) -> Standing:
+def standing(game: GameState, job: Job) -> Standing:
     if job.asking == work.DIE:
         return Standing("waiting", "waits for a die")
     if job.asking:
         return Standing("waiting", f"decide the {spoken(job.asking)}: {listed(work.options(job))}")
-    if job.state == "queued" and (block := blocker(play, job)):
+    if job.state == "queued" and (block := blocker(game, job)):
         return Standing("blocked", str(block), block)
     return Standing(job.state)
 
 
-def current_check(play: Play, job: Job) -> Check | None:
+def current_check(game: GameState, job: Job) -> Check | None:
     """The check that the job runs under, or would roll now."""
     if job.stretch and job.stretch.rolls and job.stretch.rolls[0].purpose == "check":
         return job.stretch.rolls[0].check
-    return attempt.check(play, job, play.campaign.task_of(job))
+    return attempt.check(game, job, game.campaign.task_of(job))
 
 
 def time_sum(campaign: Campaign, job: Job) -> str:
@@ -62,10 +62,10 @@ def bands_text(campaign: Campaign, rating: int, task: Task) -> str:
     return ", ".join((*(f"{band} ≤{high}" for band, _, high in most), f"{last} {low}+"))
 
 
-def arithmetic(play: Play, job: Job) -> list[str]:
+def arithmetic(game: GameState, job: Job) -> list[str]:
     """An open job's check, bands, time, tools and price, a line each."""
-    campaign = play.campaign
-    task, check = campaign.task_of(job), current_check(play, job)
+    campaign = game.campaign
+    task, check = campaign.task_of(job), current_check(game, job)
     lines = [explain.check_sum(check)] if check else []
     if check and check.sides == 100 and check.score > 0:
         lines.append(bands_text(campaign, check.score, task))
@@ -96,11 +96,11 @@ def choices(job: Job) -> dict[str, str]:
     }
 
 
-def awaited_check(play: Play, job: Job) -> Check | None:
+def awaited_check(game: GameState, job: Job) -> Check | None:
     """The check for which a job waits for a physical die."""
     if job.asking != work.DIE or job.stretch is None:
         return None
-    throw = attempt.next_throw(play, job, play.campaign.task_of(job), job.stretch.rolls)
+    throw = attempt.next_throw(game, job, game.campaign.task_of(job), job.stretch.rolls)
     return throw[1] if throw and isinstance(throw[1], Check) else None
 
 
@@ -109,19 +109,21 @@ def projected(campaign: Campaign, *, credits: int | None = None) -> Campaign:
     future = campaign.copy()
     future.credits = campaign.credits if credits is None else credits
     future.reminders = ()
-    play = Play(future, plain_successes(campaign.rules.d100.fumble_from), auto=True, quiet=True)
-    advance(play, campaign.clock + LONGEST_ADVANCE)
+    game = GameState(
+        future, plain_successes(campaign.rules.d100.fumble_from), auto=True, quiet=True
+    )
+    advance(game, campaign.clock + LONGEST_ADVANCE)
     return future
 
 
 def activities(campaign: Campaign) -> dict[str, str]:
     """What each character is doing, in a few words."""
-    play, doing = Play(campaign), {}
+    game, doing = GameState(campaign), {}
     for job in campaign.open_jobs():
         if job.state == "working" and not job.at_once:
             doing[job.who] = job.label
     for job in campaign.open_jobs():
-        if job.who not in doing and job.state == "queued" and not blocker(play, job):
+        if job.who not in doing and job.state == "queued" and not blocker(game, job):
             doing[job.who] = f"next: {job.label}"
     waiting = {job.who for job in campaign.open_jobs()}
     return {

@@ -2,13 +2,13 @@
 
 from bisect import bisect_right
 
-from tracker.engine.chances.arrangements import Step
-from tracker.engine.chances.forecast import NEVER, Chances, Forecast
-from tracker.engine.chances.lateness import BLOCKED, PURSE, ROLL, TOOL, WORKER, Cause
-from tracker.engine.chances.odds import odds_of, percent, points
-from tracker.engine.chances.planner import Plan
 from tracker.engine.clock import DAY, HOUR, Units
 from tracker.engine.fields import clone
+from tracker.engine.forecasting.arrangements import PlanStep
+from tracker.engine.forecasting.forecast import NEVER, Chances, Forecast
+from tracker.engine.forecasting.lateness import BLOCKED, PURSE, ROLL, TOOL, WORKER, Cause
+from tracker.engine.forecasting.odds import odds_of, percent, points
+from tracker.engine.forecasting.planner import Plan
 from tracker.engine.model import Campaign
 
 HEADS = ("Done", "±", "50% by", "90% by", "Spend", "Fault", "Cata.")
@@ -129,7 +129,7 @@ def change(before: object, after: object) -> str:
     return str(before) if before == after else f"{before} → {after}"
 
 
-def step_cells(campaign: Campaign, step: Step) -> tuple[str, ...]:
+def step_cells(campaign: Campaign, step: PlanStep) -> tuple[str, ...]:
     job, given = step.job, clone(step.job)
     given.who = step.who
     before, after = (percent(odds_of(campaign, each).p_done) for each in (job, given))

@@ -4,8 +4,8 @@ from typing import Any
 
 from tracker.engine import fields
 from tracker.engine.events import Event
+from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Character, Fault, Item, Job
-from tracker.engine.play import Play
 from tracker.engine.reports import explain, outlook
 from tracker.engine.resolution import work
 
@@ -55,8 +55,8 @@ def item_json(campaign: Campaign, item: Item) -> Json:
     }
 
 
-def job_json(play: Play, job: Job) -> Json:
-    standing = outlook.standing(play, job)
+def job_json(game: GameState, job: Job) -> Json:
+    standing = outlook.standing(game, job)
     return {
         **{name: getattr(job, name) for name in ("number", "name", "who", "task")},
         "item": job.item or None,
@@ -82,7 +82,7 @@ def event_json(event: Event) -> Json:
 
 
 def status_json(campaign: Campaign, revision: int) -> Json:
-    play, doing = Play(campaign), outlook.activities(campaign)
+    game, doing = GameState(campaign), outlook.activities(campaign)
     return {
         "name": campaign.name,
         "revision": revision,
@@ -95,5 +95,5 @@ def status_json(campaign: Campaign, revision: int) -> Json:
             character_json(each, doing[name]) for name, each in campaign.characters.items()
         ],
         "items": [item_json(campaign, item) for item in campaign.items.values()],
-        "jobs": [job_json(play, job) for job in campaign.jobs.values()],
+        "jobs": [job_json(game, job) for job in campaign.jobs.values()],
     }

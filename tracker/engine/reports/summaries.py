@@ -1,9 +1,9 @@
 """Jobs, characters and items in the few words that a screen's row and a command share."""
 
 from tracker.engine.clock import MINUTE, duration
+from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Character, D20Skill, Item, Job, Skill, Stretch
 from tracker.engine.names import spoken, title
-from tracker.engine.play import Play
 from tracker.engine.reports import explain, outlook
 
 BAR_CELLS = 6
@@ -14,15 +14,15 @@ def bar(share: float, cells: int = BAR_CELLS) -> str:
     return "■" * filled + "·" * (cells - filled)
 
 
-def progress(play: Play, job: Job) -> str:
+def progress(game: GameState, job: Job) -> str:
     """How far along a job is, or why it isn't running."""
     if not job.is_open:
         return (job.result or job.state) + (f" ({', '.join(job.effects)})" if job.effects else "")
-    standing = outlook.standing(play, job)
+    standing = outlook.standing(game, job)
     if standing.state != "working":
         return ("! " if standing.state == "waiting" else "") + (standing.reason or standing.state)
-    item = play.campaign.items.get(job.item)
-    if job.repeat and item and play.campaign.task_of(job).does == "mend" and not job.remove:
+    item = game.campaign.items.get(job.item)
+    if job.repeat and item and game.campaign.task_of(job).does == "mend" and not job.remove:
         return f"{item.hp}/{item.max_hp} HP"
     if job.stretch is None:
         return "next roll due"
@@ -42,7 +42,7 @@ def job_heading(job: Job) -> str:
     return f"{job.who} · {what}{grade}" + (f" · {job.item}" if job.item else "")
 
 
-def job_facts(play: Play, job: Job) -> list[str]:
+def job_facts(game: GameState, job: Job) -> list[str]:
     """All about a job but its log."""
     flags = [
         spoken(flag) for flag in ("overtime", "repeat", "pinned", "secret") if getattr(job, flag)
@@ -52,15 +52,15 @@ def job_facts(play: Play, job: Job) -> list[str]:
     flags += [f"dice typed ahead: {', '.join(map(str, job.rolls))}"] if job.rolls else []
     lines = [" · ".join((job_heading(job), *flags))]
     if job.is_open:
-        lines += outlook.arithmetic(play, job)
-        standing, stretch = outlook.standing(play, job), job.stretch
+        lines += outlook.arithmetic(game, job)
+        standing, stretch = outlook.standing(game, job), job.stretch
         if standing.reason:
             label = "Blocked: " if standing.block else ""
             lines.append(explain.sentence(label + standing.reason))
         lines += [pending(stretch)] if stretch and stretch.options else []
     else:
         lines.append(
-            f"{progress(play, job)} · {duration(job.worked)} worked · {job.spent:,} cr spent"
+            f"{progress(game, job)} · {duration(job.worked)} worked · {job.spent:,} cr spent"
         )
     lines += [f"Quality {job.quality}"] if job.quality != 1 else []
     return [*lines, *(f"Fault {i}: {fault}" for i, fault in enumerate(job.faults, 1)), *notes(job)]

@@ -7,7 +7,7 @@ from tracker.engine.model import Campaign, Job
 from tracker.engine.resolution.tick import schedules
 
 
-class Bar(NamedTuple):
+class JobSpan(NamedTuple):
     job: Job
     start: int
     end: int
@@ -27,16 +27,16 @@ class Chart(NamedTuple):
         return self.first_day * DAY - (-cell * DAY // self.cells)
 
 
-def bars(campaign: Campaign, future: Campaign) -> dict[str, list[Bar]]:
-    found: dict[str, list[Bar]] = {each.name: [] for each in campaign.crew()}
+def bars(campaign: Campaign, future: Campaign) -> dict[str, list[JobSpan]]:
+    found: dict[str, list[JobSpan]] = {each.name: [] for each in campaign.crew()}
     for job in campaign.open_jobs():
         fate = future.jobs[job.number]
         if fate.ended is not None and not job.at_once:
-            found[job.who].append(Bar(job, max(campaign.clock, fate.taken_up), fate.ended))
+            found[job.who].append(JobSpan(job, max(campaign.clock, fate.taken_up), fate.ended))
     return {who: sorted(row, key=lambda bar: bar.start) for who, row in found.items()}
 
 
-def row_text(campaign: Campaign, who: str, row: list[Bar], chart: Chart) -> str:
+def row_text(campaign: Campaign, who: str, row: list[JobSpan], chart: Chart) -> str:
     """Each job as its number and a bar: heavy in working hours, light outside them."""
     width, character = chart.days * chart.cells, campaign.characters[who]
     cells, hours = [" "] * width, schedules(campaign, character)

@@ -5,8 +5,8 @@ Nothing here changes the campaign: the tick, the odds and the previews all ask t
 
 from tracker.engine.clock import Span, scale_up
 from tracker.engine.events import Check, Roll
+from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job
-from tracker.engine.play import Play
 from tracker.engine.resolution import d20, d100
 from tracker.engine.ruleset.rules import Outcome, Task
 
@@ -16,10 +16,10 @@ Throw = tuple[str, Check | Span]
 PLAIN_WORK = {"done": Outcome("done")}
 
 
-def check(play: Play, job: Job, task: Task) -> Check | None:
+def check(game: GameState, job: Job, task: Task) -> Check | None:
     if task.sides == 100:
-        return d100.check(play.campaign, job)
-    return d20.check(play, job, task) if task.sides else None
+        return d100.check(game.campaign, job)
+    return d20.check(game, job, task) if task.sides else None
 
 
 def tools_needed(campaign: Campaign, job: Job, task: Task) -> list[tuple[str, ...]]:
@@ -92,11 +92,11 @@ def cut_short(
     return None
 
 
-def next_throw(play: Play, job: Job, task: Task, rolls: tuple[Roll, ...]) -> Throw | None:
+def next_throw(game: GameState, job: Job, task: Task, rolls: tuple[Roll, ...]) -> Throw | None:
     """The die that this stretch still needs after `rolls`, if any."""
-    campaign = play.campaign
+    campaign = game.campaign
     if not rolls:
-        if first := check(play, job, task):
+        if first := check(game, job, task):
             return "check", first
     elif len(rolls) > 1 or rolls[0].purpose != "check":
         return None

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from tracker.engine.errors import listed
+from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job
-from tracker.engine.play import Play
 from tracker.engine.resolution import attempt, d20
 from tracker.engine.ruleset.rules import Task
 
@@ -47,8 +47,8 @@ class Block(NamedTuple):
         return REASONS[self.cause].format(*self.facts)
 
 
-def blocker(play: Play, job: Job) -> Block | None:
-    campaign = play.campaign
+def blocker(game: GameState, job: Job) -> Block | None:
+    campaign = game.campaign
     task = campaign.task_of(job)
     for number in job.after:
         if not (earlier := campaign.jobs[number]).looks_finished:
@@ -60,10 +60,10 @@ def blocker(play: Play, job: Job) -> Block | None:
         return block
     for choices in attempt.tools_needed(campaign, job, task):
         for tool in choices:
-            if play.can_use(job, tool):
+            if game.can_use(job, tool):
                 break
         else:
-            holders = [other.who for tool in choices for other in play.holders.get(tool, ())]
+            holders = [other.who for tool in choices for other in game.holders.get(tool, ())]
             cause = "tool_in_use" if holders else "tool"
             return Block(cause, (listed(choices), holders[0] if holders else ""), (SHARED_TOOLS,))
     if job.stretch:
@@ -71,7 +71,7 @@ def blocker(play: Play, job: Job) -> Block | None:
     price = attempt.price(campaign, job, task)
     if attempt.cut_short(campaign, job, task, price):
         return None
-    if block := skill_block(play, job, task):
+    if block := skill_block(game, job, task):
         return block
     if price and (due := sum(price.values())) > campaign.credits:
         return Block("credits", (due, campaign.credits), (job.item,))
@@ -105,12 +105,12 @@ def design_block(campaign: Campaign, job: Job) -> Block | None:
     return Block(cause, (job.design,), (job.design,))
 
 
-def skill_block(play: Play, job: Job, task: Task) -> Block | None:
-    campaign, watches = play.campaign, (job.item, job.who, SHARED_TOOLS)
+def skill_block(game: GameState, job: Job, task: Task) -> Block | None:
+    campaign, watches = game.campaign, (job.item, job.who, SHARED_TOOLS)
     if task.sides == 20 and task.creates and (spare := d20.spare_ranks(campaign, job, task)) < 0:
         level = d20.level_of(campaign, job, task)
         return Block("ranks", (job.who, level + spare, level), watches)
-    check = attempt.check(play, job, task) if task.sides == 100 or job.repeat else None
+    check = attempt.check(game, job, task) if task.sides == 100 or job.repeat else None
     if check is None:
         return None
     if check.dc is None:

@@ -5,9 +5,9 @@ from math import prod
 
 from tracker.engine.clock import Span, ratio, scale_down, scale_up
 from tracker.engine.events import Check, Roll
+from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, D20Skill, Item, Job
 from tracker.engine.names import spoken, title
-from tracker.engine.play import Play
 from tracker.engine.ruleset.rules import Outcome, Task
 
 KNOWN_FAULT = "fault"
@@ -36,8 +36,8 @@ def level_of(campaign: Campaign, job: Job, task: Task) -> int:
     return item.level if item else campaign.rules.items.level
 
 
-def check(play: Play, job: Job, task: Task) -> Check | None:
-    campaign, grade = play.campaign, task.grades.get(job.grade)
+def check(game: GameState, job: Job, task: Task) -> Check | None:
+    campaign, grade = game.campaign, task.grades.get(job.grade)
     dc_terms: tuple[tuple[str, int], ...]
     if job.dc is not None:
         dc_terms = (("set by the GM", job.dc),)
@@ -49,7 +49,7 @@ def check(play: Play, job: Job, task: Task) -> Check | None:
         for name in job.circumstances:
             dc_terms += ((f"for {spoken(name)}", task.circumstances[name]),)
     kit = campaign.rules.skills[job.skill].kit
-    lacks = kit if kit and not play.can_use(job, kit) else ""
+    lacks = kit if kit and not game.can_use(job, kit) else ""
     bonus, penalty = skill_of(campaign, job, job.skill).bonus, campaign.rules.d20.no_kit_penalty
     return summed(job.skill, bonus, job.modifier, lacks, penalty, dc_terms)
 

@@ -8,9 +8,9 @@ from dataclasses import replace
 from tracker.engine.clock import scale_down
 from tracker.engine.errors import Refusal
 from tracker.engine.events import Change
+from tracker.engine.game import GameState
 from tracker.engine.model import Character, D20Skill, D100Skill, Job, Skill, Trace
 from tracker.engine.names import match, pick, title
-from tracker.engine.play import Play
 from tracker.engine.resolution import d100
 from tracker.engine.ruleset.rules import D100Rules, Task
 
@@ -135,7 +135,7 @@ def can_specialise(rules: D100Rules, skill: Skill) -> bool:
 
 
 def change_skill(
-    play: Play,
+    game: GameState,
     character: Character,
     name: str,
     new: Skill | None,
@@ -148,23 +148,23 @@ def change_skill(
         character.skills = {key: each for key, each in character.skills.items() if key != name}
     else:
         character.skills = character.skills | {name: new}
-    if not play.logging:
+    if not game.logging:
         return
     # Study that gains nothing is logged too, with the points that it lost.
     if (changes := skill_changes(name, old, new)) or (job and text):
         details = {"about": "character", "who": character.name, "changes": changes, "text": text}
-        play.record("skill", job, **details, by_gm=not job)
+        game.record("skill", job, **details, by_gm=not job)
 
 
-def learn(play: Play, job: Job, task: Task) -> None:
+def learn(game: GameState, job: Job, task: Task) -> None:
     """What a finished study, training or research job gives."""
-    worker = play.campaign.characters[job.who]
+    worker = game.campaign.characters[job.who]
     if task.does == "research" and job.item in worker.stalled:
         job.trace = Trace(unstalled=True)
         worker.stalled = tuple(name for name in worker.stalled if name != job.item)
     if task.does not in ("study", "training") or not job.skill:
         return
-    rules, skill = play.campaign.rules.d100, worker.skills[job.skill]
+    rules, skill = game.campaign.rules.d100, worker.skills[job.skill]
     trains = task.does == "training" and room(rules, skill, "") is not None
     skill = trained(skill) if trains else skill
     left = room(rules, skill, job.focus)
@@ -173,17 +173,17 @@ def learn(play: Play, job: Job, task: Task) -> None:
     if lost := job.points - points:
         text = f"{lost} of {job.points} points lost to the cap of {rules.self_taught_cap}"
     job.trace = Trace(points=points, trained=trains)
-    change_skill(play, worker, job.skill, with_points(skill, points, job.focus), job, text)
+    change_skill(game, worker, job.skill, with_points(skill, points, job.focus), job, text)
 
 
-def unlearn(play: Play, job: Job, trace: Trace) -> None:
+def unlearn(game: GameState, job: Job, trace: Trace) -> None:
     """Take back what `learn` gave. Training stays if a Rating has since passed the cap."""
-    worker = play.campaign.characters[job.who]
+    worker = game.campaign.characters[job.who]
     if trace.unstalled and job.item not in worker.stalled:
         worker.stalled += (job.item,)
     if not (trace.points or trace.trained):
         return
     skill = with_points(worker.skills[job.skill], -trace.points, job.focus)
     if trace.trained and isinstance(skill, D100Skill):
-        skill = replace(skill, trained=highest(skill) > play.campaign.rules.d100.self_taught_cap)
-    change_skill(play, worker, job.skill, skill, job)
+        skill = replace(skill, trained=highest(skill) > game.campaign.rules.d100.self_taught_cap)
+    change_skill(game, worker, job.skill, skill, job)

@@ -6,32 +6,32 @@ from typing import Any
 from tracker.engine.clock import scale_down, scale_up
 from tracker.engine.events import Change, differences
 from tracker.engine.fields import LARGEST_NUMBER, clone
+from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Fault, Item, Job, Trace
-from tracker.engine.play import Play
 from tracker.engine.resolution import attempt, d20, progression
 from tracker.engine.ruleset.rules import Outcome, Task
 
 WATCHED = ("hp", "conditions", "quality", "notice_dc", "faults")
 
 
-def apply(play: Play, job: Job, task: Task, outcome: Outcome) -> None:
+def apply(game: GameState, job: Job, task: Task, outcome: Outcome) -> None:
     """Carry out a finished stretch. The job ends, unless another attempt is to follow."""
-    campaign = play.campaign
+    campaign = game.campaign
     if outcome.result == "unfinished":
         job.carried = scale_up(job.time or 1, campaign.rules.d100.near_miss_time)
-        play.record("attempted", job, result=outcome.result, seconds=job.carried)
+        game.record("attempted", job, result=outcome.result, seconds=job.carried)
         return
-    changes = carry_out(play, job, task, outcome)
+    changes = carry_out(game, job, task, outcome)
     result, reason = outcome.result, outcome.cut_short
     if job.repeat and not reason and tries_again(campaign, job, task, outcome):
         ending = attempt.cut_short(campaign, job, task)
         if ending is None or ending.effect:
-            if play.logging:
-                play.record("attempted", job, result=result, changes=changes)
+            if game.logging:
+                game.record("attempted", job, result=result, changes=changes)
             return
         result, reason = ending.result, ending.cut_short
     job.looks_finished = looks_finished(result, fault_known=outcome.known)
-    end(play, job, result, changes=changes, text=reason)
+    end(game, job, result, changes=changes, text=reason)
 
 
 def looks_finished(result: str, *, fault_known: bool) -> bool:
@@ -46,20 +46,20 @@ def tries_again(campaign: Campaign, job: Job, task: Task, outcome: Outcome) -> b
     return healing or outcome.result == "failed"
 
 
-def end(play: Play, job: Job, result: str, **details: Any) -> None:
+def end(game: GameState, job: Job, result: str, **details: Any) -> None:
     if job.holding:
-        play.put_back_tools(job)
-    job.state, job.result, job.ended = "ended", result, play.campaign.clock
+        game.put_back_tools(job)
+    job.state, job.result, job.ended = "ended", result, game.campaign.clock
     job.stretch, job.carried, job.asking = None, None, ""
-    if play.logging:
-        play.record("ended", job, result=result, effects=job.effects, seconds=job.worked, **details)
+    if game.logging:
+        game.record("ended", job, result=result, effects=job.effects, seconds=job.worked, **details)
 
 
-def carry_out(play: Play, job: Job, task: Task, outcome: Outcome) -> tuple[Change, ...]:
+def carry_out(game: GameState, job: Job, task: Task, outcome: Outcome) -> tuple[Change, ...]:
     """Change the world as the outcome says, and tell how the item changed."""
-    campaign = play.campaign
+    campaign = game.campaign
     old = campaign.items.get(job.item)
-    before = clone(old) if old and play.logging else None
+    before = clone(old) if old and game.logging else None
     worked_out = outcome.result != "failed" and not outcome.cut_short
     if task.creates and (worked_out or outcome.fault) and not (old and old.hp):
         make(campaign, job, task, old)
@@ -75,8 +75,8 @@ def carry_out(play: Play, job: Job, task: Task, outcome: Outcome) -> tuple[Chang
     if outcome.effect:
         suffer(campaign, job, outcome.effect, item)
     if worked_out and not task.sides:
-        progression.learn(play, job, task)
-    if not (item and play.logging):
+        progression.learn(game, job, task)
+    if not (item and game.logging):
         return ()
     made = item is not old
     if task.sides:

@@ -5,8 +5,8 @@ from heapq import heappop, heappush
 from typing import Any, NamedTuple
 
 from tracker.engine.errors import Refusal, listed
+from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Character, Job
-from tracker.engine.play import Play
 from tracker.engine.resolution import work
 from tracker.engine.resolution.blocks import (
     SHARED_TOOLS,
@@ -59,9 +59,9 @@ class Worker:
 
 
 class Tick:
-    def __init__(self, play: Play, hours: Hours | None = None) -> None:
+    def __init__(self, game: GameState, hours: Hours | None = None) -> None:
         """Ticks of one campaign may share `hours`, which fills as it is needed."""
-        self.play, self.campaign = play, play.campaign
+        self.game, self.campaign = game, game.campaign
         self.hours = {} if hours is None else hours
         self.agenda: list[tuple[int, int, int, int, Any, Any]] = []
         self.tickets = 0
@@ -129,8 +129,8 @@ class Tick:
                 campaign.reminders = tuple(
                     each for each in campaign.reminders if each is not subject
                 )
-                self.play.record("reminded", about="reminder", text=subject.text)
-                if not self.play.auto:
+                self.game.record("reminded", about="reminder", text=subject.text)
+                if not self.game.auto:
                     limit, stop = (at, START), stop if stop == DECISION else REMINDER
                 continue
             if phase == START:
@@ -155,15 +155,15 @@ class Tick:
         worker.since = None
 
     def start(self, worker: Worker, job: Job) -> None:
-        block = None if job is self.unblocked else blocker(self.play, job)
+        block = None if job is self.unblocked else blocker(self.game, job)
         self.unblocked = None
         if worker.job is None:
             heappop(worker.ready[job.overtime])
         if block is None:
             worker.job = job
-            work.begin(self.play, job)
+            work.begin(self.game, job)
         elif worker.job:
-            work.release(self.play, job, block)
+            work.release(self.game, job, block)
             self.set_free(worker, job)
         else:
             self.parked[job.number] = block, self.campaign.clock
@@ -175,7 +175,7 @@ class Tick:
         assert job.stretch is not None
         work.put_in(job, job.stretch.left)
         worker.since = None
-        work.finish(self.play, job)
+        work.finish(self.game, job)
         self.unblocked = job if job.state == "working" and not job.asking else None
         if job.state != "working":
             self.set_free(worker, job)
@@ -194,8 +194,8 @@ class Tick:
         if self.watchers:
             self.wake(job.number)
             self.wake(job.who)
-        if self.play.tools_put_back:
-            self.play.tools_put_back = False
+        if self.game.tools_put_back:
+            self.game.tools_put_back = False
             self.wake(SHARED_TOOLS)
 
     def stop_work_on(self, name: str) -> None:
@@ -208,7 +208,7 @@ class Tick:
             block = item_block(campaign, job, campaign.task_of(job))
             if block := block or (design_block(campaign, job) if job.design else None):
                 self.count_work(worker)
-                work.release(self.play, job, block)
+                work.release(self.game, job, block)
                 self.set_free(worker, job)
                 self.plan(worker)
 
@@ -225,22 +225,24 @@ class Tick:
                     self.plan(worker)
 
 
-def advance(play: Play, until: int, *, to_next_end: bool = False, short_of_it: bool = False) -> str:
+def advance(
+    game: GameState, until: int, *, to_next_end: bool = False, short_of_it: bool = False
+) -> str:
     """Move the clock to `until`, or to where it must stop, and say why it stopped.
 
     `short_of_it` leaves what ends at that very moment still to happen.
     """
-    if waiting := [job for job in play.campaign.jobs.values() if job.asking]:
-        if not play.auto:
+    if waiting := [job for job in game.campaign.jobs.values() if job.asking]:
+        if not game.auto:
             asked = [f"{job.label} ({listed(work.options(job))})" for job in waiting]
             raise Refusal(f"the clock waits for a decision on {listed(asked, 'and')}.")
-        take_defaults(play)
+        take_defaults(game)
     limit = until, END if short_of_it else START
-    return Tick(play).run(limit, (lambda _: True) if to_next_end else None)
+    return Tick(game).run(limit, (lambda _: True) if to_next_end else None)
 
 
-def take_defaults(play: Play) -> None:
-    if waiting := [job for job in play.campaign.jobs.values() if job.asking]:
+def take_defaults(game: GameState) -> None:
+    if waiting := [job for job in game.campaign.jobs.values() if job.asking]:
         for job in waiting:
-            work.answer(play, job, work.options(job)[0], "the default")
-        work.reconcile(play)
+            work.answer(game, job, work.options(job)[0], "the default")
+        work.reconcile(game)

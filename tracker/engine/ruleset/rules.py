@@ -19,10 +19,10 @@ from tracker.engine.fields import (
     TOTAL,
     WORD,
     Factor,
-    Many,
+    Integer,
+    ListOf,
     Nested,
-    Table,
-    Whole,
+    TableOf,
     Word,
     declare,
     read,
@@ -42,8 +42,8 @@ DEFAULTS_FILE = Path(__file__).with_name("defaults.toml")
 
 SHARE = Factor(0, 1)
 MULTIPLE = Factor(0.001, 1000)
-BY_SIZE = Table(Word(*SIZES), MULTIPLE)
-BY_BAND = Table(Word(*BANDS), WORD)
+BY_SIZE = TableOf(Word(*SIZES), MULTIPLE)
+BY_BAND = TableOf(Word(*BANDS), WORD)
 
 
 @dataclass
@@ -52,7 +52,7 @@ class Outcome:
 
     result: str = declare(Word(*RESULTS, "unfinished"))
     time: float = declare(Factor(0, 10**9), 1)
-    quality: int = declare(Whole(1, 1000), 1)
+    quality: int = declare(Integer(1, 1000), 1)
     effect: str = declare(Word(*EFFECTS), "")
     fault: str = declare(NAME, "")
     known: bool = declare(FLAG, False)
@@ -81,29 +81,29 @@ class Task:
     near_miss: bool = declare(FLAG, False)
     outcomes: dict[str, str] = declare(BY_BAND, {})
     expert: dict[str, str] = declare(BY_BAND, {})
-    grades: dict[str, Grade] = declare(Table(WORD, Nested(Grade)), {})
-    circumstances: dict[str, int] = declare(Table(WORD, SIGNED), {})
+    grades: dict[str, Grade] = declare(TableOf(WORD, Nested(Grade)), {})
+    circumstances: dict[str, int] = declare(TableOf(WORD, SIGNED), {})
     take_20: str = declare(Word("no", "yes", "research"), "no")
     adds: str = declare(NAME, "")
     removes: str = declare(NAME, "")
     set_off_by: str = declare(NAME, "")
     converts: bool = declare(FLAG, False)
     keys: tuple[str, ...] = declare(
-        Many(Word("alarm", "electronic", "waive_alarm", "hide", "remove")), ()
+        ListOf(Word("alarm", "electronic", "waive_alarm", "hide", "remove")), ()
     )
     sides: int = 0
     """The die that it rolls: 100, 20, or 0 for none."""
     creates: bool = False
 
 
-TASKS = Table(WORD, Nested(Task))
+TASKS = TableOf(WORD, Nested(Task))
 
 
 @dataclass
 class TimeRules:
-    round: int = declare(Whole(1, 3600))
+    round: int = declare(Integer(1, 3600))
     shift: Shift = declare(SHIFT)
-    week: int = declare(Whole(1, 1000))
+    week: int = declare(Integer(1, 1000))
     reassigned_minimum: float = declare(Factor(0.001, 1))
     overtime_on_rest_days: bool = declare(FLAG)
     tasks: dict[str, Task] = declare(TASKS)
@@ -111,10 +111,10 @@ class TimeRules:
 
 @dataclass
 class ItemRules:
-    hp: int = declare(Whole(1))
+    hp: int = declare(Integer(1))
     level: int = declare(COUNT)
     size: str = declare(Word(*SIZES))
-    quality: int = declare(Whole(1))
+    quality: int = declare(Integer(1))
     broken_at: float = declare(SHARE)
     breakage_leaves: float = declare(SHARE)
     faults_start_hidden: bool = declare(FLAG)
@@ -138,23 +138,23 @@ class D100Rules:
     speciality_starts: int = declare(COUNT)
     specific_rate: float = declare(MULTIPLE)
     tech_level_penalty: int = declare(COUNT)
-    fumble_from: int = declare(Whole(2, 101))
+    fumble_from: int = declare(Integer(2, 101))
     critical_share: float = declare(SHARE)
     critical_stacks_with_quick: bool = declare(FLAG)
     quick_share: float = declare(SHARE)
-    near_miss: int = declare(Whole(0, 100))
+    near_miss: int = declare(Integer(0, 100))
     near_miss_time: float = declare(MULTIPLE)
     bad_failure_times: float = declare(Factor(1, 100))
     notice_from: int = declare(COUNT)
     expert_from: int = declare(COUNT)
     tasks: dict[str, Task] = declare(TASKS)
-    outcomes: dict[str, dict[str, Outcome]] = declare(Table(WORD, Table(WORD, Nested(Outcome))))
+    outcomes: dict[str, dict[str, Outcome]] = declare(TableOf(WORD, TableOf(WORD, Nested(Outcome))))
 
 
 @dataclass
 class RepairRules:
     own_work_time: float = declare(MULTIPLE)
-    damage_margin: int = declare(Whole(1))
+    damage_margin: int = declare(Integer(1))
     damage: Span = declare(DiceOrTime(time=False))
     broken_cost: float = declare(FACTOR)
     damaged_cost: float = declare(FACTOR)
@@ -165,14 +165,14 @@ class RepairRules:
 @dataclass
 class CraftRules:
     time_by_size: dict[str, float] = declare(BY_SIZE)
-    time_by_spare_ranks: dict[str, float] = declare(Table(WORD, MULTIPLE))
+    time_by_spare_ranks: dict[str, float] = declare(TableOf(WORD, MULTIPLE))
 
 
 @dataclass
 class D20Rules:
     no_kit_penalty: int = declare(COUNT)
     take_20_time: float = declare(MULTIPLE)
-    most_dice: int = declare(Whole(1, 100_000))
+    most_dice: int = declare(Integer(1, 100_000))
     repair: RepairRules = declare(Nested(RepairRules))
     craft: CraftRules = declare(Nested(CraftRules))
     tasks: dict[str, Task] = declare(TASKS)
@@ -182,7 +182,7 @@ class D20Rules:
 class Rules:
     time: TimeRules = declare(Nested(TimeRules))
     items: ItemRules = declare(Nested(ItemRules))
-    skills: dict[str, SkillRule] = declare(Table(WORD, Nested(SkillRule)))
+    skills: dict[str, SkillRule] = declare(TableOf(WORD, Nested(SkillRule)))
     d100: D100Rules = declare(Nested(D100Rules))
     d20: D20Rules = declare(Nested(D20Rules))
     tasks_of: dict[str, dict[str, Task]] = field(default_factory=dict)

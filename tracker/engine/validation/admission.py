@@ -1,18 +1,18 @@
 """What must hold of a job as it is entered. If it ceases to hold later, the job is only blocked."""
 
 from tracker.engine.errors import Problems, Refusal, nearest, quote, unknown
+from tracker.engine.game import GameState, with_tools_free
 from tracker.engine.model import Campaign, Job
 from tracker.engine.names import spoken
-from tracker.engine.play import Play, with_tools_free
 from tracker.engine.resolution import attempt, blocks, d20
 from tracker.engine.ruleset.rules import Task
 
 NEARLY_SPELT = 0.8
 
 
-def admit(play: Play, job: Job, coming: set[str]) -> None:
+def admit(game: GameState, job: Job, coming: set[str]) -> None:
     """`coming` has the items that open jobs will create."""
-    campaign, problems = play.campaign, Problems()
+    campaign, problems = game.campaign, Problems()
     task = campaign.task_of(job)
     if task.does == "research":
         coming = coming.union(campaign.characters[job.who].stalled)

@@ -5,10 +5,10 @@ from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
 from tracker.engine.errors import Problems, Refusal, quote
+from tracker.engine.game import GameState
 from tracker.engine.lookup import JobIndex
 from tracker.engine.model import Campaign, Character, D100Skill, Item, Job, Skill
 from tracker.engine.names import fold, pick, title
-from tracker.engine.play import Play
 from tracker.engine.resolution import progression, work
 from tracker.engine.ruleset.rules import Rules
 from tracker.engine.validation import admission, orders
@@ -19,9 +19,9 @@ def place_of(record: Character | Item | Job) -> str:
     return f"{type(record).__name__.lower()} {quote(record.name)}"
 
 
-def verify(play: Play, entered: Iterable[Job] = ()) -> None:
+def verify(game: GameState, entered: Iterable[Job] = ()) -> None:
     """Refuse with every problem at once. Jobs just `entered` are held to the stricter test."""
-    campaign, problems = play.campaign, Problems()
+    campaign, problems = game.campaign, Problems()
     with problems.at("campaign"):
         orders.verify_presets(campaign.rules, campaign.presets)
     unsound = {
@@ -43,10 +43,10 @@ def verify(play: Play, entered: Iterable[Job] = ()) -> None:
     for job in entered:
         if job.number in sound:
             with problems.at(place_of(job)):
-                admission.admit(play, job, coming)
+                admission.admit(game, job, coming)
     problems.refuse_any()
     refuse_cycles(campaign)
-    work.reconcile(play)
+    work.reconcile(game)
 
 
 def verify_jobs(campaign: Campaign, unsound_workers: set[str], problems: Problems) -> set[int]:

@@ -81,7 +81,7 @@ def entries_of(record: type, names: Iterable[str] | None = None) -> dict[str, En
     for name in names or fields.editable(record):
         declared = fields.editable(record)[name]
         entry = found[name] = Entry(name, declared.help).offer(declared.kind.choices)
-        entry.many = isinstance(declared.kind, fields.Many | fields.Table)
+        entry.many = isinstance(declared.kind, fields.ListOf | fields.TableOf)
         if isinstance(declared.kind, fields.Flag):
             entry.hint = "" if declared.default is None else declared.kind.choices[declared.default]
         elif isinstance(declared.default, str) or (

@@ -10,7 +10,7 @@ from textual.containers import Horizontal
 from textual.suggester import Suggester
 from textual.widget import Widget
 
-from tracker.actions.desk import Conflict, View
+from tracker.actions.opened import Conflict, View
 from tracker.engine.errors import Refusal
 from tracker.engine.model import Campaign
 from tracker.engine.reports import explain
@@ -234,7 +234,7 @@ class Form(Dialog):
     def rehearse(self) -> None:
         if (preview := self.preview) is None:
             return
-        doer, values = Doer(self.tracker.desk, rehearsal=True), self.given()
+        doer, values = Doer(self.tracker.opened, simulation=True), self.given()
 
         def compute() -> Sequence[Line]:
             try:
@@ -262,10 +262,10 @@ class Form(Dialog):
 
     def action_submit(self) -> None:
         self.take_text()
-        desk, values = self.tracker.desk, self.given()
+        opened, values = self.tracker.opened, self.given()
         if (watch := self.watch_for) and (seen := self.seen):
-            desk = desk.based_on(seen.revision, lambda now: watch(now) == watch(seen.campaign))
-        self.tracker.attempt(lambda: self.save(Doer(desk), values), self.saved, self.refused)
+            opened = opened.based_on(seen.revision, lambda now: watch(now) == watch(seen.campaign))
+        self.tracker.attempt(lambda: self.save(Doer(opened), values), self.saved, self.refused)
 
     def saved(self, result: Any) -> None:
         self.action_close()
@@ -282,7 +282,7 @@ class Form(Dialog):
                 general.append(explain.sentence(str(problem)))
         if isinstance(refusal, Conflict):
             general = [f"{refusal} What you typed is kept: enter again goes ahead."]
-            self.tracker.attempt(self.tracker.desk.view, self.catch_up)
+            self.tracker.attempt(self.tracker.opened.view, self.catch_up)
         self.problem.set(Text(f"! {text}", styles.BAD) for text in general[:3])
         self.go_to(next((name for name in self.entries if name in self.errors), self.at))
 

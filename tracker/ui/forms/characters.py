@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from tracker.actions import edits
-from tracker.actions.desk import Action, Report
+from tracker.actions.opened import Action, Report
 from tracker.engine import fields
 from tracker.engine.errors import listed
 from tracker.engine.model import Campaign, Character, D20Skill, D100Skill

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from tracker.actions import edits
-from tracker.actions.desk import Report
+from tracker.actions.opened import Report
 from tracker.engine.errors import Refusal
 from tracker.engine.model import Job
 from tracker.engine.reports import explain
@@ -26,7 +26,7 @@ def check_now(app: "TrackerApp") -> None:
     app.open(
         JobForm(
             "Check at the table",
-            lambda do, given: do(edits.add_job if do.rehearsal else edits.check_now, given),
+            lambda do, given: do(edits.add_job if do.simulation else edits.check_now, given),
             at_once=True,
             then=lambda report: show_check(app, report),
         )

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from tracker.actions import clock
-from tracker.actions.desk import Report
+from tracker.actions.opened import Report
 from tracker.engine import fields
 from tracker.engine.errors import refusals_at
 from tracker.engine.events import Event
@@ -46,7 +46,7 @@ def awaits_decision(campaign: Campaign) -> bool:
 
 
 def stopped_short_of(app: "TrackerApp") -> int | None:
-    found: list[int | None] = app.read(lambda: [clock.heading(app.desk, app.campaign.clock)])
+    found: list[int | None] = app.read(lambda: [clock.heading(app.opened, app.campaign.clock)])
     return found[0] if found else None
 
 
@@ -65,11 +65,11 @@ def advance(app: "TrackerApp") -> None:
     def save(do: Doer, values: Values) -> Report[clock.Stop] | str:
         with refusals_at("far"):
             until = clock.typed_destination(app.campaign, values["far"])
-        if do.rehearsal:
+        if do.simulation:
             return goal_text(app.campaign, until)
         unasked = auto.read(values, fields.FLAG, campaign.units)
         return clock.advance(
-            do.desk, lambda now: clock.typed_destination(now, values["far"]), auto=unasked
+            do.opened, lambda now: clock.typed_destination(now, values["far"]), auto=unasked
         )
 
     def set_out(report: Report[clock.Stop]) -> None:
@@ -101,9 +101,9 @@ def arrive(app: "TrackerApp", journey: Journey, report: Report[clock.Stop]) -> N
 
 def go_on(app: "TrackerApp", journey: Journey) -> None:
     now = app.campaign.clock
-    desk = app.desk.based_on(app.view.revision, lambda campaign: campaign.clock == now)
+    opened = app.opened.based_on(app.view.revision, lambda campaign: campaign.clock == now)
     app.attempt(
-        lambda: clock.advance(desk, lambda _: journey.until),
+        lambda: clock.advance(opened, lambda _: journey.until),
         lambda report: arrive(app, journey, report),
     )
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from tracker.actions import edits
-from tracker.actions.desk import Report
+from tracker.actions.opened import Report
 from tracker.engine.errors import Refusal
 from tracker.engine.model import Job
 from tracker.engine.reports import explain
@@ -64,7 +64,7 @@ def override(app: "TrackerApp", job: Job) -> None:
     )
 
     def save(do: Doer, values: Values) -> Report[None]:
-        why = values["reason"] or ("…" if do.rehearsal else "")
+        why = values["reason"] or ("…" if do.simulation else "")
         return do(edits.override_result, job.number, values["result"], why)
 
     values = {"result": "faulty" if job.result == "done" else "done"}

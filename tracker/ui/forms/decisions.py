@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, ClassVar
 from textual.binding import BindingType
 
 from tracker.actions import edits
-from tracker.actions.desk import Report
+from tracker.actions.opened import Report
 from tracker.engine import fields
+from tracker.engine.game import GameState
 from tracker.engine.model import Job
-from tracker.engine.play import Play
 from tracker.engine.reports import explain, outlook
 from tracker.ui.dialogs.doer import Doer
 from tracker.ui.dialogs.entries import Entry, Values, yes_or_no
@@ -44,10 +44,10 @@ class DecisionForm(Form):
         return Hint("↑↓", "Choose", "down") if self.at_a_menu else super().choosing_hint()
 
 
-def question(play: Play, job: Job) -> tuple[Entry, str]:
+def question(game: GameState, job: Job) -> tuple[Entry, str]:
     """A decision's row, and the line that tells what led to it."""
     entry = Entry(f"#{job.number}", job.name, outlook.choices(job), label=job.label)
-    if check := outlook.awaited_check(play, job):
+    if check := outlook.awaited_check(game, job):
         zeros = " (00 is 100)" if check.sides == 100 else ""
         entry.help = f"Type {job.who}'s d{check.sides}{zeros}."
         entry.hint, entry.closed = "roll", False
@@ -59,8 +59,8 @@ def question(play: Play, job: Job) -> tuple[Entry, str]:
 
 def ask(app: "TrackerApp", goal: str, then: Callable[[Report[None], bool], object]) -> None:
     """`goal` is where the clock was going, if anywhere. `then` hears whether to carry on there."""
-    campaign, play = app.campaign, Play(app.campaign)
-    asked = {job.number: question(play, job) for job in campaign.jobs.values() if job.asking}
+    campaign, game = app.campaign, GameState(app.campaign)
+    asked = {job.number: question(game, job) for job in campaign.jobs.values() if job.asking}
     entries = [entry for entry, _ in asked.values()]
     told = [line for _, line in asked.values()]
     onward = yes_or_no(CARRY_ON, f"Go on to {goal} once this is answered.", usual="yes")

@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from tracker.actions import edits
-from tracker.actions.desk import Action, Report
+from tracker.actions.opened import Action, Report
 from tracker.engine import fields
 from tracker.engine.model import Fault, Item, Job
 from tracker.ui import forms
@@ -24,10 +24,10 @@ def reference_of(bearer: Item | Job) -> int | str:
 
 def faults(app: "TrackerApp", bearer: Item | Job) -> None:
     # Faults go by their number, which another GM's change could shift.
-    desk, lines, offers = app.as_seen(), [], []
+    opened, lines, offers = app.as_seen(), [], []
 
     def change(action: Action[Any, None], number: int) -> Callable[[], None]:
-        return lambda: app.attempt(lambda: action(desk, reference_of(bearer), number))
+        return lambda: app.attempt(lambda: action(opened, reference_of(bearer), number))
 
     if isinstance(bearer, Item) and bearer.kind == "design" and bearer.has_known_fault:
         offers.append(Offer("i", "Queue its rectification", "", partial(rectify, app, bearer)))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tracker.actions import backups, campaigns
-from tracker.actions.desk import Report
+from tracker.actions.opened import Report
 from tracker.engine.errors import Problem, Refusal, printable
 from tracker.engine.fields import FLAG
 from tracker.ui.dialogs.doer import Doer
@@ -48,18 +48,18 @@ def save_as(app: "TrackerApp", title: str, ending: str, write: Callable[[Path], 
         app.say(f"Saved {printable(str(path))}.")
 
     units = app.campaign.units
-    name = "-".join(f"{app.desk.folder.name} {units.day_text(units.now)}{ending}".split())
+    name = "-".join(f"{app.opened.folder.name} {units.day_text(units.now)}{ending}".split())
     app.open(Form(title, entries, save, {"file": name.replace("/", "-")}, then=saved))
 
 
 def export(app: "TrackerApp") -> None:
-    save_as(app, "Export the campaign", ".toml", partial(campaigns.export_to, app.desk))
+    save_as(app, "Export the campaign", ".toml", partial(campaigns.export_to, app.opened))
 
 
 def spreadsheet(app: "TrackerApp") -> None:
     def ask(what: str) -> None:
         save_as(
-            app, f"Save the {what}", f"-{what}.csv", partial(campaigns.sheet_to, app.desk, what)
+            app, f"Save the {what}", f"-{what}.csv", partial(campaigns.sheet_to, app.opened, what)
         )
 
     offers = [Offer("", what.capitalize(), "", partial(ask, what)) for what in campaigns.SHEETS]
@@ -70,7 +70,7 @@ def import_more(app: "TrackerApp") -> None:
     def save(do: Doer, values: Values) -> Report[dict[str, int]]:
         path = path_in(values)
         try:
-            return campaigns.import_more(do.desk, path)
+            return campaigns.import_more(do.opened, path)
         except Refusal as refusal:
             raise Refusal([Problem(("file",), str(refusal))]) from None
 
@@ -80,7 +80,7 @@ def import_more(app: "TrackerApp") -> None:
 
 def back_up(app: "TrackerApp") -> None:
     app.attempt(
-        lambda: backups.back_up(app.desk), lambda path: app.say(f"Backed up as {path.name}.")
+        lambda: backups.back_up(app.opened), lambda path: app.say(f"Backed up as {path.name}.")
     )
 
 
@@ -99,4 +99,4 @@ def restore(app: "TrackerApp") -> None:
             Sheet("Restore a backup", [about if offers else "There is no backup yet."], offers)
         )
 
-    app.attempt(lambda: backups.listed(app.desk), show)
+    app.attempt(lambda: backups.listed(app.opened), show)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from tracker.actions import edits
-from tracker.actions.desk import Report
+from tracker.actions.opened import Report
 from tracker.engine.ruleset import rulebook
 from tracker.engine.ruleset.rulebook import Rule
 from tracker.ui.dialogs.doer import Doer, what_it_logs

@@ -5,7 +5,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from textual.binding import BindingType
 
-from tracker.actions.desk import Report
+from tracker.actions.opened import Report
 from tracker.engine.errors import Refusal
 from tracker.engine.fields import LONGEST_NAME
 from tracker.engine.model import Character, D20Skill, Item, Job
@@ -198,7 +198,7 @@ class JobForm(Form):
             items.new_item(self.tracker, use, "" if typed in self.campaign.items else typed)
 
     def rehearse(self) -> None:
-        doer, blanks = Doer(self.tracker.desk, rehearsal=True), self.blanks()
+        doer, blanks = Doer(self.tracker.opened, simulation=True), self.blanks()
         values = self.given() | {name: STAND_INS[name] for name in blanks}
 
         def compute() -> Preview:

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from tracker.engine.chances import odds
+from tracker.engine.forecasting import odds
+from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job
-from tracker.engine.play import Play
 from tracker.engine.reports import outlook, summaries
 from tracker.engine.resolution import attempt
 from tracker.engine.validation import orders
@@ -29,7 +29,7 @@ class Draft(NamedTuple):
         if not job.is_open:
             return [f"It would end now: {job.result}."]
         rolls = campaign.task_of(job).sides
-        *sums, needs = outlook.arithmetic(Play(campaign), job)
+        *sums, needs = outlook.arithmetic(GameState(campaign), job)
         lines: list[Line] = [*map(warning, orders.cautions(campaign, job)), *sums]
         if "time" in self.blanks:
             chance = (
@@ -45,7 +45,7 @@ class Draft(NamedTuple):
         future = outlook.projected(self.campaign)
         if due := summaries.due(self.job, future, self.campaign):
             return Text(f"Due {due}", styles.STRONG)
-        fate = outlook.standing(Play(future), future.jobs[self.job.number])
+        fate = outlook.standing(GameState(future), future.jobs[self.job.number])
         return warning(f"It can't finish as things stand: {fate.reason or fate.state}")
 
     def hints(self) -> Values:
@@ -53,7 +53,7 @@ class Draft(NamedTuple):
         campaign, job, found = self.campaign, self.job, {}
         task = campaign.task_of(job)
         if job.is_open and task.sides == 20:
-            check = attempt.check(Play(campaign), job, task)
+            check = attempt.check(GameState(campaign), job, task)
             found["dc"] = "no check" if check is None or check.dc is None else str(check.dc)
         if job.is_open and task.grades:
             found["time"] = outlook.time_sum(campaign, job).replace(" of work", "")

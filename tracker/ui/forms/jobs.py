@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from tracker.actions import edits
-from tracker.actions.desk import Report
+from tracker.actions.opened import Report
 from tracker.engine import fields
 from tracker.engine.model import Campaign, Job
 from tracker.engine.reports import outlook
@@ -54,7 +54,7 @@ def retry_job(app: "TrackerApp", job: Job) -> None:
         open_form()
     else:
         # A rehearsal words the refusal, or finds that the earlier retry was removed.
-        app.attempt(lambda: act(Doer(app.desk, rehearsal=True), {}), lambda _: open_form())
+        app.attempt(lambda: act(Doer(app.opened, simulation=True), {}), lambda _: open_form())
 
 
 def edit_job(app: "TrackerApp", job: Job, start: str = "") -> None:

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len
 from rich.text import Text
 
-from tracker.actions.desk import View
+from tracker.actions.opened import View
 from tracker.actions.planning import apply_plan
-from tracker.engine.chances import planner
-from tracker.engine.chances.rehearsal import deadline_of, usual_deadline
 from tracker.engine.errors import refusals_at
+from tracker.engine.forecasting import planner
+from tracker.engine.forecasting.simulation import deadline_of, usual_deadline
 from tracker.engine.reports import prospects
 from tracker.ui import labour, styles
 from tracker.ui.dialogs.doer import Doer
@@ -99,7 +99,7 @@ class Searching(Sheet):
             return
 
         def apply() -> None:
-            app.attempt(lambda: apply_plan(app.desk, plan, revision))
+            app.attempt(lambda: apply_plan(app.opened, plan, revision))
 
         offers = [
             Offer("a", "Apply", "One undo takes it all back.", apply),

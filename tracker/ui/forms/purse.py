@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from tracker.actions import edits
-from tracker.actions.desk import Report
+from tracker.actions.opened import Report
 from tracker.engine import fields
 from tracker.engine.events import Event
 from tracker.ui.dialogs.doer import Doer, what_it_logs

@@ -44,7 +44,7 @@ class Recap:
 
     def copy(self, index: int) -> None:
         self.app.copy_to_clipboard(self.parts[index])
-        players.note_recap(self.app.desk, self.public, self.since)
+        players.note_recap(self.app.opened, self.public, self.since)
         self.app.say(f"Copied the recap{self.which(index)}. If it won't paste, save it instead.")
         if index + 1 < len(self.parts):
             self.show(index + 1)
@@ -52,7 +52,7 @@ class Recap:
     def save(self) -> None:
         def write(path: Path) -> None:
             players.save_recap(self.parts, path)
-            players.note_recap(self.app.desk, self.public, self.since)
+            players.note_recap(self.app.opened, self.public, self.since)
 
         save_as(self.app, "Save the recap", "-recap.md", write)
 
@@ -68,7 +68,7 @@ class Recap:
 
 def recap(app: "TrackerApp") -> None:
     def make() -> Recap:
-        public = players.view(app.desk)
-        return Recap(app, public, players.since_last_recap(app.desk, public))
+        public = players.view(app.opened)
+        return Recap(app, public, players.since_last_recap(app.opened, public))
 
     app.attempt(make, Recap.show)

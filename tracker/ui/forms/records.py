@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from tracker.actions.desk import Action, Report
+from tracker.actions.opened import Action, Report
 from tracker.engine import fields
 from tracker.engine.model import Campaign, Character, Item
 from tracker.ui.dialogs.doer import Doer

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def publish(app: "TrackerApp") -> None:
     def save(do: Doer, values: Values) -> tuple[Path, Path | None]:
-        return players.publish(do.desk, str(files.path_in(values, "folder")))
+        return players.publish(do.opened, str(files.path_in(values, "folder")))
 
     def published(found: tuple[Path, Path | None]) -> None:
         app.say(printable(" ".join(players.announcement(*found))), problem=found[1] is not None)
@@ -27,7 +27,7 @@ def publish(app: "TrackerApp") -> None:
             "Publish the players' view",
             [Entry("folder", "One that the players can read, such as /srv/downtime/board.")],
             save,
-            {"folder": players.habits(app.desk).get("board", "")},
+            {"folder": players.habits(app.opened).get("board", "")},
             # What is published is what the GM has seen, not what a co-GM did a moment ago.
             watch=lambda now: now.clock,
             then=published,
@@ -39,11 +39,11 @@ def publish(app: "TrackerApp") -> None:
 def share(app: "TrackerApp") -> None:
     def save(do: Doer, values: Values) -> str:
         if not (group := values["group"].strip()):
-            sharing.make_private(do.desk)
+            sharing.make_private(do.opened)
             return "The campaign is private."
         move_to = files.path_in(values, "move_to") if values["move_to"].strip() else None
         try:
-            path = sharing.share(do.desk, group, move_to)
+            path = sharing.share(do.opened, group, move_to)
         except sharing.KeptOut as kept_out:
             raise Refusal(f"{kept_out} Name a folder that they can reach.", "move_to") from None
         return f"Shared with {group}. They open it with: tracker -c {shlex.quote(str(path))}"
@@ -53,5 +53,5 @@ def share(app: "TrackerApp") -> None:
         group.offer(sharing.own_groups(), closed=False),
         Entry("move_to", "A folder that the group can reach.", hint="where it is"),
     ]
-    values = {"group": sharing.shared_with(app.desk)}
+    values = {"group": sharing.shared_with(app.opened)}
     app.open(Form("Share with co-GMs", entries, save, values, then=lambda s: app.say(printable(s))))

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 from rich.text import Text
 
 from tracker.actions import edits
-from tracker.actions.desk import Report
+from tracker.actions.opened import Report
 from tracker.engine import fields
-from tracker.engine.chances import odds
+from tracker.engine.forecasting import odds
 from tracker.engine.model import Campaign, D20Skill
 from tracker.engine.names import title
 from tracker.engine.reports import explain
@@ -72,7 +72,7 @@ def if_allowed(
     app: "TrackerApp", rehearse: Callable[[Doer], object], then: Callable[[], None]
 ) -> None:
     """Say why not at once, where no answer in the form could make the step allowed."""
-    app.attempt(lambda: rehearse(Doer(app.desk, rehearsal=True)), lambda _: then())
+    app.attempt(lambda: rehearse(Doer(app.opened, simulation=True)), lambda _: then())
 
 
 def raise_skill(app: "TrackerApp", who: str, name: str, focus: str = "") -> None:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from tracker.actions import edits
-from tracker.actions.desk import Report
+from tracker.actions.opened import Report
 from tracker.engine import fields
 from tracker.engine.model import Campaign
 from tracker.engine.names import match
@@ -38,5 +38,5 @@ def edit_tool(app: "TrackerApp", name: str = "") -> None:
 
 
 def remove_tool(app: "TrackerApp", name: str) -> None:
-    desk, others = app.as_seen(), other_tools(app.campaign, name)
-    app.attempt(lambda: edits.edit_campaign(desk, {"tools": others}))
+    opened, others = app.as_seen(), other_tools(app.campaign, name)
+    app.attempt(lambda: edits.edit_campaign(opened, {"tools": others}))

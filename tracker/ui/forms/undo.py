@@ -19,10 +19,10 @@ MOST_LINES = 300
 
 def undo(app: "TrackerApp") -> None:
     # What is undone is what the GM has seen, not something that came in a moment ago.
-    desk = app.as_seen()
+    opened = app.as_seen()
 
     def regardless() -> None:
-        app.attempt(lambda: undoing.undo(desk, anyones=True))
+        app.attempt(lambda: undoing.undo(opened, anyones=True))
 
     def refused(refusal: Refusal) -> None:
         if isinstance(refusal, undoing.SomeoneElses):
@@ -31,7 +31,7 @@ def undo(app: "TrackerApp") -> None:
         else:
             app.refuse(refusal)
 
-    app.attempt(lambda: undoing.undo(desk), refused=refused)
+    app.attempt(lambda: undoing.undo(opened), refused=refused)
 
 
 def redo(app: "TrackerApp") -> None:
@@ -40,7 +40,7 @@ def redo(app: "TrackerApp") -> None:
 
 def rewind(app: "TrackerApp", line: int) -> None:
     def show(taken: undoing.Rewind) -> None:
-        units, desk = app.campaign.units, app.desk.based_on(taken.revision)
+        units, opened = app.campaign.units, app.opened.based_on(taken.revision)
         lines: list[Line] = [Text(f"Actions taken back: {len(taken.steps):,}", styles.STRONG)]
         lines += [f"{label} ({account})" for label, account in taken.steps[:MOST_LINES]]
         lines.append(Text(f"Lines that leave the log: {len(taken.lines):,}", styles.STRONG))
@@ -49,8 +49,8 @@ def rewind(app: "TrackerApp", line: int) -> None:
             "b",
             f"Rewind to {units.moment(taken.lines[0].at)}",
             "It can be undone.",
-            lambda: app.attempt(lambda: undoing.rewind(desk, line)),
+            lambda: app.attempt(lambda: undoing.rewind(opened, line)),
         )
         app.open(Sheet(f"Rewind to just before line {line}", lines, [go, LEAVE_IT]))
 
-    app.attempt(lambda: undoing.preview_rewind(app.desk, line), show)
+    app.attempt(lambda: undoing.preview_rewind(app.opened, line), show)

@@ -9,8 +9,8 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
-from tracker.engine.chances.forecast import Chances, Forecast, Forecaster
-from tracker.engine.chances.rehearsal import covered, usual_deadline
+from tracker.engine.forecasting.forecast import Chances, Forecast, Forecaster
+from tracker.engine.forecasting.simulation import covered, usual_deadline
 from tracker.engine.model import Campaign
 from tracker.engine.reports import prospects
 from tracker.ui import labour, styles

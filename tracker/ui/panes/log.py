@@ -118,7 +118,7 @@ class Events(Listing[Event]):
         undo.rewind(self.tracker, self.chosen.number)
 
     def action_view(self) -> None:
-        entries = self.tracker.read(lambda: reading.journal(self.tracker.desk, JOURNAL_LINES))
+        entries = self.tracker.read(lambda: reading.journal(self.tracker.opened, JOURNAL_LINES))
         lines = [
             stamped(f"{datetime.fromtimestamp(each.time):%Y-%m-%d %H:%M} {each.account}", each.what)
             for each in entries

@@ -8,10 +8,10 @@ from rich.text import Text
 from textual.binding import BindingType
 
 from tracker.actions import edits, reading
-from tracker.engine.chances import odds
 from tracker.engine.clock import MINUTE
+from tracker.engine.forecasting import odds
+from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job
-from tracker.engine.play import Play
 from tracker.engine.reports import explain, outlook, summaries
 from tracker.ui import forms, styles
 from tracker.ui.keys import key
@@ -56,18 +56,18 @@ class Jobs(Listing[Job]):
     def __init__(self, pane: Pane) -> None:
         super().__init__(pane)
         self.ended = False
-        self.play = Play(self.campaign)
+        self.game = GameState(self.campaign)
         self.odds: dict[int, tuple[str, str]] = {}
         """For the jobs on or near the screen: the chance, and the line that explains it."""
 
     def load(self) -> tuple[Sequence[Job], Sequence[Column]]:
         campaign = self.campaign
-        if self.play.campaign is not campaign:
-            self.play, self.odds = Play(campaign), {}
+        if self.game.campaign is not campaign:
+            self.game, self.odds = GameState(campaign), {}
         if self.ended:
-            desk = self.tracker.desk
+            opened = self.tracker.opened
             jobs = self.tracker.read(
-                lambda: reading.closed_jobs(desk, self.search, MOST_ENDED_JOBS)
+                lambda: reading.closed_jobs(opened, self.search, MOST_ENDED_JOBS)
             )
         else:
             jobs = [
@@ -124,14 +124,14 @@ class Jobs(Listing[Job]):
         return row.number
 
     def cells(self, row: Job) -> Sequence[Cell]:
-        progress = summaries.progress(self.play, row)
-        state = row.result or outlook.standing(self.play, row).state
+        progress = summaries.progress(self.game, row)
+        state = row.result or outlook.standing(self.game, row).state
         style = styles.BY_STATE.get(state, styles.PLAIN)
-        due = summaries.due(row, self.future, self.play.campaign)
+        due = summaries.due(row, self.future, self.game.campaign)
         first = str(row.number), row.name, row.who
         if not row.is_open:
             return *first, (progress, style), due
-        check = explain.check_in_brief(outlook.current_check(self.play, row))
+        check = explain.check_in_brief(outlook.current_check(self.game, row))
         cells = *first, check, self.odds.get(row.number, UNKNOWN)[0], (progress, style)
         # A long reason for waiting runs on over the due time.
         return cells if cell_len(progress) > self.widths()[-2] else (*cells, due)
@@ -149,7 +149,7 @@ class Jobs(Listing[Job]):
 
     def work_out_odds(self) -> None:
         """A page ahead each way too, so that scrolling paints the table once and not twice."""
-        campaign, known, top = self.play.campaign, self.odds, self.scroll_offset.y
+        campaign, known, top = self.game.campaign, self.odds, self.scroll_offset.y
         near = self.rows[max(0, top - self.page) : top + 2 * self.page]
         jobs = [job for job in near if job.is_open and job.number not in known]
 
@@ -174,7 +174,7 @@ class Jobs(Listing[Job]):
         return row.label + (f" · {'due' if row.is_open else 'ended'} {due}" if due else "")
 
     def facts(self, row: Job, room: int | None) -> list[Line]:
-        lines: list[Line] = [*summaries.job_facts(self.play, row)]
+        lines: list[Line] = [*summaries.job_facts(self.game, row)]
         if row.is_open and self.campaign.task_of(row).sides:
             known = self.odds.get(row.number, UNKNOWN)[1]
             if chances := known if room else odds.odds_line(self.campaign, row):

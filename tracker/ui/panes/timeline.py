@@ -33,7 +33,7 @@ class Lanes(Listing[str]):
     def __init__(self, pane: Pane) -> None:
         super().__init__(pane)
         self.days_ahead = self.zoom = 0
-        self.bars: dict[str, list[timeline.Bar]] = {}
+        self.bars: dict[str, list[timeline.JobSpan]] = {}
 
     def load(self) -> tuple[Sequence[str], Sequence[Column]]:
         campaign, future = self.campaign, self.tracker.future
@@ -122,8 +122,8 @@ class Reminders(Listing[Reminder]):
         forms.campaign.add_reminder(self.tracker)
 
     def action_remove(self) -> None:
-        desk, number = self.tracker.as_seen(), self.cursor + 1
-        self.tracker.attempt(lambda: edits.remove_reminder(desk, number))
+        opened, number = self.tracker.as_seen(), self.cursor + 1
+        self.tracker.attempt(lambda: edits.remove_reminder(opened, number))
 
 
 class TimelinePane(Pane):

@@ -9,8 +9,8 @@ from textual.containers import Horizontal
 
 from tracker.actions import reading
 from tracker.engine.events import Event
+from tracker.engine.game import GameState
 from tracker.engine.model import Item
-from tracker.engine.play import Play
 from tracker.engine.reports import explain, summaries
 from tracker.ui import forms, styles
 from tracker.ui.keys import key
@@ -102,7 +102,7 @@ class Tools(Listing[str]):
     ]
 
     def load(self) -> tuple[Sequence[str], Sequence[Column]]:
-        self.holders = Play(self.campaign).holders
+        self.holders = GameState(self.campaign).holders
         self.heading, self.empty = f"{self.TITLE} (tab)", "None. Tab here, then n."
         return list(self.campaign.tools), (Column("", share=1), Column("", 11, right=True))
 

@@ -4,14 +4,14 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from itertools import accumulate
 
-from tracker.engine.chances import redraws
 from tracker.engine.clock import DAY, LONGEST_ADVANCE, moment_ahead
 from tracker.engine.dice import Dice, plain_successes
 from tracker.engine.errors import Refusal, quote
 from tracker.engine.fields import clone
+from tracker.engine.forecasting import redraws
+from tracker.engine.game import GameState
 from tracker.engine.lookup import JobIndex
 from tracker.engine.model import Campaign, Job, Stretch
-from tracker.engine.play import Play
 from tracker.engine.resolution import attempt
 from tracker.engine.resolution.tick import START, Hours, Tick, take_defaults
 
@@ -89,7 +89,7 @@ def unrolled(job: Job) -> None:
         job.asking = job.asking and "redrawn"
 
 
-class Rehearsal:
+class Simulation:
     def __init__(self, campaign: Campaign, *, for_players: bool = False) -> None:
         self.start = trimmed(campaign, covered(campaign, for_players=for_players))
         self.hours: Hours = {}
@@ -129,10 +129,10 @@ class Rehearsal:
             drawn = (dice(job, FINE_DIE, None) - 1) / FINE_DIE * weights[-1]
             job.stretch = clone(stretches[min(bisect_right(weights, drawn), len(weights) - 1)])
             job.dice_used += 1
-        play = Play(campaign, dice, auto=True, quiet=True)
+        game = GameState(campaign, dice, auto=True, quiet=True)
         if self.asking:
-            take_defaults(play)
-        tick = Tick(play, self.hours)
+            take_defaults(game)
+        tick = Tick(game, self.hours)
         tick.run((campaign.clock + LONGEST_ADVANCE, START), stops_at)
         return tick
 
@@ -148,5 +148,5 @@ def usual_deadline(campaign: Campaign) -> int:
     """The next reminder, else the end of the day on which the queue would run out without luck."""
     if coming := [each.at for each in campaign.reminders if each.at > campaign.clock]:
         return min(*coming, campaign.clock + LONGEST_ADVANCE)
-    ends = (job.ended or 0 for job in Rehearsal(campaign).without_luck().jobs.values())
+    ends = (job.ended or 0 for job in Simulation(campaign).without_luck().jobs.values())
     return (max((campaign.clock, *ends)) // DAY + 1) * DAY

@@ -5,9 +5,9 @@ from difflib import SequenceMatcher
 from random import Random
 from typing import NamedTuple
 
-from tracker.engine.chances import staffing
-from tracker.engine.chances.rehearsal import covered, is_secret, trimmed
 from tracker.engine.fields import clone
+from tracker.engine.forecasting import staffing
+from tracker.engine.forecasting.simulation import covered, is_secret, trimmed
 from tracker.engine.model import Campaign, Job
 from tracker.engine.resolution import attempt
 
@@ -19,7 +19,7 @@ Arrangement = tuple[tuple[int, str], ...]
 Resource = tuple[str, str]
 
 
-class Step(NamedTuple):
+class PlanStep(NamedTuple):
     """What a plan does to one job. Positions count the open jobs from 1.
 
     A job that only makes room for another has no step.
@@ -154,12 +154,12 @@ class Arranger:
                 job.who = who
         return trimmed(campaign, covered(campaign))
 
-    def steps(self, arrangement: Arrangement) -> list[Step]:
+    def steps(self, arrangement: Arrangement) -> list[PlanStep]:
         old = {job.number: position for position, job in enumerate(self.queue, 1)}
         same = SequenceMatcher(None, self.present, arrangement, autojunk=False)
         kept = {first + n for _, first, size in same.get_matching_blocks() for n in range(size)}
         return [
-            Step(self.campaign.jobs[number], who, old[number], self.places[index] + 1)
+            PlanStep(self.campaign.jobs[number], who, old[number], self.places[index] + 1)
             for index, (number, who) in enumerate(arrangement)
             if index not in kept
         ]

@@ -2,11 +2,11 @@
 
 from tests.support import document
 from tracker.actions import edits
-from tracker.actions.desk import Action
+from tracker.actions.opened import Action
 from tracker.engine.clock import DAY, HOUR, MOMENT
 from tracker.engine.document import read_document
 from tracker.engine.errors import Refusal
-from tracker.engine.play import Play
+from tracker.engine.game import GameState
 from tracker.engine.resolution import tick
 
 ACTIONS = sorted(name for name, each in vars(edits).items() if isinstance(each, Action))
@@ -124,30 +124,30 @@ def starting_file(rng):
     return tables
 
 
-def wander(rng, steps):
+def random_games(rng, steps):
     """Yields the play after each of so many random edits and advances, with no store."""
-    play = read_document(starting_file(rng))
+    game = read_document(starting_file(rng))
     for _ in range(steps):
         name = rng.choice(
             ["add_job"] * 6 + ["advance"] * 4 + ["decide_all"] * 2 + ["check_now", "resume_job"]
             + rng.sample(CORRECTIONS, 4) + rng.sample(ACTIONS, 4)
         )  # fmt: skip
-        trial = Play(play.campaign.copy(), auto=name == "advance" and rng.random() < 0.3)
+        trial = GameState(game.campaign.copy(), auto=name == "advance" and rng.random() < 0.3)
         try:
             if name == "advance":
                 tick.advance(
                     trial, trial.campaign.clock + rng.choice([1, 600, HOUR, 9 * HOUR, DAY])
                 )
             else:
-                args, options = Whims(rng, trial.campaign).arguments(name)
+                args, options = RandomArguments(rng, trial.campaign).arguments(name)
                 getattr(edits, name).edit(trial, *args, **options)
         except Refusal:
             continue
-        trial.auto, trial.events = False, play.events + trial.events
-        yield (play := trial)
+        trial.auto, trial.events = False, game.events + trial.events
+        yield (game := trial)
 
 
-class Whims:
+class RandomArguments:
     """Each method is named after an action in `actions.edits`, and gives its arguments."""
 
     def __init__(self, rng, campaign):

@@ -7,10 +7,10 @@ from math import ceil, sqrt
 import pytest
 from icepool import Die, Reroll, d4, d20, d100
 
-from tests.support import advance, at, job, play_of
-from tracker.engine.chances.odds import candidates, odds_line, odds_of, percent, skill_odds_line
+from tests.support import advance, at, game_of, job
 from tracker.engine.dice import keyed
-from tracker.engine.play import Play
+from tracker.engine.forecasting.odds import candidates, odds_line, odds_of, percent, skill_odds_line
+from tracker.engine.game import GameState
 from tracker.engine.resolution import tick
 from tracker.engine.ruleset.rules import rules_with
 
@@ -20,7 +20,7 @@ RULES = rules_with({})
 
 
 def mechanic(task, rating, more="", rules=""):
-    return play_of(f"""
+    return game_of(f"""
         characters = [{{ name = "Mo", tools = ["toolkit"], skills.mechanics.rating = {rating} }}]
         jobs = [{{ name = "Job", who = "Mo", task = "{task}", time = "8h" {more} }}]
         {rules}
@@ -28,7 +28,7 @@ def mechanic(task, rating, more="", rules=""):
 
 
 def engineer(task, more="", item="", bonus=9, rules=""):
-    return play_of(f"""
+    return game_of(f"""
         campaign.credits = 1000000
         items = [{{ name = "Thing" {item} }}]
         jobs = [{{ name = "Job", who = "Mo", task = "{task}" {more} }}]
@@ -253,9 +253,9 @@ def test_the_odds_agree_with_the_ticks_frequencies(case):
     campaign, runs = AGAINST_THE_TICK[case](), 1000
     odds, ended = only_odds(campaign), []
     for seed in range(runs):
-        play = Play(campaign.copy(), keyed(seed), auto=True, quiet=True)
-        tick.advance(play, at("day 999"))
-        ended.append(play.campaign.jobs[1])
+        game = GameState(campaign.copy(), keyed(seed), auto=True, quiet=True)
+        tick.advance(game, at("day 999"))
+        ended.append(game.campaign.jobs[1])
     counts = Counter(each.result for each in ended)
     for result in ("done", "faulty", "failed"):
         p = odds.chance(result)
@@ -270,10 +270,10 @@ def test_the_odds_agree_with_the_ticks_frequencies(case):
 
 
 def test_a_started_job_keeps_its_roll_and_counts_only_what_is_left():
-    play = play_of("""campaign.credits = 90
+    game = game_of("""campaign.credits = 90
         jobs = [{ name = "A", who = "Cy", task = "repair", time = "8h", cost = 90, rolls = [53] }]""")
-    advance(play, "3h")
-    odds = odds_of(play.campaign, job(play, "A"))
+    advance(game, "3h")
+    odds = odds_of(game.campaign, job(game, "A"))
     assert odds.p_done == pytest.approx(50 / 95)
     assert (odds.time_50, odds.mean_cost) == (5 * HOUR + 2 * HOUR, 0)
 
@@ -283,17 +283,17 @@ def test_typed_dice_stand():
 
 
 def test_a_job_that_waits_has_the_odds_that_it_will_have():
-    play = play_of("""jobs = [
+    game = game_of("""jobs = [
         { name = "Plans", who = "Dee", task = "design", time = "1h" },
         { name = "B", who = "Cy", task = "construct", design = "Plans", time = "1h", cost = 50 },
         { name = "C", who = "Cy", task = "modify", item = "B", time = "1h", tools = ["lathe"] },
     ]""")
-    assert odds_of(play.campaign, job(play, "B")).p_done == pytest.approx(50 / 95)
-    assert odds_of(play.campaign, job(play, "C")).p_done == pytest.approx(0.5)
+    assert odds_of(game.campaign, job(game, "B")).p_done == pytest.approx(50 / 95)
+    assert odds_of(game.campaign, job(game, "C")).p_done == pytest.approx(0.5)
 
 
 def test_a_job_finds_what_the_jobs_before_it_will_leave():
-    play = play_of("""items = [{ name = "Mine", conditions = ["armed", "sensors"] }]
+    game = game_of("""items = [{ name = "Mine", conditions = ["armed", "sensors"] }]
         jobs = [
           { name = "Rash", who = "Eli", task = "disarm_bomb", item = "Mine" },
           { name = "A", who = "Eli", task = "repair", item = "Mine", remove = "sensors" },
@@ -301,7 +301,7 @@ def test_a_job_finds_what_the_jobs_before_it_will_leave():
           { name = "B", who = "Ada", task = "study", points = 4, time = "1h" },
           { name = "Taught", who = "Ada", task = "modify", time = "1h", after = ["B"] },
         ]""")
-    found = [odds_of(play.campaign, job(play, name)).p_done for name in ("Rash", "Wise", "Taught")]
+    found = [odds_of(game.campaign, job(game, name)).p_done for name in ("Rash", "Wise", "Taught")]
     assert found == pytest.approx([0, 0.75, 0.86])
 
 
@@ -319,11 +319,11 @@ def test_odds_change_nothing():
 
 
 def test_candidates_have_the_skill_and_finish_after_their_own_queue():
-    play = play_of("""jobs = [
+    game = game_of("""jobs = [
         { name = "Busy", who = "Ada", task = "other", time = "1d" },
         { name = "Job", who = "Bo", task = "modify", time = "2h" },
     ]""")
-    found = candidates(play.campaign, job(play, "Job"))
+    found = candidates(game.campaign, job(game, "Job"))
     assert [(each.who, round(each.p_done, 9), each.finish) for each in found] == [
         ("Ada", 0.82, at("day 2 10:00")),
         ("Dee", 0.61, at("day 1 10:00")),
@@ -333,7 +333,7 @@ def test_candidates_have_the_skill_and_finish_after_their_own_queue():
 
 
 def test_a_skill_line_shows_a_typical_task_a_focus_and_the_workers_jobs():
-    campaign = play_of("""
+    campaign = game_of("""
         characters = [{ name = "Mo", skills.mechanics = { rating = 57, specialities.fans = 76 } }]
         jobs = [{ name = "Job", who = "Mo", task = "design", time = "2h" }]""").campaign
     line = skill_odds_line(campaign, "Mo", "mechanics", "fans")

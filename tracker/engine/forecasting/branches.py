@@ -11,8 +11,8 @@ from typing import NamedTuple
 from tracker.engine.clock import Span, scale_up
 from tracker.engine.events import Check, Roll
 from tracker.engine.fields import clone
+from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job
-from tracker.engine.play import Play
 from tracker.engine.resolution import attempt, d100, work
 from tracker.engine.ruleset.rules import Outcome, Task
 
@@ -50,16 +50,16 @@ def faces(campaign: Campaign, task: Task, what: Check | Span) -> dict[int, float
 
 
 def throws(
-    play: Play, job: Job, task: Task, throw: attempt.Throw
+    game: GameState, job: Job, task: Task, throw: attempt.Throw
 ) -> Iterator[tuple[float, Job, Roll]]:
     purpose, what = throw
     key = "other_rolls" if isinstance(what, Span) else "rolls"
     settled = getattr(job, key) or (job.take and purpose == "check")
-    for face, chance in ({0: 1.0} if settled else faces(play.campaign, task, what)).items():
+    for face, chance in ({0: 1.0} if settled else faces(game.campaign, task, what)).items():
         twin = clone(job)
         if not settled:
             setattr(twin, key, (face,))
-        yield chance, twin, work.throw_dice(play, twin, task, throw)
+        yield chance, twin, work.throw_dice(game, twin, task, throw)
 
 
 def default_of(campaign: Campaign, job: Job, table: str, options: dict[str, Outcome]) -> Outcome:
@@ -69,39 +69,39 @@ def default_of(campaign: Campaign, job: Job, table: str, options: dict[str, Outc
 
 
 def outcomes(
-    play: Play, job: Job, task: Task, rolls: tuple[Roll, ...] = (), check: Check | None = None
+    game: GameState, job: Job, task: Task, rolls: tuple[Roll, ...] = (), check: Check | None = None
 ) -> Iterator[tuple[float, Job, Outcome]]:
     """What the dice still to throw after `rolls` lead to. `check` stands in for today's."""
-    campaign = play.campaign
-    throw = ("check", check) if check else attempt.next_throw(play, job, task, rolls)
+    campaign = game.campaign
+    throw = ("check", check) if check else attempt.next_throw(game, job, task, rolls)
     if throw is None:
         yield 1.0, job, default_of(campaign, job, *attempt.outcomes(campaign, job, task, rolls))
         return
-    for chance, twin, roll in throws(play, job, task, throw):
-        for further, last, outcome in outcomes(play, twin, task, (*rolls, roll)):
+    for chance, twin, roll in throws(game, job, task, throw):
+        for further, last, outcome in outcomes(game, twin, task, (*rolls, roll)):
             yield chance * further, last, outcome
 
 
-def base_times(play: Play, job: Job, task: Task) -> list[tuple[float, Job, int]]:
-    span, factors = attempt.time(play.campaign, job, task)
+def base_times(game: GameState, job: Job, task: Task) -> list[tuple[float, Job, int]]:
+    span, factors = attempt.time(game.campaign, job, task)
     if not span.dice:
         return [(1.0, job, attempt.base_time(span, 1, factors))]
     return [
         (chance, twin, attempt.base_time(span, roll.die, factors))
-        for chance, twin, roll in throws(play, job, task, ("time", span))
+        for chance, twin, roll in throws(game, job, task, ("time", span))
     ]
 
 
-def branches(play: Play, job: Job) -> list[Branch]:
+def branches(game: GameState, job: Job) -> list[Branch]:
     """The stretch in hand, else the next one, with decisions at their defaults."""
-    task, stretch = play.campaign.task_of(job), job.stretch
+    task, stretch = game.campaign.task_of(job), job.stretch
     if stretch and stretch.options:
-        outcome = default_of(play.campaign, job, stretch.table, stretch.options)
+        outcome = default_of(game.campaign, job, stretch.table, stretch.options)
         return [Branch(1.0, stretch.base, outcome, job)]
-    times = [(1.0, job, stretch.base)] if stretch else base_times(play, job, task)
+    times = [(1.0, job, stretch.base)] if stretch else base_times(game, job, task)
     found: dict[object, Branch] = {}
     for chance, timed, base in times:
-        for further, last, outcome in outcomes(play, timed, task, stretch.rolls if stretch else ()):
+        for further, last, outcome in outcomes(game, timed, task, stretch.rolls if stretch else ()):
             key = base, last.dice_used, last.rolls, last.other_rolls, *vars(outcome).values()
             so_far = found[key].chance if key in found else 0
             found[key] = Branch(so_far + chance * further, base, outcome, last)

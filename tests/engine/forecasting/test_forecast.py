@@ -2,11 +2,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import advance, at, job, order, play_of, play_with
-from tracker.engine.chances.forecast import Forecaster
-from tracker.engine.chances.lateness import Cause
-from tracker.engine.chances.rehearsal import deadline_of, usual_deadline
+from tests.support import advance, at, game_of, game_with, job, order
 from tracker.engine.errors import Refusal
+from tracker.engine.forecasting.forecast import Forecaster
+from tracker.engine.forecasting.lateness import Cause
+from tracker.engine.forecasting.simulation import deadline_of, usual_deadline
 from tracker.engine.model import Fault
 from tracker.engine.reports import prospects
 
@@ -17,8 +17,8 @@ TWO_JOBS = """jobs = [
 ]"""
 
 
-def forecast(play, by, *wanted, runs=1000, for_players=False):
-    forecaster = Forecaster(play.campaign, at(by), wanted, for_players=for_players)
+def forecast(game, by, *wanted, runs=1000, for_players=False):
+    forecaster = Forecaster(game.campaign, at(by), wanted, for_players=for_players)
     forecaster.run(runs)
     return forecaster.so_far()
 
@@ -28,7 +28,7 @@ def figures(found):
 
 
 def test_the_second_job_is_in_time_only_if_both_are_quick():
-    found = forecast(play_of(TWO_JOBS), "day 1 16:00", runs=4000)
+    found = forecast(game_of(TWO_JOBS), "day 1 16:00", runs=4000)
     first, second = (chances for _, chances in found.jobs)
     assert first.p_done == pytest.approx(0.5, abs=first.margin * 1.5)
     assert second.p_done == pytest.approx(0.24**2, abs=second.margin * 1.5)
@@ -41,35 +41,35 @@ def test_the_second_job_is_in_time_only_if_both_are_quick():
 
 
 def test_only_the_chosen_jobs_count_together():
-    found = forecast(play_of(TWO_JOBS), "day 1 16:00", "first")
+    found = forecast(game_of(TWO_JOBS), "day 1 16:00", "first")
     assert found.together == found.jobs[0][1]
 
 
 def test_it_changes_nothing_and_the_batches_do_not_matter():
-    play = play_of(KESTREL)
-    play.auto = True
-    advance(play, "3h")
-    before = repr(play.campaign)
+    game = game_of(KESTREL)
+    game.auto = True
+    advance(game, "3h")
+    before = repr(game.campaign)
     for for_players in (False, True):
-        in_parts = Forecaster(play.campaign, at("day 10"), for_players=for_players)
+        in_parts = Forecaster(game.campaign, at("day 10"), for_players=for_players)
         for runs in (1, 29, 70):
             in_parts.run(runs)
-        whole = forecast(play, "day 10", runs=100, for_players=for_players)
+        whole = forecast(game, "day 10", runs=100, for_players=for_players)
         assert figures(in_parts.so_far()) == figures(whole)
-    assert repr(play.campaign) == before
+    assert repr(game.campaign) == before
 
 
 def test_it_never_uses_the_campaigns_dice():
-    one, other = (play_of(f"campaign.seed = {seed}\n{TWO_JOBS}") for seed in (1, 2))
+    one, other = (game_of(f"campaign.seed = {seed}\n{TWO_JOBS}") for seed in (1, 2))
     assert figures(forecast(one, "day 2", runs=50)) == figures(forecast(other, "day 2", runs=50))
 
 
 def under_way(roll, worked, rating=50):
-    play = play_of(f"""
+    game = game_of(f"""
         characters = [{{ name = "Mo", tools = ["toolkit"], skills.mechanics.rating = {rating} }}]
         jobs = [{{ name = "A", who = "Mo", task = "modify", time = "8h", rolls = [{roll}, 7] }}]""")
-    advance(play, worked)
-    return play
+    advance(game, worked)
+    return game
 
 
 def test_for_the_gm_a_roll_that_is_made_stands():
@@ -78,9 +78,9 @@ def test_for_the_gm_a_roll_that_is_made_stands():
 
 
 def test_for_the_gm_typed_dice_stand_but_not_for_the_players():
-    play = play_of('jobs = [{ name = "A", who = "Cy", task = "modify", time = "1h", rolls = [9] }]')
-    assert forecast(play, "day 2").together.p_done == 1
-    assert forecast(play, "day 2", for_players=True).together.p_done == pytest.approx(0.5, abs=0.05)
+    game = game_of('jobs = [{ name = "A", who = "Cy", task = "modify", time = "1h", rolls = [9] }]')
+    assert forecast(game, "day 2").together.p_done == 1
+    assert forecast(game, "day 2", for_players=True).together.p_done == pytest.approx(0.5, abs=0.05)
 
 
 def test_the_players_figures_are_the_same_whatever_was_rolled():
@@ -106,38 +106,38 @@ def test_the_players_pending_roll_fits_the_time_worked(roll, rating, worked, p_d
 
 
 def test_an_open_decision_takes_its_default():
-    play = under_way(1, "1h")
-    assert job(play, "A").asking
-    together = forecast(play, "day 2", runs=10).together
+    game = under_way(1, "1h")
+    assert job(game, "A").asking
+    together = forecast(game, "day 2", runs=10).together
     assert (together.p_done, together.ended_90) == (1, at("day 1 12:00"))
-    assert forecast(play, "day 2", for_players=True).together.p_done == pytest.approx(0.5, abs=0.05)
+    assert forecast(game, "day 2", for_players=True).together.p_done == pytest.approx(0.5, abs=0.05)
 
 
 def test_only_the_gm_knows_that_a_design_is_flawed():
-    play = play_of("""items = [{ name = "Plans", kind = "design" }]
+    game = game_of("""items = [{ name = "Plans", kind = "design" }]
         jobs = [{ name = "A", who = "Eli", task = "craft", design = "Plans" }]""")
-    play.campaign.items["Plans"].faults = (Fault(),)
-    assert forecast(play, "day 2", runs=9).together.p_hidden_fault == 1
-    assert forecast(play, "day 2", runs=9, for_players=True).together.p_hidden_fault == 0
+    game.campaign.items["Plans"].faults = (Fault(),)
+    assert forecast(game, "day 2", runs=9).together.p_hidden_fault == 1
+    assert forecast(game, "day 2", runs=9, for_players=True).together.p_hidden_fault == 0
 
 
 def test_the_players_forecast_has_no_trace_of_a_secret_job():
-    play = play_of("""jobs = [
+    game = game_of("""jobs = [
         { name = "Plot", who = "Cy", task = "other", time = "5d", secret = true },
         { name = "Paint", who = "Cy", task = "other", time = "1h", after = ["Plot"] },
     ]""")
-    found = forecast(play, "day 2", runs=5, for_players=True)
+    found = forecast(game, "day 2", runs=5, for_players=True)
     assert [(each.name, chances.p_done) for each, chances in found.jobs] == [("Paint", 1)]
     with pytest.raises(Refusal, match="secret"):
-        forecast(play, "day 2", "Plot", for_players=True)
+        forecast(game, "day 2", "Plot", for_players=True)
 
 
 def test_spend_is_what_is_still_to_pay():
-    play = play_of("""campaign.credits = 500
+    game = game_of("""campaign.credits = 500
         jobs = [{ name = "A", who = "Cy", task = "other", time = "2h", cost = 100 },
                 { name = "B", who = "Cy", task = "other", time = "2h", cost = 30 }]""")
-    advance(play, "1h")
-    assert forecast(play, "day 2", runs=5).together.mean_spend == 30
+    advance(game, "1h")
+    assert forecast(game, "day 2", runs=5).together.mean_spend == 30
 
 
 @pytest.mark.parametrize(
@@ -151,10 +151,10 @@ def test_spend_is_what_is_still_to_pay():
     ],
 )
 def test_it_names_what_makes_a_job_late(first, last, cause):
-    play = play_of(f"""campaign = {{ credits = 100, tools.welder = 1 }}
+    game = game_of(f"""campaign = {{ credits = 100, tools.welder = 1 }}
         jobs = [{{ name = "First", task = "other", {first} }},
                 {{ name = "Last", who = "Cy", task = "other", time = "2h" {last} }}]""")
-    assert forecast(play, "day 1 16:00", "Last", runs=3).together.causes == [(Cause(*cause), 1)]
+    assert forecast(game, "day 1 16:00", "Last", runs=3).together.causes == [(Cause(*cause), 1)]
 
 
 @pytest.mark.parametrize(
@@ -166,29 +166,29 @@ def test_it_names_what_makes_a_job_late(first, last, cause):
     ],
 )
 def test_it_traces_lateness_back_to_an_earlier_roll(task, rolls, link):
-    play = play_of(f"""jobs = [
+    game = game_of(f"""jobs = [
         {{ name = "First", who = "Bo", task = "{task}", time = "6h", rolls = {rolls} }},
         {{ name = "Last", who = "Cy", time = "2h", {link} }}]""")
-    causes = forecast(play, "day 1 16:00", "Last", runs=3).together.causes
+    causes = forecast(game, "day 1 16:00", "Last", runs=3).together.causes
     assert causes == [(Cause("roll", "#1 First"), 1)]
 
 
 def test_a_paused_job_is_not_covered_and_what_follows_it_never_ends():
-    play = play_of("""jobs = [{ name = "A", who = "Cy", task = "other", time = "1h" },
+    game = game_of("""jobs = [{ name = "A", who = "Cy", task = "other", time = "1h" },
         { name = "B", who = "Cy", task = "other", time = "1h", after = ["A"] }]""")
-    job(play, "A").state = "paused"
-    ((covered, chances),) = forecast(play, "day 2", runs=3).jobs
+    job(game, "A").state = "paused"
+    ((covered, chances),) = forecast(game, "day 2", runs=3).jobs
     assert (covered.name, chances.p_done, chances.ended_50) == ("B", 0, None)
     assert chances.causes == [(Cause("blocked", "#2 B: after #1 A"), 1)]
     with pytest.raises(Refusal, match="#1 A is paused"):
-        forecast(play, "day 2", "A")
+        forecast(game, "day 2", "A")
 
 
 def test_deadlines():
-    campaign = play_of(TWO_JOBS).campaign
+    campaign = game_of(TWO_JOBS).campaign
     assert deadline_of(campaign, "2d") == at("day 3 08:00")
     assert usual_deadline(campaign) == at("day 3")
-    reminded = play_of(f'reminders = [{{ at = "day 9 07:00", text = "Sail" }}]\n{TWO_JOBS}')
+    reminded = game_of(f'reminders = [{{ at = "day 9 07:00", text = "Sail" }}]\n{TWO_JOBS}')
     assert usual_deadline(reminded.campaign) == at("day 9 07:00")
     with pytest.raises(Refusal, match="before the clock"):
         deadline_of(campaign, "day 1 07:00")
@@ -200,18 +200,18 @@ def test_deadlines():
     ("secret", "shown"), [("true", ["Sweep"]), ("false", ["Build", "Arm", "Sweep"])]
 )
 def test_the_players_forecast_leaves_out_work_on_what_only_a_secret_job_will_make(secret, shown):
-    play = play_of(f"""jobs = [
+    game = game_of(f"""jobs = [
         {{ name = "Build", who = "Bo", task = "construct", item = "Bomb", time = "1h", secret = {secret} }},
         {{ name = "Arm", who = "Eli", task = "arm_bomb", item = "Bomb" }},
         {{ name = "Sweep", who = "Cy", task = "other", time = "1h" }}]""")
-    forecaster = Forecaster(play.campaign, at("day 2"), for_players=True)
+    forecaster = Forecaster(game.campaign, at("day 2"), for_players=True)
     assert [each.name for each in forecaster.jobs] == shown
 
 
 def test_the_chart_rises_where_the_job_ends_and_marks_the_deadline():
-    play = play_of('jobs = [{ name = "A", who = "Cy", task = "other", time = "4d" }]')
-    together = forecast(play, "day 3", runs=1).together
-    top, *_, axis, dates = prospects.chart(play.campaign.units, together, at("day 3"), 65, 4)
+    game = game_of('jobs = [{ name = "A", who = "Cy", task = "other", time = "4d" }]')
+    together = forecast(game, "day 3", runs=1).together
+    top, *_, axis, dates = prospects.chart(game.campaign.units, together, at("day 3"), 65, 4)
     hours_per_column = 80 * 1.15 / 60
     assert top.startswith("100%┤")
     assert top.index("█") == 5 + int(80 / hours_per_column)
@@ -221,7 +221,7 @@ def test_the_chart_rises_where_the_job_ends_and_marks_the_deadline():
 
 @pytest.mark.parametrize("secret", ["true", "false"])
 def test_a_secret_inspection_leaves_a_fault_hidden(secret):
-    play = play_of(f"""items = [{{ name = "Pump", faults = [{{ what = "crack" }}] }}]
+    game = game_of(f"""items = [{{ name = "Pump", faults = [{{ what = "crack" }}] }}]
         [[jobs]]
         name = "Look"
         who = "Cy"
@@ -230,11 +230,11 @@ def test_a_secret_inspection_leaves_a_fault_hidden(secret):
         time = "1h"
         rolls = [30]
         secret = {secret}""")
-    assert forecast(play, "day 2", runs=1).together.p_hidden_fault == (secret == "true")
+    assert forecast(game, "day 2", runs=1).together.p_hidden_fault == (secret == "true")
 
 
-def for_players(play):
-    forecaster = Forecaster(play.campaign, at("day 1 15:00"), for_players=True)
+def for_players(game):
+    forecaster = Forecaster(game.campaign, at("day 1 15:00"), for_players=True)
     forecaster.run(200)
     found = forecaster.so_far()
     return found.together, [(each.name, chances) for each, chances in found.jobs]
@@ -243,10 +243,10 @@ def for_players(play):
 @pytest.mark.parametrize("worked", ["4h", "270m"])
 def test_the_players_forecast_does_not_tell_a_near_miss_from_a_bad_failure(worked):
     def after(rolls):
-        play = play_with(order("Bo", "repair", time="4h", rolls=rolls))
-        play.auto = True
-        advance(play, worked)
-        return for_players(play)
+        game = game_with(order("Bo", "repair", time="4h", rolls=rolls))
+        game.auto = True
+        advance(game, worked)
+        return for_players(game)
 
     assert after([50, 30]) == after([97])
     assert 0 < after([97])[0].p_done < 1
@@ -255,4 +255,4 @@ def test_the_players_forecast_does_not_tell_a_near_miss_from_a_bad_failure(worke
 def test_the_players_forecast_has_no_trace_of_a_secret_jobs_number():
     public = order("Bo", "repair", time="4h"), order("Cy", "modify", time="6h")
     secret = order("Ada", "other", time="1h", secret=True)
-    assert for_players(play_with(secret, *public)) == for_players(play_with(*public))
+    assert for_players(game_with(secret, *public)) == for_players(game_with(*public))

@@ -6,11 +6,11 @@ from math import ceil, fsum, sqrt
 from random import Random
 from typing import NamedTuple
 
-from tracker.engine.chances.arrangements import Arrangement, Arranger, Step
-from tracker.engine.chances.chain import Z_95
-from tracker.engine.chances.rehearsal import Progress, Rehearsal, chosen
-from tracker.engine.chances.trials import BLOCK, Trials
 from tracker.engine.dice import keyed
+from tracker.engine.forecasting.arrangements import Arrangement, Arranger, PlanStep
+from tracker.engine.forecasting.chain import Z_95
+from tracker.engine.forecasting.simulation import Progress, Simulation, chosen
+from tracker.engine.forecasting.trials import BLOCK, Trials
 from tracker.engine.model import Campaign
 
 ROUNDS = (BLOCK, 4 * BLOCK, 16 * BLOCK, 64 * BLOCK)
@@ -31,7 +31,7 @@ class Plan(NamedTuple):
     p_after: float
     margin: float
     """Of the gain, at 95%."""
-    steps: list[Step]
+    steps: list[PlanStep]
     """Empty if no gain stood out from the noise."""
     tried: int
 
@@ -61,11 +61,11 @@ class Candidate:
         return -chance, self.sums[runs // BLOCK][1] / runs, self.distance
 
 
-def purse_is_tight(rehearsal: Rehearsal) -> bool:
+def purse_is_tight(simulation: Simulation) -> bool:
     """Whether any of a few runs spends so much that the order of paying could matter."""
-    start = rehearsal.start
+    start = simulation.start
     for run in range(BLOCK):
-        tick = rehearsal.run(keyed(f"purse {run}"))
+        tick = simulation.run(keyed(f"purse {run}"))
         short = any(block.cause == "credits" for block, _ in tick.parked.values())
         if short or tick.campaign.credits < start.credits / 10:
             return True
@@ -76,14 +76,14 @@ class Search:
     def __init__(
         self, campaign: Campaign, deadline: int, wanted: tuple[int, ...], progress: Progress
     ) -> None:
-        rehearsal, self.progress = Rehearsal(campaign), progress
-        self.arranger = Arranger(campaign, wanted, purse_is_tight=purse_is_tight(rehearsal))
-        self.trials = Trials(rehearsal, wanted, deadline, "search")
-        self.fresh = Trials(rehearsal, wanted, deadline, "fresh")
+        simulation, self.progress = Simulation(campaign), progress
+        self.arranger = Arranger(campaign, wanted, purse_is_tight=purse_is_tight(simulation))
+        self.trials = Trials(simulation, wanted, deadline, "search")
+        self.fresh = Trials(simulation, wanted, deadline, "fresh")
         self.random = Random(0)
         self.pool: dict[object, Candidate] = {}
         self.present = self.candidate(self.arranger.present)
-        self.play(self.present, BLOCK)
+        self.simulate(self.present, BLOCK)
         # A long queue gets fewer runs in the late rounds, so that its time stays bounded.
         affordable = max(BLOCK, (WHOLE_EFFORT - SEARCH_EFFORT) // self.trials.effort // 4 * BLOCK)
         self.rounds = [min(runs, affordable) for runs in ROUNDS]
@@ -103,7 +103,7 @@ class Search:
             yield trials.score(start, run)
             self.progress(min(0.99, (self.trials.effort + self.fresh.effort) / WHOLE_EFFORT))
 
-    def play(self, candidate: Candidate, runs: int) -> None:
+    def simulate(self, candidate: Candidate, runs: int) -> None:
         if candidate.runs >= runs:
             return
         start = self.arranger.arranged(candidate.arrangement, whole=False)
@@ -116,7 +116,7 @@ class Search:
     def race(self, field: list[Candidate], rounds: list[int]) -> Candidate:
         for runs in rounds:
             for candidate in field:
-                self.play(candidate, runs)
+                self.simulate(candidate, runs)
             field = sorted(field, key=lambda each: each.rank(runs))[: ceil(len(field) / 4)]
         return field[0]
 
@@ -128,11 +128,11 @@ class Search:
             parent, field = min(frontier, key=Candidate.rank), []
             if parent.runs < self.rounds[1]:
                 # It may only have been lucky.
-                self.play(parent, self.rounds[1])
+                self.simulate(parent, self.rounds[1])
                 continue
             moves = map(self.candidate, self.arranger.neighbours(parent.arrangement, self.random))
             for candidate in islice((each for each in moves if not each.runs), WIDEST):
-                self.play(candidate, BLOCK)
+                self.simulate(candidate, BLOCK)
                 field.append(candidate)
                 if candidate.clearly_beats(parent) or self.trials.effort >= SEARCH_EFFORT:
                     break
@@ -149,7 +149,7 @@ class Search:
         while True:
             for other in [*map(self.candidate, self.arranger.closer_to_present(best.arrangement))]:
                 if other.distance < best.distance and self.trials.effort < WHOLE_EFFORT:
-                    self.play(other, runs)
+                    self.simulate(other, runs)
                     if other.chance(runs) >= enough and self.holds_up(other, best):
                         best = other
                         break
@@ -159,7 +159,7 @@ class Search:
     def holds_up(self, simpler: Candidate, best: Candidate) -> bool:
         runs = self.rounds[2]
         for each in (simpler, best):
-            self.play(each, runs)
+            self.simulate(each, runs)
         return simpler.chance(runs) >= best.chance(runs) * (1 - NOT_WORTH_A_CHANGE)
 
     def best(self) -> Candidate:

@@ -15,12 +15,12 @@ from sqlalchemy import Connection
 
 from tracker.engine.errors import Refusal
 from tracker.engine.events import Event
+from tracker.engine.game import GameState
 from tracker.engine.model import Campaign
-from tracker.engine.play import Play
 from tracker.engine.reports import explain
 from tracker.store import backups, history
 from tracker.store.database import Database
-from tracker.store.records import Loaded
+from tracker.store.records import UnitOfWork
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -51,7 +51,7 @@ def current_account() -> str:
         return f"uid {os.getuid()}"
 
 
-class Desk:
+class OpenCampaign:
     def __init__(self, folder: Path, account: str | None = None) -> None:
         self.folder = folder
         self.database = Database(folder)
@@ -60,7 +60,7 @@ class Desk:
 
     def view(self) -> View:
         with self.database.transaction() as db:
-            return View(Loaded(db).campaign, history.revision(db))
+            return View(UnitOfWork(db).campaign, history.revision(db))
 
     def revision(self) -> int:
         with self.database.transaction() as db:
@@ -68,7 +68,7 @@ class Desk:
 
     def based_on(
         self, revision: int, still_holds: Callable[[Campaign], bool] = lambda _: False
-    ) -> Desk:
+    ) -> OpenCampaign:
         """A desk that refuses to act after later changes, unless what mattered `still_holds`."""
         twin = copy.copy(self)
         twin.basis = revision, still_holds
@@ -77,7 +77,7 @@ class Desk:
     def refuse_if_overtaken(self, db: Connection) -> None:
         if self.basis is None or self.basis[0] == history.revision(db):
             return
-        if not self.basis[1](Loaded(db).campaign):
+        if not self.basis[1](UnitOfWork(db).campaign):
             (latest,) = history.journal(db, 1)
             raise Conflict(
                 f"{latest.account} got there first ({latest.what}). Nothing of yours was applied."
@@ -92,26 +92,26 @@ class Desk:
 
     def save(
         self,
-        loaded: Loaded,
-        play: Play,
+        unit: UnitOfWork,
+        game: GameState,
         label: str,
         value: T,
         step: int | None = None,
         **details: Any,
     ) -> Report[T]:
-        for event in play.events:
+        for event in game.events:
             event.account = self.account
-        db, rows = loaded.db, loaded.changes(play.events)
+        db, rows = unit.db, unit.changes(game.events)
         if not rows and step is None:
-            return Report("Nothing changed", View(play.campaign, history.revision(db)), value)
+            return Report("Nothing changed", View(game.campaign, history.revision(db)), value)
         step = step or history.open_step(db, self.account, **details)
         history.write(db, step, rows)
         revision = history.close_step(db, step, label, self.account)
-        return Report(label, View(play.campaign, revision), value, play.events)
+        return Report(label, View(game.campaign, revision), value, game.events)
 
 
-def play_of(loaded: Loaded, *, auto: bool = False) -> Play:
-    return Play(loaded.campaign, auto=auto, archive=loaded.fetch)
+def game_of(unit: UnitOfWork, *, auto: bool = False) -> GameState:
+    return GameState(unit.campaign, auto=auto, archive=unit.fetch)
 
 
 def summary_of(events: list[Event]) -> str:
@@ -124,17 +124,19 @@ def summary_of(events: list[Event]) -> str:
 class Action(Generic[P, T]):
     """One of the engine's edits, made to run against the store."""
 
-    def __init__(self, edit: Callable[Concatenate[Play, P], T]) -> None:
+    def __init__(self, edit: Callable[Concatenate[GameState, P], T]) -> None:
         self.edit = edit
 
-    def __call__(self, desk: Desk, /, *args: P.args, **kwargs: P.kwargs) -> Report[T]:
-        with desk.writing() as db:
-            play = play_of(loaded := Loaded(db))
-            value = self.edit(play, *args, **kwargs)
-            return desk.save(loaded, play, summary_of(play.events), value)
+    def __call__(self, opened: OpenCampaign, /, *args: P.args, **kwargs: P.kwargs) -> Report[T]:
+        with opened.writing() as db:
+            game = game_of(unit := UnitOfWork(db))
+            value = self.edit(game, *args, **kwargs)
+            return opened.save(unit, game, summary_of(game.events), value)
 
-    def preview(self, desk: Desk, /, *args: P.args, **kwargs: P.kwargs) -> tuple[Play, T]:
+    def preview(
+        self, opened: OpenCampaign, /, *args: P.args, **kwargs: P.kwargs
+    ) -> tuple[GameState, T]:
         """What the action would do, or its refusal. Nothing is saved."""
-        with desk.database.transaction() as db:
-            play = play_of(Loaded(db))
-            return play, self.edit(play, *args, **kwargs)
+        with opened.database.transaction() as db:
+            game = game_of(UnitOfWork(db))
+            return game, self.edit(game, *args, **kwargs)

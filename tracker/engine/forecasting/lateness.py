@@ -16,7 +16,7 @@ class Cause(NamedTuple):
     """The job whose roll or budget it was, the worker, the tool, or the reason for a block."""
 
 
-class Inquest:
+class DelayCauses:
     """Follows a late job back through what it waited for, to the first thing that explains it."""
 
     def __init__(
@@ -39,7 +39,7 @@ class Inquest:
         while True:
             seen.add(job.number)
             if job.ended is None:
-                block = blocker(tick.play, job) if job.state == "queued" else None
+                block = blocker(tick.game, job) if job.state == "queued" else None
             else:
                 overrun = job.worked - self.usual_work.get(job.number, job.worked)
                 if overrun >= max(1, excess):

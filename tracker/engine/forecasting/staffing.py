@@ -2,8 +2,8 @@
 
 from tracker.engine.errors import Refusal
 from tracker.engine.fields import clone
+from tracker.engine.game import with_tools_free
 from tracker.engine.model import Campaign, Job
-from tracker.engine.play import with_tools_free
 from tracker.engine.resolution import attempt, blocks
 from tracker.engine.validation import orders
 
@@ -16,9 +16,9 @@ def can_do(campaign: Campaign, job: Job, who: str) -> bool:
         orders.verify_order(campaign, job)
     except Refusal:
         return False
-    play, task = with_tools_free(campaign), campaign.task_of(job)
-    return not blocks.skill_block(play, job, task) and all(
-        any(play.can_use(job, tool) for tool in need)
+    game, task = with_tools_free(campaign), campaign.task_of(job)
+    return not blocks.skill_block(game, job, task) and all(
+        any(game.can_use(job, tool) for tool in need)
         for need in attempt.tools_needed(campaign, job, task)
     )
 

@@ -4,13 +4,13 @@ from random import Random
 
 import pytest
 
-from tests.whims import wander
-from tracker.engine.chances import odds, planner
-from tracker.engine.chances.forecast import Forecaster
-from tracker.engine.chances.rehearsal import covered, usual_deadline
+from tests.random_actions import random_games
 from tracker.engine.clock import DAY
 from tracker.engine.edits.planning import rearrange
-from tracker.engine.play import Play
+from tracker.engine.forecasting import odds, planner
+from tracker.engine.forecasting.forecast import Forecaster
+from tracker.engine.forecasting.simulation import covered, usual_deadline
+from tracker.engine.game import GameState
 from tracker.engine.reports import prospects
 
 
@@ -18,8 +18,8 @@ from tracker.engine.reports import prospects
 def test_any_campaign_can_be_foreseen_and_stays_as_it_was(seed, monkeypatch):
     monkeypatch.setattr(planner, "SEARCH_EFFORT", 1500)
     monkeypatch.setattr(planner, "WHOLE_EFFORT", 4000)
-    for step, play in enumerate(wander(Random(seed), 80)):
-        campaign = play.campaign
+    for step, game in enumerate(random_games(Random(seed), 80)):
+        campaign = game.campaign
         if step % 8 or not covered(campaign):
             continue
         before, deadline = repr(campaign), campaign.clock + DAY
@@ -41,7 +41,7 @@ def test_any_campaign_can_be_foreseen_and_stays_as_it_was(seed, monkeypatch):
         plan = planner.plan(campaign, deadline, [covered(campaign)[-1].number])
         assert plan.p_after >= plan.p_before
         assert repr(campaign) == before
-        rearrange(trial := Play(campaign.copy()), plan.steps)
+        rearrange(trial := GameState(campaign.copy()), plan.steps)
         queue = trial.campaign.open_jobs()
         for each in plan.steps:
             moved = queue[each.position - 1]

@@ -11,10 +11,10 @@ from math import ceil, sqrt
 from random import Random
 from typing import NamedTuple
 
-from tracker.engine.chances.branches import Branch, branches
 from tracker.engine.fields import clone
+from tracker.engine.forecasting.branches import Branch, branches
+from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job
-from tracker.engine.play import Play
 from tracker.engine.resolution import attempt, results, work
 from tracker.engine.ruleset.rules import Outcome
 
@@ -88,7 +88,7 @@ class State:
         self.cost = sum(self.due.values())
         dice = job.stretch is None, job.carried, job.rolls, job.other_rolls
         if dice not in chain.branches:
-            found = branches(Play(campaign, quiet=True), job)
+            found = branches(GameState(campaign, quiet=True), job)
             chain.branches[dice] = found, list(accumulate(each.chance for each in found))
         self.branches, self.weights = chain.branches[dice]
         self.moves: dict[int, Move] = {}
@@ -116,12 +116,12 @@ class State:
         campaign, job, task = clone(self.campaign), clone(self.job), self.chain.task
         campaign.items = {name: clone(item) for name, item in campaign.items.items()}
         campaign.characters = {job.who: clone(campaign.characters[job.who])}
-        play, outcome = Play(campaign, quiet=True), branch.outcome
+        game, outcome = GameState(campaign, quiet=True), branch.outcome
         seconds = max(0, branch.length - (job.stretch.done if job.stretch else 0))
-        work.pay(play, job, task, self.due)
+        work.pay(game, job, task, self.due)
         job.started, job.stretch, job.carried, job.spent = 0, None, None, 0
         job.rolls, job.other_rolls = branch.job.rolls, branch.job.other_rolls
-        results.apply(play, job, task, outcome)
+        results.apply(game, job, task, outcome)
         to = self.chain.state_of(campaign, job) if job.is_open else ending_of(job, outcome)
         return Move(seconds, branch.job.dice_used, to)
 

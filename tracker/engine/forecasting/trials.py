@@ -8,10 +8,10 @@ is still the chance that all are done in time, and it settles in far fewer runs.
 from random import Random
 from typing import NamedTuple
 
-from tracker.engine.chances import branches
-from tracker.engine.chances.rehearsal import Rehearsal
 from tracker.engine.clock import LONGEST_ADVANCE
 from tracker.engine.events import Check, Roll
+from tracker.engine.forecasting import branches
+from tracker.engine.forecasting.simulation import Simulation
 from tracker.engine.model import Campaign, Job
 from tracker.engine.resolution import attempt
 from tracker.engine.ruleset.rules import Task
@@ -33,9 +33,9 @@ def goes_well(campaign: Campaign, job: Job, task: Task, roll: Roll) -> bool:
 
 class Trials:
     def __init__(
-        self, rehearsal: Rehearsal, wanted: tuple[int, ...], deadline: int, seed: str
+        self, simulation: Simulation, wanted: tuple[int, ...], deadline: int, seed: str
     ) -> None:
-        self.rehearsal, self.wanted, self.deadline = rehearsal, set(wanted), deadline
+        self.simulation, self.wanted, self.deadline = simulation, set(wanted), deadline
         self.seed = seed
         self.draws: dict[tuple[int, int, int], list[float]] = {}
         self.living: dict[object, list[int]] = {}
@@ -50,10 +50,10 @@ class Trials:
             random.shuffle(draws)
         return draws[run % BLOCK]
 
-    def living_faces(self, job: Job, check: Check) -> list[int]:
+    def success_faces(self, job: Job, check: Check) -> list[int]:
         key = job.number, check.own, check.score, check.dc
         if key not in self.living:
-            campaign, faces = self.rehearsal.start, []
+            campaign, faces = self.simulation.start, []
             task = campaign.task_of(job)
             for face in range(1, check.sides + 1):
                 roll = attempt.judge(campaign, task, ("check", check), face, "rolled")
@@ -71,7 +71,7 @@ class Trials:
             draw = self.draw(run, job)
             decisive = job.number in self.wanted and job.stretch and not job.stretch.rolls
             if check and decisive and not job.repeat:
-                faces = self.living_faces(job, check)
+                faces = self.success_faces(job, check)
                 weight *= len(faces) / sides
                 if faces:
                     return faces[int(draw * len(faces))]
@@ -82,7 +82,7 @@ class Trials:
             left -= job.number in self.wanted
             return not left
 
-        jobs = self.rehearsal.run(dice, last_that_matters, start).campaign.jobs
+        jobs = self.simulation.run(dice, last_that_matters, start).campaign.jobs
         self.effort += len(jobs)
         lateness = 0
         for number in self.wanted:

@@ -3,17 +3,17 @@
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from tracker.engine.chances.chain import Chain, Odds
-from tracker.engine.chances.rehearsal import Rehearsal
 from tracker.engine.fields import TOTAL, clone
+from tracker.engine.forecasting.chain import Chain, Odds
+from tracker.engine.forecasting.simulation import Simulation
+from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Character, Job
-from tracker.engine.play import Play
 from tracker.engine.resolution import attempt, blocks
 from tracker.engine.ruleset.rules import Rules
 
 
 @dataclass(frozen=True)
-class Alone:
+class IsolatedJob:
     """A job with only what bears on its odds. Two that are alike share one answer."""
 
     rules: Rules
@@ -41,18 +41,18 @@ def once_its_turn_comes(campaign: Campaign, job: Job) -> Campaign:
     earlier = clone(campaign)
     earlier.jobs = {n: each for n, each in campaign.jobs.items() if n in found}
     earlier.credits = TOTAL.high
-    later = Rehearsal(earlier).without_luck()
+    later = Simulation(earlier).without_luck()
     later.characters = campaign.characters | later.characters
     later.items = campaign.items | later.items
     return later
 
 
-def alone(campaign: Campaign, job: Job) -> Alone:
+def alone(campaign: Campaign, job: Job) -> IsolatedJob:
     then = once_its_turn_comes(campaign, job)
     rules, task, worker = campaign.rules, campaign.task_of(job), then.characters[job.who]
     kit = attempt.optional_kit(campaign, job, task)
     has_kit = kit and (
-        Play(campaign).can_use(job, kit)
+        GameState(campaign).can_use(job, kit)
         # A job that lists the kit among its tools waits for it.
         or kit in (job.tools or ())
     )
@@ -69,13 +69,13 @@ def alone(campaign: Campaign, job: Job) -> Alone:
     bare.items = {item.name: item} if item else {}
     if blocks.item_block(bare, job, task):
         job.item, bare.items = "", {}
-    return Alone(rules, repr((job, worker, item, campaign.presets)), bare, job)
+    return IsolatedJob(rules, repr((job, worker, item, campaign.presets)), bare, job)
 
 
 @lru_cache(maxsize=512)
-def solve(case: Alone) -> Odds:
+def solve(case: IsolatedJob) -> Odds:
     campaign, job = case.campaign, case.job
-    block = blocks.skill_block(Play(campaign), job, campaign.task_of(job))
+    block = blocks.skill_block(GameState(campaign), job, campaign.task_of(job))
     if block and not job.stretch:
         return Odds(blocked=str(block))
     if block:

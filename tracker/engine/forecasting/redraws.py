@@ -1,10 +1,10 @@
 """What a started job's roll could be, to players who have seen only how long it has run."""
 
-from tracker.engine.chances import branches
 from tracker.engine.clock import scale_up
 from tracker.engine.fields import clone
+from tracker.engine.forecasting import branches
+from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job, Stretch
-from tracker.engine.play import Play
 from tracker.engine.ruleset.rules import Outcome
 
 NEGLIGIBLE = 1e-9
@@ -18,7 +18,7 @@ def outcomes(campaign: Campaign, job: Job) -> list[tuple[float, Outcome]]:
     check = job.stretch.rolls[0].check if job.stretch and job.stretch.rolls else None
     unasked = clone(job)
     unasked.asking = ""
-    found = branches.outcomes(Play(campaign), unasked, campaign.task_of(job), check=check)
+    found = branches.outcomes(GameState(campaign), unasked, campaign.task_of(job), check=check)
     return [(chance, outcome) for chance, _, outcome in found]
 
 
@@ -54,7 +54,7 @@ def of_stretch(campaign: Campaign, job: Job) -> Redraws:
     """Draws only the stretch in hand afresh."""
     stretch, rolled = job.stretch, outcomes(campaign, job)
     assert stretch is not None
-    thrown = branches.base_times(Play(campaign), job, campaign.task_of(job))
+    thrown = branches.base_times(GameState(campaign), job, campaign.task_of(job))
     times = [(chance, base) for chance, _, base in thrown]
     if all(base != stretch.base for _, base in times):
         times = [(1.0, stretch.base)]

@@ -7,13 +7,13 @@ Decisions take their presets or defaults. Whatever the job waits for is taken to
 from textwrap import shorten
 from typing import NamedTuple
 
-from tracker.engine.chances import branches, staffing
-from tracker.engine.chances.chain import Odds
-from tracker.engine.chances.isolation import alone, solve
 from tracker.engine.clock import HOUR, MINUTE, duration
 from tracker.engine.fields import clone
+from tracker.engine.forecasting import branches, staffing
+from tracker.engine.forecasting.chain import Odds
+from tracker.engine.forecasting.isolation import alone, solve
+from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job
-from tracker.engine.play import Play
 from tracker.engine.reports import outlook
 from tracker.engine.resolution import d100
 from tracker.engine.resolution.work import hand_over
@@ -81,14 +81,14 @@ def in_one_line(odds: Odds, job: Job) -> str:
     return tight if len(tight) <= LINE_WIDTH else tight[: LINE_WIDTH - 1] + "…"
 
 
-class Candidate(NamedTuple):
+class WorkerOdds(NamedTuple):
     who: str
     p_done: float
     finish: int | None
     """As the queue's due times: if every roll to come is a plain success. None if never."""
 
 
-def candidates(campaign: Campaign, job: Job) -> list[Candidate]:
+def candidates(campaign: Campaign, job: Job) -> list[WorkerOdds]:
     """Everyone who could do the job, the likeliest first."""
     found = []
     for who in staffing.able(campaign, job):
@@ -97,10 +97,10 @@ def candidates(campaign: Campaign, job: Job) -> list[Candidate]:
         trial = trial.copy()
         theirs = trial.jobs[job.number]
         if who != job.who and not job.at_once:
-            hand_over(Play(trial, quiet=True), theirs, who)
+            hand_over(GameState(trial, quiet=True), theirs, who)
         theirs.state = "queued" if theirs.state == "paused" else theirs.state
         finish = outlook.projected(trial).jobs[job.number].ended
-        found.append(Candidate(who, odds_of(trial, theirs).p_done, finish))
+        found.append(WorkerOdds(who, odds_of(trial, theirs).p_done, finish))
     return sorted(found, key=lambda each: (-each.p_done, each.finish is None, each.finish))
 
 

@@ -12,7 +12,7 @@ Archive = Callable[[int | str], None]
 """Brings the closed jobs of a number or a name into the campaign."""
 
 
-class Play:
+class GameState:
     def __init__(
         self,
         campaign: Campaign,
@@ -76,8 +76,8 @@ class Play:
         job.holding = ()
 
 
-def with_tools_free(campaign: Campaign) -> Play:
+def with_tools_free(campaign: Campaign) -> GameState:
     """To ask what a job could do once no other holds a shared tool."""
     jobless = clone(campaign)
     jobless.jobs = {}
-    return Play(jobless)
+    return GameState(jobless)

@@ -6,10 +6,10 @@ from itertools import accumulate
 from math import ceil
 from typing import NamedTuple
 
-from tracker.engine.chances.chain import margin_of
-from tracker.engine.chances.lateness import BLOCKED, Cause, Inquest
-from tracker.engine.chances.rehearsal import Progress, Rehearsal, chosen, covered
 from tracker.engine.dice import keyed, renumbered
+from tracker.engine.forecasting.chain import margin_of
+from tracker.engine.forecasting.lateness import BLOCKED, Cause, DelayCauses
+from tracker.engine.forecasting.simulation import Progress, Simulation, chosen, covered
 from tracker.engine.model import Campaign, Job
 from tracker.engine.resolution.tick import Tick
 from tracker.engine.ruleset.rules import CATASTROPHES
@@ -18,7 +18,7 @@ JOBS_IN_A_BATCH = 1000
 NEVER = 2**63
 
 
-class Fate(NamedTuple):
+class RunResult(NamedTuple):
     """How one run went, for a job or for several together."""
 
     ended: int
@@ -71,7 +71,7 @@ class Tally:
         self.causes = Counter[Cause]()
         self.hidden_faults = self.catastrophes = 0
 
-    def add(self, fates: Iterable[Fate]) -> None:
+    def add(self, fates: Iterable[RunResult]) -> None:
         for fate, count in Counter(fates).items():
             self.ended[fate.ended] += count
             self.spent[fate.spent] += count
@@ -115,10 +115,10 @@ class Forecaster:
     ) -> None:
         self.deadline, self.for_players, self.runs = deadline, for_players, 0
         self.wanted = chosen(campaign, references, for_players=for_players)
-        self.rehearsal = Rehearsal(campaign, for_players=for_players)
-        start = self.rehearsal.start
-        self.inquest = Inquest(
-            start, self.rehearsal.without_luck(), deadline, numbered=not for_players
+        self.simulation = Simulation(campaign, for_players=for_players)
+        start = self.simulation.start
+        self.delays = DelayCauses(
+            start, self.simulation.without_luck(), deadline, numbered=not for_players
         )
         self.jobs = covered(start)
         self.ranks = {job.number: rank for rank, job in enumerate(self.jobs, 1)}
@@ -133,29 +133,29 @@ class Forecaster:
         for made in range(1, runs + 1):
             dice = keyed(f"forecast {first + made}")
             # Job numbers count secret jobs, so the players' figures must not follow from them.
-            tick = self.rehearsal.run(renumbered(dice, self.ranks) if self.for_players else dice)
+            tick = self.simulation.run(renumbered(dice, self.ranks) if self.for_players else dice)
             rows.append([self.fate(tick, job) for job in self.jobs])
             if len(rows) == batch or made == runs:
                 self.count(rows)
                 rows = []
             progress(made / runs)
 
-    def count(self, rows: list[list[Fate]]) -> None:
+    def count(self, rows: list[list[RunResult]]) -> None:
         for tally, fates in zip(self.tallies, zip(*rows, strict=True), strict=True):
             tally.add(fates)
         self.together.add(joined([row[index] for index in self.columns]) for row in rows)
         self.runs += len(rows)
 
-    def fate(self, tick: Tick, before: Job) -> Fate:
+    def fate(self, tick: Tick, before: Job) -> RunResult:
         job, causes = tick.campaign.jobs[before.number], tuple[Cause, ...]()
         ended, done = NEVER if job.ended is None else job.ended, job.result == "done"
         if not done or ended > self.deadline:
-            cause = self.inquest.cause(tick, job)
+            cause = self.delays.cause(tick, job)
             # A reason may name a secret design.
             causes = (Cause(BLOCKED, "") if self.for_players and cause.kind == BLOCKED else cause,)
         faults = (tick.campaign.items.get(job.item) or job).faults if ended != NEVER else ()
         effects = job.effects[len(before.effects) :]
-        return Fate(
+        return RunResult(
             ended,
             done,
             job.spent - before.spent,
@@ -170,7 +170,7 @@ class Forecaster:
         return Forecast(self.deadline, self.runs, self.for_players, self.wanted, together, [*jobs])
 
 
-def joined(fates: list[Fate]) -> Fate:
+def joined(fates: list[RunResult]) -> RunResult:
     ended, done, spent, faults, catastrophes, causes = zip(*fates, strict=True)
     distinct = tuple({cause for each in causes for cause in each})
-    return Fate(max(ended), all(done), sum(spent), any(faults), any(catastrophes), distinct)
+    return RunResult(max(ended), all(done), sum(spent), any(faults), any(catastrophes), distinct)
