@@ -7,7 +7,6 @@ from hypothesis import settings
 
 from tests.support import document
 from tracker.actions import campaigns
-from tracker.cli import app
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
@@ -38,6 +37,7 @@ class Ran(NamedTuple):
 @pytest.fixture
 def tracker(monkeypatch, capsys):
     """Runs a command line in this process."""
+    from tracker.cli import app
 
     def run(line):
         monkeypatch.setattr(sys, "argv", ["tracker", *shlex.split(line)])

@@ -2,8 +2,10 @@
 
 from collections import Counter
 
+from tracker.engine import projection
 from tracker.engine.game import GameState
-from tracker.engine.reports import attention, explain, outlook, status, summaries
+from tracker.engine.names import fold
+from tracker.text import as_json, attention, events, jobs
 
 
 def assert_sound(campaign, log):
@@ -13,27 +15,32 @@ def assert_sound(campaign, log):
     assert [event.at for event in log] == sorted(event.at for event in log)
 
     working = [job for job in campaign.open_jobs() if job.state == "working" and not job.at_once]
-    assert len({job.who for job in working}) == len(working)
+    assert len({job.order.who for job in working}) == len(working)
     in_use = Counter(tool for job in campaign.jobs.values() for tool in job.holding)
     assert in_use <= Counter(campaign.tools)
     for job in working:
-        at_hand = {*campaign.characters[job.who].tools, *job.holding}
-        assert job.asking or not job.stretch or at_hand >= set(job.tools or ())
+        at_hand = {*campaign.characters[job.order.who].tools, *job.holding}
+        assert job.asking or not job.stretch or at_hand >= set(job.order.tools or ())
 
     for job in campaign.open_jobs():
-        assert not campaign.characters[job.who].retired
-        assert set(job.after) <= set(campaign.jobs)
+        assert not campaign.characters[job.order.who].retired
+        assert set(job.order.after) <= set(campaign.jobs)
     for character in campaign.characters.values():
         for skill in character.skills.values():
             if getattr(skill, "trained", True) is not True:
                 ratings = skill.rating, *skill.specialities.values()
                 assert max(ratings) <= campaign.rules.d100.self_taught_cap
     assert all(0 <= item.hp <= item.max_hp for item in campaign.items.values())
+    for records in (campaign.characters, campaign.items):
+        assert len({fold(each.name) for each in records.values()}) == len(records)
 
 
 def assert_can_be_shown(campaign, log):
     game = GameState(campaign)
-    assert len(status.status_json(campaign, 0)["jobs"]) == len(campaign.jobs)
-    assert all(summaries.job_facts(game, job) for job in campaign.jobs.values())
-    assert all(notice.text for notice in attention.notices(campaign, outlook.projected(campaign)))
-    assert all(map(explain.line, log))
+    shown = [job for job in campaign.jobs.values() if job.state != "removed"]
+    assert len(as_json.status_json(campaign, 0)["jobs"]) == len(shown)
+    assert all(jobs.facts(game, job) for job in shown)
+    assert all(
+        notice.text for notice in attention.notices(campaign, projection.projected(campaign))
+    )
+    assert all(map(events.line, log))

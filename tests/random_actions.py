@@ -1,5 +1,7 @@
 """A GM who does anything at random, sensible or not. The property tests share them."""
 
+import os
+
 from tests.support import document
 from tracker.actions import edits
 from tracker.actions.opened import Action
@@ -9,8 +11,13 @@ from tracker.engine.errors import Refusal
 from tracker.engine.game import GameState
 from tracker.engine.resolution import tick
 
+SEEDS = range(int(os.environ.get("TEST_SEEDS", "12")))
+"""Set TEST_SEEDS for a longer search."""
 ACTIONS = sorted(name for name, each in vars(edits).items() if isinstance(each, Action))
 CORRECTIONS = ("edit_job", "change_roll", "override_result", "assign_job", "pause_job", "edit_item")
+NAME_CHANGES = tuple(
+    f"{verb}_{noun}" for verb in ("add", "edit", "remove") for noun in ("item", "character")
+)
 MAY_CANCEL_JOBS = ("retire_character", "remove_character", "remove_item")
 
 START = """
@@ -118,33 +125,48 @@ RULES = {
 }
 
 
+def names(records):
+    return [each.name for each in records.values()]
+
+
 def starting_file(rng):
     tables = document(START)
     tables["campaign"] |= {"seed": rng.randrange(1000), "dice": rng.choice(["auto", "auto", "ask"])}
     return tables
 
 
+def random_step(rng, campaign):
+    """The name of an action in `actions.edits`, its arguments and its options."""
+    name = rng.choice(
+        ["add_job"] * 6 + ["advance"] * 4 + ["decide_all"] * 2 + ["check_now", "resume_job"]
+        + rng.sample(CORRECTIONS, 4) + rng.sample(ACTIONS, 4) + [rng.choice(NAME_CHANGES)]
+    )  # fmt: skip
+    if name == "advance":
+        return name, (rng.choice([1, 600, HOUR, 9 * HOUR, DAY]),), {"auto": rng.random() < 0.3}
+    return name, *RandomArguments(rng, campaign).arguments(name)
+
+
+def after_step(game, name, args, options):
+    """A copy of the game after one step, or None if the step is refused."""
+    trial = GameState(game.campaign.copy(), game.dice)
+    try:
+        if name == "advance":
+            trial.auto = options["auto"]
+            tick.advance(trial, trial.campaign.clock + args[0])
+        else:
+            getattr(edits, name).edit(trial, *args, **options)
+    except Refusal:
+        return None
+    trial.auto, trial.events = False, game.events + trial.events
+    return trial
+
+
 def random_games(rng, steps):
-    """Yields the play after each of so many random edits and advances, with no store."""
+    """Yields the game after each of so many random edits and advances, with no store."""
     game = read_document(starting_file(rng))
     for _ in range(steps):
-        name = rng.choice(
-            ["add_job"] * 6 + ["advance"] * 4 + ["decide_all"] * 2 + ["check_now", "resume_job"]
-            + rng.sample(CORRECTIONS, 4) + rng.sample(ACTIONS, 4)
-        )  # fmt: skip
-        trial = GameState(game.campaign.copy(), auto=name == "advance" and rng.random() < 0.3)
-        try:
-            if name == "advance":
-                tick.advance(
-                    trial, trial.campaign.clock + rng.choice([1, 600, HOUR, 9 * HOUR, DAY])
-                )
-            else:
-                args, options = RandomArguments(rng, trial.campaign).arguments(name)
-                getattr(edits, name).edit(trial, *args, **options)
-        except Refusal:
-            continue
-        trial.auto, trial.events = False, game.events + trial.events
-        yield (game := trial)
+        if trial := after_step(game, *random_step(rng, game.campaign)):
+            yield (game := trial)
 
 
 class RandomArguments:
@@ -167,10 +189,10 @@ class RandomArguments:
         return {key: self.one(values) for key, values in options.items() if self.sometimes(chance)}
 
     def person(self):
-        return self.one(self.campaign.characters if self.sometimes(0.9) else PEOPLE, PEOPLE)
+        return self.one(names(self.campaign.characters) if self.sometimes(0.9) else PEOPLE, PEOPLE)
 
     def thing(self):
-        return self.one(self.campaign.items, THINGS)
+        return self.one(names(self.campaign.items), THINGS)
 
     def job(self, fits=lambda job: job.is_open):
         fitting = [job.number for job in self.campaign.jobs.values() if fits(job)]
@@ -179,12 +201,16 @@ class RandomArguments:
     def moment(self):
         return MOMENT.write(self.campaign.clock + self.rng.randrange(1, 200_000))
 
+    def skills_of(self, who):
+        found = (each.skills for each in self.campaign.characters.values() if each.name == who)
+        return next(found, {})
+
     def dice_for(self, who):
-        worker = self.campaign.characters.get(who)
-        return D20 if worker and "engineering" in worker.skills else D100
+        return D20 if "engineering" in self.skills_of(who) else D100
 
     def die_of(self, number):
-        return self.one(self.dice_for(getattr(self.campaign.jobs.get(number), "who", "")))
+        job = self.campaign.jobs.get(number)
+        return self.one(self.dice_for(self.campaign.name_of(job.order.who) if job else ""))
 
     def order(self):
         who = self.person()
@@ -219,6 +245,8 @@ class RandomArguments:
     check_now = add_job
 
     def edit_job(self):
+        if self.sometimes(0.1):
+            return self.job(lambda job: job.result), {"secret": self.one(("yes", "no"))}
         return self.job(), self.changes()
 
     def duplicate_job(self):
@@ -257,7 +285,8 @@ class RandomArguments:
         return (number := self.job()), [self.die_of(number)] * self.rng.randint(1, 2)
 
     def change_roll(self):
-        return (number := self.job(lambda job: job.stretch)), self.one(("", self.die_of(number)))
+        number = self.job(lambda job: job.stretch or job.result)
+        return number, self.one(("", self.die_of(number)))
 
     def override_result(self):
         return self.job(lambda _: True), self.one(("done", "faulty", "failed")), "so it was"
@@ -269,6 +298,7 @@ class RandomArguments:
     def edit_character(self):
         options = {"name": PEOPLE, "tools": TOOLS, "away": (self.moment(), "")}
         options |= {"shift": ("00:00-24:00", "20:00-04:00", ""), "education": ("-35", "5")}
+        options |= {"secret": ("yes", "no", "no")}
         return self.person(), self.some(options, 0.35)
 
     def retire_character(self):
@@ -280,8 +310,7 @@ class RandomArguments:
         return (self.one(each.name for each in self.campaign.characters.values() if each.retired),)
 
     def train_skill(self):
-        worker = self.campaign.characters.get(who := self.person())
-        return who, self.one(worker.skills if worker else ())
+        return (who := self.person()), self.one(self.skills_of(who))
 
     remove_skill = train_skill
 
@@ -301,6 +330,7 @@ class RandomArguments:
     def item_values(self):
         options = {"name": THINGS, "hp": ("0", "2", ""), "value": ("", "500"), "level": ("9",)}
         options |= {"conditions": ("Sensors", "none"), "kind": ("design",), "crafted_by": PEOPLE}
+        options |= {"secret": ("yes", "no", "no")}
         return self.some(options, 0.25)
 
     def add_item(self):

@@ -6,12 +6,15 @@ from contextlib import contextmanager
 import pytest
 import tomli_w
 
-from tracker.engine.clock import CLOCK_TIME, MOMENT, Units
+from tracker.actions import edits
+from tracker.engine import projection
+from tracker.engine.clock import CLOCK_TIME, MOMENT, Context
 from tracker.engine.document import read_document, write_document
 from tracker.engine.errors import Refusal
 from tracker.engine.lookup import find_job
-from tracker.engine.reports import explain, outlook
 from tracker.engine.resolution import tick
+from tracker.text import events
+from tracker.text import jobs as job_text
 
 CREW = """
 characters = [
@@ -36,15 +39,24 @@ def game_of(text=""):
 
 
 def advance(game, duration):
-    return tick.advance(game, game.campaign.clock + CLOCK_TIME.read(duration, Units()))
+    return tick.advance(game, game.campaign.clock + CLOCK_TIME.read(duration, Context()))
 
 
 def at(moment):
-    return MOMENT.read(moment, Units())
+    return MOMENT.read(moment, Context())
 
 
 def job(game, reference):
     return find_job(game, reference)
+
+
+def named(game, id):
+    return game.campaign.name_of(id)
+
+
+def do(game, action, *args, **options):
+    """Runs one of `actions.edits`, with no store."""
+    return getattr(edits, action).edit(game, *args, **options)
 
 
 def exported(game):
@@ -73,15 +85,15 @@ def run_out(*jobs, **tables):
 
 
 def state(game, reference):
-    return outlook.standing(game, job(game, reference)).state
+    return projection.standing(game, job(game, reference))
 
 
 def reason(game, reference):
-    return outlook.standing(game, job(game, reference)).reason
+    return job_text.reason(game, job(game, reference))
 
 
 def log(game):
-    return [explain.line(event) for event in game.events]
+    return [events.line(event) for event in game.events]
 
 
 def faults(bearer):

@@ -1,12 +1,15 @@
+import atexit
 import gc
 
 # Start-up makes many objects and next to no garbage. At the usual threshold of 700, looking for
 # garbage takes a tenth of the time to the first screen.
-COLLECT_AFTER_OBJECTS = 50_000
+COLLECT_AFTER_OBJECTS = 200_000
 
 
 def main() -> None:
     gc.set_threshold(COLLECT_AFTER_OBJECTS)
+    # Python would go through every object once more as it exits.
+    atexit.register(gc.freeze)
     from tracker.cli.app import run
 
     run()

@@ -11,7 +11,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 from tests.invariants import assert_can_be_shown, assert_sound
 from tests.random_actions import ACTIONS, CORRECTIONS, RandomArguments, starting_file
 from tests.support import exported
-from tracker.actions import campaigns, clock, edits, reading, undo
+from tracker.actions import campaigns, edits, history
 from tracker.engine.document import read_document
 from tracker.engine.errors import Refusal
 
@@ -44,15 +44,15 @@ class AnyGM(RuleBasedStateMachine):
             assert (campaigns.export(self.opened), self.opened.revision()) == (before, revision)
             return
         self.export = campaigns.export(self.opened)
-        if action is undo.undo:
+        if action is history.undo:
             assert self.export == self.past.pop()
             self.future.append(before)
-        elif action is undo.redo:
+        elif action is history.redo:
             assert self.export == self.future.pop()
             self.past.append(before)
         elif self.opened.revision() != revision:
             self.past, self.future = [*self.past, before], []
-        self.campaign, log = reading.whole(self.opened).campaign, reading.log(self.opened)
+        self.campaign, log = history.whole(self.opened).campaign, history.log(self.opened)
         assert_sound(self.campaign, log)
         assert_can_be_shown(self.campaign, log)
         assert exported(read_document(tomllib.loads(self.export))) == self.export
@@ -80,31 +80,33 @@ class AnyGM(RuleBasedStateMachine):
             self.edit("decide_all", rng)
         far = rng.choice(["next", "1s", "20m", "2h", "9h", "3d"])
         self.attempt(
-            clock.advance, lambda now: clock.typed_destination(now, far), auto=rng.random() < 0.3
+            edits.advance, lambda now: edits.typed_destination(now, far), auto=rng.random() < 0.3
         )
 
     @rule(rng=dice)
     def take_back(self, rng):
-        for action in rng.choice([[undo.undo], [undo.undo, undo.redo], [undo.redo, clock.resume]]):
+        for action in rng.choice(
+            [[history.undo], [history.undo, history.redo], [history.redo, edits.resume_advance]]
+        ):
             self.attempt(action)
 
     @rule(rng=dice)
     def rewind(self, rng):
-        before = reading.log(self.opened)
+        before = history.log(self.opened)
         line = max(2, len(before) - rng.randrange(8))
         if line <= len(before):
-            shown = undo.preview_rewind(self.opened, line).lines
+            shown = history.preview_rewind(self.opened, line).lines
             assert campaigns.export(self.opened) == self.export
-            self.attempt(undo.rewind, line)
+            self.attempt(history.rewind, line)
             kept = len(before) - len(shown)
             assert kept < line
-            assert (reading.log(self.opened)[:kept], shown) == (before[:kept], before[kept:])
+            assert (history.log(self.opened)[:kept], shown) == (before[:kept], before[kept:])
 
     def teardown(self):
         with self.folder:
             if self.past:
                 for _ in self.past:
-                    undo.undo(self.opened)
+                    history.undo(self.opened)
                 assert campaigns.export(self.opened) == self.past[0]
 
 

@@ -5,6 +5,7 @@ Run it with `python -m tests.benchmarks.forecast`. It exits with 1 if a figure i
 
 import sys
 import tempfile
+import time
 import tomllib
 from pathlib import Path
 from statistics import median
@@ -15,6 +16,7 @@ from tests.benchmarks.terminal import TRACKER, Terminal, bare_app_seconds, cost_
 
 KESTREL = Path(__file__).parents[2] / "saves" / "kestrel.toml"
 ROUNDS = 5
+CHAIN_RUNS = 50
 ENDED_JOBS, LOG_LINES_EACH = 10_000, 4
 FORECAST = (*TRACKER, "forecast", "--by", "day 10", "--runs", "2000")
 PLAN = (*TRACKER, "plan", "--by", "day 10")
@@ -37,7 +39,7 @@ def write_long_history(path):
             ended = {"number": number, "state": "ended", "result": "done", "ended": past}
             add("jobs", job | {"task": "other", "time": "1h"} | ended)
             for _ in range(LOG_LINES_EACH):
-                add("log", job | {"at": past, "kind": "started", "job": number})
+                add("log", {"at": past, "kind": "started", "job": number, "job_name": job["name"]})
 
 
 def key_seconds(home):
@@ -59,6 +61,30 @@ def key_seconds(home):
         terminal.press("M")
         terminal.seconds_until("esc stops")
         return idle, up_and_down()
+
+
+def chain_seconds(length):
+    """A forecast, in this process, of jobs that each wait for the last and repeat until done."""
+    # Imported late, so that it adds nothing to the peak memory of the commands measured before.
+    from tracker.engine.document import read_document
+    from tracker.engine.forecasting.forecast import Forecaster
+    from tracker.engine.forecasting.simulation import usual_deadline
+
+    step = {"who": "Eli", "task": "repair", "time": "1h", "repeat": True}
+    jobs = [
+        step | {"name": f"Step {n}", "after": [f"Step {n - 1}"] * (n > 0)} for n in range(length)
+    ]
+    eli = {"name": "Eli", "tools": ["engineering kit"], "skills": {"engineering": {"bonus": 14}}}
+    campaign = read_document({"campaign": {"seed": 1}, "characters": [eli], "jobs": jobs}).campaign
+    began = time.process_time()
+    forecaster = Forecaster(campaign, usual_deadline(campaign), ())
+    forecaster.run(CHAIN_RUNS, lambda _: None)
+    forecaster.so_far()
+    return time.process_time() - began
+
+
+def chain_ratio():
+    return median(chain_seconds(400) / chain_seconds(40) for _ in range(ROUNDS))
 
 
 def one_round(home):
@@ -83,6 +109,7 @@ def main():
         bare_app_seconds(home)
         rounds = [one_round(home) for _ in range(ROUNDS)]
     figures = {key: median(each[key] for each in rounds) for key in rounds[0]}
+    figures["forecast, a chain of 400 jobs / of 40", 12] = chain_ratio()
     for (what, limit), figure in figures.items():
         print(f"{what:<42}{figure:6.2f}" + (f"  (limit {limit})" if limit else ""))
     return any(limit and figure > limit for (_, limit), figure in figures.items())

@@ -2,7 +2,7 @@
 
 import random
 
-from tracker.actions import campaigns, clock
+from tracker.actions import campaigns, edits
 from tracker.engine.clock import DAY
 from tracker.files import campaign_file
 
@@ -63,7 +63,7 @@ def document(characters, job_count, prefix="Job"):
 
 
 def run_out(opened):
-    return clock.advance(opened, lambda campaign: campaign.clock + 30 * YEARS, auto=True)
+    return edits.advance(opened, lambda campaign: campaign.clock + 30 * YEARS, auto=True)
 
 
 def build(saves, name, characters, ended, still_open):
@@ -75,5 +75,5 @@ def build(saves, name, characters, ended, still_open):
         campaign_file.dump({"jobs": jobs(still_open, characters, "Job")}), encoding="utf-8"
     )
     campaigns.import_more(opened, more)
-    clock.advance(opened, lambda campaign: campaign.clock + DAY, auto=True)
+    edits.advance(opened, lambda campaign: campaign.clock + DAY, auto=True)
     return opened

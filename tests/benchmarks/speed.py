@@ -16,7 +16,7 @@ from statistics import median
 
 from tests.benchmarks import sizes
 from tests.benchmarks.terminal import BARE_APP, BARE_APP_READY, TRACKER, Terminal, environment
-from tracker.actions import campaigns, clock, undo
+from tracker.actions import campaigns, edits, history
 from tracker.engine.clock import DAY, LONGEST_ADVANCE
 from tracker.files import campaign_file
 
@@ -128,8 +128,8 @@ def peak_bytes(work):
 
 
 def advance_and_undo(opened, length):
-    advanced = seconds(lambda: clock.advance(opened, lambda now: now.clock + length, auto=True))
-    return advanced, seconds(lambda: undo.undo(opened))
+    advanced = seconds(lambda: edits.advance(opened, lambda now: now.clock + length, auto=True))
+    return advanced, seconds(lambda: history.undo(opened))
 
 
 def ratios(pairs):
@@ -138,10 +138,10 @@ def ratios(pairs):
     return [median(column) for column in zip(*per_round, strict=True)]
 
 
-def with_history(saves, desks):
+def with_history(saves, opened):
     rounds = range(5 * ROUNDS)
     day, back = ratios(
-        [advance_and_undo(desks[name], DAY) for name in ("usual", "long history")] for _ in rounds
+        [advance_and_undo(opened[name], DAY) for name in ("usual", "long history")] for _ in rounds
     )
     yield "Advancing a day, long history / usual", day, SAME
     yield "Undo, long history / usual", back, SAME
@@ -186,11 +186,11 @@ def main():
     missed = False
     with tempfile.TemporaryDirectory() as home:
         saves = Path(home, "saves")
-        desks = {name: sizes.build(saves, name, *size) for name, size in CAMPAIGNS.items()}
+        opened = {name: sizes.build(saves, name, *size) for name, size in CAMPAIGNS.items()}
         parts = (
             in_a_terminal(home),
             heavy_imports(home),
-            with_history(saves, desks),
+            with_history(saves, opened),
             with_ten_times_the_jobs(saves),
         )
         for part in parts:

@@ -111,6 +111,8 @@ EFFECTS = [
     (["job remove Fix"], "Removed", "jobs/Sweep/state", "queued"),
     (["job assign Fix Ada"], "Ada", "jobs/Fix/who", "Ada"),
     (["advance 3h", "job reroll Fix 10 --reason misread"], "misread", "jobs/Fix/result", "done"),
+    (["advance 1d", "job reroll Fix 70 --reason misread"], "misread", "jobs/Fix/result", "faulty"),
+    (["advance 1d", "job edit Fix --secret"], "secret", "jobs/Fix/result", "done"),
     (["advance 1d", "job override Fix failed --reason oops"], "oops", "items/Pump/hp", 60),
     (["advance 1h", "job show Fix"], "rolled 40 (typed) against 50", "jobs/Fix/state", "working"),
     (

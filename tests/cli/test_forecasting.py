@@ -7,7 +7,6 @@ import pytest
 from tests.support import at
 from tracker.actions import campaigns, edits
 from tracker.actions.opened import Conflict
-from tracker.actions.planning import apply_plan
 from tracker.engine.forecasting import planner
 
 QUEUE = """jobs = [
@@ -40,6 +39,12 @@ def test_odds_needs_no_campaign_and_imports_neither_textual_nor_sqlmodel():
 )
 def test_odds(tracker, line, key, expected):
     assert json.loads(tracker(f"odds {line} --json").out)[key] == pytest.approx(expected)
+
+
+def test_only_a_d100_check_has_bands(tracker):
+    line = "odds engineering repair --bonus 9 --level 4"
+    assert json.loads(tracker(f"{line} --json").out)["bands"] == {}
+    assert "Band" not in tracker(line).out
 
 
 def test_odds_in_words(tracker):
@@ -88,6 +93,15 @@ def test_a_forecast_repeats_itself_and_stores_nothing(tracker, stored):
     assert (tracker(line), campaigns.export(opened)) == (ran, before)
 
 
+def test_the_players_forecast_takes_no_deadline_from_a_reminder(tracker, stored):
+    stored(QUEUE)
+    line = "forecast --runs 10 --json"
+    before = json.loads(tracker(f"{line} --players").out)
+    tracker("reminder add 'day 9' Ambush")
+    assert json.loads(tracker(line).out)["by_s"] == at("day 9")
+    assert json.loads(tracker(f"{line} --players").out) == before
+
+
 def test_progress_shows_only_on_a_terminal(tracker, stored, monkeypatch):
     stored(QUEUE)
     assert tracker("forecast --runs 600").err == ""
@@ -104,8 +118,10 @@ def test_a_plan_is_applied_only_when_asked_and_as_one_undo_step(tracker, stored)
     assert campaigns.export(opened) == before
     found = json.loads(tracker('plan --by "day 1 16:00" --apply --json').out)
     assert (found["p_before"], found["p_after"]) == pytest.approx((0.48, 0.82))
-    chore, drive = opened.view().campaign.open_jobs()
-    assert (chore.who != "Ada", drive.who, len(found["changes"])) == (True, "Ada", 2)
+    campaign = opened.view().campaign
+    chore, drive = (campaign.name_of(job.order.who) for job in campaign.open_jobs())
+    assert (found["changes"][-1]["who_before"], found["changes"][-1]["who"]) == ("Bo", "Ada")
+    assert (chore != "Ada", drive, len(found["changes"])) == (True, "Ada", 2)
     tracker("undo")
     assert campaigns.export(opened) == before
 
@@ -116,4 +132,4 @@ def test_a_plan_for_an_older_campaign_is_refused(stored):
     plan = planner.plan(campaign, at("day 1 16:00"))
     edits.cancel_job(opened, "Chore")
     with pytest.raises(Conflict):
-        apply_plan(opened, plan, revision)
+        edits.apply_plan(opened, plan, revision)

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import stat
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import threading
 
 import pytest
 
+from tracker.actions import opened
 from tracker.cli import output
 
 
@@ -33,11 +35,17 @@ class Screen:
         pass
 
 
-def test_slow_work_shows_progress_on_a_terminal_and_clears_it(monkeypatch):
+@pytest.mark.parametrize("line", ["status", "undo", "export", "forecast --runs 1", "job show 9"])
+def test_a_slow_upgrade_shows_progress_on_a_terminal_and_clears_it(
+    line, stored, tracker, monkeypatch
+):
+    stored()
     monkeypatch.setattr(sys, "stderr", screen := Screen())
-    with output.counting_seconds():
-        screen.written.wait(20)
-    assert screen.text.startswith("\rWorking…") and screen.text.endswith("\r\x1b[K")
+    monkeypatch.setattr(output, "PROGRESS_EVERY_SECONDS", 0.01)
+    monkeypatch.setattr(opened, "upgrade_campaign", lambda _: screen.written.wait(20))
+    tracker(line)
+    assert screen.text.startswith("\rWorking…")
+    assert re.fullmatch(r"(tracker: .*\n)?", screen.text.rpartition("\r\x1b[K")[2])
 
 
 def in_a_process(*arguments, stdout=subprocess.PIPE, **environment):
@@ -58,11 +66,11 @@ def test_a_locale_that_lacks_a_letter_spells_it_out(stored):
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
 def test_a_saved_change_succeeds_though_its_report_is_lost(stored):
-    opened = stored()
+    campaign = stored()
     with open("/dev/full", "wb") as full:
         advanced = in_a_process("advance", "1h", stdout=full)
         assert in_a_process("status", stdout=full).returncode > 0
-    assert (advanced.returncode, opened.view().campaign.clock) == (0, 9 * 3600)
+    assert (advanced.returncode, campaign.view().campaign.clock) == (0, 9 * 3600)
     assert b"done and saved" in advanced.stderr
 
 

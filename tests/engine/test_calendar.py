@@ -2,7 +2,8 @@ import pytest
 
 from tests.support import at, game_with, job, order, refused, run_out
 from tracker.engine.clock import DAY, HOUR
-from tracker.engine.edits import advancing, settings
+from tracker.engine.edits import campaign as settings
+from tracker.engine.edits import clock as clock_edits
 
 CALENDAR = {
     "months": {"Frost": 30, "High Sun": 28},
@@ -19,9 +20,9 @@ def campaign():
 
 
 def test_dates_are_shown_with_the_year_only_where_it_differs(campaign):
-    shown = [campaign.units.moment(at(f"day {day} 09:30")) for day in (1, 2, 3)]
+    shown = [campaign.context.moment(at(f"day {day} 09:30")) for day in (1, 2, 3)]
     assert shown == ["27 High Sun 09:30", "28 High Sun 09:30", "1 Frost 1208 09:30"]
-    assert campaign.units.moment(at("day 3 09:30"), full=True) == "Oak 1 Frost 1208 09:30"
+    assert campaign.context.moment(at("day 3 09:30"), full=True) == "Oak 1 Frost 1208 09:30"
 
 
 @pytest.mark.parametrize(
@@ -29,16 +30,16 @@ def test_dates_are_shown_with_the_year_only_where_it_differs(campaign):
     ["day 4 06:00", "2 frost 1208 06:00", "Frost 2, 1208 6:00", "Ash 2nd of Frost 1208 06:00"],
 )
 def test_a_moment_is_accepted_in_either_form(campaign, text):
-    assert advancing.typed_destination(campaign, text) == 3 * DAY + 6 * HOUR
+    assert clock_edits.typed_destination(campaign, text) == 3 * DAY + 6 * HOUR
 
 
 def test_a_duration_on_the_clock_follows_the_calendar(campaign):
     far = [
-        advancing.typed_destination(campaign, text) - campaign.clock
+        clock_edits.typed_destination(campaign, text) - campaign.clock
         for text in ("2 days", "1w", "1y")
     ]
     assert far == [2 * DAY, 3 * DAY, 58 * DAY]
-    assert advancing.typed_destination(campaign, " Next ") is None
+    assert clock_edits.typed_destination(campaign, " Next ") is None
 
 
 @pytest.mark.parametrize(
@@ -54,7 +55,7 @@ def test_a_duration_on_the_clock_follows_the_calendar(campaign):
 )
 def test_a_bad_destination_is_refused(campaign, text, cause):
     with refused(cause):
-        advancing.typed_destination(campaign, text)
+        clock_edits.typed_destination(campaign, text)
 
 
 def test_nobody_works_on_a_rest_day_unless_a_house_rule_lets_overtime():
@@ -80,4 +81,4 @@ def test_a_bad_calendar_is_refused(values, words):
 
 def test_a_weekday_may_lead_a_numbered_day_where_there_are_no_months():
     campaign = game_with(calendar={"weekdays": ["Oak", "Ash"]}).campaign
-    assert advancing.typed_destination(campaign, "Ash day 2") == DAY
+    assert clock_edits.typed_destination(campaign, "Ash day 2") == DAY

@@ -1,19 +1,22 @@
 """Properties of any campaign that a run of random edits and advances can reach."""
 
 import tomllib
+from random import Random
 
-from hypothesis import given
-from hypothesis import strategies as st
+import pytest
 
 from tests.invariants import assert_can_be_shown, assert_sound
-from tests.random_actions import random_games
+from tests.random_actions import SEEDS, random_games
 from tests.support import exported
 from tracker.engine.clock import DAY, HOUR
 from tracker.engine.document import read_document
 from tracker.engine.game import GameState
 from tracker.engine.resolution import tick, work
 
-dice = st.randoms(use_true_random=True)
+
+@pytest.fixture(params=SEEDS)
+def rng(request):
+    return Random(request.param)
 
 
 def played_on(campaign, stops):
@@ -30,16 +33,14 @@ def played_on(campaign, stops):
     return exported(game)
 
 
-@given(dice)
 def test_every_step_leaves_a_sound_campaign(rng):
-    for game in random_games(rng, 60):
+    for game in random_games(rng, 150):
         assert_sound(game.campaign, game.events)
     assert_can_be_shown(game.campaign, game.events)
 
 
-@given(dice)
 def test_any_split_of_an_advance_gives_the_same_campaign(rng):
-    *_, game = random_games(rng, rng.randrange(10, 50))
+    *_, game = random_games(rng, rng.randrange(10, 200))
     now = game.campaign.clock
     # Whole hours fall on the very moments at which shifts and jobs end.
     hours = [(now // HOUR + rng.randrange(1, 100)) * HOUR for _ in range(12)]
@@ -48,9 +49,8 @@ def test_any_split_of_an_advance_gives_the_same_campaign(rng):
     assert played_on(game.campaign, stops) == played_on(game.campaign, stops[-1:])
 
 
-@given(dice)
 def test_an_export_imports_to_the_same_bytes_and_the_same_future(rng):
-    *_, game = random_games(rng, rng.randrange(10, 50))
+    *_, game = random_games(rng, rng.randrange(10, 200))
     twin = read_document(tomllib.loads(exported(game)))
     assert exported(twin) == exported(game)
     later = [game.campaign.clock + 7 * DAY]

@@ -12,12 +12,12 @@ from tracker.engine.clock import (
     MOMENT,
     SHIFT,
     WORK_TIME,
-    Units,
+    Context,
 )
 from tracker.engine.errors import Refusal
 from tracker.engine.fields import COUNT, NAME, NAMES, NOTE
 
-UNITS = Units()
+UNITS = Context()
 
 
 @pytest.mark.parametrize(

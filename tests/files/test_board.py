@@ -4,7 +4,7 @@ import stat
 
 import pytest
 
-from tracker.files import board
+from tracker.players import board_file
 
 JOBS = """
 items = [{ name = "Pump [/b]", hp = 10, note = "Rusty", gm_note = "Classified" }]
@@ -36,9 +36,9 @@ def test_it_changes_only_when_the_gm_publishes(tracker, folder):
     tracker("advance 1d")
     assert (folder / "board.json").read_bytes() == first
     tracker("undo")
-    edition = board.edition(folder)
+    version = board_file.version(folder)
     assert tracker("publish").status == 0
-    assert board.edition(folder) != edition
+    assert board_file.version(folder) != version
     assert [path.read_bytes() for path in folder.iterdir()] == [first]
 
 
@@ -75,7 +75,7 @@ def test_a_link_left_in_the_folder_is_not_followed(tracker, folder, tmp_path):
 
 
 @pytest.mark.parametrize("old", ["Rusty", '"format": 1', "}"])
-def test_a_board_that_was_meddled_with_never_reaches_the_terminal(tracker, folder, old):
+def test_a_board_that_was_tampered_with_never_reaches_the_terminal(tracker, folder, old):
     tracker(f"publish {folder}")
     path = folder / "board.json"
     path.write_text(path.read_text().replace(old, "\\u001b]0;x"))

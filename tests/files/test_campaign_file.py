@@ -100,7 +100,7 @@ def imported(tracker, tmp_path):
 
 def test_text_is_left_as_typed(imported, saves):
     imported(CLEAN)
-    zoe = campaigns.find(saves, None).view().campaign.characters["Zoë"]
+    zoe = campaigns.find(saves, None).view().campaign.character("Zoë")
     assert (zoe.note, zoe.gm_note) == (
         'She said "TRUE", then:\n[[Jobs]] # Skills.x',
         "False \\ [Items]",
@@ -142,8 +142,8 @@ REFUSED = {
     "the last job number": (swapped(("overtime = true", f"number = {10**12}")), "must stay below"),
     "deep nesting": ("a = " + "[" * 100_000, "not valid TOML"),
     "a newer format": (
-        "format = 2\nfuture = 1\n" + CLEAN,
-        "format 2, and this version reads up to 1",
+        "format = 3\nfuture = 1\n" + CLEAN,
+        "format 3, and this version reads up to 2",
     ),
 }
 
@@ -229,8 +229,9 @@ def test_more_can_be_added_as_one_step(imported, tracker, saves):
     assert (
         imported(MORE, "--add").out == "Imported 1 character, 1 item and 2 jobs from crew.toml.\n"
     )
-    queue = campaigns.find(saves, None).view().campaign.open_jobs()
-    assert [(job.number, job.name, job.who, job.after) for job in queue[2:]] == [
+    campaign = campaigns.find(saves, None).view().campaign
+    added = campaign.open_jobs()[2:]
+    assert [(j.number, j.name, campaign.name_of(j.order.who), j.order.after) for j in added] == [
         (4, "Fourth", "Fay", (1,)),
         (5, "Fifth", "Zoë", (4,)),
     ]

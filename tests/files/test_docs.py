@@ -9,7 +9,7 @@ import pytest
 
 from tests.accounts import open_folder
 from tracker.engine import fields
-from tracker.engine.clock import Calendar
+from tracker.engine.calendar import Calendar
 from tracker.engine.model import (
     Campaign,
     Character,
@@ -17,8 +17,8 @@ from tracker.engine.model import (
     D100Skill,
     Fault,
     Item,
-    Job,
-    Reminder,
+    Order,
+    ScheduleEntry,
 )
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -37,7 +37,8 @@ def test_the_example_file_imports_and_runs(tracker, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "record", [Campaign, Calendar, Character, D100Skill, D20Skill, Item, Fault, Job, Reminder]
+    "record",
+    [Campaign, Calendar, Character, D100Skill, D20Skill, Item, Fault, Order, ScheduleEntry],
 )
 def test_every_key_is_described(record):
     assert [key for key in fields.editable(record) if f"`{key}`" not in FILE_PAGE] == []

@@ -2,10 +2,11 @@ import pytest
 from markdown_it import MarkdownIt
 
 from tests.support import at
-from tracker.engine.clock import HOUR, Calendar
-from tracker.engine.events import Change
-from tracker.engine.players.public import PublicItem, PublicJob, PublicLine, PublicView
-from tracker.files.recap import recap
+from tracker.engine.calendar import Calendar
+from tracker.engine.clock import HOUR
+from tracker.engine.fields import Change
+from tracker.players.recap import recap
+from tracker.players.view import PublicItem, PublicJob, PublicLine, PublicView
 
 HOSTILE = [
     "@everyone <@123> @here",

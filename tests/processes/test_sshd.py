@@ -14,7 +14,7 @@ import tracker
 from tests.accounts import IS_ROOT, OWNER, open_folder
 from tests.processes.terminal import Terminal, eventually
 from tests.support import document
-from tracker.actions import campaigns, players, reading
+from tracker.actions import campaigns, history, players
 from tracker.actions.opened import OpenCampaign
 
 PACKAGE = Path(tracker.__file__).parent
@@ -146,7 +146,7 @@ def test_a_gm_advances_is_cut_off_and_reconnects_to_find_the_work(server):
     with Terminal(*server.ssh("gm")) as client:
         client.expect("day 2 08:00")
     assert (
-        reading.journal(OpenCampaign(server.opened.folder), 1)[0].what
+        history.journal(OpenCampaign(server.opened.folder), 1)[0].what
         == "Advanced from day 1 08:00 to day 2 08:00"
     )
 

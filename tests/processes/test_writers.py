@@ -6,7 +6,7 @@ import time
 from collections import Counter
 
 from tests.accounts import forking
-from tracker.actions import campaigns, clock, edits, reading
+from tracker.actions import campaigns, edits, history
 from tracker.actions.opened import OpenCampaign
 
 HOUR = 3600
@@ -37,11 +37,11 @@ def test_four_writers_at_once_lose_none_of_200_actions(stored):
     assert [writer.exitcode for writer in writers] == [0] * 4
     campaign, revision = opened.view()
     assert (campaign.credits, list(campaign.jobs), revision) == (100, list(range(1, 101)), 201)
-    assert Counter(event.account for event in reading.log(opened)) == dict.fromkeys("abcd", 50)
+    assert Counter(event.account for event in history.log(opened)) == dict.fromkeys("abcd", 50)
 
 
 def an_hour(opened):
-    clock.advance(opened, lambda campaign: campaign.clock + HOUR)
+    edits.advance(opened, lambda campaign: campaign.clock + HOUR)
 
 
 def test_50_kills_during_advances_leave_no_half_state(stored):

@@ -4,7 +4,7 @@ from itertools import count
 
 import pytest
 
-from tracker.actions import backups, campaigns, edits, undo
+from tracker.actions import backups, campaigns, edits, history
 from tracker.actions.opened import Conflict
 from tracker.store.backups import listed
 
@@ -59,7 +59,7 @@ def test_a_restore_brings_back_the_undo_history_and_can_itself_be_taken_back(sto
     third = campaigns.export(opened)
     replaced = json.loads(tracker(f"restore {saved} --json").out)["replaced"]
     assert campaigns.export(opened) == second
-    undo.undo(opened)
+    history.undo(opened)
     assert campaigns.export(opened) == first
     tracker(f"restore {replaced}")
     assert campaigns.export(opened) == third

@@ -8,10 +8,11 @@ import pytest
 
 from tests.accounts import in_child, open_folder
 from tests.support import document
-from tracker.actions import campaigns, clock, edits, reading, undo
+from tracker.actions import campaigns, edits, history
 from tracker.actions.opened import Conflict, OpenCampaign
 from tracker.engine.errors import Refusal
-from tracker.store import database, history
+from tracker.store import database
+from tracker.store import history as stored_history
 
 
 def sql(opened, statement):
@@ -28,53 +29,53 @@ def test_undo_and_redo_survive_a_restart_and_say_what_they_did(stored):
     first = campaigns.export(opened)
     edits.adjust_purse(opened, 5, "tip")
     second = campaigns.export(OpenCampaign(opened.folder))
-    assert undo.undo(OpenCampaign(opened.folder)).summary == "Undid: Purse +5 cr: tip"
+    assert history.undo(OpenCampaign(opened.folder)).summary == "Undid: Purse +5 cr: tip"
     assert campaigns.export(opened) == first != second
-    assert undo.redo(OpenCampaign(opened.folder)).summary == "Redid: Purse +5 cr: tip"
+    assert history.redo(OpenCampaign(opened.folder)).summary == "Redid: Purse +5 cr: tip"
     assert campaigns.export(opened) == second
 
 
 def test_a_new_action_ends_what_could_be_redone(stored):
     edits.adjust_purse(opened := stored(), 5, "")
-    undo.undo(opened)
+    history.undo(opened)
     edits.adjust_purse(opened, 7, "")
     with pytest.raises(Refusal, match="nothing to redo"):
-        undo.redo(opened)
+        history.redo(opened)
 
 
 def test_an_error_part_way_through_saving_leaves_nothing(stored, monkeypatch):
     before = campaigns.export(opened := stored())
-    monkeypatch.setattr(history, "close_step", lambda *_: 1 / 0)
+    monkeypatch.setattr(stored_history, "close_step", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
-        clock.advance(opened, a_day)
+        edits.advance(opened, a_day)
     assert campaigns.export(opened) == before
 
 
 def test_the_log_and_the_journal_name_the_account(stored):
     folder = stored().folder
     edits.adjust_purse(OpenCampaign(folder, "ann"), 5, "")
-    with pytest.raises(undo.SomeoneElses, match="ann's"):
-        undo.undo(ben := OpenCampaign(folder, "ben"))
-    assert reading.log(ben)[-1].account == "ann"
-    undo.undo(ben, anyones=True)
-    assert [entry.account for entry in reading.journal(ben, 2)] == ["ben", "ann"]
+    with pytest.raises(history.SomeoneElses, match="ann's"):
+        history.undo(ben := OpenCampaign(folder, "ben"))
+    assert history.log(ben)[-1].account == "ann"
+    history.undo(ben, anyones=True)
+    assert [entry.account for entry in history.journal(ben, 2)] == ["ben", "ann"]
 
 
 def test_two_advances_from_one_clock_move_it_once(stored):
     seen = (opened := stored()).view()
-    clock.advance(OpenCampaign(opened.folder, "ann").based_on(seen.revision), a_day)
+    edits.advance(OpenCampaign(opened.folder, "ann").based_on(seen.revision), a_day)
     with pytest.raises(Conflict, match="ann got there first"):
-        clock.advance(OpenCampaign(opened.folder, "ben").based_on(seen.revision), a_day)
+        edits.advance(OpenCampaign(opened.folder, "ben").based_on(seen.revision), a_day)
     assert opened.view().campaign.clock == a_day(seen.campaign)
 
 
 @pytest.mark.parametrize("command", ["status", "advance 1d", "backup", "restore -y", "export"])
 def test_a_newer_format_is_refused_untouched(stored, tracker, command):
     opened = stored()
-    assert sql(opened, "PRAGMA user_version") == [(1,)]
-    sql(opened, "PRAGMA user_version=2")
+    assert sql(opened, "PRAGMA user_version") == [(2,)]
+    sql(opened, "PRAGMA user_version=3")
     before = opened.database.path.read_bytes()
-    assert "format 2, and this version reads up to 1. Upgrade it." in tracker(command).err
+    assert "format 3, and this version reads up to 2. Upgrade it." in tracker(command).err
     assert opened.database.path.read_bytes() == before
 
 
@@ -106,7 +107,7 @@ def test_a_full_disk(stored):
             (kept := saves / "kept.toml").write_text("old")
             resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
             with pytest.raises(Refusal, match=r"is full\. Nothing was changed"):
-                clock.advance(opened, a_day)
+                edits.advance(opened, a_day)
             with pytest.raises(Refusal, match="Free some space"):
                 campaigns.export_to(opened, kept)
             return campaigns.export(opened) == before, kept.read_text()
@@ -122,13 +123,9 @@ DAMAGE = {
     "cut short": lambda opened: opened.database.path.write_bytes(
         opened.database.path.read_bytes()[:9000]
     ),
-    "a table gone": lambda opened: sql(opened, "DROP TABLE record"),
-    "a garbled record": lambda opened: sql(
-        opened, "UPDATE record SET body = '{\"na' WHERE kind = 'character'"
-    ),
-    "a garbled line": lambda opened: sql(
-        opened, "UPDATE record SET body = '[]' WHERE kind = 'event'"
-    ),
+    "a table gone": lambda opened: sql(opened, "DROP TABLE item"),
+    "a garbled record": lambda opened: sql(opened, "UPDATE character SET data = '{\"na'"),
+    "a garbled line": lambda opened: sql(opened, "UPDATE event SET data = '[]'"),
 }
 
 

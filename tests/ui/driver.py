@@ -8,15 +8,15 @@ from contextlib import asynccontextmanager
 from textual import events
 from textual.keys import _character_to_key
 
-from tracker.actions import campaigns, reading
+from tracker.actions import campaigns, history
 from tracker.actions.opened import OpenCampaign
 from tracker.files import campaign_file
 from tracker.ui.app import TrackerApp
-from tracker.ui.dialogs.busy import Busy
+from tracker.ui.dialogs.dialog import ProgressDialog
 
 
 def example(saves, name, seed=1):
-    """An example campaign with fixed dice, at the desk of an account called gm."""
+    """An example campaign with fixed dice, opened by an account called gm."""
     document = campaign_file.load(campaigns.examples()[name])
     document["campaign"]["seed"] = seed
     return OpenCampaign(campaigns.create(saves, document).folder, "gm")
@@ -27,7 +27,7 @@ class Driver:
         self.app, self.pilot, self.presses = app, pilot, 0
 
     def send(self, text):
-        """Send keys in one burst, as a slow line does. Named ones are in braces: `nFix{tab}{enter}`."""
+        """Send keys in one burst, as a slow connection does. Named ones are in braces: `nFix{tab}{enter}`."""
         for named, character in re.findall(r"\{([a-z+]+)\}|(.)", text):
             key = named or (character if character.isalnum() else _character_to_key(character))
             self.app.post_message(events.Key(key, character or None))
@@ -44,7 +44,7 @@ class Driver:
             await self.pilot.pause(0)
             app = self.app
             working = any(not worker.is_finished for worker in app.workers)
-            busy = working or app.message_queue_size or isinstance(app.screen, Busy)
+            busy = working or app.message_queue_size or isinstance(app.screen, ProgressDialog)
             calm = 0 if busy else calm + 1
             await asyncio.sleep(0.02)
 
@@ -83,7 +83,7 @@ class Driver:
     @property
     def stored(self):
         """The campaign as a new process would find it, closed jobs and all."""
-        return reading.whole(self.app.opened).campaign
+        return history.whole(self.app.opened).campaign
 
 
 @asynccontextmanager

@@ -9,9 +9,10 @@ from textwrap import fill
 from typing import NamedTuple
 
 from tests.ui.driver import drive, example
-from tracker.ui import help
-from tracker.ui.keys import declared_keys, key_name
-from tracker.ui.main import TABS, MainScreen, pane_class
+from tracker.ui import palette
+from tracker.ui.main import MainScreen
+from tracker.ui.panes import TABS, pane_class
+from tracker.ui.widgets.keys import declared_keys, key_name
 
 ROOT = Path(__file__).parents[2]
 A_DAY_IN = "a26h{tab}yes{enter}{escape}"
@@ -20,7 +21,7 @@ INTRO = f"""# Screens
 Each picture is the real app at 80x24. `make screens` draws them again, and a test fails when one
 is out of date.
 
-{help.MOVING}
+{palette.MOVING}
 
 In a form, tab and the arrows move between fields, enter saves and esc cancels. Where a field has
 options, type the start of one, or go through them with ← and →. A grey value is what a blank field
@@ -78,6 +79,12 @@ SCENES = [
         "`c` resolves any task at once, with a typed die or a rolled one, and leaves the clock alone.",
         "outpost",
     ),
+    Scene(
+        "Correcting an ended job",
+        "a3d{tab}yes{enter}{escape}4{down}e{tab}55{enter}1v{end}ofailed{tab}misread",
+        "`o` overrides its result, and `g` sets or rerolls its last check. The preview and the "
+        "confirmation list what is left alone because it has changed since. `e` makes it secret.",
+    ),
     Scene("Characters", A_DAY_IN + "2{down}"),
     Scene("Skills", "3{down}+2{enter}"),
     Scene("A step in a skill", "3{down}+5", "Before and after, or why the step isn't allowed."),
@@ -116,7 +123,7 @@ def key_table(heading, bindings):
 
 
 def shared_keys():
-    return f"## {help.EVERYWHERE}\n\n{key_table('Action', declared_keys(MainScreen))}\n"
+    return f"## {palette.EVERYWHERE}\n\n{key_table('Action', declared_keys(MainScreen))}\n"
 
 
 async def section(scene, saves):
@@ -127,8 +134,8 @@ async def section(scene, saves):
     parts = [f"## {scene.title}", fill(scene.purpose, 100), f"```text\n{picture}\n```"]
     if scene.title in TABS:
         pane = pane_class(scene.title)
-        parts[1] = fill(help.purpose(pane), 100)
-        parts += [key_table(*group) for group in help.key_groups(pane).items()]
+        parts[1] = fill(palette.purpose(pane), 100)
+        parts += [key_table(*group) for group in palette.key_groups(pane).items()]
     return "\n\n".join(parts) + "\n"
 
 

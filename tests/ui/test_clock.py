@@ -16,7 +16,7 @@ async def test_a_decision_is_answered_and_the_advance_carries_on(stored):
         await gm.keys("a1w{enter}")
         assert "critical" in gm.screen and gm.stored.clock == at("day 1 08:00")
         await gm.keys("q{enter}")
-        assert gm.stored.clock == at("day 8 08:00") and gm.stored.items["Winch"].quality == 2
+        assert gm.stored.clock == at("day 8 08:00") and gm.stored.item("Winch").quality == 2
         assert "Winch: done after 8h" in gm.screen
 
 
@@ -37,7 +37,7 @@ async def test_all_the_physical_dice_due_are_asked_for_at_once(stored):
         await gm.keys("53{enter}")
         assert "Decide at day 1 12:00" in gm.screen
         await gm.keys("00{enter}explosion{enter}")
-        assert gm.stored.jobs[1].effects == ("explosion",)
+        assert gm.stored.jobs[1].mishaps == ("explosion",)
         assert gm.stored.jobs[2].ended == at("day 1 10:00")
 
 
@@ -90,4 +90,4 @@ async def test_every_option_of_a_decision_is_told_in_full(stored):
 async def test_down_picks_the_next_option_of_a_decision(stored):
     async with drive(stored(CRITICAL)) as gm:
         await gm.keys("a1w{enter}{down}{enter}")
-        assert gm.stored.items["Winch"].quality == 2 and gm.stored.clock == at("day 8 08:00")
+        assert gm.stored.item("Winch").quality == 2 and gm.stored.clock == at("day 8 08:00")

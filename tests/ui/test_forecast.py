@@ -94,7 +94,7 @@ async def test_a_plan_shows_before_and_after_and_is_one_undo_step(stored):
         assert "48% now, 82% with this plan" in gm.screen
         assert "Bo → Ada" in gm.line_with("48% → 82%")
         await gm.keys("a")
-        assert gm.stored.jobs[1].who == "Ada"
+        assert gm.stored.name_of(gm.stored.jobs[1].order.who) == "Ada"
         await gm.keys("L")
         assert "Leave the queue as it is" in gm.screen and "Apply" not in gm.screen
         await gm.keys("{escape}u")
@@ -108,3 +108,16 @@ async def test_planning_can_be_stopped(kestrel):
         await shows(gm, "Trying other workers")
         await gm.keys("{escape}")
         assert gm.app.screen is gm.app.main
+
+
+async def test_the_players_deadline_is_never_a_reminder(stored):
+    async with drive(
+        stored(TYPED + '\nreminders = [{ at = "day 9 12:00", text = "Ambush" }]')
+    ) as gm:
+        await gm.keys("5")
+        assert "done by day 9 12:00" in gm.screen
+        await gm.keys("v")
+        assert "done by day 4 00:00" in gm.screen
+        await gm.keys("D")
+        assert "By day 4 00:00" in gm.screen
+        assert "Ambush" not in gm.screen and "day 9" not in gm.screen

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.ui.pictures import ROOT, SCENES, section, shared_keys
-from tracker.ui.main import TABS
+from tracker.ui.panes import TABS
 
 PAGE = (ROOT / "screens.md").read_text(encoding="utf-8")
 

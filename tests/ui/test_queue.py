@@ -6,8 +6,13 @@ async def test_a_common_job_takes_at_most_ten_keys_beyond_its_name_and_time(kest
     async with drive(kestrel) as gm:
         await gm.keys(f"n{name}{{tab}}C{{tab}}{{tab}}W{{tab}}{time}{{enter}}")
         job = gm.stored.jobs[10]
-        assert (job.name, job.who, job.task, job.item) == (name, "Cy", "repair", "Water pump")
-        assert job.time == 6 * 3600
+        assert (
+            job.name,
+            gm.stored.name_of(job.order.who),
+            job.order.task,
+            gm.stored.name_of(job.order.item),
+        ) == (name, "Cy", "repair", "Water pump")
+        assert job.order.time == 6 * 3600
         assert gm.presses - len(name + time) <= 10
         assert "Mech 50" in gm.line_with(name)
 
@@ -28,7 +33,7 @@ async def test_a_grade_fills_in_the_dc_and_time_and_both_can_be_overridden(kestr
         assert "21" in gm.line_with(" DC  ") and "1h" in gm.line_with(" Time ")
         await gm.keys("{tab}2h{tab}12{enter}")
         job = gm.stored.jobs[10]
-        assert (job.name, job.time, job.dc) == ("Repair Hull", 7200, 12)
+        assert (job.name, job.order.time, job.order.dc) == ("Repair Hull", 7200, 12)
 
 
 async def test_the_choice_of_worker_lists_each_chance_and_finish(kestrel):
@@ -43,7 +48,7 @@ async def test_a_repair_asks_for_the_value_that_its_item_lacks(kestrel):
         await gm.keys("n{tab}Eli{tab}{tab}{tab}Water{enter}")
         assert "Parts cost a share" in gm.screen and 10 not in gm.stored.jobs
         await gm.keys("500{enter}")
-        assert gm.stored.items["Water pump"].value == 500 and 10 in gm.stored.jobs
+        assert gm.stored.item("Water pump").value == 500 and 10 in gm.stored.jobs
 
 
 async def test_an_error_stands_beside_its_field_and_loses_nothing(kestrel):
@@ -65,11 +70,14 @@ async def test_the_form_warns_of_a_bomb_with_sensors(stored):
 async def test_edit_reorder_pause_reassign_and_remove(kestrel):
     async with drive(kestrel) as gm:
         await gm.keys("e{tab}{tab}{tab}{tab}2d{enter}JJ")
-        assert gm.stored.jobs[1].time == 16 * 3600 and list(gm.stored.jobs)[:3] == [2, 3, 1]
+        assert gm.stored.jobs[1].order.time == 16 * 3600 and list(gm.stored.jobs)[:3] == [2, 3, 1]
         await gm.keys("pwDee{enter}")
-        assert (gm.stored.jobs[1].state, gm.stored.jobs[1].who) == ("paused", "Dee")
+        assert (gm.stored.jobs[1].state, gm.stored.name_of(gm.stored.jobs[1].order.who)) == (
+            "paused",
+            "Dee",
+        )
         await gm.keys("x")
-        assert 1 not in gm.stored.jobs and "Removed #1" in gm.screen
+        assert gm.stored.jobs[1].state == "removed" and "Removed #1" in gm.screen
 
 
 async def test_the_detail_pane_has_the_arithmetic_of_each_roll(kestrel):
@@ -93,7 +101,7 @@ async def test_an_override_needs_its_reason(kestrel):
         await gm.keys("o{enter}")
         assert gm.stored.jobs[1].is_open and "Say why" in gm.screen
         await gm.keys("hero point{enter}")
-        assert gm.stored.jobs[1].result == "done" and gm.stored.items["Port drive"].hp == 100
+        assert gm.stored.jobs[1].result == "done" and gm.stored.item("Port drive").hp == 100
 
 
 FAILED = """
@@ -110,7 +118,7 @@ async def test_attention_leads_from_a_stuck_job_to_its_retry(stored):
         await gm.keys("!")
         assert "#2 Party is stuck" in gm.screen
         await gm.keys("{enter}r{enter}")
-        assert gm.stored.jobs[2].after == (3,) and gm.stored.jobs[3].name == "Scan"
+        assert gm.stored.jobs[2].order.after == (3,) and gm.stored.jobs[3].name == "Scan"
 
 
 async def test_an_ended_job_can_be_duplicated(stored):
@@ -118,7 +126,7 @@ async def test_an_ended_job_can_be_duplicated(stored):
         await gm.keys("a{enter}{escape}v")
         assert "failed" in gm.line_with("Scan")
         await gm.keys("yScan again{enter}")
-        assert (gm.stored.jobs[3].name, gm.stored.jobs[3].task) == ("Scan again", "assess")
+        assert (gm.stored.jobs[3].name, gm.stored.jobs[3].order.task) == ("Scan again", "assess")
 
 
 async def test_attention_offers_research_and_rectification(stored):
@@ -129,7 +137,10 @@ async def test_attention_offers_research_and_rectification(stored):
         await gm.keys("a{tab}yes{enter}{escape}")
         for _ in range(2):
             await gm.keys("!{home}{enter}{tab}{tab}{tab}{tab}2h{enter}")
-        queued = [(job.task, job.who, job.item) for job in gm.stored.open_jobs()]
+        queued = [
+            (job.order.task, gm.stored.name_of(job.order.who), gm.stored.name_of(job.order.item))
+            for job in gm.stored.open_jobs()
+        ]
         assert queued == [("research", "Bo", "Plans"), ("design", "Bo", "Plans")]
 
 
@@ -156,8 +167,12 @@ async def test_a_missing_item_is_added_without_leaving_the_job(kestrel):
         assert "Ctrl+n" in gm.screen and 10 not in gm.stored.jobs
         await gm.keys("{ctrl+n}30{enter}{enter}")
         job = gm.stored.jobs[10]
-        assert (job.name, job.item, job.time) == ("Fix it", "Galley stove", 3 * 3600)
-        assert gm.stored.items["Galley stove"].hp == 30
+        assert (job.name, gm.stored.name_of(job.order.item), job.order.time) == (
+            "Fix it",
+            "Galley stove",
+            3 * 3600,
+        )
+        assert gm.stored.item("Galley stove").hp == 30
 
 
 async def test_parts_are_not_called_free_while_the_form_asks_for_the_value(kestrel):

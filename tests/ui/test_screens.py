@@ -7,7 +7,7 @@ from tests.ui.driver import drive
 async def test_a_new_character_starts_idle_with_their_kit(kestrel):
     async with drive(kestrel) as gm:
         await gm.keys("2nFay{tab}eng{tab}7{tab}2{enter}")
-        fay = gm.stored.characters["Fay"]
+        fay = gm.stored.character("Fay")
         assert fay.tools == ("engineering kit",) and vars(fay.skills["engineering"]) == {
             "bonus": 7,
             "ranks": 2,
@@ -18,11 +18,13 @@ async def test_a_new_character_starts_idle_with_their_kit(kestrel):
 async def test_a_character_is_renamed_retired_and_removed(kestrel):
     async with drive(kestrel) as gm:
         await gm.keys("2eAdah{enter}")
-        assert gm.stored.jobs[1].who == "Adah"
+        assert gm.stored.name_of(gm.stored.jobs[1].order.who) == "Adah"
         await gm.keys("zDee{enter}")
-        assert gm.stored.jobs[1].who == "Dee" and "retired" in gm.line_with("Adah Mech")
+        assert gm.stored.name_of(
+            gm.stored.jobs[1].order.who
+        ) == "Dee" and "retired" in gm.line_with("Adah Mech")
         await gm.keys("x")
-        assert "Adah" not in gm.stored.characters
+        assert "Adah" not in [each.name for each in gm.stored.characters.values()]
 
 
 async def test_a_raise_shows_before_and_after_or_why_not(kestrel):
@@ -38,7 +40,7 @@ async def test_a_raise_shows_before_and_after_or_why_not(kestrel):
 async def test_train_specialise_and_convert(kestrel):
     async with drive(kestrel) as gm:
         await gm.keys("3{down}T{enter}+6{enter}Sengines{enter}Cvalves{tab}3{enter}")
-        skill = gm.stored.characters["Bo"].skills["mechanics"]
+        skill = gm.stored.character("Bo").skills["mechanics"]
         assert (skill.rating, skill.specialities) == (44 + 6 - 5 - 3, {"engines": 50})
         assert skill.specifics == {"pumps": 4, "valves": 3}
         assert "Mechanics 44 → 50" in gm.screen
@@ -57,7 +59,7 @@ async def test_a_bar_passes_a_mark_when_its_threshold_is_reached(stored):
 async def test_a_skill_is_added_and_overridden(kestrel):
     async with drive(kestrel) as gm:
         await gm.keys("3e75{enter}nstealth{tab}4{enter}")
-        skills = gm.stored.characters["Ada"].skills
+        skills = gm.stored.character("Ada").skills
         assert (skills["mechanics"].rating, skills["stealth"].bonus) == (75, 4)
 
 
@@ -68,15 +70,15 @@ async def test_items_and_their_faults(kestrel):
         await gm.keys("f{enter}")
         assert "1 known" in gm.line_with("Winch  ")
         await gm.keys("f{enter}e{tab}100{enter}")
-        assert (gm.stored.items["Winch"].faults, gm.stored.items["Winch"].hp) == ((), 100)
+        assert (gm.stored.item("Winch").faults, gm.stored.item("Winch").hp) == ((), 100)
 
 
 async def test_removing_an_item_cancels_its_jobs_only_when_told_to(kestrel):
     async with drive(kestrel) as gm:
         await gm.keys("4x{enter}")
-        assert "Hull" in gm.stored.items
+        assert gm.stored.has_item("Hull")
         await gm.keys("xx")
-        assert "Hull" not in gm.stored.items and gm.stored.jobs[2].state == "cancelled"
+        assert not gm.stored.has_item("Hull") and gm.stored.jobs[2].state == "cancelled"
 
 
 async def test_shared_tools_and_the_ledger(kestrel):
@@ -156,7 +158,7 @@ async def test_the_timeline_draws_working_hours_and_reminders(stored):
         assert gm.line_with("Bo ")[start:] == "  1━╌╌╌╌╌╌━━╌╌╌╌╌╌━"
         assert gm.line_with("◆").index("◆") == start + 12
         await gm.keys("{tab}x")
-        assert gm.stored.reminders == ()
+        assert gm.stored.schedule == ()
 
 
 async def test_settings_turn_on_physical_dice_and_presets(kestrel):

@@ -6,9 +6,9 @@ import pytest
 
 from tests.accounts import open_folder
 from tests.ui.driver import Driver, drive
-from tracker.actions import campaigns, clock, edits, players, sharing
+from tracker.actions import campaigns, edits, players, sharing
 from tracker.actions.opened import OpenCampaign
-from tracker.files import board
+from tracker.players import board_file
 from tracker.ui.board import BoardApp
 
 
@@ -18,10 +18,10 @@ def in_scratch_folder(tmp_path, monkeypatch):
 
 
 def advance(opened, by):
-    clock.advance(opened, lambda campaign: clock.destination(campaign, by=by), auto=True)
+    edits.advance(opened, lambda campaign: edits.destination(campaign, by=by), auto=True)
 
 
-async def test_the_cover_shows_no_secret_whatever_is_pressed_until_it_is_lifted(kestrel):
+async def test_the_players_screen_shows_no_secret_whatever_is_pressed_until_it_is_closed(kestrel):
     edits.add_job(
         kestrel, {"name": "Plot", "who": "Ada", "task": "other", "time": "1h", "secret": "yes"}
     )
@@ -48,9 +48,9 @@ async def test_publishing_asks_where_once(kestrel, tmp_path):
         assert "Published" in gm.screen
         advance(kestrel, "1d")
         await gm.until_seen()
-        assert board.read(tmp_path / "board").clock == 8 * 3600
+        assert board_file.read(tmp_path / "board").clock == 8 * 3600
         await gm.keys("P{enter}")
-        assert board.read(tmp_path / "board").clock == 32 * 3600
+        assert board_file.read(tmp_path / "board").clock == 32 * 3600
 
 
 async def test_an_advance_that_the_gm_has_not_seen_is_not_published_unasked(kestrel, tmp_path):
@@ -67,7 +67,7 @@ async def test_each_recap_goes_on_from_the_last(kestrel, tmp_path):
     async with drive(kestrel) as gm:
         for _ in range(2):
             await gm.keys("Rc")
-            assert gm.app.clipboard == players.recap(players.view(kestrel))[0]
+            assert gm.app.clipboard == players.recap(kestrel).parts[0]
         advance(kestrel, "1d")
         await gm.keys("R")
         assert "day 2 08:00 to day 3 08:00" in gm.screen
@@ -86,7 +86,7 @@ async def test_a_long_recap_is_copied_a_part_at_a_time(stored):
     advance(opened := stored(f"jobs = [{', '.join(jobs)}]"), "1h")
     async with drive(opened) as gm:
         await gm.keys("R")
-        for number, part in enumerate(players.recap(players.view(opened)), 1):
+        for number, part in enumerate(players.recap(opened).parts, 1):
             assert f"part {number} of 2" in gm.screen
             await gm.keys("c")
             assert gm.app.clipboard == part
@@ -117,7 +117,7 @@ async def test_importing_more_names_each_problem_then_adds(kestrel, tmp_path):
         more.write_text('items = [{ name = "Lathe" }]')
         await gm.keys("{enter}")
         assert "Imported 1 item from more.toml" in gm.screen
-        assert "Lathe" in gm.stored.items
+        assert gm.stored.has_item("Lathe")
 
 
 async def test_backing_up_and_restoring(kestrel):
@@ -171,5 +171,5 @@ async def test_no_key_leads_out_of_the_board(kestrel, tmp_path):
                 each.binding.action.partition("(")[0] for each in app.active_bindings.values()
             }
             others = {action for action in actions if not action.startswith(("scroll_", "page"))}
-            assert others <= {"tab", "turn", "read", "step", "quit", "app.quit"}
+            assert others <= {"tab", "next_tab", "expand", "step", "quit", "app.quit"}
             assert app.screen_stack == [app.board]

@@ -1,18 +1,20 @@
 """Backing a campaign up, and bringing a backup back."""
 
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from tracker.actions.opened import OpenCampaign, Report
-from tracker.engine.errors import Refusal, unknown
+from tracker.engine.errors import Refusal, printable, unknown
+from tracker.migrations.upgrade import in_current_format
 from tracker.store import backups
-from tracker.store.database import Damaged
+from tracker.store.database import Damaged, Database
 
 
-class Listing(NamedTuple):
+class BackupInfo(NamedTuple):
     name: str
     made: datetime
     kind: str
@@ -31,22 +33,33 @@ def back_up(opened: OpenCampaign, path: Path | None = None) -> Path:
     return backups.copy(opened.database, path)
 
 
-def listed(opened: OpenCampaign) -> list[Listing]:
+def listed(opened: OpenCampaign) -> list[BackupInfo]:
     """The newest first."""
     found = []
     for backup in backups.listed(opened.folder):
         after = ""
         with suppress(Refusal, IndexError):
             after = backups.latest_action(backup.path).what
-        found.append(Listing(backup.path.name, backup.time.astimezone(), backup.kind, after))
+        found.append(BackupInfo(backup.path.name, backup.time.astimezone(), backup.kind, after))
     return found
 
 
-def newest_sound(opened: OpenCampaign) -> Listing:
+@contextmanager
+def sound_backup(path: Path) -> Iterator[Database]:
+    with ExitStack() as stack:
+        try:
+            source = stack.enter_context(in_current_format(Database(path.parent, path.name)))
+            backups.verify(source)
+        except Damaged:
+            cause = "it is damaged, or not a backup. Choose another from `tracker backups`."
+            raise Damaged(cause, str(path)) from None
+        yield source
+
+
+def newest_sound(opened: OpenCampaign) -> BackupInfo:
     for listing in listed(opened):
         if listing.kind not in (backups.DAMAGED, backups.REPLACED):
-            with suppress(Damaged):
-                backups.verify(opened.folder / backups.FOLDER / listing.name)
+            with suppress(Damaged), sound_backup(opened.folder / backups.FOLDER / listing.name):
                 return listing
     raise Refusal(
         "there is no sound backup. Import an export, if you have one.", str(opened.folder)
@@ -61,11 +74,13 @@ def restore(opened: OpenCampaign, name: str) -> Report[Path | None]:
         raise unknown("backup", name, own)
     if path.resolve() == opened.database.path.resolve():
         raise Refusal("that is the campaign itself. Choose from `tracker backups`.", str(path))
-    replaced = backups.restore(opened.database, path, opened.account)
+    with sound_backup(path) as source:
+        with suppress(Damaged):
+            opened.upgrade()
+        label = f"Restored the backup {printable(path.name)}"
+        replaced = backups.restore(opened.database, source, label, opened.account)
     view = opened.view()
-    summary = (
-        f"Restored {path.name}. The clock is at {view.campaign.units.moment(view.campaign.clock)}."
-    )
+    summary = f"Restored {path.name}. The clock is at {view.campaign.context.moment(view.campaign.clock)}."
     return Report(
         summary + (f" What it replaced is in {replaced.name}." if replaced else ""), view, replaced
     )

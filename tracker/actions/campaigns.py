@@ -5,12 +5,13 @@ from typing import Any
 
 from tracker.actions.opened import OpenCampaign, Report, current_account, game_of
 from tracker.engine import fields
-from tracker.engine.clock import Units
+from tracker.engine.clock import Context
 from tracker.engine.document import read_document, write_document
-from tracker.engine.edits.importing import add_file
+from tracker.engine.edits.campaign import add_file
 from tracker.engine.errors import Refusal, counted, listed, printable, refusals_at
-from tracker.engine.names import match, pick
+from tracker.engine.names import LONGEST_NAME, match, pick
 from tracker.files import atomic, campaign_file, spreadsheet
+from tracker.migrations.upgrade import upgrade_document
 from tracker.store import folders, history, queries
 from tracker.store.folders import campaigns, saves_folder
 from tracker.store.records import UnitOfWork, load_whole
@@ -43,10 +44,10 @@ def create(
     saves: Path, document: dict[str, Any], name: str = "", fallback: str = "Campaign"
 ) -> OpenCampaign:
     """A new campaign, kept under `name`, else under its own. Nothing is made unless all is sound."""
-    game = read_document(document)
+    game = read_document(upgrade_document(document))
     campaign = game.campaign
     with refusals_at("name"):
-        name = fields.NAME.read(name or campaign.name or fallback, Units())
+        name = fields.NAME.read(name or campaign.name or fallback, Context())
     campaign.name = campaign.name or name
     with (
         folders.creating(saves, name) as database,
@@ -58,7 +59,7 @@ def create(
 
 
 def import_file(saves: Path, path: Path, name: str = "") -> OpenCampaign:
-    return create(saves, campaign_file.load(path), name, path.stem[: fields.LONGEST_NAME])
+    return create(saves, campaign_file.load(path), name, path.stem[:LONGEST_NAME])
 
 
 def import_more(opened: OpenCampaign, path: Path) -> Report[dict[str, int]]:
@@ -81,7 +82,7 @@ def open_example(saves: Path, example: str = "kestrel") -> OpenCampaign:
 
 
 def export(opened: OpenCampaign) -> str:
-    with opened.database.transaction() as db:
+    with opened.transaction() as db:
         campaign = load_whole(db)
         log = queries.events(db, queries.LogFilter())
     return campaign_file.dump(write_document(campaign, log))
@@ -94,12 +95,12 @@ def export_to(opened: OpenCampaign, path: Path) -> None:
 def sheet(opened: OpenCampaign, what: str) -> str:
     """One of `SHEETS`, as CSV."""
     what = pick("sheet", what, SHEETS)
-    with opened.database.transaction() as db:
+    with opened.transaction() as db:
         campaign = UnitOfWork(db).campaign
         if what == "characters":
             return spreadsheet.characters(campaign)
-        events = queries.events(db, queries.LogFilter(tag="ledger" if what == "ledger" else ""))
-    return spreadsheet.log(events, campaign.units, ledger=what == "ledger")
+        events = queries.events(db, queries.LogFilter(ledger=what == "ledger"))
+    return spreadsheet.log(events, campaign.context, ledger=what == "ledger")
 
 
 def sheet_to(opened: OpenCampaign, what: str, path: Path) -> None:

@@ -1,46 +1,50 @@
-"""The actions that are one edit of the engine's. Each takes a desk in place of the play."""
+"""The actions that change a campaign. Most are one edit of the engine's, run against the store."""
 
-from tracker.actions.opened import Action
+from collections.abc import Callable
+from typing import NamedTuple
+
+from tracker.actions.opened import Action, OpenCampaign, Report, game_of
 from tracker.engine.edits import (
-    copies,
-    decisions,
-    faults,
+    campaign,
+    characters,
+    clock,
+    corrections,
+    items,
     jobs,
-    overrides,
-    purse,
-    queueing,
-    rerolls,
-    revisions,
-    roster,
-    settings,
+    queue,
     skills,
-    workshop,
 )
+from tracker.engine.errors import Refusal
+from tracker.engine.forecasting.planner import Plan
+from tracker.engine.model import Campaign
+from tracker.engine.resolution.tick import Stop as Stop
+from tracker.store import history
+from tracker.store.records import UnitOfWork
 
 add_job = Action(jobs.add_job)
-edit_job = Action(revisions.edit_job)
+edit_job = Action(jobs.edit_job)
 remove_job = Action(jobs.remove_job)
-duplicate_job = Action(copies.duplicate_job)
-retry_job = Action(copies.retry_job)
+duplicate_job = Action(jobs.duplicate_job)
+retry_job = Action(jobs.retry_job)
 check_now = Action(jobs.check_now)
 
-pause_job = Action(queueing.pause_job)
-resume_job = Action(queueing.resume_job)
-cancel_job = Action(queueing.cancel_job)
-assign_job = Action(queueing.assign_job)
-move_job = Action(queueing.move_job)
+pause_job = Action(queue.pause_job)
+resume_job = Action(queue.resume_job)
+cancel_job = Action(queue.cancel_job)
+assign_job = Action(queue.assign_job)
+move_job = Action(queue.move_job)
 
-decide = Action(decisions.decide)
-decide_all = Action(decisions.decide_all)
-type_dice = Action(decisions.type_dice)
-change_roll = Action(rerolls.change_roll)
-override_result = Action(overrides.override_result)
+decide = Action(clock.decide)
+decide_all = Action(clock.decide_all)
+type_dice = Action(clock.type_dice)
+change_roll = Action(corrections.change_roll)
+override_result = Action(corrections.override_result)
 
-add_character = Action(roster.add_character)
-edit_character = Action(roster.edit_character)
-retire_character = Action(roster.retire_character)
-recall_character = Action(roster.recall_character)
-remove_character = Action(roster.remove_character)
+add_character = Action(characters.add_character)
+edit_character = Action(characters.edit_character)
+retire_character = Action(characters.retire_character)
+recall_character = Action(characters.recall_character)
+remove_character = Action(characters.remove_character)
 
 raise_skill = Action(skills.raise_skill)
 train_skill = Action(skills.train_skill)
@@ -49,23 +53,73 @@ convert_skill = Action(skills.convert_skill)
 set_skill = Action(skills.set_skill)
 remove_skill = Action(skills.remove_skill)
 
-add_item = Action(workshop.add_item)
-edit_item = Action(workshop.edit_item)
-remove_item = Action(workshop.remove_item)
-add_fault = Action(faults.add_fault)
-reveal_fault = Action(faults.reveal_fault)
-clear_fault = Action(faults.clear_fault)
-adjust_purse = Action(purse.adjust_purse)
-set_purse = Action(purse.set_purse)
+add_item = Action(items.add_item)
+edit_item = Action(items.edit_item)
+remove_item = Action(items.remove_item)
+add_fault = Action(items.add_fault)
+reveal_fault = Action(items.reveal_fault)
+clear_fault = Action(items.clear_fault)
+adjust_purse = Action(campaign.adjust_purse)
+set_purse = Action(campaign.set_purse)
 
-edit_campaign = Action(settings.edit_campaign)
-edit_calendar = Action(settings.edit_calendar)
-add_reminder = Action(settings.add_reminder)
-remove_reminder = Action(settings.remove_reminder)
-set_rule = Action(settings.set_rule)
+edit_campaign = Action(campaign.edit_campaign)
+edit_calendar = Action(campaign.edit_calendar)
+add_reminder = Action(campaign.add_reminder)
+remove_reminder = Action(campaign.remove_reminder)
+set_rule = Action(campaign.set_rule)
 
 # What a form or a command starts from.
-order_of = copies.order_of
-duplicate_order = copies.duplicate_order
+copy_values = jobs.copy_values
+destination = clock.destination
+typed_destination = clock.typed_destination
+require_clock_at = clock.require_clock_at
 skill_type = skills.skill_type
 read_scores = skills.read_scores
+
+
+class Advance(NamedTuple):
+    why: Stop
+    since: int
+    until: int | None
+    """Where the advance was going; None for the next end of a job."""
+
+
+def advance(
+    opened: OpenCampaign, target: Callable[[Campaign], int | None], *, auto: bool = False
+) -> Report[Advance]:
+    """`target` gives the moment to go to, from the campaign as it is once it is locked."""
+    with opened.writing() as db:
+        game = game_of(unit := UnitOfWork(db), auto=auto)
+        current = game.campaign
+        since, until = current.clock, target(current)
+        stop = Advance(clock.advance(game, until), since, until)
+        moment = current.context.moment
+        label = f"Advanced from {moment(since)} to {moment(current.clock)}"
+        if current.clock == since:
+            label = f"Did what was due at {moment(since)}"
+        return opened.save(unit, game, label, stop, advanced=True, auto=auto, until=until)
+
+
+def stopped_on_way_to(opened: OpenCampaign, now: int) -> int | None:
+    """Where the last advance was going, if it was stopped on the way."""
+    with opened.transaction() as db:
+        step = history.last_advance(db)
+    return step.until if step and step.until is not None and step.until > now else None
+
+
+def resume_advance(opened: OpenCampaign, *, auto: bool = False) -> Report[Advance]:
+    view = opened.view()
+    if (until := stopped_on_way_to(opened, view.campaign.clock)) is None:
+        raise Refusal("there is no stopped advance to carry on. Give a duration, or --to a moment.")
+    return advance(
+        opened if opened.basis else opened.based_on(view.revision), lambda _: until, auto=auto
+    )
+
+
+def apply_plan(opened: OpenCampaign, plan: Plan, revision: int) -> Report[None]:
+    """One undo step. It is refused if the campaign has left the revision that was planned for."""
+    with opened.based_on(revision).writing() as db:
+        game = game_of(unit := UnitOfWork(db))
+        queue.rearrange(game, plan.steps)
+        label = f"Applied a plan for {game.campaign.context.moment(plan.deadline)}"
+        return opened.save(unit, game, label, None)

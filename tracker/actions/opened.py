@@ -1,4 +1,4 @@
-"""A GM at one campaign. Each action is one transaction and one undo step."""
+"""A campaign that a GM has open. Each action is one transaction and one undo step."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import copy
 import os
 import pwd
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
@@ -14,13 +14,14 @@ from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 from sqlalchemy import Connection
 
 from tracker.engine.errors import Refusal
-from tracker.engine.events import Event
+from tracker.engine.events import Event, EventKind
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign
-from tracker.engine.reports import explain
+from tracker.migrations.upgrade import upgrade_campaign
 from tracker.store import backups, history
 from tracker.store.database import Database
 from tracker.store.records import UnitOfWork
+from tracker.text import events as wording
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -57,24 +58,34 @@ class OpenCampaign:
         self.database = Database(folder)
         self.account = account or current_account()
         self.basis: tuple[int, Callable[[Campaign], bool]] | None = None
+        self.upgraded = False
+
+    def upgrade(self) -> None:
+        if not self.upgraded:
+            upgrade_campaign(self.database)
+            self.upgraded = True
+
+    def transaction(self, *, write: bool = False) -> AbstractContextManager[Connection]:
+        self.upgrade()
+        return self.database.transaction(write=write)
 
     def view(self) -> View:
-        with self.database.transaction() as db:
+        with self.transaction() as db:
             return View(UnitOfWork(db).campaign, history.revision(db))
 
     def revision(self) -> int:
-        with self.database.transaction() as db:
+        with self.transaction() as db:
             return history.revision(db)
 
     def based_on(
         self, revision: int, still_holds: Callable[[Campaign], bool] = lambda _: False
     ) -> OpenCampaign:
-        """A desk that refuses to act after later changes, unless what mattered `still_holds`."""
-        twin = copy.copy(self)
-        twin.basis = revision, still_holds
-        return twin
+        """One that refuses to act after later changes, unless what mattered `still_holds`."""
+        based = copy.copy(self)
+        based.basis = revision, still_holds
+        return based
 
-    def refuse_if_overtaken(self, db: Connection) -> None:
+    def refuse_if_changed(self, db: Connection) -> None:
         if self.basis is None or self.basis[0] == history.revision(db):
             return
         if not self.basis[1](UnitOfWork(db).campaign):
@@ -85,8 +96,8 @@ class OpenCampaign:
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        with self.database.transaction(write=True) as db:
-            self.refuse_if_overtaken(db)
+        with self.transaction(write=True) as db:
+            self.refuse_if_changed(db)
             yield db
         backups.keep_rolling(self.database)
 
@@ -99,8 +110,9 @@ class OpenCampaign:
         step: int | None = None,
         **details: Any,
     ) -> Report[T]:
+        revision = history.revision(unit.db) + 1
         for event in game.events:
-            event.account = self.account
+            event.account, event.revision = self.account, event.revision or revision
         db, rows = unit.db, unit.changes(game.events)
         if not rows and step is None:
             return Report("Nothing changed", View(game.campaign, history.revision(db)), value)
@@ -111,14 +123,16 @@ class OpenCampaign:
 
 
 def game_of(unit: UnitOfWork, *, auto: bool = False) -> GameState:
-    return GameState(unit.campaign, auto=auto, archive=unit.fetch)
+    return GameState(unit.campaign, auto=auto, archive=unit.load_closed)
 
 
 def summary_of(events: list[Event]) -> str:
     """An action in one line: what the GM did, as the log has it."""
     by_gm = [event for event in events if event.by_gm] or events
-    main = next((event for event in by_gm if event.kind == "added"), by_gm[0] if by_gm else None)
-    return explain.line(main) if main else "Edited the campaign"
+    main = next(
+        (event for event in by_gm if event.kind is EventKind.ADDED), by_gm[0] if by_gm else None
+    )
+    return wording.line(main) if main else "Edited the campaign"
 
 
 class Action(Generic[P, T]):
@@ -137,6 +151,6 @@ class Action(Generic[P, T]):
         self, opened: OpenCampaign, /, *args: P.args, **kwargs: P.kwargs
     ) -> tuple[GameState, T]:
         """What the action would do, or its refusal. Nothing is saved."""
-        with opened.database.transaction() as db:
+        with opened.transaction() as db:
             game = game_of(UnitOfWork(db))
             return game, self.edit(game, *args, **kwargs)

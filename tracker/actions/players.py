@@ -1,53 +1,47 @@
 """What the GM gives to the players: the board and the recap."""
 
-import json
 import shlex
 from contextlib import suppress
 from os.path import expanduser
 from pathlib import Path
+from typing import NamedTuple
+
+from sqlalchemy import Connection
 
 from tracker.actions.opened import OpenCampaign
 from tracker.engine.clock import MOMENT
 from tracker.engine.errors import Refusal, refusals_at
-from tracker.engine.players.disclosure import public_view
-from tracker.engine.players.public import PublicView
-from tracker.files import atomic, board
-from tracker.files.recap import recap as render
-from tracker.store import access, queries
-from tracker.store.records import load_whole
-
-HABITS = "habits.json"
-"""The last board's folder and the last recap's span. They are no part of the campaign."""
+from tracker.files import atomic
+from tracker.players import board_file
+from tracker.players.disclosure import public_view
+from tracker.players.recap import recap as render
+from tracker.players.view import PublicView
+from tracker.store import access, history, last_used, queries
+from tracker.store.records import last_line, load_whole
 
 
 def view(opened: OpenCampaign) -> PublicView:
-    with opened.database.transaction() as db:
-        opened.refuse_if_overtaken(db)
-        campaign = load_whole(db)
-        log = queries.events(db, queries.LogFilter())
-    return public_view(campaign, log)
+    with opened.transaction() as db:
+        return view_in(opened, db)
 
 
-def habits(opened: OpenCampaign) -> dict[str, str]:
-    with suppress(OSError, ValueError, TypeError):
-        found = dict(json.loads((opened.folder / HABITS).read_bytes()))
-        return {name: text for name, text in found.items() if str.isprintable(text)}
-    return {}
+def view_in(opened: OpenCampaign, db: Connection) -> PublicView:
+    opened.refuse_if_changed(db)
+    return public_view(load_whole(db), queries.events(db, queries.LogFilter()))
 
 
-def remember(opened: OpenCampaign, **values: str) -> None:
-    with suppress(Refusal):
-        text = json.dumps(habits(opened) | values)
-        atomic.replace(opened.folder / HABITS, text, access.file_mode(opened.folder))
+def last_board(opened: OpenCampaign) -> str:
+    opened.upgrade()
+    return last_used.recall(opened.folder).get("board", "")
 
 
 def publish(opened: OpenCampaign, folder: str = "") -> tuple[Path, Path | None]:
     """Gives the board's folder, by default the last one, and any folder that keeps players out."""
-    if not (folder := folder.strip() or habits(opened).get("board", "")):
+    if not (folder := folder.strip() or last_board(opened)):
         raise Refusal("it is missing. Name a folder that the players can read.", "folder")
     path = Path(expanduser(folder)).absolute()
-    board.write(path, view(opened))
-    remember(opened, board=str(path))
+    board_file.write(path, view(opened))
+    last_used.remember(opened.folder, board=str(path))
     return path, access.barrier(path)
 
 
@@ -57,30 +51,58 @@ def announcement(board_folder: Path, barrier: Path | None) -> list[str]:
     return [*lines, warning] if barrier else lines
 
 
-def since_last_recap(opened: OpenCampaign, public: PublicView) -> str:
-    """Where the last recap ended. Until the clock has passed that, where it began."""
-    known = habits(opened)
-    for name, latest in (("recap_to", public.clock - 1), ("recap_from", public.clock)):
-        with suppress(Refusal):
-            if (at := MOMENT.read(known.get(name, ""), public.units)) <= latest:
-                return public.units.moment(at)
-    return ""
+class Mark(NamedTuple):
+    """Where a recap ends."""
+
+    line: int
+    revision: int
+    clock: int
+
+    def __str__(self) -> str:
+        return " ".join(map(str, self))
 
 
-def note_recap(opened: OpenCampaign, public: PublicView, since: str) -> None:
-    start = MOMENT.write(MOMENT.read(since, public.units)) if since.strip() else ""
-    remember(opened, recap_from=start, recap_to=MOMENT.write(public.clock))
+class Recap(NamedTuple):
+    parts: list[str]
+    start: Mark | None
+    """The end of the recap that it carries on from."""
+    end: Mark
 
 
-def recap(public: PublicView, since: str = "") -> list[str]:
-    """The parts of the recap from a moment on, or from the start."""
-    units, start = public.units, None
+def recap(opened: OpenCampaign, since: str | None = "") -> Recap:
+    """From a moment on, from the beginning, or with None from where the last recap ended."""
+    with opened.transaction() as db:
+        public = view_in(opened, db)
+        end = Mark(last_line(db), history.revision(db), public.clock)
+        start = last_recap(opened, db, public) if since is None else None
+    if start:
+        return Recap(render(public, min(start.clock, public.clock), start.line + 1), start, end)
+    context = public.context
     with refusals_at("since"):
-        start = MOMENT.read(since, units) if since.strip() else None
-        if start is not None and start > public.clock:
-            now = units.moment(public.clock, full=True)
-            raise Refusal(f"{units.moment(start, full=True)} is after the clock, {now}.")
-    return render(public, start)
+        moment = MOMENT.read(since, context) if since and since.strip() else None
+        if moment is not None and moment > public.clock:
+            now = context.moment(public.clock, full=True)
+            raise Refusal(f"{context.moment(moment, full=True)} is after the clock, {now}.")
+    return Recap(render(public, moment), None, end)
+
+
+def last_recap(opened: OpenCampaign, db: Connection, public: PublicView) -> Mark | None:
+    """Where it ended. Until something more has happened, where it began, to copy it again."""
+    marks = {}
+    for name, text in last_used.recall(opened.folder).items():
+        with suppress(ValueError, TypeError):
+            mark = Mark(*map(int, text.split()))
+            marks[name] = mark._replace(
+                line=queries.last_line_still_there(db, mark.line, mark.revision)
+            )
+    end = marks.get("recap_to")
+    if end and (end.clock != public.clock or any(line.number > end.line for line in public.log)):
+        return end
+    return marks.get("recap_from")
+
+
+def note_recap(opened: OpenCampaign, given: Recap) -> None:
+    last_used.remember(opened.folder, recap_from=str(given.start or ""), recap_to=str(given.end))
 
 
 def save_recap(parts: list[str], path: Path) -> None:

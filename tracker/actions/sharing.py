@@ -31,7 +31,7 @@ def share(
         raise Refusal("it is not a folder that you can write to. Choose another.", str(parent))
     if not anyway and (barrier := access.barrier(parent, gid)):
         raise KeptOut(f"the folder {barrier} would keep the group {group} out.")
-    with opened.database.transaction(write=True):
+    with opened.transaction(write=True):
         if parent != folder.parent:
             folder = folders.move(opened.database, parent)
         access.set_group(folder, gid)

@@ -5,7 +5,6 @@ import os
 import re
 import sys
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,43 +13,48 @@ from typer.core import TyperGroup
 from typer.main import get_group
 
 from tracker import __version__
-from tracker.cli.declaring import AsJson, Saves, Which
+from tracker.cli.declaring import AsJson, Saves, Which, flag
 from tracker.cli.session import Session
 from tracker.engine.errors import Refusal, advice_for, printable
+from tracker.lazy import LazyModule
 
-# The modules of the top-level commands, in the order of `--help`.
-MODULES = (
-    *("campaigns", "settings", "reports", "advancing", "rolling", "undoing"),
-    *("forecasting", "sharing", "players", "backups"),
-)
-# Each group's module, and its name there.
+# The top-level commands of each module, so that running one imports no other module.
+MODULES = {
+    "campaigns": "demo new import export csv list backup backups restore share",
+    "settings": "settings calendar rules",
+    "status": "status timeline",
+    "clock": "advance decide roll check",
+    "history": "log history undo redo rewind",
+    "forecasts": "odds forecast plan",
+    "players": "publish board recap",
+}
+# The module of each group, where it is named as `job_commands` is.
 GROUPS = {
-    "job": ("jobs", "commands"),
-    "character": ("characters", "commands"),
-    "skill": ("skills", "commands"),
-    "item": ("items", "commands"),
-    "fault": ("faults", "commands"),
-    "purse": ("purse", "commands"),
-    "reminder": ("reminders", "commands"),
-    "rule": ("settings", "rules"),
+    "job": "jobs",
+    "character": "characters",
+    "skill": "characters",
+    "item": "items",
+    "fault": "items",
+    "purse": "items",
+    "reminder": "clock",
+    "rule": "settings",
 }
 
 
 @cache
 def built(module: str, name: str = "commands") -> TyperGroup:
-    return get_group(getattr(import_module(f"tracker.cli.{module}"), name))
+    declared: Any = getattr(LazyModule(f"tracker.cli.{module}"), name)
+    return get_group(declared)
 
 
-class OnDemand(TyperGroup):
-    """Builds only as many commands as it takes to find the one asked for."""
+class LazyGroup(TyperGroup):
+    """Builds only the commands of the module that is asked for."""
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name in GROUPS:
-            group = built(*GROUPS[cmd_name])
-            group.name = cmd_name
-            return group
-        for module in MODULES:
-            if cmd_name in built(module).commands:
+            return built(GROUPS[cmd_name], f"{cmd_name}_commands")
+        for module, names in MODULES.items():
+            if cmd_name in names.split():
                 return built(module).commands[cmd_name]
         # Typer suggests the nearest of these.
         self.commands = {name: self.get_command(ctx, name) for name in self.list_commands(ctx)}
@@ -61,7 +65,7 @@ class OnDemand(TyperGroup):
 
 
 app = typer.Typer(
-    cls=OnDemand,
+    cls=LazyGroup,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
@@ -75,7 +79,7 @@ def main(
     which: Which = None,
     saves: Saves = None,
     as_json: AsJson = False,
-    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+    version: Annotated[bool, flag("--version", "Print the version.")] = False,
 ) -> None:
     """Run a crew's downtime between games. With no command, open the screens."""
     if version:
@@ -87,6 +91,7 @@ def main(
     if context.invoked_subcommand is None:
         from tracker.cli.campaigns import open_screens
 
+        context.obj.start(context)
         open_screens(context.obj)
 
 

@@ -1,13 +1,15 @@
-"""Commands that open, make, import and export a whole campaign."""
+"""Commands for a whole campaign: opening, importing, exporting, backing up and sharing it."""
 
+import shlex
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tracker.cli.declaring import PrivateFile, command, group
-from tracker.cli.lazy import campaigns
-from tracker.cli.output import write_secrets
+from tracker.cli.declaring import PrivateFile, Yes, argument, command, flag, group, option
+from tracker.cli.lazy import backups, campaigns, events, sharing
+from tracker.cli.output import table
 from tracker.cli.session import Session
 from tracker.engine.errors import Refusal, counted
 from tracker.engine.model import Campaign
@@ -23,6 +25,9 @@ def open_screens(session: Session, opened: "OpenCampaign | None" = None) -> None
         opened = session.opened
     if not session.has_terminal:
         raise Refusal("the screens need a terminal (over SSH, use ssh -t). Try `tracker status`.")
+    if opened:
+        opened.upgrade()
+    session.progress.stop()
     from tracker.ui.app import run
 
     run(session.saves, opened)
@@ -46,7 +51,7 @@ def announce(session: Session, opened: "OpenCampaign", verb: str) -> None:
 @command(commands, "demo", "demo outpost", changes=False)
 def demo(
     session: Session,
-    example: Annotated[str, typer.Argument(help="kestrel, or outpost for a d20 crew.")] = "kestrel",
+    example: Annotated[str, argument("kestrel, or outpost for a d20 crew.")] = "kestrel",
 ) -> None:
     """Open an example campaign, creating it if need be."""
     opened = campaigns.open_example(session.saves, example)
@@ -59,8 +64,8 @@ def demo(
 @command(commands, 'new "Far Reach" --credits 5000', records=[Campaign], changes=False)
 def new(
     session: Session,
-    name: Annotated[str, typer.Argument(help="The campaign's name.")],
-    credits: Annotated[str, typer.Option(metavar="N", help="The opening purse.")] = "",
+    name: Annotated[str, argument("The campaign's name.")],
+    credits: Annotated[str, option("N", "The opening purse.")] = "",
 ) -> None:
     """Create an empty campaign."""
     head = {**session.values, "name": name, "credits": credits}
@@ -70,10 +75,10 @@ def new(
 @command(commands, "import crew.toml", "import crew.toml --name Trial", "import more.toml --add")
 def import_(
     session: Session,
-    file: Annotated[Path, typer.Argument(help="A campaign file, in TOML.")],
-    name: Annotated[str, typer.Option(metavar="NAME", help="Keep it under this name.")] = "",
+    file: Annotated[Path, argument("A campaign file, in TOML.")],
+    name: Annotated[str, option("NAME", "Keep it under this name.")] = "",
     add: Annotated[
-        bool, typer.Option("--add", help="Add its characters, items and jobs to a campaign.")
+        bool, flag("--add", "Add its characters, items and jobs to a campaign.")
     ] = False,
 ) -> None:
     """Create a campaign from a file, or add to one. It never overwrites."""
@@ -90,7 +95,7 @@ def import_(
 def export(session: Session, output: PrivateFile = None) -> None:
     """Write the whole campaign as TOML, secrets included."""
     if output is None:
-        write_secrets(campaigns.export(session.opened))
+        session.show_secrets(campaigns.export(session.opened))
     else:
         campaigns.export_to(session.opened, output)
         session.show({"path": str(output)}, [f"Exported to {output}."])
@@ -99,19 +104,102 @@ def export(session: Session, output: PrivateFile = None) -> None:
 @command(commands, "csv characters", "csv ledger --output ledger.csv", changes=False)
 def csv(
     session: Session,
-    sheet: Annotated[str, typer.Argument(help="log, ledger or characters.")],
+    sheet: Annotated[str, argument("log, ledger or characters.")],
     output: PrivateFile = None,
 ) -> None:
     """Write a table for a spreadsheet, secrets included."""
     if output is None:
-        write_secrets(campaigns.sheet(session.opened, sheet))
+        session.show_secrets(campaigns.sheet(session.opened, sheet))
     else:
         campaigns.sheet_to(session.opened, sheet, output)
         session.show({"path": str(output)}, [f"Saved {output}."])
 
 
-@command(commands, "list", name="list", changes=False)
+@command(commands, "list", changes=False)
 def list_campaigns(session: Session) -> None:
     """List the campaigns."""
     names = campaigns.campaigns(session.saves)
     session.show(names, names or [f"There is no campaign in {session.saves}."])
+
+
+@command(commands, "backup", "backup --output ~/kestrel.db", changes=False)
+def backup(
+    session: Session,
+    output: Annotated[Path | None, option("FILE", "A new, private file.", "--output", "-o")] = None,
+) -> None:
+    """Back the campaign up now, with its undo history. This backup is never deleted."""
+    path = backups.back_up(session.opened, output)
+    session.show({"name": path.name, "path": str(path)}, [f"Backed up to {path}."])
+
+
+@command(commands, "backups", changes=False)
+def list_backups(session: Session) -> None:
+    """List the backups, the newest first, each with the last action that it holds."""
+    found = backups.listed(session.opened)
+    rows = [
+        (b.name, f"{b.made:%Y-%m-%d %H:%M}", events.brief(b.after) or "can't be read")
+        for b in found
+    ]
+    session.show(
+        [each._asdict() | {"made": each.made.isoformat()} for each in found],
+        table(rows) or ["There is no backup yet. Make one with `tracker backup`."],
+    )
+
+
+@command(commands, "restore", "restore ~/kestrel.db", changes=False)
+def restore(
+    session: Session,
+    name: Annotated[str, argument("A name or a file. By default the newest.", "[BACKUP]")] = "",
+    yes: Yes = False,
+) -> None:
+    """Bring a backup back. What it replaces is backed up first."""
+    if not name:
+        newest = backups.newest_sound(session.opened)
+        question = f"The newest backup is from {newest.made:%Y-%m-%d %H:%M}, after: {newest.after}."
+        session.confirm(question, yes=yes)
+        name = newest.name
+    report = backups.restore(session.opened, name)
+    session.report(report, replaced=report.value and str(report.value))
+
+
+@command(commands, "share gms", "share gms --move /srv/downtime", "share --close", changes=False)
+def share(
+    session: Session,
+    name: Annotated[str, argument("A Unix group of GMs, never of players.", "[GROUP]")] = "",
+    move: Annotated[Path | None, option("DIR", "First move the campaign into this folder.")] = None,
+    anyway: Annotated[
+        bool, flag("--anyway", "The group has another way in, such as an ACL.")
+    ] = False,
+    close: Annotated[bool, flag("--close", "Make it private again.")] = False,
+) -> None:
+    """Open the campaign to a Unix group of co-GMs, or close it. Alone, say who has it."""
+    if (close and name) or (move and not name):
+        raise Refusal("give either a group, with or without --move, or --close.")
+    opened = session.opened
+    if close:
+        sharing.make_private(opened)
+    elif name:
+        open_to(session, name, move, anyway=anyway)
+    path, shared = opened.folder.resolve(), sharing.shared_with(opened)
+    lines = [
+        f"{path.name} is shared with the group {shared}, secrets and all.",
+        f"They open it with: tracker -c {shlex.quote(str(path))}",
+    ]
+    session.show(
+        {"group": shared or None, "path": str(path)},
+        lines if shared else [f"{path.name} is private."],
+    )
+
+
+def open_to(session: Session, name: str, move: Path | None, *, anyway: bool) -> None:
+    try:
+        sharing.share(session.opened, name, move, anyway=anyway)
+    except sharing.KeptOut as kept_out:
+        question = f"{kept_out} Move the campaign to which folder? (Enter leaves it as it is.)"
+        with session.progress.paused():
+            answer = sys.stdin.isatty() and typer.prompt(question, "", show_default=False, err=True)
+        if answer:
+            open_to(session, name, Path(answer.strip()), anyway=anyway)
+            return
+        advice = f"Move the campaign where they can reach it: tracker share {name} --move DIR"
+        raise Refusal(f"{kept_out} Nothing was changed. {advice}") from None

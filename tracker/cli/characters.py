@@ -1,79 +1,133 @@
-"""`tracker character`."""
+"""`tracker character` and `tracker skill`."""
 
 from typing import Annotated
 
-import typer
-
-from tracker.cli.declaring import CancelJobs, Reason, Who, command, group
-from tracker.cli.lazy import edits
+from tracker.cli.declaring import CancelJobs, Reason, Who, argument, command, flag, group, option
+from tracker.cli.lazy import as_json, edits, records
 from tracker.cli.session import Session
-from tracker.engine.model import Character
-from tracker.engine.reports import outlook, summaries
-from tracker.engine.reports.status import character_json
+from tracker.engine.model import Character, D20Skill, D100Skill
 
-commands = group("Add, change, retire and remove characters.")
+character_commands = group("character", "Add, change, retire and remove characters.")
+skill_commands = group("skill", "Raise, train, specialise and convert skills.")
 
-Successor = Annotated[
-    str, typer.Option("--jobs-to", metavar="WHO", help="Who takes over their open jobs.")
-]
+
+Successor = Annotated[str, option("WHO", "Who takes over their open jobs.", "--jobs-to")]
 
 
 @command(
-    commands,
+    character_commands,
     "character add Fay --skill mechanics=45",
     "character add Gus --skill engineering=7",
     records=[Character],
 )
-def add(
+def add_character(
     session: Session,
-    name: Annotated[str, typer.Argument(help="A name that no other character has.")],
-    skill: Annotated[
-        list[str] | None, typer.Option(metavar="SKILL=N", help="A Rating or a bonus.")
-    ] = None,
+    name: Annotated[str, argument("A name that no other character has.")],
+    skill: Annotated[list[str] | None, option("SKILL=N", "A Rating or a bonus.")] = None,
 ) -> None:
     """Add a character. Unless --tools says otherwise, they start with their skill's kit."""
     skills = edits.read_scores(session.opened.view().campaign, ",".join(skill or ()))
-    session.report(edits.add_character(session.opened, {"name": name, **session.values}, skills))
+    session.act(edits.add_character, {"name": name, **session.values}, skills)
 
 
 @command(
-    commands,
+    character_commands,
     'character edit Bo --away "day 5 08:00"',
     "character edit Bo --name Bosun",
     records=[Character],
 )
-def edit(session: Session, who: Who, reason: Reason = "") -> None:
+def edit_character(session: Session, who: Who, reason: Reason = "") -> None:
     """Change or rename a character. An empty value clears a key."""
-    session.report(edits.edit_character(session.opened, who, session.values, reason))
+    session.act(edits.edit_character, who, session.values, reason)
 
 
-@command(commands, "character show Ada", changes=False)
-def show(session: Session, who: Who) -> None:
+@command(character_commands, "character show Ada", changes=False)
+def show_character(session: Session, who: Who) -> None:
     """Show a character's sheet."""
     campaign = session.opened.view().campaign
     character = campaign.character(who)
-    doing = outlook.activities(campaign)[character.name]
-    lines = [f"{character.name} · {doing}", *summaries.character_facts(campaign, character)]
-    session.show(character_json(character, doing), lines)
+    doing = records.activity_texts(campaign)[character.id]
+    lines = [f"{character.name} · {doing}", *records.character_facts(campaign, character)]
+    session.show(as_json.character_json(character, doing), lines)
 
 
-@command(commands, "character retire Cy --jobs-to Ada")
-def retire(
+@command(character_commands, "character retire Cy --jobs-to Ada")
+def retire_character(
     session: Session, who: Who, successor: Successor = "", cancel_jobs: CancelJobs = False
 ) -> None:
     """Take a character off the crew. Their sheet and history stay."""
-    session.report(edits.retire_character(session.opened, who, successor, cancel_jobs=cancel_jobs))
+    session.act(edits.retire_character, who, successor, cancel_jobs=cancel_jobs)
 
 
-@command(commands, "character recall Cy")
-def recall(session: Session, who: Who) -> None:
+@command(character_commands, "character recall Cy")
+def recall_character(session: Session, who: Who) -> None:
     """Bring a retired character back."""
-    session.report(edits.recall_character(session.opened, who))
+    session.act(edits.recall_character, who)
 
 
-@command(commands, "character remove Cy --cancel-jobs")
-def remove(
+@command(character_commands, "character remove Cy --cancel-jobs")
+def remove_character(
     session: Session, who: Who, successor: Successor = "", cancel_jobs: CancelJobs = False
 ) -> None:
     """Remove a character. The log keeps their name."""
-    session.report(edits.remove_character(session.opened, who, successor, cancel_jobs=cancel_jobs))
+    session.act(edits.remove_character, who, successor, cancel_jobs=cancel_jobs)
+
+
+SkillName = Annotated[str, argument("Such as mechanics.", "SKILL")]
+Points = Annotated[str, argument("A whole number of points.")]
+Focus = Annotated[str, argument("Its subject, such as engines.")]
+
+
+@command(
+    skill_commands, "skill raise Bo mechanics 2", "skill raise Dee mechanics 3 --focus intakes"
+)
+def raise_skill(
+    session: Session,
+    who: Who,
+    skill: SkillName,
+    points: Points,
+    focus: Annotated[str, option("F", "Raise this Speciality or Specific.")] = "",
+    ranks: Annotated[bool, flag("--ranks", "For a d20 skill: add as many ranks too.")] = False,
+    reason: Reason = "",
+) -> None:
+    """Add points to a Rating or a bonus."""
+    session.act(edits.raise_skill, who, skill, points, focus, ranks=ranks, reason=reason)
+
+
+@command(skill_commands, "skill train Bo mechanics")
+def train_skill(session: Session, who: Who, skill: SkillName, reason: Reason = "") -> None:
+    """Grant formal training, which lifts the self-taught cap."""
+    session.act(edits.train_skill, who, skill, reason)
+
+
+@command(skill_commands, "skill specialise Cy mechanics engines")
+def specialise_skill(
+    session: Session, who: Who, skill: SkillName, focus: Focus, reason: Reason = ""
+) -> None:
+    """Give up base points for a Speciality."""
+    session.act(edits.specialise_skill, who, skill, focus, reason)
+
+
+@command(skill_commands, "skill convert Bo mechanics pumps 4")
+def convert_skill(
+    session: Session, who: Who, skill: SkillName, focus: Focus, points: Points, reason: Reason = ""
+) -> None:
+    """Turn base points into a Specific."""
+    session.act(edits.convert_skill, who, skill, focus, points, reason)
+
+
+@command(
+    skill_commands,
+    "skill set Eli stealth --bonus 5",
+    'skill set Ada mechanics --rating 80 --reason "typo"',
+    records=[D100Skill, D20Skill],
+)
+def set_skill(session: Session, who: Who, skill: SkillName, reason: Reason = "") -> None:
+    """Add a skill, or override its numbers."""
+    session.act(edits.set_skill, who, skill, session.values, reason)
+
+
+@command(skill_commands, "skill remove Eli stealth")
+def remove_skill(session: Session, who: Who, skill: SkillName) -> None:
+    """Take a skill off a character's sheet."""
+    session.act(edits.remove_skill, who, skill)

@@ -12,44 +12,48 @@ from tracker.engine import fields
 
 Command = Callable[..., None]
 
+
+def option(metavar: str, help: str, *flags: str, **limits: Any) -> Any:
+    return typer.Option(*flags, metavar=metavar, help=help, **limits)
+
+
+def flag(names: str, help: str) -> Any:
+    return typer.Option(*names.split(), help=help)
+
+
+def argument(help: str, metavar: str | None = None) -> Any:
+    return typer.Argument(metavar=metavar, help=help)
+
+
 Saves = Annotated[
-    Path | None,
-    typer.Option("--saves", metavar="DIR", help="The folder of campaigns. Or set TRACKER_SAVES."),
+    Path | None, option("DIR", "The folder of campaigns. Or set TRACKER_SAVES.", "--saves")
 ]
 Which = Annotated[
-    str | None,
-    typer.Option(
-        "--campaign", "-c", metavar="NAME", help="A name or a path. Or set TRACKER_CAMPAIGN."
-    ),
+    str | None, option("NAME", "A name or a path. Or set TRACKER_CAMPAIGN.", "--campaign", "-c")
 ]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON for a script.")]
+AsJson = Annotated[bool, flag("--json", "Print JSON for a script.")]
 Revision = Annotated[
-    int | None,
-    typer.Option(
-        "--revision", metavar="N", help="Refuse if the campaign has changed since revision N."
-    ),
+    int | None, option("N", "Refuse if the campaign has changed since revision N.", "--revision")
 ]
-JobName = Annotated[str, typer.Argument(metavar="JOB", help="Its number or its name.")]
-Who = Annotated[str, typer.Argument(metavar="WHO", help="A character's name.")]
-Reason = Annotated[str, typer.Option(metavar="TEXT", help="Why, for the log.")]
-CancelJobs = Annotated[bool, typer.Option("--cancel-jobs", help="Cancel the open jobs concerned.")]
-PrivateFile = Annotated[
-    Path | None, typer.Option("--output", "-o", metavar="FILE", help="A private file.")
-]
-Yes = Annotated[bool, typer.Option("--yes", "-y", help="Don't ask first.")]
+JobName = Annotated[str, argument("Its number or its name.", "JOB")]
+Who = Annotated[str, argument("A character's name.", "WHO")]
+Reason = Annotated[str, option("TEXT", "Why, for the log.")]
+CancelJobs = Annotated[bool, flag("--cancel-jobs", "Cancel the open jobs concerned.")]
+PrivateFile = Annotated[Path | None, option("FILE", "A private file.", "--output", "-o")]
+Yes = Annotated[bool, flag("--yes -y", "Don't ask first.")]
 
 
 def option_for(field: fields.Field) -> Any:
-    flag = f"--{field.name.replace('_', '-')}"
+    name = f"--{field.name.replace('_', '-')}"
     if isinstance(field.kind, fields.Flag):
         return Annotated[
             bool | None,
-            typer.Option(f"{flag}/--no-{flag[2:]}", help=field.help, show_default=False),
+            typer.Option(f"{name}/--no-{name[2:]}", help=field.help, show_default=False),
         ]
     hint = "|".join(field.kind.choices) if 0 < len(field.kind.choices) < 4 else field.kind.hint
     many = isinstance(field.kind, fields.ListOf | fields.TableOf)
-    option = typer.Option(flag, metavar=hint, help=field.help)
-    return Annotated[list[str] | None, option] if many else Annotated[str | None, option]
+    declared = option(hint, field.help, name)
+    return Annotated[list[str] | None, declared] if many else Annotated[str | None, declared]
 
 
 def named(name: str, annotation: Any, default: Any = Parameter.empty) -> Parameter:
@@ -59,12 +63,14 @@ def named(name: str, annotation: Any, default: Any = Parameter.empty) -> Paramet
 def command(
     group: typer.Typer,
     *examples: str,
-    name: str | None = None,
     records: Sequence[type] = (),
     without: Sequence[str] = (),
     changes: bool = True,
 ) -> Callable[[Command], Command]:
-    """Register a function of a `Session`. It gains the common options and the fields of `records`."""
+    """Register a function of a `Session`. Its first example gives its name.
+
+    It gains the common options and the fields of `records`.
+    """
 
     def register(function: Command) -> Command:
         own = list(signature(function).parameters.values())[1:]
@@ -82,6 +88,7 @@ def command(
                 if (value := given.pop(each.name)) is not None:
                     repeated = isinstance(value, list | tuple)
                     session.values[each.name] = ",".join(value) if repeated else value
+            session.start(context)
             function(session, **given)
 
         # Typer reads a command's options from its signature.
@@ -98,12 +105,12 @@ def command(
         run.__dict__["__signature__"] = Signature(parameters)
         run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
         epilog = "\b\nExamples:\n" + "\n".join(f"  tracker {example}" for example in examples)
-        word = name or function.__name__.rstrip("_")
+        word = examples[0].split()[1 if group.info.name else 0]
         group.command(word, help=function.__doc__, epilog=epilog)(run)
         return function
 
     return register
 
 
-def group(help: str | None = None) -> typer.Typer:
-    return typer.Typer(help=help, no_args_is_help=True, rich_markup_mode=None)
+def group(name: str | None = None, help: str | None = None) -> typer.Typer:
+    return typer.Typer(name=name, help=help, no_args_is_help=True, rich_markup_mode=None)

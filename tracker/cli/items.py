@@ -1,45 +1,117 @@
-"""`tracker item`."""
+"""What the crew owns: `tracker item`, `tracker fault` and `tracker purse`."""
 
 from typing import Annotated
 
-import typer
-
-from tracker.cli.declaring import CancelJobs, Reason, command, group
-from tracker.cli.lazy import edits
+from tracker.cli.declaring import CancelJobs, Reason, argument, command, flag, group
+from tracker.cli.lazy import as_json, edits, events, history, records
+from tracker.cli.output import table
 from tracker.cli.session import Session
-from tracker.engine.model import Item
-from tracker.engine.reports import summaries
-from tracker.engine.reports.status import item_json
+from tracker.engine.model import Fault, Item, Job
 
-commands = group("Add, change and remove items and designs.")
-
-ItemName = Annotated[str, typer.Argument(metavar="ITEM", help="An item's name.")]
+item_commands = group("item", "Add, change and remove items and designs.")
+fault_commands = group("fault", "List, add, reveal and clear faults.")
+purse_commands = group("purse", "Enter income and expenses.")
 
 
-@command(commands, 'item add "Aft thruster" --hp 40 --value 3000', records=[Item])
-def add(
-    session: Session, name: Annotated[str, typer.Argument(help="A name that no other item has.")]
+ItemName = Annotated[str, argument("An item's name.", "ITEM")]
+
+
+@command(item_commands, 'item add "Aft thruster" --hp 40 --value 3000', records=[Item])
+def add_item(
+    session: Session, name: Annotated[str, argument("A name that no other item has.")]
 ) -> None:
     """Add an item, or with --kind design a design."""
-    session.report(edits.add_item(session.opened, {"name": name, **session.values}))
+    session.act(edits.add_item, {"name": name, **session.values})
 
 
-@command(commands, 'item edit Hull --hp 150 --reason "hit by debris"', records=[Item])
-def edit(session: Session, item: ItemName, reason: Reason = "") -> None:
+@command(item_commands, 'item edit Hull --hp 150 --reason "hit by debris"', records=[Item])
+def edit_item(session: Session, item: ItemName, reason: Reason = "") -> None:
     """Change or rename an item. An empty value clears a key."""
-    session.report(edits.edit_item(session.opened, item, session.values, reason))
+    session.act(edits.edit_item, item, session.values, reason)
 
 
-@command(commands, "item show Hull", changes=False)
-def show(session: Session, item: ItemName) -> None:
+@command(item_commands, "item show Hull", changes=False)
+def show_item(session: Session, item: ItemName) -> None:
     """Show an item and its faults."""
     campaign = session.opened.view().campaign
     found = campaign.item(item)
     heading = f"{found.name} · {found.hp}/{found.max_hp} HP · {found.state(campaign.rules)}"
-    session.show(item_json(campaign, found), [heading, *summaries.item_facts(found)])
+    session.show(
+        as_json.item_json(campaign, found), [heading, *records.item_facts(campaign, found)]
+    )
 
 
-@command(commands, "item remove Rover --cancel-jobs")
-def remove(session: Session, item: ItemName, cancel_jobs: CancelJobs = False) -> None:
+@command(item_commands, "item remove Rover --cancel-jobs")
+def remove_item(session: Session, item: ItemName, cancel_jobs: CancelJobs = False) -> None:
     """Remove an item. The log keeps its name."""
-    session.report(edits.remove_item(session.opened, item, cancel_jobs=cancel_jobs))
+    session.act(edits.remove_item, item, cancel_jobs=cancel_jobs)
+
+
+ItemOrJob = Annotated[str, argument("An item's name, or #N for a job with no item.", "ITEM")]
+Number = Annotated[int | None, argument("Which fault, if it has several.")]
+
+
+@command(fault_commands, "fault list", changes=False)
+def list_faults(session: Session) -> None:
+    """List each fault, the job that caused it, and whether the players know."""
+    campaign = history.whole(session.opened).campaign
+    bearers: list[Item | Job] = [*campaign.items.values(), *campaign.jobs.values()]
+    data, rows = [], []
+    for bearer in (each for each in bearers if each.faults):
+        name = bearer.label if isinstance(bearer, Job) else bearer.name
+        data.append({"on": name, "faults": as_json.faults_json(bearer.faults)})
+        rows += [
+            (name, str(number), events.fault_text(fault))
+            for number, fault in enumerate(bearer.faults, 1)
+        ]
+    session.show(data, table(rows) or ["No faults."])
+
+
+@command(fault_commands, 'fault add "Port drive" --what "cut fuel line"', records=[Fault])
+def add_fault(session: Session, item: ItemOrJob, reason: Reason = "") -> None:
+    """Give an item a fault."""
+    session.act(edits.add_fault, item, session.values, reason)
+
+
+@command(fault_commands, 'fault reveal "Port drive"')
+def reveal_fault(
+    session: Session, item: ItemOrJob, number: Number = None, reason: Reason = ""
+) -> None:
+    """Let the players know of a fault."""
+    session.act(edits.reveal_fault, item, number, reason)
+
+
+@command(fault_commands, 'fault clear "Port drive"')
+def clear_fault(
+    session: Session, item: ItemOrJob, number: Number = None, reason: Reason = ""
+) -> None:
+    """Take a fault away."""
+    session.act(edits.clear_fault, item, number, reason)
+
+
+Amount = Annotated[str, argument("In credits.")]
+Secret = Annotated[bool, flag("--secret", "Players see the purse change, but not why.")]
+
+
+@command(purse_commands, 'purse add 2500 --reason "sold the cargo"')
+def add_income(
+    session: Session, amount: Amount, reason: Reason = "", secret: Secret = False
+) -> None:
+    """Enter income."""
+    session.act(edits.adjust_purse, amount, reason, secret=secret)
+
+
+@command(purse_commands, 'purse spend 300 --reason "docking fees"')
+def add_expense(
+    session: Session, amount: Amount, reason: Reason = "", secret: Secret = False
+) -> None:
+    """Enter an expense."""
+    session.act(edits.adjust_purse, amount, reason, secret=secret, spend=True)
+
+
+@command(purse_commands, 'purse set 9000 --reason "recount"')
+def set_purse(
+    session: Session, amount: Amount, reason: Reason = "", secret: Secret = False
+) -> None:
+    """Override the balance. The difference goes in the ledger."""
+    session.act(edits.set_purse, amount, reason, secret=secret)

@@ -4,130 +4,131 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tracker.cli.declaring import JobName, Reason, Who, command, group
-from tracker.cli.lazy import edits, reading
+from tracker.cli.declaring import JobName, Reason, Who, argument, command, group
+from tracker.cli.lazy import as_json, edits, events, history, jobs
 from tracker.cli.session import Session
 from tracker.engine.game import GameState
-from tracker.engine.model import Job
-from tracker.engine.reports import explain, summaries
-from tracker.engine.reports.status import event_json, job_json
-from tracker.engine.validation import orders
+from tracker.engine.model import Job, Order
 
 if TYPE_CHECKING:
     from tracker.actions.opened import Report
 
-commands = group("Add, change and correct jobs.")
+job_commands = group("job", "Add, change and correct jobs.")
 
 
 def confirm_order(session: Session, report: "Report[Job]") -> None:
     game, job = GameState(report.view.campaign), report.value
-    cautions = orders.cautions(game.campaign, job) if job.is_open else []
-    lines = [explain.line(event) for event in report.events] or [report.summary]
-    lines += [f"  {fact}" for fact in summaries.job_facts(game, job)]
-    lines += [f"Warning: {each}" for each in cautions]
-    session.report(report, lines, job=job_json(game, job), warnings=cautions)
+    warnings = jobs.warnings(game.campaign, job) if job.is_open else []
+    lines = [events.line(event) for event in report.events] or [report.summary]
+    lines += [f"  {fact}" for fact in jobs.facts(game, job)]
+    lines += [f"Warning: {each}" for each in warnings]
+    session.report(report, lines, job=as_json.job_json(game, job), warnings=warnings)
 
 
 @command(
-    commands,
+    job_commands,
     'job add "Fix the pump" --who Bo --task repair --item "Water pump" --time 6h',
     'job add "Open the vault" --who Eli --task lock --grade superior --take 20',
-    records=[Job],
+    records=[Order],
 )
 def add(session: Session, job_name: Annotated[str, typer.Argument(metavar="NAME")] = "") -> None:
     """Add a job to the end of the queue."""
     confirm_order(session, edits.add_job(session.opened, {"name": job_name, **session.values}))
 
 
-@command(commands, "job edit 4 --time 3d --overtime", 'job edit 4 --after ""', records=[Job])
+@command(job_commands, "job edit 4 --time 3d --overtime", 'job edit 4 --after ""', records=[Order])
 def edit(session: Session, job: JobName, reason: Reason = "") -> None:
-    """Change an open job. An empty value clears a key; a pending roll is judged again."""
+    """Change an open job. An empty value clears a key; a pending roll is judged again.
+
+    An ended job takes only --secret.
+    """
     confirm_order(session, edits.edit_job(session.opened, job, session.values, reason))
 
 
-@command(commands, "job duplicate 7 --who Cy", records=[Job])
+@command(job_commands, "job duplicate 7 --who Cy", records=[Order])
 def duplicate(session: Session, job: JobName) -> None:
     """Queue a copy of any job, ended ones too."""
     confirm_order(session, edits.duplicate_job(session.opened, job, session.values))
 
 
-@command(commands, "job retry 7", "job retry 7 --who Ada", records=[Job])
+@command(job_commands, "job retry 7", "job retry 7 --who Ada", records=[Order])
 def retry(session: Session, job: JobName) -> None:
     """Try a failed or cancelled job again, in its place and with the jobs that wait for it."""
     confirm_order(session, edits.retry_job(session.opened, job, session.values))
 
 
-@command(commands, "job show 4", changes=False)
+@command(job_commands, "job show 4", changes=False)
 def show(session: Session, job: JobName) -> None:
     """Show a job with the arithmetic of every roll."""
-    campaign, found = reading.job(session.opened, job)
-    game, events = (
-        GameState(campaign),
-        reading.log(session.opened, reading.LogFilter(job=found.number)),
-    )
-    lines = [found.label, *summaries.job_facts(game, found), ""]
-    for event in events:
-        lines.append(explain.stamped(event, campaign.units))
-        lines += [f"    {each}" for each in explain.details(event) if event.roll]
-    data = job_json(game, found) | {"events": [event_json(event) for event in events]}
+    campaign, found = history.job(session.opened, job)
+    game = GameState(campaign)
+    log = history.log(session.opened, history.LogFilter(job=found.number))
+    lines = [found.label, *jobs.facts(game, found), ""]
+    for event in log:
+        lines.append(events.stamped(event, campaign.context))
+        lines += [f"    {each}" for each in events.details(event) if event.roll]
+    data = as_json.job_json(game, found) | {"events": [as_json.event_json(event) for event in log]}
     session.show(data, lines)
 
 
-@command(commands, "job move 7 1")
+@command(job_commands, "job move 7 1")
 def move(
-    session: Session, job: JobName, position: Annotated[int, typer.Argument(help="1 is the front.")]
+    session: Session, job: JobName, position: Annotated[int, argument("1 is the front.")]
 ) -> None:
     """Put a job at a position in the queue."""
-    session.report(edits.move_job(session.opened, job, position))
+    session.act(edits.move_job, job, position)
 
 
-@command(commands, "job pause 4")
+@command(job_commands, "job pause 4")
 def pause(session: Session, job: JobName) -> None:
     """Free the worker and tools. The work and the roll are kept."""
-    session.report(edits.pause_job(session.opened, job))
+    session.act(edits.pause_job, job)
 
 
-@command(commands, "job resume 4")
+@command(job_commands, "job resume 4")
 def resume(session: Session, job: JobName) -> None:
     """Put a paused job back in the queue."""
-    session.report(edits.resume_job(session.opened, job))
+    session.act(edits.resume_job, job)
 
 
-@command(commands, "job cancel 4")
+@command(job_commands, "job cancel 4")
 def cancel(session: Session, job: JobName) -> None:
     """Give a job up. Nothing is refunded."""
-    session.report(edits.cancel_job(session.opened, job))
+    session.act(edits.cancel_job, job)
 
 
-@command(commands, "job remove 4")
+@command(job_commands, "job remove 4")
 def remove(session: Session, job: JobName) -> None:
     """Take out a job that never started."""
-    session.report(edits.remove_job(session.opened, job))
+    session.act(edits.remove_job, job)
 
 
-@command(commands, "job assign 7 Ada")
+@command(job_commands, "job assign 7 Ada")
 def assign(session: Session, job: JobName, who: Who) -> None:
     """Give a job to someone else, who rolls afresh for what is left."""
-    session.report(edits.assign_job(session.opened, job, who))
+    session.act(edits.assign_job, job, who)
 
 
-@command(commands, "job reroll 1", 'job reroll 1 42 --reason "misread the die"')
+@command(job_commands, "job reroll 1", 'job reroll 1 42 --reason "misread the die"')
 def reroll(
     session: Session,
     job: JobName,
-    die: Annotated[str, typer.Argument(help="Set the roll to this instead.")] = "",
+    die: Annotated[str, argument("Set the roll to this instead.")] = "",
     reason: Reason = "",
 ) -> None:
-    """Roll a started job's pending check again, or set it."""
-    session.report(edits.change_roll(session.opened, job, die, reason))
+    """Roll a job's pending or last check again, or set it.
+
+    An ended job's effects are taken back, and it resolves at once from the new die.
+    """
+    session.act(edits.change_roll, job, die, reason)
 
 
-@command(commands, 'job override 1 done --reason "spent a hero point"')
+@command(job_commands, 'job override 1 done --reason "spent a hero point"')
 def override(
     session: Session,
     job: JobName,
-    result: Annotated[str, typer.Argument(help="done, faulty or failed.")],
+    result: Annotated[str, argument("done, faulty or failed.")],
     reason: Reason = "",
 ) -> None:
     """End a job now with this result, or correct an ended job's result and effects."""
-    session.report(edits.override_result(session.opened, job, result, reason))
+    session.act(edits.override_result, job, result, reason)

@@ -1,24 +1,40 @@
-"""The actions, imported when first used: they bring in SQLModel, which `--help` has no need of."""
+"""What the commands need only once they run, so that `--help` imports none of it."""
 
 from typing import TYPE_CHECKING
 
-from tracker.cli.output import counting_seconds
 from tracker.lazy import LazyModule
 
-__all__ = ["backups", "campaigns", "clock", "edits", "players", "reading", "sharing", "undo"]
-
-
-class Actions(LazyModule):
-    """Any call that takes long shows progress."""
-
-    def __getattr__(self, attribute: str) -> object:
-        found = super().__getattr__(attribute)
-        if callable(found) and not isinstance(found, type):
-            return counting_seconds()(found)
-        return found
-
-
 if TYPE_CHECKING:
-    from tracker.actions import backups, campaigns, clock, edits, players, reading, sharing, undo
+    from tracker.actions import backups, campaigns, edits, history, players, sharing
+    from tracker.engine import projection
+    from tracker.text import as_json, attention, events, jobs, records, timeline
 else:
-    globals().update({name: Actions(f"tracker.actions.{name}") for name in __all__})
+    backups = LazyModule("tracker.actions.backups")
+    campaigns = LazyModule("tracker.actions.campaigns")
+    edits = LazyModule("tracker.actions.edits")
+    history = LazyModule("tracker.actions.history")
+    players = LazyModule("tracker.actions.players")
+    sharing = LazyModule("tracker.actions.sharing")
+    projection = LazyModule("tracker.engine.projection")
+    as_json = LazyModule("tracker.text.as_json")
+    attention = LazyModule("tracker.text.attention")
+    events = LazyModule("tracker.text.events")
+    jobs = LazyModule("tracker.text.jobs")
+    records = LazyModule("tracker.text.records")
+    timeline = LazyModule("tracker.text.timeline")
+
+__all__ = [
+    "as_json",
+    "attention",
+    "backups",
+    "campaigns",
+    "edits",
+    "events",
+    "history",
+    "jobs",
+    "players",
+    "projection",
+    "records",
+    "sharing",
+    "timeline",
+]

@@ -5,12 +5,24 @@ import stat
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from tracker.engine.fields import UNSAFE
 
-PATIENCE_SECONDS = 0.7
+PROGRESS_EVERY_SECONDS = 0.7
+
+
+def table(rows: Sequence[Sequence[str]]) -> list[str]:
+    """Columns that line up, wide characters included."""
+    from rich.cells import cell_len
+
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    padded = (
+        (cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
+        for row in rows
+    )
+    return ["  ".join(cells).rstrip() for cells in padded]
 
 
 def write(text: str) -> None:
@@ -29,40 +41,48 @@ def write_after_saving(text: str) -> None:
         print(f"tracker: that is done and saved, but {lost}", file=sys.stderr)
 
 
-@contextmanager
-def status_line() -> Iterator[Callable[[str], None]]:
-    """Keeps a text on one line of a terminal, and clears it after."""
-    shown, live = "", sys.stderr.isatty()
+class Progress:
+    """One line on a terminal that shows that a slow command is still running."""
 
-    def show(text: str) -> None:
-        nonlocal shown
-        if live and shown != text:
-            print(f"\r{(shown := text)}", end="", file=sys.stderr, flush=True)
+    def __init__(self) -> None:
+        self.shown, self.stopped = "", threading.Event()
+        self.counter: threading.Thread | None = None
 
-    try:
-        yield show
-    finally:
-        if shown:
+    def start(self) -> None:
+        if sys.stderr.isatty():
+            self.stopped.clear()
+            self.counter = threading.Thread(target=self.count_seconds, daemon=True)
+            self.counter.start()
+
+    def count_seconds(self) -> None:
+        began = time.monotonic()
+        while not self.stopped.wait(PROGRESS_EVERY_SECONDS):
+            self.show(f"Working… {time.monotonic() - began:.0f} s")
+
+    def percent(self, doing: str) -> Callable[[float], None]:
+        """For work that reports its share done, which replaces the seconds."""
+        self.stop()
+        return lambda share: self.show(f"{doing}… {share:.0%}")
+
+    def show(self, text: str) -> None:
+        if text != self.shown and sys.stderr.isatty():
+            self.shown = text
+            print(f"\r{text}", end="", file=sys.stderr, flush=True)
+
+    def stop(self) -> None:
+        """Clears the line. Call it before anything else is written."""
+        self.stopped.set()
+        if self.counter:
+            self.counter.join()
+        if self.shown:
+            self.shown = ""
             print("\r\x1b[K", end="", file=sys.stderr, flush=True)
 
-
-@contextmanager
-def counting_seconds() -> Iterator[None]:
-    """Shows that slow work is still going on."""
-    done, began = threading.Event(), time.monotonic()
-    with status_line() as show:
-
-        def count() -> None:
-            while not done.wait(PATIENCE_SECONDS):
-                show(f"Working… {time.monotonic() - began:.0f} s")
-
-        counter = threading.Thread(target=count)
-        counter.start()
-        try:
-            yield
-        finally:
-            done.set()
-            counter.join()
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        self.stop()
+        yield
+        self.start()
 
 
 def write_secrets(text: str) -> None:

@@ -4,12 +4,10 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
-from tracker.cli.declaring import command, group
+from tracker.cli.declaring import argument, command, flag, group, option
 from tracker.cli.lazy import players
+from tracker.cli.output import table
 from tracker.cli.session import Session
-from tracker.cli.wording import table
 from tracker.engine import fields
 from tracker.engine.errors import Refusal
 
@@ -18,8 +16,7 @@ commands = group()
 
 @command(commands, "publish /srv/downtime/kestrel-board", "publish")
 def publish(
-    session: Session,
-    folder: Annotated[str, typer.Argument(metavar="[DIR]", help="By default the last one.")] = "",
+    session: Session, folder: Annotated[str, argument("By default the last one.", "[DIR]")] = ""
 ) -> None:
     """Write the players' view to a folder, for `tracker board`."""
     path, barrier = players.publish(session.opened, folder)
@@ -29,21 +26,21 @@ def publish(
 
 @command(commands, "board /srv/downtime/kestrel-board", changes=False)
 def board(
-    session: Session,
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where the GM publishes.")],
+    session: Session, folder: Annotated[Path, argument("Where the GM publishes.", "DIR")]
 ) -> None:
     """Show what the GM has published. It only reads, and needs no campaign."""
-    from tracker.engine.players import bulletin
-    from tracker.files.board import read
+    from tracker.players import board_text
+    from tracker.players.board_file import read
 
     if session.has_terminal and not session.as_json:
+        session.progress.stop()
         from tracker.ui.board import run
 
         run(folder)
         return
     view = read(folder)
-    lines = [bulletin.heading(view)]
-    for section in bulletin.sections(view):
+    lines = [board_text.heading(view)]
+    for section in board_text.sections(view):
         heads, *texts = table([section.heads, *(row.cells for row in section.rows)])
         lines += ["", heads] if texts else []
         for text, row in zip(texts, section.rows, strict=True):
@@ -54,21 +51,20 @@ def board(
 @command(commands, 'recap --since "day 8"', "recap --part 2 --copy", changes=False)
 def recap(
     session: Session,
-    since: Annotated[str, typer.Option(metavar="MOMENT", help="By default the start.")] = "",
-    part: Annotated[int | None, typer.Option(metavar="N", min=1, help="Only this part.")] = None,
+    since: Annotated[str, option("MOMENT", "By default the start.")] = "",
+    part: Annotated[int | None, option("N", "Only this part.", min=1)] = None,
     copy: Annotated[
-        bool, typer.Option("--copy", help="Also put one part on your terminal's clipboard.")
+        bool, flag("--copy", "Also put one part on your terminal's clipboard.")
     ] = False,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Save it.")
-    ] = None,
+    output: Annotated[Path | None, option("FILE", "Save it.", "--output", "-o")] = None,
 ) -> None:
     """Summarise the downtime in Markdown for the group's chat, in parts of 2,000 characters."""
-    every = players.recap(players.view(session.opened), since)
+    every = players.recap(session.opened, since).parts
     if part and part > len(every):
         raise Refusal(f"there is no part {part}. The last is {len(every)}.", "part")
     parts = every if part is None else [every[part - 1]]
     if copy:
+        session.progress.stop()
         copy_to_clipboard(parts[0])
         print(f"Copied part {part or 1} of {len(every)}.", file=sys.stderr)
     if output:

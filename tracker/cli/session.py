@@ -2,48 +2,53 @@
 
 import json
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
 
 import typer
 
-from tracker.cli.output import write, write_after_saving
+from tracker.cli.lazy import as_json, campaigns, events, jobs, projection
+from tracker.cli.output import Progress, table, write, write_after_saving, write_secrets
 from tracker.engine.errors import Refusal
+from tracker.engine.game import GameState
+from tracker.engine.model import Campaign
 
 if TYPE_CHECKING:
     from tracker.actions.opened import OpenCampaign, Report
 
+P = ParamSpec("P")
+
 
 @dataclass
 class Session:
-    """One run of a command."""
-
     saves_option: Path | None = None
     campaign: str | None = None
     as_json: bool = False
     revision: int | None = None
     values: dict[str, Any] = field(default_factory=dict)
     """The options that were made from a record's fields, where given."""
+    progress: Progress = field(default_factory=Progress)
 
     @property
     def saves(self) -> Path:
-        from tracker.actions.campaigns import saves_folder
-
-        return saves_folder(self.saves_option)
+        return campaigns.saves_folder(self.saves_option)
 
     @cached_property
     def opened(self) -> "OpenCampaign":
-        from tracker.actions.campaigns import find
-
-        opened = find(self.saves, self.campaign)
+        opened = campaigns.find(self.saves, self.campaign)
         return opened if self.revision is None else opened.based_on(self.revision)
 
     @property
     def has_terminal(self) -> bool:
         return sys.stdin.isatty() and sys.stdout.isatty()
+
+    def start(self, context: typer.Context) -> None:
+        """Any call may be slow, since the first use of an older campaign upgrades it."""
+        self.progress.start()
+        context.call_on_close(self.progress.stop)
 
     def show(self, data: object, lines: Iterable[str], *, saved: bool = False) -> None:
         """`saved` says that a change has been made, so the command must no longer fail."""
@@ -51,38 +56,67 @@ class Session:
             text = json.dumps(data, ensure_ascii=sys.stdout.encoding.lower() != "utf-8", indent=2)
         else:
             text = "\n".join(lines)
+        self.progress.stop()
         (write_after_saving if saved else write)(text)
+
+    def show_secrets(self, text: str) -> None:
+        self.progress.stop()
+        write_secrets(text)
+
+    def act(
+        self,
+        action: "Callable[Concatenate[OpenCampaign, P], Report[Any]]",
+        /,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> None:
+        self.report(action(self.opened, *args, **kwargs))
 
     def report(
         self, report: "Report[Any]", lines: Iterable[str] | None = None, **more: object
     ) -> None:
         """Confirm an action: by default with what it logged, and any decision now open."""
-        from tracker.cli.wording import decision_lines
-        from tracker.engine.reports import explain, status
-
         campaign = report.view.campaign
         if self.as_json:
-            self.show(
-                {
-                    "summary": report.summary,
-                    "revision": report.view.revision,
-                    "now_s": campaign.clock,
-                    "credits": campaign.credits,
-                    **more,
-                    "decisions": status.decisions_json(campaign),
-                    "events": [status.event_json(event) for event in report.events],
-                },
-                (),
-                saved=True,
-            )
-        else:
-            logged = [explain.line(event) for event in report.events] or [report.summary]
-            self.show(
-                None, [*(logged if lines is None else lines), *decision_lines(campaign)], saved=True
-            )
+            data = {
+                "summary": report.summary,
+                "revision": report.view.revision,
+                "now_s": campaign.clock,
+                "credits": campaign.credits,
+                **more,
+                "decisions": as_json.decisions_json(campaign),
+                "events": [as_json.event_json(event) for event in report.events],
+            }
+            self.show(data, (), saved=True)
+            return
+        if lines is None:
+            lines = [events.line(event) for event in report.events] or [report.summary]
+        self.show(None, [*lines, *decision_lines(campaign)], saved=True)
 
     def confirm(self, question: str, *, yes: bool) -> None:
-        if not yes and not (
-            sys.stdin.isatty() and typer.confirm(f"{question} Go ahead?", err=True)
-        ):
+        with self.progress.paused():
+            yes = yes or (sys.stdin.isatty() and typer.confirm(f"{question} Go ahead?", err=True))
+        if not yes:
             raise Refusal(f"{question} Nothing was changed. Add --yes to go ahead.")
+
+
+def decision_lines(campaign: Campaign) -> list[str]:
+    """Each open decision, with the commands that answer it."""
+    lines, game = [], GameState(campaign)
+    for job in campaign.jobs.values():
+        if not (job.asking and job.stretch):
+            continue
+        who = campaign.name_of(job.order.who)
+        answers = [
+            (f"  tracker decide {job.number} {option}", effect)
+            for option, effect in jobs.choices(job).items()
+        ]
+        if check := projection.awaited_check(game, job):
+            awaited = f"{who}'s d{check.sides} ({events.check_sum(check)})"
+            answers.insert(0, (f"  tracker roll {job.number} N", "type the die"))
+        elif job.stretch.rolls:
+            awaited = f"a decision: {who} {events.roll_text(job.stretch.rolls[0])}"
+        else:
+            awaited = "a decision"
+        lines += [f"{job.label} waits for {awaited}.", *table(answers)]
+    return lines

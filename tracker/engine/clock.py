@@ -1,17 +1,19 @@
-"""Moments, durations, shifts and the calendar, to and from text."""
+"""Moments, durations and shifts, to and from text."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
 from math import ceil
 from typing import Any, NamedTuple
 
-from tracker.engine.errors import Problems, Refusal, quote
-from tracker.engine.fields import LARGEST_NUMBER, NAME, NAMES, Integer, Kind, TableOf, declare
-from tracker.engine.names import fold, match, pick
+from tracker.engine.calendar import Calendar
+from tracker.engine.errors import Refusal, quote
+from tracker.engine.fields import ID, LARGEST_NUMBER, Kind
+from tracker.engine.names import fold
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 LONGEST_ADVANCE = 36525 * DAY  # 100 years
@@ -24,7 +26,7 @@ DICE_TEXT = re.compile(r"(\d{1,2})d(\d{1,3})(?: ([a-z]+))?")
 
 @cache
 def ratio(factor: float) -> tuple[int, int]:
-    """A rule's decimal as an exact fraction, so that 0.1 of 30 is never a hair over 3."""
+    """A rule's decimal as an exact fraction, so that 0.1 of 30 is exactly 3."""
     return Fraction(str(factor)).as_integer_ratio()
 
 
@@ -38,81 +40,22 @@ def scale_down(amount: int, factor: float) -> int:
     return amount * top // bottom
 
 
-@dataclass
-class Calendar:
-    months: dict[str, int] = declare(
-        TableOf(NAME, Integer(1, 1000)), {}, "Each month and its days: Frost=30, Thaw=28."
-    )
-    weekdays: tuple[str, ...] = declare(NAMES, (), "The days of the week, in order.")
-    start: str = declare(NAME, "", "The date of day 1: 3 Frost 1207.")
-    start_weekday: str = declare(NAME, "", "The weekday of day 1. By default the first.")
-    rest_days: tuple[str, ...] = declare(NAMES, (), "The weekdays on which nobody works.")
-
-    def verify(self) -> None:
-        problems = Problems()
-        with problems.at("start"):
-            self.origin()
-        with problems.at("start_weekday"):
-            if self.start_weekday:
-                self.start_weekday = pick("weekday", self.start_weekday, self.weekdays)
-        with problems.at("rest_days"):
-            self.rest_days = tuple(pick("weekday", day, self.weekdays) for day in self.rest_days)
-            if self.weekdays and len(self.rest_days) == len(self.weekdays):
-                raise Refusal("every day would be a rest day. Leave one to work on.")
-        problems.refuse_any()
-
-    def origin(self) -> int:
-        """Day 1, as days since the start of year 0."""
-        return self.ordinal(fold(self.start), 1) if self.start else sum(self.months.values())
-
-    def ordinal(self, date: str, year: int) -> int:
-        parts = re.fullmatch(
-            r"(?P<day>\d{1,4})(?:st|nd|rd|th)? (?:of )?(?P<month>.+?),?(?: (?P<year>\d{1,9}))?",
-            date,
-        ) or re.fullmatch(r"(?P<month>.+?) (?P<day>\d{1,4}),?(?: (?P<year>\d{1,9}))?", date)
-        if not parts or not self.months:
-            example = f'"3 {next(iter(self.months))}" or ' if self.months else ""
-            raise Refusal(f'{quote(date)} is not a date. Write {example}"day 21 14:30".')
-        name, given = parts["month"], parts["year"]
-        if given and match(f"{name} {given}", self.months):
-            name, given = f"{name} {given}", None
-        month, day = pick("month", name, self.months), int(parts["day"])
-        if not 1 <= day <= self.months[month]:
-            raise Refusal(f"{quote(date)} is not a date: {month} has {self.months[month]} days.")
-        lengths = list(self.months.values())
-        earlier = sum(lengths[: list(self.months).index(month)])
-        return int(given or year) * sum(lengths) + earlier + day - 1
-
-    def date(self, day: int) -> tuple[int, str, int]:
-        """The day of the month, the month and the year, of a day counted from 0."""
-        year, left = divmod(self.origin() + day, sum(self.months.values()))
-        for month, days in self.months.items():
-            if left < days:
-                return left + 1, month, year
-            left -= days
-        raise AssertionError("the months make up the year")
-
-    def weekday(self, day: int) -> str:
-        if not self.weekdays:
-            return ""
-        first = self.weekdays.index(self.start_weekday) if self.start_weekday else 0
-        return self.weekdays[(first + day) % len(self.weekdays)]
-
-    def working_days(self) -> tuple[bool, ...]:
-        """One cycle of days from day 1: true where work is done."""
-        days = len(self.weekdays) if self.rest_days else 1
-        return tuple(self.weekday(day) not in self.rest_days for day in range(days))
+def stored_id(_what: str, raw: Any) -> int:
+    return ID.read(raw, None)
 
 
 @dataclass
-class Units:
-    """What the words for time mean in one campaign, now."""
+class Context:
+    """What typed text means in one campaign, now: its words for time, and its names."""
 
     day: int = 8 * HOUR
     week: int = 7
     round: int = 6
     calendar: Calendar = field(default_factory=Calendar)
     now: int = 0
+    name_of: Callable[[int], str] = str
+    find: Callable[[str, Any], int] = stored_id
+    """Gives the id that a reference means. Where text is entered, `lookup.Lookup` does."""
 
     def seconds_in(self, unit: str, *, working: bool) -> int | None:
         day = self.day if working else DAY
@@ -179,11 +122,11 @@ def duration(seconds: int) -> str:
 class Moment(Kind):
     hint = "MOMENT"
 
-    def read(self, raw: Any, units: Units) -> int:
+    def read(self, raw: Any, context: Context) -> int:
         parts = MOMENT_TEXT.fullmatch(fold(str(raw)[:300]))
         assert parts is not None  # The pattern takes any line.
         date, hour, minute, second = parts.groups()
-        at = units.day_of(date or str(raw)) * DAY
+        at = context.day_of(date or str(raw)) * DAY
         at += read_time_of_day(hour, minute, second) if hour else 0
         if not 0 <= at <= LARGEST_NUMBER:
             raise Refusal(
@@ -194,8 +137,8 @@ class Moment(Kind):
     def write(self, value: Any) -> str:
         return f"day {value // DAY + 1} {time_of_day(value % DAY)}"
 
-    def show(self, value: Any, units: Units) -> str:
-        return units.moment(value)
+    def show(self, value: Any, context: Context) -> str:
+        return context.moment(value)
 
 
 class Duration(Kind):
@@ -204,9 +147,9 @@ class Duration(Kind):
     def __init__(self, *, working: bool) -> None:
         self.working = working
 
-    def read(self, raw: Any, units: Units) -> int:
+    def read(self, raw: Any, context: Context) -> int:
         text = fold(str(raw)[:300])
-        parts = [(n, units.seconds_in(u, working=self.working)) for n, u in AMOUNT.findall(text)]
+        parts = [(n, context.seconds_in(u, working=self.working)) for n, u in AMOUNT.findall(text)]
         if (
             not parts
             or AMOUNT.sub("", text)
@@ -241,14 +184,14 @@ class DiceOrTime(Kind):
     def __init__(self, *, time: bool) -> None:
         self.time = time
 
-    def read(self, raw: Any, units: Units) -> Span:
+    def read(self, raw: Any, context: Context) -> Span:
         text = fold(str(raw))
         dice = DICE_TEXT.fullmatch(text)
         if self.time and not dice:
-            return Span(WORK_TIME.read(raw, units), text=text)
+            return Span(WORK_TIME.read(raw, context), text=text)
         if not dice or bool(dice[3]) != self.time or not int(dice[1]) * int(dice[2]):
             raise Refusal(f"{quote(raw)} is not dice, such as 1d4{' rounds' * self.time}.")
-        unit = WORK_TIME.read(f"1 {dice[3]}", units) if self.time else 1
+        unit = WORK_TIME.read(f"1 {dice[3]}", context) if self.time else 1
         return Span(unit, int(dice[1]), int(dice[2]), text)
 
     def write(self, value: Any) -> str:
@@ -270,7 +213,7 @@ class Shift(NamedTuple):
 class ShiftHours(Kind):
     hint = "HH:MM-HH:MM"
 
-    def read(self, raw: Any, units: Units) -> Shift:
+    def read(self, raw: Any, context: Context) -> Shift:
         hours = r"(\d{1,2})(?::(\d\d))?"
         parts = re.fullmatch(rf"{hours} ?(?:[-–—]|to) ?{hours}", fold(str(raw)))
         if not parts:
@@ -290,13 +233,13 @@ CLOCK_TIME = Duration(working=False)
 SHIFT = ShiftHours()
 
 
-def moment_ahead(text: str, units: Units) -> int:
+def moment_ahead(text: str, context: Context) -> int:
     """A duration from now or a moment, as typed into one box."""
     # A date can start as a duration does: `3 Frost`, `3 days`.
     try:
-        return units.now + CLOCK_TIME.read(text, units)
+        return context.now + CLOCK_TIME.read(text, context)
     except Refusal:
-        dated = units.calendar.months or re.search(r":|^day|\bday ?\d", fold(text))
+        dated = context.calendar.months or re.search(r":|^day|\bday ?\d", fold(text))
         if not (dated and text.strip()):
             raise
-        return MOMENT.read(text, units)
+        return MOMENT.read(text, context)

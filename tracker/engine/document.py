@@ -1,23 +1,39 @@
 """A campaign as plain tables: the shape of its file, and of its records in the store."""
 
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from tracker.engine import fields
-from tracker.engine.clock import Calendar, Units
+from tracker.engine.calendar import Calendar
+from tracker.engine.clock import Context
 from tracker.engine.errors import Problems, Refusal, quote, unknown
-from tracker.engine.events import Event
+from tracker.engine.events import About, Event, EventKind
+from tracker.engine.fields import Reference, changed
 from tracker.engine.game import GameState
-from tracker.engine.lookup import fetch
-from tracker.engine.model import Campaign, Character, Item, Job, Reminder
+from tracker.engine.lookup import JobIndex, Lookup, UnknownName, awaited_items, load_job, redirect
+from tracker.engine.model import (
+    Campaign,
+    Character,
+    Item,
+    Job,
+    JobState,
+    Named,
+    Order,
+    ScheduleEntry,
+    Status,
+)
 from tracker.engine.names import fold, keyword
-from tracker.engine.ruleset.rules import rules_with, tidy_house_rules
-from tracker.engine.validation.progress import verify_progress
-from tracker.engine.validation.verify import place_of, verify
+from tracker.engine.reasons import Why, because
+from tracker.engine.resolution import work
+from tracker.engine.resolution.effects import read_effect
+from tracker.engine.rules.schema import rules_with, tidy_house_rules
+from tracker.engine.validation import campaign as validation
+from tracker.engine.validation.campaign import place_of
 
-FORMAT = 1
-OPENING_BALANCE = "opening balance"
+FORMAT = 2
+OWN_KEYS = "Take out the keys from number on."
 RECORDS = ("characters", "items", "jobs")
 SECTIONS = ("format", "campaign", "calendar", "rules", "reminders", *RECORDS, "log")
 
@@ -26,12 +42,11 @@ Tables = dict[str, Any]
 
 
 def write_head(campaign: Campaign) -> Tables:
-    """All but the characters, items, jobs and log."""
+    """The campaign's own values, its calendar and its house rules."""
     head = {
         "campaign": fields.write(campaign),
         "calendar": fields.write(campaign.calendar),
         "rules": campaign.house_rules,
-        "reminders": [fields.write(reminder) for reminder in campaign.reminders],
     }
     return {name: section for name, section in head.items() if section}
 
@@ -39,162 +54,287 @@ def write_head(campaign: Campaign) -> Tables:
 def read_head(tables: Tables, problems: Problems) -> Campaign:
     calendar, house_rules, campaign = Calendar(), {}, Campaign()
     with problems.at("calendar"):
-        given = fields.read(Calendar, tables.get("calendar", {}), Units())
-        given.verify()
+        given = fields.read(Calendar, tables.get("calendar", {}), Context())
+        given.normalise()
         calendar = given
     with problems.at("rules"):
         house_rules = tidy_house_rules(tables["rules"]) if "rules" in tables else {}
     with problems.at("campaign"):
-        campaign = fields.read(Campaign, tables.get("campaign", {}), Units(calendar=calendar))
+        campaign = fields.read(Campaign, tables.get("campaign", {}), Context(calendar=calendar))
     campaign.calendar, campaign.house_rules = calendar, house_rules
     campaign.rules = rules_with(house_rules, campaign.shift)
-    reminders = read_all(Reminder, tables, "reminders", campaign.units, problems)
-    campaign.reminders = tuple(sorted(reminders, key=lambda reminder: reminder.at))
     return campaign
 
 
-def read_all(
-    record: type[R],
-    tables: Tables,
-    section: str,
-    units: Units,
-    problems: Problems,
-    read: Callable[[type[R], Any, Units], R] = fields.read,
-) -> list[R]:
-    rows, found = tables.get(section, []), []
-    if not isinstance(rows, list):
-        problems.add(f"it must be a list of tables. Write [[{section}]] above each one.", section)
-        return []
-    for position, row in enumerate(rows, 1):
-        try:
-            found.append(read(record, row, units))
-        except Refusal as refusal:
-            which = quote(name) if (name := name_in(row)) else position
-            problems.add(refusal.problems, f"{section.removesuffix('s')} {which}")
-    return found
+def write_job(job: Job) -> Tables:
+    return fields.write(job.order) | fields.write(job)
 
 
-def name_in(row: Any) -> str:
-    pairs = row.items() if isinstance(row, dict) else ()
-    return next((str(value).strip() for key, value in pairs if keyword(key) == "name"), "")
+def read_job(raw: Any, context: Context) -> Job:
+    keys = fields.declared(Order) | fields.declared(Job)
+    values = fields.read_values(keys, raw, context, fields.required(Order))
+    progress = {key: values.pop(key) for key in fields.declared(Job) if key in values}
+    return Job(Order(**values), **progress)
 
 
 def write_document(campaign: Campaign, log: Iterable[Event]) -> Tables:
     """The whole campaign. `campaign.jobs` must hold the closed jobs too."""
-    lists: dict[str, Iterable[object]] = {
-        "characters": campaign.characters.values(),
-        "items": campaign.items.values(),
-        "jobs": campaign.jobs.values(),
-        "log": log,
+
+    def with_names(cls: type, table: Tables) -> Tables:
+        for key, field in fields.editable(cls).items():
+            if isinstance(field.kind, Reference) and (found := campaign.record(table.get(key, 0))):
+                active = found.status is Status.ACTIVE
+                table[key] = found.name if active else {"id": found.id, "name": found.name}
+        return table
+
+    records = sorted(campaign.records(), key=lambda each: (not each.place, each.place, each.id))
+    lists = {
+        "reminders": [fields.write(each) for each in campaign.schedule],
+        "characters": [fields.write(each) for each in records if isinstance(each, Character)],
+        "items": [
+            with_names(Item, fields.write(each)) for each in records if isinstance(each, Item)
+        ],
+        "jobs": [with_names(Order, write_job(job)) for job in campaign.jobs.values()],
+        "log": [fields.write(event) for event in log],
     }
-    written = {name: [fields.write(each) for each in records] for name, records in lists.items()}
     return {
         "format": FORMAT,
         **write_head(campaign),
-        **{name: rows for name, rows in written.items() if rows},
+        **{k: rows for k, rows in lists.items() if rows},
     }
 
 
-def sections_of(document: Tables, allowed: tuple[str, ...], problems: Problems) -> Tables:
+def format_of(document: Tables) -> int:
+    """A file that doesn't say is in the current format."""
+    given = next((value for key, value in document.items() if keyword(key) == "format"), FORMAT)
+    try:
+        version: int = fields.Integer(1).read(given, None)
+    except Refusal as refusal:
+        raise Refusal(refusal.problems, "format") from None
+    if version > FORMAT:
+        cause = (
+            f"the file is in format {version}, and this version reads up to {FORMAT}. Upgrade it."
+        )
+        raise Refusal(cause, "format")
+    return version
+
+
+def sections_of(document: Tables, problems: Problems) -> Tables:
+    format_of(document)
     tables: Tables = {}
     for key, section in document.items():
         if keyword(key) in tables:
             problems.add("it is given twice. Keep one.", keyword(key))
-        elif keyword(key) not in allowed:
-            problems.add(unknown("table", key, allowed).problems)
+        elif keyword(key) not in SECTIONS:
+            problems.add(unknown("table", key, SECTIONS).problems)
         tables[keyword(key)] = section
-    with problems.at("format"):
-        version = fields.Integer(1).read(tables.get("format", FORMAT), Units())
-        if version > FORMAT:
-            problems.clear()
-            raise Refusal(
-                f"the file is in format {version}, and this version reads up to {FORMAT}. Upgrade it."
-            )
     return tables
 
 
 def read_document(document: Tables) -> GameState:
-    """A campaign from its file, with the log as the play's events. All problems come at once."""
+    """A campaign from its file, with its log as the game's events. All problems come at once."""
     problems = Problems()
-    tables = sections_of(document, SECTIONS, problems)
-    if any(problem.place == ("format",) for problem in problems):
-        problems.refuse_any()
-    campaign = read_head(tables, problems)
+    tables = sections_of(document, problems)
+    game = GameState(campaign := read_head(tables, problems))
     if campaign.seed is None:
         campaign.seed = secrets.randbelow(fields.LARGEST_NUMBER)
-    log = read_all(Event, tables, "log", campaign.units, problems)
-    game = take_in(GameState(campaign), tables, problems)
+    FileReader(game, tables, problems).read_records()
+    # The seed and the held tools were not yet there when the game was made.
+    log, game = game.events, GameState(campaign)
     game.events = log
-    if unexplained := campaign.credits - sum(event.credits for event in log):
-        text = "adjusted in the campaign file" if log else OPENING_BALANCE
-        game.record("purse", about="campaign", credits=unexplained, text=text, by_gm=True)
+    work.reconcile(game)
+    if unexplained := campaign.credits - sum(event.credits for event in game.events):
+        reason = because(Why.FILE_ADJUSTMENT if game.events else Why.OPENING_BALANCE)
+        details = {"credits": unexplained, "reason": reason, "correction": True}
+        game.log(EventKind.PURSE, About.CAMPAIGN, **details, by_gm=True)
     return game
 
 
-def take_in(
-    game: GameState, tables: Tables, problems: Problems, *, adding: bool = False
-) -> GameState:
-    """Add a file's characters, items and jobs to a campaign, and verify the whole.
-
-    A campaign that is already in play takes only new jobs, with no number or progress.
-    """
-    campaign, units = game.campaign, game.campaign.units
-    characters = read_all(Character, tables, "characters", units, problems)
-    items = read_all(Item, tables, "items", units, problems)
-    jobs = read_all(Job, tables, "jobs", units, problems, fields.entered if adding else fields.read)
-    if adding:
-        fetch(game, {link for job in jobs for link in job.after})
-    add_named(campaign.characters, characters, problems)
-    add_named(campaign.items, items, problems)
-    # A job with a number comes from an export, so it was admitted once and may since be blocked.
-    entered = [job for job in jobs if not job.number]
-    enqueue(campaign, jobs, problems, adding=adding)
-    verify_progress(campaign, problems)
-    unread = names_unread(tables, [*campaign.characters.values(), *campaign.items.values(), *jobs])
-    try:
-        verify(game, entered)
-    except Refusal as refusal:
-        problems.extend(each for each in refusal.problems if not misses_one_of(unread, each.cause))
-        if not problems:
-            raise
-    problems.refuse_any()
-    return game
+def value_in(row: Any, wanted: str) -> Any:
+    pairs = row.items() if isinstance(row, Mapping) else ()
+    return next((value for key, value in pairs if keyword(key) == wanted), "")
 
 
-def enqueue(campaign: Campaign, jobs: list[Job], problems: Problems, *, adding: bool) -> None:
-    """Give the jobs their places, and a number to each that has none."""
-    campaign.next_job = max([campaign.next_job, *(job.number + 1 for job in jobs)])
-    for place, job in enumerate(jobs, campaign.next_job if adding else 1):
-        if not job.number:
-            job.number, campaign.next_job = campaign.next_job, campaign.next_job + 1
-        if campaign.jobs.setdefault(job.number, job) is not job:
-            problems.add(
-                f"another job has the number {job.number}. Take out this key.",
-                place_of(job),
-                "number",
+class FileReader(Lookup):
+    """Adds a file's records to a campaign. One that is in play takes no ids and no progress."""
+
+    def __init__(
+        self, game: GameState, tables: Tables, problems: Problems, *, adding: bool = False
+    ) -> None:
+        super().__init__(game)
+        self.tables, self.problems, self.adding = tables, problems, adding
+        self.unread: set[str] = set()
+        """The names in the records that were refused. What refers to one isn't blamed too."""
+        self.positions: dict[str, int] = {}
+        """Where each record stands in the file, so that problems are told in that order."""
+        self.links: list[int | str] = []
+        """Each `after` as it was given, since it may name a job further down."""
+
+    def find(self, what: str, raw: Any) -> int:
+        if what == "job":
+            self.links.append(raw if type(raw) is int else fields.NAME.read(raw, None))
+            return len(self.links) - 1
+        try:
+            return super().find(what, raw)
+        except UnknownName as error:
+            if fold(error.name) not in self.unread:
+                raise
+            return 0
+
+    def rows(self, section: str, read: Callable[[Any], R]) -> Iterator[R]:
+        rows = self.tables.get(section, [])
+        if not isinstance(rows, list):
+            cause = f"it must be a list of tables. Write [[{section}]] above each one."
+            self.problems.add(cause, section)
+            return
+        for position, row in enumerate(rows, 1):
+            name = str(value_in(row, "name")).strip()
+            place = f"{section.removesuffix('s')} {quote(name) if name else position}"
+            self.positions.setdefault(place, len(self.positions) + 1)
+            try:
+                yield read(row)
+            except Refusal as refusal:
+                self.unread |= {fold(name), fold(str(value_in(row, "item")))}
+                self.problems.add(refusal.problems, place)
+
+    def records(self, section: str, cls: type[R]) -> list[R]:
+        return list(self.rows(section, lambda row: fields.read(cls, row, self.context)))
+
+    def read_records(self) -> tuple[list[Character], list[Item], list[Job]]:
+        campaign, problems = self.campaign, self.problems
+        self.reserve_ids()
+        awaited = awaited_items(campaign)
+        characters = self.put_all(self.records("characters", Character), campaign.characters)
+        items = self.put_all(self.records("items", Item), campaign.items)
+        for item in items:
+            if planned := awaited.get(fold(item.name)):
+                redirect(campaign, planned.id, item.id)
+        if not self.adding:
+            planned_items = {
+                fold(each.name): each for each in items if each.status is Status.PLANNED
+            }
+            self.items = planned_items | self.items
+            reminders = self.records("reminders", ScheduleEntry)
+            for each in reminders:
+                each.id = each.id or campaign.new_id()
+            campaign.schedule = tuple(sorted(reminders, key=lambda each: each.at))
+            self.game.events = self.records("log", Event)
+        jobs = list(self.rows("jobs", self.read_job))
+        # A job with a number comes from an export, so it was admitted once and may since be blocked.
+        entered = {id(job) for job in jobs if not job.number}
+        self.enqueue(jobs)
+        self.link(jobs)
+        self.check_own_records()
+        valid = validation.validate(self.game, problems, self)
+        numbers = {job.number for job in valid}
+        # A job that was refused may have been meant to make its item.
+        refused = (job for job in jobs if job.is_open and job.number not in numbers)
+        self.unread |= {fold(campaign.name_of(job.order.item) or job.name) for job in refused}
+        excused = (id for id, each in campaign.inactive.items() if fold(each.name) in self.unread)
+        validation.admit(self.game, (job for job in valid if id(job) in entered), problems, excused)
+        problems.sort(key=lambda each: self.positions.get(each.place[0] if each.place else "", 0))
+        problems.refuse_any()
+        return characters, items, jobs
+
+    def reserve_ids(self) -> None:
+        """New ids must come after those that the file gives."""
+        for section in ("characters", "items", "reminders"):
+            for row in rows if isinstance(rows := self.tables.get(section), list) else ():
+                with suppress(Refusal):
+                    given = 0 if self.adding else fields.ID.read(value_in(row, "id"), None)
+                    self.campaign.next_id = max(self.campaign.next_id, given + 1)
+
+    def put_all(self, new: list[Any], existing: Mapping[int, Named]) -> list[Any]:
+        campaign, taken = self.campaign, {fold(each.name) for each in existing.values()}
+        for place, record in enumerate(new, 1):
+            if self.adding:
+                record.id, record.status = 0, Status.ACTIVE
+            elif record.status is not Status.PLANNED:
+                record.place = place
+            if campaign.record(record.id):
+                cause = f"another record has the id {record.id}. Take out this key."
+                self.problems.add(cause, place_of(record), "id")
+            elif record.status is Status.ACTIVE and fold(record.name) in taken:
+                self.problems.add(
+                    "another has that name. Give each its own.", place_of(record), "name"
+                )
+            else:
+                taken.add(fold(record.name) if record.status is Status.ACTIVE else "")
+                campaign.put(record)
+        return new
+
+    def read_job(self, row: Any) -> Job:
+        if self.adding:
+            return Job(fields.entered(Order, row, self.context))
+        return read_job(row, self.context)
+
+    def enqueue(self, jobs: list[Job]) -> None:
+        """Give the jobs their places, and a number to each that has none."""
+        campaign = self.campaign
+        campaign.next_job = max([campaign.next_job, *(job.number + 1 for job in jobs)])
+        for place, job in enumerate(jobs, campaign.next_job if self.adding else 1):
+            if not job.number:
+                job.number, campaign.next_job = campaign.next_job, campaign.next_job + 1
+            if campaign.jobs.setdefault(job.number, job) is not job:
+                cause = f"another job has the number {job.number}. Take out this key."
+                self.problems.add(cause, place_of(job), "number")
+            job.place = place
+        if max(campaign.next_job, campaign.next_id) > fields.LARGEST_NUMBER:
+            self.problems.add(f"their numbers must stay below {fields.LARGEST_NUMBER:,}.", "jobs")
+
+    def link(self, jobs: list[Job]) -> None:
+        for reference in set(self.links):
+            load_job(self.game, reference)
+        index = JobIndex(self.campaign.jobs)
+        for job in (job for job in jobs if job.order.after):
+            numbers = []
+            for reference in (self.links[position] for position in job.order.after):
+                try:
+                    # A closed job may have come after one that was removed since.
+                    kept = not job.is_open and isinstance(reference, int)
+                    numbers.append(reference if kept else index.find(reference).number)
+                except Refusal as refusal:
+                    if fold(str(reference)) not in self.unread:
+                        self.problems.add(refusal.problems, place_of(job), "after")
+            job.order = changed(job.order, after=tuple(dict.fromkeys(numbers)))
+
+    def check_own_records(self) -> None:
+        """An export has keys that are the tracker's own. A hand edit must not make them impossible."""
+        campaign, busy = self.campaign, set()
+        for job in campaign.jobs.values():
+            holds_worker = job.state is JobState.WORKING and not job.at_once
+            double_booked = holds_worker and job.order.who in busy
+            if double_booked or (job.holding and not holds_worker) or contradicts_itself(job):
+                cause = f"{quote(job.state)} doesn't fit the job's progress. {OWN_KEYS}"
+                self.problems.add(cause, place_of(job), "state")
+            if holds_worker:
+                busy.add(job.order.who)
+            for effects in (*job.undo.values(), *job.redo.values()):
+                with self.problems.at(place_of(job), "undo"):
+                    list(map(read_effect, effects))
+        for character in campaign.characters.values():
+            character.stalled = tuple(id for id in character.stalled if campaign.any_item(id))
+        for event in self.game.events:
+            # Its record was taken out of the file. The line keeps the name, and is for GMs only.
+            known = (
+                not event.job or event.job in campaign.jobs,
+                *(campaign.record(id) for id in (event.who, event.item) if id),
             )
-        job.place = place
-    if campaign.next_job > fields.LARGEST_NUMBER:
-        problems.add(f"their numbers must stay below {fields.LARGEST_NUMBER:,}.", "jobs")
+            event.secret = event.secret or not all(known)
+            event.job = event.job if event.job in campaign.jobs else 0
+            event.who = event.who if isinstance(campaign.record(event.who), Character) else 0
+            event.item = event.item if campaign.any_item(event.item) else 0
 
 
-def names_unread(tables: Tables, read: list[Character | Item | Job]) -> set[str]:
-    """The names, as a refusal quotes them, of the file's records that could not be read."""
-    sections = (rows for name in RECORDS if isinstance(rows := tables.get(name), list))
-    given = {fold(quote(name_in(row))) for rows in sections for row in rows}
-    return given - {fold(quote(record.name)) for record in read}
-
-
-def misses_one_of(unread: set[str], cause: str) -> bool:
-    """A record that could not be read is reported once, not again by each job that names it."""
-    return cause.startswith("there is no") and any(name in fold(cause) for name in unread)
-
-
-def add_named(known: dict[str, Any], new: Iterable[Character | Item], problems: Problems) -> None:
-    taken = set(map(fold, known))
-    for record in new:
-        if fold(record.name) in taken:
-            problems.add("another has that name. Give each its own.", place_of(record), "name")
-        else:
-            taken.add(fold(record.name))
-            known[record.name] = record
+def contradicts_itself(job: Job) -> bool:
+    stretch = job.stretch
+    has_result = bool(job.result) and job.ended is not None
+    awaits_die = stretch is not None and not stretch.options
+    if (job.state is JobState.ENDED or job.rerolling) != has_result:
+        return True
+    if (job.asking == work.DIE) != awaits_die or (job.rerolling and not job.last_rolls):
+        return True
+    if not job.asking:
+        # Only a question keeps a check at the table open.
+        return job.at_once and job.is_open
+    return stretch is None or not job.is_open or not (awaits_die or stretch.rolls)

@@ -1,84 +1,93 @@
-"""What the log is made of. Text is made from these records, never kept in their place."""
+"""What the log is made of. Events hold values, and tracker/text words them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import StrEnum, auto
 
-from tracker.engine.clock import MOMENT, Units
+from tracker.engine.clock import MOMENT, Context
 from tracker.engine.fields import (
-    COUNT,
     FLAG,
+    ID,
     NAME,
     PROSE,
     TOTAL,
     WORD,
+    Change,
+    Choice,
     Factor,
     ListOf,
     Nested,
     TableOf,
-    Word,
     declare,
     editable,
     show,
 )
+from tracker.engine.model import FAULTS, Fault, Roll
+from tracker.engine.reasons import Reason
+from tracker.engine.rules.schema import Result
 
-TERMS = TableOf(PROSE, TOTAL)
-KINDS = (
-    *("started", "paid", "rolled", "decided", "attempted", "ended", "blocked", "reminded"),
-    *("added", "edited", "removed", "retired", "returned", "skill", "purse", "rule", "fault"),
-    *("paused", "resumed", "cancelled", "assigned", "moved", "typed", "rerolled", "overridden"),
-)
+
+class EventKind(StrEnum):
+    STARTED = auto()
+    PAID = auto()
+    ROLLED = auto()
+    DECIDED = auto()
+    ATTEMPTED = auto()
+    ENDED = auto()
+    BLOCKED = auto()
+    REMINDED = auto()
+    ADDED = auto()
+    EDITED = auto()
+    REMOVED = auto()
+    RETIRED = auto()
+    RETURNED = auto()
+    SKILL = auto()
+    PURSE = auto()
+    RULE = auto()
+    FAULT = auto()
+    PAUSED = auto()
+    RESUMED = auto()
+    CANCELLED = auto()
+    ASSIGNED = auto()
+    MOVED = auto()
+    TYPED = auto()
+    REROLLED = auto()
+    OVERRIDDEN = auto()
+
+
+class About(StrEnum):
+    JOB = auto()
+    CHARACTER = auto()
+    ITEM = auto()
+    REMINDER = auto()
+    CALENDAR = auto()
+    CAMPAIGN = auto()
 
 
 @dataclass
-class Check:
-    """The numbers that a die is judged by, each with its source."""
+class FaultChange:
+    before: tuple[Fault, ...] = declare(FAULTS, ())
+    after: tuple[Fault, ...] = declare(FAULTS, ())
 
-    skill: str = declare(WORD)
-    sides: int = declare(COUNT)
-    own: int = declare(TOTAL, 0)
-    """The own Rating, which the 61+ and 81+ rules use."""
-    score: int = declare(TOTAL, 0)
-    """The effective Rating, or all that is added to the d20: the sum of `terms`."""
-    dc: int | None = declare(TOTAL, None)
-    terms: dict[str, int] = declare(TERMS, {})
-    dc_terms: dict[str, int] = declare(TERMS, {})
-
-
-@dataclass
-class Roll:
-    purpose: str = declare(Word("check", "notice", "hide", "time", "damage"))
-    die: int = declare(COUNT)
-    source: str = declare(Word("rolled", "typed", "taken", "set"))
-    band: str = declare(WORD, "")
-    low: int = declare(COUNT, 0)
-    high: int = declare(COUNT, 0)
-    """A d100 band's first and last face, under the rules of the time."""
-    dice: str = declare(NAME, "")
-    """For time and damage: what was thrown."""
-    check: Check | None = declare(Nested(Check), None)
-
-
-@dataclass
-class Change:
-    what: str = declare(PROSE)
-    before: str = declare(PROSE, "")
-    after: str = declare(PROSE, "")
+    @classmethod
+    def between(cls, before: tuple[Fault, ...], after: tuple[Fault, ...]) -> "FaultChange | None":
+        return None if before == after else cls(before, after)
 
 
 @dataclass
 class Event:
     at: int = declare(MOMENT)
-    kind: str = declare(Word(*KINDS))
-    about: str = declare(
-        Word("job", "character", "item", "reminder", "calendar", "campaign"), "job"
-    )
-    job: int | None = declare(COUNT, None)
-    name: str = declare(NAME, "")
-    """The job's name at the time, as `who` and `item` are the names of the time."""
-    who: str = declare(NAME, "")
-    item: str = declare(NAME, "")
-    result: str = declare(WORD, "")
-    effects: tuple[str, ...] = declare(ListOf(WORD), ())
+    kind: EventKind = declare(Choice(EventKind))
+    about: About = declare(Choice(About), About.JOB)
+    job: int = declare(ID, 0)
+    who: int = declare(ID, 0)
+    item: int = declare(ID, 0)
+    job_name: str = declare(NAME, "")
+    who_name: str = declare(NAME, "")
+    item_name: str = declare(NAME, "")
+    """The names of the time, for reading. Only the ids say which records are meant."""
+    result: Result | None = declare(Choice(Result), None)
+    mishaps: tuple[str, ...] = declare(ListOf(WORD), ())
     seconds: int | None = declare(TOTAL, None)
     """The length of the stretch; at a job's end, all the time worked."""
     base: int | None = declare(TOTAL, None)
@@ -86,23 +95,31 @@ class Event:
     """The change in the purse. The ledger is the events that have one."""
     balance: int | None = declare(TOTAL, None)
     text: str = declare(PROSE, "")
-    """The reason, the option chosen or the reminder. Only for GMs."""
+    """What the GM typed: a reason, or a reminder."""
+    reason: Reason | None = declare(Nested(Reason), None)
     by_gm: bool = declare(FLAG, False)
     secret: bool = declare(FLAG, False)
-    """It concerned a secret job, character or item, so players may not know of it."""
+    """It concerned something that was secret then, so players never learn of it."""
+    correction: bool = declare(FLAG, False)
+    """Players see only the state that it leaves."""
     account: str = declare(PROSE, "")
     factors: dict[str, float] = declare(TableOf(PROSE, Factor(0, 10**9)), {})
     changes: tuple[Change, ...] = declare(ListOf(Nested(Change)), ())
+    faults: FaultChange | None = declare(Nested(FaultChange), None)
+    left_alone: tuple[Reason, ...] = declare(ListOf(Nested(Reason)), ())
     roll: Roll | None = declare(Nested(Roll), None)
+
     number: int = 0
     """Its line in the log, given by the store."""
+    revision: int = 0
+    """The revision that first stored it. Undo frees a line's number, but never a revision."""
 
 
 def differences(
-    before: object, after: object, units: Units, names: Iterable[str] | None = None
+    before: object, after: object, context: Context, names: Iterable[str] | None = None
 ) -> tuple[Change, ...]:
     return tuple(
-        Change(name, show(before, name, units), show(after, name, units))
+        Change(name, show(before, name, context), show(after, name, context))
         for name in names or editable(type(after))
         if getattr(before, name) != getattr(after, name)
     )

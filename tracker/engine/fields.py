@@ -7,26 +7,25 @@ import dataclasses
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
+from enum import StrEnum
 from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from tracker.engine.errors import Problems, Refusal, nearest, quote, unknown
-from tracker.engine.names import fold, keyword
-
-if TYPE_CHECKING:
-    from tracker.engine.clock import Units
+from tracker.engine.names import LONGEST_NAME, fold, keyword
 
 LARGEST_NUMBER = 10**12
-LONGEST_NAME = 120
 LONGEST_NOTE = 10_000
 REQUIRED: Any = dataclasses.MISSING
 
-# Controls, direction overrides and lone surrogates: a terminal obeys or chokes on them.
+# Controls, direction overrides and lone surrogates: a terminal would act on them or fail.
 UNSAFE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-WHOLE = re.compile(r"[+-]? ?(\d{1,30}|\d{1,3}([, ]\d{3}){1,9})(\.00?)?")
+INTEGER = re.compile(r"[+-]? ?(\d{1,30}|\d{1,3}([, ]\d{3}){1,9})(\.00?)?")
 
 R = TypeVar("R")
 Values = Mapping[str, Any]
+Context = Any
+"""A `clock.Context`. Only the kinds for times and references look inside it."""
 
 
 class Kind:
@@ -35,13 +34,13 @@ class Kind:
     hint = "TEXT"
     choices: tuple[str, ...] = ()
 
-    def read(self, raw: Any, units: Units) -> Any:
+    def read(self, raw: Any, context: Context) -> Any:
         raise NotImplementedError
 
     def write(self, value: Any) -> Any:
         return value
 
-    def show(self, value: Any, units: Units) -> str:
+    def show(self, value: Any, context: Context) -> str:
         return str(self.write(value))
 
 
@@ -49,7 +48,7 @@ class Text(Kind):
     def __init__(self, limit: int, *, lines: bool = False) -> None:
         self.limit, self.lines = limit, lines
 
-    def read(self, raw: Any, units: Units) -> str:
+    def read(self, raw: Any, context: Context) -> str:
         if type(raw) not in (str, int, float):
             raise Refusal(f"{quote(raw)} is not text. Put it in quotes.")
         text = unicodedata.normalize("NFC", str(raw)).strip()
@@ -72,11 +71,50 @@ class Word(Kind):
     def __init__(self, *choices: str) -> None:
         self.choices = choices
 
-    def read(self, raw: Any, units: Units) -> str:
-        word = keyword(NAME.read(raw, units))
+    def read(self, raw: Any, context: Context) -> str:
+        word = keyword(NAME.read(raw, context))
         if self.choices and word not in self.choices:
             raise unknown("choice", raw, self.choices)
         return word
+
+
+class Choice(Word):
+    def __init__(self, members: type[StrEnum], *only: StrEnum) -> None:
+        self.members = {member.value: member for member in only or members}
+        self.choices = tuple(self.members)
+
+    def read(self, raw: Any, context: Context) -> Any:
+        exact = self.members.get(raw) if isinstance(raw, str) else None
+        return exact or self.members[super().read(raw, context)]
+
+    def write(self, value: Any) -> str:
+        return str(value)
+
+
+class Reference(Kind):
+    """The id of a character, an item or a job; 0 for none. It is typed and shown as a name."""
+
+    def __init__(self, what: str) -> None:
+        self.what = what
+
+    def read(self, raw: Any, context: Context) -> int:
+        return int(context.find(self.what, raw))
+
+    def show(self, value: Any, context: Context) -> str:
+        return f"#{value}" if self.what == "job" else str(context.name_of(value))
+
+
+class Raw(Kind):
+    """A value that the tracker wrote for itself: a number, text, or a list or table of those."""
+
+    def read(self, raw: Any, context: Context) -> Any:
+        if isinstance(raw, list | tuple):
+            return tuple(self.read(part, context) for part in raw)
+        if isinstance(raw, dict):
+            return {self.read(key, context): self.read(raw[key], context) for key in raw}
+        if not isinstance(raw, int | str) or UNSAFE.search(str(raw)):
+            raise Refusal(f"{quote(raw)} is not a value that the tracker wrote.")
+        return raw
 
 
 class Integer(Kind):
@@ -85,9 +123,9 @@ class Integer(Kind):
     def __init__(self, low: int = 0, high: int = LARGEST_NUMBER) -> None:
         self.low, self.high = low, high
 
-    def read(self, raw: Any, units: Units) -> int:
+    def read(self, raw: Any, context: Context) -> int:
         number = raw
-        if isinstance(raw, str) and WHOLE.fullmatch(
+        if isinstance(raw, str) and INTEGER.fullmatch(
             text := " ".join(raw.replace("−", "-").split())
         ):
             number = int(re.sub("[, ]", "", text.partition(".")[0]))
@@ -107,7 +145,7 @@ class Factor(Kind):
     def __init__(self, low: float = 0, high: float = 1000) -> None:
         self.low, self.high = low, high
 
-    def read(self, raw: Any, units: Units) -> float:
+    def read(self, raw: Any, context: Context) -> float:
         try:
             number = float(str(raw))
         except ValueError:
@@ -121,13 +159,13 @@ class Flag(Kind):
     hint = "yes|no"
     choices = ("no", "yes")
 
-    def read(self, raw: Any, units: Units) -> bool:
+    def read(self, raw: Any, context: Context) -> bool:
         word = fold(str(raw))
         if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
             raise Refusal(f"{quote(raw)} is neither yes (true) nor no (false).")
         return word in ("true", "yes", "on", "1")
 
-    def show(self, value: Any, units: Units) -> str:
+    def show(self, value: Any, context: Context) -> str:
         return self.choices[value]
 
 
@@ -152,12 +190,12 @@ class ListOf(Kind):
     def __init__(self, each: Kind, *, unique: bool = False) -> None:
         self.each, self.unique = each, unique
 
-    def read(self, raw: Any, units: Units) -> tuple[Any, ...]:
+    def read(self, raw: Any, context: Context) -> tuple[Any, ...]:
         parts = split(raw) if isinstance(raw, str) else raw
         problems, found = Problems(), []
         for part in parts if isinstance(parts, list | tuple) else [parts]:
             try:
-                found.append(self.each.read(part, units))
+                found.append(self.each.read(part, context))
             except Refusal as refusal:
                 problems.add(refusal.problems)
         problems.refuse_any()
@@ -166,8 +204,8 @@ class ListOf(Kind):
     def write(self, value: Any) -> list[Any]:
         return [self.each.write(part) for part in value]
 
-    def show(self, value: Any, units: Units) -> str:
-        return join([self.each.show(part, units) for part in value])
+    def show(self, value: Any, context: Context) -> str:
+        return join([self.each.show(part, context) for part in value])
 
 
 class TableOf(Kind):
@@ -183,17 +221,17 @@ class TableOf(Kind):
             raise Refusal(f"{quote(text)} lacks its value. Write name=value.")
         return (key, value) if equals else (text, self.bare or "")
 
-    def read(self, raw: Any, units: Units) -> dict[str, Any]:
+    def read(self, raw: Any, context: Context) -> dict[str, Any]:
         if not isinstance(raw, str | dict):
             raise Refusal(f"{quote(raw)} is not a table, such as {{ name = 1 }}.")
         problems, found, seen = Problems(), {}, set()
         for key, value in raw.items() if isinstance(raw, dict) else map(self.pair, split(raw)):
             try:
-                name = self.key.read(key, units)
+                name = self.key.read(key, context)
                 if fold(name) in seen:
                     raise Refusal("it is given twice. Keep one.")
                 seen.add(fold(name))
-                found[name] = self.each.read(value, units)
+                found[name] = self.each.read(value, context)
             except Refusal as refusal:
                 problems.add(refusal.problems, quote(key.strip())[1:-1])
         problems.refuse_any()
@@ -202,21 +240,21 @@ class TableOf(Kind):
     def write(self, value: Any) -> dict[str, Any]:
         return {key: self.each.write(each) for key, each in value.items()}
 
-    def show(self, value: Any, units: Units) -> str:
-        return join([f"{key}={self.each.show(each, units)}" for key, each in value.items()])
+    def show(self, value: Any, context: Context) -> str:
+        return join([f"{key}={self.each.show(each, context)}" for key, each in value.items()])
 
 
 class Nested(Kind):
     def __init__(self, record: type) -> None:
         self.record = record
 
-    def read(self, raw: Any, units: Units) -> Any:
-        return read(self.record, raw, units)
+    def read(self, raw: Any, context: Context) -> Any:
+        return read(self.record, raw, context)
 
     def write(self, value: Any) -> dict[str, Any]:
         return write(value)
 
-    def show(self, value: Any, units: Units) -> str:
+    def show(self, value: Any, context: Context) -> str:
         return str(value)
 
 
@@ -224,7 +262,9 @@ NAME = Text(LONGEST_NAME)
 NOTE = Text(LONGEST_NOTE, lines=True)
 WORD = Word()
 FLAG = Flag()
+RAW = Raw()
 COUNT = Integer()
+ID = Integer()
 SIGNED = Integer(-LARGEST_NUMBER)
 FACTOR = Factor()
 NAMES = ListOf(NAME, unique=True)
@@ -270,7 +310,7 @@ def required(record: type) -> tuple[str, ...]:
 
 
 def read_values(
-    fields: Mapping[str, Field], raw: Any, units: Units, needed: tuple[str, ...] = ()
+    fields: Mapping[str, Field], raw: Any, context: Context, needed: tuple[str, ...] = ()
 ) -> dict[str, Any]:
     """Check each value of a table. A blank one stands for the field's default."""
     if not isinstance(raw, Mapping):
@@ -292,7 +332,7 @@ def read_values(
         else:
             seen.add(field.name)
             try:
-                values[field.name] = field.kind.read(value, units)
+                values[field.name] = field.kind.read(value, context)
             except Refusal as refusal:
                 problems.add(refusal.problems, field.name)
     for name in needed:
@@ -302,20 +342,18 @@ def read_values(
     return values
 
 
-def read(record: type[R], raw: Any, units: Units) -> R:
-    return record(**read_values(declared(record), raw, units, required(record)))
+def read(record: type[R], raw: Any, context: Context) -> R:
+    return record(**read_values(declared(record), raw, context, required(record)))
 
 
-def entered(record: type[R], raw: Values, units: Units) -> R:
+def entered(record: type[R], raw: Values, context: Context) -> R:
     """A new record from a form or a command."""
-    return record(**read_values(editable(record), raw, units, required(record)))
+    return record(**read_values(editable(record), raw, context, required(record)))
 
 
-def revised(old: R, raw: Values, units: Units) -> R:
+def revised(old: R, raw: Values, context: Context) -> R:
     """A copy of a record with the changes from a form or a command."""
-    new = clone(old)
-    vars(new).update(read_values(editable(type(old)), raw, units))
-    return new
+    return changed(old, **read_values(editable(type(old)), raw, context))
 
 
 def write(record: object) -> dict[str, Any]:
@@ -327,16 +365,16 @@ def write(record: object) -> dict[str, Any]:
     }
 
 
-def show(record: object, name: str, units: Units) -> str:
+def show(record: object, name: str, context: Context) -> str:
     """A field's value as a GM would type it."""
     field, value = declared(type(record))[name], getattr(record, name)
     if value is None or value is REQUIRED:
         return ""
-    return field.kind.show(value, units) or ("none" if field.default is None else "")
+    return field.kind.show(value, context) or ("none" if field.default is None else "")
 
 
-def shown(record: object, units: Units) -> dict[str, str]:
-    return {name: show(record, name, units) for name in editable(type(record))}
+def shown(record: object, context: Context) -> dict[str, str]:
+    return {name: show(record, name, context) for name in editable(type(record))}
 
 
 _blank: Callable[[type], Any] = object.__new__
@@ -344,6 +382,22 @@ _blank: Callable[[type], Any] = object.__new__
 
 def clone(record: R) -> R:
     """A shallow copy. It is enough because a record's tuples and dicts are replaced, not changed."""
-    twin: R = _blank(type(record))
-    twin.__dict__ = record.__dict__.copy()
-    return twin
+    copy: R = _blank(type(record))
+    copy.__dict__ = record.__dict__.copy()
+    return copy
+
+
+def changed(record: R, **values: Any) -> R:
+    """Like `dataclasses.replace`, which is too slow for the forecast."""
+    copy: R = _blank(type(record))
+    copy.__dict__.update(record.__dict__, **values)
+    return copy
+
+
+@dataclasses.dataclass
+class Change:
+    """A field's value before and after, each as it would be typed."""
+
+    what: str = declare(PROSE)
+    before: str = declare(PROSE, "")
+    after: str = declare(PROSE, "")

@@ -1,15 +1,34 @@
-"""A campaign in play: its dice, the events so far, and who holds the shared tools."""
+"""A campaign being played: its dice, the events so far, and who holds the shared tools."""
 
 from collections.abc import Callable
+from hashlib import blake2b
 from typing import Any
 
-from tracker.engine.dice import Dice, keyed
-from tracker.engine.events import Event
-from tracker.engine.fields import clone
-from tracker.engine.model import Campaign, Job
+from tracker.engine.events import About, Event, EventKind
+from tracker.engine.fields import changed
+from tracker.engine.model import Campaign, Character, Check, Job, Named
 
+Dice = Callable[[Job, int, Check | None], int]
+"""Gives the face of the die at `job.dice_used`, from its sides and the check, if it is one."""
 Archive = Callable[[int | str], None]
-"""Brings the closed jobs of a number or a name into the campaign."""
+"""Loads the closed jobs of a number or a name into the campaign."""
+Topic = tuple[str, int]
+"""Something whose change may unblock a job: a job, a record, the shared tools or the purse."""
+SHARED_TOOLS: Topic = ("tools", 0)
+PURSE: Topic = ("purse", 0)
+
+
+def keyed_dice(seed: int | str) -> Dice:
+    """Each die is a function of the seed, the job's number and the die's position.
+
+    A campaign's seed is a number, so dice seeded with words are never a campaign's.
+    """
+
+    def throw(job: Job, sides: int, _check: Check | None) -> int:
+        digest = blake2b(f"{seed}/{job.number}/{job.dice_used}".encode(), digest_size=16).digest()
+        return int.from_bytes(digest) % sides + 1
+
+    return throw
 
 
 class GameState:
@@ -22,62 +41,62 @@ class GameState:
         quiet: bool = False,
         archive: Archive = lambda _: None,
     ) -> None:
-        """`auto` takes every default and rolls every die; `quiet` keeps no events."""
+        """`auto` takes every default and rolls every die; `quiet` records nothing."""
         self.campaign = campaign
-        self.dice = dice or keyed(campaign.seed)
+        self.dice = dice or keyed_dice(campaign.seed)
         self.auto = auto
         self.logging = not quiet
         self.archive = archive
         self.events: list[Event] = []
+        self.changes: list[Topic] = []
+        """What has changed since the clock last looked for blocked jobs to wake."""
         self.holders: dict[str, list[Job]] = {}
-        self.tools_put_back = False
-        """Tells the tick to wake the jobs that wait for a tool."""
         for job in campaign.jobs.values():
             for tool in job.holding:
                 self.holders.setdefault(tool, []).append(job)
 
-    def record(self, kind: str, job: Job | None = None, **details: Any) -> None:
+    def log(self, kind: EventKind, subject: Job | Named | About, **details: Any) -> None:
         if not self.logging:
             return
-        campaign = self.campaign
-        if job:
-            details = {
-                "job": job.number,
-                "name": job.name,
-                "who": job.who,
-                "item": job.item,
-            } | details
+        campaign, job = self.campaign, None
         event = Event(campaign.clock, kind, **details)
-        concerned = (job, campaign.characters.get(event.who), campaign.items.get(event.item))
-        event.secret = event.secret or any(each and each.secret for each in concerned)
+        if isinstance(subject, Job):
+            job, event.job, event.job_name = subject, subject.number, subject.name
+            event.who, event.item = event.who or job.order.who, job.order.item
+            event.about = About.CHARACTER if kind is EventKind.SKILL else About.JOB
+            event.correction = event.correction or job.rerolling
+        elif isinstance(subject, About):
+            event.about = subject
+        elif isinstance(subject, Character):
+            event.about, event.who = About.CHARACTER, subject.id
+        else:
+            event.about, event.item = About.ITEM, subject.id
+        event.who_name, event.item_name = campaign.name_of(event.who), campaign.name_of(event.item)
+        event.secret = event.secret or campaign.is_secret(job, event.who, event.item)
         if event.credits:
             event.balance = campaign.credits
         self.events.append(event)
 
     def can_use(self, job: Job, tool: str) -> bool:
         """Whether the tool is the worker's own, or a shared one that this job has or could take."""
-        if tool in self.campaign.characters[job.who].tools or tool in job.holding:
+        if tool in self.campaign.characters[job.order.who].tools or tool in job.holding:
             return True
         in_use = 0 if job.at_once else len(self.holders.get(tool, ()))
         return self.campaign.tools.get(tool, 0) > in_use
 
-    def take(self, job: Job, tool: str) -> None:
-        own = tool in self.campaign.characters[job.who].tools
+    def take_tool(self, job: Job, tool: str) -> None:
+        own = tool in self.campaign.characters[job.order.who].tools
         if not (own or job.at_once or tool in job.holding):
             job.holding += (tool,)
             self.holders.setdefault(tool, []).append(job)
 
-    def put_back_tools(self, job: Job) -> None:
+    def return_tools(self, job: Job) -> None:
         for tool in job.holding:
-            self.holders[tool] = [
-                other for other in self.holders[tool] if other.number != job.number
-            ]
-            self.tools_put_back = True
+            self.holders[tool] = [each for each in self.holders[tool] if each.number != job.number]
+            self.changes.append(SHARED_TOOLS)
         job.holding = ()
 
 
 def with_tools_free(campaign: Campaign) -> GameState:
     """To ask what a job could do once no other holds a shared tool."""
-    jobless = clone(campaign)
-    jobless.jobs = {}
-    return GameState(jobless)
+    return GameState(changed(campaign, jobs={}))

@@ -1,15 +1,23 @@
-"""Finds a job by its number or its name, and follows history's names to today's."""
+"""Turns typed names into ids. Everything past this point refers by id."""
 
 import re
-from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
 
+from tracker.engine.clock import Context
 from tracker.engine.errors import Refusal, listed, quote, unknown
-from tracker.engine.fields import clone
+from tracker.engine.fields import ID, NAME, changed
 from tracker.engine.game import GameState
-from tracker.engine.model import Campaign, Character, Item, Job
-from tracker.engine.names import fold, match
+from tracker.engine.model import Campaign, Character, Item, Job, JobState, Status
+from tracker.engine.names import fold
 
 MOST_NUMBERS_LISTED = 10
+
+
+class UnknownName(Refusal):
+    def __init__(self, what: str, name: str, choices: list[str]) -> None:
+        super().__init__(unknown(what, name, choices).problems)
+        self.name = name
 
 
 def number_in(reference: int | str) -> int | None:
@@ -19,16 +27,16 @@ def number_in(reference: int | str) -> int | None:
 
 class JobIndex:
     def __init__(self, jobs: dict[int, Job]) -> None:
-        self.jobs = jobs
+        self.jobs = {n: job for n, job in jobs.items() if job.state is not JobState.REMOVED}
         self.by_name: dict[str, list[Job]] = {}
-        for job in jobs.values():
+        for job in self.jobs.values():
             self.by_name.setdefault(fold(job.name), []).append(job)
 
     def find(self, reference: int | str, *, prefer_open: bool = True) -> Job:
         found = self.candidates(reference, prefer_open=prefer_open)
         if not found:
-            names = (jobs[0].name for jobs in self.by_name.values())
-            raise unknown("job", reference, names if number_in(reference) is None else ())
+            names = [jobs[0].name for jobs in self.by_name.values()]
+            raise UnknownName("job", str(reference), names if number_in(reference) is None else [])
         if len(found) > 1:
             numbers = listed(f"#{job.number}" for job in found[:MOST_NUMBERS_LISTED])
             raise Refusal(
@@ -48,57 +56,96 @@ class JobIndex:
         return list({job.number: job for job in numbered + preferred}.values())
 
 
-def fetch(game: GameState, references: Iterable[int | str]) -> None:
-    """Bring in the closed jobs that these may mean, and their retries."""
-    for reference in references:
-        number = number_in(reference)
-        while number is not None:
-            game.archive(number)
-            job = game.campaign.jobs.get(number)
-            number = job.retried_as if job and (job.retried_as or 0) > number else None
-        if isinstance(reference, str):
-            game.archive(reference)
+def load_job(game: GameState, reference: int | str) -> None:
+    """Load the closed jobs that a reference may mean, and their retries."""
+    number = number_in(reference)
+    while number is not None:
+        game.archive(number)
+        job = game.campaign.jobs.get(number)
+        number = job.retried_as if job and (job.retried_as or 0) > number else None
+    if isinstance(reference, str):
+        game.archive(reference)
 
 
 def find_job(game: GameState, reference: int | str, *, prefer_open: bool = True) -> Job:
-    fetch(game, [reference])
+    load_job(game, reference)
     return JobIndex(game.campaign.jobs).find(reference, prefer_open=prefer_open)
 
 
 def open_job(game: GameState, reference: int | str) -> Job:
     job = find_job(game, reference)
     if not job.is_open:
-        fate = "ended" if job.result else "been cancelled"
-        raise Refusal(f"{job.label} has {fate}. Duplicate or retry it.")
+        how = "ended" if job.result else "been cancelled"
+        raise Refusal(f"{job.label} has {how}. Duplicate or retry it.")
     return job
 
 
-def latest_try(campaign: Campaign, number: int) -> Job | None:
-    """A job, or if it visibly failed, the last retry of it."""
-    job = campaign.jobs.get(number)
-    if job is None or job.looks_finished or (job.retried_as or 0) <= number:
-        return job
-    return latest_try(campaign, job.retried_as or 0) or job
+def awaited_items(campaign: Campaign) -> dict[str, Item]:
+    """By folded name, the items that don't exist and that an open job or a designer waits for."""
+    ids = {id for job in campaign.open_jobs() for id in (job.order.item, job.order.design)}
+    ids.update(id for character in campaign.characters.values() for id in character.stalled)
+    found = (campaign.any_item(id) for id in sorted(ids & campaign.inactive.keys()))
+    return {fold(item.name): item for item in found if item and item.status is not Status.REMOVED}
 
 
-def name_now(name: str, records: Iterable[Character | Item]) -> str:
-    """What a name from history is called today."""
-    every = list(records)
-    renamed = (each.name for each in every if match(name, each.formerly))
-    return match(name, (each.name for each in every)) or next(renamed, name)
+def redirect(campaign: Campaign, old: int, new: int) -> None:
+    """The open jobs and the designers that wait for one item wait for another instead."""
+    for job in campaign.jobs_on(old):
+        keys = (key for key in ("item", "design") if getattr(job.order, key) == old)
+        job.order = changed(job.order, **dict.fromkeys(keys, new))
+    for character in campaign.characters.values():
+        stalled = (new if id == old else id for id in character.stalled)
+        character.stalled = tuple(dict.fromkeys(stalled))
 
 
-def former_bearer(name: str, items: Iterable[Item]) -> str | None:
-    """The item that gave up a name which another has since taken."""
-    every = list(items)
-    gave_it_up = (each.name for each in every if match(name, each.formerly))
-    return next(gave_it_up, None) if match(name, (each.name for each in every)) else None
+class Lookup:
+    """Reads the references in what is being entered. An unknown item becomes a planned one."""
 
+    def __init__(self, game: GameState) -> None:
+        self.game, self.campaign = game, game.campaign
+        self.context: Context = changed(self.campaign.context, find=self.find)
+        self.spellings: dict[int, str] = {}
+        """How each item was last typed."""
 
-def under_todays_names(campaign: Campaign, job: Job) -> Job:
-    """A copy of a job, for which a closed one's worker, item and design may have been renamed."""
-    today = clone(job)
-    today.who = name_now(job.who, campaign.characters.values())
-    today.item = name_now(job.item, campaign.items.values())
-    today.design = name_now(job.design, campaign.items.values())
-    return today
+    @cached_property
+    def characters(self) -> dict[str, Character]:
+        return {fold(each.name): each for each in self.campaign.characters.values()}
+
+    @cached_property
+    def items(self) -> dict[str, Item]:
+        existing = {fold(each.name): each for each in self.campaign.items.values()}
+        return awaited_items(self.campaign) | existing
+
+    def find(self, what: str, raw: Any) -> int:
+        if what == "job":
+            return self.job(raw if type(raw) is int else NAME.read(raw, None)).number
+        if isinstance(raw, dict):
+            return self.by_id(what, ID.read(raw.get("id"), None))
+        name = NAME.read(raw, None)
+        return self.item(name).id if what == "item" else self.character(name).id
+
+    def by_id(self, what: str, id: int) -> int:
+        """An export gives an id where the name no longer finds the record."""
+        if not isinstance(self.campaign.record(id), Item if what == "item" else Character):
+            raise Refusal(f"no {what} has the id {id}. Give a name instead.")
+        return id
+
+    def job(self, reference: int | str) -> Job:
+        return find_job(self.game, reference)
+
+    def character(self, name: str) -> Character:
+        if found := self.characters.get(fold(name)):
+            return found
+        raise UnknownName("character", name, [each.name for each in self.characters.values()])
+
+    def item(self, name: str) -> Item:
+        found = self.items.get(fold(name))
+        if found is None or found.status is Status.UNMADE:
+            # An unmade item stays with the job that made it, in case its override is reversed.
+            unmade, found = found, Item(name, status=Status.PLANNED)
+            self.campaign.put(found)
+            self.items[fold(name)] = found
+            if unmade:
+                redirect(self.campaign, unmade.id, found.id)
+        self.spellings[found.id] = name
+        return found

@@ -2,64 +2,87 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from enum import StrEnum, auto
 from typing import Any
 
-from tracker.engine.clock import HOUR, MOMENT, SHIFT, WORK_TIME, Calendar, Shift, Units, scale_down
+from tracker.engine.calendar import Calendar
+from tracker.engine.clock import HOUR, MOMENT, SHIFT, WORK_TIME, Context, Shift, scale_down
 from tracker.engine.errors import Refusal, quote
-from tracker.engine.events import Roll
 from tracker.engine.fields import (
     COUNT,
     FLAG,
+    ID,
     NAME,
     NAMES,
     NOTE,
+    PROSE,
+    RAW,
     SIGNED,
     TOTAL,
     WORD,
+    Choice,
     Integer,
-    Kind,
     ListOf,
     Nested,
+    Reference,
     TableOf,
     Word,
     clone,
     declare,
     read,
 )
-from tracker.engine.names import keyword, pick
-from tracker.engine.ruleset.rules import RESULTS, SIZES, Outcome, Rules, Task, rules_with
+from tracker.engine.names import keyword, match, pick
+from tracker.engine.rules.schema import RESULTS, SIZES, Outcome, Result, Rules, rules_with
 
 UNSET = -1
 """A number of an item that the rules are to fill in."""
-OPEN_STATES = ("queued", "working", "paused")
+
+
+class Status(StrEnum):
+    """Only an active record is in play. The others stay for the log and for overrides."""
+
+    ACTIVE = auto()
+    PLANNED = auto()
+    """An item that a job is to make."""
+    UNMADE = auto()
+    """An item whose making was taken back."""
+    REMOVED = auto()
+
+
+class JobState(StrEnum):
+    """Whether a job is blocked, or waits for a decision, is worked out and not stored."""
+
+    QUEUED = auto()
+    WORKING = auto()
+    PAUSED = auto()
+    CANCELLED = auto()
+    ENDED = auto()
+    REMOVED = auto()
+
+
+OPEN_STATES = frozenset({JobState.QUEUED, JobState.WORKING, JobState.PAUSED})
 
 
 class Die(Integer):
-    def read(self, raw: Any, units: Units) -> int:
-        return super().read(100 if str(raw).strip() == "00" else raw, units)
+    def read(self, raw: Any, context: Context) -> int:
+        return super().read(100 if str(raw).strip() == "00" else raw, context)
 
 
 class Take(Integer):
     choices = ("10", "20")
 
-    def read(self, raw: Any, units: Units) -> int:
-        if (number := SIGNED.read(raw, units)) not in (10, 20):
+    def read(self, raw: Any, context: Context) -> int:
+        if (number := SIGNED.read(raw, context)) not in (10, 20):
             raise Refusal(f"{quote(raw)} can't be taken. Use 10 or 20.")
         return number
 
 
-class JobReference(Kind):
-    """A number, or a name that becomes one when the job is admitted."""
-
-    def read(self, raw: Any, units: Units) -> int | str:
-        return raw if type(raw) is int else NAME.read(raw, units)
-
-    def show(self, value: Any, units: Units) -> str:
-        return f"#{value}" if isinstance(value, int) else str(value)
-
-
 DIE = Die(1, 100)
+CHARACTER, ITEM = Reference("character"), Reference("item")
+SECONDS = Integer(0, TOTAL.high)
+TERMS = TableOf(PROSE, TOTAL)
 PRESETS = TableOf(WORD, WORD)
 PRESETS_HELP = "Answers given ahead: critical=quality, fumble=breakage."
 NOTE_HELP = "Players may read this."
@@ -87,13 +110,13 @@ Skill = D100Skill | D20Skill
 
 
 class AnySkill(Nested):
-    def read(self, raw: Any, units: Units) -> Any:
+    def read(self, raw: Any, context: Context) -> Any:
         if not isinstance(raw, dict):
             raise Refusal(
                 f"{quote(raw)} is not a skill. Write {{ rating = 40 }} or {{ bonus = 5 }}."
             )
         return read(
-            D20Skill if {"bonus", "ranks"} & set(map(keyword, raw)) else D100Skill, raw, units
+            D20Skill if {"bonus", "ranks"} & set(map(keyword, raw)) else D100Skill, raw, context
         )
 
 
@@ -110,12 +133,13 @@ class Character:
     gm_note: str = declare(NOTE, "", GM_NOTE_HELP)
     secret: bool = declare(FLAG, False, SECRET_HELP)
     retired: bool = declare(FLAG, False)
-    stalled: tuple[str, ...] = declare(NAMES, ())
+    id: int = declare(ID, 0)
+    status: Status = declare(Choice(Status, Status.ACTIVE, Status.REMOVED), Status.ACTIVE)
+    stalled: tuple[int, ...] = declare(ListOf(ID), ())
     """Designs that wait for this character's research."""
-    formerly: tuple[str, ...] = declare(NAMES, ())
     skills: dict[str, Skill] = declare(TableOf(WORD, AnySkill(D100Skill)), {})
-    row: int = 0
-    """The store's key; 0 until it is saved."""
+    place: int = 0
+    """Sorts the list that it is in."""
 
 
 @dataclass
@@ -124,16 +148,20 @@ class Fault:
     hidden: bool = declare(FLAG, True, "Whether the players are yet to find it.")
     job: int | None = declare(COUNT, None)
     job_name: str = declare(NAME, "")
-    thought_fixed: bool = declare(FLAG, False)
-    """Known, but the players believe that work which was in truth faulty has cleared it."""
 
-    def __str__(self) -> str:
-        cause = f" from #{self.job} {self.job_name}" if self.job else ""
-        belief = "known, thought fixed" if self.thought_fixed else "known"
-        return f"{self.what}{cause} ({'hidden' if self.hidden else belief})"
+    def describe(self, own_job: int = 0) -> str:
+        """Refusals quote a fault, so it is worded here."""
+        cause = f" from #{self.job} {self.job_name}" if self.job and self.job != own_job else ""
+        return f"{self.what}{cause} ({'hidden' if self.hidden else 'known'})"
 
 
 FAULTS = ListOf(Nested(Fault))
+
+
+@dataclass
+class Modification:
+    name: str = declare(NAME)
+    job: int = declare(ID, 0)
 
 
 @dataclass
@@ -150,15 +178,19 @@ class Item:
     tech_level: int | None = declare(COUNT, None, "Mechanics is harder for a worker below it.")
     conditions: tuple[str, ...] = declare(NAMES, (), "Such as stalling, armed or sensors.")
     quality: int = declare(Integer(1), UNSET, "Doubled by a critical.")
-    crafted_by: str = declare(NAME, "", "Its maker repairs it faster with Engineering.")
+    crafted_by: int = declare(CHARACTER, 0, "Its maker repairs it faster with Engineering.")
     notice_dc: int | None = declare(SIGNED, None, "The DC to notice it, if it is a hidden trap.")
     note: str = declare(NOTE, "", NOTE_HELP)
     gm_note: str = declare(NOTE, "", GM_NOTE_HELP)
     secret: bool = declare(FLAG, False, SECRET_HELP)
-    modifications: tuple[str, ...] = declare(ListOf(NAME), ())
-    formerly: tuple[str, ...] = declare(NAMES, ())
+    id: int = declare(ID, 0)
+    status: Status = declare(Choice(Status), Status.ACTIVE)
+    built_from: int = declare(ID, 0)
+    condition_jobs: dict[str, int] = declare(TableOf(NAME, ID), {})
+    """The job that added each condition, in case that job is secret."""
+    modifications: tuple[Modification, ...] = declare(ListOf(Nested(Modification)), ())
     faults: tuple[Fault, ...] = declare(FAULTS, ())
-    row: int = 0
+    place: int = 0
 
     def fill_in(self, rules: Rules) -> Item:
         """Give it the usual values for what it doesn't state. It keeps them if the rules change."""
@@ -181,12 +213,46 @@ class Item:
 
 
 @dataclass
+class Check:
+    """The numbers that a die is judged by, each with its source."""
+
+    skill: str = declare(WORD)
+    sides: int = declare(COUNT)
+    own: int = declare(TOTAL, 0)
+    """The own Rating, which the 61+ and 81+ rules use."""
+    score: int = declare(TOTAL, 0)
+    """The effective Rating, or all that is added to the d20: the sum of `terms`."""
+    dc: int | None = declare(TOTAL, None)
+    terms: dict[str, int] = declare(TERMS, {})
+    dc_terms: dict[str, int] = declare(TERMS, {})
+
+
+@dataclass
+class Roll:
+    purpose: str = declare(Word("check", "notice", "hide", "time", "damage"))
+    die: int = declare(COUNT)
+    source: str = declare(Word("rolled", "typed", "taken", "set"))
+    band: str = declare(WORD, "")
+    low: int = declare(COUNT, 0)
+    high: int = declare(COUNT, 0)
+    """A d100 band's first and last face, under the rules of the time."""
+    dice: str = declare(NAME, "")
+    """For time and damage: what was thrown."""
+    check: Check | None = declare(Nested(Check), None)
+
+    @property
+    def total(self) -> int:
+        """On a d20, with the bonus."""
+        return self.die + (self.check.score if self.check else 0)
+
+
+@dataclass
 class Stretch:
     """A run of work under one roll."""
 
-    base: int = declare(Integer(0, TOTAL.high))
-    done: int = declare(Integer(0, TOTAL.high), 0)
-    length: int = declare(Integer(0, TOTAL.high), 0)
+    base: int = declare(SECONDS)
+    done: int = declare(SECONDS, 0)
+    length: int = declare(SECONDS, 0)
     table: str = declare(WORD, "")
     options: dict[str, Outcome] = declare(TableOf(WORD, Nested(Outcome)), {})
     """Empty while a die is awaited; more than one until the GM decides."""
@@ -198,34 +264,37 @@ class Stretch:
 
 
 @dataclass
-class Trace:
-    """What a job's result changed, kept so that an override can reverse it."""
+class ItemMemory:
+    """What a job remembers of its item, so that a correction leaves later play alone."""
 
-    made: bool = declare(FLAG, False)
-    hp: int = declare(TOTAL, 0)
-    quality: int = declare(Integer(1), 1)
-    points: int = declare(COUNT, 0)
-    trained: bool = declare(FLAG, False)
-    unstalled: bool = declare(FLAG, False)
-    """Research that let a stalled designer go on."""
-    gained: tuple[str, ...] = declare(NAMES, ())
-    lost: tuple[str, ...] = declare(NAMES, ())
-    cleared: tuple[Fault, ...] = declare(FAULTS, ())
+    hp: int = declare(SIGNED)
+    quality: int = declare(SIGNED)
+    conditions: tuple[str, ...] = declare(NAMES, ())
+    """These three are as the job left them."""
+    faults: tuple[Fault, ...] = declare(FAULTS, ())
+    """As the job found them."""
 
 
-@dataclass
-class Job:
+StoredEffects = dict[str, tuple[dict[str, Any], ...]]
+"""Effects in their written form, under the part of the result that they belong to."""
+STORED_EFFECTS = TableOf(WORD, ListOf(RAW))
+
+
+@dataclass(frozen=True)
+class Order:
+    """What the GM asked for. Each task lists the options that it takes."""
+
     name: str = declare(NAME, help="What the table calls this job.")
-    who: str = declare(NAME, help="The character who does it.")
+    who: int = declare(CHARACTER, help="The character who does it.")
     task: str = declare(WORD, help="Such as repair, design or study.")
     skill: str = declare(WORD, "", "Needed only if the worker has two that fit.")
     grade: str = declare(WORD, "", "The row of the task's table. It sets the DC and time.")
-    item: str = declare(NAME, "", "What is worked on, or made.")
+    item: int = declare(ITEM, 0, "What is worked on, or made.")
     time: int | None = declare(WORK_TIME, None, "Working time: 90m, 6h, or 2d for two shifts.")
     dc: int | None = declare(SIGNED, None, "Overrides the table's DC.")
     points: int = declare(COUNT, 0, "Skill points gained.")
     focus: str = declare(NAME, "", "The Speciality or Specific that applies.")
-    design: str = declare(NAME, "", "The design to build from.")
+    design: int = declare(ITEM, 0, "The design to build from.")
     go_ahead: bool = declare(FLAG, False, "Build even if the design has a known fault.")
     remove: str = declare(NAME, "", 'A condition to take off, or "fault" for a known fault.')
     value: int | None = declare(COUNT, None, "The item's value in credits, which sets its parts.")
@@ -245,7 +314,7 @@ class Job:
     cost: int | None = declare(COUNT, None, "Credits paid when it first starts.")
     tools: tuple[str, ...] | None = declare(NAMES, None, 'Instead of the usual tool; or "none".')
     after: tuple[int, ...] = declare(
-        ListOf(JobReference(), unique=True), (), "Jobs to finish first, by name or number."
+        ListOf(Reference("job"), unique=True), (), "Jobs to finish first, by name or number."
     )
     overtime: bool = declare(FLAG, False, "Ignore the shift.")
     pinned: bool = declare(FLAG, False, "The planner leaves it where it is.")
@@ -260,17 +329,20 @@ class Job:
     gm_note: str = declare(NOTE, "", GM_NOTE_HELP)
     secret: bool = declare(FLAG, False, SECRET_HELP)
 
+
+@dataclass
+class Job:
+    """An order, and how far it has got."""
+
+    order: Order
     number: int = declare(Integer(1), 0)
-    state: str = declare(Word(*OPEN_STATES, "cancelled", "ended"), "queued")
-    """`working` while it holds its worker. Blocked and waiting are worked out, not kept."""
-    at_once: bool = declare(FLAG, False)
-    """A check at the table, outside the queue."""
+    """Its id, which users see and which its dice follow from."""
+    state: JobState = declare(Choice(JobState), JobState.QUEUED)
+    at_table: bool = declare(FLAG, False)
+    rerolling: bool = declare(FLAG, False)
+    """It had ended, and is open again until a new die is resolved."""
     started: int | None = declare(MOMENT, None)
-    ended: int | None = declare(MOMENT, None)
-    result: str = declare(Word(*RESULTS), "")
-    looks_finished: bool = declare(FLAG, False)
-    effects: tuple[str, ...] = declare(ListOf(WORD), ())
-    worked: int = declare(Integer(0, TOTAL.high), 0)
+    worked: int = declare(SECONDS, 0)
     spent: int = declare(Integer(0, TOTAL.high), 0)
     paid_once: bool = declare(FLAG, False)
     """The once-a-job parts for a damaged item have been paid."""
@@ -279,29 +351,73 @@ class Job:
     asking: str = declare(WORD, "")
     carried: int | None = declare(Integer(1, TOTAL.high), None)
     """The base time of the next stretch, where it goes on from a near miss or another worker."""
+    attempt_from: int = declare(SECONDS, 0)
+    worker_from: int = declare(SECONDS, 0)
+    """How much had been worked when this attempt began, and when this worker took over."""
+    stretch: Stretch | None = declare(Nested(Stretch), None)
+
+    ended: int | None = declare(MOMENT, None)
+    result: Result | None = declare(Choice(Result, *RESULTS), None)
+    looks_finished: bool = declare(FLAG, False)
+    closed_in_secret: bool = declare(FLAG, False)
     retried_as: int | None = declare(COUNT, None)
+    made: bool = declare(FLAG, False)
+    mishaps: tuple[str, ...] = declare(ListOf(WORD), ())
     quality: int = declare(Integer(1), 1)
     faults: tuple[Fault, ...] = declare(FAULTS, ())
-    trace: Trace | None = declare(Nested(Trace), None)
-    stretch: Stretch | None = declare(Nested(Stretch), None)
+    """A job with no item keeps its quality and faults itself."""
+
+    last_rolls: tuple[Roll, ...] = declare(ListOf(Nested(Roll)), ())
+    memory: ItemMemory | None = declare(Nested(ItemMemory), None)
+    undo: StoredEffects = declare(STORED_EFFECTS, {})
+    """What takes its result back."""
+    redo: StoredEffects = declare(STORED_EFFECTS, {})
+    """What restores the results that overrides took back."""
+    looked: dict[str, bool] = declare(TableOf(WORD, FLAG), {})
+    """Whether it looked finished under each of those results."""
+    interrupted: tuple[int, ...] = declare(ListOf(ID), ())
+    """The jobs that its last override stopped."""
+
     place: int = 0
     """Sorts the queue. An ended job keeps its place, for a retry to take over."""
     taken_up: int = 0
-    """When it last took its worker, in this play. The timeline reads it from a projection."""
+    """When it last took its worker, in this run. The timeline reads it from a projection."""
+    cached: Any = field(default=None, compare=False, repr=False)
+    """Its task and needs, for `tasks.task_of`."""
+
+    @property
+    def name(self) -> str:
+        return self.order.name
+
+    @property
+    def label(self) -> str:
+        return f"#{self.number} {self.order.name}"
 
     @property
     def is_open(self) -> bool:
         return self.state in OPEN_STATES
 
     @property
-    def label(self) -> str:
-        return f"#{self.number} {self.name}"
+    def at_once(self) -> bool:
+        """Whether it resolves outside the queue, with no clock."""
+        return self.at_table or self.rerolling
+
+    def began_after(self, other: Job) -> bool:
+        """If so it goes on, whatever the other's result is corrected to."""
+        return self.started is not None and other.ended is not None and other.ended <= self.started
 
 
 @dataclass
-class Reminder:
+class ScheduleEntry:
+    """Something that happens at a set time: a reminder."""
+
     at: int = declare(MOMENT, help="When the clock stops for it: day 9 08:00.")
     text: str = declare(NOTE, help="What to remember. Only GMs see it.")
+
+    id: int = declare(ID, 0)
+
+
+Named = Character | Item
 
 
 @dataclass
@@ -313,6 +429,8 @@ class Campaign:
     seed: int = declare(SIGNED, None)
     dice: str = declare(Word("auto", "ask"), "auto", "auto rolls for you; ask stops for real dice.")
     next_job: int = declare(Integer(1), 1)
+    next_id: int = declare(Integer(1), 1)
+    """All records but jobs share one series of ids."""
     tools: dict[str, int] = declare(
         TableOf(NAME, COUNT, bare="1"), {}, "Shared tools: welder=1, lathe=2."
     )
@@ -321,69 +439,113 @@ class Campaign:
     calendar: Calendar = field(default_factory=Calendar)
     house_rules: dict[str, Any] = field(default_factory=dict)
     rules: Rules = field(default_factory=lambda: rules_with({}))
-    reminders: tuple[Reminder, ...] = ()
-    characters: dict[str, Character] = field(default_factory=dict)
-    items: dict[str, Item] = field(default_factory=dict)
+    schedule: tuple[ScheduleEntry, ...] = ()
+    characters: dict[int, Character] = field(default_factory=dict)
+    items: dict[int, Item] = field(default_factory=dict)
+    inactive: dict[int, Named] = field(default_factory=dict)
+    """The characters and items that are removed, or not made."""
     jobs: dict[int, Job] = field(default_factory=dict)
     """In queue order: the open jobs, and only those closed ones that something has asked for."""
 
     @property
-    def units(self) -> Units:
-        time = self.rules.time
-        return Units(self.shift_of().length, time.week, time.round, self.calendar, self.clock)
+    def context(self) -> Context:
+        time, day = self.rules.time, self.shift_of().length
+        return Context(day, time.week, time.round, self.calendar, self.clock, self.name_of)
 
     def shift_of(self, character: Character | None = None) -> Shift:
         """A character's working hours; with none, the campaign's."""
         return (character and character.shift) or self.shift or self.rules.time.shift
 
-    def jobs_of(self, who: str) -> list[Job]:
-        return [job for job in self.open_jobs() if job.who == who]
+    def new_id(self) -> int:
+        self.next_id += 1
+        return self.next_id - 1
 
-    def jobs_on(self, item: str) -> list[Job]:
-        """The open jobs that work on an item, make it or build from it."""
-        return [job for job in self.open_jobs() if item in (job.item, job.design)]
+    def record(self, id: int) -> Named | None:
+        """A character or an item, whatever its status."""
+        return self.items.get(id) or self.characters.get(id) or self.inactive.get(id)
 
-    def task_of(self, job: Job) -> Task:
-        return self.rules.tasks_of[job.skill][job.task]
+    def any_item(self, id: int) -> Item | None:
+        found = self.items.get(id) or self.inactive.get(id)
+        return found if isinstance(found, Item) else None
 
-    def task_if_known(self, job: Job) -> Task | None:
-        """For a job that is not yet verified, or a closed one whose house rule may have gone."""
-        return self.rules.tasks_of.get(job.skill, {}).get(job.task)
+    def records(self) -> Iterator[Named]:
+        for table in (self.characters, self.items, self.inactive):
+            yield from table.values()
 
-    def makes_its_item(self, job: Job) -> bool:
-        task = self.task_if_known(job)
-        return task is not None and task.creates
+    def name_of(self, id: int) -> str:
+        return found.name if (found := self.record(id)) else ""
 
-    def is_covert(self, job: Job) -> bool:
-        """Whether an open job is done out of the players' sight, whatever it is done to."""
-        return job.secret or self.characters[job.who].secret
+    def put(self, record: Named) -> None:
+        """Add or replace a record, in the table for its kind and status."""
+        table: dict[int, Any] = self.items if isinstance(record, Item) else self.characters
+        record.id = record.id or self.new_id()
+        if record.status is not Status.ACTIVE:
+            table.pop(record.id, None)
+            self.inactive[record.id] = record
+            return
+        self.inactive.pop(record.id, None)
+        last = next(reversed(table.values())).place if table else 0
+        record.place, returns = record.place or last + 1, record.id not in table
+        table[record.id] = record
+        if returns and record.place <= last:
+            ordered = sorted(table.values(), key=lambda each: (each.place, each.id))
+            table.clear()
+            table.update((each.id, each) for each in ordered)
 
-    def open_jobs(self) -> list[Job]:
-        return [job for job in self.jobs.values() if job.state in OPEN_STATES]
+    def character(self, name: str, *place: str) -> Character:
+        by_name = {each.name: each for each in self.characters.values()}
+        return by_name.get(name) or by_name[pick("character", name, by_name, *place)]
+
+    def item(self, name: str, *place: str) -> Item:
+        by_name = {each.name: each for each in self.items.values()}
+        return by_name.get(name) or by_name[pick("item", name, by_name, *place)]
+
+    def has_item(self, name: str) -> bool:
+        return match(name, (each.name for each in self.items.values())) is not None
 
     def crew(self) -> list[Character]:
         return [each for each in self.characters.values() if not each.retired]
 
-    def character(self, name: str, *place: str) -> Character:
-        return (
-            self.characters.get(name)
-            or self.characters[pick("character", name, self.characters, *place)]
-        )
+    def open_jobs(self) -> list[Job]:
+        return [job for job in self.jobs.values() if job.state in OPEN_STATES]
 
-    def item(self, name: str, *place: str) -> Item:
-        return self.items.get(name) or self.items[pick("item", name, self.items, *place)]
+    def jobs_of(self, who: int) -> list[Job]:
+        return [job for job in self.open_jobs() if job.order.who == who]
+
+    def jobs_on(self, item: int) -> list[Job]:
+        """The open jobs that work on an item, make it or build from it."""
+        return [job for job in self.open_jobs() if item in (job.order.item, job.order.design)]
+
+    def is_secret(self, job: Job | None = None, *ids: int) -> bool:
+        """The one rule of secrecy: whatever involves a secret job, character or item is secret."""
+        if job:
+            if job.order.secret or job.closed_in_secret:
+                return True
+            ids += (job.order.who, job.order.item)
+        return any(found.secret for id in ids if (found := self.record(id)))
 
     def sort_jobs(self) -> None:
         ordered = sorted(self.jobs.values(), key=lambda job: (job.place, job.number))
         self.jobs = {job.number: job for job in ordered}
 
-    def copy(self) -> Campaign:
-        """A campaign that can be played on without touching this one."""
-        twin = clone(self)
-        twin.characters = {name: clone(each) for name, each in self.characters.items()}
-        twin.items = {name: clone(each) for name, each in self.items.items()}
-        twin.jobs = {number: clone(job) for number, job in self.jobs.items()}
-        for job in twin.jobs.values():
+    def copy(self, jobs: Iterable[Job] | None = None) -> Campaign:
+        """A campaign to simulate on: whole, or with only these jobs and what they refer to."""
+        copy = clone(self)
+        if jobs is not None:
+            given = {job.number: job for job in jobs}
+            orders = [job.order for job in given.values()]
+            links = {link for order in orders for link in order.after} - given.keys()
+            ids = {id for order in orders for id in (order.who, order.item, order.design)}
+            copy.jobs = given | {n: self.jobs[n] for n in sorted(links) if n in self.jobs}
+            copy.characters = {id: each for id, each in self.characters.items() if id in ids}
+            copy.items = {id: each for id, each in self.items.items() if id in ids}
+            copy.inactive = {id: each for id, each in self.inactive.items() if id in ids}
+            copy.schedule = ()
+        copy.characters = {id: clone(each) for id, each in copy.characters.items()}
+        copy.items = {id: clone(each) for id, each in copy.items.items()}
+        copy.inactive = {id: clone(each) for id, each in copy.inactive.items()}
+        copy.jobs = {number: clone(job) for number, job in copy.jobs.items()}
+        for job in copy.jobs.values():
             if job.stretch:
                 job.stretch = clone(job.stretch)
-        return twin
+        return copy

@@ -4,8 +4,11 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain, count
 
-from tracker.engine.errors import unknown
+from tracker.engine.errors import Refusal, quote, unknown
+
+LONGEST_NAME = 120
 
 
 @lru_cache(maxsize=4096)
@@ -20,6 +23,7 @@ def keyword(text: str) -> str:
     return re.sub(r"[ -]+", "_", fold(unicodedata.normalize("NFKC", text)))
 
 
+@lru_cache(maxsize=1024)
 def title(word: str) -> str:
     return word.replace("_", " ").capitalize()
 
@@ -30,7 +34,10 @@ def spoken(word: str) -> str:
 
 def match(name: str, known: Iterable[str]) -> str | None:
     wanted = fold(name)
-    return next((each for each in known if fold(each) == wanted), None)
+    for each in known:
+        if fold(each) == wanted:
+            return each
+    return None
 
 
 def pick(what: str, name: str, known: Iterable[str], *place: str) -> str:
@@ -39,6 +46,19 @@ def pick(what: str, name: str, known: Iterable[str], *place: str) -> str:
     if (found := match(name, choices)) is None:
         raise unknown(what, name, choices, *place)
     return found
+
+
+def refuse_taken(name: str, taken: Iterable[str]) -> None:
+    if other := match(name, taken):
+        raise Refusal(f"{quote(other)} is taken. Choose another name.", "name")
+
+
+def next_free_name(name: str, taken: Iterable[str]) -> str:
+    """`Battery`, else `Battery 2`, `Battery 3` and so on."""
+    used = set(map(fold, taken))
+    stem = re.sub(r" \d{1,9}$", "", name)[: LONGEST_NAME - 10].rstrip()
+    numbered = (f"{stem} {number}" for number in count(2))
+    return next(each for each in chain([name], numbered) if fold(each) not in used)
 
 
 class Spellings(dict[str, str]):

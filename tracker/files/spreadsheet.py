@@ -4,10 +4,10 @@ import csv
 import io
 from collections.abc import Iterable, Iterator
 
-from tracker.engine.clock import Units
+from tracker.engine.clock import Context
 from tracker.engine.events import Event
 from tracker.engine.model import Campaign, Character, D20Skill
-from tracker.engine.reports import explain
+from tracker.text import events as wording
 
 FORMULA_STARTS = tuple("=+-@＝＋－＠")
 BYTE_ORDER_MARK = "\ufeff"
@@ -23,7 +23,7 @@ CHARACTERS = (
 Cells = dict[str, object]
 
 
-def inert(value: object) -> object:
+def as_text(value: object) -> object:
     """A spreadsheet takes what follows an apostrophe as text. Numbers stay numbers."""
     if isinstance(value, bool):
         return "yes" if value else "no"
@@ -34,24 +34,28 @@ def inert(value: object) -> object:
 def sheet(columns: str, rows: Iterable[Cells]) -> str:
     writer = csv.writer(text := io.StringIO(), lineterminator="\n")
     writer.writerow(names := columns.split())
-    writer.writerows([inert(row.get(name)) for name in names] for row in rows)
+    writer.writerows([as_text(row.get(name)) for name in names] for row in rows)
     return text.getvalue()
 
 
-def event_cells(event: Event, units: Units) -> Cells:
+def event_cells(event: Event, context: Context) -> Cells:
     return vars(event) | {
         "line": event.number,
-        "at": units.moment(event.at, full=True),
+        "job": event.job or None,
+        "name": event.job_name,
+        "who": event.who_name,
+        "item": event.item_name,
+        "at": context.moment(event.at, full=True),
         "at_s": event.at,
-        "what": explain.line(event),
+        "what": wording.line(event),
         "die": event.roll and event.roll.die,
         "band": event.roll and event.roll.band,
         "credits": event.credits or None,
     }
 
 
-def log(events: list[Event], units: Units, *, ledger: bool = False) -> str:
-    return sheet(LEDGER if ledger else LOG, (event_cells(event, units) for event in events))
+def log(events: list[Event], context: Context, *, ledger: bool = False) -> str:
+    return sheet(LEDGER if ledger else LOG, (event_cells(event, context) for event in events))
 
 
 def skill_cells(character: Character) -> Iterator[Cells]:

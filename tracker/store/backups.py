@@ -13,14 +13,15 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from tracker.engine.errors import Refusal, printable
+from tracker.engine.errors import Refusal
 from tracker.store import access, history
 from tracker.store.database import FILE_NAME, Damaged, Database, connect
 from tracker.store.records import load_whole
-from tracker.store.tables import RECORDS, STEPS, SWAPS
+from tracker.store.tables import RECORD_TABLES, STEPS, TABLES, UNDO_ROWS
 
 FOLDER = "backups"
 AUTOMATIC, MANUAL, REPLACED, DAMAGED = "automatic", "manual", "replaced", "damaged"
+UPGRADE = "upgrade"
 LEAST_GAP_SECONDS = 60
 BYTES_PER_SECOND_OF_GAP = 100_000
 """A large file takes longer to copy, so it is copied less often."""
@@ -69,7 +70,7 @@ def drafted(source: Database, folder: Path, mode: int) -> Iterator[Path]:
     try:
         os.fchmod(handle, mode)
         os.close(handle)
-        with source.transaction() as db, closing(connect(Path(name))) as target:
+        with source.transaction(any_format=True) as db, closing(connect(Path(name))) as target:
             driver(db).backup(target)
             check(target)
         yield Path(name)
@@ -108,26 +109,19 @@ def thin_out(folder: Path) -> None:
 
 
 def latest_action(path: Path) -> history.JournalEntry:
-    with Database(path.parent, path.name).transaction() as db:
+    with Database(path.parent, path.name).transaction(any_format=True) as db:
         return history.journal(db, 1)[0]
 
 
-def verify(path: Path) -> Database:
+def verify(source: Database) -> None:
     """Refuse a backup that would not open."""
-    source = Database(path.parent, path.name)
-    try:
-        with source.transaction() as db:
-            check(driver(db))
-            load_whole(db)
-    except Damaged:
-        cause = "it is damaged, or not a backup. Choose another from `tracker backups`."
-        raise Damaged(cause, str(path)) from None
-    return source
+    with source.transaction() as db:
+        check(driver(db))
+        load_whole(db)
 
 
-def restore(database: Database, path: Path, account: str) -> Path | None:
+def restore(database: Database, source: Database, label: str, account: str) -> Path | None:
     """Put a backup in the campaign's place, and give the backup of what it replaced."""
-    source, label = verify(path), f"Restored the backup {printable(path.name)}"
     try:
         with database.transaction(write=True) as db:
             replaced = make(database, REPLACED)
@@ -140,7 +134,7 @@ def restore(database: Database, path: Path, account: str) -> Path | None:
 
 
 def refill(db: Connection, source: Database) -> None:
-    tables = (RECORDS, STEPS, SWAPS)
+    tables = (*(TABLES[name] for name in RECORD_TABLES), STEPS, UNDO_ROWS)
     for table in reversed(tables):
         db.execute(table.delete())
     with source.transaction() as backup:

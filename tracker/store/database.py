@@ -7,10 +7,11 @@ from pathlib import Path
 
 from sqlalchemy import Connection, NullPool
 from sqlalchemy.exc import DBAPIError
-from sqlmodel import SQLModel, create_engine
+from sqlmodel import create_engine
 
 from tracker.engine.document import FORMAT
 from tracker.engine.errors import Refusal, quote
+from tracker.store.tables import METADATA
 
 FILE_NAME = "campaign.db"
 LOCK_PATIENCE_SECONDS = 15
@@ -29,6 +30,10 @@ class Damaged(Refusal):
     """The file is missing, or does not hold a sound campaign."""
 
 
+class ReadOnly(Refusal):
+    """The file or its folder can't be written."""
+
+
 @contextmanager
 def intact() -> Iterator[None]:
     """Around the reading of records. All were checked as they were stored, so a bad one is damage."""
@@ -42,9 +47,11 @@ def intact() -> Iterator[None]:
         raise sqlite3.DatabaseError("a record can't be read") from error
 
 
-def connect(path: Path) -> sqlite3.Connection:
+def connect(path: Path, patience: float | None = None) -> sqlite3.Connection:
     uri = f"{path.absolute().as_uri()}?mode=rw"
-    connection = sqlite3.connect(uri, uri=True, isolation_level=None, timeout=LOCK_PATIENCE_SECONDS)
+    connection = sqlite3.connect(
+        uri, uri=True, isolation_level=None, timeout=patience or LOCK_PATIENCE_SECONDS
+    )
     try:
         connection.execute("PRAGMA foreign_keys=ON")
         connection.execute("PRAGMA synchronous=EXTRA")
@@ -54,40 +61,63 @@ def connect(path: Path) -> sqlite3.Connection:
     return connection
 
 
+def create_tables(db: Connection) -> None:
+    METADATA.create_all(db)
+    db.exec_driver_sql(f"PRAGMA user_version={FORMAT}")
+
+
 class Database:
-    def __init__(self, folder: Path, file_name: str = FILE_NAME) -> None:
+    def __init__(
+        self, folder: Path, file_name: str = FILE_NAME, patience: float | None = None
+    ) -> None:
         self.folder, self.path = folder, folder / file_name
         # A connection for each transaction: any thread may use it, and it holds no lock between.
         self.engine = create_engine(
-            "sqlite://", creator=lambda: connect(self.path), poolclass=NullPool
+            "sqlite://", creator=lambda: connect(self.path, patience), poolclass=NullPool
         )
 
     @contextmanager
-    def transaction(self, *, write: bool = False, create: bool = False) -> Iterator[Connection]:
+    def transaction(
+        self, *, write: bool = False, create: bool = False, any_format: bool = False
+    ) -> Iterator[Connection]:
         """Commits on leaving, or rolls back on any error. A writer excludes others from the start."""
         try:
             with self.engine.connect() as db:
                 db.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
                 if create:
-                    SQLModel.metadata.create_all(db)
-                    db.exec_driver_sql(f"PRAGMA user_version={FORMAT}")
-                self.refuse_other_formats(db.exec_driver_sql("PRAGMA user_version").scalar_one())
+                    create_tables(db)
+                if write:
+                    # Undo writes rows in any order, so their references are checked at the commit.
+                    db.exec_driver_sql("PRAGMA defer_foreign_keys=ON")
+                version = db.exec_driver_sql("PRAGMA user_version").scalar_one()
+                self.refuse_other_formats(version, any_format=any_format)
                 yield db
                 db.commit()
         except (DBAPIError, sqlite3.Error) as error:
             raise self.refusal(error.orig if isinstance(error, DBAPIError) else error) from error
+
+    def format(self) -> int:
+        with self.transaction(any_format=True) as db:
+            return int(db.exec_driver_sql("PRAGMA user_version").scalar_one())
 
     def refusal(self, cause: BaseException | None) -> Refusal:
         code = getattr(cause, "sqlite_errorcode", 0) & 0xFF
         if code == sqlite3.SQLITE_CANTOPEN and not self.path.exists():
             return Damaged(f"it is missing. {RESTORE}", str(self.path))
         if code in ADVICE:
-            return Refusal(ADVICE[code], str(self.path))
+            kind = (
+                ReadOnly if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN) else Refusal
+            )
+            return kind(ADVICE[code], str(self.path))
         return Damaged(f"it is damaged ({cause}). {RESTORE}", str(self.path))
 
-    def refuse_other_formats(self, version: int) -> None:
+    def refuse_other_formats(self, version: int, *, any_format: bool) -> None:
         if version > FORMAT:
             cause = f"it is in format {version}, and this version reads up to {FORMAT}. Upgrade it."
             raise Refusal(cause, str(self.path))
         if version < 1:
             raise sqlite3.DatabaseError("it holds no campaign")
+        if version < FORMAT and not any_format:
+            raise Refusal(
+                "it was replaced by one in an older format. Open it again.", str(self.path)
+            )

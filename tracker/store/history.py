@@ -1,25 +1,14 @@
 """Writes records as undoable steps, and keeps the journal."""
 
+import json
 import time
 from typing import Any, NamedTuple
 
-from sqlalchemy import (
-    Connection,
-    Integer,
-    Row,
-    String,
-    and_,
-    bindparam,
-    delete,
-    func,
-    insert,
-    select,
-    update,
-)
+from sqlalchemy import Connection, Row, delete, func, insert, select, update
+from sqlalchemy.dialects.sqlite import insert as upsert
 
-from tracker.store.tables import JOURNAL, RECORDS, STEPS, SWAPS, Content, Rows
-
-CONTENT = ("tag", "key", "words", "body")
+from tracker.store.records import among, encode
+from tracker.store.tables import JOURNAL, RECORD_TABLES, STEPS, TABLES, UNDO_ROWS, Rows
 
 
 class JournalEntry(NamedTuple):
@@ -47,19 +36,25 @@ def journal(db: Connection, limit: int) -> list[JournalEntry]:
 
 
 def put(db: Connection, rows: Rows) -> None:
-    gone = [{"k": kind, "i": row} for (kind, row), content in rows.items() if content is None]
+    for name in RECORD_TABLES:
+        table = TABLES[name]
+        if kept := [row for (each, _), row in rows.items() if each == name and row]:
+            new = upsert(table)
+            values = {column.name: column for column in new.excluded if column.name != "id"}
+            db.execute(new.on_conflict_do_update(index_elements=["id"], set_=values), kept)
+    for name in reversed(RECORD_TABLES):
+        if gone := [id for (each, id), row in rows.items() if each == name and not row]:
+            db.execute(delete(TABLES[name]).where(TABLES[name].c.id.in_(among(gone))))
+
+
+def keep_for_undo(db: Connection, step: int, rows: Rows) -> None:
+    """A row that the step has touched already keeps what it was at first."""
     kept = [
-        {"kind": kind, "id": row, **content._asdict()}
-        for (kind, row), content in rows.items()
-        if content
+        {"step": step, "table_name": table, "id": id, "row": row and encode(row)}
+        for (table, id), row in rows.items()
     ]
-    if gone:
-        db.execute(
-            delete(RECORDS).where(RECORDS.c.kind == bindparam("k"), RECORDS.c.id == bindparam("i")),
-            gone,
-        )
     if kept:
-        db.execute(insert(RECORDS).prefix_with("OR REPLACE"), kept)
+        db.execute(insert(UNDO_ROWS).prefix_with("OR IGNORE"), kept)
 
 
 def open_step(db: Connection, account: str, **details: Any) -> int:
@@ -69,14 +64,13 @@ def open_step(db: Connection, account: str, **details: Any) -> int:
 
 
 def write(db: Connection, step: int, rows: Rows) -> None:
-    """Write records, keeping for undo what each was before this step first touched it."""
-    if rows:
-        kind, row = bindparam("k", type_=String), bindparam("i", type_=Integer)
-        same = and_(RECORDS.c.kind == kind, RECORDS.c.id == row)
-        old = {name: select(RECORDS.c[name]).where(same).scalar_subquery() for name in CONTENT}
-        keep = insert(SWAPS).prefix_with("OR IGNORE").values(step=step, kind=kind, id=row, **old)
-        db.execute(keep, [{"k": each, "i": number} for each, number in rows])
-        put(db, rows)
+    before: Rows = dict.fromkeys(rows)
+    for name in {table for table, _ in rows}:
+        ids = among(id for table, id in rows if table == name)
+        for row in db.execute(select(TABLES[name]).where(TABLES[name].c.id.in_(ids))).mappings():
+            before[name, row["id"]] = dict(row)
+    keep_for_undo(db, step, before)
+    put(db, rows)
 
 
 def close_step(db: Connection, step: int, label: str, account: str) -> int:
@@ -85,18 +79,15 @@ def close_step(db: Connection, step: int, label: str, account: str) -> int:
 
 
 def other_side(db: Connection, *where: Any) -> Rows:
-    """Records as they were before the earliest of the matching steps to touch each."""
-    query = select(SWAPS.c.kind, SWAPS.c.id, *(SWAPS.c[name] for name in CONTENT)).where(*where)
-    return {
-        (kind, row): None if content[-1] is None else Content(*content)
-        for kind, row, *content in db.execute(query.order_by(SWAPS.c.step.desc()))
-    }
+    """Rows as they were before the earliest of the matching steps to touch each."""
+    query = select(UNDO_ROWS).where(*where).order_by(UNDO_ROWS.c.step.desc())
+    return {(table, id): row and json.loads(row) for _, table, id, row in db.execute(query)}
 
 
 def exchange(db: Connection, step: int) -> None:
     """Undo a step, or redo an undone one."""
-    rows = other_side(db, SWAPS.c.step == step)
-    db.execute(delete(SWAPS).where(SWAPS.c.step == step))
+    rows = other_side(db, UNDO_ROWS.c.step == step)
+    db.execute(delete(UNDO_ROWS).where(UNDO_ROWS.c.step == step))
     write(db, step, rows)
     db.execute(update(STEPS).where(STEPS.c.id == step).values(undone=~STEPS.c.undone))
 
@@ -111,9 +102,9 @@ def next_to_redo(db: Connection) -> Row[Any] | None:
     return db.execute(select(STEPS).where(STEPS.c.undone).order_by(STEPS.c.id).limit(1)).first()
 
 
-def last_advance(db: Connection, among: int = 50) -> Row[Any] | None:
+def last_advance(db: Connection, within: int = 50) -> Row[Any] | None:
     """The latest advance, if it is one of the last few steps."""
-    recent = select(STEPS).where(~STEPS.c.undone).order_by(STEPS.c.id.desc()).limit(among)
+    recent = select(STEPS).where(~STEPS.c.undone).order_by(STEPS.c.id.desc()).limit(within)
     return next((step for step in db.execute(recent).all() if step.advanced), None)
 
 
@@ -121,8 +112,8 @@ def step_that_logged(db: Connection, line: int) -> Row[Any] | None:
     """The step that wrote a line of the log. For a line that a rewind replayed, the original."""
     wrote = (
         select(STEPS)
-        .join(SWAPS)
-        .where(SWAPS.c.kind == "event", SWAPS.c.id == line, ~STEPS.c.undone)
+        .join(UNDO_ROWS)
+        .where(UNDO_ROWS.c.table_name == "event", UNDO_ROWS.c.id == line, ~STEPS.c.undone)
     )
     step = db.execute(wrote.order_by(STEPS.c.id.desc()).limit(1)).first()
     if step and step.replays:
@@ -137,7 +128,9 @@ def steps_from(db: Connection, first: int) -> list[Row[Any]]:
 
 
 def before_step(db: Connection, first: int) -> Rows:
-    """The records to write to be back before a step."""
+    """The rows to write to be back before a step."""
     return other_side(
-        db, SWAPS.c.step >= first, SWAPS.c.step.in_(select(STEPS.c.id).where(~STEPS.c.undone))
+        db,
+        UNDO_ROWS.c.step >= first,
+        UNDO_ROWS.c.step.in_(select(STEPS.c.id).where(~STEPS.c.undone)),
     )

@@ -1,27 +1,27 @@
 """Reads history, which stays on disk until someone looks."""
 
-import json
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, select, text
 
-from tracker.engine import fields
-from tracker.engine.clock import Units
-from tracker.engine.events import Event
-from tracker.engine.model import Job
+from tracker.engine.events import Event, EventKind
+from tracker.engine.model import Job, JobState
 from tracker.engine.names import fold
 from tracker.store.database import intact
-from tracker.store.records import column, read_job
+from tracker.store.records import record_of
+from tracker.store.tables import EVENTS, JOBS
+
+MOST_WORDS = 50
 
 
 @dataclass(frozen=True)
 class LogFilter:
-    who: tuple[str, ...] = ()
-    """A character's names, past and present. So is `item`."""
-    item: tuple[str, ...] = ()
+    who: tuple[int, ...] = ()
+    item: tuple[int, ...] = ()
     job: int | None = None
     text: str = ""
-    tag: str = ""
+    kind: EventKind | None = None
+    ledger: bool = False
     first_line: int = 0
     last_line: int | None = None
 
@@ -29,34 +29,47 @@ class LogFilter:
 @intact()
 def events(db: Connection, wanted: LogFilter, limit: int | None = None) -> list[Event]:
     """The last `limit` lines that match, oldest first."""
-    query = select(column.id, column.body).where(
-        column.kind == "event", column.id >= wanted.first_line
+    column = EVENTS.c
+    tests = (
+        (wanted.who, column.who.in_(wanted.who)),
+        (wanted.item, column.item.in_(wanted.item)),
+        (wanted.job is not None, column.job == wanted.job),
+        (wanted.kind, column.kind == str(wanted.kind)),
+        (wanted.ledger, text("credits != 0")),
+        (wanted.first_line, column.id >= wanted.first_line),
+        (wanted.last_line is not None, column.id <= (wanted.last_line or 0)),
     )
-    for name, names in (("who", wanted.who), ("item", wanted.item)):
-        if names:
-            query = query.where(
-                func.json_extract(column.body, f"$.{name}").collate("NOCASE").in_(names)
-            )
-    if wanted.job is not None:
-        query = query.where(column.key == str(wanted.job))
-    if wanted.tag:
-        query = query.where(column.tag == wanted.tag)
-    if wanted.last_line is not None:
-        query = query.where(column.id <= wanted.last_line)
-    for word in fold(wanted.text).split()[:50]:
+    query = select(EVENTS).where(*(test for applies, test in tests if applies))
+    for word in fold(wanted.text).split()[:MOST_WORDS]:
         query = query.where(func.instr(column.words, word) > 0)
-    found, units = [], Units()
-    for number, body in db.execute(query.order_by(column.id.desc()).limit(limit)):
-        found.append(event := fields.read(Event, json.loads(body), units))
-        event.number = number
-    return found[::-1]
+    rows = db.execute(query.order_by(column.id.desc()).limit(limit)).mappings()
+    return [record_of("event", row) for row in rows][::-1]
 
 
 @intact()
-def closed_jobs(db: Connection, text: str, limit: int | None) -> list[Job]:
+def once_named(db: Connection, key: str, name: str) -> tuple[int, ...]:
+    """The records that the log has under a name. `key` is `who` or `item`."""
+    then = func.json_extract(EVENTS.c.data, f"$.{key}_name")
+    query = select(EVENTS.c[key], then).where(func.instr(EVENTS.c.words, fold(name)) > 0)
+    return tuple(
+        id for id, each in db.execute(query.distinct()) if id and fold(each or "") == fold(name)
+    )
+
+
+def last_line_still_there(db: Connection, line: int, revision: int) -> int:
+    """Of the lines up to `line` at that revision, the last that has not been taken back since."""
+    query = select(EVENTS.c.id).where(EVENTS.c.id <= line, EVENTS.c.revision <= revision)
+    return db.execute(query.order_by(EVENTS.c.id.desc()).limit(1)).scalar() or 0
+
+
+@intact()
+def closed_jobs(db: Connection, name: str, limit: int | None) -> list[Job]:
     """Ended and cancelled jobs whose name holds the text, the highest number first."""
-    query = select(column.body).where(column.kind == "job", column.tag == "closed")
-    if text:
-        query = query.where(func.instr(column.key, fold(text)) > 0)
-    bodies = db.execute(query.order_by(column.id.desc()).limit(limit)).scalars()
-    return [read_job(json.loads(body), Units()) for body in bodies]
+    # With `|| ''`, SQLite reads back by id and stops at the limit. By state it would sort them all.
+    query = select(JOBS).where(
+        JOBS.c.state.concat("").in_([JobState.ENDED.value, JobState.CANCELLED.value])
+    )
+    if name:
+        query = query.where(func.instr(JOBS.c.folded_name, fold(name)) > 0)
+    rows = db.execute(query.order_by(JOBS.c.id.desc()).limit(limit)).mappings()
+    return [record_of("job", row) for row in rows]

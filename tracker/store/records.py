@@ -1,30 +1,100 @@
-"""Loads a campaign from its records, and works out which records an action changed."""
+"""Turns records into rows and back, loads a campaign, and finds the rows that an action changed."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, Select, func, select
 
 from tracker.engine import fields
-from tracker.engine.clock import Units
-from tracker.engine.document import read_head, write_head
+from tracker.engine.clock import Context
+from tracker.engine.document import read_head, read_job, write_head, write_job
 from tracker.engine.errors import Problems
 from tracker.engine.events import Event
-from tracker.engine.model import Campaign, Character, Item, Job
+from tracker.engine.model import OPEN_STATES, Campaign, Character, Item, Job, ScheduleEntry
 from tracker.engine.names import fold
-from tracker.engine.reports import explain
-from tracker.engine.validation.verify import place_of
+from tracker.engine.validation.campaign import place_of
 from tracker.store.database import intact
-from tracker.store.tables import RECORDS, Address, Content, Rows
+from tracker.store.tables import EVENTS, JOBS, TABLES, Address, Row, Rows
+from tracker.text import events as wording
 
-HEAD: Address = ("campaign", 0)
-column = RECORDS.c
+CLASSES: dict[str, type] = {
+    "character": Character,
+    "item": Item,
+    "schedule": ScheduleEntry,
+    "event": Event,
+}
+TABLE_OF = {cls: table for table, cls in CLASSES.items()} | {Job: "job", Campaign: "campaign"}
+NOT_IN_EXPORTS = ("id", "place", "revision", "folded_name", "at_s", "words", "data")
+STORED = Context()
 encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
-def last_id(db: Connection, kind: str) -> int:
-    return db.execute(select(func.max(column.id)).where(column.kind == kind)).scalar() or 0
+@cache
+def field_columns(table: str) -> dict[str, Any]:
+    """The columns that hold a field of the record, with their defaults."""
+    columns = (column for column in TABLES[table].c if column.name not in NOT_IN_EXPORTS)
+    return {column.name: getattr(column.default, "arg", None) for column in columns}
+
+
+def row_of(record: Any) -> tuple[Address, Row]:
+    table, row = TABLE_OF[type(record)], dict[str, Any]()
+    if isinstance(record, Campaign):
+        values, id = write_head(record), 1
+    elif isinstance(record, Job):
+        values, id = write_job(record), record.number
+        row["folded_name"] = fold(record.name)
+    elif isinstance(record, Event):
+        values, id = fields.write(record), record.number
+        words = wording.line(record), record.who_name, record.item_name, record.account
+        row |= {"at_s": record.at, "revision": record.revision, "words": fold(" ".join(words))}
+    else:
+        values, id = fields.write(record), record.id
+    if hasattr(record, "place"):
+        row["place"] = record.place
+    row |= {name: values.pop(name, default) for name, default in field_columns(table).items()}
+    return (table, id), row | {"id": id, "data": encode(values)}
+
+
+def record_from(table: str, id: int, values: dict[str, Any], row: Mapping[Any, Any]) -> Any:
+    if table == "campaign":
+        campaign = read_head(values, problems := Problems())
+        problems.refuse_any()
+        return campaign
+    record: Any = (
+        read_job(values, STORED) if table == "job" else fields.read(CLASSES[table], values, STORED)
+    )
+    if table == "event":
+        record.number, record.revision = id, row.get("revision", 0)
+    elif table != "schedule":
+        record.place = row.get("place", 0)
+    return record
+
+
+def record_of(table: str, row: Mapping[Any, Any]) -> Any:
+    values = json.loads(row["data"])
+    values.update((name, row[name]) for name in field_columns(table) if row[name] is not None)
+    return record_from(table, row["id"], values, row)
+
+
+def rows_from_values(given: Mapping[Address, dict[str, Any] | None]) -> Rows:
+    """For a migration, whose records are as in an export, with their `place`."""
+    rows: Rows = dict.fromkeys(given)
+    for (table, id), values in given.items():
+        if values:
+            own = {key: value for key, value in values.items() if key != "place"}
+            rows[table, id] = row_of(record_from(table, id, own, values))[1]
+    return rows
+
+
+def among(ids: Iterable[int]) -> Select[Any]:
+    """For `in_`, with no limit on how many."""
+    return select(func.json_each(encode(list(ids))).table_valued("value").c.value)
+
+
+def last_line(db: Connection) -> int:
+    return db.execute(select(func.max(EVENTS.c.id))).scalar() or 0
 
 
 class UnitOfWork:
@@ -33,109 +103,77 @@ class UnitOfWork:
     def __init__(self, db: Connection, campaign: Campaign | None = None) -> None:
         """Given a campaign, it stands for a new one, of which nothing is stored yet."""
         self.db = db
-        self.bodies: dict[Address, str] = {}
+        self.rows: dict[Address, Row] = {}
         with intact():
-            self.campaign = campaign or self.load_head()
+            self.campaign: Campaign = campaign or self.load("campaign")[0]
             if campaign is None:
-                self.load_rest()
+                self.load_records()
 
-    def select(self, kind: str, *where: ColumnElement[bool]) -> list[tuple[int, Any]]:
-        """The records not yet loaded that match, decoded."""
-        query = (
-            select(column.id, column.body).where(column.kind == kind, *where).order_by(column.id)
-        )
-        new = [
-            (row, body) for row, body in self.db.execute(query) if (kind, row) not in self.bodies
-        ]
-        self.bodies.update(((kind, row), body) for row, body in new)
-        return [(row, json.loads(body)) for row, body in new]
+    def load(self, table: str, *where: ColumnElement[bool]) -> list[Any]:
+        """The records that match and are not yet loaded."""
+        result = self.db.execute(select(TABLES[table]).where(*where).order_by(TABLES[table].c.id))
+        names = list(result.keys())
+        rows = (dict(zip(names, row, strict=True)) for row in result)
+        new = {(table, row["id"]): row for row in rows if (table, row["id"]) not in self.rows}
+        self.rows |= new
+        return [record_of(table, row) for row in new.values()]
 
-    def load_head(self) -> Campaign:
-        ((_, tables),) = self.select(HEAD[0])
-        campaign = read_head(tables, problems := Problems())
-        problems.refuse_any()
-        return campaign
-
-    def load_rest(self) -> None:
-        campaign, units = self.campaign, self.campaign.units
-        for row, body in self.select("character"):
-            character = fields.read(Character, body, units)
-            character.row, campaign.characters[character.name] = row, character
-        for row, body in self.select("item"):
-            item = fields.read(Item, body, units).fill_in(campaign.rules)
-            item.row, campaign.items[item.name] = row, item
-        self.load_jobs(column.tag == "open")
-        links = {link for job in campaign.jobs.values() for link in job.after}
+    def load_records(self) -> None:
+        campaign = self.campaign
+        for record in sorted(
+            self.load("character") + self.load("item"), key=lambda each: each.place
+        ):
+            campaign.put(record)
+        for item in campaign.items.values():
+            item.fill_in(campaign.rules)
+        campaign.schedule = tuple(sorted(self.load("schedule"), key=lambda entry: entry.at))
+        self.load_jobs(JOBS.c.state.in_(sorted(map(str, OPEN_STATES))))
+        links = {link for job in campaign.jobs.values() for link in job.order.after}
+        # Whether a condition is secret depends on the job that added it.
+        for item in campaign.items.values():
+            links.update(
+                job for name, job in item.condition_jobs.items() if name in item.conditions
+            )
         if earlier := links - campaign.jobs.keys():
-            numbers = func.json_each(encode(list(earlier))).table_valued("value")
-            self.load_jobs(column.id.in_(select(numbers.c.value)))
+            self.load_jobs(JOBS.c.id.in_(among(earlier)))
 
     @intact()
     def load_jobs(self, *where: ColumnElement[bool]) -> None:
-        units = self.campaign.units
-        for number, body in self.select("job", *where):
-            self.campaign.jobs[number] = read_job(body, units)
-        self.campaign.sort_jobs()
+        if jobs := self.load("job", *where):
+            self.campaign.jobs.update((job.number, job) for job in jobs)
+            self.campaign.sort_jobs()
 
-    def fetch(self, reference: int | str) -> None:
-        """The engine's archive of closed jobs."""
-        self.load_jobs(
-            column.id == reference if isinstance(reference, int) else column.key == fold(reference)
-        )
+    def load_closed(self, reference: int | str) -> None:
+        """The engine's archive."""
+        if isinstance(reference, str):
+            self.load_jobs(JOBS.c.folded_name == fold(reference))
+        elif reference not in self.campaign.jobs:
+            self.load_jobs(JOBS.c.id == reference)
+
+    def records(self) -> Iterator[Any]:
+        campaign = self.campaign
+        yield from (campaign, *campaign.records(), *campaign.jobs.values(), *campaign.schedule)
 
     def changes(self, events: list[Event]) -> Rows:
-        """The records to write for the campaign as it now is, and for these new events."""
-        # What was loaded and is not met again below has been removed.
-        rows: Rows = dict.fromkeys(self.bodies)
-        problems, units = Problems(), self.campaign.units
-        for address, record, content in self.contents():
-            if self.bodies.get(address) == content.body:
+        """The rows to write for the campaign as it now is, and for these new events."""
+        # What was loaded and is not met again below has gone.
+        rows: Rows = dict.fromkeys(self.rows)
+        problems = Problems()
+        for record in self.records():
+            address, row = row_of(record)
+            if self.rows.get(address) == row:
                 del rows[address]
                 continue
-            rows[address] = content
-            if record and self.bodies:
+            rows[address] = row
+            if self.rows and isinstance(record, Character | Item | Job):
                 # Nothing is stored that could not be loaded again, such as a sum past its limit.
                 with problems.at(place_of(record)):
-                    fields.read(type(record), fields.write(record), units)
+                    record_of(address[0], row)
         problems.refuse_any()
-        for number, event in enumerate(events, last_id(self.db, "event") + 1):
-            event.number, rows["event", number] = number, event_content(event)
+        for number, event in enumerate(events, last_line(self.db) + 1):
+            event.number = number
+            rows["event", number] = row_of(event)[1]
         return rows
-
-    def contents(self) -> Iterator[tuple[Address, Character | Item | Job | None, Content]]:
-        """The head and each record, as they would be stored. A new record is given its row."""
-        campaign = self.campaign
-        yield HEAD, None, Content("", "", "", encode(write_head(campaign)))
-        named: dict[str, Iterable[Character | Item]] = {
-            "character": campaign.characters.values(),
-            "item": campaign.items.values(),
-        }
-        for kind, records in named.items():
-            last = max((row for each, row in self.bodies if each == kind), default=0)
-            for record in records:
-                if not record.row:
-                    record.row = last = last + 1
-                yield (kind, record.row), record, Content("", "", "", encode(fields.write(record)))
-        for job in campaign.jobs.values():
-            yield ("job", job.number), job, job_content(job)
-
-
-def job_content(job: Job) -> Content:
-    body = encode(fields.write(job) | {"place": job.place})
-    return Content("open" if job.is_open else "closed", fold(job.name), "", body)
-
-
-def read_job(body: dict[str, Any], units: Units) -> Job:
-    place = body.pop("place")
-    job = fields.read(Job, body, units)
-    job.place = place
-    return job
-
-
-def event_content(event: Event) -> Content:
-    tag = "ledger" if event.credits else "skill" if event.kind == "skill" else ""
-    words = fold(" ".join((explain.line(event), event.who, event.item, event.account)))
-    return Content(tag, str(event.job or ""), words, encode(fields.write(event)))
 
 
 def load_whole(db: Connection) -> Campaign:

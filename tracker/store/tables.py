@@ -1,25 +1,78 @@
-"""The tables of format 1. A record's body is the JSON of what an export would hold."""
+"""The tables. What a record has beyond its table's columns is JSON, in `data`, as in an export."""
 
-from typing import NamedTuple
+from typing import Any
 
-from sqlalchemy import Index
+from sqlalchemy import Index, text
 from sqlmodel import Field, SQLModel
 
 
-class Record(SQLModel, table=True):
-    """The campaign's head, a character, an item, a job or a line of the log."""
+class CampaignRow(SQLModel, table=True):
+    __tablename__ = "campaign"
 
-    __table_args__ = (Index("by_tag", "kind", "tag", "id"), Index("by_key", "kind", "key", "id"))
-
-    kind: str = Field(primary_key=True)
     id: int = Field(primary_key=True)
-    tag: str
-    """Jobs: open or closed. Log lines: ledger, skill, or none."""
-    key: str
-    """Jobs: the folded name. Log lines: the job's number."""
+    data: str
+
+
+class CharacterRow(SQLModel, table=True):
+    __tablename__ = "character"
+
+    id: int = Field(primary_key=True)
+    name: str
+    status: str = "active"
+    place: int
+    data: str
+
+
+class ItemRow(SQLModel, table=True):
+    __tablename__ = "item"
+
+    id: int = Field(primary_key=True)
+    name: str
+    status: str = "active"
+    crafted_by: int | None = Field(default=None, foreign_key="character.id")
+    place: int
+    data: str
+
+
+class JobRow(SQLModel, table=True):
+    __tablename__ = "job"
+
+    id: int = Field(primary_key=True)
+    name: str
+    folded_name: str = Field(index=True)
+    state: str = Field(default="queued", index=True)
+    who: int = Field(foreign_key="character.id", index=True)
+    item: int | None = Field(default=None, foreign_key="item.id", index=True)
+    design: int | None = Field(default=None, foreign_key="item.id", index=True)
+    place: int
+    data: str
+
+
+class ScheduleRow(SQLModel, table=True):
+    __tablename__ = "schedule"
+
+    id: int = Field(primary_key=True)
+    text: str
+    data: str
+
+
+class EventRow(SQLModel, table=True):
+    """A line of the log."""
+
+    __tablename__ = "event"
+    __table_args__ = (Index("ledger", "id", sqlite_where=text("credits != 0")),)
+
+    id: int = Field(primary_key=True)
+    at_s: int
+    kind: str = Field(index=True)
+    job: int | None = Field(default=None, foreign_key="job.id", index=True)
+    who: int | None = Field(default=None, foreign_key="character.id", index=True)
+    item: int | None = Field(default=None, foreign_key="item.id", index=True)
+    credits: int = 0
+    revision: int
     words: str
     """What a search of the log looks through."""
-    body: str
+    data: str
 
 
 class Step(SQLModel, table=True):
@@ -36,19 +89,17 @@ class Step(SQLModel, table=True):
     until: int | None = None
 
 
-class Swap(SQLModel, table=True):
-    """A record as it is on the other side of a step: undo and redo both exchange the two."""
+class UndoRow(SQLModel, table=True):
+    """A row as it is on the other side of a step. Undo and redo both exchange the two."""
 
-    __table_args__ = (Index("by_record", "kind", "id"),)
+    __tablename__ = "undo_row"
+    __table_args__ = (Index("undo_by_row", "table_name", "id"),)
 
     step: int = Field(primary_key=True, foreign_key="step.id", ondelete="CASCADE")
-    kind: str = Field(primary_key=True)
+    table_name: str = Field(primary_key=True)
     id: int = Field(primary_key=True)
-    tag: str | None
-    key: str | None
-    words: str | None
-    body: str | None
-    """None where the record doesn't exist on that side."""
+    row: str | None
+    """JSON; None where the row doesn't exist on that side."""
 
 
 class Journal(SQLModel, table=True):
@@ -60,16 +111,14 @@ class Journal(SQLModel, table=True):
     time: float
 
 
-class Content(NamedTuple):
-    tag: str
-    key: str
-    words: str
-    body: str
-
-
 Address = tuple[str, int]
-Rows = dict[Address, Content | None]
+Row = dict[str, Any]
+Rows = dict[Address, Row | None]
 
-RECORDS, STEPS, SWAPS, JOURNAL = (
-    SQLModel.metadata.tables[name] for name in ("record", "step", "swap", "journal")
+METADATA = SQLModel.metadata
+TABLES = METADATA.tables
+RECORD_TABLES = ("campaign", "character", "item", "job", "schedule", "event")
+"""Each comes after those that it refers to."""
+JOBS, EVENTS, STEPS, UNDO_ROWS, JOURNAL = (
+    TABLES[name] for name in ("job", "event", "step", "undo_row", "journal")
 )

@@ -5,19 +5,21 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
+from threading import Timer
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from textual.binding import Binding
 from textual.dom import DOMNode
 
-from tracker.actions import preferences, reading
+from tracker.actions import history, preferences
 from tracker.actions.opened import OpenCampaign, Report, View
+from tracker.engine import projection
 from tracker.engine.errors import Refusal, advice_for
 from tracker.engine.events import Event
 from tracker.engine.model import Campaign
-from tracker.engine.reports import attention, explain, outlook
-from tracker.ui.base import BaseApp
-from tracker.ui.hangup import exit_when_terminal_goes
+from tracker.text import attention
+from tracker.text import events as wording
+from tracker.ui.base import BaseApp, exit_on_hangup
 from tracker.ui.main import MainScreen
 
 P = ParamSpec("P")
@@ -36,13 +38,13 @@ class TrackerApp(BaseApp):
         super().__init__()
         self.saves = saves
         self.opened = opened or OpenCampaign(saves)
-        """It stands at no campaign until one is opened."""
+        """A placeholder until a campaign is opened."""
         self.first_view = opened.view() if opened else None
         self.has_campaign = False
         self.future: Campaign | None = None
-        """The queue run forward, for due times. It follows each change a moment later."""
+
         self.notices: list[attention.Notice] = []
-        self.follower: asyncio.Task[None] | None = None
+        self.poller: asyncio.Task[None] | None = None
         self.action_thread = ThreadPoolExecutor(1)
         self.use_theme(preferences.get("theme"))
 
@@ -57,42 +59,42 @@ class TrackerApp(BaseApp):
             self.choose_campaign()
 
     def on_unmount(self) -> None:
-        if self.follower:
-            self.follower.cancel()
+        if self.poller:
+            self.poller.cancel()
 
     def choose_campaign(self) -> None:
         from tracker.ui.start import StartScreen
 
-        self.open(StartScreen(self.saves))
+        self.open(StartScreen(self.saves, self.open_campaign, can_close=self.has_campaign))
 
     def open_campaign(self, opened: OpenCampaign, view: View) -> None:
         while len(self.screen_stack) > 1:
-            self.expect(self.pop_screen())
+            self.wait_for(self.pop_screen())
         self.opened, self.view, self.future, self.notices = opened, view, None, []
         self.main, self.has_campaign = MainScreen(), True
         self.open(self.main)
-        self.follower = self.follower or asyncio.create_task(self.follow_others())
+        self.poller = self.poller or asyncio.create_task(self.poll_for_changes())
 
-    def adopt(self, view: View) -> None:
+    def set_view(self, view: View) -> None:
         self.view = view
         self.main.show()
-        self.look_ahead()
+        self.update_projection()
 
-    def look_ahead(self) -> None:
+    def update_projection(self) -> None:
         campaign = self.campaign
 
         def compute() -> tuple[Campaign, list[attention.Notice]]:
-            future = outlook.projected(campaign)
+            future = projection.projected(campaign)
             return future, attention.notices(campaign, future)
 
         def deliver(found: tuple[Campaign, list[attention.Notice]]) -> None:
             if campaign is self.campaign:
                 self.future, self.notices = found
-                self.main.show_outlook()
+                self.main.show_projection()
 
-        self.background("outlook", compute, deliver)
+        self.background("projection", compute, deliver)
 
-    async def follow_others(self) -> None:
+    async def poll_for_changes(self) -> None:
         while True:
             await asyncio.sleep(POLL_SECONDS)
             opened, view = self.opened, self.view
@@ -100,18 +102,18 @@ class TrackerApp(BaseApp):
             with suppress(Refusal):
                 if await asyncio.to_thread(opened.revision) != view.revision:
                     fresh = await asyncio.to_thread(opened.view)
-                    (entry,) = await asyncio.to_thread(reading.journal, opened, 1)
+                    (entry,) = await asyncio.to_thread(history.journal, opened, 1)
                     if view is self.view and self.screen_stack:
-                        self.adopt(fresh)
+                        self.set_view(fresh)
                         self.say(f"{entry.account}: {entry.what}")
 
     def say(self, text: str, *, problem: bool = False) -> None:
-        """Put a line above the key bar, where it stays until the next."""
+
         if self.has_campaign:
             self.main.say(text, problem=problem)
 
     def refuse(self, refusal: Refusal) -> None:
-        self.say(explain.sentence(" ".join(str(refusal).splitlines())), problem=True)
+        self.say(wording.sentence(" ".join(str(refusal).splitlines())), problem=True)
 
     def attempt(
         self,
@@ -119,7 +121,7 @@ class TrackerApp(BaseApp):
         then: Callable[[T], object] | None = None,
         refused: Callable[[Refusal], object] | None = None,
     ) -> None:
-        """Run an action. Its report is shown only once it is committed; slow work shows progress."""
+
         refused = refused or self.refuse
 
         def finish(future: Future[T]) -> None:
@@ -132,7 +134,7 @@ class TrackerApp(BaseApp):
                 refused(Refusal(advice_for(error), *place))
             else:
                 if isinstance(result, Report) and result.view.revision:
-                    self.adopt(result.view)
+                    self.set_view(result.view)
                     self.say(result.summary)
                 if then:
                     then(result)
@@ -141,9 +143,9 @@ class TrackerApp(BaseApp):
         if wait([future], SHOW_PROGRESS_AFTER_SECONDS).done:
             finish(future)
         else:
-            from tracker.ui.dialogs.busy import Busy
+            from tracker.ui.dialogs.dialog import ProgressDialog
 
-            self.open(Busy(future, lambda: finish(future)))
+            self.open(ProgressDialog(future, lambda: finish(future)))
 
     def act(
         self,
@@ -152,21 +154,37 @@ class TrackerApp(BaseApp):
         *args: P.args,
         **kwargs: P.kwargs,
     ) -> None:
-        """Run an action that needs no form."""
+
         self.attempt(lambda: action(self.opened, *args, **kwargs))
 
     def as_seen(self) -> OpenCampaign:
-        """A desk that refuses to act if another GM does anything from now on."""
+
         return self.opened.based_on(self.view.revision)
 
     def run_key(self, binding: Binding, owner: DOMNode) -> None:
-        self.expect(self.run_action(binding.action, owner))
+        self.wait_for(self.run_action(binding.action, owner))
 
-    def log_lines(self, wanted: reading.LogFilter, most: int | None) -> list[Event]:
-        return self.read(lambda: reading.log(self.opened, wanted, most))
+    def show_keys(self) -> None:
+        self.main.show_keys()
+
+    def select_job(self, number: int) -> None:
+        self.main.pane.current.select_job(number)
+
+    def action_find(self) -> None:
+        from tracker.ui.palette import show_palette
+
+        show_palette(self, self.main)
+
+    def action_help(self) -> None:
+        from tracker.ui.palette import show_help
+
+        show_help(self, self.main)
+
+    def log_lines(self, wanted: history.LogFilter, most: int | None) -> list[Event]:
+        return self.read(lambda: history.log(self.opened, wanted, most))
 
     def read(self, query: Callable[[], list[T]]) -> list[T]:
-        """History for a screen. If the file can't be read, it says so and gives nothing."""
+
         try:
             return query()
         except Refusal as refusal:
@@ -175,6 +193,12 @@ class TrackerApp(BaseApp):
 
 
 def run(saves: Path, opened: OpenCampaign | None) -> None:
-    app = TrackerApp(saves, opened)
-    exit_when_terminal_goes()
+    # The first read upgrades an older format, which may be slow. The command reports a refusal.
+    notice = Timer(SHOW_PROGRESS_AFTER_SECONDS, print, ["Opening the campaign…"])
+    notice.start()
+    try:
+        app = TrackerApp(saves, opened)
+    finally:
+        notice.cancel()
+    exit_on_hangup()
     app.run()

@@ -1,7 +1,11 @@
-"""What the GM's app and the players' board share: keys in order, work in the background, the theme."""
+"""What the GM's app and the players' board share: keys in order, background work, the theme."""
 
 import asyncio
 import os
+import select
+import signal
+import threading
+import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -11,11 +15,13 @@ from rich.terminal_theme import TerminalTheme
 from textual import events
 from textual.app import App
 from textual.screen import Screen
+from textual.widget import Widget
+from textual.worker import Worker, get_current_worker
 
 T = TypeVar("T")
-KEY_PATIENCE_SECONDS = 2
+KEY_WAIT_SECONDS = 2
 # Black, red, green, yellow, blue, magenta, cyan and white, dark enough to read on a light theme.
-INKS = [
+DARK_COLOURS = [
     (0, 0, 0),
     (175, 0, 0),
     (0, 100, 0),
@@ -25,7 +31,11 @@ INKS = [
     (0, 95, 135),
     (120, 120, 120),
 ]
-DARK_INKS = TerminalTheme((247, 247, 247), (0, 0, 0), INKS)
+LIGHT_TERMINAL_THEME = TerminalTheme((247, 247, 247), (0, 0, 0), DARK_COLOURS)
+TASK_GROUP = "task"
+SECONDS_BETWEEN_REPORTS = 0.25
+STDIN = 0
+RECHECK_MS = 1000
 
 
 class BaseApp(App[None]):
@@ -37,9 +47,9 @@ class BaseApp(App[None]):
         # Without this Textual turns the terminal's own colours into greys, and they are all black.
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
         self.animation_level = "none"
-        self.ansi_theme_light = DARK_INKS
+        self.ansi_theme_light = LIGHT_TERMINAL_THEME
         self.use_theme(self.theme)
-        self.arriving: list[Awaitable[Any]] = []
+        self.pending_changes: list[Awaitable[Any]] = []
         self.background_thread = ThreadPoolExecutor(1)
 
     def use_theme(self, name: str) -> None:
@@ -49,24 +59,24 @@ class BaseApp(App[None]):
         self.theme = ("ansi-dark" if theme.dark else "ansi-light") if few_colours else theme.name
 
     def open(self, screen: Screen[Any]) -> None:
-        self.expect(self.push_screen(screen))
+        self.wait_for(self.push_screen(screen))
 
-    def expect(self, change: Awaitable[Any]) -> None:
-        """Hold the next key until this is done."""
-        self.arriving.append(asyncio.ensure_future(change))
+    def wait_for(self, change: Awaitable[Any]) -> None:
+        """Delay the next key until this is done."""
+        self.pending_changes.append(asyncio.ensure_future(change))
 
     async def on_event(self, event: events.Event) -> None:
-        # Over a slow line keys come in bursts. Each waits until the one before has had its effect,
+        # Over a slow connection keys come in bursts. Each waits until the one before has had its effect,
         # or the name typed after `n` would reach the queue as commands.
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
             with suppress(TimeoutError):
-                async with asyncio.timeout(KEY_PATIENCE_SECONDS):
-                    await self.caught_up()
+                async with asyncio.timeout(KEY_WAIT_SECONDS):
+                    await self.wait_until_idle()
         await super().on_event(event)
 
-    async def caught_up(self) -> None:
-        while self.arriving:
-            await self.arriving.pop(0)
+    async def wait_until_idle(self) -> None:
+        while self.pending_changes:
+            await self.pending_changes.pop(0)
         focused, drained = self.focused, asyncio.Event()
         if focused and focused.message_queue_size and focused.call_later(drained.set):
             await drained.wait()
@@ -85,3 +95,60 @@ class BaseApp(App[None]):
                 deliver(result)
 
         self.run_worker(work, group=group, exclusive=True)  # type: ignore[arg-type]
+
+
+class TaskCancelled(Exception):
+    pass
+
+
+class BackgroundTask:
+    """Long work on a thread of its own. The work calls `check_cancelled` often."""
+
+    def __init__(self, owner: Widget, worker: Worker[Any]) -> None:
+        self.owner, self.worker = owner, worker
+        self.next_report = 0.0
+
+    @classmethod
+    def start(cls, owner: Widget, work: Callable[["BackgroundTask"], None]) -> None:
+        """It replaces the owner's earlier task, and stops when the owner is removed."""
+
+        def run() -> None:
+            with suppress(TaskCancelled):
+                work(cls(owner, get_current_worker()))
+
+        owner.run_worker(run, group=TASK_GROUP, exclusive=True, thread=True)
+
+    @staticmethod
+    def cancel(owner: Widget) -> None:
+        owner.workers.cancel_group(owner, TASK_GROUP)
+
+    def check_cancelled(self) -> None:
+        if self.worker.is_cancelled:
+            raise TaskCancelled
+        # Python would otherwise keep the screen's thread waiting for 5 ms at a time.
+        time.sleep(0)
+
+    @property
+    def report_is_due(self) -> bool:
+        return time.monotonic() >= self.next_report
+
+    def report(self, show: Callable[..., object], *values: object) -> None:
+        """Call `show` on the screen's thread, unless the task has been cancelled by then."""
+        self.next_report = time.monotonic() + SECONDS_BETWEEN_REPORTS
+        self.owner.call_later(lambda: self.worker.is_cancelled or show(*values))
+
+
+def exit_on_hangup() -> None:
+    """End the process when its terminal closes. With SIGHUP ignored, Textual would loop for ever."""
+    if os.isatty(STDIN):
+        threading.Thread(target=wait_for_hangup, args=(os.dup(STDIN),), daemon=True).start()
+
+
+def wait_for_hangup(terminal: int) -> None:
+    poller = select.poll()
+    poller.register(terminal, select.POLLHUP)
+    while not (ready := poller.poll(RECHECK_MS)):
+        pass
+    # Each action has committed or will roll back, so there is nothing to tidy.
+    if ready[0][1] & (select.POLLHUP | select.POLLERR):
+        os._exit(128 + signal.SIGHUP)

@@ -12,22 +12,19 @@ from textual.containers import VerticalScroll
 from textual.screen import Screen
 
 from tracker.engine.errors import Refusal, printable
-from tracker.engine.players import bulletin
-from tracker.engine.players.bulletin import Row, Section
-from tracker.engine.players.public import PublicView
-from tracker.files import board
-from tracker.ui import styles
-from tracker.ui.base import BaseApp
-from tracker.ui.hangup import exit_when_terminal_goes
-from tracker.ui.keys import declared_keys, hints, key
-from tracker.ui.widgets.bar import Bar, numbered
+from tracker.players import board_file, board_text
+from tracker.players.board_text import Row, Section
+from tracker.players.view import PublicView
+from tracker.ui.base import BaseApp, exit_on_hangup
+from tracker.ui.widgets import styles
+from tracker.ui.widgets.keys import KeyBar, declared_keys, hints, key, numbered
 from tracker.ui.widgets.lines import Line, Lines, fit
 from tracker.ui.widgets.table import Cell, Column, Table, widest
 
 POLL_SECONDS = 0.5
 
 
-class Rows(Table[Row]):
+class BoardTable(Table[Row]):
     def __init__(self, moved: Callable[[], None]) -> None:
         super().__init__()
         self.on_move, self.empty = moved, "Reading the campaign…"
@@ -60,34 +57,34 @@ class BoardScreen(Screen[None], inherit_bindings=False):
     """Where things stand, as far as the crew knows."""
 
     DEFAULT_CSS = """
-    BoardScreen #title, BoardScreen Bar { height: 1; padding: 0 1; background: $panel; }
-    BoardScreen Rows { height: 1fr; background: $background; }
+    BoardScreen #title, BoardScreen KeyBar { height: 1; padding: 0 1; background: $panel; }
+    BoardScreen BoardTable { height: 1fr; background: $background; }
     BoardScreen VerticalScroll { height: 25%; min-height: 5; padding: 0 1; scrollbar-size-vertical: 1; }
-    BoardScreen.reading Rows { display: none; }
-    BoardScreen.reading VerticalScroll { height: 1fr; }
+    BoardScreen.expanded BoardTable { display: none; }
+    BoardScreen.expanded VerticalScroll { height: 1fr; }
     """
     SCOPED_CSS = False
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(key(str(number + 1), f"tab({number})") for number in range(len(bulletin.TITLES))),
-        key("tab,right", "turn(1)", "Next tab", show=True),
-        key("shift+tab,left", "turn(-1)"),
-        key("enter", "read", "Open or close the row", show=True),
-        key("escape", "turn(0)"),
+        *(key(str(number + 1), f"tab({number})") for number in range(len(board_text.TITLES))),
+        key("tab,right", "next_tab(1)", "Next tab", show=True),
+        key("shift+tab,left", "next_tab(-1)"),
+        key("enter", "expand", "Open or close the row", show=True),
+        key("escape", "next_tab(0)"),
         key("q", "app.quit", "Quit", show=True),
     ]
     BADGE = "players' board"
 
     def __init__(self) -> None:
         super().__init__()
-        self.heading, self.trouble, self.tab = "", "", 0
+        self.heading, self.problem, self.tab = "", "", 0
         self.sections: list[Section] = []
         self.cursors: dict[int, int] = {}
-        self.title_line, self.tabs, self.detail = Lines(id="title"), Bar(), Lines(title="")
-        self.table = Rows(self.show_detail)
+        self.title_line, self.tabs, self.detail = Lines(id="title"), KeyBar(), Lines(title="")
+        self.table = BoardTable(self.show_detail)
         self.scroller = VerticalScroll(self.detail, can_focus=False)
 
     def compose(self) -> ComposeResult:
-        key_bar = Bar(hints(declared_keys(type(self))), keep=1)
+        key_bar = KeyBar(hints(declared_keys(type(self))), keep=1)
         yield from (self.title_line, self.tabs, self.table, self.scroller, key_bar)
 
     def on_mount(self) -> None:
@@ -100,9 +97,9 @@ class BoardScreen(Screen[None], inherit_bindings=False):
         """After a refusal the last board that could be read stays up."""
         self.table.empty = "Nothing yet."
         if isinstance(found, Refusal):
-            self.trouble = printable(str(found))
+            self.problem = printable(str(found))
         else:
-            (self.heading, self.sections), self.trouble = found, ""
+            (self.heading, self.sections), self.problem = found, ""
         if self.is_attached:
             self.draw()
 
@@ -112,44 +109,44 @@ class BoardScreen(Screen[None], inherit_bindings=False):
         self.title_line.set(
             [Text.assemble((heading, styles.STRONG), " ", (self.BADGE, styles.KEY), no_wrap=True)]
         )
-        self.tabs.set(numbered(bulletin.TITLES, self.tab))
+        self.tabs.set(numbered(board_text.TITLES, self.tab))
         if self.sections:
             self.table.show(self.sections[self.tab], width)
         self.show_detail()
 
     def show_detail(self) -> None:
-        lines: list[Line] = [Text(f"! {self.trouble}", styles.BAD)] if self.trouble else []
+        lines: list[Line] = [Text(f"! {self.problem}", styles.BAD)] if self.problem else []
         if row := self.table.row:
             lines += [" · ".join(filter(None, row.cells)), *"\n".join(row.more).splitlines()]
         self.detail.set(lines, "")
 
     def action_tab(self, tab: int) -> None:
-        self.set_reading(False)
+        self.set_expanded(False)
         self.cursors[self.tab], self.tab = self.table.cursor, tab
-        self.table.start_afresh(self.cursors.get(tab, 0))
+        self.table.reset(self.cursors.get(tab, 0))
         self.draw()
 
-    def action_turn(self, step: int) -> None:
-        self.action_tab((self.tab + step) % len(bulletin.TITLES))
+    def action_next_tab(self, step: int) -> None:
+        self.action_tab((self.tab + step) % len(board_text.TITLES))
 
-    def action_read(self) -> None:
-        self.set_reading(not self.has_class("reading"))
+    def action_expand(self) -> None:
+        self.set_expanded(not self.has_class("expanded"))
 
-    def set_reading(self, reading: bool) -> None:
-        self.scroller.can_focus = reading
-        self.set_class(reading, "reading")
+    def set_expanded(self, expanded: bool) -> None:
+        self.scroller.can_focus = expanded
+        self.set_class(expanded, "expanded")
         self.scroller.scroll_home(animate=False)
-        self.set_focus(self.scroller if reading else self.table)
+        self.set_focus(self.scroller if expanded else self.table)
 
 
-def laid_out(read: Callable[[], PublicView]) -> tuple[str, list[Section]] | Refusal:
+def read_sections(read: Callable[[], PublicView]) -> tuple[str, list[Section]] | Refusal:
     """What the screen shows. A long log takes a moment, so this runs in the background."""
     try:
         view = read()
     except Refusal as refusal:
         return refusal
-    *others, log = bulletin.sections(view)
-    return bulletin.heading(view), [*others, log._replace(rows=log.rows[::-1])]
+    *others, log = board_text.sections(view)
+    return board_text.heading(view), [*others, log._replace(rows=log.rows[::-1])]
 
 
 class BoardApp(BaseApp):
@@ -158,23 +155,25 @@ class BoardApp(BaseApp):
     def __init__(self, folder: Path) -> None:
         super().__init__()
         self.folder, self.board = folder, BoardScreen()
-        self.edition: object = object()
+        self.version: object = object()
 
     def get_default_screen(self) -> BoardScreen:
         return self.board
 
     def on_mount(self) -> None:
-        self.follow()
-        self.set_interval(POLL_SECONDS, self.follow)
+        self.poll()
+        self.set_interval(POLL_SECONDS, self.poll)
 
-    def follow(self) -> None:
-        if (edition := board.edition(self.folder)) != self.edition:
-            self.edition = edition
+    def poll(self) -> None:
+        if (version := board_file.version(self.folder)) != self.version:
+            self.version = version
             self.background(
-                "board", lambda: laid_out(lambda: board.read(self.folder)), self.board.show
+                "board",
+                lambda: read_sections(lambda: board_file.read(self.folder)),
+                self.board.show,
             )
 
 
 def run(folder: Path) -> None:
-    exit_when_terminal_goes()
+    exit_on_hangup()
     BoardApp(folder).run()

@@ -1,9 +1,8 @@
-"""The frame round every screen: the clock and purse, the tabs, and the keys that work everywhere."""
+"""The frame around every tab: the clock and purse, and the keys that work everywhere."""
 
 from collections import Counter
 from collections.abc import Callable
-from pkgutil import resolve_name
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -12,42 +11,34 @@ from textual.binding import BindingType
 from textual.containers import Container
 from textual.screen import Screen
 
-from tracker.ui import forms, styles
-from tracker.ui.keys import declared_keys, hints, key
-from tracker.ui.node import InTracker
+from tracker.text.attention import NoticeKind
+from tracker.ui import forms
+from tracker.ui.host import HasHost, PaneHost
+from tracker.ui.panes import TABS, pane_class
 from tracker.ui.panes.pane import Pane
-from tracker.ui.widgets.bar import Bar, Hint, numbered
+from tracker.ui.widgets import styles
+from tracker.ui.widgets.keys import KeyBar, KeyHint, declared_keys, hints, key, numbered
 from tracker.ui.widgets.lines import Lines, fit, shortened
 
-if TYPE_CHECKING:
-    from tracker.ui.app import TrackerApp
-
-TABS = ("Queue", "Characters", "Skills", "Workshop", "Forecast", "Log", "Rules", "Timeline")
 SHORTEST_NAME = 12
-COUNTED = {"decision": "to decide", "stuck": "stuck", "idle": "idle"}
+COUNTED = {NoticeKind.DECISION: "to decide", NoticeKind.STUCK: "stuck", NoticeKind.IDLE: "idle"}
 
 
-def pane_class(tab: str) -> type[Pane]:
-    """Imported on first use, so that only the queue's code stands before the first screen."""
-    found: type[Pane] = resolve_name(f"tracker.ui.panes.{tab.lower()}:{tab}Pane")
-    return found
-
-
-def title_text(app: "TrackerApp") -> Text:
-    """The campaign's name gives way first, then the count of what needs attention."""
+def title_text(app: PaneHost, width: int) -> Text:
+    """The campaign's name is shortened first, then the count of what needs attention."""
     campaign, folder = app.campaign, app.opened.folder.name
     counts = Counter(notice.kind for notice in app.notices)
     alerts = " · ".join(f"{counts[kind]} {word}" for kind, word in COUNTED.items() if counts[kind])
-    facts = f" · {campaign.units.moment(campaign.clock, full=True)} · {campaign.credits:,} cr"
+    facts = f" · {campaign.context.moment(campaign.clock, full=True)} · {campaign.credits:,} cr"
     name = campaign.name if folder == campaign.name else f"{campaign.name} ({folder})"
-    room = app.size.width - 2 - cell_len(facts)
+    room = width - 2 - cell_len(facts)
     name = shortened(name, max(SHORTEST_NAME, room - len(alerts) - 2))
     alerts = fit(alerts, room - cell_len(name), right=True)
-    urgent = styles.BAD if counts["decision"] else styles.WARNING
+    urgent = styles.BAD if counts[NoticeKind.DECISION] else styles.WARNING
     return Text.assemble((name + facts, styles.STRONG), (alerts, urgent), no_wrap=True)
 
 
-class MainScreen(InTracker, Screen[None]):
+class MainScreen(HasHost[PaneHost], Screen[None]):
     AUTO_FOCUS = None
     BINDINGS: ClassVar[list[BindingType]] = [
         *(key(str(number), f"tab('{tab}')") for number, tab in enumerate(TABS, 1)),
@@ -65,8 +56,14 @@ class MainScreen(InTracker, Screen[None]):
         key("R", "recap", "Recap", "Write a summary for the group's chat."),
         key("P", "publish", "Publish", "Write the players' view for their board."),
         key("H", "hide_secrets", "Hide secrets", "Show only what players may see."),
-        key("colon,ctrl+p", "find", "Find", "Find any action, character, item or job.", show=True),
-        key("question_mark", "help", "Help", "Explain this screen.", show=True),
+        key(
+            "colon,ctrl+p",
+            "app.find",
+            "Find",
+            "Find any action, character, item or job.",
+            show=True,
+        ),
+        key("question_mark", "app.help", "Help", "Explain this screen.", show=True),
         key("q", "app.quit", "Quit", "Leave. Everything is already saved.", show=True),
     ]
 
@@ -74,21 +71,21 @@ class MainScreen(InTracker, Screen[None]):
         super().__init__()
         self.tab, self.panes = TABS[0], {TABS[0]: pane_class(TABS[0])()}
         self.title_line, self.message = Lines(id="title"), Lines(id="message")
-        self.tabs, self.key_bar = Bar(id="tabs"), Bar(keep=5, id="keys")
-        self.stage = Container(self.pane, id="stage")
+        self.tabs, self.key_bar = KeyBar(id="tabs"), KeyBar(keep=5, id="keys")
+        self.container = Container(self.pane, id="panes")
 
     @property
     def pane(self) -> Pane:
         return self.panes[self.tab]
 
     def compose(self) -> ComposeResult:
-        yield from (self.title_line, self.tabs, self.stage, self.message, self.key_bar)
+        yield from (self.title_line, self.tabs, self.container, self.message, self.key_bar)
 
     def on_mount(self) -> None:
         self.drawn_at = self.app.size
         self.show_frame()
         self.pane.enter()
-        self.call_after_refresh(self.tracker.look_ahead)
+        self.call_after_refresh(self.host.update_projection)
 
     def on_resize(self) -> None:
         if self.drawn_at != self.app.size:
@@ -103,21 +100,21 @@ class MainScreen(InTracker, Screen[None]):
         if self.pane.is_mounted:
             self.pane.show()
 
-    def show_outlook(self) -> None:
+    def show_projection(self) -> None:
         self.show_frame()
         if self.pane.is_mounted:
-            self.pane.show_outlook()
+            self.pane.show_projection()
 
     def show_frame(self) -> None:
-        self.title_line.set([title_text(self.tracker)])
+        self.title_line.set([title_text(self.host, self.app.size.width)])
         self.tabs.set(numbered(TABS, TABS.index(self.tab)))
         self.show_keys()
 
     def show_keys(self) -> None:
         own = sorted(self.pane.current.key_hints(), key=lambda hint: hint.key != "enter")
-        asking = any(notice.kind == "decision" for notice in self.tracker.notices)
+        asking = any(notice.kind is NoticeKind.DECISION for notice in self.host.notices)
         advance, *shared = hints(declared_keys(MainScreen))
-        self.key_bar.set([*own, Hint("d", "Decide", "d") if asking else advance, *shared])
+        self.key_bar.set([*own, KeyHint("d", "Decide", "d") if asking else advance, *shared])
 
     def say(self, text: str, *, problem: bool = False) -> None:
         line = Text(f"! {text}", styles.BAD) if problem else Text(text, styles.GOOD)
@@ -145,14 +142,14 @@ class MainScreen(InTracker, Screen[None]):
         if pane.is_mounted:
             arrive()
             return
-        mounted = None if pane.parent else self.stage.mount(pane)
+        mounted = None if pane.parent else self.container.mount(pane)
 
         async def arrive_once_mounted() -> None:
             if mounted:
                 await mounted
             arrive()
 
-        self.tracker.expect(arrive_once_mounted())
+        self.host.wait_for(arrive_once_mounted())
 
     def action_attention(self) -> None:
         self.go(TABS[0], lambda pane: pane.use(pane.listings[-1]))
@@ -162,46 +159,34 @@ class MainScreen(InTracker, Screen[None]):
         self.pane.use(listings[(listings.index(self.pane.current) + step) % len(listings)])
 
     def action_advance(self) -> None:
-        forms.clock.advance(self.tracker)
+        forms.clock.advance(self.host)
 
     def action_decide(self) -> None:
-        forms.clock.decide(self.tracker)
+        forms.clock.decide(self.host)
 
     def action_check(self) -> None:
-        forms.check.check_now(self.tracker)
+        forms.jobs.check_now(self.host)
 
     def action_undo(self) -> None:
-        forms.undo.undo(self.tracker)
+        forms.corrections.undo(self.host)
 
     def action_redo(self) -> None:
-        forms.undo.redo(self.tracker)
+        forms.corrections.redo(self.host)
 
     def action_purse(self) -> None:
-        forms.purse.enter_sum(self.tracker)
+        forms.workshop.enter_sum(self.host)
 
     def action_reminder(self) -> None:
-        forms.campaign.add_reminder(self.tracker)
+        forms.campaign.add_reminder(self.host)
 
     def action_settings(self) -> None:
-        forms.campaign.settings(self.tracker)
+        forms.campaign.settings(self.host)
 
     def action_recap(self) -> None:
-        forms.recap.recap(self.tracker)
+        forms.sharing.recap(self.host)
 
     def action_publish(self) -> None:
-        forms.sharing.publish(self.tracker)
+        forms.sharing.publish(self.host)
 
     def action_hide_secrets(self) -> None:
-        from tracker.ui.cover import Cover
-
-        self.tracker.open(Cover())
-
-    def action_find(self) -> None:
-        from tracker.ui.palette import palette
-
-        palette(self.tracker)
-
-    def action_help(self) -> None:
-        from tracker.ui.help import explain_screen
-
-        explain_screen(self.tracker)
+        self.host.open(forms.sharing.PlayersScreen())

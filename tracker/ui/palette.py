@@ -1,67 +1,86 @@
-"""The command palette: every action, character, item and job, found by typing."""
+"""The command palette and help. Both are made from the declared keys."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
+from rich.text import Text
 from textual.binding import Binding
+from textual.theme import Theme
 
-from tracker.actions import preferences, reading
-from tracker.engine.model import Job
-from tracker.ui.dialogs.picker import Picker
-from tracker.ui.dialogs.sheet import Offer
-from tracker.ui.forms import campaign, files, sharing
-from tracker.ui.keys import declared_keys, key_name
-from tracker.ui.main import TABS, MainScreen, pane_class
+from tracker.actions import history, preferences
+from tracker.engine.model import Campaign, Job, Named
+from tracker.ui import forms
+from tracker.ui.dialogs.menus import DetailDialog, MenuAction, Picker
+from tracker.ui.host import PaneHost
+from tracker.ui.main import MainScreen
+from tracker.ui.panes import TABS, pane_class
 from tracker.ui.panes.pane import WITHOUT_A_ROW, Listing, Pane
-from tracker.ui.panes.queue import Jobs
-
-if TYPE_CHECKING:
-    from tracker.ui.app import TrackerApp
+from tracker.ui.panes.queue import JobList
+from tracker.ui.widgets import styles
+from tracker.ui.widgets.keys import declared_keys, key_name
+from tracker.ui.widgets.lines import Line, prose
 
 MOST_ENDED_JOBS = 30
+EVERYWHERE = "On every screen"
+MOVING = (
+    "1 to 8 change screens. The arrows move in a list, and tab between lists. The mouse works too."
+)
 
 
-def palette(app: "TrackerApp") -> None:
-    fixed = [*actions(app), *things(app)]
+class PaletteHost(PaneHost, Protocol):
+    @property
+    def available_themes(self) -> dict[str, Theme]: ...
+    def use_theme(self, name: str) -> None: ...
+    def choose_campaign(self) -> None: ...
 
-    def offers(text: str) -> list[Offer]:
+
+def show_palette(app: PaletteHost, main: MainScreen) -> None:
+    fixed = [*commands(app, main), *records(app.campaign, main)]
+
+    def actions(text: str) -> list[MenuAction]:
         if not text.strip():
             return fixed
-        ended = app.read(lambda: reading.closed_jobs(app.opened, text, MOST_ENDED_JOBS))
-        return fixed + [job_offer(app, job) for job in ended]
+        ended = app.read(lambda: history.closed_jobs(app.opened, text, MOST_ENDED_JOBS))
+        return fixed + [job_action(app.campaign, main, job) for job in ended]
 
-    app.open(Picker("Find", "An action, a character, an item or a job", offers))
+    app.open(Picker("Find", "An action, a character, an item or a job", actions))
 
 
-def actions(app: "TrackerApp") -> Iterator[Offer]:
+def commands(app: PaletteHost, main: MainScreen) -> Iterator[MenuAction]:
     for binding in declared_keys(MainScreen):
-        if binding.action != "find":
-            yield Offer.of(binding, lambda each: app.run_key(each, app.main))
+        if binding.action != "app.find":
+            yield MenuAction.of(binding, lambda each: app.run_key(each, main))
     for number, tab in enumerate(TABS, 1):
-        yield Offer(str(number), tab, "Go to this screen.", partial(app.main.go, tab))
+        yield MenuAction(str(number), tab, "Go to this screen.", partial(main.go, tab))
     for tab in TABS:
         for listing in pane_class(tab).LISTINGS:
             for binding in declared_keys(listing):
                 if binding.action != "open":
-                    offer = Offer.of(binding, partial(run_in_list, app, tab, listing))
-                    yield offer._replace(label=f"{listing.TITLE}: {offer.label}")
-    keyless: list[tuple[str, str, Callable[[TrackerApp], None]]] = [
-        ("Calendar", "Month names, weekdays and rest days.", campaign.calendar),
-        ("Share with co-GMs", "Open the campaign to a Unix group, or close it.", sharing.share),
-        ("Back up", "Keep a copy of the campaign as it is now.", files.back_up),
-        ("Restore", "Bring a backup back.", files.restore),
-        ("Export", "Save the whole campaign as TOML.", files.export),
-        ("Save as CSV", "The log, the ledger or the characters.", files.spreadsheet),
-        ("Import more", "Add characters, items or jobs from a file.", files.import_more),
+                    action = MenuAction.of(binding, partial(run_in_list, app, main, tab, listing))
+                    yield action._replace(label=f"{listing.TITLE}: {action.label}")
+    keyless: list[tuple[str, str, Callable[[PaletteHost], None]]] = [
+        ("Calendar", "Month names, weekdays and rest days.", forms.campaign.calendar),
+        (
+            "Share with co-GMs",
+            "Open the campaign to a Unix group, or close it.",
+            forms.sharing.share,
+        ),
+        ("Back up", "Keep a copy of the campaign as it is now.", forms.files.back_up),
+        ("Restore", "Bring a backup back.", forms.files.restore),
+        ("Export", "Save the whole campaign as TOML.", forms.files.export),
+        ("Save as CSV", "The log, the ledger or the characters.", forms.files.spreadsheet),
+        ("Import more", "Add characters, items or jobs from a file.", forms.files.import_more),
         ("Theme", "Choose the colours. They are remembered.", choose_theme),
         ("Switch campaign", "Open, create or import another.", lambda app: app.choose_campaign()),
     ]
-    yield from (Offer("", label, help, partial(run, app)) for label, help, run in keyless)
+    yield from (MenuAction("", label, help, partial(run, app)) for label, help, run in keyless)
 
 
-def run_in_list(app: "TrackerApp", tab: str, kind: type[Listing[Any]], binding: Binding) -> None:
-    in_view = isinstance(app.main.pane.current, kind)
+def run_in_list(
+    app: PaneHost, main: MainScreen, tab: str, kind: type[Listing[Any]], binding: Binding
+) -> None:
+    in_view = isinstance(main.pane.current, kind)
 
     def run(pane: Pane) -> None:
         listing = pane.use(pane.listing(kind))
@@ -70,47 +89,65 @@ def run_in_list(app: "TrackerApp", tab: str, kind: type[Listing[Any]], binding: 
         else:
             app.say(f"{binding.description}: pick a row, then press {key_name(binding)}.")
 
-    app.main.go(tab, run)
+    main.go(tab, run)
 
 
-def things(app: "TrackerApp") -> Iterator[Offer]:
-    def reveal(name: str, pane: Pane) -> None:
+def records(campaign: Campaign, main: MainScreen) -> Iterator[MenuAction]:
+    def reveal(record: Named, pane: Pane) -> None:
         listing = pane.listings[0]
         listing.action_clear_filter()
-        listing.point_at(lambda row: row.name == name)
+        listing.select(record)
 
-    for tab, kind, names in (
-        ("Characters", "character", app.campaign.characters),
-        ("Workshop", "item", app.campaign.items),
+    for tab, kind, table in (
+        ("Characters", "character", campaign.characters),
+        ("Workshop", "item", campaign.items),
     ):
-        yield from (
-            Offer("", name, kind, partial(app.main.go, tab, partial(reveal, name)))
-            for name in names
-        )
-    yield from (job_offer(app, job) for job in app.campaign.open_jobs())
+        for record in table.values():
+            yield MenuAction("", record.name, kind, partial(main.go, tab, partial(reveal, record)))
+    yield from (job_action(campaign, main, job) for job in campaign.open_jobs())
 
 
-def job_offer(app: "TrackerApp", job: Job) -> Offer:
+def job_action(campaign: Campaign, main: MainScreen, job: Job) -> MenuAction:
     def reveal(pane: Pane) -> None:
-        jobs = pane.listing(Jobs)
+        jobs = pane.listing(JobList)
         if not jobs.reveal(job.number):
             # It is older than the ended jobs that are listed.
             jobs.terms["text"] = job.name
             jobs.show()
             jobs.point_at(lambda row: row.number == job.number)
 
-    fate = "" if job.is_open else f", {job.result or job.state}"
-    about = f"job #{job.number}, {job.who}{fate}"
-    return Offer("", job.name, about, partial(app.main.go, TABS[0], reveal))
+    ending = "" if job.is_open else f", {job.result or job.state}"
+    about = f"job #{job.number}, {campaign.name_of(job.order.who)}{ending}"
+    return MenuAction("", job.name, about, partial(main.go, TABS[0], reveal))
 
 
-def choose_theme(app: "TrackerApp") -> None:
+def choose_theme(app: PaletteHost) -> None:
     def use(name: str) -> None:
         app.use_theme(name)
         app.attempt(lambda: preferences.keep("theme", name))
 
     themes = [
-        Offer("", name, "dark" if theme.dark else "light", partial(use, name))
+        MenuAction("", name, "dark" if theme.dark else "light", partial(use, name))
         for name, theme in app.available_themes.items()
     ]
     app.open(Picker("Theme", "dark, light or a name", lambda _: themes))
+
+
+def purpose(pane: type[Pane]) -> str:
+    return " ".join((pane.__doc__ or "").split())
+
+
+def key_groups(pane: type[Pane]) -> dict[str, list[Binding]]:
+    return {listing.TITLE: declared_keys(listing) for listing in pane.LISTINGS}
+
+
+def show_help(app: PaneHost, main: MainScreen) -> None:
+    pane = type(main.pane)
+    lines: list[Line] = [prose(purpose(pane))]
+    for heading, keys in (key_groups(pane) | {EVERYWHERE: declared_keys(MainScreen)}).items():
+        lines += ["", Text(heading, styles.STRONG)]
+        lines += [
+            Text.assemble((f"{key_name(b):<6}", styles.KEY), f"{b.description:<13}", b.tooltip)
+            for b in keys
+        ]
+    app.open(DetailDialog(main.tab, [*lines, "", prose(MOVING)]))

@@ -12,14 +12,13 @@ from tracker.actions import campaigns
 from tracker.actions.opened import OpenCampaign, View
 from tracker.engine.errors import Problem, Refusal
 from tracker.engine.model import Campaign
-from tracker.engine.reports import explain
-from tracker.ui import styles
-from tracker.ui.dialogs.entries import Entry, Values, entries_of
+from tracker.text import events as wording
+from tracker.ui.dialogs.fields import FormField, Values, fields_of
 from tracker.ui.dialogs.form import Form
-from tracker.ui.dialogs.sheet import Offer, Sheet
+from tracker.ui.dialogs.menus import DetailDialog, MenuAction
 from tracker.ui.forms.files import nearby_files, path_in
-from tracker.ui.keys import key
-from tracker.ui.widgets.bar import Hint
+from tracker.ui.widgets import styles
+from tracker.ui.widgets.keys import KeyHint, key
 from tracker.ui.widgets.lines import prose
 
 ABOUT = prose(
@@ -31,15 +30,18 @@ EXAMPLES = {
 }
 
 
-class StartScreen(Sheet):
+class StartScreen(DetailDialog):
     """With no campaign, it offers a new one, an example or an import. With several, it lists them too."""
 
     BINDINGS: ClassVar[list[BindingType]] = [key("q", "app.quit")]
 
-    def __init__(self, saves: Path) -> None:
+    def __init__(
+        self, saves: Path, then: Callable[[OpenCampaign, View], None], *, can_close: bool
+    ) -> None:
+        self.then, self.can_close = then, can_close
         self.saves, names = saves, campaigns.campaigns(saves)
-        offers = [
-            Offer(
+        actions = [
+            MenuAction(
                 "",
                 name,
                 "Open this campaign.",
@@ -47,50 +49,52 @@ class StartScreen(Sheet):
             )
             for name in names
         ]
-        offers.append(Offer("n", "New campaign", "Start empty.", self.new))
+        actions.append(MenuAction("n", "New campaign", "Start empty.", self.new))
         for example, about in EXAMPLES.items():
             opener = partial(campaigns.open_example, saves, example)
-            offers.append(
-                Offer("", f"Example: {example.capitalize()}", about, partial(self.load, opener))
+            actions.append(
+                MenuAction(
+                    "", f"Example: {example.capitalize()}", about, partial(self.load, opener)
+                )
             )
-        offers.append(Offer("", "Import a file", "A campaign in TOML.", self.import_file))
-        super().__init__("downtime-tracker", [ABOUT], offers)
+        actions.append(MenuAction("", "Import a file", "A campaign in TOML.", self.import_file))
+        super().__init__("downtime-tracker", [ABOUT], actions)
 
-    def way_out(self) -> Hint:
-        return super().way_out() if self.tracker.has_campaign else Hint("q", "Quit", "q")
+    def close_hint(self) -> KeyHint:
+        return super().close_hint() if self.can_close else KeyHint("q", "Quit", "q")
 
-    def choose(self, offer: Offer) -> None:
-        offer.run()
+    def choose(self, action: MenuAction) -> None:
+        action.run()
 
     def action_close(self) -> None:
-        if self.tracker.has_campaign:
+        if self.can_close:
             super().action_close()
 
     def load(self, opener: Callable[[], OpenCampaign]) -> None:
         def refused(refusal: Refusal) -> None:
-            self.text.set([ABOUT, Text(f"! {explain.sentence(str(refusal))}", styles.BAD)])
+            self.text.set([ABOUT, Text(f"! {wording.sentence(str(refusal))}", styles.BAD)])
 
-        self.tracker.attempt(lambda: opened(opener()), self.enter, refused)
+        self.host.attempt(lambda: with_view(opener()), self.enter, refused)
 
     def enter(self, found: tuple[OpenCampaign, View]) -> None:
-        self.tracker.open_campaign(*found)
+        self.then(*found)
 
     def ask(
-        self, heading: str, entries: list[Entry], make: Callable[[Values], OpenCampaign]
+        self, heading: str, fields: list[FormField], make: Callable[[Values], OpenCampaign]
     ) -> None:
         def save(_: object, values: Values) -> tuple[OpenCampaign, View]:
-            return opened(make(values))
+            return with_view(make(values))
 
-        self.tracker.open(Form(heading, entries, save, then=self.enter, verb="Create"))
+        self.host.open(Form(heading, fields, save, then=self.enter, verb="Create"))
 
     def new(self) -> None:
         def make(values: Values) -> OpenCampaign:
             return campaigns.create(self.saves, {"campaign": values})
 
-        name, shift, dice = entries_of(Campaign, ("name", "shift", "dice")).values()
+        name, shift, dice = fields_of(Campaign, ("name", "shift", "dice")).values()
         blank = Campaign()
         name.hint, shift.hint = "Campaign", str(blank.rules.time.shift)
-        credits = Entry("credits", "What the party's purse starts with.", hint="0")
+        credits = FormField("credits", "What the party's purse starts with.", hint="0")
         self.ask("New campaign", [name, credits, shift, dice], make)
 
     def import_file(self) -> None:
@@ -99,17 +103,17 @@ class StartScreen(Sheet):
             try:
                 return campaigns.import_file(self.saves, path, values["name"])
             except Refusal as refusal:
-                raise Refusal(map(placed_in_form, refusal.problems)) from None
+                raise Refusal(map(as_form_problem, refusal.problems)) from None
 
-        file = Entry("file", "The path of a campaign file.").offer(nearby_files(), closed=False)
-        name = Entry("name", "Keep it under this name.", hint="its own")
+        file = FormField("file", "The path of a campaign file.").offer(nearby_files(), closed=False)
+        name = FormField("name", "Keep it under this name.", hint="its own")
         self.ask("Import a campaign", [file, name], make)
 
 
-def placed_in_form(problem: Problem) -> Problem:
+def as_form_problem(problem: Problem) -> Problem:
     """A problem of the file's is not about the form's Name, whatever key it names."""
     return problem if problem.place == ("name",) else Problem(("file",), str(problem))
 
 
-def opened(opened: OpenCampaign) -> tuple[OpenCampaign, View]:
+def with_view(opened: OpenCampaign) -> tuple[OpenCampaign, View]:
     return opened, opened.view()

@@ -3,7 +3,7 @@ from itertools import permutations
 import pytest
 
 from tests.support import advance, faults, game_with, job, order, refused, run_out, state
-from tracker.engine.edits.overrides import override_result
+from tracker.engine.edits.corrections import override_result
 
 PUMP = {
     "name": "Pump",
@@ -17,7 +17,7 @@ DIE_FOR = {"done": 40, "faulty": 70, "failed": 96}
 def world(game):
     return [
         (each.name, each.hp, each.quality, each.conditions, each.modifications, each.crafted_by,
-         sorted((fault.what, fault.hidden, fault.thought_fixed) for fault in each.faults))
+         sorted((fault.what, fault.hidden) for fault in each.faults))
         for each in game.campaign.items.values()
     ], [each.stalled for each in game.campaign.characters.values()]  # fmt: skip
 
@@ -35,9 +35,9 @@ def test_an_override_leaves_things_as_that_roll_would_have(task, item, was, beco
         return run_out(given, items=[PUMP, PUMP | {"name": "Plans", "kind": "design"}])
 
     game, expected = rolled(was), rolled(becomes)
-    expected.campaign.characters[
+    expected.campaign.character(
         "Bo"
-    ].stalled = ()  # An override to failed has no effect of its own.
+    ).stalled = ()  # An override to failed has no effect of its own.
     override_result(game, 1, becomes, "so it was")
     assert world(game) == world(expected)
     last = game.events[-1]
@@ -50,15 +50,15 @@ def test_an_override_takes_back_a_catastrophe():
         items=[PUMP],
     )
     override_result(game, 1, "done", "a hero point")
-    assert (game.campaign.items["Pump"].hp, job(game, 1).effects) == (70, ())
+    assert (game.campaign.item("Pump").hp, job(game, 1).mishaps) == (70, ())
 
 
 def test_making_one_job_sound_leaves_what_other_jobs_did():
     work = (order("Cy", task, item="Pump", time="1h", rolls=[70]) for task in ("repair", "modify"))
     game = run_out(*work, items=[PUMP])
     override_result(game, 2, "done", "why not")
-    pump = game.campaign.items["Pump"]
-    assert faults(pump) == [("leak", "known"), ("crack", "hidden"), ("fault", "hidden")]
+    pump = game.campaign.item("Pump")
+    assert faults(pump) == [("leak", "hidden"), ("crack", "hidden"), ("fault", "hidden")]
     assert pump.faults[2].job == 1
 
 
@@ -71,7 +71,7 @@ def test_an_open_job_ends_now_and_frees_its_worker_tools_and_followers():
     )
     advance(game, "1h")
     override_result(game, 1, "Done", "montage")
-    assert (job(game, 1).ended, game.campaign.items["Pump"].hp) == (game.campaign.clock, 100)
+    assert (job(game, 1).ended, game.campaign.item("Pump").hp) == (game.campaign.clock, 100)
     assert state(game, 2) == "queued"
 
 
@@ -86,7 +86,7 @@ def test_followers_that_began_go_on_and_the_others_wait():
 def test_failed_training_gives_nothing():
     game = run_out(order("Bo", "training", item="Pump", time="1h", points=4), items=[PUMP])
     override_result(game, 1, "failed", "he skipped it")
-    skill = game.campaign.characters["Bo"].skills["mechanics"]
+    skill = game.campaign.character("Bo").skills["mechanics"]
     assert (skill.rating, skill.trained) == (48, False)
 
 
@@ -103,14 +103,14 @@ def test_refusals(result, why, words):
         override_result(run_out(order("Bo", "other", time="1h")), 1, result, why)
 
 
-@pytest.mark.parametrize(("design_roll", "stalled"), [(97, ("Plans",)), (40, ())])
+@pytest.mark.parametrize(("design_roll", "stalled"), [(97, True), (40, False)])
 def test_failed_research_leaves_the_designer_as_it_found_them(design_roll, stalled):
     game = run_out(
         order("Bo", "design", item="Plans", time="1h", rolls=[design_roll]),
         order("Bo", "research", item="Plans", time="1h"),
     )
-    assert game.campaign.characters["Bo"].stalled == ()
+    assert game.campaign.character("Bo").stalled == ()
     override_result(game, 2, "failed", "the library was shut")
-    assert game.campaign.characters["Bo"].stalled == stalled
+    assert game.campaign.character("Bo").stalled == (job(game, 1).order.item,) * stalled
     override_result(game, 2, "done", "it had a back door")
-    assert game.campaign.characters["Bo"].stalled == ()
+    assert game.campaign.character("Bo").stalled == ()

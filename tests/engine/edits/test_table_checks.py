@@ -2,7 +2,8 @@ import pytest
 
 from tests.support import advance, game_with, job, order, refused, run_out, state
 from tracker.engine.clock import HOUR
-from tracker.engine.edits import decisions, queueing
+from tracker.engine.edits import clock as clock_edits
+from tracker.engine.edits import queue as queue_edits
 from tracker.engine.edits.jobs import check_now
 
 TABLES = {
@@ -49,9 +50,9 @@ def test_a_check_may_ask_for_its_die_and_its_decision():
     game = game_with(campaign={"dice": "ask"})
     check_now(game, order("Cy", "repair", time="2h"))
     with refused("check at the table"):
-        queueing.move_job(game, 1, 1)
-    decisions.type_dice(game, 1, ["1"])
-    decisions.decide(game, 1, "time")
+        queue_edits.move_job(game, 1, 1)
+    clock_edits.type_dice(game, 1, ["1"])
+    clock_edits.decide(game, 1, "time")
     assert (job(game, 1).result, job(game, 1).worked, game.campaign.clock) == (
         "done",
         HOUR,

@@ -1,14 +1,17 @@
+from cProfile import Profile
 from pathlib import Path
+from pstats import Stats
 
 import pytest
 
 from tests.support import advance, at, game_of, game_with, job, order
+from tracker.engine.edits.queue import pause_job
 from tracker.engine.errors import Refusal
+from tracker.engine.forecasting.delays import Cause
 from tracker.engine.forecasting.forecast import Forecaster
-from tracker.engine.forecasting.lateness import Cause
 from tracker.engine.forecasting.simulation import deadline_of, usual_deadline
 from tracker.engine.model import Fault
-from tracker.engine.reports import prospects
+from tracker.text import forecast as forecast_text
 
 KESTREL = (Path(__file__).parents[3] / "saves" / "kestrel.toml").read_text()
 TWO_JOBS = """jobs = [
@@ -116,7 +119,7 @@ def test_an_open_decision_takes_its_default():
 def test_only_the_gm_knows_that_a_design_is_flawed():
     game = game_of("""items = [{ name = "Plans", kind = "design" }]
         jobs = [{ name = "A", who = "Eli", task = "craft", design = "Plans" }]""")
-    game.campaign.items["Plans"].faults = (Fault(),)
+    game.campaign.item("Plans").faults = (Fault(),)
     assert forecast(game, "day 2", runs=9).together.p_hidden_fault == 1
     assert forecast(game, "day 2", runs=9, for_players=True).together.p_hidden_fault == 0
 
@@ -176,7 +179,7 @@ def test_it_traces_lateness_back_to_an_earlier_roll(task, rolls, link):
 def test_a_paused_job_is_not_covered_and_what_follows_it_never_ends():
     game = game_of("""jobs = [{ name = "A", who = "Cy", task = "other", time = "1h" },
         { name = "B", who = "Cy", task = "other", time = "1h", after = ["A"] }]""")
-    job(game, "A").state = "paused"
+    pause_job(game, "A")
     ((covered, chances),) = forecast(game, "day 2", runs=3).jobs
     assert (covered.name, chances.p_done, chances.ended_50) == ("B", 0, None)
     assert chances.causes == [(Cause("blocked", "#2 B: after #1 A"), 1)]
@@ -211,7 +214,7 @@ def test_the_players_forecast_leaves_out_work_on_what_only_a_secret_job_will_mak
 def test_the_chart_rises_where_the_job_ends_and_marks_the_deadline():
     game = game_of('jobs = [{ name = "A", who = "Cy", task = "other", time = "4d" }]')
     together = forecast(game, "day 3", runs=1).together
-    top, *_, axis, dates = prospects.chart(game.campaign.units, together, at("day 3"), 65, 4)
+    top, *_, axis, dates = forecast_text.chart(game.campaign.context, together, at("day 3"), 65, 4)
     hours_per_column = 80 * 1.15 / 60
     assert top.startswith("100%┤")
     assert top.index("█") == 5 + int(80 / hours_per_column)
@@ -256,3 +259,16 @@ def test_the_players_forecast_has_no_trace_of_a_secret_jobs_number():
     public = order("Bo", "repair", time="4h"), order("Cy", "modify", time="6h")
     secret = order("Ada", "other", time="1h", secret=True)
     assert for_players(game_with(secret, *public)) == for_players(game_with(*public))
+
+
+def test_the_cost_of_a_chain_of_jobs_grows_in_line_with_its_length():
+    def calls(length):
+        chain = (
+            order(("Ada", "Dee")[n % 2], "repair", time="1h", after=[n] if n else [])
+            for n in range(length)
+        )
+        game, profile = game_with(*chain), Profile()
+        profile.runcall(forecast, game, "day 1 09:00", runs=5)
+        return Stats(profile).total_calls
+
+    assert calls(400) < 5 * calls(100)

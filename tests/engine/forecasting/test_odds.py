@@ -8,11 +8,11 @@ import pytest
 from icepool import Die, Reroll, d4, d20, d100
 
 from tests.support import advance, at, game_of, job
-from tracker.engine.dice import keyed
-from tracker.engine.forecasting.odds import candidates, odds_line, odds_of, percent, skill_odds_line
-from tracker.engine.game import GameState
+from tracker.engine.forecasting.odds import odds_of, worker_odds
+from tracker.engine.game import GameState, keyed_dice
 from tracker.engine.resolution import tick
-from tracker.engine.ruleset.rules import rules_with
+from tracker.engine.rules.schema import rules_with
+from tracker.text.odds import odds_line, percent, skill_odds_line
 
 HOUR, ROUND = 3600, 6
 T = 8 * HOUR
@@ -253,7 +253,7 @@ def test_the_odds_agree_with_the_ticks_frequencies(case):
     campaign, runs = AGAINST_THE_TICK[case](), 1000
     odds, ended = only_odds(campaign), []
     for seed in range(runs):
-        game = GameState(campaign.copy(), keyed(seed), auto=True, quiet=True)
+        game = GameState(campaign.copy(), keyed_dice(seed), auto=True, quiet=True)
         tick.advance(game, at("day 999"))
         ended.append(game.campaign.jobs[1])
     counts = Counter(each.result for each in ended)
@@ -314,7 +314,7 @@ def test_a_rating_below_one_has_no_chance():
 def test_odds_change_nothing():
     campaign = engineer("repair", REPEATED + ", cost = 7", STALLING)
     before = repr(campaign)
-    candidates(campaign, campaign.jobs[1])
+    worker_odds(campaign, campaign.jobs[1])
     assert repr(campaign) == before
 
 
@@ -323,8 +323,10 @@ def test_candidates_have_the_skill_and_finish_after_their_own_queue():
         { name = "Busy", who = "Ada", task = "other", time = "1d" },
         { name = "Job", who = "Bo", task = "modify", time = "2h" },
     ]""")
-    found = candidates(game.campaign, job(game, "Job"))
-    assert [(each.who, round(each.p_done, 9), each.finish) for each in found] == [
+    found = worker_odds(game.campaign, job(game, "Job"))
+    assert [
+        (game.campaign.name_of(each.who), round(each.p_done, 9), each.finish) for each in found
+    ] == [
         ("Ada", 0.82, at("day 2 10:00")),
         ("Dee", 0.61, at("day 1 10:00")),
         ("Cy", 0.50, at("day 1 10:00")),

@@ -5,7 +5,8 @@ from random import Random
 import pytest
 
 from tests.support import advance, at, game_of, job
-from tracker.engine.edits.planning import rearrange
+from tracker.engine.edits.queue import rearrange
+from tracker.engine.fields import changed
 from tracker.engine.forecasting import planner
 from tracker.engine.forecasting.forecast import Forecaster
 from tracker.engine.game import GameState
@@ -42,14 +43,14 @@ def exact_chance(campaign, deadline):
     """Every job is done on a quick roll or a plain success, so try each mix of the two."""
     ways = []
     for each in campaign.jobs.values():
-        rating = campaign.characters[each.who].skills["mechanics"].rating
+        rating = campaign.characters[each.order.who].skills["mechanics"].rating
         quick = ceil(rating / 2) - 1
         ways.append([(5, quick / 100), (rating, (rating - quick) / 100)])
     chance = 0
     for mix in product(*ways):
         game = GameState(campaign.copy(), auto=True, quiet=True)
         for each, (roll, _) in zip(game.campaign.jobs.values(), mix, strict=True):
-            each.rolls = (roll,)
+            each.order = changed(each.order, rolls=(roll,))
         tick.advance(game, deadline)
         chance += prod(p for _, p in mix) * (not game.campaign.open_jobs())
     return chance
@@ -62,7 +63,7 @@ def best_by_brute_force(campaign, deadline):
         trial.jobs = {number: trial.jobs[number] for number in order}
         for workers in product(campaign.characters, repeat=len(order)):
             for each, who in zip(trial.jobs.values(), workers, strict=True):
-                each.who = who
+                each.order = changed(each.order, who=who)
             chances.append(exact_chance(trial, deadline))
     return max(chances)
 
@@ -82,7 +83,7 @@ def test_the_plan_is_within_3_points_of_the_best(seed, jobs, workers):
 
 def changes(game, by, *wanted):
     plan = planner.plan(game.campaign, at(by), wanted)
-    return [(step.job.name, step.who, step.position) for step in plan.steps]
+    return [(step.job.name, game.campaign.name_of(step.who), step.position) for step in plan.steps]
 
 
 def test_it_finds_a_plan_where_no_single_change_helps():
@@ -90,7 +91,12 @@ def test_it_finds_a_plan_where_no_single_change_helps():
     game = game_of(f"jobs = [{', '.join(rows)}]")
     plan = planner.plan(game.campaign, at("day 1 16:00"))
     assert (plan.p_before, plan.p_after) == (0, 1)
-    assert sorted(step.who for step in plan.steps) == ["Ada", "Cy", "Dee", "Eli"]
+    assert sorted(game.campaign.name_of(step.who) for step in plan.steps) == [
+        "Ada",
+        "Cy",
+        "Dee",
+        "Eli",
+    ]
 
 
 def test_it_puts_the_job_that_matters_first():

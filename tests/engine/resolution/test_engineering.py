@@ -7,7 +7,7 @@ import pytest
 from tests.support import advance, faults, game_with, job, order, reason, refused, run_out, state
 from tracker.engine.clock import HOUR, MINUTE
 from tracker.engine.edits.skills import set_skill
-from tracker.engine.validation import orders
+from tracker.text import jobs as job_text
 
 ROUND = 6
 LEVEL = 3
@@ -61,7 +61,7 @@ def attempt(task, item=None, worker=None, credits=10_000, rules=None, **keys):
         campaign={"credits": credits},
         rules=rules or {},
     )
-    return job(game, 1), game.campaign.items["Device"], game
+    return job(game, 1), game.campaign.item("Device"), game
 
 
 @pytest.mark.parametrize(("task", "keys", "dc", "least", "most"), TABLES)
@@ -241,7 +241,7 @@ def test_a_repeat_ends_when_it_destroys_the_item_or_sets_off_an_alarm():
     done, device, _ = attempt("repair", {"hp": 3}, dc=20, repeat=True, rolls=[1], other_rolls=[4])
     assert (done.result, device.hp, done.worked) == ("failed", 0, HOUR)
     done, _, _ = attempt("lock", alarm=True, repeat=True, rolls=[2, 20])
-    assert (done.result, done.effects) == ("failed", ("alarm",))
+    assert (done.result, done.mishaps) == ("failed", ("alarm",))
     assert attempt("lock", repeat=True, rolls=[2, 10, 11])[0].worked == 3 * ROUND
 
 
@@ -277,16 +277,16 @@ DISARM = order("Eli", "disarm_bomb", item="Mine", rolls=[20])
 
 def test_sensors_set_a_bomb_off_with_no_roll_and_the_gm_is_warned():
     game = game_with(DISARM, items=[MINE])
-    assert "it will go off" in orders.cautions(game.campaign, job(game, 1))[0]
+    assert "it will go off" in job_text.warnings(game.campaign, job(game, 1))[0]
     advance(game, "1s")
     done = job(game, 1)
-    assert (done.result, done.effects, done.worked, done.rolls) == (
+    assert (done.result, done.mishaps, done.worked, done.order.rolls) == (
         "failed",
         ("detonation",),
         0,
         (20,),
     )
-    assert game.campaign.items["Mine"].hp == 0
+    assert game.campaign.item("Mine").hp == 0
 
 
 def test_electronics_clears_the_sensors_first():
@@ -301,7 +301,7 @@ def test_electronics_clears_the_sensors_first():
         take=10,
     )
     game = run_out(blind, DISARM, items=[MINE], characters=[engineer(electronics={"bonus": 0})])
-    assert (job(game, 2).result, game.campaign.items["Mine"].conditions) == ("done", ())
+    assert (job(game, 2).result, game.campaign.item("Mine").conditions) == ("done", ())
 
 
 @pytest.mark.parametrize(
@@ -318,7 +318,7 @@ def test_electronics_clears_the_sensors_first():
 )
 def test_alarms(keys, die, rings):
     done, _, _ = attempt("lock", rolls=[die], **dict.fromkeys(keys.split(), True))
-    assert (done.result, done.effects) == ("done" if die == 20 else "failed", ("alarm",) * rings)
+    assert (done.result, done.mishaps) == ("done" if die == 20 else "failed", ("alarm",) * rings)
 
 
 def crafted(ranks=4, task="craft", **keys):
@@ -347,8 +347,13 @@ def test_crafting_time(size, ranks, hours):
 
 def test_crafting_pays_its_value_unless_a_cost_is_given():
     game = crafted(level=4, value=600, size="small")
-    gun = game.campaign.items["Gun"]
-    assert (gun.crafted_by, gun.level, gun.value, gun.size) == ("Eli", 4, 600, "small")
+    gun = game.campaign.item("Gun")
+    assert (game.campaign.name_of(gun.crafted_by), gun.level, gun.value, gun.size) == (
+        "Eli",
+        4,
+        600,
+        "small",
+    )
     assert [each.campaign.credits for each in (game, crafted(value=600, cost=0))] == [300, 900]
 
 
@@ -360,7 +365,7 @@ def test_crafting_needs_the_ranks_and_has_no_check_unless_the_gm_sets_one():
 
 def test_a_trap_is_crafted_or_converted_and_may_be_hidden():
     game = crafted(task="make_trap", value=200, hide="stealth", rolls=[11])
-    gun = game.campaign.items["Gun"]
+    gun = game.campaign.item("Gun")
     assert (gun.conditions, gun.notice_dc, game.campaign.credits) == (("trap",), 17, 700)
     _, device, game = attempt("make_trap", {"hp": 70, "value": 5000}, cost=40)
     assert (device.conditions, device.hp, game.campaign.credits) == (("trap",), 70, 9960)

@@ -15,16 +15,17 @@ from tests.support import (
     state,
 )
 from tracker.engine.clock import DAY, HOUR
-from tracker.engine.edits.decisions import decide
+from tracker.engine.edits.clock import decide
 from tracker.engine.edits.jobs import add_job
+from tracker.engine.fields import changed
 from tracker.engine.game import GameState
-from tracker.engine.model import D100Skill
+from tracker.engine.model import D100Skill, Modification
 from tracker.engine.resolution import tick, work
 
 T = 4000
 
 
-def by_the_book(task, rating, die):
+def expected_options(task, rating, die):
     """The decision's options as (option, result, time, effects), the default first."""
     design = task == "design"
     if die in (99, 100):
@@ -59,17 +60,17 @@ def test_every_roll_against_every_rating(task):
     crew = [{"name": "Ada", "tools": ["toolkit"], "skills": {"mechanics": {"rating": 1}}}]
     start = game_with(order("Ada", task, time=f"{T}s"), characters=crew).campaign
     for rating in range(1, 111):
-        start.characters["Ada"].skills = {"mechanics": D100Skill(rating, trained=True)}
+        start.character("Ada").skills = {"mechanics": D100Skill(rating, trained=True)}
         for die in range(1, 101):
-            start.jobs[1].rolls = (die, min(rating, 98))
-            book = by_the_book(task, rating, die)
+            start.jobs[1].order = changed(start.jobs[1].order, rolls=(die, min(rating, 98)))
+            book = expected_options(task, rating, die)
             for option, result, time, effects in book:
                 game = GameState(start.copy(), quiet=True)
                 played, asked = game.campaign.jobs[1], ()
-                while tick.advance(game, DAY) == tick.DECISION:
+                while tick.advance(game, DAY) == tick.Stop.DECISION:
                     asked = asked or work.options(played)
                     work.answer(game, played, option or "time")
-                assert (played.result, played.worked, played.effects) == (result, time, effects), (
+                assert (played.result, played.worked, played.mishaps) == (result, time, effects), (
                     f"{die} against {rating}, choosing {option!r}"
                 )
                 assert played.ended == 8 * HOUR + time
@@ -82,7 +83,7 @@ def test_inspection_is_a_plain_roll_that_reveals_on_any_success():
     for die in (1, 19, 40, 41, 80, 100):
         inspect = order("Cy", "inspect", item="Pump", time="2h", rolls=[die])
         game = run_out(inspect, items=items, characters=crew)
-        done, pump = job(game, 1), game.campaign.items["Pump"]
+        done, pump = job(game, 1), game.campaign.item("Pump")
         assert (done.result, done.worked) == ("done" if die <= 40 else "failed", 2 * HOUR)
         assert (faults(pump), pump.hp) == ([("leak", "known" if die <= 40 else "hidden")], 100)
 
@@ -133,8 +134,8 @@ def test_the_thresholds_use_the_own_rating():
         order("Ada", "repair", time="1h", modifier=-40, rolls=[99]),
         order("Cy", "repair", time="1h", modifier=40, rolls=[99]),
     )
-    assert (job(game, 1).effects, job(game, 1).worked) == ((), 4 * HOUR)
-    assert (job(game, 2).effects, job(game, 2).worked) == (("breakage",), HOUR)
+    assert (job(game, 1).mishaps, job(game, 1).worked) == ((), 4 * HOUR)
+    assert (job(game, 2).mishaps, job(game, 2).worked) == (("breakage",), HOUR)
 
 
 @pytest.mark.parametrize(
@@ -147,7 +148,7 @@ def test_a_designer_of_61_may_notice_a_fumble(rating, second, seen):
         order("Dee", "other", time="1h", after=["Design"]),
         characters=crew,
     )
-    assert faults(game.campaign.items["Design"]) == [("great fault", seen)]
+    assert faults(game.campaign.item("Design")) == [("great fault", seen)]
     assert state(game, 2) == ("ended" if seen == "hidden" else "blocked")
 
 
@@ -174,7 +175,7 @@ def test_a_decision_that_changes_the_time_comes_with_the_roll_and_others_at_the_
     advance(game, "1d")
     assert (game.campaign.clock, state(game, 2)) == (at("day 1 09:00"), "waiting")
     decide(game, 2, "other")
-    assert (advance(game, "1d"), job(game, 1).quality) == (tick.ARRIVED, 2)
+    assert (advance(game, "1d"), job(game, 1).quality) == (tick.Stop.ARRIVED, 2)
 
 
 PUMP = {
@@ -187,7 +188,7 @@ PUMP = {
 
 def pump_after(task, die, hp=70, **keys):
     work_on_it = order("Cy", task, item="Pump", time="1h", rolls=[die], **keys)
-    return run_out(work_on_it, items=[PUMP | {"hp": hp}]).campaign.items["Pump"]
+    return run_out(work_on_it, items=[PUMP | {"hp": hp}]).campaign.item("Pump")
 
 
 def test_a_sound_repair_clears_all_that_is_known():
@@ -198,13 +199,18 @@ def test_a_sound_repair_clears_all_that_is_known():
 def test_a_faulty_repair_looks_the_same_and_clears_no_fault():
     pump = pump_after("repair", 70)
     assert (pump.hp, pump.conditions) == (100, ())
-    assert faults(pump) == [("leak", "known"), ("crack", "hidden"), ("fault", "hidden")]
+    assert faults(pump) == [("leak", "hidden"), ("crack", "hidden"), ("fault", "hidden")]
     assert (pump.faults[2].job, pump.faults[2].job_name) == (1, "Repair")
 
 
 def test_a_modification_is_noted_and_repairs_nothing():
     pump = pump_after("modify", 1, presets="critical=quality")
-    assert (pump.modifications, pump.quality, pump.hp, len(pump.faults)) == (("Modify",), 2, 70, 2)
+    assert (pump.modifications, pump.quality, pump.hp, len(pump.faults)) == (
+        (Modification("Modify", 1),),
+        2,
+        70,
+        2,
+    )
 
 
 @pytest.mark.parametrize(
@@ -222,7 +228,7 @@ def test_catastrophes(effect, before, after):
 )
 def test_item_states(hp, word):
     campaign = game_with(items=[{"name": "Pump", "hp": hp}]).campaign
-    assert campaign.items["Pump"].state(campaign.rules) == word
+    assert campaign.item("Pump").state(campaign.rules) == word
 
 
 def test_a_job_with_no_item_keeps_its_own_fault():
@@ -239,8 +245,13 @@ def test_only_a_destroyed_item_can_be_made_anew_and_it_cannot_be_repaired():
         items=[{"name": "Crane"}, {"name": "Rover", "hp": 0}, PUMP | {"hp": 0}],
     )
     assert (reason(game, 1), reason(game, 2)) == ("Crane already exists", "Rover is destroyed")
-    pump = game.campaign.items["Pump"]
-    assert (pump.hp, pump.crafted_by, pump.conditions, pump.faults) == (100, "Ada", (), ())
+    pump = game.campaign.item("Pump")
+    assert (pump.hp, pump.crafted_by, pump.conditions, pump.faults) == (
+        100,
+        game.campaign.character("Ada").id,
+        (),
+        (),
+    )
 
 
 BUILD = order("Cy", "construct", item="Scoop", design="Plans", time="1h", rolls=[40])
@@ -249,18 +260,18 @@ BUILD = order("Cy", "construct", item="Scoop", design="Plans", time="1h", rolls=
 def test_a_construct_waits_for_its_design_and_takes_on_its_quality_and_faults():
     design = order("Dee", "design", item="Plans", time="3h")
     good = run_out(BUILD, design | {"rolls": [1], "presets": "critical=quality"})
-    assert (job(good, 1).ended, good.campaign.items["Scoop"].quality) == (at("day 1 12:00"), 2)
+    assert (job(good, 1).ended, good.campaign.item("Scoop").quality) == (at("day 1 12:00"), 2)
     flawed = run_out(BUILD, design | {"rolls": [70]})
     assert job(flawed, 1).result == "done"
-    assert faults(flawed.campaign.items["Scoop"]) == [("fault", "hidden")]
+    assert faults(flawed.campaign.item("Scoop")) == [("fault", "hidden")]
 
 
 def test_a_known_flaw_holds_up_building_until_rectified_or_the_gm_goes_ahead():
     plans = [{"name": "Plans", "kind": "design", "faults": PUMP["faults"]}]
     assert "known fault" in reason(run_out(BUILD, items=plans), 1)
-    assert len(run_out(BUILD | {"go_ahead": True}, items=plans).campaign.items["Scoop"].faults) == 2
+    assert len(run_out(BUILD | {"go_ahead": True}, items=plans).campaign.item("Scoop").faults) == 2
     redesign = order("Dee", "design", item="Plans", time="1h", rolls=[50])
-    assert run_out(BUILD, redesign, items=plans).campaign.items["Scoop"].faults == ()
+    assert run_out(BUILD, redesign, items=plans).campaign.item("Scoop").faults == ()
 
 
 @pytest.mark.parametrize(
@@ -273,7 +284,7 @@ def test_a_known_flaw_holds_up_building_until_rectified_or_the_gm_goes_ahead():
 )
 def test_what_a_bad_design_leaves(option, left):
     game = run_out(order("Bo", "design", time="1h", rolls=[96], presets={"bad_design": option}))
-    design = game.campaign.items.get("Design")
+    design = game.campaign.items.get(job(game, 1).order.item)
     assert (design and faults(design)) == left
 
 

@@ -3,11 +3,12 @@ import pytest
 from tests.support import game_with, job, log, order, refused, run_out
 from tracker.engine.edits import skills
 from tracker.engine.model import D20Skill, D100Skill
-from tracker.engine.resolution import progression
+from tracker.text import records
+from tracker.text.events import remark
 
 
 def mechanics(game, who):
-    return game.campaign.characters[who].skills["mechanics"]
+    return game.campaign.character(who).skills["mechanics"]
 
 
 def test_a_self_taught_rating_stops_at_49_until_trained():
@@ -38,7 +39,7 @@ def test_study_gives_points_up_to_the_cap_and_logs_the_rest():
     study = order("Bo", "study", points=5, time="1h")
     game = run_out(study, study)
     assert mechanics(game, "Bo").rating == 49
-    lost = [event.text for event in game.events if event.kind == "skill"]
+    lost = [remark(event) for event in game.events if event.kind == "skill"]
     assert lost == [f"{n} of 5 points lost to the cap of 49" for n in (4, 5)]
 
 
@@ -77,7 +78,7 @@ def test_base_points_convert_one_for_one_and_a_specific_respects_the_cap():
 def test_a_d20_skill_has_a_bonus_and_ranks_and_no_cap():
     game = run_out(order("Eli", "study", points=50, time="1h"))
     skills.raise_skill(game, "Eli", "engineering", 1, ranks=True)
-    assert game.campaign.characters["Eli"].skills["engineering"] == D20Skill(60, 5)
+    assert game.campaign.character("Eli").skills["engineering"] == D20Skill(60, 5)
     with refused("d20 skill has no cap"):
         skills.train_skill(game, "Eli", "engineering")
     with refused("ranks"):
@@ -89,7 +90,7 @@ def test_a_d20_skill_has_a_bonus_and_ranks_and_no_cap():
 def test_a_skill_that_an_open_job_needs_cannot_be_removed():
     game = game_with(order("Cy", "repair", time="1h"))
     skills.remove_skill(game, "Bo", "mechanics")
-    assert game.campaign.characters["Bo"].skills == {}
+    assert game.campaign.character("Bo").skills == {}
     with refused('job "Repair"', "Cy has no Mechanics"):
         skills.remove_skill(game, "Cy", "mechanics")
 
@@ -105,4 +106,4 @@ def test_a_skill_that_an_open_job_needs_cannot_be_removed():
     ],
 )
 def test_the_next_step(skill, step):
-    assert progression.next_step(game_with().campaign.rules.d100, skill) == step
+    assert records.next_step(game_with().campaign.rules.d100, skill) == step

@@ -4,7 +4,10 @@ import pytest
 
 from tests.support import advance, at, game_with, job, log, order, reason, refused, run_out, state
 from tracker.engine.clock import HOUR
-from tracker.engine.edits import decisions, jobs, purse, roster, settings, workshop
+from tracker.engine.edits import campaign as settings
+from tracker.engine.edits import characters, jobs
+from tracker.engine.edits import clock as clock_edits
+from tracker.engine.edits import items as item_edits
 from tracker.engine.resolution import tick
 
 
@@ -14,7 +17,7 @@ def chore(who, time, **keys):
 
 def ends(game):
     return [
-        each.ended and game.campaign.units.moment(each.ended)
+        each.ended and game.campaign.context.moment(each.ended)
         for each in game.campaign.jobs.values()
     ]
 
@@ -47,7 +50,7 @@ def test_a_day_of_work_is_fixed_when_the_job_is_entered():
 def test_leaving_mid_job_keeps_the_work_done():
     game = game_with(chore("Bo", "5h"))
     advance(game, "2h")
-    roster.edit_character(game, "Bo", {"away": "day 3 08:00"})
+    characters.edit_character(game, "Bo", {"away": "day 3 08:00"})
     advance(game, "1w")
     assert ends(game) == ["day 3 11:00"]
 
@@ -64,7 +67,7 @@ def test_a_blocked_job_holds_up_nobody_and_when_freed_interrupts_nobody():
     game = game_with(chore("Bo", "1h", cost=50), chore("Bo", "3h"), chore("Bo", "1h"))
     advance(game, "1h")
     assert reason(game, 1) == "needs 50 credits, and the purse has 0"
-    purse.adjust_purse(game, 60, "")
+    settings.adjust_purse(game, 60, "")
     advance(game, "1d")
     assert (ends(game), game.campaign.credits) == (
         ["day 1 12:00", "day 1 11:00", "day 1 13:00"],
@@ -98,7 +101,7 @@ def test_a_worker_who_loses_their_own_tool_takes_the_shared_one():
         order("Cy", "repair", time="4h", rolls=[40]), campaign={"tools": {"toolkit": 1}}
     )
     advance(game, "1h")
-    roster.edit_character(game, "Cy", {"tools": "none"})
+    characters.edit_character(game, "Cy", {"tools": "none"})
     assert (state(game, 1), job(game, 1).holding) == ("working", ("toolkit",))
     settings.edit_campaign(game, {"tools": "none"})
     assert reason(game, 1) == "no toolkit"
@@ -134,7 +137,7 @@ def test_a_started_job_is_blocked_at_once_by_a_wreck_and_pays_nothing_twice():
     )
     advance(game, "3h")
     assert (reason(game, 1), job(game, 1).worked) == ("Pump is destroyed", HOUR)
-    workshop.edit_item(game, "Pump", {"hp": 10})
+    item_edits.edit_item(game, "Pump", {"hp": 10})
     advance(game, "1d")
     assert (ends(game)[0], game.campaign.credits) == ("day 1 14:00", 70)
 
@@ -160,11 +163,11 @@ def test_all_the_dice_due_are_asked_for_together_and_the_log_says_which_were_typ
         order("Dee", "inspect", time="1h", presets="die=roll"),
         campaign={"dice": "ask"},
     )
-    assert advance(game, "1d") == tick.DECISION
+    assert advance(game, "1d") == tick.Stop.DECISION
     assert [state(game, n) for n in (1, 2, 3, 4)] == ["waiting", "waiting", "working", "working"]
     with refused("#2", "21", "20"):
-        decisions.decide_all(game, {2: "21"})
-    decisions.decide_all(game, {1: "00", 2: "roll"})
+        clock_edits.decide_all(game, {2: "21"})
+    clock_edits.decide_all(game, {1: "00", 2: "roll"})
     assert dice_of(game, 1) == [100]
     assert [("(typed)" in line) for line in log(game) if " rolled " in line] == [
         True,
@@ -179,7 +182,7 @@ def test_a_job_s_preset_beats_the_campaign_s():
     game = game_with(
         critical, critical | {"presets": "critical=time"}, campaign={"presets": "critical=quality"}
     )
-    assert advance(game, "1d") == tick.ARRIVED
+    assert advance(game, "1d") == tick.Stop.ARRIVED
     assert (job(game, 1).quality, job(game, 2).worked) == (2, HOUR // 2)
     with refused("presets", 'Did you mean "quality"'):
         game_with(critical | {"presets": "critical=qualty"})
@@ -188,5 +191,8 @@ def test_a_job_s_preset_beats_the_campaign_s():
 def test_each_reminder_stops_the_clock_once_however_long_the_jump():
     game = game_with(reminders=[{"at": f"day {day} 03:00", "text": "Mind"} for day in (9000, 2)])
     stops = [(advance(game, "50 years"), game.campaign.clock) for _ in range(3)]
-    assert stops[:2] == [(tick.REMINDER, at("day 2 03:00")), (tick.REMINDER, at("day 9000 03:00"))]
-    assert stops[2][0] == tick.ARRIVED
+    assert stops[:2] == [
+        (tick.Stop.REMINDER, at("day 2 03:00")),
+        (tick.Stop.REMINDER, at("day 9000 03:00")),
+    ]
+    assert stops[2][0] == tick.Stop.ARRIVED

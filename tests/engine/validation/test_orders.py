@@ -1,9 +1,9 @@
 import pytest
 
-from tests.support import game_with, job, order, refused
+from tests.support import game_with, job, named, order, refused
 from tracker.engine.edits.jobs import add_job
 from tracker.engine.lookup import find_job
-from tracker.engine.validation import orders
+from tracker.text import jobs as job_text
 
 ITEMS = [{"name": "Water pump", "hp": 60}, {"name": "Hull", "value": 50}]
 
@@ -46,10 +46,14 @@ def test_a_bad_order_is_refused_by_field_and_value(values, words):
 
 
 def test_names_and_words_match_in_any_case():
-    added = add_job(
-        game_with(items=ITEMS), order(" eli ", "REPAIR", item="water  PUMP", grade="Vehicle")
-    )
-    assert (added.who, added.skill, added.item, added.grade) == (
+    game = game_with(items=ITEMS)
+    added = add_job(game, order(" eli ", "REPAIR", item="water  PUMP", grade="Vehicle"))
+    assert (
+        named(game, added.order.who),
+        added.order.skill,
+        named(game, added.order.item),
+        added.order.grade,
+    ) == (
         "Eli",
         "engineering",
         "Water pump",
@@ -61,7 +65,7 @@ def test_a_value_given_for_a_repair_goes_onto_its_item_and_into_the_log():
     game = game_with(items=ITEMS)
     add_job(game, order("Eli", "repair", item="water pump", value=700))
     (change,) = next(event for event in game.events if event.kind == "edited").changes
-    assert (game.campaign.items["Water pump"].value, change.after) == (700, "700")
+    assert (game.campaign.item("Water pump").value, change.after) == (700, "700")
 
 
 @pytest.mark.parametrize(
@@ -74,7 +78,7 @@ def test_a_value_given_for_a_repair_goes_onto_its_item_and_into_the_log():
 )
 def test_cautions(values, warning):
     game = game_with(values, items=ITEMS)
-    (caution,) = orders.cautions(game.campaign, job(game, 1))
+    (caution,) = job_text.warnings(game.campaign, job(game, 1))
     assert warning in caution
 
 

@@ -1,4 +1,42 @@
-"""What a GM can do to a campaign. Each function changes a `Play` and logs it, or refuses.
+"""What a GM can do to a campaign. Each edit changes a `GameState` and logs it, or refuses.
 
-A refusal may leave the play half changed, so the caller throws that play away.
+A refusal may leave the state half changed, so the caller throws it away.
 """
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from tracker.engine.errors import Problems, refusals_at
+from tracker.engine.fields import NOTE, Kind
+from tracker.engine.game import GameState
+from tracker.engine.resolution.work import reconcile
+from tracker.engine.validation.campaign import normalise, validate
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def edit(change: Callable[Concatenate[GameState, P], T]) -> Callable[Concatenate[GameState, P], T]:
+    """After the change, validate and normalise the campaign, and stop work that can't go on."""
+
+    @wraps(change)
+    def run(game: GameState, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        value = change(game, *args, **kwargs)
+        validate(game, problems := Problems())
+        problems.refuse_any()
+        normalise(game.campaign)
+        reconcile(game)
+        return value
+
+    return run
+
+
+def read_value(game: GameState, name: str, kind: Kind, raw: object) -> Any:
+    """A typed value, or a refusal that names its field."""
+    with refusals_at(name):
+        return kind.read(raw, game.campaign.context)
+
+
+def read_reason(game: GameState, reason: str) -> str:
+    return str(read_value(game, "reason", NOTE, reason))

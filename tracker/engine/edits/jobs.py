@@ -1,90 +1,263 @@
-"""Entering and removing jobs."""
+"""Entering, editing, copying and removing jobs."""
 
 from tracker.engine import fields
-from tracker.engine.edits.new_records import log_new_job
-from tracker.engine.errors import Refusal, listed
-from tracker.engine.events import Change
-from tracker.engine.fields import Values
+from tracker.engine.clock import scale_up
+from tracker.engine.edits import edit, read_reason
+from tracker.engine.edits.corrections import rejudge
+from tracker.engine.errors import Problems, Refusal, listed, refusals_at
+from tracker.engine.events import EventKind, differences
+from tracker.engine.fields import Change, Values, changed
 from tracker.engine.game import GameState
-from tracker.engine.lookup import fetch, open_job
-from tracker.engine.model import Campaign, Job
-from tracker.engine.names import keyword, title
-from tracker.engine.resolution import work
-from tracker.engine.resolution.blocks import blocker
-from tracker.engine.validation.verify import verify
+from tracker.engine.lookup import Lookup, awaited_items, find_job, load_job, open_job, redirect
+from tracker.engine.model import Campaign, Job, JobState, Order, Status
+from tracker.engine.names import fold, keyword, next_free_name, title
+from tracker.engine.reasons import Reason, Why, because
+from tracker.engine.resolution import tasks, work
+from tracker.engine.resolution.needs import blocker
+from tracker.engine.resolution.tasks import Make, task_for, task_of
+from tracker.engine.rules.schema import Result
+from tracker.engine.validation import campaign as validation
+from tracker.engine.validation import orders
+
+FIXED_ONCE_STARTED = ("task", "skill", "item", "design", "cost")
+SETS_THE_TIME = frozenset({"time", "grade", "take", "size"})
+SETS_THE_OUTCOME = frozenset(
+    {"grade", "take", "dc", "level", "circumstances", "focus", "modifier", "tech_level"}
+    | {"remove", "alarm", "electronic", "waive_alarm", "hide"}
+)
 
 
+@edit
 def add_job(game: GameState, values: Values) -> Job:
-    return enter(game, fields.entered(Job, values, game.campaign.units))
+    lookup = Lookup(game)
+    return enter(lookup, Job(fields.entered(Order, values, lookup.context)))
 
 
+@edit
 def check_now(game: GameState, values: Values) -> Job:
     """Resolve a task at the table: at once, and with the clock left alone."""
     name = values.get("name") or title(keyword(str(values.get("task") or "check")))
-    job = fields.entered(Job, {**values, "name": name}, game.campaign.units)
-    job.at_once = True
-    enter(game, job, "a check at the table")
+    lookup = Lookup(game)
+    job = Job(fields.entered(Order, {**values, "name": name}, lookup.context), at_table=True)
+    enter(lookup, job, because(Why.AT_THE_TABLE))
     if block := blocker(game, job):
-        raise Refusal(f"{job.who} can't do that now: {block}.")
-    work.resolve_at_once(game, job)
-    work.reconcile(game)
+        raise Refusal(f"{game.campaign.name_of(job.order.who)} can't do that now: {block}.")
+    work.go_on(game, job)
     return job
 
 
-def enter(game: GameState, job: Job, text: str = "") -> Job:
+def enter(lookup: Lookup, job: Job, reason: Reason | None = None) -> Job:
     """Number a new job and queue it: last, unless it has a place."""
-    campaign = game.campaign
+    campaign = lookup.campaign
     job.number, job.place = campaign.next_job, job.place or campaign.next_job
     campaign.next_job += 1
     campaign.jobs[job.number] = job
     campaign.sort_jobs()
-    verify_entered(game, job)
-    log_new_job(game, job, text)
+    admit(lookup, job)
+    log_new_job(lookup.game, job, reason)
     return job
 
 
-def verify_entered(game: GameState, job: Job) -> None:
-    """Admit a job. A value given for a repair goes onto its item, and into the log."""
-    fetch(game, job.after)
-    unpriced = {name for name, item in game.campaign.items.items() if item.value is None}
-    verify(game, [job])
-    if job.item in unpriced and (value := game.campaign.items[job.item].value) is not None:
-        change = Change("value", after=str(value))
-        game.record("edited", about="item", item=job.item, changes=(change,), by_gm=True)
+def log_new_job(game: GameState, job: Job, reason: Reason | None) -> None:
+    changes = differences(Order(job.name, 0, ""), job.order, game.campaign.context)
+    game.log(EventKind.ADDED, job, changes=changes, reason=reason, by_gm=True)
 
 
+def admit(lookup: Lookup, job: Job) -> None:
+    """A value given for a repair goes onto its item, and into the log."""
+    game, item = lookup.game, lookup.campaign.items.get(job.order.item)
+    unpriced = item and item.value is None
+    with refusals_at(validation.place_of(job)):
+        job.order = orders.valid_order(lookup, job.order)
+    validation.admit(game, [job], problems := Problems())
+    problems.refuse_any()
+    if item and unpriced and item.value is not None:
+        game.log(
+            EventKind.EDITED, item, changes=(Change("value", after=str(item.value)),), by_gm=True
+        )
+
+
+@edit
+def edit_job(game: GameState, reference: int | str, values: Values, reason: str = "") -> Job:
+    campaign, job, lookup = game.campaign, find_job(game, reference), Lookup(game)
+    if not job.is_open and set(map(keyword, values)) == {"secret"}:
+        return set_closed_job_secret(game, job, values, read_reason(game, reason))
+    old = open_job(game, job.number).order
+    if job.rerolling:
+        raise Refusal(f"{job.label} is being rerolled. Answer its decision first.")
+    new = orders.revised_order(lookup, old, values)
+    waiting, time_before = followers(campaign, job), full_time(campaign, job)
+    job.order = changed(new, who=old.who)
+    if new.who != old.who:
+        work.hand_over(game, job, new.who)
+    if job.started is not None:
+        refuse_fixed_changes(job, old)
+    if waiting and (item := new.item or lookup.item(new.name).id) != old.item:
+        redirect(campaign, old.item, item)
+    admit(lookup, job)
+    if changes := differences(old, job.order, campaign.context):
+        game.log(EventKind.EDITED, job, changes=changes, text=read_reason(game, reason), by_gm=True)
+    keys = {change.what for change in changes}
+    if keys & SETS_THE_TIME:
+        retime(game, job, time_before)
+    if job.stretch and keys & SETS_THE_OUTCOME:
+        rejudge(game, job, () if "take" in keys else job.stretch.rolls)
+    elif job.asking == work.DIE and job.order.rolls:
+        work.answer(game, job, work.ROLL)
+    elif "time" in keys:
+        work.go_on(game, job)
+    return job
+
+
+def set_closed_job_secret(game: GameState, job: Job, values: Values, reason: str) -> Job:
+    campaign, old = game.campaign, job.order
+    job.order = fields.revised(old, values, campaign.context)
+    if job.closed_in_secret and not job.order.secret:
+        raise Refusal(f"{job.label} was done in secret, and stays so.", "secret")
+    if changes := differences(old, job.order, campaign.context):
+        game.log(EventKind.EDITED, job, changes=changes, text=reason, by_gm=True)
+    made = campaign.items.get(old.item) if job.made else None
+    if made and job.order.secret and not (old.secret or made.secret):
+        made.secret = True
+        game.log(EventKind.EDITED, made, changes=changes, by_gm=True)
+    return job
+
+
+def refuse_fixed_changes(job: Job, old: Order) -> None:
+    for name in FIXED_ONCE_STARTED:
+        if getattr(old, name) != getattr(job.order, name):
+            advice = "Undo to before that, or cancel and duplicate it."
+            raise Refusal(f"#{job.number} {old.name} has started. {advice}", name)
+
+
+def full_time(campaign: Campaign, job: Job) -> int | None:
+    """The base time of a whole attempt; None where dice set it."""
+    span, factors = task_of(campaign, job).time(campaign, changed(job, carried=None))
+    return None if span.dice else tasks.base_time(span, 1, factors)
+
+
+def retime(game: GameState, job: Job, before: int | None) -> None:
+    """Scale the current stretch as the job's time was scaled. Its roll stands."""
+    stretch, after = job.stretch, full_time(game.campaign, job)
+    if before and after and job.carried:
+        job.carried = -(-job.carried * after // before)
+    if stretch is None:
+        return
+    if before and after:
+        stretch.base = -(-stretch.base * after // before)
+    else:
+        stretch.base = work.base_time(game, job, task_of(game.campaign, job))
+    if default := next(iter(stretch.options.values()), None):
+        stretch.length = scale_up(stretch.base, default.time)
+
+
+def latest_try(campaign: Campaign, number: int) -> Job | None:
+    """A job, or if it visibly failed, the last retry of it."""
+    job = campaign.jobs.get(number)
+    if job is None or job.state is JobState.REMOVED:
+        return None
+    if job.looks_finished or (job.retried_as or 0) <= number:
+        return job
+    return latest_try(campaign, job.retried_as or 0) or job
+
+
+def fresh_order(campaign: Campaign, job: Job) -> Order:
+    """A job's order with no dice, and only the links that are not yet met."""
+    earlier = (latest_try(campaign, link) for link in job.order.after)
+    after = tuple(each.number for each in earlier if each and not each.looks_finished)
+    return changed(job.order, after=after, rolls=(), other_rolls=())
+
+
+def new_item_name(campaign: Campaign, job: Job, *, duplicate: bool) -> str | None:
+    """What a copy of the job is to make, or None if it keeps the job's item."""
+    task, item = task_for(campaign.rules, job.order), campaign.any_item(job.order.item)
+    if not isinstance(task, Make) or item is None:
+        return None
+    awaited = awaited_items(campaign)
+    taken = [each.name for each in (*campaign.items.values(), *awaited.values())]
+    if item.status is Status.ACTIVE:
+        keeps = not duplicate or (task.keeps(item) and not job.made)
+        return None if keeps else next_free_name(item.name, taken)
+    if awaited.get(fold(item.name)) is item and not (duplicate and job.is_open):
+        return item.name
+    name = next_free_name(item.name, taken)
+    return None if item.status is Status.PLANNED and not duplicate and name == item.name else name
+
+
+def copy_values(campaign: Campaign, job: Job, *, duplicate: bool) -> dict[str, str]:
+    """What a form for a duplicate or a retry starts with. What has been removed is left blank."""
+    order = fresh_order(campaign, job)
+    values = fields.shown(order, campaign.context)
+    for key in ("who", "item", "design"):
+        if (gone := campaign.inactive.get(getattr(order, key))) and gone.status is Status.REMOVED:
+            values[key] = ""
+    return values | {"item": new_item_name(campaign, job, duplicate=duplicate) or values["item"]}
+
+
+def copy_of(lookup: Lookup, job: Job, values: Values, *, duplicate: bool) -> Job:
+    campaign, given = lookup.campaign, set(map(keyword, values))
+    for link in job.order.after:
+        load_job(lookup.game, link)
+    name = new_item_name(campaign, job, duplicate=duplicate)
+    if name and "item" not in given:
+        # An item that was named after the job is named after its duplicate.
+        follows_name = (
+            duplicate and "name" in given and campaign.name_of(job.order.item) == job.name
+        )
+        values = {**values, "item": "" if follows_name else name}
+    return Job(orders.revised_order(lookup, fresh_order(campaign, job), values))
+
+
+@edit
+def duplicate_job(game: GameState, reference: int | str, values: Values) -> Job:
+    original, lookup = find_job(game, reference), Lookup(game)
+    job = copy_of(lookup, original, values, duplicate=True)
+    return enter(lookup, job, because(Why.DUPLICATE, original.number))
+
+
+@edit
+def retry_job(game: GameState, reference: int | str, values: Values) -> Job:
+    """The new job takes over the failed one's place in the queue, and the jobs that wait for it."""
+    campaign, failed = game.campaign, find_job(game, reference, prefer_open=False)
+    if failed.is_open or failed.result is Result.DONE:
+        why = "is still open" if failed.is_open else "was done"
+        raise Refusal(f"{failed.label} {why}. Duplicate it instead.")
+    load_job(game, failed.number)
+    earlier_retry = campaign.jobs.get(failed.retried_as or 0)
+    if earlier_retry and earlier_retry.state is not JobState.REMOVED:
+        raise Refusal(f"{failed.label} was already retried, as #{failed.retried_as}.")
+    job = copy_of(lookup := Lookup(game), failed, values, duplicate=False)
+    job.place, failed.retried_as = failed.place, campaign.next_job
+    if not failed.looks_finished:
+        relink(campaign, failed, (campaign.next_job,))
+    return enter(lookup, job, because(Why.RETRY, failed.number))
+
+
+@edit
 def remove_job(game: GameState, reference: int | str) -> None:
     """Take out a job that never started. Those that came after it take over its links."""
     campaign, job = game.campaign, open_job(game, reference)
     if job.started is not None:
         raise Refusal(f"{job.label} has started, so it is part of the history. Cancel it instead.")
-    if waiting := waiting_for(campaign, job):
+    if waiting := followers(campaign, job):
         labels = listed((each.label for each in waiting), "and")
-        raise Refusal(f"{job.label} makes {job.item} for {labels}. Change that first.")
-    del campaign.jobs[job.number]
-    relink(campaign, job.number, job.after)
-    game.record("removed", job, by_gm=True)
-    verify(game)
+        item = campaign.name_of(job.order.item)
+        raise Refusal(f"{job.label} makes {item} for {labels}. Change that first.")
+    job.state = JobState.REMOVED
+    relink(campaign, job, job.order.after)
+    game.log(EventKind.REMOVED, job, by_gm=True)
 
 
-def relink(campaign: Campaign, old: int, new: tuple[int, ...]) -> None:
-    """The open jobs that come after one job come after these instead."""
+def relink(campaign: Campaign, old: Job, new: tuple[int, ...]) -> None:
+    """The open jobs that wait for one job wait for these instead."""
     for job in campaign.open_jobs():
-        if old in job.after:
-            job.after = tuple(link for link in dict.fromkeys(job.after + new) if link != old)
+        if old.number in job.order.after and not job.began_after(old):
+            links = dict.fromkeys(job.order.after + new)
+            job.order = changed(job.order, after=tuple(n for n in links if n != old.number))
 
 
-def waiting_for(campaign: Campaign, maker: Job) -> list[Job]:
+def followers(campaign: Campaign, maker: Job) -> list[Job]:
     """The jobs that need an item which only this job would make."""
-    if not campaign.task_of(maker).creates or maker.item in campaign.items:
+    if validation.makers(campaign).get(maker.order.item) != [maker]:
         return []
-    others = (job for job in campaign.open_jobs() if job.number != maker.number)
-    needing = [job for job in others if maker.item in (job.item, job.design)]
-    made_anyway = any(job.item == maker.item and campaign.task_of(job).creates for job in needing)
-    return [] if made_anyway else needing
-
-
-def rename_item_in(jobs: list[Job], old: str, new: str) -> None:
-    for job in jobs:
-        job.item = new if job.item == old else job.item
-        job.design = new if job.design == old else job.design
+    return [job for job in campaign.jobs_on(maker.order.item) if job is not maker]

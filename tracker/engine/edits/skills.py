@@ -5,14 +5,15 @@ from functools import partial
 from typing import Any
 
 from tracker.engine import fields
-from tracker.engine.edits.inputs import given, reason_text
+from tracker.engine.edits import edit, read_reason, read_value
 from tracker.engine.errors import Refusal, listed, refusals_at
+from tracker.engine.events import EventKind
 from tracker.engine.fields import NAME, SIGNED, WORD, Integer, TableOf, Values
 from tracker.engine.game import GameState
-from tracker.engine.model import Campaign, D20Skill, D100Skill, Skill
+from tracker.engine.model import Campaign, Character, D20Skill, D100Skill, Skill
 from tracker.engine.names import keyword, pick, title
 from tracker.engine.resolution import progression
-from tracker.engine.validation.verify import verified_skill, verify
+from tracker.engine.validation.campaign import valid_skill
 
 POINTS = Integer(1)
 SCORES = TableOf(WORD, SIGNED)
@@ -24,7 +25,7 @@ def skill_type(campaign: Campaign, name: str) -> type[D100Skill] | type[D20Skill
 
 
 def read_skill(campaign: Campaign, name: str, values: Values) -> Skill:
-    skill: Any = fields.entered(skill_type(campaign, name), values, campaign.units)
+    skill: Any = fields.entered(skill_type(campaign, name), values, campaign.context)
     assert isinstance(skill, D100Skill | D20Skill)
     return skill
 
@@ -33,13 +34,37 @@ def read_scores(campaign: Campaign, text: str) -> dict[str, Values]:
     """`mechanics=45, stealth=3` as each skill's fields: a Rating or a bonus, as its die needs."""
     skills: dict[str, Values] = {}
     with refusals_at("skill"):
-        for name, number in SCORES.read(text, campaign.units).items():
+        for name, number in SCORES.read(text, campaign.context).items():
             (score,) = fields.required(skill_type(campaign, name))
             skills[name] = {score: number}
     return skills
 
 
-def take_step(
+def change_skill(
+    game: GameState,
+    character: Character,
+    name: str,
+    new: Skill | None,
+    reason: str,
+    *,
+    correction: bool,
+) -> None:
+    changes = progression.skill_changes(name, character.skills.get(name), new)
+    skills = character.skills | {name: new}
+    character.skills = {key: skill for key, skill in skills.items() if skill}
+    if changes:
+        text = read_reason(game, reason)
+        game.log(
+            EventKind.SKILL,
+            character,
+            changes=changes,
+            text=text,
+            by_gm=True,
+            correction=correction,
+        )
+
+
+def update_skill(
     game: GameState, who: str, name: str, step: Callable[[Skill], Skill | None], reason: str
 ) -> None:
     character, name = game.campaign.character(who), keyword(name)
@@ -48,10 +73,10 @@ def take_step(
         has = f" They have {listed(character.skills, 'and')}." if character.skills else ""
         raise Refusal(f"{character.name} has no {title(name)} skill.{has}")
     new = step(character.skills[name])
-    progression.change_skill(game, character, name, new, text=reason_text(game, reason))
-    verify(game)
+    change_skill(game, character, name, new, reason, correction=new is None)
 
 
+@edit
 def raise_skill(
     game: GameState,
     who: str,
@@ -62,38 +87,47 @@ def raise_skill(
     ranks: bool = False,
     reason: str = "",
 ) -> None:
-    rules, amount = game.campaign.rules.d100, given(game, "points", POINTS, points)
+    rules, amount = game.campaign.rules.d100, read_value(game, "points", POINTS, points)
     step = partial(progression.raised, rules, points=amount, focus=focus.strip(), ranks=ranks)
-    take_step(game, who, skill, step, reason)
+    update_skill(game, who, skill, step, reason)
 
 
+@edit
 def train_skill(game: GameState, who: str, skill: str, reason: str = "") -> None:
-    take_step(game, who, skill, progression.trained, reason)
+    update_skill(game, who, skill, progression.trained, reason)
 
 
+@edit
 def specialise_skill(game: GameState, who: str, skill: str, focus: str, reason: str = "") -> None:
-    rules, name = game.campaign.rules.d100, given(game, "focus", NAME, focus)
-    take_step(game, who, skill, lambda old: progression.specialised(rules, old, name), reason)
+    rules, name = game.campaign.rules.d100, read_value(game, "focus", NAME, focus)
+    update_skill(game, who, skill, lambda old: progression.specialised(rules, old, name), reason)
 
 
+@edit
 def convert_skill(
     game: GameState, who: str, skill: str, focus: str, points: int | str, reason: str = ""
 ) -> None:
     rules = game.campaign.rules.d100
-    name, amount = given(game, "focus", NAME, focus), given(game, "points", POINTS, points)
-    take_step(game, who, skill, lambda old: progression.converted(rules, old, name, amount), reason)
+    name = read_value(game, "focus", NAME, focus)
+    amount = read_value(game, "points", POINTS, points)
+    update_skill(
+        game, who, skill, lambda old: progression.converted(rules, old, name, amount), reason
+    )
 
 
+@edit
 def remove_skill(game: GameState, who: str, skill: str) -> None:
-    take_step(game, who, skill, lambda _: None, "")
+    update_skill(game, who, skill, lambda _: None, "")
 
 
+@edit
 def set_skill(game: GameState, who: str, skill: str, values: Values, reason: str = "") -> None:
     """Add a skill, or override any of its numbers."""
     campaign, name = game.campaign, keyword(skill)
     character = campaign.character(who)
     old = character.skills.get(name)
-    new = fields.revised(old, values, campaign.units) if old else read_skill(campaign, name, values)
-    new = verified_skill(campaign.rules, name, new)
-    progression.change_skill(game, character, name, new, text=reason_text(game, reason))
-    verify(game)
+    new = (
+        fields.revised(old, values, campaign.context) if old else read_skill(campaign, name, values)
+    )
+    new = valid_skill(campaign.rules, name, new)
+    change_skill(game, character, name, new, reason, correction=True)

@@ -5,18 +5,18 @@ from difflib import SequenceMatcher
 from random import Random
 from typing import NamedTuple
 
-from tracker.engine.fields import clone
-from tracker.engine.forecasting import staffing
-from tracker.engine.forecasting.simulation import covered, is_secret, trimmed
-from tracker.engine.model import Campaign, Job
-from tracker.engine.resolution import attempt
+from tracker.engine import projection
+from tracker.engine.fields import changed
+from tracker.engine.game import PURSE
+from tracker.engine.model import Campaign, Job, JobState
+from tracker.engine.resolution import needs
+from tracker.engine.resolution.needs import Resource
+from tracker.engine.resolution.tasks import task_of
 
 MOST_MOVES_TRIED = 1500
-PURSE = ("purse", "")
 
-Arrangement = tuple[tuple[int, str], ...]
+Arrangement = tuple[tuple[int, int], ...]
 """The number and worker of each job that may move, in the order in which they fill their places."""
-Resource = tuple[str, str]
 
 
 class PlanStep(NamedTuple):
@@ -26,92 +26,93 @@ class PlanStep(NamedTuple):
     """
 
     job: Job
-    who: str
+    who: int
     old_position: int
     position: int
 
 
 def may_move(campaign: Campaign, job: Job) -> bool:
-    learning = campaign.task_of(job).does in ("study", "training")
-    return job.state == "queued" and job.started is None and not (job.pinned or learning)
+    fixed = job.order.pinned or task_of(campaign, job).teaches
+    return job.state is JobState.QUEUED and job.started is None and not fixed
 
 
-def workers_for(campaign: Campaign, job: Job) -> list[str]:
-    if campaign.task_of(job).does == "research":
-        # Research frees only the designer who does it.
-        return [job.who]
-    # A job that the players know of would vanish in the hands of a secret character.
-    secret, crew = is_secret(campaign, job), campaign.characters
-    return [who for who in staffing.able(campaign, job) if secret or not crew[who].secret]
+def workers_for(campaign: Campaign, job: Job) -> list[int]:
+    if task_of(campaign, job).personal:
+        return [job.order.who]
+    # A job that the players know of would be hidden if a secret character took it.
+    secret, crew = campaign.is_secret(job), campaign.characters
+    return [who for who in projection.able_workers(campaign, job) if secret or not crew[who].secret]
 
 
 class Arranger:
     def __init__(
-        self, campaign: Campaign, wanted: tuple[int, ...], *, purse_is_tight: bool
+        self, campaign: Campaign, wanted: tuple[int, ...], *, purse_may_run_out: bool
     ) -> None:
-        self.campaign, self.wanted, self.purse_is_tight = campaign, wanted, purse_is_tight
+        self.campaign, self.wanted, self.purse_may_run_out = campaign, wanted, purse_may_run_out
         self.queue = campaign.open_jobs()
         self.places = [i for i, job in enumerate(self.queue) if may_move(campaign, job)]
         self.present: Arrangement = tuple(
-            (self.queue[place].number, self.queue[place].who) for place in self.places
+            (self.queue[place].number, self.queue[place].order.who) for place in self.places
         )
-        self.workers: dict[int, list[str]] = {}
-        self.needs: dict[tuple[int, str], list[Resource]] = {}
+        self.workers: dict[int, list[int]] = {}
+        self.needs: dict[tuple[int, int], list[Resource]] = {}
 
-    def able(self, number: int) -> list[str]:
+    def able(self, number: int) -> list[int]:
         if number not in self.workers:
             self.workers[number] = workers_for(self.campaign, self.campaign.jobs[number])
         return self.workers[number]
 
-    def whole_queue(self, arrangement: Arrangement) -> list[tuple[int, str]]:
-        queue = [(job.number, job.who) for job in self.queue]
+    def whole_queue(self, arrangement: Arrangement) -> list[tuple[int, int]]:
+        queue = [(job.number, job.order.who) for job in self.queue]
         for place, entry in zip(self.places, arrangement, strict=True):
             queue[place] = entry
         return queue
 
-    def resources(self, number: int, who: str) -> list[Resource]:
-        """What the job competes for in these hands. Only among rivals does order matter."""
+    def resources(self, number: int, who: int) -> list[Resource]:
+        """What the job competes for with this worker. Only among competitors does order matter."""
         if (number, who) not in self.needs:
             campaign, job = self.campaign, self.campaign.jobs[number]
-            task, own = campaign.task_of(job), campaign.characters[who].tools
-            tools = [tool for need in attempt.tools_needed(campaign, job, task) for tool in need]
-            tools.append(attempt.optional_kit(campaign, job, task))
+            job = changed(job, order=changed(job.order, who=who))
+            listed = needs.needs_of(task_of(campaign, job))
+            every = (resource for need in listed for resource in need.resources(campaign, job))
             self.needs[number, who] = [
-                ("worker", who),
-                *(("tool", tool) for tool in tools if tool in campaign.tools and tool not in own),
-                *([("item", job.item)] if job.item else []),
-                *([PURSE] if self.purse_is_tight and (job.cost or task.sides == 20) else []),
+                each for each in every if self.purse_may_run_out or each != PURSE
             ]
         return self.needs[number, who]
 
-    def lines(self, arrangement: Arrangement) -> dict[Resource, list[int]]:
+    def competitors_for(self, arrangement: Arrangement) -> dict[Resource, list[int]]:
         lines: dict[Resource, list[int]] = {}
         for number, who in self.whole_queue(arrangement):
             for resource in self.resources(number, who):
                 lines.setdefault(resource, []).append(number)
         return lines
 
-    def essence(self, arrangement: Arrangement) -> frozenset[object]:
+    def signature(self, arrangement: Arrangement) -> frozenset[object]:
         """The same for two arrangements that would play out alike."""
-        return frozenset((key, tuple(line)) for key, line in self.lines(arrangement).items())
+        return frozenset(
+            (key, tuple(line)) for key, line in self.competitors_for(arrangement).items()
+        )
 
-    def bearing(self, arrangement: Arrangement) -> set[int]:
+    def relevant(self, arrangement: Arrangement) -> set[int]:
         """The jobs that matter, and all that could hold one of those up."""
-        jobs, lines = self.campaign.jobs, self.lines(arrangement)
+        jobs, lines = self.campaign.jobs, self.competitors_for(arrangement)
         workers = dict(self.whole_queue(arrangement))
         found, fresh = set(self.wanted), list(self.wanted)
         while fresh:
             job = jobs[fresh.pop()]
-            keys = [*self.resources(job.number, workers[job.number]), ("item", job.design)]
-            rivals = {*job.after, *(number for key in keys for number in lines.pop(key, ()))}
-            fresh += (new := (rivals & workers.keys()) - found)
+            keys = [*self.resources(job.number, workers[job.number]), ("record", job.order.design)]
+            competitors = {
+                *job.order.after,
+                *(number for key in keys for number in lines.pop(key, ())),
+            }
+            fresh += (new := (competitors & workers.keys()) - found)
             found |= new
         return found
 
     def neighbours(self, arrangement: Arrangement, random: Random) -> Iterator[Arrangement]:
         """One move away, the likeliest first: a job takes a new worker or place, or two trade."""
-        bearing, size = self.bearing(arrangement), len(arrangement)
-        movers = [index for index, (number, _) in enumerate(arrangement) if number in bearing]
+        relevant, size = self.relevant(arrangement), len(arrangement)
+        movers = [index for index, (number, _) in enumerate(arrangement) if number in relevant]
         random.shuffle(movers)
         for index in sorted(movers, key=lambda index: arrangement[index][0] not in self.wanted):
             number, rest = arrangement[index][0], arrangement[:index] + arrangement[index + 1 :]
@@ -130,7 +131,7 @@ class Arranger:
                 traded[index], traded[place] = (other, worker), (number, theirs)
                 yield tuple(traded)
 
-    def closer_to_present(self, arrangement: Arrangement) -> Iterator[Arrangement]:
+    def closer_to_current(self, arrangement: Arrangement) -> Iterator[Arrangement]:
         """The arrangement with the old order, and with each single change taken back."""
         workers = dict(arrangement)
         yield tuple((number, workers[number]) for number, _ in self.present)
@@ -145,14 +146,16 @@ class Arranger:
         return len(set(arrangement) - set(self.present)), sum(moved)
 
     def arranged(self, arrangement: Arrangement, *, whole: bool) -> Campaign:
-        """Unless `whole`, without the jobs that have no bearing on those that matter."""
-        campaign, bearing = clone(self.campaign), self.bearing(arrangement)
-        campaign.jobs = {n: job for n, job in campaign.jobs.items() if not job.is_open}
+        """Unless `whole`, without the jobs that have no effect on those that matter."""
+        relevant, jobs = self.relevant(arrangement), []
         for number, who in self.whole_queue(arrangement):
-            if whole or number in bearing:
-                campaign.jobs[number] = job = clone(self.campaign.jobs[number])
-                job.who = who
-        return trimmed(campaign, covered(campaign))
+            job = self.campaign.jobs[number]
+            if (whole or number in relevant) and job.state is not JobState.PAUSED:
+                jobs.append(
+                    job if who == job.order.who else changed(job, order=changed(job.order, who=who))
+                )
+                needs.needs_of(task_of(self.campaign, jobs[-1]))
+        return self.campaign.copy(jobs)
 
     def steps(self, arrangement: Arrangement) -> list[PlanStep]:
         old = {job.number: position for position, job in enumerate(self.queue, 1)}

@@ -1,4 +1,4 @@
-"""One job on its own, as a chain of stretches: how it ends, when, and for how much."""
+"""One job on its own, as a Markov chain of stretches: how it ends, when, and for how much."""
 
 from __future__ import annotations
 
@@ -11,17 +11,18 @@ from math import ceil, sqrt
 from random import Random
 from typing import NamedTuple
 
-from tracker.engine.fields import clone
+from tracker.engine.fields import changed, clone
 from tracker.engine.forecasting.branches import Branch, branches
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job
-from tracker.engine.resolution import attempt, results, work
-from tracker.engine.ruleset.rules import Outcome
+from tracker.engine.resolution import needs, results
+from tracker.engine.resolution.tasks import task_of
+from tracker.engine.rules.schema import Outcome, Result
 
 SHARES = (0.5, 0.9)
 NEGLIGIBLE, ROUNDING = 1e-16, 1e-12
 """A chance too small to change a float near 1, and all that such losses could add up to."""
-DICE_NEVER_REACHED = 5000
+UNREACHABLE_DICE = 5000
 """At the worst odds that a repeat may have, 1 in 20, it needs this many dice once in 10^18."""
 MOST_POSITIONS = 200_000
 WALKS, MOST_STEPS_WALKED = 2000, 30_000
@@ -29,7 +30,7 @@ Z_95 = 1.96
 
 
 class Ending(NamedTuple):
-    result: str
+    result: Result
     effect: str = ""
     hidden_fault: bool = False
 
@@ -48,12 +49,12 @@ class Odds:
     blocked: str = ""
     """Why this worker can't attempt it. Then it has no endings."""
 
-    def chance(self, result: str) -> float:
+    def chance(self, result: Result) -> float:
         return min(1.0, sum(p for ending, p in self.endings.items() if ending.result == result))
 
     @property
     def p_done(self) -> float:
-        return self.chance("done")
+        return self.chance(Result.DONE)
 
     @property
     def margin(self) -> float:
@@ -62,9 +63,9 @@ class Odds:
 
 def margin_of(share: float, runs: int) -> float:
     """To the far end of Wilson's 95% interval, which is not zero at 0% or 100%."""
-    pull = Z_95**2 / runs
-    half = Z_95 * sqrt(share * (1 - share) / runs + pull / runs / 4)
-    return (half + pull * abs(0.5 - share)) / (1 + pull)
+    correction = Z_95**2 / runs
+    half = Z_95 * sqrt(share * (1 - share) / runs + correction / runs / 4)
+    return (half + correction * abs(0.5 - share)) / (1 + correction)
 
 
 class Move(NamedTuple):
@@ -84,23 +85,21 @@ class State:
     def __init__(self, chain: Chain, campaign: Campaign, job: Job, hp_lost: int) -> None:
         self.chain, self.campaign, self.job, self.hp_lost = chain, campaign, job, hp_lost
         self.number = len(chain.states)
-        self.due = {} if job.stretch else attempt.price(campaign, job, chain.task)
-        self.cost = sum(self.due.values())
-        dice = job.stretch is None, job.carried, job.rolls, job.other_rolls
+        self.cost = 0 if job.stretch else sum(chain.task.price(campaign, job).values())
+        dice = job.stretch is None, job.carried, job.order.rolls, job.order.other_rolls
         if dice not in chain.branches:
             found = branches(GameState(campaign, quiet=True), job)
             chain.branches[dice] = found, list(accumulate(each.chance for each in found))
         self.branches, self.weights = chain.branches[dice]
         self.moves: dict[int, Move] = {}
         self.probe = clone(job)
-        self.probe.budget = chain.job.budget
 
     def cut_short(self, dice: int, spent: int) -> Ending | None:
         probe = self.probe
         probe.dice_used, probe.spent = dice, spent
         if probe.stretch:
             return None
-        ending = attempt.cut_short(self.campaign, probe, self.chain.task, self.due)
+        ending = self.chain.budgeted_task.cut_short(self.campaign, probe)
         return Ending(ending.result, ending.effect) if ending else None
 
     @cached_property
@@ -113,43 +112,44 @@ class State:
         return self.moves[index]
 
     def follow(self, branch: Branch) -> Move:
-        campaign, job, task = clone(self.campaign), clone(self.job), self.chain.task
-        campaign.items = {name: clone(item) for name, item in campaign.items.items()}
-        campaign.characters = {job.who: clone(campaign.characters[job.who])}
+        campaign, job, task = self.campaign.copy(), clone(self.job), self.chain.task
         game, outcome = GameState(campaign, quiet=True), branch.outcome
         seconds = max(0, branch.length - (job.stretch.done if job.stretch else 0))
-        work.pay(game, job, task, self.due)
+        if not job.stretch:
+            needs.pay_all(game, job, task)
         job.started, job.stretch, job.carried, job.spent = 0, None, None, 0
-        job.rolls, job.other_rolls = branch.job.rolls, branch.job.other_rolls
-        results.apply(game, job, task, outcome)
+        job.order = branch.job.order
+        results.apply_outcome(game, job, task, outcome)
         to = self.chain.state_of(campaign, job) if job.is_open else ending_of(job, outcome)
         return Move(seconds, branch.job.dice_used, to)
 
 
 def ending_of(job: Job, outcome: Outcome) -> Ending:
-    return Ending(job.result, outcome.effect, bool(outcome.fault) and not outcome.known)
+    return Ending(
+        job.result or outcome.result, outcome.effect, bool(outcome.fault) and not outcome.known
+    )
 
 
 class Chain:
     """`campaign` holds only the job's worker and item, and nothing in it blocks the job."""
 
     def __init__(self, campaign: Campaign, job: Job) -> None:
-        self.job, self.task = job, campaign.task_of(job)
+        self.job, self.budgeted_task = job, task_of(campaign, job)
         self.states: list[State] = []
         self.known: dict[object, State] = {}
         self.branches: dict[object, tuple[list[Branch], list[float]]] = {}
         dice_left = campaign.rules.d20.most_dice - job.dice_used
-        self.counts_dice = self.task.sides == 20 and dice_left < DICE_NEVER_REACHED
+        self.counts_dice = self.budgeted_task.die.repeats and dice_left < UNREACHABLE_DICE
         # The dice used and the money spent belong to a position, so that states can be shared.
-        first = clone(job)
-        first.dice_used, first.spent, first.budget = 0, 0, None
+        first = changed(job, order=changed(job.order, budget=None), dice_used=0, spent=0)
+        self.task = task_of(campaign, first)
         self.first = self.state_of(campaign, first)
-        self.heals = job.repeat and self.task.does == "mend" and bool(job.item) and not job.remove
+        self.heals = job.order.repeat and self.task.heals
 
     def state_of(self, campaign: Campaign, job: Job) -> State:
-        item = campaign.items.get(job.item)
+        item = campaign.items.get(job.order.item)
         hp_lost = item.max_hp - item.hp if item else 0
-        dice = job.stretch is None, job.carried, job.rolls, job.other_rolls
+        dice = job.stretch is None, job.carried, job.order.rolls, job.order.other_rolls
         key = hp_lost, job.started, job.paid_once, dice
         if key not in self.known:
             self.known[key] = State(self, campaign, job, hp_lost)
@@ -160,29 +160,29 @@ class Chain:
         return (None if self.heals else self.solved()) or self.simulated()
 
     def solved(self) -> Odds | None:
-        if (whole := self.spread(timed=False)) and (timed := self.spread(timed=True)):
+        if (whole := self.propagate(timed=False)) and (timed := self.propagate(timed=True)):
             whole.time_50, whole.time_90 = timed.time_50, timed.time_90
             return whole
         return None
 
-    def spread(self, *, timed: bool) -> Odds | None:
-        """Pour a chance of 1 through the chain. None if it has too many positions.
+    def propagate(self, *, timed: bool) -> Odds | None:
+        """Propagate probability through the Markov chain. None if it has too many positions.
 
         Untimed, a stretch that leads back to its own position is summed as a geometric series.
         Timed, positions are taken in order of time, until nine tenths have ended.
         """
-        odds, budgeted, ended = Odds(), self.job.budget is not None, 0.0
+        odds, budgeted, ended = Odds(), self.job.order.budget is not None, 0.0
         chances: dict[Position, float] = {}
         queue: list[Position] = []
 
-        def pour(chance: float, there: Position) -> None:
+        def add(chance: float, there: Position) -> None:
             if there in chances:
                 chances[there] += chance
             elif chance > NEGLIGIBLE:
                 chances[there] = chance
                 heappush(queue, there)
 
-        pour(1.0, (0, self.job.dice_used, self.job.spent, self.first.hp_lost, self.first.number))
+        add(1.0, (0, self.job.dice_used, self.job.spent, self.first.hp_lost, self.first.number))
         for _ in range(MOST_POSITIONS):
             if not queue or ended >= SHARES[1] - ROUNDING:
                 return odds
@@ -207,10 +207,10 @@ class Chain:
                 if isinstance(to, Ending):
                     odds.endings[to] += chance * share
                     if timed:
-                        pour(chance * share, (at, 0, 0, 0, ENDED))
+                        add(chance * share, (at, 0, 0, 0, ENDED))
                 elif not (loops and to is state):
                     used, paid = dice + thrown * self.counts_dice, spent + cost * budgeted
-                    pour(chance * share, (at, used, paid, to.hp_lost, to.number))
+                    add(chance * share, (at, used, paid, to.hp_lost, to.number))
         return None
 
     def simulated(self) -> Odds:

@@ -6,13 +6,14 @@ from itertools import accumulate
 from math import ceil
 from typing import NamedTuple
 
-from tracker.engine.dice import keyed, renumbered
+from tracker.engine.fields import changed
 from tracker.engine.forecasting.chain import margin_of
-from tracker.engine.forecasting.lateness import BLOCKED, Cause, DelayCauses
+from tracker.engine.forecasting.delays import Cause, Delay, DelayCauses, WaitChain
 from tracker.engine.forecasting.simulation import Progress, Simulation, chosen, covered
+from tracker.engine.game import Dice, keyed_dice
 from tracker.engine.model import Campaign, Job
 from tracker.engine.resolution.tick import Tick
-from tracker.engine.ruleset.rules import CATASTROPHES
+from tracker.engine.rules.schema import CATASTROPHES, Result
 
 JOBS_IN_A_BATCH = 1000
 NEVER = 2**63
@@ -71,15 +72,15 @@ class Tally:
         self.causes = Counter[Cause]()
         self.hidden_faults = self.catastrophes = 0
 
-    def add(self, fates: Iterable[RunResult]) -> None:
-        for fate, count in Counter(fates).items():
-            self.ended[fate.ended] += count
-            self.spent[fate.spent] += count
-            self.hidden_faults += fate.hidden_fault * count
-            self.catastrophes += fate.catastrophe * count
-            if fate.done:
-                self.done[fate.ended] += count
-            for cause in fate.causes:
+    def add(self, results: Iterable[RunResult]) -> None:
+        for result, count in Counter(results).items():
+            self.ended[result.ended] += count
+            self.spent[result.spent] += count
+            self.hidden_faults += result.hidden_fault * count
+            self.catastrophes += result.catastrophe * count
+            if result.done:
+                self.done[result.ended] += count
+            for cause in result.causes:
                 self.causes[cause] += count
 
     def chances(self, deadline: int) -> Chances:
@@ -100,6 +101,11 @@ class Tally:
             [(cause, count / runs) for cause, count in ranked],
             [(at, count / runs) for at, count in zip(moments, running, strict=True)],
         )
+
+
+def renumbered(dice: Dice, numbers: dict[int, int]) -> Dice:
+    """The dice that the jobs would get under other numbers."""
+    return lambda job, sides, check: dice(changed(job, number=numbers[job.number]), sides, check)
 
 
 class Forecaster:
@@ -131,36 +137,38 @@ class Forecaster:
         first, batch = self.runs, max(1, JOBS_IN_A_BATCH // len(self.jobs))
         rows = []
         for made in range(1, runs + 1):
-            dice = keyed(f"forecast {first + made}")
+            dice = keyed_dice(f"forecast {first + made}")
             # Job numbers count secret jobs, so the players' figures must not follow from them.
             tick = self.simulation.run(renumbered(dice, self.ranks) if self.for_players else dice)
-            rows.append([self.fate(tick, job) for job in self.jobs])
+            chains: dict[int, WaitChain] = {}
+            rows.append([self.result(tick, job, chains) for job in self.jobs])
             if len(rows) == batch or made == runs:
                 self.count(rows)
                 rows = []
             progress(made / runs)
 
     def count(self, rows: list[list[RunResult]]) -> None:
-        for tally, fates in zip(self.tallies, zip(*rows, strict=True), strict=True):
-            tally.add(fates)
+        for tally, results in zip(self.tallies, zip(*rows, strict=True), strict=True):
+            tally.add(results)
         self.together.add(joined([row[index] for index in self.columns]) for row in rows)
         self.runs += len(rows)
 
-    def fate(self, tick: Tick, before: Job) -> RunResult:
+    def result(self, tick: Tick, before: Job, chains: dict[int, WaitChain]) -> RunResult:
         job, causes = tick.campaign.jobs[before.number], tuple[Cause, ...]()
-        ended, done = NEVER if job.ended is None else job.ended, job.result == "done"
+        ended, done = NEVER if job.ended is None else job.ended, job.result is Result.DONE
         if not done or ended > self.deadline:
-            cause = self.delays.cause(tick, job)
-            # A reason may name a secret design.
-            causes = (Cause(BLOCKED, "") if self.for_players and cause.kind == BLOCKED else cause,)
-        faults = (tick.campaign.items.get(job.item) or job).faults if ended != NEVER else ()
-        effects = job.effects[len(before.effects) :]
+            cause = self.delays.cause(tick, job, chains)
+            # A block's text has job numbers, which players don't see.
+            hidden = self.for_players and cause.kind is Delay.BLOCKED
+            causes = (Cause(Delay.BLOCKED, "") if hidden else cause,)
+        faults = (tick.campaign.items.get(job.order.item) or job).faults if ended != NEVER else ()
+        mishaps = job.mishaps[len(before.mishaps) :]
         return RunResult(
             ended,
             done,
             job.spent - before.spent,
             bool(faults) and any(fault.hidden for fault in faults),
-            bool(effects) and any(effect in CATASTROPHES for effect in effects),
+            bool(mishaps) and any(mishap in CATASTROPHES for mishap in mishaps),
             causes,
         )
 
@@ -170,7 +178,7 @@ class Forecaster:
         return Forecast(self.deadline, self.runs, self.for_players, self.wanted, together, [*jobs])
 
 
-def joined(fates: list[RunResult]) -> RunResult:
-    ended, done, spent, faults, catastrophes, causes = zip(*fates, strict=True)
+def joined(results: list[RunResult]) -> RunResult:
+    ended, done, spent, faults, catastrophes, causes = zip(*results, strict=True)
     distinct = tuple({cause for each in causes for cause in each})
     return RunResult(max(ended), all(done), sum(spent), any(faults), any(catastrophes), distinct)

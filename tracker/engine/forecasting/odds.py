@@ -4,30 +4,107 @@ Dice already thrown or typed stand, so a started job's odds are those of what is
 Decisions take their presets or defaults. Whatever the job waits for is taken to have come.
 """
 
-from textwrap import shorten
+from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
-from tracker.engine.clock import HOUR, MINUTE, duration
-from tracker.engine.fields import clone
-from tracker.engine.forecasting import branches, staffing
-from tracker.engine.forecasting.chain import Odds
-from tracker.engine.forecasting.isolation import alone, solve
+from tracker.engine import fields, projection
+from tracker.engine.document import read_document
+from tracker.engine.errors import Problem, Refusal
+from tracker.engine.fields import TOTAL, Values, changed, clone
+from tracker.engine.forecasting import branches
+from tracker.engine.forecasting.chain import Chain, Odds
+from tracker.engine.forecasting.simulation import Simulation
 from tracker.engine.game import GameState
-from tracker.engine.model import Campaign, Job
-from tracker.engine.reports import outlook
-from tracker.engine.resolution import d100
-from tracker.engine.resolution.work import hand_over
-from tracker.engine.ruleset.rules import RESULTS, Outcome
+from tracker.engine.model import Campaign, Character, Job, JobState, Order
+from tracker.engine.names import keyword, pick, title
+from tracker.engine.resolution import needs, tasks, work
+from tracker.engine.resolution.tasks import KNOWN_FAULT, task_of
+from tracker.engine.rules.schema import Outcome, Rules
 
-LINE_WIDTH, LONGEST_LABEL = 76, 28
+WORKER, ITEM = "the worker", "the item"
+ITEM_KEYS = ("hp", "max_hp", "value", "size")
+SKILL_KEYS = {100: ("rating",), 20: ("bonus", "ranks")}
 PLAIN_CHECK_DC = 15
 
 
+@dataclass(frozen=True)
+class IsolatedJob:
+    """A job with only what bears on its odds. Two that are alike share one answer."""
+
+    rules: Rules
+    key: str
+    campaign: Campaign = field(compare=False)
+    job: Job = field(compare=False)
+
+
+def after_earlier_jobs(campaign: Campaign, job: Job) -> Campaign:
+    """The workers and items once the jobs that it waits for have gone well."""
+    awaited = list(job.order.after)
+    if (
+        job.order.item
+        and job.order.item not in campaign.items
+        and not task_of(campaign, job).creates
+    ):
+        awaited += [
+            each.number
+            for each in campaign.open_jobs()
+            if each.order.item == job.order.item and task_of(campaign, each).creates
+        ][:1]
+    found: set[int] = set()
+    while awaited:
+        if (number := awaited.pop()) not in found:
+            found.add(number)
+            awaited += campaign.jobs[number].order.after if campaign.jobs[number].is_open else ()
+    if job.started is not None or not any(campaign.jobs[number].is_open for number in found):
+        return campaign
+    earlier = clone(campaign)
+    earlier.jobs = {n: each for n, each in campaign.jobs.items() if n in found}
+    earlier.credits = TOTAL.high
+    later = Simulation(earlier).without_luck()
+    later.characters = campaign.characters | later.characters
+    later.items = campaign.items | later.items
+    later.inactive = {id: each for id, each in campaign.inactive.items() if id not in later.items}
+    return later
+
+
+def isolated(campaign: Campaign, job: Job) -> IsolatedJob:
+    then, order, kit = after_earlier_jobs(campaign, job), job.order, task_of(campaign, job).kit
+    # A job that lists the kit among its tools waits for it.
+    has_kit = kit and (GameState(campaign).can_use(job, kit) or kit in (order.tools or ()))
+    sheet, tools = then.characters[order.who], (kit,) if has_kit else ()
+    worker = Character(sheet.name, "", sheet.tech_level, sheet.education, tools, id=sheet.id)
+    worker.skills = sheet.skills
+    order = changed(order, name="", note="", gm_note="", design=0, after=())
+    job = changed(
+        job, order=order, number=0, place=0, worked=0, taken_up=0, holding=(), result=None
+    )
+    bare = Campaign(seed=0, credits=TOTAL.high, rules=campaign.rules, presets=campaign.presets)
+    bare.put(worker)
+    if item := then.any_item(order.item):
+        bare.put(clone(item))
+        if task_of(bare, job).item_problem(bare):
+            job.order = changed(order, item=0)
+    return IsolatedJob(bare.rules, repr((job, worker, item, campaign.presets)), bare, job)
+
+
+@lru_cache(maxsize=512)
+def solve(case: IsolatedJob) -> Odds:
+    campaign, job = case.campaign, case.job
+    block = needs.Worker().block(GameState(campaign), job, task_of(campaign, job))
+    if block and not job.stretch:
+        return Odds(blocked=str(block))
+    if block:
+        # The pending roll stands, but no other could follow it.
+        job.order = changed(job.order, repeat=False)
+    return Chain(campaign, job).odds()
+
+
 def odds_of(campaign: Campaign, job: Job) -> Odds:
-    return solve(alone(campaign, job))
+    return solve(isolated(campaign, job))
 
 
-class Band(NamedTuple):
+class BandOutcome(NamedTuple):
     name: str
     low: int
     high: int
@@ -35,103 +112,90 @@ class Band(NamedTuple):
     """What it leads to by default."""
 
 
-def next_bands(campaign: Campaign, job: Job) -> list[Band]:
-    """The bands of the job's next d100 roll; none if it has rolled, or rolls no d100."""
-    rules, task = campaign.rules, campaign.task_of(job)
-    if job.stretch or task.sides != 100 or (check := d100.check(campaign, job)).score < 1:
+def next_bands(campaign: Campaign, job: Job) -> list[BandOutcome]:
+    """The bands of the job's next check; none if it has rolled, or can't."""
+    task = task_of(campaign, job)
+    check = None if job.stretch else task.check(GameState(campaign), job)
+    if check is None or task.die.impossible(job.order, check):
         return []
     found = []
-    for name, low, high in d100.bands(rules.d100, check.score, task.near_miss):
-        roll = d100.judge(rules.d100, task, "check", check, low, "rolled")
-        outcome = branches.default_of(campaign, job, *d100.outcomes(rules, task, (roll,)))
-        found.append(Band(name, low, high, outcome))
+    for name, low, high in task.die.bands(task.rules, task.rule, check):
+        roll = task.judge(("check", check), low, "rolled")
+        outcome = branches.default_of(campaign, job, *task.outcomes(campaign, (roll,)))
+        found.append(BandOutcome(name, low, high, outcome))
     return found
 
 
-def percent(chance: float) -> str:
-    """Only what is certain reads 0% or 100%."""
-    if 1e-12 < chance <= 0.005 or 0.995 <= chance < 1 - 1e-12:
-        return "<1%" if chance < 0.5 else ">99%"
-    return f"{chance:.0%}"
-
-
-def points(margin: float) -> str:
-    return f"±{margin * 100:.{1 if margin < 0.0095 else 0}f}"
-
-
-def roughly(seconds: float) -> str:
-    unit = HOUR if seconds >= 10 * HOUR else MINUTE if seconds >= 10 * MINUTE else 1
-    return duration(round(seconds / unit) * unit)
-
-
-def odds_line(campaign: Campaign, job: Job) -> str:
-    return in_one_line(odds_of(campaign, job), job)
-
-
-def in_one_line(odds: Odds, job: Job) -> str:
-    if odds.blocked:
-        return f"No chance: {odds.blocked}"[:LINE_WIDTH]
-    chances = [f"{result} {percent(p)}" for result in RESULTS if (p := odds.chance(result))]
-    chances[0] += f" {points(odds.margin)}" if odds.runs else ""
-    mean, half, most = map(roughly, (odds.mean_time, odds.time_50, odds.time_90))
-    time = mean if mean == half == most else f"mean {mean}, 50% ≤{half}, 90% ≤{most}"
-    cost = [f"{odds.mean_cost:,.0f} cr"] if odds.mean_cost else []
-    line = " · ".join((", ".join(chances), time + " left" * (job.started is not None), *cost))
-    tight = line if len(line) <= LINE_WIDTH else line.replace(", ", " ").replace(" left", "")
-    return tight if len(tight) <= LINE_WIDTH else tight[: LINE_WIDTH - 1] + "…"
-
-
 class WorkerOdds(NamedTuple):
-    who: str
+    who: int
     p_done: float
     finish: int | None
     """As the queue's due times: if every roll to come is a plain success. None if never."""
 
 
-def candidates(campaign: Campaign, job: Job) -> list[WorkerOdds]:
+def worker_odds(campaign: Campaign, job: Job) -> list[WorkerOdds]:
     """Everyone who could do the job, the likeliest first."""
     found = []
-    for who in staffing.able(campaign, job):
-        trial = clone(campaign)
-        trial.jobs = campaign.jobs | {job.number: job}
-        trial = trial.copy()
+    for who in projection.able_workers(campaign, job):
+        trial = changed(campaign, jobs=campaign.jobs | {job.number: job}).copy()
         theirs = trial.jobs[job.number]
-        if who != job.who and not job.at_once:
-            hand_over(GameState(trial, quiet=True), theirs, who)
-        theirs.state = "queued" if theirs.state == "paused" else theirs.state
-        finish = outlook.projected(trial).jobs[job.number].ended
+        if who != job.order.who and not job.at_once:
+            work.hand_over(GameState(trial, quiet=True), theirs, who)
+        theirs.state = JobState.QUEUED if theirs.state is JobState.PAUSED else theirs.state
+        finish = projection.projected(trial).jobs[job.number].ended
         found.append(WorkerOdds(who, odds_of(trial, theirs).p_done, finish))
     return sorted(found, key=lambda each: (-each.p_done, each.finish is None, each.finish))
 
 
-def typical_job(campaign: Campaign, who: str, skill: str, focus: str) -> Job:
-    tasks = campaign.rules.tasks_of[skill]
-    name = "repair" if "repair" in tasks else next(iter(tasks))
-    task, job = tasks[name], Job(name, who, name, skill, focus=focus)
-    job.grade = next(iter(task.grades), "")
-    job.time = None if task.grades else campaign.units.day
-    job.dc = PLAIN_CHECK_DC if task.sides == 20 and not task.grades else None
-    return job
+def typical_job(campaign: Campaign, who: int, skill: str, focus: str) -> Job:
+    known = campaign.rules.tasks_of[skill]
+    name = "repair" if "repair" in known else next(iter(known))
+    grade = next(iter(known[name].grades), "")
+    needs_dc = "dc" in tasks.DIE_SYSTEMS[known[name].sides].options and not grade
+    time, dc = None if grade else campaign.context.day, PLAIN_CHECK_DC if needs_dc else None
+    return Job(Order(name, who, name, skill, grade, time=time, dc=dc, focus=focus))
 
 
-def skill_odds_line(campaign: Campaign, who: str, skill_name: str, focus: str = "") -> str:
-    """The chance of `done` on a typical task, in the focus too, and on their next jobs."""
-    if skill_name not in (worker := campaign.character(who)).skills:
-        return ""
-    typical = typical_job(campaign, worker.name, skill_name, "")
-    shown = [
-        (f"a typical {typical.task}" + (f" at DC {typical.dc}" if typical.dc else ""), typical)
-    ]
-    if focus:
-        shown.append((f"one in {focus}", typical_job(campaign, worker.name, skill_name, focus)))
-    theirs = [
-        (shorten(job.label, LONGEST_LABEL, placeholder="…"), job)
-        for job in campaign.open_jobs()
-        if (job.who, job.skill) == (worker.name, skill_name)
-        and campaign.task_of(job).sides
-        and not job.stretch
-    ]
-    chances = (
-        f"{what} {percent(odds_of(campaign, job).p_done)}" for what, job in shown + theirs[:2]
-    )
-    return f"done on {', '.join(chances)}"
+def example_job(
+    setting: Campaign, skill: str, task: str, values: Values, *, kit: bool = True
+) -> tuple[Campaign, Job]:
+    """A campaign of one worker and one job, under the rules of `setting`.
+
+    `values` has the skill's, the item's and the job's keys.
+    """
+    rules, order = setting.rules, dict(values)
+    skill = pick("skill", keyword(skill), rules.skills)
+    task = pick(f"{title(skill)} task", keyword(task), rules.tasks_of[skill])
+    sides, does = rules.skills[skill].sides, rules.tasks_of[skill][task].does
+    score = {key: order.pop(key) for key in SKILL_KEYS[sides] if key in order}
+    needed = SKILL_KEYS[sides][0]
+    if needed not in score or order.keys() & {key for keys in SKILL_KEYS.values() for key in keys}:
+        raise Refusal(f"{title(skill)} is a d{sides} skill. Give --{needed}, and no other score.")
+    if sides == 20 and does == "make":
+        score.setdefault("ranks", order.get("level", rules.items.level))
+    items = []
+    if order.keys() & {"remove", "hp", "max_hp"} or (does == "mend" and order.keys() & ITEM_KEYS):
+        item = {key: order.pop(key) for key in ITEM_KEYS if key in order}
+        if does == "mend" and "hp" not in item and "remove" not in order:
+            raise Refusal("it is missing. A repair's parts depend on the HP that are left.", "--hp")
+        faults = [{"hidden": False}] if order.get("remove") == KNOWN_FAULT else []
+        conditions = [order["remove"]] if "remove" in order and not faults else []
+        items = [item | {"name": ITEM, "conditions": conditions, "faults": faults}]
+        order["item"] = ITEM
+    tools = [rules.skills[skill].kit] if kit and rules.skills[skill].kit else []
+    head = fields.write(setting)
+    document = {
+        "campaign": {key: head[key] for key in ("shift", "presets") if key in head},
+        "rules": setting.house_rules,
+        "characters": [{"name": WORKER, "tools": tools, "skills": {skill: score}}],
+        "items": items,
+        "jobs": [order | {"name": task, "who": WORKER, "skill": skill, "task": task}],
+    }
+    try:
+        campaign = read_document(document).campaign
+    except Refusal as refusal:
+        raise Refusal(
+            Problem((f"--{place[-1].replace('_', '-')}",), cause)
+            for place, cause in refusal.problems
+        ) from None
+    return campaign, campaign.jobs[1]

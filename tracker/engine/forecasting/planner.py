@@ -6,12 +6,13 @@ from math import ceil, fsum, sqrt
 from random import Random
 from typing import NamedTuple
 
-from tracker.engine.dice import keyed
 from tracker.engine.forecasting.arrangements import Arrangement, Arranger, PlanStep
 from tracker.engine.forecasting.chain import Z_95
 from tracker.engine.forecasting.simulation import Progress, Simulation, chosen
 from tracker.engine.forecasting.trials import BLOCK, Trials
+from tracker.engine.game import keyed_dice
 from tracker.engine.model import Campaign
+from tracker.engine.reasons import Why
 
 ROUNDS = (BLOCK, 4 * BLOCK, 16 * BLOCK, 64 * BLOCK)
 """The runs that a candidate has had after each round. The best quarter go on to the next."""
@@ -61,12 +62,12 @@ class Candidate:
         return -chance, self.sums[runs // BLOCK][1] / runs, self.distance
 
 
-def purse_is_tight(simulation: Simulation) -> bool:
+def purse_may_run_out(simulation: Simulation) -> bool:
     """Whether any of a few runs spends so much that the order of paying could matter."""
     start = simulation.start
     for run in range(BLOCK):
-        tick = simulation.run(keyed(f"purse {run}"))
-        short = any(block.cause == "credits" for block, _ in tick.parked.values())
+        tick = simulation.run(keyed_dice(f"purse {run}"))
+        short = any(block.why is Why.CREDITS for block, _ in tick.sleeping.values())
         if short or tick.campaign.credits < start.credits / 10:
             return True
     return False
@@ -77,7 +78,7 @@ class Search:
         self, campaign: Campaign, deadline: int, wanted: tuple[int, ...], progress: Progress
     ) -> None:
         simulation, self.progress = Simulation(campaign), progress
-        self.arranger = Arranger(campaign, wanted, purse_is_tight=purse_is_tight(simulation))
+        self.arranger = Arranger(campaign, wanted, purse_may_run_out=purse_may_run_out(simulation))
         self.trials = Trials(simulation, wanted, deadline, "search")
         self.fresh = Trials(simulation, wanted, deadline, "fresh")
         self.random = Random(0)
@@ -93,7 +94,7 @@ class Search:
     def candidate(self, arrangement: Arrangement) -> Candidate:
         """The candidate that plays out as this does, in its simplest known form."""
         new = Candidate(arrangement, self.arranger.distance(arrangement))
-        known = self.pool.setdefault(self.arranger.essence(arrangement), new)
+        known = self.pool.setdefault(self.arranger.signature(arrangement), new)
         if new.distance < known.distance:
             known.arrangement, known.distance = arrangement, new.distance
         return known
@@ -113,19 +114,21 @@ class Search:
             chances, lateness = zip(candidate.sums[-1], *block, strict=True)
             candidate.sums.append((fsum(chances), sum(lateness)))
 
-    def race(self, field: list[Candidate], rounds: list[int]) -> Candidate:
+    def race(self, candidates: list[Candidate], rounds: list[int]) -> Candidate:
         for runs in rounds:
-            for candidate in field:
+            for candidate in candidates:
                 self.simulate(candidate, runs)
-            field = sorted(field, key=lambda each: each.rank(runs))[: ceil(len(field) / 4)]
-        return field[0]
+            candidates = sorted(candidates, key=lambda each: each.rank(runs))[
+                : ceil(len(candidates) / 4)
+            ]
+        return candidates[0]
 
     def explore(self) -> None:
         """Always from the best candidate not yet explored, so a dead end doesn't stop it."""
         while self.trials.effort < SEARCH_EFFORT:
             if not (frontier := [each for each in self.tried() if not each.explored]):
                 return
-            parent, field = min(frontier, key=Candidate.rank), []
+            parent, candidates = min(frontier, key=Candidate.rank), []
             if parent.runs < self.rounds[1]:
                 # It may only have been lucky.
                 self.simulate(parent, self.rounds[1])
@@ -133,11 +136,11 @@ class Search:
             moves = map(self.candidate, self.arranger.neighbours(parent.arrangement, self.random))
             for candidate in islice((each for each in moves if not each.runs), WIDEST):
                 self.simulate(candidate, BLOCK)
-                field.append(candidate)
+                candidates.append(candidate)
                 if candidate.clearly_beats(parent) or self.trials.effort >= SEARCH_EFFORT:
                     break
             else:
-                parent.explored = len(field) < WIDEST
+                parent.explored = len(candidates) < WIDEST
 
     def tried(self) -> list[Candidate]:
         return [each for each in self.pool.values() if each.runs]
@@ -147,16 +150,16 @@ class Search:
         runs = self.rounds[1]
         enough = best.chance(runs) * (1 - NOT_WORTH_A_CHANGE)
         while True:
-            for other in [*map(self.candidate, self.arranger.closer_to_present(best.arrangement))]:
+            for other in [*map(self.candidate, self.arranger.closer_to_current(best.arrangement))]:
                 if other.distance < best.distance and self.trials.effort < WHOLE_EFFORT:
                     self.simulate(other, runs)
-                    if other.chance(runs) >= enough and self.holds_up(other, best):
+                    if other.chance(runs) >= enough and self.is_as_good(other, best):
                         best = other
                         break
             else:
                 return best
 
-    def holds_up(self, simpler: Candidate, best: Candidate) -> bool:
+    def is_as_good(self, simpler: Candidate, best: Candidate) -> bool:
         runs = self.rounds[2]
         for each in (simpler, best):
             self.simulate(each, runs)
@@ -167,7 +170,7 @@ class Search:
         finalists = sorted(self.tried(), key=Candidate.rank)[:FINALISTS]
         return self.simplest(self.race(finalists, self.rounds[1:]))
 
-    def on_fresh_dice(self, candidate: Candidate) -> list[float]:
+    def retest(self, candidate: Candidate) -> list[float]:
         start = self.arranger.arranged(candidate.arrangement, whole=True)
         return [chance for chance, _ in self.scores(self.fresh, start, range(self.fresh_runs))]
 
@@ -180,8 +183,8 @@ def plan(
 ) -> Plan:
     wanted = chosen(campaign, references)
     search = Search(campaign, deadline, wanted, progress)
-    best, before = search.best(), search.on_fresh_dice(search.present)
-    after = before if best is search.present else search.on_fresh_dice(best)
+    best, before = search.best(), search.retest(search.present)
+    after = before if best is search.present else search.retest(best)
     runs, gains = len(before), [new - old for new, old in zip(after, before, strict=True)]
     p_before, gain = fsum(before) / runs, fsum(gains) / runs
     margin = Z_95 * sqrt(fsum((each - gain) ** 2 for each in gains) / (runs - 1) / runs)

@@ -4,42 +4,35 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from itertools import accumulate
 
-from tracker.engine.clock import DAY, LONGEST_ADVANCE, moment_ahead
-from tracker.engine.dice import Dice, plain_successes
+from tracker.engine import projection
+from tracker.engine.clock import DAY, LONGEST_ADVANCE, moment_ahead, scale_up
 from tracker.engine.errors import Refusal, quote
-from tracker.engine.fields import clone
-from tracker.engine.forecasting import redraws
-from tracker.engine.game import GameState
+from tracker.engine.fields import changed, clone
+from tracker.engine.forecasting import branches
+from tracker.engine.game import Dice, GameState
 from tracker.engine.lookup import JobIndex
-from tracker.engine.model import Campaign, Job, Stretch
-from tracker.engine.resolution import attempt
+from tracker.engine.model import Campaign, Job, JobState, Stretch
+from tracker.engine.resolution import needs, work
+from tracker.engine.resolution.die_system import PLAIN_WORK
+from tracker.engine.resolution.tasks import task_of
 from tracker.engine.resolution.tick import START, Hours, Tick, take_defaults
+from tracker.engine.rules.schema import Result
 
-COVERED = ("queued", "working")
+COVERED = (JobState.QUEUED, JobState.WORKING)
+NEGLIGIBLE = 1e-9
 FINE_DIE = 2**53
 
 Progress = Callable[[float], None]
 """Is told the share of the work that is done. It may raise, to cancel."""
 
 
-def is_secret(campaign: Campaign, job: Job) -> bool:
-    concerned = (job, campaign.characters.get(job.who), campaign.items.get(job.item))
-    if any(each and each.secret for each in concerned):
-        return True
-    if not job.item or job.item in campaign.items or campaign.makes_its_item(job):
-        return False
-    # As on the board, an item that only secret jobs set out to make is secret before it exists.
-    on_it = (each for each in campaign.jobs.values() if each.item == job.item)
-    makers = [each for each in on_it if campaign.makes_its_item(each)]
-    return bool(makers) and all(is_secret(campaign, maker) for maker in makers)
+def is_public(campaign: Campaign, job: Job) -> bool:
+    return not (campaign.is_secret(job) or (job.is_open and job.at_once))
 
 
 def covered(campaign: Campaign, *, for_players: bool = False) -> list[Job]:
-    return [
-        job
-        for job in campaign.jobs.values()
-        if job.state in COVERED and not (for_players and is_secret(campaign, job))
-    ]
+    jobs = (job for job in campaign.jobs.values() if job.state in COVERED)
+    return [job for job in jobs if not for_players or is_public(campaign, job)]
 
 
 def chosen(
@@ -51,7 +44,7 @@ def chosen(
     for job in named.values():
         if job.state not in COVERED:
             raise Refusal(f"{job.label} is {job.state}. A forecast covers open jobs, not paused.")
-        if for_players and is_secret(campaign, job):
+        if for_players and campaign.is_secret(job):
             raise Refusal(f"{job.label} is secret, so the players' forecast leaves it out.")
     if not every:
         raise Refusal("there is no job to forecast. Add one, or resume one that is paused.")
@@ -60,61 +53,93 @@ def chosen(
 
 def deadline_of(campaign: Campaign, text: str) -> int:
     """A moment, or a duration from now."""
-    units, now = campaign.units, campaign.clock
-    at = moment_ahead(text, units)
+    context, now = campaign.context, campaign.clock
+    at = moment_ahead(text, context)
     if at < now:
-        raise Refusal(f"{units.moment(at)} is before the clock, {units.moment(now)}.")
+        raise Refusal(f"{context.moment(at)} is before the clock, {context.moment(now)}.")
     if at - now > LONGEST_ADVANCE:
         raise Refusal(f"{quote(text)} is too far. The most is 100 years.")
     return at
 
 
-def trimmed(campaign: Campaign, jobs: list[Job]) -> Campaign:
-    """A copy with only these jobs and what they touch."""
-    cast, numbers = clone(campaign), {job.number for job in jobs}
-    links = {link for job in jobs for link in job.after}
-    cast.jobs = {n: job for n, job in campaign.jobs.items() if n in numbers or n in links}
-    named = {name for job in jobs for name in (job.item, job.design)}
-    cast.items = {name: item for name, item in campaign.items.items() if name in named}
-    cast.characters = {job.who: campaign.characters[job.who] for job in jobs}
-    cast.reminders = ()
-    return cast.copy()
+def without_typed_dice(job: Job) -> None:
+    if job.order.rolls or job.order.other_rolls:
+        job.order = changed(job.order, rolls=(), other_rolls=())
 
 
-def unrolled(job: Job) -> None:
-    """Put a plain success in place of the dice that the job has."""
-    job.rolls = job.other_rolls = ()
-    if (stretch := job.stretch) and stretch.base:
-        job.stretch = Stretch(stretch.base, stretch.done, stretch.base, "", attempt.PLAIN_WORK)
-        job.asking = job.asking and "redrawn"
+def plain_stretch(base: int, done: int) -> Stretch:
+    return Stretch(base, done, base, "", PLAIN_WORK)
+
+
+def possible_stretches(campaign: Campaign, job: Job) -> tuple[Stretch, list[tuple[float, Stretch]]]:
+    """The stretches that a started job could be in, with their weights, after a plain one.
+
+    They follow only from what players see: the order, and the time worked by each worker. A job
+    that runs long may have had a near miss or a slow roll, and they can't tell which.
+    """
+    game, task = GameState(campaign), task_of(campaign, job)
+    fresh = changed(job, carried=None, stretch=None, asking="")
+    inherited = max(0, job.worker_from - job.attempt_from)
+    done = job.worked - max(job.worker_from, job.attempt_from)
+    rolled = [(chance, outcome) for chance, _, outcome in branches.outcomes(game, fresh, task)]
+    times = [
+        (chance, work.time_left_for_new_worker(campaign, base, inherited))
+        for chance, _, base in branches.base_times(game, fresh, task)
+    ]
+    found = []
+    for weight, base in times:
+        before = 0
+        while weight > NEGLIGIBLE and before <= done:
+            near_miss = 0.0, 0
+            for chance, outcome in rolled:
+                stretch = Stretch(
+                    base, done - before, scale_up(base, outcome.time), "", {"": outcome}
+                )
+                if stretch.left:
+                    found.append((weight * chance, stretch))
+                elif outcome.result is Result.UNFINISHED:
+                    near_miss = near_miss[0] + chance, stretch.length
+            weight, before = weight * near_miss[0], before + near_miss[1]
+            base = scale_up(job.order.time or 1, campaign.rules.d100.near_miss_time)
+    about_to_end = [(chance, Stretch(0, options={"": outcome})) for chance, outcome in rolled]
+    return plain_stretch(times[0][1], done), found or about_to_end
 
 
 class Simulation:
     def __init__(self, campaign: Campaign, *, for_players: bool = False) -> None:
-        self.start = trimmed(campaign, covered(campaign, for_players=for_players))
+        """For players, `campaign.jobs` must hold the closed jobs that added a condition."""
+        self.start = campaign.copy(covered(campaign, for_players=for_players))
         self.hours: Hours = {}
         self.pending: dict[int, tuple[list[float], list[Stretch]]] = {}
         if for_players:
             self.forget_secrets(campaign)
+        for job in covered(self.start):
+            # Each run's copy of a job then shares this work.
+            needs.needs_of(task_of(self.start, job))
         self.asking = any(job.asking for job in self.start.jobs.values())
 
     def forget_secrets(self, campaign: Campaign) -> None:
         start = self.start
-        start.jobs = {n: job for n, job in start.jobs.items() if not is_secret(campaign, job)}
+        start.jobs = {n: job for n, job in start.jobs.items() if is_public(campaign, job)}
+        secret = {n for n, job in campaign.jobs.items() if campaign.is_secret(job)}
         for item in start.items.values():
-            item.faults = tuple(f for f in item.faults if not (f.hidden or f.thought_fixed))
+            item.faults = tuple(fault for fault in item.faults if not fault.hidden)
+            seen = (each for each in item.conditions if item.condition_jobs.get(each) not in secret)
+            item.conditions = tuple(seen)
         for job in covered(start):
-            job.after = tuple(link for link in job.after if link in start.jobs)
+            job.faults = tuple(fault for fault in job.faults if not fault.hidden)
+            links = tuple(link for link in job.order.after if link in start.jobs)
+            design = 0 if campaign.is_secret(None, job.order.design) else job.order.design
             # Even the count of dice thrown would tell of a fumble or of damage.
-            job.rolls, job.other_rolls, job.dice_used = (), (), 0
-            if drawn := redraws.from_first_roll(start, job):
-                job.stretch, job.carried = Stretch(job.time or 0, job.worked), None
-            elif job.stretch and job.stretch.base:
-                drawn = redraws.of_stretch(start, job)
-            if drawn:
-                chances, stretches = zip(*drawn, strict=True)
+            job.order = changed(job.order, after=links, design=design, rolls=(), other_rolls=())
+            job.dice_used, job.asking = 0, ""
+            if job.stretch and not job.worked and not task_of(start, job).die.repeats:
+                job.stretch = None
+            elif job.carried or (job.stretch and job.stretch.base):
+                plain, possible = possible_stretches(start, job)
+                chances, stretches = zip(*possible, strict=True)
                 self.pending[job.number] = list(accumulate(chances)), list(stretches)
-                unrolled(job)
+                job.stretch, job.carried = plain, None
 
     def run(
         self,
@@ -140,13 +165,18 @@ class Simulation:
         """The end of the queue if every roll, made or not, were a plain success."""
         plain = self.start.copy()
         for job in covered(plain):
-            unrolled(job)
-        return self.run(plain_successes(plain.rules.d100.fumble_from), start=plain).campaign
+            without_typed_dice(job)
+            if (stretch := job.stretch) and stretch.base:
+                job.stretch, job.asking = plain_stretch(stretch.base, stretch.done), ""
+        return self.run(projection.plain_successes(plain.rules), start=plain).campaign
 
 
-def usual_deadline(campaign: Campaign) -> int:
+def usual_deadline(campaign: Campaign, *, for_players: bool = False) -> int:
     """The next reminder, else the end of the day on which the queue would run out without luck."""
-    if coming := [each.at for each in campaign.reminders if each.at > campaign.clock]:
+    coming = [each.at for each in campaign.schedule if each.at > campaign.clock]
+    if coming and not for_players:
         return min(*coming, campaign.clock + LONGEST_ADVANCE)
-    ends = (job.ended or 0 for job in Simulation(campaign).without_luck().jobs.values())
-    return (max((campaign.clock, *ends)) // DAY + 1) * DAY
+    future = Simulation(campaign, for_players=for_players).without_luck()
+    return (
+        max((campaign.clock, *(job.ended or 0 for job in future.jobs.values()))) // DAY + 1
+    ) * DAY

@@ -1,7 +1,7 @@
 """Scores a queue for the planner, on dice that every candidate shares.
 
 A run in which a job that matters fails a roll tells nothing about the plan. So those jobs throw
-only faces that keep them alive, and the run counts for the chance that they would have. The mean
+only faces that succeed, and the run counts for the chance that they would have. The mean
 is still the chance that all are done in time, and it settles in far fewer runs.
 """
 
@@ -9,12 +9,11 @@ from random import Random
 from typing import NamedTuple
 
 from tracker.engine.clock import LONGEST_ADVANCE
-from tracker.engine.events import Check, Roll
 from tracker.engine.forecasting import branches
 from tracker.engine.forecasting.simulation import Simulation
-from tracker.engine.model import Campaign, Job
-from tracker.engine.resolution import attempt
-from tracker.engine.ruleset.rules import Task
+from tracker.engine.model import Campaign, Check, Job, Roll
+from tracker.engine.resolution.tasks import Task, task_of
+from tracker.engine.rules.schema import Result
 
 BLOCK = 16
 """In each block of runs, every die comes up once in each sixteenth of its range."""
@@ -26,9 +25,9 @@ class Score(NamedTuple):
     """Summed over the jobs that matter. It guides the search where no plan is yet in time."""
 
 
-def goes_well(campaign: Campaign, job: Job, task: Task, roll: Roll) -> bool:
-    outcome = branches.default_of(campaign, job, *attempt.outcomes(campaign, job, task, (roll,)))
-    return outcome.result in ("done", "unfinished")
+def succeeds(campaign: Campaign, job: Job, task: Task, roll: Roll) -> bool:
+    outcome = branches.default_of(campaign, job, *task.outcomes(campaign, (roll,)))
+    return outcome.result in (Result.DONE, Result.UNFINISHED)
 
 
 class Trials:
@@ -38,7 +37,7 @@ class Trials:
         self.simulation, self.wanted, self.deadline = simulation, set(wanted), deadline
         self.seed = seed
         self.draws: dict[tuple[int, int, int], list[float]] = {}
-        self.living: dict[object, list[int]] = {}
+        self.successes: dict[object, list[int]] = {}
         self.effort = 0
         """Dice thrown and jobs copied so far: a measure of time that is the same everywhere."""
 
@@ -52,15 +51,15 @@ class Trials:
 
     def success_faces(self, job: Job, check: Check) -> list[int]:
         key = job.number, check.own, check.score, check.dc
-        if key not in self.living:
+        if key not in self.successes:
             campaign, faces = self.simulation.start, []
-            task = campaign.task_of(job)
+            task = task_of(campaign, job)
             for face in range(1, check.sides + 1):
-                roll = attempt.judge(campaign, task, ("check", check), face, "rolled")
-                if goes_well(campaign, job, task, roll):
+                roll = task.judge(("check", check), face, "rolled")
+                if succeeds(campaign, job, task, roll):
                     faces.append(face)
-            self.living[key] = faces
-        return self.living[key]
+            self.successes[key] = faces
+        return self.successes[key]
 
     def score(self, start: Campaign, run: int) -> Score:
         weight, left = 1.0, len(self.wanted)
@@ -70,23 +69,23 @@ class Trials:
             self.effort += 1
             draw = self.draw(run, job)
             decisive = job.number in self.wanted and job.stretch and not job.stretch.rolls
-            if check and decisive and not job.repeat:
+            if check and decisive and not job.order.repeat:
                 faces = self.success_faces(job, check)
                 weight *= len(faces) / sides
                 if faces:
                     return faces[int(draw * len(faces))]
             return int(draw * sides) + 1
 
-        def last_that_matters(job: Job) -> bool:
+        def is_last_wanted(job: Job) -> bool:
             nonlocal left
             left -= job.number in self.wanted
             return not left
 
-        jobs = self.simulation.run(dice, last_that_matters, start).campaign.jobs
+        jobs = self.simulation.run(dice, is_last_wanted, start).campaign.jobs
         self.effort += len(jobs)
         lateness = 0
         for number in self.wanted:
             job = jobs[number]
             lateness += LONGEST_ADVANCE if job.ended is None else max(0, job.ended - self.deadline)
-            weight *= job.result == "done"
+            weight *= job.result is Result.DONE
         return Score(0.0 if lateness else weight, lateness)

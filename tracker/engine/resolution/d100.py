@@ -1,14 +1,16 @@
-"""Mechanics: the Rating, its bands, and what each band leads to."""
+"""Roll under a Rating: the Rating, its bands, and what each band leads to."""
 
-from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 
 from tracker.engine.clock import scale_up
-from tracker.engine.events import Check, Roll
-from tracker.engine.model import Campaign, D100Skill, Job
+from tracker.engine.fields import changed
+from tracker.engine.game import GameState
+from tracker.engine.model import Campaign, Check, D100Skill, Job, Order, Roll
 from tracker.engine.names import match, title
-from tracker.engine.ruleset.rules import D100Rules, Outcome, Rules, Task
+from tracker.engine.reasons import Reason, Why, because
+from tracker.engine.resolution.die_system import Band, DieSystem, Options, Terms, Throw
+from tracker.engine.rules.schema import D100Rules, Rules, TaskRule
 
 SUCCESSES = ("critical", "quick", "success")
 
@@ -28,24 +30,6 @@ def own_terms(rules: D100Rules, name: str, skill: D100Skill, focus: str) -> dict
     return best
 
 
-def check(campaign: Campaign, job: Job) -> Check:
-    rules, worker = campaign.rules.d100, campaign.characters[job.who]
-    skill = worker.skills[job.skill]
-    assert isinstance(skill, D100Skill)
-    terms = own_terms(rules, job.skill, skill, job.focus)
-    own = sum(terms.values())
-    if worker.education:
-        terms["education"] = worker.education
-    level = job.tech_level
-    if level is None and (item := campaign.items.get(job.item)):
-        level = item.tech_level
-    if level is not None and worker.tech_level is not None and level > worker.tech_level:
-        terms["Tech-Level"] = (worker.tech_level - level) * rules.tech_level_penalty
-    if job.modifier:
-        terms["modifier"] = job.modifier
-    return Check(job.skill, 100, own, sum(terms.values()), None, terms)
-
-
 def band_of(rules: D100Rules, rating: int, die: int, *, near_miss: bool) -> str:
     if die >= rules.fumble_from:
         return "fumble"
@@ -61,42 +45,83 @@ def band_of(rules: D100Rules, rating: int, die: int, *, near_miss: bool) -> str:
 
 
 @lru_cache(maxsize=1024)
-def bands(rules: D100Rules, rating: int, near_miss: bool) -> tuple[tuple[str, int, int], ...]:
-    """Each band that can come up, with its first and last face."""
+def bands(rules: D100Rules, rating: int, near_miss: bool) -> tuple[Band, ...]:
     runs = groupby(range(1, 101), lambda die: band_of(rules, rating, die, near_miss=near_miss))
-    return tuple((band, (faces := list(run))[0], faces[-1]) for band, run in runs)
+    return tuple(Band(band, (faces := list(run))[0], faces[-1]) for band, run in runs)
 
 
-def judge(rules: D100Rules, task: Task, purpose: str, check: Check, die: int, source: str) -> Roll:
-    for band, low, high in bands(rules, check.score, task.near_miss):
-        if die <= high:
-            return Roll(purpose, die, source, band, low, high, "", check)
-    raise ValueError(f"{die} is not on a d100")
+def table_for(rules: D100Rules, rule: TaskRule, roll: Roll) -> str:
+    if roll.band in rule.expert and roll.check and roll.check.own >= rules.expert_from:
+        return rule.expert[roll.band]
+    return rule.outcomes.get(roll.band, roll.band)
 
 
-def table_for(rules: D100Rules, task: Task, roll: Roll) -> str:
-    if roll.band in task.expert and roll.check and roll.check.own >= rules.expert_from:
-        return task.expert[roll.band]
-    return task.outcomes.get(roll.band, roll.band)
+@lru_cache(maxsize=1024)
+def summed(skill: str, own: Terms, education: int, penalty: int, modifier: int) -> Check:
+    more = {"education": education, "Tech-Level": -penalty, "modifier": modifier}
+    terms = dict(own) | {name: amount for name, amount in more.items() if amount}
+    return Check(skill, 100, sum(dict(own).values()), sum(terms.values()), None, terms)
 
 
-def may_notice(rules: D100Rules, task: Task, roll: Roll) -> bool:
-    """Whether a second roll follows, to notice the fault."""
-    if roll.band in SUCCESSES or not roll.check or roll.check.own < rules.notice_from:
-        return False
-    return any(row.noticeable for row in rules.outcomes[table_for(rules, task, roll)].values())
+class D100(DieSystem):
+    sides = 100
+    options = ("modifier", "rolls", "presets", "focus", "tech_level")
 
+    def check(self, game: GameState, order: Order, rule: TaskRule, has_kit: bool) -> Check:
+        campaign = game.campaign
+        rules, worker = campaign.rules.d100, campaign.characters[order.who]
+        skill = worker.skills[order.skill]
+        assert isinstance(skill, D100Skill)
+        level, penalty = order.tech_level, 0
+        if level is None and (item := campaign.items.get(order.item)):
+            level = item.tech_level
+        if level is not None and worker.tech_level is not None and level > worker.tech_level:
+            penalty = (level - worker.tech_level) * rules.tech_level_penalty
+        own: Terms = ((title(order.skill), skill.rating),)
+        if order.focus:
+            own = tuple(own_terms(rules, order.skill, skill, order.focus).items())
+        return summed(order.skill, own, worker.education, penalty, order.modifier)
 
-def outcomes(rules: Rules, task: Task, rolls: tuple[Roll, ...]) -> tuple[str, dict[str, Outcome]]:
-    """The table that the rolls lead to, and its options."""
-    table = table_for(rules.d100, task, rolls[0])
-    options = rules.d100.outcomes[table]
-    if table == "critical" and rules.d100.critical_stacks_with_quick:
-        quick = next(iter(rules.d100.outcomes["quick"].values())).time
-        options = {
-            name: replace(row, time=round(row.time * quick, 9)) for name, row in options.items()
-        }
-    noticed = len(rolls) > 1 and rolls[1].band in SUCCESSES
-    if noticed or not rules.items.faults_start_hidden:
-        options = {name: replace(row, known=True) for name, row in options.items()}
-    return table, options
+    def bands(self, rules: Rules, rule: TaskRule, check: Check) -> tuple[Band, ...]:
+        return bands(rules.d100, check.score, rule.near_miss)
+
+    def chances(self, rules: Rules, rule: TaskRule, check: Check) -> dict[int, float]:
+        return {low: (high - low + 1) / 100 for _, low, high in self.bands(rules, rule, check)}
+
+    def plain_success(self, rules: Rules, check: Check) -> int:
+        return max(1, min(check.score, rules.d100.fumble_from - 1))
+
+    def judge(
+        self, rules: Rules, rule: TaskRule, purpose: str, check: Check, die: int, source: str
+    ) -> Roll:
+        for band, low, high in bands(rules.d100, check.score, rule.near_miss):
+            if die <= high:
+                return Roll(purpose, die, source, band, low, high, "", check)
+        raise ValueError(f"{die} is not on a d100")
+
+    def impossible(self, order: Order, check: Check) -> Reason | None:
+        return because(Why.RATING, check.score) if check.score < 1 else None
+
+    def second_throw(
+        self, campaign: Campaign, job: Job, rule: TaskRule, roll: Roll
+    ) -> Throw | None:
+        """A skilled worker may roll again, to notice the fault."""
+        rules = campaign.rules.d100
+        if roll.band in SUCCESSES or not roll.check or roll.check.own < rules.notice_from:
+            return None
+        rows = rules.outcomes[table_for(rules, rule, roll)].values()
+        return ("notice", roll.check) if any(row.noticeable for row in rows) else None
+
+    def outcomes(
+        self, rules: Rules, rule: TaskRule, rolls: tuple[Roll, ...]
+    ) -> tuple[str, Options]:
+        table = table_for(rules.d100, rule, rolls[0])
+        options = rules.d100.outcomes[table]
+        if table == "critical" and rules.d100.critical_stacks_with_quick:
+            quick = next(iter(rules.d100.outcomes["quick"].values())).time
+            options = {
+                k: changed(row, time=round(row.time * quick, 9)) for k, row in options.items()
+            }
+        if len(rolls) > 1 and rolls[1].band in SUCCESSES:
+            options = {key: changed(row, known=True) for key, row in options.items()}
+        return table, options

@@ -3,16 +3,15 @@
 Each step gives a new skill or refuses, so a screen can show it before it is taken.
 """
 
-from dataclasses import replace
-
 from tracker.engine.clock import scale_down
 from tracker.engine.errors import Refusal
-from tracker.engine.events import Change
-from tracker.engine.game import GameState
-from tracker.engine.model import Character, D20Skill, D100Skill, Job, Skill, Trace
+from tracker.engine.fields import Change, changed
+from tracker.engine.model import D20Skill, D100Skill, Skill
 from tracker.engine.names import match, pick, title
 from tracker.engine.resolution import d100
-from tracker.engine.ruleset.rules import D100Rules, Task
+from tracker.engine.rules.schema import D100Rules
+
+PARTS = ("bonus", "rating", "specialities", "specifics")
 
 
 def as_d100(skill: Skill) -> D100Skill:
@@ -35,18 +34,29 @@ def room(rules: D100Rules, skill: Skill, focus: str) -> int | None:
     return rules.self_taught_cap - sum(d100.own_terms(rules, "", skill, focus).values())
 
 
-def with_points(skill: Skill, points: int, focus: str = "") -> Skill:
+def part_for(skill: Skill, focus: str) -> tuple[str, str]:
+    """Which of a skill's numbers takes the points for a focus, and that focus as it is spelt."""
     if isinstance(skill, D20Skill):
-        return replace(skill, bonus=skill.bonus + points)
+        return "bonus", ""
+    for part in ("specialities", "specifics"):
+        if name := match(focus, getattr(skill, part)):
+            return part, name
+    return "rating", ""
 
-    def plus(numbers: dict[str, int], name: str) -> dict[str, int]:
-        return numbers | {name: max(0, numbers[name] + points)}
 
-    if name := match(focus, skill.specialities):
-        return replace(skill, specialities=plus(skill.specialities, name))
-    if name := match(focus, skill.specifics):
-        return replace(skill, specifics=plus(skill.specifics, name))
-    return replace(skill, rating=max(0, skill.rating + points))
+def with_points(
+    rules: D100Rules, skill: Skill, part: str, focus: str, points: int
+) -> tuple[Skill, int]:
+    """The new skill, and the points that it took: a Rating stays between 0 and its cap."""
+    held = getattr(skill, part, None)
+    if held is None or (focus and focus not in held):
+        return skill, 0
+    before = held[focus] if focus else held
+    after = before + points
+    if isinstance(skill, D100Skill):
+        capped = not skill.trained and part != "specifics"
+        after = max(0, min(after, rules.self_taught_cap) if capped else after)
+    return changed(skill, **{part: held | {focus: after} if focus else after}), after - before
 
 
 def raised(
@@ -61,14 +71,14 @@ def raised(
     if ranks:
         if not isinstance(skill, D20Skill):
             raise Refusal("a d100 skill has no ranks.", "ranks")
-        skill = replace(skill, ranks=skill.ranks + points)
-    return with_points(skill, points, focus)
+        skill = changed(skill, ranks=skill.ranks + points)
+    return with_points(rules, skill, *part_for(skill, focus), points)[0]
 
 
 def trained(skill: Skill) -> Skill:
     if as_d100(skill).trained:
         raise Refusal("they are already formally trained.")
-    return replace(as_d100(skill), trained=True)
+    return changed(as_d100(skill), trained=True)
 
 
 def specialised(rules: D100Rules, skill: Skill, focus: str) -> Skill:
@@ -80,7 +90,7 @@ def specialised(rules: D100Rules, skill: Skill, focus: str) -> Skill:
     if taken := match(focus, skill.specialities):
         raise Refusal(f"{taken} is already a Speciality. Raise it instead.", "focus")
     specialities = skill.specialities | {focus: rules.speciality_starts}
-    return replace(skill, rating=skill.rating - rules.speciality_costs, specialities=specialities)
+    return changed(skill, rating=skill.rating - rules.speciality_costs, specialities=specialities)
 
 
 def converted(rules: D100Rules, skill: Skill, focus: str, points: int) -> Skill:
@@ -89,7 +99,7 @@ def converted(rules: D100Rules, skill: Skill, focus: str, points: int) -> Skill:
         raise Refusal(f"{points} is more than the base Rating of {skill.rating}.", "points")
     name = match(focus, skill.specifics) or focus
     gained = skill.specifics.get(name, 0) + scale_down(points, rules.specific_rate)
-    return replace(skill, rating=skill.rating - points, specifics=skill.specifics | {name: gained})
+    return changed(skill, rating=skill.rating - points, specifics=skill.specifics | {name: gained})
 
 
 def figures(name: str, skill: Skill | None) -> dict[str, str]:
@@ -112,78 +122,9 @@ def skill_changes(name: str, old: Skill | None, new: Skill | None) -> tuple[Chan
     return tuple(change for change in changes if change.before != change.after)
 
 
-def next_step(rules: D100Rules, skill: Skill) -> str:
-    if isinstance(skill, D20Skill):
-        return (
-            f"can craft up to level {skill.ranks}" if skill.ranks else "ranks would allow crafting"
-        )
-    if can_specialise(rules, skill):
-        return "can take a Speciality"
-    if at_cap(rules, skill):
-        return "at the cap: needs training"
-    if not skill.trained:
-        return f"{rules.self_taught_cap - skill.rating} to the self-taught cap"
-    return f"{rules.speciality_needs - skill.rating} to a Speciality"
-
-
 def at_cap(rules: D100Rules, skill: Skill) -> bool:
     return room(rules, skill, "") == 0
 
 
 def can_specialise(rules: D100Rules, skill: Skill) -> bool:
     return isinstance(skill, D100Skill) and skill.rating >= rules.speciality_needs
-
-
-def change_skill(
-    game: GameState,
-    character: Character,
-    name: str,
-    new: Skill | None,
-    job: Job | None = None,
-    text: str = "",
-) -> None:
-    """The one way in which a skill changes, so that none is missing from the log."""
-    old = character.skills.get(name)
-    if new is None:
-        character.skills = {key: each for key, each in character.skills.items() if key != name}
-    else:
-        character.skills = character.skills | {name: new}
-    if not game.logging:
-        return
-    # Study that gains nothing is logged too, with the points that it lost.
-    if (changes := skill_changes(name, old, new)) or (job and text):
-        details = {"about": "character", "who": character.name, "changes": changes, "text": text}
-        game.record("skill", job, **details, by_gm=not job)
-
-
-def learn(game: GameState, job: Job, task: Task) -> None:
-    """What a finished study, training or research job gives."""
-    worker = game.campaign.characters[job.who]
-    if task.does == "research" and job.item in worker.stalled:
-        job.trace = Trace(unstalled=True)
-        worker.stalled = tuple(name for name in worker.stalled if name != job.item)
-    if task.does not in ("study", "training") or not job.skill:
-        return
-    rules, skill = game.campaign.rules.d100, worker.skills[job.skill]
-    trains = task.does == "training" and room(rules, skill, "") is not None
-    skill = trained(skill) if trains else skill
-    left = room(rules, skill, job.focus)
-    points = job.points if left is None else min(job.points, left)
-    text = ""
-    if lost := job.points - points:
-        text = f"{lost} of {job.points} points lost to the cap of {rules.self_taught_cap}"
-    job.trace = Trace(points=points, trained=trains)
-    change_skill(game, worker, job.skill, with_points(skill, points, job.focus), job, text)
-
-
-def unlearn(game: GameState, job: Job, trace: Trace) -> None:
-    """Take back what `learn` gave. Training stays if a Rating has since passed the cap."""
-    worker = game.campaign.characters[job.who]
-    if trace.unstalled and job.item not in worker.stalled:
-        worker.stalled += (job.item,)
-    if not (trace.points or trace.trained):
-        return
-    skill = with_points(worker.skills[job.skill], -trace.points, job.focus)
-    if trace.trained and isinstance(skill, D100Skill):
-        skill = replace(skill, trained=highest(skill) > game.campaign.rules.d100.self_taught_cap)
-    change_skill(game, worker, job.skill, skill, job)

@@ -1,173 +1,242 @@
-"""What an outcome does to the item, the worker and the job."""
+"""Carries out a job's result, and takes it back.
 
-from dataclasses import replace
+A result's effects are kept in parts. `done` and `faulty` share the part `work`, and each of the
+three results has a part of its own, so an override changes only the parts that differ.
+"""
+
+from collections.abc import Iterable
+from itertools import chain
 from typing import Any
 
-from tracker.engine.clock import scale_down, scale_up
-from tracker.engine.events import Change, differences
-from tracker.engine.fields import LARGEST_NUMBER, clone
+from tracker.engine.clock import scale_up
+from tracker.engine.events import EventKind, FaultChange, differences
+from tracker.engine.fields import Change, changed, clone
 from tracker.engine.game import GameState
-from tracker.engine.model import Campaign, Fault, Item, Job, Trace
-from tracker.engine.resolution import attempt, d20, progression
-from tracker.engine.ruleset.rules import Outcome, Task
+from tracker.engine.model import Campaign, Item, ItemMemory, Job, JobState, Status
+from tracker.engine.reasons import Reason, Why, because
+from tracker.engine.resolution import progression
+from tracker.engine.resolution.effects import (
+    ChangeFault,
+    Effect,
+    SetTrained,
+    SetValue,
+    read_effect,
+    write_effect,
+)
+from tracker.engine.resolution.tasks import Effects, Task
+from tracker.engine.rules.schema import Outcome, Result
 
-WATCHED = ("hp", "conditions", "quality", "notice_dc", "faults")
+DONE, FAILED, UNFINISHED = Result.DONE, Result.FAILED, Result.UNFINISHED
+WORK = "work"
+PARTS: dict[Result | None, tuple[str, ...]] = {
+    None: (),
+    Result.DONE: (WORK, "done"),
+    Result.FAULTY: (WORK, "faulty"),
+    Result.FAILED: ("failed",),
+}
+REMEMBERED = ("hp", "quality", "conditions")
+LOGGED = ("hp", "conditions", "quality", "notice_dc")
 
 
-def apply(game: GameState, job: Job, task: Task, outcome: Outcome) -> None:
-    """Carry out a finished stretch. The job ends, unless another attempt is to follow."""
-    campaign = game.campaign
-    if outcome.result == "unfinished":
-        job.carried = scale_up(job.time or 1, campaign.rules.d100.near_miss_time)
-        game.record("attempted", job, result=outcome.result, seconds=job.carried)
-        return
-    changes = carry_out(game, job, task, outcome)
-    result, reason = outcome.result, outcome.cut_short
-    if job.repeat and not reason and tries_again(campaign, job, task, outcome):
-        ending = attempt.cut_short(campaign, job, task)
-        if ending is None or ending.effect:
-            if game.logging:
-                game.record("attempted", job, result=result, changes=changes)
+class ResultChange:
+    """One change to a job's result: its first, or a correction. It records what it did."""
+
+    def __init__(self, game: GameState, job: Job) -> None:
+        campaign = game.campaign
+        self.game, self.job = game, job
+        self.item = item = campaign.any_item(job.order.item)
+        self.faults = item.faults if item else ()
+        self.correcting = job.result is not None
+        self.locked: set[str] = set()
+        """The item's values that later play has changed."""
+        self.left_alone: list[Reason] = []
+        if item and self.correcting:
+            memory = job.memory
+            self.faults = memory.faults if memory else ()
+            self.locked = {
+                key
+                for key in REMEMBERED
+                if (
+                    getattr(memory, key) != getattr(item, key)
+                    if memory
+                    else item.status is Status.ACTIVE
+                )
+            }
+        if game.logging:
+            worker = campaign.characters.get(job.order.who)
+            self.before = clone(item) if item else None
+            self.skill_before = worker.skills.get(job.order.skill) if worker else None
+            self.points_lost: Reason | None = None
+
+    def apply(self, effects: Iterable[Effect]) -> tuple[dict[str, Any], ...]:
+        """Gives what takes them back, in its written form."""
+        game, job = self.game, self.job
+        reverses: list[Effect] = []
+        for effect in effects:
+            if self.locked and isinstance(effect, SetValue) and effect.item:
+                key = effect.key.replace("condition_jobs", "conditions")
+                if key in self.locked:
+                    name = game.campaign.name_of(effect.item)
+                    self.left_alone.append(because(Why.CHANGED_SINCE, key, name))
+                    # This changes nothing, and has the next correction list the value too.
+                    reverses.append(SetValue(effect.item, effect.key))
+                    continue
+            if reverse := effect.apply(game, job):
+                reverses.append(reverse)
+            elif isinstance(effect, SetTrained) and not effect.trained:
+                self.left_alone.append(because(Why.TRAINING_STAYS))
+        return tuple(map(write_effect, reversed(reverses))) if game.logging else ()
+
+    def take_back(self, parts: Iterable[str]) -> None:
+        job = self.job
+        for part in reversed(list(parts)):
+            job.redo = job.redo | {part: self.apply(map(read_effect, job.undo.get(part, ())))}
+            job.undo = {name: effects for name, effects in job.undo.items() if name != part}
+
+    def carry_out(self, task: Task, outcome: Outcome, parts: Iterable[str]) -> None:
+        """A part that was taken back returns as it was. Any other is worked out from the outcome."""
+        game, job = self.game, self.job
+        if not (game.logging or self.correcting):
+            # A simulation takes nothing back, so it needn't keep the reverses.
+            for part in parts:
+                for effect in self.effects_of(task, outcome, part):
+                    effect.apply(game, job)
             return
-        result, reason = ending.result, ending.cut_short
-    job.looks_finished = looks_finished(result, fault_known=outcome.known)
-    end(game, job, result, changes=changes, text=reason)
+        for part in parts:
+            if part in job.redo:
+                effects: Iterable[Effect] = map(read_effect, job.redo[part])
+                job.redo = {name: each for name, each in job.redo.items() if name != part}
+            else:
+                effects = self.effects_of(task, outcome, part)
+            if undo := self.apply(effects):
+                job.undo = job.undo | {part: undo}
+
+    def effects_of(self, task: Task, outcome: Outcome, part: str) -> Effects:
+        campaign, job = self.game.campaign, self.job
+        if part != WORK:
+            if self.faults or outcome.fault or outcome.quality != 1:
+                yield from task.result_effects(campaign, job, outcome, self.faults)
+        elif not outcome.cut_short:
+            if task.teaches:
+                self.points_lost = task.points_lost(campaign)
+            yield from task.work_effects(campaign, job, self.faults)
+            if self.faults and task.reveals and not campaign.is_secret(job):
+                yield from self.findings()
+        has_side_effects = outcome.hp or outcome.effect or outcome.notice_dc is not None
+        if has_side_effects and part == PARTS[outcome.result][0]:
+            yield from task.side_effects(campaign, job, outcome)
+
+    def findings(self) -> Effects:
+        for index, fault in enumerate(self.faults):
+            if fault.hidden:
+                effect = ChangeFault(
+                    self.job.order.item, index, fault, changed(fault, hidden=False)
+                )
+                if self.correcting:
+                    yield effect
+                else:
+                    # What the players found in play stays known, so this has no reverse.
+                    effect.apply(self.game, self.job)
+
+    def finish(self, *, correction: bool = False) -> dict[str, Any]:
+        """Remember the item, log the skill, and give the item's changes for the job's event."""
+        game, job, item = self.game, self.job, self.item
+        if not game.logging:
+            return {}
+        if worker := game.campaign.characters.get(job.order.who):
+            skill, lost = job.order.skill, self.points_lost
+            changes = progression.skill_changes(skill, self.skill_before, worker.skills.get(skill))
+            if changes or lost:
+                game.log(EventKind.SKILL, job, changes=changes, reason=lost, correction=correction)
+        details: dict[str, Any] = {"left_alone": self.all_left_alone() if self.correcting else ()}
+        if item and self.before:
+            if job.memory or not self.locked:
+                left = {k: getattr(job.memory if k in self.locked else item, k) for k in REMEMBERED}
+                job.memory = ItemMemory(**left, faults=self.faults)
+            details |= item_changes(game.campaign, self.before, item, made=job.made)
+        return details
+
+    def all_left_alone(self) -> tuple[Reason, ...]:
+        campaign, order = self.game.campaign, self.job.order
+        records = filter(None, map(campaign.record, (order.who, order.item)))
+        removed = (because(Why.REMOVED, r.name) for r in records if r.status is Status.REMOVED)
+        is_design = self.job.made or (self.before and self.before.kind == "design")
+        built = (
+            because(Why.BUILT_FROM, each.name, campaign.name_of(order.item))
+            for each in campaign.items.values()
+            if is_design and order.item and each.built_from == order.item
+        )
+        return tuple(dict.fromkeys(chain(self.left_alone, removed, built)))
 
 
-def looks_finished(result: str, *, fault_known: bool) -> bool:
-    return result == "done" or (result == "faulty" and not fault_known)
+def item_changes(campaign: Campaign, before: Item, after: Item, *, made: bool) -> dict[str, Any]:
+    existed, exists = (each.status is Status.ACTIVE for each in (before, after))
+    if not exists:
+        return {"changes": (Change("item", before=before.name),)} if existed else {}
+    first: tuple[Change, ...] = ()
+    if not existed or (made and after.hp and not before.hp):
+        first = (Change("made", after=after.name),)
+        before = Item(after.name, hp=after.hp).fill_in(campaign.rules)
+    return {
+        "changes": first + differences(before, after, campaign.context, LOGGED),
+        "faults": FaultChange.between(before.faults, after.faults),
+    }
 
 
-def tries_again(campaign: Campaign, job: Job, task: Task, outcome: Outcome) -> bool:
-    item = campaign.items.get(job.item)
+def apply_outcome(game: GameState, job: Job, task: Task, outcome: Outcome) -> None:
+    """Carry out a finished stretch. The job ends, unless another attempt is to follow."""
+    campaign, result, reason = game.campaign, outcome.result, outcome.cut_short
+    if result is UNFINISHED:
+        job.carried = scale_up(job.order.time or 1, campaign.rules.d100.near_miss_time)
+        game.log(EventKind.ATTEMPTED, job, result=result, seconds=job.carried)
+        return
+    change, job.undo = ResultChange(game, job), {}
+    change.carry_out(task, outcome, PARTS[result])
+    details = change.finish() if game.logging else {}
+    can_repeat = job.order.repeat and not reason and "hp" not in change.locked
+    if can_repeat and tries_again(campaign, task, outcome):
+        ending = task.cut_short(campaign, job)
+        if ending is None or ending.effect:
+            job.attempt_from = job.worked
+            if game.logging:
+                game.log(EventKind.ATTEMPTED, job, result=result, **details)
+            return
+        if ending.result is not result:
+            result = ending.result
+            job.undo = {PARTS[result][0]: tuple(chain(*reversed(job.undo.values())))}
+        reason = ending.cut_short
+    end(game, job, result, looks_finished(task, result, outcome.known), reason=reason, **details)
+
+
+def looks_finished(task: Task, result: Result, fault_known: bool) -> bool:
+    """What the crew believes, and so what `after` goes by."""
+    if task.hides_failure or result is DONE:
+        return True
+    return result is Result.FAULTY and not fault_known
+
+
+def tries_again(campaign: Campaign, task: Task, outcome: Outcome) -> bool:
+    item = campaign.items.get(task.order.item)
     if outcome.effect or (item and not item.hp and not task.creates):
         return False
-    healing = task.does == "mend" and not job.remove and item is not None and item.hp < item.max_hp
-    return healing or outcome.result == "failed"
+    return outcome.result is FAILED or bool(item and task.heals and item.hp < item.max_hp)
 
 
-def end(game: GameState, job: Job, result: str, **details: Any) -> None:
+def close(game: GameState, job: Job, state: JobState) -> None:
     if job.holding:
-        game.put_back_tools(job)
-    job.state, job.result, job.ended = "ended", result, game.campaign.clock
-    job.stretch, job.carried, job.asking = None, None, ""
+        game.return_tools(job)
+    job.state, job.stretch, job.carried, job.asking = state, None, None, ""
+    job.attempt_from = job.worker_from = 0
+    if game.logging and not job.rerolling:
+        job.closed_in_secret = game.campaign.is_secret(None, job.order.who, job.order.item)
+
+
+def end(game: GameState, job: Job, result: Result, finished: bool, **details: Any) -> None:
+    close(game, job, JobState.ENDED)
+    job.result, job.looks_finished = result, finished
+    if job.ended is None:
+        job.ended = game.campaign.clock
     if game.logging:
-        game.record("ended", job, result=result, effects=job.effects, seconds=job.worked, **details)
-
-
-def carry_out(game: GameState, job: Job, task: Task, outcome: Outcome) -> tuple[Change, ...]:
-    """Change the world as the outcome says, and tell how the item changed."""
-    campaign = game.campaign
-    old = campaign.items.get(job.item)
-    before = clone(old) if old and game.logging else None
-    worked_out = outcome.result != "failed" and not outcome.cut_short
-    if task.creates and (worked_out or outcome.fault) and not (old and old.hp):
-        make(campaign, job, task, old)
-    item = campaign.items.get(job.item)
-    # What a secret job finds out, the players don't.
-    unseen = campaign.is_covert(job)
-    if item and worked_out:
-        succeed(job, task, outcome, item, unseen=unseen)
-    if outcome.quality != 1 or outcome.fault:
-        mark(job, outcome, item or job, unseen=unseen)
-    if item and outcome.hp:
-        item.hp = max(0, min(item.max_hp, item.hp + outcome.hp))
-    if outcome.effect:
-        suffer(campaign, job, outcome.effect, item)
-    if worked_out and not task.sides:
-        progression.learn(game, job, task)
-    if not (item and game.logging):
-        return ()
-    made = item is not old
-    if task.sides:
-        job.trace = trace_of(before, item, outcome, made=made)
-    if before and not made:
-        return differences(before, item, campaign.units, WATCHED)
-    blank = Item(item.name, hp=item.hp).fill_in(campaign.rules)
-    return (Change("made", after=item.name), *differences(blank, item, campaign.units, WATCHED))
-
-
-def trace_of(before: Item | None, after: Item, outcome: Outcome, *, made: bool) -> Trace | None:
-    if before is None or made:
-        return Trace(made=True, hp=after.hp if before else 0)
-    lost_faults = tuple(each for each in before.faults if each not in after.faults)
-    trace = Trace(
-        hp=after.hp - before.hp,
-        quality=outcome.quality,
-        gained=tuple(each for each in after.conditions if each not in before.conditions),
-        lost=tuple(each for each in before.conditions if each not in after.conditions),
-        # A fault that was only revealed differs too, but then there are as many as before.
-        cleared=lost_faults if len(after.faults) < len(before.faults) else (),
-    )
-    return None if trace == Trace() else trace
-
-
-def make(campaign: Campaign, job: Job, task: Task, wreck: Item | None) -> None:
-    """Create the job's item. One that replaces a wreck keeps the wreck's description."""
-    item = clone(wreck) if wreck else Item(job.item, secret=job.secret).fill_in(campaign.rules)
-    design = campaign.items.get(job.design)
-    item.hp, item.crafted_by, item.notice_dc = item.max_hp, job.who, None
-    item.conditions = item.modifications = ()
-    item.quality = design.quality if design else campaign.rules.items.quality
-    item.faults = design.faults if design else ()
-    item.secret = item.secret or (not wreck and campaign.characters[job.who].secret)
-    if task.does == "design":
-        item.kind = "design"
-    for name in ("value", "level", "size", "tech_level"):
-        if (given := getattr(job, name)) not in (None, ""):
-            setattr(item, name, given)
-    campaign.items[item.name] = item
-
-
-def succeed(job: Job, task: Task, outcome: Outcome, item: Item, *, unseen: bool) -> None:
-    if task.does == "repair":
-        item.hp, item.conditions = item.max_hp, ()
-    elif task.does == "modify":
-        item.modifications += (job.name,)
-    if item.faults and (task.does == "reveal" or (task.grades and task.grades[job.grade].reveals)):
-        item.faults = item.faults if unseen else tuple(map(revealed, item.faults))
-    elif item.faults:
-        item.faults = faults_after(job, task, outcome, item.faults)
-    if job.remove or task.removes or task.adds:
-        kept = (
-            each for each in item.conditions if each not in (job.remove, task.removes, task.adds)
-        )
-        item.conditions = (*kept, task.adds) if task.adds else tuple(kept)
-    if outcome.notice_dc is not None:
-        item.notice_dc = outcome.notice_dc
-
-
-def faults_after(
-    job: Job, task: Task, outcome: Outcome, faults: tuple[Fault, ...]
-) -> tuple[Fault, ...]:
-    if task.does in ("repair", "design"):
-        if outcome.result == "faulty":
-            return tuple(replace(f, thought_fixed=not (f.hidden or outcome.known)) for f in faults)
-        return tuple(f for f in faults if f.hidden and task.does == "repair")
-    if job.remove == d20.KNOWN_FAULT:
-        first_known = next((i for i, fault in enumerate(faults) if not fault.hidden), None)
-        return tuple(fault for i, fault in enumerate(faults) if i != first_known)
-    return faults
-
-
-def revealed(fault: Fault) -> Fault:
-    return replace(fault, hidden=False, thought_fixed=False)
-
-
-def mark(job: Job, outcome: Outcome, bearer: Item | Job, *, unseen: bool = False) -> None:
-    """Put the work's quality and fault on the item, or on the job if it has none."""
-    bearer.quality = min(bearer.quality * outcome.quality, LARGEST_NUMBER)
-    if outcome.fault:
-        bearer.faults += (Fault(outcome.fault, unseen or not outcome.known, job.number, job.name),)
-
-
-def suffer(campaign: Campaign, job: Job, effect: str, item: Item | None) -> None:
-    job.effects += (effect,)
-    worker = campaign.characters[job.who]
-    if effect == "research" and job.item and job.item not in worker.stalled:
-        worker.stalled += (job.item,)
-    elif item and effect in ("explosion", "detonation"):
-        item.hp = 0
-    elif item and effect == "breakage":
-        left = max(1, scale_down(item.max_hp, campaign.rules.items.breakage_leaves))
-        item.hp = 0 if item.state(campaign.rules) in ("broken", "destroyed") else min(item.hp, left)
+        details |= {"result": result, "mishaps": job.mishaps, "seconds": job.worked}
+        game.log(EventKind.ENDED, job, **details)
+    job.rerolling = False

@@ -1,17 +1,23 @@
-"""One job's life: a stretch starts, is rolled, is decided and ends."""
+"""One job from start to end: a stretch starts, is rolled, is decided and ends."""
 
 from tracker.engine.clock import Span, scale_up
 from tracker.engine.errors import Refusal
-from tracker.engine.events import Roll
+from tracker.engine.events import EventKind
+from tracker.engine.fields import changed
 from tracker.engine.game import GameState
-from tracker.engine.model import Job, Stretch
-from tracker.engine.resolution import attempt, d20, results
-from tracker.engine.resolution.blocks import BARS_A_ROLL, Block, blocker, item_block
-from tracker.engine.ruleset.rules import Task
+from tracker.engine.model import Campaign, Job, JobState, Roll, Stretch
+from tracker.engine.reasons import Why, because
+from tracker.engine.resolution import needs, results, tasks
+from tracker.engine.resolution.die_system import Throw
+from tracker.engine.resolution.needs import Block, blocker
+from tracker.engine.resolution.tasks import Task, task_of
+from tracker.engine.rules.schema import Result
 
 DIE = "die"
 """The decision that asks for a physical die."""
 ROLL = "roll"
+WORKING, FAILED = JobState.WORKING, Result.FAILED
+WORK_ITEM = needs.WorkItem()
 
 
 def options(job: Job) -> tuple[str, ...]:
@@ -20,176 +26,149 @@ def options(job: Job) -> tuple[str, ...]:
     return tuple(job.stretch.options) if job.asking and job.stretch else ()
 
 
-def take_tools(game: GameState, job: Job, task: Task) -> None:
-    for choices in attempt.tools_needed(game.campaign, job, task):
-        at_hand = game.campaign.characters[job.who].tools + job.holding
-        if set(choices).isdisjoint(at_hand):
-            game.take(job, next(tool for tool in choices if game.can_use(job, tool)))
-
-
-def take_kit(game: GameState, job: Job, task: Task) -> None:
-    """A d20 check takes a shared kit if one is free, and goes ahead without it if not."""
-    campaign = game.campaign
-    kit = attempt.optional_kit(campaign, job, task)
-    if kit in campaign.tools and game.can_use(job, kit) and attempt.check(game, job, task):
-        game.take(job, kit)
+def preset(campaign: Campaign, job: Job, decision: str) -> str | None:
+    return job.order.presets.get(decision) or campaign.presets.get(decision)
 
 
 def release(game: GameState, job: Job, block: Block | None = None) -> None:
     """Free the worker and the tools. The work and the roll are kept."""
-    game.put_back_tools(job)
-    job.state = "queued"
+    game.return_tools(job)
+    job.state = JobState.QUEUED
     if block and game.logging:
-        game.record("blocked", job, text=str(block))
+        game.log(EventKind.BLOCKED, job, reason=block.reason)
 
 
-def hand_over(game: GameState, job: Job, who: str) -> None:
+def time_left_for_new_worker(campaign: Campaign, base: int, done: int) -> int:
+    return max(base - done, scale_up(base, campaign.rules.time.reassigned_minimum))
+
+
+def hand_over(game: GameState, job: Job, who: int) -> None:
     """Give a job to another worker, who rolls afresh for what is left of its stretch."""
     if job.at_once:
         raise Refusal(f"{job.label} is a check at the table. Cancel it and make another.", "who")
-    job.who = game.campaign.character(who, "who").name
+    secret = job.order.secret or game.campaign.is_secret(None, job.order.who)
+    job.order = changed(job.order, who=who, secret=secret)
     if stretch := job.stretch:
-        least = scale_up(stretch.base, game.campaign.rules.time.reassigned_minimum)
-        job.carried = max(stretch.base - stretch.done, least) or None
-    job.stretch, job.asking = None, ""
-    if job.state == "working":
+        job.carried = time_left_for_new_worker(game.campaign, stretch.base, stretch.done) or None
+    job.stretch, job.asking, job.worker_from = None, "", job.worked
+    if job.state is WORKING:
         release(game, job)
 
 
 def begin(game: GameState, job: Job) -> None:
     """Set an unblocked job working: on the stretch that it has, else on a new one."""
     campaign = game.campaign
-    task = campaign.task_of(job)
-    if job.state != "working":
-        job.state, job.taken_up = "working", campaign.clock
-    if campaign.tools:
-        # The kit first, since it may also serve as the tool that the task needs.
-        take_kit(game, job, task)
-        take_tools(game, job, task)
+    task = task_of(campaign, job)
+    if job.state is not WORKING:
+        job.state, job.taken_up = WORKING, campaign.clock
+    needs.hold_all(game, job, task)
     if job.stretch:
         return
-    due = attempt.price(campaign, job, task)
-    ending = attempt.cut_short(campaign, job, task, due)
+    ending = task.cut_short(campaign, job)
+    if job.started is None and game.logging:
+        game.log(EventKind.STARTED, job)
+    if not (ending or job.rerolling):
+        needs.pay_all(game, job, task)
     if job.started is None:
         job.started = campaign.clock
-        if game.logging:
-            game.record("started", job)
     if ending:
-        job.stretch = Stretch(0, options={ending.result: ending})
+        job.stretch = Stretch(0, options={ending.result.value: ending})
         return
-    if due:
-        pay(game, job, task, due)
-    job.stretch = Stretch(base_time(game, job, task))
+    job.stretch = Stretch(0 if job.rerolling else base_time(game, job, task))
     job.carried = None
     roll(game, job)
 
 
-def pay(game: GameState, job: Job, task: Task, due: dict[str, int]) -> None:
-    campaign = game.campaign
-    for what, amount in due.items():
-        campaign.credits -= amount
-        job.spent += amount
-        if game.logging:
-            game.record("paid", job, credits=-amount, text=what)
-    if "parts" in due and task.does == "mend":
-        job.paid_once = job.paid_once or d20.parts(campaign, job, campaign.items[job.item])[1]
-
-
 def base_time(game: GameState, job: Job, task: Task) -> int:
-    span, factors = attempt.time(game.campaign, job, task)
+    span, factors = task.time(game.campaign, job)
     if not span.dice:
-        return attempt.base_time(span, 1, factors) if factors else span.unit
+        return tasks.base_time(span, 1, factors) if factors else span.unit
     thrown = throw_dice(game, job, task, ("time", span))
-    game.record("rolled", job, roll=thrown)
-    return attempt.base_time(span, thrown.die, factors)
+    game.log(EventKind.ROLLED, job, roll=thrown)
+    return tasks.base_time(span, thrown.die, factors)
 
 
-def throw_dice(game: GameState, job: Job, task: Task, throw: attempt.Throw) -> Roll:
-    purpose, what = throw
+def throw_dice(game: GameState, job: Job, task: Task, throw: Throw) -> Roll:
+    (purpose, what), order = throw, job.order
     die, source = 0, "rolled"
     if isinstance(what, Span):
-        if job.other_rolls:
-            die, source, job.other_rolls = job.other_rolls[0], "typed", job.other_rolls[1:]
+        if order.other_rolls:
+            die, source = order.other_rolls[0], "typed"
+            job.order = changed(order, other_rolls=order.other_rolls[1:])
         for _ in range(what.dice):
             die += game.dice(job, what.sides, None) if source == "rolled" else 0
             job.dice_used += 1
     else:
-        if job.take and purpose == "check":
-            die, source = job.take, "taken"
-        elif job.rolls:
-            die, source, job.rolls = job.rolls[0], "typed", job.rolls[1:]
+        if order.take and purpose == "check":
+            die, source = order.take, "taken"
+        elif order.rolls:
+            die, source = order.rolls[0], "typed"
+            job.order = changed(order, rolls=order.rolls[1:])
         else:
             die = game.dice(job, what.sides, what)
         job.dice_used += 1
-    return attempt.judge(game.campaign, task, throw, die, source)
+    return task.judge(throw, die, source)
 
 
-def wants_physical_die(game: GameState, job: Job, throw: attempt.Throw) -> bool:
+def wants_physical_die(game: GameState, job: Job, throw: Throw) -> bool:
     purpose, what = throw
-    have_one = isinstance(what, Span) or job.rolls or (job.take and purpose == "check")
-    return not (have_one or game.auto or attempt.preset(game.campaign, job, DIE))
+    have_one = isinstance(what, Span) or job.order.rolls or (job.order.take and purpose == "check")
+    return not (have_one or game.auto or preset(game.campaign, job, DIE))
 
 
 def roll(game: GameState, job: Job, *, answered: bool = False) -> None:
     """Throw what the stretch still needs, and fix its outcome. It may stop to ask for a die."""
     campaign, stretch = game.campaign, job.stretch
     assert stretch is not None
-    task = campaign.task_of(job)
+    task = task_of(campaign, job)
     job.asking = ""
-    while throw := attempt.next_throw(game, job, task, stretch.rolls):
+    while throw := task.next_throw(game, job, stretch.rolls):
         if campaign.dice == "ask" and not answered and wants_physical_die(game, job, throw):
             job.asking = DIE
             return
         stretch.rolls += (throw_dice(game, job, task, throw),)
         answered = False
-    stretch.table, stretch.options = attempt.outcomes(campaign, job, task, stretch.rolls)
+    stretch.table, stretch.options = task.outcomes(campaign, stretch.rolls)
     default, *others = stretch.options.values()
     stretch.length = scale_up(stretch.base, default.time)
     changes_time = bool(others) and any(other.time != default.time for other in others)
-    if game.logging:
-        record_rolls(game, job, task, stretch, undecided=changes_time)
-    if changes_time:
-        ask(game, job)
-
-
-def record_rolls(
-    game: GameState, job: Job, task: Task, stretch: Stretch, *, undecided: bool
-) -> None:
-    factors = d20.worker_factors(game.campaign, job, task) if task.sides == 20 else {}
-    for each in stretch.rolls:
-        if each.purpose == "check" and not undecided:
-            game.record(
-                "rolled", job, roll=each, base=stretch.base, seconds=stretch.length, factors=factors
+    for each in stretch.rolls if game.logging else ():
+        if each.purpose == "check" and not (changes_time or job.rerolling):
+            times = {"base": stretch.base, "seconds": stretch.length}
+            game.log(
+                EventKind.ROLLED, job, roll=each, **times, factors=task.worker_factors(campaign)
             )
         else:
-            game.record("rolled", job, roll=each)
+            game.log(EventKind.ROLLED, job, roll=each)
+    if changes_time:
+        ask(game, job)
 
 
 def ask(game: GameState, job: Job) -> None:
     stretch = job.stretch
     assert stretch is not None
-    preset = attempt.preset(game.campaign, job, stretch.table)
-    if preset in stretch.options:
-        choose(game, job, preset, "preset")
+    option = preset(game.campaign, job, stretch.table)
+    if option in stretch.options:
+        choose(game, job, option, Why.PRESET)
     elif game.auto:
-        choose(game, job, next(iter(stretch.options)), "the default")
+        choose(game, job, next(iter(stretch.options)), Why.DEFAULT)
     else:
         job.asking = stretch.table
 
 
-def choose(game: GameState, job: Job, option: str, how: str = "") -> None:
+def choose(game: GameState, job: Job, option: str, how: Why) -> None:
     stretch = job.stretch
     assert stretch is not None
     job.asking = ""
     stretch.options = {option: stretch.options[option]}
     stretch.length = scale_up(stretch.base, stretch.options[option].time)
     if game.logging:
-        text = f"{option} ({how})" if how else option
-        seconds = stretch.length if stretch.left else None
-        game.record("decided", job, text=text, base=stretch.base, seconds=seconds, by_gm=not how)
+        times = {"base": stretch.base, "seconds": stretch.length if stretch.left else None}
+        reason = because(how, option)
+        game.log(EventKind.DECIDED, job, reason=reason, **times, by_gm=how is Why.CHOSEN)
 
 
-def answer(game: GameState, job: Job, option: str, how: str = "") -> None:
+def answer(game: GameState, job: Job, option: str, how: Why = Why.CHOSEN) -> None:
     """Settle the job's open decision, and carry out what was waiting for it."""
     if job.asking == DIE:
         roll(game, job, answered=True)
@@ -200,24 +179,20 @@ def answer(game: GameState, job: Job, option: str, how: str = "") -> None:
 
 def go_on(game: GameState, job: Job) -> None:
     """Do what needs no clock: end a stretch whose time is worked, or all of a check at the table."""
-    if job.at_once:
-        resolve_at_once(game, job)
-    elif job.state == "working" and not job.asking and job.stretch and not job.stretch.left:
+    while job.at_once and job.is_open and not job.asking:
+        if job.state is WORKING and job.stretch:
+            add_work(job, job.stretch.left)
+            finish(game, job)
+        elif not job.rerolling and (block := blocker(game, job)):
+            finished = task_of(game.campaign, job).hides_failure
+            results.end(game, job, Result.FAILED, finished, reason=block.reason)
+        else:
+            begin(game, job)
+    if job.state is WORKING and not job.asking and job.stretch and not job.stretch.left:
         finish(game, job)
 
 
-def resolve_at_once(game: GameState, job: Job) -> None:
-    while job.is_open and not job.asking:
-        if job.state == "working" and job.stretch:
-            put_in(job, job.stretch.left)
-            finish(game, job)
-        elif block := blocker(game, job):
-            results.end(game, job, "failed", text=str(block))
-        else:
-            begin(game, job)
-
-
-def put_in(job: Job, seconds: int) -> None:
+def add_work(job: Job, seconds: int) -> None:
     assert job.stretch is not None
     job.stretch.done += seconds
     job.worked += seconds
@@ -225,42 +200,42 @@ def put_in(job: Job, seconds: int) -> None:
 
 def finish(game: GameState, job: Job) -> None:
     """The stretch's time is worked: apply its outcome, unless the GM has yet to choose one."""
-    campaign, stretch = game.campaign, job.stretch
+    stretch = job.stretch
     assert stretch is not None
     if len(stretch.options) > 1:
         ask(game, job)
         if job.asking:
             return
-    task = campaign.task_of(job)
     (outcome,) = stretch.options.values()
-    if outcome.result != "failed" and (block := item_block(campaign, job, task)):
+    task = task_of(game.campaign, job)
+    needs_item = job.order.item and outcome.result is not FAILED and not job.rerolling
+    if needs_item and (block := WORK_ITEM.block(game, job, task)):
         release(game, job, block)
         return
     job.stretch = None
-    results.apply(game, job, task, outcome)
-    if job.state == "working" and not job.at_once and (block := blocker(game, job)):
+    if stretch.rolls and stretch.rolls[0].purpose == "check":
+        job.last_rolls = stretch.rolls
+    results.apply_outcome(game, job, task, outcome)
+    if job.state is WORKING and not job.at_once and (block := blocker(game, job)):
         release(game, job, block)
 
 
 def reconcile(game: GameState) -> None:
     """After the GM has changed something: stop the work that can no longer go on."""
     campaign = game.campaign
-    working = [job for job in campaign.jobs.values() if job.state == "working" and not job.at_once]
+    working = [job for job in campaign.jobs.values() if job.state is WORKING and not job.at_once]
     # Whoever has a tool keeps it while there are enough, even if a job ahead now wants one.
-    held = {job.number: job.holding for job in working}
     game.holders = {}
     for job in working:
-        job.holding = ()
-        task = campaign.task_of(job)
-        wanted = {tool for need in attempt.tools_needed(campaign, job, task) for tool in need}
-        wanted.add(attempt.optional_kit(campaign, job, task))
-        for tool in held[job.number]:
+        held, job.holding = job.holding, ()
+        tools = (n for n in needs.needs_of(task_of(campaign, job)) if isinstance(n, needs.Tool))
+        wanted = {tool for need in tools for tool in need.choices}
+        for tool in held:
             if tool in wanted and game.can_use(job, tool):
-                game.take(job, tool)
+                game.take_tool(job, tool)
     for job in working:
-        if block := blocker(game, job):
-            # What only bars the next roll is the tick's to find, when that roll is due.
-            if not job.asking and block.cause not in BARS_A_ROLL:
-                release(game, job, block)
-        elif campaign.tools:
-            take_tools(game, job, campaign.task_of(job))
+        # What only bars the next attempt is for the clock to find, when that attempt is due.
+        if (block := blocker(game, job, only=needs.LASTING_NEEDS)) is None:
+            needs.hold_all(game, job, task_of(campaign, job), kit=False)
+        elif not job.asking:
+            release(game, job, block)

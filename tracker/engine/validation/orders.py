@@ -1,47 +1,35 @@
-"""What makes a job's order valid: which keys its task takes, and which values."""
+"""What makes a job's order valid: always, and as it is entered."""
 
 from collections.abc import Iterator
 
+from tracker.engine import fields
 from tracker.engine.errors import Problems, Refusal, listed, nearest, quote, unknown
-from tracker.engine.fields import editable
-from tracker.engine.model import Campaign, Character, D20Skill, D100Skill, Job
-from tracker.engine.names import match, pick, spoken, title
-from tracker.engine.resolution import d20
-from tracker.engine.ruleset.rules import Rules, Task
-
-ANY_JOB = frozenset(
-    {"name", "who", "task", "skill", "item", "time", "cost", "tools", "after"}
-    | {"overtime", "pinned", "note", "gm_note", "secret"}
+from tracker.engine.fields import Values, changed, editable
+from tracker.engine.game import GameState, with_tools_free
+from tracker.engine.lookup import Lookup
+from tracker.engine.model import Campaign, Character, D20Skill, D100Skill, Job, Order, Status
+from tracker.engine.names import keyword, pick, spoken, title
+from tracker.engine.reasons import Why
+from tracker.engine.resolution import needs
+from tracker.engine.resolution.tasks import (
+    KINDS,
+    KNOWN_FAULT,
+    Mend,
+    Task,
+    Training,
+    task_for,
+    task_of,
 )
+from tracker.engine.rules.schema import Rules
 
-
-def keys_of(task: Task) -> set[str]:
-    """The fields that mean something to a task."""
-    keys = {*ANY_JOB, *task.keys}
-    for applies, more in (
-        (task.does in ("study", "training"), "points focus"),
-        (task.sides, "modifier rolls presets"),
-        (task.sides == 100, "focus tech_level"),
-        (task.sides == 20, "dc take repeat budget other_rolls"),
-        (task.does == "make", "design go_ahead value level size tech_level"),
-        (task.does == "mend", "remove value"),
-        (task.grades, "grade"),
-        (task.circumstances, "circumstances"),
-        (task.take_20 == "research", "research"),
-        (any(grade.per_level for grade in task.grades.values()), "level"),
-    ):
-        keys.update(more.split() if applies else ())
-    return keys
+MISSPELLING_CUTOFF = 0.8
+TASK_SPECIFIC_KEYS = ("grade", "rolls", "other_rolls")
+"""Keys that several tasks take, but whose values don't carry from one to another."""
 
 
 def tasks_for(rules: Rules, worker: Character) -> list[str]:
-    rolled = (
-        name
-        for skill in worker.skills
-        for name, task in rules.tasks_of[skill].items()
-        if task.sides
-    )
-    return list(dict.fromkeys((*rolled, *rules.time.tasks)))
+    every = (pair for skill in worker.skills for pair in rules.tasks_of[skill].items())
+    return list(dict.fromkeys((*(name for name, rule in every if rule.sides), *rules.time.tasks)))
 
 
 def skills_for(rules: Rules, worker: Character, task_name: str) -> list[str]:
@@ -49,23 +37,12 @@ def skills_for(rules: Rules, worker: Character, task_name: str) -> list[str]:
     plain = rules.time.tasks.get(task_name)
     if plain is None:
         return [skill for skill in worker.skills if task_name in rules.tasks_of[skill]]
-    if plain.does not in ("study", "training"):
+    if not KINDS[plain.does].teaches:
         return [""]
     d100 = [name for name, skill in worker.skills.items() if isinstance(skill, D100Skill)]
-    if d100 or plain.does == "training":
+    if d100 or KINDS[plain.does] is Training:
         return d100
     return list(worker.skills) or [""]
-
-
-def settle_skill(rules: Rules, worker: Character, job: Job) -> Task:
-    """Fill in the job's skill where the worker's skills leave no doubt, and give its task."""
-    if not job.skill:
-        job.skill = only_skill_for(rules, worker, job.task)
-    elif pick("skill", job.skill, rules.skills, "skill") not in worker.skills:
-        raise Refusal(f"{worker.name} has no {title(job.skill)} skill.", "who")
-    if job.task not in (tasks := rules.tasks_of[job.skill]):
-        raise unknown(f"{title(job.skill)} task", job.task, tasks, "task")
-    return tasks[job.task]
 
 
 def only_skill_for(rules: Rules, worker: Character, task_name: str) -> str:
@@ -82,79 +59,172 @@ def only_skill_for(rules: Rules, worker: Character, task_name: str) -> str:
     raise Refusal(f"{spoken(task_name)} needs {needed}, which {worker.name} lacks.", "who")
 
 
-def verify_presets(rules: Rules, presets: dict[str, str]) -> None:
+def worker_of(campaign: Campaign, order: Order) -> Character:
+    worker = campaign.characters.get(order.who)
+    if worker is None or worker.retired:
+        gone = "has retired" if worker else "has been removed"
+        raise Refusal(f"{campaign.name_of(order.who)} {gone}. Choose someone else.", "who")
+    return worker
+
+
+def with_defaults(campaign: Campaign, order: Order) -> Task:
+    """The order's task. Its own order has the skill and the grade filled in."""
+    rules, worker, skill = campaign.rules, worker_of(campaign, order), order.skill
+    if not skill:
+        skill = only_skill_for(rules, worker, order.task)
+    elif pick("skill", skill, rules.skills, "skill") not in worker.skills:
+        raise Refusal(f"{worker.name} has no {title(skill)} skill.", "who")
+    if order.task not in (known := rules.tasks_of[skill]):
+        raise unknown(f"{title(skill)} task", order.task, known, "task")
+    grade = order.grade or next(iter(known[order.task].grades), "")
+    same = (skill, grade) == (order.skill, order.grade)
+    task = task_for(rules, order if same else changed(order, skill=skill, grade=grade))
+    assert task is not None
+    return task
+
+
+def revised_order(lookup: Lookup, old: Order, values: Values) -> Order:
+    """The order with these changes. A new task drops the keys that only the old one took."""
+    campaign, new = lookup.campaign, fields.revised(old, values, lookup.context)
+    if (new.task, new.skill) == (old.task, old.skill):
+        return new
+    given = set(map(keyword, values))
+    fitting = skills_for(campaign.rules, worker_of(campaign, new), new.task)
+    if "skill" not in given and old.skill not in fitting:
+        new = changed(new, skill="")
+    task = with_defaults(campaign, new)
+    if (new.task, task.order.skill) == (old.task, old.skill):
+        return task.order
+    kept = given | task.options().difference(TASK_SPECIFIC_KEYS)
+    dropped = {name: field.default for name, field in editable(Order).items() if name not in kept}
+    return changed(task.order, **dropped)
+
+
+def validate_presets(rules: Rules, presets: dict[str, str]) -> None:
     for decision, option in presets.items():
         options = rules.decisions()[pick("decision", decision, rules.decisions(), "presets")]
         pick(f"{spoken(decision)} option", option, options, "presets")
 
 
-def verify_order(campaign: Campaign, job: Job) -> None:
-    """What must always hold of an open job. Defaults are filled in."""
-    rules, worker = campaign.rules, campaign.character(job.who, "who")
-    job.who = worker.name
-    if worker.retired:
-        raise Refusal(f"{worker.name} has retired. Choose someone else.", "who")
-    task, problems = settle_skill(rules, worker, job), Problems()
-    job.grade = job.grade or next(iter(task.grades), "")
-    for key, cause in (*misfits(job, task), *lacks(worker, job, task)):
+def valid_order(lookup: Lookup, order: Order) -> Order:
+    """What must always hold of an open job. Gives its order with the defaults filled in."""
+    campaign, problems = lookup.campaign, Problems()
+    task = with_defaults(campaign, order)
+    order, rule = task.order, task.rule
+    for key, cause in problems_of(campaign, task):
         problems.add(cause, key)
-    if task.grades:
+    if rule.grades:
         with problems.at("grade"):
-            pick(f"{spoken(job.task)} grade", job.grade, task.grades)
-    for name in job.circumstances if task.circumstances else ():
+            pick(f"{spoken(order.task)} grade", order.grade, rule.grades)
+    for name in order.circumstances if rule.circumstances else ():
         with problems.at("circumstances"):
-            pick("circumstance", name, task.circumstances)
-    if job.presets:
+            pick("circumstance", name, rule.circumstances)
+    if order.presets:
         with problems.at():
-            verify_presets(rules, job.presets)
+            validate_presets(campaign.rules, order.presets)
     problems.refuse_any()
-    if task.creates:
-        job.item = job.item or job.name
+    if task.creates and not order.item:
+        order = changed(order, item=lookup.item(order.name).id)
+    if task.creates and (planned := campaign.inactive.get(order.item)):
+        # The job that makes an item spells it for those that wait.
+        planned.name = lookup.spellings.get(order.item, planned.name)
+    return order
 
 
-def misfits(job: Job, task: Task) -> Iterator[tuple[str, str]]:
-    """Each key that doesn't fit the task, with the cause."""
-    keys, values = keys_of(task), vars(job)
-    for name, field in editable(Job).items():
+def problems_of(campaign: Campaign, task: Task) -> Iterator[tuple[str, str]]:
+    """Each key that doesn't fit the task or the worker, with the cause."""
+    order, sides, keys = task.order, task.die.sides, task.options()
+    worker, values = campaign.characters[order.who], vars(order)
+    for name, field in editable(Order).items():
         if name not in keys and values[name] != field.default:
-            what = f"{title(job.skill)} {spoken(job.task)}".strip()
+            what = f"{title(order.skill)} {spoken(order.task)}".strip()
             yield name, f"it doesn't apply to the task {what}. Leave it out."
-    if not task.grades and job.time is None:
+    for key in ("item", "design"):
+        if (gone := campaign.inactive.get(values[key])) and gone.status is Status.REMOVED:
+            yield key, f"{gone.name} has been removed. Name another."
+    if not task.rule.grades and order.time is None:
         yield "time", "it is missing. Give the working time, such as 6h or 2d."
-    if not task.grades and task.sides == 20 and job.dc is None:
+    if not task.rule.grades and "dc" in keys and order.dc is None:
         yield "dc", "it is missing. A plain check needs the GM's DC, such as 15."
-    for die in job.rolls:
-        if task.sides and die > task.sides:
-            yield "rolls", f"{die} is not on a d{task.sides}. Use 1 to {task.sides}."
-
-
-def lacks(worker: Character, job: Job, task: Task) -> Iterator[tuple[str, str]]:
-    """Each key that asks for a skill which the worker hasn't got, with the cause."""
-    if job.hide and not isinstance(worker.skills.get(job.hide), D20Skill):
-        yield "hide", f"{worker.name} has no d20 skill {quote(job.hide)}. Add it on their sheet."
-    if task.does == "study" and job.points and not job.skill:
+    for die in order.rolls:
+        if sides and die > sides:
+            yield "rolls", f"{die} is not on a d{sides}. Use 1 to {sides}."
+    if order.hide and not isinstance(worker.skills.get(order.hide), D20Skill):
+        yield "hide", f"{worker.name} has no d20 skill {quote(order.hide)}. Add it on their sheet."
+    if isinstance(task, Training):
+        if not isinstance(worker.skills.get(order.skill), D100Skill):
+            yield "skill", f"{title(order.skill)} has no cap to lift. Use the task study."
+    elif task.teaches and order.points and not order.skill:
         yield "points", f"{worker.name} has no skill to put them into. Add one first."
-    if task.does == "training" and not isinstance(worker.skills.get(job.skill), D100Skill):
-        yield "skill", f"{title(job.skill)} has no cap to lift. Use the task study."
 
 
-def cautions(campaign: Campaign, job: Job) -> list[str]:
-    """What the GM should know before this job is queued."""
-    task, item = campaign.task_of(job), campaign.items.get(job.item)
-    skill, found = campaign.characters[job.who].skills.get(job.skill), []
-    if item and task.set_off_by in item.conditions:
-        danger = f"{item.name} has {task.set_off_by}"
-        found.append(f"{danger}: it will go off unless they are cleared first.")
-    if item and task.does == "mend" and job.started is None:
-        if d20.nothing_to_mend(job, item):
-            has = f"no {job.remove}" if job.remove else "all its HP"
-            found.append(f"{item.name} has {has}: nothing to repair yet.")
-        elif item.value is None:
-            found.append(f"{item.name} has no value, so its parts are free.")
-    if job.focus and isinstance(skill, D100Skill):
-        focuses = [*skill.specialities, *skill.specifics]
-        if not match(job.focus, focuses):
-            close = nearest(job.focus, focuses)
-            hint = f' Did you mean "{close}"?' if close else ""
-            found.append(f"{job.who} has no Speciality or Specific in {job.focus}.{hint}")
-    return found
+def admit(game: GameState, job: Job, coming: set[int]) -> None:
+    """What must hold as a job is entered. If it ceases to hold later, the job is only blocked.
+
+    `coming` has the items that open jobs will make.
+    """
+    campaign, problems = game.campaign, Problems()
+    task = task_of(campaign, job)
+    for key, id in (("item", job.order.item), ("design", job.order.design)):
+        missing = id in campaign.inactive and id not in coming
+        if missing and (key == "design" or task.item_problem(campaign)):
+            names = [*map(campaign.name_of, [*campaign.items, *sorted(coming - {0})])]
+            problems.add(unknown(key, campaign.name_of(id), dict.fromkeys(names), key).problems)
+    for test in (design_fits, may_take_20, condition_is_known, other_rolls_fit, value_fits):
+        with problems.at():
+            test(campaign, task)
+    # Enough ranks, and for a repeat some hope once the shared kit is free.
+    tested = job.started is None and task.die.repeats
+    if tested and (block := needs.Worker().block(with_tools_free(campaign), job, task)):
+        problems.add(f"{block}.", "level" if block.why is Why.RANKS else "repeat")
+    problems.refuse_any()
+    item = campaign.items.get(job.order.item)
+    if isinstance(task, Mend) and item and job.order.value is not None:
+        # A repair's `value` is for an item that has none, and moves onto it.
+        item.value, job.order = job.order.value, changed(job.order, value=None)
+
+
+def design_fits(campaign: Campaign, task: Task) -> None:
+    order = task.order
+    if (design := campaign.items.get(order.design)) and design.kind != "design":
+        raise Refusal(f'{design.name} is not a design. Set its kind to "design".', "design")
+    if order.design and order.design == order.item:
+        name = campaign.name_of(order.design)
+        raise Refusal(f"{name} can't be built from itself. Name the new item.", "item")
+
+
+def may_take_20(campaign: Campaign, task: Task) -> None:
+    order, allowed = task.order, task.rule.take_20
+    if order.take == 20 and (allowed == "no" or order.alarm):
+        where = "where there is an alarm" if order.alarm else f"for {spoken(order.task)}"
+        raise Refusal(f"take 20 is not allowed {where}. Roll, or take 10.", "take")
+    if allowed == "research" and not order.research and (order.take == 20 or order.repeat):
+        cause = f"to take 20 or repeat, {spoken(order.task)} needs a means of research."
+        raise Refusal(cause, "research")
+
+
+def condition_is_known(campaign: Campaign, task: Task) -> None:
+    """A condition that the item lacks may yet come. One that is nearly spelt is a mistake."""
+    remove = task.order.remove
+    if remove and not task.order.item:
+        raise Refusal(f"there is no item to take {quote(remove)} off. Name one.", "item")
+    if remove and (item := campaign.items.get(task.order.item)):
+        removable = (*item.conditions, KNOWN_FAULT)
+        if remove not in removable and nearest(remove, removable, MISSPELLING_CUTOFF):
+            raise unknown("condition", remove, removable, "remove")
+
+
+def other_rolls_fit(campaign: Campaign, task: Task) -> None:
+    thrown = task.dice_totalled()
+    for total in task.order.other_rolls if thrown else ():
+        if not any(span.dice <= total <= span.dice * span.sides for span in thrown):
+            span = thrown[0]
+            advice = f"Use {span.dice} to {span.dice * span.sides}."
+            raise Refusal(f"{total} can't come from {span}. {advice}", "other_rolls")
+
+
+def value_fits(campaign: Campaign, task: Task) -> None:
+    item, value = campaign.items.get(task.order.item), task.order.value
+    if isinstance(task, Mend) and item and value is not None and item.value not in (None, value):
+        cause = f"{item.name} is worth {item.value:,}, not {value:,}. Edit the item."
+        raise Refusal(cause, "value")

@@ -1,26 +1,34 @@
-"""The box that every dialog stands in."""
+"""The box of every dialog, the one-line editor, and the progress dialog."""
 
-from collections.abc import Iterable
-from typing import ClassVar
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from dataclasses import replace
+from typing import Any, ClassVar
 
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
-from textual.binding import BindingType
+from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.geometry import Size
 from textual.screen import ModalScreen
 from textual.widget import Widget
+from textual.widgets import Input
 
-from tracker.ui.keys import declared_keys, hints, key
-from tracker.ui.node import InTracker
-from tracker.ui.widgets.bar import Bar
+from tracker.engine.fields import UNSAFE
+from tracker.ui.host import HasHost, Host
+from tracker.ui.widgets.keys import KeyBar, declared_keys, hints, key
+from tracker.ui.widgets.lines import Lines
 
 WIDEST_BOX = 110
 """As in the style below."""
 FRAME_COLUMNS, FRAME_ROWS = 4, 3
+SPINNER = "|/-\\"
+TICK_SECONDS = 0.1
 
 
-class Dialog(InTracker, ModalScreen[None], inherit_bindings=False):
+class Dialog(HasHost[Host], ModalScreen[None], inherit_bindings=False):
     AUTO_FOCUS = None
     DEFAULT_CSS = """
     Dialog { align: center middle; background: $background 50%; }
@@ -36,7 +44,7 @@ class Dialog(InTracker, ModalScreen[None], inherit_bindings=False):
     def __init__(self, title: str) -> None:
         super().__init__()
         self.heading = title
-        self.key_bar = Bar(hints(declared_keys(type(self))), keep=1)
+        self.key_bar = KeyBar(hints(declared_keys(type(self))), keep=1)
 
     @property
     def room(self) -> Size:
@@ -54,4 +62,62 @@ class Dialog(InTracker, ModalScreen[None], inherit_bindings=False):
 
     def action_close(self) -> None:
         if self.app.screen is self:
-            self.tracker.expect(self.app.pop_screen())
+            self.host.wait_for(self.app.pop_screen())
+
+
+class Editor(Input):
+    DEFAULT_CSS = """
+    Editor, Editor:focus { background: $foreground 12%; text-style: underline; }
+    Editor:ansi > .input--cursor, Editor:ansi > .input--selection {
+        background: ansi_default; color: ansi_default; text-style: reverse;
+    }
+    """
+    # With priority, like every other key, so that fast typing is applied in the order typed.
+    BINDINGS: ClassVar[list[BindingType]] = [
+        replace(binding, priority=True) for binding in Binding.make_bindings(Input.BINDINGS)
+    ]
+
+    def __init__(self, placeholder: str = "") -> None:
+        super().__init__(placeholder=placeholder, compact=True, select_on_focus=False)
+        # A blinking cursor would keep sending bytes over an idle connection.
+        self.cursor_blink = False
+
+    def validate_value(self, value: str) -> str:
+        return UNSAFE.sub("", value)
+
+    def on_paste(self, event: events.Paste) -> None:
+        """Keep all of a paste of several lines, where the default keeps the first."""
+        event.prevent_default()
+        event.stop()
+        self.replace(" ".join(event.text.split()), *self.selection)
+
+
+class ProgressDialog(Dialog):
+    """Shows that a long action is still running."""
+
+    def __init__(self, work: Future[Any], then: Callable[[], object]) -> None:
+        super().__init__("Working")
+        self.work, self.then, self.began = work, then, time.monotonic()
+        self.text = Lines()
+        self.key_bar.hints = []
+
+    def body(self) -> Iterable[Widget]:
+        return (self.text,)
+
+    def on_mount(self) -> None:
+        self.ticker = self.set_interval(TICK_SECONDS, self.tick)
+
+    def tick(self) -> None:
+        waited = time.monotonic() - self.began
+        spinner = SPINNER[int(waited / TICK_SECONDS) % len(SPINNER)]
+        self.text.set([f"{spinner} {waited + 1:.0f} s. It is saved whole or not at all."])
+        if self.work.done():
+            self.ticker.stop()
+            self.app.call_later(self.finish)
+
+    def finish(self) -> None:
+        super().action_close()
+        self.then()
+
+    def action_close(self) -> None:
+        """The action can't be cancelled; it can be undone once it is done."""

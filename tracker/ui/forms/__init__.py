@@ -1,49 +1,32 @@
-"""The forms. `forms.jobs` imports that module when first used, which keeps the start-up lean."""
+"""The forms. `forms.jobs` imports that module on first use, so that start-up doesn't."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from tracker.lazy import LazyModule
 
 __all__ = [
     "campaign",
     "characters",
-    "check",
     "clock",
     "corrections",
-    "faults",
-    "fixes",
-    "house_rules",
-    "items",
+    "files",
+    "forecast",
     "jobs",
-    "purse",
-    "recap",
     "sharing",
-    "skills",
-    "tools",
-    "undo",
+    "workshop",
 ]
 
 if TYPE_CHECKING:
     from tracker.ui.forms import (
         campaign,
         characters,
-        check,
         clock,
         corrections,
-        faults,
-        fixes,
-        house_rules,
-        items,
+        files,
+        forecast,
         jobs,
-        purse,
-        recap,
         sharing,
-        skills,
-        tools,
-        undo,
+        workshop,
     )
 else:
-
-    def __getattr__(name: str) -> object:
-        if name not in __all__:
-            raise AttributeError(name)
-        return import_module(f"{__name__}.{name}")
+    globals().update({name: LazyModule(f"{__name__}.{name}") for name in __all__})

@@ -1,56 +1,149 @@
-"""Forms about the campaign itself: its settings, calendar and reminders."""
+"""Forms about the campaign itself: its settings, calendar, reminders and house rules."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 from tracker.actions import edits
 from tracker.actions.opened import Report
-from tracker.engine import fields
-from tracker.engine.clock import Calendar
-from tracker.engine.model import Campaign, Reminder
-from tracker.ui.dialogs.entries import entries_of
+from tracker.engine.calendar import Calendar
+from tracker.engine.fields import shown
+from tracker.engine.model import Campaign, ScheduleEntry
+from tracker.engine.rules import house_rules
+from tracker.engine.rules.house_rules import Rule
+from tracker.ui.dialogs.fields import (
+    ActionRunner,
+    FormField,
+    Values,
+    fields_of,
+    filled,
+    logged_lines,
+    without,
+)
 from tracker.ui.dialogs.form import Form
-from tracker.ui.forms.job_rows import preset_options
+from tracker.ui.dialogs.menus import DetailDialog, MenuAction
+from tracker.ui.host import Host
 
-if TYPE_CHECKING:
-    from tracker.ui.app import TrackerApp
+LIKES = {
+    "mechanics": "d100, with its tasks",
+    "engineering": "d20, with its tasks",
+    "check": "d20, plain checks only",
+}
 
 
-def settings(app: "TrackerApp") -> None:
-    campaign, entries = app.campaign, entries_of(Campaign)
-    entries["presets"].offer(preset_options(campaign))
-    entries["shift"].hint = str(campaign.rules.time.shift)
-    app.open(
-        Form(
-            "Settings",
-            entries.values(),
-            lambda do, values: do(edits.edit_campaign, values),
-            fields.shown(campaign, campaign.units),
-            only_changes=True,
-            watch=lambda now: fields.shown(now, now.units),
-            start="dice",
-        )
+def preset_options(campaign: Campaign) -> list[str]:
+    decisions = campaign.rules.decisions()
+    return [f"{name}={option}" for name, options in decisions.items() for option in options]
+
+
+def settings(app: Host) -> None:
+    campaign, fields = app.campaign, fields_of(Campaign)
+    fields["presets"].offer(preset_options(campaign))
+    fields["shift"].hint = str(campaign.rules.time.shift)
+    form = Form(
+        "Settings",
+        fields.values(),
+        lambda run, values: run(edits.edit_campaign, values),
+        shown(campaign, campaign.context),
+        only_changes=True,
+        watch=lambda now: shown(now, now.context),
+        start="dice",
     )
+    app.open(form)
 
 
-def calendar(app: "TrackerApp") -> None:
+def calendar(app: Host) -> None:
     def preview(report: Report[None]) -> list[str]:
         campaign = report.view.campaign
-        return [f"The clock would read {campaign.units.moment(campaign.clock, full=True)}."]
+        return [f"The clock would read {campaign.context.moment(campaign.clock, full=True)}."]
 
-    app.open(
-        Form(
-            "Calendar",
-            entries_of(Calendar).values(),
-            lambda do, values: do(edits.edit_calendar, values),
-            fields.shown(app.campaign.calendar, app.campaign.units),
-            only_changes=True,
-            watch=lambda now: now.calendar,
-            preview=preview,
-            preview_rows=2,
-        )
+    form = Form(
+        "Calendar",
+        fields_of(Calendar).values(),
+        lambda run, values: run(edits.edit_calendar, values),
+        shown(app.campaign.calendar, app.campaign.context),
+        only_changes=True,
+        watch=lambda now: now.calendar,
+        preview=preview,
+        preview_rows=2,
     )
+    app.open(form)
 
 
-def add_reminder(app: "TrackerApp") -> None:
-    entries = entries_of(Reminder).values()
-    app.open(Form("New reminder", entries, lambda do, values: do(edits.add_reminder, values)))
+def add_reminder(app: Host) -> None:
+    fields = fields_of(ScheduleEntry).values()
+    app.open(Form("New reminder", fields, lambda run, values: run(edits.add_reminder, values)))
+
+
+def edit_rule(app: Host, rule: Rule) -> None:
+    """A row of a table has a field for each of its keys; any other rule has one."""
+    row = house_rules.from_text(rule.value) if rule.value.startswith("{") else {}
+    parts = {name: house_rules.as_text(value) for name, value in row.items()} or {
+        "value": rule.value
+    }
+    switch = ("true", "false")
+    fields = [
+        FormField(name, rule.note).offer(switch if text in switch else ())
+        for name, text in parts.items()
+    ]
+
+    def save(run: ActionRunner, values: Values) -> Report[None]:
+        if not row:
+            return run(edits.set_rule, rule.key, values["value"])
+        changed = {
+            name: row[name] if text == parts[name] else house_rules.from_text(text)
+            for name, text in filled(values).items()
+        }
+        return run(edits.set_rule, rule.key, house_rules.as_text(changed))
+
+    form = Form(
+        rule.key, fields, save, parts, preview=logged_lines, watch=lambda now: now.house_rules
+    )
+    app.open(form)
+
+
+def new_rule(app: Host, then: Callable[[str], object]) -> None:
+    """`then` gets the new rule's key."""
+    actions = [
+        MenuAction("", "A grade", "A row in an Engineering table.", lambda: new_grade(app, then)),
+        MenuAction(
+            "", "A skill", "One like Mechanics or Engineering.", lambda: new_skill_rule(app, then)
+        ),
+    ]
+    app.open(DetailDialog("New house rule", ["What should the campaign gain?"], actions))
+
+
+def new_grade(app: Host, then: Callable[[str], object]) -> None:
+    tasks = [name for name, task in app.campaign.rules.d20.tasks.items() if task.grades]
+    fields = [
+        FormField("task", "The Engineering task.").offer(tasks),
+        FormField("name", "What to call the grade."),
+        FormField("dc", "Its DC. Blank for no check."),
+        FormField("per_level", "Added to the DC for each level of the item."),
+        FormField("time", "Such as 2h, or 1d4 rounds."),
+        FormField("example", "Shown beside it in the job form."),
+    ]
+    key = "d20.tasks.{task}.grades.{name}"
+    app.open(row_form("New grade", fields, {"task": "repair"}, key, then))
+
+
+def new_skill_rule(app: Host, then: Callable[[str], object]) -> None:
+    fields = [
+        FormField("name", "Such as gunsmith."),
+        FormField("like", options=LIKES),
+        FormField("kit", "Its usual tool, if not that skill's."),
+    ]
+    app.open(row_form("New skill", fields, {"like": "mechanics"}, "skills.{name}", then))
+
+
+def row_form(
+    heading: str, fields: list[FormField], values: Values, key: str, then: Callable[[str], object]
+) -> Form:
+    """The task and the name go into the key, and the other fields into the row."""
+
+    def save(run: ActionRunner, given: Values) -> Report[None]:
+        row = filled(without(given, "task", "name"))
+        return run(edits.set_rule, key.format_map(given), house_rules.as_text(row))
+
+    form: Form = Form(
+        heading, fields, save, values, then=lambda _: then(key.format_map(form.given()))
+    )
+    return form

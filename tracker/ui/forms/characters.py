@@ -1,104 +1,262 @@
-"""Forms about a character."""
+"""Forms about a character and their skills."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from rich.text import Text
 
 from tracker.actions import edits
 from tracker.actions.opened import Action, Report
-from tracker.engine import fields
 from tracker.engine.errors import listed
+from tracker.engine.fields import FLAG, editable, shown
 from tracker.engine.model import Campaign, Character, D20Skill, D100Skill
-from tracker.ui.dialogs.doer import Doer, what_it_logs
-from tracker.ui.dialogs.entries import Entry, Values, entries_of
-from tracker.ui.dialogs.form import Form
-from tracker.ui.forms.records import edit_record
-
-if TYPE_CHECKING:
-    from tracker.ui.app import TrackerApp
+from tracker.engine.names import title
+from tracker.text import events as wording
+from tracker.text import odds as odds_text
+from tracker.ui.dialogs.fields import (
+    ActionRunner,
+    FormField,
+    Values,
+    fields_of,
+    logged_lines,
+    reason,
+    without,
+    yes_or_no,
+)
+from tracker.ui.dialogs.form import Form, edit_record
+from tracker.ui.host import Host
+from tracker.ui.widgets import styles
+from tracker.ui.widgets.lines import Line
 
 NO_SKILL = "none"
 CANCEL = "cancel them"
 MOST_JOBS_NAMED = 6
+Save = Callable[[ActionRunner, Values], Report[None]]
 
 
 def skill_options(campaign: Campaign) -> dict[str, str]:
     return {name: f"d{rule.sides}" for name, rule in campaign.rules.skills.items()}
 
 
-def skill_entries(campaign: Campaign, name: str) -> dict[str, Entry]:
-    return entries_of(edits.skill_type(campaign, name)) if name in campaign.rules.skills else {}
+def skill_fields(campaign: Campaign, name: str) -> dict[str, FormField]:
+    return fields_of(edits.skill_type(campaign, name)) if name in campaign.rules.skills else {}
 
 
-def sheet_entries(campaign: Campaign) -> dict[str, Entry]:
-    entries = entries_of(Character)
+def character_fields(campaign: Campaign) -> dict[str, FormField]:
+    fields = fields_of(Character)
     kits = [rule.kit for rule in campaign.rules.skills.values() if rule.kit]
-    entries["tools"].offer([*kits, *campaign.tools])
-    entries["shift"].hint = str(campaign.shift_of())
-    return entries
+    fields["tools"].offer([*kits, *campaign.tools])
+    fields["shift"].hint = str(campaign.shift_of())
+    return fields
 
 
-def new_character(app: "TrackerApp", then: Callable[[Character], object]) -> None:
+def new_character(app: Host, then: Callable[[Character], object]) -> None:
     campaign = app.campaign
-    skill_keys = {*fields.editable(D100Skill), *fields.editable(D20Skill)}
+    skill_keys = {*editable(D100Skill), *editable(D20Skill)}
 
-    def rows(values: Values) -> Iterable[Entry]:
-        name, *rest = (entries := sheet_entries(campaign)).values()
+    def rows(values: Values) -> Iterable[FormField]:
+        name, *rest = (fields := character_fields(campaign)).values()
         rule = campaign.rules.skills.get(values["skill"])
-        entries["tools"].hint = rule.kit if rule else ""
-        skill = Entry(
+        fields["tools"].hint = rule.kit if rule else ""
+        skill = FormField(
             "skill",
             "Their main skill. Add more on the Skills screen.",
             skill_options(campaign) | {NO_SKILL: ""},
         )
-        return [name, skill, *skill_entries(campaign, values["skill"]).values(), *rest]
+        return [name, skill, *skill_fields(campaign, values["skill"]).values(), *rest]
 
-    def save(do: Doer, values: Values) -> Report[Character]:
+    def save(run: ActionRunner, values: Values) -> Report[Character]:
         numbers = {key: text for key, text in values.items() if key in skill_keys}
-        sheet = {key: text for key, text in values.items() if key in fields.editable(Character)}
+        sheet = {key: text for key, text in values.items() if key in editable(Character)}
         skills = {} if values["skill"] in ("", NO_SKILL) else {values["skill"]: numbers}
-        return do(edits.add_character, sheet, skills)
+        return run(edits.add_character, sheet, skills)
 
     latest_first = [name for each in reversed(campaign.crew()) for name in each.skills]
     usual, *_ = *latest_first, *campaign.rules.skills
-    app.open(
-        Form("New character", rows, save, {"skill": usual}, then=lambda report: then(report.value))
+    form = Form(
+        "New character", rows, save, {"skill": usual}, then=lambda report: then(report.value)
     )
+    app.open(form)
 
 
-def edit_character(app: "TrackerApp", character: Character, start: str = "") -> None:
-    entries = sheet_entries(app.campaign).values()
-    edit_record(
-        app, character.name, lambda now: now.characters, entries, edits.edit_character, start
-    )
+def edit_character(app: Host, character: Character, start: str = "") -> None:
+    fields = character_fields(app.campaign).values()
+    edit_record(app, character, fields, edits.edit_character, start)
 
 
-def take_leave(
-    app: "TrackerApp", character: Character, verb: str, action: Action[Any, None]
-) -> None:
+def remove_from_crew(app: Host, character: Character, verb: str, action: Action[Any, None]) -> None:
     """Retire or remove someone. If they have jobs, ask what becomes of those."""
     name = character.name
-    jobs = [job.label for job in app.campaign.jobs_of(name)]
+    jobs = [job.label for job in app.campaign.jobs_of(character.id)]
     if not jobs:
         app.act(action, name)
         return
     others = {each.name: "takes them over" for each in app.campaign.crew() if each is not character}
-    entry = Entry("who", "", {CANCEL: "nothing is refunded"} | others, label="Their jobs")
+    field = FormField("who", "", {CANCEL: "nothing is refunded"} | others, label="Their jobs")
 
-    def save(do: Doer, values: Values) -> Report[None]:
+    def save(run: ActionRunner, values: Values) -> Report[None]:
         cancel = values["who"] == CANCEL
-        return do(action, name, "" if cancel else values["who"], cancel_jobs=cancel)
+        return run(action, name, "" if cancel else values["who"], cancel_jobs=cancel)
 
     named = [*jobs[:MOST_JOBS_NAMED], "more"] if len(jobs) > MOST_JOBS_NAMED else jobs
     intro = [f"{name} still has {listed(named, 'and')}."]
-    app.open(
-        Form(
-            f"{verb} {name}",
-            [entry],
-            save,
-            {"who": CANCEL},
-            intro=intro,
-            preview=what_it_logs,
-            preview_rows=5,
-            verb=verb,
-        )
+    form = Form(
+        f"{verb} {name}",
+        [field],
+        save,
+        {"who": CANCEL},
+        intro=intro,
+        preview=logged_lines,
+        preview_rows=5,
+        verb=verb,
     )
+    app.open(form)
+
+
+def step_form(
+    app: Host,
+    verb: str,
+    who: Character,
+    name: str,
+    fields: list[FormField],
+    save: Save,
+    values: Values | None = None,
+    focus: str = "",
+    **options: Any,
+) -> None:
+    before = app.campaign
+
+    def preview(report: Report[None]) -> list[Line]:
+        changes = [change for event in report.events for change in event.changes]
+        subject = form.values.get("focus", focus)
+        was, will_be = (
+            odds_text.skill_odds_line(each, each.name_of(who.id), name, subject)
+            for each in (before, report.view.campaign)
+        )
+        headline = Text(
+            ", ".join(map(wording.change_text, changes)) or "Nothing would change.", styles.STRONG
+        )
+        return [headline, f"Before: {was}", f"After:  {will_be}"]
+
+    def watch(campaign: Campaign) -> object:
+        found = campaign.characters.get(who.id)
+        return found and (found.name, found.skills.get(name))
+
+    heading = f"{verb}: {who.name}, {focus or title(name)}"
+    form = Form(
+        heading,
+        [*fields, reason()],
+        save,
+        values,
+        preview=preview,
+        preview_rows=5,
+        watch=watch,
+        verb=verb,
+        **options,
+    )
+    app.open(form)
+
+
+def if_allowed(
+    app: Host, dry_run: Callable[[ActionRunner], object], then: Callable[[], None]
+) -> None:
+    """Say why not at once, where no answer in the form could make the step allowed."""
+    app.attempt(lambda: dry_run(ActionRunner(app.opened, dry_run=True)), lambda _: then())
+
+
+def raise_skill(app: Host, who: Character, name: str, focus: str = "") -> None:
+    fields = [FormField("points", "How many points to add.")]
+    as_ranks = yes_or_no(
+        "ranks", "Whether they are ranks too, which limit crafting.", label="As ranks"
+    )
+    if isinstance(who.skills[name], D20Skill):
+        fields.append(as_ranks)
+
+    def save(run: ActionRunner, values: Values) -> Report[None]:
+        ranks = as_ranks.read(values, FLAG, app.campaign.context)
+        points, why = values["points"], values["reason"]
+        return run(edits.raise_skill, who.name, name, points, focus, ranks=ranks, reason=why)
+
+    step_form(app, "Raise", who, name, fields, save, {"points": "1"}, focus)
+
+
+def train(app: Host, who: Character, name: str) -> None:
+    def save(run: ActionRunner, values: Values) -> Report[None]:
+        return run(edits.train_skill, who.name, name, values["reason"])
+
+    if_allowed(
+        app,
+        lambda run: save(run, {"reason": ""}),
+        lambda: step_form(app, "Train", who, name, [], save),
+    )
+
+
+def subjects(app: Host, who: Character, help: str) -> FormField:
+    focuses = [job.order.focus for job in app.campaign.jobs_of(who.id) if job.order.focus]
+    return FormField("focus", help, label="Subject").offer(focuses, closed=False)
+
+
+def specialise(app: Host, who: Character, name: str) -> None:
+    def save(run: ActionRunner, values: Values) -> Report[None]:
+        return run(edits.specialise_skill, who.name, name, values["focus"], values["reason"])
+
+    field = subjects(app, who, "Such as engines. A job with this focus rolls the Speciality.")
+    if_allowed(
+        app,
+        lambda run: save(run, {"focus": "…", "reason": ""}),
+        lambda: step_form(app, "Specialise", who, name, [field], save),
+    )
+
+
+def convert(app: Host, who: Character, name: str, focus: str = "") -> None:
+    def save(run: ActionRunner, values: Values) -> Report[None]:
+        return run(
+            edits.convert_skill, who.name, name, values["focus"], values["points"], values["reason"]
+        )
+
+    fields = [
+        subjects(app, who, "Such as pumps. A job with this focus adds the points."),
+        FormField("points", "Base points to convert. They don't convert back."),
+    ]
+    values = {"focus": focus, "points": "1"}
+    if_allowed(
+        app,
+        lambda run: save(run, {**values, "focus": "…", "reason": ""}),
+        lambda: step_form(app, "Convert", who, name, fields, save, values),
+    )
+
+
+def edit_skill(app: Host, who: Character, name: str) -> None:
+    def save(run: ActionRunner, values: Values) -> Report[None]:
+        return run(
+            edits.set_skill, who.name, name, without(values, "reason"), values.get("reason", "")
+        )
+
+    values = shown(who.skills[name], app.campaign.context)
+    fields = list(skill_fields(app.campaign, name).values())
+    step_form(app, "Edit", who, name, fields, save, values, only_changes=True)
+
+
+def new_skill(app: Host, who: str) -> None:
+    campaign = app.campaign
+    if not campaign.crew():
+        app.say("Nobody is here yet. Add a character on screen 2.", problem=True)
+        return
+
+    def rows(values: Values) -> Iterable[FormField]:
+        learner = next((each for each in campaign.crew() if each.name == values["who"]), None)
+        skill = FormField("skill").offer(
+            without(skill_options(campaign), *(learner.skills if learner else ()))
+        )
+        return [
+            FormField("who").offer(each.name for each in campaign.crew()),
+            skill,
+            *skill_fields(campaign, values.get("skill", "")).values(),
+        ]
+
+    def save(run: ActionRunner, values: Values) -> Report[None]:
+        numbers = without(values, "who", "skill")
+        return run(edits.set_skill, values["who"], values["skill"], numbers)
+
+    values = {"who": who or campaign.crew()[0].name}
+    app.open(Form("New skill", rows, save, values, start="skill", preview=logged_lines))

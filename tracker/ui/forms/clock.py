@@ -1,167 +1,236 @@
-"""An advance, from its form through its stops to its digest."""
+"""An advance: its form, the decisions that stop it, and its digest."""
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+import dataclasses
+from collections.abc import Callable
+from typing import ClassVar
 
 from rich.text import Text
+from textual.binding import BindingType
 
-from tracker.actions import clock
+from tracker.actions import edits
 from tracker.actions.opened import Report
-from tracker.engine import fields
+from tracker.engine import projection
 from tracker.engine.errors import refusals_at
-from tracker.engine.events import Event
-from tracker.engine.model import Campaign
-from tracker.engine.reports import attention, explain
-from tracker.ui import styles
-from tracker.ui.dialogs.doer import Doer, what_it_logs
-from tracker.ui.dialogs.entries import Entry, Values, yes_or_no
+from tracker.engine.events import Event, EventKind
+from tracker.engine.fields import FLAG
+from tracker.engine.game import GameState
+from tracker.engine.model import Campaign, Job
+from tracker.engine.rules.schema import Result
+from tracker.text import attention
+from tracker.text import events as wording
+from tracker.text import jobs as job_text
+from tracker.ui.dialogs.fields import ActionRunner, FormField, Values, logged_lines, yes_or_no
 from tracker.ui.dialogs.form import Form
-from tracker.ui.dialogs.sheet import Offer, Sheet
-from tracker.ui.forms import decisions
+from tracker.ui.dialogs.menus import DetailDialog, MenuAction
+from tracker.ui.host import Host
+from tracker.ui.widgets import styles
+from tracker.ui.widgets.keys import KeyHint, key
 from tracker.ui.widgets.lines import Line, stamped
-
-if TYPE_CHECKING:
-    from tracker.ui.app import TrackerApp
 
 STEPS = {"1h": "an hour", "1d": "a day", "1w": "a week", "next": "to the next end of a job"}
 MOST_DIGEST_LINES = 500
 WHERE_ROLLS_ARE = "On the queue, v lists the ended jobs with their rolls, and r retries one."
+MOST_ROLLS_TOLD = 6
+CARRY_ON = "carry_on"
 
 
-@dataclass
-class Journey:
+@dataclasses.dataclass
+class OngoingAdvance:
     """An advance, with all that has happened over its stops."""
 
     since: int
     until: int | None
-    events: list[Event] = field(default_factory=list)
+    events: list[Event] = dataclasses.field(default_factory=list)
 
 
 def goal_text(campaign: Campaign, until: int | None) -> str:
-    return "the next end of a job" if until is None else campaign.units.moment(until, full=True)
+    return "the next end of a job" if until is None else campaign.context.moment(until, full=True)
 
 
 def awaits_decision(campaign: Campaign) -> bool:
     return any(job.asking for job in campaign.jobs.values())
 
 
-def stopped_short_of(app: "TrackerApp") -> int | None:
-    found: list[int | None] = app.read(lambda: [clock.heading(app.opened, app.campaign.clock)])
+def unreached_destination(app: Host) -> int | None:
+    found: list[int | None] = app.read(
+        lambda: [edits.stopped_on_way_to(app.opened, app.campaign.clock)]
+    )
     return found[0] if found else None
 
 
-def advance(app: "TrackerApp") -> None:
+def advance(app: Host) -> None:
     campaign = app.campaign
     if awaits_decision(campaign):
         decide(app)
         return
-    heading = stopped_short_of(app)
-    onward = {campaign.units.moment(heading): "where you were going"} if heading else {}
-    far = Entry("far", "A duration such as 3d, or a moment such as day 10 08:00.", label="How far")
+    until = unreached_destination(app)
+    onward = {campaign.context.moment(until): "where you were going"} if until else {}
+    far = FormField(
+        "far", "A duration such as 3d, or a moment such as day 10 08:00.", label="How far"
+    )
     auto = yes_or_no(
         "auto", "Take every default, roll every die and stop for nothing.", label="Don't stop"
     )
 
-    def save(do: Doer, values: Values) -> Report[clock.Stop] | str:
+    def save(run: ActionRunner, values: Values) -> Report[edits.Advance] | str:
         with refusals_at("far"):
-            until = clock.typed_destination(app.campaign, values["far"])
-        if do.simulation:
+            until = edits.typed_destination(app.campaign, values["far"])
+        if run.dry_run:
             return goal_text(app.campaign, until)
-        unasked = auto.read(values, fields.FLAG, campaign.units)
-        return clock.advance(
-            do.opened, lambda now: clock.typed_destination(now, values["far"]), auto=unasked
+        unasked = auto.read(values, FLAG, campaign.context)
+        return edits.advance(
+            run.opened, lambda now: edits.typed_destination(now, values["far"]), auto=unasked
         )
 
-    def set_out(report: Report[clock.Stop]) -> None:
-        arrive(app, Journey(report.value.since, report.value.until), report)
+    def started(report: Report[edits.Advance]) -> None:
+        arrive(app, OngoingAdvance(report.value.since, report.value.until), report)
 
-    app.open(
-        Form(
-            f"Advance from {campaign.units.moment(campaign.clock, full=True)}",
-            [far.offer(onward | STEPS, closed=False), auto],
-            save,
-            {"far": next(iter(onward), "1d")},
-            preview=lambda to: [f"To {to}"],
-            preview_rows=2,
-            watch=lambda now: now.clock,
-            then=set_out,
-            verb="Advance",
-        )
+    form = Form(
+        f"Advance from {campaign.context.moment(campaign.clock, full=True)}",
+        [far.offer(onward | STEPS, closed=False), auto],
+        save,
+        {"far": next(iter(onward), "1d")},
+        preview=lambda to: [f"To {to}"],
+        preview_rows=2,
+        watch=lambda now: now.clock,
+        then=started,
+        verb="Advance",
     )
+    app.open(form)
 
 
-def arrive(app: "TrackerApp", journey: Journey, report: Report[clock.Stop]) -> None:
-    journey.events += report.events
-    if report.value.why == clock.DECISION:
+def arrive(app: Host, ongoing: OngoingAdvance, report: Report[edits.Advance]) -> None:
+    ongoing.events += report.events
+    if report.value.why is edits.Stop.DECISION:
         app.say("The clock has stopped for a decision.")
-        decide(app, journey)
+        decide(app, ongoing)
     else:
-        show_digest(app, journey)
+        show_digest(app, ongoing)
 
 
-def go_on(app: "TrackerApp", journey: Journey) -> None:
+def resume(app: Host, ongoing: OngoingAdvance) -> None:
     now = app.campaign.clock
     opened = app.opened.based_on(app.view.revision, lambda campaign: campaign.clock == now)
     app.attempt(
-        lambda: clock.advance(opened, lambda _: journey.until),
-        lambda report: arrive(app, journey, report),
+        lambda: edits.advance(opened, lambda _: ongoing.until),
+        lambda report: arrive(app, ongoing, report),
     )
 
 
-def digest_lines(app: "TrackerApp", events: list[Event]) -> list[Line]:
-    told, units = explain.digest(events), app.campaign.units
+def digest_lines(app: Host, events: list[Event]) -> list[Line]:
+    shown, context = wording.digest(events), app.campaign.context
     lines: list[Line] = []
-    if (left_out := len(told) - MOST_DIGEST_LINES) > 0:
+    if (left_out := len(shown) - MOST_DIGEST_LINES) > 0:
         lines.append(f"… {left_out:,} earlier lines are in the log.")
-    for event in told[-MOST_DIGEST_LINES:]:
+    for event in shown[-MOST_DIGEST_LINES:]:
         style = styles.BY_STATE.get(event.result or event.kind, styles.PLAIN)
-        lines.append(stamped(units.moment(event.at), explain.line(event), style))
-    lines += attention.aftermath(app.campaign, events)
-    if any(event.result == "failed" for event in told):
+        lines.append(stamped(context.moment(event.at), wording.line(event), style))
+    lines += attention.digest_ending(app.campaign, events)
+    if any(event.result is Result.FAILED for event in shown):
         lines.append(Text(WHERE_ROLLS_ARE, styles.QUIET))
     return lines
 
 
-def show_digest(app: "TrackerApp", journey: Journey) -> None:
-    campaign, offers = app.campaign, []
-    lines = digest_lines(app, journey.events)
-    if journey.until is not None and journey.until > campaign.clock:
-        onward = f"Carry on to {campaign.units.moment(journey.until)}"
-        offers = [
-            Offer("", "Stay here", "", lambda: None),
-            Offer("a", onward, "", lambda: go_on(app, Journey(campaign.clock, journey.until))),
+def show_digest(app: Host, ongoing: OngoingAdvance) -> None:
+    campaign, actions = app.campaign, []
+    lines = digest_lines(app, ongoing.events)
+    if ongoing.until is not None and ongoing.until > campaign.clock:
+        onward = f"Carry on to {campaign.context.moment(ongoing.until)}"
+        actions = [
+            MenuAction("", "Stay here", "", lambda: None),
+            MenuAction(
+                "a", onward, "", lambda: resume(app, OngoingAdvance(campaign.clock, ongoing.until))
+            ),
         ]
-    span = f"{campaign.units.moment(journey.since)} to {campaign.units.moment(campaign.clock)}"
+    span = f"{campaign.context.moment(ongoing.since)} to {campaign.context.moment(campaign.clock)}"
     app.say(f"Advanced from {span}" + ("" if lines else ". No job ended."))
     if lines:
-        app.open(Sheet(f"From {span}", lines, offers))
+        app.open(DetailDialog(f"From {span}", lines, actions))
 
 
-def decide(app: "TrackerApp", journey: Journey | None = None, *, carry_on: bool = True) -> None:
-    """With no journey in hand, `carry_on` takes up the last advance if that was stopped short."""
+def decide(app: Host, ongoing: OngoingAdvance | None = None, *, carry_on: bool = True) -> None:
+    """With no `ongoing` advance, `carry_on` resumes the last one if that was stopped early."""
     campaign = app.campaign
     if not awaits_decision(campaign):
         app.say("Nothing waits for a decision.")
         return
-    if journey is None and carry_on and (heading := stopped_short_of(app)):
-        journey = Journey(campaign.clock, heading)
+    if ongoing is None and carry_on and (until := unreached_destination(app)):
+        ongoing = OngoingAdvance(campaign.clock, until)
     goal = ""
-    if journey and (journey.until is None or journey.until > campaign.clock):
-        goal = goal_text(campaign, journey.until)
-    decisions.ask(app, goal, lambda report, onward: decided(app, journey, report, onward))
+    if ongoing and (ongoing.until is None or ongoing.until > campaign.clock):
+        goal = goal_text(campaign, ongoing.until)
+    ask_decisions(app, goal, lambda report, onward: decided(app, ongoing, report, onward))
 
 
-def decided(app: "TrackerApp", journey: Journey | None, report: Report[None], onward: bool) -> None:
-    app.adopt(report.view)
-    app.say(explain.line(report.events[-1]) if report.events else report.summary)
-    if journey:
-        journey.events += report.events
-    a_job_ended = any(event.kind == "ended" for event in report.events)
+def decided(app: Host, ongoing: OngoingAdvance | None, report: Report[None], onward: bool) -> None:
+    app.set_view(report.view)
+    app.say(wording.line(report.events[-1]) if report.events else report.summary)
+    if ongoing:
+        ongoing.events += report.events
+    a_job_ended = any(event.kind is EventKind.ENDED for event in report.events)
     if awaits_decision(app.campaign):
-        decide(app, journey, carry_on=False)
-    elif journey is None:
-        app.open(Sheet("Decided", what_it_logs(report)))
-    elif onward and not (journey.until is None and a_job_ended):
-        go_on(app, journey)
+        decide(app, ongoing, carry_on=False)
+    elif ongoing is None:
+        app.open(DetailDialog("Decided", logged_lines(report)))
+    elif onward and not (ongoing.until is None and a_job_ended):
+        resume(app, ongoing)
     else:
-        show_digest(app, journey)
+        show_digest(app, ongoing)
+
+
+class DecisionForm(Form):
+    """Its options read as a menu, so down must not skip them and leave the default."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [key("down", "move(1)"), key("up", "move(-1)")]
+
+    @property
+    def at_a_menu(self) -> bool:
+        return self.field.closed and self.at != CARRY_ON
+
+    def action_move(self, step: int) -> None:
+        if self.at_a_menu:
+            self.action_cycle(step)
+        else:
+            self.action_step(step)
+
+    def choosing_hint(self) -> KeyHint:
+        return KeyHint("↑↓", "Choose", "down") if self.at_a_menu else super().choosing_hint()
+
+
+def decision_field(game: GameState, job: Job) -> tuple[FormField, str]:
+    """A decision's row, and the line that tells what led to it."""
+    who = game.campaign.name_of(job.order.who)
+    field = FormField(f"#{job.number}", job.name, job_text.choices(job), label=job.label)
+    if check := projection.awaited_check(game, job):
+        zeros = " (00 is 100)" if check.sides == 100 else ""
+        field.help = f"Type {who}'s d{check.sides}{zeros}."
+        field.hint, field.closed = "roll", False
+        return field, f"{job.label}: {who} rolls a d{check.sides}. {wording.check_sum(check)}"
+    assert job.stretch is not None
+    field.hint = next(iter(field.options))
+    return field, f"{job.label}: {who} {wording.roll_text(job.stretch.rolls[0])}"
+
+
+def ask_decisions(app: Host, goal: str, then: Callable[[Report[None], bool], object]) -> None:
+    """`goal` is where the clock was going, if anywhere. `then` is told whether to carry on there."""
+    campaign, game = app.campaign, GameState(app.campaign)
+    asked = {job.number: decision_field(game, job) for job in campaign.jobs.values() if job.asking}
+    fields = [field for field, _ in asked.values()]
+    shown = [line for _, line in asked.values()]
+    onward = yes_or_no(CARRY_ON, f"Go on to {goal} once this is answered.", usual="yes")
+
+    def save(run: ActionRunner, values: Values) -> tuple[Report[None], bool]:
+        answers = {number: values[field.name] or field.hint for number, (field, _) in asked.items()}
+        carry_on = bool(goal) and onward.read(values, FLAG, campaign.context)
+        return run(edits.decide_all, answers), carry_on
+
+    form = DecisionForm(
+        f"Decide at {campaign.context.moment(campaign.clock, full=True)}",
+        [*fields, onward] if goal else fields,
+        save,
+        intro=[*shown[:MOST_ROLLS_TOLD], ""],
+        then=lambda saved: then(*saved),
+        verb="Answer",
+        watch=lambda now: (now.clock, [now.jobs[n].asking for n in asked if n in now.jobs]),
+    )
+    app.open(form)

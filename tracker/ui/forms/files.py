@@ -4,19 +4,15 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from os.path import expanduser, isfile
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tracker.actions import backups, campaigns
 from tracker.actions.opened import Report
 from tracker.engine.errors import Problem, Refusal, printable
 from tracker.engine.fields import FLAG
-from tracker.ui.dialogs.doer import Doer
-from tracker.ui.dialogs.entries import Entry, Values, yes_or_no
+from tracker.ui.dialogs.fields import ActionRunner, FormField, Values, yes_or_no
 from tracker.ui.dialogs.form import Form
-from tracker.ui.dialogs.sheet import Offer, Sheet
-
-if TYPE_CHECKING:
-    from tracker.ui.app import TrackerApp
+from tracker.ui.dialogs.menus import DetailDialog, MenuAction
+from tracker.ui.host import Host
 
 
 def path_in(values: Values, row: str = "file") -> Path:
@@ -29,17 +25,17 @@ def nearby_files() -> list[str]:
     return sorted(path.name for path in Path().glob("*.toml") if path.name.isprintable())
 
 
-def save_as(app: "TrackerApp", title: str, ending: str, write: Callable[[Path], object]) -> None:
+def save_as(app: Host, title: str, ending: str, write: Callable[[Path], object]) -> None:
     """Ask where a file should go. One that exists is replaced only if the GM says so."""
 
-    file = Entry("file", "A path on this server. Only you can read the file.")
+    file = FormField("file", "A path on this server. Only you can read the file.")
     replace = yes_or_no("replace", "That file exists.")
 
-    def entries(values: Values) -> Sequence[Entry]:
+    def fields(values: Values) -> Sequence[FormField]:
         return (file, replace) if isfile(expanduser(values["file"].strip())) else (file,)
 
-    def save(_: Doer, values: Values) -> Path:
-        if isfile(path := path_in(values)) and not replace.read(values, FLAG, units):
+    def save(_: ActionRunner, values: Values) -> Path:
+        if isfile(path := path_in(values)) and not replace.read(values, FLAG, context):
             raise Refusal("that file exists. Say yes, or name another.", "replace")
         write(path)
         return path
@@ -47,56 +43,62 @@ def save_as(app: "TrackerApp", title: str, ending: str, write: Callable[[Path], 
     def saved(path: Path) -> None:
         app.say(f"Saved {printable(str(path))}.")
 
-    units = app.campaign.units
-    name = "-".join(f"{app.opened.folder.name} {units.day_text(units.now)}{ending}".split())
-    app.open(Form(title, entries, save, {"file": name.replace("/", "-")}, then=saved))
+    context = app.campaign.context
+    name = "-".join(f"{app.opened.folder.name} {context.day_text(context.now)}{ending}".split())
+    app.open(Form(title, fields, save, {"file": name.replace("/", "-")}, then=saved))
 
 
-def export(app: "TrackerApp") -> None:
+def export(app: Host) -> None:
     save_as(app, "Export the campaign", ".toml", partial(campaigns.export_to, app.opened))
 
 
-def spreadsheet(app: "TrackerApp") -> None:
+def spreadsheet(app: Host) -> None:
     def ask(what: str) -> None:
         save_as(
             app, f"Save the {what}", f"-{what}.csv", partial(campaigns.sheet_to, app.opened, what)
         )
 
-    offers = [Offer("", what.capitalize(), "", partial(ask, what)) for what in campaigns.SHEETS]
-    app.open(Sheet("Save as CSV", ["Each holds secrets, so it is for GMs."], offers))
+    actions = [
+        MenuAction("", what.capitalize(), "", partial(ask, what)) for what in campaigns.SHEETS
+    ]
+    app.open(DetailDialog("Save as CSV", ["Each holds secrets, so it is for GMs."], actions))
 
 
-def import_more(app: "TrackerApp") -> None:
-    def save(do: Doer, values: Values) -> Report[dict[str, int]]:
+def import_more(app: Host) -> None:
+    def save(run: ActionRunner, values: Values) -> Report[dict[str, int]]:
         path = path_in(values)
         try:
-            return campaigns.import_more(do.opened, path)
+            return campaigns.import_more(run.opened, path)
         except Refusal as refusal:
             raise Refusal([Problem(("file",), str(refusal))]) from None
 
-    entry = Entry("file", "TOML with characters, items or jobs. It is one undo step.")
-    app.open(Form("Import more", [entry.offer(nearby_files(), closed=False)], save, verb="Import"))
+    field = FormField("file", "TOML with characters, items or jobs. It is one undo step.")
+    app.open(Form("Import more", [field.offer(nearby_files(), closed=False)], save, verb="Import"))
 
 
-def back_up(app: "TrackerApp") -> None:
+def back_up(app: Host) -> None:
     app.attempt(
         lambda: backups.back_up(app.opened), lambda path: app.say(f"Backed up as {path.name}.")
     )
 
 
-def restore(app: "TrackerApp") -> None:
+def restore(app: Host) -> None:
     def bring_back(name: str) -> None:
         app.act(backups.restore, name)
 
-    def show(found: list[backups.Listing]) -> None:
-        offers = [
-            Offer("", f"{b.made:%Y-%m-%d %H:%M} {b.kind}", b.after, partial(bring_back, b.name))
+    def show(found: list[backups.BackupInfo]) -> None:
+        actions = [
+            MenuAction(
+                "", f"{b.made:%Y-%m-%d %H:%M} {b.kind}", b.after, partial(bring_back, b.name)
+            )
             for b in found
             if b.after
         ]
         about = "Each shows its last action. The present state is backed up first."
         app.open(
-            Sheet("Restore a backup", [about if offers else "There is no backup yet."], offers)
+            DetailDialog(
+                "Restore a backup", [about if actions else "There is no backup yet."], actions
+            )
         )
 
     app.attempt(lambda: backups.listed(app.opened), show)

@@ -1,73 +1,175 @@
-"""Adding, editing, duplicating and retrying a job."""
+"""Adding, editing, copying and unblocking a job, and a check at the table."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from functools import partial
+
+from rich.text import Text
 
 from tracker.actions import edits
 from tracker.actions.opened import Report
-from tracker.engine import fields
-from tracker.engine.model import Campaign, Job
-from tracker.engine.reports import outlook
-from tracker.ui.dialogs.doer import Doer
-from tracker.ui.dialogs.entries import Values
-from tracker.ui.forms import characters
+from tracker.engine import projection
+from tracker.engine.errors import Refusal
+from tracker.engine.events import EventKind
+from tracker.engine.fields import show, shown
+from tracker.engine.model import Campaign, Job, Order
+from tracker.engine.reasons import Why
+from tracker.text import events as wording
+from tracker.text.attention import Notice
+from tracker.ui.dialogs.fields import ActionRunner, Values, fields_of, logged_lines, without
+from tracker.ui.dialogs.form import Form
+from tracker.ui.dialogs.menus import DetailDialog, MenuAction
+from tracker.ui.forms.characters import edit_character, new_character
+from tracker.ui.forms.clock import decide
 from tracker.ui.forms.job_form import JobForm
-from tracker.ui.panes.queue import Jobs
+from tracker.ui.forms.workshop import edit_tool, enter_sum
+from tracker.ui.host import Host
+from tracker.ui.widgets import styles
+from tracker.ui.widgets.lines import Line
 
-if TYPE_CHECKING:
-    from tracker.ui.app import TrackerApp
+FIELD_TO_FIX: dict[Why | None, str] = {
+    Why.AFTER: "after",
+    Why.AFTER_FAILURE: "after",
+    Why.CREDITS: "cost",
+    Why.TOOL: "tools",
+    Why.TOOL_IN_USE: "tools",
+    Why.DESIGN_FAULT: "go_ahead",
+    Why.RATING: "who",
+    Why.RANKS: "who",
+    Why.HOPELESS: "who",
+}
 
 
 def queue_form(
-    app: "TrackerApp", heading: str, act: Callable[[Doer, Values], Report[Job]], values: Values
+    app: Host, heading: str, act: Callable[[ActionRunner, Values], Report[Job]], values: Values
 ) -> None:
-    def show_in_queue(report: Report[Job]) -> None:
-        if isinstance(listing := app.main.pane.current, Jobs):
-            listing.reveal(report.value.number)
-
-    app.open(JobForm(heading, act, values, then=show_in_queue))
+    app.open(JobForm(heading, act, values, then=lambda saved: app.select_job(saved.value.number)))
 
 
-def new_job(app: "TrackerApp", values: Values | None = None) -> None:
+def new_job(app: Host, values: Values | None = None) -> None:
     order = values or {}
     if app.campaign.crew():
-        queue_form(app, "New job", lambda do, given: do(edits.add_job, given), order)
+        queue_form(app, "New job", lambda run, given: run(edits.add_job, given), order)
     else:
-        characters.new_character(app, lambda new: new_job(app, order | {"who": new.name}))
+        new_character(app, lambda new: new_job(app, order | {"who": new.name}))
 
 
-def duplicate_job(app: "TrackerApp", job: Job) -> None:
-    def act(do: Doer, values: Values) -> Report[Job]:
-        return do(edits.duplicate_job, job.number, values)
+def new_job_for(app: Host, who: int, **values: str) -> None:
+    """The worker is left open if they have left the crew, since another may have their name."""
+    name = next((each.name for each in app.campaign.crew() if each.id == who), "")
+    new_job(app, values | {"who": name})
 
-    queue_form(app, f"Duplicate {job.label}", act, edits.duplicate_order(app.campaign, job))
+
+def duplicate_job(app: Host, job: Job) -> None:
+    start = edits.copy_values(app.campaign, job, duplicate=True)
+    title = f"Duplicate {job.label}"
+    queue_form(app, title, lambda run, values: run(edits.duplicate_job, job.number, values), start)
 
 
-def retry_job(app: "TrackerApp", job: Job) -> None:
-    def act(do: Doer, values: Values) -> Report[Job]:
-        return do(edits.retry_job, job.number, values)
+def retry_job(app: Host, job: Job) -> None:
+    start = edits.copy_values(app.campaign, job, duplicate=False)
+
+    def act(run: ActionRunner, values: Values) -> Report[Job]:
+        # Left as it is, the name means the job's own item, even one that was never made.
+        same_item = start["item"] and values.get("item") == start["item"]
+        return run(edits.retry_job, job.number, without(values, "item") if same_item else values)
 
     def open_form() -> None:
-        queue_form(app, f"Retry {job.label}", act, edits.order_of(app.campaign, job))
+        queue_form(app, f"Retry {job.label}", act, start)
 
-    if outlook.invites_retry(job):
+    if projection.can_retry(job):
         open_form()
     else:
-        # A rehearsal words the refusal, or finds that the earlier retry was removed.
-        app.attempt(lambda: act(Doer(app.opened, simulation=True), {}), lambda _: open_form())
+        # A dry run gives the refusal, or finds that the earlier retry was removed.
+        app.attempt(
+            lambda: act(ActionRunner(app.opened, dry_run=True), start), lambda _: open_form()
+        )
 
 
-def edit_job(app: "TrackerApp", job: Job, start: str = "") -> None:
-    def act(do: Doer, values: Values) -> Report[Job]:
-        return do(edits.edit_job, job.number, values)
+def edit_job(app: Host, job: Job, start: str = "") -> None:
+    def act(run: ActionRunner, values: Values) -> Report[Job]:
+        return run(edits.edit_job, job.number, values)
 
-    def shown(campaign: Campaign) -> Values:
+    def current(campaign: Campaign) -> Values:
         found = campaign.jobs.get(job.number)
-        return fields.shown(found, campaign.units) if found else {}
+        return shown(found.order, campaign.context) if found else {}
 
     if job.is_open:
-        values = shown(app.campaign)
-        app.open(JobForm(f"Edit {job.label}", act, values, editing=job, watch=shown, start=start))
+        values = current(app.campaign)
+        app.open(JobForm(f"Edit {job.label}", act, values, editing=job, watch=current, start=start))
+        return
+    ended = f"{job.label} has ended. y duplicates it, r retries it, o overrides its result."
+    if start:
+        app.say(ended, problem=True)
+        return
+    values = {"secret": show(job.order, "secret", app.campaign.context)}
+    fields = fields_of(Order, values).values()
+    intro = ["It has ended, so only its secrecy can change.", ""]
+    app.open(Form(f"Edit {job.label}", fields, act, values, intro=intro, preview=logged_lines))
+
+
+def check_now(app: Host) -> None:
+    if not any(character.skills for character in app.campaign.crew()):
+        app.refuse(Refusal("nobody has a skill to check. Add a character on screen 2."))
+        return
+    form = JobForm(
+        "Check at the table",
+        lambda run, given: run(edits.add_job if run.dry_run else edits.check_now, given),
+        at_once=True,
+        then=lambda report: show_check(app, report),
+    )
+    app.open(form)
+
+
+def show_check(app: Host, report: Report[Job]) -> None:
+    if report.value.asking:
+        decide(app, carry_on=False)
+        return
+    lines: list[Line] = []
+    for event in report.events:
+        if event.roll and event.roll.check:
+            lines.append(Text(wording.check_sum(event.roll.check), styles.QUIET))
+        if event.kind not in (EventKind.ADDED, EventKind.STARTED):
+            text = wording.sentence(wording.without_job(event, wording.line(event)))
+            ended = event.kind is EventKind.ENDED
+            lines.append(
+                Text(text, styles.BY_STATE[str(event.result)] + styles.STRONG) if ended else text
+            )
+    app.say(wording.line(report.events[-1]))
+    app.open(
+        DetailDialog(report.value.label, [*lines, Text("The clock has not moved.", styles.QUIET)])
+    )
+
+
+def unblock(app: Host, job: Job, notice: Notice) -> None:
+    """Offer what would unblock a job. Where only a change to it can, its form opens at once."""
+    edit = partial(edit_job, app, job, FIELD_TO_FIX.get(notice.why, "item"))
+    if actions := fixes(app, job, notice.why):
+        actions.append(MenuAction("e", "Edit the job", "", edit))
+        app.open(DetailDialog(job.label, [f"{notice.text}."], actions))
     else:
-        others = "y duplicates it, r retries it, o overrides its result."
-        app.say(f"{job.label} has ended. {others}", problem=True)
+        edit()
+
+
+def fixes(app: Host, job: Job, why: Why | None) -> list[MenuAction]:
+    campaign, order = app.campaign, job.order
+    match why:
+        case Why.AFTER_FAILURE:
+            earlier = [campaign.jobs[link] for link in order.after]
+            failed = [each for each in earlier if not each.is_open and not each.looks_finished]
+            return [
+                MenuAction("r", f"Retry {each.label}", "", partial(retry_job, app, each))
+                for each in failed[:1]
+            ]
+        case Why.TOOL if worker := campaign.characters.get(order.who):
+            own = partial(edit_character, app, worker, "tools")
+            return [
+                MenuAction("n", "Add a shared tool", "", partial(edit_tool, app)),
+                MenuAction("w", f"Edit the tools of {worker.name}", "", own),
+            ]
+        case Why.CREDITS:
+            return [MenuAction("$", "Enter income", "", partial(enter_sum, app))]
+        case Why.RESEARCH:
+            item = campaign.name_of(order.item)
+            research = partial(new_job_for, app, order.who, task="research", item=item)
+            return [MenuAction("n", "Queue the research", "", research)]
+    return []

@@ -1,57 +1,143 @@
-"""What the GM's screens do for players and co-GMs."""
+"""What the GM gives to players and co-GMs: the recap, the board, a shared screen and access."""
 
 import shlex
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import ClassVar
+
+from rich.text import Text
+from textual.binding import BindingType
 
 from tracker.actions import players, sharing
+from tracker.actions.opened import View
 from tracker.engine.errors import Refusal, printable
-from tracker.ui.dialogs.doer import Doer
-from tracker.ui.dialogs.entries import Entry, Values
+from tracker.ui.board import POLL_SECONDS, BoardScreen, read_sections
+from tracker.ui.dialogs.fields import ActionRunner, FormField, Values
 from tracker.ui.dialogs.form import Form
-from tracker.ui.forms import files
+from tracker.ui.dialogs.menus import DetailDialog, MenuAction
+from tracker.ui.forms.files import path_in, save_as
+from tracker.ui.host import HasHost, Host
+from tracker.ui.widgets import styles
+from tracker.ui.widgets.keys import key
 
-if TYPE_CHECKING:
-    from tracker.ui.app import TrackerApp
+
+class RecapViewer:
+    """The recap, a part at a time, to copy or save."""
+
+    def __init__(self, app: Host, since: str | None) -> None:
+        self.app, self.recap = app, players.recap(app.opened, since)
+        self.parts, start = self.recap.parts, self.recap.start
+        self.since = app.campaign.context.moment(start.clock, full=True) if start else since or ""
+
+    def show(self, index: int = 0) -> None:
+        actions = [
+            MenuAction(
+                "c", "Copy", "To your own clipboard, through SSH.", lambda: self.copy(index)
+            ),
+            MenuAction("f", "From…", "Start at another moment.", self.ask_since),
+            MenuAction("s", "Save", "All of it, as a file on this server.", self.save),
+        ]
+        if len(self.parts) > 1:
+            following = (index + 1) % len(self.parts)
+            actions.insert(1, MenuAction("n", "Next part", "", lambda: self.show(following)))
+        lines = [
+            Text(line, styles.STRONG if line.startswith("#") else styles.PLAIN)
+            for line in self.parts[index].splitlines()
+            if line
+        ]
+        self.app.open(DetailDialog(f"Recap{self.which(index)}", lines, actions))
+
+    def which(self, index: int) -> str:
+        return f", part {index + 1} of {len(self.parts)}" if len(self.parts) > 1 else ""
+
+    def copy(self, index: int) -> None:
+        self.app.copy_to_clipboard(self.parts[index])
+        players.note_recap(self.app.opened, self.recap)
+        self.app.say(f"Copied the recap{self.which(index)}. If it won't paste, save it instead.")
+        if index + 1 < len(self.parts):
+            self.show(index + 1)
+
+    def save(self) -> None:
+        def write(path: Path) -> None:
+            players.save_recap(self.parts, path)
+            players.note_recap(self.app.opened, self.recap)
+
+        save_as(self.app, "Save the recap", "-recap.md", write)
+
+    def ask_since(self) -> None:
+        def remake(_: ActionRunner, values: Values) -> RecapViewer:
+            return RecapViewer(self.app, values["since"])
+
+        field = FormField("since", "A moment, such as day 8.", hint="the start")
+        self.app.open(
+            Form(
+                "Recap", [field], remake, {"since": self.since}, then=RecapViewer.show, verb="Show"
+            )
+        )
 
 
-def publish(app: "TrackerApp") -> None:
-    def save(do: Doer, values: Values) -> tuple[Path, Path | None]:
-        return players.publish(do.opened, str(files.path_in(values, "folder")))
+def recap(app: Host) -> None:
+    app.attempt(lambda: RecapViewer(app, None), RecapViewer.show)
+
+
+def publish(app: Host) -> None:
+    def save(run: ActionRunner, values: Values) -> tuple[Path, Path | None]:
+        return players.publish(run.opened, str(path_in(values, "folder")))
 
     def published(found: tuple[Path, Path | None]) -> None:
         app.say(printable(" ".join(players.announcement(*found))), problem=found[1] is not None)
 
-    app.open(
-        Form(
-            "Publish the players' view",
-            [Entry("folder", "One that the players can read, such as /srv/downtime/board.")],
-            save,
-            {"folder": players.habits(app.opened).get("board", "")},
-            # What is published is what the GM has seen, not what a co-GM did a moment ago.
-            watch=lambda now: now.clock,
-            then=published,
-            verb="Publish",
-        )
+    form = Form(
+        "Publish the players' view",
+        [FormField("folder", "One that the players can read, such as /srv/downtime/board.")],
+        save,
+        {"folder": players.last_board(app.opened)},
+        # What is published is what the GM has seen, not what a co-GM did a moment ago.
+        watch=lambda now: now.clock,
+        then=published,
+        verb="Publish",
     )
+    app.open(form)
 
 
-def share(app: "TrackerApp") -> None:
-    def save(do: Doer, values: Values) -> str:
+def share(app: Host) -> None:
+    def save(run: ActionRunner, values: Values) -> str:
         if not (group := values["group"].strip()):
-            sharing.make_private(do.opened)
+            sharing.make_private(run.opened)
             return "The campaign is private."
-        move_to = files.path_in(values, "move_to") if values["move_to"].strip() else None
+        move_to = path_in(values, "move_to") if values["move_to"].strip() else None
         try:
-            path = sharing.share(do.opened, group, move_to)
+            path = sharing.share(run.opened, group, move_to)
         except sharing.KeptOut as kept_out:
             raise Refusal(f"{kept_out} Name a folder that they can reach.", "move_to") from None
         return f"Shared with {group}. They open it with: tracker -c {shlex.quote(str(path))}"
 
-    group = Entry("group", "A Unix group of GMs. They can read every secret.", hint="none: private")
-    entries = [
+    group = FormField(
+        "group", "A Unix group of GMs. They can read every secret.", hint="none: private"
+    )
+    fields = [
         group.offer(sharing.own_groups(), closed=False),
-        Entry("move_to", "A folder that the group can reach.", hint="where it is"),
+        FormField("move_to", "A folder that the group can reach.", hint="where it is"),
     ]
     values = {"group": sharing.shared_with(app.opened)}
-    app.open(Form("Share with co-GMs", entries, save, values, then=lambda s: app.say(printable(s))))
+    app.open(Form("Share with co-GMs", fields, save, values, then=lambda s: app.say(printable(s))))
+
+
+class PlayersScreen(HasHost[Host], BoardScreen):
+    """The players' view, for sharing a screen. It takes none of the GM's keys, which show secrets."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [key("H", "close", "Show secrets again", show=True)]
+    BADGE = "secrets hidden"
+    seen: View | None = None
+
+    def on_mount(self) -> None:
+        self.poll()
+        self.set_interval(POLL_SECONDS, self.poll)
+
+    def poll(self) -> None:
+        if self.seen is not (view := self.host.view):
+            self.seen, read = view, partial(players.view, self.host.opened)
+            self.host.background("players", partial(read_sections, read), self.show)
+
+    def action_close(self) -> None:
+        self.host.wait_for(self.app.pop_screen())

@@ -5,17 +5,19 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 
-from tracker.actions import edits, reading
+from tracker.actions import edits, history
+from tracker.engine import projection
 from tracker.engine.model import Character
-from tracker.engine.reports import outlook, summaries
-from tracker.ui import forms, styles
-from tracker.ui.keys import key
+from tracker.text import records as record_text
+from tracker.ui import forms
 from tracker.ui.panes.pane import FILTER, Listing, Pane
+from tracker.ui.widgets import styles
+from tracker.ui.widgets.keys import key
 from tracker.ui.widgets.lines import Line
 from tracker.ui.widgets.table import Cell, Column, widest
 
 
-class Characters(Listing[Character]):
+class CharacterList(Listing[Character]):
     TITLE = "Characters"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("n", "new", "New", "Add a character.", show=True),
@@ -26,17 +28,13 @@ class Characters(Listing[Character]):
         FILTER,
     ]
 
-    def __init__(self, pane: Pane) -> None:
-        super().__init__(pane)
-        self.doing: dict[str, str] = {}
-
     def load(self) -> tuple[Sequence[Character], Sequence[Column]]:
-        self.doing = outlook.activities(self.campaign)
+        self.activities = projection.activities(self.campaign)
         everyone = sorted(self.campaign.characters.values(), key=lambda each: each.retired)
         rows = [
             each
             for each in everyone
-            if self.matches(each.name, each.player, self.doing[each.name], *each.skills)
+            if self.matches(each.name, each.player, self.doing(each), *each.skills)
         ]
         self.empty = "Nobody matches." if self.search else "Nobody is here yet. n adds a character."
         most = self.app.size.width // (2 if self.search else 5)
@@ -48,48 +46,51 @@ class Characters(Listing[Character]):
             Column("Doing", 10, 1),
         )
 
+    def doing(self, row: Character) -> str:
+        return record_text.activity_text(self.campaign, row, self.activities[row.id])
+
     def identity(self, row: Character) -> Hashable:
-        return row.row
+        return row.id
 
     def cells(self, row: Character) -> Sequence[Cell]:
-        doing = self.doing[row.name]
+
         usual = styles.QUIET if row.retired else styles.PLAIN
-        style = styles.WARNING if outlook.is_idle(doing) else usual
+        style = styles.WARNING if self.activities[row.id].is_idle else usual
         shift = self.campaign.shift_of(row)
-        return row.name, summaries.skills_in_brief(row), str(shift), (doing, style)
+        return row.name, record_text.skills_in_brief(row), str(shift), (self.doing(row), style)
 
     def name_of(self, row: Character) -> str:
         return row.name
 
     def facts(self, row: Character, room: int | None) -> list[Line]:
-        facts = summaries.character_facts(self.campaign, row)
-        wanted = reading.LogFilter(who=(row.name, *row.formerly))
-        return self.dossier(facts, self.campaign.jobs_of(row.name), wanted, room)
+        facts = record_text.character_facts(self.campaign, row)
+        wanted = history.LogFilter(who=(row.id,))
+        return self.record_detail(facts, self.campaign.jobs_of(row.id), wanted, room)
 
     def action_new(self) -> None:
-        forms.characters.new_character(
-            self.tracker, lambda new: self.point_at(lambda row: row.name == new.name)
-        )
+        forms.characters.new_character(self.host, self.select)
 
     def action_edit(self) -> None:
-        forms.characters.edit_character(self.tracker, self.chosen)
+        forms.characters.edit_character(self.host, self.chosen)
 
     def action_new_job(self) -> None:
-        forms.jobs.new_job(self.tracker, {"who": self.chosen.name})
+        forms.jobs.new_job(self.host, {"who": self.chosen.name})
 
     def action_retire(self) -> None:
         character = self.chosen
         if character.retired:
-            self.tracker.act(edits.recall_character, character.name)
+            self.host.act(edits.recall_character, character.name)
         else:
-            forms.characters.take_leave(self.tracker, character, "Retire", edits.retire_character)
+            forms.characters.remove_from_crew(
+                self.host, character, "Retire", edits.retire_character
+            )
 
     def action_remove(self) -> None:
-        forms.characters.take_leave(self.tracker, self.chosen, "Remove", edits.remove_character)
+        forms.characters.remove_from_crew(self.host, self.chosen, "Remove", edits.remove_character)
 
 
 class CharactersPane(Pane):
     """Everyone on the crew, with their skills, their shift and what they are doing. A new character
     starts with their skill's kit. Skills grow on the Skills screen."""
 
-    LISTINGS = (Characters,)
+    LISTINGS = (CharacterList,)

@@ -12,11 +12,12 @@ from textual.binding import BindingType
 from tracker.engine.forecasting.forecast import Chances, Forecast, Forecaster
 from tracker.engine.forecasting.simulation import covered, usual_deadline
 from tracker.engine.model import Campaign
-from tracker.engine.reports import prospects
-from tracker.ui import labour, styles
-from tracker.ui.forms import planning
-from tracker.ui.keys import key
+from tracker.text import forecast as forecast_text
+from tracker.ui import forms
+from tracker.ui.base import BackgroundTask
 from tracker.ui.panes.pane import Listing, Pane
+from tracker.ui.widgets import styles
+from tracker.ui.widgets.keys import key
 from tracker.ui.widgets.lines import Line, Lines, fit
 from tracker.ui.widgets.table import Cell, Column, widest
 
@@ -29,13 +30,13 @@ DETAIL_ROWS = 5
 
 
 @dataclass(frozen=True)
-class Question:
+class ForecastOptions:
     deadline: int | None = None
     wanted: frozenset[int] = frozenset()
     for_players: bool = False
 
 
-class Outlooks(Listing[int]):
+class ForecastList(Listing[int]):
     TITLE = "Forecast"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("enter", "open", "Open", "Show all that makes this row late."),
@@ -51,7 +52,7 @@ class Outlooks(Listing[int]):
 
     def load(self) -> tuple[Sequence[int], Sequence[Column]]:
         campaign, pane = self.campaign, self.pane
-        jobs = covered(campaign, for_players=pane.question.for_players)
+        jobs = covered(campaign, for_players=pane.options.for_players)
         self.empty = "No open job to forecast. Add one on screen 1."
         width = self.app.size.width
         shown = [self.figures(number) for number in pane.chances]
@@ -59,10 +60,10 @@ class Outlooks(Listing[int]):
         sizes = (4, 4, when, when, widest("Spend", [row[4] for row in shown], 12).width, 5, 5)
         figures = [
             Column(title.strip("±"), size, right=title not in LEFT_ALIGNED)
-            for title, size in zip(prospects.HEADS, sizes, strict=True)
+            for title, size in zip(forecast_text.HEADS, sizes, strict=True)
         ]
         number = Column("#", len(str(campaign.next_job)) + 1, right=True)
-        number = Column("", 1) if pane.question.for_players else number
+        number = Column("", 1) if pane.options.for_players else number
         room = width - 1 - sum(column.width + 1 for column in (number, *figures)) - 1
         name = widest("Job", ["Chosen jobs", *(job.name for job in jobs)], max(8, room))
         return [TOGETHER, *(job.number for job in jobs)] if jobs else [], (number, name, *figures)
@@ -71,30 +72,33 @@ class Outlooks(Listing[int]):
         chances = self.pane.chances.get(row)
         if chances is None:
             return ("…",)
-        done, margin, *rest = prospects.cells(self.campaign.units, chances)
+        done, margin, *rest = forecast_text.cells(self.campaign.context, chances)
         return done, f"±{margin}", *rest
 
     def cells(self, row: int) -> Sequence[Cell]:
-        wanted = self.pane.question.wanted
+        wanted = self.pane.options.wanted
         if row == TOGETHER:
             texts = ("*" if wanted else "", self.name_of(row), *self.figures(row))
             return [(text, styles.STRONG) for text in texts]
         style = styles.QUIET if wanted and row not in wanted else styles.PLAIN
         star = "*" if row in wanted else ""
-        number = "" if self.pane.question.for_players else row
+        number = "" if self.pane.options.for_players else row
         texts = (f"{star}{number}", self.campaign.jobs[row].name, *self.figures(row))
         return [(text, style) for text in texts]
 
     def name_of(self, row: int) -> str:
         if row == TOGETHER:
-            return "Chosen jobs" if self.pane.question.wanted else "All jobs"
+            return "Chosen jobs" if self.pane.options.wanted else "All jobs"
         job = self.campaign.jobs[row]
-        return f"{job.name if self.pane.question.for_players else job.label} · {job.who}"
+        name = job.name if self.pane.options.for_players else job.label
+        return f"{name} · {self.campaign.name_of(job.order.who)}"
 
     def facts(self, row: int, room: int | None) -> list[Line]:
         if (chances := self.pane.chances.get(row)) is None:
             return []
-        causes = prospects.cause_lines(chances, MOST_CAUSES if room is None else self.pane.causes)
+        causes = forecast_text.cause_lines(
+            chances, MOST_CAUSES if room is None else self.pane.causes
+        )
         lines: list[Line] = [
             Text("What makes it miss the deadline, in this share of runs", styles.QUIET)
             if causes
@@ -102,26 +106,29 @@ class Outlooks(Listing[int]):
             *causes,
         ]
         if room is None:
-            lines += ["", *prospects.summary(self.campaign.units, chances)]
+            lines += ["", *forecast_text.summary(self.campaign.context, chances)]
         return lines
 
     def action_deadline(self) -> None:
-        planning.ask_deadline(self.tracker, lambda at: self.pane.ask(deadline=at))
+        players = self.pane.options.for_players
+        forms.forecast.ask_deadline(
+            self.host, lambda at: self.pane.ask(deadline=at), for_players=players
+        )
 
     def action_choose(self) -> None:
-        wanted = self.pane.question.wanted
+        wanted = self.pane.options.wanted
         self.pane.ask(wanted=frozenset() if self.chosen == TOGETHER else wanted ^ {self.chosen})
 
     def action_view(self) -> None:
-        self.pane.ask(for_players=not self.pane.question.for_players)
+        self.pane.ask(for_players=not self.pane.options.for_players)
 
     def action_plan(self) -> None:
-        question = self.pane.question
-        if question.for_players:
-            self.tracker.say("The planner uses all that you know. Press v first.", problem=True)
+        options = self.pane.options
+        if options.for_players:
+            self.host.say("The planner uses all that you know. Press v first.", problem=True)
         else:
-            view, wanted = self.tracker.view, tuple(question.wanted)
-            self.tracker.open(planning.Searching(view, question.deadline, wanted))
+            view, wanted = self.host.view, tuple(options.wanted)
+            self.host.open(forms.forecast.PlanningDialog(view, options.deadline, wanted))
 
     def action_refine(self) -> None:
         pane = self.pane
@@ -141,14 +148,14 @@ class ForecastPane(Pane):
     fault and of a catastrophe. Your own view knows the pending rolls, so press v before you tell
     the players. Esc stops the computing."""
 
-    LISTINGS = (Outlooks,)
+    LISTINGS = (ForecastList,)
     DEFAULT_CSS = "ForecastPane #chart { padding: 0 1; }"
 
     def __init__(self) -> None:
         super().__init__()
         self.chart = Lines(id="chart")
-        self.question, self.runs, self.working = Question(), FIRST_RUNS, False
-        self.asked: tuple[Campaign, Question] | None = None
+        self.options, self.runs, self.working = ForecastOptions(), FIRST_RUNS, False
+        self.asked: tuple[Campaign, ForecastOptions] | None = None
         self.found: Forecast | None = None
         self.chances: dict[int, Chances] = {}
         self.causes = DETAIL_ROWS - 2
@@ -158,34 +165,35 @@ class ForecastPane(Pane):
         yield from super().compose()
 
     def ask(self, **changes: Any) -> None:
-        self.question = replace(self.question, **changes)
+        self.options = replace(self.options, **changes)
         self.show()
 
     def show(self) -> None:
-        campaign, question = self.campaign, self.question
-        numbers = {job.number for job in covered(campaign, for_players=question.for_players)}
-        passed = question.deadline is not None and question.deadline < campaign.clock
-        self.question = question = Question(
-            None if passed else question.deadline, question.wanted & numbers, question.for_players
+        campaign, options = self.campaign, self.options
+        numbers = {job.number for job in covered(campaign, for_players=options.for_players)}
+        passed = options.deadline is not None and options.deadline < campaign.clock
+        self.options = options = ForecastOptions(
+            None if passed else options.deadline, options.wanted & numbers, options.for_players
         )
-        if not (self.asked and self.asked[0] is campaign and self.asked[1] == question):
+        if not (self.asked and self.asked[0] is campaign and self.asked[1] == options):
             self.stop()
-            self.asked, self.found, self.chances = (campaign, question), None, {}
+            self.asked, self.found, self.chances = (campaign, options), None, {}
             if numbers:
                 self.compute(FIRST_RUNS)
         self.draw()
 
     def compute(self, runs: int) -> None:
-        campaign, question = self.campaign, self.question
+        campaign, options = self.campaign, self.options
         asked, known = self.asked, self.found.runs if self.found else 0
 
-        def forecast(work: labour.Labour) -> None:
-            deadline = usual_deadline(campaign) if question.deadline is None else question.deadline
-            wanted, players = question.wanted, question.for_players
+        def forecast(work: BackgroundTask) -> None:
+            deadline, wanted, players = options.deadline, options.wanted, options.for_players
+            if deadline is None:
+                deadline = usual_deadline(campaign, for_players=players)
             forecaster = Forecaster(campaign, deadline, wanted, for_players=players)
 
             def progress(_share: float) -> None:
-                work.breathe()
+                work.check_cancelled()
                 if forecaster.runs > known and work.report_is_due:
                     work.report(self.take, asked, forecaster.so_far())
 
@@ -193,15 +201,15 @@ class ForecastPane(Pane):
             work.report(self.take, asked, forecaster.so_far())
 
         self.runs, self.working = runs, True
-        labour.start(self, forecast)
+        BackgroundTask.start(self, forecast)
         self.draw()
 
     def stop(self) -> None:
-        labour.stop(self)
+        BackgroundTask.cancel(self)
         self.working = False
 
     def on_hide(self) -> None:
-        # The news may come after the GM is back on this screen.
+        # The event may come after the GM is back on this screen.
         if self.working and not self.display:
             self.stop()
             self.asked = None
@@ -210,7 +218,7 @@ class ForecastPane(Pane):
         if self.asked and self.asked[0] is self.campaign:
             self.draw()
 
-    def take(self, asked: tuple[Campaign, Question], found: Forecast) -> None:
+    def take(self, asked: tuple[Campaign, ForecastOptions], found: Forecast) -> None:
         if asked is self.asked and asked[0] is self.campaign:
             self.found, self.working = found, found.runs < self.runs
             self.chances = {TOGETHER: found.together} | {job.number: c for job, c in found.jobs}
@@ -224,15 +232,15 @@ class ForecastPane(Pane):
         self.causes, self.chart.styles.height = detail - 2, rows + 4
         found, lines = self.found, list[Line]()
         if found:
-            curve = prospects.chart(
-                self.campaign.units, found.together, found.deadline, width, rows
+            curve = forecast_text.chart(
+                self.campaign.context, found.together, found.deadline, width, rows
             )
             lines = [Text(line, styles.GOOD if y < rows else "") for y, line in enumerate(curve)]
         super().show()
         self.chart.set([*self.heading(width), *lines])
 
     def heading(self, width: int) -> list[Line]:
-        found, players = self.found, self.question.for_players
+        found, players = self.found, self.options.for_players
         runs = f"{found.runs if found else 0:,}"
         if self.working:
             state = f"{runs} of {self.runs:,} runs · esc stops"
@@ -241,7 +249,7 @@ class ForecastPane(Pane):
         else:
             state = f"stopped at {runs} runs · M goes on" if self.listings[0].rows else ""
         view = "Players' view (v: yours)" if players else "GM only: knows the rolls (v: players)"
-        headline = prospects.headline(self.campaign, found) if found else ""
+        headline = forecast_text.headline(self.campaign, found) if found else ""
         return [
             Text(fit(headline, width), styles.STRONG),
             Text.assemble(

@@ -9,23 +9,25 @@ from rich.cells import cell_len
 from rich.text import Text
 from textual.binding import BindingType
 
-from tracker.actions import reading
-from tracker.engine.events import Event
-from tracker.engine.reports import explain
-from tracker.ui import styles
-from tracker.ui.dialogs.sheet import Sheet
-from tracker.ui.forms import filters, undo
-from tracker.ui.keys import key
+from tracker.actions import history
+from tracker.engine.errors import Refusal
+from tracker.engine.events import Event, EventKind
+from tracker.text import events as wording
+from tracker.ui import forms
+from tracker.ui.dialogs.menus import DetailDialog
 from tracker.ui.panes.pane import Listing, Pane
+from tracker.ui.widgets import styles
+from tracker.ui.widgets.keys import key
 from tracker.ui.widgets.lines import Line, shortened, stamped
 from tracker.ui.widgets.table import Cell, Column, widest
 
 LINES_AT_A_TIME = 100
 JOURNAL_LINES = 200
 SHORTEST_NAME = 10
+NO_SUCH_ID = -1
 
 
-class Events(Listing[Event]):
+class LogList(Listing[Event]):
     TITLE = "Log"
     BINDINGS: ClassVar[list[BindingType]] = [
         key(
@@ -45,20 +47,21 @@ class Events(Listing[Event]):
         key("v", "view", "Journal", "Show who did, undid and redid what.", show=True),
     ]
 
-    def __init__(self, pane: Pane) -> None:
-        super().__init__(pane)
-        self.more = False
+    more = False
 
     @property
-    def wanted(self) -> reading.LogFilter:
-        return reading.LogFilter(
-            who=reading.names_of(self.terms.get("character", ""), self.campaign.characters),
-            item=reading.names_of(self.terms.get("item", ""), self.campaign.items),
-            text=self.search,
-        )
+    def wanted(self) -> history.LogFilter:
+        who, item = self.ids_named("who", "character"), self.ids_named("item", "item")
+        return history.LogFilter(who=who, item=item, text=self.search)
 
-    def fetch(self, wanted: reading.LogFilter, count: int) -> list[Event]:
-        found = self.tracker.log_lines(wanted, count)
+    def ids_named(self, key: str, term: str) -> tuple[int, ...]:
+        try:
+            return history.ids_named(self.host.opened, self.campaign, key, self.terms.get(term, ""))
+        except Refusal:
+            return (NO_SUCH_ID,)
+
+    def fetch(self, wanted: history.LogFilter, count: int) -> list[Event]:
+        found = self.host.log_lines(wanted, count)
         self.more = len(found) == count
         return found[::-1]
 
@@ -68,7 +71,7 @@ class Events(Listing[Event]):
         self.empty = (
             "No line matches." if terms else "Nothing has happened yet. a advances the clock."
         )
-        when = widest("When", [self.campaign.units.moment(event.at) for event in rows], 24)
+        when = widest("When", [self.campaign.context.moment(event.at) for event in rows], 24)
         what = f"What: {terms} (esc: all)" if terms else "What, newest first"
         return rows, (when, Column(what, share=1))
 
@@ -87,47 +90,50 @@ class Events(Listing[Event]):
 
     def cells(self, row: Event) -> Sequence[Cell]:
         style = (
-            styles.BY_STATE.get(row.result, styles.PLAIN) if row.kind == "ended" else styles.PLAIN
+            styles.BY_STATE.get(row.result or "", styles.PLAIN)
+            if row.kind is EventKind.ENDED
+            else styles.PLAIN
         )
-        return (self.campaign.units.moment(row.at), styles.QUIET), (self.squeezed(row), style)
+        return (self.campaign.context.moment(row.at), styles.QUIET), (self.fitted_line(row), style)
 
-    def squeezed(self, row: Event) -> str:
-        """Where the line is too long, the job's name gives way first: the outcome is at the end."""
-        text = explain.line(row)
+    def fitted_line(self, row: Event) -> str:
+        """Where the line is too long, the job's name is shortened first: the outcome is at the end."""
+        text = wording.line(row)
         over = cell_len(text) - self.widths()[-1]
         if over <= 0 or not row.job:
             return text
-        name = shortened(row.name, max(SHORTEST_NAME, cell_len(row.name) - over))
-        return text.replace(row.name, name, 1)
+        name = shortened(row.job_name, max(SHORTEST_NAME, cell_len(row.job_name) - over))
+        return wording.line(replace(row, job_name=name))
 
     def name_of(self, row: Event) -> str:
-        return f"Line {row.number} · {self.campaign.units.moment(row.at, full=True)}"
+        return f"Line {row.number} · {self.campaign.context.moment(row.at, full=True)}"
 
     def facts(self, row: Event, room: int | None) -> list[Line]:
         by = "The GM" if row.by_gm else "The rules"
         by += f", in an action by {row.account}." if row.account else "."
         by += " Secret." if row.secret else ""
-        return [explain.line(row), *explain.details(row), Text(by, styles.QUIET)]
+        return [wording.line(row), *wording.details(row), Text(by, styles.QUIET)]
 
     def action_filter(self) -> None:
-        filters.filter_rows(
-            self, character=list(self.campaign.characters), item=list(self.campaign.items)
+        characters, items = self.campaign.characters.values(), self.campaign.items.values()
+        self.ask_filter(
+            character=[each.name for each in characters], item=[each.name for each in items]
         )
 
     def action_rewind(self) -> None:
-        undo.rewind(self.tracker, self.chosen.number)
+        forms.corrections.rewind(self.host, self.chosen.number)
 
     def action_view(self) -> None:
-        entries = self.tracker.read(lambda: reading.journal(self.tracker.opened, JOURNAL_LINES))
+        entries = self.host.read(lambda: history.journal(self.host.opened, JOURNAL_LINES))
         lines = [
             stamped(f"{datetime.fromtimestamp(each.time):%Y-%m-%d %H:%M} {each.account}", each.what)
             for each in entries
         ]
-        self.tracker.open(Sheet("Journal, newest first", lines))
+        self.host.open(DetailDialog("Journal, newest first", lines))
 
 
 class LogPane(Pane):
-    """Every roll, payment and result, and each of the GM's own changes, newest first. Below stand
+    """Every roll, payment and result, and each of the GM's own changes, newest first. Below are
     the line's arithmetic and the account behind it."""
 
-    LISTINGS = (Events,)
+    LISTINGS = (LogList,)

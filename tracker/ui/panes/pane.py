@@ -1,4 +1,4 @@
-"""What the tabs have in common: lists with their keys, and a detail pane for the row in hand."""
+"""What the tabs have in common: lists with their keys, and the detail of the current row."""
 
 from collections.abc import Sequence
 from typing import Any, ClassVar, TypeVar
@@ -8,15 +8,14 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 
-from tracker.actions.reading import LogFilter
+from tracker.actions.history import LogFilter
 from tracker.engine.events import Event
-from tracker.engine.model import Job
+from tracker.engine.model import Job, Named
 from tracker.engine.names import fold
-from tracker.engine.reports import explain
-from tracker.ui import styles
-from tracker.ui.keys import declared_keys, hints, key
-from tracker.ui.node import InTracker
-from tracker.ui.widgets.bar import Hint
+from tracker.text import events as wording
+from tracker.ui.host import HasHost, PaneHost
+from tracker.ui.widgets import styles
+from tracker.ui.widgets.keys import KeyHint, declared_keys, hints, key
 from tracker.ui.widgets.lines import Line, Lines, stamped
 from tracker.ui.widgets.table import Column, Table
 
@@ -33,7 +32,7 @@ FILTER = key(
 )
 
 
-class Listing(InTracker, Table[Row]):
+class Listing(HasHost[PaneHost], Table[Row]):
     """A table of the campaign's. Its actions take no arguments: they work on `self.row`."""
 
     TITLE: ClassVar[str] = ""
@@ -68,11 +67,17 @@ class Listing(InTracker, Table[Row]):
         """The lines about a row. `room` is how many are worth giving, if there is a limit."""
         raise NotImplementedError
 
-    def offers(self, row: Row, action: str) -> bool:
+    def in_menu(self, row: Row, action: str) -> bool:
         """Whether the row's menu lists an action. Its key works regardless, and says why not."""
         return True
 
-    def key_hints(self) -> list[Hint]:
+    def select_job(self, number: int) -> None:
+        """A list of jobs puts its cursor on a new one."""
+
+    def select(self, record: Named) -> None:
+        self.point_at(lambda row: self.identity(row) == record.id)
+
+    def key_hints(self) -> list[KeyHint]:
         return hints(declared_keys(type(self)))
 
     def show(self) -> None:
@@ -89,20 +94,20 @@ class Listing(InTracker, Table[Row]):
     ) -> list[Line]:
         lines: list[Line] = []
         for event in events:
-            text = explain.line(event)
-            text = explain.without_job(event, text) if about_one_job else text
-            lines.append(stamped(self.campaign.units.moment(event.at), text))
+            text = wording.line(event)
+            text = wording.without_job(event, text) if about_one_job else text
+            lines.append(stamped(self.campaign.context.moment(event.at), text))
             if sums and event.roll and event.roll.check:
-                lines.append(Text(f"    {explain.check_sum(event.roll.check)}", styles.QUIET))
+                lines.append(Text(f"    {wording.check_sum(event.roll.check)}", styles.QUIET))
         return lines
 
-    def dossier(
+    def record_detail(
         self, facts: list[str], jobs: list[Job], wanted: LogFilter, room: int | None
     ) -> list[Line]:
         """A character's or an item's facts and jobs, and where there is room their history."""
         lines: list[Line] = [*facts, f"Jobs: {', '.join(job.label for job in jobs) or 'none'}"]
         if room is None:
-            lines += ["", *self.history(self.tracker.log_lines(wanted, RECENT_LINES))]
+            lines += ["", *self.history(self.host.log_lines(wanted, RECENT_LINES))]
         return lines
 
     def moved(self) -> None:
@@ -119,26 +124,34 @@ class Listing(InTracker, Table[Row]):
         return self.rows[self.cursor]
 
     def action_open(self) -> None:
-        from tracker.ui.dialogs.sheet import Offer, Sheet
+        from tracker.ui.dialogs.menus import DetailDialog, MenuAction
 
         row, identity = self.chosen, self.identity(self.chosen)
 
         def run(binding: Binding) -> None:
-            # Another GM may have taken the row away while the sheet was open.
+            # Another GM may have taken the row away while the dialog was open.
             if self.point_at(lambda each: self.identity(each) == identity):
-                self.tracker.run_key(binding, self)
+                self.host.run_key(binding, self)
 
-        offers = [
-            Offer.of(each, run)
+        actions = [
+            MenuAction.of(each, run)
             for each in declared_keys(type(self))
-            if each.action not in ("open", *WITHOUT_A_ROW) and self.offers(row, each.action)
+            if each.action not in ("open", *WITHOUT_A_ROW) and self.in_menu(row, each.action)
         ]
-        self.tracker.open(Sheet(self.name_of(row), self.facts(row, None), offers))
+        self.host.open(DetailDialog(self.name_of(row), self.facts(row, None), actions))
 
     def action_filter(self) -> None:
-        from tracker.ui.forms.filters import filter_rows
+        self.ask_filter()
 
-        filter_rows(self)
+    def ask_filter(self, **choices: list[str]) -> None:
+        from tracker.ui.dialogs.form import FilterForm
+
+        def apply(values: dict[str, str]) -> None:
+            self.terms = {name: text.strip() for name, text in values.items()}
+            self.reset()
+            self.show()
+
+        self.host.open(FilterForm(self.TITLE, choices, self.terms, apply))
 
     def action_clear_filter(self) -> None:
         self.terms = {}
@@ -146,7 +159,7 @@ class Listing(InTracker, Table[Row]):
         self.show()
 
 
-class Pane(InTracker, Vertical, inherit_bindings=False):
+class Pane(HasHost[PaneHost], Vertical, inherit_bindings=False):
     """A tab. Its docstring is what `?` says of it."""
 
     LISTINGS: ClassVar[tuple[type[Listing[Any]], ...]]
@@ -165,7 +178,7 @@ class Pane(InTracker, Vertical, inherit_bindings=False):
         return next(each for each in self.listings if isinstance(each, kind))
 
     def enter(self) -> None:
-        """The tab has come to the front."""
+        """The tab has been chosen."""
         self.screen.set_focus(self.current)
         self.show()
 
@@ -180,7 +193,7 @@ class Pane(InTracker, Vertical, inherit_bindings=False):
         for listing in self.listings:
             listing.show()
 
-    def show_outlook(self) -> None:
+    def show_projection(self) -> None:
         """The app's due times and notices have caught up with the campaign."""
 
     def show_detail(self) -> None:

@@ -7,11 +7,12 @@ from rich.text import Text
 from textual.binding import BindingType
 
 from tracker.actions import edits
-from tracker.engine.ruleset import rulebook
-from tracker.engine.ruleset.rulebook import Rule
-from tracker.ui import forms, styles
-from tracker.ui.keys import key
+from tracker.engine.rules import house_rules
+from tracker.engine.rules.house_rules import Rule
+from tracker.ui import forms
 from tracker.ui.panes.pane import FILTER, Listing, Pane
+from tracker.ui.widgets import styles
+from tracker.ui.widgets.keys import key
 from tracker.ui.widgets.lines import Line
 from tracker.ui.widgets.table import Cell, Column
 
@@ -19,11 +20,11 @@ RULING = "[R] marks a ruling: the published rules are silent or unclear there."
 
 
 def meaning(rule: Rule) -> str:
-    """Its note, less the mark that the list has a column for."""
-    return rule.note.removeprefix("[R] ")
+    """Its note, without the mark that the list has a column for."""
+    return rule.note.removeprefix(f"{house_rules.RULING} ")
 
 
-class Rules(Listing[Rule]):
+class RuleList(Listing[Rule]):
     TITLE = "Rules"
     BINDINGS: ClassVar[list[BindingType]] = [
         FILTER,
@@ -33,7 +34,7 @@ class Rules(Listing[Rule]):
     ]
 
     def load(self) -> tuple[Sequence[Rule], Sequence[Column]]:
-        rows = rulebook.search(rulebook.rows(self.campaign.house_rules), self.search)
+        rows = house_rules.search(house_rules.rows(self.campaign.house_rules), self.search)
         self.empty = "No rule matches."
         return rows, (
             Column(self.filtered("Rule"), 39, 1),
@@ -64,22 +65,22 @@ class Rules(Listing[Rule]):
             lines.append(Text(RULING, styles.QUIET))
         return lines
 
-    def offers(self, row: Rule, action: str) -> bool:
+    def in_menu(self, row: Rule, action: str) -> bool:
         return row.house or action != "remove"
 
     def point_at_key(self, key: str) -> None:
-        wanted = ".".join(rulebook.path_of(key)) + "."
+        wanted = ".".join(house_rules.path_of(key)) + "."
         self.point_at(lambda row: wanted.startswith(row.key + "."))
 
     def action_edit(self) -> None:
-        forms.house_rules.edit_rule(self.tracker, self.chosen)
+        forms.campaign.edit_rule(self.host, self.chosen)
 
     def action_new(self) -> None:
-        forms.house_rules.new_rule(self.tracker, self.point_at_key)
+        forms.campaign.new_rule(self.host, self.point_at_key)
 
     def action_remove(self) -> None:
         rule = self.chosen
-        self.tracker.act(edits.set_rule, rule.key, "")
+        self.host.act(edits.set_rule, rule.key, "")
 
 
 class RulesPane(Pane):
@@ -87,4 +88,4 @@ class RulesPane(Pane):
     silent; a house rule is this campaign's own, and applies to future rolls. Filter by "ruling" or
     "house" to see only those."""
 
-    LISTINGS = (Rules,)
+    LISTINGS = (RuleList,)

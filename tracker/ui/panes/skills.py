@@ -7,22 +7,24 @@ from typing import ClassVar, NamedTuple
 from rich.text import Text
 from textual.binding import BindingType
 
-from tracker.actions import edits, reading
-from tracker.engine.model import Campaign, D20Skill, D100Skill, Skill
+from tracker.actions import edits, history
+from tracker.engine.events import EventKind
+from tracker.engine.model import Campaign, Character, D20Skill, D100Skill, Skill
 from tracker.engine.names import title
-from tracker.engine.reports import summaries
 from tracker.engine.resolution import d100, progression
-from tracker.ui import forms, styles
-from tracker.ui.keys import key
+from tracker.text import records as record_text
+from tracker.ui import forms
 from tracker.ui.panes.pane import FILTER, Listing, Pane
+from tracker.ui.widgets import styles
+from tracker.ui.widgets.keys import key
 from tracker.ui.widgets.lines import Line
 from tracker.ui.widgets.table import Cell, Column, widest
 
 TOP_OF_BAR = 101
 
 
-class Rating(NamedTuple):
-    who: str
+class SkillRow(NamedTuple):
+    who: int
     skill: str = ""
     focus: str = ""
 
@@ -31,7 +33,7 @@ class Rating(NamedTuple):
         return f"  {self.focus}" if self.focus else title(self.skill)
 
 
-class Scale(NamedTuple):
+class RatingScale(NamedTuple):
     """A bar with a mark at each threshold. The cell after a mark fills once it is reached."""
 
     marks: list[int]
@@ -69,10 +71,10 @@ def open_steps(campaign: Campaign, skill: Skill) -> Text:
     for (name, step), allowed in steps.items():
         if allowed:
             line.append(name, styles.KEY).append(f" {step}  ")
-    return line.append(f"· {progression.next_step(rules, skill)}", styles.QUIET)
+    return line.append(f"· {record_text.next_step(rules, skill)}", styles.QUIET)
 
 
-class Ratings(Listing[Rating]):
+class SkillList(Listing[SkillRow]):
     TITLE = "Skills"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("plus", "raise", "Raise", "Add points.", show=True),
@@ -85,41 +87,44 @@ class Ratings(Listing[Rating]):
         FILTER,
     ]
 
-    def load(self) -> tuple[Sequence[Rating], Sequence[Column]]:
+    def load(self) -> tuple[Sequence[SkillRow], Sequence[Column]]:
         rows, rules = [], self.campaign.rules.d100
         for character in self.campaign.crew():
             for name, skill in character.skills.items():
                 focuses = (
                     skill.specialities | skill.specifics if isinstance(skill, D100Skill) else {}
                 )
-                rows += [Rating(character.name, name, focus) for focus in ("", *focuses)]
-        rows = [row for row in rows if self.matches(*row)]
+                rows += [SkillRow(character.id, name, focus) for focus in ("", *focuses)]
+        rows = [row for row in rows if self.matches(self.who(row).name, row.skill, row.focus)]
         marks = {rules.self_taught_cap + 1, rules.notice_from, rules.expert_from}
         width = self.app.size.width
         on_bar = sorted(mark for mark in marks if 1 < mark < TOP_OF_BAR)
-        self.scale = Scale(on_bar, points_per_cell=5 if width < 120 else 2)
+        self.scale = RatingScale(on_bar, points_per_cell=5 if width < 120 else 2)
         self.empty = "No skill matches." if self.search else "Nobody has a skill yet. n adds one."
         return rows, (
-            widest("Who", [row.who for row in rows], width // 8),
+            widest("Who", [self.who(row).name for row in rows], width // 8),
             widest("Skill", [row.label for row in rows], width // 6),
             Column("", 3, right=True),
             Column(self.scale.heading(), len(self.scale.bar(0))),
             Column(self.filtered("Next step"), share=1),
         )
 
-    def skill_of(self, row: Rating) -> Skill:
-        return self.campaign.characters[row.who].skills[row.skill]
+    def who(self, row: SkillRow) -> Character:
+        return self.campaign.characters[row.who]
 
-    def cells(self, row: Rating) -> Sequence[Cell]:
+    def skill_of(self, row: SkillRow) -> Skill:
+        return self.who(row).skills[row.skill]
+
+    def cells(self, row: SkillRow) -> Sequence[Cell]:
         skill, rules = self.skill_of(row), self.campaign.rules.d100
         ready = progression.at_cap(rules, skill) or progression.can_specialise(rules, skill)
-        step = progression.next_step(rules, skill), styles.WARNING if ready else styles.PLAIN
+        step = record_text.next_step(rules, skill), styles.WARNING if ready else styles.PLAIN
         if isinstance(skill, D20Skill):
             ranks = f"d20, {skill.ranks} ranks", styles.QUIET
-            return row.who, row.label, f"{skill.bonus:+}", ranks, step
+            return self.who(row).name, row.label, f"{skill.bonus:+}", ranks, step
         rating = sum(d100.own_terms(rules, row.skill, skill, row.focus).values())
         if not row.focus:
-            return row.who, row.label, str(rating), self.scale.bar(rating), step
+            return self.who(row).name, row.label, str(rating), self.scale.bar(rating), step
         if row.focus in skill.specialities:
             kind, rating = "Speciality", skill.specialities[row.focus]
         else:
@@ -127,44 +132,46 @@ class Ratings(Listing[Rating]):
         bar = self.scale.bar(rating)
         return "", row.label, str(rating), (bar, styles.QUIET), (kind, styles.QUIET)
 
-    def name_of(self, row: Rating) -> str:
-        return f"{row.who}: {summaries.skill_text(row.skill, self.skill_of(row))}"
+    def name_of(self, row: SkillRow) -> str:
+        return f"{self.who(row).name}: {record_text.skill_text(row.skill, self.skill_of(row))}"
 
-    def facts(self, row: Rating, room: int | None) -> list[Line]:
-        wanted = reading.LogFilter(
-            who=reading.names_of(row.who, self.campaign.characters), tag="skill"
-        )
-        events = self.tracker.log_lines(wanted, room and room - 1)
+    def facts(self, row: SkillRow, room: int | None) -> list[Line]:
+        wanted = history.LogFilter(who=(row.who,), kind=EventKind.SKILL)
+        events = self.host.log_lines(wanted, room and room - 1)
         steps = open_steps(self.campaign, self.skill_of(row))
         return [steps, *(self.history(events) or ["No change yet."])]
 
-    def offers(self, row: Rating, action: str) -> bool:
+    def in_menu(self, row: SkillRow, action: str) -> bool:
         return isinstance(self.skill_of(row), D100Skill) or action in ("raise", "edit", "remove")
 
+    @property
+    def selected(self) -> tuple[Character, str]:
+        return self.who(self.chosen), self.chosen.skill
+
     def action_raise(self) -> None:
-        forms.skills.raise_skill(self.tracker, *self.chosen)
+        forms.characters.raise_skill(self.host, *self.selected, self.chosen.focus)
 
     def action_train(self) -> None:
-        forms.skills.train(self.tracker, self.chosen.who, self.chosen.skill)
+        forms.characters.train(self.host, *self.selected)
 
     def action_specialise(self) -> None:
-        forms.skills.specialise(self.tracker, self.chosen.who, self.chosen.skill)
+        forms.characters.specialise(self.host, *self.selected)
 
     def action_convert(self) -> None:
-        forms.skills.convert(self.tracker, *self.chosen)
+        forms.characters.convert(self.host, *self.selected, self.chosen.focus)
 
     def action_edit(self) -> None:
-        forms.skills.override(self.tracker, self.chosen.who, self.chosen.skill)
+        forms.characters.edit_skill(self.host, *self.selected)
 
     def action_new(self) -> None:
-        forms.skills.new_skill(self.tracker, self.row.who if self.row else "")
+        forms.characters.new_skill(self.host, self.who(self.row).name if self.row else "")
 
     def action_remove(self) -> None:
         row = self.chosen
         if row.focus:
-            forms.skills.override(self.tracker, row.who, row.skill)
+            forms.characters.edit_skill(self.host, *self.selected)
         else:
-            self.tracker.act(edits.remove_skill, row.who, row.skill)
+            self.host.act(edits.remove_skill, self.who(row).name, row.skill)
 
 
 class SkillsPane(Pane):
@@ -172,4 +179,4 @@ class SkillsPane(Pane):
     self-taught cap, the Rating at which a designer may notice a fumble, and the one at which a
     fumble is no catastrophe. Each step shows before and after, or says why it isn't allowed."""
 
-    LISTINGS = (Ratings,)
+    LISTINGS = (SkillList,)

@@ -8,19 +8,20 @@ from textual.binding import BindingType
 
 from tracker.actions import edits
 from tracker.engine.clock import DAY
-from tracker.engine.model import Reminder
-from tracker.engine.reports import timeline
-from tracker.ui import forms, styles
-from tracker.ui.keys import key
+from tracker.engine.model import ScheduleEntry
+from tracker.text import timeline
+from tracker.ui import forms
 from tracker.ui.panes.pane import FILTER, Listing, Pane
+from tracker.ui.widgets import styles
+from tracker.ui.widgets.keys import key
 from tracker.ui.widgets.lines import Line
 from tracker.ui.widgets.table import Cell, Column, widest
 
 CELLS_A_DAY = (8, 24, 2)
-REMINDERS_ROW = ""
+REMINDERS_ROW = 0
 
 
-class Lanes(Listing[str]):
+class TimelineList(Listing[int]):
     TITLE = "Timeline"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("right", "later", "Later", "Show later days.", show=True),
@@ -30,17 +31,14 @@ class Lanes(Listing[str]):
         FILTER,
     ]
 
-    def __init__(self, pane: Pane) -> None:
-        super().__init__(pane)
-        self.days_ahead = self.zoom = 0
-        self.bars: dict[str, list[timeline.JobSpan]] = {}
+    days_ahead = zoom = 0
 
-    def load(self) -> tuple[Sequence[str], Sequence[Column]]:
-        campaign, future = self.campaign, self.tracker.future
+    def load(self) -> tuple[Sequence[int], Sequence[Column]]:
+        campaign, future = self.campaign, self.host.future
         current = future and all(job.number in future.jobs for job in campaign.open_jobs())
-        self.bars = timeline.bars(campaign, future if future and current else campaign)
-        names = [name for name in self.bars if self.matches(name)]
-        who = widest("", names, self.app.size.width // 7)
+        self.bars = timeline.job_spans(campaign, future if future and current else campaign)
+        ids = [id for id in self.bars if self.matches(campaign.name_of(id))]
+        who = widest("", [campaign.name_of(id) for id in ids], self.app.size.width // 7)
         cells = CELLS_A_DAY[self.zoom]
         self.room = self.app.size.width - who.width - 3
         days = max(1, ceil(self.room / cells))
@@ -48,25 +46,25 @@ class Lanes(Listing[str]):
         self.empty = (
             "Nobody matches." if self.search else "Nobody is here yet. Add a character on screen 2."
         )
-        rows = [*names, REMINDERS_ROW] if campaign.reminders else names
+        rows = [*ids, REMINDERS_ROW] if campaign.schedule else ids
         return rows, (who, Column(timeline.day_labels(campaign, self.chart, self.room), share=1))
 
-    def cells(self, row: str) -> Sequence[Cell]:
+    def cells(self, row: int) -> Sequence[Cell]:
         if row == REMINDERS_ROW:
             marks = timeline.reminder_marks(self.campaign, self.chart)
             return "", (marks[: self.room], styles.WARNING)
-        lane = timeline.row_text(self.campaign, row, self.bars[row], self.chart)
-        return row, (lane[: self.room], styles.GOOD)
+        text = timeline.row_text(self.campaign, row, self.bars[row], self.chart)
+        return self.name_of(row), (text[: self.room], styles.GOOD)
 
-    def name_of(self, row: str) -> str:
-        return row or "Reminders"
+    def name_of(self, row: int) -> str:
+        return self.campaign.name_of(row) or "Reminders"
 
-    def facts(self, row: str, room: int | None) -> list[Line]:
-        units = self.campaign.units
+    def facts(self, row: int, room: int | None) -> list[Line]:
+        context = self.campaign.context
         if row == REMINDERS_ROW:
-            return [f"◆ {units.moment(each.at)}  {each.text}" for each in self.campaign.reminders]
+            return [f"◆ {context.moment(each.at)}  {each.text}" for each in self.campaign.schedule]
         lines: list[Line] = [
-            f"{units.moment(bar.start)} to {units.moment(bar.end)}  {bar.job.label}"
+            f"{context.moment(bar.start)} to {context.moment(bar.end)}  {bar.job.label}"
             for bar in self.bars[row]
         ]
         drawn = {bar.job.number for bar in self.bars[row]}
@@ -75,7 +73,7 @@ class Lanes(Listing[str]):
             lines.append(f"Paused or stuck: {', '.join(held)}")
         return lines or ["No jobs."]
 
-    def offers(self, row: str, action: str) -> bool:
+    def in_menu(self, row: int, action: str) -> bool:
         return action == "new_job"
 
     def action_later(self) -> None:
@@ -91,39 +89,39 @@ class Lanes(Listing[str]):
         self.show()
 
     def action_new_job(self) -> None:
-        forms.jobs.new_job(self.tracker, {"who": self.chosen})
+        forms.jobs.new_job_for(self.host, self.chosen)
 
 
-class Reminders(Listing[Reminder]):
+class ReminderList(Listing[ScheduleEntry]):
     TITLE = "Reminders"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("n", "new", "New", "Add a reminder.", show=True),
         key("x", "remove", "Remove", "Take the reminder out.", show=True),
     ]
 
-    def load(self) -> tuple[Sequence[Reminder], Sequence[Column]]:
+    def load(self) -> tuple[Sequence[ScheduleEntry], Sequence[Column]]:
         self.heading, self.empty = f"{self.TITLE} (tab)", "None. m adds one."
-        return self.campaign.reminders, (Column("", 1), Column("", share=1))
+        return self.campaign.schedule, (Column("", 1), Column("", share=1))
 
-    def identity(self, row: Reminder) -> Hashable:
-        return row.at, row.text
+    def identity(self, row: ScheduleEntry) -> Hashable:
+        return row.id
 
-    def cells(self, row: Reminder) -> Sequence[Cell]:
-        when = self.campaign.units.moment(row.at)
+    def cells(self, row: ScheduleEntry) -> Sequence[Cell]:
+        when = self.campaign.context.moment(row.at)
         return ("◆", styles.WARNING), f"{when}  {' '.join(row.text.split())}"
 
-    def name_of(self, row: Reminder) -> str:
-        return self.campaign.units.moment(row.at, full=True)
+    def name_of(self, row: ScheduleEntry) -> str:
+        return self.campaign.context.moment(row.at, full=True)
 
-    def facts(self, row: Reminder, room: int | None) -> list[Line]:
+    def facts(self, row: ScheduleEntry, room: int | None) -> list[Line]:
         return [row.text]
 
     def action_new(self) -> None:
-        forms.campaign.add_reminder(self.tracker)
+        forms.campaign.add_reminder(self.host)
 
     def action_remove(self) -> None:
-        opened, number = self.tracker.as_seen(), self.cursor + 1
-        self.tracker.attempt(lambda: edits.remove_reminder(opened, number))
+        opened, number = self.host.as_seen(), self.cursor + 1
+        self.host.attempt(lambda: edits.remove_reminder(opened, number))
 
 
 class TimelinePane(Pane):
@@ -131,7 +129,7 @@ class TimelinePane(Pane):
     hours, ╌ outside them, · while away, and ◆ at a reminder. It comes from running the queue
     forward with each unrolled check a plain success."""
 
-    LISTINGS = (Lanes, Reminders)
+    LISTINGS = (TimelineList, ReminderList)
 
-    def show_outlook(self) -> None:
+    def show_projection(self) -> None:
         self.show()

@@ -7,21 +7,24 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal
 
-from tracker.actions import reading
+from tracker.actions import history
 from tracker.engine.events import Event
 from tracker.engine.game import GameState
 from tracker.engine.model import Item
-from tracker.engine.reports import explain, summaries
-from tracker.ui import forms, styles
-from tracker.ui.keys import key
+from tracker.text import events as wording
+from tracker.text import jobs as job_text
+from tracker.text import records as record_text
+from tracker.ui import forms
 from tracker.ui.panes.pane import FILTER, Listing, Pane
+from tracker.ui.widgets import styles
+from tracker.ui.widgets.keys import key
 from tracker.ui.widgets.lines import Line
 from tracker.ui.widgets.table import Cell, Column, widest
 
 MOST_LEDGER_LINES = 200
 
 
-class Items(Listing[Item]):
+class ItemList(Listing[Item]):
     TITLE = "Items"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("n", "new", "New", "Add an item or a design.", show=True),
@@ -44,23 +47,23 @@ class Items(Listing[Item]):
         return rows, (
             Column(self.filtered("Item"), 12, 2, most=44),
             hp,
-            Column("", summaries.BAR_CELLS),
+            Column("", job_text.BAR_CELLS),
             Column("State", 12, 2, most=36),
             Column("Faults", 9, 1),
         )
 
     def identity(self, row: Item) -> Hashable:
-        return row.row
+        return row.id
 
     def cells(self, row: Item) -> Sequence[Cell]:
         state = row.state(self.campaign.rules)
         style = styles.BY_STATE.get(state, styles.PLAIN)
         words = ["design" if row.kind == "design" and state == "intact" else state, *row.conditions]
-        faults = summaries.faults_text(row), styles.WARNING
+        faults = record_text.faults_text(row), styles.WARNING
         return (
             row.name,
             f"{row.hp}/{row.max_hp}",
-            (summaries.bar(row.hp / row.max_hp), style),
+            (job_text.bar(row.hp / row.max_hp), style),
             (", ".join(words), style),
             faults,
         )
@@ -69,31 +72,29 @@ class Items(Listing[Item]):
         return row.name
 
     def facts(self, row: Item, room: int | None) -> list[Line]:
-        wanted = reading.LogFilter(item=(row.name, *row.formerly))
-        jobs = self.campaign.jobs_on(row.name)
-        return self.dossier(summaries.item_facts(row), jobs, wanted, room)
+        wanted = history.LogFilter(item=(row.id,))
+        jobs = self.campaign.jobs_on(row.id)
+        return self.record_detail(record_text.item_facts(self.campaign, row), jobs, wanted, room)
 
     def action_new(self) -> None:
-        forms.items.new_item(
-            self.tracker, lambda new: self.point_at(lambda row: row.name == new.name)
-        )
+        forms.workshop.new_item(self.host, self.select)
 
     def action_edit(self) -> None:
-        forms.items.edit_item(self.tracker, self.chosen)
+        forms.workshop.edit_item(self.host, self.chosen)
 
     def action_faults(self) -> None:
-        forms.faults.faults(self.tracker, self.chosen)
+        forms.corrections.faults(self.host, self.chosen)
 
     def action_new_job(self) -> None:
         item = self.chosen
         task = "design" if item.kind == "design" else ""
-        forms.jobs.new_job(self.tracker, {"item": item.name, "task": task})
+        forms.jobs.new_job(self.host, {"item": item.name, "task": task})
 
     def action_remove(self) -> None:
-        forms.items.remove_item(self.tracker, self.chosen)
+        forms.workshop.remove_item(self.host, self.chosen)
 
 
-class Tools(Listing[str]):
+class ToolList(Listing[str]):
     TITLE = "Shared tools"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("n", "new", "New", "Add a shared tool.", show=True),
@@ -115,21 +116,22 @@ class Tools(Listing[str]):
 
     def facts(self, row: str, room: int | None) -> list[Line]:
         uses: list[Line] = [
-            f"{job.who} has one, for {job.label}." for job in self.holders.get(row, ())
+            f"{self.campaign.name_of(job.order.who)} has one, for {job.label}."
+            for job in self.holders.get(row, ())
         ]
         return uses or ["Not in use."]
 
     def action_new(self) -> None:
-        forms.tools.edit_tool(self.tracker)
+        forms.workshop.edit_tool(self.host)
 
     def action_edit(self) -> None:
-        forms.tools.edit_tool(self.tracker, self.chosen)
+        forms.workshop.edit_tool(self.host, self.chosen)
 
     def action_remove(self) -> None:
-        forms.tools.remove_tool(self.tracker, self.chosen)
+        forms.workshop.remove_tool(self.host, self.chosen)
 
 
-class Ledger(Listing[Event]):
+class LedgerList(Listing[Event]):
     TITLE = "Ledger"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("n", "new", "New", "Enter income or an expense, or set the balance.", show=True),
@@ -138,21 +140,22 @@ class Ledger(Listing[Event]):
     ]
 
     def load(self) -> tuple[Sequence[Event], Sequence[Column]]:
-        wanted = reading.LogFilter(tag="ledger", text=self.search)
-        rows = self.tracker.log_lines(wanted, MOST_LEDGER_LINES)[::-1]
+        wanted = history.LogFilter(ledger=True, text=self.search)
+        rows = self.host.log_lines(wanted, MOST_LEDGER_LINES)[::-1]
         self.heading = self.filtered(f"Purse {self.campaign.credits:,} cr, and its ledger")
         self.empty = "No entries. $ makes one."
         sums = widest("", [f"{event.credits:+,}" for event in rows], 18, right=True)
-        days = widest("", [self.campaign.units.day_text(event.at) for event in rows], 16)
+        days = widest("", [self.campaign.context.day_text(event.at) for event in rows], 16)
         return rows, (days, sums, Column("", share=1))
 
     def identity(self, row: Event) -> Hashable:
         return row.number if self.pane.current is self else None
 
     def cells(self, row: Event) -> Sequence[Cell]:
-        purpose = f"{row.name} ({row.text})" if row.job else " ".join(row.text.split())
+        remark = " ".join(wording.remark(row).split())
+        purpose = f"{row.job_name} ({remark})" if row.job else remark
         return (
-            (self.campaign.units.day_text(row.at), styles.QUIET),
+            (self.campaign.context.day_text(row.at), styles.QUIET),
             (f"{row.credits:+,}", styles.GOOD if row.credits > 0 else styles.PLAIN),
             purpose,
         )
@@ -161,20 +164,20 @@ class Ledger(Listing[Event]):
         return f"Line {row.number} of the log"
 
     def facts(self, row: Event, room: int | None) -> list[Line]:
-        return [*self.history([row]), *explain.details(row)]
+        return [*self.history([row]), *wording.details(row)]
 
     def action_new(self) -> None:
-        forms.purse.enter_sum(self.tracker)
+        forms.workshop.enter_sum(self.host)
 
     def action_edit(self) -> None:
-        forms.purse.correct_entry(self.tracker, self.chosen)
+        forms.workshop.correct_entry(self.host, self.chosen)
 
 
 class WorkshopPane(Pane):
     """Items and designs with their HP, state and faults; the tools that the crew shares; and the
     purse with its ledger, newest first. Tab moves between the three lists."""
 
-    LISTINGS = (Items, Tools, Ledger)
+    LISTINGS = (ItemList, ToolList, LedgerList)
 
     def compose(self) -> ComposeResult:
         items, *stores = self.listings

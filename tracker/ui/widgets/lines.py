@@ -11,7 +11,7 @@ from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tracker.ui import styles
+from tracker.ui.widgets import styles
 
 Line = str | Text
 HANGING_INDENT = 2
@@ -42,11 +42,7 @@ def rule(title: str, width: int) -> list[Segment]:
     """A dividing line with a title in it."""
     label = f" {shortened(title, width - 4)} " if title else ""
     tail = "─" * (width - 1 - cell_len(label))
-    return [
-        Segment("─", styles.QUIET),
-        Segment(label, styles.STRONG),
-        Segment(tail, styles.QUIET),
-    ]
+    return [Segment("─", styles.QUIET), Segment(label, styles.STRONG), Segment(tail, styles.QUIET)]
 
 
 class Lines(Widget):

@@ -12,13 +12,13 @@ from textual.geometry import Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from tracker.ui import styles
-from tracker.ui.keys import key
+from tracker.ui.widgets import styles
+from tracker.ui.widgets.keys import key
 from tracker.ui.widgets.lines import fit, rule
 
 Row = TypeVar("Row")
 Cell = str | tuple[str, Style]
-FAR = 10**9
+UNLIMITED = 10**9
 
 
 class Column(NamedTuple):
@@ -27,8 +27,8 @@ class Column(NamedTuple):
     share: int = 0
     """Its part of the width that is left over."""
     right: bool = False
-    most: int = FAR
-    """So that on a wide screen the next column stays within the eye's reach."""
+    most: int = UNLIMITED
+    """So that on a wide screen the next column is not far away."""
 
 
 def widest(title: str, texts: Sequence[str], most: int, *, right: bool = False) -> Column:
@@ -46,8 +46,8 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
         key("down,j", "step(1)"),
         key("pageup", "page(-1)"),
         key("pagedown", "page(1)"),
-        key("home", f"step(-{FAR})"),
-        key("end", f"step({FAR})"),
+        key("home", f"step(-{UNLIMITED})"),
+        key("end", f"step({UNLIMITED})"),
     ]
 
     def __init__(self, id: str | None = None) -> None:
@@ -56,7 +56,7 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
         self.cursor = 0
         self.columns: Sequence[Column] = ()
         self.heading: str | None = None
-        """If set, it stands in a dividing line in place of the columns' titles."""
+        """If set, it is shown in a dividing line in place of the columns' titles."""
         self.empty = ""
 
     def cells(self, row: Row) -> Sequence[Cell]:
@@ -96,7 +96,7 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
             self.go_to(self.cursor)
         self.refresh()
 
-    def start_afresh(self, cursor: int = 0) -> None:
+    def reset(self, cursor: int = 0) -> None:
         """The next rows are another list, so the cursor won't look for its old row among them."""
         self.rows, self.cursor = (), cursor
 

@@ -1,0 +1,87 @@
+"""Due times, the timeline, and what needs attention."""
+
+from tests.support import advance, at, exported, game_with, order, run_out
+from tracker.engine import projection
+from tracker.engine.edits import jobs
+from tracker.engine.edits import queue as queue_edits
+from tracker.text import attention, timeline
+
+WELDING = [
+    order("Ada", "repair", time="10h", tools=["welder"]),
+    order("Cy", "repair", time="2h", tools=["welder"]),
+    order("Bo", "other", time="5h", after=[2]),
+]
+
+
+def due(game):
+    return [each.ended for each in projection.projected(game.campaign).jobs.values()]
+
+
+def notices(game):
+    found = attention.notices(game.campaign, projection.projected(game.campaign))
+    return [(each.kind, each.job or game.campaign.name_of(each.who)) for each in found]
+
+
+def test_due_times_respect_shifts_tools_and_links_and_change_nothing():
+    game = game_with(*WELDING, campaign={"tools": {"welder": 1}, "dice": "ask"})
+    before = exported(game)
+    assert due(game) == [at("day 2 10:00"), at("day 2 12:00"), at("day 3 09:00")]
+    assert exported(game) == before
+
+
+def test_a_roll_that_was_made_counts_and_the_next_is_a_plain_success():
+    game = game_with(
+        order("Cy", "repair", time="4h", rolls=[53]), order("Bo", "repair", time="4h", rolls=[9])
+    )
+    advance(game, "1h")
+    assert due(game) == [at("day 1 13:00"), at("day 1 10:00")]
+
+
+def test_the_timeline_has_a_row_of_bars_for_each_character():
+    reminders = [{"at": "day 2 12:00", "text": "Mind"}]
+    campaign = game_with(*WELDING, campaign={"tools": {"welder": 1}}, reminders=reminders).campaign
+    bars = timeline.job_spans(campaign, projection.projected(campaign))
+    assert {
+        campaign.name_of(who): [(bar.start, bar.end) for bar in row] for who, row in bars.items()
+    } == {
+        "Ada": [(at("day 1 08:00"), at("day 2 10:00"))],
+        "Bo": [(at("day 2 12:00"), at("day 3 09:00"))],
+        "Cy": [(at("day 2 10:00"), at("day 2 12:00"))],
+        "Dee": [],
+        "Eli": [],
+    }
+    four_hour_cells = timeline.Chart(first_day=0, days=2, cells=6)
+    ada = campaign.character("Ada").id
+    assert timeline.row_text(campaign, ada, bars[ada], four_hour_cells) == "  1━╌╌╌╌━   "
+    assert timeline.reminder_marks(campaign, four_hour_cells).index("◆") == 9
+
+
+def test_all_that_needs_attention_is_gathered_with_decisions_first():
+    game = game_with(
+        order("Ada", "repair", time="4h", rolls=[1]),
+        order("Ada", "other", time="1h", cost=80),
+        order("Cy", "other", time="1h", cost=50),
+        order("Cy", "other", time="1h", after=[1]),
+        order("Dee", "other", time="1h"),
+        campaign={"credits": 100},
+    )
+    game.campaign.character("Bo").skills["mechanics"].rating = 49
+    queue_edits.pause_job(game, 5)
+    advance(game, "1h")
+    found = notices(game)
+    assert found[0] == ("decision", 1)
+    assert set(found[1:]) == {
+        *(("purse", ""), ("stuck", 2), ("blocked", 4), ("paused", 5), ("cap", "Bo")),
+        *(("idle", who) for who in ("Bo", "Dee", "Eli")),
+        *(("specialise", who) for who in ("Ada", "Cy", "Dee")),
+    }
+    assert projection.shortfall(game.campaign, projection.projected(game.campaign)) == 80 + 50 - 100
+
+
+def test_a_stalled_or_flawed_design_needs_attention_until_its_job_is_queued():
+    game = run_out(order("Bo", "design", item="Plans", time="1h", rolls=[96]))
+    wanted = {("research", "Bo"), ("flaw", "Bo")}
+    assert wanted <= set(notices(game))
+    for task in ("research", "design"):
+        jobs.add_job(game, order("Bo", task, item="Plans", time="1h"))
+    assert not wanted & set(notices(game))

@@ -1,0 +1,166 @@
+"""History: reading it, undo and redo, and rewinding to a line of the log."""
+
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, Row
+
+from tracker.actions.opened import OpenCampaign, Report, View, game_of
+from tracker.engine.edits import clock
+from tracker.engine.errors import Refusal
+from tracker.engine.events import Event
+from tracker.engine.game import GameState
+from tracker.engine.lookup import find_job
+from tracker.engine.model import Campaign, Character, Item, Job, Status
+from tracker.engine.names import fold, pick
+from tracker.store import history as stored
+from tracker.store import queries
+from tracker.store.queries import LogFilter as LogFilter
+from tracker.store.records import UnitOfWork, last_line, load_whole
+from tracker.text.events import stamped
+
+
+def log(
+    opened: OpenCampaign, wanted: LogFilter | None = None, limit: int | None = None
+) -> list[Event]:
+    with opened.transaction() as db:
+        return queries.events(db, wanted or LogFilter(), limit)
+
+
+def closed_jobs(opened: OpenCampaign, text: str = "", limit: int | None = None) -> list[Job]:
+    with opened.transaction() as db:
+        return queries.closed_jobs(db, text, limit)
+
+
+def job(opened: OpenCampaign, reference: int | str) -> tuple[Campaign, Job]:
+    with opened.transaction() as db:
+        game = game_of(UnitOfWork(db))
+        return game.campaign, find_job(game, reference)
+
+
+def whole(opened: OpenCampaign) -> View:
+    """The campaign with every job, closed ones too."""
+    with opened.transaction() as db:
+        return View(load_whole(db), stored.revision(db))
+
+
+def journal(opened: OpenCampaign, limit: int) -> list[stored.JournalEntry]:
+    with opened.transaction() as db:
+        return stored.journal(db, limit)
+
+
+def ids_named(opened: OpenCampaign, campaign: Campaign, key: str, name: str) -> tuple[int, ...]:
+    """For a filter's `who` or `item`: the record that has a name, else all that ever had it."""
+    if not name.strip():
+        return ()
+    kind, what = (Character, "character") if key == "who" else (Item, "item")
+    records = [each for each in campaign.records() if isinstance(each, kind)]
+    active = {each.name: each.id for each in records if each.status is Status.ACTIVE}
+    if found := [id for each, id in active.items() if fold(each) == fold(name)]:
+        return tuple(found)
+    with opened.transaction() as db:
+        return queries.once_named(db, key, name) or (active[pick(what, name, active)],)
+
+
+class SomeoneElses(Refusal):
+    """The step to take back is another account's, so the GM is asked first."""
+
+
+def undo(opened: OpenCampaign, *, anyones: bool = False) -> Report[None]:
+    with opened.writing() as db:
+        if (step := stored.next_to_undo(db)) is None:
+            raise Refusal("there is nothing to undo.")
+        if step.account != opened.account and not anyones:
+            raise SomeoneElses(f"the last step was {step.account}'s: {step.label}.")
+        return exchange(opened, db, step, "Undid")
+
+
+def redo(opened: OpenCampaign) -> Report[None]:
+    with opened.writing() as db:
+        if (step := stored.next_to_redo(db)) is None:
+            raise Refusal("there is nothing to redo.")
+        return exchange(opened, db, step, "Redid")
+
+
+def exchange(opened: OpenCampaign, db: Connection, step: Row[Any], verb: str) -> Report[None]:
+    stored.exchange(db, step.id)
+    summary = f"{verb}: {step.label}"
+    return Report(
+        summary, View(UnitOfWork(db).campaign, stored.note(db, summary, opened.account)), None
+    )
+
+
+class Rewind(NamedTuple):
+    """What a rewind takes back."""
+
+    lines: list[Event]
+    """The chosen line, all after it, and any just before it that can't be parted from it."""
+    steps: list[tuple[str, str]]
+    """The label and account of each action."""
+    revision: int
+
+
+def preview_rewind(opened: OpenCampaign, line: int) -> Rewind:
+    """Only a replay shows exactly what goes, so this rewinds and then rolls that back."""
+    with opened.transaction(write=True) as db, db.begin_nested() as trial:
+        taken = go_back(opened, db, line).taken
+        trial.rollback()
+        return taken
+
+
+def rewind(opened: OpenCampaign, line: int) -> Report[Rewind]:
+    """Go back to just before a line of the log. It is one step, so it can be undone itself."""
+    with opened.writing() as db:
+        back = go_back(opened, db, line)
+        return opened.save(back.unit, back.game, back.label, back.taken, back.step)
+
+
+class Rewound(NamedTuple):
+    """A rewind that is yet to be saved."""
+
+    unit: UnitOfWork
+    game: GameState
+    label: str
+    taken: Rewind
+    step: int
+
+
+def go_back(opened: OpenCampaign, db: Connection, line: int) -> Rewound:
+    source, today = step_behind(db, line), UnitOfWork(db).campaign
+    steps, revision = standing_steps(db, source.id), stored.revision(db)
+    earlier = stored.before_step(db, source.id)
+    first_line = min(number for kind, number in earlier if kind == "event")
+    since_source = queries.events(db, LogFilter(first_line=first_line))
+    chosen = since_source[line - first_line]
+
+    step = stored.open_step(db, opened.account, replays=source.id, advanced=True, until=today.clock)
+    stored.write(db, step, earlier)
+    game = game_of(unit := UnitOfWork(db), auto=source.auto)
+    if source.advanced:
+        clock.replay(game, chosen.at, line - first_line)
+    for replayed, original in zip(game.events, since_source, strict=False):
+        # So that a recap doesn't tell it again.
+        replayed.revision = original.revision or 1
+    lost, game.auto = since_source[len(game.events) :], False
+    typed_ahead = {job.number: job.order.rolls for job in today.open_jobs()}
+    clock.keep_typed_dice(game, lost, typed_ahead, chosen.job)
+    label = f"Rewound to just before: {stamped(chosen, game.campaign.context)}"
+    return Rewound(unit, game, label, Rewind(lost, steps, revision), step)
+
+
+def step_behind(db: Connection, line: int) -> Row[Any]:
+    last = last_line(db)
+    if not 1 <= line <= last:
+        raise Refusal(f"the log has no line {line}. It has {last:,}.")
+    if (step := stored.step_that_logged(db, line)) is None:
+        raise Refusal(f"line {line} came with the campaign's file, so it can't be taken back.")
+    return step
+
+
+def standing_steps(db: Connection, first: int) -> list[tuple[str, str]]:
+    """The steps from one on, but for those that an earlier rewind has already taken back."""
+    standing: list[Row[Any]] = []
+    for step in stored.steps_from(db, first):
+        if step.replays:
+            standing = [each for each in standing if each.id <= step.replays]
+        standing.append(step)
+    return [(step.label, step.account) for step in standing]

@@ -1,0 +1,136 @@
+"""Commands for time: advancing, reminders, and the decisions, dice and checks at the table."""
+
+from typing import Annotated
+
+import typer
+
+from tracker.cli.declaring import JobName, Who, argument, command, flag, group, option
+from tracker.cli.lazy import as_json, attention, edits, events
+from tracker.cli.output import table
+from tracker.cli.session import Session
+from tracker.engine.errors import Refusal
+from tracker.engine.events import EventKind
+from tracker.engine.game import GameState
+from tracker.engine.model import Campaign, Order
+
+commands = group()
+reminder_commands = group("reminder", "Moments at which the clock stops.")
+
+
+@command(
+    commands, "advance 1w", 'advance --to "day 10 08:00"', "advance --next", "advance 30d --auto"
+)
+def advance(
+    session: Session,
+    duration: Annotated[list[str] | None, argument("90m, 1d, 2 days, 1w.", "[DURATION]")] = None,
+    to: Annotated[str, option("MOMENT", "Such as day 21 14:30.")] = "",
+    next_end: Annotated[bool, flag("--next", "To the next end of a job.")] = False,
+    resume: Annotated[bool, flag("--resume", "On to where a stopped advance was going.")] = False,
+    auto: Annotated[bool, flag("--auto", "Take every default and stop for nothing.")] = False,
+    since: Annotated[str, option("MOMENT", "Refuse unless the clock is here.", "--from")] = "",
+) -> None:
+    """Move the clock. It stops early at a decision or a reminder."""
+    if sum(map(bool, (duration, to, next_end, resume))) != 1:
+        ways = "a duration such as 1d, --to MOMENT, --next or --resume"
+        raise Refusal(f"say how far, in one way: {ways}.")
+    opened = session.opened
+    if since and resume:
+        raise Refusal("--from doesn't go with --resume. Use --to.")
+
+    def target(campaign: Campaign) -> int | None:
+        if since:
+            edits.require_clock_at(campaign, since)
+        return None if next_end else edits.destination(campaign, by=" ".join(duration or ()), to=to)
+
+    report = (
+        edits.resume_advance(opened, auto=auto)
+        if resume
+        else edits.advance(opened, target, auto=auto)
+    )
+    campaign, stop = report.view.campaign, report.value
+    lines = [
+        f"{report.summary}.",
+        *(events.stamped(event, campaign.context) for event in events.digest(report.events)),
+    ]
+    lines += attention.digest_ending(campaign, report.events)
+    if stop.until is not None and campaign.clock < stop.until:
+        goal = campaign.context.moment(stop.until)
+        lines.append(f"Stopped for a {stop.why}. `tracker advance --resume` goes on to {goal}.")
+    session.report(report, lines, stop=stop.why)
+
+
+@command(commands, "decide 4 quality")
+def decide(
+    session: Session, job: JobName, option: Annotated[str, argument("As `status` lists them.")]
+) -> None:
+    """Answer a job's open decision. The clock doesn't move."""
+    session.act(edits.decide, job, option)
+
+
+@command(commands, "roll 4 53", 'roll "Fix the pump" 00 17')
+def roll(
+    session: Session, job: JobName, dice: Annotated[list[str], argument("00 is 100.", "N...")]
+) -> None:
+    """Type in physical dice: for the roll that a job waits for, or its next ones."""
+    report = edits.type_dice(session.opened, job, dice)
+    lines = [events.line(event) for event in report.events]
+    if len(report.events) == 1 and report.events[0].kind is EventKind.TYPED:
+        typed_for = report.view.campaign.jobs[report.events[0].job]
+        if typed_for.stretch:
+            change = f"`tracker job reroll {typed_for.number} N` changes that one"
+            lines.append(f"It has already rolled, so this is for its next check. {change}.")
+    session.report(report, lines)
+
+
+@command(
+    commands,
+    "check Eli lock --grade good --alarm",
+    "check Eli diagnose --item Rover --roll 14",
+    records=[Order],
+    without=["after", "overtime", "pinned", "rolls"],
+)
+def check(
+    session: Session,
+    who: Who,
+    task: Annotated[str, argument("Any task of their skills.")],
+    rolls: Annotated[list[str] | None, option("N", "A physical die.", "--roll", "--rolls")] = None,
+) -> None:
+    """Resolve a task now, at the table. The clock doesn't move."""
+    values = {**session.values, "who": who, "task": task, "rolls": ",".join(rolls or ())}
+    report, lines = edits.check_now(session.opened, values), []
+    for event in report.events:
+        if event.roll and event.roll.check:
+            lines.append(events.check_sum(event.roll.check))
+        if event.kind not in (EventKind.ADDED, EventKind.STARTED):
+            lines.append(events.line(event))
+    session.report(
+        report, lines, job=as_json.job_json(GameState(report.view.campaign), report.value)
+    )
+
+
+@command(reminder_commands, 'reminder add "day 9 08:00" "The charter calls"')
+def add_reminder(
+    session: Session, at: Annotated[str, typer.Argument(metavar="MOMENT")], text: str
+) -> None:
+    """Stop the clock at a moment."""
+    session.act(edits.add_reminder, {"at": at, "text": text})
+
+
+@command(reminder_commands, "reminder list", changes=False)
+def list_reminders(session: Session) -> None:
+    """List the reminders to come."""
+    campaign = session.opened.view().campaign
+    rows = [
+        (str(number), campaign.context.moment(each.at), " ".join(each.text.split()))
+        for number, each in enumerate(campaign.schedule, 1)
+    ]
+    data = [{"at_s": each.at, "text": each.text} for each in campaign.schedule]
+    session.show(data, table(rows) or ["No reminders."])
+
+
+@command(reminder_commands, "reminder remove 1")
+def remove_reminder(
+    session: Session, number: Annotated[int, argument("As `reminder list` has it.")]
+) -> None:
+    """Take out a reminder."""
+    session.act(edits.remove_reminder, number)

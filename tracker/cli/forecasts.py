@@ -1,0 +1,315 @@
+"""Odds, the forecast and the planner, each with its report."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from tracker.cli.declaring import argument, command, flag, group, option
+from tracker.cli.lazy import edits, events, history, projection
+from tracker.cli.output import table
+from tracker.cli.session import Session
+from tracker.engine import fields
+from tracker.engine.clock import duration
+from tracker.engine.errors import Refusal, refusals_at
+from tracker.engine.game import GameState
+from tracker.engine.model import Campaign, Job, Order
+from tracker.engine.names import spoken
+from tracker.engine.rules.schema import RESULTS
+from tracker.lazy import LazyModule
+
+if TYPE_CHECKING:
+    from tracker.engine.forecasting import odds as job_odds
+    from tracker.engine.forecasting.chain import Ending
+    from tracker.engine.forecasting.forecast import Chances, Forecast
+    from tracker.engine.forecasting.planner import Plan
+    from tracker.text import forecast as forecast_text
+    from tracker.text import odds as odds_text
+else:
+    job_odds = LazyModule("tracker.engine.forecasting.odds")
+    forecast_text = LazyModule("tracker.text.forecast")
+    odds_text = LazyModule("tracker.text.odds")
+
+commands = group()
+
+CHART_WIDTH, CHART_HEIGHT = 72, 6
+MOST_CAUSES = 5
+
+
+# The job's keys that change its odds.
+ODDS_KEYS = (
+    *("grade", "time", "dc", "remove", "value", "level", "size", "circumstances", "alarm"),
+    *("electronic", "repeat", "budget", "take", "research", "modifier", "cost", "presets"),
+)
+
+By = Annotated[
+    str | None,
+    option(
+        "MOMENT",
+        "The deadline, or a time from now. By default the next reminder, else the queue's end.",
+    ),
+]
+Wanted = Annotated[
+    list[str] | None, option("JOB", "A job that matters; repeat it. By default all.", "--job")
+]
+
+
+@command(
+    commands,
+    "odds mechanics repair --rating 50 --time 8h",
+    "odds engineering repair --bonus 9 --level 4 --repeat --hp 80 --max-hp 200 --value 10000",
+    "odds --job 3",
+    records=[Order],
+    without=[key for key in fields.editable(Order) if key not in ODDS_KEYS],
+    changes=False,
+)
+def odds(
+    session: Session,
+    skill: Annotated[str, argument("Such as mechanics.", "SKILL")] = "",
+    task: Annotated[str, argument("Such as repair.", "TASK")] = "",
+    rating: Annotated[str | None, option("N", "The Rating in a d100 skill.")] = None,
+    bonus: Annotated[str | None, option("N", "The bonus in a d20 skill.")] = None,
+    ranks: Annotated[str | None, option("N", "Its ranks, for crafting.")] = None,
+    kit: Annotated[bool, typer.Option(help="Whether a d20 worker has their kit.")] = True,
+    hp: Annotated[str | None, option("N", "The HP of an item to repair.")] = None,
+    max_hp: Annotated[str | None, option("N", "Its HP when intact. By default 100.")] = None,
+    job: Annotated[str | None, option("JOB", "A job of the campaign instead.", "--job")] = None,
+) -> None:
+    """Show the exact odds of one task. It needs no campaign; name one for its house rules."""
+    own = {"rating": rating, "bonus": bonus, "ranks": ranks, "hp": hp, "max_hp": max_hp}
+    values = session.values | {key: value for key, value in own.items() if value is not None}
+    if job is not None:
+        if skill or values or not kit:
+            raise Refusal("--job takes everything from the job. Leave out the rest.")
+        campaign, subject = history.job(session.opened, job)
+        if not subject.is_open:
+            raise Refusal(f"{subject.label} is no longer open, so it has no odds.")
+    elif not task:
+        raise Refusal("give a skill and a task, such as `mechanics repair`, or --job.")
+    else:
+        setting = session.opened.view().campaign if session.campaign else Campaign()
+        campaign, subject = job_odds.example_job(setting, skill, task, values, kit=kit)
+    lines = odds_lines(campaign, subject)
+    if job is None and not session.campaign:
+        lines.append("These are the default rules. For a campaign's house rules, add -c NAME.")
+    session.show(odds_json(campaign, subject), lines)
+
+
+def in_order(endings: "dict[Ending, float]") -> "list[tuple[Ending, float]]":
+    return sorted(endings.items(), key=lambda each: (RESULTS.index(each[0].result), -each[1]))
+
+
+def chance_text(chance: float) -> str:
+    return "<0.01%" if 0 < chance < 0.00005 else f"{chance:.2%}"
+
+
+def ending_cells(ending: "Ending", chance: float) -> tuple[str, str]:
+    parts = (ending.result, ending.effect, "hidden fault" if ending.hidden_fault else "")
+    return ", ".join(filter(None, parts)), chance_text(chance).rjust(7)
+
+
+def d100_bands(campaign: Campaign, job: Job) -> "list[job_odds.BandOutcome]":
+    check = projection.current_check(GameState(campaign), job)
+    return job_odds.next_bands(campaign, job) if check and check.sides == 100 else []
+
+
+def odds_json(campaign: Campaign, job: Job) -> dict[str, Any]:
+    odds = job_odds.odds_of(campaign, job)
+    return {
+        **{f"p_{result}": odds.chance(result) for result in RESULTS},
+        "mean_time_s": odds.mean_time,
+        "time_50_s": odds.time_50,
+        "time_90_s": odds.time_90,
+        "mean_cost": odds.mean_cost,
+        "exact": not odds.runs,
+        "margin": odds.margin,
+        "blocked": odds.blocked or None,
+        "outcomes": [{**ending._asdict(), "p": p} for ending, p in in_order(odds.endings)],
+        "bands": {band: (high - low + 1) / 100 for band, low, high, _ in d100_bands(campaign, job)},
+    }
+
+
+def odds_lines(campaign: Campaign, job: Job) -> list[str]:
+    odds, check = (
+        job_odds.odds_of(campaign, job),
+        projection.current_check(GameState(campaign), job),
+    )
+    lines = [events.check_sum(check) if check else "No roll"]
+    if odds.blocked:
+        return [*lines, f"No chance: {odds.blocked}."]
+    if job.stretch or job.order.rolls:
+        lines.append("The dice already thrown or typed stand.")
+    bands = [
+        (spoken(band), events.faces(low, high), f"{events.outcome_text(to)}; time x{to.time:g}")
+        for band, low, high, to in d100_bands(campaign, job)
+    ]
+    endings = [ending_cells(*each) for each in in_order(odds.endings)]
+    left = " left" if job.started is not None else ""
+    return [
+        *lines,
+        *(["", *table([("Band", "Roll", "By default"), *bands])] if bands else []),
+        "",
+        *table([("Outcome", " Chance"), *endings]),
+        "",
+        f"Working time{left}: mean {duration(round(odds.mean_time))}, "
+        f"50% within {duration(odds.time_50)}, 90% within {duration(odds.time_90)}",
+        f"Expected cost{left}: {odds.mean_cost:,.0f} cr",
+        f"Simulated {odds.runs:,} times: "
+        f"the chance of done is good to {odds_text.points(odds.margin)} points."
+        if odds.runs
+        else "Exact, with decisions at their defaults.",
+    ]
+
+
+def deadline_from(campaign: Campaign, by: str | None, *, for_players: bool = False) -> int:
+    from tracker.engine.forecasting.simulation import deadline_of, usual_deadline
+
+    with refusals_at("--by"):
+        if by is None:
+            return usual_deadline(campaign, for_players=for_players)
+        return deadline_of(campaign, by)
+
+
+@command(
+    commands,
+    'forecast --by "day 10"',
+    'forecast --by "day 10" --job 1 --job "Patch the hull" --players',
+    changes=False,
+)
+def forecast(
+    session: Session,
+    by: By = None,
+    wanted: Wanted = None,
+    runs: Annotated[int, option("N", "More runs, less error.", min=1, max=1_000_000)] = 2000,
+    players: Annotated[
+        bool, flag("--players", "Use only what the players know, for the default --by too.")
+    ] = False,
+) -> None:
+    """Show the chance that the queue is done by a deadline, and what makes it late."""
+    from tracker.engine.forecasting.forecast import Forecaster
+
+    campaign = session.opened.view().campaign
+    deadline = deadline_from(campaign, by, for_players=players)
+    forecaster = Forecaster(campaign, deadline, wanted or (), for_players=players)
+    forecaster.run(runs, session.progress.percent("Forecasting"))
+    found = forecaster.so_far()
+    session.show(forecast_json(campaign, found), forecast_lines(campaign, found))
+
+
+def chances_json(chances: "Chances") -> dict[str, Any]:
+    return {
+        "margin": chances.margin,
+        "ended_50_s": chances.ended_50,
+        "ended_90_s": chances.ended_90,
+        "mean_spend": chances.mean_spend,
+        "spend_90": chances.spend_90,
+        "p_hidden_fault": chances.p_hidden_fault,
+        "p_catastrophe": chances.p_catastrophe,
+        "causes": [{**cause._asdict(), "p": share} for cause, share in chances.causes],
+    }
+
+
+def forecast_json(campaign: Campaign, found: "Forecast") -> dict[str, Any]:
+    jobs = [
+        {
+            "number": None if found.for_players else job.number,
+            "name": job.name,
+            "who": campaign.name_of(job.order.who),
+            "chosen": job.number in found.wanted,
+            "p_done": chances.p_done,
+            **chances_json(chances),
+        }
+        for job, chances in found.jobs
+    ]
+    return {
+        "by_s": found.deadline,
+        "runs": found.runs,
+        "for_players": found.for_players,
+        "p_all_done": found.together.p_done,
+        **chances_json(found.together),
+        "jobs": jobs,
+    }
+
+
+def forecast_table(campaign: Campaign, found: "Forecast") -> list[str]:
+    """Where only some jobs matter, a star marks them."""
+    star = "*" if len(found.wanted) < len(found.jobs) else ""
+    rows: list[tuple[str, ...]] = [("" if found.for_players else "#", "Job", *forecast_text.HEADS)]
+    for job, chances in found.jobs:
+        mark = star if job.number in found.wanted else ""
+        number = "" if found.for_players else job.number
+        rows.append((f"{number}{mark}", job.name, *forecast_text.cells(campaign.context, chances)))
+    whole = "Chosen jobs" if star else "All jobs"
+    return table([*rows, (star, whole, *forecast_text.cells(campaign.context, found.together))])
+
+
+def forecast_lines(campaign: Campaign, found: "Forecast") -> list[str]:
+    knowledge = "players know" if found.for_players else "GM knows"
+    lines = [
+        forecast_text.headline(campaign, found),
+        f"From {found.runs:,} runs, with what the {knowledge}.",
+        "",
+        *forecast_text.chart(
+            campaign.context, found.together, found.deadline, CHART_WIDTH, CHART_HEIGHT
+        ),
+        "",
+        *forecast_table(campaign, found),
+        "Dates are when the work ends, whatever its result. Spend is the mean still to pay.",
+        "Fault and Cata. are the risks of a hidden fault and of a catastrophe.",
+    ]
+    if causes := forecast_text.cause_lines(found.together, MOST_CAUSES):
+        lines += ["", "What makes it miss the deadline, in this share of runs", *causes]
+    return lines
+
+
+@command(commands, 'plan --by "day 10"', 'plan --by "day 10" --job 1 --job 2 --apply')
+def plan(
+    session: Session,
+    by: By = None,
+    wanted: Wanted = None,
+    apply: Annotated[bool, flag("--apply", "Carry it out, as one undo step.")] = False,
+) -> None:
+    """Find who should do each unstarted job, and in what order, for the best chance."""
+    from tracker.engine.forecasting import planner
+
+    campaign, revision = session.opened.view()
+    deadline = deadline_from(campaign, by)
+    found = planner.plan(campaign, deadline, wanted or (), session.progress.percent("Planning"))
+    lines, applied = plan_lines(campaign, found, applied=apply), apply and bool(found.steps)
+    if applied:
+        basis = revision if session.revision is None else session.revision
+        revision = edits.apply_plan(session.opened, found, basis).view.revision
+    session.show(
+        plan_json(campaign, found) | {"applied": applied, "revision": revision},
+        lines,
+        saved=applied,
+    )
+
+
+def plan_json(campaign: Campaign, plan: "Plan") -> dict[str, Any]:
+    changes = [
+        {
+            "number": step.job.number,
+            "job": step.job.name,
+            "who_before": campaign.name_of(step.job.order.who),
+            "who": campaign.name_of(step.who),
+            "position_before": step.old_position,
+            "position": step.position,
+        }
+        for step in plan.steps
+    ]
+    return {
+        "by_s": plan.deadline,
+        "p_before": plan.p_before,
+        "p_after": plan.p_after,
+        "margin": plan.margin,
+        "changes": changes,
+    }
+
+
+def plan_lines(campaign: Campaign, plan: "Plan", *, applied: bool) -> list[str]:
+    lines = forecast_text.verdict(campaign, plan)
+    if plan.steps:
+        rows = [forecast_text.step_cells(campaign, step) for step in plan.steps]
+        closing = "Applied. `tracker undo` takes it back." if applied else "Add --apply to do it."
+        lines += ["", *table([forecast_text.STEP_HEADS, *rows]), "", closing]
+    return lines

@@ -1,0 +1,106 @@
+"""Commands that show the present state and the coming days."""
+
+from typing import Annotated
+
+from tracker.cli.declaring import command, group, option
+from tracker.cli.lazy import (
+    as_json,
+    attention,
+    events,
+    history,
+    jobs,
+    projection,
+    records,
+    timeline,
+)
+from tracker.cli.output import table
+from tracker.cli.session import Session, decision_lines
+from tracker.engine.clock import DAY
+from tracker.engine.game import GameState
+from tracker.engine.model import Campaign
+
+commands = group()
+
+
+def status_lines(campaign: Campaign) -> list[str]:
+    game, future = GameState(campaign), projection.projected(campaign)
+    doing = records.activity_texts(campaign)
+    queue = [
+        (
+            str(job.number),
+            job.name,
+            campaign.name_of(job.order.who),
+            events.check_in_brief(projection.current_check(game, job)),
+            jobs.due(job, future, campaign),
+            jobs.progress(game, job),
+        )
+        for job in campaign.open_jobs()
+    ]
+    crew = [
+        (each.name, doing[each.id], records.skills_text(each))
+        for each in campaign.characters.values()
+    ]
+    items = [
+        (
+            item.name,
+            f"{item.hp}/{item.max_hp}",
+            ", ".join((item.state(campaign.rules), *item.conditions)),
+            records.faults_text(item),
+        )
+        for item in campaign.items.values()
+    ]
+    now = campaign.context.moment(campaign.clock, full=True)
+    lines = [f"{campaign.name} · {now} · {campaign.credits:,} cr"]
+    for heads, rows in (
+        (("#", "Job", "Who", "Check", "Due", "Progress"), queue),
+        (("Character", "Doing", "Skills"), crew),
+        (("Item", "HP", "State", "Faults"), items),
+    ):
+        lines += ["", *table([heads, *rows])] if rows else []
+    # The table has the blocks already, and the decisions follow.
+    shown = attention.NoticeKind.DECISION, attention.NoticeKind.BLOCKED
+    notices = attention.notices(campaign, future)
+    if texts := [f"  {each.text}" for each in notices if each.kind not in shown]:
+        lines += ["", "Needs attention", *texts]
+    if asked := decision_lines(campaign):
+        lines += ["", *asked]
+    return lines
+
+
+@command(commands, "status", "status --json", changes=False)
+def status(session: Session) -> None:
+    """Show the clock, the queue, the crew, the items and what needs attention."""
+    if session.as_json:
+        session.show(as_json.status_json(*history.whole(session.opened)), ())
+    else:
+        session.show(None, status_lines(session.opened.view().campaign))
+
+
+@command(commands, "timeline", "timeline --days 20", changes=False)
+def show_timeline(
+    session: Session, days: Annotated[int, option("N", "How many days.", min=1, max=366)] = 10
+) -> None:
+    """Draw each character's coming jobs, with unrolled checks as plain successes."""
+    campaign = session.opened.view().campaign
+    context, chart = (
+        campaign.context,
+        timeline.Chart(campaign.clock // DAY, days, max(1, 66 // days)),
+    )
+    rows, key, data = [("", timeline.day_labels(campaign, chart))], [], []
+    for who, spans in timeline.job_spans(campaign, projection.projected(campaign)).items():
+        name = campaign.name_of(who)
+        rows.append((name, timeline.row_text(campaign, who, spans, chart)))
+        for job, start, end in spans:
+            key.append((job.label, name, f"{context.moment(start)} to {context.moment(end)}"))
+            data.append(
+                {
+                    "number": job.number,
+                    "name": job.name,
+                    "who": name,
+                    "start_s": start,
+                    "end_s": end,
+                }
+            )
+    rows += [("", timeline.reminder_marks(campaign, chart))] if campaign.schedule else []
+    key += [(f"◆ {events.brief(e.text)}", "", context.moment(e.at)) for e in campaign.schedule]
+    session.show(data, [*table(rows), "", *table(key)])

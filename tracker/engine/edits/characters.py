@@ -1,0 +1,116 @@
+"""Characters: adding, editing, retiring and removing them."""
+
+from collections.abc import Mapping
+
+from tracker.engine import fields
+from tracker.engine.edits import edit, queue, read_reason
+from tracker.engine.edits.skills import read_skill
+from tracker.engine.errors import Problems, Refusal, listed
+from tracker.engine.events import EventKind, differences
+from tracker.engine.fields import Values, changed
+from tracker.engine.game import GameState
+from tracker.engine.model import Campaign, Character, Status
+from tracker.engine.names import keyword, refuse_taken
+from tracker.engine.reasons import Reason, Why, because
+from tracker.engine.resolution.progression import skill_changes
+from tracker.engine.validation.campaign import valid_skill
+
+
+def refuse_bad_values(campaign: Campaign, new: Character, old_away: int | None = None) -> None:
+    refuse_taken(
+        new.name, (each.name for each in campaign.characters.values() if each.id != new.id)
+    )
+    if new.away is not None and new.away != old_away and new.away < campaign.clock:
+        moment = campaign.context.moment(new.away, full=True)
+        raise Refusal(f"{moment} is past. Give a later moment, or none.", "away")
+
+
+def log_new_character(game: GameState, character: Character, reason: Reason | None = None) -> None:
+    changes = differences(Character(character.name), character, game.campaign.context)
+    for name, skill in character.skills.items():
+        changes += skill_changes(name, None, skill)
+    game.log(EventKind.ADDED, character, changes=changes, reason=reason, by_gm=True)
+
+
+@edit
+def add_character(game: GameState, values: Values, skills: Mapping[str, Values]) -> Character:
+    """`skills` has each skill's fields. With no tools given, they start with their skills' kits."""
+    campaign, problems = game.campaign, Problems()
+    learnt = {}
+    for name, numbers in zip(map(keyword, skills), skills.values(), strict=True):
+        with problems.at(name):
+            learnt[name] = valid_skill(campaign.rules, name, read_skill(campaign, name, numbers))
+    with problems.at():
+        character = fields.entered(Character, values, campaign.context)
+        refuse_bad_values(campaign, character)
+    problems.refuse_any()
+    if not values.get("tools"):
+        kits = (campaign.rules.skills[name].kit for name in learnt)
+        character.tools = tuple(dict.fromkeys(filter(None, kits)))
+    character.skills = learnt
+    campaign.put(character)
+    log_new_character(game, character)
+    return character
+
+
+@edit
+def edit_character(game: GameState, name: str, values: Values, reason: str = "") -> Character:
+    campaign, old = game.campaign, game.campaign.character(name)
+    new = fields.revised(old, values, campaign.context)
+    refuse_bad_values(campaign, new, old.away)
+    campaign.put(new)
+    if old.secret and not new.secret:
+        for job in campaign.jobs_of(new.id):
+            job.order = changed(job.order, secret=True)
+    if changes := differences(old, new, campaign.context):
+        game.log(EventKind.EDITED, new, changes=changes, text=read_reason(game, reason), by_gm=True)
+    return new
+
+
+def hand_over_or_cancel_jobs(
+    game: GameState, character: Character, successor: str, *, cancel: bool
+) -> None:
+    """Hand over or cancel the open jobs of someone who is leaving."""
+    jobs = game.campaign.jobs_of(character.id)
+    if jobs and not successor and not cancel:
+        labels = listed((job.label for job in jobs), "and")
+        raise Refusal(
+            f"{character.name} still has {labels}. Give their jobs to someone, or cancel them."
+        )
+    for job in jobs:
+        if successor:
+            queue.assign(game, job, game.campaign.character(successor, "who"))
+        else:
+            queue.cancel(game, job, because(Why.WORKER_LEFT, character.name))
+
+
+@edit
+def retire_character(
+    game: GameState, name: str, successor: str = "", *, cancel_jobs: bool = False
+) -> None:
+    character = game.campaign.character(name)
+    if character.retired:
+        raise Refusal(f"{character.name} has already retired.")
+    game.log(EventKind.RETIRED, character, by_gm=True)
+    hand_over_or_cancel_jobs(game, character, successor, cancel=cancel_jobs)
+    character.retired = True
+
+
+@edit
+def recall_character(game: GameState, name: str) -> None:
+    character = game.campaign.character(name)
+    if not character.retired:
+        raise Refusal(f"{character.name} has not retired.")
+    character.retired = False
+    game.log(EventKind.RETURNED, character, by_gm=True)
+
+
+@edit
+def remove_character(
+    game: GameState, name: str, successor: str = "", *, cancel_jobs: bool = False
+) -> None:
+    character = game.campaign.character(name)
+    game.log(EventKind.REMOVED, character, by_gm=True)
+    hand_over_or_cancel_jobs(game, character, successor, cancel=cancel_jobs)
+    character.status = Status.REMOVED
+    game.campaign.put(character)

@@ -1,0 +1,158 @@
+"""Rerolls and overrides."""
+
+from typing import Any
+
+from tracker.engine.edits import edit, read_reason, read_value
+from tracker.engine.errors import Refusal
+from tracker.engine.events import EventKind
+from tracker.engine.fields import Change, Choice, changed
+from tracker.engine.game import GameState
+from tracker.engine.lookup import find_job
+from tracker.engine.model import Die, Job, JobState, Roll, Stretch
+from tracker.engine.names import spoken
+from tracker.engine.reasons import Why
+from tracker.engine.resolution import needs, results, work
+from tracker.engine.resolution.effects import MakeItem, read_effect
+from tracker.engine.resolution.results import PARTS, ResultChange
+from tracker.engine.resolution.tasks import Task, task_for, task_of
+from tracker.engine.rules.schema import RESULTS, Outcome, Result
+from tracker.engine.validation import orders
+
+
+@edit
+def change_roll(game: GameState, reference: int | str, die: str = "", reason: str = "") -> None:
+    """Set a job's pending roll, or an ended job's last. With no die, roll it again."""
+    job = find_job(game, reference)
+    if job.state is JobState.CANCELLED:
+        raise Refusal(f"{job.label} was cancelled. Retry it instead.")
+    rolls = job.stretch.rolls if job.stretch else () if job.is_open else job.last_rolls
+    if not rolls or (old := rolls[0]).check is None or old.purpose != "check":
+        if not job.is_open:
+            raise Refusal(f"{job.label} ended with no check to roll again. Override it instead.")
+        advice = "Type a die ahead, or rewind to change an earlier one."
+        raise Refusal(f"{job.label} has no roll pending. {advice}")
+    if die.strip():
+        face = read_value(game, "die", Die(1, old.check.sides), die)
+        dice, now = (changed(old, die=face, source="set"), *rolls[1:]), str(face)
+    elif old.source == "taken":
+        raise Refusal(f"{job.label} takes {old.die}, so it has no roll. Give a die.", "die")
+    else:
+        dice, now = (), "rolled again"
+    details = {} if job.is_open else reopen(game, job)
+    details["changes"] = (Change("die", str(old.die), now), *details.get("changes", ()))
+    game.log(EventKind.REROLLED, job, **details, text=read_reason(game, reason), by_gm=True)
+    rejudge(game, job, dice)
+
+
+def reopen(game: GameState, job: Job) -> dict[str, Any]:
+    """Take an ended job's result back, so that it can be resolved from another die."""
+    task = known_task(game, job)
+    try:
+        orders.with_defaults(game.campaign, job.order)
+    except Refusal as refusal:
+        cause = refusal.problems[0].cause.partition(". ")[0].rstrip(".")
+        raise Refusal(f"{job.label} can't be rolled again: {cause}. Override it instead.") from None
+    change = ResultChange(game, job)
+    if job.result is Result.FAILED:
+        refuse_if_made_by_another(game, job, task)
+    change.take_back(PARTS[job.result])
+    job.state, job.rerolling, job.stretch, job.redo = JobState.WORKING, True, Stretch(0), {}
+    job.looked = {}
+    return change.finish(correction=True)
+
+
+def rejudge(game: GameState, job: Job, dice: tuple[Roll, ...]) -> None:
+    """Work the stretch's outcome out again. These dice stand, as far as they are still wanted."""
+    stretch, task = job.stretch, task_of(game.campaign, job)
+    assert stretch is not None
+    if any(option.cut_short for option in stretch.options.values()):
+        return
+    if (block := needs.Worker().block(game, job, task)) and block.why is Why.RATING:
+        raise Refusal(f"{job.label} can't be rolled: {block}.")
+    old_table, old_options = stretch.table, list(stretch.options)
+    stretch.rolls, stretch.options = (), {}
+    for old in dice:
+        throw = task.next_throw(game, job, stretch.rolls)
+        if throw and throw[0] == old.purpose:
+            stretch.rolls += (task.judge(throw, old.die, old.source),)
+    work.roll(game, job)
+    asked_again = job.asking and job.asking == old_table and len(old_options) == 1
+    if asked_again and old_options[0] in stretch.options:
+        work.choose(game, job, old_options[0], Why.AS_BEFORE)
+    work.go_on(game, job)
+
+
+def known_task(game: GameState, job: Job) -> Task:
+    task = task_for(game.campaign.rules, job.order)
+    if task is None or (task.rule.grades and task.grade is None):
+        what = f"grade {job.order.grade}" if task else f"task {job.order.task}"
+        raise Refusal(f"{job.label} used the {spoken(what)}, which the rules no longer have.")
+    return task
+
+
+def refuse_if_made_by_another(game: GameState, job: Job, task: Task) -> None:
+    """An ended job can't make an item that another job has made since."""
+    item = game.campaign.items.get(job.order.item)
+    if results.WORK in job.redo:
+        taken = any(isinstance(read_effect(each), MakeItem) for each in job.redo[results.WORK])
+    else:
+        taken = task.creates and task.item_problem(game.campaign) is Why.EXISTS
+    if item and taken and not job.made:
+        raise Refusal(f"{job.label} can't succeed now: {item.name} already exists.", "result")
+
+
+@edit
+def override_result(game: GameState, reference: int | str, result: str, reason: str) -> None:
+    """End an open job now with this result, or correct an ended job's result and effects."""
+    campaign, job = game.campaign, find_job(game, reference)
+    new = read_value(game, "result", Choice(Result, *RESULTS), result)
+    if not (reason := read_reason(game, reason)):
+        raise Refusal("it is missing. Say why, for the log.", "reason")
+    if job.rerolling:
+        raise Refusal(f"{job.label} is being rerolled. Answer its decision first.")
+    if job.state is JobState.CANCELLED or job.result is new:
+        raise Refusal(f"{job.label} is already {job.result or 'cancelled'}.", "result")
+    task, old = known_task(game, job), job.result
+    known = not campaign.rules.items.faults_start_hidden
+    if new is not Result.FAILED and old is Result.FAILED:
+        refuse_if_made_by_another(game, job, task)
+    block = needs.blocker(game, job, only=needs.WorkItem) if job.is_open else None
+    if block and new is not Result.FAILED:
+        raise Refusal(f"{job.label} can't be {new}: {block}.", "result")
+    if job.is_open:
+        job.undo, job.last_rolls = {}, job.stretch.rolls if job.stretch else job.last_rolls
+    change = ResultChange(game, job)
+    change.correcting = True
+    change.take_back(part for part in PARTS[old] if part not in PARTS[new])
+    outcome = Outcome(new, fault="fault" if new is Result.FAULTY else "", known=known)
+    parts = (part for part in PARTS[new] if part not in PARTS[old])
+    change.carry_out(task, task.overridden(campaign, outcome), parts)
+    details = change.finish(correction=True)
+    first = Change("result", str(old or "pending"), str(new))
+    details["changes"] = (first, *details.get("changes", ()))
+    game.log(
+        EventKind.OVERRIDDEN, job, result=new, **details, text=reason, by_gm=True, correction=True
+    )
+    looked = job.looked | {str(old): job.looks_finished} if old else {}
+    finished = looked.pop(str(new), results.looks_finished(task, new, known))
+    if job.is_open:
+        job.started = campaign.clock if job.started is None else job.started
+        results.end(game, job, new, finished, by_gm=True)
+    job.result, job.looks_finished, job.looked = new, finished, looked
+    restart_and_interrupt(game, job)
+
+
+def restart_and_interrupt(game: GameState, job: Job) -> None:
+    """Work that the job's last override stopped goes on if it can. Note what this one stops."""
+    queue = [each for each in game.campaign.open_jobs() if not each.at_once]
+    busy = {each.order.who for each in queue if each.state is JobState.WORKING}
+    for each in queue:
+        stopped = each.number in job.interrupted and each.state is JobState.QUEUED
+        can_resume = stopped and each.order.who not in busy
+        if can_resume and not needs.blocker(game, each, only=needs.LASTING_NEEDS):
+            each.state = JobState.WORKING
+            needs.hold_all(game, each, task_of(game.campaign, each))
+            busy.add(each.order.who)
+    working = [each for each in queue if each.state is JobState.WORKING]
+    work.reconcile(game)
+    job.interrupted = tuple(each.number for each in working if each.state is JobState.QUEUED)

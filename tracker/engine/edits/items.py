@@ -1,0 +1,130 @@
+"""Items and designs, and their faults."""
+
+from tracker.engine import fields
+from tracker.engine.edits import edit, queue, read_reason
+from tracker.engine.errors import Refusal, listed, quote
+from tracker.engine.events import EventKind, FaultChange, differences
+from tracker.engine.fields import Values, changed
+from tracker.engine.game import GameState
+from tracker.engine.lookup import Lookup, awaited_items, find_job, redirect
+from tracker.engine.model import Campaign, Fault, Item, Job, Status
+from tracker.engine.names import fold, refuse_taken
+from tracker.engine.reasons import Reason, Why, because
+
+
+def put_new_item(campaign: Campaign, item: Item, awaited: dict[str, Item]) -> None:
+    """The jobs that wait for an item of its name now have this one."""
+    campaign.put(item.fill_in(campaign.rules))
+    if planned := awaited.get(fold(item.name)):
+        redirect(campaign, planned.id, item.id)
+
+
+def log_new_item(game: GameState, item: Item, reason: Reason | None = None) -> None:
+    blank = Item(item.name, hp=item.max_hp).fill_in(game.campaign.rules)
+    changes = differences(blank, item, game.campaign.context)
+    game.log(EventKind.ADDED, item, changes=changes, reason=reason, by_gm=True)
+
+
+@edit
+def add_item(game: GameState, values: Values) -> Item:
+    campaign = game.campaign
+    item = fields.entered(Item, values, Lookup(game).context)
+    refuse_taken(item.name, (each.name for each in campaign.items.values()))
+    put_new_item(campaign, item, awaited_items(campaign))
+    log_new_item(game, item)
+    return item
+
+
+@edit
+def edit_item(game: GameState, name: str, values: Values, reason: str = "") -> Item:
+    campaign, old = game.campaign, game.campaign.item(name)
+    new = fields.revised(old, values, Lookup(game).context)
+    refuse_taken(new.name, (each.name for each in campaign.items.values() if each is not old))
+    added = set(map(fold, new.conditions)) - set(map(fold, old.conditions))
+    new.condition_jobs = {c: job for c, job in old.condition_jobs.items() if fold(c) not in added}
+    put_new_item(campaign, new, awaited_items(campaign))
+    if changes := differences(old, new, campaign.context):
+        game.log(EventKind.EDITED, new, changes=changes, text=read_reason(game, reason), by_gm=True)
+    return new
+
+
+@edit
+def remove_item(game: GameState, name: str, *, cancel_jobs: bool = False) -> None:
+    campaign, item = game.campaign, game.campaign.item(name)
+    jobs = campaign.jobs_on(item.id)
+    if jobs and not cancel_jobs:
+        raise Refusal(
+            f"{item.name} is needed by {listed((job.label for job in jobs), 'and')}. "
+            "Cancel those jobs with it, or edit them."
+        )
+    game.log(EventKind.REMOVED, item, by_gm=True)
+    for job in jobs:
+        queue.cancel(game, job, because(Why.ITEM_GONE, item.name))
+    item.status = Status.REMOVED
+    campaign.put(item)
+    for character in campaign.characters.values():
+        character.stalled = tuple(each for each in character.stalled if each != item.id)
+
+
+def fault_owner(game: GameState, reference: int | str) -> Item | Job:
+    """An item by name. `#number` is that job's item, or the job if it keeps its own faults."""
+    campaign = game.campaign
+    if isinstance(reference, str) and (reference[:1] != "#" or campaign.has_item(reference)):
+        return campaign.item(reference)
+    job = find_job(game, reference)
+    if job.faults or not job.order.item:
+        return job
+    if (item := campaign.items.get(job.order.item)) is None:
+        raise Refusal(
+            f"{job.label} was on {quote(campaign.name_of(job.order.item))}, which doesn't exist."
+        )
+    return item
+
+
+def position_of(owner: Item | Job, number: int | None) -> int:
+    """Faults are numbered from 1. An only fault needs no number."""
+    count = len(owner.faults)
+    if not count:
+        raise Refusal(f"{owner.name} has no fault.")
+    if number is None and count == 1:
+        return 0
+    if number is None or not 1 <= number <= count:
+        every = "; ".join(f"{i} {fault.describe()}" for i, fault in enumerate(owner.faults, 1))
+        raise Refusal(f"say which fault of {owner.name}, by its number: {every}.")
+    return number - 1
+
+
+def set_faults(game: GameState, owner: Item | Job, faults: list[Fault], reason: str) -> None:
+    change, owner.faults = FaultChange(owner.faults, tuple(faults)), tuple(faults)
+    game.log(EventKind.FAULT, owner, faults=change, text=read_reason(game, reason), by_gm=True)
+
+
+@edit
+def add_fault(game: GameState, reference: int | str, values: Values, reason: str = "") -> None:
+    campaign, owner = game.campaign, fault_owner(game, reference)
+    usual = Fault(hidden=campaign.rules.items.faults_start_hidden)
+    set_faults(
+        game, owner, [*owner.faults, fields.revised(usual, values, campaign.context)], reason
+    )
+
+
+@edit
+def reveal_fault(
+    game: GameState, reference: int | str, number: int | None = None, reason: str = ""
+) -> None:
+    owner = fault_owner(game, reference)
+    position, faults = position_of(owner, number), list(owner.faults)
+    if not faults[position].hidden:
+        raise Refusal("the players already know of that fault.")
+    faults[position] = changed(faults[position], hidden=False)
+    set_faults(game, owner, faults, reason)
+
+
+@edit
+def clear_fault(
+    game: GameState, reference: int | str, number: int | None = None, reason: str = ""
+) -> None:
+    owner = fault_owner(game, reference)
+    faults = list(owner.faults)
+    del faults[position_of(owner, number)]
+    set_faults(game, owner, faults, reason)

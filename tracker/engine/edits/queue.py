@@ -1,0 +1,113 @@
+"""Changing the queue: pause, resume, cancel, reassign, reorder, and apply a plan."""
+
+from collections.abc import Sequence
+
+from tracker.engine.edits import edit
+from tracker.engine.edits.jobs import admit
+from tracker.engine.errors import Refusal
+from tracker.engine.events import EventKind
+from tracker.engine.fields import Change
+from tracker.engine.forecasting.arrangements import PlanStep, may_move
+from tracker.engine.game import GameState
+from tracker.engine.lookup import Lookup, open_job
+from tracker.engine.model import Character, Job, JobState
+from tracker.engine.reasons import Reason
+from tracker.engine.resolution import results, work
+
+
+def queued_job(game: GameState, reference: int | str) -> Job:
+    job = open_job(game, reference)
+    if job.at_once:
+        raise Refusal(f"{job.label} is a check at the table. Answer its decision, or cancel it.")
+    return job
+
+
+@edit
+def pause_job(game: GameState, reference: int | str) -> None:
+    job = queued_job(game, reference)
+    if job.state is JobState.PAUSED:
+        raise Refusal(f"{job.label} is already paused.")
+    if job.asking:
+        raise Refusal(f"{job.label} waits for a decision. Answer it first.")
+    work.release(game, job)
+    job.state = JobState.PAUSED
+    game.log(EventKind.PAUSED, job, by_gm=True)
+
+
+@edit
+def resume_job(game: GameState, reference: int | str) -> None:
+    job = queued_job(game, reference)
+    if job.state is not JobState.PAUSED:
+        raise Refusal(f"{job.label} is not paused.")
+    job.state = JobState.QUEUED
+    game.log(EventKind.RESUMED, job, by_gm=True)
+
+
+def cancel(game: GameState, job: Job, reason: Reason | None = None) -> None:
+    if job.rerolling:
+        raise Refusal(f"{job.label} is being rerolled. Answer its decision first.")
+    results.close(game, job, JobState.CANCELLED)
+    game.log(EventKind.CANCELLED, job, reason=reason, by_gm=True)
+
+
+@edit
+def cancel_job(game: GameState, reference: int | str) -> None:
+    cancel(game, open_job(game, reference))
+
+
+def assign(game: GameState, job: Job, worker: Character) -> None:
+    if job.order.who == worker.id:
+        raise Refusal(f"{worker.name} already has {job.label}.", "who")
+    change = Change("who", game.campaign.name_of(job.order.who), worker.name)
+    work.hand_over(game, job, worker.id)
+    game.log(EventKind.ASSIGNED, job, changes=(change,), by_gm=True)
+
+
+@edit
+def assign_job(game: GameState, reference: int | str, who: str) -> None:
+    job = open_job(game, reference)
+    assign(game, job, game.campaign.character(who, "who"))
+    if job.started is None:
+        admit(Lookup(game), job)
+
+
+def reorder(game: GameState, jobs: list[Job]) -> None:
+    """Share these jobs' places in the queue among them, in this order."""
+    for job, place in zip(jobs, sorted(job.place for job in jobs), strict=True):
+        job.place = place
+    game.campaign.sort_jobs()
+
+
+def log_move(game: GameState, job: Job, before: int, after: int) -> None:
+    if before != after:
+        change = Change("position", str(before), str(after))
+        game.log(EventKind.MOVED, job, changes=(change,), by_gm=True)
+
+
+@edit
+def move_job(game: GameState, reference: int | str, position: int) -> None:
+    """Put a job at a position among the open jobs, counted from 1."""
+    job, queue = queued_job(game, reference), game.campaign.open_jobs()
+    if not 1 <= position <= len(queue):
+        raise Refusal(f"{position} is outside the queue. Use 1 to {len(queue)}.", "position")
+    before = [each.number for each in queue].index(job.number) + 1
+    queue.insert(position - 1, queue.pop(before - 1))
+    reorder(game, queue)
+    log_move(game, job, before, position)
+
+
+@edit
+def rearrange(game: GameState, steps: Sequence[PlanStep]) -> None:
+    """Carry out what the planner proposed."""
+    campaign, placed = game.campaign, {}
+    for step in steps:
+        placed[step.position] = job = open_job(game, step.job.number)
+        if not may_move(campaign, job):
+            raise Refusal(f"{job.label} can no longer be moved. Plan again.")
+        if step.who != job.order.who:
+            assign(game, job, campaign.characters[step.who])
+        log_move(game, job, step.old_position, step.position)
+    free = {n: job for n, job in enumerate(campaign.open_jobs(), 1) if may_move(campaign, job)}
+    numbers = {job.number for job in placed.values()}
+    others = (job for job in free.values() if job.number not in numbers)
+    reorder(game, [placed.get(position) or next(others) for position in free])

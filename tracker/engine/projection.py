@@ -1,0 +1,149 @@
+"""Where things stand and where they are heading. Nothing here changes the campaign."""
+
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from tracker.engine.clock import LONGEST_ADVANCE
+from tracker.engine.errors import Refusal
+from tracker.engine.fields import TOTAL, changed
+from tracker.engine.game import Dice, GameState, with_tools_free
+from tracker.engine.lookup import Lookup
+from tracker.engine.model import Campaign, Character, Check, Job, JobState
+from tracker.engine.reasons import Why
+from tracker.engine.resolution import needs, work
+from tracker.engine.resolution.needs import Block, blocker
+from tracker.engine.resolution.tasks import DIE_SYSTEMS, task_of
+from tracker.engine.resolution.tick import advance
+from tracker.engine.rules.schema import Result, Rules
+from tracker.engine.validation import orders
+
+
+class Standing(StrEnum):
+    """A job's state as the GM sees it."""
+
+    QUEUED = auto()
+    BLOCKED = auto()
+    WORKING = auto()
+    WAITING = auto()
+    PAUSED = auto()
+    CANCELLED = auto()
+    ENDED = auto()
+    REMOVED = auto()
+
+
+def block_of(game: GameState, job: Job) -> Block | None:
+    return blocker(game, job) if job.state is JobState.QUEUED and not job.asking else None
+
+
+def standing(game: GameState, job: Job) -> Standing:
+    if job.asking:
+        return Standing.WAITING
+    return Standing.BLOCKED if block_of(game, job) else Standing(job.state)
+
+
+def current_check(game: GameState, job: Job) -> Check | None:
+    """The check that the job runs under, or would roll now."""
+    if job.stretch and job.stretch.rolls and job.stretch.rolls[0].purpose == "check":
+        return job.stretch.rolls[0].check
+    return task_of(game.campaign, job).check(game, job)
+
+
+def awaited_check(game: GameState, job: Job) -> Check | None:
+    """The check for which a job waits for a physical die."""
+    if job.asking != work.DIE or job.stretch is None:
+        return None
+    throw = task_of(game.campaign, job).next_throw(game, job, job.stretch.rolls)
+    return throw[1] if throw and isinstance(throw[1], Check) else None
+
+
+def can_retry(job: Job) -> bool:
+    return not job.is_open and job.result is not Result.DONE and not job.retried_as
+
+
+class Doing(StrEnum):
+    RETIRED = auto()
+    AWAY = auto()
+    WORKING = auto()
+    NEXT = auto()
+    HELD_UP = auto()
+    IDLE = auto()
+
+
+class Activity(NamedTuple):
+    doing: Doing
+    job: Job | None = None
+
+    @property
+    def is_idle(self) -> bool:
+        return self.doing in (Doing.HELD_UP, Doing.IDLE)
+
+
+def absence(campaign: Campaign, character: Character) -> Doing | None:
+    if character.retired:
+        return Doing.RETIRED
+    return Doing.AWAY if (character.away or 0) > campaign.clock else None
+
+
+def activities(campaign: Campaign) -> dict[int, Activity]:
+    """What each character is doing, by id."""
+    game, jobs = GameState(campaign), campaign.open_jobs()
+    working = (job for job in jobs if job.state is JobState.WORKING and not job.at_once)
+    found = {job.order.who: Activity(Doing.WORKING, job) for job in working}
+    for job in jobs:
+        if job.order.who not in found and job.state is JobState.QUEUED and not blocker(game, job):
+            found[job.order.who] = Activity(Doing.NEXT, job)
+    for job in jobs:
+        found.setdefault(job.order.who, Activity(Doing.HELD_UP))
+    return {
+        id: Activity(away)
+        if (away := absence(campaign, each))
+        else found.get(id, Activity(Doing.IDLE))
+        for id, each in campaign.characters.items()
+    }
+
+
+def can_do(campaign: Campaign, job: Job, who: int) -> bool:
+    """Whether they have the skill and ranks, and the tools once the shared ones come free."""
+    game = with_tools_free(campaign)
+    try:
+        order = orders.valid_order(Lookup(game), changed(job.order, who=who))
+    except Refusal:
+        return False
+    job = changed(job, order=order, holding=())
+    asked = (
+        n
+        for n in needs.needs_of(task_of(campaign, job))
+        if isinstance(n, needs.Tool | needs.Worker)
+    )
+    return not any(need.block(game, job, task_of(campaign, job)) for need in asked)
+
+
+def able_workers(campaign: Campaign, job: Job) -> list[int]:
+    """The job's own worker is always among them."""
+    crew = (each.id for each in campaign.crew())
+    return [who for who in crew if who == job.order.who or can_do(campaign, job, who)]
+
+
+def plain_successes(rules: Rules) -> Dice:
+    def throw(_job: Job, sides: int, check: Check | None) -> int:
+        return DIE_SYSTEMS[sides].plain_success(rules, check) if check else (sides + 1) // 2
+
+    return throw
+
+
+def projected(campaign: Campaign, *, credits: int | None = None) -> Campaign:
+    """The campaign once its queue has run out, with each unrolled check a plain success."""
+    future = campaign.copy()
+    future.credits, future.schedule = campaign.credits if credits is None else credits, ()
+    game = GameState(future, plain_successes(campaign.rules), auto=True, quiet=True)
+    advance(game, campaign.clock + LONGEST_ADVANCE)
+    return future
+
+
+def shortfall(campaign: Campaign, future: Campaign) -> int:
+    """The credits that the queue lacks. `future` is the projection."""
+    game = GameState(future)
+    blocks = (block_of(game, job) for job in future.open_jobs())
+    if not any(block and block.why is Why.CREDITS for block in blocks):
+        return 0
+    return max(0, TOTAL.high - projected(campaign, credits=TOTAL.high).credits - campaign.credits)

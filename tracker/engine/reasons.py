@@ -1,0 +1,80 @@
+"""Why something happened, or can't: a code and the values that go with it."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from tracker.engine.fields import RAW, Choice, ListOf, declare
+
+
+class Why(StrEnum):
+    # A job is blocked.
+    AFTER = auto()
+    AFTER_FAILURE = auto()
+    NO_ITEM = auto()
+    DESTROYED = auto()
+    EXISTS = auto()
+    DESIGN_FAULT = auto()
+    RESEARCH = auto()
+    TOOL = auto()
+    TOOL_IN_USE = auto()
+    CREDITS = auto()
+    RATING = auto()
+    RANKS = auto()
+    HOPELESS = auto()
+    # A job ends with no further attempt.
+    NOTHING_TO_REPAIR = auto()
+    OVER_BUDGET = auto()
+    TOO_MANY_DICE = auto()
+    WENT_OFF = auto()
+    # Where a record came from, or why it went.
+    AT_THE_TABLE = auto()
+    DUPLICATE = auto()
+    RETRY = auto()
+    IMPORTED = auto()
+    WORKER_LEFT = auto()
+    ITEM_GONE = auto()
+    # Credits.
+    COST = auto()
+    PARTS = auto()
+    OPENING_BALANCE = auto()
+    FILE_ADJUSTMENT = auto()
+    # Who chose an option, and what was typed or lost.
+    CHOSEN = auto()
+    PRESET = auto()
+    DEFAULT = auto()
+    AS_BEFORE = auto()
+    TYPED_DICE = auto()
+    LOST_TO_CAP = auto()
+    # What a correction left alone.
+    CHANGED_SINCE = auto()
+    REMOVED = auto()
+    BUILT_FROM = auto()
+    TRAINING_STAYS = auto()
+
+
+@dataclass(frozen=True)
+class Reason:
+    why: Why = declare(Choice(Why))
+    facts: tuple[str | int, ...] = declare(ListOf(RAW), ())
+
+
+def because(why: Why, *facts: str | int) -> Reason:
+    return Reason(why, facts)
+
+
+# Refusals quote a block, so these are worded here. tracker/text words the other reasons.
+BLOCKS = {
+    Why.AFTER: "after {0}",
+    Why.AFTER_FAILURE: "after {0}, which {1}: retry that or edit the link",
+    Why.NO_ITEM: "{0} doesn't exist yet",
+    Why.DESTROYED: "{0} is destroyed",
+    Why.EXISTS: "{0} already exists",
+    Why.DESIGN_FAULT: "the design {0} has a known fault: rectify it or go ahead",
+    Why.RESEARCH: "needs research on {0} first",
+    Why.TOOL: "no {0}",
+    Why.TOOL_IN_USE: "no {0}: {1} has it",
+    Why.CREDITS: "needs {0:,} credits, and the purse has {1:,}",
+    Why.RATING: "the effective Rating is {0}, and must be at least 1",
+    Why.RANKS: "{0} has {1} ranks, and level {2} needs {2}",
+    Why.HOPELESS: "it can't succeed: the best total is {0}, against DC {1}",
+}

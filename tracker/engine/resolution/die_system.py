@@ -1,0 +1,83 @@
+"""What d100 and d20 have in common: a check, its bands, and the table that each band leads to."""
+
+from collections import Counter
+from functools import lru_cache
+from typing import NamedTuple
+
+from tracker.engine.clock import Span
+from tracker.engine.game import GameState
+from tracker.engine.model import Campaign, Check, Job, Order, Roll
+from tracker.engine.reasons import Reason
+from tracker.engine.rules.schema import Outcome, Result, Rules, TaskRule
+
+Throw = tuple[str, Check | Span]
+"""A die's purpose, and the check that it is for or the dice to total."""
+Terms = tuple[tuple[str, int], ...]
+Options = dict[str, Outcome]
+PLAIN_WORK: Options = {"done": Outcome(Result.DONE)}
+
+
+class Band(NamedTuple):
+    name: str
+    low: int
+    high: int
+
+
+@lru_cache(maxsize=64)
+def totals(dice: int, sides: int) -> dict[int, float]:
+    """The chance of each total of so many dice."""
+    ways = Counter({0: 1})
+    for _ in range(dice):
+        fewer, ways, window = ways, Counter(), 0
+        for total in range(min(fewer) + 1, max(fewer) + sides + 1):
+            ways[total] = window = window + fewer[total - 1] - fewer[total - 1 - sides]
+    return {total: count / sides**dice for total, count in ways.items()}
+
+
+class DieSystem:
+    """This base class serves the tasks that need no roll."""
+
+    sides = 0
+    options: tuple[str, ...] = ()
+    """The keys of an order that mean something with this die."""
+    repeats = False
+    """Whether a job may make several attempts, within a budget."""
+
+    def check(self, game: GameState, order: Order, rule: TaskRule, has_kit: bool) -> Check | None:
+        return None
+
+    def optional_kit(self, rules: Rules, order: Order) -> str:
+        """A tool that the check is better for, but can do without."""
+        return ""
+
+    def bands(self, rules: Rules, rule: TaskRule, check: Check) -> tuple[Band, ...]:
+        """Each band that can come up, in the order of the faces."""
+        return ()
+
+    def chances(self, rules: Rules, rule: TaskRule, check: Check) -> dict[int, float]:
+        """The faces that lead to different outcomes, each with the chance that it stands for."""
+        return totals(1, self.sides)
+
+    def plain_success(self, rules: Rules, check: Check) -> int:
+        """The face that due times assume: no luck either way."""
+        raise NotImplementedError
+
+    def judge(
+        self, rules: Rules, rule: TaskRule, purpose: str, check: Check, die: int, source: str
+    ) -> Roll:
+        raise NotImplementedError
+
+    def impossible(self, order: Order, check: Check) -> Reason | None:
+        """Why the check can't be attempted."""
+        return None
+
+    def second_throw(
+        self, campaign: Campaign, job: Job, rule: TaskRule, roll: Roll
+    ) -> Throw | None:
+        return None
+
+    def outcomes(
+        self, rules: Rules, rule: TaskRule, rolls: tuple[Roll, ...]
+    ) -> tuple[str, Options]:
+        """The table that the rolls lead to, and its rows. With several rows, the GM decides."""
+        return "", PLAIN_WORK

@@ -1,0 +1,235 @@
+"""The changes that a job's result can make.
+
+Applying an effect gives the effect that reverses what it really changed, or None if it changed
+nothing. Applying that in turn gives the effect that restores it, and so on.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from tracker.engine import fields
+from tracker.engine.errors import unknown
+from tracker.engine.fields import (
+    COUNT,
+    FLAG,
+    ID,
+    NAME,
+    RAW,
+    SIGNED,
+    WORD,
+    Nested,
+    Word,
+    changed,
+    declare,
+)
+from tracker.engine.game import GameState
+from tracker.engine.lookup import awaited_items
+from tracker.engine.model import D100Skill, Fault, Item, Job, Modification, Status
+from tracker.engine.names import next_free_name
+from tracker.engine.resolution import progression
+
+ITEM_KEYS = (
+    *("hp", "quality", "conditions", "condition_jobs", "notice_dc", "crafted_by", "built_from"),
+    *("secret", "kind", "value", "level", "size", "tech_level"),
+)
+JOB_KEYS = ("quality", "mishaps", "made")
+
+
+@dataclass
+class Effect:
+    def apply(self, game: GameState, job: Job) -> Effect | None:
+        raise NotImplementedError
+
+
+def target_of(game: GameState, job: Job, item: int) -> Item | Job | None:
+    """An item if it exists, or for 0 the job itself."""
+    return game.campaign.items.get(item) if item else job
+
+
+@dataclass
+class SetValue(Effect):
+    """Sets a value of an item, or of the job, unless something else has changed it."""
+
+    item: int = declare(ID)
+    key: str = declare(Word(*ITEM_KEYS, *JOB_KEYS))
+    before: Any = declare(RAW, None)
+    after: Any = declare(RAW, None)
+
+    def apply(self, game: GameState, job: Job) -> Effect | None:
+        target, after = target_of(game, job, self.item), self.after
+        if target is None or getattr(target, self.key) != self.before:
+            return None
+        if self.key == "hp" and isinstance(target, Item):
+            after = max(0, min(after, target.max_hp))
+        if after == self.before:
+            return None
+        setattr(target, self.key, after)
+        return SetValue(self.item, self.key, after, self.before)
+
+
+def edited(values: tuple[Any, ...], index: int, old: Any, new: Any) -> tuple[Any, ...]:
+    """With `new` in place of `old` at the index. Either may be None."""
+    return (*values[:index], *([new] if new else []), *values[index + bool(old) :])
+
+
+def position(values: tuple[Any, ...], value: Any, expected: int) -> int | None:
+    if values[expected : expected + 1] == (value,):
+        return expected
+    return values.index(value) if value in values else None
+
+
+@dataclass
+class ChangeFault(Effect):
+    """Adds a fault, removes one, or replaces one to hide or reveal it."""
+
+    item: int = declare(ID)
+    index: int = declare(COUNT)
+    old: Fault | None = declare(Nested(Fault), None)
+    new: Fault | None = declare(Nested(Fault), None)
+
+    def apply(self, game: GameState, job: Job) -> Effect | None:
+        if (target := target_of(game, job, self.item)) is None:
+            return None
+        faults, old = target.faults, self.old
+        if old and not self.new and old not in faults:
+            # A fault goes even if it has been found or hidden since.
+            old = changed(old, hidden=not old.hidden)
+        index = position(faults, old, self.index) if old else min(self.index, len(faults))
+        if index is None:
+            return None
+        target.faults = edited(faults, index, old, self.new)
+        return ChangeFault(self.item, index, self.new, old)
+
+
+@dataclass
+class ChangeModification(Effect):
+    item: int = declare(ID)
+    index: int = declare(COUNT)
+    old: Modification | None = declare(Nested(Modification), None)
+    new: Modification | None = declare(Nested(Modification), None)
+
+    def apply(self, game: GameState, job: Job) -> Effect | None:
+        if (item := game.campaign.items.get(self.item)) is None:
+            return None
+        present, old = item.modifications, self.old
+        index = position(present, old, self.index) if old else min(self.index, len(present))
+        if index is None:
+            return None
+        item.modifications = edited(present, index, old, self.new)
+        return ChangeModification(self.item, index, self.new, old)
+
+
+@dataclass
+class MakeItem(Effect):
+    item: int = declare(ID)
+
+    def apply(self, game: GameState, job: Job) -> Effect | None:
+        campaign = game.campaign
+        item = campaign.any_item(self.item)
+        if item is None or item.status not in (Status.PLANNED, Status.UNMADE):
+            return None
+        if job.result:
+            # Since the job ended, its item's name may have been given to another.
+            others = (*campaign.items.values(), *awaited_items(campaign).values())
+            item.name = next_free_name(
+                item.name, (each.name for each in others if each is not item)
+            )
+        item.status = Status.ACTIVE
+        campaign.put(item.fill_in(campaign.rules))
+        return UnmakeItem(self.item)
+
+
+@dataclass
+class UnmakeItem(Effect):
+    item: int = declare(ID)
+
+    def apply(self, game: GameState, job: Job) -> Effect | None:
+        if (item := game.campaign.items.get(self.item)) is None:
+            return None
+        item.status = Status.UNMADE
+        game.campaign.put(item)
+        return MakeItem(self.item)
+
+
+@dataclass
+class GivePoints(Effect):
+    """`focus` is a Speciality or a Specific, and `part` says which; see `progression.part_for`."""
+
+    who: int = declare(ID)
+    skill: str = declare(WORD)
+    part: str = declare(Word(*progression.PARTS))
+    points: int = declare(SIGNED)
+    focus: str = declare(NAME, "")
+
+    def apply(self, game: GameState, job: Job) -> Effect | None:
+        character = game.campaign.characters.get(self.who)
+        skill = character.skills.get(self.skill) if character else None
+        if character is None or skill is None:
+            return None
+        rules = game.campaign.rules.d100
+        new, given = progression.with_points(rules, skill, self.part, self.focus, self.points)
+        character.skills = character.skills | {self.skill: new}
+        return changed(self, points=-given) if given else None
+
+
+@dataclass
+class SetTrained(Effect):
+    """Training stays once a Rating has passed the self-taught cap."""
+
+    who: int = declare(ID)
+    skill: str = declare(WORD)
+    trained: bool = declare(FLAG)
+
+    def apply(self, game: GameState, job: Job) -> Effect | None:
+        character = game.campaign.characters.get(self.who)
+        skill = character.skills.get(self.skill) if character else None
+        if character is None or not isinstance(skill, D100Skill) or skill.trained == self.trained:
+            return None
+        if progression.highest(skill) > game.campaign.rules.d100.self_taught_cap:
+            return None
+        character.skills = character.skills | {self.skill: changed(skill, trained=self.trained)}
+        return changed(self, trained=not self.trained)
+
+
+@dataclass
+class SetStalled(Effect):
+    """Whether a designer needs research before they can design an item."""
+
+    who: int = declare(ID)
+    item: int = declare(ID)
+    stalled: bool = declare(FLAG)
+
+    def apply(self, game: GameState, job: Job) -> Effect | None:
+        character, item = game.campaign.characters.get(self.who), game.campaign.any_item(self.item)
+        if character is None or item is None or item.status is Status.REMOVED:
+            return None
+        if (self.item in character.stalled) == self.stalled:
+            return None
+        character.stalled = tuple(sorted(set(character.stalled) ^ {self.item}))
+        return changed(self, stalled=not self.stalled)
+
+
+KINDS: dict[str, type[Effect]] = {
+    "set_value": SetValue,
+    "change_fault": ChangeFault,
+    "change_modification": ChangeModification,
+    "make_item": MakeItem,
+    "unmake_item": UnmakeItem,
+    "give_points": GivePoints,
+    "set_trained": SetTrained,
+    "set_stalled": SetStalled,
+}
+NAMES = {kind: name for name, kind in KINDS.items()}
+
+
+def write_effect(effect: Effect) -> dict[str, Any]:
+    return {"effect": NAMES[type(effect)], **fields.write(effect)}
+
+
+def read_effect(stored: Any) -> Effect:
+    values = dict(stored) if isinstance(stored, dict) else {}
+    if (kind := KINDS.get(str(name := values.pop("effect", stored)))) is None:
+        raise unknown("effect", name, KINDS)
+    return fields.read(kind, values, None)

@@ -1,0 +1,209 @@
+"""What a job needs. Blocking, waking, paying and the planner all read this one list."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from tracker.engine.errors import listed
+from tracker.engine.events import EventKind
+from tracker.engine.game import PURSE, SHARED_TOOLS, GameState, Topic
+from tracker.engine.model import Campaign, Job
+from tracker.engine.reasons import BLOCKS, Reason, Why
+from tracker.engine.resolution.tasks import Task, task_of
+from tracker.engine.rules.schema import Result
+
+Resource = tuple[str, int | str]
+"""Something for which jobs compete, so that their order matters."""
+
+
+class Block(NamedTuple):
+    why: Why
+    facts: tuple[str | int, ...]
+    watches: tuple[Topic, ...]
+    """The job sleeps until one of these changes."""
+
+    @property
+    def reason(self) -> Reason:
+        return Reason(self.why, self.facts)
+
+    def __str__(self) -> str:
+        return BLOCKS[self.why].format(*self.facts)
+
+
+class Need:
+    each_attempt = False
+    """Whether it matters only as an attempt starts. The others stop work that is under way."""
+    is_paid = False
+
+    def block(self, game: GameState, job: Job, task: Task) -> Block | None:
+        return None
+
+    def pay(self, game: GameState, job: Job, task: Task) -> None:
+        """Take what an attempt uses up."""
+
+    def resources(self, campaign: Campaign, job: Job) -> Iterable[Resource]:
+        return ()
+
+
+class EarlierJobs(Need):
+    def block(self, game: GameState, job: Job, task: Task) -> Block | None:
+        for number in job.order.after:
+            earlier = game.campaign.jobs[number]
+            if earlier.looks_finished or job.began_after(earlier):
+                continue
+            if earlier.is_open:
+                return Block(Why.AFTER, (earlier.label,), (("job", number),))
+            how = "is faulty" if earlier.result is Result.FAULTY else earlier.result
+            return Block(Why.AFTER_FAILURE, (earlier.label, str(how or "was cancelled")), ())
+        return None
+
+
+def block_on_item(campaign: Campaign, why: Why | None, item: int) -> Block | None:
+    return Block(why, (campaign.name_of(item),), (("record", item),)) if why else None
+
+
+class WorkItem(Need):
+    def block(self, game: GameState, job: Job, task: Task) -> Block | None:
+        return block_on_item(game.campaign, task.item_problem(game.campaign), job.order.item)
+
+    def resources(self, campaign: Campaign, job: Job) -> Iterable[Resource]:
+        return [("record", job.order.item)]
+
+
+class DesignToBuild(Need):
+    def block(self, game: GameState, job: Job, task: Task) -> Block | None:
+        design, why = game.campaign.items.get(job.order.design), None
+        if design is None or not design.hp:
+            why = Why.DESTROYED if design else Why.NO_ITEM
+        elif job.started is None and not job.order.go_ahead and design.has_known_fault:
+            why = Why.DESIGN_FAULT
+        return block_on_item(game.campaign, why, job.order.design)
+
+
+class Tool(Need):
+    """Any one of the choices."""
+
+    def __init__(self, choices: tuple[str, ...]) -> None:
+        self.choices, self.choice_set = choices, frozenset(choices)
+
+    def block(self, game: GameState, job: Job, task: Task) -> Block | None:
+        for tool in self.choices:
+            if game.can_use(job, tool):
+                return None
+        for tool in self.choices:
+            for holder in game.holders.get(tool, ()):
+                facts = listed(self.choices), game.campaign.name_of(holder.order.who)
+                return Block(Why.TOOL_IN_USE, facts, (SHARED_TOOLS,))
+        return Block(Why.TOOL, (listed(self.choices),), (SHARED_TOOLS,))
+
+    def hold(self, game: GameState, job: Job, task: Task) -> None:
+        """Take the tool, for as long as the job works."""
+        at_hand = game.campaign.characters[job.order.who].tools + job.holding
+        if self.choice_set.isdisjoint(at_hand):
+            for tool in self.choices:
+                if game.can_use(job, tool):
+                    game.take_tool(job, tool)
+                    return
+
+    def resources(self, campaign: Campaign, job: Job) -> Iterable[Resource]:
+        own = campaign.characters[job.order.who].tools
+        return [
+            ("tool", each) for each in self.choices if each in campaign.tools and each not in own
+        ]
+
+
+class OptionalKit(Tool):
+    """A check takes a shared kit if one is free, and goes ahead without it if not."""
+
+    def block(self, game: GameState, job: Job, task: Task) -> Block | None:
+        return None
+
+    def hold(self, game: GameState, job: Job, task: Task) -> None:
+        if task.kit in game.campaign.tools and task.check(game, job):
+            super().hold(game, job, task)
+
+
+class Worker(Need):
+    """The clock finds the worker's time. This asks whether they can make the attempt."""
+
+    each_attempt = True
+
+    def block(self, game: GameState, job: Job, task: Task) -> Block | None:
+        if (reason := task.impossible(game, job)) is None:
+            return None
+        watches = ("record", job.order.item), ("record", job.order.who), SHARED_TOOLS
+        return Block(reason.why, reason.facts, watches)
+
+    def resources(self, campaign: Campaign, job: Job) -> Iterable[Resource]:
+        return [("record", job.order.who)]
+
+
+class Credits(Need):
+    each_attempt = is_paid = True
+
+    def block(self, game: GameState, job: Job, task: Task) -> Block | None:
+        campaign = game.campaign
+        due = sum(task.price(campaign, job).values())
+        if not due or due <= campaign.credits:
+            return None
+        return Block(Why.CREDITS, (due, campaign.credits), (PURSE, ("record", job.order.item)))
+
+    def pay(self, game: GameState, job: Job, task: Task) -> None:
+        for what, amount in task.price(game.campaign, job).items():
+            game.campaign.credits -= amount
+            job.spent += amount
+            if game.logging:
+                game.log(EventKind.PAID, job, credits=-amount, reason=Reason(what))
+            if what is Why.PARTS and task.pays_parts_once(game.campaign):
+                job.paid_once = True
+
+    def resources(self, campaign: Campaign, job: Job) -> Iterable[Resource]:
+        return [PURSE]
+
+
+def needs_of(task: Task) -> list[Need]:
+    """In the order in which a block is reported."""
+    found: list[Need] | None = task.needs
+    if found is None:
+        order = task.order
+        wanted: list[tuple[object, Need]] = [
+            (order.after, EarlierJobs()),
+            (order.item, WorkItem()),
+            (order.design, DesignToBuild()),
+            # The kit comes first, since it may also serve as a tool that the task needs.
+            (task.kit, OptionalKit((task.kit,))),
+            *((True, Tool(choices)) for choices in task.tools()),
+            (True, Worker()),
+            (order.cost or task.has_parts, Credits()),
+        ]
+        found = task.needs = [need for applies, need in wanted if applies]
+    return found
+
+
+def blocker(
+    game: GameState, job: Job, only: type[Need] | tuple[type[Need], ...] | None = None
+) -> Block | None:
+    """The first need that is not met."""
+    task = task_of(game.campaign, job)
+    for need in needs_of(task):
+        if (need.each_attempt and job.stretch) or (only and not isinstance(need, only)):
+            continue
+        if block := need.block(game, job, task):
+            # A job that will make no further attempt needs nothing for one.
+            return None if need.each_attempt and task.cut_short(game.campaign, job) else block
+    return None
+
+
+def hold_all(game: GameState, job: Job, task: Task, *, kit: bool = True) -> None:
+    for need in needs_of(task):
+        if isinstance(need, Tool) and (kit or not isinstance(need, OptionalKit)):
+            need.hold(game, job, task)
+
+
+def pay_all(game: GameState, job: Job, task: Task) -> None:
+    for need in needs_of(task):
+        if need.is_paid:
+            need.pay(game, job, task)
+
+
+ITEM_NEEDS = (WorkItem, DesignToBuild)
+LASTING_NEEDS = (EarlierJobs, *ITEM_NEEDS, Tool)

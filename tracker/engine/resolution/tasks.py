@@ -1,0 +1,560 @@
+"""What is particular to each kind of task: its options, time, price, outcomes and effects.
+
+Nothing here changes the campaign, so the clock, the odds and the previews can all ask.
+"""
+
+from collections.abc import Iterator
+from math import prod
+from typing import Any
+
+from tracker.engine.clock import Span, ratio, scale_down, scale_up
+from tracker.engine.fields import LARGEST_NUMBER, changed
+from tracker.engine.game import GameState
+from tracker.engine.model import (
+    Campaign,
+    Check,
+    Fault,
+    Item,
+    Job,
+    Modification,
+    Order,
+    Roll,
+    Status,
+)
+from tracker.engine.reasons import Reason, Why, because
+from tracker.engine.resolution import d20, d100, progression
+from tracker.engine.resolution.die_system import DieSystem, Options, Throw
+from tracker.engine.resolution.effects import (
+    ChangeFault,
+    ChangeModification,
+    Effect,
+    GivePoints,
+    MakeItem,
+    SetStalled,
+    SetTrained,
+    SetValue,
+)
+from tracker.engine.rules.schema import Outcome, Result, Rules, TaskRule
+
+KNOWN_FAULT = "fault"
+"""What `remove` is given to clear a known fault."""
+DIE_SYSTEMS = {system.sides: system for system in (DieSystem(), d100.D100(), d20.D20())}
+ANY_JOB = (
+    *("name", "who", "task", "skill", "item", "time", "cost", "tools", "after"),
+    *("overtime", "pinned", "note", "gm_note", "secret"),
+)
+Faults = tuple[Fault, ...]
+Effects = Iterator[Effect]
+"""Each is applied before the next is worked out."""
+
+
+def set_values(item: Item, **values: Any) -> Effects:
+    for key, value in values.items():
+        if (before := getattr(item, key)) != value:
+            yield SetValue(item.id, key, before, value)
+
+
+class Task:
+    """One order under the rules in force. This base class does only what its rule's keys say."""
+
+    own_options: tuple[str, ...] = ()
+    creates = False
+    teaches = False
+    """Whether it raises the worker's skill."""
+    personal = False
+    """Whether it benefits only its worker, so the planner can't reassign it."""
+    hides_failure = False
+    has_parts = False
+
+    def __init__(self, rules: Rules, rule: TaskRule, order: Order) -> None:
+        self.rules, self.rule, self.order = rules, rule, order
+        self.die = DIE_SYSTEMS[rule.sides]
+        self.grade = rule.grades.get(order.grade)
+        self.kit = self.die.optional_kit(rules, order)
+        self.needs: Any = None
+        """Filled in by `needs.needs_of`."""
+
+    def options(self) -> set[str]:
+        """The keys of an order that mean something to it."""
+        rule = self.rule
+        by_rule = {
+            "grade": rule.grades,
+            "circumstances": rule.circumstances,
+            "research": rule.take_20 == "research",
+            "level": any(grade.per_level for grade in rule.grades.values()),
+        }
+        given = (key for key, applies in by_rule.items() if applies)
+        return {*ANY_JOB, *self.die.options, *self.own_options, *rule.keys, *given}
+
+    # What an attempt takes.
+
+    def tools(self) -> list[tuple[str, ...]]:
+        """Each need, as the tools of which any one will do."""
+        if self.order.tools is not None:
+            return [(tool,) for tool in self.order.tools]
+        if self.rule.needs_kit and (kit := self.rules.skills[self.order.skill].kit):
+            return [(kit,)]
+        return [self.grade.needs] if self.grade and self.grade.needs else []
+
+    def item_problem(self, campaign: Campaign) -> Why | None:
+        item = campaign.items.get(self.order.item)
+        return Why.NO_ITEM if item is None else None if item.hp else Why.DESTROYED
+
+    def impossible(self, game: GameState, job: Job) -> Reason | None:
+        """Why the worker can't attempt it."""
+        if self.die.repeats and not self.order.repeat:
+            return None
+        check = self.check(game, job)
+        return self.die.impossible(self.order, check) if check else None
+
+    def time(self, campaign: Campaign, job: Job) -> tuple[Span, dict[str, float]]:
+        """The next stretch's base time, and what multiplies it whoever works."""
+        if job.carried:
+            return Span(job.carried), {}
+        span = self.grade.time if self.grade and not self.order.time else Span(self.order.time or 0)
+        return span, {"take 20": self.rules.d20.take_20_time} if self.order.take == 20 else {}
+
+    def worker_factors(self, campaign: Campaign) -> dict[str, float]:
+        """What multiplies the time for this worker."""
+        return {}
+
+    def dice_totalled(self) -> list[Span]:
+        """The time and damage dice that it may throw."""
+        span = self.grade.time if self.grade and not self.order.time else None
+        return [span] if span and span.dice else []
+
+    def price(self, campaign: Campaign, job: Job) -> dict[Why, int]:
+        """What leaves the purse as the next attempt starts."""
+        due = self.order.cost and job.started is None
+        return {Why.COST: self.order.cost or 0} if due else {}
+
+    def pays_parts_once(self, campaign: Campaign) -> bool:
+        return False
+
+    def cut_short(self, campaign: Campaign, job: Job) -> Outcome | None:
+        """How the job ends if it makes no further attempt."""
+        if not self.die.repeats:
+            return None
+        budget, trigger = self.order.budget, self.rule.set_off_by
+        if budget is not None and job.spent + sum(self.price(campaign, job).values()) > budget:
+            return Outcome(Result.FAILED, cut_short=because(Why.OVER_BUDGET, budget))
+        if job.dice_used >= self.rules.d20.most_dice:
+            return Outcome(Result.FAILED, cut_short=because(Why.TOO_MANY_DICE, job.dice_used))
+        if trigger and (item := campaign.items.get(self.order.item)) and trigger in item.conditions:
+            return Outcome(Result.FAILED, effect="detonation", cut_short=because(Why.WENT_OFF))
+        return None
+
+    # What its dice lead to.
+
+    def check(self, game: GameState, job: Job) -> Check | None:
+        if job.rerolling:
+            return job.last_rolls[0].check
+        has_kit = not self.kit or game.can_use(job, self.kit)
+        return self.die.check(game, self.order, self.rule, has_kit)
+
+    def next_throw(self, game: GameState, job: Job, rolls: tuple[Roll, ...]) -> Throw | None:
+        """The die that this stretch still needs after `rolls`, if any."""
+        if not rolls:
+            check = self.check(game, job)
+            return ("check", check) if check else d20.hiding_throw(game.campaign, self.order)
+        if len(rolls) > 1 or rolls[0].purpose != "check":
+            return None
+        return self.die.second_throw(game.campaign, job, self.rule, rolls[0])
+
+    def judge(self, throw: Throw, die: int, source: str) -> Roll:
+        purpose, what = throw
+        if isinstance(what, Span):
+            return Roll(purpose, die, source, dice=what.text)
+        return self.die.judge(self.rules, self.rule, purpose, what, die, source)
+
+    def outcomes(self, campaign: Campaign, rolls: tuple[Roll, ...]) -> tuple[str, Options]:
+        """The name of the decision, and its options. With one option there is nothing to decide."""
+        table, options = self.die.outcomes(self.rules, self.rule, rolls)
+        if not self.rules.items.faults_start_hidden:
+            options = {key: changed(row, known=True) for key, row in options.items()}
+        if self.die.repeats:
+            options = {key: self.adjusted(campaign, row, rolls) for key, row in options.items()}
+        return table, options
+
+    def adjusted(self, campaign: Campaign, row: Outcome, rolls: tuple[Roll, ...]) -> Outcome:
+        """A row of a d20 table, as it applies to this order."""
+        order = self.order
+        if factors := self.worker_factors(campaign):
+            row = changed(row, time=row.time * prod(factors.values()))
+        forced = order.electronic and not order.waive_alarm
+        if order.alarm and (forced or row.result is Result.FAILED):
+            row = changed(row, effect="alarm")
+        return row
+
+    def overridden(self, campaign: Campaign, outcome: Outcome) -> Outcome:
+        """The outcome that an override stands for."""
+        return outcome
+
+    @property
+    def heals(self) -> bool:
+        """Whether a repeat goes on until its item is whole."""
+        return False
+
+    # What an outcome does. `faults` are the item's, as the job found them.
+
+    def work_effects(self, campaign: Campaign, job: Job, faults: Faults) -> Effects:
+        """What the work does, sound or faulty."""
+        order, rule = self.order, self.rule
+        if (order.remove or rule.removes or rule.adds) and (item := campaign.items.get(order.item)):
+            gone, adds = (order.remove, rule.removes), rule.adds
+            # A secret job that adds a condition again doesn't hide it.
+            if adds and not (adds in item.conditions and campaign.is_secret(job)):
+                yield from set_values(item, condition_jobs=item.condition_jobs | {adds: job.number})
+            kept = tuple(each for each in item.conditions if each not in (*gone, adds))
+            yield from set_values(item, conditions=(*kept, adds) if adds else kept)
+
+    def faults_cleared(self, faults: Faults) -> Faults:
+        """Those that sound work clears."""
+        if self.order.remove != KNOWN_FAULT:
+            return ()
+        return tuple(fault for fault in faults if not fault.hidden)[:1]
+
+    @property
+    def reveals(self) -> bool:
+        return bool(self.grade and self.grade.reveals)
+
+    def points_lost(self, campaign: Campaign) -> Reason | None:
+        return None
+
+    def result_effects(
+        self, campaign: Campaign, job: Job, outcome: Outcome, faults: Faults
+    ) -> Effects:
+        """What sets this result apart from the others: the faults and the quality."""
+        item = campaign.items.get(self.order.item)
+        for fault in self.faults_cleared(faults) if faults and not outcome.cut_short else ():
+            if outcome.result is Result.DONE:
+                yield ChangeFault(self.order.item, faults.index(fault), fault, None)
+            elif outcome.result is Result.FAULTY and not (fault.hidden or outcome.known):
+                # The crew believes that it is gone.
+                hidden = changed(fault, hidden=True)
+                yield ChangeFault(self.order.item, faults.index(fault), fault, hidden)
+        if item is None and self.order.item:
+            return
+        owner = item or job
+        if outcome.quality != 1:
+            quality = min(owner.quality * outcome.quality, LARGEST_NUMBER)
+            yield SetValue(self.order.item, "quality", owner.quality, quality)
+        if outcome.fault:
+            hidden_from_players = not outcome.known or campaign.is_secret(job)
+            fault = Fault(outcome.fault, hidden_from_players, job.number, job.name)
+            yield ChangeFault(self.order.item, len(owner.faults), None, fault)
+
+    def side_effects(self, campaign: Campaign, job: Job, outcome: Outcome) -> Effects:
+        """What the outcome's own values do: HP, a DC to notice, and a mishap."""
+        item, mishap = campaign.items.get(self.order.item), outcome.effect
+        if item and outcome.hp:
+            yield from set_values(item, hp=item.hp + outcome.hp)
+        if item and outcome.notice_dc is not None:
+            yield from set_values(item, notice_dc=outcome.notice_dc)
+        if mishap:
+            yield SetValue(0, "mishaps", job.mishaps, (*job.mishaps, mishap))
+        if mishap == "research":
+            yield SetStalled(self.order.who, self.order.item, True)
+        elif item and mishap in ("explosion", "detonation"):
+            yield from set_values(item, hp=0)
+        elif item and mishap == "breakage":
+            left = max(1, scale_down(item.max_hp, self.rules.items.breakage_leaves))
+            was_broken = item.state(self.rules) in ("broken", "destroyed")
+            yield from set_values(item, hp=0 if was_broken else min(item.hp, left))
+
+
+class Repair(Task):
+    """A Mechanics repair, which restores everything at once."""
+
+    def work_effects(self, campaign: Campaign, job: Job, faults: Faults) -> Effects:
+        if item := campaign.items.get(self.order.item):
+            yield from set_values(item, hp=item.max_hp, conditions=())
+            yield from super().work_effects(campaign, job, faults)
+
+    def faults_cleared(self, faults: Faults) -> Faults:
+        return tuple(fault for fault in faults if not fault.hidden)
+
+
+class Mend(Task):
+    """An Engineering repair: each attempt costs parts, and restores HP or removes a condition."""
+
+    own_options = ("remove", "value")
+    has_parts = True
+
+    @property
+    def heals(self) -> bool:
+        return bool(self.order.item) and not self.order.remove
+
+    def nothing_to_repair(self, item: Item) -> bool:
+        if not (remove := self.order.remove):
+            return item.hp == item.max_hp
+        return not (remove in item.conditions or (remove == KNOWN_FAULT and item.has_known_fault))
+
+    def worker_factors(self, campaign: Campaign) -> dict[str, float]:
+        item = campaign.items.get(self.order.item)
+        own_work = item and item.crafted_by == self.order.who
+        return {"own work": self.rules.d20.repair.own_work_time} if own_work else {}
+
+    def dice_totalled(self) -> list[Span]:
+        return [*super().dice_totalled(), self.rules.d20.repair.damage]
+
+    def price(self, campaign: Campaign, job: Job) -> dict[Why, int]:
+        due, item = super().price(campaign, job), campaign.items.get(self.order.item)
+        if item is None:
+            return due
+        if job.carried or self.nothing_to_repair(item):
+            return {}
+        rules, value = self.rules.d20.repair, item.value or 0
+        if item.state(self.rules) == "broken":
+            top, bottom = ratio(rules.broken_cost)
+            parts = -(-value * (item.max_hp - item.hp) * top // (item.max_hp * bottom))
+        elif job.paid_once and not rules.damaged_cost_each_attempt:
+            parts = 0
+        else:
+            parts = scale_up(value, rules.damaged_cost)
+        return due | {Why.PARTS: parts} if parts else due
+
+    def pays_parts_once(self, campaign: Campaign) -> bool:
+        return campaign.items[self.order.item].state(self.rules) != "broken"
+
+    def cut_short(self, campaign: Campaign, job: Job) -> Outcome | None:
+        item = campaign.items.get(self.order.item)
+        if item and self.nothing_to_repair(item):
+            return Outcome(Result.DONE, cut_short=because(Why.NOTHING_TO_REPAIR))
+        return super().cut_short(campaign, job)
+
+    def next_throw(self, game: GameState, job: Job, rolls: tuple[Roll, ...]) -> Throw | None:
+        rules = self.rules.d20.repair
+        check = rolls[0].check if len(rolls) == 1 and self.order.item else None
+        if check and check.dc is not None and check.dc - rolls[0].total >= rules.damage_margin:
+            return "damage", rules.damage
+        return super().next_throw(game, job, rolls)
+
+    def adjusted(self, campaign: Campaign, row: Outcome, rolls: tuple[Roll, ...]) -> Outcome:
+        row, item = super().adjusted(campaign, row, rolls), campaign.items.get(self.order.item)
+        for roll in rolls if item else ():
+            assert item is not None
+            points = max(1, scale_down(roll.total, self.rules.d20.repair.hp_by_size[item.size]))
+            if roll.purpose == "damage":
+                row = changed(row, hp=-points)
+            elif roll.band == "success" and self.heals:
+                row = changed(row, hp=points)
+        return row
+
+    def overridden(self, campaign: Campaign, outcome: Outcome) -> Outcome:
+        item = campaign.items.get(self.order.item)
+        if item and self.heals and outcome.result is not Result.FAILED:
+            return changed(outcome, hp=item.max_hp)
+        return outcome
+
+
+class Modify(Task):
+    def work_effects(self, campaign: Campaign, job: Job, faults: Faults) -> Effects:
+        if item := campaign.items.get(self.order.item):
+            note = Modification(job.name, job.number)
+            yield ChangeModification(item.id, len(item.modifications), None, note)
+            yield from super().work_effects(campaign, job, faults)
+
+
+class Inspect(Task):
+    """One that fails looks like one that finds nothing."""
+
+    hides_failure = True
+
+    @property
+    def reveals(self) -> bool:
+        return True
+
+
+class Make(Task):
+    own_options: tuple[str, ...] = ("design", "go_ahead", "value", "level", "size", "tech_level")
+    creates = True
+
+    def keeps(self, item: Item) -> bool:
+        """Whether it works on an item that exists, and makes none."""
+        return self.rule.converts and item.hp > 0
+
+    def item_problem(self, campaign: Campaign) -> Why | None:
+        item = campaign.items.get(self.order.item)
+        return Why.EXISTS if item and item.hp and not self.keeps(item) else None
+
+    def work_effects(self, campaign: Campaign, job: Job, faults: Faults) -> Effects:
+        yield from self.creation(campaign, job, faults)
+        yield from super().work_effects(campaign, job, faults)
+
+    def result_effects(
+        self, campaign: Campaign, job: Job, outcome: Outcome, faults: Faults
+    ) -> Effects:
+        if outcome.result is Result.FAILED and outcome.fault:
+            yield from self.creation(campaign, job, faults)
+        yield from super().result_effects(campaign, job, outcome, faults)
+
+    def creation(self, campaign: Campaign, job: Job, faults: Faults) -> Effects:
+        """Make the item. One that replaces a wreck keeps the wreck's description."""
+        order, item = self.order, campaign.any_item(self.order.item)
+        if item is None or item.status is Status.REMOVED:
+            return
+        if item.status is not Status.ACTIVE:
+            secret = campaign.is_secret(job)
+            yield MakeItem(item.id)
+            yield from set_values(item, secret=secret)
+        elif item.hp:
+            return
+        else:
+            yield from (ChangeFault(item.id, 0, fault, None) for fault in faults)
+            yield from (ChangeModification(item.id, 0, each, None) for each in item.modifications)
+        yield SetValue(0, "made", False, True)
+        design = campaign.items.get(order.design)
+        given = {key: getattr(order, key) for key in ("value", "level", "size", "tech_level")}
+        yield from set_values(
+            item,
+            hp=item.max_hp,
+            conditions=(),
+            notice_dc=None,
+            crafted_by=order.who,
+            built_from=order.design,
+            quality=design.quality if design else self.rules.items.quality,
+            **{key: value for key, value in given.items() if value not in (None, "")},
+        )
+        if design:
+            for index, fault in enumerate(design.faults):
+                inherited = changed(fault, hidden=fault.hidden or design.secret)
+                yield ChangeFault(item.id, index, None, inherited)
+
+
+class Craft(Make):
+    """Making with a d20 skill, which needs ranks and parts."""
+
+    has_parts = True
+
+    def spare_ranks(self, campaign: Campaign) -> int:
+        ranks = d20.skill_of(campaign, self.order, self.order.skill).ranks
+        return ranks - d20.level_of(campaign, self.order, self.rule)
+
+    def impossible(self, game: GameState, job: Job) -> Reason | None:
+        campaign = game.campaign
+        if (spare := self.spare_ranks(campaign)) < 0:
+            level = d20.level_of(campaign, self.order, self.rule)
+            return because(Why.RANKS, campaign.name_of(self.order.who), level + spare, level)
+        return super().impossible(game, job)
+
+    def time(self, campaign: Campaign, job: Job) -> tuple[Span, dict[str, float]]:
+        span, factors = super().time(campaign, job)
+        if self.order.time is None and not job.carried:
+            item = d20.model_item(campaign, self.order, self.rule)
+            size = self.order.size or (item.size if item else self.rules.items.size)
+            if (factor := self.rules.d20.craft.time_by_size[size]) != 1:
+                factors = {size: factor} | factors
+        return span, factors
+
+    def worker_factors(self, campaign: Campaign) -> dict[str, float]:
+        spare, by_ranks = self.spare_ranks(campaign), self.rules.d20.craft.time_by_spare_ranks
+        reached = [ranks for ranks in by_ranks if int(ranks) <= spare]
+        return {f"{spare} spare ranks": by_ranks[max(reached, key=int)]} if reached else {}
+
+    def price(self, campaign: Campaign, job: Job) -> dict[Why, int]:
+        order, item = self.order, campaign.items.get(self.order.item)
+        if job.started is not None or order.cost is not None or (item and self.keeps(item)):
+            return super().price(campaign, job)
+        parts = item.value if item and order.value is None else order.value
+        return {Why.PARTS: parts} if parts else {}
+
+
+class Design(Make):
+    """Designing a design that exists rectifies it."""
+
+    own_options = ()
+
+    def keeps(self, item: Item) -> bool:
+        return item.kind == "design" and item.hp > 0
+
+    def item_problem(self, campaign: Campaign) -> Why | None:
+        worker = campaign.characters.get(self.order.who)
+        stalled = worker and self.order.item in worker.stalled
+        return Why.RESEARCH if stalled else super().item_problem(campaign)
+
+    def creation(self, campaign: Campaign, job: Job, faults: Faults) -> Effects:
+        yield from super().creation(campaign, job, faults)
+        if item := campaign.items.get(self.order.item):
+            yield from set_values(item, kind="design")
+
+    def faults_cleared(self, faults: Faults) -> Faults:
+        return faults
+
+
+class Research(Task):
+    personal = True
+
+    def item_problem(self, campaign: Campaign) -> Why | None:
+        stalled = self.order.item in campaign.characters[self.order.who].stalled
+        return None if stalled else super().item_problem(campaign)
+
+    def work_effects(self, campaign: Campaign, job: Job, faults: Faults) -> Effects:
+        yield SetStalled(self.order.who, self.order.item, False)
+
+
+class Study(Task):
+    own_options = ("points", "focus")
+    teaches = personal = True
+
+    def points_given(self, campaign: Campaign) -> int:
+        worker = campaign.characters.get(self.order.who)
+        skill = worker.skills.get(self.order.skill) if worker else None
+        room = progression.room(self.rules.d100, skill, self.order.focus) if skill else None
+        return self.order.points if room is None else min(self.order.points, room)
+
+    def points_lost(self, campaign: Campaign) -> Reason | None:
+        lost, cap = self.order.points - self.points_given(campaign), self.rules.d100.self_taught_cap
+        return because(Why.LOST_TO_CAP, lost, self.order.points, cap) if lost else None
+
+    def work_effects(self, campaign: Campaign, job: Job, faults: Faults) -> Effects:
+        order, worker = self.order, campaign.characters.get(self.order.who)
+        if worker and (skill := worker.skills.get(order.skill)):
+            part, focus = progression.part_for(skill, order.focus)
+            yield GivePoints(order.who, order.skill, part, self.points_given(campaign), focus)
+
+
+class Training(Study):
+    def points_lost(self, campaign: Campaign) -> Reason | None:
+        return None
+
+    def work_effects(self, campaign: Campaign, job: Job, faults: Faults) -> Effects:
+        yield SetTrained(self.order.who, self.order.skill, True)
+        yield from super().work_effects(campaign, job, faults)
+
+
+KINDS: dict[str, type[Task]] = {
+    "": Task,
+    "repair": Repair,
+    "mend": Mend,
+    "modify": Modify,
+    "reveal": Inspect,
+    "make": Make,
+    "design": Design,
+    "research": Research,
+    "study": Study,
+    "training": Training,
+}
+
+
+def task_for(rules: Rules, order: Order) -> Task | None:
+    """None where the order is not yet checked, or a closed job's house rule has gone."""
+    if (rule := rules.tasks_of.get(order.skill, {}).get(order.task)) is None:
+        return None
+    kind = Craft if (rule.does, rule.sides) == ("make", d20.D20.sides) else KINDS[rule.does]
+    return kind(rules, rule, order)
+
+
+def task_of(campaign: Campaign, job: Job) -> Task:
+    task: Task | None = job.cached
+    if task is None or task.order is not job.order or task.rules is not campaign.rules:
+        task = job.cached = task_for(campaign.rules, job.order)
+        assert task is not None
+    return task
+
+
+def base_time(span: Span, thrown: int, factors: dict[str, float]) -> int:
+    seconds = span.unit * thrown
+    for factor in factors.values():
+        seconds = scale_up(seconds, factor)
+    return seconds

@@ -1,0 +1,146 @@
+"""The rules in force as rows to read and search, explained by the comments in defaults.toml."""
+
+import json
+import re
+import tomllib
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, NamedTuple
+
+from tracker.engine.errors import Refusal, quote
+from tracker.engine.names import keyword
+from tracker.engine.rules.schema import DEFAULTS_FILE, defaults, overlaid
+
+Path = tuple[str, ...]
+RULING = "[R]"
+
+
+class Rule(NamedTuple):
+    key: str
+    value: str
+    default: str
+    """Empty for a row that the campaign added."""
+    note: str
+    ruling: bool
+    house: bool
+
+
+@cache
+def notes() -> dict[Path, str]:
+    """Each key of the defaults, with the comment above it. A run of numbers shares one comment."""
+    found: dict[Path, str] = {}
+    table: Path = ()
+    comment: list[str] = []
+    last = ""
+    for line in DEFAULTS_FILE.read_text(encoding="utf-8").splitlines():
+        if line.startswith("#"):
+            comment.append(line.lstrip("# "))
+            continue
+        if line.startswith("["):
+            table, last = tuple(line.strip("[]").split(".")), ""
+        elif key := re.match(r"(\w+) = (.)", line):
+            numbers_run_on = key[2].isdigit()
+            last = found[(*table, key[1])] = " ".join(comment) or (last if numbers_run_on else "")
+        comment = []
+    return found
+
+
+def at(tables: dict[str, Any], path: Path) -> Any:
+    value: Any = tables
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def in_force(house_rules: dict[str, Any], path: Path) -> Any:
+    return at(overlaid(defaults(), house_rules), path)
+
+
+def as_key(key: str) -> str:
+    return key if re.fullmatch(r"\w+", key, re.ASCII) else json.dumps(key, ensure_ascii=False)
+
+
+def as_text(value: Any, *, nested: bool = False) -> str:
+    """A value as it is typed: TOML, but with no quotes round plain text."""
+    if isinstance(value, dict):
+        pairs = (f"{as_key(key)} = {as_text(each, nested=True)}" for key, each in value.items())
+        return f"{{ {', '.join(pairs)} }}"
+    if value is None or (isinstance(value, str) and not nested):
+        return value or ""
+    return json.dumps(value, ensure_ascii=False)
+
+
+def from_text(text: str) -> Any:
+    if not text.lstrip().startswith(("{", "[")):
+        return text
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except (tomllib.TOMLDecodeError, RecursionError, ValueError):
+        raise Refusal(
+            f'{quote(text)} is not a row. Write {{ dc = 18, time = "2h" }}.', "value"
+        ) from None
+
+
+def path_of(key: str) -> Path:
+    path = tuple(keyword(part) for part in key.split("."))
+    if not all(path):
+        raise Refusal(f"{quote(key)} lacks a name. Write it as d100.near_miss is written.", "key")
+    return path[1:] if path[0] == "rules" and len(path) > 1 else path
+
+
+def paths(tables: dict[str, Any], above: Path = ()) -> Iterator[Path]:
+    for key, value in tables.items():
+        path = (*above, key)
+        if isinstance(value, dict) and path not in notes() and at(defaults(), path) is not None:
+            yield from paths(value, path)
+        else:
+            yield path
+
+
+def rows(house_rules: dict[str, Any]) -> list[Rule]:
+    tables, found = overlaid(defaults(), house_rules), []
+    for path in paths(tables):
+        value, default = as_text(at(tables, path)), as_text(at(defaults(), path))
+        note = notes().get(path, "")
+        found.append(Rule(".".join(path), value, default, note, RULING in note, value != default))
+    return found
+
+
+def with_rule(house_rules: dict[str, Any], path: Path, value: Any) -> dict[str, Any]:
+    """House rules with one key set, or taken out if the value is None."""
+    key, *deeper = path
+    if deeper:
+        inner = house_rules.get(key)
+        value = with_rule(inner if isinstance(inner, dict) else {}, tuple(deeper), value) or None
+    changed = house_rules | {key: value}
+    return {name: each for name, each in changed.items() if each is not None}
+
+
+def refuse_dotted_name(house_rules: dict[str, Any], path: Path, value: Any) -> None:
+    """A new row is one step below a table that exists. Any deeper, and its name had a dot."""
+    *above, _ = path
+    is_row = isinstance(value, dict) and path[0] in defaults() and len(above) > 1
+    if is_row and above[-2] in ("grades", "skills") and not in_force(house_rules, tuple(above)):
+        raise Refusal(f"{quote('.'.join(path[-2:]))} has a dot. Give a name with none.", "key")
+
+
+def differing(house_rules: dict[str, Any], base: dict[str, Any]) -> dict[str, Any]:
+    """Only what differs from the defaults."""
+    found = {}
+    for key, value in house_rules.items():
+        usual = base.get(key)
+        both_tables = isinstance(value, dict) and isinstance(usual, dict)
+        own = differing(value, base[key]) if both_tables else value
+        if own not in ({}, usual):
+            found[key] = own
+    return found
+
+
+def search(rules: list[Rule], text: str) -> list[Rule]:
+    """The rows that hold every word. `ruling` and `house` find those so marked."""
+
+    def words(rule: Rule) -> str:
+        marks = "ruling " * rule.ruling + "house" * rule.house
+        return keyword(f"{rule.key} {rule.value} {rule.note} {marks}")
+
+    return [rule for rule in rules if all(keyword(word) in words(rule) for word in text.split())]

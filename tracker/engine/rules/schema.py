@@ -1,0 +1,367 @@
+"""The rules in force: defaults.toml with a campaign's house rules laid over it."""
+
+import json
+import tomllib
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from tracker.engine.clock import SHIFT, Context, DiceOrTime, Shift, Span
+from tracker.engine.errors import Problems, Refusal, listed, quote, refusals_at, unknown
+from tracker.engine.fields import (
+    COUNT,
+    FACTOR,
+    FLAG,
+    NAME,
+    NAMES,
+    SIGNED,
+    TOTAL,
+    WORD,
+    Choice,
+    Factor,
+    Integer,
+    ListOf,
+    Nested,
+    TableOf,
+    Word,
+    declare,
+    read,
+    write,
+)
+from tracker.engine.names import Spellings, fold, keyword
+from tracker.engine.reasons import Reason
+
+SIZES = ("fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal")
+BANDS = ("critical", "quick", "success", "near_miss", "failure", "bad_failure", "fumble")
+CATASTROPHES = ("breakage", "explosion", "other", "detonation")
+MISHAPS = (*CATASTROPHES, "mishap", "research", "alarm")
+TASK_KINDS = {
+    "time": ("study", "training", "research"),
+    "d100": ("repair", "modify", "make", "design", "reveal"),
+    "d20": ("mend", "modify", "make", "reveal"),
+}
+"""What `does` may be in each section. resolution/tasks.py has a class for each."""
+PLAIN_CHECK = "check"
+NO_KIT = "none"
+DEFAULTS_FILE = Path(__file__).with_name("defaults.toml")
+
+SHARE = Factor(0, 1)
+MULTIPLE = Factor(0.001, 1000)
+BY_SIZE = TableOf(Word(*SIZES), MULTIPLE)
+BY_BAND = TableOf(Word(*BANDS), WORD)
+
+
+class Result(StrEnum):
+    DONE = auto()
+    FAULTY = auto()
+    FAILED = auto()
+    UNFINISHED = auto()
+
+
+RESULTS = (Result.DONE, Result.FAULTY, Result.FAILED)
+"""How a job can end."""
+
+
+@dataclass
+class Outcome:
+    """What a stretch leads to. It is fixed with the roll, so later house rules leave it alone."""
+
+    result: Result = declare(Choice(Result))
+    time: float = declare(Factor(0, 10**9), 1)
+    quality: int = declare(Integer(1, 1000), 1)
+    effect: str = declare(Word(*MISHAPS), "")
+    """A mishap."""
+    fault: str = declare(NAME, "")
+    known: bool = declare(FLAG, False)
+    noticeable: bool = declare(FLAG, False)
+    hp: int = declare(TOTAL, 0)
+    notice_dc: int | None = declare(TOTAL, None)
+    cut_short: Reason | None = declare(Nested(Reason), None)
+    """Why the job ends with no attempt made."""
+
+
+@dataclass
+class Grade:
+    time: Span = declare(DiceOrTime(time=True))
+    dc: int | None = declare(SIGNED, None)
+    per_level: float = declare(FACTOR, 0)
+    needs: tuple[str, ...] = declare(NAMES, ())
+    reveals: bool = declare(FLAG, False)
+    example: str = declare(NAME, "")
+
+
+@dataclass
+class TaskRule:
+    about: str = declare(NAME, "")
+    does: str = declare(WORD, "")
+    needs_kit: bool = declare(FLAG, False)
+    near_miss: bool = declare(FLAG, False)
+    outcomes: dict[str, str] = declare(BY_BAND, {})
+    expert: dict[str, str] = declare(BY_BAND, {})
+    grades: dict[str, Grade] = declare(TableOf(WORD, Nested(Grade)), {})
+    circumstances: dict[str, int] = declare(TableOf(WORD, SIGNED), {})
+    take_20: str = declare(Word("no", "yes", "research"), "no")
+    adds: str = declare(NAME, "")
+    removes: str = declare(NAME, "")
+    set_off_by: str = declare(NAME, "")
+    converts: bool = declare(FLAG, False)
+    keys: tuple[str, ...] = declare(
+        ListOf(Word("alarm", "electronic", "waive_alarm", "hide", "remove")), ()
+    )
+    sides: int = 0
+    """The die that it rolls: 100, 20, or 0 for none."""
+
+    @property
+    def creates(self) -> bool:
+        return self.does in ("make", "design")
+
+
+TASKS = TableOf(WORD, Nested(TaskRule))
+OUTCOMES = TableOf(WORD, TableOf(WORD, Nested(Outcome)))
+
+
+@dataclass
+class TimeRules:
+    round: int = declare(Integer(1, 3600))
+    shift: Shift = declare(SHIFT)
+    week: int = declare(Integer(1, 1000))
+    reassigned_minimum: float = declare(Factor(0.001, 1))
+    overtime_on_rest_days: bool = declare(FLAG)
+    tasks: dict[str, TaskRule] = declare(TASKS)
+
+
+@dataclass
+class ItemRules:
+    hp: int = declare(Integer(1))
+    level: int = declare(COUNT)
+    size: str = declare(Word(*SIZES))
+    quality: int = declare(Integer(1))
+    broken_at: float = declare(SHARE)
+    breakage_leaves: float = declare(SHARE)
+    faults_start_hidden: bool = declare(FLAG)
+
+
+@dataclass
+class SkillRule:
+    like: str = declare(Word("mechanics", "engineering", PLAIN_CHECK))
+    kit: str = declare(NAME, "")
+
+    @property
+    def sides(self) -> int:
+        return 100 if self.like == "mechanics" else 20
+
+
+@dataclass(eq=False)
+class D100Rules:
+    self_taught_cap: int = declare(COUNT)
+    speciality_needs: int = declare(COUNT)
+    speciality_costs: int = declare(COUNT)
+    speciality_starts: int = declare(COUNT)
+    specific_rate: float = declare(MULTIPLE)
+    tech_level_penalty: int = declare(COUNT)
+    fumble_from: int = declare(Integer(2, 101))
+    critical_share: float = declare(SHARE)
+    critical_stacks_with_quick: bool = declare(FLAG)
+    quick_share: float = declare(SHARE)
+    near_miss: int = declare(Integer(0, 100))
+    near_miss_time: float = declare(MULTIPLE)
+    bad_failure_times: float = declare(Factor(1, 100))
+    notice_from: int = declare(COUNT)
+    expert_from: int = declare(COUNT)
+    tasks: dict[str, TaskRule] = declare(TASKS)
+    outcomes: dict[str, dict[str, Outcome]] = declare(OUTCOMES)
+
+
+@dataclass
+class RepairRules:
+    own_work_time: float = declare(MULTIPLE)
+    damage_margin: int = declare(Integer(1))
+    damage: Span = declare(DiceOrTime(time=False))
+    broken_cost: float = declare(FACTOR)
+    damaged_cost: float = declare(FACTOR)
+    damaged_cost_each_attempt: bool = declare(FLAG)
+    hp_by_size: dict[str, float] = declare(BY_SIZE)
+
+
+@dataclass
+class CraftRules:
+    time_by_size: dict[str, float] = declare(BY_SIZE)
+    time_by_spare_ranks: dict[str, float] = declare(TableOf(WORD, MULTIPLE))
+
+
+@dataclass
+class D20Rules:
+    no_kit_penalty: int = declare(COUNT)
+    take_20_time: float = declare(MULTIPLE)
+    most_dice: int = declare(Integer(1, 100_000))
+    repair: RepairRules = declare(Nested(RepairRules))
+    craft: CraftRules = declare(Nested(CraftRules))
+    tasks: dict[str, TaskRule] = declare(TASKS)
+    outcomes: dict[str, dict[str, Outcome]] = declare(OUTCOMES)
+
+
+@dataclass(eq=False)
+class Rules:
+    time: TimeRules = declare(Nested(TimeRules))
+    items: ItemRules = declare(Nested(ItemRules))
+    skills: dict[str, SkillRule] = declare(TableOf(WORD, Nested(SkillRule)))
+    d100: D100Rules = declare(Nested(D100Rules))
+    d20: D20Rules = declare(Nested(D20Rules))
+    tasks_of: dict[str, dict[str, TaskRule]] = field(default_factory=dict)
+    """Each skill's tasks. The skill "" has those that need no roll."""
+
+    def decisions(self) -> dict[str, tuple[str, ...]]:
+        """Each decision that can be preset, with its options."""
+        tables = (*self.d100.outcomes.items(), *self.d20.outcomes.items())
+        return {name: tuple(rows) for name, rows in tables if len(rows) > 1} | {"die": ("roll",)}
+
+
+@cache
+def defaults() -> dict[str, Any]:
+    return tomllib.loads(DEFAULTS_FILE.read_text(encoding="utf-8"))
+
+
+def overlaid(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in over.items():
+        under = merged.get(key)
+        both_tables = isinstance(value, dict) and isinstance(under, dict)
+        merged[key] = overlaid(merged[key], value) if both_tables else value
+    return merged
+
+
+def with_keywords(table: Any, depth: int = 0) -> Any:
+    if not isinstance(table, dict) or depth > 8:
+        return table
+    keyed = {keyword(key): with_keywords(value, depth + 1) for key, value in table.items()}
+    if len(keyed) < len(table):
+        raise Refusal(f"one of the keys {quote(', '.join(table))} is given twice. Keep one.")
+    return keyed
+
+
+def rules_with(house_rules: dict[str, Any], shift: Shift | None = None) -> Rules:
+    return _build(json.dumps(house_rules, default=str), shift)
+
+
+def tidy_house_rules(raw: Any) -> dict[str, Any]:
+    """House rules as they are kept: checked, and spelt as the defaults are."""
+    if not isinstance(raw, dict):
+        raise Refusal(f"{quote(raw)} is not a table of rules.")
+    given = with_keywords(raw)
+    return _as_read(given, write(rules_with(given)))
+
+
+def _as_read(given: dict[str, Any], parsed: dict[str, Any]) -> dict[str, Any]:
+    # A key that `write` left out holds its field's default, which still overrides defaults.toml.
+    kept = {}
+    for key, value in given.items():
+        if not isinstance(value, dict):
+            kept[key] = parsed.get(key, value)
+        elif inner := _as_read(value, parsed.get(key, {})):
+            kept[key] = inner
+    return kept
+
+
+@lru_cache(maxsize=16)
+def _build(house_rules: str, shift: Shift | None) -> Rules:
+    merged = overlaid(defaults(), json.loads(house_rules))
+    with refusals_at("time"):
+        time = read(TimeRules, merged["time"], Context())
+    rules = read(Rules, merged, Context((shift or time.shift).length, time.week, time.round))
+    for sides, tasks in ((100, rules.d100.tasks), (20, rules.d20.tasks)):
+        for task in tasks.values():
+            task.sides = sides
+    like = {
+        "mechanics": rules.d100.tasks,
+        "engineering": rules.d20.tasks,
+        PLAIN_CHECK: {PLAIN_CHECK: rules.d20.tasks[PLAIN_CHECK]},
+    }
+    rules.tasks_of[""] = rules.time.tasks
+    for name, skill in rules.skills.items():
+        rules.tasks_of[name] = like[skill.like] | rules.time.tasks
+        if fold(skill.kit) == NO_KIT:
+            skill.kit = ""
+        elif not skill.kit and skill.like != PLAIN_CHECK:
+            skill.kit = rules.skills[skill.like].kit
+    validate_rules(rules, merged)
+    unify_spellings(rules)
+    return rules
+
+
+def unify_spellings(rules: Rules) -> tuple[Spellings, Spellings]:
+    """Spell the rules' tools and conditions one way each, and give those spellings."""
+    tools, conditions = Spellings(), Spellings(["fault"])
+    for skill in rules.skills.values():
+        skill.kit = tools.one(skill.kit)
+    for task in (*rules.d20.tasks.values(), *rules.d100.tasks.values()):
+        task.adds, task.removes = conditions.one(task.adds), conditions.one(task.removes)
+        task.set_off_by = conditions.one(task.set_off_by)
+        for grade in task.grades.values():
+            grade.needs = tools.all(grade.needs)
+    return tools, conditions
+
+
+NEAR_MISS = "near_miss"
+TASK_KEYS = {
+    "time": ("about", "does"),
+    "d100": ("about", "does", "needs_kit", "near_miss", "outcomes", "expert", "adds", "removes"),
+    "d20": (
+        *("about", "does", "grades", "circumstances", "take_20"),
+        *("adds", "removes", "set_off_by", "converts", "keys"),
+    ),
+}
+OUTCOME_KEYS = ("result", "time", "quality", "effect", "fault", "known", "noticeable", "hp")
+
+
+def validate_rules(rules: Rules, tables: dict[str, Any]) -> None:
+    """Refuse rules that are well formed, but that the engine could not apply.
+
+    `tables` is what they were read from, which shows the keys that were given.
+    """
+    problems, d100 = Problems(), rules.d100
+    for section in TASK_KINDS:
+        for name, task in getattr(rules, section).tasks.items():
+            with problems.at(section, "tasks", name):
+                validate_task(rules, section, name, task)
+    for section, keys in TASK_KEYS.items():
+        validate_keys(tables[section]["tasks"], keys, problems, section, "tasks")
+    for section in ("d100", "d20"):
+        for name, rows in getattr(rules, section).outcomes.items():
+            place = (section, "outcomes", name)
+            validate_keys(tables[section]["outcomes"][name], OUTCOME_KEYS, problems, *place)
+            if not rows:
+                problems.add('it needs a row, such as done = { result = "done" }.', *place)
+            elif any(row.result is Result.UNFINISHED for row in rows.values()) != (
+                name == NEAR_MISS
+            ):
+                problems.add('a near miss, and nothing else, must be "unfinished".', *place)
+    if d100.speciality_costs > d100.speciality_needs:
+        cause = f"{d100.speciality_costs} is more than speciality_needs ({d100.speciality_needs})."
+        problems.add(cause, "d100", "speciality_costs")
+    for ranks in rules.d20.craft.time_by_spare_ranks:
+        if not ranks.isdecimal():
+            problems.add(f"{quote(ranks)} is not a number of ranks.", "d20", "craft")
+    problems.refuse_any()
+
+
+def validate_keys(rows: Any, allowed: tuple[str, ...], problems: Problems, *place: str) -> None:
+    for name, row in rows.items() if isinstance(rows, dict) else ():
+        for key in row:
+            if key not in allowed:
+                problems.add(f"it doesn't apply here. Use {listed(allowed)}.", *place, name, key)
+
+
+def validate_task(rules: Rules, section: str, name: str, task: TaskRule) -> None:
+    problems = Problems()
+    if task.does and task.does not in TASK_KINDS[section]:
+        problems.add(unknown("choice", task.does, TASK_KINDS[section], "does").problems)
+    if section != "time" and name in rules.time.tasks:
+        problems.add("a task that needs no roll has that name.")
+    for band, table in (*task.outcomes.items(), *task.expert.items()):
+        if table not in rules.d100.outcomes:
+            problems.add(unknown("table", table, rules.d100.outcomes, band).problems)
+        elif table == NEAR_MISS and band != NEAR_MISS:
+            problems.add("only a near miss may roll again, or a job might never end.", band)
+    problems.refuse_any()

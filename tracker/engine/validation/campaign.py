@@ -1,0 +1,124 @@
+"""Normalises and validates a whole campaign, after anything is entered."""
+
+from collections.abc import Iterable
+from graphlib import CycleError, TopologicalSorter
+
+from tracker.engine.errors import Problems, Refusal, quote
+from tracker.engine.fields import changed
+from tracker.engine.game import GameState
+from tracker.engine.lookup import Lookup
+from tracker.engine.model import Campaign, D100Skill, Job, Named, Skill, Status
+from tracker.engine.names import pick, title
+from tracker.engine.resolution import progression
+from tracker.engine.resolution.tasks import task_for
+from tracker.engine.rules.schema import Rules, unify_spellings
+from tracker.engine.validation import orders
+
+
+def place_of(record: Named | Job) -> str:
+    return f"{type(record).__name__.lower()} {quote(record.name)}"
+
+
+def makers(campaign: Campaign) -> dict[int, list[Job]]:
+    """For each item that doesn't exist, the open jobs that are to make it."""
+    found: dict[int, list[Job]] = {}
+    for job in campaign.open_jobs():
+        if job.order.item in campaign.inactive:
+            task = task_for(campaign.rules, job.order)
+            if task and task.creates:
+                found.setdefault(job.order.item, []).append(job)
+    return found
+
+
+def normalise(campaign: Campaign) -> None:
+    """Fill in what follows from the rest, and spell each tool and condition one way."""
+    tools, conditions = unify_spellings(campaign.rules)
+    campaign.tools = {tools.one(name): count for name, count in campaign.tools.items()}
+    for character in campaign.characters.values():
+        character.tools = tools.all(character.tools)
+    for item in campaign.items.values():
+        item.fill_in(campaign.rules)
+        item.conditions = conditions.all(item.conditions)
+        item.crafted_by = item.crafted_by if item.crafted_by in campaign.characters else 0
+    for job in campaign.open_jobs():
+        order, job.holding = job.order, tools.all(job.holding)
+        remove, wanted = conditions.one(order.remove), order.tools and tools.all(order.tools)
+        if (remove, wanted) != (order.remove, order.tools):
+            job.order = changed(order, remove=remove, tools=wanted)
+    for id, jobs in makers(campaign).items():
+        if (item_to_make := campaign.inactive[id]).status is Status.PLANNED:
+            # What only secret jobs set out to make is secret before it exists.
+            item_to_make.secret = False
+            item_to_make.secret = all(campaign.is_secret(job) for job in jobs)
+
+
+def validate(game: GameState, problems: Problems, lookup: Lookup | None = None) -> list[Job]:
+    """Add all that is wrong with the campaign to `problems`. Gives the open jobs that are valid."""
+    campaign, lookup = game.campaign, lookup or Lookup(game)
+    with problems.at("campaign"):
+        orders.validate_presets(campaign.rules, campaign.presets)
+    invalid = set()
+    for character in campaign.characters.values():
+        for name, skill in character.skills.items():
+            try:
+                character.skills = character.skills | {
+                    name: valid_skill(campaign.rules, name, skill)
+                }
+            except Refusal as refusal:
+                problems.add(refusal.problems, place_of(character), name)
+                invalid.add(character.id)
+    for item in campaign.items.values():
+        if item.fill_in(campaign.rules).hp > item.max_hp:
+            cause = f"{item.hp:,} is more than max_hp. The most is {item.max_hp:,}."
+            problems.add(cause, place_of(item), "hp")
+    valid = []
+    for job in campaign.open_jobs():
+        if job.order.who and job.order.who not in invalid:
+            with problems.at(place_of(job)):
+                # A job that is being rerolled may be on an item that has gone.
+                if job.rerolling:
+                    orders.with_defaults(campaign, job.order)
+                else:
+                    job.order = orders.valid_order(lookup, job.order)
+                valid.append(job)
+    with problems.at("after"):
+        refuse_cycles(campaign)
+    return valid
+
+
+def admit(
+    game: GameState, jobs: Iterable[Job], problems: Problems, excused: Iterable[int] = ()
+) -> None:
+    """Hold jobs that were just entered to the stricter test. `excused` items needn't exist."""
+    normalise(game.campaign)
+    coming = {*makers(game.campaign), *excused}
+    for job in jobs:
+        with problems.at(place_of(job)):
+            orders.admit(game, job, coming)
+
+
+def valid_skill(rules: Rules, name: str, skill: Skill) -> Skill:
+    sides = rules.skills[pick("skill", name, rules.skills)].sides
+    if isinstance(skill, D100Skill) != (sides == 100):
+        number = "rating" if sides == 100 else "bonus"
+        raise Refusal(f"{title(name)} is a d{sides} skill. Give it a {number}.")
+    if not isinstance(skill, D100Skill):
+        return skill
+    best, cap = progression.highest(skill), rules.d100.self_taught_cap
+    if skill.trained is None:
+        return changed(skill, trained=best > cap)
+    if not skill.trained and best > cap:
+        cause = f"{best} is above the self-taught cap of {cap}. Lower it, or make them trained."
+        raise Refusal(cause, "rating")
+    return skill
+
+
+def refuse_cycles(campaign: Campaign) -> None:
+    waits_for = {job.number: job.order.after for job in campaign.open_jobs() if job.order.after}
+    try:
+        TopologicalSorter(waits_for).prepare()
+    except CycleError as error:
+        circle = " after ".join(campaign.jobs[number].label for number in reversed(error.args[1]))
+        raise Refusal(
+            f"these jobs would wait for each other: {circle}. Take out one link."
+        ) from None

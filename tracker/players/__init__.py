@@ -1,0 +1,1 @@
+"""What players get. `disclosure` makes their view, and all else is rendered from that alone."""

@@ -1,0 +1,51 @@
+"""The published board: the players' view as one file, so that it changes all at once."""
+
+import json
+from pathlib import Path
+
+from tracker.engine import fields
+from tracker.engine.clock import Context
+from tracker.engine.errors import Refusal
+from tracker.files import atomic
+from tracker.players.view import PublicView
+
+FILE_NAME = "board.json"
+FORMAT = 1
+
+
+def write(folder: Path, view: PublicView) -> None:
+    """Anyone who can enter the folder can read it. A folder that exists keeps its permissions."""
+    for missing in reversed([each for each in (folder, *folder.parents) if not each.exists()]):
+        missing.mkdir(exist_ok=True)
+        missing.chmod(0o755)
+    text = json.dumps({"format": FORMAT, **fields.write(view)}, ensure_ascii=False, indent=1)
+    atomic.replace(folder / FILE_NAME, text + "\n", 0o644)
+
+
+def version(folder: Path) -> tuple[int, int] | None:
+    """Changes with each publication."""
+    try:
+        found = (folder / FILE_NAME).stat()
+    except OSError:
+        return None
+    return found.st_ino, found.st_mtime_ns
+
+
+def read(folder: Path) -> PublicView:
+    try:
+        data = (folder / FILE_NAME).read_bytes()
+    except FileNotFoundError:
+        raise Refusal(
+            "nothing is published there yet. Ask the GM to publish.", str(folder)
+        ) from None
+    except OSError as error:
+        raise Refusal(f"{error.strerror}. Ask the GM to check the folder.", str(folder)) from None
+    try:
+        tables = dict(json.loads(data))
+        if tables.pop("format") == FORMAT:
+            view = fields.read(PublicView, tables, Context())
+            view.calendar.normalise()
+            return view
+    except (ValueError, TypeError, KeyError, RecursionError, Refusal):
+        pass
+    raise Refusal("this version can't read that board. Ask the GM to publish again.", str(folder))

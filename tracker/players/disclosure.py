@@ -1,0 +1,168 @@
+"""Builds the players' view of a campaign, by listing what the crew can observe."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from tracker.engine.events import Event, EventKind
+from tracker.engine.model import Campaign, Character, Fault, Item, Job, JobState
+from tracker.engine.names import fold
+from tracker.engine.reasons import Why
+from tracker.engine.rules.schema import Result
+from tracker.players.view import PublicCharacter, PublicItem, PublicJob, PublicLine, PublicView
+from tracker.text import records
+
+# Only the band tells the last two apart.
+MISHAPS = {"research": "needs research", "other": "mishap", "mishap": "mishap"}
+ENDINGS, AT_THE_TABLE, STARTS = range(3)
+SHOWN_UNCHANGED = (
+    *(EventKind.PAUSED, EventKind.RESUMED, EventKind.CANCELLED, EventKind.ASSIGNED),
+    *(EventKind.RETIRED, EventKind.RETURNED),
+)
+
+
+def public_view(campaign: Campaign, log: list[Event]) -> PublicView:
+    """`campaign.jobs` must hold the closed jobs too."""
+    seen = [job for job in campaign.jobs.values() if not campaign.is_secret(job)]
+    queue = [job for job in seen if job.is_open and not job.at_once]
+    closed = [job for job in seen if job.result or (job.state is JobState.CANCELLED and job.worked)]
+    closed.sort(key=lambda job: (job.ended or job.started or 0, job.number), reverse=True)
+    jobs = {job.number: public_job(campaign, job) for job in (*queue, *closed)}
+    # By name, since items that are made at one moment are kept in the order of their decisions.
+    items = sorted(campaign.items.values(), key=lambda item: fold(item.name))
+    return PublicView(
+        campaign.name,
+        campaign.clock,
+        campaign.credits,
+        campaign.calendar,
+        tuple(public_character(campaign, c) for c in campaign.characters.values() if not c.secret),
+        tuple(public_item(campaign, item) for item in items if not item.secret),
+        tuple(jobs.values()),
+        public_log(campaign, log, jobs),
+    )
+
+
+def known(faults: Iterable[Fault]) -> tuple[str, ...]:
+    return tuple(sorted(fault.what for fault in faults if not fault.hidden))
+
+
+def public_character(campaign: Campaign, character: Character) -> PublicCharacter:
+    return PublicCharacter(
+        character.name,
+        character.player,
+        records.absence_text(campaign, character),
+        tuple(records.skill_text(name, skill) for name, skill in character.skills.items()),
+        character.tools,
+        character.note,
+    )
+
+
+def public_item(campaign: Campaign, item: Item) -> PublicItem:
+    def is_public(number: int) -> bool:
+        return not number or (
+            number in campaign.jobs and not campaign.is_secret(campaign.jobs[number])
+        )
+
+    sources = {fold(condition): job for condition, job in item.condition_jobs.items()}
+    return PublicItem(
+        item.name,
+        item.kind,
+        item.hp,
+        item.max_hp,
+        item.state(campaign.rules),
+        tuple(each for each in item.conditions if is_public(sources.get(fold(each), 0))),
+        tuple(sorted({each.name for each in item.modifications if is_public(each.job)})),
+        known(item.faults),
+        item.note,
+    )
+
+
+def apparent_state(job: Job) -> str:
+    """Not whether it holds its worker, is blocked or waits: a secret or a roll may be the cause."""
+    if job.result:
+        return "finished" if job.looks_finished or job.result is not Result.FAILED else "failed"
+    if job.state in (JobState.PAUSED, JobState.CANCELLED):
+        return job.state.value
+    return "under_way" if job.worked else "queued"
+
+
+def public_job(campaign: Campaign, job: Job) -> PublicJob:
+    order, item = job.order, campaign.name_of(job.order.item)
+    earlier = [campaign.jobs[link] for link in order.after if job.is_open]
+    awaited = (each for each in earlier if not (campaign.is_secret(each) or job.began_after(each)))
+    return PublicJob(
+        job.name,
+        campaign.name_of(order.who),
+        apparent_state(job),
+        item,
+        item if job.made and order.item in campaign.items else "",
+        order.time,
+        job.worked,
+        job.spent,
+        job.ended,
+        tuple(each.name for each in awaited if apparent_state(each) != "finished"),
+        tuple(MISHAPS.get(mishap, mishap) for mishap in job.mishaps),
+        known(job.faults),
+        order.note,
+    )
+
+
+def public_log(
+    campaign: Campaign, log: list[Event], jobs: dict[int, PublicJob]
+) -> tuple[PublicLine, ...]:
+    lines = []
+    for event in log:
+        hidden = event.secret or campaign.is_secret(None, event.who, event.item)
+        if hidden or (event.job and event.job not in jobs):
+            continue
+        if line := public_line(campaign, event, jobs.get(event.job)):
+            lines.append((sort_key(event, campaign.jobs.get(event.job)), line))
+    return tuple(line for _, line in sorted(lines, key=lambda pair: pair[0]))
+
+
+def sort_key(event: Event, job: Job | None) -> tuple[int, int, int]:
+    """A job that needed a decision is logged after others of its moment, so the order is set anew."""
+    if job is None or job.at_table or event.by_gm:
+        return event.at, AT_THE_TABLE, 0
+    starts = event.kind is EventKind.PAID or event.at == job.started
+    return event.at, STARTS if starts else ENDINGS, job.number
+
+
+def public_line(campaign: Campaign, event: Event, job: PublicJob | None) -> PublicLine | None:
+    kind, who, item = event.kind, campaign.name_of(event.who), campaign.name_of(event.item)
+    line = PublicLine(event.at, kind.value, who, job.name if job else "", item, number=event.number)
+    if event.reason and event.reason.why is Why.OPENING_BALANCE:
+        return None
+    if event.correction and event.credits:
+        return PublicLine(event.at, "adjustment", credits=event.credits, number=event.number)
+    if kind is EventKind.ENDED and job and not event.correction:
+        # This reads the job's current result, so that a correction doesn't show.
+        line.kind, line.worked, line.effects = job.state, job.worked, job.effects
+        job.line = event.number
+        if (event.result is Result.FAILED) != (job.state == "failed"):
+            return line
+    elif event.correction:
+        return None
+    elif event.credits:
+        line.credits, line.reason = event.credits, event.text
+        return line
+    elif kind is EventKind.SKILL:
+        line.changes = event.changes
+        taken_back = job and job.state == "failed"
+        return line if line.changes and not taken_back else None
+    elif kind is EventKind.FAULT:
+        line.found = faults_found(event)
+        return line if line.found else None
+    elif kind is EventKind.STARTED:
+        return line if job and job.worked and not campaign.jobs[event.job].at_table else None
+    elif kind is not EventKind.ATTEMPTED or event.result is Result.UNFINISHED:
+        return line if kind in SHOWN_UNCHANGED else None
+    line.changes = tuple(change for change in event.changes if change.what == "hp")
+    line.found = faults_found(event)
+    return line
+
+
+def faults_found(event: Event) -> tuple[str, ...]:
+    if event.faults is None:
+        return ()
+    found = Counter(known(event.faults.after)) - Counter(known(event.faults.before))
+    return tuple(sorted(found.elements()))

@@ -1,0 +1,159 @@
+"""The recap: Markdown for the group's chat, from the players' view alone."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from tracker.engine.clock import duration
+from tracker.engine.fields import Change
+from tracker.engine.names import spoken
+from tracker.players.board_text import change_text
+from tracker.players.view import PublicJob, PublicLine, PublicView
+
+LONGEST_PART = 2000
+LONGEST_LINE = 900
+LONGEST_NOTE = 200
+MOST_LISTED = 5
+MARKUP = re.compile(r"[\\`*_~|\[\]<>#&]|:(?=[/\w+-]+[:/])|(?<=www)\.")
+
+
+def escaped(text: str) -> str:
+    """Text that a chat shows as typed. A zero-width space keeps a mention from calling anyone."""
+    return MARKUP.sub(r"\\\g<0>", " ".join(text.split())).replace("@", "@\u200b")
+
+
+def bold(text: str) -> str:
+    return f"**{escaped(text)}**"
+
+
+def length(text: str) -> int:
+    """As chats count it, where an emoji may be two."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def clipped(line: str) -> str:
+    if length(line) <= LONGEST_LINE:
+        return line
+    start = line.encode("utf-16-le")[: 2 * LONGEST_LINE].decode("utf-16-le", "ignore")
+    # A backslash at the cut has lost what it escaped.
+    return start.rstrip("\\") + "…"
+
+
+def some(words: list[str]) -> str:
+    rest = len(words) - MOST_LISTED
+    return ", ".join(words[:MOST_LISTED]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def noted(job: PublicJob) -> str:
+    note = job.note if len(job.note) <= LONGEST_NOTE else job.note[:LONGEST_NOTE] + "…"
+    return f" — {escaped(note)}" if note else ""
+
+
+def ended(jobs: list[PublicJob], state: str) -> Iterator[str]:
+    """The same job done again by the same worker is one line."""
+    groups: dict[tuple[str, str], list[PublicJob]] = {}
+    for job in jobs:
+        if job.state == state:
+            groups.setdefault((job.name, job.who), []).append(job)
+    for (name, who), group in groups.items():
+        times = f" ×{len(group):,}" if len(group) > 1 else ""
+        effects = dict.fromkeys(escaped(e) for job in group for e in (*job.effects, *job.faults))
+        facts = ", ".join((escaped(who), duration(sum(job.worked for job in group)), *effects))
+        yield f"{bold(name)}{times}: {facts}{noted(group[-1])}"
+
+
+def gains(log: list[PublicLine], jobs: list[PublicJob], view: PublicView) -> Iterator[str]:
+    """Each skill from where it was to where it is, however many steps that took; and new items."""
+    skills: dict[str, list[Change]] = {}
+    for line in log:
+        for change in line.changes if line.kind == "skill" else ():
+            own = skills.setdefault(line.who, [])
+            last = next((each for each in reversed(own) if each.what == change.what), None)
+            # A gap between two steps is a correction, which is no gain.
+            if last and last.after == change.before:
+                last.after = change.after
+            else:
+                own.append(replace(change))
+    for who, changes in skills.items():
+        if net := [escaped(change_text(c)) for c in changes if c.before != c.after]:
+            yield f"{bold(who)}: {', '.join(net)}"
+    still_there = {item.name for item in view.items if item.hp}
+    if made := dict.fromkeys(escaped(job.made) for job in jobs if job.made in still_there):
+        yield f"New: {some(list(made))}"
+
+
+def repairs(log: list[PublicLine], view: PublicView) -> Iterator[str]:
+    """How the items that were worked on, or found faulty, stand now."""
+    touched = {line.item for line in log if line.found or (line.changes and line.kind != "skill")}
+    for item in view.items:
+        if item.name in touched:
+            faults = [f"known {escaped(fault)}" for fault in item.faults]
+            facts = (f"{item.hp:,}/{item.max_hp:,} HP", item.state, *map(escaped, item.conditions))
+            yield f"{bold(item.name)}: {', '.join((*facts, *faults))}"
+
+
+def money(log: list[PublicLine], view: PublicView) -> Iterator[str]:
+    for verb, sign in (("Spent", -1), ("Received", 1)):
+        sums = Counter[str]()
+        for line in log:
+            if line.credits * sign > 0 and line.kind != "adjustment":
+                sums[(line.job or line.reason or "other")[:LONGEST_NOTE]] += abs(line.credits)
+        if sums:
+            largest = [f"{escaped(what)} ({amount:,})" for what, amount in sums.most_common()]
+            yield f"{verb} **{sums.total():,} cr**: {some(largest)}"
+    if adjusted := sum(line.credits for line in log if line.kind == "adjustment"):
+        yield f"Adjusted by **{adjusted:+,} cr**."
+    yield f"The purse holds **{view.credits:,} cr**."
+
+
+def under_way(view: PublicView) -> Iterator[str]:
+    for job in view.jobs:
+        if job.state in ("under_way", "paused") and job.worked:
+            paused = ", paused" if job.state == "paused" else ""
+            yield f"{bold(job.name)}: {escaped(job.who)}, {duration(job.worked)} so far{paused}{noted(job)}"
+    if waiting := [
+        f"{escaped(j.name)} ({escaped(j.who)})" for j in view.jobs if j.state == "queued"
+    ]:
+        yield f"Still to start: {some(waiting)}"
+
+
+def recap(view: PublicView, since: int | None = None, first_line: int = 0) -> list[str]:
+    """What has happened, in parts that a chat will take.
+
+    It starts at a line of the log if one is given, else at the moment, else at the beginning.
+    """
+    earliest = 0 if first_line else since or 0
+    log = [line for line in view.log if line.at >= earliest and line.number >= first_line]
+    closed = (job for job in reversed(view.jobs) if job.line >= first_line)
+    jobs = [job for job in closed if job.ended is not None and job.ended >= earliest]
+    sections = {
+        "finished": ended(jobs, "finished"),
+        "went_wrong": ended(jobs, "failed"),
+        "gained": gains(log, jobs, view),
+        "equipment": repairs(log, view),
+        "money": money(log, view),
+        "under_way": under_way(view),
+    }
+    start = "up" if since is None else escaped(view.context.moment(since))
+    title = f"## {escaped(view.name)}: {start} to {escaped(view.context.moment(view.clock))}"
+    bodies = packed(sections, LONGEST_PART - length(clipped(title)) - len(" (99999/99999)"))
+    return [
+        clipped(title) + (f" ({number}/{len(bodies)})" if len(bodies) > 1 else "") + body
+        for number, body in enumerate(bodies, 1)
+    ]
+
+
+def packed(sections: dict[str, Iterator[str]], room: int) -> list[str]:
+    """Whole lines only. A section that runs over has its heading again."""
+    parts = [""]
+    for name, lines in sections.items():
+        heading = lead = f"\n\n### {spoken(name).capitalize()}"
+        for line in lines:
+            entry = f"\n- {clipped(line)}"
+            if length(parts[-1] + lead + entry) > room:
+                parts.append("")
+                lead = heading
+            parts[-1] += lead + entry
+            lead = ""
+    return parts

@@ -1,0 +1,106 @@
+"""The players' view. All that players get is rendered from these records alone.
+
+They list what is public. There is no field for a die, a job's number, quality or a finish time.
+"""
+
+from dataclasses import dataclass, field
+
+from tracker.engine.calendar import Calendar
+from tracker.engine.clock import MOMENT, Context
+from tracker.engine.fields import (
+    COUNT,
+    NAME,
+    NOTE,
+    PROSE,
+    TOTAL,
+    WORD,
+    Change,
+    ListOf,
+    Nested,
+    Word,
+    declare,
+)
+
+OPEN = ("under_way", "paused", "queued")
+CLOSED = ("finished", "failed", "cancelled")
+TEXTS = ListOf(PROSE)
+
+
+@dataclass
+class PublicCharacter:
+    name: str = declare(NAME)
+    player: str = declare(NAME, "")
+    absence: str = declare(PROSE, "")
+    skills: tuple[str, ...] = declare(TEXTS, ())
+    tools: tuple[str, ...] = declare(TEXTS, ())
+    note: str = declare(NOTE, "")
+
+
+@dataclass
+class PublicItem:
+    name: str = declare(NAME)
+    kind: str = declare(WORD)
+    hp: int = declare(COUNT)
+    max_hp: int = declare(COUNT)
+    state: str = declare(WORD)
+    conditions: tuple[str, ...] = declare(TEXTS, ())
+    modifications: tuple[str, ...] = declare(TEXTS, ())
+    faults: tuple[str, ...] = declare(TEXTS, ())
+    note: str = declare(NOTE, "")
+
+
+@dataclass
+class PublicJob:
+    name: str = declare(NAME)
+    who: str = declare(NAME)
+    state: str = declare(Word(*OPEN, *CLOSED))
+    item: str = declare(NAME, "")
+    made: str = declare(NAME, "")
+    planned: int | None = declare(TOTAL, None)
+    """The time that the GM gave it, whatever the dice have made of that."""
+    worked: int = declare(TOTAL, 0)
+    spent: int = declare(TOTAL, 0)
+    ended: int | None = declare(MOMENT, None)
+    after: tuple[str, ...] = declare(TEXTS, ())
+    effects: tuple[str, ...] = declare(TEXTS, ())
+    faults: tuple[str, ...] = declare(TEXTS, ())
+    note: str = declare(NOTE, "")
+
+    line: int = field(default=0, compare=False)
+    """The line of the log on which it ended."""
+
+
+@dataclass
+class PublicLine:
+    at: int = declare(MOMENT)
+    kind: str = declare(WORD)
+    who: str = declare(NAME, "")
+    job: str = declare(NAME, "")
+    item: str = declare(NAME, "")
+    worked: int = declare(TOTAL, 0)
+    credits: int = declare(TOTAL, 0)
+    reason: str = declare(PROSE, "")
+    effects: tuple[str, ...] = declare(TEXTS, ())
+    changes: tuple[Change, ...] = declare(ListOf(Nested(Change)), ())
+    found: tuple[str, ...] = declare(TEXTS, ())
+    """Faults that were found."""
+
+    number: int = field(default=0, compare=False)
+    """Its line in the GM's log. A gap would reveal a secret, so this is never published."""
+
+
+@dataclass
+class PublicView:
+    name: str = declare(NAME)
+    clock: int = declare(MOMENT)
+    credits: int = declare(COUNT)
+    calendar: Calendar = declare(Nested(Calendar))
+    characters: tuple[PublicCharacter, ...] = declare(ListOf(Nested(PublicCharacter)), ())
+    items: tuple[PublicItem, ...] = declare(ListOf(Nested(PublicItem)), ())
+    jobs: tuple[PublicJob, ...] = declare(ListOf(Nested(PublicJob)), ())
+    """The open ones in queue order, then the closed ones, the latest first."""
+    log: tuple[PublicLine, ...] = declare(ListOf(Nested(PublicLine)), ())
+
+    @property
+    def context(self) -> Context:
+        return Context(calendar=self.calendar, now=self.clock)

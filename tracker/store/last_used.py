@@ -1,0 +1,24 @@
+"""The last board's folder and the last recap's end. They are no part of the campaign."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+
+from tracker.engine.errors import Refusal
+from tracker.files import atomic
+from tracker.store import access
+
+FILE_NAME = "last-used.json"
+
+
+def recall(folder: Path) -> dict[str, str]:
+    with suppress(OSError, ValueError, TypeError):
+        found = dict(json.loads((folder / FILE_NAME).read_bytes()))
+        return {name: text for name, text in found.items() if str.isprintable(text)}
+    return {}
+
+
+def remember(folder: Path, **values: str) -> None:
+    with suppress(Refusal):
+        text = json.dumps(recall(folder) | values)
+        atomic.replace(folder / FILE_NAME, text, access.file_mode(folder))

@@ -1,0 +1,111 @@
+"""A campaign as the JSON that scripts rely on."""
+
+from typing import Any
+
+from tracker.engine import fields, projection
+from tracker.engine.events import Event
+from tracker.engine.game import GameState
+from tracker.engine.model import Campaign, Character, Fault, Item, Job, JobState
+from tracker.engine.resolution import work
+from tracker.text import events, jobs, records
+
+Json = dict[str, Any]
+
+
+def decisions_json(campaign: Campaign) -> list[Json]:
+    return [
+        {
+            "job": job.name,
+            "number": job.number,
+            "decision": job.asking,
+            "options": list(work.options(job)),
+        }
+        for job in campaign.jobs.values()
+        if job.asking
+    ]
+
+
+def character_json(character: Character, doing: str) -> Json:
+    return {
+        "name": character.name,
+        "doing": doing,
+        "retired": character.retired,
+        "tools": character.tools,
+        "skills": {name: vars(skill) for name, skill in character.skills.items()},
+    }
+
+
+def faults_json(faults: tuple[Fault, ...]) -> list[Json]:
+    return [{"hidden": fault.hidden, "what": fault.what, "job": fault.job} for fault in faults]
+
+
+def item_json(campaign: Campaign, item: Item) -> Json:
+    return {
+        **{
+            name: getattr(item, name)
+            for name in ("name", "kind", "hp", "max_hp", "value", "level", "size")
+        },
+        "state": item.state(campaign.rules),
+        "quality": item.quality,
+        "conditions": item.conditions,
+        "modifications": [each.name for each in item.modifications],
+        "notice_dc": item.notice_dc,
+        "crafted_by": campaign.name_of(item.crafted_by) or None,
+        "faults": faults_json(item.faults),
+    }
+
+
+def job_json(game: GameState, job: Job) -> Json:
+    campaign, order = game.campaign, job.order
+    return {
+        "number": job.number,
+        "name": job.name,
+        "who": campaign.name_of(order.who),
+        "task": order.task,
+        "item": campaign.name_of(order.item) or None,
+        "state": projection.standing(game, job),
+        "reason": jobs.reason(game, job) or None,
+        "result": job.result,
+        "effects": job.mishaps,
+        "worked_s": job.worked,
+        "ended_s": job.ended,
+        "spent": job.spent,
+        "quality": job.quality,
+        "faults": faults_json(job.faults),
+    }
+
+
+def event_json(event: Event) -> Json:
+    """Records go by the names that they had then."""
+    values = fields.write(event)
+    for key, stored in {
+        "name": "job_name",
+        "who": "who_name",
+        "item": "item_name",
+        "effects": "mishaps",
+    }.items():
+        values[key] = values.pop(stored, None)
+    values["text"] = events.remark(event)
+    values["changes"] = [fields.write(change) for change in events.changes_of(event)]
+    given = {key: value for key, value in values.items() if value not in (None, "", [])}
+    return {"line": event.number, "at_s": event.at, "summary": events.line(event), **given}
+
+
+def status_json(campaign: Campaign, revision: int) -> Json:
+    game, doing = GameState(campaign), records.activity_texts(campaign)
+    return {
+        "name": campaign.name,
+        "revision": revision,
+        "now_s": campaign.clock,
+        "credits": campaign.credits,
+        "tools": campaign.tools,
+        "decisions": decisions_json(campaign),
+        "reminders": [{"at_s": each.at, "text": each.text} for each in campaign.schedule],
+        "characters": [character_json(each, doing[id]) for id, each in campaign.characters.items()],
+        "items": [item_json(campaign, item) for item in campaign.items.values()],
+        "jobs": [
+            job_json(game, job)
+            for job in campaign.jobs.values()
+            if job.state is not JobState.REMOVED
+        ],
+    }

@@ -1,0 +1,295 @@
+"""Events and checks in words, for the GM."""
+
+from dataclasses import replace
+
+from tracker.engine.clock import Context, duration
+from tracker.engine.events import About, Event, EventKind, FaultChange
+from tracker.engine.fields import Change, join
+from tracker.engine.model import Check, Fault, Roll
+from tracker.engine.names import spoken
+from tracker.engine.reasons import BLOCKS, Reason, Why
+from tracker.engine.rules.schema import Outcome, Result
+
+LONGEST_VALUE = 60
+SOURCES = {
+    "rolled": "rolled {}",
+    "typed": "rolled {} (typed)",
+    "taken": "took {}",
+    "set": "rolled {} (set by the GM)",
+}
+PURPOSES = {
+    "notice": " to notice the fault",
+    "hide": " to hide it",
+    "time": " for the time",
+    "damage": " for damage",
+}
+MISHAPS = {
+    "breakage": "the item breaks",
+    "explosion": "the item is destroyed",
+    "other": "a catastrophe that you narrate",
+    "mishap": "a mishap that you narrate",
+    "research": "research is needed first",
+}
+VERBS = {
+    EventKind.STARTED: "{who} started {job}",
+    EventKind.PAID: "{job}: paid {amount:,} cr",
+    EventKind.DECIDED: "{job}: chose",
+    EventKind.BLOCKED: "{job} stopped",
+    EventKind.REMINDED: "Reminder",
+    EventKind.RETIRED: "{who} retired",
+    EventKind.RETURNED: "{who} came out of retirement",
+    EventKind.SKILL: "{who}",
+    EventKind.PURSE: "Purse {credits:+,} cr",
+    EventKind.RULE: "House rule",
+    EventKind.FAULT: "Faults of {subject}",
+    EventKind.ASSIGNED: "Gave {job} to {who}",
+    EventKind.TYPED: "Typed dice for {job}",
+    EventKind.REROLLED: "Changed the roll of {job}",
+    EventKind.OVERRIDDEN: "Overrode {job}",
+}
+REASONS = BLOCKS | {
+    Why.NOTHING_TO_REPAIR: "nothing to repair",
+    Why.OVER_BUDGET: "the next attempt would pass its budget of {0:,} cr",
+    Why.TOO_MANY_DICE: "gave up after {0:,} dice",
+    Why.WENT_OFF: "it went off",
+    Why.AT_THE_TABLE: "a check at the table",
+    Why.DUPLICATE: "a duplicate of #{0}",
+    Why.RETRY: "a retry of #{0}",
+    Why.IMPORTED: "from {0}",
+    Why.WORKER_LEFT: "{0} left",
+    Why.ITEM_GONE: "{0} is gone",
+    Why.COST: "cost",
+    Why.PARTS: "parts",
+    Why.OPENING_BALANCE: "opening balance",
+    Why.FILE_ADJUSTMENT: "adjusted in the campaign file",
+    Why.CHOSEN: "{0}",
+    Why.PRESET: "{0} (preset)",
+    Why.DEFAULT: "{0} (the default)",
+    Why.AS_BEFORE: "{0} (as before)",
+    Why.TYPED_DICE: "{all}",
+    Why.LOST_TO_CAP: "{0} of {1} points lost to the cap of {2}",
+    Why.CHANGED_SINCE: "the {0} of {1}, changed since",
+    Why.REMOVED: "{0}, removed since",
+    Why.BUILT_FROM: "{0}, built from {1}",
+    Why.TRAINING_STAYS: "the training, since a Rating has passed the cap",
+}
+fault_text = Fault.describe
+DIGESTED = (
+    EventKind.ENDED,
+    EventKind.SKILL,
+    EventKind.BLOCKED,
+    EventKind.REMINDED,
+    EventKind.DECIDED,
+)
+
+
+def reason_text(reason: Reason) -> str:
+    facts = reason.facts
+    if reason.why is Why.CHANGED_SINCE and facts[:1] == ("hp",):
+        facts = ("HP", *facts[1:])
+    try:
+        return REASONS[reason.why].format(*facts, all=", ".join(map(str, facts)))
+    except (IndexError, ValueError):
+        # Its values were changed by hand in an export.
+        return spoken(reason.why)
+
+
+def remark(event: Event) -> str:
+    """What the GM typed, or the tracker's own reason."""
+    return event.text or (reason_text(event.reason) if event.reason else "")
+
+
+def changes_of(event: Event, own_job: int = 0) -> tuple[Change, ...]:
+    """With the faults as one more."""
+    if event.faults is None:
+        return event.changes
+    before = join([fault_text(fault) for fault in event.faults.before])
+    after = join([fault_text(fault, own_job) for fault in event.faults.after])
+    return (*event.changes, Change("faults", before, after))
+
+
+def left_alone_text(event: Event) -> str:
+    return (
+        "Left alone: " + "; ".join(map(reason_text, event.left_alone)) if event.left_alone else ""
+    )
+
+
+def terms(parts: dict[str, int], *, named_first: bool = True) -> str:
+    (name, first), *rest = parts.items() or [("", 0)]
+    text = f"{name} {first}" if named_first else f"{first} {name}"
+    text += "".join(
+        f" {'-' if amount < 0 else '+'} {abs(amount)} {source}" for source, amount in rest
+    )
+    return f"{text} = {sum(parts.values())}" if rest else text
+
+
+def check_sum(check: Check) -> str:
+    """`Mechanics 82 - 10 Tech-Level = 72`, or `d20 + Engineering 9 against DC 21 (…)`."""
+    if check.sides == 100:
+        return terms(check.terms)
+    text = f"d20 + {terms(check.terms)}"
+    if check.dc is None:
+        return text
+    parts = terms(check.dc_terms, named_first=False).partition(" =")[0]
+    if len(check.dc_terms) == 1:
+        parts = parts.removeprefix(f"{check.dc} ")
+    return f"{text} against DC {check.dc} ({parts})"
+
+
+def check_in_brief(check: Check | None) -> str:
+    if check is None:
+        return "no roll"
+    if check.dc is None:
+        return f"{check.skill[:4].title()} {check.score}"
+    return f"{check.score:+} DC {check.dc}"
+
+
+def faces(low: int, high: int) -> str:
+    return str(low) if low == high else f"{low}-{high}"
+
+
+def roll_text(roll: Roll) -> str:
+    text = SOURCES[roll.source].format(roll.die)
+    check, purpose = roll.check, PURPOSES.get(roll.purpose, "")
+    if check is None:
+        return f"{text} on {roll.dice}{purpose}"
+    if check.sides == 100:
+        return f"{text}{purpose} against {check.score}: {spoken(roll.band)} ({faces(roll.low, roll.high)})"
+    text += f" {'-' if check.score < 0 else '+'} {abs(check.score)} = {roll.total}{purpose}"
+    return text if check.dc is None else f"{text} against DC {check.dc}: {roll.band}"
+
+
+def outcome_text(outcome: Outcome) -> str:
+    parts = ["not finished" if outcome.result is Result.UNFINISHED else outcome.result.value]
+    parts += [f"quality x{outcome.quality}"] if outcome.quality != 1 else []
+    parts += [f"{outcome.hp:+} HP"] if outcome.hp else []
+    if outcome.fault:
+        parts.append(f"a {'known' if outcome.known else 'hidden'} {outcome.fault}")
+    parts += [MISHAPS.get(outcome.effect, outcome.effect)] if outcome.effect else []
+    return ", ".join(parts)
+
+
+def brief(value: str) -> str:
+    line = " ".join(value.split())
+    return line if len(line) <= LONGEST_VALUE else line[:LONGEST_VALUE] + "…"
+
+
+def change_text(change: Change, *, whole: bool = False) -> str:
+    what = spoken(change.what) if change.what.isidentifier() else change.what
+    what = "HP" if what == "hp" else what
+    before, after = (value if whole else brief(value) for value in (change.before, change.after))
+    if before:
+        return f"{what} {before} → {after or 'none'}"
+    return f"{'gains' if what in ('faults', 'conditions') else what} {after}"
+
+
+def time_text(event: Event) -> str:
+    if event.seconds is None:
+        return ""
+    if event.base in (None, event.seconds) or not event.base:
+        return f"takes {duration(event.seconds)}"
+    why = ", ".join(f"x{factor:g} {reason}" for reason, factor in event.factors.items())
+    why = why or f"x{round(event.seconds / event.base, 2):g}"
+    return f"takes {duration(event.seconds)} ({duration(event.base)} {why})"
+
+
+def headline(event: Event) -> str:
+    job = f"#{event.job} {event.job_name}"
+    subject = {About.JOB: job, About.CHARACTER: event.who_name, About.ITEM: event.item_name}.get(
+        event.about, f"the {event.about}"
+    )
+    if event.kind is EventKind.ROLLED and event.roll:
+        return f"{job}: {event.who_name} {roll_text(event.roll)}"
+    if event.kind is EventKind.ENDED:
+        effects = f" ({', '.join(event.mishaps)})" if event.mishaps else ""
+        return f"{job}: {event.result}{effects} after {duration(event.seconds or 0)}"
+    if event.kind is EventKind.ATTEMPTED:
+        if event.result is Result.UNFINISHED:
+            more = "" if event.correction else f"{duration(event.seconds or 0)} more "
+            return f"{job}: not finished, {more}under a new roll"
+        return (
+            f"{job}: attempt {'succeeded' if event.result is Result.DONE else 'failed'}, going on"
+        )
+    template = VERBS.get(event.kind, f"{event.kind.capitalize()} {{subject}}")
+    return template.format(
+        job=job, who=event.who_name, subject=subject, credits=event.credits, amount=-event.credits
+    )
+
+
+def line(event: Event) -> str:
+    """One event in one line."""
+    return ". ".join(filter(None, (what_happened(event), left_alone_text(event))))
+
+
+def what_happened(event: Event) -> str:
+    text = headline(event)
+    reason = " ".join(remark(event).split())
+    told = (
+        ()
+        if event.kind is EventKind.ADDED and event.about is not About.REMINDER
+        else changes_of(event, event.job)
+    )
+    changes = ", ".join(map(change_text, told))
+    if event.kind is EventKind.DECIDED:
+        text, reason = f"{text} {reason}", ""
+    if event.kind in (EventKind.ROLLED, EventKind.DECIDED) and event.seconds is not None:
+        text += f", {time_text(event)}"
+    if event.kind is EventKind.SKILL and event.job:
+        reason = f"from #{event.job} {event.job_name}" + (f"; {reason}" if reason else "")
+    if changes:
+        text += f"; {changes}" if ":" in text else f": {changes}"
+        return f"{text} ({reason})" if reason else text
+    if event.kind is EventKind.PAID:
+        return f"{text} for parts" if event.reason == Reason(Why.PARTS) else text
+    return f"{text}: {reason}" if reason else text
+
+
+def details(event: Event) -> list[str]:
+    """What the one line leaves out."""
+    found = [check_sum(event.roll.check)] if event.roll and event.roll.check else []
+    changes = changes_of(event)
+    if event.kind is EventKind.ADDED or any(
+        len(c.before + c.after) > LONGEST_VALUE for c in changes
+    ):
+        found.append(", ".join(change_text(change, whole=True) for change in changes))
+    if event.balance is not None:
+        found.append(f"The purse then held {event.balance:,} cr.")
+    return [each for each in found if each]
+
+
+def stamped(event: Event, context: Context) -> str:
+    return f"{context.moment(event.at)}  {line(event)}"
+
+
+def digest(events: list[Event]) -> list[Event]:
+    """What a GM wants to hear of after an advance. The log has every roll and every attempt."""
+    attempts: dict[int, Event] = {}
+    told = []
+    for event in events:
+        if event.kind in (EventKind.ATTEMPTED, EventKind.ENDED):
+            event = attempts[event.job] = merged(attempts.get(event.job), event)
+        if event.kind in DIGESTED:
+            told.append(event)
+    return told
+
+
+def merged(earlier: Event | None, later: Event) -> Event:
+    """The later event, with the changes of both."""
+    if earlier is None:
+        return later
+    changes = {change.what: change for change in earlier.changes}
+    for change in later.changes:
+        changes[change.what] = replace(changes.get(change.what, change), after=change.after)
+    first, last = earlier.faults or later.faults, later.faults or earlier.faults
+    faults = FaultChange(first.before, last.after) if first and last else None
+    return replace(later, changes=tuple(changes.values()), faults=faults)
+
+
+def without_job(event: Event, text: str) -> str:
+    """A line for a list in which every line is about the same job."""
+    label = f"#{event.job} {event.job_name}"
+    return text.removeprefix(f"{label}: ").removeprefix(f"{label} ").replace(label, "it", 1)
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]

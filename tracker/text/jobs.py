@@ -1,0 +1,162 @@
+"""Jobs in words: a row's cells, the arithmetic, and a decision's options."""
+
+from tracker.engine import projection
+from tracker.engine.clock import MINUTE, duration, scale_up
+from tracker.engine.errors import listed, nearest
+from tracker.engine.game import GameState
+from tracker.engine.model import Campaign, Check, D100Skill, Job, JobState, Stretch
+from tracker.engine.names import match, spoken, title
+from tracker.engine.resolution import tasks, work
+from tracker.engine.resolution.tasks import Mend, Task, task_of
+from tracker.text import events
+from tracker.text.records import fault_lines, notes
+
+BAR_CELLS = 6
+
+
+def bar(share: float, cells: int = BAR_CELLS) -> str:
+    filled = min(cells, int(share * cells))
+    return "■" * filled + "·" * (cells - filled)
+
+
+def reason(game: GameState, job: Job) -> str:
+    """Why a job is blocked, or what it asks."""
+    if job.asking == work.DIE:
+        return "waits for a die"
+    if job.asking:
+        return f"decide the {spoken(job.asking)}: {listed(work.options(job))}"
+    return str(projection.block_of(game, job) or "")
+
+
+def progress(game: GameState, job: Job) -> str:
+    """How far along a job is, or why it isn't running."""
+    if not job.is_open:
+        return (job.result or job.state) + (f" ({', '.join(job.mishaps)})" if job.mishaps else "")
+    if job.asking or job.state is not JobState.WORKING:
+        return "! " * bool(job.asking) + (reason(game, job) or job.state)
+    item = game.campaign.items.get(job.order.item)
+    if job.order.repeat and item and task_of(game.campaign, job).heals:
+        return f"{item.hp}/{item.max_hp} HP"
+    if job.stretch is None:
+        return "next roll due"
+    share = min(1, job.stretch.done / (job.stretch.length or 1))
+    return f"{bar(share)} {int(share * 100)}%"
+
+
+def due(job: Job, future: Campaign, campaign: Campaign) -> str:
+    ended = future.jobs.get(job.number, job).ended
+    # To the minute, so that it fits a column. The log has the seconds.
+    return "" if ended is None else campaign.context.moment(-(-ended // MINUTE) * MINUTE)
+
+
+def heading(campaign: Campaign, job: Job) -> str:
+    order = job.order
+    what = " ".join(filter(None, (title(order.skill), spoken(order.task))))
+    grade = f" ({spoken(order.grade)})" if order.grade not in ("", "standard") else ""
+    parts = campaign.name_of(order.who), what + grade, campaign.name_of(order.item)
+    return " · ".join(filter(None, parts))
+
+
+def facts(game: GameState, job: Job) -> list[str]:
+    """All about a job but its log."""
+    order = job.order
+    flags = [flag for flag in ("overtime", "repeat", "pinned", "secret") if getattr(order, flag)]
+    flags += [f"after {', '.join(f'#{link}' for link in order.after)}"] if order.after else []
+    flags += [f"budget {order.budget:,} cr"] if order.budget is not None else []
+    flags += [f"dice typed ahead: {', '.join(map(str, order.rolls))}"] if order.rolls else []
+    lines = [" · ".join((heading(game.campaign, job), *flags))]
+    if job.is_open:
+        lines += arithmetic(game, job)
+        if why := reason(game, job):
+            lines.append(events.sentence(why if job.asking else f"Blocked: {why}"))
+        lines += [pending(job.stretch)] if job.stretch and job.stretch.options else []
+    else:
+        spent = f"{job.spent:,} cr spent"
+        lines.append(f"{progress(game, job)} · {duration(job.worked)} worked · {spent}")
+    lines += [f"Quality {job.quality}"] if job.quality != 1 else []
+    return [*lines, *fault_lines(job.faults), *notes(order)]
+
+
+def pending(stretch: Stretch) -> str:
+    """The roll that a stretch runs under, and what it will lead to."""
+    if len(stretch.options) > 1:
+        return events.sentence(events.roll_text(stretch.rolls[0]))
+    (outcome,) = stretch.options.values()
+    judged = (roll for roll in stretch.rolls if roll.band)
+    rolled = [f"{events.SOURCES[r.source].format(r.die)}, {spoken(r.band)}" for r in judged]
+    ahead = f"in {duration(stretch.left)} of work: {events.outcome_text(outcome)}"
+    return events.sentence("; ".join((*rolled, ahead)))
+
+
+def time_sum(campaign: Campaign, job: Job) -> str:
+    task = task_of(campaign, job)
+    span, factors = task.time(campaign, job)
+    factors = factors | task.worker_factors(campaign)
+    text = str(span) + "".join(f" x{factor:g} {why}" for why, factor in factors.items())
+    if factors and not span.dice:
+        text += f" = {duration(tasks.base_time(span, 1, factors))}"
+    shifts = span.unit / campaign.context.day
+    if shifts >= 1 and not factors and not span.dice:
+        return f"{text} of work ({round(shifts, 2):g}d)"
+    return f"{text} of work"
+
+
+def bands_text(task: Task, check: Check) -> str:
+    short = {"critical": "crit", "failure": "fail", "bad_failure": "bad"}
+    *most, (last, low, _) = (
+        (short.get(band, spoken(band)), low, high)
+        for band, low, high in task.die.bands(task.rules, task.rule, check)
+    )
+    return ", ".join((*(f"{band} ≤{high}" for band, _, high in most), f"{last} {low}+"))
+
+
+def arithmetic(game: GameState, job: Job) -> list[str]:
+    """An open job's check, bands, time, tools and price, a line each."""
+    campaign, take = game.campaign, job.order.take
+    task, check = task_of(campaign, job), projection.current_check(game, job)
+    lines = [events.check_sum(check)] if check else []
+    if check and check.dc is not None:
+        lines[0] += f": takes {take}" if take else f": needs {max(1, check.dc - check.score)}+"
+    elif check and check.score > 0:
+        lines.append(bands_text(task, check))
+    needs = [time_sum(campaign, job), *map(listed, task.tools())]
+    if not job.stretch:
+        needs += [f"{what} {amount:,} cr" for what, amount in task.price(campaign, job).items()]
+    if job.spent:
+        needs.append(f"{job.spent:,} cr spent")
+    return [*lines, " · ".join(needs)]
+
+
+def choices(job: Job) -> dict[str, str]:
+    """Each option of a job's open decision, with what it would do."""
+    stretch = job.stretch
+    if stretch is None or job.asking == work.DIE:
+        return {work.ROLL: "let the tracker roll"}
+    timed = stretch.base and len({option.time for option in stretch.options.values()}) > 1
+    return {
+        name: events.outcome_text(option)
+        + (f"; takes {duration(scale_up(stretch.base, option.time))}" if timed else "")
+        for name, option in stretch.options.items()
+    }
+
+
+def warnings(campaign: Campaign, job: Job) -> list[str]:
+    """What the GM should know before this job is queued."""
+    order, task, found = job.order, task_of(campaign, job), []
+    item, worker = campaign.items.get(order.item), campaign.characters[order.who]
+    if item and task.rule.set_off_by in item.conditions:
+        danger = f"{item.name} has {task.rule.set_off_by}"
+        found.append(f"{danger}: it will go off unless they are cleared first.")
+    if item and isinstance(task, Mend) and job.started is None:
+        if task.nothing_to_repair(item):
+            has = f"no {order.remove}" if order.remove else "all its HP"
+            found.append(f"{item.name} has {has}: nothing to repair yet.")
+        elif item.value is None:
+            found.append(f"{item.name} has no value, so its parts are free.")
+    if order.focus and isinstance(skill := worker.skills.get(order.skill), D100Skill):
+        focuses = [*skill.specialities, *skill.specifics]
+        if not match(order.focus, focuses):
+            close = nearest(order.focus, focuses)
+            hint = f' Did you mean "{close}"?' if close else ""
+            found.append(f"{worker.name} has no Speciality or Specific in {order.focus}.{hint}")
+    return found

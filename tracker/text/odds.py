@@ -1,0 +1,72 @@
+"""Chances and odds in words."""
+
+from textwrap import shorten
+
+from tracker.engine.clock import HOUR, MINUTE, duration
+from tracker.engine.forecasting.chain import Odds
+from tracker.engine.forecasting.odds import odds_of, typical_job
+from tracker.engine.model import Campaign, Job
+from tracker.engine.resolution.tasks import task_of
+from tracker.engine.rules.schema import RESULTS
+
+LINE_WIDTH, LONGEST_LABEL = 76, 28
+
+
+def percent(chance: float) -> str:
+    """Only what is certain reads 0% or 100%."""
+    if 1e-12 < chance <= 0.005 or 0.995 <= chance < 1 - 1e-12:
+        return "<1%" if chance < 0.5 else ">99%"
+    return f"{chance:.0%}"
+
+
+def points(margin: float) -> str:
+    return f"±{margin * 100:.{1 if margin < 0.0095 else 0}f}"
+
+
+def roughly(seconds: float) -> str:
+    unit = HOUR if seconds >= 10 * HOUR else MINUTE if seconds >= 10 * MINUTE else 1
+    return duration(round(seconds / unit) * unit)
+
+
+def odds_line(campaign: Campaign, job: Job) -> str:
+    return in_one_line(odds_of(campaign, job), job)
+
+
+def in_one_line(odds: Odds, job: Job) -> str:
+    if odds.blocked:
+        return f"No chance: {odds.blocked}"[:LINE_WIDTH]
+    chances = [f"{result} {percent(p)}" for result in RESULTS if (p := odds.chance(result))]
+    chances[0] += f" {points(odds.margin)}" if odds.runs else ""
+    mean, half, most = map(roughly, (odds.mean_time, odds.time_50, odds.time_90))
+    time = mean if mean == half == most else f"mean {mean}, 50% ≤{half}, 90% ≤{most}"
+    cost = [f"{odds.mean_cost:,.0f} cr"] if odds.mean_cost else []
+    line = " · ".join((", ".join(chances), time + " left" * (job.started is not None), *cost))
+    tight = line if len(line) <= LINE_WIDTH else line.replace(", ", " ").replace(" left", "")
+    return tight if len(tight) <= LINE_WIDTH else tight[: LINE_WIDTH - 1] + "…"
+
+
+def skill_odds_line(campaign: Campaign, who: str, skill_name: str, focus: str = "") -> str:
+    """The chance of `done` on a typical task, in the focus too, and on their next jobs."""
+    if skill_name not in (worker := campaign.character(who)).skills:
+        return ""
+    typical = typical_job(campaign, worker.id, skill_name, "")
+    shown = [
+        (
+            f"a typical {typical.order.task}"
+            + (f" at DC {typical.order.dc}" if typical.order.dc else ""),
+            typical,
+        )
+    ]
+    if focus:
+        shown.append((f"one in {focus}", typical_job(campaign, worker.id, skill_name, focus)))
+    theirs = [
+        (shorten(job.label, LONGEST_LABEL, placeholder="…"), job)
+        for job in campaign.open_jobs()
+        if (job.order.who, job.order.skill) == (worker.id, skill_name)
+        and task_of(campaign, job).die.sides
+        and not job.stretch
+    ]
+    chances = (
+        f"{what} {percent(odds_of(campaign, job).p_done)}" for what, job in shown + theirs[:2]
+    )
+    return f"done on {', '.join(chances)}"

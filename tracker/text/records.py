@@ -1,0 +1,116 @@
+"""Characters, skills and items in the few words that a screen and a command share."""
+
+from tracker.engine import projection
+from tracker.engine.model import Campaign, Character, D20Skill, Fault, Item, Order, Skill
+from tracker.engine.names import title
+from tracker.engine.projection import Activity, Doing
+from tracker.engine.resolution import progression
+from tracker.engine.rules.schema import D100Rules
+from tracker.text.events import fault_text
+
+
+def notes(record: Character | Item | Order) -> list[str]:
+    labelled = ("Note", record.note), ("GM note", record.gm_note)
+    return [f"{label}: {text}" for label, text in labelled if text]
+
+
+def fault_lines(faults: tuple[Fault, ...]) -> list[str]:
+    return [f"Fault {number}: {fault_text(fault)}" for number, fault in enumerate(faults, 1)]
+
+
+def absence_text(campaign: Campaign, character: Character) -> str:
+    if (absence := projection.absence(campaign, character)) is Doing.AWAY:
+        return f"away until {campaign.context.moment(character.away or 0)}"
+    return "retired" if absence else ""
+
+
+def activity_text(campaign: Campaign, character: Character, activity: Activity) -> str:
+    if activity.job:
+        return "next: " * (activity.doing is Doing.NEXT) + activity.job.label
+    held_up = ": jobs held up" * (activity.doing is Doing.HELD_UP)
+    return absence_text(campaign, character) or f"idle{held_up}"
+
+
+def activity_texts(campaign: Campaign) -> dict[int, str]:
+    """What each character is doing, by id."""
+    doing = projection.activities(campaign)
+    return {
+        id: activity_text(campaign, each, doing[id]) for id, each in campaign.characters.items()
+    }
+
+
+def skill_in_brief(name: str, skill: Skill) -> str:
+    return f"{title(name)} {f'{skill.bonus:+}' if isinstance(skill, D20Skill) else skill.rating}"
+
+
+def skill_text(name: str, skill: Skill) -> str:
+    if isinstance(skill, D20Skill):
+        return skill_in_brief(name, skill) + (f" ({skill.ranks} ranks)" if skill.ranks else "")
+    more = [] if skill.trained else ["self-taught"]
+    more += [f"{focus} {rating}" for focus, rating in skill.specialities.items()]
+    more += [f"{focus} {points:+}" for focus, points in skill.specifics.items()]
+    return skill_in_brief(name, skill) + (f" ({', '.join(more)})" if more else "")
+
+
+def skills_in_brief(character: Character) -> str:
+    return ", ".join(skill_in_brief(name, skill) for name, skill in character.skills.items())
+
+
+def skills_text(character: Character) -> str:
+    return ", ".join(skill_text(name, skill) for name, skill in character.skills.items())
+
+
+def character_facts(campaign: Campaign, character: Character) -> list[str]:
+    shift = campaign.shift_of(character)
+    about = [f"played by {character.player}"] if character.player else []
+    about += [f"Tech-Level {character.tech_level}"] if character.tech_level is not None else []
+    about += [f"education {character.education:+}"] if character.education else []
+    about += [
+        f"shift {shift}",
+        *filter(None, [absence_text(campaign, character), "secret" * character.secret]),
+    ]
+    return [
+        " · ".join(about),
+        f"Skills: {skills_text(character) or 'none'}",
+        f"Tools: {', '.join(character.tools) or 'none'}",
+        *(f"Needs research on {campaign.name_of(item)}" for item in character.stalled),
+        *notes(character),
+    ]
+
+
+def faults_text(item: Item) -> str:
+    hidden = sum(fault.hidden for fault in item.faults)
+    counts = ((len(item.faults) - hidden, "known"), (hidden, "hidden"))
+    return ", ".join(f"{count} {word}" for count, word in counts if count)
+
+
+def item_facts(campaign: Campaign, item: Item) -> list[str]:
+    about = [item.kind, item.size, f"level {item.level}", f"quality {item.quality}"]
+    about += ["no value" if item.value is None else f"worth {item.value:,} cr"]
+    about += [f"Tech-Level {item.tech_level}"] if item.tech_level is not None else []
+    about += [f"made by {campaign.name_of(item.crafted_by)}"] if item.crafted_by else []
+    about += [f"DC {item.notice_dc} to notice"] if item.notice_dc is not None else []
+    lists = (
+        ("Conditions", item.conditions),
+        ("Modifications", [m.name for m in item.modifications]),
+    )
+    return [
+        " · ".join(about + ["secret"] * item.secret),
+        *(f"{label}: {', '.join(values)}" for label, values in lists if values),
+        *fault_lines(item.faults),
+        *notes(item),
+    ]
+
+
+def next_step(rules: D100Rules, skill: Skill) -> str:
+    if isinstance(skill, D20Skill):
+        return (
+            f"can craft up to level {skill.ranks}" if skill.ranks else "ranks would allow crafting"
+        )
+    if progression.can_specialise(rules, skill):
+        return "can take a Speciality"
+    if progression.at_cap(rules, skill):
+        return "at the cap: needs training"
+    if not skill.trained:
+        return f"{rules.self_taught_cap - skill.rating} to the self-taught cap"
+    return f"{rules.speciality_needs - skill.rating} to a Speciality"

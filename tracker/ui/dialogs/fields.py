@@ -1,0 +1,130 @@
+"""A form's fields as data, and how a form runs its action."""
+
+import dataclasses
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple, ParamSpec, TypeVar
+
+from tracker.actions.opened import Action, OpenCampaign, Report, View
+from tracker.engine.clock import Context
+from tracker.engine.errors import refusals_at
+from tracker.engine.fields import Flag, Kind, ListOf, TableOf, editable
+from tracker.engine.names import fold, keyword, title
+from tracker.text import events as wording
+from tracker.ui.widgets.lines import Line
+
+Values = dict[str, str]
+LABELS = {
+    "hp": "HP",
+    "max_hp": "Max HP",
+    "dc": "DC",
+    "notice_dc": "Notice DC",
+    "gm_note": "GM note",
+    "tech_level": "Tech-Level",
+}
+LINE_BREAK = "⏎"
+"""Stands for a note's line breaks in the one-line editor."""
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+@dataclasses.dataclass
+class FormField:
+    name: str
+    help: str = ""
+    options: Mapping[str, str] = dataclasses.field(default_factory=dict)
+    """What can be picked, each with a few words about it."""
+    closed: bool = True
+    """Only an option will do, so the start of one is taken for the whole."""
+    many: bool = False
+    """Several options, separated by commas."""
+    hint: str = ""
+    """What a blank stands for."""
+    label: str = ""
+
+    def __post_init__(self) -> None:
+        self.label = self.label or LABELS.get(self.name) or title(self.name)
+
+    def offer(self, options: Iterable[str], *, closed: bool = True) -> "FormField":
+        self.options = options if isinstance(options, Mapping) else dict.fromkeys(options, "")
+        self.closed = closed
+        return self
+
+    def matches(self, text: str) -> list[str]:
+        """The options that typed text could mean, the likeliest first."""
+        typed = keyword(text)
+        ranks = {}
+        for option in self.options:
+            word = keyword(option)
+            fits = (word == typed, word.startswith(typed), f"_{typed}" in word)
+            if any(fits):
+                ranks[option] = fits.index(True)
+        return sorted(ranks, key=ranks.__getitem__)
+
+    def completed(self, text: str) -> str:
+        """The value that the text stands for."""
+        if self.many or not self.closed or not text.strip():
+            return text
+        return next(iter(self.matches(text)), text)
+
+    def suggestion(self, text: str) -> str:
+        """The text with the rest of the option that it starts."""
+        last = text.rpartition(",")[2].lstrip() if self.many else text
+        for option in self.options if last else ():
+            if fold(option).startswith(last.casefold()):
+                return text + option[len(last) :]
+        return text
+
+    def read(self, values: Values, kind: Kind, context: Context) -> Any:
+        """The row's value, or its hint's where it is blank or not visible."""
+        with refusals_at(self.name):
+            return kind.read(values.get(self.name) or self.hint, context)
+
+
+def fields_of(record: type, names: Iterable[str] | None = None) -> dict[str, FormField]:
+    """A row for each of a record's fields, from its one declaration."""
+    found = {}
+    for name in names or editable(record):
+        declared = editable(record)[name]
+        field = found[name] = FormField(name, declared.help).offer(declared.kind.choices)
+        field.many = isinstance(declared.kind, ListOf | TableOf)
+        if isinstance(declared.kind, Flag):
+            field.hint = "" if declared.default is None else declared.kind.choices[declared.default]
+        elif isinstance(declared.default, str) or (
+            type(declared.default) is int and declared.default > 0
+        ):
+            field.hint = str(declared.default)
+    return found
+
+
+def yes_or_no(name: str, help: str, *, usual: str = "no", label: str = "") -> FormField:
+    return FormField(name, help, hint=usual, label=label).offer(["no", "yes"])
+
+
+def without(values: Values, *names: str) -> Values:
+    return {name: text for name, text in values.items() if name not in names}
+
+
+def filled(values: Values) -> Values:
+    return {name: text for name, text in values.items() if text}
+
+
+def reason() -> FormField:
+    return FormField("reason", "Why, for the log. Players don't see it.")
+
+
+class ActionRunner(NamedTuple):
+    """Runs a form's action: for real, or as a dry run that saves nothing."""
+
+    opened: OpenCampaign
+    dry_run: bool = False
+
+    def __call__(self, action: Action[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Report[T]:
+        if not self.dry_run:
+            return action(self.opened, *args, **kwargs)
+        game, value = action.preview(self.opened, *args, **kwargs)
+        # No revision, since it was never stored.
+        return Report("", View(game.campaign, 0), value, game.events)
+
+
+def logged_lines(report: Report[Any]) -> list[Line]:
+    return [wording.line(event) for event in report.events] or ["Nothing would change."]

@@ -1,0 +1,144 @@
+"""Forms about items, the shared tools and the purse."""
+
+from collections.abc import Callable
+
+from tracker.actions import edits
+from tracker.actions.opened import Report
+from tracker.engine.errors import listed
+from tracker.engine.events import Event
+from tracker.engine.fields import COUNT, FLAG, NAME, SIGNED, Word
+from tracker.engine.model import Campaign, Item
+from tracker.engine.names import match
+from tracker.ui.dialogs.fields import (
+    ActionRunner,
+    FormField,
+    Values,
+    fields_of,
+    logged_lines,
+    reason,
+    yes_or_no,
+)
+from tracker.ui.dialogs.form import Form, edit_record
+from tracker.ui.dialogs.menus import DO_NOTHING, DetailDialog, MenuAction
+from tracker.ui.host import Host
+
+SUM_KINDS = {
+    "income": "added to the purse",
+    "expense": "taken from it",
+    "balance": "the purse is set to this",
+}
+
+
+def item_fields(campaign: Campaign) -> list[FormField]:
+    fields, usual = fields_of(Item), campaign.rules.items
+    fields["kind"].offer(["item", "design"], closed=False)
+    fields["crafted_by"].offer(each.name for each in campaign.characters.values())
+    hints = {
+        "hp": "the maximum",
+        "max_hp": usual.hp,
+        "level": usual.level,
+        "size": usual.size,
+        "quality": usual.quality,
+    }
+    for name, hint in hints.items():
+        fields[name].hint = str(hint)
+    # The usual item is a name and its damage, so those come first.
+    return [fields[name] for name in dict.fromkeys(("name", "hp", "max_hp", "value", *fields))]
+
+
+def new_item(app: Host, then: Callable[[Item], object], name: str = "") -> None:
+    form = Form(
+        "New item",
+        item_fields(app.campaign),
+        lambda run, values: run(edits.add_item, values),
+        {"name": name},
+        start="hp" if name else "",
+        then=lambda report: then(report.value),
+    )
+    app.open(form)
+
+
+def edit_item(app: Host, item: Item) -> None:
+    edit_record(app, item, item_fields(app.campaign), edits.edit_item)
+
+
+def remove_item(app: Host, item: Item) -> None:
+    jobs = [job.label for job in app.campaign.jobs_on(item.id)]
+
+    def remove() -> None:
+        app.act(edits.remove_item, item.name, cancel_jobs=bool(jobs))
+
+    if jobs:
+        actions = [DO_NOTHING, MenuAction("x", "Remove it and cancel them", "", remove)]
+        app.open(
+            DetailDialog(
+                f"Remove {item.name}?", [f"It is needed by {listed(jobs, 'and')}."], actions
+            )
+        )
+    else:
+        remove()
+
+
+def other_tools(campaign: Campaign, name: str) -> dict[str, int]:
+    return {each: count for each, count in campaign.tools.items() if each != name}
+
+
+def edit_tool(app: Host, name: str = "") -> None:
+    tools, context = app.campaign.tools, app.campaign.context
+    named = [each for job in app.campaign.open_jobs() for each in job.order.tools or ()]
+    tool = FormField("tool", "A job that names it holds one while it runs.")
+    tool.offer([each for each in named if each not in tools], closed=False)
+    count = FormField("count", "How many the crew has.")
+
+    def save(run: ActionRunner, values: Values) -> Report[None]:
+        new, changed = tool.read(values, NAME, context), other_tools(app.campaign, name)
+        changed[match(new, changed) or new] = count.read(values, COUNT, context)
+        return run(edits.edit_campaign, {"tools": changed})
+
+    values, start = {"tool": name, "count": str(tools.get(name, 1))}, "count" if name else ""
+    form = Form(
+        "Shared tool", [tool, count], save, values, watch=lambda now: now.tools, start=start
+    )
+    app.open(form)
+
+
+def remove_tool(app: Host, name: str) -> None:
+    opened, others = app.as_seen(), other_tools(app.campaign, name)
+    app.attempt(lambda: edits.edit_campaign(opened, {"tools": others}))
+
+
+def enter_sum(app: Host) -> None:
+    context = app.campaign.context
+    kind = FormField("kind", options=SUM_KINDS, hint="income")
+    secrecy = yes_or_no("secret", "Players see the purse change, but not why.")
+    fields = [
+        FormField("amount", "In credits. A minus sign makes it an expense."),
+        kind,
+        FormField("reason", "What it was for. Players see this, unless it is secret."),
+        secrecy,
+    ]
+
+    def save(run: ActionRunner, values: Values) -> Report[None]:
+        amount, why = values["amount"], values["reason"]
+        secret = secrecy.read(values, FLAG, context)
+        chosen = kind.read(values, Word(*SUM_KINDS), context)
+        if chosen == "balance":
+            return run(edits.set_purse, amount, why, secret=secret)
+        return run(edits.adjust_purse, amount, why, secret=secret, spend=chosen == "expense")
+
+    def preview(report: Report[None]) -> list[str]:
+        return [f"Purse {app.campaign.credits:,} → {report.view.campaign.credits:,} cr"]
+
+    app.open(Form("Purse", fields, save, preview=preview, preview_rows=2))
+
+
+def correct_entry(app: Host, event: Event) -> None:
+    amount = FormField("amount", "The sum as it should have been. An expense is negative.")
+
+    def save(run: ActionRunner, values: Values) -> Report[None]:
+        difference = amount.read(values, SIGNED, app.campaign.context) - event.credits
+        why = ": ".join(filter(None, (f"correction of line {event.number}", values["reason"])))
+        return run(edits.adjust_purse, difference, why, secret=event.secret)
+
+    heading, values = f"Correct line {event.number}", {"amount": str(event.credits)}
+    app.open(Form(heading, [amount, reason()], save, values, preview=logged_lines, preview_rows=2))

@@ -1,0 +1,91 @@
+"""What a form, a dialog or a pane may ask of the app that it runs in."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar, cast
+
+from textual.binding import Binding
+from textual.dom import DOMNode
+from textual.message_pump import MessagePump
+from textual.screen import Screen
+
+from tracker.actions.history import LogFilter
+from tracker.actions.opened import OpenCampaign, View
+from tracker.engine.errors import Refusal
+from tracker.engine.events import Event
+from tracker.engine.model import Campaign
+from tracker.text.attention import Notice
+
+P = ParamSpec("P")
+T = TypeVar("T")
+H = TypeVar("H", bound="Host")
+
+
+class Host(Protocol):
+    """What forms and dialogs use."""
+
+    opened: OpenCampaign
+    view: View
+
+    @property
+    def campaign(self) -> Campaign: ...
+
+    def as_seen(self) -> OpenCampaign:
+        """The campaign, refusing to act if another GM changes anything from now on."""
+
+    def attempt(
+        self,
+        work: Callable[[], T],
+        then: Callable[[T], object] | None = None,
+        refused: Callable[[Refusal], object] | None = None,
+    ) -> None:
+        """Run an action. Its report is shown only once it is committed; slow work shows progress."""
+
+    def act(
+        self,
+        action: Callable[Concatenate[OpenCampaign, P], Any],
+        /,
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> None:
+        """Run an action that needs no form."""
+
+    def read(self, query: Callable[[], list[T]]) -> list[T]:
+        """Run a query. If the file can't be read, it says so and gives nothing."""
+
+    def say(self, text: str, *, problem: bool = False) -> None:
+        """Put a line above the key bar, where it stays until the next."""
+
+    def select_job(self, number: int) -> None:
+        """Put the cursor on a job, if the current list is of jobs."""
+
+    def background(
+        self, group: str, compute: Callable[[], T], deliver: Callable[[T], object], delay: float = 0
+    ) -> None: ...
+    def set_view(self, view: View) -> None: ...
+    def refuse(self, refusal: Refusal) -> None: ...
+    def open(self, screen: Screen[Any]) -> None: ...
+    def wait_for(self, change: Awaitable[Any]) -> None: ...
+    def copy_to_clipboard(self, text: str) -> None: ...
+
+
+class PaneHost(Host, Protocol):
+    future: Campaign | None
+    """The queue run forward, for due times. It and `notices` follow each change a moment later."""
+    notices: list[Notice]
+
+    def update_projection(self) -> None: ...
+    def log_lines(self, wanted: LogFilter, most: int | None) -> list[Event]: ...
+    def run_key(self, binding: Binding, owner: DOMNode) -> None: ...
+    def show_keys(self) -> None: ...
+
+
+class HasHost(Generic[H]):
+    """Gives a widget or a screen its app, as one of these interfaces."""
+
+    @property
+    def host(self) -> H:
+        return cast(H, cast(MessagePump, self).app)
+
+    @property
+    def campaign(self) -> Campaign:
+        return self.host.campaign

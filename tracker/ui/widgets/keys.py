@@ -1,0 +1,125 @@
+"""A key is declared once. The key bar, help, menus and the palette all read the declaration."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from textual import events
+from textual.binding import Binding
+from textual.strip import Strip
+from textual.widget import Widget
+
+from tracker.ui.widgets import styles
+
+NAMES = {
+    "question_mark": "?",
+    "slash": "/",
+    "colon": ":",
+    "escape": "esc",
+    "plus": "+",
+    "exclamation_mark": "!",
+    "dollar_sign": "$",
+    "left": "←",
+    "right": "→",
+}
+GAP = 2
+
+
+class KeyHint(NamedTuple):
+    name: str
+    label: str
+    key: str = ""
+    """What a click presses."""
+    current: bool = False
+
+    @property
+    def width(self) -> int:
+        return cell_len(f"{self.name} {self.label}")
+
+
+def key(
+    keys: str, action: str, label: str = "", tooltip: str = "", *, show: bool = False
+) -> Binding:
+    """`show` puts it in the key bar; with no label it is left out of help too.
+
+    Every binding has priority, which makes Textual act on it before it reads the next key.
+    """
+    return Binding(keys, action, label, show=show, tooltip=tooltip, id=action, priority=True)
+
+
+def key_name(binding: Binding) -> str:
+    first = binding.key.split(",")[0]
+    return NAMES.get(first, first)
+
+
+def declared_keys(owner: type) -> list[Binding]:
+    """The labelled keys of a class and its bases. A subclass's wording overrides its base's."""
+    found: dict[str, Binding] = {}
+    for each in owner.__mro__:
+        for binding in vars(each).get("BINDINGS", ()):
+            if isinstance(binding, Binding) and binding.id and binding.description:
+                found.setdefault(binding.key, binding)
+    return list(found.values())
+
+
+def hints(bindings: Iterable[Binding]) -> list[KeyHint]:
+    return [KeyHint(key_name(b), b.description, b.key.split(",")[0]) for b in bindings if b.show]
+
+
+def numbered(tabs: Sequence[str], current: int) -> list[KeyHint]:
+    return [KeyHint(str(n), tab, str(n), n == current + 1) for n, tab in enumerate(tabs, 1)]
+
+
+class KeyBar(Widget):
+    """One line of labelled keys that can be clicked. The tabs are one too."""
+
+    ALLOW_SELECT = False
+    DEFAULT_CSS = "KeyBar { height: 1; }"
+
+    def __init__(
+        self, hints: Sequence[KeyHint] = (), *, keep: int = 0, id: str | None = None
+    ) -> None:
+        """Where there is no room for all, the last `keep` stay and those before them are dropped."""
+        super().__init__(id=id)
+        self.hints, self.keep = list(hints), keep
+
+    def set(self, hints: Sequence[KeyHint]) -> None:
+        if self.hints != list(hints):
+            self.hints = list(hints)
+            self.refresh()
+
+    def placed(self) -> list[tuple[int, KeyHint]]:
+        hints, width = list(self.hints), self.size.width
+
+        # The gap after the last hint needs no room.
+        def fits() -> bool:
+            return sum(hint.width + GAP for hint in hints) <= width + GAP
+
+        while 0 < self.keep < len(hints) and not fits():
+            del hints[-self.keep - 1]
+        gap = GAP if fits() else 1
+        found, x = [], 0
+        for hint in hints:
+            found.append((x, hint))
+            x += hint.width + gap
+        return found
+
+    def render_line(self, y: int) -> Strip:
+        segments, end = [], 0
+        for x, hint in self.placed():
+            chosen = styles.CURSOR + styles.STRONG if hint.current else None
+            segments += [
+                Segment(" " * (x - end)),
+                Segment(hint.name, chosen or styles.KEY),
+                Segment(f" {hint.label}", chosen),
+            ]
+            end = x + hint.width
+        strip = Strip(segments).adjust_cell_length(self.size.width)
+        return strip.apply_style(self.rich_style).simplify()
+
+    def on_click(self, event: events.Click) -> None:
+        at = event.get_content_offset(self)
+        for x, hint in self.placed():
+            if at and hint.key and x <= at.x < x + hint.width:
+                self.app.simulate_key(hint.key)
