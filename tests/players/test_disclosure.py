@@ -328,3 +328,12 @@ def test_whatever_the_gm_does_the_view_can_be_read_back_and_names_no_secret(seed
     )
     shown = [str(section) for section in board_text.sections(public)] + recap(public)
     assert "Classified" not in "".join(shown)
+
+
+def test_a_failed_build_stays_on_the_board_while_a_secret_job_tries_for_the_same_item():
+    spy = (
+        'name = "Own", who = "Dee", task = "construct", item = "Drone", time = "9d", secret = true'
+    )
+    game = run(ship(cy("construct", 99, 'item = "Drone"'), spy), "1d")
+    do(game, "adjust_purse", 1, "")
+    assert [(job.name, job.state) for job in view(game).jobs] == [("Job", "failed")]

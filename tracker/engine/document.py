@@ -27,7 +27,7 @@ from tracker.engine.model import (
 from tracker.engine.names import fold, keyword
 from tracker.engine.reasons import Why, because
 from tracker.engine.resolution import work
-from tracker.engine.resolution.effects import read_effect
+from tracker.engine.resolution.effects import validate_effect
 from tracker.engine.rules.schema import rules_with, tidy_house_rules
 from tracker.engine.validation import campaign as validation
 from tracker.engine.validation.campaign import place_of
@@ -309,9 +309,10 @@ class FileReader(Lookup):
                 self.problems.add(cause, place_of(job), "state")
             if holds_worker:
                 busy.add(job.order.who)
-            for effects in (*job.undo.values(), *job.redo.values()):
+            for effects in (*job.undo.values(), *job.redo.values()) if job.result else ():
                 with self.problems.at(place_of(job), "undo"):
-                    list(map(read_effect, effects))
+                    for effect in effects:
+                        validate_effect(effect, job)
         for character in campaign.characters.values():
             character.stalled = tuple(id for id in character.stalled if campaign.any_item(id))
         for event in self.game.events:

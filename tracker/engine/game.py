@@ -72,7 +72,7 @@ class GameState:
         else:
             event.about, event.item = About.ITEM, subject.id
         event.who_name, event.item_name = campaign.name_of(event.who), campaign.name_of(event.item)
-        event.secret = event.secret or campaign.is_secret(job, event.who, event.item)
+        event.secret = event.secret or campaign.is_secret(job, event.who, 0 if job else event.item)
         if event.credits:
             event.balance = campaign.credits
         self.events.append(event)

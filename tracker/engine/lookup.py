@@ -82,7 +82,8 @@ def open_job(game: GameState, reference: int | str) -> Job:
 
 def awaited_items(campaign: Campaign) -> dict[str, Item]:
     """By folded name, the items that don't exist and that an open job or a designer waits for."""
-    ids = {id for job in campaign.open_jobs() for id in (job.order.item, job.order.design)}
+    waiting = (job for job in campaign.open_jobs() if not job.rerolling)
+    ids = {id for job in waiting for id in (job.order.item, job.order.design)}
     ids.update(id for character in campaign.characters.values() for id in character.stalled)
     found = (campaign.any_item(id) for id in sorted(ids & campaign.inactive.keys()))
     return {fold(item.name): item for item in found if item and item.status is not Status.REMOVED}
@@ -90,7 +91,7 @@ def awaited_items(campaign: Campaign) -> dict[str, Item]:
 
 def redirect(campaign: Campaign, old: int, new: int) -> None:
     """The open jobs and the designers that wait for one item wait for another instead."""
-    for job in campaign.jobs_on(old):
+    for job in (job for job in campaign.jobs_on(old) if not job.rerolling):
         keys = (key for key in ("item", "design") if getattr(job.order, key) == old)
         job.order = changed(job.order, **dict.fromkeys(keys, new))
     for character in campaign.characters.values():

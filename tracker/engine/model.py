@@ -521,7 +521,11 @@ class Campaign:
         if job:
             if job.order.secret or job.closed_in_secret:
                 return True
-            ids += (job.order.who, job.order.item)
+            order, item = job.order, self.inactive.get(job.order.item)
+            rule = self.rules.tasks_of.get(order.skill, {}).get(order.task)
+            # A planned item is secret because of its makers, and not the other way round.
+            plans_it = item and item.status is Status.PLANNED and rule and rule.creates
+            ids += (order.who,) if plans_it else (order.who, order.item)
         return any(found.secret for id in ids if (found := self.record(id)))
 
     def sort_jobs(self) -> None:

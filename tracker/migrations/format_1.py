@@ -556,7 +556,7 @@ class Converter:
             ids["item"],
         )
         mishaps, left = old.get("effects", []), (self.get("left", number) or (None, None))[1]
-        work = set_value(0, "mishaps", mishaps, [])
+        side, work = set_value(0, "mishaps", mishaps, []), list[Values]()
         own = set_value(0, "quality", old.get("quality", 1), 1)
         own += [
             change_fault(0, 0, old=f)
@@ -582,7 +582,9 @@ class Converter:
             )
             memory, own = left | {"faults": found}, own + undo_faults
             kept = [each for each in left["conditions"] if each not in trace.get("gained", ())]
-            work += set_value(item, "hp", left["hp"], max(0, left["hp"] - trace.get("hp", 0)))
+            # An Engineering repair's HP came from its die.
+            with_hp = side if does == "mend" else work
+            with_hp += set_value(item, "hp", left["hp"], max(0, left["hp"] - trace.get("hp", 0)))
             work += set_value(
                 item, "conditions", left["conditions"], [*kept, *trace.get("lost", ())]
             )
@@ -595,7 +597,8 @@ class Converter:
         if trace.get("made"):
             work += set_value(0, "made", True, False)
             work += [] if trace.get("hp") else [{"effect": "unmake_item", "item": item}]
-        undo = {"failed": own + work} if result == "failed" else {"work": work, result: own}
+        undo = {"work": work, "side": side, result: own}
+        undo = {"failed": own + side + work} if result == "failed" else undo
         return present(memory=memory, undo=present(**undo), made=trace.get("made"))
 
     def fault_reversal(

@@ -111,7 +111,7 @@ def public_log(
 ) -> tuple[PublicLine, ...]:
     lines = []
     for event in log:
-        hidden = event.secret or campaign.is_secret(None, event.who, event.item)
+        hidden = event.secret or campaign.is_secret(None, event.who, 0 if event.job else event.item)
         if hidden or (event.job and event.job not in jobs):
             continue
         if line := public_line(campaign, event, jobs.get(event.job)):

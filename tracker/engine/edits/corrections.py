@@ -56,7 +56,8 @@ def reopen(game: GameState, job: Job) -> dict[str, Any]:
     if job.result is Result.FAILED:
         refuse_if_made_by_another(game, job, task)
     change.take_back(PARTS[job.result])
-    job.state, job.rerolling, job.stretch, job.redo = JobState.WORKING, True, Stretch(0), {}
+    job.state, job.rerolling, job.stretch = JobState.WORKING, True, Stretch(0)
+    job.redo = {part: effects for part, effects in job.redo.items() if part == results.WORK}
     job.looked = {}
     return change.finish(correction=True)
 

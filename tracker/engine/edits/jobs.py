@@ -116,8 +116,9 @@ def set_closed_job_secret(game: GameState, job: Job, values: Values, reason: str
         raise Refusal(f"{job.label} was done in secret, and stays so.", "secret")
     if changes := differences(old, job.order, campaign.context):
         game.log(EventKind.EDITED, job, changes=changes, text=reason, by_gm=True)
-    made = campaign.items.get(old.item) if job.made else None
-    if made and job.order.secret and not (old.secret or made.secret):
+    made = campaign.any_item(old.item)
+    is_its_own = made and (job.made or made.status is Status.UNMADE)
+    if made and is_its_own and job.order.secret and not (old.secret or made.secret):
         made.secret = True
         game.log(EventKind.EDITED, made, changes=changes, by_gm=True)
     return job

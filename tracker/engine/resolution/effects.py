@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from tracker.engine import fields
-from tracker.engine.errors import unknown
+from tracker.engine.clock import Context
+from tracker.engine.errors import Refusal, unknown
 from tracker.engine.fields import (
     COUNT,
     FLAG,
@@ -29,6 +30,7 @@ from tracker.engine.lookup import awaited_items
 from tracker.engine.model import D100Skill, Fault, Item, Job, Modification, Status
 from tracker.engine.names import next_free_name
 from tracker.engine.resolution import progression
+from tracker.engine.rules.schema import Result
 
 ITEM_KEYS = (
     *("hp", "quality", "conditions", "condition_jobs", "notice_dc", "crafted_by", "built_from"),
@@ -80,6 +82,18 @@ def position(values: tuple[Any, ...], value: Any, expected: int) -> int | None:
     return values.index(value) if value in values else None
 
 
+def was_taken_back(game: GameState, job: Job, fault: Fault) -> bool:
+    """Whether a fault that this job cleared came from another, which has been corrected since."""
+    if not job.result or fault.job in (None, job.number):
+        return False
+    game.archive(fault.job or 0)
+    cause = game.campaign.jobs.get(fault.job or 0)
+    same_item = cause is not None and cause.order.item == job.order.item
+    return (
+        cause is not None and same_item and (cause.result is Result.DONE or "faulty" in cause.redo)
+    )
+
+
 @dataclass
 class ChangeFault(Effect):
     """Adds a fault, removes one, or replaces one to hide or reveal it."""
@@ -93,6 +107,8 @@ class ChangeFault(Effect):
         if (target := target_of(game, job, self.item)) is None:
             return None
         faults, old = target.faults, self.old
+        if self.new and not old and was_taken_back(game, job, self.new):
+            return None
         if old and not self.new and old not in faults:
             # A fault goes even if it has been found or hidden since.
             old = changed(old, hidden=not old.hidden)
@@ -192,6 +208,11 @@ class SetTrained(Effect):
         character.skills = character.skills | {self.skill: changed(skill, trained=self.trained)}
         return changed(self, trained=not self.trained)
 
+    def is_kept(self, game: GameState) -> bool:
+        character = game.campaign.characters.get(self.who)
+        skill = character.skills.get(self.skill) if character else None
+        return isinstance(skill, D100Skill) and bool(skill.trained) and not self.trained
+
 
 @dataclass
 class SetStalled(Effect):
@@ -233,3 +254,17 @@ def read_effect(stored: Any) -> Effect:
     if (kind := KINDS.get(str(name := values.pop("effect", stored)))) is None:
         raise unknown("effect", name, KINDS)
     return fields.read(kind, values, None)
+
+
+def validate_effect(stored: Any, job: Job) -> None:
+    """For an export, which may have been edited by hand."""
+    effect = read_effect(stored)
+    fits = all(getattr(effect, key, 0) in (0, getattr(job.order, key)) for key in ("who", "item"))
+    if isinstance(effect, SetValue) and (effect.before, effect.after) != (None, None):
+        fits = fits and effect.key in (ITEM_KEYS if effect.item else JOB_KEYS)
+        for value in (effect.before, effect.after) if fits else ():
+            field = fields.declared(Item if effect.item else Job)[effect.key]
+            read = field.default if value is None else field.kind.read(value, Context())
+            fits = fits and read == value
+    if not fits:
+        raise Refusal("it doesn't fit the job, or the ids have changed. Put them back as exported.")

@@ -1,7 +1,8 @@
 """Carries out a job's result, and takes it back.
 
-A result's effects are kept in parts. `done` and `faulty` share the part `work`, and each of the
-three results has a part of its own, so an override changes only the parts that differ.
+A result's effects are kept in parts. `done` and `faulty` share `work`, which is the same for any
+die, and `side`, which is not. Each of the three results has a part of its own too. So a correction
+changes only the parts that differ.
 """
 
 from collections.abc import Iterable
@@ -27,11 +28,11 @@ from tracker.engine.resolution.tasks import Effects, Task
 from tracker.engine.rules.schema import Outcome, Result
 
 DONE, FAILED, UNFINISHED = Result.DONE, Result.FAILED, Result.UNFINISHED
-WORK = "work"
+WORK, SIDE = "work", "side"
 PARTS: dict[Result | None, tuple[str, ...]] = {
     None: (),
-    Result.DONE: (WORK, "done"),
-    Result.FAULTY: (WORK, "faulty"),
+    Result.DONE: (WORK, SIDE, "done"),
+    Result.FAULTY: (WORK, SIDE, "faulty"),
     Result.FAILED: ("failed",),
 }
 REMEMBERED = ("hp", "quality", "conditions")
@@ -83,7 +84,7 @@ class ResultChange:
                     continue
             if reverse := effect.apply(game, job):
                 reverses.append(reverse)
-            elif isinstance(effect, SetTrained) and not effect.trained:
+            elif isinstance(effect, SetTrained) and effect.is_kept(game):
                 self.left_alone.append(because(Why.TRAINING_STAYS))
         return tuple(map(write_effect, reversed(reverses))) if game.logging else ()
 
@@ -113,17 +114,17 @@ class ResultChange:
 
     def effects_of(self, task: Task, outcome: Outcome, part: str) -> Effects:
         campaign, job = self.game.campaign, self.job
-        if part != WORK:
-            if self.faults or outcome.fault or outcome.quality != 1:
-                yield from task.result_effects(campaign, job, outcome, self.faults)
-        elif not outcome.cut_short:
+        if part == WORK and not outcome.cut_short:
             if task.teaches:
                 self.points_lost = task.points_lost(campaign)
             yield from task.work_effects(campaign, job, self.faults)
             if self.faults and task.reveals and not campaign.is_secret(job):
                 yield from self.findings()
-        has_side_effects = outcome.hp or outcome.effect or outcome.notice_dc is not None
-        if has_side_effects and part == PARTS[outcome.result][0]:
+        if part == outcome.result and (self.faults or outcome.fault or outcome.quality != 1):
+            yield from task.result_effects(campaign, job, outcome, self.faults)
+        if part in (SIDE, FAILED) and (
+            outcome.hp or outcome.effect or outcome.notice_dc is not None
+        ):
             yield from task.side_effects(campaign, job, outcome)
 
     def findings(self) -> Effects:

@@ -395,7 +395,7 @@ class Make(Task):
         if item is None or item.status is Status.REMOVED:
             return
         if item.status is not Status.ACTIVE:
-            secret = campaign.is_secret(job)
+            secret = item.secret or campaign.is_secret(job)
             yield MakeItem(item.id)
             yield from set_values(item, secret=secret)
         elif item.hp:

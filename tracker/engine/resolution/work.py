@@ -44,7 +44,9 @@ def time_left_for_new_worker(campaign: Campaign, base: int, done: int) -> int:
 
 def hand_over(game: GameState, job: Job, who: int) -> None:
     """Give a job to another worker, who rolls afresh for what is left of its stretch."""
-    if job.at_once:
+    if job.rerolling:
+        raise Refusal(f"{job.label} is being rerolled. Answer its decision first.")
+    if job.at_table:
         raise Refusal(f"{job.label} is a check at the table. Cancel it and make another.", "who")
     secret = job.order.secret or game.campaign.is_secret(None, job.order.who)
     job.order = changed(job.order, who=who, secret=secret)

@@ -48,7 +48,6 @@ def normalise(campaign: Campaign) -> None:
     for id, jobs in makers(campaign).items():
         if (item_to_make := campaign.inactive[id]).status is Status.PLANNED:
             # What only secret jobs set out to make is secret before it exists.
-            item_to_make.secret = False
             item_to_make.secret = all(campaign.is_secret(job) for job in jobs)
 
 
