@@ -93,10 +93,9 @@ def advance(
         current = game.campaign
         since, until = current.clock, target(current)
         stop = Advance(clock.advance(game, until), since, until)
-        moment = current.context.moment
-        label = f"Advanced from {moment(since)} to {moment(current.clock)}"
+        label = f"Advanced from {current.context.span(since, current.clock)}"
         if current.clock == since:
-            label = f"Did what was due at {moment(since)}"
+            label = f"Did what was due at {current.context.moment(since)}"
         return opened.save(unit, game, label, stop, advanced=True, auto=auto, until=until)
 
 

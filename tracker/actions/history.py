@@ -31,6 +31,15 @@ def closed_jobs(opened: OpenCampaign, text: str = "", limit: int | None = None) 
         return queries.closed_jobs(db, text, limit)
 
 
+def failures(opened: OpenCampaign, campaign: Campaign) -> list[Job]:
+    """The last failure on each item that is damaged or has a condition."""
+    items = [
+        each.id for each in campaign.items.values() if each.hp < each.max_hp or each.conditions
+    ]
+    with opened.transaction() as db:
+        return queries.last_failures(db, items)
+
+
 def job(opened: OpenCampaign, reference: int | str) -> tuple[Campaign, Job]:
     with opened.transaction() as db:
         game = game_of(UnitOfWork(db))

@@ -48,11 +48,13 @@ def advance(
         else edits.advance(opened, target, auto=auto)
     )
     campaign, stop = report.view.campaign, report.value
-    lines = [
-        f"{report.summary}.",
-        *(events.stamped(event, campaign.context) for event in events.digest(report.events)),
-    ]
-    lines += attention.digest_ending(campaign, report.events)
+    notices = attention.notices(campaign, projection.projected(campaign))
+    lines = [f"{report.summary}."]
+    for section in digest.digest(campaign, report.events, notices):
+        lines += ["", section.title]
+        for line in section.lines:
+            when = "" if line.at is None else f" ({campaign.context.moment(line.at)})"
+            lines.append(f"  {digest.SIGNS[line.tone]} {line.text}{when}")
     if stop.until is not None and campaign.clock < stop.until:
         goal = campaign.context.moment(stop.until)
         lines.append(f"Stopped for a {stop.why}. `tracker advance --resume` goes on to {goal}.")

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
 
 import typer
 
-from tracker.cli.lazy import as_json, campaigns, events, jobs, projection
+from tracker.cli.lazy import as_json, campaigns, events, projection
 from tracker.cli.output import Progress, table, write, write_after_saving, write_secrets
 from tracker.engine.errors import Refusal
 from tracker.engine.game import GameState
@@ -109,7 +109,7 @@ def decision_lines(campaign: Campaign) -> list[str]:
         who = campaign.name_of(job.order.who)
         answers = [
             (f"  tracker decide {job.number} {option}", effect)
-            for option, effect in jobs.choices(job).items()
+            for option, effect in events.choices(campaign.context, job.stretch).items()
         ]
         if check := projection.awaited_check(game, job):
             awaited = f"{who}'s d{check.sides} ({events.check_sum(check)})"

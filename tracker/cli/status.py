@@ -17,12 +17,12 @@ from tracker.cli.output import table
 from tracker.cli.session import Session, decision_lines
 from tracker.engine.clock import DAY
 from tracker.engine.game import GameState
-from tracker.engine.model import Campaign
+from tracker.engine.model import Campaign, Job
 
 commands = group()
 
 
-def status_lines(campaign: Campaign) -> list[str]:
+def status_lines(campaign: Campaign, failures: list[Job]) -> list[str]:
     game, future = GameState(campaign), projection.projected(campaign)
     doing = records.activity_texts(campaign)
     queue = [
@@ -57,10 +57,9 @@ def status_lines(campaign: Campaign) -> list[str]:
         (("Item", "HP", "State", "Faults"), items),
     ):
         lines += ["", *table([heads, *rows])] if rows else []
-    # The table has the blocks already, and the decisions follow.
-    shown = attention.NoticeKind.DECISION, attention.NoticeKind.BLOCKED
-    notices = attention.notices(campaign, future)
-    if texts := [f"  {each.text}" for each in notices if each.kind not in shown]:
+    notices = attention.notices(campaign, future, failures)
+    # The decisions follow, with the commands that answer them.
+    if texts := [f"  {n.text}" for n in notices if n.kind is not attention.NoticeKind.DECISION]:
         lines += ["", "Needs attention", *texts]
     if asked := decision_lines(campaign):
         lines += ["", *asked]
@@ -73,7 +72,8 @@ def status(session: Session) -> None:
     if session.as_json:
         session.show(as_json.status_json(*history.whole(session.opened)), ())
     else:
-        session.show(None, status_lines(session.opened.view().campaign))
+        campaign = session.opened.view().campaign
+        session.show(None, status_lines(campaign, history.failures(session.opened, campaign)))
 
 
 @command(commands, "timeline", "timeline --days 20", changes=False)

@@ -11,8 +11,8 @@ from math import ceil
 from typing import Any, NamedTuple
 
 from tracker.engine.calendar import Calendar
-from tracker.engine.errors import Refusal, quote
-from tracker.engine.fields import ID, LARGEST_NUMBER, Kind
+from tracker.engine.errors import Refusal, counted, quote
+from tracker.engine.fields import ID, LARGEST_NUMBER, Kind, changed
 from tracker.engine.names import fold
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
@@ -85,6 +85,16 @@ class Context:
     def moment(self, at: int, *, full: bool = False) -> str:
         return f"{self.day_text(at, full=full)} {time_of_day(at % DAY)}"
 
+    def work_time(self, seconds: int) -> str:
+        return work_time(seconds, self.day, self.week)
+
+    def span(self, since: int, until: int) -> str:
+        """Both years are given if they differ."""
+        in_year_of = (changed(self, now=at) for at in (until, since))
+        return " to ".join(
+            each.moment(at) for each, at in zip(in_year_of, (since, until), strict=True)
+        )
+
     def day_of(self, date: str) -> int:
         calendar = self.calendar
         named = next(
@@ -117,6 +127,15 @@ def duration(seconds: int) -> str:
     """Exact, and in hours at most, since a day means two things."""
     parts = ((seconds // HOUR, "h"), (seconds % HOUR // MINUTE, "m"), (seconds % MINUTE, "s"))
     return "".join(f"{count}{unit}" for count, unit in parts if count) or "0s"
+
+
+def work_time(seconds: int, day: int, week: int = 7) -> str:
+    """From two shifts on it reads in days, as it would be typed: `6 weeks`, `3 days 2h`."""
+    days, rest = divmod(seconds, day) if day else (0, seconds)
+    if days < 2:
+        return duration(seconds)
+    whole = counted(days // week, "week") if week > 1 and not days % week else counted(days, "day")
+    return whole.replace(",", "") + (f" {duration(rest)}" if rest else "")
 
 
 class Moment(Kind):
@@ -164,6 +183,9 @@ class Duration(Kind):
 
     def write(self, value: Any) -> str:
         return duration(value)
+
+    def show(self, value: Any, context: Context) -> str:
+        return context.work_time(value) if self.working else duration(value)
 
 
 class Span(NamedTuple):

@@ -91,6 +91,8 @@ class Event:
     seconds: int | None = declare(TOTAL, None)
     """The length of the stretch; at a job's end, all the time worked."""
     base: int | None = declare(TOTAL, None)
+    shift: tuple[int, ...] = declare(ListOf(TOTAL), ())
+    """With a time: the seconds in a shift and the shifts in a week, as they were then."""
     credits: int = declare(TOTAL, 0)
     """The change in the purse. The ledger is the events that have one."""
     balance: int | None = declare(TOTAL, None)

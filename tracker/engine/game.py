@@ -73,6 +73,8 @@ class GameState:
             event.about, event.item = About.ITEM, subject.id
         event.who_name, event.item_name = campaign.name_of(event.who), campaign.name_of(event.item)
         event.secret = event.secret or campaign.is_secret(job, event.who, 0 if job else event.item)
+        if max(event.seconds or 0, event.base or 0) >= 2 * (shift := campaign.shift_of().length):
+            event.shift = shift, campaign.rules.time.week
         if event.credits:
             event.balance = campaign.credits
         self.events.append(event)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tracker.engine.clock import duration
+from tracker.engine.clock import Context
 from tracker.engine.fields import Change
 from tracker.engine.names import spoken
 from tracker.players.view import PublicCharacter, PublicItem, PublicJob, PublicLine, PublicView
@@ -47,10 +47,11 @@ def sections(view: PublicView) -> list[Section]:
     context = view.context
     doing = {job.who: job.name for job in reversed(view.jobs) if job.state == "under_way"}
     jobs = [
-        job_row(job, "" if job.ended is None else context.moment(job.ended)) for job in view.jobs
+        job_row(context, job, "" if job.ended is None else context.moment(job.ended))
+        for job in view.jobs
     ]
     crew = [character_row(each, doing.get(each.name, "")) for each in view.characters]
-    log = [Row((context.moment(line.at), sentence(line))) for line in view.log]
+    log = [Row((context.moment(line.at), sentence(context, line))) for line in view.log]
     return [
         Section(("Job", "Who", "State", "Worked"), jobs),
         Section(("Character", "Doing", "Skills"), crew),
@@ -67,14 +68,16 @@ def labelled(**parts: tuple[str, ...] | str) -> tuple[str, ...]:
     )
 
 
-def effort(job: PublicJob) -> str:
-    planned = f"{duration(job.planned)} planned" if job.planned else ""
+def effort(context: Context, job: PublicJob) -> str:
+    planned = f"{context.work_time(job.planned)} planned" if job.planned else ""
     if not job.worked:
         return planned
-    return duration(job.worked) + (f" ({planned})" if planned and job.ended is None else "")
+    return context.work_time(job.worked) + (
+        f" ({planned})" if planned and job.ended is None else ""
+    )
 
 
-def job_row(job: PublicJob, ended: str) -> Row:
+def job_row(context: Context, job: PublicJob, ended: str) -> Row:
     more = labelled(
         after=job.after,
         effects=job.effects,
@@ -82,7 +85,9 @@ def job_row(job: PublicJob, ended: str) -> Row:
         spent=f"{job.spent:,} cr" if job.spent else "",
         note=job.note,
     )
-    return Row((job.name, job.who, f"{spoken(job.state)} {ended}".strip(), effort(job)), more)
+    return Row(
+        (job.name, job.who, f"{spoken(job.state)} {ended}".strip(), effort(context, job)), more
+    )
 
 
 def character_row(character: PublicCharacter, doing: str) -> Row:
@@ -108,12 +113,12 @@ def change_text(change: Change) -> str:
     )
 
 
-def sentence(line: PublicLine) -> str:
+def sentence(context: Context, line: PublicLine) -> str:
     text = SENTENCES.get(line.kind, "{subject}").format(
         who=line.who,
         job=line.job,
         subject=line.item or line.job,
-        worked=duration(line.worked),
+        worked=context.work_time(line.worked),
         credits=line.credits,
         cost=-line.credits,
     )

@@ -34,6 +34,8 @@ def public_view(campaign: Campaign, log: list[Event]) -> PublicView:
         campaign.clock,
         campaign.credits,
         campaign.calendar,
+        campaign.context.day,
+        campaign.context.week,
         tuple(public_character(campaign, c) for c in campaign.characters.values() if not c.secret),
         tuple(public_item(campaign, item) for item in items if not item.secret),
         tuple(jobs.values()),

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tracker.engine.clock import duration
 from tracker.engine.fields import Change
 from tracker.engine.names import spoken
 from tracker.players.board_text import change_text
@@ -50,7 +49,7 @@ def noted(job: PublicJob) -> str:
     return f" — {escaped(note)}" if note else ""
 
 
-def ended(jobs: list[PublicJob], state: str) -> Iterator[str]:
+def ended(view: PublicView, jobs: list[PublicJob], state: str) -> Iterator[str]:
     """The same job done again by the same worker is one line."""
     groups: dict[tuple[str, str], list[PublicJob]] = {}
     for job in jobs:
@@ -59,7 +58,9 @@ def ended(jobs: list[PublicJob], state: str) -> Iterator[str]:
     for (name, who), group in groups.items():
         times = f" ×{len(group):,}" if len(group) > 1 else ""
         effects = dict.fromkeys(escaped(e) for job in group for e in (*job.effects, *job.faults))
-        facts = ", ".join((escaped(who), duration(sum(job.worked for job in group)), *effects))
+        facts = ", ".join(
+            (escaped(who), view.context.work_time(sum(job.worked for job in group)), *effects)
+        )
         yield f"{bold(name)}{times}: {facts}{noted(group[-1])}"
 
 
@@ -111,7 +112,7 @@ def under_way(view: PublicView) -> Iterator[str]:
     for job in view.jobs:
         if job.state in ("under_way", "paused") and job.worked:
             paused = ", paused" if job.state == "paused" else ""
-            yield f"{bold(job.name)}: {escaped(job.who)}, {duration(job.worked)} so far{paused}{noted(job)}"
+            yield f"{bold(job.name)}: {escaped(job.who)}, {view.context.work_time(job.worked)} so far{paused}{noted(job)}"
     if waiting := [
         f"{escaped(j.name)} ({escaped(j.who)})" for j in view.jobs if j.state == "queued"
     ]:
@@ -128,15 +129,19 @@ def recap(view: PublicView, since: int | None = None, first_line: int = 0) -> li
     closed = (job for job in reversed(view.jobs) if job.line >= first_line)
     jobs = [job for job in closed if job.ended is not None and job.ended >= earliest]
     sections = {
-        "finished": ended(jobs, "finished"),
-        "went_wrong": ended(jobs, "failed"),
+        "finished": ended(view, jobs, "finished"),
+        "went_wrong": ended(view, jobs, "failed"),
         "gained": gains(log, jobs, view),
         "equipment": repairs(log, view),
         "money": money(log, view),
         "under_way": under_way(view),
     }
-    start = "up" if since is None else escaped(view.context.moment(since))
-    title = f"## {escaped(view.name)}: {start} to {escaped(view.context.moment(view.clock))}"
+    span = (
+        f"up to {view.context.moment(view.clock)}"
+        if since is None
+        else view.context.span(since, view.clock)
+    )
+    title = f"## {escaped(view.name)}: {escaped(span)}"
     bodies = packed(sections, LONGEST_PART - length(clipped(title)) - len(" (99999/99999)"))
     return [
         clipped(title) + (f" ({number}/{len(bodies)})" if len(bodies) > 1 else "") + body

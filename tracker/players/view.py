@@ -95,6 +95,9 @@ class PublicView:
     clock: int = declare(MOMENT)
     credits: int = declare(COUNT)
     calendar: Calendar = declare(Nested(Calendar))
+    shift: int = declare(COUNT, 0)
+    week: int = declare(COUNT, 7)
+    """The seconds in a day of work, and the days in a week of it."""
     characters: tuple[PublicCharacter, ...] = declare(ListOf(Nested(PublicCharacter)), ())
     items: tuple[PublicItem, ...] = declare(ListOf(Nested(PublicItem)), ())
     jobs: tuple[PublicJob, ...] = declare(ListOf(Nested(PublicJob)), ())
@@ -103,4 +106,4 @@ class PublicView:
 
     @property
     def context(self) -> Context:
-        return Context(calendar=self.calendar, now=self.clock)
+        return Context(self.shift, self.week, calendar=self.calendar, now=self.clock)

@@ -1,5 +1,6 @@
 """Reads history, which stays on disk until someone looks."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from sqlalchemy import Connection, func, select, text
@@ -8,7 +9,7 @@ from tracker.engine.events import Event, EventKind
 from tracker.engine.model import Job, JobState
 from tracker.engine.names import fold
 from tracker.store.database import intact
-from tracker.store.records import record_of
+from tracker.store.records import among, record_of
 from tracker.store.tables import EVENTS, JOBS
 
 MOST_WORDS = 50
@@ -73,3 +74,17 @@ def closed_jobs(db: Connection, name: str, limit: int | None) -> list[Job]:
         query = query.where(func.instr(JOBS.c.folded_name, fold(name)) > 0)
     rows = db.execute(query.order_by(JOBS.c.id.desc()).limit(limit)).mappings()
     return [record_of("job", row) for row in rows]
+
+
+@intact()
+def last_failures(db: Connection, items: Iterable[int]) -> list[Job]:
+    """For each of these items, the last job on it that was seen to fail."""
+    result, finished = (
+        func.json_extract(JOBS.c.data, f"$.{key}") for key in ("result", "looks_finished")
+    )
+    failed = JOBS.c.item.in_(among(items)), result == "failed", finished.is_(None)
+    last = select(func.max(JOBS.c.id)).where(*failed).group_by(JOBS.c.item)
+    return [
+        record_of("job", row)
+        for row in db.execute(select(JOBS).where(JOBS.c.id.in_(last))).mappings()
+    ]

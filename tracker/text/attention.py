@@ -1,29 +1,32 @@
 """What needs the GM's attention."""
 
+from collections.abc import Iterable
 from enum import StrEnum, auto
 from typing import NamedTuple
 
 from tracker.engine import projection
-from tracker.engine.events import Event
+from tracker.engine.errors import counted, listed
 from tracker.engine.game import GameState
-from tracker.engine.model import Campaign, JobState
-from tracker.engine.names import title
+from tracker.engine.model import Campaign, Job, JobState
+from tracker.engine.projection import Activity, Doing
 from tracker.engine.reasons import Why
-from tracker.engine.resolution import progression
-from tracker.engine.resolution.tasks import Design, Research, task_of
-from tracker.text import jobs, records
+from tracker.engine.resolution.tasks import Design, Mend, Repair, Research, task_for, task_of
+from tracker.engine.resolution.work import DIE
+
+MOST_NAMES = 5
 
 
 class NoticeKind(StrEnum):
     """The most pressing first."""
 
     DECISION = auto()
+    FAILURE = auto()
     PURSE = auto()
     STUCK = auto()
     RESEARCH = auto()
     FLAW = auto()
-    IDLE = auto()
     PAUSED = auto()
+    IDLE = auto()
     CAP = auto()
     SPECIALISE = auto()
     BLOCKED = auto()
@@ -37,14 +40,19 @@ class Notice(NamedTuple):
     job: int = 0
     who: int = 0
     item: int = 0
-    skill: str = ""
     why: Why | None = None
     """For a job that is held up: the kind of block."""
 
 
-def notices(campaign: Campaign, future: Campaign) -> list[Notice]:
-    """All that needs attention, the most pressing first. `future` is the projection."""
-    found = [*job_notices(campaign, future), *crew_notices(campaign), *design_notices(campaign)]
+def notices(campaign: Campaign, future: Campaign, failures: Iterable[Job] = ()) -> list[Notice]:
+    """What the GM should act on now, the most pressing first. `future` is the projection."""
+    doing = projection.activities(campaign)
+    found = [
+        *job_notices(campaign, future, doing),
+        *failure_notices(campaign, failures),
+        *design_notices(campaign),
+        *idle_notices(campaign, doing),
+    ]
     if short := projection.shortfall(campaign, future):
         found.append(
             Notice(NoticeKind.PURSE, f"The purse is {short:,} cr short of what the queue will cost")
@@ -52,40 +60,67 @@ def notices(campaign: Campaign, future: Campaign) -> list[Notice]:
     return sorted(found, key=lambda notice: list(NoticeKind).index(notice.kind))
 
 
-def job_notices(campaign: Campaign, future: Campaign) -> list[Notice]:
+def job_notices(campaign: Campaign, future: Campaign, doing: dict[int, Activity]) -> list[Notice]:
     game, later, found = GameState(campaign), GameState(future), []
     for job in campaign.open_jobs():
-        block = projection.block_of(game, job)
+        worker = campaign.name_of(job.order.who)
         if job.asking:
-            found.append(
-                Notice(NoticeKind.DECISION, f"{job.label}: {jobs.reason(game, job)}", job.number)
-            )
+            text = f"{job.label} waits for {'a die' if job.asking == DIE else 'your decision'}"
+            found.append(Notice(NoticeKind.DECISION, text, job.number))
         elif job.state is JobState.PAUSED:
-            found.append(Notice(NoticeKind.PAUSED, f"{job.label} is paused", job.number))
-        elif last := projection.block_of(later, future.jobs[job.number]):
-            text = f"{job.label} {'is stuck' if block else 'will stall'}: {last}"
-            found.append(Notice(NoticeKind.STUCK, text, job.number, why=last.why))
-        elif block:
+            # While its worker has other work, the pause is on purpose.
+            if doing[job.order.who].is_idle:
+                text = f"{job.label} is still paused, and {worker} is free"
+                found.append(Notice(NoticeKind.PAUSED, text, job.number))
+        # A job that only waits for a stuck one goes on when that one does.
+        elif (
+            last := projection.block_of(later, future.jobs[job.number])
+        ) and last.why is not Why.AFTER:
+            verb = "is stuck" if projection.block_of(game, job) else "will stall"
             found.append(
-                Notice(NoticeKind.BLOCKED, f"{job.label} waits: {block}", job.number, why=block.why)
+                Notice(NoticeKind.STUCK, f"{job.label} {verb}: {last}", job.number, why=last.why)
             )
     return found
 
 
-def crew_notices(campaign: Campaign) -> list[Notice]:
-    rules, doing, found = campaign.rules.d100, projection.activities(campaign), []
-    for character in campaign.crew():
-        name, who = character.name, character.id
-        if doing[who].is_idle:
-            text = f"{name} is {records.activity_text(campaign, character, doing[who])}"
-            found.append(Notice(NoticeKind.IDLE, text, who=who))
-        for key, skill in character.skills.items():
-            if progression.can_specialise(rules, skill):
-                text = f"{name} can take a {title(key)} Speciality"
-                found.append(Notice(NoticeKind.SPECIALISE, text, who=who, skill=key))
-            elif progression.at_cap(rules, skill):
-                text = f"{name} is at the self-taught cap in {title(key)}"
-                found.append(Notice(NoticeKind.CAP, text, who=who, skill=key))
+def idle_notices(campaign: Campaign, doing: dict[int, Activity]) -> list[Notice]:
+    idle = [each for each in campaign.crew() if doing[each.id].doing is Doing.IDLE]
+    if not idle:
+        return []
+    names, others = [each.name for each in idle[:MOST_NAMES]], len(idle) - MOST_NAMES
+    who = listed([*names, counted(others, "other")] if others > 0 else names, "and")
+    text = f"{who} {'has' if len(idle) == 1 else 'have'} nothing to do"
+    return [Notice(NoticeKind.IDLE, text, who=idle[0].id)]
+
+
+def failure_notices(campaign: Campaign, failures: Iterable[Job]) -> list[Notice]:
+    """Where the item is no better than the failure left it, and no repair is queued."""
+    repairs = (
+        job for job in campaign.open_jobs() if isinstance(task_of(campaign, job), Repair | Mend)
+    )
+    queued, found = {job.order.item for job in repairs}, []
+    for job in failures:
+        item, left = campaign.items.get(job.order.item), job.memory
+        if (
+            item
+            and left
+            and item.id not in queued
+            and not job.retried_as
+            and 0 < item.hp <= left.hp
+        ):
+            task, remove = task_for(campaign.rules, job.order), job.order.remove
+            if remove in item.conditions:
+                state = remove
+            elif item.hp < item.max_hp and (
+                isinstance(task, Repair | Mend) or "breakage" in job.mishaps
+            ):
+                state = item.state(campaign.rules)
+            elif isinstance(task, Repair) and item.conditions:
+                state = item.conditions[0]
+            else:
+                continue
+            text = f"{item.name} is still {state}: {job.name} failed"
+            found.append(Notice(NoticeKind.FAILURE, text, job.number, item=item.id))
     return found
 
 
@@ -116,17 +151,4 @@ def design_notices(campaign: Campaign) -> list[Notice]:
         )
         for item in campaign.items.values()
         if item.kind == "design" and item.id not in redesigned and item.has_known_fault
-    ]
-
-
-def digest_ending(campaign: Campaign, events: list[Event]) -> list[str]:
-    """What closes the digest of an advance: the money spent, and the work that has stalled."""
-    lines = []
-    if spent := -sum(event.credits for event in events):
-        lines.append(f"Spent {spent:,} cr; the purse has {campaign.credits:,}.")
-    found = notices(campaign, projection.projected(campaign))
-    return lines + [
-        f"{notice.text}."
-        for notice in found
-        if notice.kind in (NoticeKind.PURSE, NoticeKind.STUCK, NoticeKind.RESEARCH, NoticeKind.FLAW)
     ]

@@ -1,12 +1,11 @@
 """Events and checks in words, for the GM."""
 
-from dataclasses import replace
-
-from tracker.engine.clock import Context, duration
-from tracker.engine.events import About, Event, EventKind, FaultChange
+from tracker.engine import clock
+from tracker.engine.clock import Context
+from tracker.engine.events import About, Event, EventKind
 from tracker.engine.fields import Change, join
-from tracker.engine.model import Check, Fault, Roll
-from tracker.engine.names import spoken
+from tracker.engine.model import Check, Fault, Roll, Stretch
+from tracker.engine.names import spoken, title
 from tracker.engine.reasons import BLOCKS, Reason, Why
 from tracker.engine.rules.schema import Outcome, Result
 
@@ -29,6 +28,20 @@ MISHAPS = {
     "other": "a catastrophe that you narrate",
     "mishap": "a mishap that you narrate",
     "research": "research is needed first",
+    "alarm": "the alarm goes off",
+    "detonation": "the item is destroyed",
+}
+RESULTS = {
+    Result.DONE: "Done",
+    Result.FAULTY: "Finished",
+    Result.FAILED: "Fails",
+    Result.UNFINISHED: "Not finished yet",
+}
+TIMES = {
+    0.25: "a quarter of the time",
+    0.5: "half the time",
+    2: "twice as long",
+    4: "four times as long",
 }
 VERBS = {
     EventKind.STARTED: "{who} started {job}",
@@ -74,13 +87,6 @@ REASONS = BLOCKS | {
     Why.TRAINING_STAYS: "the training, since a Rating has passed the cap",
 }
 fault_text = Fault.describe
-DIGESTED = (
-    EventKind.ENDED,
-    EventKind.SKILL,
-    EventKind.BLOCKED,
-    EventKind.REMINDED,
-    EventKind.DECIDED,
-)
 
 
 def reason_text(reason: Reason) -> str:
@@ -140,8 +146,8 @@ def check_in_brief(check: Check | None) -> str:
     if check is None:
         return "no roll"
     if check.dc is None:
-        return f"{check.skill[:4].title()} {check.score}"
-    return f"{check.score:+} DC {check.dc}"
+        return f"{title(check.skill)} {check.score}"
+    return f"{check.score:+} vs DC {check.dc}"
 
 
 def faces(low: int, high: int) -> str:
@@ -169,6 +175,32 @@ def outcome_text(outcome: Outcome) -> str:
     return ", ".join(parts)
 
 
+def option_text(outcome: Outcome) -> str:
+    """What an option of a decision does: `Done; takes half the time`."""
+    parts = [RESULTS[outcome.result]]
+    if outcome.fault:
+        parts[0] += f", with a {'known' if outcome.known else 'hidden'} {outcome.fault}"
+    if outcome.time != 1:
+        parts.append(f"takes {TIMES.get(outcome.time, f'{outcome.time:g} times as long')}")
+    if outcome.quality != 1:
+        parts.append("double quality" if outcome.quality == 2 else f"quality x{outcome.quality}")
+    parts += [f"{outcome.hp:+} HP"] if outcome.hp else []
+    parts += [MISHAPS.get(outcome.effect, outcome.effect)] if outcome.effect else []
+    return "; ".join(parts)
+
+
+def choices(context: Context, stretch: Stretch) -> dict[str, str]:
+    """Each option of an open decision, with what it would do."""
+    if not stretch.options:
+        return {"roll": "Let the tracker roll"}
+    timed = stretch.base and len({option.time for option in stretch.options.values()}) > 1
+    return {
+        name: option_text(option)
+        + (f" ({context.work_time(clock.scale_up(stretch.base, option.time))})" if timed else "")
+        for name, option in stretch.options.items()
+    }
+
+
 def brief(value: str) -> str:
     line = " ".join(value.split())
     return line if len(line) <= LONGEST_VALUE else line[:LONGEST_VALUE] + "…"
@@ -183,14 +215,18 @@ def change_text(change: Change, *, whole: bool = False) -> str:
     return f"{'gains' if what in ('faults', 'conditions') else what} {after}"
 
 
+def work_time(event: Event, seconds: int) -> str:
+    return clock.work_time(seconds, *event.shift[:2] or (0,))
+
+
 def time_text(event: Event) -> str:
     if event.seconds is None:
         return ""
     if event.base in (None, event.seconds) or not event.base:
-        return f"takes {duration(event.seconds)}"
+        return f"takes {work_time(event, event.seconds)}"
     why = ", ".join(f"x{factor:g} {reason}" for reason, factor in event.factors.items())
     why = why or f"x{round(event.seconds / event.base, 2):g}"
-    return f"takes {duration(event.seconds)} ({duration(event.base)} {why})"
+    return f"takes {work_time(event, event.seconds)} ({work_time(event, event.base)} {why})"
 
 
 def headline(event: Event) -> str:
@@ -202,10 +238,10 @@ def headline(event: Event) -> str:
         return f"{job}: {event.who_name} {roll_text(event.roll)}"
     if event.kind is EventKind.ENDED:
         effects = f" ({', '.join(event.mishaps)})" if event.mishaps else ""
-        return f"{job}: {event.result}{effects} after {duration(event.seconds or 0)}"
+        return f"{job}: {event.result}{effects} after {work_time(event, event.seconds or 0)}"
     if event.kind is EventKind.ATTEMPTED:
         if event.result is Result.UNFINISHED:
-            more = "" if event.correction else f"{duration(event.seconds or 0)} more "
+            more = "" if event.correction else f"{work_time(event, event.seconds or 0)} more "
             return f"{job}: not finished, {more}under a new roll"
         return (
             f"{job}: attempt {'succeeded' if event.result is Result.DONE else 'failed'}, going on"
@@ -259,30 +295,6 @@ def details(event: Event) -> list[str]:
 
 def stamped(event: Event, context: Context) -> str:
     return f"{context.moment(event.at)}  {line(event)}"
-
-
-def digest(events: list[Event]) -> list[Event]:
-    """What a GM wants to hear of after an advance. The log has every roll and every attempt."""
-    attempts: dict[int, Event] = {}
-    told = []
-    for event in events:
-        if event.kind in (EventKind.ATTEMPTED, EventKind.ENDED):
-            event = attempts[event.job] = merged(attempts.get(event.job), event)
-        if event.kind in DIGESTED:
-            told.append(event)
-    return told
-
-
-def merged(earlier: Event | None, later: Event) -> Event:
-    """The later event, with the changes of both."""
-    if earlier is None:
-        return later
-    changes = {change.what: change for change in earlier.changes}
-    for change in later.changes:
-        changes[change.what] = replace(changes.get(change.what, change), after=change.after)
-    first, last = earlier.faults or later.faults, later.faults or earlier.faults
-    faults = FaultChange(first.before, last.after) if first and last else None
-    return replace(later, changes=tuple(changes.values()), faults=faults)
 
 
 def without_job(event: Event, text: str) -> str:

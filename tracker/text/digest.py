@@ -1,0 +1,128 @@
+"""What an advance brought, for the GM: the problems, each character's work, then the money."""
+
+from collections import Counter
+from collections.abc import Iterator
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from tracker.engine.events import Event, EventKind, FaultChange
+from tracker.engine.fields import changed
+from tracker.engine.model import Campaign
+from tracker.engine.rules.schema import Result
+from tracker.text import events as wording
+from tracker.text.attention import Notice, NoticeKind
+
+MOST_LINES = 500
+MOST_SUMS_NAMED = 4
+HELD_UP = (NoticeKind.PURSE, NoticeKind.STUCK, NoticeKind.RESEARCH, NoticeKind.FLAW)
+
+
+class Tone(StrEnum):
+    GOOD = auto()
+    FAULTY = auto()
+    FAILED = auto()
+    NOTE = auto()
+    PLAIN = auto()
+
+
+SIGNS = {Tone.GOOD: "✓", Tone.FAULTY: "~", Tone.FAILED: "✗", Tone.NOTE: "!", Tone.PLAIN: " "}
+TONES = {Result.DONE: Tone.GOOD, Result.FAULTY: Tone.FAULTY, Result.FAILED: Tone.FAILED}
+
+
+class DigestLine(NamedTuple):
+    text: str
+    tone: Tone = Tone.PLAIN
+    at: int | None = None
+    job: int = 0
+
+
+class DigestSection(NamedTuple):
+    title: str
+    lines: list[DigestLine]
+
+
+def merged(earlier: Event | None, later: Event) -> Event:
+    """The later event, with the changes of both."""
+    if earlier is None:
+        return later
+    changes = {change.what: change for change in earlier.changes}
+    for change in later.changes:
+        changes[change.what] = changed(changes.get(change.what, change), after=change.after)
+    first, last = earlier.faults or later.faults, later.faults or earlier.faults
+    faults = FaultChange(first.before, last.after) if first and last else None
+    return changed(later, changes=tuple(changes.values()), faults=faults)
+
+
+def worth_telling(events: list[Event]) -> Iterator[Event]:
+    """A job's attempts become one line, and a gain follows its job. The log has every roll."""
+    attempts: dict[int, Event] = {}
+    gains: dict[int, Event] = {}
+    for event in events:
+        if event.kind in (EventKind.ATTEMPTED, EventKind.ENDED):
+            event = attempts[event.job] = merged(attempts.get(event.job), event)
+        if event.kind is EventKind.SKILL:
+            gains[event.job] = event
+        elif event.kind is EventKind.ENDED:
+            yield from filter(None, (event, gains.pop(event.job, None)))
+        elif event.kind is EventKind.REMINDED:
+            yield event
+
+
+def line_of(event: Event) -> DigestLine:
+    if event.kind is EventKind.REMINDED:
+        return DigestLine(wording.line(event), Tone.NOTE, event.at)
+    changes = [wording.change_text(change) for change in event.changes]
+    if event.kind is EventKind.SKILL:
+        return DigestLine(", ".join(filter(None, (*changes, wording.remark(event)))), job=event.job)
+    assert event.result is not None
+    faults = event.faults or FaultChange()
+    gained = (fault for fault in faults.after if fault not in faults.before)
+    said = (
+        f"{event.result} after {wording.work_time(event, event.seconds or 0)}",
+        *(wording.MISHAPS.get(mishap, mishap) for mishap in event.mishaps),
+        wording.remark(event),
+        *changes,
+        *(f"{'hidden' if fault.hidden else 'known'} {fault.what}" for fault in gained),
+    )
+    text = f"{event.job_name}: {', '.join(filter(None, said))}"
+    return DigestLine(text, TONES[event.result], event.at, event.job)
+
+
+def money_lines(campaign: Campaign, events: list[Event]) -> list[DigestLine]:
+    lines = []
+    for verb, sign in (("Spent", -1), ("Received", 1)):
+        sums = Counter[str]()
+        for event in events:
+            if event.credits * sign > 0:
+                sums[event.job_name or wording.brief(event.text)] += abs(event.credits)
+        named = [f"{what} {amount:,}" for what, amount in sums.most_common(MOST_SUMS_NAMED)]
+        named += ["…"] * (len(sums) > MOST_SUMS_NAMED)
+        lines += [DigestLine(f"{verb} {sums.total():,} cr: {', '.join(named)}")] if sums else []
+    return [*lines, DigestLine(f"The purse holds {campaign.credits:,} cr.")] if lines else []
+
+
+def digest(campaign: Campaign, events: list[Event], notices: list[Notice]) -> list[DigestSection]:
+    """`notices` are those of the campaign as the advance left it."""
+    told = list(worth_telling(events))
+    problems: list[DigestLine] = []
+    by_worker: dict[str, list[DigestLine]] = {each.name: [] for each in campaign.crew()}
+    reminders = []
+    for event in told[-MOST_LINES:]:
+        line = line_of(event)
+        if event.kind is EventKind.REMINDED:
+            reminders.append(line)
+        elif line.tone in (Tone.FAILED, Tone.FAULTY):
+            problems.append(line._replace(text=f"{event.who_name}, {line.text}"))
+        else:
+            by_worker.setdefault(event.who_name, []).append(line)
+    problems.sort(key=lambda line: line.tone is not Tone.FAILED)
+    problems += (DigestLine(n.text, Tone.NOTE, job=n.job) for n in notices if n.kind in HELD_UP)
+    left_out = len(told) - MOST_LINES
+    sections = (
+        ("Reminders", reminders),
+        ("Problems", problems),
+        *by_worker.items(),
+        ("Money", money_lines(campaign, events)),
+        ("More", [DigestLine(f"{left_out:,} earlier lines are in the log.")] * (left_out > 0)),
+    )
+    return [DigestSection(title, lines) for title, lines in sections if lines]
