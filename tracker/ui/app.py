@@ -170,6 +170,9 @@ class TrackerApp(BaseApp):
     def select_job(self, number: int) -> None:
         self.main.pane.current.select_job(number)
 
+    def show_job(self, number: int) -> None:
+        self.main.show_job(number)
+
     def action_find(self) -> None:
         from tracker.ui.palette import show_palette
 

@@ -58,6 +58,9 @@ class Host(Protocol):
     def select_job(self, number: int) -> None:
         """Put the cursor on a job, if the current list is of jobs."""
 
+    def show_job(self, number: int) -> None:
+        """Go to the queue and open a job, whether or not it has ended."""
+
     def background(
         self, group: str, compute: Callable[[], T], deliver: Callable[[T], object], delay: float = 0
     ) -> None: ...

@@ -16,8 +16,9 @@ from tracker.ui import forms
 from tracker.ui.host import HasHost, PaneHost
 from tracker.ui.panes import TABS, pane_class
 from tracker.ui.panes.pane import Pane
+from tracker.ui.panes.queue import JobList
 from tracker.ui.widgets import styles
-from tracker.ui.widgets.keys import KeyBar, KeyHint, declared_keys, hints, key, numbered
+from tracker.ui.widgets.keys import KeyBar, KeyHint, declared_keys, hints, key, name_keys, numbered
 from tracker.ui.widgets.lines import Lines, fit, shortened
 
 SHORTEST_NAME = 12
@@ -73,6 +74,7 @@ class MainScreen(HasHost[PaneHost], Screen[None]):
         self.title_line, self.message = Lines(id="title"), Lines(id="message")
         self.tabs, self.key_bar = KeyBar(id="tabs"), KeyBar(keep=5, id="keys")
         self.container = Container(self.pane, id="panes")
+        self.set_class(self.pane.wide, "wide")
 
     @property
     def pane(self) -> Pane:
@@ -90,6 +92,7 @@ class MainScreen(HasHost[PaneHost], Screen[None]):
     def on_resize(self) -> None:
         if self.drawn_at != self.app.size:
             self.drawn_at = self.app.size
+            self.set_class(self.pane.wide, "wide")
             self.show()
 
     def on_descendant_focus(self) -> None:
@@ -151,6 +154,14 @@ class MainScreen(HasHost[PaneHost], Screen[None]):
 
         self.host.wait_for(arrive_once_mounted())
 
+    def show_job(self, number: int) -> None:
+        def open_job(pane: Pane) -> None:
+            jobs = pane.listing(JobList)
+            if jobs.reveal(number):
+                jobs.action_open()
+
+        self.go(TABS[0], open_job)
+
     def action_attention(self) -> None:
         self.go(TABS[0], lambda pane: pane.use(pane.listings[-1]))
 
@@ -190,3 +201,6 @@ class MainScreen(HasHost[PaneHost], Screen[None]):
 
     def action_hide_secrets(self) -> None:
         self.host.open(forms.sharing.PlayersScreen())
+
+
+name_keys(MainScreen)

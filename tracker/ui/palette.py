@@ -99,7 +99,7 @@ def records(campaign: Campaign, main: MainScreen) -> Iterator[MenuAction]:
         listing.select(record)
 
     for tab, kind, table in (
-        ("Characters", "character", campaign.characters),
+        ("Crew", "character", campaign.characters),
         ("Workshop", "item", campaign.items),
     ):
         for record in table.values():

@@ -1,6 +1,6 @@
 """What the tabs have in common: lists with their keys, and the detail of the current row."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, TypeVar
 
 from rich.text import Text
@@ -15,14 +15,19 @@ from tracker.engine.names import fold
 from tracker.text import events as wording
 from tracker.ui.host import HasHost, PaneHost
 from tracker.ui.widgets import styles
-from tracker.ui.widgets.keys import KeyHint, declared_keys, hints, key
-from tracker.ui.widgets.lines import Line, Lines, stamped
-from tracker.ui.widgets.table import Column, Table
+from tracker.ui.widgets.keys import KeyHint, declared_keys, hints, key, name_keys
+from tracker.ui.widgets.lines import Line, Panel, stamped
+from tracker.ui.widgets.table import Column, PanelTable
 
 Row = TypeVar("Row")
 L = TypeVar("L", bound="Listing[Any]")
 WITHOUT_A_ROW = ("new", "filter", "view", "clear_filter")
 RECENT_LINES = 30
+WIDE_FROM = 120
+"""From this many columns the detail stands beside the lists."""
+LEAST_ROOM = 6
+BORDER, PADDING = 2, 2
+WIDEST_DIALOG_TEXT = 105
 FILTER = key(
     "slash",
     "filter",
@@ -32,10 +37,9 @@ FILTER = key(
 )
 
 
-class Listing(HasHost[PaneHost], Table[Row]):
+class Listing(HasHost[PaneHost], PanelTable[Row]):
     """A table of the campaign's. Its actions take no arguments: they work on `self.row`."""
 
-    TITLE: ClassVar[str] = ""
     BINDINGS: ClassVar[list[BindingType]] = [
         key(
             "enter",
@@ -46,6 +50,10 @@ class Listing(HasHost[PaneHost], Table[Row]):
         ),
         key("escape", "clear_filter"),
     ]
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        name_keys(cls, cls.__name__.removesuffix("List").lower())
+        super().__init_subclass__(**options)
 
     def __init__(self, pane: "Pane") -> None:
         super().__init__()
@@ -66,6 +74,12 @@ class Listing(HasHost[PaneHost], Table[Row]):
     def facts(self, row: Row, room: int | None) -> list[Line]:
         """The lines about a row. `room` is how many are worth giving, if there is a limit."""
         raise NotImplementedError
+
+    def detail_width(self, room: int | None) -> int:
+        """The width of the lines of `facts`: in the detail, or with no `room` in a dialog."""
+        if room is None:
+            return min(WIDEST_DIALOG_TEXT, self.app.size.width - BORDER - PADDING - 1)
+        return self.pane.detail_width
 
     def in_menu(self, row: Row, action: str) -> bool:
         """Whether the row's menu lists an action. Its key works regardless, and says why not."""
@@ -159,6 +173,21 @@ class Listing(HasHost[PaneHost], Table[Row]):
         self.show()
 
 
+class Detail(Panel):
+    DEFAULT_CSS = """
+    Detail { height: 40%; min-height: 7; max-height: 20; }
+    .wide Pane Detail#detail { dock: right; width: 40%; height: 100%; max-height: 100%; }
+    """
+    SCOPED_CSS = False
+
+    def __init__(self, redraw: Callable[[], None]) -> None:
+        super().__init__(more="… enter shows all", id="detail")
+        self.redraw = redraw
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+
 class Pane(HasHost[PaneHost], Vertical, inherit_bindings=False):
     """A tab. Its docstring is what `?` says of it."""
 
@@ -168,11 +197,27 @@ class Pane(HasHost[PaneHost], Vertical, inherit_bindings=False):
         super().__init__()
         self.listings = [each(self) for each in self.LISTINGS]
         self.current = self.listings[0]
-        self.detail = Lines(title="", more="… enter shows all", id="detail")
+        self.detail = Detail(self.show_detail)
 
     def compose(self) -> ComposeResult:
         yield from self.listings
         yield self.detail
+
+    @property
+    def wide(self) -> bool:
+        """Whether the detail is beside the lists. The screen then has the class `wide`."""
+        return self.app.size.width >= WIDE_FROM
+
+    @property
+    def list_width(self) -> int:
+        """Inside the border of a list that has its row to itself. Known before the layout is."""
+        width = self.app.size.width
+        return width - (width * 2 // 5 if self.wide else 0) - BORDER
+
+    @property
+    def detail_width(self) -> int:
+        width = self.app.size.width
+        return (width * 2 // 5 if self.wide else width) - BORDER - PADDING
 
     def listing(self, kind: type[L]) -> L:
         return next(each for each in self.listings if isinstance(each, kind))
@@ -201,5 +246,5 @@ class Pane(HasHost[PaneHost], Vertical, inherit_bindings=False):
         if listing.row is None:
             self.detail.set([], "")
         else:
-            room = max(6, self.detail.size.height - 1)
+            room = self.detail.size.height or LEAST_ROOM
             self.detail.set(listing.facts(listing.row, room), listing.name_of(listing.row))

@@ -1,29 +1,26 @@
 """A key is declared once. The key bar, help, menus and the palette all read the declaration."""
 
+import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from rich.cells import cell_len
 from rich.segment import Segment
 from textual import events
 from textual.binding import Binding
+from textual.keys import key_to_character
 from textual.strip import Strip
 from textual.widget import Widget
 
 from tracker.ui.widgets import styles
 
-NAMES = {
-    "question_mark": "?",
-    "slash": "/",
-    "colon": ":",
-    "escape": "esc",
-    "plus": "+",
-    "exclamation_mark": "!",
-    "dollar_sign": "$",
-    "left": "←",
-    "right": "→",
-}
+NAMES = {"escape": "esc", "slash": "/", "left": "←", "right": "→"}
 GAP = 2
+DEFAULT_KEYS: dict[str, str] = {}
+"""By action id, for the classes that have been imported."""
+USER_KEYS: dict[str, str] = {}
+"""Those that the preferences change."""
 
 
 class KeyHint(NamedTuple):
@@ -45,12 +42,33 @@ def key(
 
     Every binding has priority, which makes Textual act on it before it reads the next key.
     """
-    return Binding(keys, action, label, show=show, tooltip=tooltip, id=action, priority=True)
+    return Binding(keys, action, label, show=show, tooltip=tooltip, priority=True)
+
+
+def name_keys(owner: type, prefix: str = "") -> None:
+    """Give ids such as `job.new` to a class's own labelled keys, so that they can be remapped."""
+    bindings = vars(owner).get("BINDINGS", [])
+    for index, binding in enumerate(bindings):
+        if binding.description and binding.key != "enter":
+            action = "_".join(re.findall(r"\w+", binding.action.removeprefix("app.")))
+            id = f"{prefix}.{action}" if prefix else action
+            bindings[index], DEFAULT_KEYS[id] = replace(binding, id=id), binding.key
+
+
+def shown(keys: str) -> str:
+    """The first of some keys, as it is written on the keyboard."""
+    first = keys.split(",")[0]
+    character = key_to_character(first) or ""
+    return NAMES.get(first) or (character if character.isprintable() else "").strip() or first
 
 
 def key_name(binding: Binding) -> str:
-    first = binding.key.split(",")[0]
-    return NAMES.get(first, first)
+    return shown(binding.key)
+
+
+def key_for(id: str) -> str:
+    """An action's key, for a hint: `advance`, or `job.new` for JobList's `new`."""
+    return shown(USER_KEYS.get(id) or DEFAULT_KEYS[id])
 
 
 def declared_keys(owner: type) -> list[Binding]:
@@ -58,9 +76,9 @@ def declared_keys(owner: type) -> list[Binding]:
     found: dict[str, Binding] = {}
     for each in owner.__mro__:
         for binding in vars(each).get("BINDINGS", ()):
-            if isinstance(binding, Binding) and binding.id and binding.description:
+            if isinstance(binding, Binding) and binding.priority and binding.description:
                 found.setdefault(binding.key, binding)
-    return list(found.values())
+    return [replace(each, key=USER_KEYS.get(each.id or "", each.key)) for each in found.values()]
 
 
 def hints(bindings: Iterable[Binding]) -> list[KeyHint]:

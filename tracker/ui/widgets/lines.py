@@ -1,12 +1,13 @@
 """Wrapped lines of text that repaint only where they change."""
 
 from collections.abc import Iterable
-from itertools import zip_longest
+from itertools import chain, repeat, zip_longest
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
+from textual.content import Content
 from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
@@ -15,6 +16,12 @@ from tracker.ui.widgets import styles
 
 Line = str | Text
 HANGING_INDENT = 2
+
+
+class Hanging(Text):
+    """A line whose first `indent` cells are a label. The rest wraps beside it."""
+
+    indent = 0
 
 
 def fit(text: str, width: int, *, right: bool = False) -> str:
@@ -90,6 +97,11 @@ class Lines(Widget):
         fits = text.cell_len <= width and "\n" not in text.plain
         if fits or text.no_wrap or width <= HANGING_INDENT:
             return [Strip(Segment.apply_style(text.render(console), style))]
+        if isinstance(text, Hanging) and text.indent < width // 2:
+            margins = chain([text[: text.indent]], repeat(Text(" " * text.indent)))
+            parts = text[text.indent :].wrap(console, width - text.indent)
+            rows = (margin + part for margin, part in zip(margins, parts, strict=False))
+            return [Strip(Segment.apply_style(row.render(console), style)) for row in rows]
         strips, indent = [], 0 if text.justify else HANGING_INDENT
         for number, part in enumerate(text.wrap(console, width - indent)):
             margin = Segment(" " * indent if number else "")
@@ -109,3 +121,32 @@ class Lines(Widget):
         width, strips = self.size.width, self.clipped(self.strips(self.size.width))
         strip = strips[y] if y < len(strips) else Strip([])
         return strip.adjust_cell_length(width).apply_style(self.rich_style).simplify()
+
+
+class Panel(Lines):
+    """Lines in a rounded box, with the title in its border."""
+
+    DEFAULT_CSS = """
+    Panel {
+        padding: 0 1; border: round $foreground 25%;
+        border-title-color: $foreground; border-title-style: bold;
+    }
+    Panel:ansi { border: round ansi_default; }
+    """
+
+    def __init__(
+        self, lines: Iterable[Line] = (), *, title: str = "", more: str = "…", id: str | None = None
+    ) -> None:
+        super().__init__(lines, more=more, id=id)
+        set_title(self, title)
+
+    def set(self, lines: Iterable[Line], title: str | None = None) -> None:
+        super().set(lines)
+        if title is not None:
+            set_title(self, title)
+
+
+def set_title(box: Widget, title: str) -> None:
+    """As text and not markup, and with no repaint if it is the same."""
+    if (box.border_title or "") != Content(title).markup:
+        box.border_title = Content(title) if title else None

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
+from rich.text import Text
 from textual import events
 from textual.binding import BindingType
 from textual.geometry import Size
@@ -14,10 +15,10 @@ from textual.strip import Strip
 
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.keys import key
-from tracker.ui.widgets.lines import fit, rule
+from tracker.ui.widgets.lines import fit, rule, set_title
 
 Row = TypeVar("Row")
-Cell = str | tuple[str, Style]
+Cell = str | tuple[str, Style] | Text
 UNLIMITED = 10**9
 
 
@@ -77,8 +78,12 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
         return self.rows[self.cursor] if self.rows else None
 
     @property
+    def header_rows(self) -> int:
+        return 1
+
+    @property
     def page(self) -> int:
-        return max(1, self.size.height - 1)
+        return max(1, self.size.height - self.header_rows)
 
     @property
     def visible_rows(self) -> Sequence[Row]:
@@ -91,7 +96,7 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
     def fill(self, rows: Sequence[Row], columns: Sequence[Column]) -> None:
         before = None if self.row is None else self.identity(self.row)
         self.rows, self.columns = rows, columns
-        self.virtual_size = Size(1, len(rows) + 1)
+        self.virtual_size = Size(1, len(rows) + self.header_rows)
         if not self.point_at(lambda row: self.identity(row) == before):
             self.go_to(self.cursor)
         self.refresh()
@@ -108,8 +113,8 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
 
     def go_to(self, index: int) -> None:
         before, self.cursor = self.cursor, max(0, min(index, len(self.rows) - 1))
-        self.refresh_line(before + 1)
-        self.refresh_line(self.cursor + 1)
+        self.refresh_line(before + self.header_rows)
+        self.refresh_line(self.cursor + self.header_rows)
         self.keep_cursor_in_view()
         self.moved()
 
@@ -136,7 +141,8 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
 
     def on_click(self, event: events.Click) -> None:
         at = event.get_content_offset(self)
-        if at and at.y and (index := self.scroll_offset.y + at.y - 1) < len(self.rows):
+        y = at.y - self.header_rows if at else -1
+        if y >= 0 and (index := self.scroll_offset.y + y) < len(self.rows):
             self.go_to(index)
             if event.chain > 1 or not self.can_focus:
                 self.action_open()
@@ -153,21 +159,52 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
         for number, (cell, column, width) in enumerate(
             zip(cells, self.columns, widths, strict=False), 1
         ):
-            text, own = (cell, styles.PLAIN) if isinstance(cell, str) else cell
             width = left - 1 if number == len(cells) and not column.right else width
-            found.append(Segment(" " + fit(text, width, right=column.right), style or own))
+            if isinstance(cell, Text) and not style:
+                text = Text(" ") + cell
+                text.truncate(width + 1, overflow="ellipsis", pad=True)
+                found += Segment.apply_style(text.render(self.app.console), styles.PLAIN)
+            else:
+                words, own = cell if isinstance(cell, tuple) else (str(cell), styles.PLAIN)
+                found.append(Segment(" " + fit(words, width, right=column.right), style or own))
             left -= width + 1
         return [*found, Segment(" " * max(0, left), style)]
 
     def render_line(self, y: int) -> Strip:
-        width, index = self.scrollable_content_region.width, self.scroll_offset.y + y - 1
-        if y == 0 and self.heading is not None:
+        y -= self.header_rows
+        width, index = self.scrollable_content_region.width, self.scroll_offset.y + y
+        if y < 0 and self.heading is not None and not self.styles.border:
             segments = [Segment(" "), *rule(self.heading, width - 2)]
-        elif y == 0:
-            segments = self.segments([column.title for column in self.columns], styles.STRONG)
+        elif y < 0:
+            segments = self.segments([column.title for column in self.columns], styles.QUIET)
         elif index < len(self.rows):
             here = index == self.cursor and self.shows_cursor
             segments = self.segments(self.cells(self.rows[index]), styles.CURSOR if here else None)
         else:
-            segments = [Segment(" " + fit(self.empty, width - 1), styles.QUIET)] if y == 1 else []
+            segments = [Segment(" " + fit(self.empty, width - 1), styles.QUIET)] if y == 0 else []
         return Strip(segments).adjust_cell_length(width).apply_style(self.rich_style).simplify()
+
+
+class PanelTable(Table[Row]):
+    """A table in a rounded box. Its title is `heading`, or else `TITLE`, and is lit in focus."""
+
+    TITLE: ClassVar[str] = ""
+    DEFAULT_CSS = """
+    PanelTable {
+        height: 1fr; background: $background; border: round $foreground 25%;
+        border-title-color: $foreground; border-title-style: bold;
+        scrollbar-background: $background; scrollbar-color: $primary;
+    }
+    PanelTable:ansi { border: round ansi_default; }
+    PanelTable:focus {
+        border: round $primary; border-title-color: $primary; border-title-style: bold reverse;
+    }
+    """
+
+    @property
+    def header_rows(self) -> int:
+        return int(any(column.title for column in self.columns))
+
+    def fill(self, rows: Sequence[Row], columns: Sequence[Column]) -> None:
+        set_title(self, self.heading or self.TITLE)
+        super().fill(rows, columns)
