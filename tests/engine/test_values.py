@@ -71,3 +71,21 @@ def test_no_control_character_is_kept_but_a_notes_line_breaks(kind):
         except Refusal:
             continue
     assert kept == set("a b\n" if kind is NOTE else "a b")
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        ("12h", "12h"),
+        ("16h", "2 days"),
+        ("27h30m", "3 days 3h30m"),
+        ("336h", "6 weeks"),
+        ("1500d", "1500 days"),
+    ],
+)
+def test_long_work_reads_in_days_and_can_be_typed_back(typed, shown):
+    seconds = WORK_TIME.read(typed, Context())
+    assert (WORK_TIME.show(seconds, Context()), WORK_TIME.read(shown, Context())) == (
+        shown,
+        seconds,
+    )

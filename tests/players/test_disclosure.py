@@ -42,7 +42,7 @@ def told(game):
 
 
 def sentences(game):
-    return [board_text.sentence(line) for line in view(game).log]
+    return [board_text.sentence(view(game).context, line) for line in view(game).log]
 
 
 def run(game, duration):

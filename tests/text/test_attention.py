@@ -1,6 +1,7 @@
 """Due times, the timeline, and what needs attention."""
 
 from tests.support import advance, at, exported, game_with, order, run_out
+from tracker.actions import edits, history
 from tracker.engine import projection
 from tracker.engine.edits import jobs
 from tracker.engine.edits import queue as queue_edits
@@ -56,7 +57,7 @@ def test_the_timeline_has_a_row_of_bars_for_each_character():
     assert timeline.reminder_marks(campaign, four_hour_cells).index("◆") == 9
 
 
-def test_all_that_needs_attention_is_gathered_with_decisions_first():
+def test_only_what_needs_acting_on_is_gathered_with_decisions_first():
     game = game_with(
         order("Ada", "repair", time="4h", rolls=[1]),
         order("Ada", "other", time="1h", cost=80),
@@ -70,11 +71,8 @@ def test_all_that_needs_attention_is_gathered_with_decisions_first():
     advance(game, "1h")
     found = notices(game)
     assert found[0] == ("decision", 1)
-    assert set(found[1:]) == {
-        *(("purse", ""), ("stuck", 2), ("blocked", 4), ("paused", 5), ("cap", "Bo")),
-        *(("idle", who) for who in ("Bo", "Dee", "Eli")),
-        *(("specialise", who) for who in ("Ada", "Cy", "Dee")),
-    }
+    # A normal wait, the cap and a Speciality to choose are no notices, and the idle share one.
+    assert found[1:] == [("purse", ""), ("stuck", 2), ("paused", 5), ("idle", "Bo")]
     assert projection.shortfall(game.campaign, projection.projected(game.campaign)) == 80 + 50 - 100
 
 
@@ -85,3 +83,22 @@ def test_a_stalled_or_flawed_design_needs_attention_until_its_job_is_queued():
     for task in ("research", "design"):
         jobs.add_job(game, order("Bo", task, item="Plans", time="1h"))
     assert not wanted & set(notices(game))
+
+
+def test_a_failure_needs_attention_while_its_item_is_broken_and_nobody_is_on_it(stored):
+    def failures():
+        campaign = opened.view().campaign
+        failed = history.failures(opened, campaign)
+        found = attention.notices(campaign, projection.projected(campaign), failed)
+        return [(each.text, each.job) for each in found if each.kind == "failure"]
+
+    opened = stored('items = [{ name = "Pump", hp = 30 }]')
+    edits.add_job(opened, order("Bo", "repair", item="Pump", time="1h", rolls="97"))
+    edits.add_job(opened, order("Bo", "inspect", item="Pump", time="1h", rolls="70"))
+    edits.advance(opened, lambda campaign: at("day 3 08:00"), auto=True)
+    assert failures() == [("Pump is still broken: Repair failed", 1)]
+    edits.retry_job(opened, 1, {})
+    assert failures() == []
+    history.undo(opened)
+    edits.edit_item(opened, "Pump", {"hp": 100})
+    assert failures() == []

@@ -83,11 +83,38 @@ async def test_every_option_of_a_decision_is_told_in_full(stored):
     )
     async with drive(opened) as gm:
         await gm.keys("a{enter}")
-        side = " ".join(line.split("│")[2].strip() for line in gm.lines if line.count("│") == 3)
-        assert "inoperable faulty, a hidden fatal fault" in side and "…" not in side
+        assert "Finished, with a hidden fatal fault" in gm.screen
 
 
 async def test_down_picks_the_next_option_of_a_decision(stored):
     async with drive(stored(CRITICAL)) as gm:
         await gm.keys("a1w{enter}{down}{enter}")
         assert gm.stored.item("Winch").quality == 2 and gm.stored.clock == at("day 8 08:00")
+
+
+BAD_WEEK = """
+campaign = { credits = 500, presets = { bad_failure = "mishap" } }
+items = [{ name = "Pump", hp = 30 }]
+jobs = [
+  { name = "Sweep", who = "Ada", task = "other", time = "3d", cost = 120 },
+  { name = "Fix", who = "Bo", task = "repair", item = "Pump", time = "1h", rolls = [97] },
+]
+"""
+
+
+async def test_the_digest_leads_with_a_failure_and_offers_its_retry(stored):
+    async with drive(stored(BAD_WEEK)) as gm:
+        await gm.keys("a1w{enter}")
+        told = ("Bo, Fix: failed after 1h", "Sweep: done after 3 days", "Spent 120 cr")
+        places = [gm.screen.index(each) for each in told]
+        assert places == sorted(places)
+        await gm.keys("{enter}")
+        assert "rolled 97" in gm.screen
+        await gm.keys("r{enter}")
+        assert gm.stored.jobs[3].name == "Fix"
+
+
+async def test_an_advance_of_years_names_both(stored):
+    async with drive(stored('calendar = { months = { Ash = 10 }, start = "1 Ash 326" }')) as gm:
+        await gm.keys("a9y{enter}")
+        assert "from 1 Ash 326 08:00 to 1 Ash 335 08:00" in gm.screen

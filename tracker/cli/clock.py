@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from tracker.cli.declaring import JobName, Who, argument, command, flag, group, option
-from tracker.cli.lazy import as_json, attention, edits, events
+from tracker.cli.lazy import as_json, attention, digest, edits, events, projection
 from tracker.cli.output import table
 from tracker.cli.session import Session
 from tracker.engine.errors import Refusal

@@ -7,7 +7,7 @@ from tracker.lazy import LazyModule
 if TYPE_CHECKING:
     from tracker.actions import backups, campaigns, edits, history, players, sharing
     from tracker.engine import projection
-    from tracker.text import as_json, attention, events, jobs, records, timeline
+    from tracker.text import as_json, attention, digest, events, jobs, records, timeline
 else:
     backups = LazyModule("tracker.actions.backups")
     campaigns = LazyModule("tracker.actions.campaigns")
@@ -18,6 +18,7 @@ else:
     projection = LazyModule("tracker.engine.projection")
     as_json = LazyModule("tracker.text.as_json")
     attention = LazyModule("tracker.text.attention")
+    digest = LazyModule("tracker.text.digest")
     events = LazyModule("tracker.text.events")
     jobs = LazyModule("tracker.text.jobs")
     records = LazyModule("tracker.text.records")
@@ -28,6 +29,7 @@ __all__ = [
     "attention",
     "backups",
     "campaigns",
+    "digest",
     "edits",
     "events",
     "history",

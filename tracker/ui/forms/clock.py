@@ -1,10 +1,9 @@
-"""An advance: its form, the decisions that stop it, and its digest."""
+"""An advance: its form, and the decisions that stop it."""
 
 import dataclasses
 from collections.abc import Callable
 from typing import ClassVar
 
-from rich.text import Text
 from textual.binding import BindingType
 
 from tracker.actions import edits
@@ -15,21 +14,17 @@ from tracker.engine.events import Event, EventKind
 from tracker.engine.fields import FLAG
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job
-from tracker.engine.rules.schema import Result
 from tracker.text import attention
 from tracker.text import events as wording
-from tracker.text import jobs as job_text
+from tracker.text.digest import digest
 from tracker.ui.dialogs.fields import ActionRunner, FormField, Values, logged_lines, yes_or_no
 from tracker.ui.dialogs.form import Form
-from tracker.ui.dialogs.menus import DetailDialog, MenuAction
+from tracker.ui.dialogs.menus import DetailDialog
+from tracker.ui.forms.digest import DigestDialog
 from tracker.ui.host import Host
-from tracker.ui.widgets import styles
 from tracker.ui.widgets.keys import KeyHint, key
-from tracker.ui.widgets.lines import Line, stamped
 
 STEPS = {"1h": "an hour", "1d": "a day", "1w": "a week", "next": "to the next end of a job"}
-MOST_DIGEST_LINES = 500
-WHERE_ROLLS_ARE = "On the queue, v lists the ended jobs with their rolls, and r retries one."
 MOST_ROLLS_TOLD = 6
 CARRY_ON = "carry_on"
 
@@ -117,35 +112,19 @@ def resume(app: Host, ongoing: OngoingAdvance) -> None:
     )
 
 
-def digest_lines(app: Host, events: list[Event]) -> list[Line]:
-    shown, context = wording.digest(events), app.campaign.context
-    lines: list[Line] = []
-    if (left_out := len(shown) - MOST_DIGEST_LINES) > 0:
-        lines.append(f"… {left_out:,} earlier lines are in the log.")
-    for event in shown[-MOST_DIGEST_LINES:]:
-        style = styles.BY_STATE.get(event.result or event.kind, styles.PLAIN)
-        lines.append(stamped(context.moment(event.at), wording.line(event), style))
-    lines += attention.digest_ending(app.campaign, events)
-    if any(event.result is Result.FAILED for event in shown):
-        lines.append(Text(WHERE_ROLLS_ARE, styles.QUIET))
-    return lines
-
-
 def show_digest(app: Host, ongoing: OngoingAdvance) -> None:
-    campaign, actions = app.campaign, []
-    lines = digest_lines(app, ongoing.events)
-    if ongoing.until is not None and ongoing.until > campaign.clock:
-        onward = f"Carry on to {campaign.context.moment(ongoing.until)}"
-        actions = [
-            MenuAction("", "Stay here", "", lambda: None),
-            MenuAction(
-                "a", onward, "", lambda: resume(app, OngoingAdvance(campaign.clock, ongoing.until))
-            ),
-        ]
-    span = f"{campaign.context.moment(ongoing.since)} to {campaign.context.moment(campaign.clock)}"
-    app.say(f"Advanced from {span}" + ("" if lines else ". No job ended."))
-    if lines:
-        app.open(DetailDialog(f"From {span}", lines, actions))
+    campaign, until = app.campaign, ongoing.until
+    notices = attention.notices(campaign, projection.projected(campaign))
+    sections, onward = digest(campaign, ongoing.events, notices), None
+    if until is not None and until > campaign.clock:
+        onward = (
+            campaign.context.moment(until),
+            lambda: resume(app, OngoingAdvance(campaign.clock, until)),
+        )
+    span = campaign.context.span(ongoing.since, campaign.clock)
+    app.say(f"Advanced from {span}" + ("" if sections else ". No job ended."))
+    if sections:
+        app.open(DigestDialog(f"From {span}", sections, onward))
 
 
 def decide(app: Host, ongoing: OngoingAdvance | None = None, *, carry_on: bool = True) -> None:
@@ -200,13 +179,14 @@ class DecisionForm(Form):
 def decision_field(game: GameState, job: Job) -> tuple[FormField, str]:
     """A decision's row, and the line that tells what led to it."""
     who = game.campaign.name_of(job.order.who)
-    field = FormField(f"#{job.number}", job.name, job_text.choices(job), label=job.label)
+    assert job.stretch is not None
+    options = wording.choices(game.campaign.context, job.stretch)
+    field = FormField(f"#{job.number}", job.name, options, label=job.label)
     if check := projection.awaited_check(game, job):
         zeros = " (00 is 100)" if check.sides == 100 else ""
         field.help = f"Type {who}'s d{check.sides}{zeros}."
         field.hint, field.closed = "roll", False
         return field, f"{job.label}: {who} rolls a d{check.sides}. {wording.check_sum(check)}"
-    assert job.stretch is not None
     field.hint = next(iter(field.options))
     return field, f"{job.label}: {who} {wording.roll_text(job.stretch.rolls[0])}"
 

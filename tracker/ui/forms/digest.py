@@ -1,0 +1,169 @@
+"""The digest of an advance. Enter on a line opens its job, and a failure offers its retry."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import ClassVar, NamedTuple
+
+from rich.cells import cell_len
+from rich.text import Text
+from textual.binding import BindingType
+from textual.widget import Widget
+
+from tracker.actions import history
+from tracker.engine import projection
+from tracker.engine.game import GameState
+from tracker.engine.model import Job
+from tracker.text import events as wording
+from tracker.text import jobs as job_text
+from tracker.text.digest import SIGNS, DigestLine, DigestSection, Tone
+from tracker.ui.dialogs.dialog import Dialog
+from tracker.ui.dialogs.menus import DetailDialog, MenuAction
+from tracker.ui.forms import jobs as job_forms
+from tracker.ui.widgets import styles
+from tracker.ui.widgets.keys import KeyHint, key
+from tracker.ui.widgets.lines import stamped
+from tracker.ui.widgets.table import Cell, Column, Table
+
+TONES = {
+    Tone.GOOD: styles.GOOD,
+    Tone.FAULTY: styles.WARNING,
+    Tone.FAILED: styles.BAD,
+    Tone.NOTE: styles.WARNING,
+    Tone.PLAIN: styles.PLAIN,
+}
+WIDEST_TITLE = 14
+MOST_LOG_LINES = 40
+
+
+class DigestRow(NamedTuple):
+    """One row on the screen. Only the first row of a line has that line."""
+
+    title: str = ""
+    text: str = ""
+    when: str = ""
+    line: DigestLine | None = None
+
+
+class DigestTable(Table[DigestRow], can_focus=False):
+    def __init__(self, dialog: "DigestDialog") -> None:
+        super().__init__()
+        self.dialog = dialog
+
+    def cells(self, row: DigestRow) -> Sequence[Cell]:
+        tone = row.line.tone if row.line else Tone.PLAIN
+        sign = SIGNS[tone], TONES[tone]
+        return (row.title, styles.STRONG), sign, row.text, (row.when, styles.QUIET)
+
+    def action_open(self) -> None:
+        self.dialog.action_open()
+
+
+class DigestDialog(Dialog):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("enter", "open"),
+        key("r", "retry"),
+        key("a", "carry_on"),
+        key("up,k", "step(-1)"),
+        key("down,j", "step(1)"),
+        key("pageup", "step(-10)"),
+        key("pagedown,space", "step(10)"),
+    ]
+
+    def __init__(
+        self,
+        title: str,
+        sections: list[DigestSection],
+        onward: tuple[str, Callable[[], object]] | None,
+    ) -> None:
+        """`onward` is where the clock was going, and what carries on to there."""
+        super().__init__(title)
+        self.sections, self.onward, self.table = sections, onward, DigestTable(self)
+
+    def body(self) -> Iterable[Widget]:
+        return (self.table,)
+
+    def on_mount(self) -> None:
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        (width, height), moment = self.room, self.campaign.context.moment
+        dates = (
+            moment(line.at) for each in self.sections for line in each.lines if line.at is not None
+        )
+        when = max(map(cell_len, dates), default=0)
+        title = min(WIDEST_TITLE, max(cell_len(each.title) for each in self.sections))
+        room, rows = max(10, width - title - when - 7), list[DigestRow]()
+        for section in self.sections:
+            rows += [DigestRow()] if rows else []
+            for number, line in enumerate(section.lines):
+                first, *rest = (part.plain for part in Text(line.text).wrap(self.app.console, room))
+                date = "" if line.at is None else moment(line.at)
+                rows.append(DigestRow("" if number else section.title, first, date, line))
+                rows += (DigestRow(text=part) for part in rest)
+        if len(rows) >= height:
+            rows = [row for row in rows if row.text]
+        self.table.fill(
+            rows, [Column("", title), Column("", 1), Column("", room), Column("", when)]
+        )
+        self.table.styles.height = min(height, len(rows) + 2)
+        self.action_step(0)
+
+    @property
+    def line(self) -> DigestLine | None:
+        return self.table.row.line if self.table.row else None
+
+    def action_step(self, lines: int) -> None:
+        table = self.table
+        starts = [index for index, row in enumerate(table.rows) if row.line]
+        here = max(0, sum(index <= table.cursor for index in starts) - 1)
+        table.go_to(starts[max(0, min(here + lines, len(starts) - 1))])
+        line = self.line
+        offered = (
+            (
+                self.onward,
+                KeyHint("a", f"Carry on to {self.onward[0] if self.onward else ''}", "a"),
+            ),
+            (line and line.job, KeyHint("enter", "Open", "enter")),
+            (line and line.tone in (Tone.FAILED, Tone.FAULTY), KeyHint("r", "Retry", "r")),
+            (True, KeyHint("esc", "Stay here" if self.onward else "Close", "escape")),
+        )
+        self.key_bar.set([hint for applies, hint in offered if applies])
+
+    def job(self) -> Job | None:
+        number = self.line.job if self.line else 0
+        found = self.host.read(lambda: [history.job(self.host.opened, number)[1]]) if number else []
+        return found[0] if found else None
+
+    def action_open(self) -> None:
+        if (job := self.job()) is None:
+            self.action_close()
+            return
+        campaign, wanted = self.campaign, history.LogFilter(job=job.number)
+        events = self.host.read(lambda: history.log(self.host.opened, wanted, MOST_LOG_LINES))
+        lines = [
+            *job_text.facts(GameState(campaign), job),
+            "",
+            *(
+                stamped(campaign.context.moment(e.at), wording.without_job(e, wording.line(e)))
+                for e in events
+            ),
+        ]
+
+        def show() -> None:
+            self.action_close()
+            self.host.show_job(job.number)
+
+        actions = [MenuAction("g", "Go to the job", "To correct it, or change it.", show)]
+        if projection.can_retry(job):
+            actions.insert(
+                0, MenuAction("r", "Retry", "Queue it again, in its place.", self.action_retry)
+            )
+        self.host.open(DetailDialog(job.label, lines, actions))
+
+    def action_retry(self) -> None:
+        if (job := self.job()) and projection.can_retry(job):
+            job_forms.retry_job(self.host, job)
+
+    def action_carry_on(self) -> None:
+        if self.onward:
+            self.action_close()
+            self.onward[1]()
