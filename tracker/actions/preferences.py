@@ -1,23 +1,83 @@
-"""What an account likes, whichever the campaign: one small file a preference."""
+"""What an account likes, whichever the campaign: the theme, and its own keys."""
 
+import json
+import re
+import tomllib
+from contextlib import suppress
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from platformdirs import user_config_path
 
+from tracker.engine.errors import Refusal, advice_for, quote
 from tracker.files import atomic
 
-
-def path_of(name: str) -> Path:
-    return user_config_path("downtime-tracker") / name
+FILE = "preferences.toml"
 
 
-def get(name: str) -> str:
+class Preferences(NamedTuple):
+    theme: str
+    keys: dict[str, Any]
+    """By action id, as written. The screens know which are valid."""
+    problems: list[str]
+    """What was ignored."""
+
+
+def path() -> Path:
+    return user_config_path("downtime-tracker") / FILE
+
+
+def read() -> tuple[str, dict[str, Any]]:
     try:
-        return path_of(name).read_text(encoding="utf-8", errors="replace").strip()
-    except OSError:
-        return ""
+        text = path().read_text(encoding="utf-8-sig")
+        return text, tomllib.loads(text)
+    except FileNotFoundError:
+        return "", {}
+    except OSError as error:
+        raise Refusal(advice_for(error)) from None
+    except ValueError as error:
+        raise Refusal(f"it is not valid TOML: {error}") from None
 
 
-def keep(name: str, value: str) -> None:
-    path_of(name).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    atomic.write(path_of(name), f"{value}\n")
+def load() -> Preferences:
+    try:
+        found, problems = read()[1], []
+    except Refusal as refusal:
+        found, problems = {}, [str(refusal)]
+    theme, keys = found.pop("theme", None) or earlier_theme(), found.pop("keys", {})
+    if not isinstance(keys, dict):
+        keys, problems = {}, ["keys must be a table, [keys]"]
+    problems += [f"{quote(name)} is not theme or [keys]" for name in found]
+    return Preferences(str(theme), flattened(keys), problems)
+
+
+def earlier_theme() -> str:
+    """The first release kept the theme's name in a file of its own."""
+    with suppress(OSError):
+        return path().with_name("theme").read_text(encoding="utf-8", errors="replace").strip()
+    return ""
+
+
+def flattened(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    """TOML reads `job.new = "N"` as a table in a table."""
+    found: dict[str, Any] = {}
+    for name, value in table.items():
+        nested = isinstance(value, dict)
+        found |= flattened(value, f"{prefix}{name}.") if nested else {prefix + name: value}
+    return found
+
+
+def keep_theme(name: str) -> None:
+    """Only the theme's line changes, so the user's keys and comments stay."""
+    try:
+        text, before = read()
+    except Refusal as refusal:
+        raise Refusal(f"the theme is not saved. {FILE}: {refusal}") from None
+    line = f"theme = {json.dumps(name)}"
+    if "theme" in before:
+        old = r"""(?m)^[ \t]*["']?theme["']?[ \t]*=[^#\n]*?(?=[ \t]*(#|$))"""
+        text = re.sub(old, lambda _: line, text, count=1)
+    else:
+        text = f"{line}\n{text}"
+    path().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    atomic.write(path(), text)

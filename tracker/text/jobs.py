@@ -1,10 +1,10 @@
 """Jobs in words: a row's cells, the arithmetic, and a decision's options."""
 
 from tracker.engine import projection
-from tracker.engine.clock import MINUTE, duration, scale_up
+from tracker.engine.clock import MINUTE, Context
 from tracker.engine.errors import listed, nearest
 from tracker.engine.game import GameState
-from tracker.engine.model import Campaign, Check, D100Skill, Job, JobState, Stretch
+from tracker.engine.model import Campaign, Check, D100Skill, Job, JobState, Roll, Stretch
 from tracker.engine.names import match, spoken, title
 from tracker.engine.resolution import tasks, work
 from tracker.engine.resolution.tasks import Mend, Task, task_of
@@ -16,7 +16,7 @@ BAR_CELLS = 6
 
 def bar(share: float, cells: int = BAR_CELLS) -> str:
     filled = min(cells, int(share * cells))
-    return "■" * filled + "·" * (cells - filled)
+    return "━" * filled + "┄" * (cells - filled)
 
 
 def reason(game: GameState, job: Job) -> str:
@@ -57,67 +57,86 @@ def heading(campaign: Campaign, job: Job) -> str:
     return " · ".join(filter(None, parts))
 
 
+def options(job: Job) -> list[str]:
+    order = job.order
+    found = [flag for flag in ("overtime", "repeat", "pinned", "secret") if getattr(order, flag)]
+    found += [f"after {', '.join(f'#{link}' for link in order.after)}"] if order.after else []
+    found += [f"budget {order.budget:,} cr"] if order.budget is not None else []
+    found += [f"dice typed ahead: {', '.join(map(str, order.rolls))}"] if order.rolls else []
+    return found
+
+
+def check_roll(job: Job) -> Roll | None:
+    """The check's roll that an open job runs under, or that ended a job."""
+    pending = job.stretch.rolls if job.stretch else ()
+    rolls = pending if job.is_open else job.last_rolls if job.result else ()
+    return next((roll for roll in rolls if roll.purpose == "check"), None)
+
+
+def rolled(roll: Roll) -> str:
+    """`89, failure`, or on a d20 `16 + 9 = 25, success`."""
+    text = events.SOURCES[roll.source].format(roll.die).removeprefix("rolled ")
+    if (check := roll.check) and check.sides != 100:
+        text += f" {'-' if check.score < 0 else '+'} {abs(check.score)} = {roll.total}"
+    return ", ".join(filter(None, (text, spoken(roll.band))))
+
+
 def facts(game: GameState, job: Job) -> list[str]:
     """All about a job but its log."""
-    order = job.order
-    flags = [flag for flag in ("overtime", "repeat", "pinned", "secret") if getattr(order, flag)]
-    flags += [f"after {', '.join(f'#{link}' for link in order.after)}"] if order.after else []
-    flags += [f"budget {order.budget:,} cr"] if order.budget is not None else []
-    flags += [f"dice typed ahead: {', '.join(map(str, order.rolls))}"] if order.rolls else []
-    lines = [" · ".join((heading(game.campaign, job), *flags))]
+    order, context = job.order, game.campaign.context
+    lines = [" · ".join((heading(game.campaign, job), *options(job)))]
     if job.is_open:
         lines += arithmetic(game, job)
         if why := reason(game, job):
             lines.append(events.sentence(why if job.asking else f"Blocked: {why}"))
-        lines += [pending(job.stretch)] if job.stretch and job.stretch.options else []
+        lines += [pending(context, job.stretch)] if job.stretch and job.stretch.options else []
     else:
         spent = f"{job.spent:,} cr spent"
-        lines.append(f"{progress(game, job)} · {duration(job.worked)} worked · {spent}")
+        lines.append(f"{progress(game, job)} · {context.work_time(job.worked)} worked · {spent}")
     lines += [f"Quality {job.quality}"] if job.quality != 1 else []
     return [*lines, *fault_lines(job.faults), *notes(order)]
 
 
-def pending(stretch: Stretch) -> str:
+def pending(context: Context, stretch: Stretch) -> str:
     """The roll that a stretch runs under, and what it will lead to."""
     if len(stretch.options) > 1:
         return events.sentence(events.roll_text(stretch.rolls[0]))
     (outcome,) = stretch.options.values()
     judged = (roll for roll in stretch.rolls if roll.band)
     rolled = [f"{events.SOURCES[r.source].format(r.die)}, {spoken(r.band)}" for r in judged]
-    ahead = f"in {duration(stretch.left)} of work: {events.outcome_text(outcome)}"
+    ahead = f"in {context.work_time(stretch.left)} of work: {events.outcome_text(outcome)}"
     return events.sentence("; ".join((*rolled, ahead)))
 
 
 def time_sum(campaign: Campaign, job: Job) -> str:
-    task = task_of(campaign, job)
+    task, work_time = task_of(campaign, job), campaign.context.work_time
     span, factors = task.time(campaign, job)
     factors = factors | task.worker_factors(campaign)
-    text = str(span) + "".join(f" x{factor:g} {why}" for why, factor in factors.items())
+    text = str(span) if span.dice else work_time(tasks.base_time(span, 1, {}))
+    text += "".join(f" x{factor:g} {why}" for why, factor in factors.items())
     if factors and not span.dice:
-        text += f" = {duration(tasks.base_time(span, 1, factors))}"
-    shifts = span.unit / campaign.context.day
-    if shifts >= 1 and not factors and not span.dice:
-        return f"{text} of work ({round(shifts, 2):g}d)"
+        text += f" = {work_time(tasks.base_time(span, 1, factors))}"
     return f"{text} of work"
 
 
 def bands_text(task: Task, check: Check) -> str:
-    short = {"critical": "crit", "failure": "fail", "bad_failure": "bad"}
-    *most, (last, low, _) = (
-        (short.get(band, spoken(band)), low, high)
-        for band, low, high in task.die.bands(task.rules, task.rule, check)
-    )
-    return ", ".join((*(f"{band} ≤{high}" for band, _, high in most), f"{last} {low}+"))
+    bands = task.die.bands(task.rules, task.rule, check)
+    return ", ".join(f"{spoken(band)} {events.faces(low, high)}" for band, low, high in bands)
+
+
+def check_line(job: Job, check: Check) -> str:
+    text, take = events.check_sum(check), job.order.take
+    if check.dc is None:
+        return text
+    return text + (f": takes {take}" if take else f": needs {max(1, check.dc - check.score)}+")
 
 
 def arithmetic(game: GameState, job: Job) -> list[str]:
     """An open job's check, bands, time, tools and price, a line each."""
-    campaign, take = game.campaign, job.order.take
+    campaign = game.campaign
     task, check = task_of(campaign, job), projection.current_check(game, job)
-    lines = [events.check_sum(check)] if check else []
-    if check and check.dc is not None:
-        lines[0] += f": takes {take}" if take else f": needs {max(1, check.dc - check.score)}+"
-    elif check and check.score > 0:
+    lines = [check_line(job, check)] if check else []
+    if check and check.dc is None and check.score > 0:
         lines.append(bands_text(task, check))
     needs = [time_sum(campaign, job), *map(listed, task.tools())]
     if not job.stretch:
@@ -125,19 +144,6 @@ def arithmetic(game: GameState, job: Job) -> list[str]:
     if job.spent:
         needs.append(f"{job.spent:,} cr spent")
     return [*lines, " · ".join(needs)]
-
-
-def choices(job: Job) -> dict[str, str]:
-    """Each option of a job's open decision, with what it would do."""
-    stretch = job.stretch
-    if stretch is None or job.asking == work.DIE:
-        return {work.ROLL: "let the tracker roll"}
-    timed = stretch.base and len({option.time for option in stretch.options.values()}) > 1
-    return {
-        name: events.outcome_text(option)
-        + (f"; takes {duration(scale_up(stretch.base, option.time))}" if timed else "")
-        for name, option in stretch.options.items()
-    }
 
 
 def warnings(campaign: Campaign, job: Job) -> list[str]:

@@ -2,12 +2,13 @@
 
 from textwrap import shorten
 
-from tracker.engine.clock import HOUR, MINUTE, duration
+from tracker.engine.clock import HOUR, MINUTE, Context
 from tracker.engine.forecasting.chain import Odds
 from tracker.engine.forecasting.odds import odds_of, typical_job
 from tracker.engine.model import Campaign, Job
 from tracker.engine.resolution.tasks import task_of
 from tracker.engine.rules.schema import RESULTS
+from tracker.text.jobs import check_roll
 
 LINE_WIDTH, LONGEST_LABEL = 76, 28
 
@@ -23,26 +24,41 @@ def points(margin: float) -> str:
     return f"±{margin * 100:.{1 if margin < 0.0095 else 0}f}"
 
 
-def roughly(seconds: float) -> str:
+def rounded(seconds: float) -> int:
     unit = HOUR if seconds >= 10 * HOUR else MINUTE if seconds >= 10 * MINUTE else 1
-    return duration(round(seconds / unit) * unit)
+    return round(seconds / unit) * unit
+
+
+def chances(odds: Odds) -> str:
+    if odds.blocked:
+        return f"No chance: {odds.blocked}"
+    found = [f"{result} {percent(p)}" for result in RESULTS if (p := odds.chance(result))]
+    found[0] += f" {points(odds.margin)}" if odds.runs else ""
+    return ", ".join(found)
+
+
+def likely_time(odds: Odds, context: Context) -> str:
+    """The median, and the time that nine tries in ten stay within."""
+    usual, most = (context.work_time(rounded(each)) for each in (odds.time_50, odds.time_90))
+    if usual != most:
+        return f"usually {usual}, up to {most}"
+    return usual if odds.mean_time == odds.time_90 else f"usually {usual}"
+
+
+def in_brief(odds: Odds, job: Job) -> str:
+    """For a column. Where the dice have settled it, a chance would only give the result away."""
+    text = percent(odds.p_done)
+    return "rolled" if text in ("0%", "100%") and check_roll(job) else text
 
 
 def odds_line(campaign: Campaign, job: Job) -> str:
-    return in_one_line(odds_of(campaign, job), job)
-
-
-def in_one_line(odds: Odds, job: Job) -> str:
-    if odds.blocked:
-        return f"No chance: {odds.blocked}"[:LINE_WIDTH]
-    chances = [f"{result} {percent(p)}" for result in RESULTS if (p := odds.chance(result))]
-    chances[0] += f" {points(odds.margin)}" if odds.runs else ""
-    mean, half, most = map(roughly, (odds.mean_time, odds.time_50, odds.time_90))
-    time = mean if mean == half == most else f"mean {mean}, 50% ≤{half}, 90% ≤{most}"
-    cost = [f"{odds.mean_cost:,.0f} cr"] if odds.mean_cost else []
-    line = " · ".join((", ".join(chances), time + " left" * (job.started is not None), *cost))
-    tight = line if len(line) <= LINE_WIDTH else line.replace(", ", " ").replace(" left", "")
-    return tight if len(tight) <= LINE_WIDTH else tight[: LINE_WIDTH - 1] + "…"
+    odds = odds_of(campaign, job)
+    parts = [chances(odds)]
+    if not odds.blocked:
+        parts.append(likely_time(odds, campaign.context) + " left" * (job.started is not None))
+        parts += [f"{odds.mean_cost:,.0f} cr"] if odds.mean_cost else []
+    line = " · ".join(parts)
+    return line if len(line) <= LINE_WIDTH else line[: LINE_WIDTH - 1] + "…"
 
 
 def skill_odds_line(campaign: Campaign, who: str, skill_name: str, focus: str = "") -> str:

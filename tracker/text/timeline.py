@@ -38,8 +38,8 @@ def job_spans(campaign: Campaign, future: Campaign) -> dict[int, list[JobSpan]]:
     return {who: sorted(row, key=lambda span: span.start) for who, row in found.items()}
 
 
-def row_text(campaign: Campaign, who: int, row: list[JobSpan], chart: Chart) -> str:
-    """Each job as its number and a bar: heavy in working hours, light outside them."""
+def bar_cells(campaign: Campaign, who: int, row: list[JobSpan], chart: Chart) -> list[str]:
+    """Each job as a bar: heavy in working hours, light outside them."""
     width, character = chart.days * chart.cells, campaign.characters[who]
     cells, hours = [" "] * width, hours_of(campaign, character)
     now, back = chart.cell_of(campaign.clock), chart.cell_of(character.away or 0)
@@ -52,12 +52,17 @@ def row_text(campaign: Campaign, who: int, row: list[JobSpan], chart: Chart) -> 
             start, end = chart.start_of(cell), chart.start_of(cell + 1)
             on_duty = shift.work_until(end) > shift.work_until(start)
             cells[cell] = "━" if on_duty else "╌"
-    free_from = 0
+    return cells
+
+
+def row_text(campaign: Campaign, who: int, row: list[JobSpan], chart: Chart) -> str:
+    """The bars, each starting with its job's number."""
+    cells, free_from = bar_cells(campaign, who, row, chart), 0
     for span in row:
         first, label = max(free_from, chart.cell_of(span.start)), str(span.job.number)
         last = chart.cell_of(max(span.start, span.end - 1))
         # A job too short for its own label is left out for the one before it.
-        if first <= last and first + len(label) <= width:
+        if first <= last and first + len(label) <= len(cells):
             cells[first : first + len(label)] = label
             free_from = first + len(label) + 1
     return "".join(cells)

@@ -14,13 +14,14 @@ from textual.dom import DOMNode
 from tracker.actions import history, preferences
 from tracker.actions.opened import OpenCampaign, Report, View
 from tracker.engine import projection
-from tracker.engine.errors import Refusal, advice_for
+from tracker.engine.errors import Refusal, advice_for, quote
 from tracker.engine.events import Event
 from tracker.engine.model import Campaign
 from tracker.text import attention
 from tracker.text import events as wording
-from tracker.ui.base import BaseApp, exit_on_hangup
+from tracker.ui.base import BaseApp
 from tracker.ui.main import MainScreen
+from tracker.ui.widgets.keys import USER_KEYS
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -46,13 +47,31 @@ class TrackerApp(BaseApp):
         self.notices: list[attention.Notice] = []
         self.poller: asyncio.Task[None] | None = None
         self.action_thread = ThreadPoolExecutor(1)
-        self.use_theme(preferences.get("theme"))
+        self.idle = 0
+        self.ignored = self.use_preferences(preferences.load())
+        """What is wrong in the preferences file."""
+
+    def use_preferences(self, chosen: preferences.Preferences) -> list[str]:
+        problems = list(chosen.problems)
+        if chosen.theme and chosen.theme not in self.available_themes:
+            problems.append(f"no theme is called {quote(chosen.theme)}")
+        self.use_theme(chosen.theme)
+        USER_KEYS.clear()
+        if chosen.keys:
+            from tracker.ui import keymap
+
+            keys, ignored = keymap.checked(chosen.keys)
+            USER_KEYS.update(keys)
+            problems += ignored
+        return problems
 
     @property
     def campaign(self) -> Campaign:
         return self.view.campaign
 
     def on_mount(self) -> None:
+        if USER_KEYS:
+            self.set_keymap(USER_KEYS)
         if self.first_view:
             self.open_campaign(self.opened, self.first_view)
         else:
@@ -72,7 +91,10 @@ class TrackerApp(BaseApp):
             self.wait_for(self.pop_screen())
         self.opened, self.view, self.future, self.notices = opened, view, None, []
         self.main, self.has_campaign = MainScreen(), True
+        self.idle = 0
         self.open(self.main)
+        if self.ignored:
+            self.say(f"Ignored in {preferences.FILE}: {'; '.join(self.ignored)}", problem=True)
         self.poller = self.poller or asyncio.create_task(self.poll_for_changes())
 
     def set_view(self, view: View) -> None:
@@ -81,15 +103,19 @@ class TrackerApp(BaseApp):
         self.update_projection()
 
     def update_projection(self) -> None:
-        campaign = self.campaign
+        opened, campaign = self.opened, self.campaign
 
-        def compute() -> tuple[Campaign, list[attention.Notice]]:
-            future = projection.projected(campaign)
-            return future, attention.notices(campaign, future)
+        def compute() -> tuple[Campaign, list[attention.Notice], int]:
+            future, failures = projection.projected(campaign), []
+            with suppress(Refusal):
+                failures = history.failures(opened, campaign)
+            doing = projection.activities(campaign).values()
+            idle = sum(each.doing is projection.Doing.IDLE for each in doing)
+            return future, attention.notices(campaign, future, failures), idle
 
-        def deliver(found: tuple[Campaign, list[attention.Notice]]) -> None:
+        def deliver(found: tuple[Campaign, list[attention.Notice], int]) -> None:
             if campaign is self.campaign:
-                self.future, self.notices = found
+                self.future, self.notices, self.idle = found
                 self.main.show_projection()
 
         self.background("projection", compute, deliver)
@@ -181,7 +207,7 @@ class TrackerApp(BaseApp):
     def action_help(self) -> None:
         from tracker.ui.palette import show_help
 
-        show_help(self, self.main)
+        show_help(self, self.main, self.ignored)
 
     def log_lines(self, wanted: history.LogFilter, most: int | None) -> list[Event]:
         return self.read(lambda: history.log(self.opened, wanted, most))
@@ -203,5 +229,4 @@ def run(saves: Path, opened: OpenCampaign | None) -> None:
         app = TrackerApp(saves, opened)
     finally:
         notice.cancel()
-    exit_on_hangup()
-    app.run()
+    app.run_in_terminal()

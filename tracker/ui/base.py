@@ -1,6 +1,7 @@
 """What the GM's app and the players' board share: keys in order, background work, the theme."""
 
 import asyncio
+import codecs
 import os
 import select
 import signal
@@ -9,11 +10,14 @@ import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar
 
+from rich.console import RenderableType
 from rich.terminal_theme import TerminalTheme
 from textual import events
 from textual.app import App
+from textual.drivers import linux_driver
 from textual.screen import Screen
 from textual.widget import Widget
 from textual.worker import Worker, get_current_worker
@@ -46,11 +50,31 @@ class BaseApp(App[None]):
     def __init__(self) -> None:
         # Without this Textual turns the terminal's own colours into greys, and they are all black.
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
+        self.quitting = self.crashed = False
         self.animation_level = "none"
         self.ansi_theme_light = LIGHT_TERMINAL_THEME
         self.use_theme(self.theme)
         self.pending_changes: list[Awaitable[Any]] = []
         self.background_thread = ThreadPoolExecutor(1)
+
+    def run_in_terminal(self) -> None:
+        """Until it quits. After a crash, the process ends with a status above 0."""
+        # Textual has no setting for this, and stops at the first byte that is not UTF-8.
+        vars(linux_driver)["getincrementaldecoder"] = lambda name: partial(
+            codecs.getincrementaldecoder(name), errors="replace"
+        )
+        exit_on_hangup()
+        self.run()
+        if self.return_code or self.crashed:
+            raise SystemExit(self.return_code or 1)
+
+    def panic(self, *renderables: RenderableType) -> None:
+        self.crashed = True
+        super().panic(*renderables)
+
+    async def action_quit(self) -> None:
+        self.quitting = True
+        self.exit()
 
     def use_theme(self, name: str) -> None:
         """With 16 colours or none, the terminal's own read better than the nearest to a theme's."""
@@ -72,6 +96,8 @@ class BaseApp(App[None]):
             with suppress(TimeoutError):
                 async with asyncio.timeout(KEY_WAIT_SECONDS):
                     await self.wait_until_idle()
+            if self.quitting:
+                return
         await super().on_event(event)
 
     async def wait_until_idle(self) -> None:

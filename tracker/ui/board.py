@@ -8,23 +8,24 @@ from rich.cells import cell_len
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import VerticalScroll
+from textual.containers import Container, VerticalScroll
 from textual.screen import Screen
 
 from tracker.engine.errors import Refusal, printable
 from tracker.players import board_file, board_text
 from tracker.players.board_text import Row, Section
 from tracker.players.view import PublicView
-from tracker.ui.base import BaseApp, exit_on_hangup
+from tracker.ui.base import BaseApp
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.keys import KeyBar, declared_keys, hints, key, numbered
-from tracker.ui.widgets.lines import Line, Lines, fit
-from tracker.ui.widgets.table import Cell, Column, Table, widest
+from tracker.ui.widgets.lines import Line, Lines, fit, set_title
+from tracker.ui.widgets.pictures import labelled
+from tracker.ui.widgets.table import WIDE_FROM, Cell, Column, PanelTable, widest
 
 POLL_SECONDS = 0.5
 
 
-class BoardTable(Table[Row]):
+class BoardTable(PanelTable[Row]):
     def __init__(self, moved: Callable[[], None]) -> None:
         super().__init__()
         self.on_move, self.empty = moved, "Reading the campaign…"
@@ -58,10 +59,18 @@ class BoardScreen(Screen[None], inherit_bindings=False):
 
     DEFAULT_CSS = """
     BoardScreen #title, BoardScreen KeyBar { height: 1; padding: 0 1; background: $panel; }
-    BoardScreen BoardTable { height: 1fr; background: $background; }
-    BoardScreen VerticalScroll { height: 25%; min-height: 5; padding: 0 1; scrollbar-size-vertical: 1; }
+    BoardScreen VerticalScroll {
+        height: 35%; min-height: 7; padding: 0 1; border: round $foreground 25%;
+        border-title-color: $foreground; border-title-style: bold; scrollbar-size-vertical: 1;
+    }
+    BoardScreen VerticalScroll:ansi { border: round ansi_default; }
+    BoardScreen VerticalScroll:focus {
+        border: round $primary; border-title-color: $primary; border-title-style: bold reverse;
+    }
+    BoardScreen.wide #panels { layout: horizontal; }
+    BoardScreen.wide VerticalScroll { width: 40%; height: 1fr; }
     BoardScreen.expanded BoardTable { display: none; }
-    BoardScreen.expanded VerticalScroll { height: 1fr; }
+    BoardScreen.expanded VerticalScroll { width: 1fr; height: 1fr; }
     """
     SCOPED_CSS = False
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -79,13 +88,14 @@ class BoardScreen(Screen[None], inherit_bindings=False):
         self.heading, self.problem, self.tab = "", "", 0
         self.sections: list[Section] = []
         self.cursors: dict[int, int] = {}
-        self.title_line, self.tabs, self.detail = Lines(id="title"), KeyBar(), Lines(title="")
+        self.title_line, self.tabs, self.detail = Lines(id="title"), KeyBar(), Lines()
         self.table = BoardTable(self.show_detail)
         self.scroller = VerticalScroll(self.detail, can_focus=False)
 
     def compose(self) -> ComposeResult:
         key_bar = KeyBar(hints(declared_keys(type(self))), keep=1)
-        yield from (self.title_line, self.tabs, self.table, self.scroller, key_bar)
+        panels = Container(self.table, self.scroller, id="panels")
+        yield from (self.title_line, self.tabs, panels, key_bar)
 
     def on_mount(self) -> None:
         self.draw()
@@ -110,15 +120,20 @@ class BoardScreen(Screen[None], inherit_bindings=False):
             [Text.assemble((heading, styles.STRONG), " ", (self.BADGE, styles.KEY), no_wrap=True)]
         )
         self.tabs.set(numbered(board_text.TITLES, self.tab))
+        self.set_class(wide := width >= WIDE_FROM, "wide")
         if self.sections:
-            self.table.show(self.sections[self.tab], width)
+            self.table.heading = board_text.TITLES[self.tab]
+            self.table.show(self.sections[self.tab], width - width * 2 // 5 * wide - 2)
         self.show_detail()
 
     def show_detail(self) -> None:
         lines: list[Line] = [Text(f"! {self.problem}", styles.BAD)] if self.problem else []
         if row := self.table.row:
-            lines += [" · ".join(filter(None, row.cells)), *"\n".join(row.more).splitlines()]
-        self.detail.set(lines, "")
+            facts = zip(self.sections[self.tab].heads, row.cells, strict=False)
+            lines += [labelled(head, cell) for head, cell in facts if cell]
+            lines += "\n".join(row.more).splitlines()
+        set_title(self.scroller, row.cells[0] if row else "")
+        self.detail.set(lines)
 
     def action_tab(self, tab: int) -> None:
         self.set_expanded(False)
@@ -175,5 +190,4 @@ class BoardApp(BaseApp):
 
 
 def run(folder: Path) -> None:
-    exit_on_hangup()
-    BoardApp(folder).run()
+    BoardApp(folder).run_in_terminal()

@@ -75,6 +75,8 @@ class PaneHost(Host, Protocol):
     future: Campaign | None
     """The queue run forward, for due times. It and `notices` follow each change a moment later."""
     notices: list[Notice]
+    idle: int
+    """How many of the crew have nothing to do."""
 
     def update_projection(self) -> None: ...
     def log_lines(self, wanted: LogFilter, most: int | None) -> list[Event]: ...

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from typing import ClassVar
 
 from rich.cells import cell_len
@@ -11,6 +12,7 @@ from textual.binding import BindingType
 from textual.containers import Container
 from textual.screen import Screen
 
+from tracker.engine.errors import counted
 from tracker.text.attention import NoticeKind
 from tracker.ui import forms
 from tracker.ui.host import HasHost, PaneHost
@@ -18,25 +20,31 @@ from tracker.ui.panes import TABS, pane_class
 from tracker.ui.panes.pane import Pane
 from tracker.ui.panes.queue import JobList
 from tracker.ui.widgets import styles
-from tracker.ui.widgets.keys import KeyBar, KeyHint, declared_keys, hints, key, name_keys, numbered
+from tracker.ui.widgets.keys import KeyBar, declared_keys, hints, key, name_keys, numbered
 from tracker.ui.widgets.lines import Lines, fit, shortened
 
 SHORTEST_NAME = 12
-COUNTED = {NoticeKind.DECISION: "to decide", NoticeKind.STUCK: "stuck", NoticeKind.IDLE: "idle"}
+PROBLEMS = set(NoticeKind) - {NoticeKind.DECISION, NoticeKind.IDLE}
 
 
 def title_text(app: PaneHost, width: int) -> Text:
     """The campaign's name is shortened first, then the count of what needs attention."""
     campaign, folder = app.campaign, app.opened.folder.name
     counts = Counter(notice.kind for notice in app.notices)
-    alerts = " · ".join(f"{counts[kind]} {word}" for kind, word in COUNTED.items() if counts[kind])
+    decisions, problems = counts[NoticeKind.DECISION], sum(counts[kind] for kind in PROBLEMS)
+    found = [
+        (decisions, f"{decisions} to decide"),
+        (problems, counted(problems, "problem")),
+        (app.idle, f"{app.idle} idle"),
+    ]
+    alerts = " · ".join(text for count, text in found if count)
     facts = f" · {campaign.context.moment(campaign.clock, full=True)} · {campaign.credits:,} cr"
     name = campaign.name if folder == campaign.name else f"{campaign.name} ({folder})"
     room = width - 2 - cell_len(facts)
     name = shortened(name, max(SHORTEST_NAME, room - len(alerts) - 2))
     alerts = fit(alerts, room - cell_len(name), right=True)
-    urgent = styles.BAD if counts[NoticeKind.DECISION] else styles.WARNING
-    return Text.assemble((name + facts, styles.STRONG), (alerts, urgent), no_wrap=True)
+    urgent = styles.BAD if decisions else styles.WARNING
+    return Text.assemble((name, styles.KEY), (facts, styles.STRONG), (alerts, urgent), no_wrap=True)
 
 
 class MainScreen(HasHost[PaneHost], Screen[None]):
@@ -116,8 +124,9 @@ class MainScreen(HasHost[PaneHost], Screen[None]):
     def show_keys(self) -> None:
         own = sorted(self.pane.current.key_hints(), key=lambda hint: hint.key != "enter")
         asking = any(notice.kind is NoticeKind.DECISION for notice in self.host.notices)
-        advance, *shared = hints(declared_keys(MainScreen))
-        self.key_bar.set([*own, KeyHint("d", "Decide", "d") if asking else advance, *shared])
+        swapped = {"advance": not asking, "decide": asking}
+        keys = [replace(b, show=swapped.get(b.action, b.show)) for b in declared_keys(MainScreen)]
+        self.key_bar.set([*own, *hints(keys)])
 
     def say(self, text: str, *, problem: bool = False) -> None:
         line = Text(f"! {text}", styles.BAD) if problem else Text(text, styles.GOOD)
@@ -163,11 +172,13 @@ class MainScreen(HasHost[PaneHost], Screen[None]):
         self.go(TABS[0], open_job)
 
     def action_attention(self) -> None:
-        self.go(TABS[0], lambda pane: pane.use(pane.listings[-1]))
+        if self.host.notices:
+            self.go(TABS[0], lambda pane: pane.use(pane.listings[-1]))
+        else:
+            self.say("Nothing needs attention.")
 
     def action_next_list(self, step: int) -> None:
-        listings = self.pane.listings
-        self.pane.use(listings[(listings.index(self.pane.current) + step) % len(listings)])
+        self.pane.step(step)
 
     def action_advance(self) -> None:
         forms.clock.advance(self.host)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, Protocol
 
+from rich.style import Style
 from rich.text import Text
 from textual.binding import Binding
 from textual.theme import Theme
@@ -20,12 +21,15 @@ from tracker.ui.panes.queue import JobList
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.keys import declared_keys, key_name
 from tracker.ui.widgets.lines import Line, prose
+from tracker.ui.widgets.pictures import labelled
 
 MOST_ENDED_JOBS = 30
 EVERYWHERE = "On every screen"
 MOVING = (
     "1 to 8 change screens. The arrows move in a list, and tab between lists. The mouse works too."
 )
+REMAPPING = 'The grey word is the action\'s id. Put a line such as job.new = "N" under [keys] in:'
+HELP_MARGIN = 20
 
 
 class PaletteHost(PaneHost, Protocol):
@@ -109,12 +113,7 @@ def records(campaign: Campaign, main: MainScreen) -> Iterator[MenuAction]:
 
 def job_action(campaign: Campaign, main: MainScreen, job: Job) -> MenuAction:
     def reveal(pane: Pane) -> None:
-        jobs = pane.listing(JobList)
-        if not jobs.reveal(job.number):
-            # It is older than the ended jobs that are listed.
-            jobs.terms["text"] = job.name
-            jobs.show()
-            jobs.point_at(lambda row: row.number == job.number)
+        pane.listing(JobList).reveal(job.number)
 
     ending = "" if job.is_open else f", {job.result or job.state}"
     about = f"job #{job.number}, {campaign.name_of(job.order.who)}{ending}"
@@ -124,7 +123,7 @@ def job_action(campaign: Campaign, main: MainScreen, job: Job) -> MenuAction:
 def choose_theme(app: PaletteHost) -> None:
     def use(name: str) -> None:
         app.use_theme(name)
-        app.attempt(lambda: preferences.keep("theme", name))
+        app.attempt(lambda: preferences.keep_theme(name))
 
     themes = [
         MenuAction("", name, "dark" if theme.dark else "light", partial(use, name))
@@ -141,13 +140,22 @@ def key_groups(pane: type[Pane]) -> dict[str, list[Binding]]:
     return {listing.TITLE: declared_keys(listing) for listing in pane.LISTINGS}
 
 
-def show_help(app: PaneHost, main: MainScreen) -> None:
-    pane = type(main.pane)
+def key_line(binding: Binding, width: int) -> Text:
+    """The key, its label and what it does, with the action's id at the right."""
+    line = labelled(f"{key_name(binding):<7}{binding.description}", binding.tooltip, HELP_MARGIN)
+    line.stylize(styles.KEY + Style(dim=False), 0, 7)
+    line.stylize(Style(dim=False), 7, HELP_MARGIN)
+    id = binding.id or ""
+    spare = width - line.cell_len - len(id)
+    return line.append((" " * spare if spare > 1 else "  ") + id, styles.QUIET) if id else line
+
+
+def show_help(app: PaneHost, main: MainScreen, ignored: list[str]) -> None:
+    pane, width = type(main.pane), main.pane.current.detail_width(None)
     lines: list[Line] = [prose(purpose(pane))]
     for heading, keys in (key_groups(pane) | {EVERYWHERE: declared_keys(MainScreen)}).items():
-        lines += ["", Text(heading, styles.STRONG)]
-        lines += [
-            Text.assemble((f"{key_name(b):<6}", styles.KEY), f"{b.description:<13}", b.tooltip)
-            for b in keys
-        ]
-    app.open(DetailDialog(main.tab, [*lines, "", prose(MOVING)]))
+        lines += ["", Text(heading, styles.STRONG), *(key_line(each, width) for each in keys)]
+    lines += ["", prose(MOVING), "", Text("Your own keys", styles.STRONG)]
+    lines += [prose(REMAPPING), Text(str(preferences.path()), styles.ACCENT)]
+    lines += [Text(f"! Ignored: {problem}", styles.BAD) for problem in ignored]
+    app.open(DetailDialog(f"Help: {main.tab}", lines))

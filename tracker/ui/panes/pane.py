@@ -17,14 +17,12 @@ from tracker.ui.host import HasHost, PaneHost
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.keys import KeyHint, declared_keys, hints, key, name_keys
 from tracker.ui.widgets.lines import Line, Panel, stamped
-from tracker.ui.widgets.table import Column, PanelTable
+from tracker.ui.widgets.table import WIDE_FROM, Column, PanelTable
 
 Row = TypeVar("Row")
 L = TypeVar("L", bound="Listing[Any]")
 WITHOUT_A_ROW = ("new", "filter", "view", "clear_filter")
 RECENT_LINES = 30
-WIDE_FROM = 120
-"""From this many columns the detail stands beside the lists."""
 LEAST_ROOM = 6
 BORDER, PADDING = 2, 2
 WIDEST_DIALOG_TEXT = 105
@@ -181,7 +179,7 @@ class Detail(Panel):
     SCOPED_CSS = False
 
     def __init__(self, redraw: Callable[[], None]) -> None:
-        super().__init__(more="… enter shows all", id="detail")
+        super().__init__(more="enter shows all", id="detail")
         self.redraw = redraw
 
     def on_resize(self) -> None:
@@ -226,6 +224,11 @@ class Pane(HasHost[PaneHost], Vertical, inherit_bindings=False):
         """The tab has been chosen."""
         self.screen.set_focus(self.current)
         self.show()
+
+    def step(self, by: int) -> None:
+        """To the next list that is shown, or the one before."""
+        shown = [each for each in self.listings if each.display or each is self.current]
+        self.use(shown[(shown.index(self.current) + by) % len(shown)])
 
     def use(self, listing: L) -> L:
         self.current = listing

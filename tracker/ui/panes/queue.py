@@ -1,16 +1,20 @@
 """The home screen: the jobs, and what needs attention."""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from typing import ClassVar
 
 from rich.cells import cell_len
 from rich.text import Text
+from textual.app import ComposeResult
 from textual.binding import BindingType
+from textual.widget import Widget
 
 from tracker.actions import edits, history
 from tracker.engine import projection
 from tracker.engine.clock import MINUTE
 from tracker.engine.forecasting import odds
+from tracker.engine.forecasting.chain import Odds
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job, JobState
 from tracker.engine.resolution.tasks import task_of
@@ -18,29 +22,33 @@ from tracker.text import events as wording
 from tracker.text import jobs as job_text
 from tracker.text import odds as odds_text
 from tracker.text.attention import Notice, NoticeKind
+from tracker.text.timeline import JobSpan
 from tracker.ui import forms
-from tracker.ui.panes.pane import FILTER, Listing, Pane
+from tracker.ui.panes import job_detail
+from tracker.ui.panes.pane import BORDER, FILTER, PADDING, Listing, Pane
 from tracker.ui.widgets import styles
-from tracker.ui.widgets.keys import KeyHint, key
-from tracker.ui.widgets.lines import Line
+from tracker.ui.widgets.keys import KeyHint, declared_keys, hints, key, key_for
+from tracker.ui.widgets.lines import Line, Panel, prose, shortened
+from tracker.ui.widgets.pictures import labelled
 from tracker.ui.widgets.table import Cell, Column, widest
 
 MOST_ENDED_JOBS = 500
 MOST_LOG_LINES = 2000
 WIDEST_PROGRESS = 56
-UNKNOWN = "", ""
+CHECK = Column("Check", 14)
+LEAST_SPARE = 5
+FRAME_ROWS = 4
+LEAST_JOBS, FIRST_JOBS, FIRST_NOTICES, DETAIL_ROWS, LEAST_LATEST = 4, 12, 3, 12, 5
 # Each kind's sign, its style, and what enter does.
 NOTICE_STYLES = {
     NoticeKind.DECISION: ("!", styles.BAD, "answer it"),
+    NoticeKind.FAILURE: ("!", styles.BAD, "retry the job"),
     NoticeKind.PURSE: ("!", styles.BAD, "enter income"),
     NoticeKind.STUCK: ("!", styles.WARNING, "go to what holds it up"),
     NoticeKind.RESEARCH: ("!", styles.WARNING, "queue the research"),
     NoticeKind.FLAW: ("!", styles.WARNING, "queue its rectification"),
     NoticeKind.IDLE: ("·", styles.PLAIN, "give them a job"),
     NoticeKind.PAUSED: ("·", styles.PLAIN, "resume it"),
-    NoticeKind.CAP: ("+", styles.PLAIN, "queue formal training"),
-    NoticeKind.SPECIALISE: ("+", styles.PLAIN, "choose a Speciality"),
-    NoticeKind.BLOCKED: ("·", styles.QUIET, "edit the job, though it will start by itself"),
 }
 
 
@@ -68,8 +76,8 @@ class JobList(Listing[Job]):
         super().__init__(pane)
         self.ended = False
         self.game = GameState(self.campaign)
-        self.odds: dict[int, tuple[str, str]] = {}
-        """For the jobs on or near the screen: the chance, and the line that explains it."""
+        self.odds: dict[int, Odds] = {}
+        """For the jobs on or near the screen."""
 
     def load(self) -> tuple[Sequence[Job], Sequence[Column]]:
         campaign = self.campaign
@@ -86,6 +94,7 @@ class JobList(Listing[Job]):
                     job.label, self.worker(job), campaign.name_of(job.order.item), job.order.task
                 )
             ]
+        self.heading = self.filtered("Ended jobs" if self.ended else self.TITLE)
         self.empty = self.why_empty()
         return jobs, self.columns_for(jobs)
 
@@ -93,22 +102,22 @@ class JobList(Listing[Job]):
         return self.campaign.name_of(job.order.who)
 
     def why_empty(self) -> str:
+        new, view = key_for("job.new"), key_for("job.view")
         if self.search:
             return "No job matches."
         if self.ended:
-            return "No job has ended. v shows the queue."
+            return f"No job has ended. {view} shows the queue."
         if not self.campaign.crew():
-            return "Nobody is here yet. n adds a character, then a job."
+            return f"Nobody is here yet. {new} adds a character, then a job."
         if self.campaign.next_job > 1:
-            return "No open jobs. n adds one, and v shows those that have ended."
-        return "No jobs. n adds one."
+            return f"No open jobs. {new} adds one, and {view} shows those that have ended."
+        return f"No jobs. {new} adds one."
 
     def columns_for(self, jobs: Sequence[Job]) -> Sequence[Column]:
-        campaign, width = self.campaign, self.app.size.width
+        campaign, width = self.campaign, self.pane.list_width
         number = Column("#", len(str(campaign.next_job)), right=True)
-        heading = self.filtered("Ended jobs" if self.ended else "Job")
-        name = widest(heading, [job.name for job in jobs], width * 2 // 5 - 7)
-        who = widest("Who", list({self.worker(job) for job in jobs}), max(8, width // 10))
+        name = widest("Job", [f"{job.name} " for job in jobs], width * 2 // 5 - 5)
+        who = widest("Who", [f"{self.worker(job)} " for job in jobs], max(9, width // 9))
         last = max((job.ended or 0 for job in self.future.jobs.values()), default=0)
         moments = (campaign.context.moment(at - at % MINUTE) for at in (campaign.clock, last))
         when = max(map(cell_len, moments)) + 1
@@ -120,9 +129,12 @@ class JobList(Listing[Job]):
                 Column("Result", 14, 1, most=WIDEST_PROGRESS),
                 Column("Ended", when + 3),
             )
-        check, chance = Column("Check", 9), Column("Odds", 4, right=True)
-        progress = Column("Progress", 11, 1, most=WIDEST_PROGRESS)
-        return number, name, who, check, chance, progress, Column("Due", when)
+        chance, due = Column("Odds", 7, right=True), Column("Due", when)
+        progress = Column(" Progress", 12, 1, most=WIDEST_PROGRESS)
+        columns = [number, name, who, chance, progress, due]
+        if sum(each.width + 1 for each in (*columns, CHECK)) + LEAST_SPARE <= width:
+            columns.insert(3, CHECK)
+        return columns
 
     @property
     def future(self) -> Campaign:
@@ -131,8 +143,12 @@ class JobList(Listing[Job]):
     def key_hints(self) -> list[KeyHint]:
         if not self.ended:
             return super().key_hints()
-        keys = {"enter": "Open", "r": "Retry", "v": "Queue", "y": "Duplicate"}
-        return [KeyHint(name, label, name) for name, label in keys.items()]
+        labels = {"open": "Open", "retry": "Retry", "view": "Queue", "duplicate": "Duplicate"}
+        return hints(
+            replace(each, description=labels[each.action], show=True)
+            for each in declared_keys(type(self))
+            if each.action in labels
+        )
 
     def identity(self, row: Job) -> Hashable:
         return row.number
@@ -145,10 +161,12 @@ class JobList(Listing[Job]):
         first = str(row.number), row.name, self.worker(row)
         if not row.is_open:
             return *first, (progress, style), due
-        check = wording.check_in_brief(projection.current_check(self.game, row))
-        cells = *first, check, self.odds.get(row.number, UNKNOWN)[0], (progress, style)
+        check, known = projection.current_check(self.game, row), self.odds.get(row.number)
+        chance = "no roll" if check is None else odds_text.in_brief(known, row) if known else ""
+        skill = [wording.check_in_brief(check) if check else ""] if CHECK in self.columns else []
+        cells = *first, *skill, chance, (f" {progress}", style)
         # A long reason for waiting overflows into the due time.
-        return cells if cell_len(progress) > self.widths()[-2] else (*cells, due)
+        return cells if cell_len(progress) >= self.widths()[-2] else (*cells, due)
 
     def moved(self) -> None:
         super().moved()
@@ -167,14 +185,10 @@ class JobList(Listing[Job]):
         near = self.rows[max(0, top - self.page) : top + 2 * self.page]
         jobs = [job for job in near if job.is_open and job.number not in known]
 
-        def as_lines(job: Job) -> tuple[str, str]:
-            found = odds.odds_of(campaign, job)
-            return odds_text.percent(found.p_done), odds_text.in_one_line(found, job)
+        def compute() -> dict[int, Odds]:
+            return {job.number: odds.odds_of(campaign, job) for job in jobs}
 
-        def compute() -> dict[int, tuple[str, str]]:
-            return {job.number: as_lines(job) for job in jobs}
-
-        def deliver(found: dict[int, tuple[str, str]]) -> None:
+        def deliver(found: dict[int, Odds]) -> None:
             known.update(found)
             if any(job.number in found for job in self.visible_rows):
                 self.refresh()
@@ -188,16 +202,21 @@ class JobList(Listing[Job]):
         return row.label + (f" · {'due' if row.is_open else 'ended'} {due}" if due else "")
 
     def facts(self, row: Job, room: int | None) -> list[Line]:
-        lines: list[Line] = [*job_text.facts(self.game, row)]
-        if row.is_open and task_of(self.campaign, row).die.sides:
-            known = self.odds.get(row.number, UNKNOWN)[1]
-            if chances := known if room else odds_text.odds_line(self.campaign, row):
-                lines.append(Text(chances, styles.QUIET))
-        spare = MOST_LOG_LINES if room is None else room - len(lines)
-        if room is None or (row.started is not None and spare > 0):
+        known = self.odds.get(row.number)
+        if not (row.is_open and task_of(self.campaign, row).die.sides):
+            known = None
+        elif room is None:
+            known = known or odds.odds_of(self.campaign, row)
+        roomy = room is not None and self.pane.wide
+        groups = job_detail.detail(self.game, row, known, self.detail_width(room), roomy=roomy)
+        lines: list[Line] = [line for group in groups if group for line in (*group, "")]
+        # A line of the log often wraps.
+        spare = MOST_LOG_LINES if room is None else (room - len(lines) - 1) // 2
+        if (room is None or row.started is not None) and spare > 0:
             events = self.host.log_lines(history.LogFilter(job=row.number), spare)
-            lines += self.history(events, sums=room is None, about_one_job=True)
-        return lines
+            if told := self.history(events, sums=room is None, about_one_job=True):
+                return [*lines, Text("History", styles.STRONG), *told]
+        return lines[:-1]
 
     def in_menu(self, row: Job, action: str) -> bool:
         rolls = row.is_open and bool(task_of(self.campaign, row).die.sides)
@@ -216,6 +235,11 @@ class JobList(Listing[Job]):
         job = self.campaign.jobs.get(number)
         self.terms = {}
         self.pane.use(self).switch(ended=not (job and job.is_open))
+        if not self.point_at(lambda row: row.number == number):
+            # It is older than the ended jobs that are listed.
+            opened = self.host.opened
+            found = self.host.read(lambda: [history.job(opened, number)[1]])
+            self.fill([*self.rows, *found], self.columns)
         return self.point_at(lambda row: row.number == number)
 
     def select_job(self, number: int) -> None:
@@ -224,7 +248,7 @@ class JobList(Listing[Job]):
     def switch(self, *, ended: bool) -> None:
         self.ended = ended
         self.reset()
-        self.show()
+        self.pane.show()
         self.host.show_keys()
 
     def action_view(self) -> None:
@@ -297,9 +321,8 @@ class NoticeList(Listing[Notice]):
     ]
 
     def load(self) -> tuple[Sequence[Notice], Sequence[Column]]:
-        notices, known = self.host.notices, self.host.future is not None
-        self.heading = f"{self.TITLE}: {len(notices)} (tab)" if notices else self.TITLE
-        self.empty = "Nothing." if known else ""
+        notices = self.host.notices
+        self.heading = f"{self.TITLE}: {len(notices)} ({key_for('attention')})"
         return notices, (Column("", 1), Column("", share=1))
 
     def identity(self, row: Notice) -> Hashable:
@@ -311,10 +334,10 @@ class NoticeList(Listing[Notice]):
         return (sign, style), (row.text, style)
 
     def name_of(self, row: Notice) -> str:
-        return ""
+        return self.TITLE
 
     def facts(self, row: Notice, room: int | None) -> list[Line]:
-        return [f"{row.text}.", f"Enter: {NOTICE_STYLES[row.kind][2]}."]
+        return [prose(f"{row.text}."), labelled("Enter", NOTICE_STYLES[row.kind][2])]
 
     def on_blur(self) -> None:
         if self.pane.current is not self:
@@ -330,15 +353,16 @@ class NoticeList(Listing[Notice]):
                 forms.workshop.enter_sum(app)
             case NoticeKind.IDLE:
                 forms.jobs.new_job_for(app, notice.who)
-            case NoticeKind.CAP:
-                forms.jobs.new_job_for(app, notice.who, task="training", skill=notice.skill)
+            case NoticeKind.FAILURE:
+                app.attempt(
+                    lambda: history.job(app.opened, notice.job)[1],
+                    lambda failed: forms.jobs.retry_job(app, failed),
+                )
             case NoticeKind.RESEARCH | NoticeKind.FLAW:
                 task = "research" if notice.kind is NoticeKind.RESEARCH else "design"
                 forms.jobs.new_job_for(
                     app, notice.who, task=task, item=self.campaign.name_of(notice.item)
                 )
-            case NoticeKind.SPECIALISE if who := self.campaign.characters.get(notice.who):
-                forms.characters.specialise(app, who, notice.skill)
             case NoticeKind.PAUSED:
                 app.act(edits.resume_job, notice.job)
             case _ if job:
@@ -347,26 +371,94 @@ class NoticeList(Listing[Notice]):
 
 class QueuePane(Pane):
     """The jobs in the order that they are taken up: a free character starts the first of theirs
-    that can run. Odds is the chance of ending done. Due comes from running the queue forward with
-    each unrolled check a plain success. Below is what needs attention: tab goes there, and
-    enter goes to the fix."""
+    that can run. Odds is the chance of ending done, until the die is rolled. Due comes from running
+    the queue forward with each unrolled check a plain success. Below is anything that needs
+    attention: tab goes there, and enter goes to the fix."""
 
     LISTINGS = (JobList, NoticeList)
+    DEFAULT_CSS = "QueuePane Detail { min-height: 0; }"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.days, self.latest = Panel(title="Next days"), Panel(title="Latest")
+        self.spans: dict[int, list[JobSpan]] = {}
+        self.days_rows = self.latest_rows = 0
+        for panel in (self.days, self.latest, self.listings[1]):
+            panel.display = False
+
+    def compose(self) -> ComposeResult:
+        jobs, notices = self.listings
+        yield from (jobs, notices, self.days, self.latest, self.detail)
+
+    def show(self) -> None:
+        super().show()
+        if self.current is self.listings[1] and not self.current.rows:
+            self.use(self.listings[0])
+        self.divide_height()
+        # These two wait for the projection, and so come after the first screen.
+        if self.days.display and self.host.future:
+            from tracker.ui.panes import chart
+
+            self.spans = chart.spans_of(self.campaign, self.host.future)
+            self.show_days()
+        if self.latest.display and self.host.future:
+            self.show_latest()
 
     def show_projection(self) -> None:
         self.show()
-        self.divide_height()
 
-    def on_resize(self) -> None:
-        self.divide_height()
+    def show_detail(self) -> None:
+        super().show_detail()
+        if self.days.display and self.spans:
+            self.show_days()
+
+    def show_days(self) -> None:
+        from tracker.ui.panes import chart
+
+        job, width = self.listing(JobList).row, self.list_width - PADDING
+        chosen = job.number if job else 0
+        self.days.set(chart.overview(self.campaign, self.spans, width, self.days_rows, chosen))
+
+    def show_latest(self) -> None:
+        events = self.host.log_lines(history.LogFilter(), self.latest_rows)[::-1]
+        moments = [self.campaign.context.moment(event.at) for event in events]
+        margin = max(map(cell_len, moments), default=0) + 2
+        room = self.list_width - PADDING - margin
+        self.latest.set(
+            labelled(when, shortened(" ".join(wording.line(event).split()), room), margin)
+            for when, event in zip(moments, events, strict=True)
+        )
 
     def on_descendant_focus(self) -> None:
         self.divide_height()
 
     def divide_height(self) -> None:
-        """The notices get the rows that the jobs leave, and more while the GM is among them."""
+        """A dozen jobs come first, then the notices. The jobs also take what nothing else needs."""
         jobs, notices = self.listings
-        room = self.size.height - self.detail.size.height
-        least = room * 2 // 3 if self.current is notices else max(3, room // 5)
-        spare = room - max(2, len(jobs.rows) + 1)
-        notices.styles.height = min(max(2, len(notices.rows) + 1), max(least, spare))
+        room = self.app.size.height - FRAME_ROWS
+        listed = BORDER + 1 + max(LEAST_JOBS, len(jobs.rows))
+        spare = room - min(listed, BORDER + 1 + FIRST_JOBS)
+        most = room * 2 // 3 if self.current is notices else BORDER + FIRST_NOTICES
+        spare -= set_height(notices, min(most, BORDER + len(notices.rows)), BORDER + 1)
+        self.days_rows = self.latest_rows = 0
+        if not self.wide:
+            set_height(self.detail, min(spare, max(DETAIL_ROWS, room // 3)), BORDER + 2)
+        else:
+            self.detail.display, self.detail.styles.height = True, None
+            crew, other = len(self.campaign.crew()), BORDER + 1 + bool(self.campaign.schedule)
+            further_jobs = max(0, listed - BORDER - 1 - FIRST_JOBS)
+            left = spare - further_jobs
+            spaced = left >= other + 2 * crew + LEAST_LATEST
+            days = min(other + crew * (1 + spaced), max(left, spare * 2 // 3))
+            self.days_rows = days - BORDER if crew and days > other else 0
+            self.latest_rows = left - days - BORDER if left - days >= LEAST_LATEST else 0
+        set_height(self.days, self.days_rows + BORDER, BORDER + 1)
+        set_height(self.latest, self.latest_rows + BORDER, BORDER + 1)
+
+
+def set_height(panel: Widget, rows: int, least: int) -> int:
+    """Gives the rows taken. With fewer than `least` the panel is hidden."""
+    panel.display = rows >= least
+    if panel.display:
+        panel.styles.height = rows
+    return rows * panel.display

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Sequence
 from math import ceil
 from typing import ClassVar
 
+from rich.text import Text
 from textual.binding import BindingType
 
 from tracker.actions import edits
@@ -11,10 +12,12 @@ from tracker.engine.clock import DAY
 from tracker.engine.model import ScheduleEntry
 from tracker.text import timeline
 from tracker.ui import forms
+from tracker.ui.panes.chart import bar_row, reminder_row, spans_of
 from tracker.ui.panes.pane import FILTER, Listing, Pane
 from tracker.ui.widgets import styles
-from tracker.ui.widgets.keys import key
-from tracker.ui.widgets.lines import Line
+from tracker.ui.widgets.keys import key, key_for
+from tracker.ui.widgets.lines import Line, stamped
+from tracker.ui.widgets.pictures import labelled
 from tracker.ui.widgets.table import Cell, Column, widest
 
 CELLS_A_DAY = (8, 24, 2)
@@ -34,27 +37,25 @@ class TimelineList(Listing[int]):
     days_ahead = zoom = 0
 
     def load(self) -> tuple[Sequence[int], Sequence[Column]]:
-        campaign, future = self.campaign, self.host.future
-        current = future and all(job.number in future.jobs for job in campaign.open_jobs())
-        self.bars = timeline.job_spans(campaign, future if future and current else campaign)
+        campaign, width = self.campaign, self.pane.list_width
+        self.bars = spans_of(campaign, self.host.future)
         ids = [id for id in self.bars if self.matches(campaign.name_of(id))]
-        who = widest("", [campaign.name_of(id) for id in ids], self.app.size.width // 7)
+        who = widest("", [campaign.name_of(id) for id in ids], width // 7)
         cells = CELLS_A_DAY[self.zoom]
-        self.room = self.app.size.width - who.width - 3
+        self.room = width - who.width - 3
         days = max(1, ceil(self.room / cells))
         self.chart = timeline.Chart(campaign.clock // DAY + self.days_ahead, days, cells)
         self.empty = (
             "Nobody matches." if self.search else "Nobody is here yet. Add a character on screen 2."
         )
+        self.heading = self.filtered(self.TITLE)
         rows = [*ids, REMINDERS_ROW] if campaign.schedule else ids
         return rows, (who, Column(timeline.day_labels(campaign, self.chart, self.room), share=1))
 
     def cells(self, row: int) -> Sequence[Cell]:
         if row == REMINDERS_ROW:
-            marks = timeline.reminder_marks(self.campaign, self.chart)
-            return "", (marks[: self.room], styles.WARNING)
-        text = timeline.row_text(self.campaign, row, self.bars[row], self.chart)
-        return self.name_of(row), (text[: self.room], styles.GOOD)
+            return "", reminder_row(self.campaign, self.chart, self.room)
+        return self.name_of(row), bar_row(self.campaign, row, self.bars[row], self.chart, self.room)
 
     def name_of(self, row: int) -> str:
         return self.campaign.name_of(row) or "Reminders"
@@ -62,11 +63,15 @@ class TimelineList(Listing[int]):
     def facts(self, row: int, room: int | None) -> list[Line]:
         context = self.campaign.context
         if row == REMINDERS_ROW:
-            return [f"◆ {context.moment(each.at)}  {each.text}" for each in self.campaign.schedule]
-        lines: list[Line] = [
-            f"{context.moment(bar.start)} to {context.moment(bar.end)}  {bar.job.label}"
-            for bar in self.bars[row]
-        ]
+            return [stamped(context.moment(each.at), each.text) for each in self.campaign.schedule]
+        spans = [f"{context.moment(b.start)} to {context.moment(b.end)}" for b in self.bars[row]]
+        width = max(map(len, spans), default=0) + 2
+        lines: list[Line] = []
+        for when, bar in zip(spans, self.bars[row], strict=True):
+            if width < self.detail_width(room) // 2:
+                lines.append(labelled(when, bar.job.label, width))
+            else:
+                lines += [bar.job.label, Text(f"  {when}", styles.QUIET)]
         drawn = {bar.job.number for bar in self.bars[row]}
         jobs = self.campaign.jobs_of(row)
         if held := [job.label for job in jobs if job.number not in drawn]:
@@ -100,7 +105,7 @@ class ReminderList(Listing[ScheduleEntry]):
     ]
 
     def load(self) -> tuple[Sequence[ScheduleEntry], Sequence[Column]]:
-        self.heading, self.empty = f"{self.TITLE} (tab)", "None. m adds one."
+        self.empty = f"None. {key_for('reminder')} adds one."
         return self.campaign.schedule, (Column("", 1), Column("", share=1))
 
     def identity(self, row: ScheduleEntry) -> Hashable:
@@ -125,11 +130,12 @@ class ReminderList(Listing[ScheduleEntry]):
 
 
 class TimelinePane(Pane):
-    """A row for each character, with their jobs by number across the coming days: ━ in working
+    """A row for each character, with their jobs across the coming days: ━ in working
     hours, ╌ outside them, · while away, and ◆ at a reminder. It comes from running the queue
     forward with each unrolled check a plain success."""
 
     LISTINGS = (TimelineList, ReminderList)
+    DEFAULT_CSS = "TimelinePane ReminderList { height: 20%; min-height: 4; }"
 
     def show_projection(self) -> None:
         self.show()

@@ -36,13 +36,20 @@ class KeyHint(NamedTuple):
 
 
 def key(
-    keys: str, action: str, label: str = "", tooltip: str = "", *, show: bool = False
+    keys: str,
+    action: str,
+    label: str = "",
+    tooltip: str = "",
+    *,
+    show: bool = False,
+    id: str | None = None,
 ) -> Binding:
-    """`show` puts it in the key bar; with no label it is left out of help too.
+    """`show` puts it in the key bar; with no label it is left out of help too. With the `id` of
+    another class's action, it follows when that is remapped.
 
     Every binding has priority, which makes Textual act on it before it reads the next key.
     """
-    return Binding(keys, action, label, show=show, tooltip=tooltip, priority=True)
+    return Binding(keys, action, label, show=show, tooltip=tooltip, id=id, priority=True)
 
 
 def name_keys(owner: type, prefix: str = "") -> None:
@@ -71,14 +78,20 @@ def key_for(id: str) -> str:
     return shown(USER_KEYS.get(id) or DEFAULT_KEYS[id])
 
 
-def declared_keys(owner: type) -> list[Binding]:
-    """The labelled keys of a class and its bases. A subclass's wording overrides its base's."""
+def own_bindings(owner: type) -> list[Binding]:
+    """What `key` declared for a class and its bases. A subclass's overrides its base's."""
     found: dict[str, Binding] = {}
     for each in owner.__mro__:
         for binding in vars(each).get("BINDINGS", ()):
-            if isinstance(binding, Binding) and binding.priority and binding.description:
+            if isinstance(binding, Binding) and binding.priority:
                 found.setdefault(binding.key, binding)
-    return [replace(each, key=USER_KEYS.get(each.id or "", each.key)) for each in found.values()]
+    return list(found.values())
+
+
+def declared_keys(owner: type) -> list[Binding]:
+    """The labelled keys of a class and its bases, as the user has them."""
+    labelled = (each for each in own_bindings(owner) if each.description)
+    return [replace(each, key=USER_KEYS.get(each.id or "", each.key)) for each in labelled]
 
 
 def hints(bindings: Iterable[Binding]) -> list[KeyHint]:
@@ -126,7 +139,7 @@ class KeyBar(Widget):
     def render_line(self, y: int) -> Strip:
         segments, end = [], 0
         for x, hint in self.placed():
-            chosen = styles.CURSOR + styles.STRONG if hint.current else None
+            chosen = styles.CURSOR + styles.KEY if hint.current else None
             segments += [
                 Segment(" " * (x - end)),
                 Segment(hint.name, chosen or styles.KEY),

@@ -130,8 +130,9 @@ class Panel(Lines):
     Panel {
         padding: 0 1; border: round $foreground 25%;
         border-title-color: $foreground; border-title-style: bold;
+        border-subtitle-color: $foreground 60%;
     }
-    Panel:ansi { border: round ansi_default; }
+    Panel:ansi { border: round ansi_default; border-subtitle-color: ansi_default; }
     """
 
     def __init__(
@@ -144,6 +145,20 @@ class Panel(Lines):
         super().set(lines)
         if title is not None:
             set_title(self, title)
+        self.note_overflow()
+
+    def on_resize(self) -> None:
+        self.note_overflow()
+
+    def note_overflow(self) -> None:
+        """`more` goes in the lower border, where it takes no row."""
+        width, height = self.size
+        cut = height and len(self.strips(width)) > height and not self.styles.is_auto_height
+        if bool(cut) != bool(self.border_subtitle):
+            self.border_subtitle = Content(self.more) if cut else None
+
+    def clipped(self, strips: list[Strip]) -> list[Strip]:
+        return strips[: self.size.height]
 
 
 def set_title(box: Widget, title: str) -> None:

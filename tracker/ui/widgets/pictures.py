@@ -30,11 +30,13 @@ def meter(share: float, width: int, style: Style = styles.GOOD) -> Text:
     return Text.assemble(("━" * filled, style), ("┄" * (width - filled), styles.QUIET))
 
 
-def labelled(label: str, value: Line, width: int = LABEL_WIDTH) -> Text:
+def labelled(
+    label: str, value: Line, width: int = LABEL_WIDTH, style: Style = styles.QUIET
+) -> Text:
     """A value that wraps under itself. `width` is the label's column, with its gap."""
     line = Hanging()
     line.indent = max(width, cell_len(label) + 1)
-    line.append(label + " " * (line.indent - cell_len(label)), styles.QUIET)
+    line.append(label + " " * (line.indent - cell_len(label)), style)
     line.append(value)
     return line
 

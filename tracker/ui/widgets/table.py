@@ -20,6 +20,8 @@ from tracker.ui.widgets.lines import fit, rule, set_title
 Row = TypeVar("Row")
 Cell = str | tuple[str, Style] | Text
 UNLIMITED = 10**9
+WIDE_FROM = 120
+"""From this many columns the detail stands beside the lists."""
 
 
 class Column(NamedTuple):

@@ -1,0 +1,88 @@
+"""The timeline's bars with their jobs' names, for its own tab and for under the queue."""
+
+from math import ceil
+
+from rich.cells import cell_len
+from rich.style import Style
+from rich.text import Text
+
+from tracker.engine.clock import DAY
+from tracker.engine.model import Campaign
+from tracker.text import timeline
+from tracker.text.events import brief
+from tracker.text.timeline import Chart, JobSpan
+from tracker.ui.widgets import styles
+from tracker.ui.widgets.lines import Line, fit, shortened
+
+COLOURS = tuple(Style(color=name) for name in ("cyan", "green"))
+CELLS_A_DAY = (48, 24, 12, 8, 6, 4, 3, 2)
+SHORTEST_NAME, WIDEST_WHO = 7, 12
+Spans = dict[int, list[JobSpan]]
+
+
+def spans_of(campaign: Campaign, future: Campaign | None) -> Spans:
+    """No bars while the projection is of an earlier queue."""
+    current = future and all(job.number in future.jobs for job in campaign.open_jobs())
+    return timeline.job_spans(campaign, future if future and current else campaign)
+
+
+def bar_row(
+    campaign: Campaign, who: int, row: list[JobSpan], chart: Chart, width: int, chosen: int = 0
+) -> Text:
+    """A name goes on its bar, or after it if there is more room there. `chosen` is a job to mark."""
+    cells = "".join(timeline.bar_cells(campaign, who, row, chart))[:width].ljust(width)
+    starts = [max(0, chart.cell_of(span.start)) for span in row]
+    text = Text(no_wrap=True)
+    for index, span in enumerate(row):
+        first = max(starts[index], text.cell_len)
+        end = min(width, chart.cell_of(max(span.start, span.end - 1)) + 1)
+        following = min([width, *starts[index + 1 : index + 2]])
+        if first >= end:
+            continue
+        colour, label = COLOURS[index % len(COLOURS)], f"{span.job.number} {span.job.name}"
+        if span.job.number == chosen:
+            colour = styles.STRONG
+        text.append(cells[text.cell_len : first], styles.QUIET)
+        end = max(first + 1, min(end, following))
+        on, after = end - first - 1, following - end - 2
+        if on < min(cell_len(label), 2 * SHORTEST_NAME) and after > max(on, SHORTEST_NAME):
+            text.append(cells[first:end] + " ", colour).append(shortened(label, after), colour)
+            continue
+        label = shortened(label, on) if on >= SHORTEST_NAME else str(span.job.number)
+        # Part of a number would name another job.
+        label = label if cell_len(label) <= end - first else ""
+        text.append(label, colour + styles.CURSOR).append(cells[first + cell_len(label) : end], colour)
+    return text.append(cells[text.cell_len :], styles.QUIET)
+
+
+def reminder_row(campaign: Campaign, chart: Chart, width: int) -> Text:
+    marks = {chart.cell_of(each.at): each.text for each in reversed(campaign.schedule)}
+    places = sorted(cell for cell in marks if 0 <= cell < width)
+    text = Text(" " * (places[0] if places else 0), no_wrap=True)
+    for cell, following in zip(places, [*places[1:], width], strict=False):
+        text.append("◆" + fit(f" {brief(marks[cell])}", following - cell - 1), styles.WARNING)
+    return text
+
+
+def overview(campaign: Campaign, spans: Spans, width: int, height: int, chosen: int) -> list[Line]:
+    """The days that the queue will take, for as many of the crew as fit, with the `chosen` job's."""
+    rows = height - 1 - bool(campaign.schedule)
+    crew, job = list(spans), campaign.jobs.get(chosen)
+    if job and job.order.who in crew[rows:]:
+        crew[rows - 1] = job.order.who
+    names = {who: campaign.name_of(who) for who in crew[:rows]}
+    margin = min(WIDEST_WHO, max(map(cell_len, names.values()), default=0)) + 2
+    room, today = width - margin, campaign.clock // DAY
+    last = max((row[-1].end for row in spans.values() if row), default=campaign.clock)
+    cells = next((n for n in CELLS_A_DAY if (last // DAY - today + 1) * n <= room), CELLS_A_DAY[-1])
+    chart = Chart(today, ceil(room / cells), cells)
+    lines: list[Line] = [
+        Text(" " * margin + timeline.day_labels(campaign, chart, room), styles.QUIET)
+    ]
+    for who, name in names.items():
+        bars = bar_row(campaign, who, spans[who], chart, room, chosen)
+        lines += [""] * (rows >= 2 * len(names))
+        lines.append(Text.assemble(fit(name, margin - 2), "  ", bars, no_wrap=True))
+    if campaign.schedule:
+        lines.append(Text.assemble(" " * margin, reminder_row(campaign, chart, room), no_wrap=True))
+    return lines
