@@ -93,6 +93,18 @@ def test_a_forecast_repeats_itself_and_stores_nothing(tracker, stored):
     assert (tracker(line), campaigns.export(opened)) == (ran, before)
 
 
+def test_the_forecast_leads_with_finished_and_then_sound(tracker, stored):
+    stored('jobs = [{ name = "Fix", who = "Cy", task = "modify", time = "2h", rolls = [70] }]')
+    line = 'forecast --by "day 2" --runs 20'
+    assert tracker(line).out.splitlines()[:2] == [
+        "100% chance that #1 Fix is finished by day 2 00:00.",
+        "0% chance that the work is sound too: faulty work looks finished.",
+    ]
+    found = json.loads(tracker(f"{line} --json").out)
+    assert (found["p_all_finished"], found["p_all_done"]) == (1, 0)
+    assert [(job["p_finished"], job["p_done"]) for job in found["jobs"]] == [(1, 0)]
+
+
 def test_the_players_forecast_takes_no_deadline_from_a_reminder(tracker, stored):
     stored(QUEUE)
     line = "forecast --runs 10 --json"
@@ -108,7 +120,7 @@ def test_progress_shows_only_on_a_terminal(tracker, stored, monkeypatch):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     ran = tracker("forecast --runs 600")
     assert "Forecasting… 100%" in ran.err
-    assert "a roll on #2 Drive" in ran.out
+    assert "A bad roll on #2 Drive" in ran.out
 
 
 def test_a_plan_is_applied_only_when_asked_and_as_one_undo_step(tracker, stored):

@@ -31,12 +31,22 @@ async def shows(gm, text):
 async def test_it_draws_the_chance_with_the_deadline_marked(stored):
     async with drive(stored(TYPED)) as gm:
         await gm.keys("5")
-        assert "All 3 jobs done by day 4 00:00: 100%" in gm.screen
+        assert "100% chance that all 3 jobs are finished by day 4 00:00." in gm.screen
         await gm.keys("Dday 2{enter}")
-        assert "All 3 jobs done by day 2 00:00: 0%" in gm.screen
-        assert "a worker: Bo has too little time" in gm.screen
+        assert " 0% chance that all 3 jobs are finished by day 2 00:00." in gm.screen
+        assert "Bo has too little time" in gm.screen
         top = gm.line_with("100%┤")
         assert gm.line_with("▲").index("▲") == top.index("┊") < top.index("█")
+
+
+async def test_faulty_work_is_finished_but_not_sound_and_margins_are_in_the_detail(stored):
+    faulty = 'jobs = [{ name = "Fix", who = "Cy", task = "modify", time = "2h", rolls = [70] }]'
+    async with drive(stored(faulty)) as gm:
+        await gm.keys("5")
+        assert "100% chance that #1 Fix is finished" in gm.screen
+        assert " 0% chance that the work is sound too" in gm.screen and "±" not in gm.screen
+        await gm.keys("{enter}")
+        assert "100% ±" in gm.screen and "A bad roll on #1 Fix" in gm.screen
 
 
 async def test_a_bad_deadline_is_explained(stored):
@@ -48,9 +58,9 @@ async def test_a_bad_deadline_is_explained(stored):
 async def test_space_chooses_the_jobs_that_count(stored):
     async with drive(stored(TYPED)) as gm:
         await gm.keys("5Dday 2{enter}{down} ")
-        assert "#1 Sure done by day 2 00:00: 100%" in gm.screen
+        assert "100% chance that #1 Sure is finished by day 2 00:00." in gm.screen
         await gm.keys("{home} ")
-        assert "All 3 jobs done" in gm.screen
+        assert "all 3 jobs are" in gm.screen
 
 
 async def test_the_players_view_knows_no_typed_die_and_no_secret_job(stored):
@@ -65,7 +75,7 @@ async def test_the_players_view_knows_no_typed_die_and_no_secret_job(stored):
 
 
 async def test_it_refines_can_be_stopped_and_takes_keys_meanwhile(kestrel, monkeypatch):
-    async with drive(kestrel) as gm:
+    async with drive(kestrel, size=(120, 30)) as gm:
         await gm.keys("5")
         await gm.keys("M")
         assert "1,000 runs" in gm.screen
@@ -74,13 +84,13 @@ async def test_it_refines_can_be_stopped_and_takes_keys_meanwhile(kestrel, monke
         await shows(gm, "─ #1 Rebuild the port drive")
         assert "of 250,000 runs" in gm.screen
         await gm.keys("{escape}")
-        assert "stopped at" in gm.screen and "All 9 jobs done" in gm.screen
+        assert "stopped at" in gm.screen and "all 9 jobs are" in gm.screen
 
 
 async def test_it_follows_a_change_made_on_another_screen_or_by_another_gm(stored):
     async with drive(opened := stored(TYPED)) as gm:
         await gm.keys("5{down} 1x5")
-        assert "All 2 jobs done" in gm.screen
+        assert "both jobs are" in gm.screen
         for name in ("Long", "Plot"):
             edits.cancel_job(opened, name)
         await gm.until_seen()
@@ -115,9 +125,9 @@ async def test_the_players_deadline_is_never_a_reminder(stored):
         stored(TYPED + '\nreminders = [{ at = "day 9 12:00", text = "Ambush" }]')
     ) as gm:
         await gm.keys("5")
-        assert "done by day 9 12:00" in gm.screen
+        assert "finished by day 9 12:00" in gm.screen
         await gm.keys("v")
-        assert "done by day 4 00:00" in gm.screen
+        assert "finished by day 4 00:00" in gm.screen
         await gm.keys("D")
         assert "By day 4 00:00" in gm.screen
         assert "Ambush" not in gm.screen and "day 9" not in gm.screen

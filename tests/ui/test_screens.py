@@ -22,7 +22,7 @@ async def test_a_character_is_renamed_retired_and_removed(kestrel):
         await gm.keys("zDee{enter}")
         assert gm.stored.name_of(
             gm.stored.jobs[1].order.who
-        ) == "Dee" and "retired" in gm.line_with("Adah Mech")
+        ) == "Dee" and "retired" in gm.line_with("Adah  Mech")
         await gm.keys("x")
         assert "Adah" not in [each.name for each in gm.stored.characters.values()]
 
@@ -43,6 +43,7 @@ async def test_train_specialise_and_convert(kestrel):
         skill = gm.stored.character("Bo").skills["mechanics"]
         assert (skill.rating, skill.specialities) == (44 + 6 - 5 - 3, {"engines": 50})
         assert skill.specifics == {"pumps": 4, "valves": 3}
+        await gm.keys("{enter}")
         assert "Mechanics 44 → 50" in gm.screen
 
 
@@ -52,7 +53,7 @@ async def test_a_bar_passes_a_mark_when_its_threshold_is_reached(stored):
     )
     async with drive(stored(f"characters = [{crew}]")) as gm:
         await gm.keys("3")
-        passed = [gm.line_with(f"R{n} Mech").count("│■") for n in (49, 50, 60, 61, 80, 81)]
+        passed = [gm.line_with(f"R{n} Mech").count("│━") for n in (49, 50, 60, 61, 80, 81)]
         assert passed == [0, 1, 1, 2, 2, 3]
 
 
@@ -128,7 +129,7 @@ async def test_house_rules_are_set_marked_and_reset(kestrel):
         await gm.keys("7/d100.near_miss{enter}elots{enter}")
         assert "not a whole number" in gm.screen
         await gm.keys("10{enter}")
-        assert gm.stored.rules.d100.near_miss == 10 and "house" in gm.line_with("d100.near_miss  ")
+        assert gm.stored.rules.d100.near_miss == 10 and "house rule" in gm.line_with("10 over")
         await gm.keys("x")
         assert gm.stored.house_rules == {}
 

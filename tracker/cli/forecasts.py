@@ -150,8 +150,8 @@ def odds_lines(campaign: Campaign, job: Job) -> list[str]:
         "",
         *table([("Outcome", " Chance"), *endings]),
         "",
-        f"Working time{left}: mean {duration(round(odds.mean_time))}, "
-        f"50% within {duration(odds.time_50)}, 90% within {duration(odds.time_90)}",
+        f"Working time{left}: {duration(round(odds.mean_time))} on average; within "
+        f"{duration(odds.time_50)} half the time, {duration(odds.time_90)} 9 times in 10",
         f"Expected cost{left}: {odds.mean_cost:,.0f} cr",
         f"Simulated {odds.runs:,} times: "
         f"the chance of done is good to {odds_text.points(odds.margin)} points."
@@ -184,7 +184,7 @@ def forecast(
         bool, flag("--players", "Use only what the players know, for the default --by too.")
     ] = False,
 ) -> None:
-    """Show the chance that the queue is done by a deadline, and what makes it late."""
+    """Show the chance that the work is finished by a deadline, and what goes wrong."""
     from tracker.engine.forecasting.forecast import Forecaster
 
     campaign = session.opened.view().campaign
@@ -215,6 +215,7 @@ def forecast_json(campaign: Campaign, found: "Forecast") -> dict[str, Any]:
             "name": job.name,
             "who": campaign.name_of(job.order.who),
             "chosen": job.number in found.wanted,
+            "p_finished": chances.p_finished,
             "p_done": chances.p_done,
             **chances_json(chances),
         }
@@ -224,6 +225,7 @@ def forecast_json(campaign: Campaign, found: "Forecast") -> dict[str, Any]:
         "by_s": found.deadline,
         "runs": found.runs,
         "for_players": found.for_players,
+        "p_all_finished": found.together.p_finished,
         "p_all_done": found.together.p_done,
         **chances_json(found.together),
         "jobs": jobs,
@@ -243,22 +245,20 @@ def forecast_table(campaign: Campaign, found: "Forecast") -> list[str]:
 
 
 def forecast_lines(campaign: Campaign, found: "Forecast") -> list[str]:
-    knowledge = "players know" if found.for_players else "GM knows"
+    context, together = campaign.context, found.together
     lines = [
-        forecast_text.headline(campaign, found),
-        f"From {found.runs:,} runs, with what the {knowledge}.",
+        *forecast_text.headline(campaign, found),
         "",
-        *forecast_text.chart(
-            campaign.context, found.together, found.deadline, CHART_WIDTH, CHART_HEIGHT
-        ),
+        *forecast_text.chart(context, together, found.deadline, CHART_WIDTH, CHART_HEIGHT),
+        forecast_text.LEGEND.rjust(CHART_WIDTH),
         "",
         *forecast_table(campaign, found),
-        "Dates are when the work ends, whatever its result. Spend is the mean still to pay.",
-        "Fault and Cata. are the risks of a hidden fault and of a catastrophe.",
     ]
-    if causes := forecast_text.cause_lines(found.together, MOST_CAUSES):
-        lines += ["", "What makes it miss the deadline, in this share of runs", *causes]
-    return lines
+    if causes := forecast_text.cause_lines(together, MOST_CAUSES):
+        lines += ["", forecast_text.CAUSES_HEAD, *causes]
+    knowledge = "players know" if found.for_players else "GM knows"
+    basis = "Based on", f"{found.runs:,} runs, with what the {knowledge}"
+    return [*lines, "", *table([*forecast_text.facts(context, together), basis])]
 
 
 @command(commands, 'plan --by "day 10"', 'plan --by "day 10" --job 1 --job 2 --apply')

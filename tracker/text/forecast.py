@@ -1,20 +1,23 @@
 """A forecast and a plan in words, and the chart. The screen and the commands show the same."""
 
-from bisect import bisect_right
+from math import ceil
 
 from tracker.engine.clock import DAY, HOUR, Context
 from tracker.engine.fields import changed
 from tracker.engine.forecasting.arrangements import PlanStep
 from tracker.engine.forecasting.delays import Cause, Delay
-from tracker.engine.forecasting.forecast import NEVER, Chances, Forecast
+from tracker.engine.forecasting.forecast import NEVER, Chances, Forecast, chance_by
 from tracker.engine.forecasting.odds import odds_of
 from tracker.engine.forecasting.planner import Plan
 from tracker.engine.model import Campaign, JobState
 from tracker.text.odds import percent, points
 
-HEADS = ("Done", "±", "50% by", "90% by", "Spend", "Fault", "Cata.")
-STEP_HEADS = ("#", "Job", "Who", "Place", "Own odds")
+HEADS = ("Finished", "Sound too", "Likely end", "To pay")
+CAUSES_HEAD = "What goes wrong, and how often"
+LEGEND = "── finished  ██ sound too"
+STEP_HEADS = ("#", "Job", "Who", "Place", "Its odds")
 EIGHTHS = " ▁▂▃▄▅▆▇█"
+FLAT, TOP, UPRIGHT, FOOT = LINE = ("─", "╭", "│", "╯")
 AXIS = 5
 MOST_JOBS_NAMED = 4
 TOPS = (0.02, 0.06, 0.1, 0.2, 0.4, 0.6, 1.0)
@@ -26,17 +29,23 @@ def scope(campaign: Campaign, wanted: tuple[int, ...], every: int, *, numbers: b
         job = campaign.jobs[wanted[0]]
         return job.label if numbers else job.name
     if len(wanted) == every:
-        return f"All {every} jobs"
+        return "both jobs" if every == 2 else f"all {every} jobs"
     if len(wanted) > MOST_JOBS_NAMED or not numbers:
-        return f"All {len(wanted)} chosen jobs"
-    return "Jobs " + ", ".join(f"#{number}" for number in wanted)
+        return f"the {len(wanted)} chosen jobs"
+    return "jobs " + ", ".join(f"#{number}" for number in wanted)
 
 
-def headline(campaign: Campaign, forecast: Forecast) -> str:
-    together = forecast.together
-    what = scope(campaign, forecast.wanted, len(forecast.jobs), numbers=not forecast.for_players)
-    chance = f"{percent(together.p_done)} {points(together.margin)}"
-    return f"{what} done by {campaign.context.moment(forecast.deadline)}: {chance}"
+def headline(campaign: Campaign, forecast: Forecast) -> tuple[str, str]:
+    """The chance that the work is finished in time, and that it is sound too."""
+    together, wanted = forecast.together, forecast.wanted
+    what = scope(campaign, wanted, len(forecast.jobs), numbers=not forecast.for_players)
+    by = campaign.context.moment(forecast.deadline)
+    verb = "is" if len(wanted) == 1 else "are"
+    why = ": faulty work looks finished" if together.p_done < together.p_finished else ""
+    return (
+        f"{percent(together.p_finished)} chance that {what} {verb} finished by {by}.",
+        f"{percent(together.p_done)} chance that the work is sound too{why}.",
+    )
 
 
 def date(context: Context, at: int | None) -> str:
@@ -46,35 +55,53 @@ def date(context: Context, at: int | None) -> str:
 
 def cells(context: Context, chances: Chances) -> tuple[str, ...]:
     return (
+        percent(chances.p_finished),
         percent(chances.p_done),
-        points(chances.margin)[1:],
         date(context, chances.ended_50),
-        date(context, chances.ended_90),
-        f"{chances.mean_spend:,.0f}",
-        percent(chances.p_hidden_fault),
-        percent(chances.p_catastrophe),
+        f"{chances.mean_spend:,.0f} cr" if chances.mean_spend else "",
     )
 
 
-def summary(context: Context, chances: Chances) -> list[str]:
-    done, margin, half, most, spend, fault, catastrophe = cells(context, chances)
+def ending_text(context: Context, chances: Chances) -> str:
+    if chances.ended_50 is None:
+        return "more often stuck than not"
+    half, most = date(context, chances.ended_50), date(context, chances.ended_90)
+    if half == most:
+        return f"by {most}, 9 times in 10"
+    tail = "but it may get stuck" if chances.ended_90 is None else f"by {most} 9 times in 10"
+    return f"by {half} half the time, {tail}"
+
+
+def facts(context: Context, chances: Chances) -> list[tuple[str, str]]:
+    """What the table leaves out, each with its label."""
+
+    def in_time(chance: float, margin: float, ever: float) -> str:
+        later = f", {percent(ever)} with no deadline" if percent(ever) != percent(chance) else ""
+        return f"{percent(chance)} {points(margin)}{later}"
+
+    cost = f"{chances.mean_spend:,.0f} cr" if chances.mean_spend else "nothing"
+    if chances.spend_90 != chances.mean_spend:
+        cost += f" on average, at most {chances.spend_90:,} cr 9 times in 10"
+    risks = ("a hidden fault", chances.p_hidden_fault), ("a catastrophe", chances.p_catastrophe)
     return [
-        f"Done by the deadline: {done} ±{margin}. Done at all: {percent(chances.done_by(NEVER))}.",
-        f"Ended, whatever the result: 50% by {half}, 90% by {most}.",
-        f"Still to spend: {spend} cr on average, and 90% of runs within {chances.spend_90:,}.",
-        f"Risk of a hidden fault {fault}, and of a catastrophe {catastrophe}.",
+        (
+            "Finished",
+            in_time(chances.p_finished, chances.finished_margin, chances.finished_by(NEVER)),
+        ),
+        ("Sound too", in_time(chances.p_done, chances.margin, chances.done_by(NEVER))),
+        ("Ends", ending_text(context, chances)),
+        ("To pay", cost),
+        ("Risks", ", ".join(f"{what} {percent(p)}" for what, p in risks if p) or "none"),
     ]
 
 
 def cause_text(cause: Cause) -> str:
     return {
-        Delay.ROLL: f"a roll on {cause.name}",
-        Delay.WORKER: f"a worker: {cause.name} has too little time",
-        Delay.TOOL: f"a tool: no {cause.name} is free",
-        Delay.PURSE: f"the purse: the budget of {cause.name}"
-        if cause.name
-        else "the purse runs short",
-        Delay.BLOCKED: f"a block on {cause.name}" if cause.name else "something blocks the work",
+        Delay.ROLL: f"A bad roll on {cause.name}",
+        Delay.WORKER: f"{cause.name} has too little time",
+        Delay.TOOL: f"No {cause.name} is free",
+        Delay.PURSE: f"{cause.name} runs out of budget" if cause.name else "The purse runs short",
+        Delay.BLOCKED: f"Stuck: {cause.name}" if cause.name else "The work is stuck",
     }[cause.kind]
 
 
@@ -82,24 +109,32 @@ def cause_lines(chances: Chances, most: int) -> list[str]:
     return [f"{percent(share):>4}  {cause_text(cause)}" for cause, share in chances.causes[:most]]
 
 
+def line_mark(row: int, before: int, after: int) -> str:
+    """The piece of a rising line in one row of a column, which it enters and leaves at two rows."""
+    if row == after:
+        return FLAT if before == after else TOP
+    return FOOT if row == before else UPRIGHT if before < row < after else " "
+
+
 def chart(context: Context, chances: Chances, deadline: int, width: int, height: int) -> list[str]:
-    """The chance of being done against the date: `height` rows, an axis and a row of dates."""
-    columns, curve = max(10, width - AXIS), chances.curve
-    ceiling = curve[-1][1] if curve else 0.0
+    """Finished as a line and sound as an area, by date: `height` rows, an axis and the dates."""
+    columns, ceiling = max(10, width - AXIS), chances.finished_by(NEVER)
     top = next(each for each in TOPS if each >= ceiling) if ceiling else 1.0
-    settled = next((at for at, chance in curve if chance >= 0.95 * ceiling), deadline)
+    settled = next((at for at, p in chances.finished_curve if p >= 0.95 * ceiling), deadline)
     span = max(deadline - context.now, settled - context.now, HOUR) * 1.15
-    moments = [at for at, _ in curve]
     marked = min(columns - 1, int((deadline - context.now) * columns / span))
-    levels = []
-    for column in range(columns):
-        until = deadline if column == marked else context.now + (column + 1) * span / columns
-        chance = curve[risen - 1][1] if (risen := bisect_right(moments, until)) else 0
-        levels.append(max(bool(chance), round(chance / top * height * 8)))
+    moments = [context.now + (column + 1) * span / columns for column in range(columns)]
+    moments[marked] = deadline
+    line = [ceil(chance_by(chances.finished_curve, at) / top * height) - 1 for at in moments]
+    sound = [chance_by(chances.done_curve, at) for at in moments]
+    levels = [max(bool(chance), round(chance / top * height * 8)) for chance in sound]
     rows = []
     for row in reversed(range(height)):
-        marks = [EIGHTHS[max(0, min(8, level - row * 8))] for level in levels]
-        marks[marked] = "┊" if marks[marked] == " " else "▒"
+        marks = [
+            EIGHTHS[min(8, level - row * 8)] if level > row * 8 else line_mark(row, before, after)
+            for level, before, after in zip(levels, [-1, *line], line, strict=False)
+        ]
+        marks[marked] = {" ": "┊", "█": "▒"}.get(marks[marked], marks[marked])
         label = f"{top * (row + 1) / height:.0%}┤" if row + 1 in (height, height / 2) else "│"
         rows.append((label.rjust(AXIS) + "".join(marks)).rstrip())
     return rows + date_axis(context, span, columns, marked)
@@ -146,18 +181,19 @@ def step_cells(campaign: Campaign, step: PlanStep) -> tuple[str, ...]:
 
 def verdict(campaign: Campaign, plan: Plan) -> list[str]:
     every = sum(job.state is not JobState.PAUSED for job in campaign.open_jobs())
-    goal = f"{scope(campaign, plan.wanted, every)} done by {campaign.context.moment(plan.deadline)}"
+    what, by = scope(campaign, plan.wanted, every), campaign.context.moment(plan.deadline)
+    goal = f"{what[:1].upper()}{what[1:]} finished and sound by {by}"
     tried = f"{plan.tried:,} arrangement{'s' * (plan.tried != 1)}"
     if plan.steps:
         gain = f"{(plan.p_after - plan.p_before) * 100:.1f} points {points(plan.margin)}"
         return [
             f"{goal}: {percent(plan.p_before)} now, {percent(plan.p_after)} with this plan",
-            f"The best of {tried}. On fresh dice it gains {gain}.",
+            f"The best of {tried}. It gains {gain}.",
         ]
     if plan.tried == 1:
-        why = "No job that bears on it can take another worker or place."
+        why = "No job that matters can take another worker or place."
     elif plan.p_before < 0.001:
         why = f"None of {tried} has a real chance. Try a later deadline or fewer jobs."
     else:
-        why = f"None of {tried} does better by more than the noise."
-    return [f"{goal}: {percent(plan.p_before)}. Leave the queue as it is.", why]
+        why = f"None of {tried} is clearly better."
+    return [f"{goal}: {percent(plan.p_before)}", f"Leave the queue as it is. {why}"]

@@ -61,21 +61,28 @@ def skills_text(character: Character) -> str:
 
 
 def character_facts(campaign: Campaign, character: Character) -> list[str]:
-    shift = campaign.shift_of(character)
-    about = [f"played by {character.player}"] if character.player else []
-    about += [f"Tech-Level {character.tech_level}"] if character.tech_level is not None else []
-    about += [f"education {character.education:+}"] if character.education else []
-    about += [
-        f"shift {shift}",
-        *filter(None, [absence_text(campaign, character), "secret" * character.secret]),
+    skills = f"Skills: {skills_text(character) or 'none'}"
+    return [skills, *(f"{label}: {text}" for label, text in about_character(campaign, character))]
+
+
+def about_character(campaign: Campaign, character: Character) -> list[tuple[str, str]]:
+    """All but their skills, each with its label."""
+    facts = [
+        ("Player", character.player),
+        ("Tools", ", ".join(character.tools) or "none"),
+        ("Shift", str(campaign.shift_of(character))),
+        ("Absent", absence_text(campaign, character)),
+        ("Tech-Level", "" if character.tech_level is None else str(character.tech_level)),
+        ("Education", f"{character.education:+}" if character.education else ""),
+        *(("Stalled", f"needs research on {campaign.name_of(id)}") for id in character.stalled),
+        *secret_and_notes(character),
     ]
-    return [
-        " · ".join(about),
-        f"Skills: {skills_text(character) or 'none'}",
-        f"Tools: {', '.join(character.tools) or 'none'}",
-        *(f"Needs research on {campaign.name_of(item)}" for item in character.stalled),
-        *notes(character),
-    ]
+    return [(label, text) for label, text in facts if text]
+
+
+def secret_and_notes(record: Character | Item) -> list[tuple[str, str]]:
+    secret = "hidden from the players" * record.secret
+    return [("Secret", secret), ("Note", record.note), ("GM note", record.gm_note)]
 
 
 def faults_text(item: Item) -> str:
@@ -85,21 +92,23 @@ def faults_text(item: Item) -> str:
 
 
 def item_facts(campaign: Campaign, item: Item) -> list[str]:
-    about = [item.kind, item.size, f"level {item.level}", f"quality {item.quality}"]
-    about += ["no value" if item.value is None else f"worth {item.value:,} cr"]
-    about += [f"Tech-Level {item.tech_level}"] if item.tech_level is not None else []
-    about += [f"made by {campaign.name_of(item.crafted_by)}"] if item.crafted_by else []
-    about += [f"DC {item.notice_dc} to notice"] if item.notice_dc is not None else []
-    lists = (
-        ("Conditions", item.conditions),
-        ("Modifications", [m.name for m in item.modifications]),
-    )
-    return [
-        " · ".join(about + ["secret"] * item.secret),
-        *(f"{label}: {', '.join(values)}" for label, values in lists if values),
-        *fault_lines(item.faults),
-        *notes(item),
+    return [f"{label}: {text}" for label, text in about_item(campaign, item)]
+
+
+def about_item(campaign: Campaign, item: Item) -> list[tuple[str, str]]:
+    """All but its HP, each with its label."""
+    facts = [
+        *((f"Fault {number}", fault_text(fault)) for number, fault in enumerate(item.faults, 1)),
+        ("Conditions", ", ".join(item.conditions)),
+        ("Kind", f"{item.size} {item.kind}, level {item.level}, quality {item.quality}"),
+        ("Value", "" if item.value is None else f"{item.value:,} cr"),
+        ("Tech-Level", "" if item.tech_level is None else str(item.tech_level)),
+        ("Made by", campaign.name_of(item.crafted_by) if item.crafted_by else ""),
+        ("To notice", "" if item.notice_dc is None else f"DC {item.notice_dc}"),
+        ("Modified", ", ".join(each.name for each in item.modifications)),
+        *secret_and_notes(item),
     ]
+    return [(label, text) for label, text in facts if text]
 
 
 def next_step(rules: D100Rules, skill: Skill) -> str:

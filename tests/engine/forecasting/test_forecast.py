@@ -211,6 +211,25 @@ def test_the_players_forecast_leaves_out_work_on_what_only_a_secret_job_will_mak
     assert [each.name for each in forecaster.jobs] == shown
 
 
+def test_all_but_a_fumble_is_finished_once_there_has_been_time():
+    game = game_of('jobs = [{ name = "A", who = "Cy", task = "modify", time = "8h" }]')
+    together = forecast(game, "day 2", runs=4000).together
+    assert together.p_finished == pytest.approx(0.98, abs=0.01)
+    assert together.finished_by(at("day 1 12:00")) == pytest.approx(0.24, abs=0.02)
+    assert forecast(game, "day 1 11:00", runs=50).together.p_finished == 0
+
+
+def test_the_chart_draws_faulty_work_as_a_line_with_no_area():
+    game = game_of(
+        'jobs = [{ name = "A", who = "Cy", task = "modify", time = "8h", rolls = [70] }]'
+    )
+    together = forecast(game, "day 2", runs=1).together
+    top, *rest, _, _ = forecast_text.chart(game.campaign.context, together, at("day 2"), 65, 4)
+    assert top.startswith("100%┤") and top.endswith("───")
+    assert {row[top.index("╭")] for row in rest} == {"│"}
+    assert "█" not in "".join((top, *rest))
+
+
 def test_the_chart_rises_where_the_job_ends_and_marks_the_deadline():
     game = game_of('jobs = [{ name = "A", who = "Cy", task = "other", time = "4d" }]')
     together = forecast(game, "day 3", runs=1).together

@@ -1,5 +1,6 @@
 """The chances of the whole queue, counted over many runs of the real engine."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable
 from itertools import accumulate
@@ -18,11 +19,15 @@ from tracker.engine.rules.schema import CATASTROPHES, Result
 JOBS_IN_A_BATCH = 1000
 NEVER = 2**63
 
+Curve = list[tuple[int, float]]
+"""A chance, at each moment at which it rises."""
+
 
 class RunResult(NamedTuple):
     """How one run went, for a job or for several together."""
 
     ended: int
+    finished: bool
     done: bool
     spent: int
     hidden_fault: bool
@@ -31,7 +36,11 @@ class RunResult(NamedTuple):
 
 
 class Chances(NamedTuple):
+    p_finished: float
+    """Ended by the deadline and looking finished, as faulty work does."""
+    finished_margin: float
     p_done: float
+    """Finished by then, and sound."""
     margin: float
     ended_50: int | None
     ended_90: int | None
@@ -42,11 +51,14 @@ class Chances(NamedTuple):
     p_catastrophe: float
     causes: list[tuple[Cause, float]]
     """What made it miss the deadline, with the share of all runs, the commonest first."""
-    curve: list[tuple[int, float]]
-    """The chance of being done by each moment at which that chance rises."""
+    finished_curve: Curve
+    done_curve: Curve
+
+    def finished_by(self, moment: int) -> float:
+        return chance_by(self.finished_curve, moment)
 
     def done_by(self, moment: int) -> float:
-        return max((chance for at, chance in self.curve if at <= moment), default=0.0)
+        return chance_by(self.done_curve, moment)
 
 
 class Forecast(NamedTuple):
@@ -56,6 +68,17 @@ class Forecast(NamedTuple):
     wanted: tuple[int, ...]
     together: Chances
     jobs: list[tuple[Job, Chances]]
+
+
+def curve_of(counts: Counter[int], runs: int) -> Curve:
+    moments = sorted(counts)
+    running = accumulate(counts[at] for at in moments)
+    return [(at, count / runs) for at, count in zip(moments, running, strict=True)]
+
+
+def chance_by(curve: Curve, moment: float) -> float:
+    risen = bisect_right(curve, moment, key=lambda point: point[0])
+    return curve[risen - 1][1] if risen else 0.0
 
 
 def quantile(counts: Counter[int], share: float) -> int:
@@ -69,7 +92,7 @@ class Tally:
 
     def __init__(self) -> None:
         self.ended, self.done, self.spent = Counter[int](), Counter[int](), Counter[int]()
-        self.causes = Counter[Cause]()
+        self.faulty, self.causes = Counter[int](), Counter[Cause]()
         self.hidden_faults = self.catastrophes = 0
 
     def add(self, results: Iterable[RunResult]) -> None:
@@ -80,16 +103,20 @@ class Tally:
             self.catastrophes += result.catastrophe * count
             if result.done:
                 self.done[result.ended] += count
+            elif result.finished:
+                self.faulty[result.ended] += count
             for cause in result.causes:
                 self.causes[cause] += count
 
     def chances(self, deadline: int) -> Chances:
-        runs, moments = self.ended.total(), sorted(self.done)
-        p_done = sum(self.done[at] for at in moments if at <= deadline) / runs
+        runs = self.ended.total()
+        finished, done = curve_of(self.done + self.faulty, runs), curve_of(self.done, runs)
+        p_finished, p_done = chance_by(finished, deadline), chance_by(done, deadline)
         half, most = (quantile(self.ended, share) for share in (0.5, 0.9))
-        running = accumulate(self.done[at] for at in moments)
         ranked = sorted(self.causes.items(), key=lambda entry: (-entry[1], entry[0]))
         return Chances(
+            p_finished,
+            margin_of(p_finished, runs),
             p_done,
             margin_of(p_done, runs),
             None if half == NEVER else half,
@@ -99,7 +126,8 @@ class Tally:
             self.hidden_faults / runs,
             self.catastrophes / runs,
             [(cause, count / runs) for cause, count in ranked],
-            [(at, count / runs) for at, count in zip(moments, running, strict=True)],
+            finished,
+            done,
         )
 
 
@@ -165,6 +193,7 @@ class Forecaster:
         mishaps = job.mishaps[len(before.mishaps) :]
         return RunResult(
             ended,
+            job.looks_finished,
             done,
             job.spent - before.spent,
             bool(faults) and any(fault.hidden for fault in faults),
@@ -179,6 +208,8 @@ class Forecaster:
 
 
 def joined(results: list[RunResult]) -> RunResult:
-    ended, done, spent, faults, catastrophes, causes = zip(*results, strict=True)
+    ended, finished, done, spent, faults, catastrophes, causes = zip(*results, strict=True)
     distinct = tuple({cause for each in causes for cause in each})
-    return RunResult(max(ended), all(done), sum(spent), any(faults), any(catastrophes), distinct)
+    return RunResult(
+        max(ended), all(finished), all(done), sum(spent), any(faults), any(catastrophes), distinct
+    )

@@ -25,24 +25,50 @@ class Rule(NamedTuple):
     house: bool
 
 
+class Comments(NamedTuple):
+    """What defaults.toml says about its keys. Its first lines describe the three kinds."""
+
+    notes: dict[Path, str]
+    labels: dict[Path, str]
+    topics: dict[Path, str]
+
+
 @cache
-def notes() -> dict[Path, str]:
-    """Each key of the defaults, with the comment above it. A run of numbers shares one comment."""
-    found: dict[Path, str] = {}
+def comments() -> Comments:
+    """A run of numbers shares one note."""
+    found = Comments({}, {}, {})
     table: Path = ()
     comment: list[str] = []
-    last = ""
-    for line in DEFAULTS_FILE.read_text(encoding="utf-8").splitlines():
-        if line.startswith("#"):
+    last = topic = ""
+    for whole in DEFAULTS_FILE.read_text(encoding="utf-8").splitlines():
+        line, _, label = whole.partition("  # ")
+        path = table
+        if line.startswith("##"):
+            topic = line.lstrip("# ")
+        elif line.startswith("#"):
             comment.append(line.lstrip("# "))
             continue
-        if line.startswith("["):
-            table, last = tuple(line.strip("[]").split(".")), ""
+        elif line.startswith("["):
+            path = table = tuple(line.strip("[]").split("."))
+            last = ""
         elif key := re.match(r"(\w+) = (.)", line):
-            numbers_run_on = key[2].isdigit()
-            last = found[(*table, key[1])] = " ".join(comment) or (last if numbers_run_on else "")
+            path, numbers_run_on = (*table, key[1]), key[2].isdigit()
+            last = found.notes[path] = " ".join(comment) or (last if numbers_run_on else "")
+            found.topics[path] = topic
+        if label:
+            found.labels[for_any_task(path)] = label
         comment = []
     return found
+
+
+def for_any_task(path: Path) -> Path:
+    return (*path[:2], "*", *path[3:]) if path[:2] == ("d20", "tasks") else path
+
+
+def label_of(path: Path) -> str:
+    """A template for its name and value: its own, else its table's. It may have none."""
+    labels, general = comments().labels, for_any_task(path)
+    return labels.get(general) or labels.get(general[:-1], "")
 
 
 def at(tables: dict[str, Any], path: Path) -> Any:
@@ -91,7 +117,11 @@ def path_of(key: str) -> Path:
 def paths(tables: dict[str, Any], above: Path = ()) -> Iterator[Path]:
     for key, value in tables.items():
         path = (*above, key)
-        if isinstance(value, dict) and path not in notes() and at(defaults(), path) is not None:
+        if (
+            isinstance(value, dict)
+            and path not in comments().notes
+            and at(defaults(), path) is not None
+        ):
             yield from paths(value, path)
         else:
             yield path
@@ -101,7 +131,7 @@ def rows(house_rules: dict[str, Any]) -> list[Rule]:
     tables, found = overlaid(defaults(), house_rules), []
     for path in paths(tables):
         value, default = as_text(at(tables, path)), as_text(at(defaults(), path))
-        note = notes().get(path, "")
+        note = comments().notes.get(path, "")
         found.append(Rule(".".join(path), value, default, note, RULING in note, value != default))
     return found
 
@@ -136,11 +166,12 @@ def differing(house_rules: dict[str, Any], base: dict[str, Any]) -> dict[str, An
     return found
 
 
+def matches(rule: Rule, text: str, also: str = "") -> bool:
+    """Whether it holds every word. `ruling` and `house` find those so marked."""
+    marks = "ruling " * rule.ruling + "house" * rule.house
+    words = keyword(f"{rule.key} {rule.value} {rule.note} {marks} {also}")
+    return all(keyword(word) in words for word in text.split())
+
+
 def search(rules: list[Rule], text: str) -> list[Rule]:
-    """The rows that hold every word. `ruling` and `house` find those so marked."""
-
-    def words(rule: Rule) -> str:
-        marks = "ruling " * rule.ruling + "house" * rule.house
-        return keyword(f"{rule.key} {rule.value} {rule.note} {marks}")
-
-    return [rule for rule in rules if all(keyword(word) in words(rule) for word in text.split())]
+    return [rule for rule in rules if matches(rule, text)]

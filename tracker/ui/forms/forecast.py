@@ -19,6 +19,7 @@ from tracker.ui.host import Host
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.keys import KeyHint
 from tracker.ui.widgets.lines import Line, fit
+from tracker.ui.widgets.pictures import meter
 
 BAR_WIDTH = 40
 LONGEST_CELL = 28
@@ -90,8 +91,8 @@ class PlanningDialog(DetailDialog):
         work.report(self.propose, plan, proposal(self.basis, plan))
 
     def show_progress(self, share: float) -> None:
-        bar = ("█" * int(share * BAR_WIDTH)).ljust(BAR_WIDTH, "░")
-        self.text.set(["Trying other workers and other orders.", f"{bar} {share:.0%}"])
+        bar = meter(share, BAR_WIDTH).append(f" {share:.0%}")
+        self.text.set(["Trying other workers and other orders.", bar])
 
     def propose(self, plan: planner.Plan, lines: list[Line]) -> None:
         app, revision = self.host, self.basis.revision

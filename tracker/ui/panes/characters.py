@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from typing import ClassVar
 
+from rich.text import Text
 from textual.binding import BindingType
 
 from tracker.actions import edits, history
@@ -10,15 +11,17 @@ from tracker.engine import projection
 from tracker.engine.model import Character
 from tracker.text import records as record_text
 from tracker.ui import forms
-from tracker.ui.panes.pane import FILTER, Listing, Pane
+from tracker.ui.panes.pane import FILTER
+from tracker.ui.panes.sheet import SheetListing, SheetPane, fact_lines
+from tracker.ui.panes.skills import SkillRow, skill_lines, typical_roll
 from tracker.ui.widgets import styles
-from tracker.ui.widgets.keys import key
+from tracker.ui.widgets.keys import key, key_for
 from tracker.ui.widgets.lines import Line
 from tracker.ui.widgets.table import Cell, Column, widest
 
 
-class CharacterList(Listing[Character]):
-    TITLE = "Characters"
+class CharacterList(SheetListing[Character]):
+    TITLE = "Crew"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("n", "new", "New", "Add a character.", show=True),
         key("e", "edit", "Edit", "Change their name, tools, shift, absence or notes.", show=True),
@@ -36,14 +39,13 @@ class CharacterList(Listing[Character]):
             for each in everyone
             if self.matches(each.name, each.player, self.doing(each), *each.skills)
         ]
-        self.empty = "Nobody matches." if self.search else "Nobody is here yet. n adds a character."
-        most = self.app.size.width // (2 if self.search else 5)
-        name = widest(self.filtered("Name"), [each.name for each in rows], most)
+        self.heading = self.filtered(self.TITLE)
+        hint = f"Nobody is here yet. {key_for('character.new')} adds a character."
+        self.empty, width = "Nobody matches." if self.search else hint, self.pane.list_width
         return rows, (
-            name,
-            Column("Skills", 10, 1, most=48),
-            Column("Shift", 11),
-            Column("Doing", 10, 1),
+            widest("Name ", [f"{each.name} " for each in rows], width // 4),
+            widest("Skills", [f"{record_text.skills_in_brief(e)} " for e in rows], width * 2 // 5),
+            Column("Doing", share=1),
         )
 
     def doing(self, row: Character) -> str:
@@ -53,19 +55,29 @@ class CharacterList(Listing[Character]):
         return row.id
 
     def cells(self, row: Character) -> Sequence[Cell]:
-
         usual = styles.QUIET if row.retired else styles.PLAIN
         style = styles.WARNING if self.activities[row.id].is_idle else usual
-        shift = self.campaign.shift_of(row)
-        return row.name, record_text.skills_in_brief(row), str(shift), (self.doing(row), style)
+        skills = record_text.skills_in_brief(row)
+        return (row.name, usual), (skills, usual), (self.doing(row), style)
 
     def name_of(self, row: Character) -> str:
         return row.name
 
-    def facts(self, row: Character, room: int | None) -> list[Line]:
-        facts = record_text.character_facts(self.campaign, row)
-        wanted = history.LogFilter(who=(row.id,))
-        return self.record_detail(facts, self.campaign.jobs_of(row.id), wanted, room)
+    def sections(self, row: Character, width: int) -> list[list[Line]]:
+        campaign = self.campaign
+        skills = skill_lines(campaign.rules.d100, row.skills, width)
+        none = Text("None. Add one on the Skills screen.", styles.QUIET)
+        hint = "" if row.retired else f"Press {key_for('character.new_job')} to add one."
+        rolled = row.skills if self.pane.wide else {}
+        return [
+            skills or fact_lines([("Skills", none)]),
+            self.job_lines(campaign.jobs_of(row.id), hint),
+            fact_lines([*record_text.about_character(campaign, row)]),
+            *(typical_roll(campaign, SkillRow(row.id, name), width) for name in rolled),
+        ]
+
+    def log_filter(self, row: Character) -> history.LogFilter:
+        return history.LogFilter(who=(row.id,))
 
     def action_new(self) -> None:
         forms.characters.new_character(self.host, self.select)
@@ -89,8 +101,8 @@ class CharacterList(Listing[Character]):
         forms.characters.remove_from_crew(self.host, self.chosen, "Remove", edits.remove_character)
 
 
-class CharactersPane(Pane):
-    """Everyone on the crew, with their skills, their shift and what they are doing. A new character
-    starts with their skill's kit. Skills grow on the Skills screen."""
+class CharactersPane(SheetPane):
+    """Everyone on the crew, with what they are doing and the sheet of the one chosen. A new
+    character starts with their skill's kit. Skills grow on the Skills screen."""
 
     LISTINGS = (CharacterList,)

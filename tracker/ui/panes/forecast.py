@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
-from rich.cells import cell_len
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
+from textual.containers import Vertical
+from textual.content import Content
+from textual.widget import Widget
 
 from tracker.engine.forecasting.forecast import Chances, Forecast, Forecaster
 from tracker.engine.forecasting.simulation import covered, usual_deadline
@@ -17,16 +19,18 @@ from tracker.ui import forms
 from tracker.ui.base import BackgroundTask
 from tracker.ui.panes.pane import Listing, Pane
 from tracker.ui.widgets import styles
-from tracker.ui.widgets.keys import key
-from tracker.ui.widgets.lines import Line, Lines, fit
+from tracker.ui.widgets.keys import key, key_for
+from tracker.ui.widgets.lines import Line, Panel
+from tracker.ui.widgets.pictures import labelled, meter
 from tracker.ui.widgets.table import Cell, Column, widest
 
 FIRST_RUNS, MORE_RUNS, MOST_RUNS = 2000, 5, 250_000
 TOGETHER = 0
 """The row above the jobs' own."""
-LEFT_ALIGNED = ("±", "50% by", "90% by")
 MOST_CAUSES = 20
-DETAIL_ROWS = 5
+LABEL_WIDTH, BAR_WIDTH = 11, 10
+DETAIL_FROM = 34
+"""On a narrow screen, the height that has room for the detail too."""
 
 
 @dataclass(frozen=True)
@@ -36,10 +40,27 @@ class ForecastOptions:
     for_players: bool = False
 
 
+def coloured(row: str) -> Text:
+    """A row of the chart."""
+    text = Text(row, no_wrap=True)
+    text.highlight_regex(f"[{forecast_text.EIGHTHS.strip()}▒]+", styles.GOOD)
+    text.highlight_regex(
+        f"(?<=.{{{forecast_text.AXIS}}})[{''.join(forecast_text.LINE)}]+", styles.ACCENT
+    )
+    text.stylize(styles.QUIET, 0, forecast_text.AXIS)
+    return text
+
+
+def set_subtitle(box: Widget, text: str) -> None:
+    """As text and not markup, and with no repaint if it is the same."""
+    if (box.border_subtitle or "") != Content(text).markup:
+        box.border_subtitle = Content(text) if text else None
+
+
 class ForecastList(Listing[int]):
-    TITLE = "Forecast"
+    TITLE = "Jobs"
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("enter", "open", "Open", "Show all that makes this row late."),
+        key("enter", "open", "Open", "Show its margins, its risks and what goes wrong."),
         key("D", "deadline", "Deadline", "Set the deadline.", show=True),
         key("space", "choose", "Pick", "Count only the chosen jobs together.", show=True),
         key("L", "plan", "Plan", "Look for better workers and a better order.", show=True),
@@ -53,38 +74,38 @@ class ForecastList(Listing[int]):
     def load(self) -> tuple[Sequence[int], Sequence[Column]]:
         campaign, pane = self.campaign, self.pane
         jobs = covered(campaign, for_players=pane.options.for_players)
-        self.empty = "No open job to forecast. Add one on screen 1."
-        width = self.app.size.width
-        shown = [self.figures(number) for number in pane.chances]
-        when = widest("day 1 08:00", [text for row in shown for text in row[2:4]], width // 5).width
-        sizes = (4, 4, when, when, widest("Spend", [row[4] for row in shown], 12).width, 5, 5)
+        self.empty = "No open job to forecast. Add one on the Queue screen."
+        shown, width = [self.figures(number) for number in pane.chances], pane.list_width
+        finished, sound, end, cost = forecast_text.HEADS
         figures = [
-            Column(title.strip("±"), size, right=title not in LEFT_ALIGNED)
-            for title, size in zip(forecast_text.HEADS, sizes, strict=True)
+            Column(finished, BAR_WIDTH + len(" 100%")),
+            Column(sound, len(sound), right=True),
+            widest(f" {end} ", [f" {row[2]}" for row in shown], width // 4),
+            widest(f"{cost:>9}", [row[3] for row in shown], 15, right=True),
+            Column(""),
         ]
         number = Column("#", len(str(campaign.next_job)) + 1, right=True)
         number = Column("", 1) if pane.options.for_players else number
-        room = width - 1 - sum(column.width + 1 for column in (number, *figures)) - 1
-        name = widest("Job", ["Chosen jobs", *(job.name for job in jobs)], max(8, room))
+        name = Column("Job", 8, share=1, most=40)
         return [TOGETHER, *(job.number for job in jobs)] if jobs else [], (number, name, *figures)
 
     def figures(self, row: int) -> tuple[str, ...]:
-        chances = self.pane.chances.get(row)
-        if chances is None:
-            return ("…",)
-        done, margin, *rest = forecast_text.cells(self.campaign.context, chances)
-        return done, f"±{margin}", *rest
+        return forecast_text.cells(self.campaign.context, self.pane.chances[row])
 
     def cells(self, row: int) -> Sequence[Cell]:
         wanted = self.pane.options.wanted
         if row == TOGETHER:
-            texts = ("*" if wanted else "", self.name_of(row), *self.figures(row))
-            return [(text, styles.STRONG) for text in texts]
-        style = styles.QUIET if wanted and row not in wanted else styles.PLAIN
-        star = "*" if row in wanted else ""
-        number = "" if self.pane.options.for_players else row
-        texts = (f"{star}{number}", self.campaign.jobs[row].name, *self.figures(row))
-        return [(text, style) for text in texts]
+            style, number, name = styles.STRONG, "*" * bool(wanted), self.name_of(row)
+        else:
+            style = styles.QUIET if wanted and row not in wanted else styles.PLAIN
+            number = "*" * (row in wanted) + ("" if self.pane.options.for_players else str(row))
+            name = self.campaign.jobs[row].name
+        if (chances := self.pane.chances.get(row)) is None:
+            return (number, style), (name, style), "…"
+        finished, sound, end, cost = self.figures(row)
+        bar = meter(chances.p_finished, BAR_WIDTH, styles.ACCENT).append(f" {finished:>4}", style)
+        rest = ((text, style) for text in (sound, f" {end}", cost))
+        return (number, style), (name, style), bar, *rest
 
     def name_of(self, row: int) -> str:
         if row == TOGETHER:
@@ -96,18 +117,14 @@ class ForecastList(Listing[int]):
     def facts(self, row: int, room: int | None) -> list[Line]:
         if (chances := self.pane.chances.get(row)) is None:
             return []
-        causes = forecast_text.cause_lines(
-            chances, MOST_CAUSES if room is None else self.pane.causes
-        )
-        lines: list[Line] = [
-            Text("What makes it miss the deadline, in this share of runs", styles.QUIET)
-            if causes
-            else "It was done in time in every run.",
+        causes = forecast_text.cause_lines(chances, MOST_CAUSES)
+        facts = forecast_text.facts(self.campaign.context, chances)
+        return [
+            *(labelled(label, text, LABEL_WIDTH) for label, text in facts),
+            "",
+            Text(forecast_text.CAUSES_HEAD, styles.STRONG) if causes else "Nothing goes wrong.",
             *causes,
         ]
-        if room is None:
-            lines += ["", *forecast_text.summary(self.campaign.context, chances)]
-        return lines
 
     def action_deadline(self) -> None:
         players = self.pane.options.for_players
@@ -125,7 +142,10 @@ class ForecastList(Listing[int]):
     def action_plan(self) -> None:
         options = self.pane.options
         if options.for_players:
-            self.host.say("The planner uses all that you know. Press v first.", problem=True)
+            self.host.say(
+                f"The planner uses all that you know. Press {key_for('forecast.view')} first.",
+                problem=True,
+            )
         else:
             view, wanted = self.host.view, tuple(options.wanted)
             self.host.open(forms.forecast.PlanningDialog(view, options.deadline, wanted))
@@ -141,28 +161,28 @@ class ForecastList(Listing[int]):
 
 
 class ForecastPane(Pane):
-    """The queue played forward many times on fresh dice, with decisions at their defaults. The
-    chart is the chance that all the jobs, or the chosen ones, are done by each date. Done is the
-    chance by the deadline, give or take ± points. The 50% and 90% dates are when the work ends,
-    whatever its result. Spend is the mean still to pay; Fault and Cata. are the risks of a hidden
-    fault and of a catastrophe. Your own view knows the pending rolls, so press v before you tell
-    the players. Esc stops the computing."""
+    """The chance that the jobs, or the chosen ones, are finished by the deadline, from playing the
+    queue forward many times. Faulty work looks finished, so Sound too is the chance that it also
+    went well. The chart has both by date: finished as a line, and sound as an area.
+    Your own view knows the pending rolls, so switch to the players' before you tell them. Esc stops
+    the computing."""
 
     LISTINGS = (ForecastList,)
-    DEFAULT_CSS = "ForecastPane #chart { padding: 0 1; }"
+    DEFAULT_CSS = (
+        "ForecastPane #chart, ForecastPane Listing { border-subtitle-color: $foreground; }"
+    )
 
     def __init__(self) -> None:
         super().__init__()
-        self.chart = Lines(id="chart")
+        self.chart = Panel(id="chart")
         self.options, self.runs, self.working = ForecastOptions(), FIRST_RUNS, False
         self.asked: tuple[Campaign, ForecastOptions] | None = None
         self.found: Forecast | None = None
         self.chances: dict[int, Chances] = {}
-        self.causes = DETAIL_ROWS - 2
 
     def compose(self) -> ComposeResult:
         yield self.chart
-        yield from super().compose()
+        yield Vertical(*super().compose())
 
     def ask(self, **changes: Any) -> None:
         self.options = replace(self.options, **changes)
@@ -224,37 +244,51 @@ class ForecastPane(Pane):
             self.chances = {TOGETHER: found.together} | {job.number: c for job, c in found.jobs}
             self.draw()
 
+    def show_detail(self) -> None:
+        """With no room for the detail, the list's border has the row's commonest problem."""
+        super().show_detail()
+        listing = self.current
+        self.detail.display = self.wide or self.app.size.height >= DETAIL_FROM
+        chances = (
+            None if self.detail.display or not listing.rows else self.chances.get(listing.chosen)
+        )
+        causes = forecast_text.cause_lines(chances, 1) if chances else []
+        set_subtitle(listing, "".join(f"{each.strip()} · enter shows all" for each in causes))
+
     def draw(self) -> None:
-        width, height = self.app.size.width - 2, self.app.size.height - 4
-        rows = max(2, min(height // 5 + max(0, height - 24) // 4, 16)) // 2 * 2
-        detail = max(DETAIL_ROWS, min(height // 4, 12))
-        self.detail.styles.min_height = self.detail.styles.height = detail
-        self.causes, self.chart.styles.height = detail - 2, rows + 4
-        found, lines = self.found, list[Line]()
-        if found:
+        width, height = self.app.size.width - 4, self.app.size.height
+        roomy = self.wide and height >= DETAIL_FROM
+        rows = max(2, min((height - 14) // 2 if self.wide else height // 6, 16)) // 2 * 2
+        lines: list[Line] = []
+        if found := self.found:
+            finished, sound = forecast_text.headline(self.campaign, found)
             curve = forecast_text.chart(
                 self.campaign.context, found.together, found.deadline, width, rows
             )
-            lines = [Text(line, styles.GOOD if y < rows else "") for y, line in enumerate(curve)]
+            lines = [
+                Text.assemble(("── ", styles.ACCENT), (finished, styles.STRONG)),
+                Text.assemble(("██ ", styles.GOOD), sound),
+                *[""] * roomy,
+                *(coloured(line) for line in curve[:rows]),
+                *(Text(line, styles.QUIET) for line in curve[rows:]),
+            ]
+        # Its height is kept while the first runs are made, so that the list stays where it is.
+        self.chart.styles.min_height = rows + 6 + roomy
         super().show()
-        self.chart.set([*self.heading(width), *lines])
+        players, key = self.options.for_players, key_for("forecast.view")
+        view = (
+            f"Players' view ({key}: yours)"
+            if players
+            else f"GM only: knows the rolls ({key}: players)"
+        )
+        self.chart.set(lines, f"Will it be ready? · {view}")
+        set_subtitle(self.chart, self.state())
 
-    def heading(self, width: int) -> list[Line]:
-        found, players = self.found, self.options.for_players
+    def state(self) -> str:
+        found, more = self.found, key_for("forecast.refine")
         runs = f"{found.runs if found else 0:,}"
         if self.working:
-            state = f"{runs} of {self.runs:,} runs · esc stops"
-        elif found and found.runs >= self.runs:
-            state = f"{runs} runs · M makes more"
-        else:
-            state = f"stopped at {runs} runs · M goes on" if self.listings[0].rows else ""
-        view = "Players' view (v: yours)" if players else "GM only: knows the rolls (v: players)"
-        headline = forecast_text.headline(self.campaign, found) if found else ""
-        return [
-            Text(fit(headline, width), styles.STRONG),
-            Text.assemble(
-                (view, styles.GOOD if players else styles.WARNING),
-                (fit(state, width - cell_len(view), right=True), styles.QUIET),
-                no_wrap=True,
-            ),
-        ]
+            return f"{runs} of {self.runs:,} runs · esc stops"
+        if found and found.runs >= self.runs:
+            return f"{runs} runs · {more} makes more"
+        return f"stopped at {runs} runs · {more} goes on" if self.listings[0].rows else ""

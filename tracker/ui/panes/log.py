@@ -3,28 +3,46 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from datetime import datetime
+from itertools import pairwise
 from typing import ClassVar
 
 from rich.cells import cell_len
+from rich.style import Style
 from rich.text import Text
 from textual.binding import BindingType
 
 from tracker.actions import history
+from tracker.engine.clock import DAY
 from tracker.engine.errors import Refusal
 from tracker.engine.events import Event, EventKind
+from tracker.engine.resolution.tasks import task_for
+from tracker.engine.rules.schema import Result
 from tracker.text import events as wording
 from tracker.ui import forms
 from tracker.ui.dialogs.menus import DetailDialog
-from tracker.ui.panes.pane import Listing, Pane
+from tracker.ui.panes.pane import RECENT_LINES, Listing, Pane
 from tracker.ui.widgets import styles
-from tracker.ui.widgets.keys import key
-from tracker.ui.widgets.lines import Line, shortened, stamped
+from tracker.ui.widgets.keys import key, key_for
+from tracker.ui.widgets.lines import Line, prose, shortened, stamped
+from tracker.ui.widgets.pictures import band_bar
 from tracker.ui.widgets.table import Cell, Column, widest
 
 LINES_AT_A_TIME = 100
 JOURNAL_LINES = 200
 SHORTEST_NAME = 10
 NO_SUCH_ID = -1
+WIDEST_PICTURE = 80
+BAD_BANDS = ("bad_failure", "fumble")
+
+
+def mark_of(event: Event) -> tuple[str, Style]:
+    """A sign for a problem, or for work that went well."""
+    if event.kind is EventKind.ENDED:
+        sign = "✓" if event.result is Result.DONE else "!"
+        return sign, styles.BY_STATE.get(event.result or "", styles.PLAIN)
+    if event.kind is EventKind.BLOCKED or (event.roll and event.roll.band in BAD_BANDS):
+        return "!", styles.WARNING
+    return ("◆", styles.ACCENT) if event.kind is EventKind.REMINDED else ("", styles.PLAIN)
 
 
 class LogList(Listing[Event]):
@@ -68,12 +86,11 @@ class LogList(Listing[Event]):
     def load(self) -> tuple[Sequence[Event], Sequence[Column]]:
         rows = self.fetch(self.wanted, LINES_AT_A_TIME + self.cursor)
         terms = " · ".join(f"“{text}”" for text in self.terms.values() if text)
-        self.empty = (
-            "No line matches." if terms else "Nothing has happened yet. a advances the clock."
-        )
-        when = widest("When", [self.campaign.context.moment(event.at) for event in rows], 24)
-        what = f"What: {terms} (esc: all)" if terms else "What, newest first"
-        return rows, (when, Column(what, share=1))
+        hint = f"Nothing has happened yet. {key_for('advance')} advances the clock."
+        self.empty = "No line matches." if terms else hint
+        self.heading = f"Log with {terms} (esc: all)" if terms else "Log, newest first"
+        when = widest("", [self.campaign.context.moment(event.at) for event in rows], 24)
+        return rows, (when, Column("", 1), Column("", share=1))
 
     def identity(self, row: Event) -> Hashable:
         # On the newest line the cursor follows the log; elsewhere it keeps its line.
@@ -85,16 +102,24 @@ class LogList(Listing[Event]):
                 replace(self.wanted, last_line=self.rows[-1].number - 1), LINES_AT_A_TIME
             )
             self.rows = [*self.rows, *older]
-            self.virtual_size = self.virtual_size.with_height(len(self.rows) + 1)
+            self.virtual_size = self.virtual_size.with_height(len(self.rows))
         super().go_to(index)
 
+    def when(self, row: Event) -> str:
+        """Only what differs from the line above. The top line in view has its whole date."""
+        context, shown = self.campaign.context, self.visible_rows
+        above = next((one for one, below in pairwise(shown) if below is row), None)
+        text = context.moment(row.at)
+        if above is None or above.at // DAY != row.at // DAY:
+            return text
+        day = context.day_text(row.at)
+        return "" if above.at == row.at else text.replace(day, " " * cell_len(day), 1)
+
     def cells(self, row: Event) -> Sequence[Cell]:
-        style = (
-            styles.BY_STATE.get(row.result or "", styles.PLAIN)
-            if row.kind is EventKind.ENDED
-            else styles.PLAIN
-        )
-        return (self.campaign.context.moment(row.at), styles.QUIET), (self.fitted_line(row), style)
+        sign, style = mark_of(row)
+        routine = row.kind in (EventKind.STARTED, EventKind.PAID)
+        text = self.fitted_line(row), styles.QUIET if routine else style
+        return (self.when(row), styles.QUIET), (sign, style), text
 
     def fitted_line(self, row: Event) -> str:
         """Where the line is too long, the job's name is shortened first: the outcome is at the end."""
@@ -109,10 +134,35 @@ class LogList(Listing[Event]):
         return f"Line {row.number} · {self.campaign.context.moment(row.at, full=True)}"
 
     def facts(self, row: Event, room: int | None) -> list[Line]:
-        by = "The GM" if row.by_gm else "The rules"
-        by += f", in an action by {row.account}." if row.account else "."
-        by += " Secret." if row.secret else ""
-        return [wording.line(row), *wording.details(row), Text(by, styles.QUIET)]
+        by = "the GM" if row.by_gm else "the rules"
+        by += f", in an action by {row.account}" if row.account else ""
+        by += "; hidden from the players" if row.secret else ""
+        picture = self.picture(row, min(WIDEST_PICTURE, self.detail_width(room)))
+        gap = [""] if room is None or self.pane.wide else []
+        lines: list[Line] = [prose(wording.line(row))]
+        for part in (picture, wording.details(row), [Text(f"By {by}.", styles.QUIET)]):
+            lines += [*gap, *part] if part else []
+        if gap and row.job:
+            story = self.host.log_lines(history.LogFilter(job=row.job), RECENT_LINES)[::-1]
+            heading = Text(f"History of #{row.job} {row.job_name}", styles.STRONG)
+            lines += ["", heading, *self.history(story, about_one_job=True)]
+        return lines
+
+    def picture(self, row: Event, width: int) -> list[Text]:
+        """A check's bands, unless the rules have changed so that they would not fit the roll."""
+        roll = row.roll
+        if not (roll and roll.check and roll.band and roll.purpose == "check"):
+            return []
+        try:
+            job = self.campaign.jobs.get(row.job) or history.job(self.host.opened, row.job)[1]
+        except Refusal:
+            return []
+        if (task := task_for(self.campaign.rules, job.order)) is None:
+            return []
+        bands = task.die.bands(task.rules, task.rule, roll.check)
+        same = not roll.high or (roll.band, roll.low, roll.high) in bands
+        fits = same and task.die.sides == roll.check.sides
+        return band_bar(task, roll.check, width, roll.die) if fits else []
 
     def action_filter(self) -> None:
         characters, items = self.campaign.characters.values(), self.campaign.items.values()
@@ -133,7 +183,8 @@ class LogList(Listing[Event]):
 
 
 class LogPane(Pane):
-    """Every roll, payment and result, and each of the GM's own changes, newest first. Below are
-    the line's arithmetic and the account behind it."""
+    """Every roll, payment and result, and each of the GM's own changes, newest first. ! marks a
+    problem and ✓ a job well done. The detail has a roll's bands and arithmetic."""
 
     LISTINGS = (LogList,)
+    DEFAULT_CSS = "LogPane > #detail { height: 8; }"

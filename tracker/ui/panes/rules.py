@@ -1,6 +1,7 @@
 """The rules in force."""
 
 from collections.abc import Hashable, Sequence
+from itertools import groupby
 from typing import ClassVar
 
 from rich.text import Text
@@ -8,23 +9,25 @@ from textual.binding import BindingType
 
 from tracker.actions import edits
 from tracker.engine.rules import house_rules
-from tracker.engine.rules.house_rules import Rule
+from tracker.text import rules as rule_text
+from tracker.text.rules import PlainRule
 from tracker.ui import forms
 from tracker.ui.panes.pane import FILTER, Listing, Pane
 from tracker.ui.widgets import styles
-from tracker.ui.widgets.keys import key
-from tracker.ui.widgets.lines import Line
-from tracker.ui.widgets.table import Cell, Column
+from tracker.ui.widgets.keys import key, key_for
+from tracker.ui.widgets.lines import Line, prose
+from tracker.ui.widgets.pictures import labelled
+from tracker.ui.widgets.table import Cell, Column, widest
 
-RULING = "[R] marks a ruling: the published rules are silent or unclear there."
-
-
-def meaning(rule: Rule) -> str:
-    """Its note, without the mark that the list has a column for."""
-    return rule.note.removeprefix(f"{house_rules.RULING} ")
+LABEL_WIDTH = 11
+RULING = "A ruling: the published rules are silent or unclear here."
 
 
-class RuleList(Listing[Rule]):
+def is_heading(row: PlainRule) -> bool:
+    return not row.name
+
+
+class RuleList(Listing[PlainRule]):
     TITLE = "Rules"
     BINDINGS: ClassVar[list[BindingType]] = [
         FILTER,
@@ -33,59 +36,73 @@ class RuleList(Listing[Rule]):
         key("n", "new", "New", "Add a grade or a skill."),
     ]
 
-    def load(self) -> tuple[Sequence[Rule], Sequence[Column]]:
-        rows = house_rules.search(house_rules.rows(self.campaign.house_rules), self.search)
-        self.empty = "No rule matches."
-        return rows, (
-            Column(self.filtered("Rule"), 39, 1),
-            Column("", 6),
-            Column("In force", 20, 12),
-        )
+    def load(self) -> tuple[Sequence[PlainRule], Sequence[Column]]:
+        rows: list[PlainRule] = []
+        found = rule_text.plain_rules(self.campaign.house_rules, self.search)
+        for _, (first, *rest) in groupby(found, lambda row: row.topic):
+            rows += [first._replace(name=""), first, *rest]
+        self.heading, self.empty = self.filtered(self.TITLE), "No rule matches."
+        names = widest("", [f"  {row.name} " for row in rows], self.pane.list_width * 2 // 5)
+        return rows, (names, Column("", share=1), Column("", len("house rule ")))
 
-    def identity(self, row: Rule) -> Hashable:
-        return row.key
+    def identity(self, row: PlainRule) -> Hashable:
+        return row.topic if is_heading(row) else row.rule.key
 
-    def cells(self, row: Rule) -> Sequence[Cell]:
-        mark = ("house", styles.WARNING) if row.house else ("ruling" * row.ruling, styles.QUIET)
-        if row.value.startswith("{"):
-            parts = row.value.strip("{ }").removeprefix("about = ")
-            return row.key, mark, parts.replace(" = ", " ").replace('"', "")
-        value = row.value.replace('"', "")
-        return row.key, mark, f"{value:<5} {meaning(row)}"
+    def go_to(self, index: int) -> None:
+        """The cursor passes over the topics' headings."""
+        index = max(1, min(index, len(self.rows) - 1))
+        if self.rows and is_heading(self.rows[index]):
+            index += -1 if index < self.cursor else 1
+        super().go_to(index)
 
-    def name_of(self, row: Rule) -> str:
-        return row.key
+    def cells(self, row: PlainRule) -> Sequence[Cell]:
+        if is_heading(row):
+            return [(row.topic, styles.ACCENT + styles.STRONG)]
+        if row.rule.house:
+            return f"  {row.name}", (row.value, styles.WARNING), ("house rule", styles.WARNING)
+        return f"  {row.name}", row.value, ("ruling" * row.rule.ruling, styles.QUIET)
 
-    def facts(self, row: Rule, room: int | None) -> list[Line]:
-        lines: list[Line] = [Text(row.value, styles.STRONG), *filter(None, [row.note])]
-        if row.house:
-            default = row.default or "none"
-            lines.append(Text(f"A house rule. The default: {default}", styles.WARNING))
-        if row.ruling:
-            lines.append(Text(RULING, styles.QUIET))
-        return lines
+    def name_of(self, row: PlainRule) -> str:
+        return row.name
 
-    def in_menu(self, row: Rule, action: str) -> bool:
-        return row.house or action != "remove"
+    def facts(self, row: PlainRule, room: int | None) -> list[Line]:
+        rule, roomy = row.rule, room is None or self.pane.wide
+        default = row.default or "none: this campaign added it"
+        values = [labelled("Default", default, LABEL_WIDTH), labelled("Key", rule.key, LABEL_WIDTH)]
+        if rule.house:
+            mark = Text(f"A house rule. {key_for('rule.remove')} takes it away.", styles.WARNING)
+        else:
+            mark = Text(RULING * rule.ruling, styles.QUIET, justify="left")
+        sections: list[list[Line]] = [
+            [Text(row.value, styles.STRONG)] if roomy else [],
+            [prose(note)] if (note := rule_text.explanation(rule)) else [],
+            [*values],
+            [mark] if mark else [],
+            [labelled(*part, LABEL_WIDTH) for part in rule_text.parts(rule) if roomy],
+        ]
+        return [line for each in sections if each for line in (*[""] * roomy, *each)][roomy:]
+
+    def in_menu(self, row: PlainRule, action: str) -> bool:
+        return row.rule.house or action != "remove"
 
     def point_at_key(self, key: str) -> None:
         wanted = ".".join(house_rules.path_of(key)) + "."
-        self.point_at(lambda row: wanted.startswith(row.key + "."))
+        self.point_at(lambda row: row.name and wanted.startswith(row.rule.key + "."))
 
     def action_edit(self) -> None:
-        forms.campaign.edit_rule(self.host, self.chosen)
+        forms.campaign.edit_rule(self.host, self.chosen.rule)
 
     def action_new(self) -> None:
         forms.campaign.new_rule(self.host, self.point_at_key)
 
     def action_remove(self) -> None:
-        rule = self.chosen
-        self.host.act(edits.set_rule, rule.key, "")
+        self.host.act(edits.set_rule, self.chosen.rule.key, "")
 
 
 class RulesPane(Pane):
     """Every number and table that the tracker rolls by. A ruling is where the published rules are
     silent; a house rule is this campaign's own, and applies to future rolls. Filter by "ruling" or
-    "house" to see only those."""
+    "house" to see only those; a key finds its rule too."""
 
     LISTINGS = (RuleList,)
+    DEFAULT_CSS = "RulesPane > #detail { height: 7; }"

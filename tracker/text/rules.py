@@ -1,0 +1,104 @@
+"""The rules in force under plain names, by topic. The names are comments in defaults.toml."""
+
+from typing import Any, NamedTuple
+
+from tracker.engine.names import spoken
+from tracker.engine.rules import house_rules
+from tracker.engine.rules.house_rules import Path, Rule
+from tracker.engine.rules.schema import PLAIN_CHECK, defaults, overlaid
+from tracker.text.events import MISHAPS, sentence
+
+SECTIONS = ("grades", "outcomes", "tasks")
+"""Parts of a key that say nothing to a reader."""
+PARTS = {
+    "about": "{}",
+    "dc": "DC {}",
+    "per_level": "+ {} x level",
+    "like": "rolls as {}",
+    "kit": "kit: {}",
+    "result": "{}",
+    "time": "{}",
+    "quality": "quality x{}",
+    "fault": "with a {}",
+    "hp": "{} HP",
+}
+"""The parts of a table's row that its value shows, in order. The detail shows them all."""
+
+
+class PlainRule(NamedTuple):
+    rule: Rule
+    topic: str
+    name: str
+    value: str
+    default: str
+
+
+def value_text(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list):
+        return ", ".join(spoken(str(each)) for each in value) or "none"
+    if isinstance(value, dict):
+        return ", ".join(f"{spoken(key)}: {value_text(each)}" for key, each in value.items())
+    return f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def times_as_long(factor: float) -> str:
+    return f"{factor * 100:g}% of the time" if factor <= 1 else f"{factor:g} times as long"
+
+
+def row_text(row: dict[str, Any]) -> str:
+    """`DC 30, 1 round`, or `failed, 4 times as long, a mishap that you narrate`."""
+    shown = {key: value_text(row[key]) for key in PARTS if key in row}
+    if "result" in row and "time" in row:
+        shown["time"] = times_as_long(row["time"])
+    if row.get("like") == PLAIN_CHECK:
+        shown["like"] = "a plain d20 check"
+    parts = [PARTS[key].format(text) for key, text in shown.items()]
+    parts += [MISHAPS.get(row["effect"], row["effect"])] if row.get("effect") else []
+    return ", ".join(parts).replace(", +", " +") or value_text(row)
+
+
+def worded(tables: dict[str, Any], path: Path) -> tuple[str, str]:
+    """Its name and its value. With no label, the name is made from the key."""
+    value = house_rules.at(tables, path)
+    words = [spoken(part) for part in path[1:-1] if part not in SECTIONS]
+    # The only outcome of a band needs no name of its own.
+    only = path[1] == "outcomes" and len(house_rules.at(tables, path[:-1])) == 1 and words
+    label = house_rules.label_of(path) or "{whole}: {value}"
+    fields = {
+        "whole": ", ".join(words if only else [*words, spoken(path[-1])]),
+        "table": words[0] if words else "",
+        "name": spoken(path[-1]),
+        "value": row_text(value) if isinstance(value, dict) else value_text(value),
+        "share": f"{value * 100:g}%" if isinstance(value, int | float) else "",
+        "signed": f"{value:+}" if isinstance(value, int) else "",
+    }
+    name, text = (part.format_map(fields) for part in label.split(": ", 1))
+    return sentence(name), text
+
+
+def plain_rules(house: dict[str, Any], search: str = "") -> list[PlainRule]:
+    tables, found, topic = overlaid(defaults(), house), [], ""
+    for path, rule in zip(house_rules.paths(tables), house_rules.rows(house), strict=True):
+        # A row that the campaign added follows the others of its table.
+        topic = house_rules.comments().topics.get(path, topic)
+        name, value = worded(tables, path)
+        default = worded(defaults(), path)[1] if rule.default else ""
+        if house_rules.matches(rule, search, f"{topic} {name} {value}"):
+            found.append(PlainRule(rule, topic, name, value, default))
+    return found
+
+
+def explanation(rule: Rule) -> str:
+    """Its note, without the mark of a ruling."""
+    return rule.note.replace(f"{house_rules.RULING} ", "").replace("`", "")
+
+
+def parts(rule: Rule) -> list[tuple[str, str]]:
+    """Each part of a table's row, with its label."""
+    row = house_rules.from_text(rule.value) if rule.value.startswith("{") else {}
+    return [
+        (key.upper() if key in ("dc", "hp") else sentence(spoken(key)), value_text(value))
+        for key, value in row.items()
+    ]

@@ -1,0 +1,96 @@
+"""Tabs whose detail is a sheet: a record's facts under headings, its jobs and its history."""
+
+from typing import TypeVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+
+from tracker.actions.history import LogFilter
+from tracker.engine.game import GameState
+from tracker.engine.model import Job
+from tracker.text import events as wording
+from tracker.text import jobs as job_text
+from tracker.ui.panes.pane import RECENT_LINES, Listing, Pane
+from tracker.ui.widgets import styles
+from tracker.ui.widgets.lines import Line, Panel
+from tracker.ui.widgets.pictures import labelled
+
+Row = TypeVar("Row")
+LABEL_WIDTH = 12
+MOST_JOBS = 12
+LEAST_HISTORY = 2
+
+
+def fact_lines(facts: list[tuple[str, Line]]) -> list[Line]:
+    """A label that repeats is shown once."""
+    above = ["", *(label for label, _ in facts)]
+    return [
+        labelled("" if label == last else label, value, LABEL_WIDTH)
+        for (label, value), last in zip(facts, above, strict=False)
+    ]
+
+
+class SheetListing(Listing[Row]):
+    pane: "SheetPane"
+
+    def sections(self, row: Row, width: int) -> list[list[Line]]:
+        raise NotImplementedError
+
+    def log_filter(self, row: Row) -> LogFilter:
+        raise NotImplementedError
+
+    def past(self, row: Row, most: int) -> list[Line]:
+        """Newest first, so that what is cut off is the oldest."""
+        events = self.host.log_lines(self.log_filter(row), most)[::-1]
+        moment = self.campaign.context.moment
+        lines: list[Line] = [labelled(f"{moment(each.at)} ", wording.line(each)) for each in events]
+        return lines or [Text("Nothing yet.", styles.QUIET)]
+
+    def facts(self, row: Row, room: int | None) -> list[Line]:
+        sections = [each for each in self.sections(row, self.detail_width(room)) if each]
+        spaced = room is None or room > sum(len(each) + 1 for each in sections) + LEAST_HISTORY
+        lines = [line for each in sections for line in (*each, *[""] * spaced)]
+        left = RECENT_LINES if room is None else room - len(lines) - 1
+        if left > 0 and (room is None or not self.pane.has_history_panel):
+            return [*lines, Text("History", styles.STRONG), *self.past(row, left)]
+        return lines[: len(lines) - spaced]
+
+    def job_lines(self, jobs: list[Job], hint: str) -> list[Line]:
+        game, facts = GameState(self.campaign), list[tuple[str, Line]]()
+        for job in jobs[:MOST_JOBS]:
+            state = job_text.progress(game, job), styles.QUIET
+            facts.append(("Jobs", Text.assemble(job.label, "  ", state)))
+        if len(jobs) > MOST_JOBS:
+            facts.append(("Jobs", f"and {len(jobs) - MOST_JOBS:,} more"))
+        return fact_lines(facts or [("Jobs", Text(f"None. {hint}", styles.QUIET))])
+
+
+class SheetPane(Pane):
+    """The first list is as tall as its rows. On a wide screen the row's history fills the space under it."""
+
+    DEFAULT_CSS = """
+    SheetPane > Listing { height: auto; min-height: 4; max-height: 55%; }
+    SheetPane > #detail, SheetPane > #history { height: 1fr; max-height: 100%; }
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.past = Panel(title="History", id="history")
+
+    def compose(self) -> ComposeResult:
+        yield from (*self.listings, self.past, self.detail)
+
+    @property
+    def has_history_panel(self) -> bool:
+        return self.wide
+
+    def show_detail(self) -> None:
+        super().show_detail()
+        self.past.display, listing = self.has_history_panel, self.current
+        if not self.past.display or not isinstance(listing, SheetListing):
+            return
+        if listing.row is None:
+            self.past.set([], "History")
+        else:
+            title = f"History of {listing.name_of(listing.row)}"
+            self.past.set(listing.past(listing.row, RECENT_LINES), title)
