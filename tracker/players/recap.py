@@ -112,7 +112,8 @@ def under_way(view: PublicView) -> Iterator[str]:
     for job in view.jobs:
         if job.state in ("under_way", "paused") and job.worked:
             paused = ", paused" if job.state == "paused" else ""
-            yield f"{bold(job.name)}: {escaped(job.who)}, {view.context.work_time(job.worked)} so far{paused}{noted(job)}"
+            worked = view.context.work_time(job.worked)
+            yield f"{bold(job.name)}: {escaped(job.who)}, {worked} so far{paused}{noted(job)}"
     if waiting := [
         f"{escaped(j.name)} ({escaped(j.who)})" for j in view.jobs if j.state == "queued"
     ]:

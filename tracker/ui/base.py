@@ -1,26 +1,22 @@
 """What the GM's app and the players' board share: keys in order, background work, the theme."""
 
 import asyncio
-import codecs
 import os
-import select
-import signal
-import threading
 import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import partial
 from typing import Any, TypeVar
 
 from rich.console import RenderableType
 from rich.terminal_theme import TerminalTheme
 from textual import events
 from textual.app import App
-from textual.drivers import linux_driver
 from textual.screen import Screen
 from textual.widget import Widget
 from textual.worker import Worker, get_current_worker
+
+from tracker.ui.terminal import TerminalDriver, exit_on_hangup
 
 T = TypeVar("T")
 KEY_WAIT_SECONDS = 2
@@ -38,8 +34,6 @@ DARK_COLOURS = [
 LIGHT_TERMINAL_THEME = TerminalTheme((247, 247, 247), (0, 0, 0), DARK_COLOURS)
 TASK_GROUP = "task"
 SECONDS_BETWEEN_REPORTS = 0.25
-STDIN = 0
-RECHECK_MS = 1000
 
 
 class BaseApp(App[None]):
@@ -49,7 +43,7 @@ class BaseApp(App[None]):
 
     def __init__(self) -> None:
         # Without this Textual turns the terminal's own colours into greys, and they are all black.
-        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
+        super().__init__(TerminalDriver, ansi_color=True if "NO_COLOR" in os.environ else None)
         self.quitting = self.crashed = False
         self.animation_level = "none"
         self.ansi_theme_light = LIGHT_TERMINAL_THEME
@@ -59,10 +53,6 @@ class BaseApp(App[None]):
 
     def run_in_terminal(self) -> None:
         """Until it quits. After a crash, the process ends with a status above 0."""
-        # Textual has no setting for this, and stops at the first byte that is not UTF-8.
-        vars(linux_driver)["getincrementaldecoder"] = lambda name: partial(
-            codecs.getincrementaldecoder(name), errors="replace"
-        )
         exit_on_hangup()
         self.run()
         if self.return_code or self.crashed:
@@ -162,19 +152,3 @@ class BackgroundTask:
         """Call `show` on the screen's thread, unless the task has been cancelled by then."""
         self.next_report = time.monotonic() + SECONDS_BETWEEN_REPORTS
         self.owner.call_later(lambda: self.worker.is_cancelled or show(*values))
-
-
-def exit_on_hangup() -> None:
-    """End the process when its terminal closes. With SIGHUP ignored, Textual would loop for ever."""
-    if os.isatty(STDIN):
-        threading.Thread(target=wait_for_hangup, args=(os.dup(STDIN),), daemon=True).start()
-
-
-def wait_for_hangup(terminal: int) -> None:
-    poller = select.poll()
-    poller.register(terminal, select.POLLHUP)
-    while not (ready := poller.poll(RECHECK_MS)):
-        pass
-    # Each action has committed or will roll back, so there is nothing to tidy.
-    if ready[0][1] & (select.POLLHUP | select.POLLERR):
-        os._exit(128 + signal.SIGHUP)

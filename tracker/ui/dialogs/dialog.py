@@ -6,7 +6,6 @@ from concurrent.futures import Future
 from dataclasses import replace
 from typing import Any, ClassVar
 
-from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -19,11 +18,13 @@ from textual.widgets import Input
 from tracker.engine.fields import UNSAFE
 from tracker.ui.host import HasHost, Host
 from tracker.ui.widgets.keys import KeyBar, declared_keys, hints, key
-from tracker.ui.widgets.lines import Lines
+from tracker.ui.widgets.lines import Lines, set_title
 
 WIDEST_BOX = 110
 """As in the style below."""
 FRAME_COLUMNS, FRAME_ROWS = 4, 3
+PANEL_COLUMNS, PANEL_ROWS = 4, 2
+"""The border and padding of a panel inside the box."""
 SPINNER = "|/-\\"
 TICK_SECONDS = 0.1
 
@@ -36,6 +37,7 @@ class Dialog(HasHost[Host], ModalScreen[None], inherit_bindings=False):
         width: 100%; max-width: 110; height: auto; max-height: 100%;
         padding: 0 1; border: round $primary; background: $background;
         border-title-color: $foreground; border-title-style: bold;
+        border-subtitle-color: $warning;
     }
     """
     SCOPED_CSS = False
@@ -56,9 +58,9 @@ class Dialog(HasHost[Host], ModalScreen[None], inherit_bindings=False):
         raise NotImplementedError
 
     def compose(self) -> ComposeResult:
-        box = Vertical(*self.body(), self.key_bar, id="box")
-        box.border_title = Text(self.heading)
-        yield box
+        self.box = Vertical(*self.body(), self.key_bar, id="box")
+        set_title(self.box, self.heading)
+        yield self.box
 
     def action_close(self) -> None:
         if self.app.screen is self:
@@ -67,7 +69,7 @@ class Dialog(HasHost[Host], ModalScreen[None], inherit_bindings=False):
 
 class Editor(Input):
     DEFAULT_CSS = """
-    Editor, Editor:focus { background: $foreground 12%; text-style: underline; }
+    Editor, Editor:focus { background: $primary 25%; text-style: underline; }
     Editor:ansi > .input--cursor, Editor:ansi > .input--selection {
         background: ansi_default; color: ansi_default; text-style: reverse;
     }

@@ -1,14 +1,14 @@
 """A form's fields as data, and how a form runs its action."""
 
 import dataclasses
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from tracker.actions.opened import Action, OpenCampaign, Report, View
 from tracker.engine.clock import Context
 from tracker.engine.errors import refusals_at
-from tracker.engine.fields import Flag, Kind, ListOf, TableOf, editable
-from tracker.engine.names import fold, keyword, title
+from tracker.engine.fields import Flag, Integer, Kind, ListOf, TableOf, Word, editable
+from tracker.engine.names import fold, keyword, spoken, title
 from tracker.text import events as wording
 from tracker.ui.widgets.lines import Line
 
@@ -20,6 +20,19 @@ LABELS = {
     "notice_dc": "Notice DC",
     "gm_note": "GM note",
     "tech_level": "Tech-Level",
+    "away": "Away until",
+    "crafted_by": "Made by",
+    "go_ahead": "Ignore faults",
+    "rolls": "Table dice",
+    "other_rolls": "Other dice",
+    "presets": "Decided ahead",
+    "hide": "Hide it with",
+    "waive_alarm": "Spare alarm",
+    "research": "Can research",
+    "pinned": "Keep in place",
+    "at": "When",
+    "start_weekday": "First weekday",
+    "per_level": "DC per level",
 }
 LINE_BREAK = "⏎"
 """Stands for a note's line breaks in the one-line editor."""
@@ -40,6 +53,18 @@ class FormField:
     hint: str = ""
     """What a blank stands for."""
     label: str = ""
+    more: bool = False
+    """It stands under More, out of sight until that is opened."""
+    rows: bool = False
+    """A list or a table, with a row for each entry. Its value is still the text of a list."""
+    second: Callable[[str], "FormField"] | None = None
+    """In a table, the cell that stands beside a name, such as its count."""
+    keywords: bool = False
+    """Its values are keys such as `arm_bomb`, which are shown with spaces."""
+    by_note: bool = False
+    """Its options are numbers, so their notes are searched and shown too."""
+    aside: str = ""
+    """Shown at the right end of the field."""
 
     def __post_init__(self) -> None:
         self.label = self.label or LABELS.get(self.name) or title(self.name)
@@ -52,9 +77,11 @@ class FormField:
     def matches(self, text: str) -> list[str]:
         """The options that typed text could mean, the likeliest first."""
         typed = keyword(text)
+        if self.by_note and (number := typed.lstrip("#")).isdigit():
+            return [option for option in self.options if option == f"#{number}"]
         ranks = {}
         for option in self.options:
-            word = keyword(option)
+            word = keyword(self.options[option] if self.by_note else option)
             fits = (word == typed, word.startswith(typed), f"_{typed}" in word)
             if any(fits):
                 ranks[option] = fits.index(True)
@@ -62,14 +89,20 @@ class FormField:
 
     def completed(self, text: str) -> str:
         """The value that the text stands for."""
-        if self.many or not self.closed or not text.strip():
+        if self.many or not self.closed or not text.strip() or text in self.options:
             return text
         return next(iter(self.matches(text)), text)
+
+    def shown(self, value: str) -> str:
+        return spoken(value) if self.keywords else value
+
+    def is_set(self, value: str) -> bool:
+        return value not in ("", self.hint)
 
     def suggestion(self, text: str) -> str:
         """The text with the rest of the option that it starts."""
         last = text.rpartition(",")[2].lstrip() if self.many else text
-        for option in self.options if last else ():
+        for option in map(self.shown, self.options) if last else ():
             if fold(option).startswith(last.casefold()):
                 return text + option[len(last) :]
         return text
@@ -86,14 +119,32 @@ def fields_of(record: type, names: Iterable[str] | None = None) -> dict[str, For
     for name in names or editable(record):
         declared = editable(record)[name]
         field = found[name] = FormField(name, declared.help).offer(declared.kind.choices)
-        field.many = isinstance(declared.kind, ListOf | TableOf)
-        if isinstance(declared.kind, Flag):
-            field.hint = "" if declared.default is None else declared.kind.choices[declared.default]
-        elif isinstance(declared.default, str) or (
-            type(declared.default) is int and declared.default > 0
+        kind, default = declared.kind, declared.default
+        each = kind.each if isinstance(kind, ListOf | TableOf) else kind
+        # A few dice read best on one line.
+        field.many = isinstance(kind, ListOf) and isinstance(each, Integer)
+        field.rows = each is not kind and not field.many
+        field.keywords = isinstance(each, Word)
+        if isinstance(kind, TableOf):
+            field.second = count_cell(kind.bare or "")
+        if isinstance(kind, Flag):
+            field.hint = "" if default is None else kind.choices[default]
+        elif isinstance(default, str) or (
+            isinstance(kind, Integer) and type(default) is int and default >= 0
         ):
-            field.hint = str(declared.default)
+            field.hint = str(default)
     return found
+
+
+def count_cell(usual: str) -> Callable[[str], FormField]:
+    return lambda name: FormField("count", f"The number for {name}.", hint=usual, label="Number")
+
+
+def main_first(fields: Mapping[str, FormField], *main: str) -> list[FormField]:
+    """These fields in this order, and the rest under More."""
+    for name, field in fields.items():
+        field.more = name not in main
+    return [fields[name] for name in dict.fromkeys((*main, *fields)) if name in fields]
 
 
 def yes_or_no(name: str, help: str, *, usual: str = "no", label: str = "") -> FormField:

@@ -1,11 +1,9 @@
 """The form. It draws its rows as text, and moves a single editor over the current one."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, ClassVar
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple
+from weakref import WeakKeyDictionary
 
-from rich.cells import cell_len
-from rich.console import Console
-from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.binding import BindingType
@@ -18,17 +16,29 @@ from tracker.engine.errors import Refusal
 from tracker.engine.fields import shown
 from tracker.engine.model import Campaign, Named
 from tracker.text import events as wording
-from tracker.ui.dialogs.dialog import Dialog, Editor
+from tracker.ui.dialogs import drawing
+from tracker.ui.dialogs.dialog import PANEL_COLUMNS, PANEL_ROWS, Dialog, Editor
+from tracker.ui.dialogs.drawing import Row
+from tracker.ui.dialogs.entries import Entries, rows_of
 from tracker.ui.dialogs.fields import LINE_BREAK, ActionRunner, FormField, Values, reason, without
 from tracker.ui.host import Host
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.keys import KeyHint, key
-from tracker.ui.widgets.lines import Line, Lines, fit
+from tracker.ui.widgets.lines import Line, Lines, Panel, fit
 
 PREVIEW_DELAY_SECONDS = 0.05
-LEAST_ROWS = 6
-LABEL_WIDTH = 15
-_plain = Console()
+LEAST_ROWS, MOST_SIDE_ROWS, MOST_ERRORS = 3, 10, 3
+MORE, AFRESH = "(more)", "(afresh)"
+"""Rows that hold no value."""
+
+
+class Draft(NamedTuple):
+    values: Values
+    typed: frozenset[str]
+
+
+DRAFTS: WeakKeyDictionary[object, dict[Hashable, Draft]] = WeakKeyDictionary()
+"""What was typed in each app's forms and left with esc."""
 
 
 class Completions(Suggester):
@@ -42,14 +52,19 @@ class Completions(Suggester):
 
 class Form(Dialog):
     DEFAULT_CSS = """
-    Form #fields { height: 100%; }
-    Form #side { height: 100%; padding-left: 1; border-left: solid $foreground 25%; }
+    Form { align: center top; }
+    Form #fields, Form #side { height: 100%; }
     Form Editor { position: absolute; }
+    Form > .form--field { background: $foreground 7%; text-style: underline; }
+    Form:ansi > .form--field { background: ansi_default; }
     """
+    COMPONENT_CLASSES: ClassVar[set[str]] = {"form--field"}
     BINDINGS: ClassVar[list[BindingType]] = [
         key("enter", "submit"),
-        key("tab,down", "step(1)"),
-        key("shift+tab,up", "step(-1)"),
+        key("tab", "next_cell"),
+        key("shift+tab", "step(-1)"),
+        key("down", "next_row(1)"),
+        key("up", "next_row(-1)"),
         key("pagedown", "step(8)"),
         key("pageup", "step(-8)"),
         key("right", "cycle(1)"),
@@ -71,11 +86,14 @@ class Form(Dialog):
         only_changes: bool = False,
         start: str = "",
         verb: str = "Save",
+        subject: Hashable = None,
+        keep_draft: bool = True,
     ) -> None:
         """`save` gets the values; with `only_changes`, just those that were changed.
 
         `preview` words the result of a dry run of it, after each key. `watch` picks out what
         another GM must not have changed meanwhile. `then` gets the result once it is saved.
+        `subject` is the id of the record that it is about, so that no other gets its draft.
         """
         super().__init__(title)
         fixed = [] if callable(fields) else list(fields)
@@ -90,48 +108,128 @@ class Form(Dialog):
         self.errors: dict[str, str] = {}
         self.seen: View | None = None
         """The campaign as the GM saw it, if there is something to watch."""
+        self.subject, self.keep_draft = (subject, start, *map(str, intro)), keep_draft
+        self.proposed: Values = {}
+        """Changes that it opens with."""
+        self.fresh: Values = {}
+        """The values before anything was typed."""
+        self.typed: set[str] = set()
+        self.left: set[str] = set()
+        """The fields that the GM has changed, and those that the cursor has been in and left."""
+        self.has_draft = self.more_is_open = self.is_typing = False
+        self.refusal: Refusal | None = None
+        """The last dry run's."""
+        self.general_errors: list[str] = []
+        self.preview_lines: Sequence[Line] = ()
         self.top, self.least_rows = 0, LEAST_ROWS
-        self.shown_rows: list[str] = []
+        self.box_top: int | None = None
+        self.shown_rows: list[Row] = []
+        self.entries = Entries(FormField(""), "")
         self.editor, self.intro = Editor(), Lines(intro, id="intro")
         self.editor.suggester = Completions(self)
-        self.field_lines, self.side = Lines(more="↓ more", id="fields"), Lines(id="side")
+        self.field_lines, self.side = Lines(more="  ↓ more", id="fields"), Panel(id="side")
         self.columns = Horizontal(self.field_lines, self.side, self.editor)
-        self.result, self.problem = Lines(title="", id="preview"), Lines(id="problem")
-        self.preview_rows = preview_rows + 1 if preview else 0
+        self.result, self.problem = Panel(title="Preview", id="preview"), Lines(id="problem")
+        self.preview_rows = preview_rows + PANEL_ROWS if preview else 0
+
+    @property
+    def stops(self) -> dict[str, FormField]:
+        """The rows that the cursor can be on."""
+        found = {name: each for name, each in self.fields.items() if not each.more}
+        if self.more_is_open:
+            found |= self.fields
+        elif self.under_more:
+            notes = {
+                each.label: value if each.is_set(value := self.values.get(each.name, "")) else ""
+                for each in self.under_more
+            }
+            found[MORE] = FormField("more", "Tab opens them, or type one.", notes)
+        if self.has_draft:
+            about = "This is the draft that you left. Enter here throws it away."
+            found[AFRESH] = FormField("draft", about, label="Start afresh")
+        return found
+
+    @property
+    def under_more(self) -> list[FormField]:
+        return [each for each in self.fields.values() if each.more]
 
     @property
     def field(self) -> FormField:
-        return self.fields[self.at]
+        """The current field, or in a table the current cell."""
+        field = self.stops[self.at]
+        return field.second(self.entries.name) if field.second and self.entries.column else field
 
     def body(self) -> Iterable[Widget]:
-        return self.intro, self.columns, self.result, self.problem
+        return self.intro, self.columns, self.problem, self.result
 
     def on_mount(self) -> None:
         if self.watch_for:
             self.seen = self.host.view
-        self.refresh_fields()
+        self.begin(DRAFTS.get(self.app, {}).pop(self.draft_key(), None))
         self.set_focus(self.editor)
+
+    def begin(self, draft: Draft | None) -> None:
+        self.values, self.typed, self.left = self.original | self.proposed, set(), set()
+        self.fields, self.errors, self.general_errors = {}, {}, []
+        self.has_draft = draft is not None
+        self.refresh_fields()
+        self.fresh = dict(self.values)
+        if draft:
+            self.values, self.typed, self.fields = dict(draft.values), set(draft.typed), {}
+            self.refresh_fields()
+        self.box.border_subtitle = "your draft, as you left it" if draft else ""
         self.go_to(self.at)
         self.update_preview()
 
+    def draft_key(self) -> Hashable:
+        """A draft comes back only to the same form, on the same record as it was."""
+        return self.host.opened.folder, self.heading, self.subject, *self.original.items()
+
+    @property
+    def leaves_draft(self) -> bool:
+        edited = any(self.values.get(name, "") != self.fresh.get(name, "") for name in self.typed)
+        return self.keep_draft and edited
+
+    def action_close(self) -> None:
+        if self.app.screen is self:
+            self.take_text()
+            if self.leaves_draft:
+                draft = Draft(self.values, frozenset(self.typed))
+                DRAFTS.setdefault(self.app, {})[self.draft_key()] = draft
+                self.host.say(f"{self.heading}: not saved. The draft is kept for next time.")
+        super().action_close()
+
     def on_resize(self) -> None:
+        self.box_top = None
         self.draw()
 
     def refresh_fields(self) -> None:
         self.fields = {field.name: field for field in self.make_fields(self.values)}
-        self.at = self.at if self.at in self.fields else next(iter(self.fields))
+        if self.at not in self.fields and self.at not in self.stops:
+            self.at = next(iter(self.fields))
 
-    def go_to(self, name: str) -> None:
-        self.at = name
-        self.editor.value = self.values.get(name, "")
+    def go_to(self, name: str, row: int = 0) -> None:
+        if name != self.at:
+            self.left.add(self.at)
+        self.more_is_open |= name in self.fields and self.fields[name].more
+        self.at, self.is_typing = name, False
+        self.entries = Entries(self.stops[name], self.values.get(name, ""), row)
+        self.edit_cell()
+
+    def edit_cell(self) -> None:
+        self.editor.value = self.field.shown(self.entries.cell)
         self.editor.select_all()
         self.draw()
 
     def take_text(self) -> None:
         """Read the editor into the values."""
-        value = self.field.completed(self.editor.value)
+        if self.at not in self.fields or self.editor.value == self.field.shown(self.entries.cell):
+            return
+        self.entries.put(self.field.completed(self.editor.value))
+        value = self.entries.text(self.fields[self.at])
         if value != self.values.get(self.at, ""):
-            self.values[self.at] = value
+            self.values[self.at], self.is_typing = value, True
+            self.typed.add(self.at)
             self.errors.pop(self.at, None)
             self.changed()
 
@@ -143,36 +241,96 @@ class Form(Dialog):
         self.take_text()
         self.draw()
 
+    def screen_rows(self, width: int, *, spaced: bool) -> list[Row]:
+        box, rows = self.get_component_rich_style("form--field"), list[Row]()
+        gap = [Row("", 0, Text())] * spaced
+        first_more = next((each.name for each in self.under_more), "")
+        for name, field in self.stops.items():
+            current = name == self.at
+            label = drawing.label_text(field.label, current=current, wrong=name in self.errors)
+            room = width - drawing.LABEL_WIDTH - 1
+            if name == first_more:
+                rows += [Row("", 0, Text("  More ".ljust(width - 1, "─"), styles.QUIET)), *gap]
+            if name == MORE:
+                found = drawing.what_is_set(self.under_more, self.values)
+                style = styles.PLAIN if found else styles.QUIET
+                lines = drawing.wrapped(found or "nothing set", room - 2)
+                label.append(f"▸ {fit(lines[0], room - 2)}", style)
+                rows.append(Row(name, 0, label))
+                if rest := " ".join(lines[1:]):
+                    indent = " " * (drawing.LABEL_WIDTH + 2)
+                    rows.append(Row(name, 1, Text(indent + fit(rest, room - 2), no_wrap=True)))
+            elif name == AFRESH:
+                rows.append(Row(name, 0, label.append("▸ forget this draft", styles.QUIET)))
+            else:
+                cells = self.entries.rows if current else rows_of(field, self.values.get(name, ""))
+                rows += drawing.field_rows(field, cells, label, width, box)
+            rows += gap
+        return rows[: len(rows) - spaced]
+
     def draw(self) -> None:
-        left = self.room.width * 10 // 19
-        right = self.room.width - left
-        rows = field_rows(self.fields, self.values, self.errors, self.at, left)
-        height = self.height_for(len(rows), right - 2)
-        here = [y for y, (name, _) in enumerate(rows) if name == self.at]
+        if not self.fields:
+            return
+        self.problem.set(Text(f"! {text}", styles.BAD) for text in self.error_texts())
+        self.result.set(self.as_lines(self.refusal) if self.refusal else self.preview_lines)
+        left = self.room.width * 11 // 20
+        side_width = self.room.width - left - PANEL_COLUMNS
+        main = max(self.least_rows, len(self.fields) - len(self.under_more) + bool(self.under_more))
+        spaced = 2 * main + self.preview_rows + len(self.intro.lines) < self.room.height
+        rows = self.screen_rows(left, spaced=spaced)
+        height = self.height_for(max(len(rows), self.least_rows * (1 + spaced)) + 2, side_width)
+        if len(rows) < height:
+            # The first row is level with the first line of the panel beside it.
+            rows.insert(0, Row("", 0, Text()))
+        here = next(y for y, row in enumerate(rows) if row[:2] == (self.at, self.entries.row))
         # The last row may be replaced by "more", so the current row stays above it.
-        self.top = max(0, min(max(self.top, here[-1] + 2 - height), here[0], len(rows) - height))
-        self.shown_rows = [name for name, _ in rows[self.top :]]
-        self.columns.styles.height = height
+        self.top = max(0, min(max(self.top, here + 2 - height), here - 1, len(rows) - height))
+        self.shown_rows = rows[self.top :]
+        self.field_lines.set(row.text for row in self.shown_rows)
+        self.field_lines.styles.width = left
+        self.side.styles.width = side_width + PANEL_COLUMNS
+        side = drawing.side_lines(self.field, self.editor.value, side_width, height - PANEL_ROWS)
+        self.side.set(side, self.field.label)
+        self.place_editor(left, here - self.top)
+        self.fit_box(height)
+        leave = "Keep as draft" if self.leaves_draft else "Cancel"
+        self.key_bar.set([*self.key_hints(), KeyHint("esc", leave, "escape")])
+
+    def place_editor(self, left: int, y: int) -> None:
+        x, width = drawing.cell_spans(self.stops[self.at], left)[self.entries.column]
+        if self.at not in self.fields:
+            # It covers the row's text only once something is typed.
+            x, width = (x + 1, width - 1) if self.editor.value else (x, 1)
+        self.editor.placeholder = self.field.shown(self.field.hint)
+        self.editor.styles.offset, self.editor.styles.width = (x, y), width
+
+    def fit_box(self, height: int) -> None:
+        """The box grows downwards, so that the fields stay where they are."""
+        self.columns.styles.height, preview = height, 0
         if self.preview:
             # A long preview takes whatever room is spare.
-            needed = len(self.result.strips(self.room.width))
-            self.result.styles.height = max(self.preview_rows, min(needed, self.free_rows - height))
+            needed = len(self.result.strips(self.room.width - PANEL_COLUMNS)) + PANEL_ROWS
+            preview = min(max(self.preview_rows, needed), self.free_rows - height)
+            self.result.styles.height = preview
         self.result.display = bool(self.preview)
-        self.field_lines.styles.width, self.side.styles.width = left, right
-        self.field_lines.set(line for _, line in rows[self.top :])
-        self.side.set(side_lines(self.field, self.editor.value, right - 2, height))
-        self.editor.placeholder = self.field.hint
-        self.editor.styles.offset = LABEL_WIDTH, here[0] - self.top
-        self.editor.styles.width = left - LABEL_WIDTH - 1
-        self.key_bar.set([*self.key_hints(), KeyHint("esc", "Cancel", "escape")])
+        spare = max(0, self.free_rows - height - preview)
+        self.box_top = spare // 2 if self.box_top is None else self.box_top
+        self.place_box(min(self.box_top, spare))
+
+    def place_box(self, top: int) -> None:
+        self.box.styles.offset = 0, top
 
     def height_for(self, rows: int, side_width: int) -> int:
         """Enough for any row's options, so that the box keeps its size from row to row."""
-        height, tall = max(rows, self.least_rows), 2 * self.least_rows
-        if height < tall:
-            sides = (side_height(field, side_width, tall) for field in self.fields.values())
-            height = max(height, *sides)
-        return max(2, min(height, self.free_rows - self.preview_rows))
+        if rows < MOST_SIDE_ROWS + PANEL_ROWS:
+            sides = (
+                drawing.side_height(field, side_width, MOST_SIDE_ROWS) + PANEL_ROWS
+                for field in self.stops.values()
+            )
+            rows = max(rows, *sides)
+        errors = len(self.problem.strips(self.room.width))
+        # Errors take their rows from the preview.
+        return max(3, min(rows, self.free_rows - max(0, self.preview_rows - errors)))
 
     @property
     def free_rows(self) -> int:
@@ -181,29 +339,59 @@ class Form(Dialog):
         return room - len(self.intro.strips(width)) - len(self.problem.strips(width))
 
     def key_hints(self) -> list[KeyHint]:
-        keys = [KeyHint("enter", self.verb, "enter")]
-        if len(self.fields) > 1:
-            keys.append(KeyHint("tab", "Next", "tab"))
+        keys = [KeyHint("enter", "Start afresh" if self.at == AFRESH else self.verb, "enter")]
+        if len(self.stops) > 1:
+            keys.append(KeyHint("tab", "Open" if self.at == MORE else "Next", "tab"))
         if self.field.options:
             keys.append(self.choosing_hint())
+        if self.stops[self.at].rows and self.entries.name:
+            keys.append(KeyHint("↓", "Another row", "down"))
         return keys
 
     def choosing_hint(self) -> KeyHint:
         return KeyHint("←→", "Choose", "right")
 
-    def action_step(self, rows: int) -> None:
+    def action_step(self, rows: int, entry: int = 0) -> None:
         self.take_text()
-        names = list(self.fields)
+        if self.at == MORE and rows > 0:
+            self.open_more()
+            return
+        names = list(self.stops)
         index = names.index(self.at) + rows
-        wraps = abs(rows) == 1
-        self.go_to(names[index % len(names) if wraps else max(0, min(index, len(names) - 1))])
+        index = index % len(names) if abs(rows) == 1 else max(0, min(index, len(names) - 1))
+        self.go_to(names[index], entry)
+
+    def open_more(self) -> None:
+        label, fields = self.field.completed(self.editor.value), self.under_more
+        self.go_to(next((each for each in fields if each.label == label), fields[0]).name)
+
+    def action_next_cell(self) -> None:
+        self.take_text()
+        name = self.entries.name
+        # A table that was typed as name=value needs no second cell.
+        if self.field.second and name and "=" not in name:
+            self.entries.column = 1
+            self.edit_cell()
+        else:
+            self.action_step(1)
+
+    def action_next_row(self, step: int) -> None:
+        self.take_text()
+        entries, field = self.entries, self.stops[self.at]
+        if field.rows and step > 0 and (entries.name or entries.row + 1 < len(entries.rows)):
+            self.go_to(self.at, entries.rows_in(field, entries.row + 1))
+        elif field.rows and step < 0 and entries.row:
+            self.go_to(self.at, entries.rows_in(field, entries.row) - 1)
+        else:
+            self.action_step(step, min(step, 0))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action != "cycle":
             return True
         # Among typed text the arrows move the cursor.
         text, field = self.editor.value, self.field
-        untouched = not text or (text in field.options and self.editor.selected_text == text)
+        is_option = text in map(field.shown, field.options)
+        untouched = not text or (is_option and self.editor.selected_text == text)
         return bool(field.options) and (untouched or (field.closed and not field.many))
 
     def action_cycle(self, step: int) -> None:
@@ -213,7 +401,7 @@ class Form(Dialog):
         self.pick(options[index % len(options)])
 
     def pick(self, option: str) -> None:
-        self.editor.value = option
+        self.editor.value = self.field.shown(option)
         self.editor.select_all()
         self.on_input_changed()
 
@@ -221,11 +409,18 @@ class Form(Dialog):
         if option := event.style.meta.get("option"):
             before = self.editor.value.strip(", ") if self.field.many else ""
             self.pick(f"{before}, {option}" if before else option)
+            if self.at == MORE:
+                self.open_more()
         elif self.field_lines.region.contains_point(event.screen_offset):
             y = event.screen_y - self.field_lines.region.y
-            name = self.shown_rows[min(y, len(self.shown_rows) - 1)]
+            name, entry, _ = self.shown_rows[min(y, len(self.shown_rows) - 1)]
             self.take_text()
-            self.go_to(name if name in self.fields else self.at)
+            if name in self.stops:
+                self.go_to(name, entry if name in self.fields else 0)
+                if name == MORE:
+                    self.open_more()
+                elif name == AFRESH:
+                    self.begin(None)
 
     def on_mouse_scroll_down(self) -> None:
         self.action_step(2)
@@ -247,39 +442,61 @@ class Form(Dialog):
             return
         runner, values = ActionRunner(self.host.opened, dry_run=True), self.given()
 
-        def compute() -> Sequence[Line]:
+        def compute() -> Sequence[Line] | Refusal:
             try:
                 return preview(self.save(runner, values))
             except Refusal as refusal:
-                return self.as_lines(refusal)
+                return refusal
 
         self.host.background("preview", compute, self.show_preview, PREVIEW_DELAY_SECONDS)
 
-    def show_preview(self, lines: Sequence[Line]) -> None:
+    def show_preview(self, found: Sequence[Line] | Refusal) -> None:
         if self.is_attached:
-            self.result.set(lines, "")
+            self.refusal = found if isinstance(found, Refusal) else None
+            self.preview_lines = () if isinstance(found, Refusal) else found
             self.draw()
 
     def row_of(self, place: tuple[str, ...]) -> str | None:
         return next((name for name in place if name in self.fields), None)
 
     def as_lines(self, refusal: Refusal) -> list[Line]:
-        """A dry run's refusal. It is quiet, since the GM may still be typing."""
-        fields, found = self.fields, list[Line]()
+        """A dry run's refusal. A field is called wrong only once the GM has left it."""
+        found, awaited = list[Line](), list[str]()
         for problem in refusal.problems:
-            field = fields.get(self.row_of(problem.place) or "")
-            text = f"{field.label}: {problem.cause}" if field else wording.sentence(str(problem))
-            found.append(Text(text, styles.QUIET))
-        return found
+            name = self.row_of(problem.place)
+            if name is None:
+                found.append(Text(wording.sentence(str(problem)), styles.WARNING))
+                continue
+            label, reached = self.fields[name].label, self.values.get(name) or name in self.left
+            if name in self.errors or not reached or (name == self.at and self.is_typing):
+                awaited.append(label)
+            else:
+                found.append(Text(f"{label}: {problem.cause}", styles.WARNING))
+        return found or [Text(f"Fill in {awaited[0]} to see what this does.", styles.QUIET)]
+
+    def error_texts(self) -> list[str]:
+        named = [
+            f"{field.label}: {self.errors[name]}"
+            for name, field in self.fields.items()
+            if name in self.errors
+        ]
+        return [*self.general_errors, *named][:MOST_ERRORS]
 
     def action_submit(self) -> None:
         self.take_text()
+        if self.at == AFRESH:
+            self.begin(None)
+            return
+        if self.at == MORE and self.editor.value:
+            self.open_more()
+            return
         opened, values = self.host.opened, self.given()
         if (watch := self.watch_for) and (seen := self.seen):
             opened = opened.based_on(seen.revision, lambda now: watch(now) == watch(seen.campaign))
         self.host.attempt(lambda: self.save(ActionRunner(opened), values), self.saved, self.refused)
 
     def saved(self, result: Any) -> None:
+        self.keep_draft = False
         self.action_close()
         if self.then:
             self.then(result)
@@ -295,83 +512,13 @@ class Form(Dialog):
         if isinstance(refusal, Conflict):
             general = [f"{refusal} What you typed is kept: enter again goes ahead."]
             self.host.attempt(self.host.opened.view, self.reload)
-        self.problem.set(Text(f"! {text}", styles.BAD) for text in general[:3])
+        self.general_errors = general
         self.go_to(next((name for name in self.fields if name in self.errors), self.at))
 
     def reload(self, view: View) -> None:
         self.host.set_view(view)
         self.seen = view
         self.changed()
-
-
-def wrapped(text: str, width: int) -> list[str]:
-    return [line.plain for line in Text(text).wrap(_plain, max(1, width))] if text else []
-
-
-def field_rows(
-    fields: Mapping[str, FormField],
-    values: Mapping[str, str],
-    errors: Mapping[str, str],
-    at: str,
-    width: int,
-) -> list[tuple[str, Text]]:
-    """Each screen row, with the name of the field that it belongs to."""
-    rows = []
-    for name, field in fields.items():
-        label = fit(("›" if name == at else " ") + field.label, LABEL_WIDTH - 1) + " "
-        value = values.get(name, "")
-        usual = not value or value == field.hint
-        row = Text(no_wrap=True)
-        row.append(label, styles.KEY if name == at else styles.PLAIN)
-        text = fit(value or field.hint, width - LABEL_WIDTH - 1)
-        row.append(text, styles.QUIET if usual else styles.PLAIN)
-        rows.append((name, row))
-        if name in errors:
-            for number, line in enumerate(wrapped(errors[name], width - 4)):
-                sign = " " if number else "!"
-                rows.append((name, Text(f" {sign} {line}", styles.BAD, no_wrap=True)))
-    return rows
-
-
-def side_height(field: FormField, width: int, most: int) -> int:
-    """The rows that its help and options would take with nothing cut, up to a limit."""
-    if len(field.options) >= most:
-        return most
-    return min(most, len(side_lines(field, "", width, 2 * most)))
-
-
-def side_lines(field: FormField, text: str, width: int, height: int) -> list[Text]:
-    """The field's help, and as many of its options as fit around the chosen one."""
-    lines = [Text(line, styles.QUIET, no_wrap=True) for line in wrapped(field.help, width)]
-    typed = text.rpartition(",")[2].strip() if field.many else text
-    chosen = field.completed(typed) or ("" if field.many else field.hint)
-    options = field.matches(typed) if typed and typed not in field.options else list(field.options)
-    start = max(0, options.index(chosen) - height) if chosen in options else 0
-    near = {option: field.options[option] for option in options[start : start + 2 * height + 1]}
-    return lines + option_rows(near, chosen, width, height - len(lines))
-
-
-def option_rows(notes: Mapping[str, str], chosen: str, width: int, room: int) -> list[Text]:
-    """Notes too long to fit beside their options go under them: all, or else the chosen one."""
-    name_width = min(width, max(map(cell_len, notes), default=0))
-    note_width = width - name_width - 1
-    too_long = {option for option, note in notes.items() if cell_len(note) > note_width}
-    under = {option: wrapped(note, width - 2) for option, note in notes.items() if too_long}
-    if len(notes) + sum(map(len, under.values())) > room:
-        under = {chosen: under[chosen]} if chosen in too_long else {}
-    rows: list[Text] = []
-    first = end = 0
-    for option, note in notes.items():
-        style = styles.CURSOR if option == chosen else styles.PLAIN
-        row = Text(no_wrap=True)
-        row.append(fit(option, name_width), style + Style(meta={"option": option}))
-        if option not in under:
-            row.append(f" {fit(note, note_width)}", styles.QUIET)
-        below = [Text(f"  {line}", styles.QUIET, no_wrap=True) for line in under.get(option, ())]
-        if option == chosen:
-            first, end = len(rows), len(rows) + 1 + len(below)
-        rows += [row, *below]
-    return rows[max(0, min(end + 1 - room, first, len(rows) - room)) :]
 
 
 class FilterForm(Form):
@@ -389,7 +536,13 @@ class FilterForm(Form):
         fields = [FormField("text", "Words that a row must have.")]
         fields += [FormField(name).offer(options) for name, options in choices.items()]
         super().__init__(f"Filter: {title}", fields, lambda *_: None, terms, verb="Keep")
-        self.apply, self.least_rows = apply, 2
+        self.apply, self.least_rows, self.keep_draft = apply, 1, False
+
+    def place_box(self, top: int) -> None:
+        """It stays at the bottom, clear of the list."""
+
+    def height_for(self, rows: int, side_width: int) -> int:
+        return rows
 
     def changed(self) -> None:
         self.apply(self.values)
@@ -404,9 +557,14 @@ class FilterForm(Form):
 
 
 def edit_record(
-    app: Host, record: Named, fields: Iterable[FormField], action: Action[Any, Any], start: str = ""
+    app: Host,
+    record: Named,
+    fields: Iterable[FormField],
+    action: Action[Any, Any],
+    start: str = "",
+    proposed: Values | None = None,
 ) -> None:
-    """The form that changes a character or an item."""
+    """The form that changes a character or an item. It opens with `proposed` typed in."""
 
     def save(run: ActionRunner, values: Values) -> Report[Any]:
         # Another GM may have renamed it, or removed it and reused its name.
@@ -418,5 +576,17 @@ def edit_record(
         found = campaign.characters.get(record.id) or campaign.items.get(record.id)
         return shown(found, campaign.context) if found else {}
 
-    rows, values, title = [*fields, reason()], current(app.campaign), f"Edit {record.name}"
-    app.open(Form(title, rows, save, values, only_changes=True, watch=current, start=start))
+    why = reason()
+    why.more = True
+    form = Form(
+        f"Edit {record.name}",
+        [*fields, why],
+        save,
+        current(app.campaign),
+        only_changes=True,
+        watch=current,
+        start=start,
+        subject=record.id,
+    )
+    form.proposed = proposed or {}
+    app.open(form)

@@ -10,13 +10,13 @@ from textual.containers import VerticalScroll
 from textual.widget import Widget
 
 from tracker.engine.names import fold
-from tracker.ui.dialogs.dialog import Dialog, Editor
+from tracker.ui.dialogs.dialog import PANEL_ROWS, Dialog, Editor
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.keys import KeyHint, key, key_name
 from tracker.ui.widgets.lines import Line, Lines
-from tracker.ui.widgets.table import Cell, Column, Table, widest
+from tracker.ui.widgets.table import Cell, Column, PanelTable, widest
 
-LEAST_TEXT_ROWS = 10
+LEAST_TEXT_ROWS, LEAST_MENU_ROWS = 10, 5
 
 
 class MenuAction(NamedTuple):
@@ -35,10 +35,10 @@ class MenuAction(NamedTuple):
 DO_NOTHING = MenuAction("", "Leave it", "", lambda: None)
 
 
-class Menu(Table[MenuAction], can_focus=False):
-    def __init__(self, choose: Callable[[MenuAction], None]) -> None:
+class Menu(PanelTable[MenuAction], can_focus=False):
+    def __init__(self, choose: Callable[[MenuAction], None], title: str = "Actions") -> None:
         super().__init__()
-        self.choose, self.heading = choose, ""
+        self.choose, self.heading = choose, title
 
     def set_actions(self, actions: Sequence[MenuAction]) -> None:
         self.reset()
@@ -60,7 +60,12 @@ class Menu(Table[MenuAction], can_focus=False):
 class DetailDialog(Dialog):
     """Text to read, and perhaps a menu under it."""
 
-    DEFAULT_CSS = "DetailDialog VerticalScroll { height: auto; scrollbar-size-vertical: 1; }"
+    DEFAULT_CSS = """
+    DetailDialog VerticalScroll {
+        height: auto; padding: 0 1; scrollbar-size-vertical: 1;
+        scrollbar-background: $background; scrollbar-color: $primary;
+    }
+    """
     BINDINGS: ClassVar[list[BindingType]] = [
         key("enter", "accept"),
         key("up,k", "step(-1)"),
@@ -89,13 +94,16 @@ class DetailDialog(Dialog):
 
     def on_resize(self) -> None:
         width, room = self.room
-        needed, menu, keys = len(self.text.strips(width)), 0, []
+        needed, menu, keys = len(self.text.strips(width - 2)), 0, []
         if self.actions:
-            menu = min(len(self.actions) + 1, max(4, room - min(needed, LEAST_TEXT_ROWS)))
+            most = max(LEAST_MENU_ROWS, room - min(needed, LEAST_TEXT_ROWS))
+            menu = min(len(self.actions) + PANEL_ROWS, most)
             keys.append(KeyHint("enter", "Choose", "enter"))
         if needed > room - menu:
             keys.append(KeyHint("pgup/pgdn", "Scroll", "pagedown"))
         self.menu.styles.height, self.scroller.styles.max_height = menu, room - menu
+        # A blank row above and below the text, where there is room.
+        self.scroller.styles.margin = int(needed + menu + 2 <= room), 0
         self.key_bar.set([*keys, self.close_hint()])
 
     def close_hint(self) -> KeyHint:
@@ -143,7 +151,7 @@ def matching(actions: Iterable[MenuAction], text: str) -> list[MenuAction]:
 class Picker(Dialog):
     """A menu that narrows as you type."""
 
-    DEFAULT_CSS = "Picker Menu { height: 70vh; }"
+    DEFAULT_CSS = "Picker Menu { height: 65vh; } Picker Editor { margin: 1 1 0 1; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("enter", "accept", "Choose", show=True),
         key("up", "step(-1)"),
@@ -156,7 +164,7 @@ class Picker(Dialog):
         self, title: str, prompt: str, actions: Callable[[str], Iterable[MenuAction]]
     ) -> None:
         super().__init__(title)
-        self.actions, self.editor, self.menu = actions, Editor(prompt), Menu(self.choose)
+        self.actions, self.editor, self.menu = actions, Editor(prompt), Menu(self.choose, "Matches")
         self.menu.empty = "Nothing matches."
         self.listed: str | None = None
 

@@ -7,8 +7,10 @@ from tracker.actions.opened import Report
 from tracker.engine.calendar import Calendar
 from tracker.engine.fields import shown
 from tracker.engine.model import Campaign, ScheduleEntry
+from tracker.engine.names import keyword
 from tracker.engine.rules import house_rules
 from tracker.engine.rules.house_rules import Rule
+from tracker.text.events import option_text
 from tracker.ui.dialogs.fields import (
     ActionRunner,
     FormField,
@@ -22,6 +24,7 @@ from tracker.ui.dialogs.form import Form
 from tracker.ui.dialogs.menus import DetailDialog, MenuAction
 from tracker.ui.host import Host
 
+DICE = {"auto": "The tracker rolls", "ask": "The clock stops for your dice"}
 LIKES = {
     "mechanics": "d100, with its tasks",
     "engineering": "d20, with its tasks",
@@ -29,14 +32,28 @@ LIKES = {
 }
 
 
-def preset_options(campaign: Campaign) -> list[str]:
-    decisions = campaign.rules.decisions()
-    return [f"{name}={option}" for name, options in decisions.items() for option in options]
+def offer_presets(field: FormField, campaign: Campaign) -> None:
+    """A row for each decision that is answered ahead, with what each answer does."""
+    rules = campaign.rules
+    tables = rules.d100.outcomes | rules.d20.outcomes
+
+    def answer(decision: str) -> FormField:
+        rows = tables.get(keyword(decision), {})
+        options = {
+            name: option_text(rows[name]) if name in rows else "The tracker rolls"
+            for name in rules.decisions().get(keyword(decision), ())
+        }
+        return FormField("answer", "What happens then.", options, keywords=True)
+
+    field.offer(rules.decisions())
+    field.help, field.second = "Decisions that the clock needn't stop for.", answer
 
 
 def settings(app: Host) -> None:
     campaign, fields = app.campaign, fields_of(Campaign)
-    fields["presets"].offer(preset_options(campaign))
+    offer_presets(fields["presets"], campaign)
+    fields["dice"].offer(DICE).help = "Who rolls."
+    fields["tools"].label, fields["tools"].help = "Shared tools", "Each tool, and how many."
     fields["shift"].hint = str(campaign.rules.time.shift)
     form = Form(
         "Settings",
@@ -55,9 +72,12 @@ def calendar(app: Host) -> None:
         campaign = report.view.campaign
         return [f"The clock would read {campaign.context.moment(campaign.clock, full=True)}."]
 
+    fields = fields_of(Calendar)
+    fields["months"].help = "Each month, and its number of days."
+    fields["start"].label = "First date"
     form = Form(
         "Calendar",
-        fields_of(Calendar).values(),
+        fields.values(),
         lambda run, values: run(edits.edit_calendar, values),
         shown(app.campaign.calendar, app.campaign.context),
         only_changes=True,
@@ -79,7 +99,7 @@ def edit_rule(app: Host, rule: Rule) -> None:
     parts = {name: house_rules.as_text(value) for name, value in row.items()} or {
         "value": rule.value
     }
-    switch = ("true", "false")
+    switch = {"true": "It applies", "false": "It doesn't"}
     fields = [
         FormField(name, rule.note).offer(switch if text in switch else ())
         for name, text in parts.items()
@@ -114,7 +134,7 @@ def new_rule(app: Host, then: Callable[[str], object]) -> None:
 def new_grade(app: Host, then: Callable[[str], object]) -> None:
     tasks = [name for name, task in app.campaign.rules.d20.tasks.items() if task.grades]
     fields = [
-        FormField("task", "The Engineering task.").offer(tasks),
+        FormField("task", "The Engineering task.", keywords=True).offer(tasks),
         FormField("name", "What to call the grade."),
         FormField("dc", "Its DC. Blank for no check."),
         FormField("per_level", "Added to the DC for each level of the item."),
@@ -128,7 +148,7 @@ def new_grade(app: Host, then: Callable[[str], object]) -> None:
 def new_skill_rule(app: Host, then: Callable[[str], object]) -> None:
     fields = [
         FormField("name", "Such as gunsmith."),
-        FormField("like", options=LIKES),
+        FormField("like", "The skill whose rules it follows.", LIKES, label="Works like"),
         FormField("kit", "Its usual tool, if not that skill's."),
     ]
     app.open(row_form("New skill", fields, {"like": "mechanics"}, "skills.{name}", then))

@@ -8,7 +8,7 @@ from rich.text import Text
 from tracker.actions import edits
 from tracker.actions.opened import Action, Report
 from tracker.engine.errors import listed
-from tracker.engine.fields import FLAG, editable, shown
+from tracker.engine.fields import FLAG, editable, join, shown
 from tracker.engine.model import Campaign, Character, D20Skill, D100Skill
 from tracker.engine.names import title
 from tracker.text import events as wording
@@ -19,6 +19,7 @@ from tracker.ui.dialogs.fields import (
     Values,
     fields_of,
     logged_lines,
+    main_first,
     reason,
     without,
     yes_or_no,
@@ -45,7 +46,7 @@ def skill_fields(campaign: Campaign, name: str) -> dict[str, FormField]:
 def character_fields(campaign: Campaign) -> dict[str, FormField]:
     fields = fields_of(Character)
     kits = [rule.kit for rule in campaign.rules.skills.values() if rule.kit]
-    fields["tools"].offer([*kits, *campaign.tools])
+    fields["tools"].offer([*kits, *campaign.tools], closed=False)
     fields["shift"].hint = str(campaign.shift_of())
     return fields
 
@@ -55,15 +56,17 @@ def new_character(app: Host, then: Callable[[Character], object]) -> None:
     skill_keys = {*editable(D100Skill), *editable(D20Skill)}
 
     def rows(values: Values) -> Iterable[FormField]:
-        name, *rest = (fields := character_fields(campaign)).values()
+        fields, numbers = character_fields(campaign), skill_fields(campaign, values["skill"])
         rule = campaign.rules.skills.get(values["skill"])
         fields["tools"].hint = rule.kit if rule else ""
         skill = FormField(
             "skill",
             "Their main skill. Add more on the Skills screen.",
-            skill_options(campaign) | {NO_SKILL: ""},
+            skill_options(campaign) | {NO_SKILL: "no skill yet"},
+            keywords=True,
         )
-        return [name, skill, *skill_fields(campaign, values["skill"]).values(), *rest]
+        main = ("name", "skill", *list(numbers)[:2], "player", "tools")
+        return main_first({"skill": skill} | numbers | fields, *main)
 
     def save(run: ActionRunner, values: Values) -> Report[Character]:
         numbers = {key: text for key, text in values.items() if key in skill_keys}
@@ -71,17 +74,17 @@ def new_character(app: Host, then: Callable[[Character], object]) -> None:
         skills = {} if values["skill"] in ("", NO_SKILL) else {values["skill"]: numbers}
         return run(edits.add_character, sheet, skills)
 
-    latest_first = [name for each in reversed(campaign.crew()) for name in each.skills]
-    usual, *_ = *latest_first, *campaign.rules.skills
+    usual = next(iter(campaign.rules.skills))
     form = Form(
         "New character", rows, save, {"skill": usual}, then=lambda report: then(report.value)
     )
     app.open(form)
 
 
-def edit_character(app: Host, character: Character, start: str = "") -> None:
-    fields = character_fields(app.campaign).values()
-    edit_record(app, character, fields, edits.edit_character, start)
+def edit_character(app: Host, character: Character, start: str = "", new_tool: str = "") -> None:
+    fields = main_first(character_fields(app.campaign), "name", "player", "tools", "shift", "away")
+    proposed = {"tools": join([*character.tools, new_tool])} if new_tool else {}
+    edit_record(app, character, fields, edits.edit_character, start, proposed)
 
 
 def remove_from_crew(app: Host, character: Character, verb: str, action: Action[Any, None]) -> None:
@@ -92,7 +95,9 @@ def remove_from_crew(app: Host, character: Character, verb: str, action: Action[
         app.act(action, name)
         return
     others = {each.name: "takes them over" for each in app.campaign.crew() if each is not character}
-    field = FormField("who", "", {CANCEL: "nothing is refunded"} | others, label="Their jobs")
+    field = FormField(
+        "who", "What becomes of them.", {CANCEL: "nothing is refunded"} | others, label="Their jobs"
+    )
 
     def save(run: ActionRunner, values: Values) -> Report[None]:
         cancel = values["who"] == CANCEL
@@ -109,6 +114,7 @@ def remove_from_crew(app: Host, character: Character, verb: str, action: Action[
         preview=logged_lines,
         preview_rows=5,
         verb=verb,
+        subject=character.id,
     )
     app.open(form)
 
@@ -152,6 +158,7 @@ def step_form(
         preview_rows=5,
         watch=watch,
         verb=verb,
+        subject=who.id,
         **options,
     )
     app.open(form)
@@ -245,11 +252,11 @@ def new_skill(app: Host, who: str) -> None:
 
     def rows(values: Values) -> Iterable[FormField]:
         learner = next((each for each in campaign.crew() if each.name == values["who"]), None)
-        skill = FormField("skill").offer(
+        skill = FormField("skill", "The skill that they gain.", keywords=True).offer(
             without(skill_options(campaign), *(learner.skills if learner else ()))
         )
         return [
-            FormField("who").offer(each.name for each in campaign.crew()),
+            FormField("who", "Who learns it.").offer(each.name for each in campaign.crew()),
             skill,
             *skill_fields(campaign, values.get("skill", "")).values(),
         ]

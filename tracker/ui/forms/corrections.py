@@ -102,9 +102,9 @@ def change_roll(app: Host, job: Job) -> None:
 
 def override(app: Host, job: Job) -> None:
     results = {
-        "done": "sound work",
-        "faulty": "looks done, with a fault",
-        "failed": "nothing comes of it",
+        "done": "The work is sound",
+        "faulty": "Looks done, with a fault",
+        "failed": "Nothing comes of it",
     }
     result = FormField(
         "result", "It ends now." if job.is_open else "Its effects are corrected too.", results
@@ -161,8 +161,9 @@ def new_fault(app: Host, owner: Item | Job) -> None:
         return run(edits.add_fault, reference_of(owner), filled(values))
 
     fields = fields_of(Fault)
+    subject = ("job", owner.number) if isinstance(owner, Job) else owner.id
     fields["hidden"].hint = "yes" if app.campaign.rules.items.faults_start_hidden else "no"
-    app.open(Form(f"New fault on {owner.name}", fields.values(), save))
+    app.open(Form(f"New fault on {owner.name}", fields.values(), save, subject=subject))
 
 
 def undo(app: Host) -> None:

@@ -139,7 +139,7 @@ class DigestDialog(Dialog):
             return
         campaign, wanted = self.campaign, history.LogFilter(job=job.number)
         events = self.host.read(lambda: history.log(self.host.opened, wanted, MOST_LOG_LINES))
-        lines = [
+        lines: list[Line] = [
             *job_text.facts(GameState(campaign), job),
             "",
             *(

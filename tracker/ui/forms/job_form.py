@@ -1,35 +1,40 @@
-"""The job form. It shows only the fields of the chosen task, and previews the job."""
+"""The job form. Its first fields are the same for every task, and the rest are the task's own."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, ClassVar, NamedTuple, TypeVar
+from functools import partial
+from typing import Any, ClassVar, TypeVar
 
-from rich.text import Text
 from textual.binding import BindingType
 
 from tracker.actions.opened import Report
 from tracker.engine import projection
 from tracker.engine.errors import Refusal
-from tracker.engine.forecasting import odds
-from tracker.engine.game import GameState
-from tracker.engine.model import Campaign, Character, D20Skill, D100Skill, Item, Job, Order
+from tracker.engine.model import Campaign, Character, D20Skill, D100Skill, Item, Job, Order, Skill
 from tracker.engine.names import LONGEST_NAME, fold, title
 from tracker.engine.resolution.tasks import Design, Make, Mend, Research, Task, task_for, task_of
 from tracker.engine.rules.schema import Grade, TaskRule
 from tracker.engine.validation import orders
-from tracker.text import jobs as job_text
-from tracker.text import odds as odds_text
 from tracker.text import records as record_text
-from tracker.ui.dialogs.fields import ActionRunner, FormField, Values, fields_of
+from tracker.ui.dialogs.dialog import PANEL_COLUMNS
+from tracker.ui.dialogs.fields import ActionRunner, FormField, Values, fields_of, main_first
 from tracker.ui.dialogs.form import PREVIEW_DELAY_SECONDS, Form
-from tracker.ui.forms.campaign import preset_options
+from tracker.ui.forms.campaign import offer_presets
+from tracker.ui.forms.job_preview import JobPreview, TrialJob
 from tracker.ui.forms.workshop import new_item
-from tracker.ui.widgets import styles
 from tracker.ui.widgets.keys import KeyHint, key
-from tracker.ui.widgets.lines import Line
 
 Record = TypeVar("Record", Character, Item)
+MAIN = ("name", "who", "task", "item", "time", "cost")
+MAIN_AT_THE_TABLE = ("who", "task", "grade", "item", "rolls")
+FIRST_UNDER_MORE = ("skill", "focus", "modifier", "after", "tools")
 ONLY_IN_THE_QUEUE = ("name", "after", "overtime", "pinned", "note", "gm_note")
-PLACEHOLDERS = {"time": "1h", "value": "0"}
+PLACEHOLDERS = {"time": "1h", "value": "0", "item": "…"}
+MISSING = {
+    "item": "say what it makes, such as Fuel scoop.",
+    "value": "parts cost a share of the item's value. Give it, or 0.",
+}
+FIELD_ROWS, PREVIEW_ROWS = 9, 9
 
 
 def set_options(
@@ -41,30 +46,63 @@ def set_options(
     values: Values,
 ) -> None:
     """`others` are the open jobs but the one in the form."""
-    skill = worker.skills.get(values["skill"])
+    skill = worker.skills.get(task.order.skill)
     d20_skills = [name for name, each in worker.skills.items() if isinstance(each, D20Skill)]
     fields["item"].offer(item_options(campaign, others, worker, task), closed=not task.creates)
-    fields["item"].hint = "named after the job" if task.creates else ""
+    if task.creates:
+        fields["item"].label, fields["item"].help = "Makes", "The name of what it makes."
     fields["design"].offer(design_options(campaign, others))
     fields["remove"].offer(removable(chosen_item(campaign, values)), closed=False)
     fields["grade"].offer({name: grade_note(grade) for name, grade in task.rule.grades.items()})
     fields["circumstances"].offer({name: f"{by:+}" for name, by in task.rule.circumstances.items()})
     fields["hide"].offer(name for name in d20_skills if name != values["skill"])
-    fields["tools"].offer([*worker.tools, *campaign.tools, "none"])
-    fields["after"].offer({job.name: f"#{job.number}" for job in others})
-    fields["presets"].offer(preset_options(campaign))
-    if isinstance(skill, D100Skill):
-        fields["focus"].offer([*skill.specialities, *skill.specifics], closed=False)
+    tools = dict.fromkeys(campaign.tools, "shared") | dict.fromkeys(worker.tools, "their own")
+    fields["tools"].offer(tools | {"none": "it needs no tool"}, closed=False)
+    fields["tools"].hint = ", ".join(" or ".join(each) for each in task.tools())
+    fields["after"].offer({f"#{job.number}": job.name for job in others}).by_note = True
+    offer_presets(fields["presets"], campaign)
+    fields["focus"].offer(focus_options(skill), closed=False)
+    if skill:
+        fields["task"].aside = f"{title(task.order.skill)} {level_of(skill)}"
     if isinstance(task, Mend):
         fields["value"].help = "Parts cost a share of the item's value, and it has none yet."
 
 
-def unneeded_fields(fields: Mapping[str, FormField], task: Task, item: Item | None) -> set[str]:
-    """The task's fields that leave nothing to choose."""
-    found = {name for name in ("skill", "grade") if len(fields[name].options) < 2}
-    if isinstance(task, Mend) and (item is None or item.value is not None):
-        found.add("value")
-    return found
+def level_of(skill: Skill) -> str:
+    return str(skill.rating) if isinstance(skill, D100Skill) else f"{skill.bonus:+}"
+
+
+def focus_options(skill: Skill | None) -> Values:
+    if not isinstance(skill, D100Skill):
+        return {}
+    found = {name: f"Speciality {rating}" for name, rating in skill.specialities.items()}
+    return found | {n: f"Specific +{p}" for n, p in skill.specifics.items() if n not in found}
+
+
+def named_like(focus: str, item: str) -> bool:
+    """`pumps` is named like `Water pump`."""
+
+    def stems(name: str) -> set[str]:
+        return {re.sub("(ies|es|s|e|y)$", "", word) for word in re.findall(r"\w+", fold(name))}
+
+    return bool(wanted := stems(focus)) and wanted <= stems(item)
+
+
+def needed_fields(fields: Mapping[str, FormField], task: Task, item: Item | None) -> list[str]:
+    """The task's own fields that most of its jobs need, and that so stand above More."""
+    needed = {
+        "grade": len(fields["grade"].options) > 1,
+        "time": not task.rule.grades,
+        "dc": not task.rule.grades,
+        "points": task.teaches,
+        "design": bool(fields["design"].options),
+        "value": lacks_value(task, item),
+    }
+    return [name for name in needed if needed[name]]
+
+
+def lacks_value(task: Task | None, item: Item | None) -> bool:
+    return isinstance(task, Mend) and item is not None and item.value is None
 
 
 def named(records: Mapping[int, Record], name: str) -> Record | None:
@@ -78,7 +116,11 @@ def chosen_item(campaign: Campaign, values: Values) -> Item | None:
 def item_options(campaign: Campaign, jobs: list[Job], worker: Character, task: Task) -> Values:
     stalled = worker.stalled if isinstance(task, Research) else ()
     options = {campaign.name_of(id): "stalled" for id in stalled}
-    options |= {item.name: item.state(campaign.rules) for item in campaign.items.values()}
+    for item in campaign.items.values():
+        if not isinstance(task, Make) or not item.hp or task.keeps(item):
+            options[item.name] = item.state(campaign.rules)
+    if task.creates:
+        return options
     for name in made_by(campaign, jobs, Make):
         options.setdefault(name, "to be made")
     return options
@@ -107,75 +149,6 @@ def grade_note(grade: Grade) -> str:
     return ", ".join(filter(None, (grade.example, dc, str(grade.time))))
 
 
-class JobDraft(NamedTuple):
-    """The job as it would be saved, with a placeholder for each field that is still blank."""
-
-    campaign: Campaign
-    job: Job
-    blanks: frozenset[str]
-    at_once: bool
-
-    def lines(self) -> list[Line]:
-        """Its check, time, cost, odds and finish."""
-        campaign, job = self.campaign, self.job
-        if not job.is_open:
-            return [f"It would end now: {job.result}."]
-        rolls = task_of(campaign, job).die.sides
-        *sums, needs = job_text.arithmetic(GameState(campaign), job)
-        lines: list[Line] = [*map(warning, job_text.warnings(campaign, job)), *sums]
-        if "time" in self.blanks:
-            chance = (
-                f"{odds_text.percent(odds.odds_of(campaign, job).p_done)} to be done. "
-                if rolls
-                else ""
-            )
-            return [*lines, Text(f"{chance}Give the time to see the finish.", styles.QUIET)]
-        lines.append(f"{needs} · parts need the item's value" if "value" in self.blanks else needs)
-        if rolls:
-            lines.append(odds_text.odds_line(campaign, job))
-        return lines if self.at_once else [*lines, self.finish()]
-
-    def finish(self) -> Text:
-        future = projection.projected(self.campaign)
-        if due := job_text.due(self.job, future, self.campaign):
-            return Text(f"Due {due}", styles.STRONG)
-        later = future.jobs[self.job.number]
-        why = job_text.reason(GameState(future), later) or later.state
-        return warning(f"It can't finish as things stand: {why}")
-
-    def hints(self) -> Values:
-        """What its blank DC and time stand for."""
-        campaign, job, found = self.campaign, self.job, {}
-        task = task_of(campaign, job)
-        if job.is_open and task.die.sides == 20:
-            check = task.check(GameState(campaign), job)
-            found["dc"] = "no check" if check is None or check.dc is None else str(check.dc)
-        if job.is_open and task.rule.grades:
-            found["time"] = job_text.time_sum(campaign, job)
-        return found
-
-    def candidates(self) -> Values:
-        """Each possible worker's chance and likely finish."""
-        found = {}
-        for each in odds.worker_odds(self.campaign, self.job):
-            who = self.campaign.name_of(each.who)
-            found[who] = odds_text.percent(each.p_done)
-            if "time" not in self.blanks and not self.at_once:
-                finish = self.campaign.context.moment(each.finish) if each.finish else "held up"
-                found[who] += f", {finish}"
-        return found
-
-
-def warning(text: str) -> Text:
-    return Text(f"! {text}", styles.WARNING)
-
-
-class JobPreview(NamedTuple):
-    draft: JobDraft | None
-    lines: list[Line]
-    hints: Values
-
-
 class JobForm(Form):
     BINDINGS: ClassVar[list[BindingType]] = [key("ctrl+n", "new_item")]
 
@@ -195,7 +168,7 @@ class JobForm(Form):
             self.submit,
             values,
             preview=lambda _: [],
-            preview_rows=5,
+            preview_rows=PREVIEW_ROWS,
             only_changes=editing is not None,
             verb="Roll" if at_once else "Save",
             **options,
@@ -204,7 +177,9 @@ class JobForm(Form):
         self.hints: dict[str, str] = {}
         self.candidates: dict[str, str] = {}
         self.chosen_task: Task | None = None
-        self.draft: JobDraft | None = None
+        self.trial: TrialJob | None = None
+        self.job_preview = JobPreview([], [], 0)
+        self.least_rows = FIELD_ROWS
         self.doing: dict[int, projection.Activity] = {}
 
     def rows(self, values: Values) -> Iterable[FormField]:
@@ -218,21 +193,39 @@ class JobForm(Form):
             values["who"] = values.get("who") or self.likely_worker(crew, values.get("task", ""))
         worker = named(campaign.characters, values["who"])
         self.chosen_task = task = self.choose_task(fields, worker, values) if worker else None
-        shown = task.options() if task else {"name", "who", "task"}
+        main = MAIN_AT_THE_TABLE if self.at_once else MAIN
+        shown, needed = {*main, *(task.options() if task else ())}, []
         if worker and task:
             editing = self.editing.number if self.editing else None
             others = [job for job in campaign.open_jobs() if job.number != editing]
             set_options(fields, campaign, others, worker, task, values)
             self.keep_among(fields["grade"])
-            shown -= unneeded_fields(fields, task, chosen_item(campaign, values))
+            self.offer_focus(fields["focus"], task)
+            item = chosen_item(campaign, values)
+            needed = needed_fields(fields, task, item)
+            if isinstance(task, Mend) and not lacks_value(task, item):
+                shown.remove("value")
+            fields["grade"].hint = next(iter(fields["grade"].options), "none for this task")
         fields["name"].hint = self.usual_name()
         for name, hint in self.hints.items():
             fields[name].hint = hint
-        if not self.at_once:
-            return [field for name, field in fields.items() if name in shown]
-        fields["rolls"].label, fields["rolls"].hint = "Die", "the tracker rolls"
-        order = dict.fromkeys(("who", "task", "skill", "grade", "item", "rolls", *fields))
-        return [fields[name] for name in order if name in shown and name not in ONLY_IN_THE_QUEUE]
+        if self.at_once:
+            fields["rolls"].label, fields["rolls"].hint = "Die", "the tracker rolls"
+            shown -= {*ONLY_IN_THE_QUEUE}
+        order = dict.fromkeys((*FIRST_UNDER_MORE, *fields))
+        return main_first({name: fields[name] for name in order if name in shown}, *main, *needed)
+
+    def is_given(self, name: str) -> bool:
+        """Whether the value is the GM's or the job's, and not one that the form chose."""
+        return name in self.typed or name in self.original
+
+    def offer_focus(self, field: FormField, task: Task) -> None:
+        """A Speciality or Specific that is named like the item comes first, and is filled in."""
+        item = self.values.get("item", "")
+        alike = [name for name in field.options if named_like(name, item) and not task.teaches]
+        field.offer({name: field.options[name] for name in (*alike, *field.options)}, closed=False)
+        if not self.is_given("focus"):
+            self.values["focus"] = next(iter(alike), "")
 
     def is_idle(self, character: Character) -> bool:
         return character.id in self.doing and self.doing[character.id].is_idle
@@ -269,9 +262,16 @@ class JobForm(Form):
             and job.order.skill in worker.skills
         ):
             skills = [*skills, job.order.skill]
-        fields["skill"].offer(skills)
+        # Mechanics comes before a skill that is only like it.
+        skills = sorted(skills, key=lambda name: bool(name) and rules.skills[name].like != name)
+        fields["skill"].offer({name: level_of(worker.skills[name]) for name in skills if name})
+        fields["skill"].hint = next(iter(skills), "")
+        if not self.is_given("skill"):
+            values["skill"] = ""
         self.keep_among(fields["skill"])
-        return task_for(rules, Order("", worker.id, values["task"], values["skill"]))
+        # While another is being typed, the fields stay those of the usual skill.
+        skill = values["skill"] if values["skill"] in skills else fields["skill"].hint
+        return task_for(rules, Order("", worker.id, values["task"], skill))
 
     def rule_of(self, worker: Character, name: str) -> TaskRule:
         tasks_of = self.campaign.rules.tasks_of
@@ -282,7 +282,7 @@ class JobForm(Form):
     def keep_among(self, field: FormField, usual: str = "") -> None:
         """A choice that another field has made impossible goes back to the usual one."""
         value, before = self.values.get(field.name), self.fields.get(field.name)
-        being_typed = self.at == field.name and bool(self.fields)
+        being_typed = self.at == field.name and bool(self.fields) and field.name in self.typed
         # What was never an option stays, to be refused in the GM's own words.
         mistyped = value and before and value not in before.options
         if value not in field.options and not being_typed and not mistyped:
@@ -294,6 +294,8 @@ class JobForm(Form):
 
     def given(self) -> Values:
         values, skill = super().given(), self.values.get("skill", "")
+        if not skill and "skill" in self.fields:
+            skill = self.fields["skill"].hint
         if not self.editing:
             name = values.get("name") or self.usual_name()
             return dict.fromkeys(fields_of(Order), "") | values | {"name": name, "skill": skill}
@@ -306,13 +308,14 @@ class JobForm(Form):
         task = self.chosen_task
         needed = {
             "time": task and not task.rule.grades,
+            "item": task and task.creates,
             "value": isinstance(task, Mend) and "value" in self.fields,
         }
         return frozenset(name for name in needed if needed[name] and not self.values.get(name))
 
     def submit(self, run: ActionRunner, values: Values) -> Report[Job]:
-        if "value" in self.blanks():
-            raise Refusal("parts cost a share of the item's value. Give it, or 0.", "value")
+        for name in MISSING.keys() & self.blanks():
+            raise Refusal(MISSING[name], name)
         return self.act(run, values)
 
     def refused(self, refusal: Refusal) -> None:
@@ -349,33 +352,40 @@ class JobForm(Form):
         runner, blanks = ActionRunner(self.host.opened, dry_run=True), self.blanks()
         values = self.given() | {name: PLACEHOLDERS[name] for name in blanks}
 
-        def compute() -> JobPreview:
+        width = self.room.width - PANEL_COLUMNS
+
+        def compute() -> tuple[TrialJob, JobPreview, Values] | Refusal:
             try:
                 report = self.act(runner, values)
             except Refusal as refusal:
-                return JobPreview(None, self.as_lines(refusal), {})
-            draft = JobDraft(report.view.campaign, report.value, blanks, self.at_once)
-            return JobPreview(draft, draft.lines(), draft.hints())
+                return refusal
+            trial = TrialJob(report.view.campaign, report.value, blanks, self.at_once)
+            return trial, trial.preview(width), trial.hints()
 
         self.host.background("preview", compute, self.show_job, PREVIEW_DELAY_SECONDS)
 
-    def show_job(self, preview: JobPreview) -> None:
-        if self.is_attached:
-            self.draft, self.hints = preview.draft, preview.hints
-            self.show_preview(preview.lines)
-            self.show_candidates(self.candidates if self.at == "who" else {})
-            self.compare_workers()
+    def on_resize(self) -> None:
+        if self.fields:
+            self.update_preview()
 
-    def go_to(self, name: str) -> None:
-        super().go_to(name)
-        self.compare_workers()
+    def show_job(self, found: tuple[TrialJob, JobPreview, Values] | Refusal) -> None:
+        if not self.is_attached:
+            return
+        if isinstance(found, Refusal):
+            self.trial, self.hints, self.candidates = None, {}, {}
+            self.refresh_fields()
+            self.show_preview(found)
+            return
+        trial, self.job_preview, self.hints = found
+        self.trial = trial
+        self.show_candidates(trial, self.candidates)
+        if trial.job.is_open:
+            self.host.background(
+                "candidates", trial.candidates, partial(self.show_candidates, trial)
+            )
 
-    def compare_workers(self) -> None:
-        if self.at == "who" and self.draft and self.draft.job.is_open:
-            self.host.background("candidates", self.draft.candidates, self.show_candidates)
-
-    def show_candidates(self, candidates: Values) -> None:
-        if self.is_attached:
+    def show_candidates(self, trial: TrialJob, candidates: Values) -> None:
+        if self.is_attached and trial is self.trial:
             self.candidates = candidates
             self.refresh_fields()
-            self.draw()
+            self.show_preview(self.job_preview.lines(candidates))

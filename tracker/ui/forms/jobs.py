@@ -13,6 +13,7 @@ from tracker.engine.events import EventKind
 from tracker.engine.fields import show, shown
 from tracker.engine.model import Campaign, Job, Order
 from tracker.engine.reasons import Why
+from tracker.engine.resolution.tasks import task_of
 from tracker.text import events as wording
 from tracker.text.attention import Notice
 from tracker.ui.dialogs.fields import ActionRunner, Values, fields_of, logged_lines, without
@@ -150,6 +151,14 @@ def unblock(app: Host, job: Job, notice: Notice) -> None:
         edit()
 
 
+def missing_tool(campaign: Campaign, job: Job) -> str:
+    """The first that it needs, and that neither its worker nor the workshop has."""
+    own = campaign.characters[job.order.who].tools
+    there = {*own, *(name for name, count in campaign.tools.items() if count)}
+    needs = task_of(campaign, job).tools()
+    return next((choices[0] for choices in needs if not there & {*choices}), "")
+
+
 def fixes(app: Host, job: Job, why: Why | None) -> list[MenuAction]:
     campaign, order = app.campaign, job.order
     match why:
@@ -161,13 +170,16 @@ def fixes(app: Host, job: Job, why: Why | None) -> list[MenuAction]:
                 for each in failed[:1]
             ]
         case Why.TOOL if worker := campaign.characters.get(order.who):
-            own = partial(edit_character, app, worker, "tools")
+            tool = missing_tool(campaign, job)
+            own = partial(edit_character, app, worker, "tools", tool)
             return [
-                MenuAction("n", "Add a shared tool", "", partial(edit_tool, app)),
-                MenuAction("w", f"Edit the tools of {worker.name}", "", own),
+                MenuAction("n", "Add a shared tool", tool, partial(edit_tool, app, tool, least=1)),
+                MenuAction("w", f"Give it to {worker.name}", tool, own),
             ]
         case Why.CREDITS:
-            return [MenuAction("$", "Enter income", "", partial(enter_sum, app))]
+            short = sum(task_of(campaign, job).price(campaign, job).values()) - campaign.credits
+            income = partial(enter_sum, app, str(short) if short > 0 else "")
+            return [MenuAction("$", "Enter income", "", income)]
         case Why.RESEARCH:
             item = campaign.name_of(order.item)
             research = partial(new_job_for, app, order.who, task="research", item=item)

@@ -68,7 +68,7 @@ class RecapViewer:
         def remake(_: ActionRunner, values: Values) -> RecapViewer:
             return RecapViewer(self.app, values["since"])
 
-        field = FormField("since", "A moment, such as day 8.", hint="the start")
+        field = FormField("since", "A moment, such as day 8.", hint="the start", label="From")
         self.app.open(
             Form(
                 "Recap", [field], remake, {"since": self.since}, then=RecapViewer.show, verb="Show"

@@ -6,7 +6,7 @@ from tracker.actions import edits
 from tracker.actions.opened import Report
 from tracker.engine.errors import listed
 from tracker.engine.events import Event
-from tracker.engine.fields import COUNT, FLAG, NAME, SIGNED, Word
+from tracker.engine.fields import COUNT, FLAG, NAME, SIGNED
 from tracker.engine.model import Campaign, Item
 from tracker.engine.names import match
 from tracker.ui.dialogs.fields import (
@@ -15,18 +15,13 @@ from tracker.ui.dialogs.fields import (
     Values,
     fields_of,
     logged_lines,
+    main_first,
     reason,
     yes_or_no,
 )
 from tracker.ui.dialogs.form import Form, edit_record
 from tracker.ui.dialogs.menus import DO_NOTHING, DetailDialog, MenuAction
 from tracker.ui.host import Host
-
-SUM_KINDS = {
-    "income": "added to the purse",
-    "expense": "taken from it",
-    "balance": "the purse is set to this",
-}
 
 
 def item_fields(campaign: Campaign) -> list[FormField]:
@@ -42,8 +37,8 @@ def item_fields(campaign: Campaign) -> list[FormField]:
     }
     for name, hint in hints.items():
         fields[name].hint = str(hint)
-    # The usual item is a name and its damage, so those come first.
-    return [fields[name] for name in dict.fromkeys(("name", "hp", "max_hp", "value", *fields))]
+    fields["conditions"].closed = False
+    return main_first(fields, "name", "hp", "max_hp", "value", "level", "conditions")
 
 
 def new_item(app: Host, then: Callable[[Item], object], name: str = "") -> None:
@@ -83,19 +78,21 @@ def other_tools(campaign: Campaign, name: str) -> dict[str, int]:
     return {each: count for each, count in campaign.tools.items() if each != name}
 
 
-def edit_tool(app: Host, name: str = "") -> None:
+def edit_tool(app: Host, name: str = "", *, least: int = 0) -> None:
+    """`least` is the lowest count that it opens with."""
     tools, context = app.campaign.tools, app.campaign.context
     named = [each for job in app.campaign.open_jobs() for each in job.order.tools or ()]
     tool = FormField("tool", "A job that names it holds one while it runs.")
     tool.offer([each for each in named if each not in tools], closed=False)
-    count = FormField("count", "How many the crew has.")
+    count = FormField("count", "How many the crew has.", label="How many")
 
     def save(run: ActionRunner, values: Values) -> Report[None]:
         new, changed = tool.read(values, NAME, context), other_tools(app.campaign, name)
         changed[match(new, changed) or new] = count.read(values, COUNT, context)
         return run(edits.edit_campaign, {"tools": changed})
 
-    values, start = {"tool": name, "count": str(tools.get(name, 1))}, "count" if name else ""
+    values = {"tool": name, "count": str(max(least, tools.get(name, 1)))}
+    start = "count" if name else ""
     form = Form(
         "Shared tool", [tool, count], save, values, watch=lambda now: now.tools, start=start
     )
@@ -107,29 +104,27 @@ def remove_tool(app: Host, name: str) -> None:
     app.attempt(lambda: edits.edit_campaign(opened, {"tools": others}))
 
 
-def enter_sum(app: Host) -> None:
+def enter_sum(app: Host, amount: str = "") -> None:
     context = app.campaign.context
-    kind = FormField("kind", options=SUM_KINDS, hint="income")
     secrecy = yes_or_no("secret", "Players see the purse change, but not why.")
+    balance = yes_or_no("balance", "To put the purse right.", label="New balance")
+    balance.offer({"no": "Add the amount", "yes": "Set the purse to it"})
     fields = [
-        FormField("amount", "In credits. A minus sign makes it an expense."),
-        kind,
-        FormField("reason", "What it was for. Players see this, unless it is secret."),
+        FormField("amount", "In credits: 250 comes in, and -250 goes out."),
+        FormField("reason", "Players see this, unless it is secret.", label="What for"),
         secrecy,
+        balance,
     ]
 
     def save(run: ActionRunner, values: Values) -> Report[None]:
-        amount, why = values["amount"], values["reason"]
+        action = edits.set_purse if balance.read(values, FLAG, context) else edits.adjust_purse
         secret = secrecy.read(values, FLAG, context)
-        chosen = kind.read(values, Word(*SUM_KINDS), context)
-        if chosen == "balance":
-            return run(edits.set_purse, amount, why, secret=secret)
-        return run(edits.adjust_purse, amount, why, secret=secret, spend=chosen == "expense")
+        return run(action, values["amount"], values["reason"], secret=secret)
 
     def preview(report: Report[None]) -> list[str]:
         return [f"Purse {app.campaign.credits:,} → {report.view.campaign.credits:,} cr"]
 
-    app.open(Form("Purse", fields, save, preview=preview, preview_rows=2))
+    app.open(Form("Purse", fields, save, {"amount": amount}, preview=preview, preview_rows=2))
 
 
 def correct_entry(app: Host, event: Event) -> None:

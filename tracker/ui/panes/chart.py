@@ -51,7 +51,9 @@ def bar_row(
         label = shortened(label, on) if on >= SHORTEST_NAME else str(span.job.number)
         # Part of a number would name another job.
         label = label if cell_len(label) <= end - first else ""
-        text.append(label, colour + styles.CURSOR).append(cells[first + cell_len(label) : end], colour)
+        text.append(label, colour + styles.CURSOR).append(
+            cells[first + cell_len(label) : end], colour
+        )
     return text.append(cells[text.cell_len :], styles.QUIET)
 
 

@@ -29,18 +29,19 @@ def detail(
     task, roll = task_for(game.campaign.rules, job.order), job_text.check_roll(job)
     check = projection.current_check(game, job) if job.is_open else roll and roll.check
     picture: list[Line] = []
-    if (check and check.score > 0) or (check and check.dc is not None):
+    die = roll.die if roll else job.order.take or None
+    if task and check and (check.score > 0 or check.dc is not None):
         # Under other rules than today's, the bar would put the roll in the wrong band.
         bands = task.die.bands(task.rules, task.rule, check)
         if not roll or any(b == roll.band and low <= roll.die <= high for b, low, high in bands):
-            picture += band_bar(task, check, min(width, WIDEST_BAR), roll.die if roll else None)
+            picture += band_bar(task, check, min(width, WIDEST_BAR), die)
     result: list[Line] = [*outcome(game, job, odds)]
     result += [labelled("Check", job_text.check_line(job, check))] if check else []
     heading: list[Line] = [job_text.heading(game.campaign, job)]
     facts: list[Line] = [*work(game, job, task, odds), *remarks(job)]
     if not roomy:
         return [[*picture, *result, labelled("Job", heading[0]), *facts]]
-    key = [*band_key(task, check)] if picture and check and job.is_open and not roll else []
+    key = [*band_key(task, check)] if picture and task and check and job.is_open and not die else []
     return [heading, picture, result, facts, key]
 
 
@@ -62,15 +63,16 @@ def outcome(game: GameState, job: Job, odds: Odds | None) -> Iterator[Text]:
         yield labelled("Odds", odds_text.chances(odds))
 
 
-def work(game: GameState, job: Job, task: Task, odds: Odds | None) -> Iterator[Text]:
+def work(game: GameState, job: Job, task: Task | None, odds: Odds | None) -> Iterator[Text]:
     campaign, stretch = game.campaign, job.stretch
     context, costs = campaign.context, [f"{job.spent:,} cr spent"] if job.spent else []
-    if not job.is_open:
+    if task is None or not job.is_open:
         yield labelled("Worked", context.work_time(job.worked))
     else:
         time = job_text.time_sum(campaign, job)
-        if odds and not stretch and odds.mean_time != odds.time_90:
-            time += f"; {odds_text.likely_time(odds, context)}"
+        likely = odds_text.likely_time(odds, context) if odds and not stretch else ""
+        if likely.removeprefix("usually ") not in time:
+            time += f"; {likely}"
         yield labelled("Time", time)
         if stretch and stretch.length:
             left = f" {context.work_time(stretch.left)} to go"
@@ -102,6 +104,6 @@ def band_key(task: Task, check: Check) -> Iterator[Line]:
         roll = Roll("check", low, "rolled", band, low, high, "", check)
         _, options = task.die.outcomes(task.rules, task.rule, (roll,))
         ends = [wording.option_text(each) for each in options.values()]
-        text = ends[0] if len(ends) == 1 else f"You choose from {len(ends)} results"
+        text = "\nor: ".join(ends)
         label = f"{wording.faces(low, high):<7}{spoken(band)}"
         yield labelled(label, text, BAND_LABEL_WIDTH, BAND_LOOKS[band][1])

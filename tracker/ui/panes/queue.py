@@ -157,6 +157,9 @@ class JobList(Listing[Job]):
         progress = job_text.progress(self.game, row)
         state = row.result or projection.standing(self.game, row)
         style = styles.BY_STATE.get(state, styles.PLAIN)
+        if state == "blocked" and all(notice.job != row.number for notice in self.host.notices):
+            # It will start by itself.
+            style = styles.QUIET
         due = job_text.due(row, self.future, self.game.campaign)
         first = str(row.number), row.name, self.worker(row)
         if not row.is_open:
@@ -164,7 +167,7 @@ class JobList(Listing[Job]):
         check, known = projection.current_check(self.game, row), self.odds.get(row.number)
         chance = "no roll" if check is None else odds_text.in_brief(known, row) if known else ""
         skill = [wording.check_in_brief(check) if check else ""] if CHECK in self.columns else []
-        cells = *first, *skill, chance, (f" {progress}", style)
+        cells: tuple[Cell, ...] = *first, *skill, chance, (f" {progress}", style)
         # A long reason for waiting overflows into the due time.
         return cells if cell_len(progress) >= self.widths()[-2] else (*cells, due)
 
@@ -322,7 +325,7 @@ class NoticeList(Listing[Notice]):
 
     def load(self) -> tuple[Sequence[Notice], Sequence[Column]]:
         notices = self.host.notices
-        self.heading = f"{self.TITLE}: {len(notices)} ({key_for('attention')})"
+        self.heading = f"{self.TITLE}: {len(notices)} (tab)"
         return notices, (Column("", 1), Column("", share=1))
 
     def identity(self, row: Notice) -> Hashable:

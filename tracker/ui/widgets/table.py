@@ -156,7 +156,7 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
         return [min(each.most, each.width + spare * each.share // shares) for each in self.columns]
 
     def segments(self, cells: Sequence[Cell], style: Style | None) -> list[Segment]:
-        widths, found = self.widths(), []
+        widths, found = self.widths(), list[Segment]()
         left = self.scrollable_content_region.width
         for number, (cell, column, width) in enumerate(
             zip(cells, self.columns, widths, strict=False), 1

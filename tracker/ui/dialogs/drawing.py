@@ -1,0 +1,120 @@
+"""A form's fields, and the current one's help and options, as lines of text."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.style import Style
+from rich.text import Text
+
+from tracker.ui.dialogs.fields import FormField
+from tracker.ui.widgets import styles
+from tracker.ui.widgets.lines import fit, shortened
+
+LABEL_WIDTH = 16
+COUNT_WIDTH = 9
+EDGE = "▏"
+_plain = Console()
+
+
+class Row(NamedTuple):
+    """A row of the screen, with the field and the entry that it shows."""
+
+    name: str
+    entry: int
+    text: Text
+
+
+def wrapped(text: str, width: int) -> list[str]:
+    return [line.plain for line in Text(text).wrap(_plain, max(1, width))] if text else []
+
+
+def cell_spans(field: FormField, width: int) -> list[tuple[int, int]]:
+    """Where each cell's text starts, and its width."""
+    start, room = LABEL_WIDTH + 1, width - LABEL_WIDTH - 2
+    if field.second:
+        return [(start, room - COUNT_WIDTH - 2), (start + room - COUNT_WIDTH, COUNT_WIDTH)]
+    aside = min(cell_len(field.aside) + 1, room // 2 + 1) if field.aside else 0
+    return [(start, room - aside)]
+
+
+def label_text(label: str, *, current: bool, wrong: bool = False) -> Text:
+    sign = "!" if wrong else "›" if current else " "
+    style = styles.BAD if wrong else styles.KEY if current else styles.PLAIN
+    return Text.assemble((fit(f"{sign} {label}", LABEL_WIDTH - 1), style), " ", no_wrap=True)
+
+
+def field_rows(
+    field: FormField, entries: Sequence[Sequence[str]], label: Text, width: int, box: Style
+) -> Iterable[Row]:
+    """Each cell has an edge and an underline, which show without colour too."""
+    spans = cell_spans(field, width)
+    for number, cells in enumerate(entries):
+        row = Text(" " * LABEL_WIDTH, no_wrap=True) if number else label.copy()
+        owners = (field, field.second(cells[0])) if field.second else (field,)
+        for owner, value, (_, room) in zip(owners, cells, spans, strict=True):
+            text = owner.shown(value or (owner.hint if owner is field or cells[0] else ""))
+            if owner.by_note:
+                text = f"{text} {owner.options.get(value, '')}"
+            text = shortened(text, room)
+            row.append(EDGE, box + styles.QUIET)
+            row.append(text, box if value else box + styles.QUIET)
+            rest = room - cell_len(text)
+            row.append(" " * rest, box + styles.QUIET)
+            if owner.aside:
+                aside = fit(owner.aside, width - 1 - row.cell_len, right=True)
+                row.append(aside, box + styles.QUIET)
+            row.append(" ")
+        yield Row(field.name, number, row)
+
+
+def what_is_set(fields: Iterable[FormField], values: Mapping[str, str]) -> str:
+    found = []
+    for field in fields:
+        if field.is_set(value := values.get(field.name, "")):
+            found.append(field.label if value == "yes" else f"{field.label} {field.shown(value)}")
+    return " · ".join(found)
+
+
+def side_height(field: FormField, width: int, most: int) -> int:
+    """The rows that its help and options would take with nothing cut, up to a limit."""
+    if len(field.options) >= most:
+        return most
+    return min(most, len(side_lines(field, "", width, 2 * most)))
+
+
+def side_lines(field: FormField, text: str, width: int, height: int) -> list[Text]:
+    """The field's help, and as many of its options as fit around the chosen one."""
+    lines = [Text(line, styles.QUIET, no_wrap=True) for line in wrapped(field.help, width)]
+    typed = text.rpartition(",")[2].strip() if field.many else text
+    chosen = field.completed(typed) or ("" if field.many else field.hint)
+    narrows = typed and typed != field.shown(chosen if chosen in field.options else "")
+    options = field.matches(typed) if narrows else list(field.options)
+    start = max(0, options.index(chosen) - height) if chosen in options else 0
+    nearby = options[start : start + 2 * height + 1]
+    notes = {field.shown(option): field.options[option] for option in nearby}
+    return lines + option_rows(notes, field.shown(chosen), width, height - len(lines))
+
+
+def option_rows(notes: Mapping[str, str], chosen: str, width: int, room: int) -> list[Text]:
+    """Notes too long to fit beside their options go under them: all, or else the chosen one."""
+    name_width = min(width, max(map(cell_len, notes), default=0))
+    note_width = width - name_width - 1
+    too_long = {option for option, note in notes.items() if cell_len(note) > note_width}
+    under = {option: wrapped(note, width - 2) for option, note in notes.items() if too_long}
+    if len(notes) + sum(map(len, under.values())) > room:
+        under = {chosen: under[chosen]} if chosen in too_long else {}
+    rows: list[Text] = []
+    first = end = 0
+    for option, note in notes.items():
+        style = styles.CURSOR if option == chosen else styles.PLAIN
+        row = Text(no_wrap=True)
+        row.append(fit(option, name_width), style + Style(meta={"option": option}))
+        if option not in under:
+            row.append(f" {fit(note, note_width)}", styles.QUIET)
+        below = [Text(f"  {line}", styles.QUIET, no_wrap=True) for line in under.get(option, ())]
+        if option == chosen:
+            first, end = len(rows), len(rows) + 1 + len(below)
+        rows += [row, *below]
+    return rows[max(0, min(end + 1 - room, first, len(rows) - room)) :]

@@ -1,0 +1,138 @@
+"""The job form's preview: the chance, the finish and the cost, and then how they come about."""
+
+from typing import NamedTuple
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from tracker.engine import projection
+from tracker.engine.forecasting import odds
+from tracker.engine.game import GameState
+from tracker.engine.model import Campaign, Job, JobState
+from tracker.engine.resolution.tasks import task_of
+from tracker.engine.rules.schema import Result
+from tracker.text import events as wording
+from tracker.text import jobs as job_text
+from tracker.text.odds import percent
+from tracker.ui.dialogs.fields import Values
+from tracker.ui.widgets import styles
+from tracker.ui.widgets.lines import Line, fit, shortened
+from tracker.ui.widgets.pictures import LABEL_WIDTH, band_bar, labelled
+
+WORKER_ROWS = 2
+RISKS = {Result.FAULTY: "looks done but is faulty", Result.FAILED: "fails"}
+
+
+def warning(text: str) -> Text:
+    return Text(f"! {text}", styles.WARNING)
+
+
+class JobPreview(NamedTuple):
+    """Its lines stand above and below the workers' odds, which take longer to work out."""
+
+    above: list[Line]
+    below: list[Line]
+    width: int
+
+    def lines(self, workers: Values) -> list[Line]:
+        """As many workers as have room, the likeliest first. The Who field lists them all."""
+        room = self.width - LABEL_WIDTH
+        cells = [f"{shortened(who, room // 5)} {text}" for who, text in workers.items()]
+        column = max(map(cell_len, cells), default=0) + 3
+        across = max(1, (room + 3) // column)
+        rows = [
+            "".join(fit(cell, column) for cell in cells[start : start + across]).rstrip()
+            for start in range(0, len(cells) if len(cells) > 1 else 0, across)
+        ]
+        compared = map(labelled, ("Workers", *[""] * (WORKER_ROWS - 1)), rows)
+        return [*self.above, *compared, *self.below]
+
+
+class TrialJob(NamedTuple):
+    """The job as it would be saved, with a placeholder for each field that is still blank."""
+
+    campaign: Campaign
+    job: Job
+    blanks: frozenset[str]
+    at_once: bool
+
+    def preview(self, width: int) -> JobPreview:
+        campaign, job = self.campaign, self.job
+        if not job.is_open:
+            return JobPreview([f"It would end now: {job.result}."], [], width)
+        task, check = task_of(campaign, job), projection.current_check(GameState(campaign), job)
+        found = odds.odds_of(campaign, job)
+        chance = f"{percent(found.p_done)} to succeed" if task.die.sides else "No roll"
+        finish, held_up = self.finish()
+        parts = chance, finish, self.cost(found.mean_cost)
+        above: list[Line] = [Text("  ·  ".join(filter(None, parts)), styles.STRONG)]
+        warnings = [*held_up, *self.points_lost(), *job_text.warnings(campaign, job)]
+        above += map(warning, warnings)
+        below: list[Line] = []
+        if check:
+            rolled = job.stretch.rolls[0].die if job.stretch and job.stretch.rolls else None
+            above += band_bar(task, check, width, rolled)
+            below.append(labelled("Check", wording.check_sum(check)))
+        if risks := [f"{percent(p)} {RISKS[r]}" for r in RISKS if (p := found.chance(r))]:
+            below.append(labelled("Risk", " · ".join(risks)))
+        takes = [] if "time" in self.blanks else [job_text.time_sum(campaign, job)]
+        if takes := takes + [" or ".join(tools) for tools in task.tools()]:
+            below.append(labelled("Takes", " · ".join(takes)))
+        return JobPreview(above, below, width)
+
+    def finish(self) -> tuple[str, list[str]]:
+        """When it is due, or else what holds it up."""
+        if self.at_once:
+            return "", []
+        if "time" in self.blanks:
+            return "give the time to see the finish", []
+        future = projection.projected(self.campaign)
+        if due := job_text.due(self.job, future, self.campaign):
+            return f"due {due}", []
+        later = future.jobs[self.job.number]
+        why = job_text.reason(GameState(future), later) or later.state
+        return "no finish", [f"It can't finish as things stand: {why}"]
+
+    def cost(self, mean: float) -> str:
+        if "value" in self.blanks:
+            return "parts need the item's value"
+        if self.job.spent and not mean:
+            return f"{self.job.spent:,} cr, paid"
+        return f"{'about ' * self.job.order.repeat}{mean:,.0f} cr" if mean else "no cost"
+
+    def points_lost(self) -> list[str]:
+        """What the cap takes from study, once the worker's earlier jobs are done."""
+        task = task_of(self.campaign, self.job)
+        if not (task.teaches and self.job.order.points):
+            return []
+        before = self.campaign.copy()
+        theirs = before.jobs_of(self.job.order.who)
+        for job in theirs[[each.number for each in theirs].index(self.job.number) :]:
+            job.state = JobState.PAUSED
+        if (lost := task.points_lost(projection.projected(before))) is None:
+            return []
+        return [
+            "{} of the {} points will be lost: the cap without training is {}.".format(*lost.facts)
+        ]
+
+    def hints(self) -> Values:
+        """What its blank DC and time stand for."""
+        campaign, job, found = self.campaign, self.job, {}
+        task = task_of(campaign, job)
+        if job.is_open and task.die.sides == 20:
+            check = task.check(GameState(campaign), job)
+            found["dc"] = "no check" if check is None or check.dc is None else str(check.dc)
+        if job.is_open and task.rule.grades:
+            found["time"] = job_text.time_sum(campaign, job)
+        return found
+
+    def candidates(self) -> Values:
+        """Each possible worker's chance and likely finish."""
+        found = {}
+        for each in odds.worker_odds(self.campaign, self.job):
+            who = self.campaign.name_of(each.who)
+            found[who] = percent(each.p_done)
+            if "time" not in self.blanks and not self.at_once:
+                finish = self.campaign.context.moment(each.finish) if each.finish else "held up"
+                found[who] += f", {finish}"
+        return found
