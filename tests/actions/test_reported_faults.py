@@ -11,7 +11,7 @@ from tracker.engine import projection
 from tracker.engine.clock import HOUR
 from tracker.engine.game import GameState
 from tracker.engine.resolution import results
-from tracker.text import attention
+from tracker.text import attention, digest
 from tracker.text import events as event_text
 from tracker.text import jobs as job_text
 
@@ -69,13 +69,12 @@ def test_the_estimate_is_when_the_job_does_end(opened):
 def test_a_repair_does_not_stall_unnoticed(opened):
     edits.add_job(opened, order("Eli", "repair", item="Pump", repeat=True, rolls=[2, 2, 2]))
     report = advance(opened, "1d")
-    assert any(
-        "stopped" in line and "needs 40 credits" in line
-        for line in map(event_text.line, event_text.digest(report.events))
-    )
     campaign = report.view.campaign
-    kinds = {each.kind for each in attention.notices(campaign, projection.projected(campaign))}
-    assert {"stuck", "purse"} <= kinds
+    notices = attention.notices(campaign, projection.projected(campaign))
+    assert {"stuck", "purse"} <= {each.kind for each in notices}
+    problems = digest.digest(campaign, report.events, notices)[0]
+    assert problems.title == "Problems"
+    assert any("needs 40 credits" in line.text for line in problems.lines)
 
 
 def test_a_retired_worker_keeps_no_job(opened):

@@ -50,9 +50,9 @@ def find(data, path):
 BO = "characters/Bo/skills/mechanics"
 # Command lines, words that the last one prints, and a value of `status --json` afterwards.
 EFFECTS = [
-    (["advance 2 days"], "#1 Fix: done after 4h", "now_s", at("day 3 08:00")),
+    (["advance 2 days"], "Fix: done after 4h", "now_s", at("day 3 08:00")),
     (['advance --to "day 1 09:30"'], "day 1 09:30", "jobs/Fix/worked_s", 5400),
-    (["advance --next"], "#1 Fix: done", "jobs/Fix/ended_s", at("day 1 12:00")),
+    (["advance --next"], "Fix: done", "jobs/Fix/ended_s", at("day 1 12:00")),
     (['advance 1h --from "day 1 08:00"'], "Advanced", "jobs/Fix/state", "working"),
     (
         ["job edit 1 --rolls 1", "advance 1d"],

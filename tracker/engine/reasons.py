@@ -66,7 +66,7 @@ def because(why: Why, *facts: str | int) -> Reason:
 BLOCKS = {
     Why.AFTER: "after {0}",
     Why.AFTER_FAILURE: "after {0}, which {1}: retry that or edit the link",
-    Why.NO_ITEM: "{0} doesn't exist yet",
+    Why.NO_ITEM: "no {0} yet",
     Why.DESTROYED: "{0} is destroyed",
     Why.EXISTS: "{0} already exists",
     Why.DESIGN_FAULT: "the design {0} has a known fault: rectify it or go ahead",

@@ -27,9 +27,6 @@ class NoticeKind(StrEnum):
     FLAW = auto()
     PAUSED = auto()
     IDLE = auto()
-    CAP = auto()
-    SPECIALISE = auto()
-    BLOCKED = auto()
 
 
 class Notice(NamedTuple):

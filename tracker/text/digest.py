@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from enum import StrEnum, auto
 from typing import NamedTuple
 
+from tracker.engine.errors import counted
 from tracker.engine.events import Event, EventKind, FaultChange
 from tracker.engine.fields import changed
 from tracker.engine.model import Campaign
@@ -64,25 +65,32 @@ def worth_telling(events: list[Event]) -> Iterator[Event]:
             gains[event.job] = event
         elif event.kind is EventKind.ENDED:
             yield from filter(None, (event, gains.pop(event.job, None)))
-        elif event.kind is EventKind.REMINDED:
+        elif event.kind in (EventKind.REMINDED, EventKind.DECIDED):
             yield event
 
 
 def line_of(event: Event) -> DigestLine:
     if event.kind is EventKind.REMINDED:
         return DigestLine(wording.line(event), Tone.NOTE, event.at)
+    if event.kind is EventKind.DECIDED:
+        text = f"{event.job_name}: chose {wording.remark(event)}"
+        return DigestLine(text, at=event.at, job=event.job)
     changes = [wording.change_text(change) for change in event.changes]
     if event.kind is EventKind.SKILL:
         return DigestLine(", ".join(filter(None, (*changes, wording.remark(event)))), job=event.job)
     assert event.result is not None
     faults = event.faults or FaultChange()
-    gained = (fault for fault in faults.after if fault not in faults.before)
+    gained = Counter(
+        f"{'hidden' if fault.hidden else 'known'} {fault.what}"
+        for fault in faults.after
+        if fault not in faults.before
+    )
     said = (
         f"{event.result} after {wording.work_time(event, event.seconds or 0)}",
         *(wording.MISHAPS.get(mishap, mishap) for mishap in event.mishaps),
         wording.remark(event),
         *changes,
-        *(f"{'hidden' if fault.hidden else 'known'} {fault.what}" for fault in gained),
+        *(counted(count, what) for what, count in gained.items()),
     )
     text = f"{event.job_name}: {', '.join(filter(None, said))}"
     return DigestLine(text, TONES[event.result], event.at, event.job)

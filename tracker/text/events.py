@@ -210,6 +210,8 @@ def change_text(change: Change, *, whole: bool = False) -> str:
     what = spoken(change.what) if change.what.isidentifier() else change.what
     what = "HP" if what == "hp" else what
     before, after = (value if whole else brief(value) for value in (change.before, change.after))
+    if what == "conditions" and not after:
+        return f"no longer {before}"
     if before:
         return f"{what} {before} → {after or 'none'}"
     return f"{'gains' if what in ('faults', 'conditions') else what} {after}"

@@ -20,7 +20,7 @@ from tracker.ui.dialogs.menus import DetailDialog, MenuAction
 from tracker.ui.forms import jobs as job_forms
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.keys import KeyHint, key
-from tracker.ui.widgets.lines import stamped
+from tracker.ui.widgets.lines import Line, stamped
 from tracker.ui.widgets.table import Cell, Column, Table
 
 TONES = {

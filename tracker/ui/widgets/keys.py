@@ -15,7 +15,7 @@ from textual.widget import Widget
 
 from tracker.ui.widgets import styles
 
-NAMES = {"escape": "esc", "slash": "/", "left": "←", "right": "→"}
+NAMES = {"escape": "esc", "slash": "/", "plus": "+", "minus": "-", "left": "←", "right": "→"}
 GAP = 2
 DEFAULT_KEYS: dict[str, str] = {}
 """By action id, for the classes that have been imported."""
