@@ -37,6 +37,24 @@ class Driver:
         self.send(text)
         await self.settle()
 
+    async def go_to(self, label):
+        """Tab to a form's field, under More too."""
+        for _ in range(60):
+            if self.app.screen.field.label == label:
+                return
+            await self.keys("{tab}")
+        raise AssertionError(f"No field {label}:\n{self.screen}")
+
+    async def fill(self, label, text):
+        await self.go_to(label)
+        await self.keys(text)
+
+    def field(self, label):
+        """What a form shows in a field, without the help beside it."""
+        found = re.search(rf"│ [ ›!] {re.escape(label)} +[▏▸]([^│╭╰\n]*)", self.screen)
+        assert found, self.screen
+        return " ".join(found[1].split())
+
     async def settle(self):
         """Wait until the keys are handled and the background work is done."""
         calm = 0
