@@ -1,10 +1,10 @@
 from tests.ui.driver import drive
 
 
-async def test_a_common_job_takes_at_most_ten_keys_beyond_its_name_and_time(kestrel):
-    name, time = "Quiet the pump", "6h"
+async def test_a_repair_takes_at_most_eight_keys_beyond_its_values(kestrel):
+    name = "Repair Water pump"
     async with drive(kestrel) as gm:
-        await gm.keys(f"n{name}{{tab}}C{{tab}}{{tab}}W{{tab}}{time}{{enter}}")
+        await gm.keys("n{tab}Cy{tab}{tab}Water{tab}6h{tab}200{enter}")
         job = gm.stored.jobs[10]
         assert (
             job.name,
@@ -12,26 +12,30 @@ async def test_a_common_job_takes_at_most_ten_keys_beyond_its_name_and_time(kest
             job.order.task,
             gm.stored.name_of(job.order.item),
         ) == (name, "Cy", "repair", "Water pump")
-        assert job.order.time == 6 * 3600
-        assert gm.presses - len(name + time) <= 10
-        assert "Mech 50" in gm.line_with(name)
+        assert (job.order.time, job.order.cost) == (6 * 3600, 200)
+        assert gm.presses - len("CyWater6h200") <= 8
+        assert "Cy" in gm.line_with(name)
 
 
 async def test_the_form_shows_only_the_fields_of_the_task(kestrel):
     async with drive(kestrel) as gm:
         await gm.keys("n{tab}Bo{tab}study{tab}")
-        assert "Points" in gm.screen and "Modifier" not in gm.screen
+        assert "Points" in gm.screen and "Grade" not in gm.screen
         await gm.keys("{up}{up}Eli{tab}lock{tab}")
-        assert "Alarm" in gm.screen and "Points" not in gm.screen
-        assert "superior" in gm.screen and "a vault, DC 40" in gm.screen
+        await gm.fill("Grade", "sup")
+        assert "a vault, DC 40" in gm.screen and "Points" not in gm.screen
+        await gm.keys("{tab}al{tab}")
+        assert "› Alarm" in gm.screen
 
 
 async def test_a_grade_fills_in_the_dc_and_time_and_both_can_be_overridden(kestrel):
     async with drive(kestrel) as gm:
-        await gm.keys("n{tab}Eli{tab}{tab}{tab}Hull")
+        await gm.keys("n{tab}Eli{tab}{tab}Hull")
         assert "DC 21 (15 complex + 6 for level 4)" in gm.screen
-        assert "21" in gm.line_with(" DC  ") and "1h" in gm.line_with(" Time ")
-        await gm.keys("{tab}2h{tab}12{enter}")
+        assert "1h" in gm.field("Time")
+        await gm.keys("{tab}2h{tab}{tab}{tab}dc{tab}")
+        assert gm.field("DC") == "21"
+        await gm.keys("12{enter}")
         job = gm.stored.jobs[10]
         assert (job.name, job.order.time, job.order.dc) == ("Repair Hull", 7200, 12)
 
@@ -45,17 +49,16 @@ async def test_the_choice_of_worker_lists_each_chance_and_finish(kestrel):
 
 async def test_a_repair_asks_for_the_value_that_its_item_lacks(kestrel):
     async with drive(kestrel) as gm:
-        await gm.keys("n{tab}Eli{tab}{tab}{tab}Water{enter}")
+        await gm.keys("n{tab}Eli{tab}{tab}Water{enter}")
         assert "Parts cost a share" in gm.screen and 10 not in gm.stored.jobs
         await gm.keys("500{enter}")
         assert gm.stored.item("Water pump").value == 500 and 10 in gm.stored.jobs
 
 
-async def test_an_error_stands_beside_its_field_and_loses_nothing(kestrel):
+async def test_an_error_marks_its_field_and_loses_nothing(kestrel):
     async with drive(kestrel) as gm:
         await gm.keys("nTune it{tab}{tab}{tab}{tab}soon{enter}")
-        row = gm.lines.index(gm.line_with("soon"))
-        assert "Time" in gm.lines[row] and '"soon" is not a duration' in gm.lines[row + 1]
+        assert "! Time" in gm.line_with("soon") and 'Time: "soon" is not a duration' in gm.screen
         await gm.keys("2h{enter}")
         assert gm.stored.jobs[10].name == "Tune it"
 
@@ -91,9 +94,9 @@ async def test_the_detail_pane_has_the_arithmetic_of_each_roll(kestrel):
 async def test_a_changed_roll_shows_its_new_outcome(kestrel):
     async with drive(kestrel) as gm:
         await gm.keys("t50{enter}a1m{tab}yes{enter}{escape}")
-        assert "of work: done" in gm.screen
+        assert "→ done" in gm.screen
         await gm.keys("g90{tab}misread{enter}")
-        assert "of work: faulty" in gm.screen and "of work: done" not in gm.screen
+        assert "→ faulty" in gm.screen and "→ done" not in gm.screen
 
 
 async def test_an_override_needs_its_reason(kestrel):
@@ -177,7 +180,7 @@ async def test_a_missing_item_is_added_without_leaving_the_job(kestrel):
 
 async def test_parts_are_not_called_free_while_the_form_asks_for_the_value(kestrel):
     async with drive(kestrel) as gm:
-        await gm.keys("n{tab}Eli{tab}{tab}{tab}Water")
+        await gm.keys("n{tab}Eli{tab}{tab}Water")
         assert "parts need the item's value" in gm.screen and "free" not in gm.screen
 
 
@@ -185,11 +188,11 @@ async def test_a_failure_leads_to_its_roll_and_its_retry(stored):
     opened = stored('jobs = [{ name = "Scan", who = "Eli", task = "assess", rolls = [1] }]')
     async with drive(opened) as gm:
         await gm.keys("a{enter}")
-        assert "v lists the ended jobs" in gm.screen
+        assert "Scan" in gm.screen and "failed" in gm.screen
         await gm.keys("{escape}")
         assert "v shows those that have ended" in gm.screen
         await gm.keys("v")
-        assert "rolled 1 (typed)" in gm.screen and "v Queue" in gm.lines[-1]
+        assert "1 (typed)" in gm.screen and "r Retry" in gm.lines[-1]
         await gm.click("Retry")
         await gm.keys("{enter}")
         assert gm.stored.jobs[1].retried_as == 2 and "v Ended" in gm.lines[-1]

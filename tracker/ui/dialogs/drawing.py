@@ -13,7 +13,7 @@ from tracker.ui.widgets import styles
 from tracker.ui.widgets.lines import fit, shortened
 
 LABEL_WIDTH = 16
-COUNT_WIDTH = 9
+COUNT_WIDTH = 10
 EDGE = "▏"
 _plain = Console()
 
@@ -30,13 +30,13 @@ def wrapped(text: str, width: int) -> list[str]:
     return [line.plain for line in Text(text).wrap(_plain, max(1, width))] if text else []
 
 
-def cell_spans(field: FormField, width: int) -> list[tuple[int, int]]:
+def cell_spans(field: FormField, width: int, value: str) -> list[tuple[int, int]]:
     """Where each cell's text starts, and its width."""
     start, room = LABEL_WIDTH + 1, width - LABEL_WIDTH - 2
     if field.second:
         return [(start, room - COUNT_WIDTH - 2), (start + room - COUNT_WIDTH, COUNT_WIDTH)]
-    aside = min(cell_len(field.aside) + 1, room // 2 + 1) if field.aside else 0
-    return [(start, room - aside)]
+    aside = min(cell_len(field.aside) + 1, room - cell_len(value) - 1) if field.aside else 0
+    return [(start, room - max(0, aside))]
 
 
 def label_text(label: str, *, current: bool, wrong: bool = False) -> Text:
@@ -49,7 +49,7 @@ def field_rows(
     field: FormField, entries: Sequence[Sequence[str]], label: Text, width: int, box: Style
 ) -> Iterable[Row]:
     """Each cell has an edge and an underline, which show without colour too."""
-    spans = cell_spans(field, width)
+    spans = cell_spans(field, width, entries[0][0])
     for number, cells in enumerate(entries):
         row = Text(" " * LABEL_WIDTH, no_wrap=True) if number else label.copy()
         owners = (field, field.second(cells[0])) if field.second else (field,)
@@ -62,7 +62,7 @@ def field_rows(
             row.append(text, box if value else box + styles.QUIET)
             rest = room - cell_len(text)
             row.append(" " * rest, box + styles.QUIET)
-            if owner.aside:
+            if owner.aside and row.cell_len < width - 1:
                 aside = fit(owner.aside, width - 1 - row.cell_len, right=True)
                 row.append(aside, box + styles.QUIET)
             row.append(" ")
@@ -73,7 +73,7 @@ def what_is_set(fields: Iterable[FormField], values: Mapping[str, str]) -> str:
     found = []
     for field in fields:
         if field.is_set(value := values.get(field.name, "")):
-            found.append(field.label if value == "yes" else f"{field.label} {field.shown(value)}")
+            found.append(field.label if value == "yes" else f"{field.label}: {field.shown(value)}")
     return " · ".join(found)
 
 

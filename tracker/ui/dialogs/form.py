@@ -297,7 +297,8 @@ class Form(Dialog):
         self.key_bar.set([*self.key_hints(), KeyHint("esc", leave, "escape")])
 
     def place_editor(self, left: int, y: int) -> None:
-        x, width = drawing.cell_spans(self.stops[self.at], left)[self.entries.column]
+        spans = drawing.cell_spans(self.stops[self.at], left, self.editor.value)
+        x, width = spans[self.entries.column]
         if self.at not in self.fields:
             # It covers the row's text only once something is typed.
             x, width = (x + 1, width - 1) if self.editor.value else (x, 1)

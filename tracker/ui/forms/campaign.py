@@ -10,6 +10,7 @@ from tracker.engine.model import Campaign, ScheduleEntry
 from tracker.engine.names import keyword
 from tracker.engine.rules import house_rules
 from tracker.engine.rules.house_rules import Rule
+from tracker.text import rules as rule_text
 from tracker.text.events import option_text
 from tracker.ui.dialogs.fields import (
     ActionRunner,
@@ -25,6 +26,13 @@ from tracker.ui.dialogs.menus import DetailDialog, MenuAction
 from tracker.ui.host import Host
 
 DICE = {"auto": "The tracker rolls", "ask": "The clock stops for your dice"}
+DECISIONS = {
+    "critical": "The best roll",
+    "bad_failure": "Work goes wrong",
+    "bad_design": "A design goes wrong",
+    "fumble": "The worst roll",
+    "die": "Physical dice",
+}
 LIKES = {
     "mechanics": "d100, with its tasks",
     "engineering": "d20, with its tasks",
@@ -45,7 +53,7 @@ def offer_presets(field: FormField, campaign: Campaign) -> None:
         }
         return FormField("answer", "What happens then.", options, keywords=True)
 
-    field.offer(rules.decisions())
+    field.offer({name: DECISIONS.get(name, "") for name in rules.decisions()})
     field.help, field.second = "Decisions that the clock needn't stop for.", answer
 
 
@@ -101,7 +109,7 @@ def edit_rule(app: Host, rule: Rule) -> None:
     }
     switch = {"true": "It applies", "false": "It doesn't"}
     fields = [
-        FormField(name, rule.note).offer(switch if text in switch else ())
+        FormField(name, rule_text.explanation(rule)).offer(switch if text in switch else ())
         for name, text in parts.items()
     ]
 
@@ -114,8 +122,10 @@ def edit_rule(app: Host, rule: Rule) -> None:
         }
         return run(edits.set_rule, rule.key, house_rules.as_text(changed))
 
+    plain = rule_text.plain_rules(app.campaign.house_rules)
+    heading = next((f"{each.topic}: {each.name}" for each in plain if each.rule == rule), rule.key)
     form = Form(
-        rule.key, fields, save, parts, preview=logged_lines, watch=lambda now: now.house_rules
+        heading, fields, save, parts, preview=logged_lines, watch=lambda now: now.house_rules
     )
     app.open(form)
 

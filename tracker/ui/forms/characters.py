@@ -247,7 +247,7 @@ def edit_skill(app: Host, who: Character, name: str) -> None:
 def new_skill(app: Host, who: str) -> None:
     campaign = app.campaign
     if not campaign.crew():
-        app.say("Nobody is here yet. Add a character on screen 2.", problem=True)
+        app.say("Nobody is here yet. Add a character on the Crew screen.", problem=True)
         return
 
     def rows(values: Values) -> Iterable[FormField]:

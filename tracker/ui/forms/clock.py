@@ -181,7 +181,7 @@ def decision_field(game: GameState, job: Job) -> tuple[FormField, str]:
     who = game.campaign.name_of(job.order.who)
     assert job.stretch is not None
     options = wording.choices(game.campaign.context, job.stretch)
-    field = FormField(f"#{job.number}", job.name, options, label=job.label)
+    field = FormField(f"#{job.number}", job.name, options, label=f"#{job.number} {who}")
     if check := projection.awaited_check(game, job):
         zeros = " (00 is 100)" if check.sides == 100 else ""
         field.help = f"Type {who}'s d{check.sides}{zeros}."

@@ -111,7 +111,7 @@ def override(app: Host, job: Job) -> None:
     )
 
     def save(run: ActionRunner, values: Values) -> Report[None]:
-        why = values["reason"] or ("…" if run.dry_run else "")
+        why = values["reason"] or ("your reason" if run.dry_run else "")
         return run(edits.override_result, job.number, values["result"], why)
 
     values = {"result": "faulty" if job.result is Result.DONE else "done"}

@@ -54,6 +54,7 @@ def set_options(
     fields["design"].offer(design_options(campaign, others))
     fields["remove"].offer(removable(chosen_item(campaign, values)), closed=False)
     fields["grade"].offer({name: grade_note(grade) for name, grade in task.rule.grades.items()})
+    fields["grade"].help = "How hard it is."
     fields["circumstances"].offer({name: f"{by:+}" for name, by in task.rule.circumstances.items()})
     fields["hide"].offer(name for name in d20_skills if name != values["skill"])
     tools = dict.fromkeys(campaign.tools, "shared") | dict.fromkeys(worker.tools, "their own")

@@ -128,11 +128,13 @@ class TrialJob(NamedTuple):
 
     def candidates(self) -> Values:
         """Each possible worker's chance and likely finish."""
-        found = {}
+        found, rolls = {}, task_of(self.campaign, self.job).die.sides
         for each in odds.worker_odds(self.campaign, self.job):
-            who = self.campaign.name_of(each.who)
-            found[who] = percent(each.p_done)
+            parts = [percent(each.p_done)] if rolls else []
             if "time" not in self.blanks and not self.at_once:
-                finish = self.campaign.context.moment(each.finish) if each.finish else "held up"
-                found[who] += f", {finish}"
+                parts.append(
+                    self.campaign.context.moment(each.finish) if each.finish else "held up"
+                )
+            if parts:
+                found[self.campaign.name_of(each.who)] = ", ".join(parts)
         return found

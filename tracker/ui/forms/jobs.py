@@ -25,6 +25,7 @@ from tracker.ui.forms.job_form import JobForm
 from tracker.ui.forms.workshop import edit_tool, enter_sum
 from tracker.ui.host import Host
 from tracker.ui.widgets import styles
+from tracker.ui.widgets.keys import key_for
 from tracker.ui.widgets.lines import Line
 
 FIELD_TO_FIX: dict[Why | None, str] = {
@@ -98,9 +99,10 @@ def edit_job(app: Host, job: Job, start: str = "") -> None:
         values = current(app.campaign)
         app.open(JobForm(f"Edit {job.label}", act, values, editing=job, watch=current, start=start))
         return
-    ended = f"{job.label} has ended. y duplicates it, r retries it, o overrides its result."
     if start:
-        app.say(ended, problem=True)
+        copy, retry, override = (key_for(f"job.{id}") for id in ("duplicate", "retry", "override"))
+        keys = f"{copy} duplicates it, {retry} retries it, {override} overrides its result"
+        app.say(f"{job.label} has ended. {keys}.", problem=True)
         return
     values = {"secret": show(job.order, "secret", app.campaign.context)}
     fields = fields_of(Order, values).values()
@@ -110,7 +112,7 @@ def edit_job(app: Host, job: Job, start: str = "") -> None:
 
 def check_now(app: Host) -> None:
     if not any(character.skills for character in app.campaign.crew()):
-        app.refuse(Refusal("nobody has a skill to check. Add a character on screen 2."))
+        app.refuse(Refusal("nobody has a skill to check. Add a character on the Crew screen."))
         return
     form = JobForm(
         "Check at the table",
