@@ -51,7 +51,7 @@ def key_seconds(home):
 
         def up_and_down():
             times = []
-            for key, title in [("j", "#1 Rebuild the port drive ·"), ("k", "─ All jobs")] * 10:
+            for key, title in [("j", "A bad roll on #1"), ("k", "All jobs")] * 10:
                 terminal.press(key)
                 times.append(terminal.seconds_until(title))
                 terminal.read(0.03)

@@ -63,4 +63,14 @@ class Terminal:
     def type(self, keys):
         self.text()
         self.output = b""
-        os.write(self.master, keys.encode())
+        os.write(self.master, keys if isinstance(keys, bytes) else keys.encode())
+
+    def status(self):
+        """Wait for the exit. The output is read meanwhile, or a full buffer would stop the process."""
+
+        def has_ended():
+            self.text()
+            return self.process.poll() is not None
+
+        eventually(has_ended, lambda: f"the exit, after:\n{self.text()[-3000:]}")
+        return self.process.returncode

@@ -15,17 +15,25 @@ from tracker.ui.panes import TABS, pane_class
 from tracker.ui.widgets.keys import declared_keys, key_name
 
 ROOT = Path(__file__).parents[2]
+FRONT_SIZE = (132, 34)
 A_DAY_IN = "a26h{tab}yes{enter}{escape}"
+A_JOB = "nSeal the pump{tab}Ada{tab}{tab}Water pump{tab}6h"
 INTRO = f"""# Screens
 
-Each picture is the real app at 80x24. `make screens` draws them again, and a test fails when one
-is out of date.
+Each picture is the real app, at 80x24 unless it says otherwise. `make screens` draws them again, and
+a test fails when one is out of date.
 
 {palette.MOVING}
+The panel that has the keys has its title marked. [Keys can be changed](docs/preferences.md).
 
-In a form, tab and the arrows move between fields, enter saves and esc cancels. Where a field has
-options, type the start of one, or go through them with ← and →. A grey value is what a blank field
-stands for. In a note, ⏎ is a line break.
+A form opens with the fields that are usually needed. The rest are under More, which says what is
+set there: on it, press tab or type a field's name. Tab and the arrows move between fields, and
+enter saves. Esc keeps what you typed as a draft, which is there when you next open that form, until
+you quit. Start afresh, at its foot, throws the draft away.
+
+Where a field has options, type the start of one, or go through them with ← and →. In a field that
+holds a list, ↓ adds a row. A grey value is what a blank field stands for. In a note, ⏎ is a line
+break.
 """
 
 
@@ -35,6 +43,7 @@ class Scene(NamedTuple):
     purpose: str = ""
     """A tab's comes from the app, as do its keys."""
     campaign: str | None = "kestrel"
+    size: tuple[int, int] = (80, 24)
 
 
 SCENES = [
@@ -47,6 +56,13 @@ SCENES = [
     ),
     Scene("Queue", A_DAY_IN),
     Scene(
+        "A wide terminal",
+        A_DAY_IN,
+        "From 120 columns the detail stands beside the list, and the queue has the timeline under "
+        "it. This is 150x40.",
+        size=(150, 40),
+    ),
+    Scene(
         "A row opened",
         A_DAY_IN + "{enter}",
         "Enter on any row shows all about it, with the arithmetic of each roll, and what can be "
@@ -54,10 +70,15 @@ SCENES = [
     ),
     Scene(
         "Job form",
-        "nSeal the hull{tab}Eli{tab}{tab}{tab}Hull{up}",
-        "It shows only the fields of the chosen task, and previews the check, cost, odds and finish. "
-        "On Who, it lists each candidate's chance and likely finish. Ctrl+n adds an item that the "
-        "workshop lacks, and comes back to the job.",
+        A_JOB + "{up}{up}{up}",
+        "The first six fields are the same for every task. The preview leads with the chance, the "
+        "finish and the cost. On Who, it lists each candidate's chance and likely finish. Ctrl+n "
+        "adds an item that the workshop lacks, and comes back to the job.",
+    ),
+    Scene(
+        "More in a form",
+        A_JOB + "{tab}{tab}modifier{tab}10",
+        "More holds the other fields that the chosen task can use.",
     ),
     Scene(
         "Advance",
@@ -71,7 +92,11 @@ SCENES = [
         "Enter answers and carries on to where you were going; esc leaves it open, and `d` comes back to it.",
     ),
     Scene(
-        "Digest", "a3d{tab}yes{enter}", "What an advance brought, and any work that has stalled."
+        "Digest",
+        "a3d{tab}yes{enter}",
+        "What an advance brought: the problems, then each character's work, then the money. Enter "
+        "opens a line's job, `r` retries a failure, and esc closes it. If the clock stopped "
+        "early, `a` carries on.",
     ),
     Scene(
         "Check at the table",
@@ -85,7 +110,7 @@ SCENES = [
         "`o` overrides its result, and `g` sets or rerolls its last check. The preview and the "
         "confirmation list what is left alone because it has changed since. `e` makes it secret.",
     ),
-    Scene("Characters", A_DAY_IN + "2{down}"),
+    Scene("Crew", A_DAY_IN + "2{down}"),
     Scene("Skills", "3{down}+2{enter}"),
     Scene("A step in a skill", "3{down}+5", "Before and after, or why the step isn't allowed."),
     Scene("Workshop", A_DAY_IN + "4"),
@@ -101,7 +126,7 @@ SCENES = [
         A_DAY_IN + "6{down}{down}b",
         "Back to just before a line of the log. It is one step, so `u` brings everything back.",
     ),
-    Scene("Rules", "7/d100.near_miss{enter}e10{enter}{escape}/d100{enter}"),
+    Scene("Rules", "7/d100.near_miss{enter}e10{enter}{escape}"),
     Scene("Timeline", "8", campaign="outpost"),
     Scene(
         "Recap", "a3d{tab}yes{enter}{escape}R", "Markdown for the group's chat, to copy or save."
@@ -113,7 +138,11 @@ SCENES = [
         "`tracker board` shows the same screen.",
     ),
     Scene("Find", ":pump", "Every action, character, item and job, found by typing."),
-    Scene("Help", "?", "What the screen in front is for, and all its keys."),
+    Scene(
+        "Help",
+        "?",
+        "What the screen in front is for, and all its keys, each with the id by which to change it.",
+    ),
 ]
 
 
@@ -128,7 +157,7 @@ def shared_keys():
 
 async def section(scene, saves):
     opened = example(saves, scene.campaign) if scene.campaign else None
-    async with drive(opened, saves) as gm:
+    async with drive(opened, saves, scene.size) as gm:
         await gm.keys(scene.keys)
         picture = gm.screen.strip("\n")
     parts = [f"## {scene.title}", fill(scene.purpose, 100), f"```text\n{picture}\n```"]
@@ -140,7 +169,7 @@ async def section(scene, saves):
 
 
 async def front_picture(saves):
-    async with drive(example(saves, "kestrel")) as gm:
+    async with drive(example(saves, "kestrel"), size=FRONT_SIZE) as gm:
         await gm.keys(A_DAY_IN)
         # With no web font, the picture loads nothing from elsewhere.
         return re.sub(r"@font-face \{.*?\}", "", gm.app.export_screenshot(), flags=re.DOTALL)

@@ -52,7 +52,7 @@ async def test_the_preview_and_the_confirmation_say_what_was_left_alone(stored, 
     async with drive(opened) as gm:
         for step in (f"v{keys}", "{enter}"):
             await gm.keys(step)
-            assert "│ Left alone: the HP of Pump, changed since" in gm.screen
+            assert "Left alone: the HP of Pump, changed since" in gm.line_with("Left alone")
         assert "Corrected #1 Fix" in gm.screen
 
 

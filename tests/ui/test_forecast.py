@@ -101,7 +101,7 @@ async def test_a_plan_shows_before_and_after_and_is_one_undo_step(stored):
     async with drive(opened := stored(ONE_JOB)) as gm:
         before = campaigns.export(opened)
         await gm.keys("5L")
-        assert "48% now, 82% with this plan" in gm.screen
+        assert "48% now, 82% with this plan" in " ".join(gm.screen.replace("│", " ").split())
         assert "Bo → Ada" in gm.line_with("48% → 82%")
         await gm.keys("a")
         assert gm.stored.name_of(gm.stored.jobs[1].order.who) == "Ada"

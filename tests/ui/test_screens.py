@@ -29,9 +29,9 @@ async def test_a_character_is_renamed_retired_and_removed(kestrel):
 
 async def test_a_raise_shows_before_and_after_or_why_not(kestrel):
     async with drive(kestrel) as gm:
-        await gm.keys("3{down}+6")
+        await gm.keys("3{down}+6{tab}")
         assert "self-taught cap of 49" in gm.screen
-        await gm.keys("{backspace}5")
+        await gm.keys("{up}{backspace}5")
         assert "Mechanics 44 → 49" in gm.screen and "After:" in gm.screen
         await gm.keys("{enter}S")
         assert "needs a base Rating of 50" in gm.screen
@@ -86,7 +86,7 @@ async def test_shared_tools_and_the_ledger(kestrel):
     async with drive(kestrel) as gm:
         await gm.keys("4{tab}e3{enter}nlathe{enter}")
         assert gm.stored.tools == {"welder": 3, "lathe": 1}
-        await gm.keys("{tab}n300{tab}ex{tab}docking{enter}")
+        await gm.keys("{tab}n-300{tab}docking{enter}")
         assert gm.stored.credits == 13700 and "-300" in gm.line_with("docking")
         await gm.keys("{home}e-200{enter}")
         assert gm.stored.credits == 13800
@@ -155,8 +155,9 @@ async def test_the_timeline_draws_working_hours_and_reminders(stored):
     async with drive(opened) as gm:
         await gm.keys("8")
         # Three hours a cell: from 08:00 to noon, all of day 2's shift, and two hours of day 3's.
-        start = gm.line_with("│day 1").index("│")
-        assert gm.line_with("Bo ")[start:] == "  1━╌╌╌╌╌╌━━╌╌╌╌╌╌━"
+        # The job's number and name cover the first six cells.
+        start = gm.line_with("│day 1").index("│day 1")
+        assert gm.line_with("│ Bo ")[start:].rstrip("│ ") == "  1 Long╌╌━━╌╌╌╌╌╌━"
         assert gm.line_with("◆").index("◆") == start + 12
         await gm.keys("{tab}x")
         assert gm.stored.schedule == ()
@@ -164,5 +165,5 @@ async def test_the_timeline_draws_working_hours_and_reminders(stored):
 
 async def test_settings_turn_on_physical_dice_and_presets(kestrel):
     async with drive(kestrel) as gm:
-        await gm.keys("sask{tab}{tab}critical=quality{enter}")
+        await gm.keys("sask{tab}{tab}{tab}critical{tab}quality{enter}")
         assert (gm.stored.dice, gm.stored.presets) == ("ask", {"critical": "quality"})

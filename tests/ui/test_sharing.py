@@ -155,7 +155,7 @@ async def test_the_board_waits_for_a_publication_and_follows_without_moving_the_
         advance(kestrel, "1d")
         players.publish(kestrel)
         await player.until("day 2 08:00")
-        assert "Rover [/b] 李 · 22/40" in player.screen
+        assert "─ Rover [/b] 李 ─" in player.screen
         await player.keys("{enter}{end}")
         assert "The end" in player.screen
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -47,23 +47,30 @@ def title_text(app: PaneHost, width: int) -> Text:
     return Text.assemble((name, styles.KEY), (facts, styles.STRONG), (alerts, urgent), no_wrap=True)
 
 
-class MainScreen(HasHost[PaneHost], Screen[None]):
+class RemappableScreen(Screen[None]):
+    def __init_subclass__(cls, **options: Any) -> None:
+        # Textual copies the bindings as the class is made, so they need their ids before that.
+        name_keys(cls)
+        super().__init_subclass__(**options)
+
+
+class MainScreen(HasHost[PaneHost], RemappableScreen):
     AUTO_FOCUS = None
     BINDINGS: ClassVar[list[BindingType]] = [
         *(key(str(number), f"tab('{tab}')") for number, tab in enumerate(TABS, 1)),
         key("tab", "next_list(1)"),
         key("shift+tab", "next_list(-1)"),
         key("a", "advance", "Advance", "Move the clock.", show=True),
-        key("d", "decide", "Decide", "Answer the open decisions, and carry on."),
+        key("d", "decide", "Decide", "Answer open decisions, and carry on."),
         key("c", "check", "Check", "Resolve any task now, at the table."),
         key("u", "undo", "Undo", "Take back the last action.", show=True),
         key("U", "redo", "Redo", "Do again what was last undone."),
         key("exclamation_mark", "attention", "Attention", "Go to what needs attention."),
         key("dollar_sign", "purse", "Purse", "Enter income or an expense."),
         key("m", "reminder", "Reminder", "Stop the clock at a moment."),
-        key("s", "settings", "Settings", "The shift, physical dice and preset decisions."),
+        key("s", "settings", "Settings", "The shift, dice and preset decisions."),
         key("R", "recap", "Recap", "Write a summary for the group's chat."),
-        key("P", "publish", "Publish", "Write the players' view for their board."),
+        key("P", "publish", "Publish", "Update the players' board."),
         key("H", "hide_secrets", "Hide secrets", "Show only what players may see."),
         key(
             "colon,ctrl+p",
@@ -212,6 +219,3 @@ class MainScreen(HasHost[PaneHost], Screen[None]):
 
     def action_hide_secrets(self) -> None:
         self.host.open(forms.sharing.PlayersScreen())
-
-
-name_keys(MainScreen)

@@ -12,6 +12,7 @@ from textual.theme import Theme
 from tracker.actions import history, preferences
 from tracker.engine.model import Campaign, Job, Named
 from tracker.ui import forms
+from tracker.ui.dialogs.dialog import FRAME_COLUMNS, WIDEST_BOX
 from tracker.ui.dialogs.menus import DetailDialog, MenuAction, Picker
 from tracker.ui.host import PaneHost
 from tracker.ui.main import MainScreen
@@ -30,6 +31,8 @@ MOVING = (
 )
 REMAPPING = 'The grey word is the action\'s id. Put a line such as job.new = "N" under [keys] in:'
 HELP_MARGIN = 20
+SCROLLER_COLUMNS = 4
+"""The padding, the scroll bar and a gap beside a dialog's text."""
 
 
 class PaletteHost(PaneHost, Protocol):
@@ -151,7 +154,8 @@ def key_line(binding: Binding, width: int) -> Text:
 
 
 def show_help(app: PaneHost, main: MainScreen, ignored: list[str]) -> None:
-    pane, width = type(main.pane), main.pane.current.detail_width(None)
+    pane = type(main.pane)
+    width = min(main.size.width, WIDEST_BOX) - FRAME_COLUMNS - SCROLLER_COLUMNS
     lines: list[Line] = [prose(purpose(pane))]
     for heading, keys in (key_groups(pane) | {EVERYWHERE: declared_keys(MainScreen)}).items():
         lines += ["", Text(heading, styles.STRONG), *(key_line(each, width) for each in keys)]
