@@ -58,6 +58,8 @@ class Form(Dialog):
     Form > .form--field { background: $foreground 7%; text-style: underline; }
     Form:ansi > .form--field { background: ansi_default; }
     """
+    FIELDS_SHARE = 0.55
+    """Of the width. The rest is for the current field's help and options."""
     COMPONENT_CLASSES: ClassVar[set[str]] = {"form--field"}
     BINDINGS: ClassVar[list[BindingType]] = [
         key("enter", "submit"),
@@ -273,7 +275,7 @@ class Form(Dialog):
             return
         self.problem.set(Text(f"! {text}", styles.BAD) for text in self.error_texts())
         self.result.set(self.as_lines(self.refusal) if self.refusal else self.preview_lines)
-        left = self.room.width * 11 // 20
+        left = int(self.room.width * self.FIELDS_SHARE)
         side_width = self.room.width - left - PANEL_COLUMNS
         main = max(self.least_rows, len(self.fields) - len(self.under_more) + bool(self.under_more))
         spaced = 2 * main + self.preview_rows + len(self.intro.lines) < self.room.height

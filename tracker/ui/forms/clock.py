@@ -160,6 +160,7 @@ def decided(app: Host, ongoing: OngoingAdvance | None, report: Report[None], onw
 class DecisionForm(Form):
     """Its options read as a menu, so down must not skip them and leave the default."""
 
+    FIELDS_SHARE = 0.4
     BINDINGS: ClassVar[list[BindingType]] = [key("down", "move(1)"), key("up", "move(-1)")]
 
     @property
@@ -181,7 +182,7 @@ def decision_field(game: GameState, job: Job) -> tuple[FormField, str]:
     who = game.campaign.name_of(job.order.who)
     assert job.stretch is not None
     options = wording.choices(game.campaign.context, job.stretch)
-    field = FormField(f"#{job.number}", job.name, options, label=f"#{job.number} {who}")
+    field = FormField(f"#{job.number}", "", options, label=f"#{job.number} {who}")
     if check := projection.awaited_check(game, job):
         zeros = " (00 is 100)" if check.sides == 100 else ""
         field.help = f"Type {who}'s d{check.sides}{zeros}."
