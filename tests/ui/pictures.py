@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 from textwrap import fill
 from typing import NamedTuple
+from unittest.mock import patch
 
 from tests.ui.driver import drive, example
 from tracker.ui import palette
@@ -157,9 +158,11 @@ def shared_keys():
 
 async def section(scene, saves):
     opened = example(saves, scene.campaign) if scene.campaign else None
-    async with drive(opened, saves, scene.size) as gm:
-        await gm.keys(scene.keys)
-        picture = gm.screen.strip("\n")
+    # Help shows this path, so its length would move the scroll bar.
+    with patch("tracker.actions.preferences.path", return_value=Path("/none/preferences.toml")):
+        async with drive(opened, saves, scene.size) as gm:
+            await gm.keys(scene.keys)
+            picture = gm.screen.strip("\n")
     parts = [f"## {scene.title}", fill(scene.purpose, 100), f"```text\n{picture}\n```"]
     if scene.title in TABS:
         pane = pane_class(scene.title)
