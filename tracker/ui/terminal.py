@@ -14,8 +14,11 @@ STDIN = 0
 RECHECK_MS = 1000
 # A style, its text, and the reset after it if another style comes before any more text.
 STYLED = re.compile(r"\x1b\[([\d;]+)m([^\x1b]*)(\x1b\[0m(?=\n?(?:\x1b\[\d+;\d+H)?\x1b\[[\d;]+m))?")
+BREAK_BEFORE_A_MOVE = re.compile(r"\n(?=\x1b\[\d+;\d+H)")
 COLOUR = r"8;(?:5|2;\d+;\d+);\d+"
 STYLE_PARTS = re.compile(rf"(.*?);?(3{COLOUR})?;?(4{COLOUR})?")
+TURNS_OFF = {"1": "22", "2": "22", "3": "23", "4": "24", "7": "27"}
+"""Bold, dim, italic, underline and reverse."""
 
 
 class TerminalDriver(linux_driver.LinuxDriver):
@@ -27,7 +30,7 @@ class TerminalDriver(linux_driver.LinuxDriver):
         super().start_application_mode()  # type: ignore[no-untyped-call]
 
     def write(self, data: str) -> None:
-        super().write(without_repeated_styles(data))
+        super().write(BREAK_BEFORE_A_MOVE.sub("", without_repeated_styles(data)))
 
 
 def without_repeated_styles(data: str) -> str:
@@ -49,8 +52,14 @@ def style_change(old: str, new: str) -> str:
     before, after = STYLE_PARTS.fullmatch(old), STYLE_PARTS.fullmatch(new)
     if not (old and before and after):
         return new
-    changed = [now for was, now in zip(before.groups(), after.groups(), strict=True) if was != now]
-    return ";".join(changed) if before[1] == after[1] and all(changed) else f"0;{new}"
+    was, now = (set(filter(None, each[1].split(";"))) for each in (before, after))
+    if not was | now <= TURNS_OFF.keys():
+        return f"0;{new}"
+    off = {TURNS_OFF[code] for code in was - now}
+    # One code turns off both bold and dim.
+    on = {code for code in now if code not in was or TURNS_OFF[code] in off}
+    colours = (after[n] or usual for n, usual in ((2, "39"), (3, "49")) if before[n] != after[n])
+    return ";".join((*sorted(off), *sorted(on), *colours))
 
 
 def exit_on_hangup() -> None:

@@ -471,8 +471,10 @@ class Form(Dialog):
                 found.append(Text(wording.sentence(str(problem)), styles.WARNING))
                 continue
             label, reached = self.fields[name].label, self.values.get(name) or name in self.left
-            if name in self.errors or not reached or (name == self.at and self.is_typing):
+            if name in self.errors or not reached:
                 awaited.append(label)
+            elif name == self.at and self.is_typing:
+                found.append(Text(f"So far: {problem.cause}", styles.QUIET))
             else:
                 found.append(Text(f"{label}: {problem.cause}", styles.WARNING))
         return found or [Text(f"Fill in {awaited[0]} to see what this does.", styles.QUIET)]

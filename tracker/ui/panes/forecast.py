@@ -253,7 +253,8 @@ class ForecastPane(Pane):
             None if self.detail.display or not listing.rows else self.chances.get(listing.chosen)
         )
         causes = forecast_text.cause_lines(chances, 1) if chances else []
-        set_subtitle(listing, "".join(f"{each.strip()} · enter shows all" for each in causes))
+        listing.footnote = "".join(f"{each.strip()} · enter shows all" for each in causes)
+        listing.tell_rows()
 
     def draw(self) -> None:
         width, height = self.app.size.width - 4, self.app.size.height

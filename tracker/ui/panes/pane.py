@@ -76,7 +76,7 @@ class Listing(HasHost[PaneHost], PanelTable[Row]):
     def detail_width(self, room: int | None) -> int:
         """The width of the lines of `facts`: in the detail, or with no `room` in a dialog."""
         if room is None:
-            return min(WIDEST_DIALOG_TEXT, self.app.size.width - BORDER - PADDING - 1)
+            return min(WIDEST_DIALOG_TEXT, self.app.size.width - BORDER - 2 * PADDING - 1)
         return self.pane.detail_width
 
     def in_menu(self, row: Row, action: str) -> bool:

@@ -135,7 +135,10 @@ class TimelinePane(Pane):
     forward with each unrolled check a plain success."""
 
     LISTINGS = (TimelineList, ReminderList)
-    DEFAULT_CSS = "TimelinePane ReminderList { height: 20%; min-height: 4; }"
+    DEFAULT_CSS = """
+    TimelinePane ReminderList { height: 20%; min-height: 4; }
+    TimelinePane Detail { height: 25%; min-height: 5; }
+    """
 
     def show_projection(self) -> None:
         self.show()

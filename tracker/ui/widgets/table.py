@@ -9,6 +9,7 @@ from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.binding import BindingType
+from textual.content import Content
 from textual.geometry import Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
@@ -191,13 +192,14 @@ class PanelTable(Table[Row]):
     """A table in a rounded box. Its title is `heading`, or else `TITLE`, and is lit in focus."""
 
     TITLE: ClassVar[str] = ""
+    footnote = ""
     DEFAULT_CSS = """
     PanelTable {
         height: 1fr; background: $background; border: round $foreground 25%;
         border-title-color: $foreground; border-title-style: bold;
-        scrollbar-background: $background; scrollbar-color: $primary;
+        scrollbar-size-vertical: 0; border-subtitle-color: $foreground 60%;
     }
-    PanelTable:ansi { border: round ansi_default; }
+    PanelTable:ansi { border: round ansi_default; border-subtitle-color: ansi_default; }
     PanelTable:focus {
         border: round $primary; border-title-color: $primary; border-title-style: bold reverse;
     }
@@ -210,3 +212,20 @@ class PanelTable(Table[Row]):
     def fill(self, rows: Sequence[Row], columns: Sequence[Column]) -> None:
         set_title(self, self.heading or self.TITLE)
         super().fill(rows, columns)
+        self.tell_rows()
+
+    def tell_rows(self) -> None:
+        """In place of a scrollbar, which would add a tenth to what scrolling sends."""
+        first, shown = self.scroll_offset.y, len(self.visible_rows)
+        cut = self.size.height and shown < len(self.rows)
+        rows = f"{first + 1:,}-{first + shown:,} of {len(self.rows):,}" if cut else ""
+        subtitle = Content(" · ".join(filter(None, (self.footnote, rows))))
+        if (self.border_subtitle or "") != subtitle.markup:
+            self.border_subtitle = subtitle or None
+
+    def on_resize(self) -> None:
+        self.tell_rows()
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        self.tell_rows()
