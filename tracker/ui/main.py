@@ -194,7 +194,7 @@ class MainScreen(HasHost[PaneHost], RemappableScreen):
         forms.clock.decide(self.host)
 
     def action_check(self) -> None:
-        forms.jobs.check_now(self.host)
+        forms.checks.check_now(self.host)
 
     def action_undo(self) -> None:
         forms.corrections.undo(self.host)

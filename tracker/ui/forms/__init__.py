@@ -7,6 +7,7 @@ from tracker.lazy import LazyModule
 __all__ = [
     "campaign",
     "characters",
+    "checks",
     "clock",
     "corrections",
     "files",
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from tracker.ui.forms import (
         campaign,
         characters,
+        checks,
         clock,
         corrections,
         files,

@@ -16,8 +16,9 @@ from tracker.text import jobs as job_text
 from tracker.text.odds import percent
 from tracker.ui.dialogs.fields import Values
 from tracker.ui.widgets import styles
+from tracker.ui.widgets.bands import band_bar
 from tracker.ui.widgets.lines import Line, fit, shortened
-from tracker.ui.widgets.pictures import LABEL_WIDTH, band_bar, labelled
+from tracker.ui.widgets.pictures import LABEL_WIDTH, labelled
 
 WORKER_ROWS = 2
 RISKS = {Result.FAULTY: "looks done but is faulty", Result.FAILED: "fails"}

@@ -1,32 +1,24 @@
-"""Adding, editing, copying and unblocking a job, and a check at the table."""
+"""Adding, editing, copying and unblocking a job."""
 
 from collections.abc import Callable
 from functools import partial
 
-from rich.text import Text
-
 from tracker.actions import edits
 from tracker.actions.opened import Report
 from tracker.engine import projection
-from tracker.engine.errors import Refusal
-from tracker.engine.events import EventKind
 from tracker.engine.fields import show, shown
 from tracker.engine.model import Campaign, Job, Order
 from tracker.engine.reasons import Why
 from tracker.engine.resolution.tasks import task_of
-from tracker.text import events as wording
 from tracker.text.attention import Notice
 from tracker.ui.dialogs.fields import ActionRunner, Values, fields_of, logged_lines, without
 from tracker.ui.dialogs.form import Form
 from tracker.ui.dialogs.menus import DetailDialog, MenuAction
 from tracker.ui.forms.characters import edit_character, new_character
-from tracker.ui.forms.clock import decide
 from tracker.ui.forms.job_form import JobForm
 from tracker.ui.forms.workshop import edit_tool, enter_sum
 from tracker.ui.host import Host
-from tracker.ui.widgets import styles
 from tracker.ui.widgets.keys import key_for
-from tracker.ui.widgets.lines import Line
 
 FIELD_TO_FIX: dict[Why | None, str] = {
     Why.AFTER: "after",
@@ -108,39 +100,6 @@ def edit_job(app: Host, job: Job, start: str = "") -> None:
     fields = fields_of(Order, values).values()
     intro = ["It has ended, so only its secrecy can change.", ""]
     app.open(Form(f"Edit {job.label}", fields, act, values, intro=intro, preview=logged_lines))
-
-
-def check_now(app: Host) -> None:
-    if not any(character.skills for character in app.campaign.crew()):
-        app.refuse(Refusal("nobody has a skill to check. Add a character on the Crew screen."))
-        return
-    form = JobForm(
-        "Check at the table",
-        lambda run, given: run(edits.add_job if run.dry_run else edits.check_now, given),
-        at_once=True,
-        then=lambda report: show_check(app, report),
-    )
-    app.open(form)
-
-
-def show_check(app: Host, report: Report[Job]) -> None:
-    if report.value.asking:
-        decide(app, carry_on=False)
-        return
-    lines: list[Line] = []
-    for event in report.events:
-        if event.roll and event.roll.check:
-            lines.append(Text(wording.check_sum(event.roll.check), styles.QUIET))
-        if event.kind not in (EventKind.ADDED, EventKind.STARTED):
-            text = wording.sentence(wording.without_job(event, wording.line(event)))
-            ended = event.kind is EventKind.ENDED
-            lines.append(
-                Text(text, styles.BY_STATE[str(event.result)] + styles.STRONG) if ended else text
-            )
-    app.say(wording.line(report.events[-1]))
-    app.open(
-        DetailDialog(report.value.label, [*lines, Text("The clock has not moved.", styles.QUIET)])
-    )
 
 
 def unblock(app: Host, job: Job, notice: Notice) -> None:

@@ -15,8 +15,9 @@ from tracker.text import events as wording
 from tracker.text import jobs as job_text
 from tracker.text import odds as odds_text
 from tracker.ui.widgets import styles
+from tracker.ui.widgets.bands import BAND_LOOKS, band_bar
 from tracker.ui.widgets.lines import Line
-from tracker.ui.widgets.pictures import BAND_LOOKS, band_bar, labelled, meter
+from tracker.ui.widgets.pictures import labelled, meter
 
 METER_WIDTH, WIDEST_BAR = 12, 80
 BAND_LABEL_WIDTH = 20

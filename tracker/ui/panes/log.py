@@ -22,9 +22,9 @@ from tracker.ui import forms
 from tracker.ui.dialogs.menus import DetailDialog
 from tracker.ui.panes.pane import RECENT_LINES, Listing, Pane
 from tracker.ui.widgets import styles
+from tracker.ui.widgets.bands import band_bar
 from tracker.ui.widgets.keys import key, key_for
 from tracker.ui.widgets.lines import Line, prose, shortened, stamped
-from tracker.ui.widgets.pictures import band_bar
 from tracker.ui.widgets.table import Cell, Column, widest
 
 LINES_AT_A_TIME = 100

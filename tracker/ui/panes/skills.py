@@ -25,9 +25,10 @@ from tracker.ui import forms
 from tracker.ui.panes.pane import FILTER
 from tracker.ui.panes.sheet import LABEL_WIDTH, SheetListing, SheetPane, fact_lines
 from tracker.ui.widgets import styles
+from tracker.ui.widgets.bands import band_bar
 from tracker.ui.widgets.keys import key, key_for
 from tracker.ui.widgets.lines import Line, fit
-from tracker.ui.widgets.pictures import band_bar, meter
+from tracker.ui.widgets.pictures import meter
 from tracker.ui.widgets.table import Cell, Column, widest
 
 TOP_OF_BAR = 101
