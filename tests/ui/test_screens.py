@@ -160,7 +160,7 @@ async def test_the_timeline_draws_working_hours_and_reminders(stored):
         assert gm.line_with("│ Bo ")[start:].rstrip("│ ") == "  1 Long╌╌━━╌╌╌╌╌╌━"
         assert gm.line_with("◆").index("◆") == start + 12
         await gm.keys("{tab}x")
-        assert gm.stored.schedule == ()
+        assert gm.stored.reminders == []
 
 
 async def test_settings_turn_on_physical_dice_and_presets(kestrel):

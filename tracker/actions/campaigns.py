@@ -33,7 +33,7 @@ __all__ = [
 ]
 
 examples = campaign_file.examples
-SHEETS = ("log", "ledger", "characters")
+SHEETS = ("log", "ledger", *spreadsheet.OF_RECORDS)
 
 
 def find(saves: Path, wanted: str | None) -> OpenCampaign:
@@ -68,9 +68,9 @@ def import_more(opened: OpenCampaign, path: Path) -> Report[dict[str, int]]:
     with opened.writing() as db:
         game = game_of(unit := UnitOfWork(db))
         counts = add_file(game, document, source)
-        added = [counted(n, what) for what, n in counts.items() if n]
+        added = [counted(n, what) for what, n in counts.items()]
         if not added:
-            raise Refusal("it holds no characters, items or jobs.", str(path))
+            raise Refusal("it holds no characters, items, stock or jobs.", str(path))
         return opened.save(unit, game, f"Imported {listed(added, 'and')} from {source}", counts)
 
 
@@ -97,8 +97,8 @@ def sheet(opened: OpenCampaign, what: str) -> str:
     what = pick("sheet", what, SHEETS)
     with opened.transaction() as db:
         campaign = UnitOfWork(db).campaign
-        if what == "characters":
-            return spreadsheet.characters(campaign)
+        if what in spreadsheet.OF_RECORDS:
+            return spreadsheet.OF_RECORDS[what](campaign)
         events = queries.events(db, queries.LogFilter(ledger=what == "ledger"))
     return spreadsheet.log(events, campaign.context, ledger=what == "ledger")
 

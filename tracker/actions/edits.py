@@ -12,7 +12,9 @@ from tracker.engine.edits import (
     items,
     jobs,
     queue,
+    schedule,
     skills,
+    stock,
 )
 from tracker.engine.errors import Refusal
 from tracker.engine.forecasting.planner import Plan
@@ -22,6 +24,7 @@ from tracker.store import history
 from tracker.store.records import UnitOfWork
 
 add_job = Action(jobs.add_job)
+add_jobs = Action(jobs.add_jobs)
 edit_job = Action(jobs.edit_job)
 remove_job = Action(jobs.remove_job)
 duplicate_job = Action(jobs.duplicate_job)
@@ -55,6 +58,7 @@ remove_skill = Action(skills.remove_skill)
 
 add_item = Action(items.add_item)
 edit_item = Action(items.edit_item)
+set_hit_points = Action(items.set_hit_points)
 remove_item = Action(items.remove_item)
 add_fault = Action(items.add_fault)
 reveal_fault = Action(items.reveal_fault)
@@ -62,10 +66,22 @@ clear_fault = Action(items.clear_fault)
 adjust_purse = Action(campaign.adjust_purse)
 set_purse = Action(campaign.set_purse)
 
+add_stock = Action(stock.add_stock)
+edit_stock = Action(stock.edit_stock)
+remove_stock = Action(stock.remove_stock)
+buy_stock = Action(stock.buy_stock)
+buy_several = Action(stock.buy_several)
+sell_stock = Action(stock.sell_stock)
+
+add_entry = Action(schedule.add_entry)
+edit_entry = Action(schedule.edit_entry)
+remove_entry = Action(schedule.remove_entry)
+add_reminder = Action(schedule.add_reminder)
+edit_reminder = Action(schedule.edit_reminder)
+remove_reminder = Action(schedule.remove_reminder)
+
 edit_campaign = Action(campaign.edit_campaign)
 edit_calendar = Action(campaign.edit_calendar)
-add_reminder = Action(campaign.add_reminder)
-remove_reminder = Action(campaign.remove_reminder)
 set_rule = Action(campaign.set_rule)
 
 # What a form or a command starts from.

@@ -36,7 +36,9 @@ GROUPS = {
     "item": "items",
     "fault": "items",
     "purse": "items",
-    "reminder": "clock",
+    "stock": "stock",
+    "schedule": "schedule",
+    "reminder": "schedule",
     "rule": "settings",
 }
 

@@ -1,12 +1,9 @@
-"""Commands for time: advancing, reminders, and the decisions, dice and checks at the table."""
+"""Commands for time: advancing, and the decisions, dice and checks at the table."""
 
 from typing import Annotated
 
-import typer
-
 from tracker.cli.declaring import JobName, Who, argument, command, flag, group, option
 from tracker.cli.lazy import as_json, attention, digest, edits, events, projection
-from tracker.cli.output import table
 from tracker.cli.session import Session
 from tracker.engine.errors import Refusal
 from tracker.engine.events import EventKind
@@ -14,7 +11,6 @@ from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Order
 
 commands = group()
-reminder_commands = group("reminder", "Moments at which the clock stops.")
 
 
 @command(
@@ -22,14 +18,16 @@ reminder_commands = group("reminder", "Moments at which the clock stops.")
 )
 def advance(
     session: Session,
-    duration: Annotated[list[str] | None, argument("90m, 1d, 2 days, 1w.", "[DURATION]")] = None,
+    duration: Annotated[
+        list[str] | None, argument("90m, 2 days, 1w, 1 month.", "[DURATION]")
+    ] = None,
     to: Annotated[str, option("MOMENT", "Such as day 21 14:30.")] = "",
     next_end: Annotated[bool, flag("--next", "To the next end of a job.")] = False,
     resume: Annotated[bool, flag("--resume", "On to where a stopped advance was going.")] = False,
     auto: Annotated[bool, flag("--auto", "Take every default and stop for nothing.")] = False,
     since: Annotated[str, option("MOMENT", "Refuse unless the clock is here.", "--from")] = "",
 ) -> None:
-    """Move the clock. It stops early at a decision or a reminder."""
+    """Move the clock. It stops early at a decision, a reminder or a shortfall."""
     if sum(map(bool, (duration, to, next_end, resume))) != 1:
         ways = "a duration such as 1d, --to MOMENT, --next or --resume"
         raise Refusal(f"say how far, in one way: {ways}.")
@@ -108,31 +106,3 @@ def check(
     session.report(
         report, lines, job=as_json.job_json(GameState(report.view.campaign), report.value)
     )
-
-
-@command(reminder_commands, 'reminder add "day 9 08:00" "The charter calls"')
-def add_reminder(
-    session: Session, at: Annotated[str, typer.Argument(metavar="MOMENT")], text: str
-) -> None:
-    """Stop the clock at a moment."""
-    session.act(edits.add_reminder, {"at": at, "text": text})
-
-
-@command(reminder_commands, "reminder list", changes=False)
-def list_reminders(session: Session) -> None:
-    """List the reminders to come."""
-    campaign = session.opened.view().campaign
-    rows = [
-        (str(number), campaign.context.moment(each.at), " ".join(each.text.split()))
-        for number, each in enumerate(campaign.schedule, 1)
-    ]
-    data = [{"at_s": each.at, "text": each.text} for each in campaign.schedule]
-    session.show(data, table(rows) or ["No reminders."])
-
-
-@command(reminder_commands, "reminder remove 1")
-def remove_reminder(
-    session: Session, number: Annotated[int, argument("As `reminder list` has it.")]
-) -> None:
-    """Take out a reminder."""
-    session.act(edits.remove_reminder, number)

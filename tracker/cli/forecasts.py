@@ -51,6 +51,7 @@ By = Annotated[
 Wanted = Annotated[
     list[str] | None, option("JOB", "A job that matters; repeat it. By default all.", "--job")
 ]
+Group = Annotated[str, option("G", "The jobs on this group's items matter.", "--group")]
 
 
 @command(
@@ -169,6 +170,15 @@ def deadline_from(campaign: Campaign, by: str | None, *, for_players: bool = Fal
         return deadline_of(campaign, by)
 
 
+def jobs_wanted(
+    campaign: Campaign, named: list[str] | None, item_group: str, *, for_players: bool = False
+) -> list[int | str]:
+    from tracker.engine.forecasting.simulation import jobs_of_group
+
+    more = jobs_of_group(campaign, item_group, for_players=for_players) if item_group else []
+    return [*(named or ()), *more]
+
+
 @command(
     commands,
     'forecast --by "day 10"',
@@ -179,6 +189,7 @@ def forecast(
     session: Session,
     by: By = None,
     wanted: Wanted = None,
+    item_group: Group = "",
     runs: Annotated[int, option("N", "More runs, less error.", min=1, max=1_000_000)] = 2000,
     players: Annotated[
         bool, flag("--players", "Use only what the players know, for the default --by too.")
@@ -189,7 +200,8 @@ def forecast(
 
     campaign = session.opened.view().campaign
     deadline = deadline_from(campaign, by, for_players=players)
-    forecaster = Forecaster(campaign, deadline, wanted or (), for_players=players)
+    jobs = jobs_wanted(campaign, wanted, item_group, for_players=players)
+    forecaster = Forecaster(campaign, deadline, jobs, for_players=players)
     forecaster.run(runs, session.progress.percent("Forecasting"))
     found = forecaster.so_far()
     session.show(forecast_json(campaign, found), forecast_lines(campaign, found))
@@ -227,6 +239,7 @@ def forecast_json(campaign: Campaign, found: "Forecast") -> dict[str, Any]:
         "for_players": found.for_players,
         "p_all_finished": found.together.p_finished,
         "p_all_done": found.together.p_done,
+        "p_in_debt": found.p_in_debt,
         **chances_json(found.together),
         "jobs": jobs,
     }
@@ -248,6 +261,7 @@ def forecast_lines(campaign: Campaign, found: "Forecast") -> list[str]:
     context, together = campaign.context, found.together
     lines = [
         *forecast_text.headline(campaign, found),
+        *filter(None, [forecast_text.debt_text(found)]),
         "",
         *forecast_text.chart(context, together, found.deadline, CHART_WIDTH, CHART_HEIGHT),
         forecast_text.LEGEND.rjust(CHART_WIDTH),
@@ -266,6 +280,7 @@ def plan(
     session: Session,
     by: By = None,
     wanted: Wanted = None,
+    item_group: Group = "",
     apply: Annotated[bool, flag("--apply", "Carry it out, as one undo step.")] = False,
 ) -> None:
     """Find who should do each unstarted job, and in what order, for the best chance."""
@@ -273,7 +288,8 @@ def plan(
 
     campaign, revision = session.opened.view()
     deadline = deadline_from(campaign, by)
-    found = planner.plan(campaign, deadline, wanted or (), session.progress.percent("Planning"))
+    jobs = jobs_wanted(campaign, wanted, item_group)
+    found = planner.plan(campaign, deadline, jobs, session.progress.percent("Planning"))
     lines, applied = plan_lines(campaign, found, applied=apply), apply and bool(found.steps)
     if applied:
         basis = revision if session.revision is None else session.revision

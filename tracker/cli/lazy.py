@@ -6,8 +6,8 @@ from tracker.lazy import LazyModule
 
 if TYPE_CHECKING:
     from tracker.actions import backups, campaigns, edits, history, players, sharing
-    from tracker.engine import projection
-    from tracker.text import as_json, attention, digest, events, jobs, records, timeline
+    from tracker.engine import projection, supply
+    from tracker.text import as_json, attention, digest, events, jobs, records, stock, timeline
 else:
     backups = LazyModule("tracker.actions.backups")
     campaigns = LazyModule("tracker.actions.campaigns")
@@ -22,6 +22,8 @@ else:
     events = LazyModule("tracker.text.events")
     jobs = LazyModule("tracker.text.jobs")
     records = LazyModule("tracker.text.records")
+    stock = LazyModule("tracker.text.stock")
+    supply = LazyModule("tracker.engine.supply")
     timeline = LazyModule("tracker.text.timeline")
 
 __all__ = [
@@ -38,5 +40,7 @@ __all__ = [
     "projection",
     "records",
     "sharing",
+    "stock",
+    "supply",
     "timeline",
 ]

@@ -11,9 +11,12 @@ from tracker.cli.lazy import (
     jobs,
     projection,
     records,
+    stock,
+    supply,
     timeline,
 )
 from tracker.cli.output import table
+from tracker.cli.schedule import schedule_rows
 from tracker.cli.session import Session, decision_lines
 from tracker.engine.clock import DAY
 from tracker.engine.game import GameState
@@ -55,6 +58,12 @@ def status_lines(campaign: Campaign, failures: list[Job]) -> list[str]:
         (("#", "Job", "Who", "Check", "Due", "Progress"), queue),
         (("Character", "Doing", "Skills"), crew),
         (("Item", "HP", "State", "Faults"), items),
+        (
+            ("Group", "State"),
+            [(g, stock.group_state(campaign, i)) for g, i in campaign.groups().items()],
+        ),
+        (stock.STOCK_HEADS, [*map(stock.supply_cells, supply.supplies(campaign).values())]),
+        (("#", "Schedule", "Next", "Each time", ""), schedule_rows(campaign)),
     ):
         lines += ["", *table([heads, *rows])] if rows else []
     notices = attention.notices(campaign, future, failures)
@@ -68,7 +77,7 @@ def status_lines(campaign: Campaign, failures: list[Job]) -> list[str]:
 
 @command(commands, "status", "status --json", changes=False)
 def status(session: Session) -> None:
-    """Show the clock, the queue, the crew, the items and what needs attention."""
+    """Show the clock, the queue, the crew, what they own and what needs attention."""
     if session.as_json:
         session.show(as_json.status_json(*history.whole(session.opened)), ())
     else:
@@ -101,6 +110,6 @@ def show_timeline(
                     "end_s": end,
                 }
             )
-    rows += [("", timeline.reminder_marks(campaign, chart))] if campaign.schedule else []
-    key += [(f"◆ {events.brief(e.text)}", "", context.moment(e.at)) for e in campaign.schedule]
+    rows += [("", timeline.reminder_marks(campaign, chart))] if campaign.reminders else []
+    key += [(f"◆ {events.brief(e.text)}", "", context.moment(e.at)) for e in campaign.reminders]
     session.show(data, [*table(rows), "", *table(key)])

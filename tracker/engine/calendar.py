@@ -63,6 +63,22 @@ class Calendar:
             left -= days
         raise AssertionError("the months make up the year")
 
+    @property
+    def has_months_to_count(self) -> bool:
+        return len(self.months) > 1
+
+    @property
+    def mean_month(self) -> int:
+        return sum(self.months.values()) // len(self.months)
+
+    def months_later(self, day: int, months: int, wanted: int = 0) -> tuple[int, int]:
+        """A day in a later month: the `wanted` one, or its last. Gives `wanted` too."""
+        number, month, year = self.date(day)
+        lengths = list(self.months.values())
+        years, index = divmod(list(self.months).index(month) + months, len(lengths))
+        first = (year + years) * sum(lengths) + sum(lengths[:index]) - self.origin()
+        return first + min(wanted or number, lengths[index]) - 1, wanted or number
+
     def weekday(self, day: int) -> str:
         if not self.weekdays:
             return ""

@@ -16,12 +16,15 @@ from tracker.engine.fields import ID, LARGEST_NUMBER, Kind, changed
 from tracker.engine.names import fold
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
+YEAR = 365 * DAY
 LONGEST_ADVANCE = 36525 * DAY  # 100 years
 
 TIME_OF_DAY = r"(\d{1,2}):(\d\d)(?::(\d\d))?"
 MOMENT_TEXT = re.compile(rf"(.*?)(?:[ ,]*(?<!\d){TIME_OF_DAY})?")
 AMOUNT = re.compile(r"(\d{1,15}(?:\.\d{1,9})?|\.\d{1,9}) ?([a-z]+)(?:,? |,)?(?:and )?")
-DICE_TEXT = re.compile(r"(\d{1,2})d(\d{1,3})(?: ([a-z]+))?")
+DICE_TEXT = re.compile(r"(\d{1,2})d(\d{1,3})( ?)([a-z]+)")
+MONTH_WORDS = ("mo", "month", "months")
+USUAL_MONTH = 30
 
 
 @cache
@@ -67,11 +70,19 @@ class Context:
             ("h hr hour", HOUR),
             ("d day", day),
             ("w wk week", day * week),
+            ("mo month", day * USUAL_MONTH),
             ("y yr year", day * (sum(self.calendar.months.values()) or 365)),
         ):
             if unit in names.split() or (len(unit) > 2 and unit.removesuffix("s") in names.split()):
                 return seconds
         return None
+
+    def months_later(self, at: int, months: int, day: int = 0) -> tuple[int, int]:
+        """The moment, and the day of the month that it keeps to: by default that of `at`."""
+        if not self.calendar.has_months_to_count:
+            return at + months * USUAL_MONTH * DAY, day
+        later, day = self.calendar.months_later(at // DAY, months, day)
+        return later * DAY + at % DAY, day
 
     def day_text(self, at: int, *, full: bool = False) -> str:
         calendar, day = self.calendar, at // DAY
@@ -168,15 +179,23 @@ class Duration(Kind):
 
     def read(self, raw: Any, context: Context) -> int:
         text = fold(str(raw)[:300])
-        parts = [(n, context.seconds_in(u, working=self.working)) for n, u in AMOUNT.findall(text)]
-        if (
-            not parts
-            or AMOUNT.sub("", text)
-            or DICE_TEXT.fullmatch(text)
-            or not all(s for _, s in parts)
-        ):
+        given = AMOUNT.findall(text)
+        parts = [(Fraction(n), context.seconds_in(u, working=self.working) or 0) for n, u in given]
+        dice = DICE_TEXT.fullmatch(text)
+        if not parts or AMOUNT.sub("", text) or (dice and dice[3]) or not all(s for _, s in parts):
             raise Refusal(f"{quote(raw)} is not a duration. Write 90m, 1h30m, 2d, 1w or 3 rounds.")
-        seconds = ceil(sum((int(n) if n.isdigit() else Fraction(n)) * (s or 0) for n, s in parts))
+        if dice and parts[1][1] >= parts[0][1]:
+            unit = {"d": "days", "w": "weeks", "y": "years"}.get(dice[4], dice[4])
+            total = self.show(ceil(sum(n * size for n, size in parts)), context)
+            raise Refusal(
+                f"{quote(raw)} can be read in two ways. For dice write "
+                f'"{dice[1]}d{dice[2]} {unit}", and for a fixed time "{total}".'
+            )
+        seconds = ceil(sum(n * size for n, size in parts))
+        months = sum(int(n) for n, unit in given if unit in MONTH_WORDS and n.isdigit())
+        if months and not self.working and seconds <= 2 * LONGEST_ADVANCE:
+            later, _ = context.months_later(context.now, months)
+            seconds += later - context.now - months * USUAL_MONTH * DAY
         if not 0 < seconds <= LONGEST_ADVANCE:
             raise Refusal(f"{quote(raw)} is out of range. Use 1 second to 100 years.")
         return seconds
@@ -188,36 +207,58 @@ class Duration(Kind):
         return context.work_time(value) if self.working else duration(value)
 
 
-class Span(NamedTuple):
-    """`dice` dice of so many `sides`, times `unit`. With no dice, just `unit`."""
+class Interval(NamedTuple):
+    """How often something repeats: in seconds, or in months of the calendar."""
 
-    unit: int
-    dice: int = 0
-    sides: int = 0
-    text: str = ""
-
-    def __str__(self) -> str:
-        return self.text or duration(self.unit)
+    seconds: int = 0
+    months: int = 0
 
 
-class DiceOrTime(Kind):
-    """`10m` or `1d4 rounds`; for an amount that is no time, `1d4`."""
+class Every(Kind):
+    hint = "TIME"
 
-    def __init__(self, *, time: bool) -> None:
-        self.time = time
-
-    def read(self, raw: Any, context: Context) -> Span:
-        text = fold(str(raw))
-        dice = DICE_TEXT.fullmatch(text)
-        if self.time and not dice:
-            return Span(WORK_TIME.read(raw, context), text=text)
-        if not dice or bool(dice[3]) != self.time or not int(dice[1]) * int(dice[2]):
-            raise Refusal(f"{quote(raw)} is not dice, such as 1d4{' rounds' * self.time}.")
-        unit = WORK_TIME.read(f"1 {dice[3]}", context) if self.time else 1
-        return Span(unit, int(dice[1]), int(dice[2]), text)
+    def read(self, raw: Any, context: Context) -> Interval:
+        text = fold(str(raw)).removeprefix("every ")
+        text = {"hourly": "1h", "daily": "1d", "weekly": "1w", "monthly": "1mo"}.get(text, text)
+        text = f"1 {text}" if text.isalpha() and context.seconds_in(text, working=False) else text
+        seconds, parts = CLOCK_TIME.read(text, context), AMOUNT.findall(text)
+        if not any(unit in MONTH_WORDS for _, unit in parts):
+            return Interval(seconds)
+        if len(parts) > 1 or not parts[0][0].isdigit():
+            raise Refusal(f"{quote(raw)} is not a whole number of months. Give months or days.")
+        return Interval(months=int(parts[0][0]))
 
     def write(self, value: Any) -> str:
-        return str(value)
+        return (
+            f"{value.months} month{'s' * (value.months > 1)}"
+            if value.months
+            else duration(value.seconds)
+        )
+
+    def show(self, value: Any, context: Context) -> str:
+        for unit in ("week", "day") if value.seconds else ():
+            count, rest = divmod(value.seconds, context.seconds_in(unit, working=False) or DAY)
+            if not rest:
+                return counted(count, unit).replace(",", "")
+        return self.write(value)
+
+
+class MomentAhead(Moment):
+    """A moment, or a duration from now. A date alone stands for `default_time` on that day."""
+
+    def __init__(self, default_time: int = 0) -> None:
+        self.default_time = default_time
+
+    def read(self, raw: Any, context: Context) -> int:
+        text = str(raw)
+        # A date can start as a duration does: `3 Frost`, `3 days`.
+        try:
+            return context.now + CLOCK_TIME.read(fold(text).removeprefix("in "), context)
+        except Refusal:
+            dated = context.calendar.months or re.search(r":|^day|\bday ?\d", fold(text))
+            if not (dated and text.strip()):
+                raise
+        return super().read(text, context) + (0 if ":" in text else self.default_time)
 
 
 class Shift(NamedTuple):
@@ -253,15 +294,6 @@ MOMENT = Moment()
 WORK_TIME = Duration(working=True)
 CLOCK_TIME = Duration(working=False)
 SHIFT = ShiftHours()
-
-
-def moment_ahead(text: str, context: Context) -> int:
-    """A duration from now or a moment, as typed into one box."""
-    # A date can start as a duration does: `3 Frost`, `3 days`.
-    try:
-        return context.now + CLOCK_TIME.read(text, context)
-    except Refusal:
-        dated = context.calendar.months or re.search(r":|^day|\bday ?\d", fold(text))
-        if not (dated and text.strip()):
-            raise
-        return MOMENT.read(text, context)
+EVERY = Every()
+MOMENT_AHEAD = MomentAhead()
+LAST_MOMENT = MomentAhead(DAY - MINUTE)

@@ -1,6 +1,7 @@
 """A campaign as plain tables: the shape of its file, and of its records in the store."""
 
 import secrets
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -9,8 +10,8 @@ from tracker.engine import fields
 from tracker.engine.calendar import Calendar
 from tracker.engine.clock import Context
 from tracker.engine.errors import Problems, Refusal, quote, unknown
-from tracker.engine.events import About, Event, EventKind
-from tracker.engine.fields import Reference, changed
+from tracker.engine.events import About, Event, EventKind, StockChange
+from tracker.engine.fields import Kind, ListOf, Reference, TableOf, changed
 from tracker.engine.game import GameState
 from tracker.engine.lookup import JobIndex, Lookup, UnknownName, awaited_items, load_job, redirect
 from tracker.engine.model import (
@@ -21,8 +22,10 @@ from tracker.engine.model import (
     JobState,
     Named,
     Order,
+    Reminder,
     ScheduleEntry,
     Status,
+    Stock,
 )
 from tracker.engine.names import fold, keyword
 from tracker.engine.reasons import Why, because
@@ -31,11 +34,14 @@ from tracker.engine.resolution.effects import validate_effect
 from tracker.engine.rules.schema import rules_with, tidy_house_rules
 from tracker.engine.validation import campaign as validation
 from tracker.engine.validation.campaign import place_of
+from tracker.engine.validation.schedule import valid_entry
 
 FORMAT = 2
 OWN_KEYS = "Take out the keys from number on."
-RECORDS = ("characters", "items", "jobs")
-SECTIONS = ("format", "campaign", "calendar", "rules", "reminders", *RECORDS, "log")
+NAMED: dict[str, type[Named]] = {"characters": Character, "items": Item, "stock": Stock}
+TIMED = {"schedule": ScheduleEntry, "reminders": Reminder}
+RECORDS = (*NAMED, "jobs")
+SECTIONS = ("format", "campaign", "calendar", "rules", *TIMED, *RECORDS, "log")
 
 R = TypeVar("R")
 Tables = dict[str, Any]
@@ -80,20 +86,29 @@ def read_job(raw: Any, context: Context) -> Job:
 def write_document(campaign: Campaign, log: Iterable[Event]) -> Tables:
     """The whole campaign. `campaign.jobs` must hold the closed jobs too."""
 
+    def named(kind: Kind, written: Any) -> Any:
+        if isinstance(kind, ListOf):
+            return [named(kind.each, each) for each in written]
+        if isinstance(kind, TableOf):
+            return {named(kind.key, key): each for key, each in written.items()}
+        is_record = isinstance(kind, Reference) and kind.what != "job"
+        if not (is_record and (found := campaign.record(int(written)))):
+            return written
+        if found.status is Status.ACTIVE:
+            return found.name
+        return f"#{found.id}" if isinstance(found, Stock) else {"id": found.id, "name": found.name}
+
     def with_names(cls: type, table: Tables) -> Tables:
-        for key, field in fields.editable(cls).items():
-            if isinstance(field.kind, Reference) and (found := campaign.record(table.get(key, 0))):
-                active = found.status is Status.ACTIVE
-                table[key] = found.name if active else {"id": found.id, "name": found.name}
-        return table
+        known = fields.editable(cls)
+        return {k: named(known[k].kind, v) if k in known else v for k, v in table.items()}
 
     records = sorted(campaign.records(), key=lambda each: (not each.place, each.place, each.id))
+    every = (*campaign.timed.values(), *records)
     lists = {
-        "reminders": [fields.write(each) for each in campaign.schedule],
-        "characters": [fields.write(each) for each in records if isinstance(each, Character)],
-        "items": [
-            with_names(Item, fields.write(each)) for each in records if isinstance(each, Item)
-        ],
+        **{
+            section: [with_names(cls, fields.write(each)) for each in every if type(each) is cls]
+            for section, cls in (*TIMED.items(), *NAMED.items())
+        },
         "jobs": [with_names(Order, write_job(job)) for job in campaign.jobs.values()],
         "log": [fields.write(event) for event in log],
     }
@@ -143,11 +158,24 @@ def read_document(document: Tables) -> GameState:
     log, game = game.events, GameState(campaign)
     game.events = log
     work.reconcile(game)
-    if unexplained := campaign.credits - sum(event.credits for event in game.events):
-        reason = because(Why.FILE_ADJUSTMENT if game.events else Why.OPENING_BALANCE)
-        details = {"credits": unexplained, "reason": reason, "correction": True}
-        game.log(EventKind.PURSE, About.CAMPAIGN, **details, by_gm=True)
+    log_opening_balances(game)
     return game
+
+
+def log_opening_balances(game: GameState) -> None:
+    """So that the log adds up to the purse and to each count, whatever the file says."""
+    campaign, logged = game.campaign, Counter[int]()
+    reason = because(Why.FILE_ADJUSTMENT if game.events else Why.OPENING_BALANCE)
+    details = {"reason": reason, "correction": True, "by_gm": True}
+    for change in (change for event in game.events for change in event.stock):
+        logged[change.id] += change.count
+    if unexplained := campaign.credits - sum(event.credits for event in game.events):
+        game.log(EventKind.PURSE, About.CAMPAIGN, credits=unexplained, **details)
+    for stock in campaign.stock.values():
+        if unexplained := stock.count - logged[stock.id]:
+            game.log(
+                EventKind.EDITED, stock, stock=(StockChange.of(stock, unexplained),), **details
+            )
 
 
 def value_in(row: Any, wanted: str) -> Any:
@@ -188,7 +216,7 @@ class FileReader(Lookup):
             self.problems.add(cause, section)
             return
         for position, row in enumerate(rows, 1):
-            name = str(value_in(row, "name")).strip()
+            name = str(value_in(row, "name") or value_in(row, "text")).strip()
             place = f"{section.removesuffix('s')} {quote(name) if name else position}"
             self.positions.setdefault(place, len(self.positions) + 1)
             try:
@@ -200,12 +228,13 @@ class FileReader(Lookup):
     def records(self, section: str, cls: type[R]) -> list[R]:
         return list(self.rows(section, lambda row: fields.read(cls, row, self.context)))
 
-    def read_records(self) -> tuple[list[Character], list[Item], list[Job]]:
+    def read_records(self) -> tuple[list[Named], list[Job]]:
         campaign, problems = self.campaign, self.problems
         self.reserve_ids()
         awaited = awaited_items(campaign)
         characters = self.put_all(self.records("characters", Character), campaign.characters)
         items = self.put_all(self.records("items", Item), campaign.items)
+        stock = self.put_all(self.records("stock", Stock), campaign.stock)
         for item in items:
             if planned := awaited.get(fold(item.name)):
                 redirect(campaign, planned.id, item.id)
@@ -214,10 +243,7 @@ class FileReader(Lookup):
                 fold(each.name): each for each in items if each.status is Status.PLANNED
             }
             self.items = planned_items | self.items
-            reminders = self.records("reminders", ScheduleEntry)
-            for each in reminders:
-                each.id = each.id or campaign.new_id()
-            campaign.schedule = tuple(sorted(reminders, key=lambda each: each.at))
+            self.read_timed()
             self.game.events = self.records("log", Event)
         jobs = list(self.rows("jobs", self.read_job))
         # A job with a number comes from an export, so it was admitted once and may since be blocked.
@@ -234,11 +260,26 @@ class FileReader(Lookup):
         validation.admit(self.game, (job for job in valid if id(job) in entered), problems, excused)
         problems.sort(key=lambda each: self.positions.get(each.place[0] if each.place else "", 0))
         problems.refuse_any()
-        return characters, items, jobs
+        return [*characters, *items, *stock], jobs
+
+    def read_timed(self) -> None:
+        campaign = self.campaign
+        for section, cls in TIMED.items():
+            for entry in self.records(section, cls):
+                with self.problems.at(place_of(entry)):
+                    if entry.id in campaign.timed or campaign.record(entry.id):
+                        raise Refusal(f"another record has the id {entry.id}. Take it out.", "id")
+                    # An export may hold what is due at its very clock, and a late reminder is of use.
+                    due = entry.at >= campaign.clock if entry.id else False
+                    late = cls is Reminder and entry.every is None
+                    valid = valid_entry(campaign, entry, may_be_due=due or late)
+                    valid.id = valid.id or campaign.new_id()
+                    campaign.timed[valid.id] = valid
+        campaign.timed = dict(sorted(campaign.timed.items()))
 
     def reserve_ids(self) -> None:
         """New ids must come after those that the file gives."""
-        for section in ("characters", "items", "reminders"):
+        for section in (*NAMED, *TIMED):
             for row in rows if isinstance(rows := self.tables.get(section), list) else ():
                 with suppress(Refusal):
                     given = 0 if self.adding else fields.ID.read(value_in(row, "id"), None)

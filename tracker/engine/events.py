@@ -22,7 +22,7 @@ from tracker.engine.fields import (
     editable,
     show,
 )
-from tracker.engine.model import FAULTS, Fault, Roll
+from tracker.engine.model import FAULTS, Fault, Roll, Stock
 from tracker.engine.reasons import Reason
 from tracker.engine.rules.schema import Result
 
@@ -36,6 +36,11 @@ class EventKind(StrEnum):
     ENDED = auto()
     BLOCKED = auto()
     REMINDED = auto()
+    SCHEDULED = auto()
+    USED = auto()
+    GAINED = auto()
+    BOUGHT = auto()
+    SOLD = auto()
     ADDED = auto()
     EDITED = auto()
     REMOVED = auto()
@@ -59,6 +64,8 @@ class About(StrEnum):
     JOB = auto()
     CHARACTER = auto()
     ITEM = auto()
+    STOCK = auto()
+    SCHEDULE = auto()
     REMINDER = auto()
     CALENDAR = auto()
     CAMPAIGN = auto()
@@ -72,6 +79,21 @@ class FaultChange:
     @classmethod
     def between(cls, before: tuple[Fault, ...], after: tuple[Fault, ...]) -> "FaultChange | None":
         return None if before == after else cls(before, after)
+
+
+@dataclass
+class StockChange:
+    id: int = declare(ID)
+    name: str = declare(NAME)
+    count: int = declare(TOTAL, 0)
+    """What went in, or if negative, out. These add up to the stock's count."""
+    missing: int = declare(TOTAL, 0)
+    """How many more were wanted: the shortfall, or what is on order."""
+    secret: bool = declare(FLAG, False)
+
+    @classmethod
+    def of(cls, stock: Stock, count: int = 0, missing: int = 0) -> "StockChange":
+        return cls(stock.id, stock.name, count, missing, stock.secret)
 
 
 @dataclass
@@ -96,8 +118,10 @@ class Event:
     credits: int = declare(TOTAL, 0)
     """The change in the purse. The ledger is the events that have one."""
     balance: int | None = declare(TOTAL, None)
+    stock: tuple[StockChange, ...] = declare(ListOf(Nested(StockChange)), ())
+    """An event about stock has that one alone."""
     text: str = declare(PROSE, "")
-    """What the GM typed: a reason, or a reminder."""
+    """What the GM typed: a reason, a reminder, or an entry of the schedule."""
     reason: Reason | None = declare(Nested(Reason), None)
     by_gm: bool = declare(FLAG, False)
     secret: bool = declare(FLAG, False)

@@ -92,7 +92,7 @@ class Choice(Word):
 
 
 class Reference(Kind):
-    """The id of a character, an item or a job; 0 for none. It is typed and shown as a name."""
+    """The id of a character, an item, stock or a job; 0 for none. It is typed and shown as a name."""
 
     def __init__(self, what: str) -> None:
         self.what = what
@@ -221,16 +221,16 @@ class TableOf(Kind):
             raise Refusal(f"{quote(text)} lacks its value. Write name=value.")
         return (key, value) if equals else (text, self.bare or "")
 
-    def read(self, raw: Any, context: Context) -> dict[str, Any]:
+    def read(self, raw: Any, context: Context) -> dict[Any, Any]:
         if not isinstance(raw, str | dict):
             raise Refusal(f"{quote(raw)} is not a table, such as {{ name = 1 }}.")
         problems, found, seen = Problems(), {}, set()
         for key, value in raw.items() if isinstance(raw, dict) else map(self.pair, split(raw)):
             try:
                 name = self.key.read(key, context)
-                if fold(name) in seen:
+                if fold(str(name)) in seen:
                     raise Refusal("it is given twice. Keep one.")
-                seen.add(fold(name))
+                seen.add(fold(str(name)))
                 found[name] = self.each.read(value, context)
             except Refusal as refusal:
                 problems.add(refusal.problems, quote(key.strip())[1:-1])
@@ -238,10 +238,12 @@ class TableOf(Kind):
         return found
 
     def write(self, value: Any) -> dict[str, Any]:
-        return {key: self.each.write(each) for key, each in value.items()}
+        return {str(key): self.each.write(each) for key, each in value.items()}
 
     def show(self, value: Any, context: Context) -> str:
-        return join([f"{key}={self.each.show(each, context)}" for key, each in value.items()])
+        keys = (self.key.show(key, context) for key in value)
+        shown = (self.each.show(each, context) for each in value.values())
+        return join([f"{key}={each}" for key, each in zip(keys, shown, strict=True)])
 
 
 class Nested(Kind):

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from hashlib import blake2b
-from typing import Any
+from typing import Any, NamedTuple
 
-from tracker.engine.events import About, Event, EventKind
+from tracker.engine.events import About, Event, EventKind, StockChange
 from tracker.engine.fields import changed
-from tracker.engine.model import Campaign, Character, Check, Job, Named
+from tracker.engine.model import Campaign, Character, Check, Job, Named, Stock
 
 Dice = Callable[[Job, int, Check | None], int]
 """Gives the face of the die at `job.dice_used`, from its sides and the check, if it is one."""
@@ -16,6 +16,13 @@ Topic = tuple[str, int]
 """Something whose change may unblock a job: a job, a record, the shared tools or the purse."""
 SHARED_TOOLS: Topic = ("tools", 0)
 PURSE: Topic = ("purse", 0)
+
+
+class Balance(NamedTuple):
+    at: int
+    credits: int
+    after_cost: bool = False
+    """Whether a job had just paid its cost."""
 
 
 def keyed_dice(seed: int | str) -> Dice:
@@ -50,6 +57,8 @@ class GameState:
         self.events: list[Event] = []
         self.changes: list[Topic] = []
         """What has changed since the clock last looked for blocked jobs to wake."""
+        self.balances: list[Balance] = []
+        """The purse after each change, kept even when nothing is logged."""
         self.holders: dict[str, list[Job]] = {}
         for job in campaign.jobs.values():
             for tool in job.holding:
@@ -69,6 +78,9 @@ class GameState:
             event.about = subject
         elif isinstance(subject, Character):
             event.about, event.who = About.CHARACTER, subject.id
+        elif isinstance(subject, Stock):
+            event.about, event.secret = About.STOCK, event.secret or subject.secret
+            event.stock = event.stock or (StockChange.of(subject),)
         else:
             event.about, event.item = About.ITEM, subject.id
         event.who_name, event.item_name = campaign.name_of(event.who), campaign.name_of(event.item)
@@ -78,6 +90,21 @@ class GameState:
         if event.credits:
             event.balance = campaign.credits
         self.events.append(event)
+
+    def add_credits(self, amount: int, *, is_cost: bool = False) -> None:
+        campaign = self.campaign
+        campaign.credits += amount
+        self.balances.append(Balance(campaign.clock, campaign.credits, is_cost))
+        if amount > 0:
+            self.changes.append(PURSE)
+
+    def add_stock(self, stock: Stock, count: int) -> StockChange:
+        """A negative count takes what there is."""
+        change = max(count, -stock.count)
+        stock.count += change
+        if change > 0:
+            self.changes.append(("record", stock.id))
+        return StockChange.of(stock, change, change - count)
 
     def can_use(self, job: Job, tool: str) -> bool:
         """Whether the tool is the worker's own, or a shared one that this job has or could take."""

@@ -8,7 +8,7 @@ from tracker.engine.clock import Context
 from tracker.engine.errors import Refusal, listed, quote, unknown
 from tracker.engine.fields import ID, NAME, changed
 from tracker.engine.game import GameState
-from tracker.engine.model import Campaign, Character, Item, Job, JobState, Status
+from tracker.engine.model import Campaign, Character, Item, Job, JobState, Status, Stock
 from tracker.engine.names import fold
 
 MOST_NUMBERS_LISTED = 10
@@ -100,7 +100,7 @@ def redirect(campaign: Campaign, old: int, new: int) -> None:
 
 
 class Lookup:
-    """Reads the references in what is being entered. An unknown item becomes a planned one."""
+    """Reads the references in what is being entered. An unknown item or stock is planned."""
 
     def __init__(self, game: GameState) -> None:
         self.game, self.campaign = game, game.campaign
@@ -117,7 +117,19 @@ class Lookup:
         existing = {fold(each.name): each for each in self.campaign.items.values()}
         return awaited_items(self.campaign) | existing
 
+    @cached_property
+    def stock(self) -> dict[str, Stock]:
+        # An export gives the id of stock that has been removed.
+        gone = {f"#{id}": s for id, s in self.campaign.inactive.items() if isinstance(s, Stock)}
+        return gone | {fold(each.name): each for each in self.campaign.stock.values()}
+
     def find(self, what: str, raw: Any) -> int:
+        if what == "stock":
+            name = NAME.read(raw, None)
+            if fold(name) not in self.stock:
+                self.stock[fold(name)] = Stock(name, status=Status.PLANNED)
+                self.campaign.put(self.stock[fold(name)])
+            return self.stock[fold(name)].id
         if what == "job":
             return self.job(raw if type(raw) is int else NAME.read(raw, None)).number
         if isinstance(raw, dict):

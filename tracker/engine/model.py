@@ -7,8 +7,20 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import Any
 
+from tracker.engine.amounts import JOB_TIME, Amount, NumberOrDice
 from tracker.engine.calendar import Calendar
-from tracker.engine.clock import HOUR, MOMENT, SHIFT, WORK_TIME, Context, Shift, scale_down
+from tracker.engine.clock import (
+    EVERY,
+    HOUR,
+    LAST_MOMENT,
+    MOMENT,
+    MOMENT_AHEAD,
+    SHIFT,
+    Context,
+    Interval,
+    Shift,
+    scale_down,
+)
 from tracker.engine.errors import Refusal, quote
 from tracker.engine.fields import (
     COUNT,
@@ -45,7 +57,7 @@ class Status(StrEnum):
 
     ACTIVE = auto()
     PLANNED = auto()
-    """An item that a job is to make."""
+    """An item that a job is to make, or stock that has only just been named."""
     UNMADE = auto()
     """An item whose making was taken back."""
     REMOVED = auto()
@@ -80,7 +92,7 @@ class Take(Integer):
 
 
 DIE = Die(1, 100)
-CHARACTER, ITEM = Reference("character"), Reference("item")
+CHARACTER, ITEM, STOCK = Reference("character"), Reference("item"), Reference("stock")
 SECONDS = Integer(0, TOTAL.high)
 TERMS = TableOf(PROSE, TOTAL)
 PRESETS = TableOf(WORD, WORD)
@@ -168,6 +180,7 @@ class Modification:
 class Item:
     name: str = declare(NAME, help="A name that no other item has.")
     kind: str = declare(WORD, "item", 'Any word. A "design" can be built from.')
+    group: str = declare(NAME, "", "What it is part of, such as a ship.")
     hp: int = declare(COUNT, UNSET, "Hit points now. By default the maximum.")
     max_hp: int = declare(Integer(1), UNSET, "Hit points when intact. By default 100.")
     value: int | None = declare(
@@ -213,6 +226,21 @@ class Item:
 
 
 @dataclass
+class Stock:
+    """Anything that is counted: spare parts, fuel, batteries."""
+
+    name: str = declare(NAME, help="A name that no other stock has.")
+    count: int = declare(COUNT, 0, "How many there are.")
+    price: int | None = declare(COUNT, None, "In credits, for each.")
+    note: str = declare(NOTE, "", NOTE_HELP)
+    gm_note: str = declare(NOTE, "", GM_NOTE_HELP)
+    secret: bool = declare(FLAG, False, SECRET_HELP)
+    id: int = declare(ID, 0)
+    status: Status = declare(Choice(Status), Status.ACTIVE)
+    place: int = 0
+
+
+@dataclass
 class Check:
     """The numbers that a die is judged by, each with its source."""
 
@@ -229,7 +257,7 @@ class Check:
 
 @dataclass
 class Roll:
-    purpose: str = declare(Word("check", "notice", "hide", "time", "damage"))
+    purpose: str = declare(Word("check", "notice", "hide", "time", "damage", "amount"))
     die: int = declare(COUNT)
     source: str = declare(Word("rolled", "typed", "taken", "set"))
     band: str = declare(WORD, "")
@@ -237,7 +265,7 @@ class Roll:
     high: int = declare(COUNT, 0)
     """A d100 band's first and last face, under the rules of the time."""
     dice: str = declare(NAME, "")
-    """For time and damage: what was thrown."""
+    """Where it is no check: what was thrown."""
     check: Check | None = declare(Nested(Check), None)
 
     @property
@@ -290,9 +318,11 @@ class Order:
     skill: str = declare(WORD, "", "Needed only if the worker has two that fit.")
     grade: str = declare(WORD, "", "The row of the task's table. It sets the DC and time.")
     item: int = declare(ITEM, 0, "What is worked on, or made.")
-    time: int | None = declare(WORK_TIME, None, "Working time: 90m, 6h, or 2d for two shifts.")
+    time: Amount | None = declare(
+        JOB_TIME, None, "Working time: 6h, 2d for two shifts, or 1d6 days."
+    )
     dc: int | None = declare(SIGNED, None, "Overrides the table's DC.")
-    points: int = declare(COUNT, 0, "Skill points gained.")
+    points: Amount = declare(NumberOrDice(), 0, "Skill points gained: 3, or 1d10.")
     focus: str = declare(NAME, "", "The Speciality or Specific that applies.")
     design: int = declare(ITEM, 0, "The design to build from.")
     go_ahead: bool = declare(FLAG, False, "Build even if the design has a known fault.")
@@ -312,6 +342,13 @@ class Order:
     modifier: int = declare(SIGNED, 0, "Added to the Rating, or to the d20.")
     tech_level: int | None = declare(COUNT, None, "The job's Tech-Level, if not its item's.")
     cost: int | None = declare(COUNT, None, "Credits paid when it first starts.")
+    uses: dict[int, int] = declare(
+        TableOf(STOCK, Integer(1), bare="1"), {}, "Stock taken when it first starts: parts=2."
+    )
+    makes: dict[int, Amount] = declare(
+        TableOf(STOCK, NumberOrDice(1), bare="1"), {}, "Stock gained when finished: fuel=1d6."
+    )
+    pays: Amount = declare(NumberOrDice(), 0, "Credits gained when finished: 400, or 2d6x100.")
     tools: tuple[str, ...] | None = declare(NAMES, None, 'Instead of the usual tool; or "none".')
     after: tuple[int, ...] = declare(
         ListOf(Reference("job"), unique=True), (), "Jobs to finish first, by name or number."
@@ -322,12 +359,17 @@ class Order:
         ListOf(DIE), (), "Physical dice for its next checks; 00 is 100."
     )
     other_rolls: tuple[int, ...] = declare(
-        ListOf(Integer(1)), (), "Totals of its time and damage dice."
+        ListOf(Integer(1)), (), "Totals of its other dice: time, damage, points, pay, stock."
     )
     presets: dict[str, str] = declare(PRESETS, {}, PRESETS_HELP)
     note: str = declare(NOTE, "", NOTE_HELP)
     gm_note: str = declare(NOTE, "", GM_NOTE_HELP)
     secret: bool = declare(FLAG, False, SECRET_HELP)
+
+    @property
+    def amounts(self) -> list[Amount]:
+        """What it gives, in the order in which dice are thrown for them."""
+        return [self.points, self.pays, *self.makes.values()]
 
 
 @dataclass
@@ -344,6 +386,9 @@ class Job:
     started: int | None = declare(MOMENT, None)
     worked: int = declare(SECONDS, 0)
     spent: int = declare(Integer(0, TOTAL.high), 0)
+    earned: int = declare(TOTAL, 0)
+    rolled_time: int | None = declare(Integer(1, TOTAL.high), None)
+    """What the dice made of the order's time. They are thrown once for the job."""
     paid_once: bool = declare(FLAG, False)
     """The once-a-job parts for a damaged item have been paid."""
     dice_used: int = declare(COUNT, 0)
@@ -394,6 +439,12 @@ class Job:
         return f"#{self.number} {self.order.name}"
 
     @property
+    def whole_time(self) -> int:
+        """The order's time, of which a near miss adds a share."""
+        time = self.order.time or 1
+        return time if isinstance(time, int) else self.rolled_time or time.unit
+
+    @property
     def is_open(self) -> bool:
         return self.state in OPEN_STATES
 
@@ -408,16 +459,33 @@ class Job:
 
 
 @dataclass
-class ScheduleEntry:
-    """Something that happens at a set time: a reminder."""
+class Reminder:
+    """Something at a set time, once or repeating. It is replaced, and never changed."""
 
-    at: int = declare(MOMENT, help="When the clock stops for it: day 9 08:00.")
     text: str = declare(NOTE, help="What to remember. Only GMs see it.")
-
+    at: int = declare(MOMENT_AHEAD, UNSET, "When it is next due: day 9 08:00, or 2d from now.")
+    every: Interval | None = declare(EVERY, None, "How often it repeats: 1d, 1w or 1 month.")
+    until: int | None = declare(LAST_MOMENT, None, "It repeats up to and including this.")
     id: int = declare(ID, 0)
+    day: int = declare(COUNT, 0)
+    """The day of the month that it keeps to, though a short month may have moved `at`."""
 
 
-Named = Character | Item
+@dataclass
+class ScheduleEntry(Reminder):
+    """What happens by itself: wages, fees, income, rations, deliveries."""
+
+    text: str = declare(NAME, help="What it is, such as Wages. Players may read this.")
+    credits: int = declare(SIGNED, 0, "Added to the purse each time. A payment is negative.")
+    stock: dict[int, int] = declare(
+        TableOf(STOCK, SIGNED), {}, "Added to stock each time: parts=5, or food=-2."
+    )
+    secret: bool = declare(FLAG, False, SECRET_HELP)
+    short: tuple[int, ...] = declare(ListOf(ID), ())
+    """The stock that it was short of last time."""
+
+
+Named = Character | Item | Stock
 
 
 @dataclass
@@ -425,7 +493,7 @@ class Campaign:
     name: str = declare(NAME, "", "The campaign's title.")
     clock: int = declare(MOMENT, 8 * HOUR)
     shift: Shift | None = declare(SHIFT, None, "Everyone's working hours. By default 08:00-16:00.")
-    credits: int = declare(COUNT, 0)
+    credits: int = declare(SIGNED, 0)
     seed: int = declare(SIGNED, None)
     dice: str = declare(Word("auto", "ask"), "auto", "auto rolls for you; ask stops for real dice.")
     next_job: int = declare(Integer(1), 1)
@@ -439,11 +507,13 @@ class Campaign:
     calendar: Calendar = field(default_factory=Calendar)
     house_rules: dict[str, Any] = field(default_factory=dict)
     rules: Rules = field(default_factory=lambda: rules_with({}))
-    schedule: tuple[ScheduleEntry, ...] = ()
+    timed: dict[int, Reminder] = field(default_factory=dict)
+    """The schedule's entries and the reminders, in the order of their ids."""
     characters: dict[int, Character] = field(default_factory=dict)
     items: dict[int, Item] = field(default_factory=dict)
+    stock: dict[int, Stock] = field(default_factory=dict)
     inactive: dict[int, Named] = field(default_factory=dict)
-    """The characters and items that are removed, or not made."""
+    """The characters, items and stock that are removed, or not made."""
     jobs: dict[int, Job] = field(default_factory=dict)
     """In queue order: the open jobs, and only those closed ones that something has asked for."""
 
@@ -451,6 +521,16 @@ class Campaign:
     def context(self) -> Context:
         time, day = self.rules.time, self.shift_of().length
         return Context(day, time.week, time.round, self.calendar, self.clock, self.name_of)
+
+    @property
+    def schedule(self) -> list[ScheduleEntry]:
+        return [each for each in self.timed.values() if isinstance(each, ScheduleEntry)]
+
+    @property
+    def reminders(self) -> list[Reminder]:
+        """The soonest first."""
+        found = (each for each in self.timed.values() if not isinstance(each, ScheduleEntry))
+        return sorted(found, key=lambda each: each.at)
 
     def shift_of(self, character: Character | None = None) -> Shift:
         """A character's working hours; with none, the campaign's."""
@@ -461,23 +541,31 @@ class Campaign:
         return self.next_id - 1
 
     def record(self, id: int) -> Named | None:
-        """A character or an item, whatever its status."""
-        return self.items.get(id) or self.characters.get(id) or self.inactive.get(id)
+        """A character, an item or stock, whatever its status."""
+        return (
+            self.items.get(id)
+            or self.characters.get(id)
+            or self.stock.get(id)
+            or self.inactive.get(id)
+        )
 
     def any_item(self, id: int) -> Item | None:
         found = self.items.get(id) or self.inactive.get(id)
         return found if isinstance(found, Item) else None
 
     def records(self) -> Iterator[Named]:
-        for table in (self.characters, self.items, self.inactive):
+        for table in (self.characters, self.items, self.stock, self.inactive):
             yield from table.values()
 
     def name_of(self, id: int) -> str:
         return found.name if (found := self.record(id)) else ""
 
+    def table_of(self, kind: type[Named]) -> dict[int, Any]:
+        return self.items if kind is Item else self.stock if kind is Stock else self.characters
+
     def put(self, record: Named) -> None:
         """Add or replace a record, in the table for its kind and status."""
-        table: dict[int, Any] = self.items if isinstance(record, Item) else self.characters
+        table = self.table_of(type(record))
         record.id = record.id or self.new_id()
         if record.status is not Status.ACTIVE:
             table.pop(record.id, None)
@@ -499,6 +587,21 @@ class Campaign:
     def item(self, name: str, *place: str) -> Item:
         by_name = {each.name: each for each in self.items.values()}
         return by_name.get(name) or by_name[pick("item", name, by_name, *place)]
+
+    def stock_named(self, name: str, *place: str) -> Stock:
+        by_name = {each.name: each for each in self.stock.values()}
+        return by_name.get(name) or by_name[pick("stock", name, by_name, *place)]
+
+    def groups(self) -> dict[str, list[Item]]:
+        found: dict[str, list[Item]] = {}
+        for item in self.items.values():
+            if item.group:
+                found.setdefault(item.group, []).append(item)
+        return found
+
+    def group(self, name: str, *place: str) -> list[Item]:
+        groups = self.groups()
+        return groups[pick("group", name, groups, *place)]
 
     def has_item(self, name: str) -> bool:
         return match(name, (each.name for each in self.items.values())) is not None
@@ -528,6 +631,12 @@ class Campaign:
             ids += (order.who,) if plans_it else (order.who, order.item)
         return any(found.secret for id in ids if (found := self.record(id)))
 
+    def is_secret_entry(self, entry: ScheduleEntry) -> bool:
+        """A delivery of secret stock is secret too."""
+        return entry.secret or self.is_secret(
+            None, *(id for id in entry.stock if entry.stock[id] > 0)
+        )
+
     def sort_jobs(self) -> None:
         ordered = sorted(self.jobs.values(), key=lambda job: (job.place, job.number))
         self.jobs = {job.number: job for job in ordered}
@@ -544,7 +653,11 @@ class Campaign:
             copy.characters = {id: each for id, each in self.characters.items() if id in ids}
             copy.items = {id: each for id, each in self.items.items() if id in ids}
             copy.inactive = {id: each for id, each in self.inactive.items() if id in ids}
-            copy.schedule = ()
+            ids.update(id for order in orders for id in (*order.uses, *order.makes))
+            ids.update(id for entry in self.schedule for id in entry.stock)
+            copy.stock = {id: each for id, each in self.stock.items() if id in ids}
+        copy.timed = dict(copy.timed)
+        copy.stock = {id: clone(each) for id, each in copy.stock.items()}
         copy.characters = {id: clone(each) for id, each in copy.characters.items()}
         copy.items = {id: clone(each) for id, each in copy.items.items()}
         copy.inactive = {id: clone(each) for id, each in copy.inactive.items()}

@@ -3,17 +3,16 @@
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from tracker.engine.clock import LONGEST_ADVANCE
 from tracker.engine.errors import Refusal
 from tracker.engine.fields import TOTAL, changed
-from tracker.engine.game import Dice, GameState, with_tools_free
+from tracker.engine.game import Balance, Dice, GameState, with_tools_free
 from tracker.engine.lookup import Lookup
 from tracker.engine.model import Campaign, Character, Check, Job, JobState
 from tracker.engine.reasons import Why
 from tracker.engine.resolution import needs, work
 from tracker.engine.resolution.needs import Block, blocker
 from tracker.engine.resolution.tasks import DIE_SYSTEMS, task_of
-from tracker.engine.resolution.tick import advance
+from tracker.engine.resolution.tick import Tick, take_defaults
 from tracker.engine.rules.schema import Result, Rules
 from tracker.engine.validation import orders
 
@@ -131,13 +130,26 @@ def plain_successes(rules: Rules) -> Dice:
     return throw
 
 
-def projected(campaign: Campaign, *, credits: int | None = None) -> Campaign:
-    """The campaign once its queue has run out, with each unrolled check a plain success."""
-    future = campaign.copy()
-    future.credits, future.schedule = campaign.credits if credits is None else credits, ()
-    game = GameState(future, plain_successes(campaign.rules), auto=True, quiet=True)
-    advance(game, campaign.clock + LONGEST_ADVANCE)
-    return future
+def play_out(campaign: Campaign, deadline: int = 0) -> GameState:
+    """A copy once its queue has run out, with each unrolled check a plain success."""
+    game = GameState(campaign.copy(), plain_successes(campaign.rules), auto=True, quiet=True)
+    take_defaults(game)
+    Tick(game).run_out(deadline)
+    return game
+
+
+def projected(campaign: Campaign) -> Campaign:
+    return play_out(campaign).campaign
+
+
+def balances_ahead(campaign: Campaign, until: int) -> list[Balance]:
+    """The purse now, and after each change that the queue and the schedule will make."""
+    ahead = (each for each in play_out(campaign, until).balances if each.at <= until)
+    return [Balance(campaign.clock, campaign.credits), *ahead]
+
+
+def runs_out(balances: list[Balance]) -> int | None:
+    return next((each.at for each in balances if each.credits < 0), None)
 
 
 def shortfall(campaign: Campaign, future: Campaign) -> int:
@@ -146,4 +158,6 @@ def shortfall(campaign: Campaign, future: Campaign) -> int:
     blocks = (block_of(game, job) for job in future.open_jobs())
     if not any(block and block.why is Why.CREDITS for block in blocks):
         return 0
-    return max(0, TOTAL.high - projected(campaign, credits=TOTAL.high).credits - campaign.credits)
+    rich = play_out(changed(campaign, credits=TOTAL.high))
+    least = min((each.credits for each in rich.balances if each.after_cost), default=TOTAL.high)
+    return max(0, TOTAL.high - least - campaign.credits)

@@ -18,6 +18,7 @@ class Why(StrEnum):
     TOOL = auto()
     TOOL_IN_USE = auto()
     CREDITS = auto()
+    STOCK = auto()
     RATING = auto()
     RANKS = auto()
     HOPELESS = auto()
@@ -49,6 +50,7 @@ class Why(StrEnum):
     CHANGED_SINCE = auto()
     REMOVED = auto()
     BUILT_FROM = auto()
+    STOCK_GONE = auto()
     TRAINING_STAYS = auto()
 
 
@@ -74,6 +76,7 @@ BLOCKS = {
     Why.TOOL: "no {0}",
     Why.TOOL_IN_USE: "no {0}: {1} has it",
     Why.CREDITS: "needs {0:,} credits, and the purse has {1:,}",
+    Why.STOCK: "short of {0}",
     Why.RATING: "the effective Rating is {0}, and must be at least 1",
     Why.RANKS: "{0} has {1} ranks, and level {2} needs {2}",
     Why.HOPELESS: "it can't succeed: the best total is {0}, against DC {1}",

@@ -1,4 +1,4 @@
-"""The log, the ledger and the characters as CSV. These are for GMs: they hold the secrets."""
+"""The log, the ledger, the characters, the stock and the schedule as CSV. These hold the secrets."""
 
 import csv
 import io
@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from tracker.engine.clock import Context
 from tracker.engine.events import Event
+from tracker.engine.fields import join, shown
 from tracker.engine.model import Campaign, Character, D20Skill
 from tracker.text import events as wording
 
@@ -13,12 +14,14 @@ FORMULA_STARTS = tuple("=+-@＝＋－＠")
 BYTE_ORDER_MARK = "\ufeff"
 """A saved file starts with it, or Excel misreads accents."""
 
-LOG = "line at at_s kind job name who item what die band credits balance secret account"
+LOG = "line at at_s kind job name who item what die band credits balance secret account stock"
 LEDGER = "line at at_s credits balance job name who what secret account"
 CHARACTERS = (
     "name player skill kind focus value trained ranks tech_level education tools retired secret"
     " note gm_note"
 )
+STOCK = "name count price note gm_note secret"
+SCHEDULE = "text at every until credits stock secret"
 
 Cells = dict[str, object]
 
@@ -51,6 +54,7 @@ def event_cells(event: Event, context: Context) -> Cells:
         "die": event.roll and event.roll.die,
         "band": event.roll and event.roll.band,
         "credits": event.credits or None,
+        "stock": join([f"{each.name}={each.count}" for each in event.stock if each.count]),
     }
 
 
@@ -77,3 +81,15 @@ def characters(campaign: Campaign) -> str:
         for cells in list(skill_cells(character)) or [{}]
     )
     return sheet(CHARACTERS, rows)
+
+
+def stock(campaign: Campaign) -> str:
+    return sheet(STOCK, map(vars, campaign.stock.values()))
+
+
+def schedule(campaign: Campaign) -> str:
+    context = campaign.context
+    return sheet(SCHEDULE, (shown(e, context) | {"credits": e.credits} for e in campaign.schedule))
+
+
+OF_RECORDS = {"characters": characters, "stock": stock, "schedule": schedule}

@@ -16,7 +16,7 @@ Values = dict[str, Any]
 Records = dict[tuple[str, int], Values | None]
 """By table and id. None stands for a record that doesn't exist."""
 
-TABLES = ("campaign", "character", "item", "job", "schedule", "event")
+TABLES = ("campaign", "character", "item", "job", "reminder", "event")
 OPEN = ("queued", "working", "paused")
 TASKS = {
     "time": {"study": "study", "training": "training", "research": "research", "other": ""},
@@ -631,9 +631,9 @@ class Converter:
             if entry:
                 left.remove(entry)
             entries.append(entry or reminder | {"id": self.new_id()})
-            self.put(("schedule", entries[-1]["id"]), entries[-1])
+            self.put(("reminder", entries[-1]["id"]), entries[-1])
         for entry in left:
-            self.put(("schedule", entry["id"]), None)
+            self.put(("reminder", entry["id"]), None)
         self.put(("reminders",), entries)
         own = old.get("campaign", {}) | {"next_id": (self.get("last id") or 0) + 1}
         self.put(("campaign", 1), without(old, "reminders") | {"campaign": own})

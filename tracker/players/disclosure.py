@@ -97,7 +97,7 @@ def public_job(campaign: Campaign, job: Job) -> PublicJob:
         apparent_state(job),
         item,
         item if job.made and order.item in campaign.items else "",
-        order.time,
+        order.time if isinstance(order.time, int) else None,
         job.worked,
         job.spent,
         job.ended,

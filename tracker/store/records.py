@@ -12,7 +12,16 @@ from tracker.engine.clock import Context
 from tracker.engine.document import read_head, read_job, write_head, write_job
 from tracker.engine.errors import Problems
 from tracker.engine.events import Event
-from tracker.engine.model import OPEN_STATES, Campaign, Character, Item, Job, ScheduleEntry
+from tracker.engine.model import (
+    OPEN_STATES,
+    Campaign,
+    Character,
+    Item,
+    Job,
+    Reminder,
+    ScheduleEntry,
+    Stock,
+)
 from tracker.engine.names import fold
 from tracker.engine.validation.campaign import place_of
 from tracker.store.database import intact
@@ -22,7 +31,9 @@ from tracker.text import events as wording
 CLASSES: dict[str, type] = {
     "character": Character,
     "item": Item,
+    "stock": Stock,
     "schedule": ScheduleEntry,
+    "reminder": Reminder,
     "event": Event,
 }
 TABLE_OF = {cls: table for table, cls in CLASSES.items()} | {Job: "job", Campaign: "campaign"}
@@ -67,7 +78,7 @@ def record_from(table: str, id: int, values: dict[str, Any], row: Mapping[Any, A
     )
     if table == "event":
         record.number, record.revision = id, row.get("revision", 0)
-    elif table != "schedule":
+    elif not isinstance(record, Reminder):
         record.place = row.get("place", 0)
     return record
 
@@ -120,13 +131,13 @@ class UnitOfWork:
 
     def load_records(self) -> None:
         campaign = self.campaign
-        for record in sorted(
-            self.load("character") + self.load("item"), key=lambda each: each.place
-        ):
+        named = self.load("character") + self.load("item") + self.load("stock")
+        for record in sorted(named, key=lambda each: each.place):
             campaign.put(record)
         for item in campaign.items.values():
             item.fill_in(campaign.rules)
-        campaign.schedule = tuple(sorted(self.load("schedule"), key=lambda entry: entry.at))
+        timed = self.load("schedule") + self.load("reminder")
+        campaign.timed = {each.id: each for each in sorted(timed, key=lambda each: each.id)}
         self.load_jobs(JOBS.c.state.in_(sorted(map(str, OPEN_STATES))))
         links = {link for job in campaign.jobs.values() for link in job.order.after}
         # Whether a condition is secret depends on the job that added it.
@@ -152,7 +163,12 @@ class UnitOfWork:
 
     def records(self) -> Iterator[Any]:
         campaign = self.campaign
-        yield from (campaign, *campaign.records(), *campaign.jobs.values(), *campaign.schedule)
+        yield from (
+            campaign,
+            *campaign.records(),
+            *campaign.jobs.values(),
+            *campaign.timed.values(),
+        )
 
     def changes(self, events: list[Event]) -> Rows:
         """The rows to write for the campaign as it now is, and for these new events."""
@@ -165,9 +181,9 @@ class UnitOfWork:
                 del rows[address]
                 continue
             rows[address] = row
-            if self.rows and isinstance(record, Character | Item | Job):
+            if self.rows:
                 # Nothing is stored that could not be loaded again, such as a sum past its limit.
-                with problems.at(place_of(record)):
+                with problems.at(*([] if record is self.campaign else [place_of(record)])):
                     record_of(address[0], row)
         problems.refuse_any()
         for number, event in enumerate(events, last_line(self.db) + 1):

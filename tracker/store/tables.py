@@ -34,6 +34,17 @@ class ItemRow(SQLModel, table=True):
     data: str
 
 
+class StockRow(SQLModel, table=True):
+    __tablename__ = "stock"
+
+    id: int = Field(primary_key=True)
+    name: str
+    status: str = "active"
+    count: int = 0
+    place: int
+    data: str
+
+
 class JobRow(SQLModel, table=True):
     __tablename__ = "job"
 
@@ -50,6 +61,14 @@ class JobRow(SQLModel, table=True):
 
 class ScheduleRow(SQLModel, table=True):
     __tablename__ = "schedule"
+
+    id: int = Field(primary_key=True)
+    text: str
+    data: str
+
+
+class ReminderRow(SQLModel, table=True):
+    __tablename__ = "reminder"
 
     id: int = Field(primary_key=True)
     text: str
@@ -117,7 +136,7 @@ Rows = dict[Address, Row | None]
 
 METADATA = SQLModel.metadata
 TABLES = METADATA.tables
-RECORD_TABLES = ("campaign", "character", "item", "job", "schedule", "event")
+RECORD_TABLES = ("campaign", "character", "item", "stock", "job", "schedule", "reminder", "event")
 """Each comes after those that it refers to."""
 JOBS, EVENTS, STEPS, UNDO_ROWS, JOURNAL = (
     TABLES[name] for name in ("job", "event", "step", "undo_row", "journal")

@@ -3,9 +3,10 @@
 from typing import Any
 
 from tracker.engine import fields, projection
+from tracker.engine.clock import EVERY
 from tracker.engine.events import Event
 from tracker.engine.game import GameState
-from tracker.engine.model import Campaign, Character, Fault, Item, Job, JobState
+from tracker.engine.model import Campaign, Character, Fault, Item, Job, JobState, Reminder
 from tracker.engine.resolution import work
 from tracker.text import events, jobs, records
 
@@ -45,6 +46,7 @@ def item_json(campaign: Campaign, item: Item) -> Json:
             name: getattr(item, name)
             for name in ("name", "kind", "hp", "max_hp", "value", "level", "size")
         },
+        "group": item.group or None,
         "state": item.state(campaign.rules),
         "quality": item.quality,
         "conditions": item.conditions,
@@ -70,9 +72,38 @@ def job_json(game: GameState, job: Job) -> Json:
         "worked_s": job.worked,
         "ended_s": job.ended,
         "spent": job.spent,
+        "earned": job.earned,
         "quality": job.quality,
         "faults": faults_json(job.faults),
     }
+
+
+def stock_json(campaign: Campaign) -> list[Json]:
+    return [{"name": s.name, "count": s.count, "price": s.price} for s in campaign.stock.values()]
+
+
+def repeat_json(entry: Reminder) -> Json:
+    return {"every": EVERY.write(entry.every), "until_s": entry.until} if entry.every else {}
+
+
+def reminders_json(campaign: Campaign) -> list[Json]:
+    return [
+        {"at_s": each.at, "text": each.text, **repeat_json(each)} for each in campaign.reminders
+    ]
+
+
+def schedule_json(campaign: Campaign) -> list[Json]:
+    return [
+        {
+            "number": number,
+            "text": entry.text,
+            "next_s": entry.at,
+            "credits": entry.credits,
+            "stock": {campaign.name_of(id): count for id, count in entry.stock.items()},
+            **repeat_json(entry),
+        }
+        for number, entry in enumerate(campaign.schedule, 1)
+    ]
 
 
 def event_json(event: Event) -> Json:
@@ -100,7 +131,9 @@ def status_json(campaign: Campaign, revision: int) -> Json:
         "credits": campaign.credits,
         "tools": campaign.tools,
         "decisions": decisions_json(campaign),
-        "reminders": [{"at_s": each.at, "text": each.text} for each in campaign.schedule],
+        "reminders": reminders_json(campaign),
+        "schedule": schedule_json(campaign),
+        "stock": stock_json(campaign),
         "characters": [character_json(each, doing[id]) for id, each in campaign.characters.items()],
         "items": [item_json(campaign, item) for item in campaign.items.values()],
         "jobs": [

@@ -5,6 +5,7 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 from tracker.engine import projection
+from tracker.engine.clock import DAY
 from tracker.engine.errors import counted, listed
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job, JobState
@@ -14,6 +15,7 @@ from tracker.engine.resolution.tasks import Design, Mend, Repair, Research, task
 from tracker.engine.resolution.work import DIE
 
 MOST_NAMES = 5
+DEBT_WARNING = 7 * DAY
 
 
 class NoticeKind(StrEnum):
@@ -21,7 +23,9 @@ class NoticeKind(StrEnum):
 
     DECISION = auto()
     FAILURE = auto()
+    DEBT = auto()
     PURSE = auto()
+    STOCK = auto()
     STUCK = auto()
     RESEARCH = auto()
     FLAW = auto()
@@ -37,6 +41,7 @@ class Notice(NamedTuple):
     job: int = 0
     who: int = 0
     item: int = 0
+    """An item, or stock."""
     why: Why | None = None
     """For a job that is held up: the kind of block."""
 
@@ -48,6 +53,7 @@ def notices(campaign: Campaign, future: Campaign, failures: Iterable[Job] = ()) 
         *job_notices(campaign, future, doing),
         *failure_notices(campaign, failures),
         *design_notices(campaign),
+        *schedule_notices(campaign),
         *idle_notices(campaign, doing),
     ]
     if short := projection.shortfall(campaign, future):
@@ -77,6 +83,23 @@ def job_notices(campaign: Campaign, future: Campaign, doing: dict[int, Activity]
             found.append(
                 Notice(NoticeKind.STUCK, f"{job.label} {verb}: {last}", job.number, why=last.why)
             )
+    return found
+
+
+def schedule_notices(campaign: Campaign) -> list[Notice]:
+    """A debt, one that is near, and stock that an entry has run out of."""
+    found, context = [], campaign.context
+    if campaign.credits < 0:
+        found.append(Notice(NoticeKind.DEBT, f"The purse is {-campaign.credits:,} cr in debt"))
+    elif any(entry.credits < 0 for entry in campaign.schedule):
+        ahead = projection.balances_ahead(campaign, campaign.clock + DEBT_WARNING)
+        if (at := projection.runs_out(ahead)) is not None:
+            found.append(Notice(NoticeKind.DEBT, f"The money runs out on {context.day_text(at)}"))
+    for entry in campaign.schedule:
+        for stock in filter(None, map(campaign.stock.get, entry.short)):
+            if stock.count < -entry.stock.get(stock.id, 0):
+                text = f"There is too little {stock.name} for {entry.text}"
+                found.append(Notice(NoticeKind.STOCK, text, item=stock.id))
     return found
 
 

@@ -1,4 +1,4 @@
-"""What an advance brought, for the GM: the problems, each character's work, then the money."""
+"""What an advance brought, for the GM: the problems, each character's work, stock and money."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -15,7 +15,14 @@ from tracker.text.attention import Notice, NoticeKind
 
 MOST_LINES = 500
 MOST_SUMS_NAMED = 4
-HELD_UP = (NoticeKind.PURSE, NoticeKind.STUCK, NoticeKind.RESEARCH, NoticeKind.FLAW)
+HELD_UP = (
+    NoticeKind.DEBT,
+    NoticeKind.PURSE,
+    NoticeKind.STOCK,
+    NoticeKind.STUCK,
+    NoticeKind.RESEARCH,
+    NoticeKind.FLAW,
+)
 
 
 class Tone(StrEnum):
@@ -65,7 +72,7 @@ def worth_telling(events: list[Event]) -> Iterator[Event]:
             gains[event.job] = event
         elif event.kind is EventKind.ENDED:
             yield from filter(None, (event, gains.pop(event.job, None)))
-        elif event.kind in (EventKind.REMINDED, EventKind.DECIDED):
+        elif event.kind in (EventKind.REMINDED, EventKind.DECIDED, EventKind.GAINED):
             yield event
 
 
@@ -75,6 +82,8 @@ def line_of(event: Event) -> DigestLine:
     if event.kind is EventKind.DECIDED:
         text = f"{event.job_name}: chose {wording.remark(event)}"
         return DigestLine(text, at=event.at, job=event.job)
+    if event.kind is EventKind.GAINED:
+        return DigestLine(f"{event.job_name}: {wording.amounts_text(event)}", job=event.job)
     changes = [wording.change_text(change) for change in event.changes]
     if event.kind is EventKind.SKILL:
         return DigestLine(", ".join(filter(None, (*changes, wording.remark(event)))), job=event.job)
@@ -109,6 +118,23 @@ def money_lines(campaign: Campaign, events: list[Event]) -> list[DigestLine]:
     return [*lines, DigestLine(f"The purse holds {campaign.credits:,} cr.")] if lines else []
 
 
+def stock_lines(campaign: Campaign, events: list[Event]) -> list[DigestLine]:
+    """For each stock: what came in, went out and was lacking, and what is left."""
+    sums: dict[int, Counter[str]] = {}
+    for change in (change for event in events for change in event.stock):
+        moved = {"in": max(0, change.count), "used": max(0, -change.count), "short": change.missing}
+        sums.setdefault(change.id, Counter()).update(moved)
+    return [
+        DigestLine(
+            f"{stock.name}: {''.join(f'{n:,} {how}, ' for how, n in sums[id].items() if n)}"
+            f"{stock.count:,} left",
+            Tone.NOTE if sums[id]["short"] else Tone.PLAIN,
+        )
+        for id, stock in campaign.stock.items()
+        if id in sums
+    ]
+
+
 def digest(campaign: Campaign, events: list[Event], notices: list[Notice]) -> list[DigestSection]:
     """`notices` are those of the campaign as the advance left it."""
     told = list(worth_telling(events))
@@ -130,6 +156,7 @@ def digest(campaign: Campaign, events: list[Event], notices: list[Notice]) -> li
         ("Reminders", reminders),
         ("Problems", problems),
         *by_worker.items(),
+        ("Stock", stock_lines(campaign, events)),
         ("Money", money_lines(campaign, events)),
         ("More", [DigestLine(f"{left_out:,} earlier lines are in the log.")] * (left_out > 0)),
     )

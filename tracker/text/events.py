@@ -2,6 +2,7 @@
 
 from tracker.engine import clock
 from tracker.engine.clock import Context
+from tracker.engine.errors import listed
 from tracker.engine.events import About, Event, EventKind
 from tracker.engine.fields import Change, join
 from tracker.engine.model import Check, Fault, Roll, Stretch
@@ -21,6 +22,7 @@ PURPOSES = {
     "hide": " to hide it",
     "time": " for the time",
     "damage": " for damage",
+    "amount": " for what it gives",
 }
 MISHAPS = {
     "breakage": "the item breaks",
@@ -49,6 +51,11 @@ VERBS = {
     EventKind.DECIDED: "{job}: chose",
     EventKind.BLOCKED: "{job} stopped",
     EventKind.REMINDED: "Reminder",
+    EventKind.SCHEDULED: "{text}: {amounts}",
+    EventKind.USED: "{job}: used {stock}",
+    EventKind.GAINED: "{job}: {amounts}",
+    EventKind.BOUGHT: "Bought {stock} for {amount:,} cr",
+    EventKind.SOLD: "Sold {stock} for {credits:,} cr",
     EventKind.RETIRED: "{who} retired",
     EventKind.RETURNED: "{who} came out of retirement",
     EventKind.SKILL: "{who}",
@@ -84,6 +91,7 @@ REASONS = BLOCKS | {
     Why.CHANGED_SINCE: "the {0} of {1}, changed since",
     Why.REMOVED: "{0}, removed since",
     Why.BUILT_FROM: "{0}, built from {1}",
+    Why.STOCK_GONE: "{0:,} {1}, no longer in stock",
     Why.TRAINING_STAYS: "the training, since a Rating has passed the cap",
 }
 fault_text = Fault.describe
@@ -233,9 +241,13 @@ def time_text(event: Event) -> str:
 
 def headline(event: Event) -> str:
     job = f"#{event.job} {event.job_name}"
-    subject = {About.JOB: job, About.CHARACTER: event.who_name, About.ITEM: event.item_name}.get(
-        event.about, f"the {event.about}"
-    )
+    subject = {
+        About.JOB: job,
+        About.CHARACTER: event.who_name,
+        About.ITEM: event.item_name,
+        About.STOCK: "".join(each.name for each in event.stock[:1]),
+        About.SCHEDULE: f"{event.text} on the schedule",
+    }.get(event.about, f"the {event.about}")
     if event.kind is EventKind.ROLLED and event.roll:
         return f"{job}: {event.who_name} {roll_text(event.roll)}"
     if event.kind is EventKind.ENDED:
@@ -250,8 +262,26 @@ def headline(event: Event) -> str:
         )
     template = VERBS.get(event.kind, f"{event.kind.capitalize()} {{subject}}")
     return template.format(
-        job=job, who=event.who_name, subject=subject, credits=event.credits, amount=-event.credits
+        job=job,
+        who=event.who_name,
+        subject=subject,
+        text=event.text,
+        credits=event.credits,
+        amount=-event.credits,
+        amounts=amounts_text(event),
+        stock=listed((f"{abs(s.count) + s.missing:,} {s.name}" for s in event.stock), "and"),
     )
+
+
+def amounts_text(event: Event) -> str:
+    """`-50 cr, +4 parts, -1 food (1 short)`."""
+    parts = [f"{event.credits:+,} cr"] if event.credits else []
+    for each in event.stock:
+        short = f" ({each.missing:,} short)" if each.missing else ""
+        parts.append(
+            f"{each.count:+,} {each.name}{short}" if each.count else f"no {each.name}{short}"
+        )
+    return ", ".join(parts)
 
 
 def line(event: Event) -> str:
@@ -261,13 +291,17 @@ def line(event: Event) -> str:
 
 def what_happened(event: Event) -> str:
     text = headline(event)
-    reason = " ".join(remark(event).split())
+    reason = "" if event.about is About.SCHEDULE else " ".join(remark(event).split())
     told = (
         ()
-        if event.kind is EventKind.ADDED and event.about is not About.REMINDER
+        if event.kind is EventKind.ADDED and event.about not in (About.REMINDER, About.SCHEDULE)
         else changes_of(event, event.job)
     )
     changes = ", ".join(map(change_text, told))
+    if event.about is About.STOCK and event.kind in (EventKind.ADDED, EventKind.EDITED):
+        changes = changes or (amounts_text(event) if any(s.count for s in event.stock) else "")
+    if event.kind is EventKind.BOUGHT and any(each.missing for each in event.stock):
+        text += ", to be delivered"
     if event.kind is EventKind.DECIDED:
         text, reason = f"{text} {reason}", ""
     if event.kind in (EventKind.ROLLED, EventKind.DECIDED) and event.seconds is not None:

@@ -48,6 +48,11 @@ def headline(campaign: Campaign, forecast: Forecast) -> tuple[str, str]:
     )
 
 
+def debt_text(forecast: Forecast) -> str:
+    chance = forecast.p_in_debt
+    return f"{percent(chance)} chance that the purse is in debt by then." if chance else ""
+
+
 def date(context: Context, at: int | None) -> str:
     """To the minute, rounded up so that "by" stays true."""
     return "never" if at is None else context.moment(-(-at // 60) * 60)
@@ -101,6 +106,7 @@ def cause_text(cause: Cause) -> str:
         Delay.WORKER: f"{cause.name} has too little time",
         Delay.TOOL: f"No {cause.name} is free",
         Delay.PURSE: f"{cause.name} runs out of budget" if cause.name else "The purse runs short",
+        Delay.STOCK: f"Too little {cause.name} in stock",
         Delay.BLOCKED: f"Stuck: {cause.name}" if cause.name else "The work is stuck",
     }[cause.kind]
 

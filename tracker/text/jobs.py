@@ -1,6 +1,7 @@
 """Jobs in words: a row's cells, the arithmetic, and a decision's options."""
 
 from tracker.engine import projection
+from tracker.engine.amounts import JOB_TIME
 from tracker.engine.clock import MINUTE, Context
 from tracker.engine.errors import listed, nearest
 from tracker.engine.game import GameState
@@ -8,7 +9,7 @@ from tracker.engine.model import Campaign, Check, D100Skill, Job, JobState, Roll
 from tracker.engine.names import match, spoken, title
 from tracker.engine.resolution import tasks, work
 from tracker.engine.resolution.tasks import Mend, Task, task_of
-from tracker.text import events
+from tracker.text import events, stock
 from tracker.text.records import fault_lines, notes
 
 BAR_CELLS = 6
@@ -91,7 +92,7 @@ def facts(game: GameState, job: Job) -> list[str]:
             lines.append(events.sentence(why if job.asking else f"Blocked: {why}"))
         lines += [pending(context, job.stretch)] if job.stretch and job.stretch.options else []
     else:
-        spent = f"{job.spent:,} cr spent"
+        spent = f"{job.spent:,} cr spent" + (f" · {job.earned:,} cr earned" if job.earned else "")
         lines.append(f"{progress(game, job)} · {context.work_time(job.worked)} worked · {spent}")
     lines += [f"Quality {job.quality}"] if job.quality != 1 else []
     return [*lines, *fault_lines(job.faults), *notes(order)]
@@ -112,7 +113,8 @@ def time_sum(campaign: Campaign, job: Job) -> str:
     task, work_time = task_of(campaign, job), campaign.context.work_time
     span, factors = task.time(campaign, job)
     factors = factors | task.worker_factors(campaign)
-    text = str(span) if span.dice else work_time(tasks.base_time(span, 1, {}))
+    dice = JOB_TIME.show(span, campaign.context) if job.order.time else str(span)
+    text = dice if span.dice else work_time(tasks.base_time(span, 1, {}))
     text += "".join(f" x{factor:g} {why}" for why, factor in factors.items())
     if factors and not span.dice:
         text += f" = {work_time(tasks.base_time(span, 1, factors))}"
@@ -143,6 +145,10 @@ def arithmetic(game: GameState, job: Job) -> list[str]:
         needs += [f"{what} {amount:,} cr" for what, amount in task.price(campaign, job).items()]
     if job.spent:
         needs.append(f"{job.spent:,} cr spent")
+    if uses := stock.counts_text(campaign, job.order.uses):
+        needs.append(f"{'uses' if job.started is None else 'used'} {uses}")
+    if gives := stock.rewards_text(campaign, job.order):
+        needs.append(f"gives {gives}")
     return [*lines, " · ".join(needs)]
 
 

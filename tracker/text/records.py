@@ -1,7 +1,7 @@
 """Characters, skills and items in the few words that a screen and a command share."""
 
 from tracker.engine import projection
-from tracker.engine.model import Campaign, Character, D20Skill, Fault, Item, Order, Skill
+from tracker.engine.model import Campaign, Character, D20Skill, Fault, Item, Named, Order, Skill
 from tracker.engine.names import title
 from tracker.engine.projection import Activity, Doing
 from tracker.engine.resolution import progression
@@ -80,7 +80,7 @@ def about_character(campaign: Campaign, character: Character) -> list[tuple[str,
     return [(label, text) for label, text in facts if text]
 
 
-def secret_and_notes(record: Character | Item) -> list[tuple[str, str]]:
+def secret_and_notes(record: Named) -> list[tuple[str, str]]:
     secret = "hidden from the players" * record.secret
     return [("Secret", secret), ("Note", record.note), ("GM note", record.gm_note)]
 
@@ -100,6 +100,7 @@ def about_item(campaign: Campaign, item: Item) -> list[tuple[str, str]]:
     facts = [
         *((f"Fault {number}", fault_text(fault)) for number, fault in enumerate(item.faults, 1)),
         ("Conditions", ", ".join(item.conditions)),
+        ("Part of", item.group),
         ("Kind", f"{item.size} {item.kind}, level {item.level}, quality {item.quality}"),
         ("Value", "" if item.value is None else f"{item.value:,} cr"),
         ("Tech-Level", "" if item.tech_level is None else str(item.tech_level)),

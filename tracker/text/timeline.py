@@ -79,5 +79,5 @@ def day_labels(campaign: Campaign, chart: Chart, width: int | None = None) -> st
 
 
 def reminder_marks(campaign: Campaign, chart: Chart) -> str:
-    marked = {chart.cell_of(reminder.at) for reminder in campaign.schedule}
+    marked = {chart.cell_of(reminder.at) for reminder in campaign.reminders}
     return "".join("◆" if cell in marked else " " for cell in range(chart.days * chart.cells))

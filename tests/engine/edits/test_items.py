@@ -81,7 +81,7 @@ def test_reminders_are_kept_in_order_and_in_the_future():
     for day in (9, 3):
         settings.add_reminder(game, {"at": f"day {day}", "text": f"the {day}"})
     settings.remove_reminder(game, 1)
-    assert [each.text for each in game.campaign.schedule] == ["the 9"]
+    assert [each.text for each in game.campaign.reminders] == ["the 9"]
     with refused("no reminder 2"):
         settings.remove_reminder(game, 2)
     with refused("at", "not after the clock"):

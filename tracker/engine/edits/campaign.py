@@ -1,4 +1,6 @@
-"""The campaign itself: settings, the calendar, the purse, reminders, house rules and imports."""
+"""The campaign itself: settings, the calendar, the purse, house rules and imports."""
+
+from collections import Counter
 
 from tracker.engine import fields
 from tracker.engine.document import RECORDS, SECTIONS, FileReader, Tables, sections_of
@@ -6,11 +8,12 @@ from tracker.engine.edits import edit, read_reason, read_value
 from tracker.engine.edits.characters import log_new_character
 from tracker.engine.edits.items import log_new_item
 from tracker.engine.edits.jobs import log_new_job
+from tracker.engine.edits.stock import log_new_stock
 from tracker.engine.errors import Problems, Refusal, refusals_at, unknown
 from tracker.engine.events import About, EventKind, differences
 from tracker.engine.fields import COUNT, LARGEST_NUMBER, SIGNED, Change, Values
 from tracker.engine.game import GameState
-from tracker.engine.model import ScheduleEntry
+from tracker.engine.model import Character, Item
 from tracker.engine.names import LONGEST_NAME
 from tracker.engine.reasons import Why, because
 from tracker.engine.rules import house_rules
@@ -37,34 +40,6 @@ def edit_calendar(game: GameState, values: Values) -> None:
         game.log(EventKind.EDITED, About.CALENDAR, changes=changes, by_gm=True)
 
 
-def log_reminder(game: GameState, kind: EventKind, reminder: ScheduleEntry) -> None:
-    change = Change("for", after=game.campaign.context.moment(reminder.at, full=True))
-    game.log(kind, About.REMINDER, changes=(change,), text=reminder.text, by_gm=True)
-
-
-@edit
-def add_reminder(game: GameState, values: Values) -> None:
-    campaign, context = game.campaign, game.campaign.context
-    reminder = fields.entered(ScheduleEntry, values, context)
-    if reminder.at <= campaign.clock:
-        moment = context.moment(reminder.at, full=True)
-        raise Refusal(f"{moment} is not after the clock. Give a later moment.", "at")
-    reminder.id = campaign.new_id()
-    campaign.schedule = tuple(sorted((*campaign.schedule, reminder), key=lambda each: each.at))
-    log_reminder(game, EventKind.ADDED, reminder)
-
-
-@edit
-def remove_reminder(game: GameState, number: int) -> None:
-    """Reminders are numbered from 1, the soonest first."""
-    reminders = game.campaign.schedule
-    if not 1 <= number <= len(reminders):
-        advice = f"Use 1 to {len(reminders)}." if reminders else "None is set."
-        raise Refusal(f"there is no reminder {number}. {advice}")
-    game.campaign.schedule = reminders[: number - 1] + reminders[number:]
-    log_reminder(game, EventKind.REMOVED, reminders[number - 1])
-
-
 @edit
 def set_rule(game: GameState, key: str, value: str) -> None:
     """Set a house rule. A blank value goes back to the default."""
@@ -89,7 +64,11 @@ def set_rule(game: GameState, key: str, value: str) -> None:
 
 def change_purse(game: GameState, change: int, reason: str, **flags: bool) -> None:
     campaign = game.campaign
-    if not 0 <= campaign.credits + change <= LARGEST_NUMBER:
+    # Only the schedule and overrides can lead into debt. A correction may change a debt's size.
+    least = (
+        -LARGEST_NUMBER if campaign.credits < 0 and (change > 0 or flags.get("correction")) else 0
+    )
+    if change and not least <= campaign.credits + change <= LARGEST_NUMBER:
         bound = "go below zero" if change < 0 else f"pass {LARGEST_NUMBER:,}"
         cause = f"{change:+,} would make the purse of {campaign.credits:,} {bound}."
         raise Refusal(cause, "amount")
@@ -110,24 +89,31 @@ def adjust_purse(
 
 @edit
 def set_purse(game: GameState, balance: int | str, reason: str, *, secret: bool = False) -> None:
-    change = read_value(game, "amount", COUNT, balance) - game.campaign.credits
+    now = game.campaign.credits
+    change = read_value(game, "amount", SIGNED if now < 0 else COUNT, balance) - now
     change_purse(game, change, reason, secret=secret, correction=True)
 
 
 @edit
 def add_file(game: GameState, document: Tables, source: str) -> dict[str, int]:
-    """Add a file's characters, items and jobs. Gives how many of each."""
+    """Add a file's characters, items, stock and jobs. Gives how many of each."""
     problems = Problems()
     tables = sections_of(document, problems)
     for name in tables:
         if name in SECTIONS and name not in ("format", *RECORDS):
-            problems.add("only characters, items and jobs can be added. Take this table out.", name)
-    characters, items, jobs = FileReader(game, tables, problems, adding=True).read_records()
+            problems.add(
+                "only characters, items, stock and jobs can be added. Take this table out.", name
+            )
+    records, jobs = FileReader(game, tables, problems, adding=True).read_records()
     reason = because(Why.IMPORTED, source[:LONGEST_NAME])
-    for character in characters:
-        log_new_character(game, character, reason)
-    for item in items:
-        log_new_item(game, item, reason)
+    for record in records:
+        if isinstance(record, Character):
+            log_new_character(game, record, reason)
+        elif isinstance(record, Item):
+            log_new_item(game, record, reason)
+        else:
+            log_new_stock(game, record, reason)
     for job in jobs:
         log_new_job(game, job, reason)
-    return {"character": len(characters), "item": len(items), "job": len(jobs)}
+    kinds = (type(each).__name__.lower() for each in (*records, *jobs))
+    return Counter("stock line" if kind == "stock" else kind for kind in kinds)

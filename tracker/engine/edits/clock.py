@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from tracker.engine.clock import CLOCK_TIME, LONGEST_ADVANCE, MOMENT, moment_ahead
+from tracker.engine.clock import CLOCK_TIME, LONGEST_ADVANCE, MOMENT, MOMENT_AHEAD
 from tracker.engine.edits import edit, read_value
 from tracker.engine.edits.jobs import SETS_THE_OUTCOME
 from tracker.engine.errors import Problems, Refusal, listed, quote
@@ -13,7 +13,7 @@ from tracker.engine.lookup import open_job
 from tracker.engine.model import Campaign, Die, Job, JobState
 from tracker.engine.names import keyword, pick
 from tracker.engine.reasons import Why, because
-from tracker.engine.resolution import tick, work
+from tracker.engine.resolution import schedule, tick, work
 from tracker.engine.resolution.needs import blocker
 from tracker.engine.resolution.tasks import task_of
 
@@ -31,7 +31,7 @@ def typed_destination(campaign: Campaign, text: str) -> int | None:
     """A duration, a moment, or `next` (None), as typed into one box."""
     if keyword(text) == NEXT:
         return None
-    return valid_destination(campaign, moment_ahead(text, campaign.context), text)
+    return valid_destination(campaign, MOMENT_AHEAD.read(text, campaign.context), text)
 
 
 def valid_destination(campaign: Campaign, until: int, typed: str) -> int:
@@ -65,8 +65,10 @@ def advance(game: GameState, until: int | None) -> tick.Stop:
             return tick.Stop.JOB_ENDED
     horizon = min(campaign.clock + LONGEST_ADVANCE, LARGEST_NUMBER)
     trial = GameState(campaign.copy(), auto=True, quiet=True)
-    if tick.advance(trial, horizon, to_next_end=True) != tick.Stop.JOB_ENDED:
+    tick.take_defaults(trial)
+    if tick.Tick(trial).run_out(stops_at=lambda _: True) != tick.Stop.JOB_ENDED:
         raise Refusal(f"no job can end: {why_none_ends(trial)}.")
+    schedule.refuse_too_many(campaign, trial.campaign.clock)
     return tick.advance(game, horizon, to_next_end=True)
 
 

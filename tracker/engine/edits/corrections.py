@@ -18,6 +18,8 @@ from tracker.engine.resolution.tasks import Task, task_for, task_of
 from tracker.engine.rules.schema import RESULTS, Outcome, Result
 from tracker.engine.validation import orders
 
+KEPT_BY_A_REROLL = (results.WORK, results.REWARD)
+
 
 @edit
 def change_roll(game: GameState, reference: int | str, die: str = "", reason: str = "") -> None:
@@ -57,8 +59,9 @@ def reopen(game: GameState, job: Job) -> dict[str, Any]:
         refuse_if_made_by_another(game, job, task)
     change.take_back(PARTS[job.result])
     job.state, job.rerolling, job.stretch = JobState.WORKING, True, Stretch(0)
-    job.redo = {part: effects for part, effects in job.redo.items() if part == results.WORK}
+    job.redo = {part: effects for part, effects in job.redo.items() if part in KEPT_BY_A_REROLL}
     job.looked = {}
+    change.log_gains()
     return change.finish(correction=True)
 
 
@@ -128,18 +131,20 @@ def override_result(game: GameState, reference: int | str, result: str, reason: 
     outcome = Outcome(new, fault="fault" if new is Result.FAULTY else "", known=known)
     parts = (part for part in PARTS[new] if part not in PARTS[old])
     change.carry_out(task, task.overridden(campaign, outcome), parts)
+    looked = job.looked | {str(old): job.looks_finished} if old else {}
+    finished = looked.pop(str(new), results.looks_finished(task, new, known))
+    change.settle_reward(task, outcome, finished=finished)
     details = change.finish(correction=True)
     first = Change("result", str(old or "pending"), str(new))
     details["changes"] = (first, *details.get("changes", ()))
     game.log(
         EventKind.OVERRIDDEN, job, result=new, **details, text=reason, by_gm=True, correction=True
     )
-    looked = job.looked | {str(old): job.looks_finished} if old else {}
-    finished = looked.pop(str(new), results.looks_finished(task, new, known))
     if job.is_open:
         job.started = campaign.clock if job.started is None else job.started
         results.end(game, job, new, finished, by_gm=True)
     job.result, job.looks_finished, job.looked = new, finished, looked
+    change.log_gains()
     restart_and_interrupt(game, job)
 
 

@@ -1,10 +1,12 @@
 """Items and designs, and their faults."""
 
+from collections.abc import Mapping
+
 from tracker.engine import fields
 from tracker.engine.edits import edit, queue, read_reason
-from tracker.engine.errors import Refusal, listed, quote
+from tracker.engine.errors import Problems, Refusal, listed, quote
 from tracker.engine.events import EventKind, FaultChange, differences
-from tracker.engine.fields import Values, changed
+from tracker.engine.fields import SIGNED, Values, changed
 from tracker.engine.game import GameState
 from tracker.engine.lookup import Lookup, awaited_items, find_job, redirect
 from tracker.engine.model import Campaign, Fault, Item, Job, Status
@@ -37,6 +39,23 @@ def add_item(game: GameState, values: Values) -> Item:
 
 @edit
 def edit_item(game: GameState, name: str, values: Values, reason: str = "") -> Item:
+    return revise_item(game, name, values, reason)
+
+
+@edit
+def set_hit_points(game: GameState, points: Mapping[str, int | str], reason: str = "") -> None:
+    """Of several items, as after a fight. A negative number is damage, down to 0."""
+    problems = Problems()
+    for name, typed in points.items():
+        with problems.at(name):
+            item, hp = game.campaign.item(name), SIGNED.read(typed, None)
+            if hp > item.max_hp:
+                raise Refusal(f"{hp:,} is more than it can have. The most is {item.max_hp:,}.")
+            revise_item(game, name, {"hp": max(0, item.hp + hp) if hp < 0 else hp}, reason)
+    problems.refuse_any()
+
+
+def revise_item(game: GameState, name: str, values: Values, reason: str) -> Item:
     campaign, old = game.campaign, game.campaign.item(name)
     new = fields.revised(old, values, Lookup(game).context)
     refuse_taken(new.name, (each.name for each in campaign.items.values() if each is not old))

@@ -1,5 +1,7 @@
 """Entering, editing, copying and removing jobs."""
 
+from collections.abc import Mapping
+
 from tracker.engine import fields
 from tracker.engine.clock import scale_up
 from tracker.engine.edits import edit, read_reason
@@ -19,7 +21,7 @@ from tracker.engine.rules.schema import Result
 from tracker.engine.validation import campaign as validation
 from tracker.engine.validation import orders
 
-FIXED_ONCE_STARTED = ("task", "skill", "item", "design", "cost")
+FIXED_ONCE_STARTED = ("task", "skill", "item", "design", "cost", "uses")
 SETS_THE_TIME = frozenset({"time", "grade", "take", "size"})
 SETS_THE_OUTCOME = frozenset(
     {"grade", "take", "dc", "level", "circumstances", "focus", "modifier", "tech_level"}
@@ -31,6 +33,21 @@ SETS_THE_OUTCOME = frozenset(
 def add_job(game: GameState, values: Values) -> Job:
     lookup = Lookup(game)
     return enter(lookup, Job(fields.entered(Order, values, lookup.context)))
+
+
+@edit
+def add_jobs(game: GameState, orders: Mapping[str, Values]) -> list[Job]:
+    """Several in one step. Each one's problems are placed under its key."""
+    problems, jobs, lookup = Problems(), [], Lookup(game)
+    for key, values in orders.items():
+        number = game.campaign.next_job
+        try:
+            jobs.append(enter(lookup, Job(fields.entered(Order, values, lookup.context))))
+        except Refusal as refusal:
+            problems.add(refusal.problems, key)
+            game.campaign.jobs.pop(number, None)
+    problems.refuse_any()
+    return jobs
 
 
 @edit
@@ -67,6 +84,7 @@ def admit(lookup: Lookup, job: Job) -> None:
     """A value given for a repair goes onto its item, and into the log."""
     game, item = lookup.game, lookup.campaign.items.get(job.order.item)
     unpriced = item and item.value is None
+    validation.list_new_stock(game.campaign)
     with refusals_at(validation.place_of(job)):
         job.order = orders.valid_order(lookup, job.order)
     validation.admit(game, [job], problems := Problems())
@@ -98,6 +116,8 @@ def edit_job(game: GameState, reference: int | str, values: Values, reason: str 
     if changes := differences(old, job.order, campaign.context):
         game.log(EventKind.EDITED, job, changes=changes, text=read_reason(game, reason), by_gm=True)
     keys = {change.what for change in changes}
+    if "time" in keys:
+        job.rolled_time = None
     if keys & SETS_THE_TIME:
         retime(game, job, time_before)
     if job.stretch and keys & SETS_THE_OUTCOME:

@@ -6,7 +6,8 @@ Each face is typed into a copy of the job and thrown by the engine, so no rule i
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tracker.engine.clock import Span, scale_up
+from tracker.engine.amounts import Span
+from tracker.engine.clock import scale_up
 from tracker.engine.fields import changed, clone
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job, Roll
@@ -33,7 +34,8 @@ def throws(
 ) -> Iterator[tuple[float, Job, Roll]]:
     purpose, what = throw
     key = "other_rolls" if isinstance(what, Span) else "rolls"
-    if getattr(job.order, key) or (job.order.take and purpose == "check"):
+    typed = work.has_typed_total(job, what) if isinstance(what, Span) else job.order.rolls
+    if typed or (job.order.take and purpose == "check"):
         yield 1.0, (copy := clone(job)), work.throw_dice(game, copy, task, throw)
         return
     faces = (
@@ -42,7 +44,7 @@ def throws(
         else task.die.chances(task.rules, task.rule, what)
     )
     for face, chance in faces.items():
-        copy = changed(job, order=changed(job.order, **{key: (face,)}))
+        copy = changed(job, order=changed(job.order, **{key: (face, *getattr(job.order, key))}))
         yield chance, copy, work.throw_dice(game, copy, task, throw)
 
 

@@ -79,6 +79,11 @@ Position = tuple[int, int, int, int, int]
 ENDED = -1
 
 
+def dice_key(job: Job) -> object:
+    """The same for two jobs whose next stretch has the same branches."""
+    return job.stretch is None, job.carried, job.rolled_time, job.order.rolls, job.order.other_rolls
+
+
 class State:
     """The job and its item between two stretches."""
 
@@ -86,7 +91,7 @@ class State:
         self.chain, self.campaign, self.job, self.hp_lost = chain, campaign, job, hp_lost
         self.number = len(chain.states)
         self.cost = 0 if job.stretch else sum(chain.task.price(campaign, job).values())
-        dice = job.stretch is None, job.carried, job.order.rolls, job.order.other_rolls
+        dice = dice_key(job)
         if dice not in chain.branches:
             found = branches(GameState(campaign, quiet=True), job)
             chain.branches[dice] = found, list(accumulate(each.chance for each in found))
@@ -118,7 +123,7 @@ class State:
         if not job.stretch:
             needs.pay_all(game, job, task)
         job.started, job.stretch, job.carried, job.spent = 0, None, None, 0
-        job.order = branch.job.order
+        job.order, job.rolled_time = branch.job.order, branch.job.rolled_time
         results.apply_outcome(game, job, task, outcome)
         to = self.chain.state_of(campaign, job) if job.is_open else ending_of(job, outcome)
         return Move(seconds, branch.job.dice_used, to)
@@ -149,8 +154,7 @@ class Chain:
     def state_of(self, campaign: Campaign, job: Job) -> State:
         item = campaign.items.get(job.order.item)
         hp_lost = item.max_hp - item.hp if item else 0
-        dice = job.stretch is None, job.carried, job.order.rolls, job.order.other_rolls
-        key = hp_lost, job.started, job.paid_once, dice
+        key = hp_lost, job.started, job.paid_once, dice_key(job)
         if key not in self.known:
             self.known[key] = State(self, campaign, job, hp_lost)
             self.states.append(self.known[key])

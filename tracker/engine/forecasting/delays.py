@@ -19,13 +19,14 @@ class Delay(StrEnum):
     WORKER = auto()
     TOOL = auto()
     PURSE = auto()
+    STOCK = auto()
     BLOCKED = auto()
 
 
 class Cause(NamedTuple):
     kind: Delay
     name: str
-    """The job whose roll or budget it was, the worker, the tool, or the reason for a block."""
+    """The job whose roll or budget it was, the worker, the tool, the stock, or the reason for a block."""
 
 
 class WaitChain(NamedTuple):
@@ -89,6 +90,8 @@ class DelayCauses:
             return Cause(Delay.TOOL, str(block.facts[0]))
         if block.why is Why.CREDITS:
             return Cause(Delay.PURSE, "")
+        if block.why is Why.STOCK:
+            return Cause(Delay.STOCK, str(block.facts[1]))
         earlier = self.awaited(tick.campaign, job, block)
         if earlier is None or earlier.number in path or earlier.state is JobState.PAUSED:
             return Cause(Delay.BLOCKED, f"{job.label}: {block}")

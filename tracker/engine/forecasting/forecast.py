@@ -13,6 +13,7 @@ from tracker.engine.forecasting.delays import Cause, Delay, DelayCauses, WaitCha
 from tracker.engine.forecasting.simulation import Progress, Simulation, chosen, covered
 from tracker.engine.game import Dice, keyed_dice
 from tracker.engine.model import Campaign, Job
+from tracker.engine.resolution import schedule
 from tracker.engine.resolution.tick import Tick
 from tracker.engine.rules.schema import CATASTROPHES, Result
 
@@ -68,6 +69,8 @@ class Forecast(NamedTuple):
     wanted: tuple[int, ...]
     together: Chances
     jobs: list[tuple[Job, Chances]]
+    p_in_debt: float
+    """That the purse is below zero at some time by the deadline."""
 
 
 def curve_of(counts: Counter[int], runs: int) -> Curve:
@@ -149,7 +152,9 @@ class Forecaster:
     ) -> None:
         self.deadline, self.for_players, self.runs = deadline, for_players, 0
         self.wanted = chosen(campaign, references, for_players=for_players)
-        self.simulation = Simulation(campaign, for_players=for_players)
+        schedule.refuse_too_many(campaign, deadline)
+        self.simulation = Simulation(campaign, for_players=for_players, deadline=deadline)
+        self.runs_in_debt = 0
         start = self.simulation.start
         self.delays = DelayCauses(
             start, self.simulation.without_luck(), deadline, numbered=not for_players
@@ -163,17 +168,24 @@ class Forecaster:
     def run(self, runs: int, progress: Progress = lambda _: None) -> None:
         """Add so many runs. `progress` hears of each, and may look at the figures so far."""
         first, batch = self.runs, max(1, JOBS_IN_A_BATCH // len(self.jobs))
-        rows = []
+        rows, in_debt = [], 0
         for made in range(1, runs + 1):
             dice = keyed_dice(f"forecast {first + made}")
             # Job numbers count secret jobs, so the players' figures must not follow from them.
             tick = self.simulation.run(renumbered(dice, self.ranks) if self.for_players else dice)
             chains: dict[int, WaitChain] = {}
+            in_debt += self.was_in_debt(tick)
             rows.append([self.result(tick, job, chains) for job in self.jobs])
             if len(rows) == batch or made == runs:
                 self.count(rows)
-                rows = []
+                self.runs_in_debt += in_debt
+                rows, in_debt = [], 0
             progress(made / runs)
+
+    def was_in_debt(self, tick: Tick) -> bool:
+        start = self.simulation.start
+        below_zero = (at <= self.deadline for at, credits, _ in tick.game.balances if credits < 0)
+        return start.credits < 0 or (bool(start.timed) and next(below_zero, False))
 
     def count(self, rows: list[list[RunResult]]) -> None:
         for tally, results in zip(self.tallies, zip(*rows, strict=True), strict=True):
@@ -204,7 +216,10 @@ class Forecaster:
     def so_far(self) -> Forecast:
         jobs = zip(self.jobs, (tally.chances(self.deadline) for tally in self.tallies), strict=True)
         together = self.together.chances(self.deadline)
-        return Forecast(self.deadline, self.runs, self.for_players, self.wanted, together, [*jobs])
+        in_debt = self.runs_in_debt / self.runs
+        return Forecast(
+            self.deadline, self.runs, self.for_players, self.wanted, together, [*jobs], in_debt
+        )
 
 
 def joined(results: list[RunResult]) -> RunResult:

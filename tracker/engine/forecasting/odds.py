@@ -59,8 +59,12 @@ def after_earlier_jobs(campaign: Campaign, job: Job) -> Campaign:
     if job.started is not None or not any(campaign.jobs[number].is_open for number in found):
         return campaign
     earlier = clone(campaign)
-    earlier.jobs = {n: each for n, each in campaign.jobs.items() if n in found}
-    earlier.credits = TOTAL.high
+    earlier.jobs = {
+        n: changed(each, order=changed(each.order, uses={}))
+        for n, each in campaign.jobs.items()
+        if n in found
+    }
+    earlier.credits, earlier.timed = TOTAL.high, {}
     later = Simulation(earlier).without_luck()
     later.characters = campaign.characters | later.characters
     later.items = campaign.items | later.items
@@ -75,7 +79,9 @@ def isolated(campaign: Campaign, job: Job) -> IsolatedJob:
     sheet, tools = then.characters[order.who], (kit,) if has_kit else ()
     worker = Character(sheet.name, "", sheet.tech_level, sheet.education, tools, id=sheet.id)
     worker.skills = sheet.skills
-    order = changed(order, name="", note="", gm_note="", design=0, after=())
+    order = changed(
+        order, name="", note="", gm_note="", design=0, after=(), uses={}, makes={}, pays=0
+    )
     job = changed(
         job, order=order, number=0, place=0, worked=0, taken_up=0, holding=(), result=None
     )

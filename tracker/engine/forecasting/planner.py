@@ -67,8 +67,9 @@ def purse_may_run_out(simulation: Simulation) -> bool:
     start = simulation.start
     for run in range(BLOCK):
         tick = simulation.run(keyed_dice(f"purse {run}"))
-        short = any(block.why is Why.CREDITS for block, _ in tick.sleeping.values())
-        if short or tick.campaign.credits < start.credits / 10:
+        waits = (*tick.sleeping.values(), *(w for each in tick.waits.values() for w in each))
+        short = any(block.why is Why.CREDITS for block, _ in waits)
+        if short or any(credits < start.credits / 10 for _, credits, _ in tick.game.balances):
             return True
     return False
 

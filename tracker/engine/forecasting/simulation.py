@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 from itertools import accumulate
 
 from tracker.engine import projection
-from tracker.engine.clock import DAY, LONGEST_ADVANCE, moment_ahead, scale_up
+from tracker.engine.amounts import Span
+from tracker.engine.clock import DAY, LONGEST_ADVANCE, MOMENT_AHEAD, scale_up
 from tracker.engine.errors import Refusal, quote
 from tracker.engine.fields import changed, clone
 from tracker.engine.forecasting import branches
@@ -15,7 +16,7 @@ from tracker.engine.model import Campaign, Job, JobState, Stretch
 from tracker.engine.resolution import needs, work
 from tracker.engine.resolution.die_system import PLAIN_WORK
 from tracker.engine.resolution.tasks import task_of
-from tracker.engine.resolution.tick import START, Hours, Tick, take_defaults
+from tracker.engine.resolution.tick import Hours, Tick, take_defaults
 from tracker.engine.rules.schema import Result
 
 COVERED = (JobState.QUEUED, JobState.WORKING)
@@ -51,10 +52,18 @@ def chosen(
     return tuple(job.number for job in every if job.number in named or not named)
 
 
+def jobs_of_group(campaign: Campaign, name: str, *, for_players: bool = False) -> list[int]:
+    items = {item.id for item in campaign.group(name, "group")}
+    jobs = covered(campaign, for_players=for_players)
+    if not (found := [job.number for job in jobs if job.order.item in items]):
+        raise Refusal(f"no open job is on an item of {quote(name)}. Queue its repairs.", "group")
+    return found
+
+
 def deadline_of(campaign: Campaign, text: str) -> int:
     """A moment, or a duration from now."""
     context, now = campaign.context, campaign.clock
-    at = moment_ahead(text, context)
+    at = MOMENT_AHEAD.read(text, context)
     if at < now:
         raise Refusal(f"{context.moment(at)} is before the clock, {context.moment(now)}.")
     if at - now > LONGEST_ADVANCE:
@@ -78,16 +87,16 @@ def possible_stretches(campaign: Campaign, job: Job) -> tuple[Stretch, list[tupl
     that runs long may have had a near miss or a slow roll, and they can't tell which.
     """
     game, task = GameState(campaign), task_of(campaign, job)
-    fresh = changed(job, carried=None, stretch=None, asking="")
+    fresh = changed(job, carried=None, rolled_time=None, stretch=None, asking="")
     inherited = max(0, job.worker_from - job.attempt_from)
     done = job.worked - max(job.worker_from, job.attempt_from)
     rolled = [(chance, outcome) for chance, _, outcome in branches.outcomes(game, fresh, task)]
     times = [
-        (chance, work.time_left_for_new_worker(campaign, base, inherited))
-        for chance, _, base in branches.base_times(game, fresh, task)
+        (chance, work.time_left_for_new_worker(campaign, base, inherited), timed.whole_time)
+        for chance, timed, base in branches.base_times(game, fresh, task)
     ]
     found = []
-    for weight, base in times:
+    for weight, base, whole in times:
         before = 0
         while weight > NEGLIGIBLE and before <= done:
             near_miss = 0.0, 0
@@ -100,15 +109,16 @@ def possible_stretches(campaign: Campaign, job: Job) -> tuple[Stretch, list[tupl
                 elif outcome.result is Result.UNFINISHED:
                     near_miss = near_miss[0] + chance, stretch.length
             weight, before = weight * near_miss[0], before + near_miss[1]
-            base = scale_up(job.order.time or 1, campaign.rules.d100.near_miss_time)
+            base = scale_up(whole, campaign.rules.d100.near_miss_time)
     about_to_end = [(chance, Stretch(0, options={"": outcome})) for chance, outcome in rolled]
     return plain_stretch(times[0][1], done), found or about_to_end
 
 
 class Simulation:
-    def __init__(self, campaign: Campaign, *, for_players: bool = False) -> None:
+    def __init__(self, campaign: Campaign, *, for_players: bool = False, deadline: int = 0) -> None:
         """For players, `campaign.jobs` must hold the closed jobs that added a condition."""
         self.start = campaign.copy(covered(campaign, for_players=for_players))
+        self.deadline = deadline
         self.hours: Hours = {}
         self.pending: dict[int, tuple[list[float], list[Stretch]]] = {}
         if for_players:
@@ -122,6 +132,7 @@ class Simulation:
         start = self.start
         start.jobs = {n: job for n, job in start.jobs.items() if is_public(campaign, job)}
         secret = {n for n, job in campaign.jobs.items() if campaign.is_secret(job)}
+        start.timed = {e.id: e for e in campaign.schedule if not campaign.is_secret_entry(e)}
         for item in start.items.values():
             item.faults = tuple(fault for fault in item.faults if not fault.hidden)
             seen = (each for each in item.conditions if item.condition_jobs.get(each) not in secret)
@@ -132,7 +143,11 @@ class Simulation:
             design = 0 if campaign.is_secret(None, job.order.design) else job.order.design
             # Even the count of dice thrown would tell of a fumble or of damage.
             job.order = changed(job.order, after=links, design=design, rolls=(), other_rolls=())
-            job.dice_used, job.asking = 0, ""
+            for key in ("uses", "makes"):
+                counts = getattr(job.order, key).items()
+                public = {id: count for id, count in counts if not campaign.is_secret(None, id)}
+                job.order = changed(job.order, **{key: public})
+            job.dice_used, job.asking, job.rolled_time = 0, "", None
             if job.stretch and not job.worked and not task_of(start, job).die.repeats:
                 job.stretch = None
             elif job.carried or (job.stretch and job.stretch.base):
@@ -154,11 +169,13 @@ class Simulation:
             drawn = (dice(job, FINE_DIE, None) - 1) / FINE_DIE * weights[-1]
             job.stretch = clone(stretches[min(bisect_right(weights, drawn), len(weights) - 1)])
             job.dice_used += 1
+            if isinstance(job.order.time, Span):
+                job.rolled_time = job.stretch.base or None
         game = GameState(campaign, dice, auto=True, quiet=True)
         if self.asking:
             take_defaults(game)
         tick = Tick(game, self.hours)
-        tick.run((campaign.clock + LONGEST_ADVANCE, START), stops_at)
+        tick.run_out(self.deadline, stops_at)
         return tick
 
     def without_luck(self) -> Campaign:
@@ -173,7 +190,7 @@ class Simulation:
 
 def usual_deadline(campaign: Campaign, *, for_players: bool = False) -> int:
     """The next reminder, else the end of the day on which the queue would run out without luck."""
-    coming = [each.at for each in campaign.schedule if each.at > campaign.clock]
+    coming = [each.at for each in campaign.reminders if each.at > campaign.clock]
     if coming and not for_players:
         return min(*coming, campaign.clock + LONGEST_ADVANCE)
     future = Simulation(campaign, for_players=for_players).without_luck()

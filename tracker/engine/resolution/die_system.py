@@ -4,7 +4,7 @@ from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
-from tracker.engine.clock import Span
+from tracker.engine.amounts import Span
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Check, Job, Order, Roll
 from tracker.engine.reasons import Reason

@@ -19,6 +19,7 @@ from tracker.engine.fields import (
     NAME,
     RAW,
     SIGNED,
+    TOTAL,
     WORD,
     Nested,
     Word,
@@ -232,6 +233,34 @@ class SetStalled(Effect):
         return changed(self, stalled=not self.stalled)
 
 
+@dataclass
+class GiveCredits(Effect):
+    """They are taken back in full, even into debt."""
+
+    amount: int = declare(TOTAL)
+
+    def apply(self, game: GameState, job: Job) -> Effect | None:
+        game.add_credits(self.amount)
+        job.earned += self.amount
+        return GiveCredits(-self.amount)
+
+
+@dataclass
+class GiveStock(Effect):
+    """It is taken back as far as it goes, and only that much is given again."""
+
+    stock: int = declare(ID)
+    count: int = declare(TOTAL)
+    missing: int = declare(TOTAL, 0)
+    """What could not be taken back. The job still counts as having given it."""
+
+    def apply(self, game: GameState, job: Job) -> Effect | None:
+        if (stock := game.campaign.stock.get(self.stock)) is None:
+            return None
+        change = game.add_stock(stock, self.count)
+        return GiveStock(self.stock, -change.count - self.missing, change.missing)
+
+
 KINDS: dict[str, type[Effect]] = {
     "set_value": SetValue,
     "change_fault": ChangeFault,
@@ -241,6 +270,8 @@ KINDS: dict[str, type[Effect]] = {
     "give_points": GivePoints,
     "set_trained": SetTrained,
     "set_stalled": SetStalled,
+    "give_credits": GiveCredits,
+    "give_stock": GiveStock,
 }
 NAMES = {kind: name for name, kind in KINDS.items()}
 

@@ -149,7 +149,7 @@ class Credits(Need):
 
     def pay(self, game: GameState, job: Job, task: Task) -> None:
         for what, amount in task.price(game.campaign, job).items():
-            game.campaign.credits -= amount
+            game.add_credits(-amount, is_cost=True)
             job.spent += amount
             if game.logging:
                 game.log(EventKind.PAID, job, credits=-amount, reason=Reason(what))
@@ -158,6 +158,35 @@ class Credits(Need):
 
     def resources(self, campaign: Campaign, job: Job) -> Iterable[Resource]:
         return [PURSE]
+
+
+class Supplies(Need):
+    """The stock that a job uses: all of it or none, when it first starts."""
+
+    each_attempt = is_paid = True
+
+    def block(self, game: GameState, job: Job, task: Task) -> Block | None:
+        stock, uses = game.campaign.stock, job.order.uses if job.started is None else {}
+        if not (short := [stock[id] for id, count in uses.items() if count > stock[id].count]):
+            return None
+        what = listed((f"{uses[each.id] - each.count:,} {each.name}" for each in short), "and")
+        return Block(Why.STOCK, (what, short[0].name), tuple(("record", s.id) for s in short))
+
+    def pay(self, game: GameState, job: Job, task: Task) -> None:
+        if job.started is None:
+            stock = game.campaign.stock
+            used = tuple(game.add_stock(stock[id], -n) for id, n in job.order.uses.items())
+            game.log(EventKind.USED, job, stock=used)
+
+    def resources(self, campaign: Campaign, job: Job) -> Iterable[Resource]:
+        return [("record", id) for id in job.order.uses]
+
+
+class Rewards(Need):
+    """What a job gives never blocks it, but others may wait for that."""
+
+    def resources(self, campaign: Campaign, job: Job) -> Iterable[Resource]:
+        return [("record", id) for id in job.order.makes] + [PURSE] * bool(job.order.pays)
 
 
 def needs_of(task: Task) -> list[Need]:
@@ -173,7 +202,9 @@ def needs_of(task: Task) -> list[Need]:
             (task.kit, OptionalKit((task.kit,))),
             *((True, Tool(choices)) for choices in task.tools()),
             (True, Worker()),
+            (order.uses, Supplies()),
             (order.cost or task.has_parts, Credits()),
+            (order.makes or order.pays, Rewards()),
         ]
         found = task.needs = [need for applies, need in wanted if applies]
     return found

@@ -2,7 +2,8 @@
 
 A result's effects are kept in parts. `done` and `faulty` share `work`, which is the same for any
 die, and `side`, which is not. Each of the three results has a part of its own too. So a correction
-changes only the parts that differ.
+changes only the parts that differ. The pay and the stock are a part too, `reward`, which a job has
+given for as long as it looks finished.
 """
 
 from collections.abc import Iterable
@@ -10,15 +11,17 @@ from itertools import chain
 from typing import Any
 
 from tracker.engine.clock import scale_up
-from tracker.engine.events import EventKind, FaultChange, differences
+from tracker.engine.events import EventKind, FaultChange, StockChange, differences
 from tracker.engine.fields import Change, changed, clone
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Item, ItemMemory, Job, JobState, Status
 from tracker.engine.reasons import Reason, Why, because
-from tracker.engine.resolution import progression
+from tracker.engine.resolution import progression, rewards
 from tracker.engine.resolution.effects import (
     ChangeFault,
     Effect,
+    GiveCredits,
+    GiveStock,
     SetTrained,
     SetValue,
     read_effect,
@@ -28,7 +31,7 @@ from tracker.engine.resolution.tasks import Effects, Task
 from tracker.engine.rules.schema import Outcome, Result
 
 DONE, FAILED, UNFINISHED = Result.DONE, Result.FAILED, Result.UNFINISHED
-WORK, SIDE = "work", "side"
+WORK, SIDE, REWARD = "work", "side", "reward"
 PARTS: dict[Result | None, tuple[str, ...]] = {
     None: (),
     Result.DONE: (WORK, SIDE, "done"),
@@ -68,6 +71,8 @@ class ResultChange:
             self.before = clone(item) if item else None
             self.skill_before = worker.skills.get(job.order.skill) if worker else None
             self.points_lost: Reason | None = None
+        self.gains: dict[int, int] = {}
+        """What it has added to each stock, and under 0 to the purse."""
 
     def apply(self, effects: Iterable[Effect]) -> tuple[dict[str, Any], ...]:
         """Gives what takes them back, in its written form."""
@@ -84,9 +89,36 @@ class ResultChange:
                     continue
             if reverse := effect.apply(game, job):
                 reverses.append(reverse)
+                if isinstance(reverse, GiveCredits | GiveStock):
+                    self.note_gain(effect, reverse)
             elif isinstance(effect, SetTrained) and effect.is_kept(game):
                 self.left_alone.append(because(Why.TRAINING_STAYS))
         return tuple(map(write_effect, reversed(reverses))) if game.logging else ()
+
+    def note_gain(self, effect: Effect, reverse: GiveCredits | GiveStock) -> None:
+        if isinstance(reverse, GiveCredits):
+            self.gains[0] = self.gains.get(0, 0) - reverse.amount
+            return
+        assert isinstance(effect, GiveStock)
+        id, gone = effect.stock, reverse.missing
+        self.gains[id] = self.gains.get(id, 0) + effect.count + gone
+        if gone:
+            self.left_alone.append(because(Why.STOCK_GONE, gone, self.game.campaign.name_of(id)))
+
+    def settle_reward(self, task: Task, outcome: Outcome, *, finished: bool) -> None:
+        order = self.job.order
+        if finished != self.job.looks_finished and (order.pays or order.makes):
+            if finished:
+                self.carry_out(task, outcome, [REWARD])
+            else:
+                self.take_back([REWARD])
+
+    def log_gains(self) -> None:
+        gains, self.gains, stock = self.gains, {}, self.game.campaign.stock
+        if any(gains.values()):
+            made = tuple(StockChange.of(stock[id], n) for id, n in gains.items() if id and n)
+            details = {"credits": gains.get(0, 0), "stock": made, "correction": self.correcting}
+            self.game.log(EventKind.GAINED, self.job, **details)
 
     def take_back(self, parts: Iterable[str]) -> None:
         job = self.job
@@ -114,8 +146,13 @@ class ResultChange:
 
     def effects_of(self, task: Task, outcome: Outcome, part: str) -> Effects:
         campaign, job = self.game.campaign, self.job
+        if part == REWARD:
+            yield from rewards.pay_and_stock(self.game, job)
         if part == WORK and not outcome.cut_short:
             if task.teaches:
+                task = changed(
+                    task, order=changed(task.order, points=rewards.points(self.game, job))
+                )
                 self.points_lost = task.points_lost(campaign)
             yield from task.work_effects(campaign, job, self.faults)
             if self.faults and task.reveals and not campaign.is_secret(job):
@@ -159,7 +196,7 @@ class ResultChange:
 
     def all_left_alone(self) -> tuple[Reason, ...]:
         campaign, order = self.game.campaign, self.job.order
-        records = filter(None, map(campaign.record, (order.who, order.item)))
+        records = filter(None, map(campaign.record, (order.who, order.item, *order.makes)))
         removed = (because(Why.REMOVED, r.name) for r in records if r.status is Status.REMOVED)
         is_design = self.job.made or (self.before and self.before.kind == "design")
         built = (
@@ -188,25 +225,36 @@ def apply_outcome(game: GameState, job: Job, task: Task, outcome: Outcome) -> No
     """Carry out a finished stretch. The job ends, unless another attempt is to follow."""
     campaign, result, reason = game.campaign, outcome.result, outcome.cut_short
     if result is UNFINISHED:
-        job.carried = scale_up(job.order.time or 1, campaign.rules.d100.near_miss_time)
+        job.carried = scale_up(job.whole_time, campaign.rules.d100.near_miss_time)
         game.log(EventKind.ATTEMPTED, job, result=result, seconds=job.carried)
         return
+    # A job that is being rerolled keeps its reward, until its new result is known.
+    kept = {REWARD: job.undo[REWARD]} if REWARD in job.undo else {}
     change, job.undo = ResultChange(game, job), {}
     change.carry_out(task, outcome, PARTS[result])
-    details = change.finish() if game.logging else {}
+    goes_on = finished = False
     can_repeat = job.order.repeat and not reason and "hp" not in change.locked
     if can_repeat and tries_again(campaign, task, outcome):
         ending = task.cut_short(campaign, job)
         if ending is None or ending.effect:
-            job.attempt_from = job.worked
-            if game.logging:
-                game.log(EventKind.ATTEMPTED, job, result=result, **details)
-            return
-        if ending.result is not result:
-            result = ending.result
-            job.undo = {PARTS[result][0]: tuple(chain(*reversed(job.undo.values())))}
-        reason = ending.cut_short
-    end(game, job, result, looks_finished(task, result, outcome.known), reason=reason, **details)
+            goes_on = True
+        else:
+            if ending.result is not result:
+                job.undo = {PARTS[ending.result][0]: tuple(chain(*reversed(job.undo.values())))}
+            result, reason = ending.result, ending.cut_short
+    if kept:
+        job.undo = job.undo | kept
+    if not goes_on:
+        finished = looks_finished(task, result, outcome.known)
+        change.settle_reward(task, outcome, finished=finished)
+    details = change.finish()
+    if not goes_on:
+        end(game, job, result, finished, reason=reason, **details)
+    else:
+        job.attempt_from = job.worked
+        game.log(EventKind.ATTEMPTED, job, result=result, **details)
+    if change.gains:
+        change.log_gains()
 
 
 def looks_finished(task: Task, result: Result, fault_known: bool) -> bool:

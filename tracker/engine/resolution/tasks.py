@@ -4,10 +4,12 @@ Nothing here changes the campaign, so the clock, the odds and the previews can a
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 from math import prod
 from typing import Any
 
-from tracker.engine.clock import Span, ratio, scale_down, scale_up
+from tracker.engine.amounts import Span, highest
+from tracker.engine.clock import ratio, scale_down, scale_up
 from tracker.engine.fields import LARGEST_NUMBER, changed
 from tracker.engine.game import GameState
 from tracker.engine.model import (
@@ -40,8 +42,8 @@ KNOWN_FAULT = "fault"
 """What `remove` is given to clear a known fault."""
 DIE_SYSTEMS = {system.sides: system for system in (DieSystem(), d100.D100(), d20.D20())}
 ANY_JOB = (
-    *("name", "who", "task", "skill", "item", "time", "cost", "tools", "after"),
-    *("overtime", "pinned", "note", "gm_note", "secret"),
+    *("name", "who", "task", "skill", "item", "time", "cost", "uses", "makes", "pays"),
+    *("tools", "after", "overtime", "pinned", "note", "gm_note", "secret"),
 )
 Faults = tuple[Fault, ...]
 Effects = Iterator[Effect]
@@ -59,6 +61,8 @@ class Task:
 
     own_options: tuple[str, ...] = ()
     creates = False
+    makes_batches = False
+    """Whether, given `makes` and no item, it makes only that stock."""
     teaches = False
     """Whether it raises the worker's skill."""
     personal = False
@@ -80,6 +84,7 @@ class Task:
         by_rule = {
             "grade": rule.grades,
             "circumstances": rule.circumstances,
+            "other_rolls": self.dice_totalled(),
             "research": rule.take_20 == "research",
             "level": any(grade.per_level for grade in rule.grades.values()),
         }
@@ -111,17 +116,22 @@ class Task:
         """The next stretch's base time, and what multiplies it whoever works."""
         if job.carried:
             return Span(job.carried), {}
-        span = self.grade.time if self.grade and not self.order.time else Span(self.order.time or 0)
+        span = Span(job.rolled_time) if job.rolled_time else self.usual_time
         return span, {"take 20": self.rules.d20.take_20_time} if self.order.take == 20 else {}
+
+    @cached_property
+    def usual_time(self) -> Span:
+        time = self.order.time or (self.grade.time if self.grade else 0)
+        return time if isinstance(time, Span) else Span(time)
 
     def worker_factors(self, campaign: Campaign) -> dict[str, float]:
         """What multiplies the time for this worker."""
         return {}
 
     def dice_totalled(self) -> list[Span]:
-        """The time and damage dice that it may throw."""
-        span = self.grade.time if self.grade and not self.order.time else None
-        return [span] if span and span.dice else []
+        """The dice that it may throw, other than for checks."""
+        every = self.usual_time, *self.order.amounts
+        return [each for each in every if isinstance(each, Span) and each.dice]
 
     def price(self, campaign: Campaign, job: Job) -> dict[Why, int]:
         """What leaves the purse as the next attempt starts."""
@@ -368,7 +378,7 @@ class Inspect(Task):
 
 class Make(Task):
     own_options: tuple[str, ...] = ("design", "go_ahead", "value", "level", "size", "tech_level")
-    creates = True
+    creates = makes_batches = True
 
     def keeps(self, item: Item) -> bool:
         """Whether it works on an item that exists, and makes none."""
@@ -464,6 +474,7 @@ class Design(Make):
     """Designing a design that exists rectifies it."""
 
     own_options = ()
+    makes_batches = False
 
     def keeps(self, item: Item) -> bool:
         return item.kind == "design" and item.hp > 0
@@ -497,15 +508,20 @@ class Study(Task):
     own_options = ("points", "focus")
     teaches = personal = True
 
+    @property
+    def points(self) -> int:
+        """The most, until their dice are thrown."""
+        return highest(self.order.points)
+
     def points_given(self, campaign: Campaign) -> int:
         worker = campaign.characters.get(self.order.who)
         skill = worker.skills.get(self.order.skill) if worker else None
         room = progression.room(self.rules.d100, skill, self.order.focus) if skill else None
-        return self.order.points if room is None else min(self.order.points, room)
+        return self.points if room is None else min(self.points, room)
 
     def points_lost(self, campaign: Campaign) -> Reason | None:
-        lost, cap = self.order.points - self.points_given(campaign), self.rules.d100.self_taught_cap
-        return because(Why.LOST_TO_CAP, lost, self.order.points, cap) if lost else None
+        lost, cap = self.points - self.points_given(campaign), self.rules.d100.self_taught_cap
+        return because(Why.LOST_TO_CAP, lost, self.points, cap) if lost else None
 
     def work_effects(self, campaign: Campaign, job: Job, faults: Faults) -> Effects:
         order, worker = self.order, campaign.characters.get(self.order.who)
@@ -554,7 +570,7 @@ def task_of(campaign: Campaign, job: Job) -> Task:
 
 
 def base_time(span: Span, thrown: int, factors: dict[str, float]) -> int:
-    seconds = span.unit * thrown
+    seconds = span.value(thrown)
     for factor in factors.values():
         seconds = scale_up(seconds, factor)
     return seconds

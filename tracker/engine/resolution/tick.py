@@ -2,32 +2,34 @@
 
 from collections.abc import Callable
 from enum import StrEnum, auto
+from functools import cached_property
 from heapq import heappop, heappush
 from typing import Any, NamedTuple
 
+from tracker.engine.clock import LONGEST_ADVANCE, YEAR
 from tracker.engine.errors import Refusal, listed
-from tracker.engine.events import About, EventKind
 from tracker.engine.game import GameState, Topic
-from tracker.engine.model import Character, Job, JobState
+from tracker.engine.model import Character, Job, JobState, Reminder, ScheduleEntry
 from tracker.engine.reasons import Why
-from tracker.engine.resolution import work
+from tracker.engine.resolution import schedule, work
 from tracker.engine.resolution.needs import ITEM_NEEDS, Block, blocker
 from tracker.engine.resolution.shifts import WorkingHours, hours_of
 from tracker.engine.resolution.tasks import task_of
 
 # The order of things at one instant.
-END, REMIND, START, LATER = range(4)
+END, SCHEDULE, REMIND, START, LATER = range(5)
 
 QUEUED, WORKING, ENDED = JobState.QUEUED, JobState.WORKING, JobState.ENDED
 
 
 class Stop(StrEnum):
-    """Why the clock stopped."""
+    """Why the clock stopped. Of several reasons at one instant, the last of these is given."""
 
     ARRIVED = auto()
-    DECISION = auto()
-    REMINDER = auto()
     JOB_ENDED = auto()
+    REMINDER = auto()
+    SHORTFALL = auto()
+    DECISION = auto()
 
 
 Hours = dict[int, tuple[WorkingHours, WorkingHours]]
@@ -76,11 +78,20 @@ class Tick:
                 self.add_job(rank, job)
         for worker in self.workers.values():
             self.plan(worker)
-        for rank, reminder in enumerate(self.campaign.schedule):
-            heappush(
-                self.agenda,
-                (max(reminder.at, self.campaign.clock), REMIND, rank, 0, None, reminder),
-            )
+        self.timed = self.occurrences = 0
+        """How many of the agenda's entries are the schedule's or reminders, and have been."""
+        self.last_work = self.campaign.clock
+        self.deadline: int | None = None
+        for entry in self.campaign.timed.values():
+            # A simulation has no use for reminders.
+            if game.logging or isinstance(entry, ScheduleEntry):
+                self.plan_timed(entry)
+
+    def plan_timed(self, entry: Reminder) -> None:
+        phase = SCHEDULE if isinstance(entry, ScheduleEntry) else REMIND
+        at = max(entry.at, self.campaign.clock)
+        heappush(self.agenda, (at, phase, entry.id, 0, None, entry))
+        self.timed += 1
 
     def add_job(self, rank: int, job: Job) -> None:
         self.rank[job.number] = rank
@@ -123,13 +134,15 @@ class Tick:
             at, phase, _, ticket, worker, subject = heappop(agenda)
             if worker and ticket != worker.ticket:
                 continue
-            campaign.clock = at
-            if phase == REMIND:
-                campaign.schedule = tuple(each for each in campaign.schedule if each is not subject)
-                self.game.log(EventKind.REMINDED, About.REMINDER, text=subject.text)
-                if not self.game.auto:
-                    limit, stop = (at, START), stop if stop == Stop.DECISION else Stop.REMINDER
+            if worker is None:
+                if self.deadline is not None and self.has_run_out(at):
+                    break
+                campaign.clock = at
+                if self.occur(subject) and not self.game.auto:
+                    why = Stop.REMINDER if phase == REMIND else Stop.SHORTFALL
+                    limit, stop = (at, START), max(stop, why, key=list(Stop).index)
                 continue
+            campaign.clock = at
             if phase == START:
                 self.start(worker, subject)
             else:
@@ -144,6 +157,31 @@ class Tick:
             self.count_work(worker)
         return stop
 
+    def run_out(self, deadline: int = 0, stops_at: Callable[[Job], bool] | None = None) -> Stop:
+        """For a simulation: go on until no more work can be done, and at least to the deadline."""
+        self.deadline = deadline
+        return self.run((self.campaign.clock + LONGEST_ADVANCE, START), stops_at)
+
+    def has_run_out(self, at: int) -> bool:
+        """With nobody at work, the schedule is followed for a year, if it can unblock a job."""
+        if len(self.agenda) >= self.timed or at <= (self.deadline or 0):
+            return False
+        awaited = {topic for block, _ in self.sleeping.values() for topic in block.watches}
+        return at > self.last_work + YEAR or awaited.isdisjoint(self.supplies)
+
+    @cached_property
+    def supplies(self) -> set[Topic]:
+        return schedule.supplies(self.campaign)
+
+    def occur(self, entry: Reminder) -> bool:
+        stops = schedule.occur(self.game, entry)
+        self.timed, self.occurrences = self.timed - 1, self.occurrences + 1
+        later = self.campaign.timed.get(entry.id)
+        if later and (self.deadline is None or self.occurrences < schedule.MOST_OCCURRENCES):
+            self.plan_timed(later)
+        self.wake_for_changes()
+        return stops
+
     def count_work(self, worker: WorkerQueue) -> None:
         job, since, now = worker.job, worker.since, self.campaign.clock
         if job and since is not None and since < now:
@@ -157,7 +195,7 @@ class Tick:
         if worker.job is None:
             heappop(worker.ready[job.order.overtime])
         if block is None:
-            worker.job = job
+            worker.job, self.last_work = job, self.campaign.clock
             work.begin(self.game, job)
         elif worker.job:
             work.release(self.game, job, block)
@@ -171,7 +209,7 @@ class Tick:
     def end(self, worker: WorkerQueue, job: Job) -> None:
         assert job.stretch is not None
         work.add_work(job, job.stretch.left)
-        worker.since = None
+        worker.since, self.last_work = None, self.campaign.clock
         work.finish(self.game, job)
         self.unblocked = job if job.state is WORKING and not job.asking else None
         if job.state is not WORKING:
@@ -191,6 +229,9 @@ class Tick:
         if self.watchers:
             self.wake(("job", job.number))
             self.wake(("record", job.order.who))
+        self.wake_for_changes()
+
+    def wake_for_changes(self) -> None:
         while self.game.changes:
             self.wake(self.game.changes.pop())
 
@@ -231,6 +272,8 @@ def advance(
             asked = [f"{job.label} ({listed(work.options(job))})" for job in waiting]
             raise Refusal(f"the clock waits for a decision on {listed(asked, 'and')}.")
         take_defaults(game)
+    if not to_next_end:
+        schedule.refuse_too_many(game.campaign, until)
     limit = until, END if short_of_it else START
     return Tick(game).run(limit, (lambda _: True) if to_next_end else None)
 

@@ -1,6 +1,7 @@
 """One job from start to end: a stretch starts, is rolled, is decided and ends."""
 
-from tracker.engine.clock import Span, scale_up
+from tracker.engine.amounts import Span
+from tracker.engine.clock import scale_up
 from tracker.engine.errors import Refusal
 from tracker.engine.events import EventKind
 from tracker.engine.fields import changed
@@ -90,16 +91,23 @@ def base_time(game: GameState, job: Job, task: Task) -> int:
     return tasks.base_time(span, thrown.die, factors)
 
 
+def has_typed_total(job: Job, span: Span) -> bool:
+    """A total that these dice couldn't throw is left for the job's others."""
+    return bool(job.order.other_rolls) and span.can_total(job.order.other_rolls[0])
+
+
 def throw_dice(game: GameState, job: Job, task: Task, throw: Throw) -> Roll:
     (purpose, what), order = throw, job.order
     die, source = 0, "rolled"
     if isinstance(what, Span):
-        if order.other_rolls:
+        if has_typed_total(job, what):
             die, source = order.other_rolls[0], "typed"
             job.order = changed(order, other_rolls=order.other_rolls[1:])
         for _ in range(what.dice):
             die += game.dice(job, what.sides, None) if source == "rolled" else 0
             job.dice_used += 1
+        if purpose == "time" and order.time:
+            job.rolled_time = what.value(die)
     else:
         if order.take and purpose == "check":
             die, source = order.take, "taken"

@@ -8,7 +8,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from tracker.engine.clock import SHIFT, Context, DiceOrTime, Shift, Span
+from tracker.engine.amounts import DiceOrTime, Span
+from tracker.engine.clock import SHIFT, Context, Shift
 from tracker.engine.errors import Problems, Refusal, listed, quote, refusals_at, unknown
 from tracker.engine.fields import (
     COUNT,

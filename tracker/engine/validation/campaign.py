@@ -1,21 +1,33 @@
 """Normalises and validates a whole campaign, after anything is entered."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from graphlib import CycleError, TopologicalSorter
 
 from tracker.engine.errors import Problems, Refusal, quote
 from tracker.engine.fields import changed
 from tracker.engine.game import GameState
 from tracker.engine.lookup import Lookup
-from tracker.engine.model import Campaign, D100Skill, Job, Named, Skill, Status
-from tracker.engine.names import pick, title
+from tracker.engine.model import (
+    Campaign,
+    D100Skill,
+    Job,
+    Named,
+    Reminder,
+    ScheduleEntry,
+    Skill,
+    Status,
+    Stock,
+)
+from tracker.engine.names import Spellings, pick, title
 from tracker.engine.resolution import progression
 from tracker.engine.resolution.tasks import task_for
 from tracker.engine.rules.schema import Rules, unify_spellings
 from tracker.engine.validation import orders
 
 
-def place_of(record: Named | Job) -> str:
+def place_of(record: Named | Job | Reminder) -> str:
+    if isinstance(record, Reminder):
+        return f"{'schedule' if isinstance(record, ScheduleEntry) else 'reminder'} {quote(record.text)}"
     return f"{type(record).__name__.lower()} {quote(record.name)}"
 
 
@@ -30,14 +42,30 @@ def makers(campaign: Campaign) -> dict[int, list[Job]]:
     return found
 
 
+def list_new_stock(campaign: Campaign) -> None:
+    """What a job makes or the schedule names is listed at 0. If only secrets name it, it is one."""
+    namers: list[tuple[Mapping[int, object], bool]] = [
+        (j.order.makes, campaign.is_secret(j)) for j in campaign.open_jobs() if j.order.makes
+    ]
+    new: dict[int, bool] = {}
+    for ids, secret in (*namers, *((entry.stock, entry.secret) for entry in campaign.schedule)):
+        for id in ids.keys() & campaign.inactive.keys():
+            new[id] = secret and new.get(id, True)
+    for id in sorted(new):
+        if isinstance(stock := campaign.inactive[id], Stock) and stock.status is Status.PLANNED:
+            stock.status, stock.secret = Status.ACTIVE, new[id]
+            campaign.put(stock)
+
+
 def normalise(campaign: Campaign) -> None:
-    """Fill in what follows from the rest, and spell each tool and condition one way."""
+    """Fill in what follows from the rest, and spell each tool, condition and group one way."""
     tools, conditions = unify_spellings(campaign.rules)
     campaign.tools = {tools.one(name): count for name, count in campaign.tools.items()}
     for character in campaign.characters.values():
         character.tools = tools.all(character.tools)
+    groups = Spellings()
     for item in campaign.items.values():
-        item.fill_in(campaign.rules)
+        item.fill_in(campaign.rules).group = groups.one(item.group)
         item.conditions = conditions.all(item.conditions)
         item.crafted_by = item.crafted_by if item.crafted_by in campaign.characters else 0
     for job in campaign.open_jobs():
@@ -56,6 +84,10 @@ def validate(game: GameState, problems: Problems, lookup: Lookup | None = None) 
     campaign, lookup = game.campaign, lookup or Lookup(game)
     with problems.at("campaign"):
         orders.validate_presets(campaign.rules, campaign.presets)
+    list_new_stock(campaign)
+    for entry in campaign.schedule:
+        for cause in orders.unlisted_stock(campaign, entry.stock):
+            problems.add(cause, place_of(entry), "stock")
     invalid = set()
     for character in campaign.characters.values():
         for name, skill in character.skills.items():

@@ -1,6 +1,6 @@
 """What makes a job's order valid: always, and as it is entered."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from tracker.engine import fields
 from tracker.engine.errors import Problems, Refusal, listed, nearest, quote, unknown
@@ -123,7 +123,7 @@ def valid_order(lookup: Lookup, order: Order) -> Order:
         with problems.at():
             validate_presets(campaign.rules, order.presets)
     problems.refuse_any()
-    if task.creates and not order.item:
+    if task.creates and not order.item and not (order.makes and task.makes_batches):
         order = changed(order, item=lookup.item(order.name).id)
     if task.creates and (planned := campaign.inactive.get(order.item)):
         # The job that makes an item spells it for those that wait.
@@ -142,6 +142,8 @@ def problems_of(campaign: Campaign, task: Task) -> Iterator[tuple[str, str]]:
     for key in ("item", "design"):
         if (gone := campaign.inactive.get(values[key])) and gone.status is Status.REMOVED:
             yield key, f"{gone.name} has been removed. Name another."
+    for key in ("uses", "makes") if order.uses or order.makes else ():
+        yield from ((key, cause) for cause in unlisted_stock(campaign, values[key]))
     if not task.rule.grades and order.time is None:
         yield "time", "it is missing. Give the working time, such as 6h or 2d."
     if not task.rule.grades and "dc" in keys and order.dc is None:
@@ -156,6 +158,14 @@ def problems_of(campaign: Campaign, task: Task) -> Iterator[tuple[str, str]]:
             yield "skill", f"{title(order.skill)} has no cap to lift. Use the task study."
     elif task.teaches and order.points and not order.skill:
         yield "points", f"{worker.name} has no skill to put them into. Add one first."
+
+
+def unlisted_stock(campaign: Campaign, ids: Iterable[int]) -> Iterator[str]:
+    for gone in (campaign.inactive[id] for id in ids if id not in campaign.stock):
+        if gone.status is Status.REMOVED:
+            yield f"{gone.name} has been removed. Name another."
+        else:
+            yield str(unknown("stock", gone.name, (each.name for each in campaign.stock.values())))
 
 
 def admit(game: GameState, job: Job, coming: set[int]) -> None:
@@ -217,7 +227,7 @@ def condition_is_known(campaign: Campaign, task: Task) -> None:
 def other_rolls_fit(campaign: Campaign, task: Task) -> None:
     thrown = task.dice_totalled()
     for total in task.order.other_rolls if thrown else ():
-        if not any(span.dice <= total <= span.dice * span.sides for span in thrown):
+        if not any(span.can_total(total) for span in thrown):
             span = thrown[0]
             advice = f"Use {span.dice} to {span.dice * span.sides}."
             raise Refusal(f"{total} can't come from {span}. {advice}", "other_rolls")

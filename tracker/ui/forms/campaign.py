@@ -6,7 +6,7 @@ from tracker.actions import edits
 from tracker.actions.opened import Report
 from tracker.engine.calendar import Calendar
 from tracker.engine.fields import shown
-from tracker.engine.model import Campaign, ScheduleEntry
+from tracker.engine.model import Campaign, Reminder
 from tracker.engine.names import keyword
 from tracker.engine.rules import house_rules
 from tracker.engine.rules.house_rules import Rule
@@ -97,7 +97,7 @@ def calendar(app: Host) -> None:
 
 
 def add_reminder(app: Host) -> None:
-    fields = fields_of(ScheduleEntry).values()
+    fields = fields_of(Reminder).values()
     app.open(Form("New reminder", fields, lambda run, values: run(edits.add_reminder, values)))
 
 

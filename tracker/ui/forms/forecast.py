@@ -29,7 +29,7 @@ def ask_deadline(app: Host, then: Callable[[int | None], object], *, for_players
     campaign, context = app.campaign, app.campaign.context
     coming = {
         context.moment(each.at): " ".join(each.text.split())
-        for each in campaign.schedule
+        for each in campaign.reminders
         if each.at > campaign.clock and not for_players
     }
     blank = "the day on which the queue should end"

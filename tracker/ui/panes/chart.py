@@ -58,7 +58,7 @@ def bar_row(
 
 
 def reminder_row(campaign: Campaign, chart: Chart, width: int) -> Text:
-    marks = {chart.cell_of(each.at): each.text for each in reversed(campaign.schedule)}
+    marks = {chart.cell_of(each.at): each.text for each in reversed(campaign.reminders)}
     places = sorted(cell for cell in marks if 0 <= cell < width)
     text = Text(" " * (places[0] if places else 0), no_wrap=True)
     for cell, following in zip(places, [*places[1:], width], strict=False):
@@ -68,7 +68,7 @@ def reminder_row(campaign: Campaign, chart: Chart, width: int) -> Text:
 
 def overview(campaign: Campaign, spans: Spans, width: int, height: int, chosen: int) -> list[Line]:
     """The days that the queue will take, for as many of the crew as fit, with the `chosen` job's."""
-    rows = height - 1 - bool(campaign.schedule)
+    rows = height - 1 - bool(campaign.reminders)
     crew, job = list(spans), campaign.jobs.get(chosen)
     if job and job.order.who in crew[rows:]:
         crew[rows - 1] = job.order.who
@@ -85,6 +85,6 @@ def overview(campaign: Campaign, spans: Spans, width: int, height: int, chosen: 
         bars = bar_row(campaign, who, spans[who], chart, room, chosen)
         lines += [""] * (rows >= 2 * len(names))
         lines.append(Text.assemble(fit(name, margin - 2), "  ", bars, no_wrap=True))
-    if campaign.schedule:
+    if campaign.reminders:
         lines.append(Text.assemble(" " * margin, reminder_row(campaign, chart, room), no_wrap=True))
     return lines

@@ -449,7 +449,7 @@ class QueuePane(Pane):
             set_height(self.detail, min(spare, max(DETAIL_ROWS, room // 3)), BORDER + 2)
         else:
             self.detail.display, self.detail.styles.height = True, None
-            crew, other = len(self.campaign.crew()), BORDER + 1 + bool(self.campaign.schedule)
+            crew, other = len(self.campaign.crew()), BORDER + 1 + bool(self.campaign.reminders)
             further_jobs = max(0, listed - BORDER - 1 - FIRST_JOBS)
             left = spare - further_jobs
             spaced = left >= other + 2 * crew + LEAST_LATEST

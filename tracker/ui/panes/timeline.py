@@ -9,7 +9,7 @@ from textual.binding import BindingType
 
 from tracker.actions import edits
 from tracker.engine.clock import DAY
-from tracker.engine.model import ScheduleEntry
+from tracker.engine.model import Reminder
 from tracker.text import timeline
 from tracker.ui import forms
 from tracker.ui.panes.chart import bar_row, reminder_row, spans_of
@@ -49,7 +49,7 @@ class TimelineList(Listing[int]):
             "Nobody matches." if self.search else "Nobody is here yet. Add a character on screen 2."
         )
         self.heading = self.filtered(self.TITLE)
-        rows = [*ids, REMINDERS_ROW] if campaign.schedule else ids
+        rows = [*ids, REMINDERS_ROW] if campaign.reminders else ids
         return rows, (who, Column(timeline.day_labels(campaign, self.chart, self.room), share=1))
 
     def cells(self, row: int) -> Sequence[Cell]:
@@ -63,7 +63,7 @@ class TimelineList(Listing[int]):
     def facts(self, row: int, room: int | None) -> list[Line]:
         context = self.campaign.context
         if row == REMINDERS_ROW:
-            return [stamped(context.moment(each.at), each.text) for each in self.campaign.schedule]
+            return [stamped(context.moment(each.at), each.text) for each in self.campaign.reminders]
         spans = [f"{context.moment(b.start)} to {context.moment(b.end)}" for b in self.bars[row]]
         width = max(map(len, spans), default=0) + 2
         lines: list[Line] = []
@@ -97,28 +97,28 @@ class TimelineList(Listing[int]):
         forms.jobs.new_job_for(self.host, self.chosen)
 
 
-class ReminderList(Listing[ScheduleEntry]):
+class ReminderList(Listing[Reminder]):
     TITLE = "Reminders"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("n", "new", "New", "Add a reminder.", show=True),
         key("x", "remove", "Remove", "Take the reminder out.", show=True),
     ]
 
-    def load(self) -> tuple[Sequence[ScheduleEntry], Sequence[Column]]:
+    def load(self) -> tuple[Sequence[Reminder], Sequence[Column]]:
         self.empty = f"None. {key_for('reminder')} adds one."
-        return self.campaign.schedule, (Column("", 1), Column("", share=1))
+        return self.campaign.reminders, (Column("", 1), Column("", share=1))
 
-    def identity(self, row: ScheduleEntry) -> Hashable:
+    def identity(self, row: Reminder) -> Hashable:
         return row.id
 
-    def cells(self, row: ScheduleEntry) -> Sequence[Cell]:
+    def cells(self, row: Reminder) -> Sequence[Cell]:
         when = self.campaign.context.moment(row.at)
         return ("◆", styles.WARNING), f"{when}  {' '.join(row.text.split())}"
 
-    def name_of(self, row: ScheduleEntry) -> str:
+    def name_of(self, row: Reminder) -> str:
         return self.campaign.context.moment(row.at, full=True)
 
-    def facts(self, row: ScheduleEntry, room: int | None) -> list[Line]:
+    def facts(self, row: Reminder, room: int | None) -> list[Line]:
         return [row.text]
 
     def action_new(self) -> None:

@@ -1,0 +1,60 @@
+"""`tracker stock`."""
+
+from typing import Annotated
+
+from tracker.cli.declaring import Reason, argument, command, group, option
+from tracker.cli.lazy import as_json, edits, stock, supply
+from tracker.cli.output import table
+from tracker.cli.session import Session
+from tracker.engine.model import Stock
+
+stock_commands = group("stock", "Count, buy and sell spare parts, fuel and the like.")
+
+Name = Annotated[str, argument("The stock's name.", "STOCK")]
+Count = Annotated[str, argument("How many.", "N")]
+Price = Annotated[str, option("P", "For each. By default the listed price.")]
+
+
+@command(stock_commands, 'stock add "fuel cells" --count 6 --price 40', records=[Stock])
+def add(session: Session, name: Annotated[str, argument("Such as spare parts.")]) -> None:
+    """List something that is counted. Nothing is paid."""
+    session.act(edits.add_stock, {"name": name, **session.values})
+
+
+@command(stock_commands, 'stock edit "spare parts" --count 4 --reason recount', records=[Stock])
+def edit(session: Session, which_stock: Name, reason: Reason = "") -> None:
+    """Correct a count, or change a name or a price. An empty value clears a key."""
+    session.act(edits.edit_stock, which_stock, session.values, reason)
+
+
+@command(stock_commands, 'stock remove "fuel cells"')
+def remove(session: Session, name: Name) -> None:
+    """Take it off the list. The log keeps its name."""
+    session.act(edits.remove_stock, name)
+
+
+@command(stock_commands, "stock list", changes=False)
+def list_stock(session: Session) -> None:
+    """List what there is, what the queue will need and what is on order."""
+    campaign = session.opened.view().campaign
+    rows = [stock.supply_cells(each) for each in supply.supplies(campaign).values()]
+    lines = table([stock.STOCK_HEADS, *rows]) if rows else ["No stock."]
+    session.show(as_json.stock_json(campaign), lines)
+
+
+@command(stock_commands, 'stock buy "spare parts" 5', 'stock buy "spare parts" 5 --in 3d')
+def buy(
+    session: Session,
+    name: Name,
+    count: Count,
+    price: Price = "",
+    delivery: Annotated[str, option("DURATION", "It is delivered this much later.", "--in")] = "",
+) -> None:
+    """Pay now. The goods come now, or by the schedule."""
+    session.act(edits.buy_stock, name, count, price, delivery)
+
+
+@command(stock_commands, 'stock sell "spare parts" 2 --price 25')
+def sell(session: Session, name: Name, count: Count, price: Price = "") -> None:
+    """Sell at once."""
+    session.act(edits.sell_stock, name, count, price)

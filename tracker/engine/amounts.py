@@ -1,0 +1,130 @@
+"""Times and amounts that may be given as dice: `1d6 days`, `1d10`, `2d6x100`."""
+
+import re
+from typing import Any, NamedTuple
+
+from tracker.engine.clock import HOUR, LONGEST_ADVANCE, MINUTE, WORK_TIME, Context, duration
+from tracker.engine.errors import Refusal, quote
+from tracker.engine.fields import COUNT, LARGEST_NUMBER, Integer, Kind
+from tracker.engine.names import fold
+
+DICE = re.compile(
+    r"(?P<open>\()?(?P<dice>\d{0,2})d(?P<sides>\d{1,3})(?: ?\+ ?(?P<plus>\d{1,9}))?(?(open)\))"
+    r"(?: ?[x×*] ?(?P<times>\d.*)| (?P<unit>[a-z]+))?"
+)
+FIXED_UNITS = {1: "seconds", MINUTE: "minutes", HOUR: "hours"}
+"""Those that are the same under any rules."""
+
+
+class Span(NamedTuple):
+    """`dice` dice of so many `sides`, and `plus`, times `unit`. With no dice, just `unit`."""
+
+    unit: int
+    dice: int = 0
+    sides: int = 0
+    text: str = ""
+    plus: int = 0
+
+    def __str__(self) -> str:
+        return self.text or duration(self.unit)
+
+    def value(self, total: int) -> int:
+        return (total + self.plus) * self.unit
+
+    def can_total(self, total: int) -> bool:
+        return self.dice <= total <= self.dice * self.sides
+
+    def throw_text(self, *, bracketed: bool = False) -> str:
+        text = f"{self.dice}d{self.sides}" + (f"+{self.plus}" if self.plus else "")
+        return f"({text})" if bracketed and self.plus else text
+
+
+Amount = int | Span
+
+
+def highest(amount: Amount) -> int:
+    return amount.value(amount.dice * amount.sides) if isinstance(amount, Span) else amount
+
+
+def lowest(amount: Amount) -> int:
+    return amount.value(amount.dice) if isinstance(amount, Span) else amount
+
+
+def read_dice(raw: Any, context: Context, *, time: bool) -> Span | None:
+    """None if it doesn't look like dice."""
+    text = fold(str(raw)[:300])
+    if (parts := DICE.fullmatch(text)) is None:
+        return None
+    dice, sides, times, unit = int(parts["dice"] or 1), int(parts["sides"]), *parts.group(5, 6)
+    if not dice * sides or (not (unit or times) if time else unit and unit not in CREDITS):
+        raise Refusal(f"{quote(raw)} is not dice, such as {'1d4 hours' if time else '2d6x100'}.")
+    if times and parts["plus"] and not parts["open"]:
+        raise Refusal(f"{quote(raw)} can be read in two ways. Write it as (1d4+1)x10.")
+    size = WORK_TIME.read(times or f"1 {unit}", context) if time else COUNT.read(times or 1, None)
+    span = Span(size, dice, sides, text, int(parts["plus"] or 0))
+    if not 0 < highest(span) <= (LONGEST_ADVANCE if time else LARGEST_NUMBER):
+        most = "100 years" if time else f"{LARGEST_NUMBER:,}"
+        raise Refusal(f"{quote(raw)} is out of range. It must come to between 1 and {most}.")
+    return span
+
+
+CREDITS = ("cr", "credits")
+
+
+class DiceOrTime(Kind):
+    """For the rules: `10m` or `1d4 rounds`; for an amount that is no time, `1d4`."""
+
+    def __init__(self, *, time: bool) -> None:
+        self.time = time
+
+    def read(self, raw: Any, context: Context) -> Span:
+        if span := read_dice(raw, context, time=self.time):
+            return span
+        if not self.time:
+            raise Refusal(f"{quote(raw)} is not dice, such as 1d4.")
+        return Span(WORK_TIME.read(raw, context), text=fold(str(raw)))
+
+    def write(self, value: Any) -> str:
+        return str(value)
+
+
+class NumberOrDice(Integer):
+    hint = "N|DICE"
+
+    def read(self, raw: Any, context: Context) -> Any:
+        span = read_dice(raw, context, time=False) if isinstance(raw, str) else None
+        if span is None:
+            return super().read(raw, context)
+        times = f"x{span.unit}" if span.unit > 1 else ""
+        return span._replace(text=span.throw_text(bracketed=bool(times)) + times)
+
+    def write(self, value: Any) -> Any:
+        return str(value) if isinstance(value, Span) else value
+
+
+class WorkTimeOrDice(Kind):
+    """It is kept in hours, so that it stays the same when the shift changes."""
+
+    hint = "TIME"
+
+    def read(self, raw: Any, context: Context) -> Amount:
+        if (span := read_dice(raw, context, time=True)) is None:
+            return WORK_TIME.read(raw, context)
+        return span._replace(text=self.in_units(span, FIXED_UNITS))
+
+    def in_units(self, span: Span, units: dict[int, str]) -> str:
+        if span.unit in units:
+            return f"{span.throw_text()} {units[span.unit]}"
+        return f"{span.throw_text(bracketed=True)} x {duration(span.unit)}"
+
+    def write(self, value: Any) -> str:
+        return str(value) if isinstance(value, Span) else duration(value)
+
+    def show(self, value: Any, context: Context) -> str:
+        if not isinstance(value, Span):
+            return context.work_time(value)
+        own = {context.round: "rounds", context.day * context.week: "weeks", context.day: "days"}
+        return self.in_units(value, own | FIXED_UNITS)
+
+
+JOB_TIME = WorkTimeOrDice()

@@ -1,0 +1,98 @@
+"""The schedule and the reminders."""
+
+from typing import TypeVar
+
+from tracker.engine import fields
+from tracker.engine.edits import edit
+from tracker.engine.errors import Refusal, quote
+from tracker.engine.events import About, EventKind, differences
+from tracker.engine.fields import Change, Values
+from tracker.engine.game import GameState
+from tracker.engine.lookup import Lookup, number_in
+from tracker.engine.model import Reminder, ScheduleEntry
+from tracker.engine.names import fold, pick
+from tracker.engine.validation.schedule import valid_entry
+
+R = TypeVar("R", bound=Reminder)
+
+
+def find(entries: list[R], reference: int | str, what: str) -> R:
+    """By its number in the list, from 1, or by its text."""
+    number, text = number_in(reference), str(reference)
+    if number is not None and 1 <= number <= len(entries):
+        return entries[number - 1]
+    if number is not None or not entries:
+        advice = f"Use 1 to {len(entries)}." if entries else "None is set."
+        raise Refusal(f"there is no {what} {text if number is not None else quote(text)}. {advice}")
+    text = pick(what, text, (each.text for each in entries))
+    found = [each for each in entries if fold(each.text) == fold(text)]
+    if len(found) > 1:
+        raise Refusal(f"{len(found)} are called {quote(text)}. Give its number in the list.")
+    return found[0]
+
+
+def log_entry(game: GameState, kind: EventKind, entry: Reminder, old: Reminder | None) -> None:
+    campaign = game.campaign
+    changes = differences(old or type(entry)(entry.text, entry.at), entry, campaign.context)
+    if old is None:
+        changes = (Change("for", after=campaign.context.moment(entry.at, full=True)), *changes)
+    if changes:
+        is_entry = isinstance(entry, ScheduleEntry)
+        secret = isinstance(entry, ScheduleEntry) and campaign.is_secret_entry(entry)
+        about = About.SCHEDULE if is_entry else About.REMINDER
+        game.log(kind, about, changes=changes, text=entry.text, secret=secret, by_gm=True)
+
+
+def put_new(game: GameState, entry: R) -> R:
+    entry = valid_entry(game.campaign, entry)
+    entry.id = game.campaign.new_id()
+    game.campaign.timed[entry.id] = entry
+    return entry
+
+
+def add(game: GameState, kind: type[R], values: Values) -> R:
+    entry = put_new(game, fields.entered(kind, values, Lookup(game).context))
+    log_entry(game, EventKind.ADDED, entry, None)
+    return entry
+
+
+def revise(game: GameState, old: Reminder, values: Values) -> None:
+    new = fields.revised(old, values, Lookup(game).context)
+    new.day = old.day if new.at == old.at else 0
+    new = game.campaign.timed[old.id] = valid_entry(game.campaign, new, may_be_due=new.at == old.at)
+    log_entry(game, EventKind.EDITED, new, old)
+
+
+def remove(game: GameState, entry: Reminder) -> None:
+    del game.campaign.timed[entry.id]
+    log_entry(game, EventKind.REMOVED, entry, None)
+
+
+@edit
+def add_entry(game: GameState, values: Values) -> ScheduleEntry:
+    return add(game, ScheduleEntry, values)
+
+
+@edit
+def edit_entry(game: GameState, reference: int | str, values: Values) -> None:
+    revise(game, find(game.campaign.schedule, reference, "entry"), values)
+
+
+@edit
+def remove_entry(game: GameState, reference: int | str) -> None:
+    remove(game, find(game.campaign.schedule, reference, "entry"))
+
+
+@edit
+def add_reminder(game: GameState, values: Values) -> Reminder:
+    return add(game, Reminder, values)
+
+
+@edit
+def edit_reminder(game: GameState, reference: int | str, values: Values) -> None:
+    revise(game, find(game.campaign.reminders, reference, "reminder"), values)
+
+
+@edit
+def remove_reminder(game: GameState, reference: int | str) -> None:
+    remove(game, find(game.campaign.reminders, reference, "reminder"))

@@ -1,0 +1,71 @@
+"""What happens by itself: the schedule's entries and the reminders, once or repeating."""
+
+from tracker.engine.clock import DAY, USUAL_MONTH
+from tracker.engine.errors import Refusal, quote
+from tracker.engine.events import About, EventKind
+from tracker.engine.fields import LARGEST_NUMBER, changed
+from tracker.engine.game import PURSE, GameState, Topic
+from tracker.engine.model import Campaign, Reminder, ScheduleEntry
+
+MOST_OCCURRENCES = 100_000
+
+
+def following(campaign: Campaign, entry: Reminder) -> Reminder | None:
+    """The entry as it is next due; None if this was the last time."""
+    if entry.every is None:
+        return None
+    at, day = entry.at + entry.every.seconds, entry.day
+    if entry.every.months:
+        at, day = campaign.context.months_later(entry.at, entry.every.months, day)
+    last = LARGEST_NUMBER if entry.until is None else entry.until
+    return changed(entry, at=at, day=day) if at <= last else None
+
+
+def occurrences(campaign: Campaign, entry: Reminder, until: int) -> int:
+    """How often it falls due up to a moment. For months this goes by their mean length."""
+    span = (until if entry.until is None else min(until, entry.until)) - entry.at
+    if span < 0 or entry.every is None:
+        return int(span >= 0)
+    calendar = campaign.calendar
+    month = calendar.mean_month if calendar.has_months_to_count else USUAL_MONTH
+    return 1 + span // (entry.every.seconds or entry.every.months * month * DAY)
+
+
+def refuse_too_many(campaign: Campaign, until: int) -> None:
+    counts = [(occurrences(campaign, each, until), each.text) for each in campaign.timed.values()]
+    if (total := sum(count for count, _ in counts)) > MOST_OCCURRENCES:
+        raise Refusal(
+            f"the schedule would fall due {total:,} times, most often {quote(max(counts)[1])}. "
+            f"The most at once is {MOST_OCCURRENCES:,}: go a shorter way, or repeat it less often."
+        )
+
+
+def supplies(campaign: Campaign) -> set[Topic]:
+    """What the schedule adds to, and so what a blocked job may yet get from it."""
+    entries = campaign.schedule
+    stock = {("record", id) for each in entries for id, count in each.stock.items() if count > 0}
+    return stock | {PURSE for each in entries if each.credits > 0}
+
+
+def occur(game: GameState, entry: Reminder) -> bool:
+    """Carry it out, and put its next time in its place. Says whether the GM should hear of it."""
+    campaign, stops = game.campaign, True
+    if isinstance(entry, ScheduleEntry):
+        stops = campaign.credits >= 0 > campaign.credits + entry.credits
+        if entry.credits:
+            game.add_credits(entry.credits)
+        stock = tuple(game.add_stock(campaign.stock[id], n) for id, n in entry.stock.items())
+        if (short := tuple(each.id for each in stock if each.missing)) != entry.short:
+            stops = stops or not set(short) <= set(entry.short)
+            entry = changed(entry, short=short)
+        if game.logging:
+            details = {"credits": entry.credits, "stock": stock, "text": entry.text}
+            secret = campaign.is_secret_entry(entry)
+            game.log(EventKind.SCHEDULED, About.SCHEDULE, **details, secret=secret)
+    else:
+        game.log(EventKind.REMINDED, About.REMINDER, text=entry.text)
+    if later := following(campaign, entry):
+        campaign.timed[entry.id] = later
+    else:
+        del campaign.timed[entry.id]
+    return stops

@@ -1,0 +1,30 @@
+"""What makes a reminder or an entry of the schedule valid."""
+
+from typing import TypeVar
+
+from tracker.engine.errors import Refusal
+from tracker.engine.fields import changed
+from tracker.engine.model import UNSET, Campaign, Reminder, ScheduleEntry
+from tracker.engine.resolution.schedule import following
+
+R = TypeVar("R", bound=Reminder)
+
+
+def valid_entry(campaign: Campaign, entry: R, *, may_be_due: bool = False) -> R:
+    """Gives it with its first time filled in."""
+    context = campaign.context
+    if entry.at == UNSET:
+        if (first := following(campaign, changed(entry, at=campaign.clock, until=None))) is None:
+            raise Refusal("it is missing. Say when, or how often it repeats.", "at")
+        entry = changed(entry, at=first.at, day=first.day)
+    at = context.moment(entry.at, full=True)
+    if entry.at <= campaign.clock and not may_be_due:
+        raise Refusal(f"{at} is not after the clock. Give a later moment.", "at")
+    if entry.until is not None and entry.every is None:
+        raise Refusal("it doesn't repeat. Say how often with every, or leave this out.", "until")
+    if entry.until is not None and entry.until < entry.at:
+        until = context.moment(entry.until, full=True)
+        raise Refusal(f"{until} is before it is next due, on {at}. Give a later moment.", "until")
+    if isinstance(entry, ScheduleEntry) and not (entry.credits or any(entry.stock.values())):
+        raise Refusal("it changes nothing. Give credits or stock, or add a reminder.", "credits")
+    return entry
