@@ -199,6 +199,14 @@ class TrackerApp(BaseApp):
     def show_job(self, number: int) -> None:
         self.main.show_job(number)
 
+    def show_purse(self) -> None:
+        self.main.go("Purse")
+
+    def forecast_group(self, name: str) -> None:
+        from tracker.ui.panes.forecast import ForecastList
+
+        self.main.go("Forecast", lambda pane: pane.listing(ForecastList).choose_group(name))
+
     def action_find(self) -> None:
         from tracker.ui.palette import show_palette
 

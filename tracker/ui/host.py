@@ -61,6 +61,12 @@ class Host(Protocol):
     def show_job(self, number: int) -> None:
         """Go to the queue and open a job, whether or not it has ended."""
 
+    def show_purse(self) -> None:
+        """Go to the balance, the schedule and the ledger."""
+
+    def forecast_group(self, name: str) -> None:
+        """Go to the forecast, with the jobs on that group's items chosen."""
+
     def background(
         self, group: str, compute: Callable[[], T], deliver: Callable[[T], object], delay: float = 0
     ) -> None: ...

@@ -12,7 +12,7 @@ from textual.content import Content
 from textual.widget import Widget
 
 from tracker.engine.forecasting.forecast import Chances, Forecast, Forecaster
-from tracker.engine.forecasting.simulation import covered, usual_deadline
+from tracker.engine.forecasting.simulation import covered, jobs_of_group, usual_deadline
 from tracker.engine.model import Campaign
 from tracker.text import forecast as forecast_text
 from tracker.ui import forms
@@ -135,6 +135,13 @@ class ForecastList(Listing[int]):
     def action_choose(self) -> None:
         wanted = self.pane.options.wanted
         self.pane.ask(wanted=frozenset() if self.chosen == TOGETHER else wanted ^ {self.chosen})
+
+    def choose_group(self, name: str) -> None:
+        campaign, players = self.campaign, self.pane.options.for_players
+        self.host.attempt(
+            lambda: jobs_of_group(campaign, name, for_players=players),
+            lambda jobs: self.pane.ask(wanted=frozenset(jobs)),
+        )
 
     def action_view(self) -> None:
         self.pane.ask(for_players=not self.pane.options.for_players)
