@@ -4,10 +4,19 @@ from typing import NamedTuple
 
 from tracker.engine.clock import Context
 from tracker.engine.fields import Change
-from tracker.engine.names import spoken
-from tracker.players.view import PublicCharacter, PublicItem, PublicJob, PublicLine, PublicView
+from tracker.engine.names import fold, spoken
+from tracker.players.view import (
+    PublicCharacter,
+    PublicCount,
+    PublicEntry,
+    PublicItem,
+    PublicJob,
+    PublicLine,
+    PublicStock,
+    PublicView,
+)
 
-TITLES = ("Jobs", "Characters", "Items", "Log")
+TITLES = ("Jobs", "Characters", "Items", "Log", "Stock", "Schedule")
 SENTENCES = {
     "started": "{who} started {job}",
     "paid": "{job}: paid {cost:,} cr",
@@ -24,6 +33,11 @@ SENTENCES = {
     "purse": "Purse {credits:+,} cr",
     "adjustment": "Purse adjusted by {credits:+,} cr",
     "fault": "{subject}",
+    "scheduled": "{reason}: {amounts}",
+    "used": "{job} used {goods}",
+    "gained": "{job} brought in {gains}",
+    "bought": "Bought {goods} for {cost:,} cr",
+    "sold": "Sold {goods} for {credits:,} cr",
 }
 
 
@@ -39,7 +53,8 @@ class Section(NamedTuple):
 
 
 def heading(view: PublicView) -> str:
-    return f"{view.name} · {view.context.moment(view.clock, full=True)} · {view.credits:,} cr"
+    purse = f"{abs(view.credits):,} cr" + " in debt" * (view.credits < 0)
+    return f"{view.name} · {view.context.moment(view.clock, full=True)} · {purse}"
 
 
 def sections(view: PublicView) -> list[Section]:
@@ -55,8 +70,10 @@ def sections(view: PublicView) -> list[Section]:
     return [
         Section(("Job", "Who", "State", "Worked"), jobs),
         Section(("Character", "Doing", "Skills"), crew),
-        Section(("Item", "HP", "State"), [item_row(item) for item in view.items]),
+        item_section(view.items),
         Section(("When", "What"), log),
+        Section(("Stock", "Count", "Price"), [stock_row(each) for each in view.stock]),
+        Section(("Entry", "Next", "Change"), [entry_row(context, each) for each in view.schedule]),
     ]
 
 
@@ -83,6 +100,9 @@ def job_row(context: Context, job: PublicJob, ended: str) -> Row:
         effects=job.effects,
         known_faults=job.faults,
         spent=f"{job.spent:,} cr" if job.spent else "",
+        uses=job.uses,
+        makes=job.makes,
+        pays=job.pays,
         note=job.note,
     )
     return Row(
@@ -104,6 +124,44 @@ def item_row(item: PublicItem) -> Row:
     return Row((name, f"{item.hp:,}/{item.max_hp:,}", state), more)
 
 
+def item_section(items: tuple[PublicItem, ...]) -> Section:
+    heads = ("Item", "HP", "State")
+    if not any(item.group for item in items):
+        return Section(heads, [item_row(item) for item in items])
+    rows = []
+    for item in sorted(items, key=lambda item: (not item.group, fold(item.group))):
+        (name, *rest), more = item_row(item)
+        rows.append(Row((name, item.group, *rest), more))
+    return Section(("Item", "Group", *heads[1:]), rows)
+
+
+def stock_row(stock: PublicStock) -> Row:
+    price = "" if stock.price is None else f"{stock.price:,} cr"
+    return Row((stock.name, f"{stock.count:,}", price), labelled(note=stock.note))
+
+
+def entry_row(context: Context, entry: PublicEntry) -> Row:
+    change = f"{amounts(entry.credits, entry.stock)} {entry.repeats}".strip()
+    return Row((entry.text, context.moment(entry.at), change))
+
+
+def amounts(credits: int, stock: tuple[PublicCount, ...], sign: str = "+") -> str:
+    counts = (
+        f"{each.count:{sign if each.count else ''},} {each.name}"
+        + f" ({each.missing:,} short)" * bool(each.missing)
+        for each in stock
+    )
+    return ", ".join((*([f"{credits:{sign},} cr"] if credits else []), *counts))
+
+
+def goods(line: PublicLine) -> str:
+    """What was used, bought or sold."""
+    return ", ".join(
+        f"{abs(each.count) + each.missing:,} {each.name}" + " (on order)" * bool(each.missing)
+        for each in line.stock
+    )
+
+
 def change_text(change: Change) -> str:
     what = "HP" if change.what == "hp" else change.what
     return (
@@ -114,18 +172,23 @@ def change_text(change: Change) -> str:
 
 
 def sentence(context: Context, line: PublicLine) -> str:
-    text = SENTENCES.get(line.kind, "{subject}").format(
+    wording, reason = SENTENCES.get(line.kind, "{subject}"), " ".join(line.reason.split())
+    text = wording.format(
         who=line.who,
         job=line.job,
         subject=line.item or line.job,
         worked=context.work_time(line.worked),
         credits=line.credits,
         cost=-line.credits,
+        reason=reason,
+        amounts=amounts(line.credits, line.stock),
+        gains=amounts(line.credits, line.stock, sign=""),
+        goods=goods(line),
     )
     details = [
         *line.effects,
         *map(change_text, line.changes),
         *(f"{fault} found" for fault in line.found),
-        *filter(None, [" ".join(line.reason.split())]),
+        *([reason] if reason and "{reason}" not in wording else []),
     ]
     return f"{text}: {', '.join(details)}" if details else text

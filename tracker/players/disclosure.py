@@ -1,19 +1,37 @@
 """Builds the players' view of a campaign, by listing what the crew can observe."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 
-from tracker.engine.events import Event, EventKind
+from tracker.engine.amounts import Amount
+from tracker.engine.events import About, Event, EventKind
 from tracker.engine.model import Campaign, Character, Fault, Item, Job, JobState
 from tracker.engine.names import fold
 from tracker.engine.reasons import Why
 from tracker.engine.rules.schema import Result
-from tracker.players.view import PublicCharacter, PublicItem, PublicJob, PublicLine, PublicView
+from tracker.players.view import (
+    PublicCharacter,
+    PublicCount,
+    PublicEntry,
+    PublicItem,
+    PublicJob,
+    PublicLine,
+    PublicStock,
+    PublicView,
+)
 from tracker.text import records
+from tracker.text.stock import number, repeat_text
 
 # Only the band tells the last two apart.
 MISHAPS = {"research": "needs research", "other": "mishap", "mishap": "mishap"}
-ENDINGS, AT_THE_TABLE, STARTS = range(3)
+ENDINGS, SCHEDULE, AT_THE_TABLE, STARTS = range(4)
+TRANSFERS = (
+    EventKind.SCHEDULED,
+    EventKind.USED,
+    EventKind.GAINED,
+    EventKind.BOUGHT,
+    EventKind.SOLD,
+)
 SHOWN_UNCHANGED = (
     *(EventKind.PAUSED, EventKind.RESUMED, EventKind.CANCELLED, EventKind.ASSIGNED),
     *(EventKind.RETIRED, EventKind.RETURNED),
@@ -40,6 +58,12 @@ def public_view(campaign: Campaign, log: list[Event]) -> PublicView:
         tuple(public_item(campaign, item) for item in items if not item.secret),
         tuple(jobs.values()),
         public_log(campaign, log, jobs),
+        tuple(
+            PublicStock(s.name, s.count, s.price, s.note)
+            for s in campaign.stock.values()
+            if not s.secret
+        ),
+        tuple(public_schedule(campaign)),
     )
 
 
@@ -75,6 +99,28 @@ def public_item(campaign: Campaign, item: Item) -> PublicItem:
         tuple(sorted({each.name for each in item.modifications if is_public(each.job)})),
         known(item.faults),
         item.note,
+        item.group,
+    )
+
+
+def public_schedule(campaign: Campaign) -> Iterator[PublicEntry]:
+    for entry in sorted(campaign.schedule, key=lambda entry: entry.at):
+        stock = tuple(
+            PublicCount(campaign.name_of(id), count)
+            for id, count in entry.stock.items()
+            if not campaign.is_secret(None, id)
+        )
+        if (entry.credits or stock) and not campaign.is_secret_entry(entry):
+            yield PublicEntry(
+                entry.text, entry.at, repeat_text(campaign, entry), entry.credits, stock
+            )
+
+
+def public_amounts(campaign: Campaign, counts: Mapping[int, Amount]) -> tuple[str, ...]:
+    return tuple(
+        f"{number(count)} {campaign.name_of(id)}"
+        for id, count in counts.items()
+        if not campaign.is_secret(None, id)
     )
 
 
@@ -105,6 +151,9 @@ def public_job(campaign: Campaign, job: Job) -> PublicJob:
         tuple(MISHAPS.get(mishap, mishap) for mishap in job.mishaps),
         known(job.faults),
         order.note,
+        public_amounts(campaign, order.uses),
+        public_amounts(campaign, order.makes),
+        f"{number(order.pays)} cr" if order.pays else "",
     )
 
 
@@ -112,7 +161,7 @@ def public_log(
     campaign: Campaign, log: list[Event], jobs: dict[int, PublicJob]
 ) -> tuple[PublicLine, ...]:
     lines = []
-    for event in log:
+    for event in without_secret_entries(log):
         hidden = event.secret or campaign.is_secret(None, event.who, 0 if event.job else event.item)
         if hidden or (event.job and event.job not in jobs):
             continue
@@ -121,11 +170,26 @@ def public_log(
     return tuple(line for _, line in sorted(lines, key=lambda pair: pair[0]))
 
 
+def without_secret_entries(log: list[Event]) -> list[Event]:
+    """An entry that is made secret loses its past. The log knows an entry only by its text."""
+    hidden, kept = set[str](), []
+    for event in reversed(log):
+        if event.about is About.SCHEDULE and event.kind is EventKind.EDITED:
+            before = {change.what: change.before for change in event.changes}
+            if event.text in hidden or (event.secret and "secret" in before):
+                hidden.add(before.get("text", event.text))
+        if not (event.kind is EventKind.SCHEDULED and event.text in hidden):
+            kept.append(event)
+    return kept[::-1]
+
+
 def sort_key(event: Event, job: Job | None) -> tuple[int, int, int]:
     """A job that needed a decision is logged after others of its moment, so the order is set anew."""
-    if job is None or job.at_table or event.by_gm:
+    if event.kind is EventKind.SCHEDULED:
+        return event.at, SCHEDULE, 0
+    if job is None or job.at_table or event.by_gm or event.correction:
         return event.at, AT_THE_TABLE, 0
-    starts = event.kind is EventKind.PAID or event.at == job.started
+    starts = event.kind in (EventKind.PAID, EventKind.USED) or event.at == job.started
     return event.at, STARTS if starts else ENDINGS, job.number
 
 
@@ -144,6 +208,8 @@ def public_line(campaign: Campaign, event: Event, job: PublicJob | None) -> Publ
             return line
     elif event.correction:
         return None
+    elif kind in TRANSFERS:
+        return transfer_line(campaign, event, line, job)
     elif event.credits:
         line.credits, line.reason = event.credits, event.text
         return line
@@ -161,6 +227,24 @@ def public_line(campaign: Campaign, event: Event, job: PublicJob | None) -> Publ
     line.changes = tuple(change for change in event.changes if change.what == "hp")
     line.found = faults_found(event)
     return line
+
+
+def transfer_line(
+    campaign: Campaign, event: Event, line: PublicLine, job: PublicJob | None
+) -> PublicLine | None:
+    """Credits and stock that changed hands. Stock that is secret now has no past either."""
+    secret = [each for each in event.stock if each.secret or campaign.is_secret(None, each.id)]
+    if not job and any(each.count > 0 or event.by_gm for each in secret):
+        return None
+    line.credits, line.reason = event.credits, event.text
+    # Pay that was taken back stays, since the ledger has the adjustment for it.
+    if not (event.kind is EventKind.GAINED and job and job.state == "failed"):
+        line.stock = tuple(
+            PublicCount(campaign.name_of(each.id) or each.name, each.count, each.missing)
+            for each in event.stock
+            if each not in secret
+        )
+    return line if line.credits or line.stock else None
 
 
 def faults_found(event: Event) -> tuple[str, ...]:

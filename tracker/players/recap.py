@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 from tracker.engine.fields import Change
 from tracker.engine.names import spoken
@@ -24,6 +25,11 @@ def escaped(text: str) -> str:
 
 def bold(text: str) -> str:
     return f"**{escaped(text)}**"
+
+
+def leading(text: str) -> str:
+    """Text for the start of a line, where a dash or a number would begin a list."""
+    return re.sub(r"^(\d*)([-+.)])", r"\1\\\2", escaped(text))
 
 
 def length(text: str) -> int:
@@ -94,18 +100,47 @@ def repairs(log: list[PublicLine], view: PublicView) -> Iterator[str]:
             yield f"{bold(item.name)}: {', '.join((*facts, *faults))}"
 
 
+def stock(log: list[PublicLine], view: PublicView) -> Iterator[str]:
+    """How much there is now of what went in or out."""
+    moved = {each.name for line in log for each in line.stock}
+    short = Counter[str]()
+    for line in log:
+        if line.kind == "scheduled":
+            short.update({each.name: each.missing for each in line.stock})
+    if counts := [
+        f"{each.count:,} {escaped(each.name)}"
+        + f" (ran {short[each.name]:,} short)" * bool(short[each.name])
+        for each in sorted(view.stock, key=lambda each: not short[each.name])
+        if each.name in moved
+    ]:
+        yield f"In stock: {some(counts)}"
+
+
+def purpose(line: PublicLine) -> str:
+    traded = line.stock[0].name if line.stock else ""
+    return (line.job or line.reason or traded or "other")[:LONGEST_NOTE]
+
+
 def money(log: list[PublicLine], view: PublicView) -> Iterator[str]:
     for verb, sign in (("Spent", -1), ("Received", 1)):
-        sums = Counter[str]()
-        for line in log:
-            if line.credits * sign > 0 and line.kind != "adjustment":
-                sums[(line.job or line.reason or "other")[:LONGEST_NOTE]] += abs(line.credits)
+        lines = [line for line in log if line.credits * sign > 0 and line.kind != "adjustment"]
+        times = Counter(line.reason for line in lines if line.kind == "scheduled")
+        sums, repeated = Counter[str](), Counter[str]()
+        for line in lines:
+            if repeats := line.kind == "scheduled" and times[line.reason] > 1:
+                repeated[line.reason] += abs(line.credits)
+            sums["regular amounts" if repeats else purpose(line)] += abs(line.credits)
         if sums:
             largest = [f"{escaped(what)} ({amount:,})" for what, amount in sums.most_common()]
             yield f"{verb} **{sums.total():,} cr**: {some(largest)}"
+        for text, amount in repeated.most_common():
+            yield f"{leading(text)}, {times[text]:,} times: {amount:,} cr {verb.lower()}"
     if adjusted := sum(line.credits for line in log if line.kind == "adjustment"):
         yield f"Adjusted by **{adjusted:+,} cr**."
-    yield f"The purse holds **{view.credits:,} cr**."
+    if view.credits < 0:
+        yield f"The purse is **{-view.credits:,} cr** in debt."
+    else:
+        yield f"The purse holds **{view.credits:,} cr**."
 
 
 def under_way(view: PublicView) -> Iterator[str]:
@@ -133,7 +168,7 @@ def recap(view: PublicView, since: int | None = None, first_line: int = 0) -> li
         "finished": ended(view, jobs, "finished"),
         "went_wrong": ended(view, jobs, "failed"),
         "gained": gains(log, jobs, view),
-        "equipment": repairs(log, view),
+        "equipment": chain(repairs(log, view), stock(log, view)),
         "money": money(log, view),
         "under_way": under_way(view),
     }

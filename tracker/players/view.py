@@ -47,6 +47,37 @@ class PublicItem:
     modifications: tuple[str, ...] = declare(TEXTS, ())
     faults: tuple[str, ...] = declare(TEXTS, ())
     note: str = declare(NOTE, "")
+    group: str = declare(NAME, "")
+
+
+@dataclass
+class PublicStock:
+    name: str = declare(NAME)
+    count: int = declare(TOTAL)
+    price: int | None = declare(COUNT, None)
+    note: str = declare(NOTE, "")
+
+
+@dataclass
+class PublicCount:
+    """Stock that goes in, or if negative, out."""
+
+    name: str = declare(NAME)
+    count: int = declare(TOTAL)
+    missing: int = declare(TOTAL, 0)
+    """The shortfall, or in a purchase what is on order."""
+
+
+COUNTS = ListOf(Nested(PublicCount))
+
+
+@dataclass
+class PublicEntry:
+    text: str = declare(NAME)
+    at: int = declare(MOMENT)
+    repeats: str = declare(PROSE, "")
+    credits: int = declare(TOTAL, 0)
+    stock: tuple[PublicCount, ...] = declare(COUNTS, ())
 
 
 @dataclass
@@ -65,6 +96,10 @@ class PublicJob:
     effects: tuple[str, ...] = declare(TEXTS, ())
     faults: tuple[str, ...] = declare(TEXTS, ())
     note: str = declare(NOTE, "")
+    uses: tuple[str, ...] = declare(TEXTS, ())
+    makes: tuple[str, ...] = declare(TEXTS, ())
+    pays: str = declare(PROSE, "")
+    """These three are as the GM gave them. The log has what any dice came to."""
 
     line: int = field(default=0, compare=False)
     """The line of the log on which it ended."""
@@ -84,6 +119,7 @@ class PublicLine:
     changes: tuple[Change, ...] = declare(ListOf(Nested(Change)), ())
     found: tuple[str, ...] = declare(TEXTS, ())
     """Faults that were found."""
+    stock: tuple[PublicCount, ...] = declare(COUNTS, ())
 
     number: int = field(default=0, compare=False)
     """Its line in the GM's log. A gap would reveal a secret, so this is never published."""
@@ -93,7 +129,7 @@ class PublicLine:
 class PublicView:
     name: str = declare(NAME)
     clock: int = declare(MOMENT)
-    credits: int = declare(COUNT)
+    credits: int = declare(TOTAL)
     calendar: Calendar = declare(Nested(Calendar))
     shift: int = declare(COUNT, 0)
     week: int = declare(COUNT, 7)
@@ -103,6 +139,9 @@ class PublicView:
     jobs: tuple[PublicJob, ...] = declare(ListOf(Nested(PublicJob)), ())
     """The open ones in queue order, then the closed ones, the latest first."""
     log: tuple[PublicLine, ...] = declare(ListOf(Nested(PublicLine)), ())
+    stock: tuple[PublicStock, ...] = declare(ListOf(Nested(PublicStock)), ())
+    schedule: tuple[PublicEntry, ...] = declare(ListOf(Nested(PublicEntry)), ())
+    """The soonest first."""
 
     @property
     def context(self) -> Context:

@@ -160,8 +160,9 @@ def read_sections(read: Callable[[], PublicView]) -> tuple[str, list[Section]] |
         view = read()
     except Refusal as refusal:
         return refusal
-    *others, log = board_text.sections(view)
-    return board_text.heading(view), [*others, log._replace(rows=log.rows[::-1])]
+    sections = board_text.sections(view)
+    sections[board_text.TITLES.index("Log")].rows.reverse()
+    return board_text.heading(view), sections
 
 
 class BoardApp(BaseApp):
