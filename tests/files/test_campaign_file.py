@@ -246,13 +246,13 @@ def test_more_can_be_added_as_one_step(imported, tracker, saves):
     ("text", "cause"),
     [
         (MORE.replace('"Lathe"', '"CAFÉ DOOR"'), "another has that name"),
-        (MORE + "[campaign]\ncredits = 1", "campaign: only characters, items and jobs"),
+        (MORE + "[campaign]\ncredits = 1", "campaign: only characters, items, stock and jobs"),
         (
             MORE.replace('time = "1h"', 'time = "1h", number = 1'),
             'job "Fifth": there is no key "number"',
         ),
         (MORE.replace('"first"', '"Fifth"'), "would wait for each other"),
-        ("format = 1", "holds no characters, items or jobs"),
+        ("format = 1", "holds no characters, items, stock or jobs"),
     ],
 )
 def test_an_addition_is_taken_whole_or_not_at_all(imported, tracker, text, cause):

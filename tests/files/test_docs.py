@@ -18,7 +18,9 @@ from tracker.engine.model import (
     Fault,
     Item,
     Order,
+    Reminder,
     ScheduleEntry,
+    Stock,
 )
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -38,7 +40,19 @@ def test_the_example_file_imports_and_runs(tracker, tmp_path):
 
 @pytest.mark.parametrize(
     "record",
-    [Campaign, Calendar, Character, D100Skill, D20Skill, Item, Fault, Order, ScheduleEntry],
+    [
+        Campaign,
+        Calendar,
+        Character,
+        D100Skill,
+        D20Skill,
+        Item,
+        Fault,
+        Order,
+        Stock,
+        Reminder,
+        ScheduleEntry,
+    ],
 )
 def test_every_key_is_described(record):
     assert [key for key in fields.editable(record) if f"`{key}`" not in FILE_PAGE] == []
