@@ -80,7 +80,7 @@ async def test_escape_keeps_the_draft_until_it_is_saved_or_thrown_away(kestrel):
 async def test_a_making_job_asks_what_it_makes(kestrel):
     async with drive(kestrel) as gm:
         await gm.keys("nBuild ECM{tab}Ada{tab}construct{tab}{tab}2d{enter}")
-        assert "! Makes" in gm.screen and 10 not in gm.stored.jobs
+        assert "! Item" in gm.screen and 10 not in gm.stored.jobs
         await gm.keys("ECM{enter}")
         assert gm.stored.name_of(gm.stored.jobs[10].order.item) == "ECM"
 

@@ -82,14 +82,10 @@ async def test_removing_an_item_cancels_its_jobs_only_when_told_to(kestrel):
         assert not gm.stored.has_item("Hull") and gm.stored.jobs[2].state == "cancelled"
 
 
-async def test_shared_tools_and_the_ledger(kestrel):
+async def test_shared_tools(kestrel):
     async with drive(kestrel) as gm:
         await gm.keys("4{tab}e3{enter}nlathe{enter}")
         assert gm.stored.tools == {"welder": 3, "lathe": 1}
-        await gm.keys("{tab}n-300{tab}docking{enter}")
-        assert gm.stored.credits == 13700 and "-300" in gm.line_with("docking")
-        await gm.keys("{home}e-200{enter}")
-        assert gm.stored.credits == 13800
 
 
 async def test_the_log_filters_by_text_character_and_item(kestrel):

@@ -132,7 +132,11 @@ def summary_of(events: list[Event]) -> str:
     main = next(
         (event for event in by_gm if event.kind is EventKind.ADDED), by_gm[0] if by_gm else None
     )
-    return wording.line(main) if main else "Edited the campaign"
+    if main is None:
+        return "Edited the campaign"
+    others = sum((each.kind, each.about) == (main.kind, main.about) for each in by_gm) - 1
+    several = others and main.kind in (EventKind.ADDED, EventKind.EDITED, EventKind.BOUGHT)
+    return wording.line(main) + (f", and {others:,} more" if several else "")
 
 
 class Action(Generic[P, T]):

@@ -98,7 +98,7 @@ def schedule_notices(campaign: Campaign) -> list[Notice]:
     for entry in campaign.schedule:
         for stock in filter(None, map(campaign.stock.get, entry.short)):
             if stock.count < -entry.stock.get(stock.id, 0):
-                text = f"There is too little {stock.name} for {entry.text}"
+                text = f"Not enough {stock.name} for {entry.text}"
                 found.append(Notice(NoticeKind.STOCK, text, item=stock.id))
     return found
 

@@ -5,10 +5,16 @@ from tracker.engine.fields import join, split
 from tracker.ui.dialogs.fields import FormField
 
 
+def pair_of(text: str) -> tuple[str, str]:
+    """The two cells of `name=value`."""
+    name, value = text.rpartition("=")[::2] if "=" in text else (text, "")
+    return name.strip(), value.strip()
+
+
 def rows_of(field: FormField, text: str) -> list[list[str]]:
-    """A row for each entry: its name, and in a table its value. Other fields have one cell."""
+    """A row for each entry: its name, and in a table its value. Other fields have one row."""
     if not field.rows:
-        return [[text]]
+        return [[*pair_of(text)] if field.second else [text]]
     try:
         parts = split(text) or ([text] if text.strip() else [])
     except Refusal:
@@ -16,8 +22,7 @@ def rows_of(field: FormField, text: str) -> list[list[str]]:
         parts = [text]
     if not field.second:
         return [[part] for part in parts] or [[""]]
-    pairs = (part.rpartition("=")[::2] if "=" in part else (part, "") for part in parts)
-    return [[name.strip(), value.strip()] for name, value in pairs] or [["", ""]]
+    return [[*pair_of(part)] for part in parts] or [["", ""]]
 
 
 class Entries:
@@ -46,7 +51,7 @@ class Entries:
     def text(self, field: FormField, count: int | None = None) -> str:
         """The field's value, or that of its first rows. A row with no name is left out."""
         if not field.rows:
-            return self.name
+            return "=".join(self.rows[0]) if any(self.rows[0][1:]) else self.name
         parts = []
         for cells in self.rows[:count]:
             if (name := cells[0]).strip():

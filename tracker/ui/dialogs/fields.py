@@ -22,6 +22,7 @@ LABELS = {
     "tech_level": "Tech-Level",
     "away": "Away until",
     "crafted_by": "Made by",
+    "group": "Part of",
     "go_ahead": "Ignore faults",
     "rolls": "Table dice",
     "other_rolls": "Other dice",
@@ -58,7 +59,7 @@ class FormField:
     rows: bool = False
     """A list or a table, with a row for each entry. Its value is still the text of a list."""
     second: Callable[[str], "FormField"] | None = None
-    """In a table, the cell that stands beside a name, such as its count."""
+    """The cell that stands beside the first, such as a count beside a name in a table."""
     keywords: bool = False
     """Its values are keys such as `arm_bomb`, which are shown with spaces."""
     by_note: bool = False

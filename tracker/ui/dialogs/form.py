@@ -569,7 +569,7 @@ def edit_record(
     start: str = "",
     proposed: Values | None = None,
 ) -> None:
-    """The form that changes a character or an item. It opens with `proposed` typed in."""
+    """The form that changes a character, an item or stock. It opens with `proposed` typed in."""
 
     def save(run: ActionRunner, values: Values) -> Report[Any]:
         # Another GM may have renamed it, or removed it and reused its name.
@@ -578,7 +578,7 @@ def edit_record(
         return run(action, name, without(values, "reason"), values.get("reason", ""))
 
     def current(campaign: Campaign) -> Values:
-        found = campaign.characters.get(record.id) or campaign.items.get(record.id)
+        found = campaign.table_of(type(record)).get(record.id)
         return shown(found, campaign.context) if found else {}
 
     why = reason()

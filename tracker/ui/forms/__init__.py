@@ -12,8 +12,11 @@ __all__ = [
     "corrections",
     "files",
     "forecast",
+    "groups",
     "jobs",
+    "schedule",
     "sharing",
+    "stock",
     "workshop",
 ]
 
@@ -26,8 +29,11 @@ if TYPE_CHECKING:
         corrections,
         files,
         forecast,
+        groups,
         jobs,
+        schedule,
         sharing,
+        stock,
         workshop,
     )
 else:

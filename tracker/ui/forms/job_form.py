@@ -17,6 +17,7 @@ from tracker.engine.rules.schema import Grade, TaskRule
 from tracker.engine.validation import orders
 from tracker.text import records as record_text
 from tracker.ui.dialogs.dialog import PANEL_COLUMNS
+from tracker.ui.dialogs.entries import rows_of
 from tracker.ui.dialogs.fields import ActionRunner, FormField, Values, fields_of, main_first
 from tracker.ui.dialogs.form import PREVIEW_DELAY_SECONDS, Form
 from tracker.ui.forms.campaign import offer_presets
@@ -27,13 +28,14 @@ from tracker.ui.widgets.keys import KeyHint, key
 Record = TypeVar("Record", Character, Item)
 MAIN = ("name", "who", "task", "item", "time", "cost")
 MAIN_AT_THE_TABLE = ("who", "task", "grade", "item", "rolls")
-FIRST_UNDER_MORE = ("skill", "focus", "modifier", "after", "tools")
+FIRST_UNDER_MORE = ("skill", "focus", "modifier", "after", "tools", "uses", "makes", "pays")
 ONLY_IN_THE_QUEUE = ("name", "after", "overtime", "pinned", "note", "gm_note")
 PLACEHOLDERS = {"time": "1h", "value": "0", "item": "…"}
 MISSING = {
     "item": "say what it makes, such as Fuel scoop.",
     "value": "parts cost a share of the item's value. Give it, or 0.",
 }
+MAKES = fields_of(Order, ["makes"])["makes"]
 FIELD_ROWS, PREVIEW_ROWS = 9, 9
 
 
@@ -50,7 +52,13 @@ def set_options(
     d20_skills = [name for name, each in worker.skills.items() if isinstance(each, D20Skill)]
     fields["item"].offer(item_options(campaign, others, worker, task), closed=not task.creates)
     if task.creates:
-        fields["item"].label, fields["item"].help = "Makes", "The name of what it makes."
+        batches = " Leave it blank to make only the stock under Makes." * task.makes_batches
+        fields["item"].help = f"The name of what it makes.{batches}"
+    stock = {each.name: f"{each.count:,} in stock" for each in campaign.stock.values()}
+    fields["uses"].offer(stock, closed=False)
+    fields["uses"].help = "Stock taken when it first starts, and beside it how many."
+    fields["makes"].offer(stock, closed=False)
+    fields["makes"].help = "Stock gained when it is finished, and beside it how many: 3, or 1d6."
     fields["design"].offer(design_options(campaign, others))
     fields["remove"].offer(removable(chosen_item(campaign, values)), closed=False)
     fields["grade"].offer({name: grade_note(grade) for name, grade in task.rule.grades.items()})
@@ -98,6 +106,8 @@ def needed_fields(fields: Mapping[str, FormField], task: Task, item: Item | None
         "points": task.teaches,
         "design": bool(fields["design"].options),
         "value": lacks_value(task, item),
+        "uses": bool(fields["uses"].options),
+        "makes": task.makes_batches,
     }
     return [name for name in needed if needed[name]]
 
@@ -290,7 +300,8 @@ class JobForm(Form):
             self.values[field.name] = usual or next(iter(field.options), "")
 
     def usual_name(self) -> str:
-        name = f"{title(self.values.get('task', ''))} {self.values.get('item', '')}"
+        made = (name for name, _ in rows_of(MAKES, self.values.get("makes", "")))
+        name = f"{title(self.values.get('task', ''))} {self.values.get('item') or ', '.join(made)}"
         return name.strip()[:LONGEST_NAME]
 
     def given(self) -> Values:
@@ -309,7 +320,7 @@ class JobForm(Form):
         task = self.chosen_task
         needed = {
             "time": task and not task.rule.grades,
-            "item": task and task.creates,
+            "item": task and task.creates and not (task.makes_batches and self.values.get("makes")),
             "value": isinstance(task, Mend) and "value" in self.fields,
         }
         return frozenset(name for name in needed if needed[name] and not self.values.get(name))

@@ -13,6 +13,7 @@ from tracker.engine.resolution.tasks import task_of
 from tracker.engine.rules.schema import Result
 from tracker.text import events as wording
 from tracker.text import jobs as job_text
+from tracker.text import stock as stock_text
 from tracker.text.odds import percent
 from tracker.ui.dialogs.fields import Values
 from tracker.ui.widgets import styles
@@ -69,6 +70,8 @@ class TrialJob(NamedTuple):
         above: list[Line] = [Text("  ·  ".join(filter(None, parts)), styles.STRONG)]
         warnings = [*held_up, *self.points_lost(), *job_text.warnings(campaign, job)]
         above += map(warning, warnings)
+        if trade := self.stock_and_pay():
+            above.append(trade)
         below: list[Line] = []
         if check:
             rolled = job.stretch.rolls[0].die if job.stretch and job.stretch.rolls else None
@@ -80,6 +83,13 @@ class TrialJob(NamedTuple):
         if takes := takes + [" or ".join(tools) for tools in task.tools()]:
             below.append(labelled("Takes", " · ".join(takes)))
         return JobPreview(above, below, width)
+
+    def stock_and_pay(self) -> str:
+        order = self.job.order
+        uses = stock_text.counts_text(self.campaign, order.uses)
+        gives = stock_text.rewards_text(self.campaign, order)
+        parts = ("Uses" if self.job.started is None else "Used", uses), ("Gives", gives)
+        return "  ·  ".join(f"{verb} {what}" for verb, what in parts if what)
 
     def finish(self) -> tuple[str, list[str]]:
         """When it is due, or else what holds it up."""
@@ -112,9 +122,9 @@ class TrialJob(NamedTuple):
             job.state = JobState.PAUSED
         if (lost := task.points_lost(projection.projected(before))) is None:
             return []
-        return [
-            "{} of the {} points will be lost: the cap without training is {}.".format(*lost.facts)
-        ]
+        text = "{} of the {} points will be lost: the cap without training is {}."
+        dice = "" if isinstance(self.job.order.points, int) else "At the highest roll, "
+        return [dice + text.format(*lost.facts)]
 
     def hints(self) -> Values:
         """What its blank DC and time stand for."""

@@ -16,6 +16,7 @@ from tracker.ui.dialogs.form import Form
 from tracker.ui.dialogs.menus import DetailDialog, MenuAction
 from tracker.ui.forms.characters import edit_character, new_character
 from tracker.ui.forms.job_form import JobForm
+from tracker.ui.forms.stock import buy_missing
 from tracker.ui.forms.workshop import edit_tool, enter_sum
 from tracker.ui.host import Host
 from tracker.ui.widgets.keys import key_for
@@ -105,7 +106,9 @@ def edit_job(app: Host, job: Job, start: str = "") -> None:
 def unblock(app: Host, job: Job, notice: Notice) -> None:
     """Offer what would unblock a job. Where only a change to it can, its form opens at once."""
     edit = partial(edit_job, app, job, FIELD_TO_FIX.get(notice.why, "item"))
-    if actions := fixes(app, job, notice.why):
+    if notice.why is Why.STOCK:
+        buy_missing(app, job)
+    elif actions := fixes(app, job, notice.why):
         actions.append(MenuAction("e", "Edit the job", "", edit))
         app.open(DetailDialog(job.label, [f"{notice.text}."], actions))
     else:

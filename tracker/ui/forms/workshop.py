@@ -28,6 +28,7 @@ def item_fields(campaign: Campaign) -> list[FormField]:
     fields, usual = fields_of(Item), campaign.rules.items
     fields["kind"].offer(["item", "design"], closed=False)
     fields["crafted_by"].offer(each.name for each in campaign.characters.values())
+    fields["group"].offer(campaign.groups(), closed=False)
     hints = {
         "hp": "the maximum",
         "max_hp": usual.hp,
@@ -38,7 +39,7 @@ def item_fields(campaign: Campaign) -> list[FormField]:
     for name, hint in hints.items():
         fields[name].hint = str(hint)
     fields["conditions"].closed = False
-    return main_first(fields, "name", "hp", "max_hp", "value", "level", "conditions")
+    return main_first(fields, "name", "hp", "max_hp", "value", "level", "conditions", "group")
 
 
 def new_item(app: Host, then: Callable[[Item], object], name: str = "") -> None:

@@ -4,18 +4,20 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from tracker.engine import projection
+from tracker.engine import projection, supply
 from tracker.engine.errors import listed
 from tracker.engine.forecasting.chain import Odds
 from tracker.engine.game import GameState
-from tracker.engine.model import Check, Job, Roll
+from tracker.engine.model import Campaign, Check, Job, Roll
 from tracker.engine.names import spoken
 from tracker.engine.resolution.tasks import Task, task_for
 from tracker.text import events as wording
 from tracker.text import jobs as job_text
 from tracker.text import odds as odds_text
+from tracker.text import stock as stock_text
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.bands import BAND_LOOKS, band_bar
+from tracker.ui.widgets.keys import key_for
 from tracker.ui.widgets.lines import Line
 from tracker.ui.widgets.pictures import labelled, meter
 
@@ -39,7 +41,11 @@ def detail(
     result: list[Line] = [*outcome(game, job, odds)]
     result += [labelled("Check", job_text.check_line(job, check))] if check else []
     heading: list[Line] = [job_text.heading(game.campaign, job)]
-    facts: list[Line] = [*work(game, job, task, odds), *remarks(job)]
+    facts: list[Line] = [
+        *work(game, job, task, odds),
+        *stock_and_pay(game.campaign, job),
+        *remarks(job),
+    ]
     if not roomy:
         return [[*picture, *result, labelled("Job", heading[0]), *facts]]
     key = [*band_key(task, check)] if picture and task and check and job.is_open and not die else []
@@ -54,6 +60,11 @@ def outcome(game: GameState, job: Job, odds: Odds | None) -> Iterator[Text]:
     elif why := job_text.reason(game, job):
         label, style = ("Decide", styles.BAD) if job.asking else ("Waits", styles.WARNING)
         yield labelled(label, Text(why, style))
+    if job.is_open and job.order.uses and (missing := supply.missing_for(game.campaign, job)):
+        yield labelled(
+            "Stock",
+            f"Press {key_for('job.buy')} to buy {stock_text.counts_text(game.campaign, missing)}",
+        )
     if roll := job_text.check_roll(job):
         text = Text(job_text.rolled(roll), BAND_LOOKS.get(roll.band, ("", styles.PLAIN))[1])
         if job.is_open and job.stretch and len(job.stretch.options) == 1:
@@ -85,6 +96,22 @@ def work(game: GameState, job: Job, task: Task | None, odds: Odds | None) -> Ite
             yield labelled("Tools", tools)
     if costs:
         yield labelled("Cost", ", ".join(costs))
+
+
+def stock_and_pay(campaign: Campaign, job: Job) -> Iterator[Text]:
+    """What the dice made of an ended job's stock is in its history."""
+    found = [
+        (
+            "Uses" if job.started is None else "Used",
+            stock_text.counts_text(campaign, job.order.uses),
+        ),
+        (
+            "Gives",
+            stock_text.rewards_text(campaign, job.order) * (job.is_open or job.looks_finished),
+        ),
+        ("Earned", f"{job.earned:,} cr" if job.earned else ""),
+    ]
+    return (labelled(label, text) for label, text in found if text)
 
 
 def remarks(job: Job) -> Iterator[Text]:

@@ -17,6 +17,7 @@ from tracker.engine.forecasting import odds
 from tracker.engine.forecasting.chain import Odds
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job, JobState
+from tracker.engine.reasons import Why
 from tracker.engine.resolution.tasks import task_of
 from tracker.text import events as wording
 from tracker.text import jobs as job_text
@@ -43,6 +44,8 @@ LEAST_JOBS, FIRST_JOBS, FIRST_NOTICES, DETAIL_ROWS, LEAST_LATEST = 4, 12, 3, 12,
 NOTICE_STYLES = {
     NoticeKind.DECISION: ("!", styles.BAD, "answer it"),
     NoticeKind.FAILURE: ("!", styles.BAD, "retry the job"),
+    NoticeKind.DEBT: ("!", styles.BAD, "go to the Purse"),
+    NoticeKind.STOCK: ("!", styles.WARNING, "buy it"),
     NoticeKind.PURSE: ("!", styles.BAD, "enter income"),
     NoticeKind.STUCK: ("!", styles.WARNING, "go to what holds it up"),
     NoticeKind.RESEARCH: ("!", styles.WARNING, "queue the research"),
@@ -64,6 +67,7 @@ class JobList(Listing[Job]):
         key("x", "remove", "Remove", "Cancel it, or take it out if it never started."),
         key("y", "duplicate", "Duplicate", "Queue a copy."),
         key("r", "retry", "Retry", "Try a failed job again, in its place."),
+        key("b", "buy", "Buy", "Buy the stock that it is short of."),
         key("t", "type_dice", "Type dice", "Give physical dice for its next rolls."),
         key("g", "change_roll", "Change roll", "Set or reroll its pending check, or its last."),
         key("o", "override", "Override", "Give it another result, with a reason."),
@@ -228,6 +232,7 @@ class JobList(Listing[Job]):
             "duplicate": True,
             "edit": True,
             "retry": projection.can_retry(row),
+            "buy": row.is_open and row.started is None and bool(row.order.uses),
             "type_dice": rolls,
             "change_roll": bool(forms.corrections.current_rolls(row)),
             "override": row.state is not JobState.CANCELLED,
@@ -275,6 +280,9 @@ class JobList(Listing[Job]):
 
     def action_retry(self) -> None:
         forms.jobs.retry_job(self.host, self.chosen)
+
+    def action_buy(self) -> None:
+        forms.stock.buy_missing(self.host, self.chosen)
 
     def action_reassign(self) -> None:
         forms.jobs.edit_job(self.host, self.chosen, "who")
@@ -341,7 +349,8 @@ class NoticeList(Listing[Notice]):
         return self.TITLE
 
     def facts(self, row: Notice, room: int | None) -> list[Line]:
-        return [prose(f"{row.text}."), labelled("Enter", NOTICE_STYLES[row.kind][2])]
+        fix = "buy what is missing" if row.why is Why.STOCK else NOTICE_STYLES[row.kind][2]
+        return [prose(f"{row.text}."), labelled("Enter", fix)]
 
     def on_blur(self) -> None:
         if self.pane.current is not self:
@@ -355,6 +364,10 @@ class NoticeList(Listing[Notice]):
                 forms.clock.decide(app)
             case NoticeKind.PURSE:
                 forms.workshop.enter_sum(app)
+            case NoticeKind.DEBT:
+                app.show_purse()
+            case NoticeKind.STOCK if stock := self.campaign.stock.get(notice.item):
+                forms.stock.buy(app, stock)
             case NoticeKind.IDLE:
                 forms.jobs.new_job_for(app, notice.who)
             case NoticeKind.FAILURE:
@@ -449,7 +462,7 @@ class QueuePane(Pane):
             set_height(self.detail, min(spare, max(DETAIL_ROWS, room // 3)), BORDER + 2)
         else:
             self.detail.display, self.detail.styles.height = True, None
-            crew, other = len(self.campaign.crew()), BORDER + 1 + bool(self.campaign.reminders)
+            crew, other = len(self.campaign.crew()), BORDER + 1 + bool(self.campaign.timed)
             further_jobs = max(0, listed - BORDER - 1 - FIRST_JOBS)
             left = spare - further_jobs
             spaced = left >= other + 2 * crew + LEAST_LATEST

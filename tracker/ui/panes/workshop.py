@@ -1,110 +1,206 @@
-"""Items and designs, the shared tools, and the purse's ledger."""
+"""Items and designs in their groups, the shared tools, and the stock."""
 
-from collections.abc import Hashable, Sequence
-from typing import ClassVar
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+from typing import ClassVar, NamedTuple
 
+from rich.style import Style
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal
 
 from tracker.actions import history
-from tracker.engine.events import Event
 from tracker.engine.game import GameState
 from tracker.engine.model import Item
-from tracker.text import events as wording
 from tracker.text import records as record_text
+from tracker.text.stock import group_state
 from tracker.ui import forms
+from tracker.ui.host import PaneHost
 from tracker.ui.panes.pane import FILTER, Listing
 from tracker.ui.panes.sheet import LABEL_WIDTH, SheetListing, SheetPane, fact_lines
+from tracker.ui.panes.stock import StockList
 from tracker.ui.widgets import styles
-from tracker.ui.widgets.keys import key, key_for
+from tracker.ui.widgets.keys import KeyHint, declared_keys, hints, key, key_for
 from tracker.ui.widgets.lines import Line
 from tracker.ui.widgets.pictures import meter
 from tracker.ui.widgets.table import Cell, Column, widest
 
-MOST_LEDGER_LINES = 200
+GROUP_ACTIONS = ("hit_points", "repairs", "forecast")
 LONGEST_BAR = 24
 
 
-class ItemList(SheetListing[Item]):
+class Group(NamedTuple):
+    name: str
+    items: list[Item]
+
+    @property
+    def hp(self) -> int:
+        return sum(item.hp for item in self.items)
+
+    @property
+    def max_hp(self) -> int:
+        return sum(item.max_hp for item in self.items)
+
+
+Row = Item | Group
+
+
+class ItemList(SheetListing[Row]):
     TITLE = "Items"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("n", "new", "New", "Add an item or a design.", show=True),
         key("e", "edit", "Edit", "Change its HP or anything else, with a reason.", show=True),
         key("f", "faults", "Faults", "Reveal, add or clear a fault.", show=True),
         key("i", "new_job", "Job", "Add a job on it: a repair, or rectifying a design."),
+        key("h", "hit_points", "HP", "Enter the HP of all its group's parts after a fight."),
+        key("r", "repairs", "Repairs", "Queue repairs for all that is damaged in its group."),
+        key("F", "forecast", "Forecast", "Forecast the jobs on its group: will it be ready?"),
         key("x", "remove", "Remove", "Remove it. The log keeps its name."),
         FILTER,
     ]
+    on_group = False
 
-    def load(self) -> tuple[Sequence[Item], Sequence[Column]]:
-        rules = self.campaign.rules
-        rows = [
-            item
-            for item in self.campaign.items.values()
-            if self.matches(item.name, item.kind, item.state(rules), *item.conditions)
-        ]
+    def load(self) -> tuple[Sequence[Row], Sequence[Column]]:
+        rules, rows = self.campaign.rules, list[Row]()
+
+        def wanted(item: Item) -> bool:
+            state = item.state(rules)
+            return self.matches(item.name, item.kind, item.group, state, *item.conditions)
+
+        for name, items in self.campaign.groups().items():
+            if found := list(filter(wanted, items)):
+                rows += [Group(name, items), *found]
+        rows += (item for item in self.campaign.items.values() if not item.group and wanted(item))
         hint = f"No items yet. {key_for('item.new')} adds one."
         self.empty = "No item matches." if self.search else hint
         self.heading, width = self.filtered(self.TITLE), self.pane.list_width
         self.bar_width = min(LONGEST_BAR, width // 6)
         return rows, (
-            widest("Item", [f"{item.name} " for item in rows], width // 3),
+            widest("Item", [f"{indented(row)} " for row in rows], width // 3),
             Column("HP", self.bar_width),
-            widest("", [f"{item.hp}/{item.max_hp} " for item in rows], 16, right=True),
+            widest("", [f"{row.hp}/{row.max_hp} " for row in rows], 16, right=True),
             Column("State", share=1),
         )
 
-    def identity(self, row: Item) -> Hashable:
-        return row.id
+    def identity(self, row: Row) -> Hashable:
+        return row.name if isinstance(row, Group) else row.id
 
-    def hp_bar(self, item: Item, width: int) -> Text:
-        style = styles.BY_STATE.get(item.state(self.campaign.rules), styles.PLAIN)
-        return meter(item.hp / item.max_hp, width, style)
+    def style_of(self, row: Row) -> Style:
+        """A group's is that of its worst part."""
+        worst = min(items_of(row), key=lambda item: item.hp / item.max_hp)
+        return styles.BY_STATE.get(worst.state(self.campaign.rules), styles.PLAIN)
 
-    def state_of(self, item: Item) -> Text:
-        state = item.state(self.campaign.rules)
-        word = "design" if item.kind == "design" and state == "intact" else state
-        return Text.assemble((word, styles.BY_STATE.get(state, styles.PLAIN)))
+    def hp_bar(self, row: Row, width: int) -> Text:
+        return meter(row.hp / row.max_hp, width, self.style_of(row))
 
-    def cells(self, row: Item) -> Sequence[Cell]:
-        state = self.state_of(row).append("".join(f", {each}" for each in row.conditions))
-        if faults := record_text.faults_text(row):
-            state.append(f"  ! {faults} fault{'s' * (len(row.faults) > 1)}", styles.WARNING)
-        return row.name, self.hp_bar(row, self.bar_width), f"{row.hp}/{row.max_hp} ", state
+    def state_of(self, row: Row) -> Text:
+        if isinstance(row, Group):
+            word = group_state(self.campaign, row.items)
+        else:
+            state = row.state(self.campaign.rules)
+            word = "design" if row.kind == "design" and state == "intact" else state
+        return Text.assemble((word, self.style_of(row)))
 
-    def name_of(self, row: Item) -> str:
+    def cells(self, row: Row) -> Sequence[Cell]:
+        state = self.state_of(row)
+        if isinstance(row, Item):
+            state.append("".join(f", {each}" for each in row.conditions))
+            if faults := record_text.faults_text(row):
+                state.append(f"  ! {faults} fault{'s' * (len(row.faults) > 1)}", styles.WARNING)
+        name = indented(row), styles.STRONG if isinstance(row, Group) else styles.PLAIN
+        return name, self.hp_bar(row, self.bar_width), f"{row.hp}/{row.max_hp} ", state
+
+    def name_of(self, row: Row) -> str:
         return row.name
 
-    def sections(self, row: Item, width: int) -> list[list[Line]]:
+    def sections(self, row: Row, width: int) -> list[list[Line]]:
         words = Text.assemble(f" {row.hp}/{row.max_hp}, ", self.state_of(row))
         bar = self.hp_bar(row, max(5, min(LONGEST_BAR, width - LABEL_WIDTH - words.cell_len)))
+        about = record_text.about_item(self.campaign, row) if isinstance(row, Item) else []
         hint = f"Press {key_for('item.new_job')} to add one."
-        return [
-            fact_lines([("HP", bar + words), *record_text.about_item(self.campaign, row)]),
-            self.job_lines(self.campaign.jobs_on(row.id), hint),
+        if isinstance(row, Group):
+            hint = f"Press {key_for('item.repairs')} to queue its repairs."
+            about = [("Ready?", f"Press {key_for('item.forecast')} to forecast its jobs.")]
+        ids = {item.id for item in items_of(row)}
+        jobs = [
+            job for job in self.campaign.open_jobs() if ids & {job.order.item, job.order.design}
         ]
+        return [fact_lines([("HP", bar + words), *about]), self.job_lines(jobs, hint)]
 
-    def log_filter(self, row: Item) -> history.LogFilter:
-        return history.LogFilter(item=(row.id,))
+    def log_filter(self, row: Row) -> history.LogFilter:
+        return history.LogFilter(item=tuple(item.id for item in items_of(row)))
+
+    def in_menu(self, row: Row, action: str) -> bool:
+        if isinstance(row, Group):
+            return action in GROUP_ACTIONS
+        return bool(row.group) or action not in GROUP_ACTIONS
+
+    def key_hints(self) -> list[KeyHint]:
+        if not isinstance(self.row, Group):
+            return super().key_hints()
+        keys = declared_keys(type(self))
+        return hints(replace(b, show=b.action in ("open", *GROUP_ACTIONS)) for b in keys)
+
+    def moved(self) -> None:
+        super().moved()
+        if self.on_group != isinstance(self.row, Group):
+            self.on_group = not self.on_group
+            self.host.show_keys()
+
+    @property
+    def group(self) -> Group:
+        """An item that is part of nothing counts as a group of one."""
+        row = self.chosen
+        if isinstance(row, Group):
+            return row
+        return Group(row.group or row.name, self.campaign.groups().get(row.group, [row]))
+
+    def with_item(self, form: Callable[[PaneHost, Item], object]) -> None:
+        if isinstance(row := self.chosen, Item):
+            form(self.host, row)
+        else:
+            self.host.say(f"{row.name} is a group. Choose one of its items.", problem=True)
 
     def action_new(self) -> None:
         forms.workshop.new_item(self.host, self.select)
 
     def action_edit(self) -> None:
-        forms.workshop.edit_item(self.host, self.chosen)
+        self.with_item(forms.workshop.edit_item)
 
     def action_faults(self) -> None:
-        forms.corrections.faults(self.host, self.chosen)
+        self.with_item(forms.corrections.faults)
 
     def action_new_job(self) -> None:
-        item = self.chosen
-        task = "design" if item.kind == "design" else ""
-        forms.jobs.new_job(self.host, {"item": item.name, "task": task})
+        def job_on(app: PaneHost, item: Item) -> None:
+            task = "design" if item.kind == "design" else ""
+            forms.jobs.new_job(app, {"item": item.name, "task": task})
+
+        self.with_item(job_on)
 
     def action_remove(self) -> None:
-        forms.workshop.remove_item(self.host, self.chosen)
+        self.with_item(forms.workshop.remove_item)
+
+    def action_hit_points(self) -> None:
+        forms.groups.take_hit_points(self.host, *self.group)
+
+    def action_repairs(self) -> None:
+        forms.groups.queue_repairs(self.host, *self.group)
+
+    def action_forecast(self) -> None:
+        if isinstance(row := self.chosen, Item) and not row.group:
+            advice = f"{key_for('item.edit')} sets what it is part of."
+            self.host.say(f"{row.name} is in no group. {advice}", problem=True)
+        else:
+            self.host.forecast_group(self.group.name)
+
+
+def items_of(row: Row) -> list[Item]:
+    return row.items if isinstance(row, Group) else [row]
+
+
+def indented(row: Row) -> str:
+    return f"  {row.name}" if isinstance(row, Item) and row.group else row.name
 
 
 class ToolList(Listing[str]):
@@ -120,13 +216,12 @@ class ToolList(Listing[str]):
         self.empty = f"None. Tab here, then {key_for('tool.new')}."
         return list(self.campaign.tools), (
             Column("", share=1),
-            Column("", 11, right=True),
-            Column(""),
+            Column("", 12, right=True),
         )
 
     def cells(self, row: str) -> Sequence[Cell]:
         count = self.campaign.tools[row]
-        return row, f"{count - len(self.holders.get(row, ()))} of {count} free"
+        return row, f"{count - len(self.holders.get(row, ()))} of {count} free "
 
     def name_of(self, row: str) -> str:
         return row
@@ -148,58 +243,18 @@ class ToolList(Listing[str]):
         forms.workshop.remove_tool(self.host, self.chosen)
 
 
-class LedgerList(Listing[Event]):
-    TITLE = "Ledger"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        key("n", "new", "New", "Enter income or an expense, or set the balance.", show=True),
-        key("e", "edit", "Edit", "Correct this sum. The difference is a new line.", show=True),
-        FILTER,
-    ]
-
-    def load(self) -> tuple[Sequence[Event], Sequence[Column]]:
-        wanted = history.LogFilter(ledger=True, text=self.search)
-        rows = self.host.log_lines(wanted, MOST_LEDGER_LINES)[::-1]
-        self.heading = self.filtered(f"Purse: {self.campaign.credits:,} cr")
-        self.empty = f"No entries. Tab here, then {key_for('ledger.new')}."
-        sums = widest("", [f"{event.credits:+,}" for event in rows], 18, right=True)
-        days = widest("", [self.campaign.context.day_text(event.at) for event in rows], 16)
-        return rows, (days, sums, Column("", share=1))
-
-    def identity(self, row: Event) -> Hashable:
-        return row.number if self.pane.current is self else None
-
-    def cells(self, row: Event) -> Sequence[Cell]:
-        remark = " ".join(wording.remark(row).split())
-        purpose = f"{row.job_name} ({remark})" if row.job else remark
-        return (
-            (self.campaign.context.day_text(row.at), styles.QUIET),
-            (f"{row.credits:+,}", styles.GOOD if row.credits > 0 else styles.PLAIN),
-            purpose,
-        )
-
-    def name_of(self, row: Event) -> str:
-        return f"Line {row.number} of the log"
-
-    def facts(self, row: Event, room: int | None) -> list[Line]:
-        return [*self.history([row]), *wording.details(row)]
-
-    def action_new(self) -> None:
-        forms.workshop.enter_sum(self.host)
-
-    def action_edit(self) -> None:
-        forms.workshop.correct_entry(self.host, self.chosen)
-
-
 class WorkshopPane(SheetPane):
-    """Items and designs with their HP, state and faults; the tools that the crew shares; and the
-    purse with its ledger, newest first. Tab moves between the three lists."""
+    """Items and designs with their HP, state and faults, under the group that they are part of;
+    the tools that the crew shares; and the stock, with what the queue will need and what is
+    coming. Tab moves between the three lists."""
 
-    LISTINGS = (ItemList, ToolList, LedgerList)
+    LISTINGS = (ItemList, ToolList, StockList)
     DEFAULT_CSS = """
     WorkshopPane > ItemList { max-height: 45%; }
-    WorkshopPane #stores { height: 25%; min-height: 4; }
-    WorkshopPane #stores > * { width: 3fr; }
-    WorkshopPane #stores > ToolList { width: 2fr; }
+    WorkshopPane #stores { height: 30%; min-height: 4; }
+    WorkshopPane > #detail { min-height: 4; }
+    WorkshopPane #stores > * { width: 2fr; }
+    WorkshopPane #stores > ToolList { width: 1fr; }
     """
 
     def compose(self) -> ComposeResult:

@@ -1,0 +1,193 @@
+"""Forms about all of a group's items at once: their HP after a fight, and their repairs."""
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from tracker.actions import edits
+from tracker.actions.opened import Report
+from tracker.engine import projection
+from tracker.engine.clock import DAY
+from tracker.engine.errors import Refusal, listed
+from tracker.engine.forecasting import odds
+from tracker.engine.game import GameState
+from tracker.engine.model import Campaign, Item, Job, Order
+from tracker.engine.names import LONGEST_NAME
+from tracker.engine.resolution.tasks import Mend, Repair, Task, task_for, task_of
+from tracker.engine.validation import orders
+from tracker.text import jobs as job_text
+from tracker.text.odds import percent
+from tracker.text.records import skills_in_brief
+from tracker.text.stock import group_state
+from tracker.ui.dialogs.entries import pair_of
+from tracker.ui.dialogs.fields import ActionRunner, FormField, Values, reason
+from tracker.ui.dialogs.form import Form
+from tracker.ui.host import Host
+from tracker.ui.widgets import styles
+from tracker.ui.widgets.lines import Line, fit
+
+MOST_PREVIEW_ROWS, WIDEST_NAME = 7, 20
+USUAL_SHIFTS = {"damaged": 1, "broken": 2}
+"""What a repair's time starts as, where no table gives one."""
+
+
+def column(texts: Sequence[str]) -> list[str]:
+    width = min(WIDEST_NAME, max(map(cell_len, texts), default=0))
+    return [fit(text, width) for text in texts]
+
+
+def take_hit_points(app: Host, name: str, items: list[Item]) -> None:
+    about = "The HP that it has now, or the damage as a negative number: -15. Blank leaves it."
+    fields = [
+        FormField(each.name, about, label=each.name, hint=str(each.hp), aside=f"of {each.max_hp}")
+        for each in items
+    ]
+    # The brackets keep it apart from the rows that are named after items.
+    why = reason()
+    why.name = "(reason)"
+
+    def save(run: ActionRunner, values: Values) -> Report[None]:
+        points = {each.name: typed for each in items if (typed := values[each.name].strip())}
+        return run(edits.set_hit_points, points, values[why.name])
+
+    def current(campaign: Campaign) -> list[Item]:
+        return [campaign.items[each.id] for each in items if each.id in campaign.items]
+
+    def preview(report: Report[None]) -> list[Line]:
+        before, after = app.campaign, report.view.campaign
+        changed = [each for each in current(after) if each.hp != before.items[each.id].hp]
+        lines: list[Line] = [Text(f"{name}: {group_state(after, current(after))}", styles.STRONG)]
+        for label, item in zip(column([each.name for each in changed]), changed, strict=True):
+            state, points = item.state(after.rules), f"{before.items[item.id].hp} → {item.hp}"
+            style = styles.BY_STATE.get(state, styles.PLAIN)
+            lines.append(Text.assemble(f"{label}  {points}, ", (state, style)))
+        return lines
+
+    form = Form(
+        f"HP of {name}",
+        [*fields, why],
+        save,
+        preview=preview,
+        preview_rows=min(MOST_PREVIEW_ROWS, len(items) + 1),
+        watch=lambda now: [(each.name, each.hp) for each in current(now)],
+    )
+    app.open(form)
+
+
+def repairers(campaign: Campaign) -> dict[str, Task]:
+    """Each one's way to repair, by their name."""
+    rules = campaign.rules
+    return {
+        worker.name: task
+        for worker in campaign.crew()
+        for skill in orders.skills_for(rules, worker, "repair")[:1]
+        if (task := task_for(rules, Order("", worker.id, "repair", skill)))
+    }
+
+
+def spread(campaign: Campaign, items: list[Item], tasks: dict[str, Task]) -> Values:
+    """Each item goes to whoever would have it done soonest, allowing for their failures."""
+    future, busy, chance, chosen = projection.projected(campaign), {}, {}, {}
+    for name, task in tasks.items():
+        ends = (future.jobs[job.number].ended or 0 for job in campaign.jobs_of(task.order.who))
+        busy[name] = max(0, max(ends, default=0) - campaign.clock) / DAY
+        typical = odds.typical_job(campaign, task.order.who, task.order.skill, "")
+        chance[name] = max(0.01, odds.odds_of(campaign, typical).p_done)
+    for item in sorted(items, key=lambda each: each.hp / each.max_hp):
+        # Without a value, an item's parts can't be priced.
+        able = [name for name in tasks if item.value is not None or not tasks[name].has_parts]
+        days = USUAL_SHIFTS[item.state(campaign.rules)]
+        if able:
+            best = min((((busy[name] + days) / chance[name]), name) for name in able)[1]
+            chosen[item.name] = best
+            busy[best] += days
+    return chosen
+
+
+def repair_lines(report: Report[list[Job]]) -> list[Line]:
+    campaign, jobs = report.view.campaign, report.value
+    future = projection.projected(campaign)
+    names = column([campaign.name_of(job.order.item) for job in jobs])
+    workers = column([campaign.name_of(job.order.who) for job in jobs])
+    lines, cost, later = list[Line](), 0.0, GameState(future)
+    for name, worker, job in zip(names, workers, jobs, strict=True):
+        found, due = odds.odds_of(campaign, job), job_text.due(job, future, campaign)
+        held_up = job_text.reason(later, future.jobs[job.number]) or "no finish"
+        finish = (f"due {due}", styles.PLAIN) if due else (f"! {held_up}", styles.WARNING)
+        lines.append(Text.assemble(f"{name}  {worker}  {percent(found.p_done):>4}  ", finish))
+        cost += found.mean_cost
+    ends = [future.jobs[job.number].ended for job in jobs]
+    last = jobs[ends.index(max(ends, key=lambda at: at or 0))]
+    total = (
+        "Some can't finish"
+        if None in ends
+        else f"All due by {job_text.due(last, future, campaign)}"
+    )
+    return [Text(total + f"  ·  about {cost:,.0f} cr" * bool(cost), styles.STRONG), *lines]
+
+
+def queue_repairs(app: Host, name: str, items: list[Item]) -> None:
+    campaign, tasks = app.campaign, repairers(app.campaign)
+
+    def unrepaired(now: Campaign) -> list[str]:
+        repairs = (job for job in now.open_jobs() if isinstance(task_of(now, job), Repair | Mend))
+        queued = {job.order.item for job in repairs if not job.order.remove}
+        there = (now.items[each.id] for each in items if each.id in now.items)
+        return [each.name for each in there if 0 < each.hp < each.max_hp and each.id not in queued]
+
+    damaged = [campaign.item(each) for each in unrepaired(campaign)]
+    wrecks = [each.name for each in items if not each.hp]
+    left_out = f"Destroyed, and beyond repair: {listed(wrecks, 'and')}." if wrecks else ""
+    if not damaged:
+        app.say(f"{name} has no damage without a repair queued. {left_out}".strip())
+        return
+    if not tasks:
+        app.say("Nobody has a skill that repairs.", problem=True)
+        return
+
+    def usual_time(item: Item, worker: str) -> str:
+        by_table = worker in tasks and tasks[worker].rule.grades
+        return "" if by_table else f"{USUAL_SHIFTS[item.state(campaign.rules)]}d"
+
+    def row(item: Item) -> FormField:
+        def time(worker: str) -> FormField:
+            about = "Working time: 6h, 2d for two shifts, or 1d6 days."
+            return FormField("time", about, hint=usual_time(item, worker) or "by table")
+
+        about = f"{item.hp}/{item.max_hp} HP. Who repairs it, then the time. Blank skips it."
+        field = FormField(item.name, about, label=item.name, second=time)
+        return field.offer(skills)
+
+    def order(item: Item, worker: str, time: str) -> Values:
+        values = {"name": f"Repair {item.name}"[:LONGEST_NAME], "task": "repair", "item": item.name}
+        if task := tasks.get(worker):
+            if task.has_parts and item.value is None:
+                cause = (
+                    f"{worker}'s parts cost a share of its value, and it has none. Edit the item."
+                )
+                raise Refusal(cause, item.name)
+            values |= {"skill": task.order.skill, "repeat": "yes" if task.die.repeats else ""}
+        return values | {"who": worker, "time": time or usual_time(item, worker)}
+
+    def save(run: ActionRunner, values: Values) -> Report[list[Job]]:
+        given = ((item, *pair_of(values[item.name])) for item in damaged)
+        wanted = {item.name: order(item, worker, time) for item, worker, time in given if worker}
+        if not wanted:
+            raise Refusal("Give at least one repair a worker.")
+        return run(edits.add_jobs, wanted)
+
+    crew = {each.name: each for each in campaign.crew()}
+    skills = {each: skills_in_brief(crew[each]) for each in tasks}
+    form = Form(
+        f"Repair {name}",
+        [row(item) for item in damaged],
+        save,
+        spread(campaign, damaged, tasks),
+        intro=[left_out, ""] if wrecks else [],
+        preview=repair_lines,
+        preview_rows=min(MOST_PREVIEW_ROWS, len(damaged) + 1),
+        watch=unrepaired,
+        verb="Queue",
+    )
+    app.open(form)
