@@ -19,6 +19,7 @@ ROOT = Path(__file__).parents[2]
 FRONT_SIZE = (132, 34)
 A_DAY_IN = "a26h{tab}yes{enter}{escape}"
 A_JOB = "nSeal the pump{tab}Ada{tab}{tab}Water pump{tab}6h"
+WAGES = "nWages{tab}-150{tab}1w"
 INTRO = f"""# Screens
 
 Each picture is the real app, at 80x24 unless it says otherwise. `make screens` draws them again, and
@@ -129,6 +130,12 @@ SCENES = [
     ),
     Scene("Rules", "7/d100.near_miss{enter}e10{enter}{escape}"),
     Scene("Timeline", "8", campaign="outpost"),
+    Scene("Purse", "9" + WAGES + "{enter}a9d{tab}yes{enter}{escape}"),
+    Scene(
+        "A schedule entry",
+        "9" + WAGES,
+        "The preview has its next times, and how long the money lasts with it.",
+    ),
     Scene(
         "Recap", "a3d{tab}yes{enter}{escape}R", "Markdown for the group's chat, to copy or save."
     ),

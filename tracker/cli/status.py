@@ -110,6 +110,8 @@ def show_timeline(
                     "end_s": end,
                 }
             )
-    rows += [("", timeline.reminder_marks(campaign, chart))] if campaign.reminders else []
-    key += [(f"◆ {events.brief(e.text)}", "", context.moment(e.at)) for e in campaign.reminders]
+    rows += [("", timeline.marks_text(campaign, chart))] if campaign.timed else []
+    for each in (*campaign.reminders, *campaign.schedule):
+        when = f"{context.moment(each.at)} {stock.repeat_text(campaign, each)}".strip()
+        key.append((f"{timeline.sign(each)} {events.brief(each.text)}", "", when))
     session.show(data, [*table(rows), "", *table(key)])

@@ -35,12 +35,13 @@ def scope(campaign: Campaign, wanted: tuple[int, ...], every: int, *, numbers: b
     return "jobs " + ", ".join(f"#{number}" for number in wanted)
 
 
-def headline(campaign: Campaign, forecast: Forecast) -> tuple[str, str]:
+def headline(campaign: Campaign, forecast: Forecast, group: str = "") -> tuple[str, str]:
     """The chance that the work is finished in time, and that it is sound too."""
     together, wanted = forecast.together, forecast.wanted
     what = scope(campaign, wanted, len(forecast.jobs), numbers=not forecast.for_players)
     by = campaign.context.moment(forecast.deadline)
-    verb = "is" if len(wanted) == 1 else "are"
+    verb = "is" if len(wanted) == 1 or group else "are"
+    what = f"the work on {group}" if group else what
     why = ": faulty work looks finished" if together.p_done < together.p_finished else ""
     return (
         f"{percent(together.p_finished)} chance that {what} {verb} finished by {by}.",

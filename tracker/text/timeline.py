@@ -1,10 +1,14 @@
 """The coming days as one row a character, taken from the projection."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from tracker.engine.clock import DAY
-from tracker.engine.model import Campaign, Job
+from tracker.engine.fields import changed
+from tracker.engine.model import Campaign, Job, Reminder, ScheduleEntry
+from tracker.engine.resolution.schedule import following, occurrences
 from tracker.engine.resolution.shifts import hours_of
+from tracker.text import stock
 
 
 class JobSpan(NamedTuple):
@@ -78,6 +82,52 @@ def day_labels(campaign: Campaign, chart: Chart, width: int | None = None) -> st
     return text
 
 
-def reminder_marks(campaign: Campaign, chart: Chart) -> str:
-    marked = {chart.cell_of(reminder.at) for reminder in campaign.reminders}
-    return "".join("◆" if cell in marked else " " for cell in range(chart.days * chart.cells))
+def sign(entry: Reminder) -> str:
+    return "◇" if isinstance(entry, ScheduleEntry) else "◆"
+
+
+def about(campaign: Campaign, entry: Reminder) -> str:
+    """On one line: `Wages, -150 cr, every week`."""
+    amounts = stock.entry_amounts(campaign, entry) if isinstance(entry, ScheduleEntry) else ""
+    parts = " ".join(entry.text.split()), amounts, stock.repeat_text(campaign, entry)
+    return ", ".join(filter(None, parts))
+
+
+def due_from(campaign: Campaign, entry: Reminder, since: int) -> Reminder | None:
+    """The entry as it is first due at or after a moment, without going through each repeat."""
+    if entry.every and (step := entry.every.seconds) and entry.at < since:
+        entry = changed(entry, at=entry.at + (since - entry.at - 1) // step * step)
+    due: Reminder | None = entry
+    while due and due.at < since:
+        due = following(campaign, due)
+    return due
+
+
+def marks(campaign: Campaign, entries: Iterable[Reminder], chart: Chart) -> dict[int, Reminder]:
+    """What falls due in each cell. A reminder is shown before an entry, and then the rarer."""
+    end, found = chart.start_of(chart.days * chart.cells), dict[int, Reminder]()
+
+    def rank(entry: Reminder) -> tuple[bool, int]:
+        return isinstance(entry, ScheduleEntry), occurrences(campaign, entry, end)
+
+    for entry in sorted(entries, key=rank):
+        due = due_from(campaign, entry, chart.start_of(0))
+        while due and due.at < end:
+            found.setdefault(cell := chart.cell_of(due.at), entry)
+            due = due_from(campaign, due, chart.start_of(cell + 1))
+    return found
+
+
+def marks_text(campaign: Campaign, chart: Chart) -> str:
+    found = marks(campaign, campaign.timed.values(), chart)
+    return "".join(sign(found[n]) if n in found else " " for n in range(chart.days * chart.cells))
+
+
+def times_text(campaign: Campaign, entry: Reminder, most: int) -> str:
+    """Its next times, with an ellipsis if more follow."""
+    times: list[str] = []
+    due: Reminder | None = entry
+    while due and len(times) < most:
+        times.append(campaign.context.moment(due.at))
+        due = following(campaign, due)
+    return ", ".join(times) + ", …" * bool(due)

@@ -67,7 +67,7 @@ class MainScreen(HasHost[PaneHost], RemappableScreen):
         key("U", "redo", "Redo", "Do again what was last undone."),
         key("exclamation_mark", "attention", "Attention", "Go to what needs attention."),
         key("dollar_sign", "purse", "Purse", "Enter income or an expense."),
-        key("m", "reminder", "Reminder", "Stop the clock at a moment."),
+        key("m", "reminder", "Reminder", "Stop the clock at a moment, once or repeating."),
         key("s", "settings", "Settings", "The shift, dice and preset decisions."),
         key("R", "recap", "Recap", "Write a summary for the group's chat."),
         key("P", "publish", "Publish", "Update the players' board."),
@@ -206,7 +206,7 @@ class MainScreen(HasHost[PaneHost], RemappableScreen):
         forms.workshop.enter_sum(self.host)
 
     def action_reminder(self) -> None:
-        forms.campaign.add_reminder(self.host)
+        forms.schedule.edit_reminder(self.host)
 
     def action_settings(self) -> None:
         forms.campaign.settings(self.host)

@@ -27,7 +27,7 @@ from tracker.ui.widgets.pictures import labelled
 MOST_ENDED_JOBS = 30
 EVERYWHERE = "On every screen"
 MOVING = (
-    "1 to 8 change screens. The arrows move in a list, and tab between lists. The mouse works too."
+    "1 to 9 change screens. The arrows move in a list, and tab between lists. The mouse works too."
 )
 REMAPPING = 'The grey word is the action\'s id. Put a line such as job.new = "N" under [keys] in:'
 HELP_MARGIN = 20

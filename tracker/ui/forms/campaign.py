@@ -1,4 +1,4 @@
-"""Forms about the campaign itself: its settings, calendar, reminders and house rules."""
+"""Forms about the campaign itself: its settings, calendar and house rules."""
 
 from collections.abc import Callable
 
@@ -6,7 +6,7 @@ from tracker.actions import edits
 from tracker.actions.opened import Report
 from tracker.engine.calendar import Calendar
 from tracker.engine.fields import shown
-from tracker.engine.model import Campaign, Reminder
+from tracker.engine.model import Campaign
 from tracker.engine.names import keyword
 from tracker.engine.rules import house_rules
 from tracker.engine.rules.house_rules import Rule
@@ -94,11 +94,6 @@ def calendar(app: Host) -> None:
         preview_rows=2,
     )
     app.open(form)
-
-
-def add_reminder(app: Host) -> None:
-    fields = fields_of(Reminder).values()
-    app.open(Form("New reminder", fields, lambda run, values: run(edits.add_reminder, values)))
 
 
 def edit_rule(app: Host, rule: Rule) -> None:

@@ -1,6 +1,7 @@
-"""The forecast's deadline, and the planner's search and proposal."""
+"""The forecast's deadline and group, and the planner's search and proposal."""
 
 from collections.abc import Callable
+from functools import partial
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -11,6 +12,7 @@ from tracker.engine.errors import refusals_at
 from tracker.engine.forecasting import planner
 from tracker.engine.forecasting.simulation import deadline_of, usual_deadline
 from tracker.text import forecast as forecast_text
+from tracker.text.stock import group_state
 from tracker.ui.base import BackgroundTask
 from tracker.ui.dialogs.fields import ActionRunner, FormField, Values
 from tracker.ui.dialogs.form import Form
@@ -49,6 +51,16 @@ def ask_deadline(app: Host, then: Callable[[int | None], object], *, for_players
 
     fields = [field.offer(coming, closed=False)]
     app.open(Form("Forecast", fields, read, preview=preview, preview_rows=2, then=then, verb="Set"))
+
+
+def ask_group(app: Host, then: Callable[[str], object]) -> None:
+    """`then` gets its name, or nothing for all the jobs."""
+    actions = [
+        MenuAction("", name, group_state(app.campaign, items), partial(then, name))
+        for name, items in app.campaign.groups().items()
+    ]
+    actions.append(MenuAction("", "All jobs", "", partial(then, "")))
+    app.open(DetailDialog("Forecast a group", ["Only the jobs on its items will count."], actions))
 
 
 def proposal(view: View, plan: planner.Plan) -> list[Line]:

@@ -3,7 +3,7 @@
 from tracker.lazy import LazyModule
 from tracker.ui.panes.pane import Pane
 
-TABS = ("Queue", "Crew", "Skills", "Workshop", "Forecast", "Log", "Rules", "Timeline")
+TABS = ("Queue", "Crew", "Skills", "Workshop", "Forecast", "Log", "Rules", "Timeline", "Purse")
 MODULES = {"Crew": "Characters"}
 """Where a tab's label is not its module's name."""
 

@@ -1,5 +1,6 @@
 """The timeline's bars with their jobs' names, for its own tab and for under the queue."""
 
+from collections.abc import Iterable
 from math import ceil
 
 from rich.cells import cell_len
@@ -7,7 +8,7 @@ from rich.style import Style
 from rich.text import Text
 
 from tracker.engine.clock import DAY
-from tracker.engine.model import Campaign
+from tracker.engine.model import Campaign, Reminder, ScheduleEntry
 from tracker.text import timeline
 from tracker.text.events import brief
 from tracker.text.timeline import Chart, JobSpan
@@ -16,7 +17,7 @@ from tracker.ui.widgets.lines import Line, fit, shortened
 
 COLOURS = tuple(Style(color=name) for name in ("cyan", "green"))
 CELLS_A_DAY = (48, 24, 12, 8, 6, 4, 3, 2)
-SHORTEST_NAME, WIDEST_WHO = 7, 12
+SHORTEST_NAME, SHORTEST_LABEL, WIDEST_WHO = 7, 5, 12
 Spans = dict[int, list[JobSpan]]
 
 
@@ -57,25 +58,33 @@ def bar_row(
     return text.append(cells[text.cell_len :], styles.QUIET)
 
 
-def reminder_row(campaign: Campaign, chart: Chart, width: int) -> Text:
-    marks = {chart.cell_of(each.at): each.text for each in reversed(campaign.reminders)}
-    places = sorted(cell for cell in marks if 0 <= cell < width)
+def marks_row(campaign: Campaign, entries: Iterable[Reminder], chart: Chart, width: int) -> Text:
+    """A sign each time that one falls due, and its text where there is room."""
+    marks = timeline.marks(campaign, entries, chart)
+    places = sorted(cell for cell in marks if cell < width)
     text = Text(" " * (places[0] if places else 0), no_wrap=True)
     for cell, following in zip(places, [*places[1:], width], strict=False):
-        text.append("◆" + fit(f" {brief(marks[cell])}", following - cell - 1), styles.WARNING)
+        entry, room = marks[cell], following - cell - 1
+        label = f" {brief(entry.text)}" if room >= SHORTEST_LABEL else ""
+        text.append(timeline.sign(entry) + fit(label, room), mark_style(entry))
     return text
+
+
+def mark_style(entry: Reminder) -> Style:
+    return styles.ACCENT if isinstance(entry, ScheduleEntry) else styles.WARNING
 
 
 def overview(campaign: Campaign, spans: Spans, width: int, height: int, chosen: int) -> list[Line]:
     """The days that the queue will take, for as many of the crew as fit, with the `chosen` job's."""
-    rows = height - 1 - bool(campaign.reminders)
+    rows = max(0, height - 1 - bool(campaign.timed))
     crew, job = list(spans), campaign.jobs.get(chosen)
-    if job and job.order.who in crew[rows:]:
+    if rows and job and job.order.who in crew[rows:]:
         crew[rows - 1] = job.order.who
     names = {who: campaign.name_of(who) for who in crew[:rows]}
     margin = min(WIDEST_WHO, max(map(cell_len, names.values()), default=0)) + 2
     room, today = width - margin, campaign.clock // DAY
-    last = max((row[-1].end for row in spans.values() if row), default=campaign.clock)
+    soonest = min((each.at for each in campaign.timed.values()), default=campaign.clock)
+    last = max((row[-1].end for row in spans.values() if row), default=soonest)
     cells = next((n for n in CELLS_A_DAY if (last // DAY - today + 1) * n <= room), CELLS_A_DAY[-1])
     chart = Chart(today, ceil(room / cells), cells)
     lines: list[Line] = [
@@ -85,6 +94,7 @@ def overview(campaign: Campaign, spans: Spans, width: int, height: int, chosen: 
         bars = bar_row(campaign, who, spans[who], chart, room, chosen)
         lines += [""] * (rows >= 2 * len(names))
         lines.append(Text.assemble(fit(name, margin - 2), "  ", bars, no_wrap=True))
-    if campaign.reminders:
-        lines.append(Text.assemble(" " * margin, reminder_row(campaign, chart, room), no_wrap=True))
+    if campaign.timed:
+        marks = marks_row(campaign, campaign.timed.values(), chart, room)
+        lines.append(Text.assemble(" " * margin, marks, no_wrap=True))
     return lines

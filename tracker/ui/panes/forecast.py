@@ -11,6 +11,7 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.widget import Widget
 
+from tracker.engine.errors import Refusal
 from tracker.engine.forecasting.forecast import Chances, Forecast, Forecaster
 from tracker.engine.forecasting.simulation import covered, jobs_of_group, usual_deadline
 from tracker.engine.model import Campaign
@@ -38,6 +39,8 @@ class ForecastOptions:
     deadline: int | None = None
     wanted: frozenset[int] = frozenset()
     for_players: bool = False
+    group: str = ""
+    """If there is one, `wanted` follows the jobs on its items."""
 
 
 def coloured(row: str) -> Text:
@@ -64,6 +67,9 @@ class ForecastList(Listing[int]):
         key("D", "deadline", "Deadline", "Set the deadline.", show=True),
         key("space", "choose", "Pick", "Count only the chosen jobs together.", show=True),
         key("L", "plan", "Plan", "Look for better workers and a better order.", show=True),
+        key(
+            "G", "group", "Group", "Count the jobs on a group's items, such as a ship's.", show=True
+        ),
         key("v", "view", "Players", "Switch between what you and the players know.", show=True),
         key("M", "refine", "More runs", "Make more runs, for a smaller margin."),
         key("escape", "stop"),
@@ -109,6 +115,8 @@ class ForecastList(Listing[int]):
 
     def name_of(self, row: int) -> str:
         if row == TOGETHER:
+            if group := self.pane.options.group:
+                return f"Jobs on {group}"
             return "Chosen jobs" if self.pane.options.wanted else "All jobs"
         job = self.campaign.jobs[row]
         name = job.name if self.pane.options.for_players else job.label
@@ -134,13 +142,21 @@ class ForecastList(Listing[int]):
 
     def action_choose(self) -> None:
         wanted = self.pane.options.wanted
-        self.pane.ask(wanted=frozenset() if self.chosen == TOGETHER else wanted ^ {self.chosen})
+        wanted = frozenset() if self.chosen == TOGETHER else wanted ^ {self.chosen}
+        self.pane.ask(wanted=wanted, group="")
+
+    def action_group(self) -> None:
+        if self.campaign.groups():
+            forms.forecast.ask_group(self.host, self.choose_group)
+        else:
+            self.host.say("No item has a group. Give them one in the Workshop.", problem=True)
 
     def choose_group(self, name: str) -> None:
+        """With no name, all the jobs."""
         campaign, players = self.campaign, self.pane.options.for_players
         self.host.attempt(
-            lambda: jobs_of_group(campaign, name, for_players=players),
-            lambda jobs: self.pane.ask(wanted=frozenset(jobs)),
+            lambda: jobs_of_group(campaign, name, for_players=players) if name else [],
+            lambda jobs: self.pane.ask(wanted=frozenset(jobs), group=name),
         )
 
     def action_view(self) -> None:
@@ -199,9 +215,14 @@ class ForecastPane(Pane):
         campaign, options = self.campaign, self.options
         numbers = {job.number for job in covered(campaign, for_players=options.for_players)}
         passed = options.deadline is not None and options.deadline < campaign.clock
-        self.options = options = ForecastOptions(
-            None if passed else options.deadline, options.wanted & numbers, options.for_players
-        )
+        wanted, group, players = options.wanted & numbers, options.group, options.for_players
+        if group:
+            try:
+                wanted = frozenset(jobs_of_group(campaign, group, for_players=players))
+            except Refusal:
+                wanted, group = frozenset(), ""
+        deadline = None if passed else options.deadline
+        self.options = options = ForecastOptions(deadline, wanted, players, group)
         if not (self.asked and self.asked[0] is campaign and self.asked[1] == options):
             self.stop()
             self.asked, self.found, self.chances = (campaign, options), None, {}
@@ -269,14 +290,15 @@ class ForecastPane(Pane):
         rows = max(2, min((height - 14) // 2 if self.wide else height // 6, 16)) // 2 * 2
         lines: list[Line] = []
         if found := self.found:
-            finished, sound = forecast_text.headline(self.campaign, found)
+            finished, sound = forecast_text.headline(self.campaign, found, self.options.group)
+            debt = forecast_text.debt_text(found)
             curve = forecast_text.chart(
                 self.campaign.context, found.together, found.deadline, width, rows
             )
             lines = [
                 Text.assemble(("── ", styles.ACCENT), (finished, styles.STRONG)),
                 Text.assemble(("██ ", styles.GOOD), sound),
-                *[""] * roomy,
+                *([Text(f" ! {debt}", styles.WARNING)] if debt else [""] * roomy),
                 *(coloured(line) for line in curve[:rows]),
                 *(Text(line, styles.QUIET) for line in curve[rows:]),
             ]

@@ -12,7 +12,7 @@ from tracker.engine.clock import DAY
 from tracker.engine.model import Reminder
 from tracker.text import timeline
 from tracker.ui import forms
-from tracker.ui.panes.chart import bar_row, reminder_row, spans_of
+from tracker.ui.panes.chart import bar_row, mark_style, marks_row, spans_of
 from tracker.ui.panes.pane import FILTER, Listing, Pane
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.keys import key, key_for
@@ -21,7 +21,9 @@ from tracker.ui.widgets.pictures import labelled
 from tracker.ui.widgets.table import Cell, Column, widest
 
 CELLS_A_DAY = (8, 24, 2)
-REMINDERS_ROW = 0
+REMINDERS_ROW, SCHEDULE_ROW = 0, -1
+MARK_ROWS = {REMINDERS_ROW: "Reminders", SCHEDULE_ROW: "Schedule"}
+TIMES_SHOWN = 3
 
 
 class TimelineList(Listing[int]):
@@ -40,7 +42,12 @@ class TimelineList(Listing[int]):
         campaign, width = self.campaign, self.pane.list_width
         self.bars = spans_of(campaign, self.host.future)
         ids = [id for id in self.bars if self.matches(campaign.name_of(id))]
-        who = widest("", [campaign.name_of(id) for id in ids], width // 7)
+        # The marks come first, where a long crew can't push them out of sight.
+        marked = [row for row in MARK_ROWS if self.entries(row)]
+        if ids and not self.rows:
+            self.cursor = len(marked)
+        rows = [*marked, *ids]
+        who = widest("", [self.name_of(row) for row in rows], width // 7)
         cells = CELLS_A_DAY[self.zoom]
         self.room = width - who.width - 3
         days = max(1, ceil(self.room / cells))
@@ -49,21 +56,27 @@ class TimelineList(Listing[int]):
             "Nobody matches." if self.search else "Nobody is here yet. Add a character on screen 2."
         )
         self.heading = self.filtered(self.TITLE)
-        rows = [*ids, REMINDERS_ROW] if campaign.reminders else ids
         return rows, (who, Column(timeline.day_labels(campaign, self.chart, self.room), share=1))
 
+    def entries(self, row: int) -> Sequence[Reminder]:
+        return self.campaign.schedule if row == SCHEDULE_ROW else self.campaign.reminders
+
     def cells(self, row: int) -> Sequence[Cell]:
-        if row == REMINDERS_ROW:
-            return "", reminder_row(self.campaign, self.chart, self.room)
+        if row in MARK_ROWS:
+            marks = marks_row(self.campaign, self.entries(row), self.chart, self.room)
+            return (self.name_of(row), styles.QUIET), marks
         return self.name_of(row), bar_row(self.campaign, row, self.bars[row], self.chart, self.room)
 
     def name_of(self, row: int) -> str:
-        return self.campaign.name_of(row) or "Reminders"
+        return MARK_ROWS.get(row) or self.campaign.name_of(row)
 
     def facts(self, row: int, room: int | None) -> list[Line]:
         context = self.campaign.context
-        if row == REMINDERS_ROW:
-            return [stamped(context.moment(each.at), each.text) for each in self.campaign.reminders]
+        if row in MARK_ROWS:
+            return [
+                stamped(context.moment(each.at), timeline.about(self.campaign, each))
+                for each in self.entries(row)
+            ]
         spans = [f"{context.moment(b.start)} to {context.moment(b.end)}" for b in self.bars[row]]
         width = max(map(len, spans), default=0) + 2
         lines: list[Line] = []
@@ -79,7 +92,7 @@ class TimelineList(Listing[int]):
         return lines or ["No jobs."]
 
     def in_menu(self, row: int, action: str) -> bool:
-        return action == "new_job"
+        return action == "new_job" and row not in MARK_ROWS
 
     def action_later(self) -> None:
         self.days_ahead += max(1, self.chart.days // 2)
@@ -94,13 +107,17 @@ class TimelineList(Listing[int]):
         self.show()
 
     def action_new_job(self) -> None:
-        forms.jobs.new_job_for(self.host, self.chosen)
+        if self.chosen in MARK_ROWS:
+            self.host.say("Pick a character's row to add a job.", problem=True)
+        else:
+            forms.jobs.new_job_for(self.host, self.chosen)
 
 
 class ReminderList(Listing[Reminder]):
     TITLE = "Reminders"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("n", "new", "New", "Add a reminder.", show=True),
+        key("e", "edit", "Edit", "Change its text, its time or how it repeats.", show=True),
         key("x", "remove", "Remove", "Take the reminder out.", show=True),
     ]
 
@@ -113,16 +130,22 @@ class ReminderList(Listing[Reminder]):
 
     def cells(self, row: Reminder) -> Sequence[Cell]:
         when = self.campaign.context.moment(row.at)
-        return ("◆", styles.WARNING), f"{when}  {' '.join(row.text.split())}"
+        return (
+            timeline.sign(row),
+            mark_style(row),
+        ), f"{when}  {timeline.about(self.campaign, row)}"
 
     def name_of(self, row: Reminder) -> str:
         return self.campaign.context.moment(row.at, full=True)
 
     def facts(self, row: Reminder, room: int | None) -> list[Line]:
-        return [row.text]
+        return [row.text, stamped("Due", timeline.times_text(self.campaign, row, TIMES_SHOWN))]
 
     def action_new(self) -> None:
-        forms.campaign.add_reminder(self.host)
+        forms.schedule.edit_reminder(self.host)
+
+    def action_edit(self) -> None:
+        forms.schedule.edit_reminder(self.host, self.chosen)
 
     def action_remove(self) -> None:
         opened, number = self.host.as_seen(), self.cursor + 1
@@ -131,8 +154,8 @@ class ReminderList(Listing[Reminder]):
 
 class TimelinePane(Pane):
     """A row for each character, with their jobs across the coming days: ━ in working
-    hours, ╌ outside them, · while away, and ◆ at a reminder. It comes from running the queue
-    forward with each unrolled check a plain success."""
+    hours, ╌ outside them, and · while away. Above them ◆ is a reminder, and ◇ an entry of the
+    schedule. It comes from running the queue forward with each unrolled check a plain success."""
 
     LISTINGS = (TimelineList, ReminderList)
     DEFAULT_CSS = """

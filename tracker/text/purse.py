@@ -1,0 +1,144 @@
+"""The purse over time: when the money runs out, and the chart."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from math import ceil
+from typing import NamedTuple
+
+from tracker.engine import projection
+from tracker.engine.clock import DAY, MINUTE, YEAR, Context, duration
+from tracker.engine.errors import counted
+from tracker.engine.events import Event
+from tracker.engine.game import Balance
+from tracker.engine.model import Campaign
+from tracker.engine.resolution.schedule import occurrences
+
+MOST_FOLLOWED = 20_000
+"""Occurrences. A schedule with more in a year is followed for less, so that the answer is quick."""
+LEAST_AHEAD, USUAL_AHEAD, USUAL_PAST = 7 * DAY, 90 * DAY, 30 * DAY
+EIGHTHS, DEBT, TODAY = " ▁▂▃▄▅▆▇█", " ▀█", "┊"
+
+
+class Outlook(NamedTuple):
+    balances: list[Balance]
+    """From now on."""
+    span: int
+    """How far ahead they are known."""
+
+
+class Drawing(NamedTuple):
+    rows: list[str]
+    """The last has the dates."""
+    zero: int
+    """The row of the axis."""
+    margin: int
+    today: int
+    """The columns at which the bars start, and at which the past ends."""
+
+
+def outlook(campaign: Campaign) -> Outlook:
+    span, timed = YEAR, campaign.timed.values()
+    while span > MINUTE and (
+        sum(occurrences(campaign, each, campaign.clock + span) for each in timed) > MOST_FOLLOWED
+    ):
+        span = span // 2 // DAY * DAY or span // 2
+    return Outlook(projection.balances_ahead(campaign, campaign.clock + span), span)
+
+
+def span_text(span: int) -> str:
+    if span == YEAR:
+        return "a year"
+    return counted(span // DAY, "day") if span >= DAY else duration(span)
+
+
+def verdict(context: Context, ahead: Outlook) -> str:
+    now, *later = ahead.balances
+    within = f"within {span_text(ahead.span)}"
+    if now.credits < 0:
+        back = next((each.at for each in later if each.credits >= 0), None)
+        end = (
+            f", and doesn't recover {within}" if back is None else f" until {context.moment(back)}"
+        )
+        return f"The purse is in debt{end}."
+    if (at := projection.runs_out(later)) is not None:
+        return f"The money runs out on {context.moment(at)}, in {span_text(at - now.at)}."
+    lowest = min(each.credits for each in ahead.balances)
+    low = f" It falls to {lowest:,} cr." if lowest < now.credits else ""
+    return f"The money doesn't run out {within}.{low}"
+
+
+def balances_of(ledger: Sequence[Event]) -> list[Balance]:
+    return [Balance(each.at, each.balance) for each in ledger if each.balance is not None]
+
+
+def sampled(balances: list[Balance], start: int, step: float, count: int) -> list[int]:
+    """The balance at the end of each step, or its lowest if that is a debt."""
+    values = []
+    for column in range(count):
+        first, end = (
+            bisect_left(balances, start + n * step, key=lambda each: each.at)
+            for n in (column, column + 1)
+        )
+        lowest = min((each.credits for each in balances[first:end]), default=0)
+        values.append(lowest if lowest < 0 else balances[max(0, end - 1)].credits)
+    return values
+
+
+def chart(
+    context: Context, past: list[Balance], ahead: Outlook, width: int, height: int
+) -> Drawing:
+    """`height` rows of bars, the axis at zero, and the dates. It ends soon after the money does."""
+    now, balances = context.now, ahead.balances
+    out = projection.runs_out(balances)
+    reach = out - now if out and out > now else min(balances[-1].at - now, USUAL_AHEAD)
+    forward = min(ahead.span, max(LEAST_AHEAD, reach * 5 // 4))
+    back = min(now - past[0].at, max(forward // 2, USUAL_PAST)) if past else 0
+    drawn = (each.credits for each in (*past, *balances) if each.at <= now + forward)
+    margin = max(len(f"{credits:,}") for credits in drawn) + 1
+    columns = max(10, width - margin) - 1
+    step = (back + forward) / columns
+    before = min(columns - 1, ceil(back / step))
+    start = now - round(before * step)
+    values = sampled(past, start, step, before) + sampled(balances, now, step, columns - before)
+    high, low = max(0, *values, balances[0].credits), min(0, *values)
+    down = min(height - bool(high), ceil(height * -low / (high - low))) if low else 0
+    up = height - down
+
+    def row(label: str, marks: list[str], edge: str = "┤", today: str = TODAY) -> str:
+        left = (label + edge if label else "│").rjust(margin)
+        return left + "".join((*marks[:before], today, *marks[before:]))
+
+    def bars(signs: str, limit: int, count: int) -> list[list[str]]:
+        """Rows from the axis outwards, for the values on the side of `limit`."""
+        parts = len(signs) - 1
+        levels = [ceil(value * count * parts / limit) if limit else 0 for value in values]
+        return [[signs[max(0, min(parts, n - y * parts))] for n in levels] for y in range(count)]
+
+    above, below = bars(EIGHTHS, high, up)[::-1], bars(DEBT, low, down)
+    axis, dates = date_marks(context, step, before, columns)
+    rows = [
+        *(row(f"{high:,}" * bool(high and not y), marks) for y, marks in enumerate(above)),
+        row("0", axis, "┼", "┼"),
+        *(row(f"{low:,}" * (y == down), marks) for y, marks in enumerate(below, 1)),
+        " " * margin + dates,
+    ]
+    return Drawing(rows, up, margin, margin + before)
+
+
+def date_marks(context: Context, step: float, before: int, columns: int) -> tuple[list[str], str]:
+    """The axis with a tick at each date that has room, and the dates with today among them."""
+    now, axis = context.now, ["─"] * columns
+    room = len(context.day_text(now + int(columns * step))) + 4
+    days = ceil(room * step / DAY) * DAY
+    labels = {before: "▲ today"}
+    for turn in range(-columns // room, columns // room + 1):
+        at = now // DAY * DAY + turn * days
+        column, label = before + int((at - now) // step), context.day_text(max(0, at))
+        x = column + (column >= before)
+        clear = all(x + len(label) < y or y + len(text) < x for y, text in labels.items())
+        if at >= 0 and clear and 0 <= column <= columns - len(label):
+            axis[column], labels[x] = "┬", label
+    dates = ""
+    for x, label in sorted(labels.items()):
+        dates = dates.ljust(x) + label
+    return axis, dates

@@ -1,0 +1,80 @@
+"""Forms for the schedule's entries and for reminders."""
+
+from collections.abc import Callable
+
+from tracker.actions import edits
+from tracker.actions.opened import Report
+from tracker.engine.fields import shown
+from tracker.engine.model import Campaign, Reminder, ScheduleEntry
+from tracker.text import purse, stock, timeline
+from tracker.ui.dialogs.fields import ActionRunner, FormField, Values, fields_of
+from tracker.ui.dialogs.form import Form
+from tracker.ui.host import Host
+
+INTERVALS = ("1 day", "1 week", "2 weeks", "1 month")
+TIMES_SHOWN = 3
+
+
+def edit_entry(
+    app: Host, entry: ScheduleEntry | None = None, then: Callable[[int], object] = lambda _: None
+) -> None:
+    """With no entry, a new one. `then` gets its id."""
+    fields = fields_of(
+        ScheduleEntry, ("text", "credits", "every", "at", "until", "stock", "secret")
+    )
+    counts = {each.name: f"{each.count:,} in stock" for each in app.campaign.stock.values()}
+    goods = fields["stock"].offer(counts, closed=False)
+    goods.help = "What comes or goes each time. A new name is added to the stock."
+    goods.second = lambda name: FormField(
+        "count", f"Added to {name} each time: 5 comes in, and -2 is taken.", label="Number"
+    )
+    app.open(timed_form(app, ScheduleEntry, fields, entry, then))
+
+
+def edit_reminder(app: Host, reminder: Reminder | None = None) -> None:
+    app.open(timed_form(app, Reminder, fields_of(Reminder), reminder, lambda _: None))
+
+
+def timed_form(
+    app: Host,
+    kind: type[Reminder],
+    fields: dict[str, FormField],
+    old: Reminder | None,
+    then: Callable[[int], object],
+) -> Form:
+    is_entry = kind is ScheduleEntry
+    fields["every"].offer(INTERVALS, closed=False)
+    fields["at"].help += " If it repeats, blank is one interval from now."
+
+    def listed(campaign: Campaign) -> list[Reminder]:
+        return [*campaign.schedule] if is_entry else campaign.reminders
+
+    number = listed(app.campaign).index(old) + 1 if old else 0
+
+    def save(run: ActionRunner, values: Values) -> object:
+        if old:
+            return run(edits.edit_entry if is_entry else edits.edit_reminder, number, values)
+        return run(edits.add_entry, values) if is_entry else run(edits.add_reminder, values)
+
+    def preview(report: Report[Reminder]) -> list[str]:
+        campaign = report.view.campaign
+        entry = campaign.timed[(old or report.value).id]
+        lines = [f"Due {timeline.times_text(campaign, entry, TIMES_SHOWN)}"]
+        if isinstance(entry, ScheduleEntry):
+            amounts = stock.entry_amounts(campaign, entry)
+            lines.append(f"{amounts} {stock.repeat_text(campaign, entry) or 'once'}")
+            lines.append(purse.verdict(campaign.context, purse.outlook(campaign)))
+        return lines
+
+    return Form(
+        f"{'Edit' if old else 'New'} {'schedule entry' if is_entry else 'reminder'}",
+        fields.values(),
+        save,
+        shown(old, app.campaign.context) if old else None,
+        preview=preview,
+        preview_rows=3 if is_entry else 2,
+        watch=listed if old else None,
+        then=lambda report: then((old or report.value).id),
+        only_changes=bool(old),
+        subject=old and old.id,
+    )
