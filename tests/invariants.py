@@ -4,14 +4,22 @@ from collections import Counter
 
 from tracker.engine import projection
 from tracker.engine.game import GameState
+from tracker.engine.model import Stock
 from tracker.engine.names import fold
 from tracker.text import as_json, attention, events, jobs
 
 
 def assert_sound(campaign, log):
     ledger = [event for event in log if event.credits]
-    assert campaign.credits == sum(event.credits for event in ledger) >= 0
-    assert all(event.balance >= 0 for event in ledger)
+    assert campaign.credits == sum(event.credits for event in ledger)
+    # Only the schedule and a correction can spend what isn't there.
+    spending = (e for e in ledger if e.credits < 0 and not e.correction and e.kind != "scheduled")
+    assert all(event.balance >= 0 for event in spending)
+    counts = Counter()
+    for event in log:
+        counts.update({each.id: each.count for each in event.stock})
+    stock = (each for each in campaign.records() if isinstance(each, Stock))
+    assert all(each.count == counts[each.id] >= 0 for each in stock)
     assert [event.at for event in log] == sorted(event.at for event in log)
 
     working = [job for job in campaign.open_jobs() if job.state == "working" and not job.at_once]
@@ -31,7 +39,7 @@ def assert_sound(campaign, log):
                 ratings = skill.rating, *skill.specialities.values()
                 assert max(ratings) <= campaign.rules.d100.self_taught_cap
     assert all(0 <= item.hp <= item.max_hp for item in campaign.items.values())
-    for records in (campaign.characters, campaign.items):
+    for records in (campaign.characters, campaign.items, campaign.stock):
         assert len({fold(each.name) for each in records.values()}) == len(records)
 
 

@@ -16,7 +16,9 @@ SEEDS = range(int(os.environ.get("TEST_SEEDS", "12")))
 ACTIONS = sorted(name for name, each in vars(edits).items() if isinstance(each, Action))
 CORRECTIONS = ("edit_job", "change_roll", "override_result", "assign_job", "pause_job", "edit_item")
 NAME_CHANGES = tuple(
-    f"{verb}_{noun}" for verb in ("add", "edit", "remove") for noun in ("item", "character")
+    f"{verb}_{noun}"
+    for verb in ("add", "edit", "remove")
+    for noun in ("item", "character", "stock")
 )
 MAY_CANCEL_JOBS = ("retire_character", "remove_character", "remove_item")
 
@@ -58,17 +60,30 @@ faults = [{ what = "loose wire" }]
 [[items]]
 name = "Plans"
 kind = "design"
+[[stock]]
+name = "parts"
+count = 4
+price = 40
+[[schedule]]
+text = "Wages"
+every = "1d"
+credits = -250
+stock = { parts = -1 }
 """
 
 PEOPLE = ("Ada", "Bo", "Cy", "Eli", "Fay", "ada", "Zoë [/b]")
 THINGS = ("Hull", "Mine", "Plans", "Scoop", "scoop", "Sketch", "李, #2")
-TIMES = ("1s", "10m", "1h", "3h", "7h", "1d", "2d")
+STOCK = ("parts", "Parts", "fuel", "#7")
+TIMES = ("1s", "10m", "1h", "3h", "7h", "1d", "2d", "1d4 hours")
 D100 = ("1", "2", "20", "33", "45", "64", "75", "84", "98", "99", "00")
 D20 = ("1", "2", "10", "15", "20")
 TOOLS = ("welder", "Welder, toolkit", "none", "engineering kit")
 ANY_JOB = {
     "item": THINGS,
     "cost": ("10", "700", "2500"),
+    "uses": ("parts=2", "parts", "fuel=3, parts=1"),
+    "makes": ("parts=3", "fuel=1d6"),
+    "pays": ("400", "2d6x100"),
     "tools": TOOLS,
     "overtime": ("yes", "no"),
     "secret": ("yes",),
@@ -89,7 +104,7 @@ ENGINEERING = {
     "time": TIMES,
 }
 MAKING = {"design": ("Plans", "Sketch"), "go_ahead": ("yes",), "value": ("300",), "size": ("huge",)}
-STUDY = {"points": ("1", "30"), "focus": ("pumps",)}
+STUDY = {"points": ("1", "30", "1d10"), "focus": ("pumps",)}
 D100_TASKS = {"repair": {}, "construct": MAKING, "modify": {}, "design": {}, "inspect": {}}
 D20_TASKS = {
     "repair": {"remove": ("armed", "fault"), "grade": ("simple",), "repeat": ("yes",)},
@@ -244,6 +259,9 @@ class RandomArguments:
 
     check_now = add_job
 
+    def add_jobs(self):
+        return ({"first": self.order(), "second": self.order()},)
+
     def edit_job(self):
         if self.sometimes(0.1):
             return self.job(lambda job: job.result), {"secret": self.one(("yes", "no"))}
@@ -330,7 +348,7 @@ class RandomArguments:
     def item_values(self):
         options = {"name": THINGS, "hp": ("0", "2", ""), "value": ("", "500"), "level": ("9",)}
         options |= {"conditions": ("Sensors", "none"), "kind": ("design",), "crafted_by": PEOPLE}
-        options |= {"secret": ("yes", "no", "no")}
+        options |= {"secret": ("yes", "no", "no"), "group": ("Ship", "ship", "")}
         return self.some(options, 0.25)
 
     def add_item(self):
@@ -341,6 +359,51 @@ class RandomArguments:
 
     def remove_item(self):
         return (self.thing(),)
+
+    def set_hit_points(self):
+        return ({self.thing(): self.one((-30, 2)), self.thing(): self.one((-1, 0))},)
+
+    def stock(self):
+        return self.one(names(self.campaign.stock), STOCK)
+
+    def stock_values(self):
+        options = {"name": STOCK, "count": ("0", "5"), "price": ("", "9"), "secret": ("yes", "no")}
+        return self.some(options, 0.35)
+
+    def add_stock(self):
+        return ({"name": self.one(STOCK)} | self.stock_values(),)
+
+    def edit_stock(self):
+        return self.stock(), self.stock_values()
+
+    def remove_stock(self):
+        return (self.stock(),)
+
+    def sell_stock(self):
+        return self.stock(), self.one((1, 3)), self.one(("", 25))
+
+    def buy_stock(self):
+        return *self.sell_stock(), self.one(("", "2h", "1d"))
+
+    def buy_several(self):
+        return [self.sell_stock(), self.sell_stock()], self.one(("", "5h"))
+
+    def repeats(self):
+        options = {"every": ("3h", "1d", "1 month", ""), "until": (self.moment(), "")}
+        return self.some(options | {"at": (self.moment(), "2h")}, 0.5)
+
+    def entry_values(self):
+        options = {"credits": ("-900", "-50", "700"), "stock": ("parts=2", "fuel=-2, parts=-1")}
+        return self.repeats() | self.some(options, 0.7) | self.some({"secret": ("yes", "no")})
+
+    def add_entry(self):
+        return ({"text": self.one(("Fee", "Freight"))} | self.entry_values(),)
+
+    def edit_entry(self):
+        return self.one((1, 2, "Fee")), self.entry_values()
+
+    def remove_entry(self):
+        return (self.one((2, "Fee")),)
 
     def bearer(self):
         return self.thing() if self.sometimes(0.7) else f"#{self.job(lambda job: job.faults)}"
@@ -369,7 +432,10 @@ class RandomArguments:
         return (self.one((week, {"months": "Frost=3, Thaw=2", "start": "2 Thaw 7"})),)
 
     def add_reminder(self):
-        return ({"at": self.moment(), "text": "Mind"},)
+        return ({"at": self.moment(), "text": "Mind"} | self.repeats(),)
+
+    def edit_reminder(self):
+        return 1, self.repeats()
 
     def remove_reminder(self):
         return (1,)

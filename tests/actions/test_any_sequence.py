@@ -93,7 +93,7 @@ class AnyGM(RuleBasedStateMachine):
     @rule(rng=dice)
     def rewind(self, rng):
         before = history.log(self.opened)
-        line = max(2, len(before) - rng.randrange(8))
+        line = max(3, len(before) - rng.randrange(8))
         if line <= len(before):
             shown = history.preview_rewind(self.opened, line).lines
             assert campaigns.export(self.opened) == self.export

@@ -45,7 +45,7 @@ def test_what_is_typed_is_read(kind, text, value):
     [
         *(
             (CLOCK_TIME, text)
-            for text in ("5", "0h", "-1h", "1,5h", "1d4", "1 month", "101y", "1h30")
+            for text in ("5", "0h", "-1h", "1,5h", "1d4", "1 moon", "101y", "1h30")
         ),
         *((MOMENT, text) for text in ("day 0", "day 2 25:00", "day 2 8:60", "08:00", "soon")),
         *((SHIFT, text) for text in ("08:00", "08:00-08:00")),

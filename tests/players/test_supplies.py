@@ -48,7 +48,7 @@ def test_trade_and_deliveries_are_in_the_log():
     assert sentences(run(game, "1d")) == [
         "Bought 4 parts (on order) for 40 cr",
         "Sold 1 parts for 10 cr",
-        "Delivery of parts: +4 parts",
+        "Delivery: +4 parts",
     ]
 
 

@@ -54,7 +54,7 @@ def test_the_timeline_has_a_row_of_bars_for_each_character():
     four_hour_cells = timeline.Chart(first_day=0, days=2, cells=6)
     ada = campaign.character("Ada").id
     assert timeline.row_text(campaign, ada, bars[ada], four_hour_cells) == "  1━╌╌╌╌━   "
-    assert timeline.reminder_marks(campaign, four_hour_cells).index("◆") == 9
+    assert timeline.marks_text(campaign, four_hour_cells).index("◆") == 9
 
 
 def test_only_what_needs_acting_on_is_gathered_with_decisions_first():

@@ -25,9 +25,9 @@ def counts(gm):
 
 async def test_stock_is_added_bought_sold_edited_and_removed(kestrel):
     async with drive(kestrel) as gm:
-        await gm.keys("4{tab}{tab}/Bolts{enter}nBolts{tab}4{tab}10{enter}b3")
+        await gm.keys("4{tab}{tab}/Bolts{enter}nBolts{tab}4{tab}10{enter}B3")
         assert "Bolts 4 → 7" in gm.screen and "-30 cr" in gm.screen
-        await gm.keys("{enter}S2{tab}20{enter}b5{tab}{tab}2d{enter}")
+        await gm.keys("{enter}-2{tab}20{enter}B5{tab}{tab}2d{enter}")
         assert (counts(gm)["Bolts"], gm.stored.credits) == (5, 14000 - 30 + 40 - 50)
         assert "5 on order" in gm.screen
         await gm.keys("ue9{enter}")
@@ -38,9 +38,9 @@ async def test_stock_is_added_bought_sold_edited_and_removed(kestrel):
 
 async def test_one_key_on_a_job_buys_just_what_is_missing(stored):
     async with drive(stored(STOCK + job("uses = { Parts = 5, Glue = 2 }"))) as gm:
-        await gm.keys("b{enter}")
+        await gm.keys("B{enter}")
         assert (counts(gm), gm.stored.credits) == ({"Parts": 5, "Glue": 2}, 1000 - 30 - 10)
-        await gm.keys("b")
+        await gm.keys("B")
         assert "short of no stock" in gm.screen
 
 
@@ -117,14 +117,14 @@ async def test_a_group_takes_its_hp_in_one_form(stored):
 
 async def test_a_groups_repairs_are_spread_skipped_and_undone_as_one(stored):
     async with drive(stored(SHIP)) as gm:
-        await gm.keys("4{down}r{enter}")
+        await gm.keys("4{down}I{enter}")
         assert len({each.order.who for each in gm.stored.open_jobs()}) == 2
         assert "Added #1 Repair Hull, and 1 more" in gm.screen
-        await gm.keys("ur{backspace}{tab}Cy{tab}3h{enter}")
+        await gm.keys("uI{backspace}{tab}Cy{tab}3h{enter}")
         (only,) = gm.stored.open_jobs()
         assert (only.name, only.order.time) == ("Repair Drive", 3 * 3600)
         assert only.order.who == gm.stored.character("Cy").id
-        await gm.keys("r{enter}r")
+        await gm.keys("I{enter}I")
         assert len(gm.stored.open_jobs()) == 2 and "no damage without a repair" in gm.screen
         await gm.keys("F")
         assert "Ship" in gm.screen and "Shared tools" not in gm.screen

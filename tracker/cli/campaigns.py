@@ -104,7 +104,7 @@ def export(session: Session, output: PrivateFile = None) -> None:
 @command(commands, "csv characters", "csv ledger --output ledger.csv", changes=False)
 def csv(
     session: Session,
-    sheet: Annotated[str, argument("log, ledger or characters.")],
+    sheet: Annotated[str, argument("log, ledger, characters, stock or schedule.")],
     output: PrivateFile = None,
 ) -> None:
     """Write a table for a spreadsheet, secrets included."""

@@ -56,6 +56,8 @@ def advance(
     if stop.until is not None and campaign.clock < stop.until:
         goal = campaign.context.moment(stop.until)
         lines.append(f"Stopped for a {stop.why}. `tracker advance --resume` goes on to {goal}.")
+    elif stop.until is None and stop.why is not edits.Stop.JOB_ENDED:
+        lines.append(f"Stopped for a {stop.why}.")
     session.report(report, lines, stop=stop.why)
 
 

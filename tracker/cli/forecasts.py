@@ -204,7 +204,10 @@ def forecast(
     forecaster = Forecaster(campaign, deadline, jobs, for_players=players)
     forecaster.run(runs, session.progress.percent("Forecasting"))
     found = forecaster.so_far()
-    session.show(forecast_json(campaign, found), forecast_lines(campaign, found))
+    session.show(
+        forecast_json(campaign, found),
+        forecast_lines(campaign, found, "" if wanted else item_group),
+    )
 
 
 def chances_json(chances: "Chances") -> dict[str, Any]:
@@ -257,10 +260,10 @@ def forecast_table(campaign: Campaign, found: "Forecast") -> list[str]:
     return table([*rows, (star, whole, *forecast_text.cells(campaign.context, found.together))])
 
 
-def forecast_lines(campaign: Campaign, found: "Forecast") -> list[str]:
+def forecast_lines(campaign: Campaign, found: "Forecast", item_group: str) -> list[str]:
     context, together = campaign.context, found.together
     lines = [
-        *forecast_text.headline(campaign, found),
+        *forecast_text.headline(campaign, found, item_group),
         *filter(None, [forecast_text.debt_text(found)]),
         "",
         *forecast_text.chart(context, together, found.deadline, CHART_WIDTH, CHART_HEIGHT),

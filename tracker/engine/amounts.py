@@ -93,6 +93,8 @@ class NumberOrDice(Integer):
 
     def read(self, raw: Any, context: Context) -> Any:
         span = read_dice(raw, context, time=False) if isinstance(raw, str) else None
+        if span is None and re.search(r"\dd\d", str(raw)[:300]):
+            raise Refusal(f"{quote(raw)} is not dice, such as 1d6, 1d4+1 or 2d6x100.")
         if span is None:
             return super().read(raw, context)
         times = f"x{span.unit}" if span.unit > 1 else ""

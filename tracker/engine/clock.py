@@ -24,7 +24,6 @@ MOMENT_TEXT = re.compile(rf"(.*?)(?:[ ,]*(?<!\d){TIME_OF_DAY})?")
 AMOUNT = re.compile(r"(\d{1,15}(?:\.\d{1,9})?|\.\d{1,9}) ?([a-z]+)(?:,? |,)?(?:and )?")
 DICE_TEXT = re.compile(r"(\d{1,2})d(\d{1,3})( ?)([a-z]+)")
 MONTH_WORDS = ("mo", "month", "months")
-USUAL_MONTH = 30
 
 
 @cache
@@ -59,6 +58,7 @@ class Context:
     name_of: Callable[[int], str] = str
     find: Callable[[str, Any], int] = stored_id
     """Gives the id that a reference means. Where text is entered, `lookup.Lookup` does."""
+    month: int = 30
 
     def seconds_in(self, unit: str, *, working: bool) -> int | None:
         day = self.day if working else DAY
@@ -70,7 +70,7 @@ class Context:
             ("h hr hour", HOUR),
             ("d day", day),
             ("w wk week", day * week),
-            ("mo month", day * USUAL_MONTH),
+            ("mo month", day * self.month),
             ("y yr year", day * (sum(self.calendar.months.values()) or 365)),
         ):
             if unit in names.split() or (len(unit) > 2 and unit.removesuffix("s") in names.split()):
@@ -80,7 +80,7 @@ class Context:
     def months_later(self, at: int, months: int, day: int = 0) -> tuple[int, int]:
         """The moment, and the day of the month that it keeps to: by default that of `at`."""
         if not self.calendar.has_months_to_count:
-            return at + months * USUAL_MONTH * DAY, day
+            return at + months * self.month * DAY, day
         later, day = self.calendar.months_later(at // DAY, months, day)
         return later * DAY + at % DAY, day
 
@@ -195,7 +195,7 @@ class Duration(Kind):
         months = sum(int(n) for n, unit in given if unit in MONTH_WORDS and n.isdigit())
         if months and not self.working and seconds <= 2 * LONGEST_ADVANCE:
             later, _ = context.months_later(context.now, months)
-            seconds += later - context.now - months * USUAL_MONTH * DAY
+            seconds += later - context.now - months * context.month * DAY
         if not 0 < seconds <= LONGEST_ADVANCE:
             raise Refusal(f"{quote(raw)} is out of range. Use 1 second to 100 years.")
         return seconds

@@ -76,7 +76,7 @@ def printable(text: str) -> str:
 
 
 def quote(value: object) -> str:
-    text = str(value).lower() if isinstance(value, bool) else str(value)
+    text = str(value).lower() if isinstance(value, bool) else str(value).lstrip(" ")
     cut = text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "…"
     return f'"{printable(cut)}"'
 

@@ -104,6 +104,8 @@ class Event:
     job: int = declare(ID, 0)
     who: int = declare(ID, 0)
     item: int = declare(ID, 0)
+    entry: int = declare(ID, 0)
+    """Of the schedule."""
     job_name: str = declare(NAME, "")
     who_name: str = declare(NAME, "")
     item_name: str = declare(NAME, "")

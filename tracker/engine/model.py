@@ -520,7 +520,9 @@ class Campaign:
     @property
     def context(self) -> Context:
         time, day = self.rules.time, self.shift_of().length
-        return Context(day, time.week, time.round, self.calendar, self.clock, self.name_of)
+        return Context(
+            day, time.week, time.round, self.calendar, self.clock, self.name_of, month=time.month
+        )
 
     @property
     def schedule(self) -> list[ScheduleEntry]:

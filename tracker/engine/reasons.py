@@ -32,6 +32,7 @@ class Why(StrEnum):
     DUPLICATE = auto()
     RETRY = auto()
     IMPORTED = auto()
+    FIRST_NAMED = auto()
     WORKER_LEFT = auto()
     ITEM_GONE = auto()
     # Credits.

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from tracker.engine.amounts import Amount
-from tracker.engine.events import About, Event, EventKind
+from tracker.engine.events import Event, EventKind
 from tracker.engine.model import Campaign, Character, Fault, Item, Job, JobState
 from tracker.engine.names import fold
 from tracker.engine.reasons import Why
@@ -171,14 +171,12 @@ def public_log(
 
 
 def without_secret_entries(log: list[Event]) -> list[Event]:
-    """An entry that is made secret loses its past. The log knows an entry only by its text."""
-    hidden, kept = set[str](), []
+    """An entry that is made secret loses its past, though it may have left the schedule."""
+    hidden, kept = set[int](), []
     for event in reversed(log):
-        if event.about is About.SCHEDULE and event.kind is EventKind.EDITED:
-            before = {change.what: change.before for change in event.changes}
-            if event.text in hidden or (event.secret and "secret" in before):
-                hidden.add(before.get("text", event.text))
-        if not (event.kind is EventKind.SCHEDULED and event.text in hidden):
+        if event.entry and event.secret:
+            hidden.add(event.entry)
+        if event.entry not in hidden:
             kept.append(event)
     return kept[::-1]
 

@@ -76,6 +76,7 @@ REASONS = BLOCKS | {
     Why.DUPLICATE: "a duplicate of #{0}",
     Why.RETRY: "a retry of #{0}",
     Why.IMPORTED: "from {0}",
+    Why.FIRST_NAMED: "new stock, at 0",
     Why.WORKER_LEFT: "{0} left",
     Why.ITEM_GONE: "{0} is gone",
     Why.COST: "cost",
@@ -248,6 +249,8 @@ def headline(event: Event) -> str:
         About.STOCK: "".join(each.name for each in event.stock[:1]),
         About.SCHEDULE: f"{event.text} on the schedule",
     }.get(event.about, f"the {event.about}")
+    if event.about is About.STOCK and event.reason and event.kind is EventKind.EDITED:
+        return "Stock"
     if event.kind is EventKind.ROLLED and event.roll:
         return f"{job}: {event.who_name} {roll_text(event.roll)}"
     if event.kind is EventKind.ENDED:

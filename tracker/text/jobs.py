@@ -147,6 +147,8 @@ def arithmetic(game: GameState, job: Job) -> list[str]:
         needs.append(f"{job.spent:,} cr spent")
     if uses := stock.counts_text(campaign, job.order.uses):
         needs.append(f"{'uses' if job.started is None else 'used'} {uses}")
+    if job.order.points:
+        needs.append(f"{stock.number(job.order.points)} points")
     if gives := stock.rewards_text(campaign, job.order):
         needs.append(f"gives {gives}")
     return [*lines, " · ".join(needs)]

@@ -31,7 +31,7 @@ def supply_cells(supply: Supply) -> tuple[str, ...]:
     coming = (supply.on_order, "on order"), (supply.to_be_made, "to be made")
     short = f" ({supply.missing:,} short)" if supply.missing else ""
     return (
-        stock.name,
+        stock.name + " (secret)" * stock.secret,
         f"{stock.count:,}",
         f"{supply.needed:,}{short}" if supply.needed else "",
         ", ".join(f"{count:,} {how}" for count, how in coming if count),

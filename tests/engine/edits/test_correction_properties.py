@@ -42,6 +42,10 @@ def test_an_override_touches_only_its_own_job_s_records(seed):
     for game, job, after in overrides(seed):
         old, new, tried = records(game.campaign), records(after.campaign), tried + 1
         own = {("job", job.number), ("record", job.order.who), ("record", job.order.item), "order"}
+        own |= {("record", stock) for stock in job.order.makes}
+        for table, each in ((old, game), (new, after)):
+            credits = each.campaign.credits - each.campaign.jobs[job.number].earned
+            table["head", "campaign"]["credits"] = credits
         for key in (old.keys() | new.keys()) - own:
             if key[0] == "job" and game.campaign.jobs[key[1]].is_open:
                 # Work that depends on the result stops or goes on, and keeps its progress.

@@ -4,6 +4,7 @@ from tests import support
 from tests.support import game_with, job, log, named, order, refused, run_out, state
 from tracker.engine.edits import campaign as settings
 from tracker.engine.edits import items as item_edits
+from tracker.engine.edits import schedule
 
 
 def test_an_item_is_whole_unless_stated_and_its_numbers_are_logged():
@@ -79,10 +80,10 @@ def test_every_change_to_the_purse_is_in_the_ledger_and_it_never_goes_below_zero
 def test_reminders_are_kept_in_order_and_in_the_future():
     game = game_with()
     for day in (9, 3):
-        settings.add_reminder(game, {"at": f"day {day}", "text": f"the {day}"})
-    settings.remove_reminder(game, 1)
+        schedule.add_reminder(game, {"at": f"day {day}", "text": f"the {day}"})
+    schedule.remove_reminder(game, 1)
     assert [each.text for each in game.campaign.reminders] == ["the 9"]
     with refused("no reminder 2"):
-        settings.remove_reminder(game, 2)
+        schedule.remove_reminder(game, 2)
     with refused("at", "not after the clock"):
-        settings.add_reminder(game, {"at": "day 1 08:00", "text": "now"})
+        schedule.add_reminder(game, {"at": "day 1 08:00", "text": "now"})

@@ -8,10 +8,12 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from tracker.engine.errors import Problems, refusals_at
+from tracker.engine.events import EventKind
 from tracker.engine.fields import NOTE, Kind
 from tracker.engine.game import GameState
+from tracker.engine.reasons import Why, because
 from tracker.engine.resolution.work import reconcile
-from tracker.engine.validation.campaign import normalise, validate
+from tracker.engine.validation.campaign import list_new_stock, normalise, validate
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -30,6 +32,12 @@ def edit(change: Callable[Concatenate[GameState, P], T]) -> Callable[Concatenate
         return value
 
     return run
+
+
+def log_first_named(game: GameState) -> None:
+    """Say that stock is new, since its name may be a slip."""
+    for stock in list_new_stock(game.campaign):
+        game.log(EventKind.ADDED, stock, reason=because(Why.FIRST_NAMED))
 
 
 def read_value(game: GameState, name: str, kind: Kind, raw: object) -> Any:

@@ -79,7 +79,10 @@ def why_none_ends(trial: GameState) -> str:
             job.state is JobState.QUEUED and not blocker(trial, job)
         ):
             return f"{job.label} would not end within 100 years, the most for one advance"
-    return "each one is blocked or paused" if trial.campaign.open_jobs() else "the queue is empty"
+    if not trial.campaign.open_jobs():
+        return "the queue is empty"
+    waits = ", and the schedule frees none within a year" if trial.campaign.schedule else ""
+    return f"each one is blocked or paused{waits}"
 
 
 @edit

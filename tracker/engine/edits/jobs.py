@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from tracker.engine import fields
 from tracker.engine.clock import scale_up
-from tracker.engine.edits import edit, read_reason
+from tracker.engine.edits import edit, log_first_named, read_reason
 from tracker.engine.edits.corrections import rejudge
 from tracker.engine.errors import Problems, Refusal, listed, refusals_at
 from tracker.engine.events import EventKind, differences
@@ -84,7 +84,7 @@ def admit(lookup: Lookup, job: Job) -> None:
     """A value given for a repair goes onto its item, and into the log."""
     game, item = lookup.game, lookup.campaign.items.get(job.order.item)
     unpriced = item and item.value is None
-    validation.list_new_stock(game.campaign)
+    log_first_named(game)
     with refusals_at(validation.place_of(job)):
         job.order = orders.valid_order(lookup, job.order)
     validation.admit(game, [job], problems := Problems())

@@ -1,9 +1,9 @@
 """The schedule and the reminders."""
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from tracker.engine import fields
-from tracker.engine.edits import edit
+from tracker.engine.edits import edit, log_first_named
 from tracker.engine.errors import Refusal, quote
 from tracker.engine.events import About, EventKind, differences
 from tracker.engine.fields import Change, Values
@@ -32,15 +32,18 @@ def find(entries: list[R], reference: int | str, what: str) -> R:
 
 
 def log_entry(game: GameState, kind: EventKind, entry: Reminder, old: Reminder | None) -> None:
-    campaign = game.campaign
+    campaign, about = game.campaign, About.REMINDER
     changes = differences(old or type(entry)(entry.text, entry.at), entry, campaign.context)
     if old is None:
-        changes = (Change("for", after=campaign.context.moment(entry.at, full=True)), *changes)
+        first = Change("for", after=campaign.context.moment(entry.at, full=True))
+        changes = (first, *(Change(each.what, after=each.after) for each in changes))
+    details: dict[str, Any] = {"changes": changes, "text": entry.text, "by_gm": True}
+    if isinstance(entry, ScheduleEntry):
+        log_first_named(game)
+        about = About.SCHEDULE
+        details |= {"entry": entry.id, "secret": campaign.is_secret_entry(entry)}
     if changes:
-        is_entry = isinstance(entry, ScheduleEntry)
-        secret = isinstance(entry, ScheduleEntry) and campaign.is_secret_entry(entry)
-        about = About.SCHEDULE if is_entry else About.REMINDER
-        game.log(kind, about, changes=changes, text=entry.text, secret=secret, by_gm=True)
+        game.log(kind, about, **details)
 
 
 def put_new(game: GameState, entry: R) -> R:

@@ -10,7 +10,7 @@ from tracker.engine.events import EventKind, StockChange, differences
 from tracker.engine.fields import COUNT, Integer, Values
 from tracker.engine.game import GameState
 from tracker.engine.model import ScheduleEntry, Status, Stock
-from tracker.engine.names import LONGEST_NAME, refuse_taken
+from tracker.engine.names import refuse_taken
 from tracker.engine.reasons import Reason
 
 Number = int | str
@@ -77,10 +77,8 @@ def buy(game: GameState, name: str, count: Number, price: Number, delivery: str)
     if not delivery.strip():
         change = game.add_stock(stock, number)
     else:
-        at, text = read_value(game, "in", MOMENT_AHEAD, delivery), f"Delivery of {stock.name}"
-        entry = ScheduleEntry(
-            text[:LONGEST_NAME], at, stock={stock.id: number}, secret=stock.secret
-        )
+        at = read_value(game, "in", MOMENT_AHEAD, delivery)
+        entry = ScheduleEntry("Delivery", at, stock={stock.id: number}, secret=stock.secret)
         schedule.put_new(game, entry)
         change = StockChange.of(stock, 0, number)
     game.log(EventKind.BOUGHT, stock, credits=-total, stock=(change,), by_gm=True)

@@ -1,6 +1,6 @@
 """What happens by itself: the schedule's entries and the reminders, once or repeating."""
 
-from tracker.engine.clock import DAY, USUAL_MONTH
+from tracker.engine.clock import DAY
 from tracker.engine.errors import Refusal, quote
 from tracker.engine.events import About, EventKind
 from tracker.engine.fields import LARGEST_NUMBER, changed
@@ -27,7 +27,7 @@ def occurrences(campaign: Campaign, entry: Reminder, until: int) -> int:
     if span < 0 or entry.every is None:
         return int(span >= 0)
     calendar = campaign.calendar
-    month = calendar.mean_month if calendar.has_months_to_count else USUAL_MONTH
+    month = calendar.mean_month if calendar.has_months_to_count else campaign.rules.time.month
     return 1 + span // (entry.every.seconds or entry.every.months * month * DAY)
 
 
@@ -61,7 +61,7 @@ def occur(game: GameState, entry: Reminder) -> bool:
         if game.logging:
             details = {"credits": entry.credits, "stock": stock, "text": entry.text}
             secret = campaign.is_secret_entry(entry)
-            game.log(EventKind.SCHEDULED, About.SCHEDULE, **details, secret=secret)
+            game.log(EventKind.SCHEDULED, About.SCHEDULE, entry=entry.id, **details, secret=secret)
     else:
         game.log(EventKind.REMINDED, About.REMINDER, text=entry.text)
     if later := following(campaign, entry):

@@ -128,6 +128,7 @@ class TimeRules:
     round: int = declare(Integer(1, 3600))
     shift: Shift = declare(SHIFT)
     week: int = declare(Integer(1, 1000))
+    month: int = declare(Integer(1, 1000))
     reassigned_minimum: float = declare(Factor(0.001, 1))
     overtime_on_rest_days: bool = declare(FLAG)
     tasks: dict[str, TaskRule] = declare(TASKS)
@@ -270,7 +271,11 @@ def _build(house_rules: str, shift: Shift | None) -> Rules:
     merged = overlaid(defaults(), json.loads(house_rules))
     with refusals_at("time"):
         time = read(TimeRules, merged["time"], Context())
-    rules = read(Rules, merged, Context((shift or time.shift).length, time.week, time.round))
+    rules = read(
+        Rules,
+        merged,
+        Context((shift or time.shift).length, time.week, time.round, month=time.month),
+    )
     for sides, tasks in ((100, rules.d100.tasks), (20, rules.d20.tasks)):
         for task in tasks.values():
             task.sides = sides

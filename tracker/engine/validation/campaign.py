@@ -42,7 +42,7 @@ def makers(campaign: Campaign) -> dict[int, list[Job]]:
     return found
 
 
-def list_new_stock(campaign: Campaign) -> None:
+def list_new_stock(campaign: Campaign) -> list[Stock]:
     """What a job makes or the schedule names is listed at 0. If only secrets name it, it is one."""
     namers: list[tuple[Mapping[int, object], bool]] = [
         (j.order.makes, campaign.is_secret(j)) for j in campaign.open_jobs() if j.order.makes
@@ -55,6 +55,7 @@ def list_new_stock(campaign: Campaign) -> None:
         if isinstance(stock := campaign.inactive[id], Stock) and stock.status is Status.PLANNED:
             stock.status, stock.secret = Status.ACTIVE, new[id]
             campaign.put(stock)
+    return [campaign.stock[id] for id in sorted(new) if id in campaign.stock]
 
 
 def normalise(campaign: Campaign) -> None:

@@ -32,7 +32,8 @@ def edit_entry(
 
 
 def edit_reminder(app: Host, reminder: Reminder | None = None) -> None:
-    app.open(timed_form(app, Reminder, fields_of(Reminder), reminder, lambda _: None))
+    fields = fields_of(Reminder, ("at", "text", "every", "until"))
+    app.open(timed_form(app, Reminder, fields, reminder, lambda _: None))
 
 
 def timed_form(

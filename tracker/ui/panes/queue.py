@@ -67,7 +67,7 @@ class JobList(Listing[Job]):
         key("x", "remove", "Remove", "Cancel it, or take it out if it never started."),
         key("y", "duplicate", "Duplicate", "Queue a copy."),
         key("r", "retry", "Retry", "Try a failed job again, in its place."),
-        key("b", "buy", "Buy", "Buy the stock that it is short of."),
+        key("B", "buy", "Buy", "Buy the stock that it is short of."),
         key("t", "type_dice", "Type dice", "Give physical dice for its next rolls."),
         key("g", "change_roll", "Change roll", "Set or reroll its pending check, or its last."),
         key("o", "override", "Override", "Give it another result, with a reason."),

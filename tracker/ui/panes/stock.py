@@ -32,8 +32,8 @@ class StockList(SheetListing[Supply]):
     TITLE = "Stock"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("n", "new", "New", "Add something that is counted, such as spare parts.", show=True),
-        key("b", "buy", "Buy", "Buy some, at once or with a delivery time.", show=True),
-        key("S", "sell", "Sell", "Sell some.", show=True),
+        key("B", "buy", "Buy", "Buy some, at once or with a delivery time.", show=True),
+        key("minus", "sell", "Sell", "Sell some.", show=True),
         key("e", "edit", "Edit", "Change its count, price or name, with a reason.", show=True),
         key("x", "remove", "Remove", "Remove it. The log keeps its name."),
         FILTER,

@@ -54,7 +54,7 @@ class ItemList(SheetListing[Row]):
         key("f", "faults", "Faults", "Reveal, add or clear a fault.", show=True),
         key("i", "new_job", "Job", "Add a job on it: a repair, or rectifying a design."),
         key("h", "hit_points", "HP", "Enter the HP of all its group's parts after a fight."),
-        key("r", "repairs", "Repairs", "Queue repairs for all that is damaged in its group."),
+        key("I", "repairs", "Repairs", "Queue repairs for all that is damaged in its group."),
         key("F", "forecast", "Forecast", "Forecast the jobs on its group: will it be ready?"),
         key("x", "remove", "Remove", "Remove it. The log keeps its name."),
         FILTER,
