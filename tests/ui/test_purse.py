@@ -66,7 +66,7 @@ async def test_a_reminder_repeats_and_is_edited(stored):
     async with drive(with_purse(stored, credits="-1", every="2d")) as gm:
         await gm.keys("8mday 2 12:00{tab}Market{tab}3d{tab}day 5{enter}")
         assert gm.line_with("◆").count("◆") == 2 and gm.line_with("◇ Wages").count("◇") >= 3
-        await gm.keys("{tab}e{tab}day 3 12:00{enter}")
+        await gm.keys("{tab}eday 3 12:00{enter}")
         assert gm.stored.reminders[0].at == 2 * DAY + 12 * HOUR
 
 
