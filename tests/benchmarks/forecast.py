@@ -14,7 +14,7 @@ import tomli_w
 
 from tests.benchmarks.terminal import TRACKER, Terminal, bare_app_seconds, cost_of
 
-KESTREL = Path(__file__).parents[2] / "saves" / "kestrel.toml"
+KESTREL = Path(__file__).parents[1] / "fixtures" / "nine-jobs.toml"
 ROUNDS = 5
 CHAIN_RUNS = 50
 ENDED_JOBS, LOG_LINES_EACH = 10_000, 4

@@ -1,5 +1,6 @@
 import asyncio
 import inspect
+from pathlib import Path
 
 import pytest
 
@@ -18,7 +19,8 @@ def pytest_pyfunc_call(pyfuncitem):
 
 @pytest.fixture
 def kestrel(saves):
-    return example(saves, "kestrel")
+    """As the example, but with five mechanics and nothing else."""
+    return example(saves, Path(__file__).parents[1] / "fixtures" / "nine-jobs.toml")
 
 
 @pytest.fixture

@@ -16,8 +16,8 @@ from tracker.ui.dialogs.dialog import ProgressDialog
 
 
 def example(saves, name, seed=1):
-    """An example campaign with fixed dice, opened by an account called gm."""
-    document = campaign_file.load(campaigns.examples()[name])
+    """An example campaign, or a file's, with fixed dice, opened by an account called gm."""
+    document = campaign_file.load(campaigns.examples().get(name, name))
     document["campaign"]["seed"] = seed
     return OpenCampaign(campaigns.create(saves, document).folder, "gm")
 

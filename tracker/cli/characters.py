@@ -8,7 +8,7 @@ from tracker.cli.session import Session
 from tracker.engine.model import Character, D20Skill, D100Skill
 
 character_commands = group("character", "Add, change, retire and remove characters.")
-skill_commands = group("skill", "Raise, train, specialise and convert skills.")
+skill_commands = group("skill", "Add, raise and train skills, and spend experience.")
 
 
 Successor = Annotated[str, option("WHO", "Who takes over their open jobs.", "--jobs-to")]
@@ -17,13 +17,15 @@ Successor = Annotated[str, option("WHO", "Who takes over their open jobs.", "--j
 @command(
     character_commands,
     "character add Fay --skill mechanics=45",
-    "character add Gus --skill engineering=7",
+    "character add Gus --skill medicine=55 --skill piloting=+6",
     records=[Character],
 )
 def add_character(
     session: Session,
     name: Annotated[str, argument("A name that no other character has.")],
-    skill: Annotated[list[str] | None, option("SKILL=N", "A Rating or a bonus.")] = None,
+    skill: Annotated[
+        list[str] | None, option("SKILL=N", "Any skill: a Rating, or with a sign a bonus.")
+    ] = None,
 ) -> None:
     """Add a character. Unless --tools says otherwise, they start with their skill's kit."""
     skills = edits.read_scores(session.opened.view().campaign, ",".join(skill or ()))
@@ -48,7 +50,7 @@ def show_character(session: Session, who: Who) -> None:
     character = campaign.character(who)
     doing = records.activity_texts(campaign)[character.id]
     lines = [f"{character.name} · {doing}", *records.character_facts(campaign, character)]
-    session.show(as_json.character_json(character, doing), lines)
+    session.show(as_json.character_json(campaign, character, doing), lines)
 
 
 @command(character_commands, "character retire Cy --jobs-to Ada")
@@ -92,6 +94,30 @@ def raise_skill(
 ) -> None:
     """Add points to a Rating or a bonus."""
     session.act(edits.raise_skill, who, skill, points, focus, ranks=ranks, reason=reason)
+
+
+@command(skill_commands, 'skill award Bo mechanics 3 --reason "saved the ship"')
+def award(
+    session: Session,
+    who: Who,
+    skill: SkillName,
+    xp: Annotated[str, argument("How much experience.")],
+    reason: Reason = "",
+) -> None:
+    """Give experience in a d100 skill."""
+    session.act(edits.award_experience, who, skill, xp, reason)
+
+
+@command(skill_commands, "skill buy Bo mechanics 1", "skill buy Bo mechanics 2 --focus pumps")
+def buy(
+    session: Session,
+    who: Who,
+    skill: SkillName,
+    points: Points,
+    focus: Annotated[str, option("F", "Raise this Speciality or Specific.")] = "",
+) -> None:
+    """Spend experience on points."""
+    session.act(edits.buy_points, who, skill, points, focus)
 
 
 @command(skill_commands, "skill train Bo mechanics")

@@ -38,7 +38,17 @@ MOST_CAUSES = 5
 # The job's keys that change its odds.
 ODDS_KEYS = (
     *("grade", "time", "dc", "remove", "value", "level", "size", "circumstances", "alarm"),
-    *("electronic", "repeat", "budget", "take", "research", "modifier", "cost", "presets"),
+    *(
+        "electronic",
+        "repeat",
+        "successes",
+        "budget",
+        "take",
+        "research",
+        "modifier",
+        "cost",
+        "presets",
+    ),
 )
 
 By = Annotated[

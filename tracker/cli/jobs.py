@@ -76,7 +76,18 @@ def move(
     session: Session, job: JobName, position: Annotated[int, argument("1 is the front.")]
 ) -> None:
     """Put a job at a position in the queue."""
-    session.act(edits.move_job, job, position)
+    report = edits.move_job(session.opened, job, position)
+    lines = [report.summary]
+    if passed := report.value:
+        rush = f"`tracker job rush {report.events[0].job}` does"
+        lines.append(f"It won't interrupt {passed.label}, which has started. {rush}.")
+    session.report(report, lines)
+
+
+@command(job_commands, "job rush 7")
+def rush(session: Session, job: JobName) -> None:
+    """Do a job now. What its people have started keeps its work and roll, and comes next."""
+    session.act(edits.rush_job, job)
 
 
 @command(job_commands, "job pause 4")

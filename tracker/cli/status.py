@@ -32,7 +32,7 @@ def status_lines(campaign: Campaign, failures: list[Job]) -> list[str]:
         (
             str(job.number),
             job.name,
-            campaign.name_of(job.order.who),
+            jobs.people_text(campaign, job.order),
             events.check_in_brief(projection.current_check(game, job)),
             jobs.due(job, future, campaign),
             jobs.progress(game, job),

@@ -3,7 +3,17 @@
 import re
 from typing import Any, NamedTuple
 
-from tracker.engine.clock import HOUR, LONGEST_ADVANCE, MINUTE, WORK_TIME, Context, duration
+from tracker.engine.clock import (
+    CLOCK_TIME,
+    DAY,
+    HOUR,
+    LONGEST_ADVANCE,
+    MINUTE,
+    WORK_TIME,
+    Context,
+    Duration,
+    duration,
+)
 from tracker.engine.errors import Refusal, quote
 from tracker.engine.fields import COUNT, LARGEST_NUMBER, Integer, Kind
 from tracker.engine.names import fold
@@ -50,8 +60,8 @@ def lowest(amount: Amount) -> int:
     return amount.value(amount.dice) if isinstance(amount, Span) else amount
 
 
-def read_dice(raw: Any, context: Context, *, time: bool) -> Span | None:
-    """None if it doesn't look like dice."""
+def read_dice(raw: Any, context: Context, *, time: Duration | None) -> Span | None:
+    """None if it doesn't look like dice. `time` reads the unit, where it has one."""
     text = fold(str(raw)[:300])
     if (parts := DICE.fullmatch(text)) is None:
         return None
@@ -60,7 +70,7 @@ def read_dice(raw: Any, context: Context, *, time: bool) -> Span | None:
         raise Refusal(f"{quote(raw)} is not dice, such as {'1d4 hours' if time else '2d6x100'}.")
     if times and parts["plus"] and not parts["open"]:
         raise Refusal(f"{quote(raw)} can be read in two ways. Write it as (1d4+1)x10.")
-    size = WORK_TIME.read(times or f"1 {unit}", context) if time else COUNT.read(times or 1, None)
+    size = time.read(times or f"1 {unit}", context) if time else COUNT.read(times or 1, None)
     span = Span(size, dice, sides, text, int(parts["plus"] or 0))
     if not 0 < highest(span) <= (LONGEST_ADVANCE if time else LARGEST_NUMBER):
         most = "100 years" if time else f"{LARGEST_NUMBER:,}"
@@ -78,7 +88,7 @@ class DiceOrTime(Kind):
         self.time = time
 
     def read(self, raw: Any, context: Context) -> Span:
-        if span := read_dice(raw, context, time=self.time):
+        if span := read_dice(raw, context, time=WORK_TIME if self.time else None):
             return span
         if not self.time:
             raise Refusal(f"{quote(raw)} is not dice, such as 1d4.")
@@ -92,27 +102,34 @@ class NumberOrDice(Integer):
     hint = "N|DICE"
 
     def read(self, raw: Any, context: Context) -> Any:
-        span = read_dice(raw, context, time=False) if isinstance(raw, str) else None
+        sign = "-" if self.low < 0 and str(raw).strip().startswith("-") else ""
+        dice = str(raw).strip().removeprefix(sign)
+        span = read_dice(dice, context, time=None) if isinstance(raw, str) else None
         if span is None and re.search(r"\dd\d", str(raw)[:300]):
             raise Refusal(f"{quote(raw)} is not dice, such as 1d6, 1d4+1 or 2d6x100.")
         if span is None:
             return super().read(raw, context)
         times = f"x{span.unit}" if span.unit > 1 else ""
-        return span._replace(text=span.throw_text(bracketed=bool(times)) + times)
+        text = sign + span.throw_text(bracketed=bool(times or sign)) + times
+        return span._replace(text=text, unit=-span.unit if sign else span.unit)
 
     def write(self, value: Any) -> Any:
         return str(value) if isinstance(value, Span) else value
 
 
-class WorkTimeOrDice(Kind):
+class TimeOrDice(Kind):
     """It is kept in hours, so that it stays the same when the shift changes."""
 
     hint = "TIME"
 
+    def __init__(self, time: Duration) -> None:
+        self.time = time
+        self.units = FIXED_UNITS if time.working else FIXED_UNITS | {DAY: "days"}
+
     def read(self, raw: Any, context: Context) -> Amount:
-        if (span := read_dice(raw, context, time=True)) is None:
-            return WORK_TIME.read(raw, context)
-        return span._replace(text=self.in_units(span, FIXED_UNITS))
+        if (span := read_dice(raw, context, time=self.time)) is None:
+            return self.time.read(raw, context)
+        return span._replace(text=self.in_units(span, self.units))
 
     def in_units(self, span: Span, units: dict[int, str]) -> str:
         if span.unit in units:
@@ -124,9 +141,9 @@ class WorkTimeOrDice(Kind):
 
     def show(self, value: Any, context: Context) -> str:
         if not isinstance(value, Span):
-            return context.work_time(value)
+            return self.time.show(value, context)
         own = {context.round: "rounds", context.day * context.week: "weeks", context.day: "days"}
-        return self.in_units(value, own | FIXED_UNITS)
+        return self.in_units(value, own | self.units if self.time.working else self.units)
 
 
-JOB_TIME = WorkTimeOrDice()
+JOB_TIME, ABSENCE = TimeOrDice(WORK_TIME), TimeOrDice(CLOCK_TIME)

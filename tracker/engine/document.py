@@ -31,7 +31,7 @@ from tracker.engine.names import fold, keyword
 from tracker.engine.reasons import Why, because
 from tracker.engine.resolution import work
 from tracker.engine.resolution.effects import validate_effect
-from tracker.engine.rules.schema import rules_with, tidy_house_rules
+from tracker.engine.rules.schema import tidy_house_rules
 from tracker.engine.validation import campaign as validation
 from tracker.engine.validation.campaign import place_of
 from tracker.engine.validation.schedule import valid_entry
@@ -68,7 +68,7 @@ def read_head(tables: Tables, problems: Problems) -> Campaign:
     with problems.at("campaign"):
         campaign = fields.read(Campaign, tables.get("campaign", {}), Context(calendar=calendar))
     campaign.calendar, campaign.house_rules = calendar, house_rules
-    campaign.rules = rules_with(house_rules, campaign.shift)
+    campaign.build_rules()
     return campaign
 
 
@@ -341,15 +341,15 @@ class FileReader(Lookup):
 
     def check_own_records(self) -> None:
         """An export has keys that are the tracker's own. A hand edit must not make them impossible."""
-        campaign, busy = self.campaign, set()
+        campaign, busy = self.campaign, set[int]()
         for job in campaign.jobs.values():
             holds_worker = job.state is JobState.WORKING and not job.at_once
-            double_booked = holds_worker and job.order.who in busy
+            double_booked = holds_worker and not busy.isdisjoint(job.order.people)
             if double_booked or (job.holding and not holds_worker) or contradicts_itself(job):
                 cause = f"{quote(job.state)} doesn't fit the job's progress. {OWN_KEYS}"
                 self.problems.add(cause, place_of(job), "state")
             if holds_worker:
-                busy.add(job.order.who)
+                busy.update(job.order.people)
             for effects in (*job.undo.values(), *job.redo.values()) if job.result else ():
                 with self.problems.at(place_of(job), "undo"):
                     for effect in effects:

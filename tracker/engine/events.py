@@ -55,6 +55,8 @@ class EventKind(StrEnum):
     CANCELLED = auto()
     ASSIGNED = auto()
     MOVED = auto()
+    RUSHED = auto()
+    AWARDED = auto()
     TYPED = auto()
     REROLLED = auto()
     OVERRIDDEN = auto()
@@ -117,6 +119,8 @@ class Event:
     base: int | None = declare(TOTAL, None)
     shift: tuple[int, ...] = declare(ListOf(TOTAL), ())
     """With a time: the seconds in a shift and the shifts in a week, as they were then."""
+    xp: int = declare(TOTAL, 0)
+    """The experience that the worker earned, or if negative spent."""
     credits: int = declare(TOTAL, 0)
     """The change in the purse. The ledger is the events that have one."""
     balance: int | None = declare(TOTAL, None)

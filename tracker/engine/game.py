@@ -13,7 +13,7 @@ Dice = Callable[[Job, int, Check | None], int]
 Archive = Callable[[int | str], None]
 """Loads the closed jobs of a number or a name into the campaign."""
 Topic = tuple[str, int]
-"""Something whose change may unblock a job: a job, a record, the shared tools or the purse."""
+"""Something whose change may unblock a job: a job, a record, an absence, tools or the purse."""
 SHARED_TOOLS: Topic = ("tools", 0)
 PURSE: Topic = ("purse", 0)
 

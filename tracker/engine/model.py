@@ -41,6 +41,7 @@ from tracker.engine.fields import (
     Reference,
     TableOf,
     Word,
+    changed,
     clone,
     declare,
     read,
@@ -91,6 +92,13 @@ class Take(Integer):
         return number
 
 
+class EitherDie(Integer):
+    def read(self, raw: Any, context: Context) -> int:
+        if (sides := COUNT.read(raw, context)) not in (20, 100):
+            raise Refusal(f"{quote(raw)} is not a skill's die. Use 20 or 100.")
+        return sides
+
+
 DIE = Die(1, 100)
 CHARACTER, ITEM, STOCK = Reference("character"), Reference("item"), Reference("stock")
 SECONDS = Integer(0, TOTAL.high)
@@ -110,6 +118,7 @@ class D100Skill:
         TableOf(NAME, COUNT), {}, "Each with its Rating: engines=55."
     )
     specifics: dict[str, int] = declare(TableOf(NAME, COUNT), {}, "Each with its points: pumps=4.")
+    xp: int = declare(COUNT, 0, "Experience, to spend on points. Only GMs see it.")
 
 
 @dataclass
@@ -140,18 +149,24 @@ class Character:
     education: int = declare(SIGNED, 0, "Added to Mechanics rolls.")
     tools: tuple[str, ...] = declare(NAMES, (), "Their own tools, separated by commas.")
     shift: Shift | None = declare(SHIFT, None, "Working hours, if not the campaign's: 22:00-06:00.")
-    away: int | None = declare(MOMENT, None, "Does nothing before this moment: day 5 08:00.")
+    away: int | None = declare(MOMENT_AHEAD, None, "Does nothing until then: day 5 08:00, or 2w.")
+    away_for: str = declare(NAME, "", "Why they are away, such as burns. Players may read this.")
     note: str = declare(NOTE, "", NOTE_HELP)
     gm_note: str = declare(NOTE, "", GM_NOTE_HELP)
     secret: bool = declare(FLAG, False, SECRET_HELP)
     retired: bool = declare(FLAG, False)
     id: int = declare(ID, 0)
     status: Status = declare(Choice(Status, Status.ACTIVE, Status.REMOVED), Status.ACTIVE)
+    treated: bool = declare(FLAG, False)
+    """Whether this absence has been shortened."""
     stalled: tuple[int, ...] = declare(ListOf(ID), ())
     """Designs that wait for this character's research."""
     skills: dict[str, Skill] = declare(TableOf(WORD, AnySkill(D100Skill)), {})
     place: int = 0
     """Sorts the list that it is in."""
+
+    def is_away(self, now: int) -> bool:
+        return (self.away or 0) > now
 
 
 @dataclass
@@ -321,6 +336,12 @@ class Order:
     time: Amount | None = declare(
         JOB_TIME, None, "Working time: 6h, 2d for two shifts, or 1d6 days."
     )
+    helpers: tuple[int, ...] = declare(
+        ListOf(CHARACTER), (), "They save time, and add to the roll if they have the skill."
+    )
+    teacher: int = declare(CHARACTER, 0, "Someone who is better at the skill.")
+    patient: int = declare(CHARACTER, 0, "Someone who is away, such as with a wound.")
+    successes: int = declare(Integer(0, 100), 0, "For a long project: try until so many succeed.")
     dc: int | None = declare(SIGNED, None, "Overrides the table's DC.")
     points: Amount = declare(NumberOrDice(), 0, "Skill points gained: 3, or 1d10.")
     focus: str = declare(NAME, "", "The Speciality or Specific that applies.")
@@ -367,6 +388,24 @@ class Order:
     secret: bool = declare(FLAG, False, SECRET_HELP)
 
     @property
+    def companions(self) -> tuple[int, ...]:
+        return (*self.helpers, self.teacher) if self.teacher else self.helpers
+
+    @property
+    def people(self) -> tuple[int, ...]:
+        """Everyone whom it holds."""
+        return self.who, *self.companions
+
+    @property
+    def repeats(self) -> bool:
+        return self.repeat or bool(self.successes)
+
+    def without(self, *people: int) -> Order:
+        """With these no longer helping or teaching."""
+        helpers = tuple(each for each in self.helpers if each not in people)
+        return changed(self, helpers=helpers, teacher=0 if self.teacher in people else self.teacher)
+
+    @property
     def amounts(self) -> list[Amount]:
         """What it gives, in the order in which dice are thrown for them."""
         return [self.points, self.pays, *self.makes.values()]
@@ -386,6 +425,8 @@ class Job:
     started: int | None = declare(MOMENT, None)
     worked: int = declare(SECONDS, 0)
     spent: int = declare(Integer(0, TOTAL.high), 0)
+    succeeded: int = declare(COUNT, 0)
+    """The successes that a long project has so far."""
     earned: int = declare(TOTAL, 0)
     rolled_time: int | None = declare(Integer(1, TOTAL.high), None)
     """What the dice made of the order's time. They are thrown once for the job."""
@@ -405,6 +446,8 @@ class Job:
     result: Result | None = declare(Choice(Result, *RESULTS), None)
     looks_finished: bool = declare(FLAG, False)
     closed_in_secret: bool = declare(FLAG, False)
+    unseen: tuple[int, ...] = declare(ListOf(ID), ())
+    """Those who helped or taught in secret. They stay unseen once they are unmasked."""
     retried_as: int | None = declare(COUNT, None)
     made: bool = declare(FLAG, False)
     mishaps: tuple[str, ...] = declare(ListOf(WORD), ())
@@ -414,6 +457,8 @@ class Job:
 
     last_rolls: tuple[Roll, ...] = declare(ListOf(Nested(Roll)), ())
     memory: ItemMemory | None = declare(Nested(ItemMemory), None)
+    absence_left: int | None = declare(COUNT, None)
+    """When its patient, or a worker whom it may lay up, was to be back, as the job left it."""
     undo: StoredEffects = declare(STORED_EFFECTS, {})
     """What takes its result back."""
     redo: StoredEffects = declare(STORED_EFFECTS, {})
@@ -503,6 +548,8 @@ class Campaign:
         TableOf(NAME, COUNT, bare="1"), {}, "Shared tools: welder=1, lathe=2."
     )
     presets: dict[str, str] = declare(PRESETS, {}, PRESETS_HELP)
+    plain_skills: dict[str, int] = declare(TableOf(WORD, EitherDie()), {})
+    """The skills that sheets brought in, each with the sides of its die."""
 
     calendar: Calendar = field(default_factory=Calendar)
     house_rules: dict[str, Any] = field(default_factory=dict)
@@ -533,6 +580,10 @@ class Campaign:
         """The soonest first."""
         found = (each for each in self.timed.values() if not isinstance(each, ScheduleEntry))
         return sorted(found, key=lambda each: each.at)
+
+    def build_rules(self) -> None:
+        """After a change to what they follow from."""
+        self.rules = rules_with(self.house_rules, self.shift, self.plain_skills)
 
     def shift_of(self, character: Character | None = None) -> Shift:
         """A character's working hours; with none, the campaign's."""
@@ -617,6 +668,17 @@ class Campaign:
     def jobs_of(self, who: int) -> list[Job]:
         return [job for job in self.open_jobs() if job.order.who == who]
 
+    def jobs_with(self, who: int) -> list[Job]:
+        """The open jobs that someone works on, helps on or teaches."""
+        return [job for job in self.open_jobs() if who in job.order.people]
+
+    def public_order(self, job: Job) -> Order:
+        """Its order without the helpers and the teacher whom players don't know of."""
+        if not job.order.companions:
+            return job.order
+        secret = (id for id in job.order.companions if self.is_secret(None, id))
+        return job.order.without(*secret, *job.unseen)
+
     def jobs_on(self, item: int) -> list[Job]:
         """The open jobs that work on an item, make it or build from it."""
         return [job for job in self.open_jobs() if item in (job.order.item, job.order.design)]
@@ -630,7 +692,7 @@ class Campaign:
             rule = self.rules.tasks_of.get(order.skill, {}).get(order.task)
             # A planned item is secret because of its makers, and not the other way round.
             plans_it = item and item.status is Status.PLANNED and rule and rule.creates
-            ids += (order.who,) if plans_it else (order.who, order.item)
+            ids += (order.who, order.patient, 0 if plans_it else order.item)
         return any(found.secret for id in ids if (found := self.record(id)))
 
     def is_secret_entry(self, entry: ScheduleEntry) -> bool:
@@ -650,14 +712,15 @@ class Campaign:
             given = {job.number: job for job in jobs}
             orders = [job.order for job in given.values()]
             links = {link for order in orders for link in order.after} - given.keys()
-            ids = {id for order in orders for id in (order.who, order.item, order.design)}
+            ids = {
+                id
+                for order in orders
+                for id in (*order.people, order.patient, order.item, order.design)
+            }
             copy.jobs = given | {n: self.jobs[n] for n in sorted(links) if n in self.jobs}
             copy.characters = {id: each for id, each in self.characters.items() if id in ids}
             copy.items = {id: each for id, each in self.items.items() if id in ids}
             copy.inactive = {id: each for id, each in self.inactive.items() if id in ids}
-            ids.update(id for order in orders for id in (*order.uses, *order.makes))
-            ids.update(id for entry in self.schedule for id in entry.stock)
-            copy.stock = {id: each for id, each in self.stock.items() if id in ids}
         copy.timed = dict(copy.timed)
         copy.stock = {id: clone(each) for id, each in copy.stock.items()}
         copy.characters = {id: clone(each) for id, each in copy.characters.items()}

@@ -1,5 +1,6 @@
 """Where things stand and where they are heading. Nothing here changes the campaign."""
 
+from contextlib import suppress
 from enum import StrEnum, auto
 from typing import NamedTuple
 
@@ -7,14 +8,14 @@ from tracker.engine.errors import Refusal
 from tracker.engine.fields import TOTAL, changed
 from tracker.engine.game import Balance, Dice, GameState, with_tools_free
 from tracker.engine.lookup import Lookup
-from tracker.engine.model import Campaign, Character, Check, Job, JobState
+from tracker.engine.model import Campaign, Character, Check, Job, JobState, Order
 from tracker.engine.reasons import Why
 from tracker.engine.resolution import needs, work
 from tracker.engine.resolution.needs import Block, blocker
 from tracker.engine.resolution.tasks import DIE_SYSTEMS, task_of
 from tracker.engine.resolution.tick import Tick, take_defaults
 from tracker.engine.rules.schema import Result, Rules
-from tracker.engine.validation import orders
+from tracker.engine.validation import orders, people
 
 
 class Standing(StrEnum):
@@ -32,6 +33,20 @@ class Standing(StrEnum):
 
 def block_of(game: GameState, job: Job) -> Block | None:
     return blocker(game, job) if job.state is JobState.QUEUED and not job.asking else None
+
+
+def awaited_people(game: GameState, job: Job) -> list[int]:
+    """Those of a queued shared job's people who are at work, or whose turn is on an earlier job."""
+    if not job.order.companions or job.state is not JobState.QUEUED:
+        return []
+    taken = set[int]()
+    for other in game.campaign.open_jobs():
+        ahead = other.place < job.place and other.state is JobState.QUEUED
+        if other.at_once or not (both := set(other.order.people) & set(job.order.people) - taken):
+            continue
+        if other.state is JobState.WORKING or (ahead and not blocker(game, other)):
+            taken |= both
+    return [id for id in job.order.people if id in taken]
 
 
 def standing(game: GameState, job: Job) -> Standing:
@@ -80,19 +95,20 @@ class Activity(NamedTuple):
 def absence(campaign: Campaign, character: Character) -> Doing | None:
     if character.retired:
         return Doing.RETIRED
-    return Doing.AWAY if (character.away or 0) > campaign.clock else None
+    return Doing.AWAY if character.is_away(campaign.clock) else None
 
 
 def activities(campaign: Campaign) -> dict[int, Activity]:
     """What each character is doing, by id."""
     game, jobs = GameState(campaign), campaign.open_jobs()
     working = (job for job in jobs if job.state is JobState.WORKING and not job.at_once)
-    found = {job.order.who: Activity(Doing.WORKING, job) for job in working}
+    found = {id: Activity(Doing.WORKING, job) for job in working for id in job.order.people}
     for job in jobs:
-        if job.order.who not in found and job.state is JobState.QUEUED and not blocker(game, job):
-            found[job.order.who] = Activity(Doing.NEXT, job)
-    for job in jobs:
-        found.setdefault(job.order.who, Activity(Doing.HELD_UP))
+        free = [id for id in job.order.people if id not in found]
+        if free and job.state is JobState.QUEUED and not blocker(game, job):
+            found.update(dict.fromkeys(free, Activity(Doing.NEXT, job)))
+    for id in (id for job in jobs for id in job.order.people):
+        found.setdefault(id, Activity(Doing.HELD_UP))
     return {
         id: Activity(away)
         if (away := absence(campaign, each))
@@ -121,6 +137,22 @@ def able_workers(campaign: Campaign, job: Job) -> list[int]:
     """The job's own worker is always among them."""
     crew = (each.id for each in campaign.crew())
     return [who for who in crew if who == job.order.who or can_do(campaign, job, who)]
+
+
+def able_companions(campaign: Campaign, job: Job, key: str) -> dict[int, Order]:
+    """Who could join a job, as `helpers` or its `teacher`, each with the order that would make."""
+    order, found = job.order, {}
+    lookup = Lookup(with_tools_free(campaign))
+    for character in campaign.crew():
+        others = tuple(id for id in order.helpers if id != character.id)
+        joined = changed(
+            order, **{key: (*others, character.id) if key == "helpers" else character.id}
+        )
+        with suppress(Refusal):
+            joined = orders.valid_order(lookup, joined)
+            people.fit_as_entered(campaign, joined)
+            found[character.id] = joined
+    return found
 
 
 def plain_successes(rules: Rules) -> Dice:

@@ -19,11 +19,13 @@ class Why(StrEnum):
     TOOL_IN_USE = auto()
     CREDITS = auto()
     STOCK = auto()
+    AWAY = auto()
     RATING = auto()
     RANKS = auto()
     HOPELESS = auto()
     # A job ends with no further attempt.
     NOTHING_TO_REPAIR = auto()
+    PATIENT_BACK = auto()
     OVER_BUDGET = auto()
     TOO_MANY_DICE = auto()
     WENT_OFF = auto()
@@ -47,6 +49,10 @@ class Why(StrEnum):
     AS_BEFORE = auto()
     TYPED_DICE = auto()
     LOST_TO_CAP = auto()
+    LOST_TO_TEACHER = auto()
+    BOUGHT = auto()
+    INTERRUPTS = auto()
+    SUCCESSES = auto()
     # What a correction left alone.
     CHANGED_SINCE = auto()
     REMOVED = auto()
@@ -78,6 +84,7 @@ BLOCKS = {
     Why.TOOL_IN_USE: "no {0}: {1} has it",
     Why.CREDITS: "needs {0:,} credits, and the purse has {1:,}",
     Why.STOCK: "short of {0}",
+    Why.AWAY: "{0} is away",
     Why.RATING: "the effective Rating is {0}, and must be at least 1",
     Why.RANKS: "{0} has {1} ranks, and level {2} needs {2}",
     Why.HOPELESS: "it can't succeed: the best total is {0}, against DC {1}",

@@ -18,7 +18,7 @@ LOG = "line at at_s kind job name who item what die band credits balance secret 
 LEDGER = "line at at_s credits balance job name who what secret account"
 CHARACTERS = (
     "name player skill kind focus value trained ranks tech_level education tools retired secret"
-    " note gm_note"
+    " note gm_note xp"
 )
 STOCK = "name count price note gm_note secret"
 SCHEDULE = "text at every until credits stock secret"
@@ -67,7 +67,13 @@ def skill_cells(character: Character) -> Iterator[Cells]:
         if isinstance(skill, D20Skill):
             yield {"skill": name, "kind": "bonus", "value": skill.bonus, "ranks": skill.ranks}
             continue
-        yield {"skill": name, "kind": "rating", "value": skill.rating, "trained": skill.trained}
+        yield {
+            "skill": name,
+            "kind": "rating",
+            "value": skill.rating,
+            "trained": skill.trained,
+            "xp": skill.xp,
+        }
         for kind, table in (("speciality", skill.specialities), ("specific", skill.specifics)):
             for focus, value in table.items():
                 yield {"skill": name, "kind": kind, "focus": focus, "value": value}

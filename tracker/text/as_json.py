@@ -26,10 +26,11 @@ def decisions_json(campaign: Campaign) -> list[Json]:
     ]
 
 
-def character_json(character: Character, doing: str) -> Json:
+def character_json(campaign: Campaign, character: Character, doing: str) -> Json:
     return {
         "name": character.name,
         "doing": doing,
+        "away_s": character.away if character.is_away(campaign.clock) else None,
         "retired": character.retired,
         "tools": character.tools,
         "skills": {name: vars(skill) for name, skill in character.skills.items()},
@@ -63,6 +64,10 @@ def job_json(game: GameState, job: Job) -> Json:
         "number": job.number,
         "name": job.name,
         "who": campaign.name_of(order.who),
+        "helpers": [campaign.name_of(id) for id in order.helpers],
+        "teacher": campaign.name_of(order.teacher) or None,
+        "patient": campaign.name_of(order.patient) or None,
+        "succeeded": job.succeeded if order.successes else None,
         "task": order.task,
         "item": campaign.name_of(order.item) or None,
         "state": projection.standing(game, job),
@@ -134,7 +139,9 @@ def status_json(campaign: Campaign, revision: int) -> Json:
         "reminders": reminders_json(campaign),
         "schedule": schedule_json(campaign),
         "stock": stock_json(campaign),
-        "characters": [character_json(each, doing[id]) for id, each in campaign.characters.items()],
+        "characters": [
+            character_json(campaign, each, doing[id]) for id, each in campaign.characters.items()
+        ],
         "items": [item_json(campaign, item) for item in campaign.items.values()],
         "jobs": [
             job_json(game, job)

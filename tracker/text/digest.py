@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from tracker.engine.errors import counted
+from tracker.engine.errors import counted, listed
 from tracker.engine.events import Event, EventKind, FaultChange
 from tracker.engine.fields import changed
-from tracker.engine.model import Campaign
+from tracker.engine.model import Campaign, D100Skill
+from tracker.engine.names import title
+from tracker.engine.resolution import progression
 from tracker.engine.rules.schema import Result
 from tracker.text import events as wording
 from tracker.text.attention import Notice, NoticeKind
@@ -118,6 +120,20 @@ def money_lines(campaign: Campaign, events: list[Event]) -> list[DigestLine]:
     return [*lines, DigestLine(f"The purse holds {campaign.credits:,} cr.")] if lines else []
 
 
+def experience_lines(campaign: Campaign, events: list[Event]) -> list[DigestLine]:
+    """Who can afford a point in a skill that has just earned them experience."""
+    jobs = filter(None, (campaign.jobs.get(event.job) for event in events if event.xp))
+    lines = []
+    for who, name in dict.fromkeys((job.order.who, job.order.skill) for job in jobs):
+        character = campaign.characters.get(who)
+        skill = character.skills.get(name) if character else None
+        if isinstance(skill, D100Skill) and (can := progression.affordable(campaign.rules, skill)):
+            what = listed(focus or title(name) for focus in can)
+            text = f"{campaign.name_of(who)} can afford a point in {what}, with {skill.xp:,} experience"
+            lines.append(DigestLine(text))
+    return lines
+
+
 def stock_lines(campaign: Campaign, events: list[Event]) -> list[DigestLine]:
     """For each stock: what came in, went out and was lacking, and what is left."""
     sums: dict[int, Counter[str]] = {}
@@ -156,8 +172,9 @@ def digest(campaign: Campaign, events: list[Event], notices: list[Notice]) -> li
         ("Reminders", reminders),
         ("Problems", problems),
         *by_worker.items(),
+        ("Skills", experience_lines(campaign, events)),
         ("Stock", stock_lines(campaign, events)),
         ("Money", money_lines(campaign, events)),
         ("More", [DigestLine(f"{left_out:,} earlier lines are in the log.")] * (left_out > 0)),
     )
-    return [DigestSection(title, lines) for title, lines in sections if lines]
+    return [DigestSection(name, lines) for name, lines in sections if lines]

@@ -1,7 +1,8 @@
 """Events and checks in words, for the GM."""
 
 from tracker.engine import clock
-from tracker.engine.clock import Context
+from tracker.engine.amounts import Amount, Span
+from tracker.engine.clock import EVERY, Context, Interval
 from tracker.engine.errors import listed
 from tracker.engine.events import About, Event, EventKind
 from tracker.engine.fields import Change, join
@@ -59,6 +60,7 @@ VERBS = {
     EventKind.RETIRED: "{who} retired",
     EventKind.RETURNED: "{who} came out of retirement",
     EventKind.SKILL: "{who}",
+    EventKind.AWARDED: "{who}",
     EventKind.PURSE: "Purse {credits:+,} cr",
     EventKind.RULE: "House rule",
     EventKind.FAULT: "Faults of {subject}",
@@ -69,6 +71,7 @@ VERBS = {
 }
 REASONS = BLOCKS | {
     Why.NOTHING_TO_REPAIR: "nothing to repair",
+    Why.PATIENT_BACK: "{0} is back already",
     Why.OVER_BUDGET: "the next attempt would pass its budget of {0:,} cr",
     Why.TOO_MANY_DICE: "gave up after {0:,} dice",
     Why.WENT_OFF: "it went off",
@@ -89,6 +92,10 @@ REASONS = BLOCKS | {
     Why.AS_BEFORE: "{0} (as before)",
     Why.TYPED_DICE: "{all}",
     Why.LOST_TO_CAP: "{0} of {1} points lost to the cap of {2}",
+    Why.LOST_TO_TEACHER: "{0} of {1} points lost, since {2} knows no more",
+    Why.BOUGHT: "for {0:,} experience",
+    Why.INTERRUPTS: "it interrupts {all}",
+    Why.SUCCESSES: "{0}/{1}",
     Why.CHANGED_SINCE: "the {0} of {1}, changed since",
     Why.REMOVED: "{0}, removed since",
     Why.BUILT_FROM: "{0}, built from {1}",
@@ -155,7 +162,7 @@ def check_in_brief(check: Check | None) -> str:
     if check is None:
         return "no roll"
     if check.dc is None:
-        return f"{title(check.skill)} {check.score}"
+        return f"{title(check.skill)} {check.score:{'+' if check.sides == 20 else ''}}"
     return f"{check.score:+} vs DC {check.dc}"
 
 
@@ -171,13 +178,32 @@ def roll_text(roll: Roll) -> str:
     if check.sides == 100:
         return f"{text}{purpose} against {check.score}: {spoken(roll.band)} ({faces(roll.low, roll.high)})"
     text += f" {'-' if check.score < 0 else '+'} {abs(check.score)} = {roll.total}{purpose}"
-    return text if check.dc is None else f"{text} against DC {check.dc}: {roll.band}"
+    return text if check.dc is None else f"{text} against DC {check.dc}: {spoken(roll.band)}"
+
+
+def amounts_of(outcome: Outcome) -> list[str]:
+    def signed(amount: Amount) -> str:
+        return f"{amount:+,}" if isinstance(amount, int) else "+" * (amount.unit > 0) + str(amount)
+
+    away = (
+        outcome.away
+        if isinstance(outcome.away, Span)
+        else EVERY.show(Interval(outcome.away), Context())
+    )
+    parts = (
+        (outcome.hp, f"{outcome.hp:+} HP"),
+        (outcome.damage, f"-{outcome.damage} HP"),
+        (outcome.credits, f"{signed(outcome.credits)} cr"),
+        *((count, f"{signed(count)} {spoken(name)}") for name, count in outcome.stock.items()),
+        (outcome.away, f"laid up for {away}"),
+    )
+    return [text for amount, text in parts if amount]
 
 
 def outcome_text(outcome: Outcome) -> str:
     parts = ["not finished" if outcome.result is Result.UNFINISHED else outcome.result.value]
     parts += [f"quality x{outcome.quality}"] if outcome.quality != 1 else []
-    parts += [f"{outcome.hp:+} HP"] if outcome.hp else []
+    parts += amounts_of(outcome)
     if outcome.fault:
         parts.append(f"a {'known' if outcome.known else 'hidden'} {outcome.fault}")
     parts += [MISHAPS.get(outcome.effect, outcome.effect)] if outcome.effect else []
@@ -193,7 +219,7 @@ def option_text(outcome: Outcome) -> str:
         parts.append(f"takes {TIMES.get(outcome.time, f'{outcome.time:g} times as long')}")
     if outcome.quality != 1:
         parts.append("double quality" if outcome.quality == 2 else f"quality x{outcome.quality}")
-    parts += [f"{outcome.hp:+} HP"] if outcome.hp else []
+    parts += amounts_of(outcome)
     parts += [MISHAPS.get(outcome.effect, outcome.effect)] if outcome.effect else []
     return "; ".join(parts)
 
@@ -327,6 +353,8 @@ def details(event: Event) -> list[str]:
         len(c.before + c.after) > LONGEST_VALUE for c in changes
     ):
         found.append(", ".join(change_text(change, whole=True) for change in changes))
+    if event.xp > 0 and event.job:
+        found.append(f"{event.who_name} earned {event.xp:,} experience.")
     if event.balance is not None:
         found.append(f"The purse then held {event.balance:,} cr.")
     return [each for each in found if each]

@@ -5,7 +5,7 @@ from tracker.engine.amounts import JOB_TIME
 from tracker.engine.clock import MINUTE, Context
 from tracker.engine.errors import listed, nearest
 from tracker.engine.game import GameState
-from tracker.engine.model import Campaign, Check, D100Skill, Job, JobState, Roll, Stretch
+from tracker.engine.model import Campaign, Check, D100Skill, Job, JobState, Order, Roll, Stretch
 from tracker.engine.names import match, spoken, title
 from tracker.engine.resolution import tasks, work
 from tracker.engine.resolution.tasks import Mend, Task, task_of
@@ -26,7 +26,10 @@ def reason(game: GameState, job: Job) -> str:
         return "waits for a die"
     if job.asking:
         return f"decide the {spoken(job.asking)}: {listed(work.options(job))}"
-    return str(projection.block_of(game, job) or "")
+    if block := projection.block_of(game, job):
+        return str(block)
+    awaited = map(game.campaign.name_of, projection.awaited_people(game, job))
+    return f"waits for {names}" if (names := listed(awaited, "and")) else ""
 
 
 def progress(game: GameState, job: Job) -> str:
@@ -38,6 +41,8 @@ def progress(game: GameState, job: Job) -> str:
     item = game.campaign.items.get(job.order.item)
     if job.order.repeat and item and task_of(game.campaign, job).heals:
         return f"{item.hp}/{item.max_hp} HP"
+    if needed := job.order.successes:
+        return f"{bar(job.succeeded / needed)} {job.succeeded}/{needed}"
     if job.stretch is None:
         return "next roll due"
     share = min(1, job.stretch.done / (job.stretch.length or 1))
@@ -50,17 +55,28 @@ def due(job: Job, future: Campaign, campaign: Campaign) -> str:
     return "" if ended is None else campaign.context.moment(-(-ended // MINUTE) * MINUTE)
 
 
+def people_text(campaign: Campaign, order: Order) -> str:
+    """`Ada + Bo + Cy`."""
+    return " + ".join(map(campaign.name_of, order.people))
+
+
 def heading(campaign: Campaign, job: Job) -> str:
     order = job.order
     what = " ".join(filter(None, (title(order.skill), spoken(order.task))))
     grade = f" ({spoken(order.grade)})" if order.grade not in ("", "standard") else ""
-    parts = campaign.name_of(order.who), what + grade, campaign.name_of(order.item)
+    who, others = (
+        campaign.name_of(order.who),
+        listed(map(campaign.name_of, order.companions), "and"),
+    )
+    who += f", {'taught by' if order.teacher else 'with'} {others}" if others else ""
+    parts = who, what + grade, campaign.name_of(order.patient), campaign.name_of(order.item)
     return " · ".join(filter(None, parts))
 
 
 def options(job: Job) -> list[str]:
     order = job.order
     found = [flag for flag in ("overtime", "repeat", "pinned", "secret") if getattr(order, flag)]
+    found += [f"{job.succeeded}/{order.successes} successes"] if order.successes else []
     found += [f"after {', '.join(f'#{link}' for link in order.after)}"] if order.after else []
     found += [f"budget {order.budget:,} cr"] if order.budget is not None else []
     found += [f"dice typed ahead: {', '.join(map(str, order.rolls))}"] if order.rolls else []
@@ -89,7 +105,9 @@ def facts(game: GameState, job: Job) -> list[str]:
     if job.is_open:
         lines += arithmetic(game, job)
         if why := reason(game, job):
-            lines.append(events.sentence(why if job.asking else f"Blocked: {why}"))
+            lines.append(
+                events.sentence(f"Blocked: {why}" if projection.block_of(game, job) else why)
+            )
         lines += [pending(context, job.stretch)] if job.stretch and job.stretch.options else []
     else:
         spent = f"{job.spent:,} cr spent" + (f" · {job.earned:,} cr earned" if job.earned else "")
@@ -115,7 +133,7 @@ def time_sum(campaign: Campaign, job: Job) -> str:
     factors = factors | task.worker_factors(campaign)
     dice = JOB_TIME.show(span, campaign.context) if job.order.time else str(span)
     text = dice if span.dice else work_time(tasks.base_time(span, 1, {}))
-    text += "".join(f" x{factor:g} {why}" for why, factor in factors.items())
+    text += "".join(f" x{factor:.3g} {why}" for why, factor in factors.items())
     if factors and not span.dice:
         text += f" = {work_time(tasks.base_time(span, 1, factors))}"
     return f"{text} of work"
@@ -138,7 +156,7 @@ def arithmetic(game: GameState, job: Job) -> list[str]:
     campaign = game.campaign
     task, check = task_of(campaign, job), projection.current_check(game, job)
     lines = [check_line(job, check)] if check else []
-    if check and check.dc is None and check.score > 0:
+    if check and check.sides == 100 and check.score > 0:
         lines.append(bands_text(task, check))
     needs = [time_sum(campaign, job), *map(listed, task.tools())]
     if not job.stretch:
@@ -167,6 +185,8 @@ def warnings(campaign: Campaign, job: Job) -> list[str]:
             found.append(f"{item.name} has {has}: nothing to repair yet.")
         elif item.value is None:
             found.append(f"{item.name} has no value, so its parts are free.")
+    if (patient := campaign.characters.get(order.patient)) and patient.treated:
+        found.append(f"{patient.name} has been treated already: this won't shorten it again.")
     if order.focus and isinstance(skill := worker.skills.get(order.skill), D100Skill):
         focuses = [*skill.specialities, *skill.specifics]
         if not match(order.focus, focuses):

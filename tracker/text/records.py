@@ -1,7 +1,17 @@
 """Characters, skills and items in the few words that a screen and a command share."""
 
 from tracker.engine import projection
-from tracker.engine.model import Campaign, Character, D20Skill, Fault, Item, Named, Order, Skill
+from tracker.engine.model import (
+    Campaign,
+    Character,
+    D20Skill,
+    D100Skill,
+    Fault,
+    Item,
+    Named,
+    Order,
+    Skill,
+)
 from tracker.engine.names import title
 from tracker.engine.projection import Activity, Doing
 from tracker.engine.resolution import progression
@@ -20,7 +30,8 @@ def fault_lines(faults: tuple[Fault, ...]) -> list[str]:
 
 def absence_text(campaign: Campaign, character: Character) -> str:
     if (absence := projection.absence(campaign, character)) is Doing.AWAY:
-        return f"away until {campaign.context.moment(character.away or 0)}"
+        why = f" ({character.away_for})" if character.away_for else ""
+        return f"away until {campaign.context.moment(character.away or 0)}{why}"
     return "retired" if absence else ""
 
 
@@ -70,6 +81,14 @@ def about_character(campaign: Campaign, character: Character) -> list[tuple[str,
     facts = [
         ("Player", character.player),
         ("Tools", ", ".join(character.tools) or "none"),
+        (
+            "Experience",
+            ", ".join(
+                f"{title(n)} {s.xp}"
+                for n, s in character.skills.items()
+                if isinstance(s, D100Skill) and s.xp
+            ),
+        ),
         ("Shift", str(campaign.shift_of(character))),
         ("Absent", absence_text(campaign, character)),
         ("Tech-Level", "" if character.tech_level is None else str(character.tech_level)),

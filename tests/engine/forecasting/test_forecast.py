@@ -13,7 +13,7 @@ from tracker.engine.forecasting.simulation import deadline_of, usual_deadline
 from tracker.engine.model import Fault
 from tracker.text import forecast as forecast_text
 
-KESTREL = (Path(__file__).parents[3] / "saves" / "kestrel.toml").read_text()
+KESTREL = (Path(__file__).parents[2] / "fixtures" / "nine-jobs.toml").read_text()
 TWO_JOBS = """jobs = [
   { name = "First", who = "Cy", task = "modify", time = "8h" },
   { name = "Second", who = "Cy", task = "modify", time = "8h" },

@@ -17,7 +17,7 @@ from tracker.engine.model import Character, Item
 from tracker.engine.names import LONGEST_NAME
 from tracker.engine.reasons import Why, because
 from tracker.engine.rules import house_rules
-from tracker.engine.rules.schema import defaults, rules_with, tidy_house_rules
+from tracker.engine.rules.schema import defaults, tidy_house_rules
 
 
 @edit
@@ -26,7 +26,7 @@ def edit_campaign(game: GameState, values: Values) -> None:
     vars(campaign).update(vars(fields.revised(campaign, values, campaign.context)))
     if not campaign.name:
         raise Refusal("it is blank. Give the campaign a name.", "name")
-    campaign.rules = rules_with(campaign.house_rules, campaign.shift)
+    campaign.build_rules()
     if changes := differences(before, campaign, campaign.context):
         game.log(EventKind.EDITED, About.CAMPAIGN, changes=changes, by_gm=True)
 
@@ -55,7 +55,7 @@ def set_rule(game: GameState, key: str, value: str) -> None:
     with refusals_at("rules"):
         tidied = tidy_house_rules(house_rules.with_rule(campaign.house_rules, path, wanted))
         campaign.house_rules = house_rules.differing(tidied, defaults())
-        campaign.rules = rules_with(campaign.house_rules, campaign.shift)
+        campaign.build_rules()
     after = house_rules.in_force(campaign.house_rules, path)
     if before != after:
         change = Change(".".join(path), house_rules.as_text(before), house_rules.as_text(after))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from tracker.engine import fields
-from tracker.engine.edits import edit, queue, read_reason
+from tracker.engine.edits import edit, jobs, queue, read_reason
 from tracker.engine.edits.skills import read_skill
 from tracker.engine.errors import Problems, Refusal, listed
 from tracker.engine.events import EventKind, differences
@@ -13,7 +13,7 @@ from tracker.engine.model import Campaign, Character, Status
 from tracker.engine.names import keyword, refuse_taken
 from tracker.engine.reasons import Reason, Why, because
 from tracker.engine.resolution.progression import skill_changes
-from tracker.engine.validation.campaign import valid_skill
+from tracker.engine.validation.skills import valid_skill
 
 
 def refuse_bad_values(campaign: Campaign, new: Character, old_away: int | None = None) -> None:
@@ -39,7 +39,7 @@ def add_character(game: GameState, values: Values, skills: Mapping[str, Values])
     learnt = {}
     for name, numbers in zip(map(keyword, skills), skills.values(), strict=True):
         with problems.at(name):
-            learnt[name] = valid_skill(campaign.rules, name, read_skill(campaign, name, numbers))
+            learnt[name] = valid_skill(campaign, name, read_skill(campaign, name, numbers))
     with problems.at():
         character = fields.entered(Character, values, campaign.context)
         refuse_bad_values(campaign, character)
@@ -58,10 +58,17 @@ def edit_character(game: GameState, name: str, values: Values, reason: str = "")
     campaign, old = game.campaign, game.campaign.character(name)
     new = fields.revised(old, values, campaign.context)
     refuse_bad_values(campaign, new, old.away)
+    if new.away != old.away and not (old.is_away(campaign.clock) and new.is_away(campaign.clock)):
+        # The old absence is over, and any new one is another.
+        new.treated = False
+        new.away_for = new.away_for if "away_for" in map(keyword, values) else ""
     campaign.put(new)
     if old.secret and not new.secret:
-        for job in campaign.jobs_of(new.id):
-            job.order = changed(job.order, secret=True)
+        for job in campaign.open_jobs():
+            if new.id in (job.order.who, job.order.patient):
+                job.order = changed(job.order, secret=True)
+            elif new.id in job.order.companions:
+                job.unseen = tuple(dict.fromkeys((*job.unseen, new.id)))
     if changes := differences(old, new, campaign.context):
         game.log(EventKind.EDITED, new, changes=changes, text=read_reason(game, reason), by_gm=True)
     return new
@@ -70,15 +77,17 @@ def edit_character(game: GameState, name: str, values: Values, reason: str = "")
 def hand_over_or_cancel_jobs(
     game: GameState, character: Character, successor: str, *, cancel: bool
 ) -> None:
-    """Hand over or cancel the open jobs of someone who is leaving."""
-    jobs = game.campaign.jobs_of(character.id)
-    if jobs and not successor and not cancel:
-        labels = listed((job.label for job in jobs), "and")
+    """Hand over or cancel the open jobs of someone who is leaving. Others do without their help."""
+    own = game.campaign.jobs_of(character.id)
+    if own and not successor and not cancel:
+        labels = listed((job.label for job in own), "and")
         raise Refusal(
             f"{character.name} still has {labels}. Give their jobs to someone, or cancel them."
         )
-    for job in jobs:
-        if successor:
+    for job in game.campaign.jobs_with(character.id):
+        if job.order.who != character.id:
+            jobs.do_without(game, job, character)
+        elif successor:
             queue.assign(game, job, game.campaign.character(successor, "who"))
         else:
             queue.cancel(game, job, because(Why.WORKER_LEFT, character.name))
@@ -112,5 +121,8 @@ def remove_character(
     character = game.campaign.character(name)
     game.log(EventKind.REMOVED, character, by_gm=True)
     hand_over_or_cancel_jobs(game, character, successor, cancel=cancel_jobs)
+    for job in game.campaign.open_jobs():
+        if job.order.patient == character.id:
+            queue.cancel(game, job, because(Why.WORKER_LEFT, character.name))
     character.status = Status.REMOVED
     game.campaign.put(character)

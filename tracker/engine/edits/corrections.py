@@ -91,6 +91,8 @@ def known_task(game: GameState, job: Job) -> Task:
     if task is None or (task.rule.grades and task.grade is None):
         what = f"grade {job.order.grade}" if task else f"task {job.order.task}"
         raise Refusal(f"{job.label} used the {spoken(what)}, which the rules no longer have.")
+    if any(roll.check and roll.check.sides != task.die.sides for roll in job.last_rolls[:1]):
+        raise Refusal(f"{job.label} was rolled with another die than its skill now has.")
     return task
 
 
@@ -151,14 +153,14 @@ def override_result(game: GameState, reference: int | str, result: str, reason: 
 def restart_and_interrupt(game: GameState, job: Job) -> None:
     """Work that the job's last override stopped goes on if it can. Note what this one stops."""
     queue = [each for each in game.campaign.open_jobs() if not each.at_once]
-    busy = {each.order.who for each in queue if each.state is JobState.WORKING}
+    busy = {id for each in queue if each.state is JobState.WORKING for id in each.order.people}
     for each in queue:
         stopped = each.number in job.interrupted and each.state is JobState.QUEUED
-        can_resume = stopped and each.order.who not in busy
+        can_resume = stopped and busy.isdisjoint(each.order.people)
         if can_resume and not needs.blocker(game, each, only=needs.LASTING_NEEDS):
             each.state = JobState.WORKING
             needs.hold_all(game, each, task_of(game.campaign, each))
-            busy.add(each.order.who)
+            busy.update(each.order.people)
     working = [each for each in queue if each.state is JobState.WORKING]
     work.reconcile(game)
     job.interrupted = tuple(each.number for each in working if each.state is JobState.QUEUED)

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from tracker.engine import fields
-from tracker.engine.clock import scale_up
 from tracker.engine.edits import edit, log_first_named, read_reason
 from tracker.engine.edits.corrections import rejudge
 from tracker.engine.errors import Problems, Refusal, listed, refusals_at
@@ -11,7 +10,7 @@ from tracker.engine.events import EventKind, differences
 from tracker.engine.fields import Change, Values, changed
 from tracker.engine.game import GameState
 from tracker.engine.lookup import Lookup, awaited_items, find_job, load_job, open_job, redirect
-from tracker.engine.model import Campaign, Job, JobState, Order, Status
+from tracker.engine.model import Campaign, Character, Job, JobState, Order, Status
 from tracker.engine.names import fold, keyword, next_free_name, title
 from tracker.engine.reasons import Reason, Why, because
 from tracker.engine.resolution import tasks, work
@@ -21,11 +20,11 @@ from tracker.engine.rules.schema import Result
 from tracker.engine.validation import campaign as validation
 from tracker.engine.validation import orders
 
-FIXED_ONCE_STARTED = ("task", "skill", "item", "design", "cost", "uses")
+FIXED_ONCE_STARTED = ("task", "skill", "item", "design", "cost", "uses", "patient")
 SETS_THE_TIME = frozenset({"time", "grade", "take", "size"})
 SETS_THE_OUTCOME = frozenset(
     {"grade", "take", "dc", "level", "circumstances", "focus", "modifier", "tech_level"}
-    | {"remove", "alarm", "electronic", "waive_alarm", "hide"}
+    | {"helpers", "remove", "alarm", "electronic", "waive_alarm", "hide"}
 )
 
 
@@ -105,9 +104,12 @@ def edit_job(game: GameState, reference: int | str, values: Values, reason: str 
         raise Refusal(f"{job.label} is being rerolled. Answer its decision first.")
     new = orders.revised_order(lookup, old, values)
     waiting, time_before = followers(campaign, job), full_time(campaign, job)
-    job.order = changed(new, who=old.who)
-    if new.who != old.who:
+    if new.who != old.who and new.who in new.companions and new.companions == old.companions:
+        new = new.without(new.who)
+    work.change_order(campaign, job, changed(new, who=old.who))
+    if new.who != old.who and new.who not in new.companions:
         work.hand_over(game, job, new.who)
+    job.order = changed(job.order, who=new.who)
     if job.started is not None:
         refuse_fixed_changes(job, old)
     if waiting and (item := new.item or lookup.item(new.name).id) != old.item:
@@ -116,6 +118,8 @@ def edit_job(game: GameState, reference: int | str, values: Values, reason: str 
     if changes := differences(old, job.order, campaign.context):
         game.log(EventKind.EDITED, job, changes=changes, text=read_reason(game, reason), by_gm=True)
     keys = {change.what for change in changes}
+    if not set(job.order.companions) <= set(old.companions):
+        wait_for_busy_people(game, job)
     if "time" in keys:
         job.rolled_time = None
     if keys & SETS_THE_TIME:
@@ -124,9 +128,34 @@ def edit_job(game: GameState, reference: int | str, values: Values, reason: str 
         rejudge(game, job, () if "take" in keys else job.stretch.rolls)
     elif job.asking == work.DIE and job.order.rolls:
         work.answer(game, job, work.ROLL)
-    elif "time" in keys:
+    elif keys & {"time", "teacher"}:
         work.go_on(game, job)
     return job
+
+
+def wait_for_busy_people(game: GameState, job: Job) -> None:
+    """A started job that gains someone who is busy keeps its work and roll, and queues."""
+    working = (each for each in game.campaign.open_jobs() if each.state is JobState.WORKING)
+    busy = {
+        id for each in working if each is not job and not each.at_once for id in each.order.people
+    }
+    if job.state is JobState.WORKING and not job.at_once and busy & set(job.order.people):
+        work.release(game, job)
+
+
+def do_without(game: GameState, job: Job, character: Character) -> None:
+    """A helper or the teacher leaves a job. Its time is scaled, and its die is judged again."""
+    campaign, old = game.campaign, job.order
+    if job.rerolling:
+        raise Refusal(f"{job.label} is being rerolled. Answer its decision first.")
+    work.change_order(campaign, job, old.without(character.id))
+    changes, reason = (
+        differences(old, job.order, campaign.context),
+        because(Why.WORKER_LEFT, character.name),
+    )
+    game.log(EventKind.EDITED, job, changes=changes, reason=reason)
+    if job.stretch and old.helpers:
+        rejudge(game, job, job.stretch.rolls)
 
 
 def set_closed_job_secret(game: GameState, job: Job, values: Values, reason: str) -> Job:
@@ -152,24 +181,20 @@ def refuse_fixed_changes(job: Job, old: Order) -> None:
 
 
 def full_time(campaign: Campaign, job: Job) -> int | None:
-    """The base time of a whole attempt; None where dice set it."""
-    span, factors = task_of(campaign, job).time(campaign, changed(job, carried=None))
+    """The base time of a whole attempt, without help; None where dice set it."""
+    alone = changed(job, carried=None, order=job.order.without(*job.order.companions))
+    span, factors = task_of(campaign, alone).time(campaign, alone)
     return None if span.dice else tasks.base_time(span, 1, factors)
 
 
 def retime(game: GameState, job: Job, before: int | None) -> None:
     """Scale the current stretch as the job's time was scaled. Its roll stands."""
     stretch, after = job.stretch, full_time(game.campaign, job)
-    if before and after and job.carried:
-        job.carried = -(-job.carried * after // before)
-    if stretch is None:
-        return
     if before and after:
-        stretch.base = -(-stretch.base * after // before)
-    else:
+        work.scale_time(job, before, after)
+    elif stretch:
         stretch.base = work.base_time(game, job, task_of(game.campaign, job))
-    if default := next(iter(stretch.options.values()), None):
-        stretch.length = scale_up(stretch.base, default.time)
+        work.scale_time(job, 1, 1)
 
 
 def latest_try(campaign: Campaign, number: int) -> Job | None:
@@ -186,7 +211,9 @@ def fresh_order(campaign: Campaign, job: Job) -> Order:
     """A job's order with no dice, and only the links that are not yet met."""
     earlier = (latest_try(campaign, link) for link in job.order.after)
     after = tuple(each.number for each in earlier if each and not each.looks_finished)
-    return changed(job.order, after=after, rolls=(), other_rolls=())
+    crew = {each.id for each in campaign.crew()}
+    order = job.order.without(*(set(job.order.companions) - crew))
+    return changed(order, after=after, rolls=(), other_rolls=())
 
 
 def new_item_name(campaign: Campaign, job: Job, *, duplicate: bool) -> str | None:
@@ -209,7 +236,7 @@ def copy_values(campaign: Campaign, job: Job, *, duplicate: bool) -> dict[str, s
     """What a form for a duplicate or a retry starts with. What has been removed is left blank."""
     order = fresh_order(campaign, job)
     values = fields.shown(order, campaign.context)
-    for key in ("who", "item", "design"):
+    for key in ("who", "patient", "item", "design"):
         if (gone := campaign.inactive.get(getattr(order, key))) and gone.status is Status.REMOVED:
             values[key] = ""
     return values | {"item": new_item_name(campaign, job, duplicate=duplicate) or values["item"]}
@@ -226,7 +253,9 @@ def copy_of(lookup: Lookup, job: Job, values: Values, *, duplicate: bool) -> Job
             duplicate and "name" in given and campaign.name_of(job.order.item) == job.name
         )
         values = {**values, "item": "" if follows_name else name}
-    return Job(orders.revised_order(lookup, fresh_order(campaign, job), values))
+    order = orders.revised_order(lookup, fresh_order(campaign, job), values)
+    # A helper who takes the copy over no longer helps.
+    return Job(order if given & {"helpers", "teacher"} else order.without(order.who))
 
 
 @edit

@@ -1,4 +1,4 @@
-"""Changing the queue: pause, resume, cancel, reassign, reorder, and apply a plan."""
+"""Changing the queue: pause, resume, cancel, reassign, reorder, rush, and apply a plan."""
 
 from collections.abc import Sequence
 
@@ -11,8 +11,8 @@ from tracker.engine.forecasting.arrangements import PlanStep, may_move
 from tracker.engine.game import GameState
 from tracker.engine.lookup import Lookup, open_job
 from tracker.engine.model import Character, Job, JobState
-from tracker.engine.reasons import Reason
-from tracker.engine.resolution import results, work
+from tracker.engine.reasons import Reason, Why, because
+from tracker.engine.resolution import needs, results, work
 
 
 def queued_job(game: GameState, reference: int | str) -> Job:
@@ -85,8 +85,11 @@ def log_move(game: GameState, job: Job, before: int, after: int) -> None:
 
 
 @edit
-def move_job(game: GameState, reference: int | str, position: int) -> None:
-    """Put a job at a position among the open jobs, counted from 1."""
+def move_job(game: GameState, reference: int | str, position: int) -> Job | None:
+    """Put a job at a position among the open jobs, counted from 1.
+
+    Gives a job that it has passed and won't interrupt, if there is one.
+    """
     job, queue = queued_job(game, reference), game.campaign.open_jobs()
     if not 1 <= position <= len(queue):
         raise Refusal(f"{position} is outside the queue. Use 1 to {len(queue)}.", "position")
@@ -94,6 +97,33 @@ def move_job(game: GameState, reference: int | str, position: int) -> None:
     queue.insert(position - 1, queue.pop(before - 1))
     reorder(game, queue)
     log_move(game, job, before, position)
+    passed = (each for each in queue[position:before] if each.state is JobState.WORKING)
+    return next((each for each in passed if shares_people(job, each)), None)
+
+
+def shares_people(job: Job, other: Job) -> bool:
+    return not other.at_once and not set(job.order.people).isdisjoint(other.order.people)
+
+
+@edit
+def rush_job(game: GameState, reference: int | str) -> None:
+    """Put a job at the front. What its people have started keeps its work, and comes next."""
+    job = queued_job(game, reference)
+    others = [each for each in game.campaign.open_jobs() if each is not job]
+    theirs = [each for each in others if each.started is not None and shares_people(job, each)]
+    stopped = [each for each in theirs if each.state is JobState.WORKING]
+    for each in stopped:
+        if each.asking:
+            raise Refusal(f"{each.label} waits for a decision. Answer it first.")
+        work.release(game, each)
+    if job.state is not JobState.WORKING:
+        job.state = JobState.QUEUED
+        if block := needs.blocker(game, job):
+            raise Refusal(f"{job.label} can't be rushed while it is blocked: {block}.")
+    queue = {each.number: each for each in (job, *stopped, *theirs, *others)}
+    reorder(game, list(queue.values()))
+    reason = because(Why.INTERRUPTS, *(each.label for each in stopped)) if stopped else None
+    game.log(EventKind.RUSHED, job, reason=reason, by_gm=True)
 
 
 @edit

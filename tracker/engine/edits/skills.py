@@ -8,34 +8,47 @@ from tracker.engine import fields
 from tracker.engine.edits import edit, read_reason, read_value
 from tracker.engine.errors import Refusal, listed, refusals_at
 from tracker.engine.events import EventKind
-from tracker.engine.fields import NAME, SIGNED, WORD, Integer, TableOf, Values
+from tracker.engine.fields import NAME, SIGNED, WORD, Change, Integer, TableOf, Values
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Character, D20Skill, D100Skill, Skill
 from tracker.engine.names import keyword, pick, title
+from tracker.engine.reasons import Why, because
 from tracker.engine.resolution import progression
-from tracker.engine.validation.campaign import valid_skill
+from tracker.engine.validation.skills import fixed_sides, valid_skill
 
 POINTS = Integer(1)
-SCORES = TableOf(WORD, SIGNED)
+SCORES = TableOf(WORD, NAME)
+MOST_POINTS_BOUGHT = 1000
+HIGHEST_LIKELY_BONUS = 20
 
 
-def skill_type(campaign: Campaign, name: str) -> type[D100Skill] | type[D20Skill]:
-    known = campaign.rules.skills
-    return D100Skill if known[pick("skill", keyword(name), known)].sides == 100 else D20Skill
+def skill_type(campaign: Campaign, name: str, values: Values) -> type[D100Skill] | type[D20Skill]:
+    """By its die; for a skill that has none yet, by the keys given."""
+    sides = fixed_sides(campaign, keyword(name))
+    if sides is None:
+        sides = 20 if {"bonus", "ranks"} & {keyword(k) for k in values if values[k] != ""} else 100
+    return D100Skill if sides == 100 else D20Skill
 
 
 def read_skill(campaign: Campaign, name: str, values: Values) -> Skill:
-    skill: Any = fields.entered(skill_type(campaign, name), values, campaign.context)
+    skill: Any = fields.entered(skill_type(campaign, name, values), values, campaign.context)
     assert isinstance(skill, D100Skill | D20Skill)
     return skill
 
 
 def read_scores(campaign: Campaign, text: str) -> dict[str, Values]:
-    """`mechanics=45, stealth=3` as each skill's fields: a Rating or a bonus, as its die needs."""
+    """`mechanics=45, stealth=3` as each skill's fields: a Rating or a bonus, as its die needs.
+
+    For a skill that no sheet has, a sign means a bonus. So does a low number, for a listed d20 skill.
+    """
     skills: dict[str, Values] = {}
     with refusals_at("skill"):
-        for name, number in SCORES.read(text, campaign.context).items():
-            (score,) = fields.required(skill_type(campaign, name))
+        for name, typed in SCORES.read(text, campaign.context).items():
+            with refusals_at(name):
+                number, rule = SIGNED.read(typed, None), campaign.rules.skills.get(name)
+            is_low = rule and rule.sides == 20 and number <= HIGHEST_LIKELY_BONUS
+            meant = "bonus" if typed[0] in "+-−" or is_low else "rating"
+            (score,) = fields.required(skill_type(campaign, name, {meant: number}))
             skills[name] = {score: number}
     return skills
 
@@ -49,7 +62,12 @@ def change_skill(
     *,
     correction: bool,
 ) -> None:
-    changes = progression.skill_changes(name, character.skills.get(name), new)
+    old = character.skills.get(name)
+    changes = progression.skill_changes(name, old, new)
+    before, after = (getattr(each, "xp", 0) for each in (old, new))
+    xp = after - before if new else 0
+    # Players may see the changes of a gain, and must never see experience.
+    changes += (Change("experience", str(before), str(after)),) if xp and correction else ()
     skills = character.skills | {name: new}
     character.skills = {key: skill for key, skill in skills.items() if skill}
     if changes:
@@ -59,19 +77,26 @@ def change_skill(
             character,
             changes=changes,
             text=text,
+            xp=xp,
+            reason=because(Why.BOUGHT, -xp) if xp and not correction else None,
             by_gm=True,
             correction=correction,
         )
 
 
+def skill_on_sheet(campaign: Campaign, who: str, skill: str) -> tuple[Character, str]:
+    character, name = campaign.character(who), keyword(skill)
+    if name not in character.skills:
+        pick("skill", name, campaign.rules.skills)
+        has = f" They have {listed(character.skills, 'and')}." if character.skills else ""
+        raise Refusal(f"{character.name} has no {title(name)} skill.{has}")
+    return character, name
+
+
 def update_skill(
     game: GameState, who: str, name: str, step: Callable[[Skill], Skill | None], reason: str
 ) -> None:
-    character, name = game.campaign.character(who), keyword(name)
-    if name not in character.skills:
-        pick("skill", name, game.campaign.rules.skills)
-        has = f" They have {listed(character.skills, 'and')}." if character.skills else ""
-        raise Refusal(f"{character.name} has no {title(name)} skill.{has}")
+    character, name = skill_on_sheet(game.campaign, who, name)
     new = step(character.skills[name])
     change_skill(game, character, name, new, reason, correction=new is None)
 
@@ -93,7 +118,31 @@ def raise_skill(
 
 
 @edit
+def award_experience(
+    game: GameState, who: str, skill: str, xp: int | str, reason: str = ""
+) -> None:
+    character, name = skill_on_sheet(game.campaign, who, skill)
+    amount, old = read_value(game, "xp", POINTS, xp), character.skills[name]
+    if not isinstance(old, D100Skill):
+        raise Refusal("a d20 skill has no experience. Raise its bonus instead.")
+    character.skills = character.skills | {name: fields.changed(old, xp=old.xp + amount)}
+    change = Change(f"{title(name)} experience", str(old.xp), str(old.xp + amount))
+    text = read_reason(game, reason)
+    game.log(EventKind.AWARDED, character, changes=(change,), xp=amount, text=text, by_gm=True)
+
+
+@edit
+def buy_points(game: GameState, who: str, skill: str, points: int | str, focus: str = "") -> None:
+    amount = read_value(game, "points", Integer(1, MOST_POINTS_BOUGHT), points)
+    step = partial(progression.bought, game.campaign.rules, points=amount, focus=focus.strip())
+    update_skill(game, who, skill, step, "")
+
+
+@edit
 def train_skill(game: GameState, who: str, skill: str, reason: str = "") -> None:
+    rule = game.campaign.rules.skills.get(keyword(skill))
+    if rule and rule.is_plain and rule.sides == 100:
+        raise Refusal(f"{title(keyword(skill))} is a plain skill, with no cap to lift.")
     update_skill(game, who, skill, progression.trained, reason)
 
 
@@ -123,11 +172,11 @@ def remove_skill(game: GameState, who: str, skill: str) -> None:
 @edit
 def set_skill(game: GameState, who: str, skill: str, values: Values, reason: str = "") -> None:
     """Add a skill, or override any of its numbers."""
-    campaign, name = game.campaign, keyword(skill)
+    campaign, name = game.campaign, read_value(game, "skill", WORD, skill)
     character = campaign.character(who)
     old = character.skills.get(name)
     new = (
         fields.revised(old, values, campaign.context) if old else read_skill(campaign, name, values)
     )
-    new = valid_skill(campaign.rules, name, new)
+    new = valid_skill(campaign, name, new)
     change_skill(game, character, name, new, reason, correction=True)

@@ -12,6 +12,8 @@ from tracker.engine.game import GameState
 from tracker.engine.model import ScheduleEntry, Status, Stock
 from tracker.engine.names import refuse_taken
 from tracker.engine.reasons import Reason
+from tracker.engine.resolution.needs import stock_given
+from tracker.engine.resolution.tasks import task_of
 
 Number = int | str
 
@@ -48,7 +50,11 @@ def edit_stock(game: GameState, name: str, values: Values, reason: str = "") -> 
 @edit
 def remove_stock(game: GameState, name: str) -> None:
     campaign, stock = game.campaign, game.campaign.stock_named(name)
-    users = [j.label for j in campaign.open_jobs() if stock.id in (*j.order.uses, *j.order.makes)]
+    users = [
+        job.label
+        for job in campaign.open_jobs()
+        if stock.id in (*job.order.uses, *stock_given(campaign, task_of(campaign, job)))
+    ]
     users += [f"{quote(e.text)} on the schedule" for e in campaign.schedule if stock.id in e.stock]
     if users:
         raise Refusal(f"{stock.name} is needed by {listed(users, 'and')}. Change that first.")

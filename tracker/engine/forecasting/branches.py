@@ -93,7 +93,7 @@ def branches(game: GameState, job: Job) -> list[Branch]:
                 last.dice_used,
                 last.order.rolls,
                 last.order.other_rolls,
-                *vars(outcome).values(),
+                *(str(each) if isinstance(each, dict) else each for each in vars(outcome).values()),
             )
             so_far = found[key].chance if key in found else 0
             found[key] = Branch(so_far + chance * further, base, outcome, last)

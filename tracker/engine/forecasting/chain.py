@@ -144,7 +144,9 @@ class Chain:
         self.known: dict[object, State] = {}
         self.branches: dict[object, tuple[list[Branch], list[float]]] = {}
         dice_left = campaign.rules.d20.most_dice - job.dice_used
-        self.counts_dice = self.budgeted_task.die.repeats and dice_left < UNREACHABLE_DICE
+        self.counts_dice = bool(job.order.successes) or (
+            self.budgeted_task.die.repeats and dice_left < UNREACHABLE_DICE
+        )
         # The dice used and the money spent belong to a position, so that states can be shared.
         first = changed(job, order=changed(job.order, budget=None), dice_used=0, spent=0)
         self.task = task_of(campaign, first)
@@ -154,7 +156,7 @@ class Chain:
     def state_of(self, campaign: Campaign, job: Job) -> State:
         item = campaign.items.get(job.order.item)
         hp_lost = item.max_hp - item.hp if item else 0
-        key = hp_lost, job.started, job.paid_once, dice_key(job)
+        key = hp_lost, job.succeeded, job.started, job.paid_once, dice_key(job)
         if key not in self.known:
             self.known[key] = State(self, campaign, job, hp_lost)
             self.states.append(self.known[key])

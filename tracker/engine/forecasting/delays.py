@@ -85,7 +85,11 @@ class DelayCauses:
             else self.longest_wait(tick, job)
         )
         if block is None:
-            return Cause(Delay.WORKER, tick.campaign.name_of(job.order.who))
+            return Cause(
+                Delay.WORKER, tick.campaign.name_of(tick.last_free.get(job.number, job.order.who))
+            )
+        if block.why is Why.AWAY:
+            return Cause(Delay.WORKER, str(block.facts[0]))
         if block.why in (Why.TOOL, Why.TOOL_IN_USE):
             return Cause(Delay.TOOL, str(block.facts[0]))
         if block.why is Why.CREDITS:
@@ -100,7 +104,7 @@ class DelayCauses:
         return earlier
 
     def failure(self, campaign: Campaign, job: Job) -> Cause:
-        if job.order.budget is not None and (job.order.repeat or not job.worked):
+        if job.order.budget is not None and (job.order.repeats or not job.worked):
             ending = task_of(campaign, job).cut_short(campaign, job)
             if ending and not ending.effect:
                 return Cause(Delay.PURSE, self.labels[job.number])

@@ -185,7 +185,7 @@ class Forecaster:
     def was_in_debt(self, tick: Tick) -> bool:
         start = self.simulation.start
         below_zero = (at <= self.deadline for at, credits, _ in tick.game.balances if credits < 0)
-        return start.credits < 0 or (bool(start.timed) and next(below_zero, False))
+        return start.credits < 0 or any(below_zero)
 
     def count(self, rows: list[list[RunResult]]) -> None:
         for tally, results in zip(self.tallies, zip(*rows, strict=True), strict=True):

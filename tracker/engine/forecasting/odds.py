@@ -16,11 +16,12 @@ from tracker.engine.forecasting import branches
 from tracker.engine.forecasting.chain import Chain, Odds
 from tracker.engine.forecasting.simulation import Simulation
 from tracker.engine.game import GameState
-from tracker.engine.model import Campaign, Character, Job, JobState, Order
+from tracker.engine.model import Campaign, Character, D20Skill, D100Skill, Job, JobState, Order
 from tracker.engine.names import keyword, pick, title
 from tracker.engine.resolution import needs, tasks, work
 from tracker.engine.resolution.tasks import KNOWN_FAULT, task_of
 from tracker.engine.rules.schema import Outcome, Rules
+from tracker.engine.validation.skills import fixed_sides, valid_skill
 
 WORKER, ITEM = "the worker", "the item"
 ITEM_KEYS = ("hp", "max_hp", "value", "size")
@@ -87,11 +88,26 @@ def isolated(campaign: Campaign, job: Job) -> IsolatedJob:
     )
     bare = Campaign(seed=0, credits=TOTAL.high, rules=campaign.rules, presets=campaign.presets)
     bare.put(worker)
+    # Nobody is away but a patient, who stays so.
+    others = [
+        Character(
+            them.name,
+            id=id,
+            skills=them.skills,
+            away=TOTAL.high * campaign.characters[id].is_away(campaign.clock)
+            if id == order.patient
+            else None,
+        )
+        for id in (*order.companions, order.patient)
+        if (them := then.characters.get(id))
+    ]
+    for each in others:
+        bare.put(each)
     if item := then.any_item(order.item):
         bare.put(clone(item))
         if task_of(bare, job).item_problem(bare):
             job.order = changed(order, item=0)
-    return IsolatedJob(bare.rules, repr((job, worker, item, campaign.presets)), bare, job)
+    return IsolatedJob(bare.rules, repr((job, worker, others, item, campaign.presets)), bare, job)
 
 
 @lru_cache(maxsize=512)
@@ -102,7 +118,7 @@ def solve(case: IsolatedJob) -> Odds:
         return Odds(blocked=str(block))
     if block:
         # The pending roll stands, but no other could follow it.
-        job.order = changed(job.order, repeat=False)
+        job.order = changed(job.order, repeat=False, successes=0)
     return Chain(campaign, job).odds()
 
 
@@ -139,14 +155,22 @@ class WorkerOdds(NamedTuple):
     """As the queue's due times: if every roll to come is a plain success. None if never."""
 
 
-def worker_odds(campaign: Campaign, job: Job) -> list[WorkerOdds]:
-    """Everyone who could do the job, the likeliest first."""
+def worker_odds(campaign: Campaign, job: Job, key: str = "who") -> list[WorkerOdds]:
+    """Everyone who could do the job, or join it as one of its `helpers` or its `teacher`.
+
+    The likeliest come first.
+    """
     found = []
-    for who in projection.able_workers(campaign, job):
+    joined = {} if key == "who" else projection.able_companions(campaign, job, key)
+    for who in projection.able_workers(campaign, job) if key == "who" else joined:
         trial = changed(campaign, jobs=campaign.jobs | {job.number: job}).copy()
-        theirs = trial.jobs[job.number]
-        if who != job.order.who and not job.at_once:
-            work.hand_over(GameState(trial, quiet=True), theirs, who)
+        theirs, game = trial.jobs[job.number], GameState(trial, quiet=True)
+        if who in joined:
+            work.change_order(trial, theirs, joined[who])
+            if theirs.state is JobState.WORKING and who not in job.order.people:
+                work.release(game, theirs)
+        elif who != job.order.who and not job.at_once:
+            work.hand_over(game, theirs, who)
         theirs.state = JobState.QUEUED if theirs.state is JobState.PAUSED else theirs.state
         finish = projection.projected(trial).jobs[job.number].ended
         found.append(WorkerOdds(who, odds_of(trial, theirs).p_done, finish))
@@ -169,8 +193,11 @@ def example_job(
 
     `values` has the skill's, the item's and the job's keys.
     """
-    rules, order = setting.rules, dict(values)
-    skill = pick("skill", keyword(skill), rules.skills)
+    setting, order, skill = clone(setting), dict(values), keyword(skill)
+    if fixed_sides(setting, skill) is None and order.keys() & {"rating", "bonus"}:
+        valid_skill(setting, skill, D100Skill(0) if "rating" in order else D20Skill(0))
+    rules = setting.rules
+    skill = pick("skill", skill, rules.skills)
     task = pick(f"{title(skill)} task", keyword(task), rules.tasks_of[skill])
     sides, does = rules.skills[skill].sides, rules.tasks_of[skill][task].does
     score = {key: order.pop(key) for key in SKILL_KEYS[sides] if key in order}

@@ -13,7 +13,7 @@ from tracker.engine.forecasting import branches
 from tracker.engine.game import Dice, GameState
 from tracker.engine.lookup import JobIndex
 from tracker.engine.model import Campaign, Job, JobState, Stretch
-from tracker.engine.resolution import needs, work
+from tracker.engine.resolution import needs, results, work
 from tracker.engine.resolution.die_system import PLAIN_WORK
 from tracker.engine.resolution.tasks import task_of
 from tracker.engine.resolution.tick import Hours, Tick, take_defaults
@@ -92,11 +92,15 @@ def possible_stretches(campaign: Campaign, job: Job) -> tuple[Stretch, list[tupl
     done = job.worked - max(job.worker_from, job.attempt_from)
     rolled = [(chance, outcome) for chance, _, outcome in branches.outcomes(game, fresh, task)]
     times = [
-        (chance, work.time_left_for_new_worker(campaign, base, inherited), timed.whole_time)
+        (
+            chance,
+            work.time_left_for_new_worker(campaign, base, inherited),
+            results.time_after_near_miss(campaign, timed),
+        )
         for chance, timed, base in branches.base_times(game, fresh, task)
     ]
     found = []
-    for weight, base, whole in times:
+    for weight, base, further in times:
         before = 0
         while weight > NEGLIGIBLE and before <= done:
             near_miss = 0.0, 0
@@ -109,7 +113,7 @@ def possible_stretches(campaign: Campaign, job: Job) -> tuple[Stretch, list[tupl
                 elif outcome.result is Result.UNFINISHED:
                     near_miss = near_miss[0] + chance, stretch.length
             weight, before = weight * near_miss[0], before + near_miss[1]
-            base = scale_up(whole, campaign.rules.d100.near_miss_time)
+            base = further
     about_to_end = [(chance, Stretch(0, options={"": outcome})) for chance, outcome in rolled]
     return plain_stretch(times[0][1], done), found or about_to_end
 
@@ -142,7 +146,9 @@ class Simulation:
             links = tuple(link for link in job.order.after if link in start.jobs)
             design = 0 if campaign.is_secret(None, job.order.design) else job.order.design
             # Even the count of dice thrown would tell of a fumble or of damage.
-            job.order = changed(job.order, after=links, design=design, rolls=(), other_rolls=())
+            job.order = changed(
+                campaign.public_order(job), after=links, design=design, rolls=(), other_rolls=()
+            )
             for key in ("uses", "makes"):
                 counts = getattr(job.order, key).items()
                 public = {id: count for id, count in counts if not campaign.is_secret(None, id)}

@@ -69,7 +69,7 @@ class Trials:
             self.effort += 1
             draw = self.draw(run, job)
             decisive = job.number in self.wanted and job.stretch and not job.stretch.rolls
-            if check and decisive and not job.order.repeat:
+            if check and decisive and not job.order.repeats:
                 faces = self.success_faces(job, check)
                 weight *= len(faces) / sides
                 if faces:

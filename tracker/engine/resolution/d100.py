@@ -9,10 +9,8 @@ from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Check, D100Skill, Job, Order, Roll
 from tracker.engine.names import match, title
 from tracker.engine.reasons import Reason, Why, because
-from tracker.engine.resolution.die_system import Band, DieSystem, Options, Terms, Throw
-from tracker.engine.rules.schema import D100Rules, Rules, TaskRule
-
-SUCCESSES = ("critical", "quick", "success")
+from tracker.engine.resolution.die_system import Band, DieSystem, Options, Terms, Throw, help_terms
+from tracker.engine.rules.schema import SUCCESSES, D100Rules, Rules, TaskRule
 
 
 def own_terms(rules: D100Rules, name: str, skill: D100Skill, focus: str) -> dict[str, int]:
@@ -57,9 +55,11 @@ def table_for(rules: D100Rules, rule: TaskRule, roll: Roll) -> str:
 
 
 @lru_cache(maxsize=1024)
-def summed(skill: str, own: Terms, education: int, penalty: int, modifier: int) -> Check:
+def summed(
+    skill: str, own: Terms, education: int, penalty: int, modifier: int, help: Terms
+) -> Check:
     more = {"education": education, "Tech-Level": -penalty, "modifier": modifier}
-    terms = dict(own) | {name: amount for name, amount in more.items() if amount}
+    terms = dict(own) | {name: amount for name, amount in more.items() if amount} | dict(help)
     return Check(skill, 100, sum(dict(own).values()), sum(terms.values()), None, terms)
 
 
@@ -80,7 +80,12 @@ class D100(DieSystem):
         own: Terms = ((title(order.skill), skill.rating),)
         if order.focus:
             own = tuple(own_terms(rules, order.skill, skill, order.focus).items())
-        return summed(order.skill, own, worker.education, penalty, order.modifier)
+        help = (
+            help_terms(campaign, order, campaign.rules.crew.helper_rating) if order.helpers else ()
+        )
+        if campaign.rules.skills[order.skill].is_plain:
+            return summed(order.skill, own, 0, 0, order.modifier, help)
+        return summed(order.skill, own, worker.education, penalty, order.modifier, help)
 
     def bands(self, rules: Rules, rule: TaskRule, check: Check) -> tuple[Band, ...]:
         return bands(rules.d100, check.score, rule.near_miss)
@@ -109,14 +114,14 @@ class D100(DieSystem):
         rules = campaign.rules.d100
         if roll.band in SUCCESSES or not roll.check or roll.check.own < rules.notice_from:
             return None
-        rows = rules.outcomes[table_for(rules, rule, roll)].values()
+        rows = self.outcomes(campaign.rules, rule, (roll,))[1].values()
         return ("notice", roll.check) if any(row.noticeable for row in rows) else None
 
     def outcomes(
         self, rules: Rules, rule: TaskRule, rolls: tuple[Roll, ...]
     ) -> tuple[str, Options]:
-        table = table_for(rules.d100, rule, rolls[0])
-        options = rules.d100.outcomes[table]
+        table = "" if rule.on else table_for(rules.d100, rule, rolls[0])
+        options = rules.d100.outcomes[table] if table else rule.only_option(rolls[0].band)
         if table == "critical" and rules.d100.critical_stacks_with_quick:
             quick = next(iter(rules.d100.outcomes["quick"].values())).time
             options = {

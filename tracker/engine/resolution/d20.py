@@ -1,6 +1,7 @@
 """Meet a DC on a d20: the DC, the bonus, and what a total leads to."""
 
 from functools import lru_cache
+from itertools import groupby
 
 from tracker.engine.clock import scale_down
 from tracker.engine.fields import changed
@@ -8,8 +9,8 @@ from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Check, D20Skill, Item, Job, Order, Roll
 from tracker.engine.names import spoken, title
 from tracker.engine.reasons import Reason, Why, because
-from tracker.engine.resolution.die_system import Band, DieSystem, Options, Terms, Throw
-from tracker.engine.rules.schema import Rules, TaskRule
+from tracker.engine.resolution.die_system import Band, DieSystem, Options, Terms, Throw, help_terms
+from tracker.engine.rules.schema import SUCCESSES, Rules, TaskRule
 
 
 def skill_of(campaign: Campaign, order: Order, name: str) -> D20Skill:
@@ -38,13 +39,30 @@ def grade_terms(grade: str, dc: int, per_level: float, level: int) -> Terms:
 
 
 @lru_cache(maxsize=1024)
-def summed(skill: str, bonus: int, modifier: int, lacks: str, penalty: int, dc: Terms) -> Check:
+def summed(
+    skill: str, bonus: int, modifier: int, lacks: str, penalty: int, dc: Terms, help: Terms
+) -> Check:
     terms, dc_terms = {title(skill): bonus}, dict(dc)
     if modifier:
         terms["modifier"] = modifier
     if lacks:
         terms[f"no {lacks}"] = -penalty
-    return Check(skill, 20, 0, sum(terms.values()), sum(dc_terms.values()), terms, dc_terms)
+    terms.update(help)
+    target = sum(dc_terms.values()) if dc else None
+    return Check(skill, 20, 0, sum(terms.values()), target, terms, dc_terms)
+
+
+def band_of(rules: Rules, rule: TaskRule, check: Check, die: int) -> str:
+    if check.dc is None:
+        return ""
+    margin = die + check.score - check.dc
+    if rule.on and abs(margin) >= rules.d20.wide_margin:
+        return "great_success" if margin > 0 else "bad_failure"
+    return "success" if margin >= 0 else "failure"
+
+
+def has_failed(roll: Roll) -> bool:
+    return bool(roll.band) and roll.band not in SUCCESSES
 
 
 class D20(DieSystem):
@@ -57,6 +75,8 @@ class D20(DieSystem):
         dc: Terms
         if order.dc is not None:
             dc = (("set by the GM", order.dc),)
+        elif rule.does == "earn":
+            dc = ()
         elif grade is None or grade.dc is None:
             return None
         else:
@@ -66,15 +86,18 @@ class D20(DieSystem):
                 dc += ((f"for {spoken(name)}", rule.circumstances[name]),)
         rules, bonus = campaign.rules, skill_of(campaign, order, order.skill).bonus
         lacks = "" if has_kit else self.optional_kit(rules, order)
-        return summed(order.skill, bonus, order.modifier, lacks, rules.d20.no_kit_penalty, dc)
+        help = help_terms(campaign, order, rules.crew.helper_bonus) if order.helpers else ()
+        return summed(order.skill, bonus, order.modifier, lacks, rules.d20.no_kit_penalty, dc, help)
 
     def optional_kit(self, rules: Rules, order: Order) -> str:
         return rules.skills[order.skill].kit
 
     def bands(self, rules: Rules, rule: TaskRule, check: Check) -> tuple[Band, ...]:
-        needed = min(max(1, (check.dc or 0) - check.score), self.sides + 1)
-        both = Band("failure", 1, needed - 1), Band("success", needed, self.sides)
-        return tuple(band for band in both if band.low <= band.high)
+        if check.dc is None:
+            return ()
+        faces = range(1, self.sides + 1)
+        runs = groupby(faces, lambda die: band_of(rules, rule, check, die))
+        return tuple(Band(band, (run := list(each))[0], run[-1]) for band, each in runs)
 
     def plain_success(self, rules: Rules, check: Check) -> int:
         """The middle of the faces that succeed."""
@@ -84,24 +107,24 @@ class D20(DieSystem):
     def judge(
         self, rules: Rules, rule: TaskRule, purpose: str, check: Check, die: int, source: str
     ) -> Roll:
-        band = "" if check.dc is None else "success" if die + check.score >= check.dc else "failure"
-        return Roll(purpose, die, source, band, 0, 0, "", check)
+        return Roll(purpose, die, source, band_of(rules, rule, check, die), 0, 0, "", check)
 
     def impossible(self, order: Order, check: Check) -> Reason | None:
         best = (order.take or self.sides) + check.score
-        hopeless = order.repeat and check.dc is not None and best < check.dc
+        hopeless = order.repeats and check.dc is not None and best < check.dc
         return because(Why.HOPELESS, best, check.dc or 0) if hopeless else None
 
     def second_throw(
         self, campaign: Campaign, job: Job, rule: TaskRule, roll: Roll
     ) -> Throw | None:
-        return None if roll.band == "failure" else hiding_throw(campaign, job.order)
+        return None if has_failed(roll) else hiding_throw(campaign, job.order)
 
     def outcomes(
         self, rules: Rules, rule: TaskRule, rolls: tuple[Roll, ...]
     ) -> tuple[str, Options]:
-        table = "failure" if rolls and rolls[0].band == "failure" else "success"
-        options = rules.d20.outcomes[table]
+        table = "failure" if rolls and has_failed(rolls[0]) else "success"
+        band = rolls[0].band if rolls else ""
+        options = rule.only_option(band or table) if rule.on else rules.d20.outcomes[table]
         if rolls and rolls[-1].purpose == "hide":
             options = {key: changed(row, notice_dc=rolls[-1].total) for key, row in options.items()}
         return table, options

@@ -34,6 +34,12 @@ def totals(dice: int, sides: int) -> dict[int, float]:
     return {total: count / sides**dice for total, count in ways.items()}
 
 
+def help_terms(campaign: Campaign, order: Order, each: int) -> Terms:
+    """What the helpers who have the job's skill add to its check."""
+    helpers = (campaign.characters[id] for id in order.helpers)
+    return tuple((f"help from {c.name}", each) for c in helpers if each and order.skill in c.skills)
+
+
 class DieSystem:
     """This base class serves the tasks that need no roll."""
 

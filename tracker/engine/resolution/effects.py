@@ -37,7 +37,7 @@ ITEM_KEYS = (
     *("hp", "quality", "conditions", "condition_jobs", "notice_dc", "crafted_by", "built_from"),
     *("secret", "kind", "value", "level", "size", "tech_level"),
 )
-JOB_KEYS = ("quality", "mishaps", "made")
+JOB_KEYS = ("quality", "mishaps", "made", "succeeded")
 
 
 @dataclass
@@ -234,6 +234,24 @@ class SetStalled(Effect):
 
 
 @dataclass
+class SetAbsence(Effect):
+    """Lays someone up, or shortens their absence."""
+
+    character: int = declare(ID)
+    away: int | None = declare(COUNT, None)
+    away_for: str = declare(NAME, "")
+    treated: bool = declare(FLAG, False)
+
+    def apply(self, game: GameState, job: Job) -> Effect | None:
+        if (them := game.campaign.characters.get(self.character)) is None:
+            return None
+        reverse = SetAbsence(them.id, them.away, them.away_for, them.treated)
+        them.away, them.away_for, them.treated = self.away, self.away_for, self.treated
+        game.changes.append(("absence", them.id))
+        return reverse
+
+
+@dataclass
 class GiveCredits(Effect):
     """They are taken back in full, even into debt."""
 
@@ -270,6 +288,7 @@ KINDS: dict[str, type[Effect]] = {
     "give_points": GivePoints,
     "set_trained": SetTrained,
     "set_stalled": SetStalled,
+    "set_absence": SetAbsence,
     "give_credits": GiveCredits,
     "give_stock": GiveStock,
 }

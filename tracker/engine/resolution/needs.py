@@ -7,8 +7,9 @@ from tracker.engine.errors import listed
 from tracker.engine.events import EventKind
 from tracker.engine.game import PURSE, SHARED_TOOLS, GameState, Topic
 from tracker.engine.model import Campaign, Job
+from tracker.engine.names import keyword
 from tracker.engine.reasons import BLOCKS, Reason, Why
-from tracker.engine.resolution.tasks import Task, task_of
+from tracker.engine.resolution.tasks import Earn, Task, task_of
 from tracker.engine.rules.schema import Result
 
 Resource = tuple[str, int | str]
@@ -77,6 +78,20 @@ class DesignToBuild(Need):
         elif job.started is None and not job.order.go_ahead and design.has_known_fault:
             why = Why.DESIGN_FAULT
         return block_on_item(game.campaign, why, job.order.design)
+
+
+class People(Need):
+    """A shared job is blocked while any of them is away, so that it holds up nobody."""
+
+    def block(self, game: GameState, job: Job, task: Task) -> Block | None:
+        campaign = game.campaign
+        for id in job.order.people if job.order.companions and not job.at_once else ():
+            if (character := campaign.characters[id]).is_away(campaign.clock):
+                return Block(Why.AWAY, (character.name,), (("record", id),))
+        return None
+
+    def resources(self, campaign: Campaign, job: Job) -> Iterable[Resource]:
+        return [("record", id) for id in (*job.order.companions, job.order.patient) if id]
 
 
 class Tool(Need):
@@ -186,7 +201,20 @@ class Rewards(Need):
     """What a job gives never blocks it, but others may wait for that."""
 
     def resources(self, campaign: Campaign, job: Job) -> Iterable[Resource]:
-        return [("record", id) for id in job.order.makes] + [PURSE] * bool(job.order.pays)
+        task = task_of(campaign, job)
+        pays = (
+            job.order.pays
+            or isinstance(task, Earn)
+            or any(o.credits for o in task.possible_outcomes())
+        )
+        return [("record", id) for id in stock_given(campaign, task)] + [PURSE] * bool(pays)
+
+
+def stock_given(campaign: Campaign, task: Task) -> list[int]:
+    """The stock that a job makes, or that an outcome of its task may change."""
+    names = {name for outcome in task.possible_outcomes() for name in outcome.stock}
+    found = (id for id, each in campaign.stock.items() if keyword(each.name) in names)
+    return [*task.order.makes, *(found if names else ())]
 
 
 def needs_of(task: Task) -> list[Need]:
@@ -198,13 +226,17 @@ def needs_of(task: Task) -> list[Need]:
             (order.after, EarlierJobs()),
             (order.item, WorkItem()),
             (order.design, DesignToBuild()),
+            (order.companions or order.patient, People()),
             # The kit comes first, since it may also serve as a tool that the task needs.
             (task.kit, OptionalKit((task.kit,))),
             *((True, Tool(choices)) for choices in task.tools()),
             (True, Worker()),
             (order.uses, Supplies()),
             (order.cost or task.has_parts, Credits()),
-            (order.makes or order.pays, Rewards()),
+            (
+                order.makes or order.pays or task.has_side_effects or task.possible_outcomes(),
+                Rewards(),
+            ),
         ]
         found = task.needs = [need for applies, need in wanted if applies]
     return found
@@ -237,4 +269,4 @@ def pay_all(game: GameState, job: Job, task: Task) -> None:
 
 
 ITEM_NEEDS = (WorkItem, DesignToBuild)
-LASTING_NEEDS = (EarlierJobs, *ITEM_NEEDS, Tool)
+LASTING_NEEDS = (EarlierJobs, *ITEM_NEEDS, People, Tool)

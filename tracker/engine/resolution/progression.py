@@ -1,15 +1,15 @@
-"""How skills grow: points, formal training, Specialities and Specifics.
+"""How skills grow: experience, points, formal training, Specialities and Specifics.
 
 Each step gives a new skill or refuses, so a screen can show it before it is taken.
 """
 
-from tracker.engine.clock import scale_down
-from tracker.engine.errors import Refusal
+from tracker.engine.clock import scale_down, scale_up
+from tracker.engine.errors import Refusal, counted
 from tracker.engine.fields import Change, changed
 from tracker.engine.model import D20Skill, D100Skill, Skill
 from tracker.engine.names import match, pick, title
 from tracker.engine.resolution import d100
-from tracker.engine.rules.schema import D100Rules
+from tracker.engine.rules.schema import SUCCESSES, D100Rules, Rules
 
 PARTS = ("bonus", "rating", "specialities", "specifics")
 
@@ -42,6 +42,56 @@ def part_for(skill: Skill, focus: str) -> tuple[str, str]:
         if name := match(focus, getattr(skill, part)):
             return part, name
     return "rating", ""
+
+
+def base_of(skill: Skill) -> int:
+    return skill.bonus if isinstance(skill, D20Skill) else skill.rating
+
+
+def number_for(skill: Skill, focus: str) -> int:
+    """The number that points for a focus would raise."""
+    part, name = part_for(skill, focus)
+    return int(getattr(skill, part)[name] if name else getattr(skill, part))
+
+
+def room_under(teacher: Skill | None, skill: Skill, focus: str) -> int:
+    """The points that would bring a student level with their teacher's base."""
+    on_top = base_of(skill) if part_for(skill, focus)[0] == "specifics" else 0
+    return max(0, base_of(teacher) - number_for(skill, focus) - on_top) if teacher else 0
+
+
+def experience_for(rules: Rules, band: str) -> int:
+    earns = rules.experience
+    if band in ("critical", "fumble"):
+        return earns.critical if band == "critical" else earns.fumble
+    return earns.success if band in SUCCESSES else 0
+
+
+def cost_of(rules: Rules, skill: D100Skill, focus: str = "", points: int = 1) -> int:
+    """In experience. Each point is priced by the number as it then stands."""
+    now = number_for(skill, focus)
+    return sum(max(1, scale_up(n, rules.experience.cost)) for n in range(now, now + points))
+
+
+def affordable(rules: Rules, skill: Skill) -> list[str]:
+    """What a point could be bought for now: "" for the base, or a focus."""
+    if isinstance(skill, D20Skill):
+        return []
+    return [
+        focus
+        for focus in dict.fromkeys(("", *skill.specialities, *skill.specifics))
+        if cost_of(rules, skill, focus) <= skill.xp and room(rules.d100, skill, focus) != 0
+    ]
+
+
+def bought(rules: Rules, skill: Skill, points: int, focus: str = "") -> D100Skill:
+    if isinstance(skill, D20Skill):
+        raise Refusal("a d20 skill has no experience. Raise its bonus instead.")
+    higher, cost = raised(rules.d100, skill, points, focus), cost_of(rules, skill, focus, points)
+    if cost > skill.xp:
+        what = f"{counted(points, 'point')} would cost {cost:,} experience"
+        raise Refusal(f"{what}, and they have {skill.xp:,}.", "points")
+    return changed(as_d100(higher), xp=skill.xp - cost)
 
 
 def with_points(

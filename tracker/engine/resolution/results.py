@@ -14,7 +14,7 @@ from tracker.engine.clock import scale_up
 from tracker.engine.events import EventKind, FaultChange, StockChange, differences
 from tracker.engine.fields import Change, changed, clone
 from tracker.engine.game import GameState
-from tracker.engine.model import Campaign, Item, ItemMemory, Job, JobState, Status
+from tracker.engine.model import Campaign, Character, Item, ItemMemory, Job, JobState, Status
 from tracker.engine.reasons import Reason, Why, because
 from tracker.engine.resolution import progression, rewards
 from tracker.engine.resolution.effects import (
@@ -22,12 +22,13 @@ from tracker.engine.resolution.effects import (
     Effect,
     GiveCredits,
     GiveStock,
+    SetAbsence,
     SetTrained,
     SetValue,
     read_effect,
     write_effect,
 )
-from tracker.engine.resolution.tasks import Effects, Task
+from tracker.engine.resolution.tasks import Effects, Task, shared_time, task_for
 from tracker.engine.rules.schema import Outcome, Result
 
 DONE, FAILED, UNFINISHED = Result.DONE, Result.FAILED, Result.UNFINISHED
@@ -66,6 +67,12 @@ class ResultChange:
                     else item.status is Status.ACTIVE
                 )
             }
+        self.absentee: Character | None = None
+        self.absence_locked = False
+        if game.logging and (task := task_for(campaign.rules, job.order)):
+            self.absentee = them = campaign.characters.get(task.absentee())
+            self.away_before = them.away if them else None
+            self.absence_locked = bool(them and job.result and (them.away or 0) != job.absence_left)
         if game.logging:
             worker = campaign.characters.get(job.order.who)
             self.before = clone(item) if item else None
@@ -87,7 +94,11 @@ class ResultChange:
                     # This changes nothing, and has the next correction list the value too.
                     reverses.append(SetValue(effect.item, effect.key))
                     continue
-            if reverse := effect.apply(game, job):
+            if self.absence_locked and isinstance(effect, SetAbsence):
+                name = game.campaign.name_of(effect.character)
+                self.left_alone.append(because(Why.CHANGED_SINCE, "absence", name))
+                reverses.append(effect)
+            elif reverse := effect.apply(game, job):
                 reverses.append(reverse)
                 if isinstance(reverse, GiveCredits | GiveStock):
                     self.note_gain(effect, reverse)
@@ -102,7 +113,7 @@ class ResultChange:
         assert isinstance(effect, GiveStock)
         id, gone = effect.stock, reverse.missing
         self.gains[id] = self.gains.get(id, 0) + effect.count + gone
-        if gone:
+        if gone and self.correcting:
             self.left_alone.append(because(Why.STOCK_GONE, gone, self.game.campaign.name_of(id)))
 
     def settle_reward(self, task: Task, outcome: Outcome, *, finished: bool) -> None:
@@ -159,9 +170,18 @@ class ResultChange:
                 yield from self.findings()
         if part == outcome.result and (self.faults or outcome.fault or outcome.quality != 1):
             yield from task.result_effects(campaign, job, outcome, self.faults)
-        if part in (SIDE, FAILED) and (
-            outcome.hp or outcome.effect or outcome.notice_dc is not None
-        ):
+        if part == SIDE and job.order.successes and not outcome.cut_short:
+            yield SetValue(0, "succeeded", job.succeeded, job.succeeded + 1)
+        if part in (SIDE, FAILED):
+            if outcome.away or outcome.stock or outcome.credits or outcome.damage:
+                outcome = rewards.with_dice_thrown(self.game, job, outcome)
+            elif not (
+                outcome.hp
+                or outcome.effect
+                or outcome.notice_dc is not None
+                or task.has_side_effects
+            ):
+                return
             yield from task.side_effects(campaign, job, outcome)
 
     def findings(self) -> Effects:
@@ -192,11 +212,22 @@ class ResultChange:
                 left = {k: getattr(job.memory if k in self.locked else item, k) for k in REMEMBERED}
                 job.memory = ItemMemory(**left, faults=self.faults)
             details |= item_changes(game.campaign, self.before, item, made=job.made)
+        if (them := self.absentee) and not self.absence_locked:
+            job.absence_left, context = them.away or 0, game.campaign.context
+            if them.away != self.away_before:
+                before, after = (
+                    context.moment(at) if at and (at > context.now or at is them.away) else ""
+                    for at in (self.away_before, them.away)
+                )
+                absence = Change(f"{them.name} away until", before, after)
+                details["changes"] = (*details.get("changes", ()), absence)
         return details
 
     def all_left_alone(self) -> tuple[Reason, ...]:
         campaign, order = self.game.campaign, self.job.order
-        records = filter(None, map(campaign.record, (order.who, order.item, *order.makes)))
+        records = filter(
+            None, map(campaign.record, (order.who, order.patient, order.item, *order.makes))
+        )
         removed = (because(Why.REMOVED, r.name) for r in records if r.status is Status.REMOVED)
         is_design = self.job.made or (self.before and self.before.kind == "design")
         built = (
@@ -221,20 +252,28 @@ def item_changes(campaign: Campaign, before: Item, after: Item, *, made: bool) -
     }
 
 
-def apply_outcome(game: GameState, job: Job, task: Task, outcome: Outcome) -> None:
+def time_after_near_miss(campaign: Campaign, job: Job) -> int:
+    seconds = scale_up(job.whole_time, campaign.rules.d100.near_miss_time)
+    for share in shared_time(campaign.rules, job.order).values():
+        seconds = scale_up(seconds, share)
+    return seconds
+
+
+def apply_outcome(game: GameState, job: Job, task: Task, outcome: Outcome, xp: int = 0) -> None:
     """Carry out a finished stretch. The job ends, unless another attempt is to follow."""
     campaign, result, reason = game.campaign, outcome.result, outcome.cut_short
     if result is UNFINISHED:
-        job.carried = scale_up(job.whole_time, campaign.rules.d100.near_miss_time)
+        job.carried = time_after_near_miss(campaign, job)
         game.log(EventKind.ATTEMPTED, job, result=result, seconds=job.carried)
         return
     # A job that is being rerolled keeps its reward, until its new result is known.
     kept = {REWARD: job.undo[REWARD]} if REWARD in job.undo else {}
     change, job.undo = ResultChange(game, job), {}
-    change.carry_out(task, outcome, PARTS[result])
+    needs_more = job.succeeded + 1 < job.order.successes and result is not FAILED and not reason
+    change.carry_out(task, outcome, (SIDE,) if needs_more else PARTS[result])
     goes_on = finished = False
-    can_repeat = job.order.repeat and not reason and "hp" not in change.locked
-    if can_repeat and tries_again(campaign, task, outcome):
+    can_repeat = job.order.repeats and not reason and "hp" not in change.locked
+    if needs_more or (can_repeat and tries_again(campaign, task, outcome)):
         ending = task.cut_short(campaign, job)
         if ending is None or ending.effect:
             goes_on = True
@@ -247,7 +286,9 @@ def apply_outcome(game: GameState, job: Job, task: Task, outcome: Outcome) -> No
     if not goes_on:
         finished = looks_finished(task, result, outcome.known)
         change.settle_reward(task, outcome, finished=finished)
-    details = change.finish()
+    details = change.finish() | {"xp": xp} if game.logging else {}
+    if goes_on and job.order.successes:
+        details["reason"] = because(Why.SUCCESSES, job.succeeded, job.order.successes)
     if not goes_on:
         end(game, job, result, finished, reason=reason, **details)
     else:
@@ -277,7 +318,11 @@ def close(game: GameState, job: Job, state: JobState) -> None:
     job.state, job.stretch, job.carried, job.asking = state, None, None, ""
     job.attempt_from = job.worker_from = 0
     if game.logging and not job.rerolling:
-        job.closed_in_secret = game.campaign.is_secret(None, job.order.who, job.order.item)
+        job.closed_in_secret = game.campaign.is_secret(
+            None, job.order.who, job.order.patient, job.order.item
+        )
+        secret = (id for id in job.order.companions if game.campaign.is_secret(None, id))
+        job.unseen = tuple(dict.fromkeys((*job.unseen, *secret)))
 
 
 def end(game: GameState, job: Job, result: Result, finished: bool, **details: Any) -> None:

@@ -1,4 +1,4 @@
-"""What a job gives: its points, pay and stock, with any dice for them thrown."""
+"""What a job gives: its points, pay and stock, and its outcome's amounts, with dice thrown."""
 
 from tracker.engine.amounts import Amount, Span
 from tracker.engine.events import EventKind
@@ -7,11 +7,12 @@ from tracker.engine.game import GameState
 from tracker.engine.model import Job, Roll
 from tracker.engine.resolution.effects import GiveCredits, GiveStock
 from tracker.engine.resolution.tasks import Effects
+from tracker.engine.rules.schema import Outcome
 
-MOST_DICE = 100
+MOST_DICE, SERIES = 100, 10**6
 
 
-def amount_of(game: GameState, job: Job, amounts: list[Amount], index: int) -> int:
+def amount_of(game: GameState, job: Job, amounts: list[Amount], index: int, series: int = 0) -> int:
     """One of the job's amounts. Typed totals go to the first dice that could have thrown them.
 
     These dice have positions of their own, below zero, so a correction never changes them.
@@ -22,7 +23,7 @@ def amount_of(game: GameState, job: Job, amounts: list[Amount], index: int) -> i
     for each in amounts[: index + 1]:
         total = typed.pop(0) if typed and isinstance(each, Span) and each.can_total(typed[0]) else 0
     if not total:
-        positions = (-1 - index * MOST_DICE - die for die in range(span.dice))
+        positions = (-1 - series * SERIES - index * MOST_DICE - die for die in range(span.dice))
         total = sum(game.dice(changed(job, dice_used=n), span.sides, None) for n in positions)
         source = "rolled"
     game.log(EventKind.ROLLED, job, roll=Roll("amount", total, source, dice=span.text))
@@ -39,3 +40,15 @@ def pay_and_stock(game: GameState, job: Job) -> Effects:
         yield GiveCredits(amount_of(game, job, amounts, 1))
     for index, stock in enumerate(job.order.makes, 2):
         yield GiveStock(stock, amount_of(game, job, amounts, index))
+
+
+def with_dice_thrown(game: GameState, job: Job, outcome: Outcome) -> Outcome:
+    """Each attempt has its own dice. In play it uses up the totals that were typed for it."""
+    amounts = outcome.amounts
+    thrown = [amount_of(game, job, amounts, n, job.dice_used + 1) for n in range(len(amounts))]
+    for each in amounts if job.result is None else ():
+        if isinstance(each, Span) and (typed := job.order.other_rolls) and each.can_total(typed[0]):
+            job.order = changed(job.order, other_rolls=typed[1:])
+    damage, credits, away, *counts = thrown
+    stock = dict(zip(outcome.stock, counts, strict=True))
+    return changed(outcome, damage=damage, credits=credits, away=away, stock=stock)

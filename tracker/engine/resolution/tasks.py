@@ -10,10 +10,12 @@ from typing import Any
 
 from tracker.engine.amounts import Span, highest
 from tracker.engine.clock import ratio, scale_down, scale_up
+from tracker.engine.errors import counted
 from tracker.engine.fields import LARGEST_NUMBER, changed
 from tracker.engine.game import GameState
 from tracker.engine.model import (
     Campaign,
+    Character,
     Check,
     Fault,
     Item,
@@ -23,6 +25,7 @@ from tracker.engine.model import (
     Roll,
     Status,
 )
+from tracker.engine.names import keyword
 from tracker.engine.reasons import Reason, Why, because
 from tracker.engine.resolution import d20, d100, progression
 from tracker.engine.resolution.die_system import DieSystem, Options, Throw
@@ -30,8 +33,11 @@ from tracker.engine.resolution.effects import (
     ChangeFault,
     ChangeModification,
     Effect,
+    GiveCredits,
     GivePoints,
+    GiveStock,
     MakeItem,
+    SetAbsence,
     SetStalled,
     SetTrained,
     SetValue,
@@ -43,7 +49,7 @@ KNOWN_FAULT = "fault"
 DIE_SYSTEMS = {system.sides: system for system in (DieSystem(), d100.D100(), d20.D20())}
 ANY_JOB = (
     *("name", "who", "task", "skill", "item", "time", "cost", "uses", "makes", "pays"),
-    *("tools", "after", "overtime", "pinned", "note", "gm_note", "secret"),
+    *("helpers", "tools", "after", "overtime", "pinned", "note", "gm_note", "secret"),
 )
 Faults = tuple[Fault, ...]
 Effects = Iterator[Effect]
@@ -54,6 +60,16 @@ def set_values(item: Item, **values: Any) -> Effects:
     for key, value in values.items():
         if (before := getattr(item, key)) != value:
             yield SetValue(item.id, key, before, value)
+
+
+def shared_time(rules: Rules, order: Order) -> dict[str, float]:
+    """What its helpers or its teacher multiply a job's time by."""
+    if count := len(order.helpers):
+        # Rounded down, so that a time which divides exactly isn't rounded up a second.
+        share = int(10**12 / (1 + count * rules.crew.helper_share)) / 10**12
+        return {f"with {counted(count, 'helper')}": share}
+    rule = rules.time.tasks.get(order.task) if order.teacher else None
+    return {"with a teacher": rules.crew.teacher_time} if rule and rule.does == "study" else {}
 
 
 class Task:
@@ -69,6 +85,10 @@ class Task:
     """Whether it benefits only its worker, so the planner can't reassign it."""
     hides_failure = False
     has_parts = False
+    has_side_effects = False
+    """Whether it has some whatever its outcome."""
+    not_taken: tuple[str, ...] = ()
+    """The usual options that mean nothing to it."""
 
     def __init__(self, rules: Rules, rule: TaskRule, order: Order) -> None:
         self.rules, self.rule, self.order = rules, rule, order
@@ -85,11 +105,33 @@ class Task:
             "grade": rule.grades,
             "circumstances": rule.circumstances,
             "other_rolls": self.dice_totalled(),
+            "budget": self.order.successes,
             "research": rule.take_20 == "research",
             "level": any(grade.per_level for grade in rule.grades.values()),
         }
         given = (key for key, applies in by_rule.items() if applies)
-        return {*ANY_JOB, *self.die.options, *self.own_options, *rule.keys, *given}
+        every = {*ANY_JOB, *self.die.options, *self.own_options, *rule.keys, *given}
+        is_plain = self.order.skill and self.rules.skills[self.order.skill].is_plain
+        return every.difference(
+            self.not_taken, ["tech_level"] if is_plain and not self.creates else ()
+        )
+
+    @property
+    def has_limits(self) -> bool:
+        """Whether a budget and the most dice can end it."""
+        return self.die.repeats or bool(self.order.successes)
+
+    def possible_outcomes(self) -> list[Outcome]:
+        """Those that have amounts, such as stock that is found."""
+        rule = self.rule
+        if rule.on or not rule.sides:
+            return [each for each in rule.on.values() if any(each.amounts)]
+        return self.rules.tables_with_amounts[rule.sides]
+
+    def absentee(self) -> int:
+        """Whose absence its result may change."""
+        lays_up = any(each.away for each in self.possible_outcomes())
+        return self.order.patient or (self.order.who if lays_up else 0)
 
     # What an attempt takes.
 
@@ -107,7 +149,7 @@ class Task:
 
     def impossible(self, game: GameState, job: Job) -> Reason | None:
         """Why the worker can't attempt it."""
-        if self.die.repeats and not self.order.repeat:
+        if self.die.repeats and not self.order.repeats:
             return None
         check = self.check(game, job)
         return self.die.impossible(self.order, check) if check else None
@@ -117,7 +159,10 @@ class Task:
         if job.carried:
             return Span(job.carried), {}
         span = Span(job.rolled_time) if job.rolled_time else self.usual_time
-        return span, {"take 20": self.rules.d20.take_20_time} if self.order.take == 20 else {}
+        factors = {"take 20": self.rules.d20.take_20_time} if self.order.take == 20 else {}
+        return span, factors | shared_time(
+            self.rules, self.order
+        ) if self.order.companions else factors
 
     @cached_property
     def usual_time(self) -> Span:
@@ -130,7 +175,8 @@ class Task:
 
     def dice_totalled(self) -> list[Span]:
         """The dice that it may throw, other than for checks."""
-        every = self.usual_time, *self.order.amounts
+        found = (amount for outcome in self.possible_outcomes() for amount in outcome.amounts)
+        every = self.usual_time, *found, *self.order.amounts
         return [each for each in every if isinstance(each, Span) and each.dice]
 
     def price(self, campaign: Campaign, job: Job) -> dict[Why, int]:
@@ -143,7 +189,7 @@ class Task:
 
     def cut_short(self, campaign: Campaign, job: Job) -> Outcome | None:
         """How the job ends if it makes no further attempt."""
-        if not self.die.repeats:
+        if not self.has_limits:
             return None
         budget, trigger = self.order.budget, self.rule.set_off_by
         if budget is not None and job.spent + sum(self.price(campaign, job).values()) > budget:
@@ -197,8 +243,11 @@ class Task:
         return row
 
     def overridden(self, campaign: Campaign, outcome: Outcome) -> Outcome:
-        """The outcome that an override stands for."""
-        return outcome
+        """The outcome that an override stands for: that of a plain success or failure."""
+        own = self.rule.outcome_on("failure" if outcome.result is Result.FAILED else "success")
+        keys = ("damage", "credits", "stock", "away", "away_for")
+        fits = (own.result is Result.FAILED) == (outcome.result is Result.FAILED)
+        return changed(outcome, **{key: getattr(own, key) for key in keys if fits})
 
     @property
     def heals(self) -> bool:
@@ -255,10 +304,20 @@ class Task:
             yield ChangeFault(self.order.item, len(owner.faults), None, fault)
 
     def side_effects(self, campaign: Campaign, job: Job, outcome: Outcome) -> Effects:
-        """What the outcome's own values do: HP, a DC to notice, and a mishap."""
+        """What the outcome's own values do. Its dice have been thrown."""
         item, mishap = campaign.items.get(self.order.item), outcome.effect
-        if item and outcome.hp:
-            yield from set_values(item, hp=item.hp + outcome.hp)
+        damage, credits, away, *counts = map(highest, outcome.amounts)
+        if item and (outcome.hp or damage):
+            yield from set_values(item, hp=item.hp + outcome.hp - damage)
+        if credits:
+            yield GiveCredits(credits)
+        listed = {keyword(each.name): id for id, each in campaign.stock.items()} if counts else {}
+        for name, count in zip(outcome.stock, counts, strict=True):
+            if name in listed:
+                yield GiveStock(listed[name], count)
+        if away and (worker := campaign.characters.get(self.order.who)):
+            since = campaign.clock if job.ended is None else job.ended
+            yield SetAbsence(worker.id, max(since, worker.away or 0) + away, outcome.away_for)
         if item and outcome.notice_dc is not None:
             yield from set_values(item, notice_dc=outcome.notice_dc)
         if mishap:
@@ -374,6 +433,45 @@ class Inspect(Task):
     @property
     def reveals(self) -> bool:
         return True
+
+
+class Treat(Task):
+    own_options = ("patient",)
+
+    def cut_short(self, campaign: Campaign, job: Job) -> Outcome | None:
+        patient = campaign.characters.get(self.order.patient)
+        if patient and not (patient.is_away(campaign.clock) or job.rerolling):
+            return Outcome(Result.DONE, cut_short=because(Why.PATIENT_BACK, patient.name))
+        return super().cut_short(campaign, job)
+
+    def work_effects(self, campaign: Campaign, job: Job, faults: Faults) -> Effects:
+        them, at = campaign.characters.get(self.order.patient), job.ended or campaign.clock
+        if them and them.away and them.is_away(at) and not them.treated:
+            cut = scale_down(them.away - at, self.rules.crew.treatment_cuts)
+            yield SetAbsence(them.id, them.away - cut, them.away_for, treated=True)
+        yield from super().work_effects(campaign, job, faults)
+
+
+class Earn(Task):
+    personal = has_side_effects = True
+    not_taken = ("helpers", "dc", "repeat", "budget", "item")
+
+    def pay(self, campaign: Campaign, job: Job, total: int) -> int:
+        span, _ = self.time(campaign, changed(job, carried=None))
+        context, (top, bottom) = campaign.context, ratio(self.rules.crew.weekly_pay)
+        return max(
+            0, total * top * span.value(span.dice or 1) // (bottom * context.day * context.week)
+        )
+
+    def side_effects(self, campaign: Campaign, job: Job, outcome: Outcome) -> Effects:
+        if outcome.result is not Result.FAILED and not outcome.cut_short:
+            # Overridden before it had rolled, it earns what taking 10 would.
+            worker = campaign.characters.get(self.order.who)
+            skill = worker.skills.get(self.order.skill) if worker else None
+            usual = 10 + (progression.base_of(skill) if skill else 0)
+            total = job.last_rolls[0].total if job.last_rolls else usual
+            outcome = changed(outcome, credits=self.pay(campaign, job, total))
+        yield from super().side_effects(campaign, job, outcome)
 
 
 class Make(Task):
@@ -505,23 +603,36 @@ class Research(Task):
 
 
 class Study(Task):
-    own_options = ("points", "focus")
+    own_options = ("points", "focus", "teacher")
+    not_taken = ("helpers",)
     teaches = personal = True
+    lifts_cap = False
 
     @property
     def points(self) -> int:
         """The most, until their dice are thrown."""
         return highest(self.order.points)
 
+    def limits(self, campaign: Campaign) -> list[tuple[int, Why, int | str]]:
+        """The most points that the cap and the teacher each allow, with the reason."""
+        order, worker, found = self.order, campaign.characters.get(self.order.who), []
+        skill, cap = worker and worker.skills.get(order.skill), self.rules.d100.self_taught_cap
+        room = progression.room(self.rules.d100, skill, order.focus) if skill else None
+        if room is not None and not self.lifts_cap:
+            found.append((room, Why.LOST_TO_CAP, cap))
+        if skill and isinstance(teacher := campaign.record(order.teacher), Character):
+            room = progression.room_under(teacher.skills.get(order.skill), skill, order.focus)
+            return [*found, (room, Why.LOST_TO_TEACHER, teacher.name)]
+        return [*found]
+
     def points_given(self, campaign: Campaign) -> int:
-        worker = campaign.characters.get(self.order.who)
-        skill = worker.skills.get(self.order.skill) if worker else None
-        room = progression.room(self.rules.d100, skill, self.order.focus) if skill else None
-        return self.points if room is None else min(self.points, room)
+        return min((self.points, *(room for room, _, _ in self.limits(campaign))))
 
     def points_lost(self, campaign: Campaign) -> Reason | None:
-        lost, cap = self.points - self.points_given(campaign), self.rules.d100.self_taught_cap
-        return because(Why.LOST_TO_CAP, lost, self.points, cap) if lost else None
+        if not (lost := self.points - self.points_given(campaign)):
+            return None
+        _, why, what = min(self.limits(campaign), key=lambda limit: limit[0])
+        return because(why, lost, self.points, what)
 
     def work_effects(self, campaign: Campaign, job: Job, faults: Faults) -> Effects:
         order, worker = self.order, campaign.characters.get(self.order.who)
@@ -531,8 +642,7 @@ class Study(Task):
 
 
 class Training(Study):
-    def points_lost(self, campaign: Campaign) -> Reason | None:
-        return None
+    lifts_cap = True
 
     def work_effects(self, campaign: Campaign, job: Job, faults: Faults) -> Effects:
         yield SetTrained(self.order.who, self.order.skill, True)
@@ -545,6 +655,8 @@ KINDS: dict[str, type[Task]] = {
     "mend": Mend,
     "modify": Modify,
     "reveal": Inspect,
+    "treat": Treat,
+    "earn": Earn,
     "make": Make,
     "design": Design,
     "research": Research,

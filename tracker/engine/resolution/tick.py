@@ -1,5 +1,6 @@
 """Moves the clock from one event to the next. Its cost follows what happens, not the time passed."""
 
+from bisect import insort
 from collections.abc import Callable
 from enum import StrEnum, auto
 from functools import cached_property
@@ -17,7 +18,7 @@ from tracker.engine.resolution.shifts import WorkingHours, hours_of
 from tracker.engine.resolution.tasks import task_of
 
 # The order of things at one instant.
-END, SCHEDULE, REMIND, START, LATER = range(5)
+END, SCHEDULE, REMIND, RETURN, START, LATER = range(6)
 
 QUEUED, WORKING, ENDED = JobState.QUEUED, JobState.WORKING, JobState.ENDED
 
@@ -43,15 +44,17 @@ class Wait(NamedTuple):
 
 
 class WorkerQueue:
-    """One worker's share of the queue."""
+    """One character's share of the queue."""
 
-    __slots__ = ("back_at", "hours", "job", "ready", "since", "ticket")
+    __slots__ = ("back_at", "hours", "id", "job", "ready", "shared", "since", "ticket")
 
     def __init__(self, character: Character, hours: tuple[WorkingHours, WorkingHours]) -> None:
-        self.hours = hours
+        self.id, self.hours = character.id, hours
         self.back_at = character.away or 0
         self.ready: tuple[list[tuple[int, Job]], list[tuple[int, Job]]] = ([], [])
         """Heaps of the jobs not known to be blocked, ordinary and overtime, in queue order."""
+        self.shared: list[int] = []
+        """The ranks of the jobs that they share with others and that aren't known to be blocked."""
         self.job: Job | None = None
         self.since: int | None = None
         """When the work that is not yet counted on the job began."""
@@ -68,6 +71,12 @@ class Tick:
         self.tickets = 0
         self.rank: dict[int, int] = {}
         self.workers: dict[int, WorkerQueue] = {}
+        self.shared: dict[int, Job] = {}
+        """By rank."""
+        self.sharers: dict[int, WorkerQueue] = {}
+        """The characters who are on a shared job."""
+        self.last_free: dict[int, int] = {}
+        """For each shared job, whom it last waited for."""
         self.sleeping: dict[int, tuple[Block, int]] = {}
         self.waits: dict[int, list[Wait]] = {}
         self.unblocked: Job | None = None
@@ -78,6 +87,9 @@ class Tick:
                 self.add_job(rank, job)
         for worker in self.workers.values():
             self.plan(worker)
+        for worker in self.sharers.values():
+            self.plan_return(worker)
+        self.drop_blocked_turns()
         self.timed = self.occurrences = 0
         """How many of the agenda's entries are the schedule's or reminders, and have been."""
         self.last_work = self.campaign.clock
@@ -94,29 +106,64 @@ class Tick:
         self.timed += 1
 
     def add_job(self, rank: int, job: Job) -> None:
-        self.rank[job.number] = rank
-        if (worker := self.workers.get(job.order.who)) is None:
-            character = self.campaign.characters[job.order.who]
-            if job.order.who not in self.hours:
-                self.hours[job.order.who] = hours_of(self.campaign, character)
-            worker = self.workers[job.order.who] = WorkerQueue(character, self.hours[job.order.who])
+        self.rank[job.number], order = rank, job.order
+        if order.helpers or order.teacher:
+            self.shared[rank] = job
+            self.sharers.update((id, self.queue_of(id)) for id in order.people)
+        worker = self.queue_of(order.who)
         if job.state is WORKING:
-            worker.job = job
+            for each in self.people(job):
+                each.job = job
+        elif rank in self.shared:
+            self.make_ready(job)
         else:
-            worker.ready[job.order.overtime].append((rank, job))
+            worker.ready[order.overtime].append((rank, job))
 
-    def plan(self, worker: WorkerQueue) -> None:
-        """Put the worker's next step on the agenda, in place of any earlier one."""
+    def queue_of(self, id: int) -> WorkerQueue:
+        if (worker := self.workers.get(id)) is None:
+            character = self.campaign.characters[id]
+            if id not in self.hours:
+                self.hours[id] = hours_of(self.campaign, character)
+            worker = self.workers[id] = WorkerQueue(character, self.hours[id])
+        return worker
+
+    def people(self, job: Job) -> list[WorkerQueue]:
+        return [self.workers[id] for id in job.order.people]
+
+    def make_ready(self, job: Job) -> None:
+        if (rank := self.rank[job.number]) in self.shared:
+            for each in self.people(job):
+                insort(each.shared, rank)
+        else:
+            heappush(self.workers[job.order.who].ready[job.order.overtime], (rank, job))
+
+    def plan_return(self, worker: WorkerQueue) -> None:
+        """Their shared jobs are blocked until then."""
+        if worker.back_at > self.campaign.clock:
+            self.tickets += 1
+            heappush(self.agenda, (worker.back_at, RETURN, worker.id, self.tickets, None, None))
+
+    def plan(self, worker: WorkerQueue, *, waiting: bool = False) -> None:
+        """Put the worker's next step on the agenda, in place of any earlier one.
+
+        A shared job keeps its turn: no later job starts. While they are `waiting` for its other
+        people, it is for the last of those who comes free to start it.
+        """
         worker.ticket = self.tickets = ticket = self.tickets + 1
         now, job = self.campaign.clock, worker.job
         start = now if now > worker.back_at else worker.back_at
         if job is None:
-            # Of these two, whichever comes first takes the ticket.
+            # Of these, whichever comes first takes the ticket.
+            turn = worker.shared[0] if worker.shared else None
+            if turn is not None and not waiting:
+                order = self.shared[turn].order
+                at = self.workers[order.who].hours[order.overtime].next_on_duty(now)
+                heappush(self.agenda, (at, START, turn, ticket, worker, self.shared[turn]))
             for overtime in (False, True):
-                if ready := worker.ready[overtime]:
+                if (ready := worker.ready[overtime]) and (turn is None or ready[0][0] < turn):
                     (rank, first), at = ready[0], worker.hours[overtime].next_on_duty(start)
                     heappush(self.agenda, (at, START, rank, ticket, worker, first))
-        elif not job.asking:
+        elif not job.asking and job.order.who == worker.id:
             hours, rank = worker.hours[job.order.overtime], self.rank[job.number]
             if job.stretch is None:
                 heappush(self.agenda, (hours.next_on_duty(start), START, rank, ticket, worker, job))
@@ -131,8 +178,13 @@ class Tick:
         """`stops_at` is asked about each job that ends."""
         agenda, campaign, stop = self.agenda, self.campaign, Stop.ARRIVED
         while agenda and agenda[0] < limit:
-            at, phase, _, ticket, worker, subject = heappop(agenda)
+            at, phase, rank, ticket, worker, subject = heappop(agenda)
             if worker and ticket != worker.ticket:
+                continue
+            if phase == RETURN:
+                campaign.clock = at
+                self.wake(("record", rank))
+                self.drop_blocked_turns()
                 continue
             if worker is None:
                 if self.deadline is not None and self.has_run_out(at):
@@ -147,6 +199,8 @@ class Tick:
                 self.start(worker, subject)
             else:
                 self.end(worker, subject)
+            if self.sharers:
+                self.drop_blocked_turns()
             if subject.asking:
                 # The rest of this phase still happens, so that all that is due is asked together.
                 limit, stop = (at, LATER if phase == START else START), Stop.DECISION
@@ -180,6 +234,7 @@ class Tick:
         if later and (self.deadline is None or self.occurrences < schedule.MOST_OCCURRENCES):
             self.plan_timed(later)
         self.wake_for_changes()
+        self.drop_blocked_turns()
         return stops
 
     def count_work(self, worker: WorkerQueue) -> None:
@@ -190,6 +245,9 @@ class Tick:
         worker.since = None
 
     def start(self, worker: WorkerQueue, job: Job) -> None:
+        if self.sharers and worker.job is None and (rank := self.rank[job.number]) in self.shared:
+            self.start_shared(worker, job, rank)
+            return
         block = None if job is self.unblocked else blocker(self.game, job)
         self.unblocked = None
         if worker.job is None:
@@ -201,10 +259,40 @@ class Tick:
             work.release(self.game, job, block)
             self.free_worker(worker, job)
         else:
-            self.sleeping[job.number] = block, self.campaign.clock
-            for topic in block.watches:
-                self.watchers.setdefault(topic, []).append(job)
+            self.sleep(job, block)
         self.plan(worker)
+
+    def start_shared(self, worker: WorkerQueue, job: Job, rank: int) -> None:
+        """Anyone's earlier job that could start now has started, and it is not blocked."""
+        people, self.unblocked = self.people(job), None
+        if busy := next((each for each in people if each.job or each.shared[0] != rank), None):
+            self.last_free[job.number] = busy.id
+            self.plan(worker, waiting=True)
+            return
+        self.last_work = self.campaign.clock
+        work.begin(self.game, job)
+        for each in people:
+            each.job = job
+            del each.shared[0]
+            self.plan(each)
+
+    def drop_blocked_turns(self) -> None:
+        """Nobody waits for a shared job that is blocked."""
+        for worker in self.sharers.values():
+            while worker.job is None and worker.shared:
+                job = self.shared[rank := worker.shared[0]]
+                if (block := blocker(self.game, job)) is None:
+                    break
+                self.sleep(job, block)
+                for each in self.people(job):
+                    each.shared.remove(rank)
+                    if each.job is None:
+                        self.plan(each)
+
+    def sleep(self, job: Job, block: Block) -> None:
+        self.sleeping[job.number] = block, self.campaign.clock
+        for topic in block.watches:
+            self.watchers.setdefault(topic, []).append(job)
 
     def end(self, worker: WorkerQueue, job: Job) -> None:
         assert job.stretch is not None
@@ -220,12 +308,17 @@ class Tick:
                 self.stop_work_on(item_id)
             if self.watchers:
                 self.wake(("record", item_id))
+        if self.game.changes:
+            self.wake_for_changes()
         self.plan(worker)
 
     def free_worker(self, worker: WorkerQueue, job: Job) -> None:
         worker.job = None
         if job.state is QUEUED:
-            heappush(worker.ready[job.order.overtime], (self.rank[job.number], job))
+            self.make_ready(job)
+        for id in job.order.companions if self.sharers else ():
+            self.workers[id].job = None
+            self.plan(self.workers[id])
         if self.watchers:
             self.wake(("job", job.number))
             self.wake(("record", job.order.who))
@@ -233,7 +326,15 @@ class Tick:
 
     def wake_for_changes(self) -> None:
         while self.game.changes:
-            self.wake(self.game.changes.pop())
+            kind, id = topic = self.game.changes.pop()
+            if kind != "absence":
+                self.wake(topic)
+            elif worker := self.workers.get(id):
+                self.count_work(worker)
+                worker.back_at = self.campaign.characters[id].away or 0
+                self.plan(worker)
+                self.plan_return(worker)
+                self.wake(("record", id))
 
     def stop_work_on(self, item: int) -> None:
         """An item has been made or destroyed: stop the other work that this rules out."""
@@ -241,7 +342,7 @@ class Tick:
             job = worker.job
             if job is None or item not in (job.order.item, job.order.design) or job.asking:
                 continue
-            if block := blocker(self.game, job, only=ITEM_NEEDS):
+            if job.order.who == worker.id and (block := blocker(self.game, job, only=ITEM_NEEDS)):
                 self.count_work(worker)
                 work.release(self.game, job, block)
                 self.free_worker(worker, job)
@@ -254,10 +355,10 @@ class Tick:
                 self.waits.setdefault(job.number, []).append(
                     Wait(block, self.campaign.clock - since)
                 )
-                worker = self.workers[job.order.who]
-                heappush(worker.ready[job.order.overtime], (self.rank[job.number], job))
-                if worker.job is None:
-                    self.plan(worker)
+                self.make_ready(job)
+                for id in job.order.people:
+                    if (worker := self.workers[id]).job is None:
+                        self.plan(worker)
 
 
 def advance(

@@ -1,14 +1,16 @@
 """One job from start to end: a stretch starts, is rolled, is decided and ends."""
 
+from math import prod
+
 from tracker.engine.amounts import Span
 from tracker.engine.clock import scale_up
 from tracker.engine.errors import Refusal
 from tracker.engine.events import EventKind
 from tracker.engine.fields import changed
 from tracker.engine.game import GameState
-from tracker.engine.model import Campaign, Job, JobState, Roll, Stretch
+from tracker.engine.model import Campaign, D100Skill, Job, JobState, Order, Roll, Stretch
 from tracker.engine.reasons import Why, because
-from tracker.engine.resolution import needs, results, tasks
+from tracker.engine.resolution import needs, progression, results, tasks
 from tracker.engine.resolution.die_system import Throw
 from tracker.engine.resolution.needs import Block, blocker
 from tracker.engine.resolution.tasks import Task, task_of
@@ -43,6 +45,28 @@ def time_left_for_new_worker(campaign: Campaign, base: int, done: int) -> int:
     return max(base - done, scale_up(base, campaign.rules.time.reassigned_minimum))
 
 
+def scale_time(job: Job, before: int, after: int) -> None:
+    """Scale the stretch that is under way or to come. Its roll and the work done stand."""
+    if job.carried:
+        job.carried = -(-job.carried * after // before)
+    if stretch := job.stretch:
+        stretch.base = -(-stretch.base * after // before)
+        if default := next(iter(stretch.options.values()), None):
+            stretch.length = scale_up(stretch.base, default.time)
+
+
+def change_order(campaign: Campaign, job: Job, order: Order) -> None:
+    """Other helpers, or another teacher, scale the time."""
+    if job.started is not None and order.companions != job.order.companions:
+        # The inverse shares are round numbers, such as 1.5 for one helper.
+        old, new = (
+            round(10**6 / prod(tasks.shared_time(campaign.rules, each).values()))
+            for each in (job.order, order)
+        )
+        scale_time(job, new, old)
+    job.order = order
+
+
 def hand_over(game: GameState, job: Job, who: int) -> None:
     """Give a job to another worker, who rolls afresh for what is left of its stretch."""
     if job.rerolling:
@@ -50,10 +74,10 @@ def hand_over(game: GameState, job: Job, who: int) -> None:
     if job.at_table:
         raise Refusal(f"{job.label} is a check at the table. Cancel it and make another.", "who")
     secret = job.order.secret or game.campaign.is_secret(None, job.order.who)
-    job.order = changed(job.order, who=who, secret=secret)
     if stretch := job.stretch:
         job.carried = time_left_for_new_worker(game.campaign, stretch.base, stretch.done) or None
     job.stretch, job.asking, job.worker_from = None, "", job.worked
+    change_order(game.campaign, job, changed(job.order.without(who), who=who, secret=secret))
     if job.state is WORKING:
         release(game, job)
 
@@ -225,9 +249,20 @@ def finish(game: GameState, job: Job) -> None:
     job.stretch = None
     if stretch.rolls and stretch.rolls[0].purpose == "check":
         job.last_rolls = stretch.rolls
-    results.apply_outcome(game, job, task, outcome)
+    xp = earn_experience(game, job, stretch.rolls[0]) if game.logging and stretch.rolls else 0
+    results.apply_outcome(game, job, task, outcome, xp)
     if job.state is WORKING and not job.at_once and (block := blocker(game, job)):
         release(game, job, block)
+
+
+def earn_experience(game: GameState, job: Job, roll: Roll) -> int:
+    """It is no effect of the result, so a correction leaves it alone."""
+    worker, name = game.campaign.characters[job.order.who], job.order.skill
+    if job.rerolling or not isinstance(skill := worker.skills.get(name), D100Skill):
+        return 0
+    xp = progression.experience_for(game.campaign.rules, roll.band)
+    worker.skills = worker.skills | {name: changed(skill, xp=skill.xp + xp)}
+    return xp
 
 
 def reconcile(game: GameState) -> None:

@@ -2,13 +2,14 @@
 
 import json
 import tomllib
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
-from tracker.engine.amounts import DiceOrTime, Span
+from tracker.engine.amounts import ABSENCE, Amount, DiceOrTime, NumberOrDice, Span
 from tracker.engine.clock import SHIFT, Context, Shift
 from tracker.engine.errors import Problems, Refusal, listed, quote, refusals_at, unknown
 from tracker.engine.fields import (
@@ -36,12 +37,14 @@ from tracker.engine.reasons import Reason
 
 SIZES = ("fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal")
 BANDS = ("critical", "quick", "success", "near_miss", "failure", "bad_failure", "fumble")
+D20_BANDS = ("great_success", "success", "failure", "bad_failure")
+SUCCESSES = ("critical", "quick", "great_success", "success")
 CATASTROPHES = ("breakage", "explosion", "other", "detonation")
 MISHAPS = (*CATASTROPHES, "mishap", "research", "alarm")
 TASK_KINDS = {
     "time": ("study", "training", "research"),
-    "d100": ("repair", "modify", "make", "design", "reveal"),
-    "d20": ("mend", "modify", "make", "reveal"),
+    "d100": ("repair", "modify", "make", "design", "reveal", "treat"),
+    "d20": ("mend", "modify", "make", "reveal", "treat", "earn"),
 }
 """What `does` may be in each section. resolution/tasks.py has a class for each."""
 PLAIN_CHECK = "check"
@@ -50,6 +53,7 @@ DEFAULTS_FILE = Path(__file__).with_name("defaults.toml")
 
 SHARE = Factor(0, 1)
 MULTIPLE = Factor(0.001, 1000)
+GAIN = NumberOrDice(SIGNED.low)
 BY_SIZE = TableOf(Word(*SIZES), MULTIPLE)
 BY_BAND = TableOf(Word(*BANDS), WORD)
 
@@ -78,9 +82,44 @@ class Outcome:
     known: bool = declare(FLAG, False)
     noticeable: bool = declare(FLAG, False)
     hp: int = declare(TOTAL, 0)
+    damage: Amount = declare(NumberOrDice(), 0)
+    """HP that the job's item loses."""
+    credits: Amount = declare(GAIN, 0)
+    stock: dict[str, Amount] = declare(TableOf(WORD, GAIN), {})
+    """By name, since a rule belongs to no campaign."""
+    away: Amount = declare(ABSENCE, 0)
+    away_for: str = declare(NAME, "")
+    """How long the worker is laid up, and why."""
     notice_dc: int | None = declare(TOTAL, None)
     cut_short: Reason | None = declare(Nested(Reason), None)
     """Why the job ends with no attempt made."""
+
+    @property
+    def amounts(self) -> list[Amount]:
+        """In the order in which dice are thrown for them."""
+        return [self.damage, self.credits, self.away, *self.stock.values()]
+
+
+class BandOutcomes(TableOf):
+    """An outcome is done or failed as its band is, unless it says otherwise."""
+
+    def read(self, raw: Any, context: Context) -> dict[Any, Any]:
+        if isinstance(raw, dict):
+            usual = {band: Result.DONE if band in SUCCESSES else Result.FAILED for band in raw}
+            raw = {
+                b: {"result": usual[b]} | o if isinstance(o, dict) else o for b, o in raw.items()
+            }
+        return super().read(raw, context)
+
+
+NEAREST_BAND = {
+    "critical": "quick",
+    "quick": "success",
+    "great_success": "success",
+    "near_miss": "failure",
+    "fumble": "bad_failure",
+    "bad_failure": "failure",
+}
 
 
 @dataclass
@@ -101,6 +140,10 @@ class TaskRule:
     near_miss: bool = declare(FLAG, False)
     outcomes: dict[str, str] = declare(BY_BAND, {})
     expert: dict[str, str] = declare(BY_BAND, {})
+    on: dict[str, Outcome] = declare(BandOutcomes(WORD, Nested(Outcome)), {})
+    """Its own outcome for each band, in place of the die's tables."""
+    skills: tuple[str, ...] = declare(ListOf(WORD), ())
+    """Who has it. By default the skills like Mechanics, or like Engineering."""
     grades: dict[str, Grade] = declare(TableOf(WORD, Nested(Grade)), {})
     circumstances: dict[str, int] = declare(TableOf(WORD, SIGNED), {})
     take_20: str = declare(Word("no", "yes", "research"), "no")
@@ -109,7 +152,7 @@ class TaskRule:
     set_off_by: str = declare(NAME, "")
     converts: bool = declare(FLAG, False)
     keys: tuple[str, ...] = declare(
-        ListOf(Word("alarm", "electronic", "waive_alarm", "hide", "remove")), ()
+        ListOf(Word("alarm", "electronic", "waive_alarm", "hide", "remove", "successes")), ()
     )
     sides: int = 0
     """The die that it rolls: 100, 20, or 0 for none."""
@@ -117,6 +160,25 @@ class TaskRule:
     @property
     def creates(self) -> bool:
         return self.does in ("make", "design")
+
+    def outcome_on(self, band: str) -> Outcome:
+        """A band that has none takes that of the next one towards the middle."""
+        while band not in self.on and band in NEAREST_BAND:
+            band = NEAREST_BAND[band]
+        return self.on.get(band) or Outcome(Result.DONE if band in SUCCESSES else Result.FAILED)
+
+    def only_option(self, band: str) -> dict[str, Outcome]:
+        outcome = self.outcome_on(band)
+        return {outcome.result.value: outcome}
+
+    def is_for(self, name: str, skill: "SkillRule") -> bool:
+        if not self.skills:
+            return not skill.is_plain
+        return (
+            name in self.skills
+            or "any" in self.skills
+            or ("plain" in self.skills and skill.is_plain)
+        )
 
 
 TASKS = TableOf(WORD, Nested(TaskRule))
@@ -135,6 +197,25 @@ class TimeRules:
 
 
 @dataclass
+class CrewRules:
+    most_helpers: int = declare(Integer(0, 100))
+    helper_share: float = declare(Factor(0, 10))
+    helper_rating: int = declare(SIGNED)
+    helper_bonus: int = declare(SIGNED)
+    teacher_time: float = declare(MULTIPLE)
+    weekly_pay: float = declare(FACTOR)
+    treatment_cuts: float = declare(SHARE)
+
+
+@dataclass
+class ExperienceRules:
+    success: int = declare(COUNT)
+    critical: int = declare(COUNT)
+    fumble: int = declare(COUNT)
+    cost: float = declare(FACTOR)
+
+
+@dataclass
 class ItemRules:
     hp: int = declare(Integer(1))
     level: int = declare(COUNT)
@@ -149,10 +230,12 @@ class ItemRules:
 class SkillRule:
     like: str = declare(Word("mechanics", "engineering", PLAIN_CHECK))
     kit: str = declare(NAME, "")
+    sides: int = 20
 
     @property
-    def sides(self) -> int:
-        return 100 if self.like == "mechanics" else 20
+    def is_plain(self) -> bool:
+        """Then its die is whichever the sheets give it."""
+        return self.like == PLAIN_CHECK
 
 
 @dataclass(eq=False)
@@ -173,6 +256,7 @@ class D100Rules:
     notice_from: int = declare(COUNT)
     expert_from: int = declare(COUNT)
     tasks: dict[str, TaskRule] = declare(TASKS)
+    general: dict[str, TaskRule] = declare(TASKS)
     outcomes: dict[str, dict[str, Outcome]] = declare(OUTCOMES)
 
 
@@ -197,22 +281,39 @@ class CraftRules:
 class D20Rules:
     no_kit_penalty: int = declare(COUNT)
     take_20_time: float = declare(MULTIPLE)
+    wide_margin: int = declare(Integer(1))
     most_dice: int = declare(Integer(1, 100_000))
     repair: RepairRules = declare(Nested(RepairRules))
     craft: CraftRules = declare(Nested(CraftRules))
     tasks: dict[str, TaskRule] = declare(TASKS)
+    general: dict[str, TaskRule] = declare(TASKS)
     outcomes: dict[str, dict[str, Outcome]] = declare(OUTCOMES)
 
 
 @dataclass(eq=False)
 class Rules:
     time: TimeRules = declare(Nested(TimeRules))
+    crew: CrewRules = declare(Nested(CrewRules))
+    experience: ExperienceRules = declare(Nested(ExperienceRules))
     items: ItemRules = declare(Nested(ItemRules))
     skills: dict[str, SkillRule] = declare(TableOf(WORD, Nested(SkillRule)))
     d100: D100Rules = declare(Nested(D100Rules))
     d20: D20Rules = declare(Nested(D20Rules))
     tasks_of: dict[str, dict[str, TaskRule]] = field(default_factory=dict)
     """Each skill's tasks. The skill "" has those that need no roll."""
+
+    @cached_property
+    def tables_with_amounts(self) -> dict[int, list[Outcome]]:
+        """By die, the rows of its tables that a house rule has given amounts."""
+        return {
+            sides: [row for rows in tables.values() for row in rows.values() if any(row.amounts)]
+            for sides, tables in ((100, self.d100.outcomes), (20, self.d20.outcomes))
+        }
+
+    @cached_property
+    def has_amounts(self) -> bool:
+        own = (o for tasks in self.tasks_of.values() for t in tasks.values() for o in t.on.values())
+        return any(self.tables_with_amounts.values()) or any(any(each.amounts) for each in own)
 
     def decisions(self) -> dict[str, tuple[str, ...]]:
         """Each decision that can be preset, with its options."""
@@ -243,8 +344,11 @@ def with_keywords(table: Any, depth: int = 0) -> Any:
     return keyed
 
 
-def rules_with(house_rules: dict[str, Any], shift: Shift | None = None) -> Rules:
-    return _build(json.dumps(house_rules, default=str), shift)
+def rules_with(
+    house_rules: dict[str, Any], shift: Shift | None = None, plain: Mapping[str, int] | None = None
+) -> Rules:
+    """`plain` has the skills that were put on sheets, each with its die."""
+    return _build(json.dumps(house_rules, default=str), shift, tuple((plain or {}).items()))
 
 
 def tidy_house_rules(raw: Any) -> dict[str, Any]:
@@ -267,7 +371,7 @@ def _as_read(given: dict[str, Any], parsed: dict[str, Any]) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=16)
-def _build(house_rules: str, shift: Shift | None) -> Rules:
+def _build(house_rules: str, shift: Shift | None, plain: tuple[tuple[str, int], ...]) -> Rules:
     merged = overlaid(defaults(), json.loads(house_rules))
     with refusals_at("time"):
         time = read(TimeRules, merged["time"], Context())
@@ -276,17 +380,22 @@ def _build(house_rules: str, shift: Shift | None) -> Rules:
         merged,
         Context((shift or time.shift).length, time.week, time.round, month=time.month),
     )
-    for sides, tasks in ((100, rules.d100.tasks), (20, rules.d20.tasks)):
-        for task in tasks.values():
+    dice: dict[int, D100Rules | D20Rules] = {100: rules.d100, 20: rules.d20}
+    for sides, die in dice.items():
+        for task in (*die.tasks.values(), *die.general.values()):
             task.sides = sides
-    like = {
-        "mechanics": rules.d100.tasks,
-        "engineering": rules.d20.tasks,
-        PLAIN_CHECK: {PLAIN_CHECK: rules.d20.tasks[PLAIN_CHECK]},
-    }
+    for name, sides in plain:
+        if (skill := rules.skills.setdefault(name, SkillRule(PLAIN_CHECK))).is_plain:
+            skill.sides = sides
     rules.tasks_of[""] = rules.time.tasks
     for name, skill in rules.skills.items():
-        rules.tasks_of[name] = like[skill.like] | rules.time.tasks
+        skill.sides = 100 if skill.like == "mechanics" else skill.sides
+        own, general = (
+            {key: task for key, task in tasks.items() if task.is_for(name, skill)}
+            for tasks in (dice[skill.sides].tasks, dice[skill.sides].general)
+        )
+        # A skill's own tasks come first, and a task of the GM's hides a general one of its name.
+        rules.tasks_of[name] = own | general | own | rules.time.tasks
         if fold(skill.kit) == NO_KIT:
             skill.kit = ""
         elif not skill.kit and skill.like != PLAIN_CHECK:
@@ -310,15 +419,22 @@ def unify_spellings(rules: Rules) -> tuple[Spellings, Spellings]:
 
 
 NEAR_MISS = "near_miss"
+GENERAL_TASKS = (("d100", "general"), ("d20", "general"))
 TASK_KEYS = {
     "time": ("about", "does"),
-    "d100": ("about", "does", "needs_kit", "near_miss", "outcomes", "expert", "adds", "removes"),
+    "d100": (
+        *("about", "does", "skills", "needs_kit", "near_miss", "outcomes", "expert", "on"),
+        *("adds", "removes", "keys"),
+    ),
     "d20": (
-        *("about", "does", "grades", "circumstances", "take_20"),
+        *("about", "does", "skills", "on", "grades", "circumstances", "take_20"),
         *("adds", "removes", "set_off_by", "converts", "keys"),
     ),
 }
-OUTCOME_KEYS = ("result", "time", "quality", "effect", "fault", "known", "noticeable", "hp")
+OUTCOME_KEYS = (
+    *("result", "time", "quality", "effect", "fault", "known", "noticeable", "hp"),
+    *("damage", "credits", "stock", "away", "away_for"),
+)
 
 
 def validate_rules(rules: Rules, tables: dict[str, Any]) -> None:
@@ -327,12 +443,17 @@ def validate_rules(rules: Rules, tables: dict[str, Any]) -> None:
     `tables` is what they were read from, which shows the keys that were given.
     """
     problems, d100 = Problems(), rules.d100
-    for section in TASK_KINDS:
-        for name, task in getattr(rules, section).tasks.items():
-            with problems.at(section, "tasks", name):
-                validate_task(rules, section, name, task)
-    for section, keys in TASK_KEYS.items():
-        validate_keys(tables[section]["tasks"], keys, problems, section, "tasks")
+    for section, table in (*((each, "tasks") for each in TASK_KINDS), *GENERAL_TASKS):
+        validate_keys(tables[section][table], TASK_KEYS[section], problems, section, table)
+        for name, task in getattr(getattr(rules, section), table).items():
+            place = (section, table, name)
+            validate_keys(
+                tables[section][table][name].get("on"), OUTCOME_KEYS, problems, *place, "on"
+            )
+            if table == "tasks" and section != "time" and name in rules.time.tasks:
+                problems.add("a task that needs no roll has that name.", *place)
+            with problems.at(*place):
+                validate_task(rules, section, task)
     for section in ("d100", "d20"):
         for name, rows in getattr(rules, section).outcomes.items():
             place = (section, "outcomes", name)
@@ -359,12 +480,19 @@ def validate_keys(rows: Any, allowed: tuple[str, ...], problems: Problems, *plac
                 problems.add(f"it doesn't apply here. Use {listed(allowed)}.", *place, name, key)
 
 
-def validate_task(rules: Rules, section: str, name: str, task: TaskRule) -> None:
+def validate_task(rules: Rules, section: str, task: TaskRule) -> None:
     problems = Problems()
     if task.does and task.does not in TASK_KINDS[section]:
         problems.add(unknown("choice", task.does, TASK_KINDS[section], "does").problems)
-    if section != "time" and name in rules.time.tasks:
-        problems.add("a task that needs no roll has that name.")
+    if task.on and (task.outcomes or task.expert or task.does in ("mend", "earn")):
+        problems.add("it doesn't go with outcomes, expert, mend or earn. Keep one.", "on")
+    if section == "d100" and set(task.keys) - {"successes"}:
+        problems.add("a d100 task takes only successes.", "keys")
+    for band, outcome in task.on.items():
+        if band not in (bands := BANDS if section == "d100" else D20_BANDS):
+            problems.add(unknown("band", band, bands, "on").problems)
+        elif outcome.result is Result.UNFINISHED and band != NEAR_MISS:
+            problems.add("only a near miss may roll again, or a job might never end.", "on", band)
     for band, table in (*task.outcomes.items(), *task.expert.items()):
         if table not in rules.d100.outcomes:
             problems.add(unknown("table", table, rules.d100.outcomes, band).problems)

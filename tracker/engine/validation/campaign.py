@@ -9,20 +9,18 @@ from tracker.engine.game import GameState
 from tracker.engine.lookup import Lookup
 from tracker.engine.model import (
     Campaign,
-    D100Skill,
     Job,
     Named,
     Reminder,
     ScheduleEntry,
-    Skill,
     Status,
     Stock,
 )
-from tracker.engine.names import Spellings, pick, title
-from tracker.engine.resolution import progression
+from tracker.engine.names import Spellings, keyword, spoken
 from tracker.engine.resolution.tasks import task_for
-from tracker.engine.rules.schema import Rules, unify_spellings
+from tracker.engine.rules.schema import unify_spellings
 from tracker.engine.validation import orders
+from tracker.engine.validation.skills import valid_skill
 
 
 def place_of(record: Named | Job | Reminder) -> str:
@@ -42,11 +40,30 @@ def makers(campaign: Campaign) -> dict[int, list[Job]]:
     return found
 
 
+def outcome_stock(campaign: Campaign) -> list[tuple[Mapping[int, object], bool]]:
+    """The stock that the open jobs' outcomes name and that isn't listed, with each job's secrecy."""
+    found: list[tuple[Mapping[int, object], bool]] = []
+    known = {
+        keyword(each.name): each
+        for each in campaign.records()
+        if isinstance(each, Stock) and each.status is not Status.REMOVED
+    }
+    for job in campaign.open_jobs() if campaign.rules.has_amounts else ():
+        task = task_for(campaign.rules, job.order)
+        for name in (n for each in (task.possible_outcomes() if task else ()) for n in each.stock):
+            if name not in known:
+                known[name] = Stock(spoken(name), status=Status.PLANNED)
+                campaign.put(known[name])
+            found.append(({known[name].id: 0}, campaign.is_secret(job)))
+    return found
+
+
 def list_new_stock(campaign: Campaign) -> list[Stock]:
     """What a job makes or the schedule names is listed at 0. If only secrets name it, it is one."""
     namers: list[tuple[Mapping[int, object], bool]] = [
         (j.order.makes, campaign.is_secret(j)) for j in campaign.open_jobs() if j.order.makes
     ]
+    namers += outcome_stock(campaign)
     new: dict[int, bool] = {}
     for ids, secret in (*namers, *((entry.stock, entry.secret) for entry in campaign.schedule)):
         for id in ids.keys() & campaign.inactive.keys():
@@ -93,9 +110,7 @@ def validate(game: GameState, problems: Problems, lookup: Lookup | None = None) 
     for character in campaign.characters.values():
         for name, skill in character.skills.items():
             try:
-                character.skills = character.skills | {
-                    name: valid_skill(campaign.rules, name, skill)
-                }
+                character.skills = character.skills | {name: valid_skill(campaign, name, skill)}
             except Refusal as refusal:
                 problems.add(refusal.problems, place_of(character), name)
                 invalid.add(character.id)
@@ -113,6 +128,8 @@ def validate(game: GameState, problems: Problems, lookup: Lookup | None = None) 
                 else:
                     job.order = orders.valid_order(lookup, job.order)
                 valid.append(job)
+    # A job's skill, and so what its outcomes name, may have only just been filled in.
+    list_new_stock(campaign)
     with problems.at("after"):
         refuse_cycles(campaign)
     return valid
@@ -127,22 +144,6 @@ def admit(
     for job in jobs:
         with problems.at(place_of(job)):
             orders.admit(game, job, coming)
-
-
-def valid_skill(rules: Rules, name: str, skill: Skill) -> Skill:
-    sides = rules.skills[pick("skill", name, rules.skills)].sides
-    if isinstance(skill, D100Skill) != (sides == 100):
-        number = "rating" if sides == 100 else "bonus"
-        raise Refusal(f"{title(name)} is a d{sides} skill. Give it a {number}.")
-    if not isinstance(skill, D100Skill):
-        return skill
-    best, cap = progression.highest(skill), rules.d100.self_taught_cap
-    if skill.trained is None:
-        return changed(skill, trained=best > cap)
-    if not skill.trained and best > cap:
-        cause = f"{best} is above the self-taught cap of {cap}. Lower it, or make them trained."
-        raise Refusal(cause, "rating")
-    return skill
 
 
 def refuse_cycles(campaign: Campaign) -> None:

@@ -21,6 +21,7 @@ from tracker.engine.resolution.tasks import (
     task_of,
 )
 from tracker.engine.rules.schema import Rules
+from tracker.engine.validation import people
 
 MISSPELLING_CUTOFF = 0.8
 TASK_SPECIFIC_KEYS = ("grade", "rolls", "other_rolls")
@@ -40,22 +41,35 @@ def skills_for(rules: Rules, worker: Character, task_name: str) -> list[str]:
     if not KINDS[plain.does].teaches:
         return [""]
     d100 = [name for name, skill in worker.skills.items() if isinstance(skill, D100Skill)]
-    if d100 or KINDS[plain.does] is Training:
-        return d100
-    return list(worker.skills) or [""]
+    if KINDS[plain.does] is Training:
+        return [name for name in d100 if not rules.skills[name].is_plain]
+    return d100 or list(worker.skills) or [""]
 
 
-def only_skill_for(rules: Rules, worker: Character, task_name: str) -> str:
+def only_skill_for(campaign: Campaign, worker: Character, order: Order) -> str:
+    """Of several, a DC means a d20 skill and none a d100 one, and a teacher means one of theirs."""
+    rules, task_name = campaign.rules, order.task
     fitting = skills_for(rules, worker, task_name)
+    if teacher := campaign.characters.get(order.teacher):
+        own = fitting if task_name == "training" else list(worker.skills)
+        fitting = [name for name in own if name in teacher.skills] or fitting
+    elif len(fitting) > 1 and not any(rules.tasks_of[name][task_name].grades for name in fitting):
+        sides = 100 if order.dc is None else 20
+        fitting = [name for name in fitting if rules.skills[name].sides == sides] or fitting
     if len(fitting) > 1:
         raise Refusal(f"{worker.name} could use {listed(fitting)}. Say which.", "skill")
     if fitting:
         return fitting[0]
     able = [title(name) for name, tasks in rules.tasks_of.items() if name and task_name in tasks]
-    if not able:
+    general = {*rules.d100.general, *rules.d20.general}
+    if not able and task_name not in general:
         every = dict.fromkeys(name for tasks in rules.tasks_of.values() for name in tasks)
         raise unknown("task", task_name, every, "task")
-    needed = "a d100 skill" if task_name in rules.time.tasks else listed(able)
+    needed = "a d100 skill with a cap" if task_name in rules.time.tasks else listed(able)
+    if task_name in general:
+        needed = {"earn": "a d20 skill", "treat": "a plain skill such as Medicine"}.get(
+            task_name, "a skill"
+        )
     raise Refusal(f"{spoken(task_name)} needs {needed}, which {worker.name} lacks.", "who")
 
 
@@ -71,7 +85,7 @@ def with_defaults(campaign: Campaign, order: Order) -> Task:
     """The order's task. Its own order has the skill and the grade filled in."""
     rules, worker, skill = campaign.rules, worker_of(campaign, order), order.skill
     if not skill:
-        skill = only_skill_for(rules, worker, order.task)
+        skill = only_skill_for(campaign, worker, order)
     elif pick("skill", skill, rules.skills, "skill") not in worker.skills:
         raise Refusal(f"{worker.name} has no {title(skill)} skill.", "who")
     if order.task not in (known := rules.tasks_of[skill]):
@@ -144,6 +158,8 @@ def problems_of(campaign: Campaign, task: Task) -> Iterator[tuple[str, str]]:
             yield key, f"{gone.name} has been removed. Name another."
     for key in ("uses", "makes") if order.uses or order.makes else ():
         yield from ((key, cause) for cause in unlisted_stock(campaign, values[key]))
+    if order.companions or "patient" in keys:
+        yield from people.problems_of(campaign, task)
     if not task.rule.grades and order.time is None:
         yield "time", "it is missing. Give the working time, such as 6h or 2d."
     if not task.rule.grades and "dc" in keys and order.dc is None:
@@ -154,7 +170,10 @@ def problems_of(campaign: Campaign, task: Task) -> Iterator[tuple[str, str]]:
     if order.hide and not isinstance(worker.skills.get(order.hide), D20Skill):
         yield "hide", f"{worker.name} has no d20 skill {quote(order.hide)}. Add it on their sheet."
     if isinstance(task, Training):
-        if not isinstance(worker.skills.get(order.skill), D100Skill):
+        if (
+            not isinstance(worker.skills.get(order.skill), D100Skill)
+            or task.rules.skills[order.skill].is_plain
+        ):
             yield "skill", f"{title(order.skill)} has no cap to lift. Use the task study."
     elif task.teaches and order.points and not order.skill:
         yield "points", f"{worker.name} has no skill to put them into. Add one first."
@@ -183,10 +202,15 @@ def admit(game: GameState, job: Job, coming: set[int]) -> None:
     for test in (design_fits, may_take_20, condition_is_known, other_rolls_fit, value_fits):
         with problems.at():
             test(campaign, task)
+    with problems.at():
+        people.fit_as_entered(campaign, job.order, started=job.started is not None)
     # Enough ranks, and for a repeat some hope once the shared kit is free.
     tested = job.started is None and task.die.repeats
     if tested and (block := needs.Worker().block(with_tools_free(campaign), job, task)):
-        problems.add(f"{block}.", "level" if block.why is Why.RANKS else "repeat")
+        problems.add(
+            f"{block}.",
+            "level" if block.why is Why.RANKS else "successes" if job.order.successes else "repeat",
+        )
     problems.refuse_any()
     item = campaign.items.get(job.order.item)
     if isinstance(task, Mend) and item and job.order.value is not None:
@@ -208,7 +232,7 @@ def may_take_20(campaign: Campaign, task: Task) -> None:
     if order.take == 20 and (allowed == "no" or order.alarm):
         where = "where there is an alarm" if order.alarm else f"for {spoken(order.task)}"
         raise Refusal(f"take 20 is not allowed {where}. Roll, or take 10.", "take")
-    if allowed == "research" and not order.research and (order.take == 20 or order.repeat):
+    if allowed == "research" and not order.research and (order.take == 20 or order.repeats):
         cause = f"to take 20 or repeat, {spoken(order.task)} needs a means of research."
         raise Refusal(cause, "research")
 

@@ -40,7 +40,17 @@ def skill_options(campaign: Campaign) -> dict[str, str]:
 
 
 def skill_fields(campaign: Campaign, name: str) -> dict[str, FormField]:
-    return fields_of(edits.skill_type(campaign, name)) if name in campaign.rules.skills else {}
+    return (
+        fields_of(
+            edits.skill_type(
+                campaign,
+                name,
+                {"rating" if campaign.rules.skills[name].sides == 100 else "bonus": 0},
+            )
+        )
+        if name in campaign.rules.skills
+        else {}
+    )
 
 
 def character_fields(campaign: Campaign) -> dict[str, FormField]:

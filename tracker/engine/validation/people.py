@@ -1,0 +1,59 @@
+"""What must hold of a job's helpers, teacher and patient."""
+
+from collections.abc import Iterator
+
+from tracker.engine.errors import Refusal, counted
+from tracker.engine.model import Campaign, D100Skill, Order
+from tracker.engine.names import title
+from tracker.engine.resolution.progression import base_of
+from tracker.engine.resolution.tasks import Task, Treat
+
+
+def problems_of(campaign: Campaign, task: Task) -> Iterator[tuple[str, str]]:
+    """Always. Each is a key with its cause."""
+    order = task.order
+    roles, given = {order.who: "does the job"}, [("helpers", id) for id in order.helpers]
+    for key, id in (*given, ("teacher", order.teacher), ("patient", order.patient)):
+        character, name = campaign.characters.get(id), campaign.name_of(id)
+        if not id:
+            continue
+        if character is None or (character.retired and key != "patient"):
+            yield key, f"{name} has {'retired' if character else 'been removed'}. Name another."
+        elif id in roles:
+            yield key, f"{name} already {roles[id]}. Name another."
+        roles.setdefault(id, "helps")
+    if isinstance(task, Treat) and not order.patient:
+        yield "patient", "it is missing. Name someone who is away."
+
+
+def fit_as_entered(campaign: Campaign, order: Order, *, started: bool = False) -> None:
+    if (count := len(order.helpers)) > (most := campaign.rules.crew.most_helpers):
+        raise Refusal(f"a job takes at most {counted(most, 'helper')}, not {count}.", "helpers")
+    if started:
+        return
+    patient = campaign.characters.get(order.patient)
+    if patient and not patient.is_away(campaign.clock):
+        raise Refusal(f"{patient.name} is not away. Say on their sheet until when.", "patient")
+    if order.teacher:
+        teacher_fits(campaign, order)
+
+
+def teacher_fits(campaign: Campaign, order: Order) -> None:
+    student, teacher = campaign.characters[order.who], campaign.characters[order.teacher]
+    theirs, own, name = (
+        teacher.skills.get(order.skill),
+        student.skills.get(order.skill),
+        title(order.skill),
+    )
+    if own is None:
+        raise Refusal(f"{student.name} has no skill to be taught. Add one first.", "teacher")
+    if theirs is None:
+        raise Refusal(f"{teacher.name} has no {name} skill to teach.", "teacher")
+    if base_of(theirs) <= base_of(own):
+        numbers = f"{base_of(theirs)} against {base_of(own)}"
+        raise Refusal(
+            f"{teacher.name} is no better at {name} than {student.name}: {numbers}.", "teacher"
+        )
+    is_training = campaign.rules.time.tasks[order.task].does == "training"
+    if is_training and isinstance(theirs, D100Skill) and not theirs.trained:
+        raise Refusal(f"{teacher.name} is self-taught, so can't give formal training.", "teacher")
