@@ -12,8 +12,12 @@ from tracker.text import as_json, attention, events, jobs
 def assert_sound(campaign, log):
     ledger = [event for event in log if event.credits]
     assert campaign.credits == sum(event.credits for event in ledger)
-    # Only the schedule and a correction can spend what isn't there.
-    spending = (e for e in ledger if e.credits < 0 and not e.correction and e.kind != "scheduled")
+    # Only the schedule, an outcome and a correction can spend what isn't there.
+    spending = (
+        e
+        for e in ledger
+        if e.credits < 0 and not e.correction and e.kind not in ("scheduled", "gained")
+    )
     assert all(event.balance >= 0 for event in spending)
     counts = Counter()
     for event in log:
@@ -23,7 +27,8 @@ def assert_sound(campaign, log):
     assert [event.at for event in log] == sorted(event.at for event in log)
 
     working = [job for job in campaign.open_jobs() if job.state == "working" and not job.at_once]
-    assert len({job.order.who for job in working}) == len(working)
+    at_work = [id for job in working for id in job.order.people]
+    assert len(set(at_work)) == len(at_work)
     in_use = Counter(tool for job in campaign.jobs.values() for tool in job.holding)
     assert in_use <= Counter(campaign.tools)
     for job in working:
@@ -31,7 +36,7 @@ def assert_sound(campaign, log):
         assert job.asking or not job.stretch or at_hand >= set(job.order.tools or ())
 
     for job in campaign.open_jobs():
-        assert not campaign.characters[job.order.who].retired
+        assert not any(campaign.characters[id].retired for id in job.order.people)
         assert set(job.order.after) <= set(campaign.jobs)
     for character in campaign.characters.values():
         for skill in character.skills.values():

@@ -14,7 +14,15 @@ from tracker.engine.resolution import tick
 SEEDS = range(int(os.environ.get("TEST_SEEDS", "12")))
 """Set TEST_SEEDS for a longer search."""
 ACTIONS = sorted(name for name, each in vars(edits).items() if isinstance(each, Action))
-CORRECTIONS = ("edit_job", "change_roll", "override_result", "assign_job", "pause_job", "edit_item")
+CORRECTIONS = (
+    "rush_job",
+    "edit_job",
+    "change_roll",
+    "override_result",
+    "assign_job",
+    "pause_job",
+    "edit_item",
+)
 NAME_CHANGES = tuple(
     f"{verb}_{noun}"
     for verb in ("add", "edit", "remove")
@@ -45,6 +53,15 @@ skills = { engineering = { bonus = 9, ranks = 7 }, stealth.bonus = 3 }
 [[characters]]
 name = "Fay"
 skills.engineering = { bonus = 4, ranks = 1 }
+[[characters]]
+name = "Doc"
+away = "day 2 12:00"
+skills = { medicine.rating = 55 }
+[rules.d100.tasks.salvage]
+skills = ["any"]
+on.success.stock.parts = "1d6"
+on.failure = { away = "1d6 hours", damage = "1d4" }
+on.fumble = { away = "2d", credits = "-1d4x10" }
 [[items]]
 name = "Hull"
 hp = 40
@@ -71,7 +88,7 @@ credits = -250
 stock = { parts = -1 }
 """
 
-PEOPLE = ("Ada", "Bo", "Cy", "Eli", "Fay", "ada", "Zoë [/b]")
+PEOPLE = ("Ada", "Bo", "Cy", "Eli", "Fay", "Doc", "ada", "Zoë [/b]")
 THINGS = ("Hull", "Mine", "Plans", "Scoop", "scoop", "Sketch", "李, #2")
 STOCK = ("parts", "Parts", "fuel", "#7")
 TIMES = ("1s", "10m", "1h", "3h", "7h", "1d", "2d", "1d4 hours")
@@ -106,6 +123,8 @@ ENGINEERING = {
 MAKING = {"design": ("Plans", "Sketch"), "go_ahead": ("yes",), "value": ("300",), "size": ("huge",)}
 STUDY = {"points": ("1", "30", "1d10"), "focus": ("pumps",)}
 D100_TASKS = {"repair": {}, "construct": MAKING, "modify": {}, "design": {}, "inspect": {}}
+PROJECT = {"successes": ("2",), "budget": ("0",)}
+D100_TASKS |= {"check": PROJECT, "salvage": {}}
 D20_TASKS = {
     "repair": {"remove": ("armed", "fault"), "grade": ("simple",), "repeat": ("yes",)},
     "assess": {"circumstances": ("simple, sabotage",)},
@@ -118,7 +137,8 @@ D20_TASKS = {
     "disable": {"grade": ("tricky", "equipment")},
     "craft": MAKING | {"level": ("2", "9")},
     "make_trap": MAKING | {"hide": ("stealth",)},
-    "check": {"remove": ("sensors",)},
+    "check": {"remove": ("sensors",)} | PROJECT,
+    "earn": {},
 }
 PLAIN_TASKS = {"study": STUDY, "training": STUDY, "research": {}, "other": {}}
 RULES = {
@@ -231,26 +251,39 @@ class RandomArguments:
         who = self.person()
         dice = self.dice_for(who)
         tasks, usual = (D20_TASKS, ENGINEERING) if dice is D20 else (D100_TASKS, MECHANICS)
+        if "medicine" in self.skills_of(who):
+            tasks = {"check": PROJECT, "treat": {}, "salvage": {}}
         if self.sometimes(0.15):
             tasks, usual = PLAIN_TASKS, {}
         task = "repair" if "repair" in tasks and self.sometimes(0.2) else self.one(tasks)
         values = {"name": self.one(("Fix", "Scoop", "Sketch", "7")), "who": who, "task": task}
         values |= self.some(ANY_JOB | usual, 0.15) | self.some(tasks[task], 0.35)
-        if self.sometimes(0.6) and task not in ("construct", "craft", "design"):
+        if self.sometimes(0.6) and task not in ("construct", "craft", "design", "earn"):
             values["item"] = self.thing()
         if tasks is not D20_TASKS or task == "check":
             values["time"] = self.one(TIMES)
-        if task == "check":
+        if task == "check" and dice is D20:
             values |= {"dc": "12", "skill": "engineering"}
+        if task == "treat":
+            away = (each.name for each in self.campaign.characters.values() if each.away)
+            values["patient"] = self.one(away)
+        if task != "earn" and self.sometimes(0.35):
+            lesson = task in ("study", "training")
+            values |= {"teacher": self.person()} if lesson else {"helpers": self.helpers()}
         if tasks is not PLAIN_TASKS and self.sometimes(0.7):
             values["rolls"] = f"{self.one(dice)}, {self.one(dice)}"
         if self.campaign.jobs and self.sometimes(0.2):
             values["after"] = f"#{self.job()}"
         return values
 
+    def helpers(self):
+        return ", ".join(self.person() for _ in range(self.one((1, 1, 2))))
+
     def changes(self):
         more = {"time": TIMES, "who": PEOPLE, "name": ("Redo",), "rolls": D20, "task": D100_TASKS}
         more |= {"after": ("", f"#{self.job()}"), "grade": ("simple", "ship", "tricky")}
+        if self.sometimes(0.2):
+            return {"helpers": self.one((self.helpers(), ""))}
         key, values = self.one((ANY_JOB | MECHANICS | ENGINEERING | more).items())
         return {key: self.one(values) if self.sometimes(0.9) else ""}
 
@@ -276,7 +309,7 @@ class RandomArguments:
     def cancel_job(self):
         return (self.job(),)
 
-    remove_job = pause_job = cancel_job
+    remove_job = pause_job = rush_job = cancel_job
 
     def resume_job(self):
         return (self.job(lambda job: job.state == "paused"),)
@@ -335,6 +368,11 @@ class RandomArguments:
     def raise_skill(self):
         return *self.train_skill(), self.one((1, 19, 30)), self.one(("", "", "pumps"))
 
+    buy_points = raise_skill
+
+    def award_experience(self):
+        return *self.train_skill(), self.one((1, 200))
+
     def specialise_skill(self):
         return *self.train_skill(), "pumps"
 
@@ -343,7 +381,7 @@ class RandomArguments:
 
     def set_skill(self):
         numbers = ({"rating": 50}, {"rating": 2}, {"trained": "no"}, {"bonus": -3}, {"ranks": 0})
-        return self.person(), self.one(("mechanics", "engineering")), self.one(numbers)
+        return self.person(), self.one(("mechanics", "engineering", "medicine")), self.one(numbers)
 
     def item_values(self):
         options = {"name": THINGS, "hp": ("0", "2", ""), "value": ("", "500"), "level": ("9",)}

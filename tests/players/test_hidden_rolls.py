@@ -15,8 +15,8 @@ from tracker.engine.resolution.tasks import task_for
 from tracker.players.disclosure import faults_found, public_view
 from tracker.players.recap import recap
 
-LEFT_OUT = ("reveal_fault", "clear_fault", "set_rule")
-"""These make a fault known, pick one from the GM's list, or move the bands."""
+LEFT_OUT = ("reveal_fault", "clear_fault", "set_rule", "buy_points")
+"""These make a fault known, pick one from the GM's list, move the bands, or spend experience."""
 BY_TRUE_RESULT = ("override_result", "retry_job")
 """The GM is refused these by what a result really is."""
 
@@ -27,6 +27,9 @@ def dice(seed, *, faulty):
 
     def throw(job, sides, check):
         die = usual(job, sides, check)
+        # A plain check and a task of the GM's show their failures.
+        if job.order.task in ("check", "treat", "salvage"):
+            return die
         if sides != 100 or not 7 <= check.score <= 92 or die > 85:
             return die
         return check.score + 6 * (faulty and die > 25)

@@ -7,9 +7,11 @@ import pytest
 from tests.random_actions import SEEDS, after_step, random_games
 from tracker.engine import fields
 from tracker.engine.document import write_head, write_job
+from tracker.engine.resolution.needs import stock_given
+from tracker.engine.resolution.tasks import task_of
 from tracker.engine.rules.schema import RESULTS
 
-BOOKKEEPING = ("undo", "redo", "looked", "memory", "interrupted")
+BOOKKEEPING = ("undo", "redo", "looked", "memory", "interrupted", "absence_left")
 
 
 def records(campaign):
@@ -42,7 +44,10 @@ def test_an_override_touches_only_its_own_job_s_records(seed):
     for game, job, after in overrides(seed):
         old, new, tried = records(game.campaign), records(after.campaign), tried + 1
         own = {("job", job.number), ("record", job.order.who), ("record", job.order.item), "order"}
-        own |= {("record", stock) for stock in job.order.makes}
+        own |= {
+            ("record", stock) for stock in stock_given(game.campaign, task_of(game.campaign, job))
+        }
+        own.add(("record", job.order.patient))
         for table, each in ((old, game), (new, after)):
             credits = each.campaign.credits - each.campaign.jobs[job.number].earned
             table["head", "campaign"]["credits"] = credits
