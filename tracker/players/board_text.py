@@ -60,7 +60,12 @@ def heading(view: PublicView) -> str:
 def sections(view: PublicView) -> list[Section]:
     """One for each of `TITLES`."""
     context = view.context
-    doing = {job.who: job.name for job in reversed(view.jobs) if job.state == "under_way"}
+    doing = {
+        who: job.name
+        for job in reversed(view.jobs)
+        if job.state == "under_way"
+        for who in job.people
+    }
     jobs = [
         job_row(context, job, "" if job.ended is None else context.moment(job.ended))
         for job in view.jobs
@@ -86,7 +91,8 @@ def labelled(**parts: tuple[str, ...] | str) -> tuple[str, ...]:
 
 
 def effort(context: Context, job: PublicJob) -> str:
-    planned = f"{context.work_time(job.planned)} planned" if job.planned else ""
+    time = context.work_time(job.planned) if job.planned else job.planned_dice
+    planned = f"{time} planned" if time else ""
     if not job.worked:
         return planned
     return context.work_time(job.worked) + (
@@ -96,6 +102,8 @@ def effort(context: Context, job: PublicJob) -> str:
 
 def job_row(context: Context, job: PublicJob, ended: str) -> Row:
     more = labelled(
+        teacher=job.teacher,
+        patient=job.patient,
         after=job.after,
         effects=job.effects,
         known_faults=job.faults,
@@ -105,9 +113,10 @@ def job_row(context: Context, job: PublicJob, ended: str) -> Row:
         pays=job.pays,
         note=job.note,
     )
-    return Row(
-        (job.name, job.who, f"{spoken(job.state)} {ended}".strip(), effort(context, job)), more
+    state = " ".join(
+        filter(None, (spoken(job.state), ended, job.successes and f"({job.successes})"))
     )
+    return Row((job.name, " + ".join(job.people), state, effort(context, job)), more)
 
 
 def character_row(character: PublicCharacter, doing: str) -> Row:

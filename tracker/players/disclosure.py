@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
-from tracker.engine.amounts import Amount
+from tracker.engine.amounts import JOB_TIME, Amount, Span
 from tracker.engine.events import Event, EventKind
 from tracker.engine.model import Campaign, Character, Fault, Item, Job, JobState
 from tracker.engine.names import fold
 from tracker.engine.reasons import Why
+from tracker.engine.resolution import tasks
 from tracker.engine.rules.schema import Result
 from tracker.players.view import (
     PublicCharacter,
@@ -134,7 +135,8 @@ def apparent_state(job: Job) -> str:
 
 
 def public_job(campaign: Campaign, job: Job) -> PublicJob:
-    order, item = job.order, campaign.name_of(job.order.item)
+    order, item = campaign.public_order(job), campaign.name_of(job.order.item)
+    time, share = order.time, tasks.shared_time(campaign.rules, order)
     earlier = [campaign.jobs[link] for link in order.after if job.is_open]
     awaited = (each for each in earlier if not (campaign.is_secret(each) or job.began_after(each)))
     return PublicJob(
@@ -143,7 +145,7 @@ def public_job(campaign: Campaign, job: Job) -> PublicJob:
         apparent_state(job),
         item,
         item if job.made and order.item in campaign.items else "",
-        order.time if isinstance(order.time, int) else None,
+        tasks.base_time(Span(time), 1, share) if isinstance(time, int) else None,
         job.worked,
         job.spent,
         job.ended,
@@ -154,6 +156,11 @@ def public_job(campaign: Campaign, job: Job) -> PublicJob:
         public_amounts(campaign, order.uses),
         public_amounts(campaign, order.makes),
         f"{number(order.pays)} cr" if order.pays else "",
+        JOB_TIME.show(time, campaign.context) if isinstance(time, Span) else "",
+        tuple(map(campaign.name_of, order.helpers)),
+        campaign.name_of(order.teacher),
+        campaign.name_of(order.patient),
+        f"{job.succeeded}/{order.successes}" if order.successes else "",
     )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
+from tracker.engine.errors import listed
 from tracker.engine.fields import Change
 from tracker.engine.names import spoken
 from tracker.players.board_text import change_text
@@ -55,19 +56,32 @@ def noted(job: PublicJob) -> str:
     return f" — {escaped(note)}" if note else ""
 
 
+def people(job: PublicJob) -> str:
+    roles = {
+        "with": listed(job.helpers, "and") if job.helpers else "",
+        "taught by": job.teacher,
+        "treating": job.patient,
+    }
+    return " ".join((job.who, *(f"{role} {names}" for role, names in roles.items() if names)))
+
+
+def progress(job: PublicJob) -> str:
+    return f", {job.successes} successes" if job.successes else ""
+
+
 def ended(view: PublicView, jobs: list[PublicJob], state: str) -> Iterator[str]:
-    """The same job done again by the same worker is one line."""
+    """The same job done again by the same people is one line."""
     groups: dict[tuple[str, str], list[PublicJob]] = {}
     for job in jobs:
         if job.state == state:
-            groups.setdefault((job.name, job.who), []).append(job)
+            groups.setdefault((job.name, people(job)), []).append(job)
     for (name, who), group in groups.items():
         times = f" ×{len(group):,}" if len(group) > 1 else ""
         effects = dict.fromkeys(escaped(e) for job in group for e in (*job.effects, *job.faults))
         facts = ", ".join(
             (escaped(who), view.context.work_time(sum(job.worked for job in group)), *effects)
         )
-        yield f"{bold(name)}{times}: {facts}{noted(group[-1])}"
+        yield f"{bold(name)}{times}: {facts}{progress(group[-1])}{noted(group[-1])}"
 
 
 def gains(log: list[PublicLine], jobs: list[PublicJob], view: PublicView) -> Iterator[str]:
@@ -143,14 +157,21 @@ def money(log: list[PublicLine], view: PublicView) -> Iterator[str]:
         yield f"The purse holds **{view.credits:,} cr**."
 
 
+def away(view: PublicView) -> Iterator[str]:
+    for each in view.characters:
+        if each.absence.startswith("away"):
+            yield f"{bold(each.name)}: {escaped(each.absence)}"
+
+
 def under_way(view: PublicView) -> Iterator[str]:
     for job in view.jobs:
         if job.state in ("under_way", "paused") and job.worked:
             paused = ", paused" if job.state == "paused" else ""
             worked = view.context.work_time(job.worked)
-            yield f"{bold(job.name)}: {escaped(job.who)}, {worked} so far{paused}{noted(job)}"
+            facts = f"{escaped(people(job))}, {worked} so far{progress(job)}{paused}"
+            yield f"{bold(job.name)}: {facts}{noted(job)}"
     if waiting := [
-        f"{escaped(j.name)} ({escaped(j.who)})" for j in view.jobs if j.state == "queued"
+        f"{escaped(j.name)} ({escaped(people(j))})" for j in view.jobs if j.state == "queued"
     ]:
         yield f"Still to start: {some(waiting)}"
 
@@ -171,6 +192,7 @@ def recap(view: PublicView, since: int | None = None, first_line: int = 0) -> li
         "equipment": chain(repairs(log, view), stock(log, view)),
         "money": money(log, view),
         "under_way": under_way(view),
+        "away": away(view),
     }
     span = (
         f"up to {view.context.moment(view.clock)}"

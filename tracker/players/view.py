@@ -88,7 +88,7 @@ class PublicJob:
     item: str = declare(NAME, "")
     made: str = declare(NAME, "")
     planned: int | None = declare(TOTAL, None)
-    """The time that the GM gave it, whatever the dice have made of that."""
+    """The time that the GM gave it, with the help that players know of, and before any roll."""
     worked: int = declare(TOTAL, 0)
     spent: int = declare(TOTAL, 0)
     ended: int | None = declare(MOMENT, None)
@@ -100,9 +100,19 @@ class PublicJob:
     makes: tuple[str, ...] = declare(TEXTS, ())
     pays: str = declare(PROSE, "")
     """These three are as the GM gave them. The log has what any dice came to."""
+    planned_dice: str = declare(PROSE, "")
+    helpers: tuple[str, ...] = declare(TEXTS, ())
+    teacher: str = declare(NAME, "")
+    patient: str = declare(NAME, "")
+    successes: str = declare(PROSE, "")
+    """A long project's progress: 2/3."""
 
     line: int = field(default=0, compare=False)
     """The line of the log on which it ended."""
+
+    @property
+    def people(self) -> tuple[str, ...]:
+        return self.who, *self.helpers, *filter(None, [self.teacher])
 
 
 @dataclass
