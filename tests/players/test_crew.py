@@ -75,3 +75,13 @@ def test_a_secret_patient_and_experience_leave_no_trace(gm):
         "advance 1d",
     )
     assert after == before and "poison" not in str(after)
+
+
+def test_what_a_failure_loses_is_in_the_log(gm):
+    board, _, _ = gm(
+        "stock add rope --count 5",
+        "rule set d100.tasks.climb '{ skills = [\"any\"], on.failure.stock.rope = -2 }'",
+        "job add Climb --who Ada --task climb --time 1h --rolls 90",
+        "advance 1h",
+    )
+    assert "Climb: -2 rope" in board

@@ -182,6 +182,8 @@ def change_text(change: Change) -> str:
 
 def sentence(context: Context, line: PublicLine) -> str:
     wording, reason = SENTENCES.get(line.kind, "{subject}"), " ".join(line.reason.split())
+    if line.kind == "gained" and min((line.credits, *(each.count for each in line.stock))) < 0:
+        wording = "{job}: {amounts}"
     text = wording.format(
         who=line.who,
         job=line.job,

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from tracker.engine.amounts import JOB_TIME, Amount, Span
 from tracker.engine.events import Event, EventKind
+from tracker.engine.fields import changed
 from tracker.engine.model import Campaign, Character, Fault, Item, Job, JobState
 from tracker.engine.names import fold
 from tracker.engine.reasons import Why
@@ -168,10 +169,16 @@ def public_log(
     campaign: Campaign, log: list[Event], jobs: dict[int, PublicJob]
 ) -> tuple[PublicLine, ...]:
     lines = []
+    endings = (each for each in log if each.kind is EventKind.ENDED and not each.correction)
+    failed_in_play = {each.job for each in endings if each.result is Result.FAILED}
+    made_failed = {n for n, job in jobs.items() if job.state == "failed"} - failed_in_play
     for event in without_secret_entries(log):
         hidden = event.secret or campaign.is_secret(None, event.who, 0 if event.job else event.item)
         if hidden or (event.job and event.job not in jobs):
             continue
+        if event.kind is EventKind.GAINED and event.job in made_failed:
+            # Pay that was taken back stays, since the ledger has the adjustment for it.
+            event = changed(event, stock=())
         if line := public_line(campaign, event, jobs.get(event.job)):
             lines.append((sort_key(event, campaign.jobs.get(event.job)), line))
     return tuple(line for _, line in sorted(lines, key=lambda pair: pair[0]))
@@ -242,13 +249,11 @@ def transfer_line(
     if not job and any(each.count > 0 or event.by_gm for each in secret):
         return None
     line.credits, line.reason = event.credits, event.text
-    # Pay that was taken back stays, since the ledger has the adjustment for it.
-    if not (event.kind is EventKind.GAINED and job and job.state == "failed"):
-        line.stock = tuple(
-            PublicCount(campaign.name_of(each.id) or each.name, each.count, each.missing)
-            for each in event.stock
-            if each not in secret
-        )
+    line.stock = tuple(
+        PublicCount(campaign.name_of(each.id) or each.name, each.count, each.missing)
+        for each in event.stock
+        if each not in secret
+    )
     return line if line.credits or line.stock else None
 
 
