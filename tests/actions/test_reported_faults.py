@@ -132,7 +132,7 @@ def test_no_skill_gain_is_missing_from_the_log(opened):
     edits.convert_skill(opened, "Bo", "mechanics", "pumps", 4)
     edits.set_skill(opened, "Bo", "mechanics", {"rating": 60})
     bo = opened.view().campaign.character("Bo").id
-    log = history.log(opened, history.LogFilter(who=(bo,), kind="skill"))
+    log = history.log(opened, history.LogFilter(who=(bo,), kinds=("skill",)))
     ratings = [(c.before, c.after) for event in log for c in event.changes if c.what == "Mechanics"]
     steps = ["48", "49", "51", "54", "49", "45", "60"]
     assert ratings == list(pairwise(steps))

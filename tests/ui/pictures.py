@@ -19,7 +19,11 @@ ROOT = Path(__file__).parents[2]
 FRONT_SIZE = (132, 34)
 A_DAY_IN = "a26h{tab}yes{enter}{escape}"
 A_JOB = "nSeal the pump{tab}Ada{tab}{tab}Water pump{tab}6h"
-WAGES = "nWages{tab}-150{tab}1w"
+FEES = "nBerth fees{tab}-150{tab}1w"
+SALVAGE = (
+    "7n{down}{down}{enter}salvage{tab}{tab}Strip a wreck{tab}{tab}{tab}{tab}"
+    "spare parts{tab}1d6{tab}{tab}{tab}{tab}away{tab}1d6 days"
+)
 INTRO = f"""# Screens
 
 Each picture is the real app, at 80x24 unless it says otherwise. `make screens` draws them again, and
@@ -73,13 +77,13 @@ SCENES = [
     Scene(
         "Job form",
         A_JOB + "{up}{up}{up}",
-        "The first six fields are the same for every task. The preview leads with the chance, the "
+        "The first fields are the same for every task. The preview leads with the chance, the "
         "finish and the cost. On Who, it lists each candidate's chance and likely finish. Ctrl+n "
         "adds an item that the workshop lacks, and comes back to the job.",
     ),
     Scene(
         "More in a form",
-        A_JOB + "{tab}{tab}modifier{tab}10",
+        A_JOB + "{pagedown}modifier{tab}10",
         "More holds the other fields that the chosen task can use.",
     ),
     Scene(
@@ -113,7 +117,12 @@ SCENES = [
         "confirmation list what is left alone because it has changed since. `e` makes it secret.",
     ),
     Scene("Crew", A_DAY_IN + "2{down}"),
-    Scene("Skills", "3{down}+2{enter}"),
+    Scene("Skills", "3{down}A4{enter}"),
+    Scene(
+        "A new character",
+        "2nFay{tab}medicine{tab}55{down}piloting{tab}+6",
+        "Any skill can be typed in. 55 is a Rating, and +6 a bonus.",
+    ),
     Scene("A step in a skill", "3{down}+5", "Before and after, or why the step isn't allowed."),
     Scene("Workshop", A_DAY_IN + "4"),
     Scene("Forecast", "5{down} {down} "),
@@ -129,11 +138,16 @@ SCENES = [
         "Back to just before a line of the log. It is one step, so `u` brings everything back.",
     ),
     Scene("Rules", "7/d100.near_miss{enter}e10{enter}{escape}"),
+    Scene(
+        "A task of your own",
+        SALVAGE,
+        "`n` on Rules adds one. Each band has its effects, and an amount may be dice.",
+    ),
     Scene("Timeline", "8", campaign="outpost"),
-    Scene("Purse", "9" + WAGES + "{enter}a9d{tab}yes{enter}{escape}"),
+    Scene("Purse", "9" + FEES + "{enter}a9d{tab}yes{enter}{escape}"),
     Scene(
         "A schedule entry",
-        "9" + WAGES,
+        "9" + FEES,
         "The preview has its next times, and how long the money lasts with it.",
     ),
     Scene(

@@ -36,9 +36,9 @@ async def test_every_field_of_every_form_can_be_reached(kestrel, openers):
 async def test_the_job_form_opens_with_the_same_six_fields_for_every_worker(kestrel):
     async with drive(kestrel) as gm:
         await gm.keys("n")
-        assert labels(gm) == [*MAIN, "More"]
+        assert labels(gm) == [*MAIN, "Helpers", "More"]
         await gm.keys("{tab}Eli{tab}{tab}")
-        assert labels(gm) == [*MAIN, "Grade", "More"]
+        assert labels(gm) == [*MAIN, "Grade", "Helpers", "More"]
         assert gm.field("Task") == "repair Engineering +9"
 
 
@@ -60,10 +60,10 @@ async def test_the_preview_of_a_weak_worker_leads_with_chance_finish_and_cost(st
 
 async def test_a_field_holds_several_rows(kestrel):
     async with drive(kestrel) as gm:
-        await gm.keys("2nFay")
+        await gm.keys("2nFay{tab}{tab}40")
         await gm.fill("Tools", "welder{down}scanner")
         assert gm.field("Tools") == "welder" and "▏scanner" in gm.screen
-        await gm.fill("Rating", "40{enter}")
+        await gm.fill("Skills", "{tab}40{enter}")
         assert gm.stored.character("Fay").tools == ("welder", "scanner")
 
 
@@ -108,7 +108,7 @@ async def test_a_tasks_own_skill_comes_before_a_better_one_that_is_like_it(store
 async def test_a_new_character_inherits_nothing_from_the_last(kestrel):
     async with drive(kestrel) as gm:
         await gm.keys("2nFay{tab}eng{tab}7{enter}n")
-        assert (gm.field("Skill"), gm.field("Rating")) == ("mechanics", "")
+        assert gm.field("Skills") == "mechanics ▏"
 
 
 async def test_the_preview_of_study_says_what_the_cap_takes(stored):

@@ -43,7 +43,8 @@ async def test_train_specialise_and_convert(kestrel):
         skill = gm.stored.character("Bo").skills["mechanics"]
         assert (skill.rating, skill.specialities) == (44 + 6 - 5 - 3, {"engines": 50})
         assert skill.specifics == {"pumps": 4, "valves": 3}
-        await gm.keys("{enter}")
+    async with drive(kestrel, size=(150, 40)) as gm:
+        await gm.keys("3{down}")
         assert "Mechanics 44 → 50" in gm.screen
 
 

@@ -10,8 +10,9 @@ from tracker.engine.game import Balance, Dice, GameState, with_tools_free
 from tracker.engine.lookup import Lookup
 from tracker.engine.model import Campaign, Character, Check, Job, JobState, Order
 from tracker.engine.reasons import Why
-from tracker.engine.resolution import needs, work
+from tracker.engine.resolution import needs, progression, work
 from tracker.engine.resolution.needs import Block, blocker
+from tracker.engine.resolution.shifts import hours_of
 from tracker.engine.resolution.tasks import DIE_SYSTEMS, task_of
 from tracker.engine.resolution.tick import Tick, take_defaults
 from tracker.engine.rules.schema import Result, Rules
@@ -39,11 +40,17 @@ def awaited_people(game: GameState, job: Job) -> list[int]:
     """Those of a queued shared job's people who are at work, or whose turn is on an earlier job."""
     if not job.order.companions or job.state is not JobState.QUEUED:
         return []
-    taken = set[int]()
+    campaign, taken = game.campaign, set[int]()
+
+    def earliest(each: Job) -> int:
+        hours = hours_of(campaign, campaign.characters[each.order.who])
+        return hours[each.order.overtime].next_on_duty(campaign.clock)
+
     for other in game.campaign.open_jobs():
         ahead = other.place < job.place and other.state is JobState.QUEUED
         if other.at_once or not (both := set(other.order.people) & set(job.order.people) - taken):
             continue
+        ahead = ahead and (bool(other.order.companions) or earliest(other) <= earliest(job))
         if other.state is JobState.WORKING or (ahead and not blocker(game, other)):
             taken |= both
     return [id for id in job.order.people if id in taken]
@@ -153,6 +160,14 @@ def able_companions(campaign: Campaign, job: Job, key: str) -> dict[int, Order]:
             people.fit_as_entered(campaign, joined)
             found[character.id] = joined
     return found
+
+
+def able_teachers(campaign: Campaign, who: int, skill: str) -> list[Character]:
+    """Who could give someone their next lesson in a skill, the best first."""
+    task = progression.lesson_for(campaign.characters[who].skills[skill])
+    lesson = Job(Order(task, who, task, skill, time=campaign.context.day, points=1))
+    found = (campaign.characters[id] for id in able_companions(campaign, lesson, "teacher"))
+    return sorted(found, key=lambda each: -progression.base_of(each.skills[skill]))
 
 
 def plain_successes(rules: Rules) -> Dice:

@@ -21,7 +21,7 @@ class LogFilter:
     item: tuple[int, ...] = ()
     job: int | None = None
     text: str = ""
-    kind: EventKind | None = None
+    kinds: tuple[EventKind, ...] = ()
     ledger: bool = False
     first_line: int = 0
     last_line: int | None = None
@@ -35,7 +35,7 @@ def events(db: Connection, wanted: LogFilter, limit: int | None = None) -> list[
         (wanted.who, column.who.in_(wanted.who)),
         (wanted.item, column.item.in_(wanted.item)),
         (wanted.job is not None, column.job == wanted.job),
-        (wanted.kind, column.kind == str(wanted.kind)),
+        (wanted.kinds, column.kind.in_([str(each) for each in wanted.kinds])),
         (wanted.ledger, text("credits != 0")),
         (wanted.first_line, column.id >= wanted.first_line),
         (wanted.last_line is not None, column.id <= (wanted.last_line or 0)),

@@ -2,11 +2,15 @@
 
 from textwrap import shorten
 
+from tracker.engine import projection
 from tracker.engine.clock import HOUR, MINUTE, Context
+from tracker.engine.fields import changed, clone
 from tracker.engine.forecasting.chain import Odds
 from tracker.engine.forecasting.odds import odds_of, typical_job
+from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job
-from tracker.engine.resolution.tasks import task_of
+from tracker.engine.resolution import progression
+from tracker.engine.resolution.tasks import Earn, task_of
 from tracker.engine.rules.schema import RESULTS
 from tracker.text.jobs import check_roll
 
@@ -45,6 +49,24 @@ def likely_time(odds: Odds, context: Context) -> str:
     return usual if odds.mean_time == odds.time_90 else f"usually {usual}"
 
 
+def likely_pay(campaign: Campaign, job: Job) -> str:
+    """What an open `earn` job pays: the mean and the range, or the sum once its die is known."""
+    task = task_of(campaign, job)
+    if not isinstance(task, Earn) or not (
+        check := projection.current_check(GameState(campaign), job)
+    ):
+        return ""
+    die = (
+        roll.die if (roll := check_roll(job)) else job.order.take or next(iter(job.order.rolls), 0)
+    )
+    faces = [die] if die else range(1, check.sides + 1)
+    pay = [task.pay(campaign, job, face + check.score) for face in faces]
+    shortest = " at its shortest" if task.time(campaign, job)[0].dice else ""
+    if pay[0] == pay[-1]:
+        return f"{pay[0]:,} cr{shortest}"
+    return f"about {sum(pay) / len(pay):,.0f} cr ({pay[0]:,} to {pay[-1]:,}){shortest}"
+
+
 def in_brief(odds: Odds, job: Job) -> str:
     """For a column. Where the dice have settled it, a chance would only give the result away."""
     text = percent(odds.p_done)
@@ -59,6 +81,17 @@ def odds_line(campaign: Campaign, job: Job) -> str:
         parts += [f"{odds.mean_cost:,.0f} cr"] if odds.mean_cost else []
     line = " · ".join(parts)
     return line if len(line) <= LINE_WIDTH else line[: LINE_WIDTH - 1] + "…"
+
+
+def point_odds(campaign: Campaign, who: int, name: str, focus: str) -> str:
+    """What one more point does to a typical job's chance of `done`."""
+    worker = clone(campaign.characters[who])
+    higher = changed(campaign, characters=campaign.characters | {who: worker})
+    worker.skills = worker.skills | {
+        name: progression.raised(campaign.rules.d100, worker.skills[name], 1, focus)
+    }
+    job = typical_job(campaign, who, name, focus)
+    return " → ".join(percent(odds_of(each, job).p_done) for each in (campaign, higher))
 
 
 def skill_odds_line(campaign: Campaign, who: str, skill_name: str, focus: str = "") -> str:

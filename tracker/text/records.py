@@ -1,6 +1,8 @@
 """Characters, skills and items in the few words that a screen and a command share."""
 
 from tracker.engine import projection
+from tracker.engine.errors import listed
+from tracker.engine.game import GameState
 from tracker.engine.model import (
     Campaign,
     Character,
@@ -8,6 +10,7 @@ from tracker.engine.model import (
     D100Skill,
     Fault,
     Item,
+    Job,
     Named,
     Order,
     Skill,
@@ -35,9 +38,20 @@ def absence_text(campaign: Campaign, character: Character) -> str:
     return "retired" if absence else ""
 
 
+def role_in(job: Job, who: int) -> str:
+    """What goes before the label of a job that is not their own."""
+    return "teaches " if who == job.order.teacher else "helps on " * (who in job.order.helpers)
+
+
 def activity_text(campaign: Campaign, character: Character, activity: Activity) -> str:
-    if activity.job:
-        return "next: " * (activity.doing is Doing.NEXT) + activity.job.label
+    if job := activity.job:
+        if activity.doing is not Doing.NEXT:
+            return role_in(job, character.id) + job.label
+        awaited = projection.awaited_people(GameState(campaign), job)
+        names = listed((campaign.name_of(id) for id in awaited if id != character.id), "and")
+        return (
+            f"{f'waits for {names}' if names else 'next'}: {role_in(job, character.id)}{job.label}"
+        )
     held_up = ": jobs held up" * (activity.doing is Doing.HELD_UP)
     return absence_text(campaign, character) or f"idle{held_up}"
 
@@ -131,7 +145,9 @@ def about_item(campaign: Campaign, item: Item) -> list[tuple[str, str]]:
     return [(label, text) for label, text in facts if text]
 
 
-def next_step(rules: D100Rules, skill: Skill) -> str:
+def next_step(rules: D100Rules, skill: Skill, *, plain: bool = False) -> str:
+    if isinstance(skill, D20Skill) and plain:
+        return ""
     if isinstance(skill, D20Skill):
         return (
             f"can craft up to level {skill.ranks}" if skill.ranks else "ranks would allow crafting"

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from tracker.engine.names import spoken
 from tracker.engine.rules import house_rules
 from tracker.engine.rules.house_rules import Path, Rule
-from tracker.engine.rules.schema import PLAIN_CHECK, defaults, overlaid
+from tracker.engine.rules.schema import PLAIN_CHECK, SUCCESSES, defaults, overlaid
 from tracker.text.events import MISHAPS, sentence
 
 SECTIONS = ("grades", "outcomes", "tasks")
@@ -47,15 +47,36 @@ def times_as_long(factor: float) -> str:
     return f"{factor * 100:g}% of the time" if factor <= 1 else f"{factor:g} times as long"
 
 
+EFFECTS = {
+    "credits": "{} cr",
+    "damage": "the item loses {} HP",
+    "away": "laid up for {}",
+    "away_for": "with {}",
+    "effect": "{}",
+}
+AMOUNTS = ("stock", "credits", "damage", "away", "away_for")
+WHO_HAS = {"any": "any skill", "plain": "plain skills"}
+
+
+def outcome_text(row: dict[str, Any]) -> str:
+    """`done, 1d6 spare parts`."""
+    usual = {key: row[key] for key in PARTS if key in row}
+    parts = [row_text(usual)] if usual else []
+    parts += [f"{count} {spoken(name)}" for name, count in row.get("stock", {}).items()]
+    parts += [text.format(row[key]) for key, text in EFFECTS.items() if key in row]
+    return ", ".join(parts)
+
+
 def row_text(row: dict[str, Any]) -> str:
     """`DC 30, 1 round`, or `failed, 4 times as long, a mishap that you narrate`."""
     shown = {key: value_text(row[key]) for key in PARTS if key in row}
     if "result" in row and "time" in row:
         shown["time"] = times_as_long(row["time"])
     if row.get("like") == PLAIN_CHECK:
-        shown["like"] = "a plain d20 check"
+        shown["like"] = "a plain check"
     parts = [PARTS[key].format(text) for key, text in shown.items()]
     parts += [MISHAPS.get(row["effect"], row["effect"])] if row.get("effect") else []
+    parts += [outcome_text({key: row[key]}) for key in AMOUNTS if key in row]
     return ", ".join(parts).replace(", +", " +") or value_text(row)
 
 
@@ -98,7 +119,23 @@ def explanation(rule: Rule) -> str:
 def parts(rule: Rule) -> list[tuple[str, str]]:
     """Each part of a table's row, with its label."""
     row = house_rules.from_text(rule.value) if rule.value.startswith("{") else {}
-    return [
+    on = row.pop("on", {})
+    if "skills" in row:
+        row["skills"] = ", ".join(WHO_HAS.get(name, spoken(name)) for name in row["skills"])
+    facts = [
         (key.upper() if key in ("dc", "hp") else sentence(spoken(key)), value_text(value))
         for key, value in row.items()
     ]
+    return facts + bands(on)
+
+
+def bands(on: dict[str, Any]) -> list[tuple[str, str]]:
+    """Each band of a task that has an outcome of its own."""
+    return [
+        (sentence(spoken(band)), outcome_text({"result": usual_result(band)} | outcome))
+        for band, outcome in on.items()
+    ]
+
+
+def usual_result(band: str) -> str:
+    return "done" if band in SUCCESSES else "failed"

@@ -28,7 +28,7 @@ def refuse_bad_values(campaign: Campaign, new: Character, old_away: int | None =
 def log_new_character(game: GameState, character: Character, reason: Reason | None = None) -> None:
     changes = differences(Character(character.name), character, game.campaign.context)
     for name, skill in character.skills.items():
-        changes += skill_changes(name, None, skill)
+        changes += skill_changes(name, None, skill, plain=game.campaign.rules.skills[name].is_plain)
     game.log(EventKind.ADDED, character, changes=changes, reason=reason, by_gm=True)
 
 

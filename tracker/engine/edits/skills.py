@@ -49,6 +49,11 @@ def read_scores(campaign: Campaign, text: str) -> dict[str, Values]:
             is_low = rule and rule.sides == 20 and number <= HIGHEST_LIKELY_BONUS
             meant = "bonus" if typed[0] in "+-−" or is_low else "rating"
             (score,) = fields.required(skill_type(campaign, name, {meant: number}))
+            if score != meant and (typed[0] == "+" or name in campaign.plain_skills):
+                advice = "a Rating, with no sign" if score == "rating" else "a bonus, with its sign"
+                raise Refusal(
+                    f"{title(name)} is a d{rule and rule.sides} skill. Give {advice}.", name
+                )
             skills[name] = {score: number}
     return skills
 
@@ -63,7 +68,9 @@ def change_skill(
     correction: bool,
 ) -> None:
     old = character.skills.get(name)
-    changes = progression.skill_changes(name, old, new)
+    # A plain skill comes and goes with no word of training or ranks.
+    plain = not (old and new) and game.campaign.rules.skills[name].is_plain
+    changes = progression.skill_changes(name, old, new, plain=plain)
     before, after = (getattr(each, "xp", 0) for each in (old, new))
     xp = after - before if new else 0
     # Players may see the changes of a gain, and must never see experience.

@@ -179,7 +179,7 @@ def worker_odds(campaign: Campaign, job: Job, key: str = "who") -> list[WorkerOd
 
 def typical_job(campaign: Campaign, who: int, skill: str, focus: str) -> Job:
     known = campaign.rules.tasks_of[skill]
-    name = "repair" if "repair" in known else next(iter(known))
+    name = "repair" if "repair" in known else "check"
     grade = next(iter(known[name].grades), "")
     needs_dc = "dc" in tasks.DIE_SYSTEMS[known[name].sides].options and not grade
     time, dc = None if grade else campaign.context.day, PLAIN_CHECK_DC if needs_dc else None

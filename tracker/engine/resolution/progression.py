@@ -166,10 +166,21 @@ def figures(name: str, skill: Skill | None) -> dict[str, str]:
     }
 
 
-def skill_changes(name: str, old: Skill | None, new: Skill | None) -> tuple[Change, ...]:
+def skill_changes(
+    name: str, old: Skill | None, new: Skill | None, *, plain: bool = False
+) -> tuple[Change, ...]:
     before, after = figures(name, old), figures(name, new)
-    changes = (Change(what, before.get(what, ""), after.get(what, "")) for what in before | after)
+    unused = (f"{title(name)} training", f"{title(name)} ranks") if plain else ()
+    labels = (what for what in before | after if what not in unused)
+    if old is None and isinstance(new, D100Skill) and new.trained:
+        del after[f"{title(name)} training"]
+    changes = (Change(what, before.get(what, ""), after.get(what, "")) for what in labels)
     return tuple(change for change in changes if change.before != change.after)
+
+
+def lesson_for(skill: Skill) -> str:
+    """The task that takes a skill further."""
+    return "training" if isinstance(skill, D100Skill) and not skill.trained else "study"
 
 
 def at_cap(rules: D100Rules, skill: Skill) -> bool:

@@ -21,6 +21,7 @@ LABELS = {
     "gm_note": "GM note",
     "tech_level": "Tech-Level",
     "away": "Away until",
+    "xp": "Experience",
     "crafted_by": "Made by",
     "group": "Part of",
     "go_ahead": "Ignore faults",

@@ -16,6 +16,7 @@ __all__ = [
     "jobs",
     "schedule",
     "sharing",
+    "skills",
     "stock",
     "workshop",
 ]
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
         jobs,
         schedule,
         sharing,
+        skills,
         stock,
         workshop,
     )

@@ -23,6 +23,7 @@ from tracker.ui.dialogs.fields import (
 )
 from tracker.ui.dialogs.form import Form
 from tracker.ui.dialogs.menus import DetailDialog, MenuAction
+from tracker.ui.forms.own_tasks import task_form
 from tracker.ui.host import Host
 
 DICE = {"auto": "The tracker rolls", "ask": "The clock stops for your dice"}
@@ -36,7 +37,7 @@ DECISIONS = {
 LIKES = {
     "mechanics": "d100, with its tasks",
     "engineering": "d20, with its tasks",
-    "check": "d20, plain checks only",
+    "check": "plain checks, on either die",
 }
 
 
@@ -99,6 +100,9 @@ def calendar(app: Host) -> None:
 def edit_rule(app: Host, rule: Rule) -> None:
     """A row of a table has a field for each of its keys; any other rule has one."""
     row = house_rules.from_text(rule.value) if rule.value.startswith("{") else {}
+    if "on" in row:
+        app.open(task_form(app, lambda _: None, rule.key, row))
+        return
     parts = {name: house_rules.as_text(value) for name, value in row.items()} or {
         "value": rule.value
     }
@@ -131,6 +135,9 @@ def new_rule(app: Host, then: Callable[[str], object]) -> None:
         MenuAction("", "A grade", "A row in an Engineering table.", lambda: new_grade(app, then)),
         MenuAction(
             "", "A skill", "One like Mechanics or Engineering.", lambda: new_skill_rule(app, then)
+        ),
+        MenuAction(
+            "", "A task", "With an outcome for each band.", lambda: app.open(task_form(app, then))
         ),
     ]
     app.open(DetailDialog("New house rule", ["What should the campaign gain?"], actions))

@@ -1,18 +1,15 @@
-"""Forms about a character and their skills."""
+"""Forms about a character."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from rich.text import Text
-
 from tracker.actions import edits
 from tracker.actions.opened import Action, Report
-from tracker.engine.errors import listed
-from tracker.engine.fields import FLAG, editable, join, shown
+from tracker.engine.errors import Refusal, listed
+from tracker.engine.fields import editable, join, required
 from tracker.engine.model import Campaign, Character, D20Skill, D100Skill
-from tracker.engine.names import title
-from tracker.text import events as wording
-from tracker.text import odds as odds_text
+from tracker.engine.names import keyword, title
+from tracker.ui.dialogs.entries import rows_of
 from tracker.ui.dialogs.fields import (
     ActionRunner,
     FormField,
@@ -20,37 +17,30 @@ from tracker.ui.dialogs.fields import (
     fields_of,
     logged_lines,
     main_first,
-    reason,
     without,
-    yes_or_no,
 )
 from tracker.ui.dialogs.form import Form, edit_record
+from tracker.ui.dialogs.menus import DetailDialog, MenuAction
 from tracker.ui.host import Host
-from tracker.ui.widgets import styles
-from tracker.ui.widgets.lines import Line
 
-NO_SKILL = "none"
 CANCEL = "cancel them"
 MOST_JOBS_NAMED = 6
-Save = Callable[[ActionRunner, Values], Report[None]]
+SCORE_HELP = "55 is a Rating, for a d100. +6 is a bonus, for a d20."
 
 
-def skill_options(campaign: Campaign) -> dict[str, str]:
-    return {name: f"d{rule.sides}" for name, rule in campaign.rules.skills.items()}
+def skill_field(campaign: Campaign, help: str, *held: str) -> FormField:
+    """Text that is the start of no option is a new skill."""
+    known = {name: f"d{rule.sides}" for name, rule in campaign.rules.skills.items()}
+    return FormField("skill", help, without(known, *held), keywords=True)
 
 
-def skill_fields(campaign: Campaign, name: str) -> dict[str, FormField]:
-    return (
-        fields_of(
-            edits.skill_type(
-                campaign,
-                name,
-                {"rating" if campaign.rules.skills[name].sides == 100 else "bonus": 0},
-            )
-        )
-        if name in campaign.rules.skills
-        else {}
-    )
+def further_fields(campaign: Campaign, name: str) -> dict[str, FormField]:
+    """Beyond its Rating or bonus. A plain skill has no use for training or ranks."""
+    rule = campaign.rules.skills.get(name)
+    if rule is None or rule.is_plain:
+        return {}
+    kind = D100Skill if rule.sides == 100 else D20Skill
+    return {key: field for key, field in fields_of(kind).items() if key not in required(kind)}
 
 
 def character_fields(campaign: Campaign) -> dict[str, FormField]:
@@ -63,46 +53,78 @@ def character_fields(campaign: Campaign) -> dict[str, FormField]:
 
 def new_character(app: Host, then: Callable[[Character], object]) -> None:
     campaign = app.campaign
-    skill_keys = {*editable(D100Skill), *editable(D20Skill)}
+    skills = skill_field(campaign, "One of these, or type any other. ↓ adds another.")
+    skills.label, skills.rows = "Skills", True
+    skills.second = lambda _: FormField("number", SCORE_HELP)
+
+    def named(values: Values) -> list[str]:
+        return [keyword(name) for name, _ in rows_of(skills, values["skill"])]
+
+    def further(values: Values) -> dict[str, tuple[str, FormField]]:
+        """Each such field belongs to the first skill that has it."""
+        found: dict[str, tuple[str, FormField]] = {}
+        for name in named(values):
+            for key, field in further_fields(campaign, name).items():
+                field.help = f"In {title(name)}. {field.help}"
+                found.setdefault(key, (name, field))
+        return found
 
     def rows(values: Values) -> Iterable[FormField]:
-        fields, numbers = character_fields(campaign), skill_fields(campaign, values["skill"])
-        rule = campaign.rules.skills.get(values["skill"])
-        fields["tools"].hint = rule.kit if rule else ""
-        skill = FormField(
-            "skill",
-            "Their main skill. Add more on the Skills screen.",
-            skill_options(campaign) | {NO_SKILL: "no skill yet"},
-            keywords=True,
-        )
-        main = ("name", "skill", *list(numbers)[:2], "player", "tools")
-        return main_first({"skill": skill} | numbers | fields, *main)
+        fields, rules = character_fields(campaign), campaign.rules.skills
+        kits = (rules[name].kit for name in named(values) if name in rules)
+        fields["tools"].hint = join(list(dict.fromkeys(filter(None, kits))))
+        numbers = {key: field for key, (_, field) in further(values).items()}
+        main = ("name", "skill", "ranks", "player", "tools")
+        return main_first({"skill": skills} | numbers | fields, *main)
 
     def save(run: ActionRunner, values: Values) -> Report[Character]:
-        numbers = {key: text for key, text in values.items() if key in skill_keys}
+        if bare := [
+            name
+            for name, number in rows_of(skills, values["skill"])
+            if name and not number and "=" not in name
+        ]:
+            raise Refusal(
+                f"{title(keyword(bare[0]))} has no number. Give one, or clear the row.", "skill"
+            )
+        scores = edits.read_scores(campaign, values["skill"])
+        for key, (name, _) in further(values).items():
+            scores[name] = {**scores[name], key: values.get(key, "")}
         sheet = {key: text for key, text in values.items() if key in editable(Character)}
-        skills = {} if values["skill"] in ("", NO_SKILL) else {values["skill"]: numbers}
-        return run(edits.add_character, sheet, skills)
+        return run(edits.add_character, sheet, scores)
 
-    usual = next(iter(campaign.rules.skills))
-    form = Form(
-        "New character", rows, save, {"skill": usual}, then=lambda report: then(report.value)
-    )
-    app.open(form)
+    usual = {"skill": next(iter(campaign.rules.skills))}
+    app.open(Form("New character", rows, save, usual, then=lambda report: then(report.value)))
 
 
 def edit_character(app: Host, character: Character, start: str = "", new_tool: str = "") -> None:
-    fields = main_first(character_fields(app.campaign), "name", "player", "tools", "shift", "away")
+    main = ("name", "player", "tools", "shift", "away", "away_for")
+    fields = main_first(character_fields(app.campaign), *main)
     proposed = {"tools": join([*character.tools, new_tool])} if new_tool else {}
     edit_record(app, character, fields, edits.edit_character, start, proposed)
+
+
+def some_of(jobs: list[str]) -> str:
+    return listed([*jobs[:MOST_JOBS_NAMED], "more"] if len(jobs) > MOST_JOBS_NAMED else jobs, "and")
 
 
 def remove_from_crew(app: Host, character: Character, verb: str, action: Action[Any, None]) -> None:
     """Retire or remove someone. If they have jobs, ask what becomes of those."""
     name = character.name
     jobs = [job.label for job in app.campaign.jobs_of(character.id)]
-    if not jobs:
+    helped = [job.label for job in app.campaign.jobs_with(character.id) if job.label not in jobs]
+    treated = [job.label for job in app.campaign.open_jobs() if job.order.patient == character.id]
+    fates = {
+        f"{name} still has {{}}.": jobs,
+        f"{{}} will go on without {name}.": helped,
+        "{} will be cancelled.": treated if action is edits.remove_character else [],
+    }
+    intro = [text.replace("{}", some_of(labels)) for text, labels in fates.items() if labels]
+    if not intro:
         app.act(action, name)
+        return
+    if not jobs:
+        confirm = MenuAction("", verb, "", lambda: app.act(action, name))
+        app.open(DetailDialog(f"{verb} {name}", intro, [confirm]))
         return
     others = {each.name: "takes them over" for each in app.campaign.crew() if each is not character}
     field = FormField(
@@ -113,8 +135,6 @@ def remove_from_crew(app: Host, character: Character, verb: str, action: Action[
         cancel = values["who"] == CANCEL
         return run(action, name, "" if cancel else values["who"], cancel_jobs=cancel)
 
-    named = [*jobs[:MOST_JOBS_NAMED], "more"] if len(jobs) > MOST_JOBS_NAMED else jobs
-    intro = [f"{name} still has {listed(named, 'and')}."]
     form = Form(
         f"{verb} {name}",
         [field],
@@ -127,153 +147,3 @@ def remove_from_crew(app: Host, character: Character, verb: str, action: Action[
         subject=character.id,
     )
     app.open(form)
-
-
-def step_form(
-    app: Host,
-    verb: str,
-    who: Character,
-    name: str,
-    fields: list[FormField],
-    save: Save,
-    values: Values | None = None,
-    focus: str = "",
-    **options: Any,
-) -> None:
-    before = app.campaign
-
-    def preview(report: Report[None]) -> list[Line]:
-        changes = [change for event in report.events for change in event.changes]
-        subject = form.values.get("focus", focus)
-        was, will_be = (
-            odds_text.skill_odds_line(each, each.name_of(who.id), name, subject)
-            for each in (before, report.view.campaign)
-        )
-        headline = Text(
-            ", ".join(map(wording.change_text, changes)) or "Nothing would change.", styles.STRONG
-        )
-        return [headline, f"Before: {was}", f"After:  {will_be}"]
-
-    def watch(campaign: Campaign) -> object:
-        found = campaign.characters.get(who.id)
-        return found and (found.name, found.skills.get(name))
-
-    heading = f"{verb}: {who.name}, {focus or title(name)}"
-    form = Form(
-        heading,
-        [*fields, reason()],
-        save,
-        values,
-        preview=preview,
-        preview_rows=5,
-        watch=watch,
-        verb=verb,
-        subject=who.id,
-        **options,
-    )
-    app.open(form)
-
-
-def if_allowed(
-    app: Host, dry_run: Callable[[ActionRunner], object], then: Callable[[], None]
-) -> None:
-    """Say why not at once, where no answer in the form could make the step allowed."""
-    app.attempt(lambda: dry_run(ActionRunner(app.opened, dry_run=True)), lambda _: then())
-
-
-def raise_skill(app: Host, who: Character, name: str, focus: str = "") -> None:
-    fields = [FormField("points", "How many points to add.")]
-    as_ranks = yes_or_no(
-        "ranks", "Whether they are ranks too, which limit crafting.", label="As ranks"
-    )
-    if isinstance(who.skills[name], D20Skill):
-        fields.append(as_ranks)
-
-    def save(run: ActionRunner, values: Values) -> Report[None]:
-        ranks = as_ranks.read(values, FLAG, app.campaign.context)
-        points, why = values["points"], values["reason"]
-        return run(edits.raise_skill, who.name, name, points, focus, ranks=ranks, reason=why)
-
-    step_form(app, "Raise", who, name, fields, save, {"points": "1"}, focus)
-
-
-def train(app: Host, who: Character, name: str) -> None:
-    def save(run: ActionRunner, values: Values) -> Report[None]:
-        return run(edits.train_skill, who.name, name, values["reason"])
-
-    if_allowed(
-        app,
-        lambda run: save(run, {"reason": ""}),
-        lambda: step_form(app, "Train", who, name, [], save),
-    )
-
-
-def subjects(app: Host, who: Character, help: str) -> FormField:
-    focuses = [job.order.focus for job in app.campaign.jobs_of(who.id) if job.order.focus]
-    return FormField("focus", help, label="Subject").offer(focuses, closed=False)
-
-
-def specialise(app: Host, who: Character, name: str) -> None:
-    def save(run: ActionRunner, values: Values) -> Report[None]:
-        return run(edits.specialise_skill, who.name, name, values["focus"], values["reason"])
-
-    field = subjects(app, who, "Such as engines. A job with this focus rolls the Speciality.")
-    if_allowed(
-        app,
-        lambda run: save(run, {"focus": "…", "reason": ""}),
-        lambda: step_form(app, "Specialise", who, name, [field], save),
-    )
-
-
-def convert(app: Host, who: Character, name: str, focus: str = "") -> None:
-    def save(run: ActionRunner, values: Values) -> Report[None]:
-        return run(
-            edits.convert_skill, who.name, name, values["focus"], values["points"], values["reason"]
-        )
-
-    fields = [
-        subjects(app, who, "Such as pumps. A job with this focus adds the points."),
-        FormField("points", "Base points to convert. They don't convert back."),
-    ]
-    values = {"focus": focus, "points": "1"}
-    if_allowed(
-        app,
-        lambda run: save(run, {**values, "focus": "…", "reason": ""}),
-        lambda: step_form(app, "Convert", who, name, fields, save, values),
-    )
-
-
-def edit_skill(app: Host, who: Character, name: str) -> None:
-    def save(run: ActionRunner, values: Values) -> Report[None]:
-        return run(
-            edits.set_skill, who.name, name, without(values, "reason"), values.get("reason", "")
-        )
-
-    values = shown(who.skills[name], app.campaign.context)
-    fields = list(skill_fields(app.campaign, name).values())
-    step_form(app, "Edit", who, name, fields, save, values, only_changes=True)
-
-
-def new_skill(app: Host, who: str) -> None:
-    campaign = app.campaign
-    if not campaign.crew():
-        app.say("Nobody is here yet. Add a character on the Crew screen.", problem=True)
-        return
-
-    def rows(values: Values) -> Iterable[FormField]:
-        learner = next((each for each in campaign.crew() if each.name == values["who"]), None)
-        skill = FormField("skill", "The skill that they gain.", keywords=True).offer(
-            without(skill_options(campaign), *(learner.skills if learner else ()))
-        )
-        return [
-            FormField("who", "Who learns it.").offer(each.name for each in campaign.crew()),
-            skill,
-            *skill_fields(campaign, values.get("skill", "")).values(),
-        ]
-
-    def save(run: ActionRunner, values: Values) -> Report[None]:
-        numbers = without(values, "who", "skill")
-        return run(edits.set_skill, values["who"], values["skill"], numbers)
-
-    values = {"who": who or campaign.crew()[0].name}
-    app.open(Form("New skill", rows, save, values, start="skill", preview=logged_lines))

@@ -71,7 +71,7 @@ class CharacterList(SheetListing[Character]):
         rolled = row.skills if self.pane.wide else {}
         return [
             skills or fact_lines([("Skills", none)]),
-            self.job_lines(campaign.jobs_of(row.id), hint),
+            self.job_lines(campaign.jobs_with(row.id), hint, row.id),
             fact_lines([*record_text.about_character(campaign, row)]),
             *(typical_roll(campaign, SkillRow(row.id, name), width) for name in rolled),
         ]

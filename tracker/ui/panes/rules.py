@@ -19,7 +19,7 @@ from tracker.ui.widgets.lines import Line, prose
 from tracker.ui.widgets.pictures import labelled
 from tracker.ui.widgets.table import Cell, Column, widest
 
-LABEL_WIDTH = 11
+LABEL_WIDTH = 14
 RULING = "A ruling: the published rules are silent or unclear here."
 
 
@@ -33,7 +33,7 @@ class RuleList(Listing[PlainRule]):
         FILTER,
         key("e", "edit", "Edit", "Make a house rule of this one.", show=True),
         key("x", "remove", "Reset", "Take the house rule away.", show=True),
-        key("n", "new", "New", "Add a grade or a skill."),
+        key("n", "new", "New", "Add a grade, a skill or a task."),
     ]
 
     def load(self) -> tuple[Sequence[PlainRule], Sequence[Column]]:
@@ -73,12 +73,16 @@ class RuleList(Listing[PlainRule]):
             mark = Text(f"A house rule. {key_for('rule.remove')} takes it away.", styles.WARNING)
         else:
             mark = Text(RULING * rule.ruling, styles.QUIET, justify="left")
+        parts: list[Line] = [labelled(*part, LABEL_WIDTH) for part in rule_text.parts(rule)]
+        if parts and not rule.default and not roomy:
+            # A row of the GM's own has no note or default, so its parts get the room.
+            return parts
         sections: list[list[Line]] = [
             [Text(row.value, styles.STRONG)] if roomy else [],
             [prose(note)] if (note := rule_text.explanation(rule)) else [],
             [*values],
             [mark] if mark else [],
-            [labelled(*part, LABEL_WIDTH) for part in rule_text.parts(rule) if roomy],
+            parts if roomy else [],
         ]
         return [line for each in sections if each for line in (*[""] * roomy, *each)][roomy:]
 

@@ -6,10 +6,12 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from tracker.actions.history import LogFilter
+from tracker.engine.errors import listed
 from tracker.engine.game import GameState
 from tracker.engine.model import Job
 from tracker.text import events as wording
 from tracker.text import jobs as job_text
+from tracker.text import records as record_text
 from tracker.ui.panes.pane import RECENT_LINES, Listing, Pane
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.lines import Line, Panel
@@ -49,17 +51,23 @@ class SheetListing(Listing[Row]):
     def facts(self, row: Row, room: int | None) -> list[Line]:
         sections = [each for each in self.sections(row, self.detail_width(room)) if each]
         spaced = room is None or room > sum(len(each) + 1 for each in sections) + LEAST_HISTORY
+        if room and len(sections[-1]) > 1 and sum(map(len, sections[:-1])) == room - 1:
+            # A heading doesn't stand alone on the last line.
+            sections[-1] = ["", *sections[-1]]
         lines = [line for each in sections for line in (*each, *[""] * spaced)]
         left = RECENT_LINES if room is None else room - len(lines) - 1
         if left > 0 and (room is None or not self.pane.has_history_panel):
             return [*lines, Text("History", styles.STRONG), *self.past(row, left)]
         return lines[: len(lines) - spaced]
 
-    def job_lines(self, jobs: list[Job], hint: str) -> list[Line]:
+    def job_lines(self, jobs: list[Job], hint: str, who: int = 0) -> list[Line]:
         game, facts = GameState(self.campaign), list[tuple[str, Line]]()
         for job in jobs[:MOST_JOBS]:
             state = job_text.progress(game, job), styles.QUIET
-            facts.append(("Jobs", Text.assemble(job.label, "  ", state)))
+            others = [self.campaign.name_of(id) for id in job.order.people if id != who]
+            together = f" with {listed(others, 'and')}" if job.order.companions else ""
+            label = record_text.role_in(job, who) + job.label + together if who else job.label
+            facts.append(("Jobs", Text.assemble(label, "  ", state)))
         if len(jobs) > MOST_JOBS:
             facts.append(("Jobs", f"and {len(jobs) - MOST_JOBS:,} more"))
         return fact_lines(facts or [("Jobs", Text(f"None. {hint}", styles.QUIET))])

@@ -18,9 +18,10 @@ from tracker.engine.model import Campaign, Character, D20Skill, D100Skill, Skill
 from tracker.engine.names import spoken, title
 from tracker.engine.resolution import d100, progression
 from tracker.engine.resolution.tasks import task_of
-from tracker.engine.rules.schema import D100Rules
+from tracker.engine.rules.schema import D100Rules, Rules
 from tracker.text import records as record_text
 from tracker.text.events import check_sum
+from tracker.text.odds import point_odds
 from tracker.ui import forms
 from tracker.ui.panes.pane import FILTER
 from tracker.ui.panes.sheet import LABEL_WIDTH, SheetListing, SheetPane, fact_lines
@@ -35,7 +36,8 @@ TOP_OF_BAR = 101
 FULL_BONUS = 20
 """The d20 bonus that fills a bar."""
 LONGEST_BAR, WIDEST_PICTURE = 30, 80
-OPEN_CHOICE, AT_CAP = "+", "!"
+COST_WIDTH, ODDS_BESIDE_FROM = 27, 70
+OPEN_CHOICE, AT_CAP, AFFORDABLE = "+", "!", "*"
 
 
 class SkillRow(NamedTuple):
@@ -89,14 +91,46 @@ def rating_of(rules: D100Rules, name: str, skill: D100Skill, focus: str) -> tupl
     return rating, f"Specific, {skill.specifics[focus]:+}" if focus else ""
 
 
-def next_step(rules: D100Rules, skill: Skill) -> Text:
+def next_step(rules: Rules, row: SkillRow, skill: Skill, kind: str = "") -> Text:
     """Marked where it waits for the GM."""
-    text = record_text.next_step(rules, skill)
-    if progression.can_specialise(rules, skill):
+    if row.focus in progression.affordable(rules, skill):
+        return Text.assemble((f"{AFFORDABLE} can buy a point", styles.GOOD))
+    if row.focus:
+        return Text.assemble((f"  {kind}", styles.QUIET))
+    text = record_text.next_step(rules.d100, skill, plain=rules.skills[row.skill].is_plain)
+    if progression.can_specialise(rules.d100, skill):
         return Text.assemble((f"{OPEN_CHOICE} {text}", styles.ACCENT))
-    if progression.at_cap(rules, skill):
+    if progression.at_cap(rules.d100, skill):
         return Text.assemble((f"{AT_CAP} {text}", styles.WARNING))
     return Text.assemble((f"  {text}", styles.QUIET))
+
+
+def point_lines(campaign: Campaign, row: SkillRow, skill: D100Skill, width: int) -> list[Line]:
+    """The experience, and each point that it could buy, with its cost and the odds."""
+    rules, task = campaign.rules, typical_job(campaign, *row).order.task
+    facts: list[tuple[str, Line]] = [("Experience", Text(f"{skill.xp:,}", styles.STRONG))]
+    names = max(map(cell_len, ("base", *focuses(skill))))
+    for focus in ("", *focuses(skill)):
+        now, cost = progression.number_for(skill, focus), progression.cost_of(rules, skill, focus)
+        line = Text(fit(focus or "base", min(names, LABEL_WIDTH)))
+        if progression.room(rules.d100, skill, focus) == 0:
+            line.append(" is at the self-taught cap", styles.WARNING)
+        else:
+            short = f", {cost - skill.xp} short" * (cost > skill.xp)
+            line.append(f" {now:>2} → {now + 1:<2}  ")
+            line.append(f"costs {cost}{short}", styles.QUIET if short else styles.GOOD)
+            odds = f"{task} {point_odds(campaign, row.who, row.skill, focus)}"
+            if width >= ODDS_BESIDE_FROM:
+                line.truncate(max(line.cell_len, min(names, LABEL_WIDTH) + COST_WIDTH), pad=True)
+                line.append(f" {odds}")
+            else:
+                line.append(f"\n  {odds}", styles.QUIET)
+        facts.append(("Next point", line))
+    if not skill.trained:
+        teachers = projection.able_teachers(campaign, row.who, row.skill)
+        named = (f"{each.name} {progression.base_of(each.skills[row.skill])}" for each in teachers)
+        facts.append(("Teachers", ", ".join(named) or "none on the crew"))
+    return fact_lines(facts)
 
 
 def skill_lines(rules: D100Rules, skills: dict[str, Skill], width: int) -> list[Line]:
@@ -135,30 +169,47 @@ def typical_roll(campaign: Campaign, row: SkillRow, width: int) -> list[Line]:
     return [Text(heading, styles.STRONG), check_sum(check), *picture]
 
 
-def open_steps(rules: D100Rules, skill: Skill) -> list[Text]:
-    """The steps that this skill allows now, with their keys."""
-    steps = {("raise", "Add points"): not progression.at_cap(rules, skill)}
+def open_steps(rules: Rules, row: SkillRow, skill: Skill) -> dict[str, str]:
+    """The actions that this skill allows now, each in a few words."""
+    capped = progression.at_cap(rules.d100, skill)
+    lesson = f"Queue {progression.lesson_for(skill)}" + ", to lift the cap" * capped
+    steps = {("raise", "Add points for free"): not capped, ("new_job", lesson): True}
     if isinstance(skill, D100Skill):
-        trade = f"Trade {rules.speciality_costs} points for a Speciality"
-        steps["train", "Train, to lift the cap"] = not skill.trained
-        steps["specialise", trade] = progression.can_specialise(rules, skill)
-        steps["convert", "Turn points into a Specific"] = skill.rating > 0
-    return [
-        Text.assemble((key_for(f"skill.{action}"), styles.KEY), f" {text}")
-        for (action, text), allowed in steps.items()
-        if allowed
-    ]
+        trade = f"Trade {rules.d100.speciality_costs} points for a Speciality"
+        steps = {
+            ("buy", "Buy a point"): row.focus in progression.affordable(rules, skill),
+            ("award", "Award experience"): True,
+            **steps,
+            ("train", "Grant training at once"): not skill.trained,
+            ("specialise", trade): progression.can_specialise(rules.d100, skill),
+            ("convert", "Turn points into a Specific"): skill.rating > 0,
+        }
+    return {action: text for (action, text), allowed in steps.items() if allowed}
+
+
+def step_lines(steps: dict[str, str], width: int) -> list[Line]:
+    """With their keys, as many to a line as fit."""
+    lines = [Text()]
+    for action, text in steps.items():
+        step = Text.assemble((key_for(f"skill.{action}"), styles.KEY), f" {text}  ")
+        if lines[-1] and lines[-1].cell_len + step.cell_len > width - LABEL_WIDTH:
+            lines.append(Text())
+        lines[-1].append(step)
+    return fact_lines([("You can", line) for line in lines])
 
 
 class SkillList(SheetListing[SkillRow]):
     TITLE = "Skills"
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("plus", "raise", "Raise", "Add points.", show=True),
-        key("T", "train", "Train", "Grant formal training, which lifts the cap.", show=True),
+        key("B", "buy", "Buy", "Spend experience on points.", show=True),
+        key("A", "award", "Award", "Award experience.", show=True),
+        key("plus", "raise", "Raise", "Add points for free.", show=True),
+        key("i", "new_job", "Lesson", "Queue a lesson, and choose a teacher.", show=True),
+        key("T", "train", "Train", "Grant formal training, which lifts the cap."),
         key("S", "specialise", "Specialise", "Give up base points for a Speciality."),
         key("C", "convert", "Convert", "Turn base points into a Specific."),
         key("e", "edit", "Edit", "Override the skill's numbers, with a reason."),
-        key("n", "new", "New", "Give someone another skill."),
+        key("n", "new", "New", "Give someone another skill, of any name."),
         key("x", "remove", "Remove", "Take the whole skill off their sheet."),
         FILTER,
     ]
@@ -173,7 +224,7 @@ class SkillList(SheetListing[SkillRow]):
         width = self.pane.list_width
         on_bar = sorted(mark for mark in marks if 1 < mark < TOP_OF_BAR)
         self.scale = RatingScale(
-            on_bar, points_per_cell=5 if width < 86 else 4 if width < 110 else 2
+            on_bar, points_per_cell=7 if width < 86 else 5 if width < 110 else 2
         )
         hint = f"Nobody has a skill yet. {key_for('skill.new')} adds one."
         self.empty = "No skill matches." if self.search else hint
@@ -183,6 +234,7 @@ class SkillList(SheetListing[SkillRow]):
             widest("Skill", [row.label for row in rows], width // 6),
             Column("", 3, right=True),
             Column(self.scale.heading(), len(self.scale.bar(0))),
+            Column("XP", 3, right=True),
             Column("  Next step", share=1),
         )
 
@@ -193,59 +245,75 @@ class SkillList(SheetListing[SkillRow]):
         return self.who(row).skills[row.skill]
 
     def cells(self, row: SkillRow) -> Sequence[Cell]:
-        skill, rules = self.skill_of(row), self.campaign.rules.d100
-        who, step = self.who(row).name, next_step(rules, skill)
+        skill, rules, who = self.skill_of(row), self.campaign.rules, self.who(row).name
+        cells = self.columns[3].width
         if isinstance(skill, D20Skill):
-            bar = meter(skill.bonus / FULL_BONUS, self.columns[3].width, styles.ACCENT)
-            return who, row.label, f"{skill.bonus:+}", bar, step
-        rating, kind = rating_of(rules, row.skill, skill, row.focus)
-        if row.focus:
-            bar = self.scale.bar(rating, styles.GOOD + styles.QUIET)
-            return "", row.label, str(rating), bar, (f"  {kind}", styles.QUIET)
-        return who, row.label, str(rating), self.scale.bar(rating), step
+            bar = meter(skill.bonus / FULL_BONUS, cells, styles.ACCENT)
+            return who, row.label, f"{skill.bonus:+}", bar, "", next_step(rules, row, skill)
+        rating, kind = rating_of(rules.d100, row.skill, skill, row.focus)
+        style = styles.GOOD + styles.QUIET if row.focus else styles.GOOD
+        # The marks mean nothing to a plain skill.
+        plain = rules.skills[row.skill].is_plain
+        bar = meter(rating / 100, cells, style) if plain else self.scale.bar(rating, style)
+        who, xp = ("", "") if row.focus else (who, str(skill.xp))
+        return who, row.label, str(rating), bar, xp, next_step(rules, row, skill, kind)
 
     def name_of(self, row: SkillRow) -> str:
         return f"{self.who(row).name}: {title(row.skill)}"
 
     def sections(self, row: SkillRow, width: int) -> list[list[Line]]:
-        rules, skill = self.campaign.rules.d100, self.skill_of(row)
+        rules, skill = self.campaign.rules, self.skill_of(row)
         return [
-            fact_lines([("You can", step) for step in open_steps(rules, skill)]),
+            point_lines(self.campaign, row, skill, width) if isinstance(skill, D100Skill) else [],
+            step_lines(open_steps(rules, row, skill), width),
             typical_roll(self.campaign, row, width),
         ]
 
     def log_filter(self, row: SkillRow) -> history.LogFilter:
-        return history.LogFilter(who=(row.who,), kind=EventKind.SKILL)
+        return history.LogFilter(who=(row.who,), kinds=(EventKind.SKILL, EventKind.AWARDED))
 
     def in_menu(self, row: SkillRow, action: str) -> bool:
-        return isinstance(self.skill_of(row), D100Skill) or action in ("raise", "edit", "remove")
+        return action in (
+            "edit",
+            "remove",
+            *open_steps(self.campaign.rules, row, self.skill_of(row)),
+        )
 
     @property
     def selected(self) -> tuple[Character, str]:
         return self.who(self.chosen), self.chosen.skill
 
+    def action_buy(self) -> None:
+        forms.skills.buy(self.host, *self.selected, self.chosen.focus)
+
+    def action_award(self) -> None:
+        forms.skills.award(self.host, *self.selected)
+
+    def action_new_job(self) -> None:
+        forms.skills.offer_lesson(self.host, *self.selected)
+
     def action_raise(self) -> None:
-        forms.characters.raise_skill(self.host, *self.selected, self.chosen.focus)
+        forms.skills.raise_skill(self.host, *self.selected, self.chosen.focus)
 
     def action_train(self) -> None:
-        forms.characters.train(self.host, *self.selected)
+        forms.skills.train(self.host, *self.selected)
 
     def action_specialise(self) -> None:
-        forms.characters.specialise(self.host, *self.selected)
+        forms.skills.specialise(self.host, *self.selected)
 
     def action_convert(self) -> None:
-        forms.characters.convert(self.host, *self.selected, self.chosen.focus)
+        forms.skills.convert(self.host, *self.selected, self.chosen.focus)
 
     def action_edit(self) -> None:
-        forms.characters.edit_skill(self.host, *self.selected)
+        forms.skills.edit_skill(self.host, *self.selected)
 
     def action_new(self) -> None:
-        forms.characters.new_skill(self.host, self.who(self.row).name if self.row else "")
+        forms.skills.new_skill(self.host, self.who(self.row).name if self.row else "")
 
     def action_remove(self) -> None:
         row = self.chosen
         if row.focus:
-            forms.characters.edit_skill(self.host, *self.selected)
+            forms.skills.edit_skill(self.host, *self.selected)
         else:
             self.host.act(edits.remove_skill, self.who(row).name, row.skill)
 
@@ -253,7 +321,7 @@ class SkillList(SheetListing[SkillRow]):
 class SkillsPane(SheetPane):
     """Each Rating as a bar, with its Specialities and Specifics under it. The marks are the
     self-taught cap, the Rating at which a designer may notice a fumble, and the one at which a
-    fumble is no catastrophe. A d20 bonus fills its bar at +20. + marks an open choice of
-    Speciality, and ! a skill at its cap."""
+    fumble is no catastrophe. A d20 bonus fills its bar at +20. XP is experience, which only GMs
+    see. * marks a point that it can buy, + an open choice of Speciality, and ! a skill at its cap."""
 
     LISTINGS = (SkillList,)

@@ -1,0 +1,117 @@
+"""The form for a task of the GM's own, with the effects of each band as a table."""
+
+from collections.abc import Callable
+from typing import Any
+
+from tracker.actions import edits
+from tracker.actions.opened import Report
+from tracker.engine.errors import Refusal, refusals_at
+from tracker.engine.fields import NAME, TableOf, join, split
+from tracker.engine.names import keyword, pick, spoken
+from tracker.engine.rules import house_rules
+from tracker.engine.rules.schema import BANDS, D20_BANDS, OUTCOME_KEYS
+from tracker.text import rules as rule_text
+from tracker.ui.dialogs.fields import ActionRunner, FormField, Values
+from tracker.ui.dialogs.form import Form
+from tracker.ui.host import Host
+
+BANDS_OF = {"d100": BANDS, "d20": D20_BANDS}
+EFFECTS = {
+    "credits": "gained: 2d6, or -50",
+    "away": "laid up: 1d6 days",
+    "away_for": "why: burns",
+    "damage": "HP off the item",
+    "result": "done or failed",
+    "time": "0.5 is half",
+}
+BAND_HELP = "An effect, or any stock by its name. A blank band is as the nearest one."
+
+
+def effects_text(outcome: dict[str, Any]) -> str:
+    effects = {key: each for key, each in outcome.items() if key != "stock"}
+    pairs = (effects | outcome.get("stock", {})).items()
+    return join([f"{spoken(key)}={house_rules.as_text(each)}" for key, each in pairs])
+
+
+def task_form(
+    app: Host, then: Callable[[str], object], key: str = "", old: dict[str, Any] | None = None
+) -> Form:
+    """With a `key` it edits the task whose row is `old`."""
+    campaign, row = app.campaign, old or {}
+    effects = {each.name: "stock" for each in campaign.stock.values()} | EFFECTS
+    amount = FormField("amount", "A number, dice such as 1d6, or a time such as 1d6 days.")
+
+    def die(values: Values) -> str:
+        return key.partition(".")[0] or values["die"]
+
+    def key_of(values: Values) -> str:
+        if not key and (not values["name"].strip() or "." in values["name"]):
+            raise Refusal("give a name with no dot, such as salvage.", "name")
+        return key or f"{pick('die', die(values), BANDS_OF, 'die')}.tasks.{values['name']}"
+
+    def rows(values: Values) -> list[FormField]:
+        new = [
+            FormField("name", "Such as salvage."),
+            FormField("die", "What it rolls.").offer(list(BANDS_OF)),
+        ]
+        who = FormField("skills", "Who has the task.", rows=True, keywords=True)
+        return [
+            *([] if key else new),
+            FormField("about", "Shown beside it in the job form."),
+            who.offer(rule_text.WHO_HAS | dict.fromkeys(campaign.rules.skills, "")),
+            *(
+                FormField(
+                    band,
+                    BAND_HELP,
+                    effects,
+                    rows=True,
+                    keywords=True,
+                    second=lambda _: amount,
+                )
+                for band in BANDS_OF.get(die(values), ())
+            ),
+        ]
+
+    def outcome(band: str, text: str) -> dict[str, Any]:
+        with refusals_at(band):
+            given = TableOf(NAME, NAME).read(text, campaign.context)
+        stock = {name: each for name, each in given.items() if keyword(name) not in OUTCOME_KEYS}
+        others = {keyword(name): each for name, each in given.items() if name not in stock}
+        return others | {"stock": stock} if stock else others
+
+    def save(run: ActionRunner, values: Values) -> Report[None]:
+        whole = key_of(values)
+        if not key and house_rules.in_force(campaign.house_rules, house_rules.path_of(whole)):
+            raise Refusal("there is such a task already. Edit it, or give another name.", "name")
+        on = {band: outcome(band, values[band]) for band in BANDS_OF[die(values)] if values[band]}
+        task = {
+            "about": values["about"],
+            "skills": split(values["skills"]),
+            "on": on or {"success": {"result": "done"}},
+        }
+        given = {name: each for name, each in (row | task).items() if each}
+        return run(edits.set_rule, whole, house_rules.as_text(given))
+
+    def preview(report: Report[None]) -> list[str]:
+        task = house_rules.in_force(
+            report.view.campaign.house_rules, house_rules.path_of(key_of(form.values))
+        )
+        return [f"{band}: {text}" for band, text in rule_text.bands(task["on"])]
+
+    values = {
+        "die": "d100",
+        "about": row.get("about", ""),
+        "skills": join(row.get("skills", []) if key else ["any"]),
+    }
+    values |= {band: effects_text(each) for band, each in row.get("on", {}).items()}
+    heading = f"Task: {spoken(key.rpartition('.')[2])}" if key else "New task"
+    form: Form = Form(
+        heading,
+        rows,
+        save,
+        values,
+        preview=preview,
+        watch=lambda now: now.house_rules,
+        then=lambda _: then(key_of(form.given())),
+    )
+    return form

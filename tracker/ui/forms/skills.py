@@ -1,0 +1,268 @@
+"""Forms about a character's skills: adding one, and each step that makes it grow."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from rich.text import Text
+
+from tracker.actions import edits
+from tracker.actions.opened import Report
+from tracker.engine import projection
+from tracker.engine.errors import Refusal, listed
+from tracker.engine.fields import FLAG, join, shown
+from tracker.engine.model import Campaign, Character
+from tracker.engine.names import keyword, title
+from tracker.engine.resolution import progression
+from tracker.text import events as wording
+from tracker.text import odds as odds_text
+from tracker.text import records as record_text
+from tracker.ui.dialogs.fields import (
+    ActionRunner,
+    FormField,
+    Values,
+    fields_of,
+    logged_lines,
+    reason,
+    without,
+    yes_or_no,
+)
+from tracker.ui.dialogs.form import Form
+from tracker.ui.dialogs.menus import DetailDialog, MenuAction
+from tracker.ui.forms import jobs
+from tracker.ui.forms.characters import SCORE_HELP, further_fields, skill_field
+from tracker.ui.host import Host
+from tracker.ui.widgets import styles
+from tracker.ui.widgets.lines import Line
+
+Save = Callable[[ActionRunner, Values], Report[None]]
+
+
+def step_form(
+    app: Host,
+    verb: str,
+    who: Character,
+    name: str,
+    fields: list[FormField],
+    save: Save,
+    values: Values | None = None,
+    focus: str = "",
+    ask_why: bool = True,
+    **options: Any,
+) -> None:
+    before = app.campaign
+
+    def preview(report: Report[None]) -> list[Line]:
+        changes = [change for event in report.events for change in event.changes]
+        subject = form.values.get("focus", focus)
+        was, will_be = (
+            odds_text.skill_odds_line(each, each.name_of(who.id), name, subject)
+            for each in (before, report.view.campaign)
+        )
+        headline = Text(
+            ", ".join(map(wording.change_text, changes)) or "Nothing would change.", styles.STRONG
+        )
+        if spent := -sum(event.xp for event in report.events if event.reason):
+            left = getattr(report.view.campaign.characters[who.id].skills[name], "xp", 0)
+            headline.append(f", for {spent:,} experience: {left:,} left")
+        return [headline, f"Before: {was}", f"After:  {will_be}"]
+
+    def watch(campaign: Campaign) -> object:
+        found = campaign.characters.get(who.id)
+        return found and (found.name, found.skills.get(name))
+
+    heading = f"{verb}: {who.name}, {focus or title(name)}"
+    form = Form(
+        heading,
+        [*fields, reason()] if ask_why else fields,
+        save,
+        values,
+        preview=preview,
+        preview_rows=5,
+        watch=watch,
+        verb=verb,
+        subject=who.id,
+        **options,
+    )
+    app.open(form)
+
+
+def if_allowed(
+    app: Host, dry_run: Callable[[ActionRunner], object], then: Callable[[], None]
+) -> None:
+    """Say why not at once, where no answer in the form could make the step allowed."""
+    app.attempt(lambda: dry_run(ActionRunner(app.opened, dry_run=True)), lambda _: then())
+
+
+def raise_skill(app: Host, who: Character, name: str, focus: str = "") -> None:
+    fields = [FormField("points", "How many points to add.")]
+    as_ranks = yes_or_no(
+        "ranks", "Whether they are ranks too, which limit crafting.", label="As ranks"
+    )
+    if "ranks" in further_fields(app.campaign, name):
+        fields.append(as_ranks)
+
+    def save(run: ActionRunner, values: Values) -> Report[None]:
+        ranks = as_ranks.read(values, FLAG, app.campaign.context)
+        points, why = values["points"], values["reason"]
+        return run(edits.raise_skill, who.name, name, points, focus, ranks=ranks, reason=why)
+
+    step_form(app, "Raise", who, name, fields, save, {"points": "1"}, focus)
+
+
+def buy(app: Host, who: Character, name: str, focus: str = "") -> None:
+    skill = who.skills[name]
+    if progression.room(app.campaign.rules.d100, skill, focus) == 0:
+        offer_lesson(app, who, name)
+        return
+
+    def save(run: ActionRunner, values: Values) -> Report[None]:
+        return run(edits.buy_points, who.name, name, values["points"], focus)
+
+    fields = [FormField("points", "How many points to buy with experience.")]
+    if_allowed(
+        app,
+        lambda run: save(run, {"points": "1"}),
+        lambda: step_form(app, "Buy", who, name, fields, save, {"points": "1"}, focus, False),
+    )
+
+
+def award(app: Host, who: Character, name: str) -> None:
+    def save(run: ActionRunner, values: Values) -> Report[None]:
+        return run(edits.award_experience, who.name, name, values["xp"], values["reason"])
+
+    def preview(report: Report[None]) -> list[Line]:
+        rules, skill = (
+            report.view.campaign.rules,
+            report.view.campaign.characters[who.id].skills[name],
+        )
+        points = listed(focus or "the base" for focus in progression.affordable(rules, skill))
+        return [
+            *logged_lines(report),
+            f"Enough for a point in {points}." if points else "No point can be bought yet.",
+        ]
+
+    fields = [FormField("xp", "How much to add. Players never see it."), reason()]
+    values = {"xp": "1", "reason": ""}
+    form = Form(
+        f"Award: {who.name}, {title(name)}",
+        fields,
+        save,
+        values,
+        preview=preview,
+        verb="Award",
+        subject=who.id,
+    )
+    if_allowed(app, lambda run: save(run, values), lambda: app.open(form))
+
+
+def offer_lesson(app: Host, who: Character, name: str) -> None:
+    """Training for the self-taught, and study for the rest. The job form follows."""
+    campaign, skill = app.campaign, who.skills[name]
+    task = progression.lesson_for(skill)
+
+    def choice(teacher: str, about: str) -> MenuAction:
+        values = {"task": task, "skill": name, "teacher": teacher}
+        return MenuAction(
+            "", teacher or "No teacher", about, lambda: jobs.new_job_for(app, who.id, **values)
+        )
+
+    actions = [
+        choice(each.name, record_text.skill_in_brief(name, each.skills[name]))
+        for each in projection.able_teachers(campaign, who.id, name)
+    ]
+    question = "Who teaches?" if actions else "Nobody on the crew can teach it."
+    capped = progression.at_cap(campaign.rules.d100, skill)
+    intro = [f"{who.name} is at the self-taught cap, which formal training lifts."] * capped
+    alone = choice("", "A school or a paid course." if task == "training" else "They study alone.")
+    heading = f"{title(task)}: {who.name}, {title(name)}"
+    app.open(DetailDialog(heading, [*intro, question], [*actions, alone]))
+
+
+def train(app: Host, who: Character, name: str) -> None:
+    def save(run: ActionRunner, values: Values) -> Report[None]:
+        return run(edits.train_skill, who.name, name, values["reason"])
+
+    if_allowed(
+        app,
+        lambda run: save(run, {"reason": ""}),
+        lambda: step_form(app, "Train", who, name, [], save),
+    )
+
+
+def subjects(app: Host, who: Character, help: str) -> FormField:
+    focuses = [job.order.focus for job in app.campaign.jobs_of(who.id) if job.order.focus]
+    return FormField("focus", help, label="Subject").offer(focuses, closed=False)
+
+
+def specialise(app: Host, who: Character, name: str) -> None:
+    def save(run: ActionRunner, values: Values) -> Report[None]:
+        return run(edits.specialise_skill, who.name, name, values["focus"], values["reason"])
+
+    field = subjects(app, who, "Such as engines. A job with this focus rolls the Speciality.")
+    if_allowed(
+        app,
+        lambda run: save(run, {"focus": "…", "reason": ""}),
+        lambda: step_form(app, "Specialise", who, name, [field], save),
+    )
+
+
+def convert(app: Host, who: Character, name: str, focus: str = "") -> None:
+    def save(run: ActionRunner, values: Values) -> Report[None]:
+        return run(
+            edits.convert_skill, who.name, name, values["focus"], values["points"], values["reason"]
+        )
+
+    fields = [
+        subjects(app, who, "Such as pumps. A job with this focus adds the points."),
+        FormField("points", "Base points to convert. They don't convert back."),
+    ]
+    values = {"focus": focus, "points": "1"}
+    if_allowed(
+        app,
+        lambda run: save(run, {**values, "focus": "…", "reason": ""}),
+        lambda: step_form(app, "Convert", who, name, fields, save, values),
+    )
+
+
+def edit_skill(app: Host, who: Character, name: str) -> None:
+    def save(run: ActionRunner, values: Values) -> Report[None]:
+        return run(
+            edits.set_skill, who.name, name, without(values, "reason"), values.get("reason", "")
+        )
+
+    values = shown(who.skills[name], app.campaign.context)
+    unused = ("trained", "ranks") if app.campaign.rules.skills[name].is_plain else ()
+    fields = [each for key, each in fields_of(type(who.skills[name])).items() if key not in unused]
+    step_form(app, "Edit", who, name, fields, save, values, only_changes=True)
+
+
+def new_skill(app: Host, who: str) -> None:
+    campaign = app.campaign
+    if not campaign.crew():
+        app.say("Nobody is here yet. Add a character on the Crew screen.", problem=True)
+        return
+
+    def held(name: str) -> list[str]:
+        return [skill for each in campaign.crew() if each.name == name for skill in each.skills]
+
+    def rows(values: Values) -> Iterable[FormField]:
+        return [
+            FormField("who", "Who learns it.").offer(each.name for each in campaign.crew()),
+            skill_field(campaign, "One of these, or type any other.", *held(values["who"])),
+            FormField("number", SCORE_HELP),
+            *further_fields(campaign, values.get("skill", "")).values(),
+        ]
+
+    def save(run: ActionRunner, values: Values) -> Report[None]:
+        for key in ("skill", "number"):
+            if not values[key].strip():
+                raise Refusal("it is missing.", key)
+        if keyword(values["skill"]) in held(values["who"]):
+            raise Refusal(f"{values['who']} has it already. Edit it instead.", "skill")
+        scores = edits.read_scores(campaign, join([f"{values['skill']}={values['number']}"]))
+        ((name, score),) = scores.items()
+        further = without(values, "who", "skill", "number")
+        return run(edits.set_skill, values["who"], name, {**score, **further})
+
+    values = {"who": who or campaign.crew()[0].name}
+    app.open(Form("New skill", rows, save, values, start="skill", preview=logged_lines))
