@@ -100,7 +100,14 @@ def show_timeline(
         name = campaign.name_of(who)
         rows.append((name, timeline.row_text(campaign, who, spans, chart)))
         for job, start, end in spans:
-            key.append((job.label, name, f"{context.moment(start)} to {context.moment(end)}"))
+            when = f"{context.moment(start)} to {context.moment(end)}"
+            key.append(
+                (
+                    job.label,
+                    name,
+                    ", ".join(filter(None, (when, timeline.sharing(campaign, who, job)))),
+                )
+            )
             data.append(
                 {
                     "number": job.number,

@@ -44,6 +44,8 @@ class DigestLine(NamedTuple):
     tone: Tone = Tone.PLAIN
     at: int | None = None
     job: int = 0
+    skill: tuple[int, str] | None = None
+    """A character and a skill of theirs."""
 
 
 class DigestSection(NamedTuple):
@@ -130,7 +132,7 @@ def experience_lines(campaign: Campaign, events: list[Event]) -> list[DigestLine
         if isinstance(skill, D100Skill) and (can := progression.affordable(campaign.rules, skill)):
             what = listed(focus or title(name) for focus in can)
             text = f"{campaign.name_of(who)} can afford a point in {what}, with {skill.xp:,} experience"
-            lines.append(DigestLine(text))
+            lines.append(DigestLine(text, skill=(who, name)))
     return lines
 
 

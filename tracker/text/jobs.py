@@ -37,7 +37,8 @@ def progress(game: GameState, job: Job) -> str:
     if not job.is_open:
         return (job.result or job.state) + (f" ({', '.join(job.mishaps)})" if job.mishaps else "")
     if job.asking or job.state is not JobState.WORKING:
-        return "! " * bool(job.asking) + (reason(game, job) or job.state)
+        count = f"{job.succeeded}/{job.order.successes} " * bool(job.order.successes)
+        return "! " * bool(job.asking) + count + (reason(game, job) or job.state)
     item = game.campaign.items.get(job.order.item)
     if job.order.repeat and item and task_of(game.campaign, job).heals:
         return f"{item.hp}/{item.max_hp} HP"

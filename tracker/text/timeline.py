@@ -3,8 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from tracker.engine import projection
 from tracker.engine.clock import DAY
+from tracker.engine.errors import listed
 from tracker.engine.fields import changed
+from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job, Reminder, ScheduleEntry
 from tracker.engine.resolution.schedule import following, occurrences
 from tracker.engine.resolution.shifts import hours_of
@@ -36,22 +39,39 @@ def job_spans(campaign: Campaign, future: Campaign) -> dict[int, list[JobSpan]]:
     for job in campaign.open_jobs():
         later = future.jobs[job.number]
         if later.ended is not None and not job.at_once:
-            found[job.order.who].append(
-                JobSpan(job, max(campaign.clock, later.taken_up), later.ended)
-            )
+            for who in job.order.people:
+                found[who].append(JobSpan(job, max(campaign.clock, later.taken_up), later.ended))
     return {who: sorted(row, key=lambda span: span.start) for who, row in found.items()}
 
 
+def sharing(campaign: Campaign, who: int, job: Job) -> str:
+    """Someone's part in a shared job, and whom it waits for: `helps Cy, waits for Cy`."""
+    order = job.order
+    if not order.companions:
+        return ""
+
+    def names(ids: Iterable[int]) -> str:
+        return listed(map(campaign.name_of, ids), "and")
+
+    if who == order.who:
+        part = f"{'taught by' if order.teacher else 'with'} {names(order.companions)}"
+    else:
+        part = f"{'teaches' if who == order.teacher else 'helps'} {names([order.who])}"
+    awaited = [id for id in projection.awaited_people(GameState(campaign), job) if id != who]
+    return part + (f", waits for {names(awaited)}" if awaited else "")
+
+
 def bar_cells(campaign: Campaign, who: int, row: list[JobSpan], chart: Chart) -> list[str]:
-    """Each job as a bar: heavy in working hours, light outside them."""
+    """Each job as a bar: heavy in its worker's hours, light outside them."""
     width, character = chart.days * chart.cells, campaign.characters[who]
-    cells, hours = [" "] * width, hours_of(campaign, character)
+    cells = [" "] * width
     now, back = chart.cell_of(campaign.clock), chart.cell_of(character.away or 0)
     for cell in range(max(0, now), min(width, back)):
         cells[cell] = "·"
     for span in row:
         first, last = chart.cell_of(span.start), chart.cell_of(max(span.start, span.end - 1))
-        shift = hours[span.job.order.overtime]
+        order = span.job.order
+        shift = hours_of(campaign, campaign.characters[order.who])[order.overtime]
         for cell in range(max(0, first), min(width, last + 1)):
             start, end = chart.start_of(cell), chart.start_of(cell + 1)
             on_duty = shift.work_until(end) > shift.work_until(start)

@@ -21,6 +21,7 @@ from tracker.text import attention
 from tracker.text import events as wording
 from tracker.ui.base import BaseApp
 from tracker.ui.main import MainScreen
+from tracker.ui.panes.pane import Pane
 from tracker.ui.widgets.keys import USER_KEYS
 
 P = ParamSpec("P")
@@ -198,6 +199,14 @@ class TrackerApp(BaseApp):
 
     def show_job(self, number: int) -> None:
         self.main.show_job(number)
+
+    def show_skill(self, who: int, skill: str) -> None:
+        from tracker.ui.panes.skills import SkillList
+
+        def point(pane: Pane) -> None:
+            pane.listing(SkillList).point_at(lambda row: (row.who, row.skill) == (who, skill))
+
+        self.main.go("Skills", point)
 
     def show_purse(self) -> None:
         self.main.go("Purse")

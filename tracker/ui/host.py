@@ -61,6 +61,9 @@ class Host(Protocol):
     def show_job(self, number: int) -> None:
         """Go to the queue and open a job, whether or not it has ended."""
 
+    def show_skill(self, who: int, skill: str) -> None:
+        """Go to a character's skill on the Skills screen."""
+
     def show_purse(self) -> None:
         """Go to the balance, the schedule and the ledger."""
 

@@ -122,7 +122,7 @@ class DigestDialog(Dialog):
                 self.onward,
                 KeyHint("a", f"Carry on to {self.onward[0] if self.onward else ''}", "a"),
             ),
-            (line and line.job, KeyHint("enter", "Open", "enter")),
+            (line and (line.job or line.skill), KeyHint("enter", "Open", "enter")),
             (line and line.tone in (Tone.FAILED, Tone.FAULTY), KeyHint("r", "Retry", "r")),
             (True, KeyHint("esc", "Stay here" if self.onward else "Close", "escape")),
         )
@@ -136,6 +136,8 @@ class DigestDialog(Dialog):
     def action_open(self) -> None:
         if (job := self.job()) is None:
             self.action_close()
+            if self.line and self.line.skill:
+                self.host.show_skill(*self.line.skill)
             return
         campaign, wanted = self.campaign, history.LogFilter(job=job.number)
         events = self.host.read(lambda: history.log(self.host.opened, wanted, MOST_LOG_LINES))

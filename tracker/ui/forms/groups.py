@@ -90,7 +90,7 @@ def spread(campaign: Campaign, items: list[Item], tasks: dict[str, Task]) -> Val
     """Each item goes to whoever would have it done soonest, allowing for their failures."""
     future, busy, chance, chosen = projection.projected(campaign), {}, {}, {}
     for name, task in tasks.items():
-        ends = (future.jobs[job.number].ended or 0 for job in campaign.jobs_of(task.order.who))
+        ends = (future.jobs[job.number].ended or 0 for job in campaign.jobs_with(task.order.who))
         busy[name] = max(0, max(ends, default=0) - campaign.clock) / DAY
         typical = odds.typical_job(campaign, task.order.who, task.order.skill, "")
         chance[name] = max(0.01, odds.odds_of(campaign, typical).p_done)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from functools import partial
 from typing import Any, ClassVar, TypeVar
 
@@ -10,11 +11,12 @@ from textual.binding import BindingType
 from tracker.actions.opened import Report
 from tracker.engine import projection
 from tracker.engine.errors import Refusal
+from tracker.engine.fields import changed
 from tracker.engine.model import Campaign, Character, D20Skill, D100Skill, Item, Job, Order, Skill
 from tracker.engine.names import LONGEST_NAME, fold, title
 from tracker.engine.resolution.tasks import Design, Make, Mend, Research, Task, task_for, task_of
 from tracker.engine.rules.schema import Grade, TaskRule
-from tracker.engine.validation import orders
+from tracker.engine.validation import orders, people
 from tracker.text import records as record_text
 from tracker.ui.dialogs.dialog import PANEL_COLUMNS
 from tracker.ui.dialogs.entries import rows_of
@@ -28,8 +30,10 @@ from tracker.ui.widgets.keys import KeyHint, key
 Record = TypeVar("Record", Character, Item)
 MAIN = ("name", "who", "task", "item", "time", "cost")
 MAIN_AT_THE_TABLE = ("who", "task", "grade", "item", "rolls")
+COMPANIONS = ("helpers", "teacher")
 FIRST_UNDER_MORE = ("skill", "focus", "modifier", "after", "tools", "uses", "makes", "pays")
 ONLY_IN_THE_QUEUE = ("name", "after", "overtime", "pinned", "note", "gm_note")
+NAMED_BY = ("task", "patient", "item", "makes")
 PLACEHOLDERS = {"time": "1h", "value": "0", "item": "…"}
 MISSING = {
     "item": "say what it makes, such as Fuel scoop.",
@@ -77,6 +81,34 @@ def set_options(
         fields["value"].help = "Parts cost a share of the item's value, and it has none yet."
 
 
+def offer_people(
+    fields: Mapping[str, FormField], campaign: Campaign, task: Task, odds: Mapping[str, Values]
+) -> None:
+    """Beside each name is what they would make of the job, or until that is known their skill."""
+    order, moment = task.order, campaign.context.moment
+    others = [each for each in campaign.crew() if each.id != order.who]
+    is_treatment = "patient" in task.options()
+    helpers = [each for each in others if not (is_treatment and each.is_away(campaign.clock))]
+    teachers = []
+    for each in (each for each in others if task.teaches and order.skill in each.skills):
+        with suppress(Refusal):
+            people.teacher_fits(campaign, changed(order, teacher=each.id))
+            teachers.append(each)
+    for role, able in zip(COMPANIONS, (helpers, teachers), strict=True):
+        known = odds.get(role, {})
+        skills = {each.name: record_text.skills_in_brief(each) for each in able}
+        fields[role].offer(known | {name: skills[name] for name in skills if name not in known})
+    fields["teacher"].hint = "none" if teachers else "nobody can teach it"
+    fields["patient"].offer(
+        {
+            each.name: ", ".join(filter(None, (each.away_for, f"until {moment(each.away or 0)}")))
+            for each in others
+            if each.is_away(campaign.clock)
+        }
+    )
+    fields["patient"].hint = "" if fields["patient"].options else "nobody is away"
+
+
 def level_of(skill: Skill) -> str:
     return str(skill.rating) if isinstance(skill, D100Skill) else f"{skill.bonus:+}"
 
@@ -108,8 +140,19 @@ def needed_fields(fields: Mapping[str, FormField], task: Task, item: Item | None
         "value": lacks_value(task, item),
         "uses": bool(fields["uses"].options),
         "makes": task.makes_batches,
+        "successes": True,
+        "teacher": True,
+        "skill": task.teaches and len(fields["skill"].options) > 1,
     }
     return [name for name in needed if needed[name]]
+
+
+def first_fields(main: Iterable[str], fields: Mapping[str, FormField], task: Task) -> list[str]:
+    """A patient takes the item's place, and a task that any skill may do asks which."""
+    swapped = {"item": ["patient"]} if "patient" in task.options() else {}
+    if task.rule.skills and len(fields["skill"].options) > 1:
+        swapped["task"] = ["task", "skill"]
+    return [name for each in main for name in swapped.get(each, [each])]
 
 
 def lacks_value(task: Task | None, item: Item | None) -> bool:
@@ -186,37 +229,46 @@ class JobForm(Form):
         )
         self.act, self.editing, self.at_once = act, editing, at_once
         self.hints: dict[str, str] = {}
-        self.candidates: dict[str, str] = {}
+        self.candidates: dict[str, Values] = {}
+        """By role, what each who could take it would make of the job."""
         self.chosen_task: Task | None = None
         self.trial: TrialJob | None = None
         self.job_preview = JobPreview([], [], 0)
         self.least_rows = FIELD_ROWS
+        self.shown: set[str] = set()
         self.doing: dict[int, projection.Activity] = {}
 
     def rows(self, values: Values) -> Iterable[FormField]:
         campaign, fields = self.campaign, fields_of(Order)
         self.doing = self.doing or projection.activities(campaign)
         crew = [each for each in campaign.crew() if each.skills or not self.at_once]
+        workers = self.candidates.get("who", {})
         fields["who"].offer(
-            {each.name: self.candidates.get(each.name) or self.about(each) for each in crew}
+            {each.name: workers.get(each.name) or self.about(each) for each in crew}
         )
         if self.at != "who" or not self.fields:
             values["who"] = values.get("who") or self.likely_worker(crew, values.get("task", ""))
         worker = named(campaign.characters, values["who"])
         self.chosen_task = task = self.choose_task(fields, worker, values) if worker else None
-        main = MAIN_AT_THE_TABLE if self.at_once else MAIN
+        main = [*(MAIN_AT_THE_TABLE if self.at_once else MAIN)]
         shown, needed = {*main, *(task.options() if task else ())}, []
         if worker and task:
             editing = self.editing.number if self.editing else None
             others = [job for job in campaign.open_jobs() if job.number != editing]
             set_options(fields, campaign, others, worker, task, values)
+            offer_people(fields, campaign, task, self.candidates)
             self.keep_among(fields["grade"])
+            if "patient" in shown and not self.is_given("patient"):
+                values["patient"] = next(iter(fields["patient"].options), "")
             self.offer_focus(fields["focus"], task)
             item = chosen_item(campaign, values)
-            needed = needed_fields(fields, task, item)
+            main, needed = first_fields(main, fields, task), needed_fields(fields, task, item)
+            needed += ["helpers"] if fields["helpers"].options and not self.at_once else []
+            shown.difference_update(task.not_taken)
             if isinstance(task, Mend) and not lacks_value(task, item):
                 shown.remove("value")
             fields["grade"].hint = next(iter(fields["grade"].options), "none for this task")
+        self.shown = shown
         fields["name"].hint = self.usual_name()
         for name, hint in self.hints.items():
             fields[name].hint = hint
@@ -263,16 +315,19 @@ class JobForm(Form):
         fields["task"].offer(
             {name: task.about for name, task in tasks.items() if task.sides or not self.at_once}
         )
+        if not self.is_given("task"):
+            values["task"] = ""
         self.keep_among(fields["task"], "repair" if "repair" in tasks else "")
         if values.get("task") not in tasks:
             return None
         skills = orders.skills_for(rules, worker, values["task"])
+        if tasks[values["task"]].does == "study":
+            skills = [*skills, *worker.skills]
         if (
-            (job := self.editing)
-            and job.order.task == values["task"]
-            and job.order.skill in worker.skills
+            self.original.get("task") == values["task"]
+            and self.original.get("skill") in worker.skills
         ):
-            skills = [*skills, job.order.skill]
+            skills = [*skills, self.original["skill"]]
         # Mechanics comes before a skill that is only like it.
         skills = sorted(skills, key=lambda name: bool(name) and rules.skills[name].like != name)
         fields["skill"].offer({name: level_of(worker.skills[name]) for name in skills if name})
@@ -282,7 +337,8 @@ class JobForm(Form):
         self.keep_among(fields["skill"])
         # While another is being typed, the fields stay those of the usual skill.
         skill = values["skill"] if values["skill"] in skills else fields["skill"].hint
-        return task_for(rules, Order("", worker.id, values["task"], skill))
+        successes = int(bool(values.get("successes")))
+        return task_for(rules, Order("", worker.id, values["task"], skill, successes=successes))
 
     def rule_of(self, worker: Character, name: str) -> TaskRule:
         tasks_of = self.campaign.rules.tasks_of
@@ -300,9 +356,12 @@ class JobForm(Form):
             self.values[field.name] = usual or next(iter(field.options), "")
 
     def usual_name(self) -> str:
-        made = (name for name, _ in rows_of(MAKES, self.values.get("makes", "")))
-        name = f"{title(self.values.get('task', ''))} {self.values.get('item') or ', '.join(made)}"
-        return name.strip()[:LONGEST_NAME]
+        values = {name: self.values.get(name, "") * (name in self.shown) for name in NAMED_BY}
+        made = ", ".join(name for name, _ in rows_of(MAKES, values["makes"]))
+        task = self.chosen_task
+        skill = f"({title(task.order.skill)})" if task and task.rule.skills else ""
+        subject = values["patient"] or values["item"] or made or skill
+        return f"{title(values['task'])} {subject}".strip()[:LONGEST_NAME]
 
     def given(self) -> Values:
         values, skill = super().given(), self.values.get("skill", "")
@@ -390,14 +449,28 @@ class JobForm(Form):
             return
         trial, self.job_preview, self.hints = found
         self.trial = trial
-        self.show_candidates(trial, self.candidates)
-        if trial.job.is_open:
-            self.host.background(
-                "candidates", trial.candidates, partial(self.show_candidates, trial)
-            )
+        self.compare()
 
-    def show_candidates(self, trial: TrialJob, candidates: Values) -> None:
-        if self.is_attached and trial is self.trial:
-            self.candidates = candidates
+    @property
+    def role(self) -> str:
+        """Whose candidates the preview compares."""
+        return self.at if self.at in COMPANIONS else "who"
+
+    def go_to(self, name: str, row: int = 0) -> None:
+        role = self.role
+        super().go_to(name, row)
+        if self.role != role:
+            self.compare()
+
+    def compare(self) -> None:
+        if trial := self.trial:
+            show = partial(self.show_candidates, trial, self.role)
+            show(self.candidates.get(self.role, {}))
+            if trial.job.is_open:
+                self.host.background("candidates", partial(trial.candidates, self.role), show)
+
+    def show_candidates(self, trial: TrialJob, role: str, candidates: Values) -> None:
+        if self.is_attached and trial is self.trial and role == self.role:
+            self.candidates = {role: candidates}
             self.refresh_fields()
-            self.show_preview(self.job_preview.lines(candidates))
+            self.show_preview(self.job_preview.lines(role, candidates))

@@ -6,15 +6,19 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from tracker.engine import projection
+from tracker.engine.fields import changed
 from tracker.engine.forecasting import odds
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job, JobState
-from tracker.engine.resolution.tasks import task_of
+from tracker.engine.names import spoken
+from tracker.engine.reasons import Why
+from tracker.engine.resolution.effects import SetAbsence
+from tracker.engine.resolution.tasks import Task, task_of
 from tracker.engine.rules.schema import Result
 from tracker.text import events as wording
 from tracker.text import jobs as job_text
 from tracker.text import stock as stock_text
-from tracker.text.odds import percent
+from tracker.text.odds import likely_pay, percent
 from tracker.ui.dialogs.fields import Values
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.bands import band_bar
@@ -22,11 +26,22 @@ from tracker.ui.widgets.lines import Line, fit, shortened
 from tracker.ui.widgets.pictures import LABEL_WIDTH, labelled
 
 WORKER_ROWS = 2
+ROLES = {"who": "Workers", "helpers": "Helpers", "teacher": "Teachers"}
 RISKS = {Result.FAULTY: "looks done but is faulty", Result.FAILED: "fails"}
 
 
 def warning(text: str) -> Text:
     return Text(f"! {text}", styles.WARNING)
+
+
+def own_outcomes(task: Task) -> list[Text]:
+    """What the bands of a task of the GM's own give and take."""
+    found = [
+        f"{spoken(band)}: {', '.join(amounts)}"
+        for band, outcome in task.rule.on.items()
+        if (amounts := list(wording.amounts_of(outcome)))
+    ]
+    return [labelled("Effects", " · ".join(found))] if found else []
 
 
 class JobPreview(NamedTuple):
@@ -36,17 +51,17 @@ class JobPreview(NamedTuple):
     below: list[Line]
     width: int
 
-    def lines(self, workers: Values) -> list[Line]:
-        """As many workers as have room, the likeliest first. The Who field lists them all."""
+    def lines(self, role: str, workers: Values) -> list[Line]:
+        """As many candidates as have room, the likeliest first. Their field lists them all."""
         room = self.width - LABEL_WIDTH
         cells = [f"{shortened(who, room // 5)} {text}" for who, text in workers.items()]
         column = max(map(cell_len, cells), default=0) + 3
         across = max(1, (room + 3) // column)
         rows = [
             "".join(fit(cell, column) for cell in cells[start : start + across]).rstrip()
-            for start in range(0, len(cells) if len(cells) > 1 else 0, across)
+            for start in range(0, len(cells) if len(cells) > 1 or role != "who" else 0, across)
         ]
-        compared = map(labelled, ("Workers", *[""] * (WORKER_ROWS - 1)), rows)
+        compared = map(labelled, (ROLES[role], *[""] * (WORKER_ROWS - 1)), rows)
         return [*self.above, *compared, *self.below]
 
 
@@ -65,14 +80,17 @@ class TrialJob(NamedTuple):
         task, check = task_of(campaign, job), projection.current_check(GameState(campaign), job)
         found = odds.odds_of(campaign, job)
         chance = f"{percent(found.p_done)} to succeed" if task.die.sides else "No roll"
-        finish, held_up = self.finish()
-        parts = chance, finish, self.cost(found.mean_cost)
+        future = None if self.at_once or "time" in self.blanks else projection.projected(campaign)
+        finish, held_up = self.finish(future)
+        pay = likely_pay(campaign, job)
+        parts = f"Pays {pay}" if pay else chance, finish, self.cost(found.mean_cost)
         above: list[Line] = [Text("  ·  ".join(filter(None, parts)), styles.STRONG)]
         warnings = [*held_up, *self.points_lost(), *job_text.warnings(campaign, job)]
         above += map(warning, warnings)
         if trade := self.stock_and_pay():
             above.append(trade)
-        below: list[Line] = []
+        above += self.patient_back(future)
+        below: list[Line] = [*own_outcomes(task)]
         if check:
             rolled = job.stretch.rolls[0].die if job.stretch and job.stretch.rolls else None
             above += band_bar(task, check, width, rolled)
@@ -91,18 +109,35 @@ class TrialJob(NamedTuple):
         parts = ("Uses" if self.job.started is None else "Used", uses), ("Gives", gives)
         return "  ·  ".join(f"{verb} {what}" for verb, what in parts if what)
 
-    def finish(self) -> tuple[str, list[str]]:
+    def finish(self, future: Campaign | None) -> tuple[str, list[str]]:
         """When it is due, or else what holds it up."""
         if self.at_once:
             return "", []
-        if "time" in self.blanks:
+        if future is None:
             return "give the time to see the finish", []
-        future = projection.projected(self.campaign)
         if due := job_text.due(self.job, future, self.campaign):
             return f"due {due}", []
         later = future.jobs[self.job.number]
         why = job_text.reason(GameState(future), later) or later.state
         return "no finish", [f"It can't finish as things stand: {why}"]
+
+    def patient_back(self, future: Campaign | None) -> list[Line]:
+        campaign, job = self.campaign, self.job
+        if not (patient := campaign.characters.get(job.order.patient)):
+            return []
+        end = campaign.clock if self.at_once else future and future.jobs[job.number].ended
+        if end is None or patient.treated:
+            return []
+        effects = task_of(campaign, job).work_effects(campaign, changed(job, ended=end), ())
+        back = next((each.away for each in effects if isinstance(each, SetAbsence)), None)
+        if back is None:
+            return [warning(f"{patient.name} will be back before it ends.")]
+        sooner, usual = map(campaign.context.moment, (back, patient.away or 0))
+        lines: list[Line] = [f"On a success {patient.name} is back {sooner}, not {usual}."]
+        others = (each for each in campaign.open_jobs() if each.number != job.number)
+        if other := next((each for each in others if each.order.patient == patient.id), None):
+            lines.append(warning(f"#{other.number} treats them too, and only one success counts."))
+        return lines
 
     def cost(self, mean: float) -> str:
         if "value" in self.blanks:
@@ -112,7 +147,7 @@ class TrialJob(NamedTuple):
         return f"{'about ' * self.job.order.repeat}{mean:,.0f} cr" if mean else "no cost"
 
     def points_lost(self) -> list[str]:
-        """What the cap takes from study, once the worker's earlier jobs are done."""
+        """What the cap or the teacher takes from study, once the worker's earlier jobs are done."""
         task = task_of(self.campaign, self.job)
         if not (task.teaches and self.job.order.points):
             return []
@@ -122,7 +157,12 @@ class TrialJob(NamedTuple):
             job.state = JobState.PAUSED
         if (lost := task.points_lost(projection.projected(before))) is None:
             return []
-        text = "{} of the {} points will be lost: the cap without training is {}."
+        cause = (
+            "the cap without training is {}"
+            if lost.why is Why.LOST_TO_CAP
+            else "{} can teach no more"
+        )
+        text = "{} of the {} points will be lost: " + cause + "."
         dice = "" if isinstance(self.job.order.points, int) else "At the highest roll, "
         return [dice + text.format(*lost.facts)]
 
@@ -137,10 +177,13 @@ class TrialJob(NamedTuple):
             found["time"] = job_text.time_sum(campaign, job)
         return found
 
-    def candidates(self) -> Values:
-        """Each possible worker's chance and likely finish."""
-        found, rolls = {}, task_of(self.campaign, self.job).die.sides
-        for each in odds.worker_odds(self.campaign, self.job):
+    def candidates(self, role: str) -> Values:
+        """The chance and the likely finish with each who could take this role."""
+        found = {}
+        rolls = task_of(self.campaign, self.job).die.sides and not likely_pay(
+            self.campaign, self.job
+        )
+        for each in odds.worker_odds(self.campaign, self.job, role):
             parts = [percent(each.p_done)] if rolls else []
             if "time" not in self.blanks and not self.at_once:
                 parts.append(

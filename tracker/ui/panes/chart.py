@@ -78,9 +78,9 @@ def overview(campaign: Campaign, spans: Spans, width: int, height: int, chosen: 
     """The days that the queue will take, for as many of the crew as fit, with the `chosen` job's."""
     rows = max(0, height - 1 - bool(campaign.timed))
     crew, job = list(spans), campaign.jobs.get(chosen)
-    if rows and job and job.order.who in crew[rows:]:
-        crew[rows - 1] = job.order.who
-    names = {who: campaign.name_of(who) for who in crew[:rows]}
+    theirs = job.order.people if job else ()
+    kept = sorted(crew, key=lambda who: who not in theirs)[:rows]
+    names = {who: campaign.name_of(who) for who in crew if who in kept}
     margin = min(WIDEST_WHO, max(map(cell_len, names.values()), default=0)) + 2
     room, today = width - margin, campaign.clock // DAY
     soonest = min((each.at for each in campaign.timed.values()), default=campaign.clock)

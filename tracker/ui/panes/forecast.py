@@ -16,6 +16,7 @@ from tracker.engine.forecasting.forecast import Chances, Forecast, Forecaster
 from tracker.engine.forecasting.simulation import covered, jobs_of_group, usual_deadline
 from tracker.engine.model import Campaign
 from tracker.text import forecast as forecast_text
+from tracker.text.jobs import people_text
 from tracker.ui import forms
 from tracker.ui.base import BackgroundTask
 from tracker.ui.panes.pane import Listing, Pane
@@ -119,8 +120,9 @@ class ForecastList(Listing[int]):
                 return f"Jobs on {group}"
             return "Chosen jobs" if self.pane.options.wanted else "All jobs"
         job = self.campaign.jobs[row]
-        name = job.name if self.pane.options.for_players else job.label
-        return f"{name} · {self.campaign.name_of(job.order.who)}"
+        if self.pane.options.for_players:
+            return f"{job.name} · {people_text(self.campaign, self.campaign.public_order(job))}"
+        return f"{job.label} · {people_text(self.campaign, job.order)}"
 
     def facts(self, row: int, room: int | None) -> list[Line]:
         if (chances := self.pane.chances.get(row)) is None:

@@ -59,7 +59,7 @@ def outcome(game: GameState, job: Job, odds: Odds | None) -> Iterator[Text]:
         yield labelled("Result", Text(job_text.progress(game, job), style))
     elif why := job_text.reason(game, job):
         label, style = ("Decide", styles.BAD) if job.asking else ("Waits", styles.WARNING)
-        yield labelled(label, Text(why, style))
+        yield labelled(label, Text(why.removeprefix("waits ") if label == "Waits" else why, style))
     if job.is_open and job.order.uses and (missing := supply.missing_for(game.campaign, job)):
         yield labelled(
             "Stock",
@@ -71,7 +71,9 @@ def outcome(game: GameState, job: Job, odds: Odds | None) -> Iterator[Text]:
             (ahead,) = job.stretch.options.values()
             text = Text.assemble(text, f" → {wording.outcome_text(ahead)}")
         yield labelled("Rolled", text)
-    if odds and odds_text.in_brief(odds, job).endswith("%"):
+    if job.is_open and (pay := odds_text.likely_pay(game.campaign, job)):
+        yield labelled("Pays", pay)
+    elif odds and odds_text.in_brief(odds, job).endswith("%"):
         yield labelled("Odds", odds_text.chances(odds))
 
 

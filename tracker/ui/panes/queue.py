@@ -11,6 +11,7 @@ from textual.binding import BindingType
 from textual.widget import Widget
 
 from tracker.actions import edits, history
+from tracker.actions.opened import Report
 from tracker.engine import projection
 from tracker.engine.clock import MINUTE
 from tracker.engine.forecasting import odds
@@ -62,6 +63,7 @@ class JobList(Listing[Job]):
         key("e", "edit", "Edit", "Change any field, or make an ended job secret.", show=True),
         key("K,shift+up", "earlier", "Earlier", "Move it up the queue."),
         key("J,shift+down", "later", "Later", "Move it down the queue."),
+        key("E", "rush", "Rush", "Do it now. What its people have started comes next."),
         key("w", "reassign", "Reassign", "Give it to someone else."),
         key("p", "pause", "Pause", "Pause it, or resume it."),
         key("x", "remove", "Remove", "Cancel it, or take it out if it never started."),
@@ -95,15 +97,18 @@ class JobList(Listing[Job]):
                 job
                 for job in campaign.open_jobs()
                 if self.matches(
-                    job.label, self.worker(job), campaign.name_of(job.order.item), job.order.task
+                    job.label,
+                    self.people(job),
+                    *map(campaign.name_of, (job.order.item, job.order.patient)),
+                    job.order.task,
                 )
             ]
         self.heading = self.filtered("Ended jobs" if self.ended else self.TITLE)
         self.empty = self.why_empty()
         return jobs, self.columns_for(jobs)
 
-    def worker(self, job: Job) -> str:
-        return self.campaign.name_of(job.order.who)
+    def people(self, job: Job) -> str:
+        return job_text.people_text(self.campaign, job.order)
 
     def why_empty(self) -> str:
         new, view = key_for("job.new"), key_for("job.view")
@@ -121,7 +126,10 @@ class JobList(Listing[Job]):
         campaign, width = self.campaign, self.pane.list_width
         number = Column("#", len(str(campaign.next_job)), right=True)
         name = widest("Job", [f"{job.name} " for job in jobs], width * 2 // 5 - 5)
-        who = widest("Who", [f"{self.worker(job)} " for job in jobs], max(9, width // 9))
+        shared = any(job.order.companions for job in jobs)
+        who = widest(
+            "Who", [f"{self.people(job)} " for job in jobs], max(9, width // (5 if shared else 9))
+        )
         last = max((job.ended or 0 for job in self.future.jobs.values()), default=0)
         moments = (campaign.context.moment(at - at % MINUTE) for at in (campaign.clock, last))
         when = max(map(cell_len, moments)) + 1
@@ -165,7 +173,7 @@ class JobList(Listing[Job]):
             # It will start by itself.
             style = styles.QUIET
         due = job_text.due(row, self.future, self.game.campaign)
-        first = str(row.number), row.name, self.worker(row)
+        first = str(row.number), row.name, self.people(row)
         if not row.is_open:
             return *first, (progress, style), due
         check, known = projection.current_check(self.game, row), self.odds.get(row.number)
@@ -321,7 +329,18 @@ class JobList(Listing[Job]):
         if not self.ended and 0 <= index < len(self.rows):
             queue = [job.number for job in self.campaign.open_jobs()]
             number, position = self.chosen.number, queue.index(self.rows[index].number) + 1
-            self.host.act(edits.move_job, number, position)
+            opened = self.host.opened
+            self.host.attempt(lambda: edits.move_job(opened, number, position), self.say_if_passed)
+
+    def say_if_passed(self, report: Report[Job | None]) -> None:
+        if passed := report.value:
+            rush = key_for("job.rush")
+            self.host.say(
+                f"Moved, but it won't interrupt #{passed.number}, which has started. {rush} rushes it."
+            )
+
+    def action_rush(self) -> None:
+        self.host.act(edits.rush_job, self.chosen.number)
 
 
 class NoticeList(Listing[Notice]):
@@ -388,9 +407,10 @@ class NoticeList(Listing[Notice]):
 
 class QueuePane(Pane):
     """The jobs in the order that they are taken up: a free character starts the first of theirs
-    that can run. Odds is the chance of ending done, until the die is rolled. Due comes from running
-    the queue forward with each unrolled check a plain success. Below is anything that needs
-    attention: tab goes there, and enter goes to the fix."""
+    that can run, and a shared job waits until all its people are free. Odds is the chance of ending
+    done, until the die is rolled. Due comes from running the queue forward with each unrolled check
+    a plain success. Below is anything that needs attention: tab goes there, and enter goes to the
+    fix."""
 
     LISTINGS = (JobList, NoticeList)
     DEFAULT_CSS = "QueuePane Detail { min-height: 0; }"

@@ -81,12 +81,15 @@ class TimelineList(Listing[int]):
         width = max(map(len, spans), default=0) + 2
         lines: list[Line] = []
         for when, bar in zip(spans, self.bars[row], strict=True):
+            label = " · ".join(
+                filter(None, (bar.job.label, timeline.sharing(self.campaign, row, bar.job)))
+            )
             if width < self.detail_width(room) // 2:
-                lines.append(labelled(when, bar.job.label, width))
+                lines.append(labelled(when, label, width))
             else:
-                lines += [bar.job.label, Text(f"  {when}", styles.QUIET)]
+                lines += [label, Text(f"  {when}", styles.QUIET)]
         drawn = {bar.job.number for bar in self.bars[row]}
-        jobs = self.campaign.jobs_of(row)
+        jobs = self.campaign.jobs_with(row)
         if held := [job.label for job in jobs if job.number not in drawn]:
             lines.append(f"Paused or stuck: {', '.join(held)}")
         return lines or ["No jobs."]

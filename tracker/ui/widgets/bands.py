@@ -12,6 +12,7 @@ ROLL_MARK = "▼"
 BAND_LOOKS = {
     "critical": ("█", styles.ACCENT),
     "quick": ("▓", styles.ACCENT),
+    "great_success": ("▓", styles.ACCENT),
     "success": ("█", styles.GOOD),
     "near_miss": ("▒", styles.WARNING),
     "failure": ("░", styles.DANGER),
