@@ -23,7 +23,7 @@ PURPOSES = {
     "hide": " to hide it",
     "time": " for the time",
     "damage": " for damage",
-    "amount": " for what it gives",
+    "amount": " for an amount",
 }
 MISHAPS = {
     "breakage": "the item breaks",

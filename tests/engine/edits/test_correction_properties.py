@@ -1,5 +1,6 @@
 """Overrides in random play, with renames, removals, reused names, secrets and rerolls."""
 
+from itertools import chain
 from random import Random
 
 import pytest
@@ -47,7 +48,9 @@ def test_an_override_touches_only_its_own_job_s_records(seed):
         own |= {
             ("record", stock) for stock in stock_given(game.campaign, task_of(game.campaign, job))
         }
-        own.add(("record", job.order.patient))
+        # Stock that it found may have been renamed since.
+        effects = chain(*job.undo.values(), *job.redo.values())
+        own |= {("record", id) for id in (job.order.patient, *(e.get("stock") for e in effects))}
         for table, each in ((old, game), (new, after)):
             credits = each.campaign.credits - each.campaign.jobs[job.number].earned
             table["head", "campaign"]["credits"] = credits

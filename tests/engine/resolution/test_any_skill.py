@@ -63,6 +63,15 @@ def test_a_sign_means_d20_and_a_misspelling_is_refused():
     assert [next(iter(each)) for each in scores.values()] == ["bonus", "rating", "bonus", "rating"]
     with refused('Did you mean "engineering"'):
         edits.read_scores(campaign, "engineer=+4")
+    with refused("Mechanics is a d100 skill"):
+        edits.read_scores(campaign, "mechanics=+4")
+
+
+def test_a_secret_job_doesn_t_say_why_its_worker_is_laid_up():
+    rules = {"d100": {"tasks": {"steal": {"on": {"failure": {"away": "1d", "away_for": "jail"}}}}}}
+    for secret, why in ((False, "jail"), (True, "")):
+        game = run_out(order("Cy", "steal", time="1h", rolls=[90], secret=secret), rules=rules)
+        assert game.campaign.character("Cy").away_for == why
 
 
 def test_a_house_task_hides_a_general_one_of_its_name():

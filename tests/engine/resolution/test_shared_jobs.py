@@ -22,6 +22,7 @@ from tests.support import (
 from tracker.engine.clock import DAY, HOUR
 from tracker.engine.forecasting import odds, planner
 from tracker.engine.forecasting.forecast import Forecaster
+from tracker.engine.game import GameState
 
 
 def chore(who, time="1h", **keys):
@@ -97,9 +98,7 @@ def test_a_job_goes_on_without_a_helper_who_leaves_or_takes_it_over():
         advance(game, "1h")
         do(game, *action)
         advance(game, "1d")
-        # Of 4 hours with help, 6 without. A new worker does the 3 that were left, at 1.5 times.
-        worked = 6 if action[0] == "retire_character" else 5.5
-        assert (job(game, 1).order.helpers, job(game, 1).worked) == ((), worked * HOUR)
+        assert (job(game, 1).order.helpers, job(game, 1).worked) == ((), 6 * HOUR)
 
 
 def test_a_teacher_halves_study_and_gives_no_more_than_they_know():
@@ -122,6 +121,23 @@ def test_a_teacher_halves_study_and_gives_no_more_than_they_know():
 def test_people_who_don_t_fit_are_named(keys, words):
     with refused(words):
         do(game_with(), "add_job", chore("Cy") | keys)
+
+
+def test_a_lesson_keeps_a_teacher_who_has_the_skill():
+    game = game_with(order("Cy", "study", time="8h", teacher="Dee"))
+    advance(game, "1h")
+    for action, words in (
+        (("edit_job", 1, {"teacher": "Bo"}), "Bo is no better"),
+        (("remove_skill", "Dee", "mechanics"), "Dee has no Mechanics"),
+    ):
+        with refused(words):
+            do(GameState(game.campaign.copy()), *action)
+
+
+def test_someone_who_is_away_can_t_help_at_the_table():
+    do(game := game_with(), "edit_character", "Bo", {"away": "1d"})
+    with refused("Bo is away"):
+        do(game, "check_now", chore("Cy", helpers="Bo"))
 
 
 def test_a_rush_frees_the_tools_of_what_it_interrupts():

@@ -82,7 +82,7 @@ def test_an_override_takes_back_pay_in_full_and_stock_as_far_as_it_goes():
     assert (game.campaign.credits, counts(game)) == (20, {"cell": 1})
     do(game, "buy_stock", "cell", 9, 0)
     do(game, "override_result", 1, "failed", "a slip after all")
-    assert counts(game) == {"cell": 6}
+    assert counts(game) == {"cell": 9}
 
 
 def test_a_reroll_pays_once_and_keeps_the_dice_of_the_pay():

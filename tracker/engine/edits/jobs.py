@@ -18,7 +18,7 @@ from tracker.engine.resolution.needs import blocker
 from tracker.engine.resolution.tasks import Make, task_for, task_of
 from tracker.engine.rules.schema import Result
 from tracker.engine.validation import campaign as validation
-from tracker.engine.validation import orders
+from tracker.engine.validation import orders, people
 
 FIXED_ONCE_STARTED = ("task", "skill", "item", "design", "cost", "uses", "patient")
 SETS_THE_TIME = frozenset({"time", "grade", "take", "size"})
@@ -115,6 +115,10 @@ def edit_job(game: GameState, reference: int | str, values: Values, reason: str 
     if waiting and (item := new.item or lookup.item(new.name).id) != old.item:
         redirect(campaign, old.item, item)
     admit(lookup, job)
+    if job.order.teacher and (job.order.teacher, job.order.who) != (old.teacher, old.who):
+        people.teacher_fits(campaign, job.order)
+    if job.order.successes and job.order.successes <= job.succeeded:
+        raise Refusal(f"it has {job.succeeded} already. Give more, or override it.", "successes")
     if changes := differences(old, job.order, campaign.context):
         game.log(EventKind.EDITED, job, changes=changes, text=read_reason(game, reason), by_gm=True)
     keys = {change.what for change in changes}

@@ -270,13 +270,13 @@ class GiveStock(Effect):
     stock: int = declare(ID)
     count: int = declare(TOTAL)
     missing: int = declare(TOTAL, 0)
-    """What could not be taken back. The job still counts as having given it."""
+    """In a reverse: what could not be taken back."""
 
     def apply(self, game: GameState, job: Job) -> Effect | None:
         if (stock := game.campaign.stock.get(self.stock)) is None:
             return None
         change = game.add_stock(stock, self.count)
-        return GiveStock(self.stock, -change.count - self.missing, change.missing)
+        return GiveStock(self.stock, -change.count, change.missing)
 
 
 KINDS: dict[str, type[Effect]] = {

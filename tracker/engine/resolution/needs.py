@@ -85,7 +85,8 @@ class People(Need):
 
     def block(self, game: GameState, job: Job, task: Task) -> Block | None:
         campaign = game.campaign
-        for id in job.order.people if job.order.companions and not job.at_once else ():
+        people = job.order.companions if job.at_table else job.order.people
+        for id in people if job.order.companions and not job.rerolling else ():
             if (character := campaign.characters[id]).is_away(campaign.clock):
                 return Block(Why.AWAY, (character.name,), (("record", id),))
         return None

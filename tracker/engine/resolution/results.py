@@ -171,7 +171,9 @@ class ResultChange:
         if part == outcome.result and (self.faults or outcome.fault or outcome.quality != 1):
             yield from task.result_effects(campaign, job, outcome, self.faults)
         if part == SIDE and job.order.successes and not outcome.cut_short:
-            yield SetValue(0, "succeeded", job.succeeded, job.succeeded + 1)
+            overridden = self.correcting and not job.rerolling
+            count = job.order.successes if overridden else job.succeeded + 1
+            yield SetValue(0, "succeeded", job.succeeded, count)
         if part in (SIDE, FAILED):
             if outcome.away or outcome.stock or outcome.credits or outcome.damage:
                 outcome = rewards.with_dice_thrown(self.game, job, outcome)

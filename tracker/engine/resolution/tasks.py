@@ -317,7 +317,8 @@ class Task:
                 yield GiveStock(listed[name], count)
         if away and (worker := campaign.characters.get(self.order.who)):
             since = campaign.clock if job.ended is None else job.ended
-            yield SetAbsence(worker.id, max(since, worker.away or 0) + away, outcome.away_for)
+            why = "" if campaign.is_secret(job) else outcome.away_for
+            yield SetAbsence(worker.id, max(since, worker.away or 0) + away, why)
         if item and outcome.notice_dc is not None:
             yield from set_values(item, notice_dc=outcome.notice_dc)
         if mishap:

@@ -74,10 +74,10 @@ def hand_over(game: GameState, job: Job, who: int) -> None:
     if job.at_table:
         raise Refusal(f"{job.label} is a check at the table. Cancel it and make another.", "who")
     secret = job.order.secret or game.campaign.is_secret(None, job.order.who)
+    change_order(game.campaign, job, changed(job.order.without(who), who=who, secret=secret))
     if stretch := job.stretch:
         job.carried = time_left_for_new_worker(game.campaign, stretch.base, stretch.done) or None
     job.stretch, job.asking, job.worker_from = None, "", job.worked
-    change_order(game.campaign, job, changed(job.order.without(who), who=who, secret=secret))
     if job.state is WORKING:
         release(game, job)
 

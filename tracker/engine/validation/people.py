@@ -21,6 +21,8 @@ def problems_of(campaign: Campaign, task: Task) -> Iterator[tuple[str, str]]:
             yield key, f"{name} has {'retired' if character else 'been removed'}. Name another."
         elif id in roles:
             yield key, f"{name} already {roles[id]}. Name another."
+        elif key == "teacher" and order.skill and order.skill not in character.skills:
+            yield key, f"{name} has no {title(order.skill)} skill to teach."
         roles.setdefault(id, "helps")
     if isinstance(task, Treat) and not order.patient:
         yield "patient", "it is missing. Name someone who is away."
@@ -40,15 +42,9 @@ def fit_as_entered(campaign: Campaign, order: Order, *, started: bool = False) -
 
 def teacher_fits(campaign: Campaign, order: Order) -> None:
     student, teacher = campaign.characters[order.who], campaign.characters[order.teacher]
-    theirs, own, name = (
-        teacher.skills.get(order.skill),
-        student.skills.get(order.skill),
-        title(order.skill),
-    )
-    if own is None:
+    if not order.skill:
         raise Refusal(f"{student.name} has no skill to be taught. Add one first.", "teacher")
-    if theirs is None:
-        raise Refusal(f"{teacher.name} has no {name} skill to teach.", "teacher")
+    theirs, own, name = teacher.skills[order.skill], student.skills[order.skill], title(order.skill)
     if base_of(theirs) <= base_of(own):
         numbers = f"{base_of(theirs)} against {base_of(own)}"
         raise Refusal(
