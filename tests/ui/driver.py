@@ -57,12 +57,15 @@ class Driver:
 
     async def settle(self):
         """Wait until the keys are handled and the background work is done."""
-        calm = 0
+        # The app takes its messages in order, and may be waiting on a key that has left its queue.
+        handled, calm = asyncio.Event(), 0
+        self.app.call_later(handled.set)
         while calm < 2:
             await self.pilot.pause(0)
             app = self.app
             working = any(not worker.is_finished for worker in app.workers)
             busy = working or app.message_queue_size or isinstance(app.screen, ProgressDialog)
+            busy = busy or (app.is_running and not app._exit and not handled.is_set())
             calm = 0 if busy else calm + 1
             await asyncio.sleep(0.02)
 

@@ -117,7 +117,7 @@ SCENES = [
         "confirmation list what is left alone because it has changed since. `e` makes it secret.",
     ),
     Scene("Crew", A_DAY_IN + "2{down}"),
-    Scene("Skills", "3{down}A4{enter}"),
+    Scene("Skills", "3{down}X4{enter}"),
     Scene(
         "A new character",
         "2nFay{tab}medicine{tab}55{down}piloting{tab}+6",

@@ -75,7 +75,7 @@ async def test_experience_is_awarded_and_buys_a_point(stored):
         await gm.keys("3B")
         assert "would cost 3 experience" in gm.screen and "costs 3, 3 short" in gm.screen
         assert "check 30% → 31%" in gm.line_with("Next point")
-        await gm.keys("A4{tab}")
+        await gm.keys("X4{tab}")
         assert "Enough for a point in the base" in gm.screen
         await gm.keys("{enter}")
         assert "* can buy a point" in gm.line_with("Doc Medicine")

@@ -48,6 +48,11 @@ def test_a_plain_check_takes_its_full_time_asks_nothing_and_has_no_education(die
     assert (job(game, 1).result, job(game, 1).worked) == (result, 2 * HOUR)
 
 
+def test_a_plain_check_at_the_table_takes_a_round_unless_it_says():
+    checked = do(game_with(characters=CREW), "check_now", order("Doc", "check", rolls="55"))
+    assert (checked.result, checked.worked) == ("done", 6)
+
+
 def test_a_skill_has_one_die_in_a_campaign():
     game = game_with(characters=CREW)
     do(game, "set_skill", "Bo", "stealth", {"rating": 60})

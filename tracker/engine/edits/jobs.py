@@ -16,7 +16,7 @@ from tracker.engine.reasons import Reason, Why, because
 from tracker.engine.resolution import tasks, work
 from tracker.engine.resolution.needs import blocker
 from tracker.engine.resolution.tasks import Make, task_for, task_of
-from tracker.engine.rules.schema import Result
+from tracker.engine.rules.schema import PLAIN_CHECK, Result
 from tracker.engine.validation import campaign as validation
 from tracker.engine.validation import orders, people
 
@@ -55,6 +55,8 @@ def check_now(game: GameState, values: Values) -> Job:
     name = values.get("name") or title(keyword(str(values.get("task") or "check")))
     lookup = Lookup(game)
     job = Job(fields.entered(Order, {**values, "name": name}, lookup.context), at_table=True)
+    if job.order.time is None and job.order.task == PLAIN_CHECK:
+        job.order = changed(job.order, time=game.campaign.rules.time.round)
     enter(lookup, job, because(Why.AT_THE_TABLE))
     if block := blocker(game, job):
         raise Refusal(f"{game.campaign.name_of(job.order.who)} can't do that now: {block}.")

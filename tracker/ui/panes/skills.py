@@ -202,7 +202,7 @@ class SkillList(SheetListing[SkillRow]):
     TITLE = "Skills"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("B", "buy", "Buy", "Spend experience on points.", show=True),
-        key("A", "award", "Award", "Award experience.", show=True),
+        key("X", "award", "Award", "Award experience.", show=True),
         key("plus", "raise", "Raise", "Add points for free.", show=True),
         key("i", "new_job", "Lesson", "Queue a lesson, and choose a teacher.", show=True),
         key("T", "train", "Train", "Grant formal training, which lifts the cap."),
