@@ -292,6 +292,10 @@ class RandomArguments:
 
     check_now = add_job
 
+    def queue_lines(self):
+        line = f"{self.person()} {self.one(D100_TASKS)} {self.thing()} {self.one(TIMES)}"
+        return ({"line 1": edits.Line(line, from_player=self.sometimes())},)
+
     def add_jobs(self):
         return ({"first": self.order(), "second": self.order()},)
 

@@ -9,15 +9,17 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from tracker.actions.opened import OpenCampaign
+from tracker.actions.requests import waiting
 from tracker.engine.clock import MOMENT
 from tracker.engine.errors import Refusal, refusals_at
+from tracker.engine.vocabulary import vocabulary
 from tracker.files import atomic
-from tracker.players import board_file
+from tracker.players import board_file, inbox
 from tracker.players.disclosure import public_view
 from tracker.players.recap import recap as render
 from tracker.players.view import PublicView
 from tracker.store import access, history, last_used, queries
-from tracker.store.records import last_line, load_whole
+from tracker.store.records import UnitOfWork, last_line, load_whole
 
 
 def view(opened: OpenCampaign) -> PublicView:
@@ -35,13 +37,27 @@ def last_board(opened: OpenCampaign) -> str:
     return last_used.recall(opened.folder).get("board", "")
 
 
-def publish(opened: OpenCampaign, folder: str = "") -> tuple[Path, Path | None]:
+def takes_requests(opened: OpenCampaign) -> bool:
+    return last_used.recall(opened.folder).get("requests") == "yes"
+
+
+def publish(
+    opened: OpenCampaign, folder: str = "", *, requests: bool | None = None
+) -> tuple[Path, Path | None]:
     """Gives the board's folder, by default the last one, and any folder that keeps players out."""
     if not (folder := folder.strip() or last_board(opened)):
         raise Refusal("it is missing. Name a folder that the players can read.", "folder")
     path = Path(expanduser(folder)).absolute()
-    board_file.write(path, view(opened))
-    last_used.remember(opened.folder, board=str(path))
+    allowed = takes_requests(opened) if requests is None else requests
+    # Before the board moves, or its inbox closes.
+    waiting(opened)
+    with opened.transaction() as db:
+        public = view_in(opened, db)
+        public.vocabulary = vocabulary(UnitOfWork(db).campaign, public=True) if allowed else None
+    board_file.make_folder(path)
+    inbox.prepare(path, access.shared_group(opened.folder), allowed=allowed)
+    board_file.write(path, public)
+    last_used.remember(opened.folder, board=str(path), requests="yes" if allowed else "no")
     return path, access.barrier(path)
 
 

@@ -23,6 +23,7 @@ MODULES = {
     "campaigns": "demo new import export csv list backup backups restore share",
     "settings": "settings calendar rules",
     "status": "status timeline",
+    "jobs": "queue",
     "clock": "advance decide roll check",
     "history": "log history undo redo rewind",
     "forecasts": "odds forecast plan",
@@ -39,6 +40,7 @@ GROUPS = {
     "stock": "stock",
     "schedule": "schedule",
     "reminder": "schedule",
+    "request": "requests",
     "rule": "settings",
 }
 

@@ -40,6 +40,7 @@ Who = Annotated[str, argument("A character's name.", "WHO")]
 Reason = Annotated[str, option("TEXT", "Why, for the log.")]
 CancelJobs = Annotated[bool, flag("--cancel-jobs", "Cancel the open jobs concerned.")]
 PrivateFile = Annotated[Path | None, option("FILE", "A private file.", "--output", "-o")]
+As = Annotated[str, option("NAME", "Who you are, for the GM.", "--as")]
 Yes = Annotated[bool, flag("--yes -y", "Don't ask first.")]
 
 

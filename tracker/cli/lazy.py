@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from tracker.lazy import LazyModule
 
 if TYPE_CHECKING:
-    from tracker.actions import backups, campaigns, edits, history, players, sharing
+    from tracker.actions import backups, campaigns, edits, history, players, requests, sharing
     from tracker.engine import projection, supply
     from tracker.text import as_json, attention, digest, events, jobs, records, stock, timeline
 else:
@@ -14,6 +14,7 @@ else:
     edits = LazyModule("tracker.actions.edits")
     history = LazyModule("tracker.actions.history")
     players = LazyModule("tracker.actions.players")
+    requests = LazyModule("tracker.actions.requests")
     sharing = LazyModule("tracker.actions.sharing")
     projection = LazyModule("tracker.engine.projection")
     as_json = LazyModule("tracker.text.as_json")
@@ -39,6 +40,7 @@ __all__ = [
     "players",
     "projection",
     "records",
+    "requests",
     "sharing",
     "stock",
     "supply",

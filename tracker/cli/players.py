@@ -14,12 +14,17 @@ from tracker.engine.errors import Refusal
 commands = group()
 
 
-@command(commands, "publish /srv/downtime/kestrel-board", "publish")
+@command(commands, "publish /srv/downtime/kestrel-board", "publish --requests")
 def publish(
-    session: Session, folder: Annotated[str, argument("By default the last one.", "[DIR]")] = ""
+    session: Session,
+    folder: Annotated[str, argument("By default the last one.", "[DIR]")] = "",
+    requests: Annotated[
+        bool | None,
+        flag("--requests/--no-requests", "Whether players may send requests. It is remembered."),
+    ] = None,
 ) -> None:
     """Write the players' view to a folder, for `tracker board`."""
-    path, barrier = players.publish(session.opened, folder)
+    path, barrier = players.publish(session.opened, folder, requests=requests)
     lines = players.announcement(path, barrier)
     session.show({"path": str(path), "barrier": barrier and str(barrier)}, lines)
 

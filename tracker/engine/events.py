@@ -56,6 +56,8 @@ class EventKind(StrEnum):
     ASSIGNED = auto()
     MOVED = auto()
     RUSHED = auto()
+    ACCEPTED = auto()
+    DECLINED = auto()
     AWARDED = auto()
     TYPED = auto()
     REROLLED = auto()
@@ -69,6 +71,7 @@ class About(StrEnum):
     STOCK = auto()
     SCHEDULE = auto()
     REMINDER = auto()
+    REQUEST = auto()
     CALENDAR = auto()
     CAMPAIGN = auto()
 
@@ -96,6 +99,23 @@ class StockChange:
     @classmethod
     def of(cls, stock: Stock, count: int = 0, missing: int = 0) -> "StockChange":
         return cls(stock.id, stock.name, count, missing, stock.secret)
+
+
+@dataclass(frozen=True)
+class Request:
+    """A player's line. It is open until the log has its answer."""
+
+    key: str = declare(NAME)
+    """The name of its file in the inbox."""
+    number: int = declare(ID)
+    account: str = declare(PROSE)
+    line: str = declare(PROSE)
+    name: str = declare(NAME, "")
+    """Who the sender says that they are."""
+
+    @property
+    def sender(self) -> str:
+        return f"{self.name} (account {self.account})" if self.name else self.account
 
 
 @dataclass
@@ -139,6 +159,7 @@ class Event:
     changes: tuple[Change, ...] = declare(ListOf(Nested(Change)), ())
     faults: FaultChange | None = declare(Nested(FaultChange), None)
     left_alone: tuple[Reason, ...] = declare(ListOf(Nested(Reason)), ())
+    request: Request | None = declare(Nested(Request), None)
     roll: Roll | None = declare(Nested(Roll), None)
 
     number: int = 0

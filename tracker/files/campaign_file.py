@@ -1,13 +1,12 @@
 """The campaign file, in TOML."""
 
-import io
-import os
 import re
 import tomllib
 from pathlib import Path
 from typing import Any
 
 from tracker.engine.errors import Refusal, quote
+from tracker.files.text_file import read_text
 
 LARGEST_FILE_BYTES = 100 * 10**6
 
@@ -42,18 +41,7 @@ def decimal(text: str) -> float | str:
 
 
 def load(path: Path) -> dict[str, Any]:
-    with Path(os.path.expanduser(path)).open("rb") as file:
-        # A read takes as much memory as it asks for. Only a pipe has no size to go by.
-        size = os.fstat(file.fileno()).st_size or LARGEST_FILE_BYTES
-        data = file.read(min(size, LARGEST_FILE_BYTES) + 1)
-    if len(data) > LARGEST_FILE_BYTES:
-        raise Refusal("it is too large. The most is 100 MB.", str(path))
-    try:
-        text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        cause = f"line {line} is not UTF-8 text. Save the file as UTF-8."
-        raise Refusal(cause, str(path)) from None
+    text = read_text(path, LARGEST_FILE_BYTES)
     try:
         tables = tomllib.loads(LOOSE.sub(tightened, text), parse_float=decimal)
     except (ValueError, RecursionError) as error:

@@ -13,11 +13,15 @@ FILE_NAME = "board.json"
 FORMAT = 1
 
 
-def write(folder: Path, view: PublicView) -> None:
+def make_folder(folder: Path) -> None:
     """Anyone who can enter the folder can read it. A folder that exists keeps its permissions."""
     for missing in reversed([each for each in (folder, *folder.parents) if not each.exists()]):
         missing.mkdir(exist_ok=True)
         missing.chmod(0o755)
+
+
+def write(folder: Path, view: PublicView) -> None:
+    make_folder(folder)
     text = json.dumps({"format": FORMAT, **fields.write(view)}, ensure_ascii=False, indent=1)
     atomic.replace(folder / FILE_NAME, text + "\n", 0o644)
 

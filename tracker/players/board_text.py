@@ -16,7 +16,7 @@ from tracker.players.view import (
     PublicView,
 )
 
-TITLES = ("Jobs", "Characters", "Items", "Log", "Stock", "Schedule")
+TITLES = ("Jobs", "Characters", "Items", "Log", "Stock", "Schedule", "Requests")
 SENTENCES = {
     "started": "{who} started {job}",
     "paid": "{job}: paid {cost:,} cr",
@@ -79,6 +79,10 @@ def sections(view: PublicView) -> list[Section]:
         Section(("When", "What"), log),
         Section(("Stock", "Count", "Price"), [stock_row(each) for each in view.stock]),
         Section(("Entry", "Next", "Change"), [entry_row(context, each) for each in view.schedule]),
+        Section(
+            ("Request", "Answer"),
+            [Row((each.line, each.answer), labelled(reason=each.reason)) for each in view.answers],
+        ),
     ]
 
 

@@ -12,6 +12,7 @@ from tracker.engine.reasons import Why
 from tracker.engine.resolution import tasks
 from tracker.engine.rules.schema import Result
 from tracker.players.view import (
+    PublicAnswer,
     PublicCharacter,
     PublicCount,
     PublicEntry,
@@ -66,6 +67,11 @@ def public_view(campaign: Campaign, log: list[Event]) -> PublicView:
             if not s.secret
         ),
         tuple(public_schedule(campaign)),
+        tuple(
+            PublicAnswer(event.request.line, event.kind.value, event.text)
+            for event in reversed(log)
+            if event.request and not event.secret and (not event.job or event.job in jobs)
+        ),
     )
 
 

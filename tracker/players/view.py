@@ -20,6 +20,7 @@ from tracker.engine.fields import (
     Word,
     declare,
 )
+from tracker.engine.lines import Vocabulary
 
 OPEN = ("under_way", "paused", "queued")
 CLOSED = ("finished", "failed", "cancelled")
@@ -136,6 +137,13 @@ class PublicLine:
 
 
 @dataclass
+class PublicAnswer:
+    line: str = declare(PROSE)
+    answer: str = declare(Word("accepted", "declined"))
+    reason: str = declare(PROSE, "")
+
+
+@dataclass
 class PublicView:
     name: str = declare(NAME)
     clock: int = declare(MOMENT)
@@ -152,6 +160,10 @@ class PublicView:
     stock: tuple[PublicStock, ...] = declare(ListOf(Nested(PublicStock)), ())
     schedule: tuple[PublicEntry, ...] = declare(ListOf(Nested(PublicEntry)), ())
     """The soonest first."""
+    answers: tuple[PublicAnswer, ...] = declare(ListOf(Nested(PublicAnswer)), ())
+    """To players' requests, the latest first."""
+    vocabulary: Vocabulary | None = declare(Nested(Vocabulary), None)
+    """What a request may name, if the board takes requests."""
 
     @property
     def context(self) -> Context:

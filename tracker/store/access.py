@@ -35,6 +35,10 @@ def shared_with(folder: Path) -> str:
     return group_name(folder.stat().st_gid) if is_shared(folder) else ""
 
 
+def shared_group(folder: Path) -> int | None:
+    return folder.stat().st_gid if is_shared(folder) else None
+
+
 def own_groups() -> set[int]:
     return {os.getegid(), *os.getgroups()}
 

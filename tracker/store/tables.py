@@ -94,6 +94,18 @@ class EventRow(SQLModel, table=True):
     data: str
 
 
+class RequestRow(SQLModel, table=True):
+    """A player's request, as it was taken from the inbox. It is neither exported nor undone."""
+
+    __tablename__ = "request"
+
+    number: int | None = Field(default=None, primary_key=True)
+    key: str = Field(unique=True)
+    account: str
+    name: str
+    line: str
+
+
 class Step(SQLModel, table=True):
     """One action that can be undone."""
 

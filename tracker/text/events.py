@@ -277,6 +277,9 @@ def headline(event: Event) -> str:
     }.get(event.about, f"the {event.about}")
     if event.about is About.STOCK and event.reason and event.kind is EventKind.EDITED:
         return "Stock"
+    if request := event.request:
+        answer = f"as {job}" if event.job else ""
+        return f'{event.kind.capitalize()} the request "{request.line}" from {request.sender} {answer}'.strip()
     if event.kind is EventKind.ROLLED and event.roll:
         return f"{job}: {event.who_name} {roll_text(event.roll)}"
     if event.kind is EventKind.ENDED:

@@ -1,0 +1,65 @@
+"""`tracker request`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from tracker.cli.declaring import As, argument, command, group, option
+from tracker.cli.lazy import requests
+from tracker.cli.output import table
+from tracker.cli.session import Session
+
+request_commands = group("request", "Send a player's request, or answer those that are sent.")
+
+Number = Annotated[int, argument("As `request list` has it.", "N")]
+
+
+@command(
+    request_commands,
+    'request send /srv/downtime/kestrel-board "Bo repair Water pump 1d" --as Sam',
+    changes=False,
+)
+def send(
+    session: Session,
+    folder: Annotated[Path, argument("The board's folder.", "DIR")],
+    line: Annotated[str, argument("WHO TASK [WHAT] [TIME] [with NAME].")],
+    name: As = "",
+) -> None:
+    """Ask the GM for a job. It needs no campaign."""
+    from tracker.players import inbox
+
+    inbox.send(folder, line, name)
+    session.show({"sent": True}, ["Sent. The answer will be on the board."])
+
+
+@command(request_commands, "request list", changes=False)
+def list_requests(session: Session) -> None:
+    """List the requests that wait for an answer."""
+    found, skipped = requests.waiting(session.opened)
+    data = [
+        {"number": each.number, "from": each.account, "as": each.name or None, "line": each.line}
+        for each in found
+    ]
+    rows = table([(str(each.number), each.sender, each.line) for each in found])
+    session.show(data, [*(rows or ["No requests."]), *filter(None, [skipped])])
+
+
+@command(request_commands, "request accept 1", 'request accept 1 --line "Bo repair Hull 2d"')
+def accept(
+    session: Session,
+    number: Number,
+    line: Annotated[str, option("LINE", "Queue this instead.")] = "",
+) -> None:
+    """Queue a request's job."""
+    requests.waiting(session.opened)
+    session.act(requests.answer, {number: line}, {})
+
+
+@command(request_commands, 'request decline 2 --reason "no permit"')
+def decline(
+    session: Session,
+    number: Number,
+    reason: Annotated[str, option("TEXT", "Players read this.")] = "",
+) -> None:
+    """Turn a request down."""
+    requests.waiting(session.opened)
+    session.act(requests.answer, {}, {number: reason})
