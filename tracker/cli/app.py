@@ -104,8 +104,8 @@ def run() -> None:
         # A locale that is not UTF-8 lacks some of the letters in names.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        # A leading space keeps a negative number from being read as an option. Readers strip it.
-        app([re.sub(r"^(?=-\d)", " ", word) for word in sys.argv[1:]], prog_name="tracker")
+        # A leading space keeps a negative number or a bullet from being read as an option.
+        app([re.sub(r"^(?=-[\d ])", " ", word) for word in sys.argv[1:]], prog_name="tracker")
     except Refusal as refusal:
         fail(*map(str, refusal.problems))
     except OSError as error:

@@ -278,8 +278,8 @@ def headline(event: Event) -> str:
     if event.about is About.STOCK and event.reason and event.kind is EventKind.EDITED:
         return "Stock"
     if request := event.request:
-        answer = f"as {job}" if event.job else ""
-        return f'{event.kind.capitalize()} the request "{request.line}" from {request.sender} {answer}'.strip()
+        text = f'{event.kind.capitalize()} the request "{request.line}" from {request.sender}'
+        return f"{text} as {job}" if event.job else text
     if event.kind is EventKind.ROLLED and event.roll:
         return f"{job}: {event.who_name} {roll_text(event.roll)}"
     if event.kind is EventKind.ENDED:
