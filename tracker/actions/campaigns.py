@@ -3,14 +3,15 @@
 from pathlib import Path
 from typing import Any
 
-from tracker.actions.opened import OpenCampaign, Report, current_account, game_of
+from tracker.actions.opened import OpenCampaign, Report, View, current_account, game_of
 from tracker.engine import fields
 from tracker.engine.clock import Context
 from tracker.engine.document import read_document, write_document
 from tracker.engine.edits.campaign import add_file
-from tracker.engine.errors import Refusal, counted, listed, printable, refusals_at
+from tracker.engine.errors import Refusal, printable, refusals_at
 from tracker.engine.names import LONGEST_NAME, match, pick
-from tracker.files import atomic, campaign_file, spreadsheet
+from tracker.files import atomic, campaign_file, csv_import, spreadsheet
+from tracker.files.csv_import import Added
 from tracker.migrations.upgrade import upgrade_document
 from tracker.store import folders, history, queries
 from tracker.store.folders import campaigns, saves_folder
@@ -18,6 +19,8 @@ from tracker.store.records import UnitOfWork, load_whole
 
 __all__ = [
     "SHEETS",
+    "TABLES",
+    "Added",
     "campaigns",
     "create",
     "examples",
@@ -26,6 +29,7 @@ __all__ = [
     "find",
     "import_file",
     "import_more",
+    "is_sheet",
     "open_example",
     "saves_folder",
     "sheet",
@@ -33,6 +37,7 @@ __all__ = [
 ]
 
 examples = campaign_file.examples
+TABLES = tuple(csv_import.TABLES)
 SHEETS = ("log", "ledger", *spreadsheet.OF_RECORDS)
 
 
@@ -59,19 +64,37 @@ def create(
 
 
 def import_file(saves: Path, path: Path, name: str = "") -> OpenCampaign:
+    if is_sheet(path):
+        raise Refusal(
+            "a spreadsheet adds to a campaign. Make one with `tracker new NAME` if need be, "
+            "then run `tracker import FILE.csv --add`.",
+            str(path),
+        )
     return create(saves, campaign_file.load(path), name, path.stem[:LONGEST_NAME])
 
 
-def import_more(opened: OpenCampaign, path: Path) -> Report[dict[str, int]]:
-    """Add a file's characters, items and jobs, as one step."""
-    document, source = campaign_file.load(path), printable(path.name)
-    with opened.writing() as db:
+def is_sheet(path: Path) -> bool:
+    return path.suffix.lower() in csv_import.ENDINGS
+
+
+def import_more(
+    opened: OpenCampaign, path: Path, table: str = "", *, dry_run: bool = False
+) -> Report[Added]:
+    """Add a file's characters, items, stock and jobs, as one step. With a `table`, it is a sheet."""
+    content = csv_import.load(path) if table or is_sheet(path) else campaign_file.load(path)
+    source = printable(path.name)
+    with opened.transaction() if dry_run else opened.writing() as db:
         game = game_of(unit := UnitOfWork(db))
-        counts = add_file(game, document, source)
-        added = [counted(n, what) for what, n in counts.items()]
-        if not added:
+        if isinstance(content, str):
+            added = csv_import.add_sheet(game, content, source, table)
+        else:
+            added = Added(add_file(game, content, source))
+        if not added.counts:
             raise Refusal("it holds no characters, items, stock or jobs.", str(path))
-        return opened.save(unit, game, f"Imported {listed(added, 'and')} from {source}", counts)
+        summary = f"Imported {added.what} from {source}"
+        if dry_run:
+            return Report(summary, View(game.campaign, 0), added, game.events)
+        return opened.save(unit, game, summary, added)
 
 
 def open_example(saves: Path, example: str = "kestrel") -> OpenCampaign:

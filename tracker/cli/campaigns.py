@@ -72,21 +72,28 @@ def new(
     announce(session, campaigns.create(session.saves, {"campaign": head}), "Created")
 
 
-@command(commands, "import crew.toml", "import crew.toml --name Trial", "import more.toml --add")
+@command(commands, "import crew.toml", "import crew.toml --name Trial", "import crew.csv --add")
 def import_(
     session: Session,
-    file: Annotated[Path, argument("A campaign file, in TOML.")],
+    file: Annotated[Path, argument("A campaign file in TOML, or a spreadsheet in CSV.")],
     name: Annotated[str, option("NAME", "Keep it under this name.")] = "",
     add: Annotated[
-        bool, flag("--add", "Add its characters, items and jobs to a campaign.")
+        bool, flag("--add", "Add its characters, items, stock and jobs to a campaign.")
     ] = False,
+    holds: Annotated[
+        str, option("T", "What a sheet holds: characters, items, stock or jobs.", "--table")
+    ] = "",
 ) -> None:
     """Create a campaign from a file, or add to one. It never overwrites."""
     if add and name:
         raise Refusal("it names a new campaign. With --add, pick the campaign with -c.", "--name")
+    if holds and not add:
+        raise Refusal("a spreadsheet adds to a campaign. Give --add too.", "--table")
     if add:
-        report = campaigns.import_more(session.opened, file)
-        session.report(report, [f"{report.summary}."], added=report.value)
+        report = campaigns.import_more(session.opened, file, holds)
+        added = report.value
+        lines = [f"{report.summary}.", *added.notes]
+        session.report(report, lines, added=added.counts, left_out=added.left_out)
     else:
         announce(session, campaigns.import_file(session.saves, file, name), "Imported")
 

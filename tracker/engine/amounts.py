@@ -102,8 +102,8 @@ class NumberOrDice(Integer):
     hint = "N|DICE"
 
     def read(self, raw: Any, context: Context) -> Any:
-        sign = "-" if self.low < 0 and str(raw).strip().startswith("-") else ""
-        dice = str(raw).strip().removeprefix(sign)
+        sign = "-" if self.low < 0 and self.bare(raw).startswith("-") else ""
+        dice = self.bare(raw).removeprefix(sign)
         span = read_dice(dice, context, time=None) if isinstance(raw, str) else None
         if span is None and re.search(r"\dd\d", str(raw)[:300]):
             raise Refusal(f"{quote(raw)} is not dice, such as 1d6, 1d4+1 or 2d6x100.")

@@ -4,6 +4,7 @@ import secrets
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import cached_property
 from typing import Any, TypeVar
 
 from tracker.engine import fields
@@ -66,7 +67,9 @@ def read_head(tables: Tables, problems: Problems) -> Campaign:
     with problems.at("rules"):
         house_rules = tidy_house_rules(tables["rules"]) if "rules" in tables else {}
     with problems.at("campaign"):
-        campaign = fields.read(Campaign, tables.get("campaign", {}), Context(calendar=calendar))
+        campaign = fields.read(
+            Campaign, tables.get("campaign", {}), Context(calendar=calendar, in_file=True)
+        )
     campaign.calendar, campaign.house_rules = calendar, house_rules
     campaign.build_rules()
     return campaign
@@ -183,6 +186,14 @@ def value_in(row: Any, wanted: str) -> Any:
     return next((value for key, value in pairs if keyword(key) == wanted), "")
 
 
+class Row(dict[str, Any]):
+    """A record from a spreadsheet. Its problems are told by its row's number."""
+
+    def __init__(self, cells: Tables, number: int) -> None:
+        super().__init__(cells)
+        self.number = number
+
+
 class FileReader(Lookup):
     """Adds a file's records to a campaign. One that is in play takes no ids and no progress."""
 
@@ -197,6 +208,15 @@ class FileReader(Lookup):
         """Where each record stands in the file, so that problems are told in that order."""
         self.links: list[int | str] = []
         """Each `after` as it was given, since it may name a job further down."""
+
+    @cached_property
+    def job_names(self) -> list[str]:
+        rows = self.tables.get("jobs")
+        names = (str(value_in(row, "name")) for row in rows) if isinstance(rows, list) else ()
+        return [" ".join(name.split()) for name in names if "," in name]
+
+    def names(self, what: str, typed: str) -> list[str]:
+        return super().names(what, typed) + (self.job_names if what == "job" else [])
 
     def find(self, what: str, raw: Any) -> int:
         if what == "job":
@@ -218,6 +238,7 @@ class FileReader(Lookup):
         for position, row in enumerate(rows, 1):
             name = str(value_in(row, "name") or value_in(row, "text")).strip()
             place = f"{section.removesuffix('s')} {quote(name) if name else position}"
+            place = f"row {row.number}" if isinstance(row, Row) else place
             self.positions.setdefault(place, len(self.positions) + 1)
             try:
                 yield read(row)

@@ -6,7 +6,7 @@ import csv
 import dataclasses
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from enum import StrEnum
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
@@ -21,6 +21,9 @@ REQUIRED: Any = dataclasses.MISSING
 # Controls, direction overrides and lone surrogates: a terminal would act on them or fail.
 UNSAFE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 INTEGER = re.compile(r"[+-]? ?(\d{1,30}|\d{1,3}([, ]\d{3}){1,9})(\.00?)?")
+DOTTED = re.compile(r"[+-]?[1-9]\d{0,2}\.\d{3}")
+CURRENCY = re.compile(r"^cr\.? ?(?=[\d+-])|(?<=\d) ?(cr\.?|credits?)$", re.IGNORECASE)
+YES, NO = ("yes", "y", "true", "on", "1", "x", "✓", "✔"), ("no", "n", "false", "off", "0")
 
 R = TypeVar("R")
 Values = Mapping[str, Any]
@@ -33,6 +36,8 @@ class Kind:
 
     hint = "TEXT"
     choices: tuple[str, ...] = ()
+    what = ""
+    """What it is the name of, if it is a name."""
 
     def read(self, raw: Any, context: Context) -> Any:
         raise NotImplementedError
@@ -45,8 +50,8 @@ class Kind:
 
 
 class Text(Kind):
-    def __init__(self, limit: int, *, lines: bool = False) -> None:
-        self.limit, self.lines = limit, lines
+    def __init__(self, limit: int, *, lines: bool = False, what: str = "") -> None:
+        self.limit, self.lines, self.what = limit, lines, what
 
     def read(self, raw: Any, context: Context) -> str:
         if type(raw) not in (str, int, float):
@@ -120,15 +125,23 @@ class Raw(Kind):
 class Integer(Kind):
     hint = "N"
 
-    def __init__(self, low: int = 0, high: int = LARGEST_NUMBER) -> None:
-        self.low, self.high = low, high
+    def __init__(self, low: int = 0, high: int = LARGEST_NUMBER, *, credits: bool = False) -> None:
+        self.low, self.high, self.credits = low, high, credits
+
+    def bare(self, raw: Any) -> str:
+        """The text with plain spaces and a plain minus, and without "cr" if credits are meant."""
+        text = " ".join(str(raw).replace("−", "-").split())
+        return CURRENCY.sub("", text) if self.credits else text
 
     def read(self, raw: Any, context: Context) -> int:
-        number = raw
-        if isinstance(raw, str) and INTEGER.fullmatch(
-            text := " ".join(raw.replace("−", "-").split())
-        ):
+        number, text = raw, self.bare(raw) if isinstance(raw, str) else ""
+        if text and INTEGER.fullmatch(text):
             number = int(re.sub("[, ]", "", text.partition(".")[0]))
+        elif text and DOTTED.fullmatch(text):
+            raise Refusal(
+                f"{quote(raw)} could mean {text.replace('.', '')} or {float(text):g}. "
+                "Write a whole number with no dot."
+            )
         elif isinstance(raw, float) and raw.is_integer():
             number = int(raw)
         if type(number) is not int:
@@ -161,27 +174,63 @@ class Flag(Kind):
 
     def read(self, raw: Any, context: Context) -> bool:
         word = fold(str(raw))
-        if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+        if word not in (*YES, *NO):
             raise Refusal(f"{quote(raw)} is neither yes (true) nor no (false).")
-        return word in ("true", "yes", "on", "1")
+        return word in YES
 
     def show(self, value: Any, context: Context) -> str:
         return self.choices[value]
 
 
-def split(text: str) -> list[str]:
-    """The parts of a typed list. A part that holds a comma is in double quotes."""
-    if fold(text) == "none":
-        return []
-    parts = next(csv.reader([" ".join(text[:LONGEST_NOTE].split())], skipinitialspace=True))
+def in_quotes(part: str) -> str:
+    return '"{}"'.format(part.replace('"', '""'))
+
+
+def split(text: str, names: Iterable[str] = ()) -> list[str]:
+    """The parts of a typed list. A comma stays in double quotes, in one of `names` and in `a=1,500`."""
     if len(text) > LONGEST_NOTE:
         raise Refusal(f"{quote(text)} is too long. The most is {LONGEST_NOTE:,} characters.")
-    return [part for part in parts if part.strip()]
+    if fold(text) == "none":
+        return []
+    text = " ".join(unicodedata.normalize("NFC", text).split())
+    typed = fold(text).replace(" ", "")
+    for_pattern = (n for n in names if "," in n and fold(n).replace(" ", "") in typed)
+    known = sorted(set(for_pattern), key=len, reverse=True)
+    patterns = (" ?, ?".join(re.escape(p.strip()) for p in name.split(",")) for name in known)
+    whole = "".join(f"({pattern})|" for pattern in patterns)
+
+    def protected(found: re.Match[str]) -> str:
+        name = next((n for n, typed in zip(known, found.groups(), strict=False) if typed), "")
+        if found["plain"] is None and not name:
+            return found[0]
+        return in_quotes((name or found["plain"]) + (found["value"] or ""))
+
+    text = re.sub(
+        rf"""(?:^|(?<=,)) ?(?:"(?:[^"]|"")*+|(?:{whole}(?P<plain>[^,=]++(?==)))"""
+        r"(?P<value> ?=[^,]*+(?:(?<=\d),\d{3})*)?(?= ?(?:,|$)))",
+        protected,
+        text,
+        flags=re.IGNORECASE,
+    )
+    return [part for part in next(csv.reader([text], skipinitialspace=True)) if part.strip()]
 
 
-def join(parts: list[str]) -> str:
-    quoted = ('"{}"'.format(p.replace('"', '""')) if re.search('[,"]', p) else p for p in parts)
-    return ", ".join(quoted)
+def join(parts: Iterable[str], names: Iterable[str] = ()) -> str:
+    """What `split` reads back. A part that starts one of `names` is in quotes, to keep it apart."""
+    special = {"none", *(fold(name.partition(",")[0]) for name in names if "," in name)}
+    return ", ".join(
+        in_quotes(p) if re.search('[,"]', p) or fold(p) in special else p for p in parts
+    )
+
+
+def names_for(kind: Kind, context: Context, text: str = "") -> Iterable[str]:
+    """The existing names that a list of this kind may hold. Only a campaign's context has any."""
+    names = getattr(context, "names", None)
+    return names(kind.what, text) if names and kind.what else ()
+
+
+def parts_of(text: str, kind: Kind, context: Context) -> list[str]:
+    return split(text, names_for(kind, context, text) if "," in text else ())
 
 
 class ListOf(Kind):
@@ -191,7 +240,7 @@ class ListOf(Kind):
         self.each, self.unique = each, unique
 
     def read(self, raw: Any, context: Context) -> tuple[Any, ...]:
-        parts = split(raw) if isinstance(raw, str) else raw
+        parts = parts_of(raw, self.each, context) if isinstance(raw, str) else raw
         problems, found = Problems(), []
         for part in parts if isinstance(parts, list | tuple) else [parts]:
             try:
@@ -205,7 +254,8 @@ class ListOf(Kind):
         return [self.each.write(part) for part in value]
 
     def show(self, value: Any, context: Context) -> str:
-        return join([self.each.show(part, context) for part in value])
+        names = names_for(self.each, context) if len(value) > 1 else ()
+        return join([self.each.show(part, context) for part in value], names)
 
 
 class TableOf(Kind):
@@ -225,7 +275,8 @@ class TableOf(Kind):
         if not isinstance(raw, str | dict):
             raise Refusal(f"{quote(raw)} is not a table, such as {{ name = 1 }}.")
         problems, found, seen = Problems(), {}, set()
-        for key, value in raw.items() if isinstance(raw, dict) else map(self.pair, split(raw)):
+        parts = parts_of(raw, self.key, context) if isinstance(raw, str) else ()
+        for key, value in raw.items() if isinstance(raw, dict) else map(self.pair, parts):
             try:
                 name = self.key.read(key, context)
                 if fold(str(name)) in seen:
@@ -268,7 +319,11 @@ RAW = Raw()
 COUNT = Integer()
 ID = Integer()
 SIGNED = Integer(-LARGEST_NUMBER)
+CREDITS = Integer(credits=True)
+SIGNED_CREDITS = Integer(-LARGEST_NUMBER, credits=True)
 FACTOR = Factor()
+TOOL = Text(LONGEST_NAME, what="tool")
+TOOLS = ListOf(TOOL, unique=True)
 NAMES = ListOf(NAME, unique=True)
 # What the tracker itself adds up or words may pass the limits on input.
 TOTAL = Integer(-(2**63) + 1, 2**63 - 1)

@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from itertools import combinations
 from typing import Any
 
 from tracker.engine.clock import Context
@@ -12,6 +13,7 @@ from tracker.engine.model import Campaign, Character, Item, Job, JobState, Statu
 from tracker.engine.names import fold
 
 MOST_NUMBERS_LISTED = 10
+MOST_PARTS_LOOKED_UP = 20
 
 
 class UnknownName(Refusal):
@@ -104,7 +106,7 @@ class Lookup:
 
     def __init__(self, game: GameState) -> None:
         self.game, self.campaign = game, game.campaign
-        self.context: Context = changed(self.campaign.context, find=self.find)
+        self.context: Context = changed(self.campaign.context, find=self.find, names=self.names)
         self.spellings: dict[int, str] = {}
         """How each item was last typed."""
 
@@ -122,6 +124,14 @@ class Lookup:
         # An export gives the id of stock that has been removed.
         gone = {f"#{id}": s for id, s in self.campaign.inactive.items() if isinstance(s, Stock)}
         return gone | {fold(each.name): each for each in self.campaign.stock.values()}
+
+    def names(self, what: str, typed: str) -> list[str]:
+        if what == "job":
+            # A closed job is loaded only when it is asked for by name.
+            parts = typed.split(",")[:MOST_PARTS_LOOKED_UP]
+            for first, last in combinations(range(len(parts)), 2):
+                self.game.archive(",".join(parts[first : last + 1]).strip())
+        return self.campaign.names(what)
 
     def find(self, what: str, raw: Any) -> int:
         if what == "stock":

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import Any
@@ -24,6 +24,7 @@ from tracker.engine.clock import (
 from tracker.engine.errors import Refusal, quote
 from tracker.engine.fields import (
     COUNT,
+    CREDITS,
     FLAG,
     ID,
     NAME,
@@ -32,6 +33,9 @@ from tracker.engine.fields import (
     PROSE,
     RAW,
     SIGNED,
+    SIGNED_CREDITS,
+    TOOL,
+    TOOLS,
     TOTAL,
     WORD,
     Choice,
@@ -147,7 +151,7 @@ class Character:
     player: str = declare(NAME, "", "Who plays them.")
     tech_level: int | None = declare(COUNT, None, "Mechanics is harder on a job above it.")
     education: int = declare(SIGNED, 0, "Added to Mechanics rolls.")
-    tools: tuple[str, ...] = declare(NAMES, (), "Their own tools, separated by commas.")
+    tools: tuple[str, ...] = declare(TOOLS, (), "Their own tools, separated by commas.")
     shift: Shift | None = declare(SHIFT, None, "Working hours, if not the campaign's: 22:00-06:00.")
     away: int | None = declare(MOMENT_AHEAD, None, "Does nothing until then: day 5 08:00, or 2w.")
     away_for: str = declare(NAME, "", "Why they are away, such as burns. Players may read this.")
@@ -199,7 +203,7 @@ class Item:
     hp: int = declare(COUNT, UNSET, "Hit points now. By default the maximum.")
     max_hp: int = declare(Integer(1), UNSET, "Hit points when intact. By default 100.")
     value: int | None = declare(
-        COUNT, None, "In credits. It sets the parts for Engineering repairs."
+        CREDITS, None, "In credits. It sets the parts for Engineering repairs."
     )
     level: int = declare(COUNT, UNSET, "Raises some Engineering DCs.")
     size: str = declare(Word(*SIZES), "", "Changes the HP that Engineering restores.")
@@ -246,7 +250,7 @@ class Stock:
 
     name: str = declare(NAME, help="A name that no other stock has.")
     count: int = declare(COUNT, 0, "How many there are.")
-    price: int | None = declare(COUNT, None, "In credits, for each.")
+    price: int | None = declare(CREDITS, None, "In credits, for each.")
     note: str = declare(NOTE, "", NOTE_HELP)
     gm_note: str = declare(NOTE, "", GM_NOTE_HELP)
     secret: bool = declare(FLAG, False, SECRET_HELP)
@@ -348,7 +352,7 @@ class Order:
     design: int = declare(ITEM, 0, "The design to build from.")
     go_ahead: bool = declare(FLAG, False, "Build even if the design has a known fault.")
     remove: str = declare(NAME, "", 'A condition to take off, or "fault" for a known fault.')
-    value: int | None = declare(COUNT, None, "The item's value in credits, which sets its parts.")
+    value: int | None = declare(CREDITS, None, "The item's value in credits, which sets its parts.")
     level: int | None = declare(COUNT, None, "The item's level.")
     size: str = declare(Word(*SIZES), "", "The size of what is made.")
     circumstances: tuple[str, ...] = declare(ListOf(WORD, unique=True), (), "Each changes the DC.")
@@ -357,20 +361,22 @@ class Order:
     waive_alarm: bool = declare(FLAG, False, "Spare a successful bypass that alarm.")
     hide: str = declare(WORD, "", "The skill that hides the trap: stealth or survival.")
     repeat: bool = declare(FLAG, False, "Try again until it succeeds, or the item is whole.")
-    budget: int | None = declare(COUNT, None, "Give up before spending more than this.")
+    budget: int | None = declare(CREDITS, None, "Give up before spending more than this.")
     take: int | None = declare(Take(), None, "Take 10 or 20 instead of rolling.")
     research: bool = declare(FLAG, False, "There is a means of research, such as a network.")
     modifier: int = declare(SIGNED, 0, "Added to the Rating, or to the d20.")
     tech_level: int | None = declare(COUNT, None, "The job's Tech-Level, if not its item's.")
-    cost: int | None = declare(COUNT, None, "Credits paid when it first starts.")
+    cost: int | None = declare(CREDITS, None, "Credits paid when it first starts.")
     uses: dict[int, int] = declare(
         TableOf(STOCK, Integer(1), bare="1"), {}, "Stock taken when it first starts: parts=2."
     )
     makes: dict[int, Amount] = declare(
         TableOf(STOCK, NumberOrDice(1), bare="1"), {}, "Stock gained when finished: fuel=1d6."
     )
-    pays: Amount = declare(NumberOrDice(), 0, "Credits gained when finished: 400, or 2d6x100.")
-    tools: tuple[str, ...] | None = declare(NAMES, None, 'Instead of the usual tool; or "none".')
+    pays: Amount = declare(
+        NumberOrDice(credits=True), 0, "Credits gained when finished: 400, or 2d6x100."
+    )
+    tools: tuple[str, ...] | None = declare(TOOLS, None, 'Instead of the usual tool; or "none".')
     after: tuple[int, ...] = declare(
         ListOf(Reference("job"), unique=True), (), "Jobs to finish first, by name or number."
     )
@@ -521,7 +527,9 @@ class ScheduleEntry(Reminder):
     """What happens by itself: wages, fees, income, rations, deliveries."""
 
     text: str = declare(NAME, help="What it is, such as Wages. Players may read this.")
-    credits: int = declare(SIGNED, 0, "Added to the purse each time. A payment is negative.")
+    credits: int = declare(
+        SIGNED_CREDITS, 0, "Added to the purse each time. A payment is negative."
+    )
     stock: dict[int, int] = declare(
         TableOf(STOCK, SIGNED), {}, "Added to stock each time: parts=5, or food=-2."
     )
@@ -533,19 +541,25 @@ class ScheduleEntry(Reminder):
 Named = Character | Item | Stock
 
 
+@dataclass(kw_only=True)
+class CampaignContext(Context):
+    names: Callable[[str, str], Iterable[str]]
+    """Given what they name and a typed list: the existing names, which may hold commas."""
+
+
 @dataclass
 class Campaign:
     name: str = declare(NAME, "", "The campaign's title.")
     clock: int = declare(MOMENT, 8 * HOUR)
     shift: Shift | None = declare(SHIFT, None, "Everyone's working hours. By default 08:00-16:00.")
-    credits: int = declare(SIGNED, 0)
+    credits: int = declare(SIGNED_CREDITS, 0)
     seed: int = declare(SIGNED, None)
     dice: str = declare(Word("auto", "ask"), "auto", "auto rolls for you; ask stops for real dice.")
     next_job: int = declare(Integer(1), 1)
     next_id: int = declare(Integer(1), 1)
     """All records but jobs share one series of ids."""
     tools: dict[str, int] = declare(
-        TableOf(NAME, COUNT, bare="1"), {}, "Shared tools: welder=1, lathe=2."
+        TableOf(TOOL, COUNT, bare="1"), {}, "Shared tools: welder=1, lathe=2."
     )
     presets: dict[str, str] = declare(PRESETS, {}, PRESETS_HELP)
     plain_skills: dict[str, int] = declare(TableOf(WORD, EitherDie()), {})
@@ -567,8 +581,15 @@ class Campaign:
     @property
     def context(self) -> Context:
         time, day = self.rules.time, self.shift_of().length
-        return Context(
-            day, time.week, time.round, self.calendar, self.clock, self.name_of, month=time.month
+        return CampaignContext(
+            day,
+            time.week,
+            time.round,
+            self.calendar,
+            self.clock,
+            self.name_of,
+            month=time.month,
+            names=self.names,
         )
 
     @property
@@ -612,6 +633,15 @@ class Campaign:
 
     def name_of(self, id: int) -> str:
         return found.name if (found := self.record(id)) else ""
+
+    def names(self, what: str, typed: str = "") -> list[str]:
+        """Those of the tools, jobs, characters, items or stock."""
+        if what == "tool":
+            return [*self.tools, *(t for each in self.characters.values() for t in each.tools)]
+        if what == "job":
+            return [job.name for job in self.jobs.values()]
+        table = self.table_of({"item": Item, "stock": Stock}.get(what, Character))
+        return [each.name for each in table.values()]
 
     def table_of(self, kind: type[Named]) -> dict[int, Any]:
         return self.items if kind is Item else self.stock if kind is Stock else self.characters

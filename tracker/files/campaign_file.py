@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from tracker.engine.errors import Refusal, quote
-from tracker.files.text_file import read_text
+from tracker.files.text_file import read_utf8
 
 LARGEST_FILE_BYTES = 100 * 10**6
 
@@ -41,7 +41,7 @@ def decimal(text: str) -> float | str:
 
 
 def load(path: Path) -> dict[str, Any]:
-    text = read_text(path, LARGEST_FILE_BYTES)
+    text = read_utf8(path, LARGEST_FILE_BYTES)
     try:
         tables = tomllib.loads(LOOSE.sub(tightened, text), parse_float=decimal)
     except (ValueError, RecursionError) as error:

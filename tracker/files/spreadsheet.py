@@ -30,8 +30,16 @@ def as_text(value: object) -> object:
     """A spreadsheet takes what follows an apostrophe as text. Numbers stay numbers."""
     if isinstance(value, bool):
         return "yes" if value else "no"
-    is_formula = isinstance(value, str) and value.lstrip().startswith(FORMULA_STARTS)
-    return f"'{value}" if is_formula else value
+    return f"'{value}" if isinstance(value, str) and needs_guard(value) else value
+
+
+def needs_guard(text: str) -> bool:
+    return text.lstrip("'").lstrip().startswith(FORMULA_STARTS)
+
+
+def from_text(cell: str) -> str:
+    """Undoes `as_text`."""
+    return cell.removeprefix("'") if needs_guard(cell) else cell
 
 
 def sheet(columns: str, rows: Iterable[Cells]) -> str:
@@ -82,7 +90,7 @@ def skill_cells(character: Character) -> Iterator[Cells]:
 def characters(campaign: Campaign) -> str:
     """A row for each skill, Speciality and Specific, or one for a character who has none."""
     rows = (
-        vars(character) | {"tools": ", ".join(character.tools)} | cells
+        vars(character) | {"tools": join(character.tools)} | cells
         for character in campaign.characters.values()
         for cells in list(skill_cells(character)) or [{}]
     )

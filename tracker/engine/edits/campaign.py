@@ -1,4 +1,4 @@
-"""The campaign itself: settings, the calendar, the purse, house rules and imports."""
+"""The campaign itself: settings, the purse, house rules and imports."""
 
 from collections import Counter
 
@@ -11,7 +11,7 @@ from tracker.engine.edits.jobs import log_new_job
 from tracker.engine.edits.stock import log_new_stock
 from tracker.engine.errors import Problems, Refusal, refusals_at, unknown
 from tracker.engine.events import About, EventKind, differences
-from tracker.engine.fields import COUNT, LARGEST_NUMBER, SIGNED, Change, Values
+from tracker.engine.fields import CREDITS, LARGEST_NUMBER, SIGNED_CREDITS, Change, Values
 from tracker.engine.game import GameState
 from tracker.engine.model import Character, Item
 from tracker.engine.names import LONGEST_NAME
@@ -29,15 +29,6 @@ def edit_campaign(game: GameState, values: Values) -> None:
     campaign.build_rules()
     if changes := differences(before, campaign, campaign.context):
         game.log(EventKind.EDITED, About.CAMPAIGN, changes=changes, by_gm=True)
-
-
-@edit
-def edit_calendar(game: GameState, values: Values) -> None:
-    campaign, before = game.campaign, game.campaign.calendar
-    campaign.calendar = fields.revised(before, values, campaign.context)
-    campaign.calendar.normalise()
-    if changes := differences(before, campaign.calendar, campaign.context):
-        game.log(EventKind.EDITED, About.CALENDAR, changes=changes, by_gm=True)
 
 
 @edit
@@ -83,14 +74,14 @@ def adjust_purse(
     game: GameState, amount: int | str, reason: str, *, secret: bool = False, spend: bool = False
 ) -> None:
     """Enter income or an expense."""
-    change = read_value(game, "amount", COUNT if spend else SIGNED, amount)
+    change = read_value(game, "amount", CREDITS if spend else SIGNED_CREDITS, amount)
     change_purse(game, -change if spend else change, reason, secret=secret)
 
 
 @edit
 def set_purse(game: GameState, balance: int | str, reason: str, *, secret: bool = False) -> None:
     now = game.campaign.credits
-    change = read_value(game, "amount", SIGNED if now < 0 else COUNT, balance) - now
+    change = read_value(game, "amount", SIGNED_CREDITS if now < 0 else CREDITS, balance) - now
     change_purse(game, change, reason, secret=secret, correction=True)
 
 

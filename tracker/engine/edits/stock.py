@@ -7,7 +7,7 @@ from tracker.engine.clock import MOMENT_AHEAD
 from tracker.engine.edits import edit, read_reason, read_value, schedule
 from tracker.engine.errors import Problems, Refusal, listed, quote
 from tracker.engine.events import EventKind, StockChange, differences
-from tracker.engine.fields import COUNT, Integer, Values
+from tracker.engine.fields import CREDITS, Integer, Values
 from tracker.engine.game import GameState
 from tracker.engine.model import ScheduleEntry, Status, Stock
 from tracker.engine.names import refuse_taken
@@ -66,7 +66,7 @@ def remove_stock(game: GameState, name: str) -> None:
 def read_trade(game: GameState, name: str, count: Number, price: Number) -> tuple[Stock, int, int]:
     """The stock, how many, and their price in all."""
     stock, number = game.campaign.stock_named(name), read_value(game, "count", Integer(1), count)
-    each = read_value(game, "price", COUNT, price) if str(price).strip() else stock.price
+    each = read_value(game, "price", CREDITS, price) if str(price).strip() else stock.price
     if each is None:
         raise Refusal(f"{stock.name} has no listed price. Give one, for each.", "price")
     return stock, number, number * each

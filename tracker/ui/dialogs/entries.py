@@ -16,7 +16,7 @@ def rows_of(field: FormField, text: str) -> list[list[str]]:
     if not field.rows:
         return [[*pair_of(text)] if field.second else [text]]
     try:
-        parts = split(text) or ([text] if text.strip() else [])
+        parts = split(text, field.options) or ([text] if text.strip() else [])
     except Refusal:
         # Too long to be a list. Saving says so.
         parts = [text]
@@ -56,7 +56,8 @@ class Entries:
         for cells in self.rows[:count]:
             if (name := cells[0]).strip():
                 part = "=".join(filter(None, cells))
-                parts.append(join([part]) if name in self.whole or name in field.options else part)
+                is_whole = name in self.whole or name in field.options
+                parts.append(join([part], field.options) if is_whole and part != "none" else part)
         return ", ".join(parts)
 
     def rows_in(self, field: FormField, count: int) -> int:

@@ -9,10 +9,13 @@ from tracker.actions import backups, campaigns
 from tracker.actions.opened import Report
 from tracker.engine.errors import Problem, Refusal, printable
 from tracker.engine.fields import FLAG
-from tracker.ui.dialogs.fields import ActionRunner, FormField, Values, yes_or_no
+from tracker.ui.dialogs.fields import ActionRunner, FormField, Values, logged_lines, yes_or_no
 from tracker.ui.dialogs.form import Form
 from tracker.ui.dialogs.menus import DetailDialog, MenuAction
 from tracker.ui.host import Host
+from tracker.ui.widgets.lines import Line
+
+MOST_PREVIEWED = 50
 
 
 def path_in(values: Values, row: str = "file") -> Path:
@@ -22,7 +25,8 @@ def path_in(values: Values, row: str = "file") -> Path:
 
 
 def nearby_files() -> list[str]:
-    return sorted(path.name for path in Path().glob("*.toml") if path.name.isprintable())
+    found = (path for ending in ("toml", "csv", "tsv") for path in Path().glob(f"*.{ending}"))
+    return sorted(path.name for path in found if path.name.isprintable())
 
 
 def save_as(app: Host, title: str, ending: str, write: Callable[[Path], object]) -> None:
@@ -65,15 +69,29 @@ def spreadsheet(app: Host) -> None:
 
 
 def import_more(app: Host) -> None:
-    def save(run: ActionRunner, values: Values) -> Report[dict[str, int]]:
-        path = path_in(values)
-        try:
-            return campaigns.import_more(run.opened, path)
-        except Refusal as refusal:
-            raise Refusal([Problem(("file",), str(refusal))]) from None
+    file = FormField("file", "A spreadsheet as CSV, or a campaign file. It is one undo step.")
+    table = FormField("table", "What a spreadsheet holds.", hint="by its headers")
 
-    field = FormField("file", "TOML with characters, items or jobs. It is one undo step.")
-    app.open(Form("Import more", [field.offer(nearby_files(), closed=False)], save, verb="Import"))
+    def save(run: ActionRunner, values: Values) -> Report[campaigns.Added]:
+        if not isfile(path := path_in(values)):
+            raise Refusal("there is no such file. Check the path.", "file")
+        holds = values.get("table", "").strip()
+        try:
+            return campaigns.import_more(run.opened, path, holds, dry_run=run.dry_run)
+        except Refusal as refusal:
+            raise Refusal([Problem((), str(each)) for each in refusal.problems]) from None
+
+    def preview(report: Report[campaigns.Added]) -> list[Line]:
+        lines = logged_lines(report._replace(events=report.events[:MOST_PREVIEWED]))
+        return [f"Adds {report.value.what}.", *report.value.notes, *lines]
+
+    def told(report: Report[campaigns.Added]) -> None:
+        app.say(" ".join((f"{report.summary}.", *report.value.notes)))
+
+    rows = [file.offer(nearby_files(), closed=False), table.offer(campaigns.TABLES)]
+    app.open(
+        Form("Import more", rows, save, preview=preview, preview_rows=8, then=told, verb="Import")
+    )
 
 
 def back_up(app: Host) -> None:

@@ -6,7 +6,7 @@ from tracker.actions import edits
 from tracker.actions.opened import Report
 from tracker.engine.errors import listed
 from tracker.engine.events import Event
-from tracker.engine.fields import COUNT, FLAG, NAME, SIGNED
+from tracker.engine.fields import COUNT, FLAG, NAME, SIGNED_CREDITS
 from tracker.engine.model import Campaign, Item
 from tracker.engine.names import match
 from tracker.ui.dialogs.fields import (
@@ -132,7 +132,7 @@ def correct_entry(app: Host, event: Event) -> None:
     amount = FormField("amount", "The sum as it should have been. An expense is negative.")
 
     def save(run: ActionRunner, values: Values) -> Report[None]:
-        difference = amount.read(values, SIGNED, app.campaign.context) - event.credits
+        difference = amount.read(values, SIGNED_CREDITS, app.campaign.context) - event.credits
         why = ": ".join(filter(None, (f"correction of line {event.number}", values["reason"])))
         return run(edits.adjust_purse, difference, why, secret=event.secret)
 
