@@ -87,6 +87,14 @@ SCENES = [
         "More holds the other fields that the chosen task can use.",
     ),
     Scene(
+        "Jobs from lines",
+        "lBo repair Water pump 1d{down}Cy repair Port drive 2d with Eli cost=300{down}"
+        "Dee repair Watter pump 4h{down}Ada repair Ro",
+        "`l` opens it, and so does a paste on the queue. ↓ or ctrl+n starts a new line, tab "
+        "completes a name, and ctrl+o opens the line in the job form. Enter queues them all as "
+        "one undo step. `I` shows the players' requests in the same box.",
+    ),
+    Scene(
         "Advance",
         "a1w",
         "A duration, a moment, or `next` for the next end of a job.",

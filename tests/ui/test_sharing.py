@@ -171,5 +171,5 @@ async def test_no_key_leads_out_of_the_board(kestrel, tmp_path):
                 each.binding.action.partition("(")[0] for each in app.active_bindings.values()
             }
             others = {action for action in actions if not action.startswith(("scroll_", "page"))}
-            assert others <= {"tab", "next_tab", "expand", "step", "quit", "app.quit"}
+            assert others <= {"tab", "next_tab", "expand", "step", "request", "quit", "app.quit"}
             assert app.screen_stack == [app.board]

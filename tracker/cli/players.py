@@ -4,12 +4,12 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from tracker.cli.declaring import argument, command, flag, group, option
+from tracker.cli.declaring import As, argument, command, flag, group, option
 from tracker.cli.lazy import players
 from tracker.cli.output import table
 from tracker.cli.session import Session
 from tracker.engine import fields
-from tracker.engine.errors import Refusal
+from tracker.engine.errors import Refusal, refusals_at
 
 commands = group()
 
@@ -31,17 +31,22 @@ def publish(
 
 @command(commands, "board /srv/downtime/kestrel-board", changes=False)
 def board(
-    session: Session, folder: Annotated[Path, argument("Where the GM publishes.", "DIR")]
+    session: Session,
+    folder: Annotated[Path, argument("Where the GM publishes.", "DIR")],
+    name: As = "",
 ) -> None:
-    """Show what the GM has published. It only reads, and needs no campaign."""
+    """Show what the GM has published. It needs no campaign."""
     from tracker.players import board_text
     from tracker.players.board_file import read
 
     if session.has_terminal and not session.as_json:
         session.progress.stop()
+        from tracker.players import inbox
         from tracker.ui.board import run
 
-        run(folder)
+        with refusals_at("--as"):
+            name = name and fields.NAME.read(name, None)
+        run(folder, lambda line: inbox.send(folder, line, name), name)
         return
     view = read(folder)
     lines = [board_text.heading(view)]

@@ -22,6 +22,7 @@ class NoticeKind(StrEnum):
     """The most pressing first."""
 
     DECISION = auto()
+    REQUEST = auto()
     FAILURE = auto()
     DEBT = auto()
     PURSE = auto()
@@ -29,6 +30,7 @@ class NoticeKind(StrEnum):
     STUCK = auto()
     RESEARCH = auto()
     FLAW = auto()
+    INBOX = auto()
     PAUSED = auto()
     IDLE = auto()
 
@@ -60,7 +62,18 @@ def notices(campaign: Campaign, future: Campaign, failures: Iterable[Job] = ()) 
         found.append(
             Notice(NoticeKind.PURSE, f"The purse is {short:,} cr short of what the queue will cost")
         )
+    return in_order(found)
+
+
+def in_order(found: Iterable[Notice]) -> list[Notice]:
     return sorted(found, key=lambda notice: list(NoticeKind).index(notice.kind))
+
+
+def request_notices(count: int, skipped: str) -> list[Notice]:
+    """`skipped` is a sentence on what else the inbox holds."""
+    waits = f"{counted(count, 'request')} from the players {'waits' if count == 1 else 'wait'}"
+    found = [Notice(NoticeKind.REQUEST, f"{waits} for your answer")] if count else []
+    return found + [Notice(NoticeKind.INBOX, skipped.rstrip("."))] * bool(skipped)
 
 
 def job_notices(campaign: Campaign, future: Campaign, doing: dict[int, Activity]) -> list[Notice]:

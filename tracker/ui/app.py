@@ -14,8 +14,8 @@ from textual.dom import DOMNode
 from tracker.actions import history, preferences
 from tracker.actions.opened import OpenCampaign, Report, View
 from tracker.engine import projection
-from tracker.engine.errors import Refusal, advice_for, quote
-from tracker.engine.events import Event
+from tracker.engine.errors import Refusal, advice_for, printable, quote
+from tracker.engine.events import Event, Request
 from tracker.engine.model import Campaign
 from tracker.text import attention
 from tracker.text import events as wording
@@ -46,7 +46,10 @@ class TrackerApp(BaseApp):
         self.future: Campaign | None = None
 
         self.notices: list[attention.Notice] = []
-        self.poller: asyncio.Task[None] | None = None
+        self.requests: list[Request] = []
+        self.skipped = ""
+        self.inbox_seen: object = None
+        self.pollers: list[asyncio.Task[None]] = []
         self.action_thread = ThreadPoolExecutor(1)
         self.idle = 0
         self.ignored = self.use_preferences(preferences.load())
@@ -79,8 +82,8 @@ class TrackerApp(BaseApp):
             self.choose_campaign()
 
     def on_unmount(self) -> None:
-        if self.poller:
-            self.poller.cancel()
+        for poller in self.pollers:
+            poller.cancel()
 
     def choose_campaign(self) -> None:
         from tracker.ui.start import StartScreen
@@ -92,11 +95,12 @@ class TrackerApp(BaseApp):
             self.wait_for(self.pop_screen())
         self.opened, self.view, self.future, self.notices = opened, view, None, []
         self.main, self.has_campaign = MainScreen(), True
-        self.idle = 0
+        self.idle, self.requests, self.skipped = 0, [], ""
         self.open(self.main)
         if self.ignored:
             self.say(f"Ignored in {preferences.FILE}: {'; '.join(self.ignored)}", problem=True)
-        self.poller = self.poller or asyncio.create_task(self.poll_for_changes())
+        if not self.pollers:
+            self.pollers = [*map(asyncio.create_task, (self.poll_for_changes(), self.poll_inbox()))]
 
     def set_view(self, view: View) -> None:
         self.view = view
@@ -117,9 +121,44 @@ class TrackerApp(BaseApp):
         def deliver(found: tuple[Campaign, list[attention.Notice], int]) -> None:
             if campaign is self.campaign:
                 self.future, self.notices, self.idle = found
-                self.main.show_projection()
+                self.show_notices()
 
         self.background("projection", compute, deliver)
+
+    def show_notices(self) -> None:
+        kinds = attention.NoticeKind.REQUEST, attention.NoticeKind.INBOX
+        others = (each for each in self.notices if each.kind not in kinds)
+        inbox = attention.request_notices(len(self.requests), self.skipped)
+        self.notices = attention.in_order((*others, *inbox))
+        self.main.show_projection()
+
+    async def poll_inbox(self) -> None:
+        """Apart from the campaign's poll and off the screen's thread, so that it can delay neither."""
+        while True:
+            await asyncio.sleep(POLL_SECONDS)
+            opened = self.opened
+            with suppress(Refusal, OSError):
+                found = await asyncio.to_thread(self.read_inbox, opened, self.view.revision)
+                if found and opened is self.opened and self.screen_stack:
+                    # A flood is gone by the next look, so its report stays until it is read.
+                    now = found[0], printable(found[1]) or self.skipped
+                    if now != (self.requests, self.skipped):
+                        self.requests, self.skipped = now
+                        self.show_notices()
+
+    def read_inbox(self, opened: OpenCampaign, revision: int) -> tuple[list[Request], str] | None:
+        """Nothing if neither the inbox nor the campaign has changed."""
+        from tracker.actions import requests
+
+        if (version := (opened, revision, requests.inbox_version(opened))) == self.inbox_seen:
+            return None
+        found, self.inbox_seen = requests.waiting(opened), version
+        return found
+
+    def take_skipped(self) -> str:
+        skipped, self.skipped, self.inbox_seen = self.skipped, "", None
+        self.show_notices()
+        return skipped
 
     async def poll_for_changes(self) -> None:
         while True:

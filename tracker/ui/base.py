@@ -3,19 +3,22 @@
 import asyncio
 import os
 import time
+from collections import deque
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from rich.console import RenderableType
 from rich.terminal_theme import TerminalTheme
 from textual import events
 from textual.app import App
+from textual.message import Message
 from textual.screen import Screen
 from textual.widget import Widget
 from textual.worker import Worker, get_current_worker
 
+from tracker.engine.fields import UNSAFE
 from tracker.ui.terminal import TerminalDriver, exit_on_hangup
 
 T = TypeVar("T")
@@ -34,6 +37,20 @@ DARK_COLOURS = [
 LIGHT_TERMINAL_THEME = TerminalTheme((247, 247, 247), (0, 0, 0), DARK_COLOURS)
 TASK_GROUP = "task"
 SECONDS_BETWEEN_REPORTS = 0.25
+FIRST_PASTE_GAP_SECONDS, PASTE_GAP_SECONDS = 0.004, 0.03
+"""How long to wait for a second key, and the most between the keys of one paste."""
+WHITE_SPACE = {"enter": "\n", "ctrl+j": "\n", "tab": "\t"}
+
+
+@runtime_checkable
+class TakesPastes(Protocol):
+    def is_paste(self, text: str) -> bool:
+        """Whether keys that came all at once are text from a terminal that doesn't mark pastes."""
+
+
+def text_of(key: events.Key) -> str:
+    character = key.character or ""
+    return WHITE_SPACE.get(key.key, "" if UNSAFE.match(character) else character)
 
 
 class BaseApp(App[None]):
@@ -42,6 +59,7 @@ class BaseApp(App[None]):
     TITLE = "downtime-tracker"
 
     def __init__(self) -> None:
+        self.unread_keys: deque[events.Key] = deque()
         # Without this Textual turns the terminal's own colours into greys, and they are all black.
         super().__init__(TerminalDriver, ansi_color=True if "NO_COLOR" in os.environ else None)
         self.quitting = self.crashed = False
@@ -79,6 +97,35 @@ class BaseApp(App[None]):
         """Delay the next key until this is done."""
         self.pending_changes.append(asyncio.ensure_future(change))
 
+    def post_message(self, message: Message) -> bool:
+        if isinstance(message, events.Key) and not message.is_forwarded:
+            self.unread_keys.append(message)
+        return super().post_message(message)
+
+    def burst(self) -> list[events.Key]:
+        """The next unread keys, as far as they are text and came all at once."""
+        keys: list[events.Key] = []
+        for each in self.unread_keys:
+            if not text_of(each) or (keys and each.time - keys[-1].time > PASTE_GAP_SECONDS):
+                break
+            keys.append(each)
+        return keys
+
+    async def key_or_paste(self, key: events.Key) -> events.Event:
+        """Take the next key, or all of the paste that it starts."""
+        keys: list[events.Key] = []
+        if self.screen_stack and isinstance(screen := self.screen, TakesPastes):
+            while len(longer := self.burst()) > len(keys):
+                keys = longer
+                gap = PASTE_GAP_SECONDS if len(keys) > 1 else FIRST_PASTE_GAP_SECONDS
+                await asyncio.sleep(keys[-1].time + gap - Message().time)
+            if len(keys) > 1 and screen.is_paste(text := "".join(map(text_of, keys))):
+                for _ in keys:
+                    self.unread_keys.popleft()
+                return events.Paste(text)
+        self.unread_keys.popleft()
+        return key
+
     async def on_event(self, event: events.Event) -> None:
         # Over a slow connection keys come in bursts. Each waits until the one before has had its effect,
         # or the name typed after `n` would reach the queue as commands.
@@ -88,6 +135,11 @@ class BaseApp(App[None]):
                     await self.wait_until_idle()
             if self.quitting:
                 return
+            if isinstance(event, events.Key):
+                if not self.unread_keys or self.unread_keys[0] is not event:
+                    # It went with the paste before it.
+                    return
+                event = await self.key_or_paste(event)
         await super().on_event(event)
 
     async def wait_until_idle(self) -> None:

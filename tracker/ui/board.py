@@ -17,7 +17,7 @@ from tracker.players.board_text import Row, Section
 from tracker.players.view import PublicView
 from tracker.ui.base import BaseApp
 from tracker.ui.widgets import styles
-from tracker.ui.widgets.keys import KeyBar, declared_keys, hints, key, numbered
+from tracker.ui.widgets.keys import KeyBar, KeyHint, declared_keys, hints, key, numbered
 from tracker.ui.widgets.lines import Line, Lines, fit, set_title
 from tracker.ui.widgets.pictures import labelled
 from tracker.ui.widgets.table import WIDE_FROM, Cell, Column, PanelTable, widest
@@ -59,6 +59,7 @@ class BoardScreen(Screen[None], inherit_bindings=False):
 
     DEFAULT_CSS = """
     BoardScreen #title, BoardScreen KeyBar { height: 1; padding: 0 1; background: $panel; }
+    BoardScreen #message { padding: 0 1; min-height: 0; }
     BoardScreen VerticalScroll {
         height: 35%; min-height: 7; padding: 0 1; border: round $foreground 25%;
         border-title-color: $foreground; border-title-style: bold; scrollbar-size-vertical: 1;
@@ -67,6 +68,7 @@ class BoardScreen(Screen[None], inherit_bindings=False):
     BoardScreen VerticalScroll:focus {
         border: round $primary; border-title-color: $primary; border-title-style: bold reverse;
     }
+    BoardScreen #panels { height: 1fr; }
     BoardScreen.wide #panels { layout: horizontal; }
     BoardScreen.wide VerticalScroll { width: 40%; height: 1fr; }
     BoardScreen.expanded BoardTable { display: none; }
@@ -89,13 +91,13 @@ class BoardScreen(Screen[None], inherit_bindings=False):
         self.sections: list[Section] = []
         self.cursors: dict[int, int] = {}
         self.title_line, self.tabs, self.detail = Lines(id="title"), KeyBar(), Lines()
-        self.table = BoardTable(self.show_detail)
+        self.key_bar = KeyBar(hints(declared_keys(type(self))), keep=1)
+        self.message, self.table = Lines(id="message"), BoardTable(self.show_detail)
         self.scroller = VerticalScroll(self.detail, can_focus=False)
 
     def compose(self) -> ComposeResult:
-        key_bar = KeyBar(hints(declared_keys(type(self))), keep=1)
         panels = Container(self.table, self.scroller, id="panels")
-        yield from (self.title_line, self.tabs, panels, key_bar)
+        yield from (self.title_line, self.tabs, panels, self.message, self.key_bar)
 
     def on_mount(self) -> None:
         self.draw()
@@ -166,11 +168,16 @@ def read_sections(read: Callable[[], PublicView]) -> tuple[str, list[Section]] |
 
 
 class BoardApp(BaseApp):
-    BINDINGS: ClassVar[list[BindingType]] = [key("ctrl+c", "quit")]
+    BINDINGS: ClassVar[list[BindingType]] = [key("ctrl+c", "quit"), key("n", "request")]
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(
+        self, folder: Path, send: Callable[[str], None] | None = None, sender: str = ""
+    ) -> None:
+        """`send` puts a request in the inbox, under the name `sender`."""
         super().__init__()
-        self.folder, self.board = folder, BoardScreen()
+        self.folder, self.board, self.sender = folder, BoardScreen(), sender
+        self.view: PublicView | None = None
+        self.send, self.draft = send, ""
         self.version: object = object()
 
     def get_default_screen(self) -> BoardScreen:
@@ -183,12 +190,31 @@ class BoardApp(BaseApp):
     def poll(self) -> None:
         if (version := board_file.version(self.folder)) != self.version:
             self.version = version
-            self.background(
-                "board",
-                lambda: read_sections(lambda: board_file.read(self.folder)),
-                self.board.show,
-            )
+            self.background("board", lambda: read_sections(self.read), self.show)
+
+    def read(self) -> PublicView:
+        self.view = board_file.read(self.folder)
+        return self.view
+
+    def show(self, found: tuple[str, list[Section]] | Refusal) -> None:
+        ask = [KeyHint("n", "New request", "n")] * bool(self.view and self.view.vocabulary)
+        self.board.key_bar.set([*ask, *hints(declared_keys(BoardScreen))])
+        self.board.message.set([])
+        self.board.show(found)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "request" or self.screen is self.board
+
+    def action_request(self) -> None:
+        if self.send and self.view and self.view.vocabulary:
+            from tracker.ui.request_line import RequestLine
+
+            self.open(RequestLine(self.send, self.sender, self.view, self.draft, self.asked))
+
+    def asked(self, draft: str, message: str) -> None:
+        self.draft = draft
+        self.board.message.set([Text(message, styles.GOOD)] if message else [])
 
 
-def run(folder: Path) -> None:
-    BoardApp(folder).run_in_terminal()
+def run(folder: Path, send: Callable[[str], None], sender: str) -> None:
+    BoardApp(folder, send, sender).run_in_terminal()

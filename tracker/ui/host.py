@@ -11,7 +11,7 @@ from textual.screen import Screen
 from tracker.actions.history import LogFilter
 from tracker.actions.opened import OpenCampaign, View
 from tracker.engine.errors import Refusal
-from tracker.engine.events import Event
+from tracker.engine.events import Event, Request
 from tracker.engine.model import Campaign
 from tracker.text.attention import Notice
 
@@ -25,6 +25,8 @@ class Host(Protocol):
 
     opened: OpenCampaign
     view: View
+    requests: list[Request]
+    """The open ones, as last read."""
 
     @property
     def campaign(self) -> Campaign: ...
@@ -54,6 +56,9 @@ class Host(Protocol):
 
     def say(self, text: str, *, problem: bool = False) -> None:
         """Put a line above the key bar, where it stays until the next."""
+
+    def take_skipped(self) -> str:
+        """What was skipped in the inbox. It is reported again only if it is still there."""
 
     def select_job(self, number: int) -> None:
         """Put the cursor on a job, if the current list is of jobs."""

@@ -1,5 +1,6 @@
 """The frame around every tab: the clock and purse, and the keys that work everywhere."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,6 +8,7 @@ from typing import Any, ClassVar
 
 from rich.cells import cell_len
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container
@@ -24,7 +26,7 @@ from tracker.ui.widgets.keys import KeyBar, declared_keys, hints, key, name_keys
 from tracker.ui.widgets.lines import Lines, fit, shortened
 
 SHORTEST_NAME = 12
-PROBLEMS = set(NoticeKind) - {NoticeKind.DECISION, NoticeKind.IDLE}
+PROBLEMS = set(NoticeKind) - {NoticeKind.DECISION, NoticeKind.REQUEST, NoticeKind.IDLE}
 
 
 def title_text(app: PaneHost, width: int) -> Text:
@@ -34,6 +36,7 @@ def title_text(app: PaneHost, width: int) -> Text:
     decisions, problems = counts[NoticeKind.DECISION], sum(counts[kind] for kind in PROBLEMS)
     found = [
         (decisions, f"{decisions} to decide"),
+        (len(app.requests), counted(len(app.requests), "request")),
         (problems, counted(problems, "problem")),
         (app.idle, f"{app.idle} idle"),
     ]
@@ -109,6 +112,19 @@ class MainScreen(HasHost[PaneHost], RemappableScreen):
             self.drawn_at = self.app.size
             self.set_class(self.pane.wide, "wide")
             self.show()
+
+    def is_paste(self, text: str) -> bool:
+        """Lines of jobs, as against commands that were typed ahead on a slow connection."""
+        names = "|".join(re.escape(each.name) for each in self.campaign.crew())
+        if names and re.match(rf"(?i)\s*([-*•>]+ ?|\d+[.)] ?)?({names})[:,]?[ \t]+\w", text):
+            return True
+        lines = [line for line in text.splitlines() if line.strip()]
+        return len(lines) > 1 and "\t" not in text and all(len(x.split()) > 2 for x in lines[:2])
+
+    def on_paste(self, event: events.Paste) -> None:
+        if self.tab == TABS[0] and event.text.strip():
+            event.stop()
+            forms.lines.enter_lines(self.host, event.text)
 
     def on_descendant_focus(self) -> None:
         self.show_keys()

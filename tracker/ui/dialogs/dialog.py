@@ -1,21 +1,17 @@
-"""The box of every dialog, the one-line editor, and the progress dialog."""
+"""The box of every dialog, and the progress dialog."""
 
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
-from dataclasses import replace
 from typing import Any, ClassVar
 
-from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.geometry import Size
 from textual.screen import ModalScreen
 from textual.widget import Widget
-from textual.widgets import Input
 
-from tracker.engine.fields import UNSAFE
 from tracker.ui.host import HasHost, Host
 from tracker.ui.widgets.keys import KeyBar, declared_keys, hints, key
 from tracker.ui.widgets.lines import Lines, set_title
@@ -65,33 +61,6 @@ class Dialog(HasHost[Host], ModalScreen[None], inherit_bindings=False):
     def action_close(self) -> None:
         if self.app.screen is self:
             self.host.wait_for(self.app.pop_screen())
-
-
-class Editor(Input):
-    DEFAULT_CSS = """
-    Editor, Editor:focus { background: $primary 25%; text-style: underline; }
-    Editor:ansi > .input--cursor, Editor:ansi > .input--selection {
-        background: ansi_default; color: ansi_default; text-style: reverse;
-    }
-    """
-    # With priority, like every other key, so that fast typing is applied in the order typed.
-    BINDINGS: ClassVar[list[BindingType]] = [
-        replace(binding, priority=True) for binding in Binding.make_bindings(Input.BINDINGS)
-    ]
-
-    def __init__(self, placeholder: str = "") -> None:
-        super().__init__(placeholder=placeholder, compact=True, select_on_focus=False)
-        # A blinking cursor would keep sending bytes over an idle connection.
-        self.cursor_blink = False
-
-    def validate_value(self, value: str) -> str:
-        return UNSAFE.sub("", value)
-
-    def on_paste(self, event: events.Paste) -> None:
-        """Keep all of a paste of several lines, where the default keeps the first."""
-        event.prevent_default()
-        event.stop()
-        self.replace(" ".join(event.text.split()), *self.selection)
 
 
 class ProgressDialog(Dialog):

@@ -17,12 +17,13 @@ from tracker.engine.fields import shown
 from tracker.engine.model import Campaign, Named
 from tracker.text import events as wording
 from tracker.ui.dialogs import drawing
-from tracker.ui.dialogs.dialog import PANEL_COLUMNS, PANEL_ROWS, Dialog, Editor
+from tracker.ui.dialogs.dialog import PANEL_COLUMNS, PANEL_ROWS, Dialog
 from tracker.ui.dialogs.drawing import Row
 from tracker.ui.dialogs.entries import Entries, rows_of
 from tracker.ui.dialogs.fields import LINE_BREAK, ActionRunner, FormField, Values, reason, without
 from tracker.ui.host import Host
 from tracker.ui.widgets import styles
+from tracker.ui.widgets.editor import Editor
 from tracker.ui.widgets.keys import KeyHint, key
 from tracker.ui.widgets.lines import Line, Lines, Panel, fit
 

@@ -10,8 +10,9 @@ from textual.containers import VerticalScroll
 from textual.widget import Widget
 
 from tracker.engine.names import fold
-from tracker.ui.dialogs.dialog import PANEL_ROWS, Dialog, Editor
+from tracker.ui.dialogs.dialog import PANEL_ROWS, Dialog
 from tracker.ui.widgets import styles
+from tracker.ui.widgets.editor import Editor
 from tracker.ui.widgets.keys import KeyHint, key, key_name
 from tracker.ui.widgets.lines import Line, Lines
 from tracker.ui.widgets.table import Cell, Column, PanelTable, widest

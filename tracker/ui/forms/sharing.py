@@ -11,6 +11,7 @@ from textual.binding import BindingType
 from tracker.actions import players, sharing
 from tracker.actions.opened import View
 from tracker.engine.errors import Refusal, printable
+from tracker.engine.fields import FLAG
 from tracker.ui.board import POLL_SECONDS, BoardScreen, read_sections
 from tracker.ui.dialogs.fields import ActionRunner, FormField, Values
 from tracker.ui.dialogs.form import Form
@@ -82,16 +83,23 @@ def recap(app: Host) -> None:
 
 def publish(app: Host) -> None:
     def save(run: ActionRunner, values: Values) -> tuple[Path, Path | None]:
-        return players.publish(run.opened, str(path_in(values, "folder")))
+        allowed = requests.read(values, FLAG, app.campaign.context)
+        return players.publish(run.opened, str(path_in(values, "folder")), requests=allowed)
 
     def published(found: tuple[Path, Path | None]) -> None:
         app.say(printable(" ".join(players.announcement(*found))), problem=found[1] is not None)
 
+    about = "Whether players may ask for jobs on the board. You answer each request."
+    requests = FormField("requests", about, hint="no").offer(("no", "yes"))
+    allowed = "yes" if players.takes_requests(app.opened) else "no"
     form = Form(
         "Publish the players' view",
-        [FormField("folder", "One that the players can read, such as /srv/downtime/board.")],
+        [
+            FormField("folder", "One that the players can read, such as /srv/downtime/board."),
+            requests,
+        ],
         save,
-        {"folder": players.last_board(app.opened)},
+        {"folder": players.last_board(app.opened), "requests": allowed},
         # What is published is what the GM has seen, not what a co-GM did a moment ago.
         watch=lambda now: now.clock,
         then=published,

@@ -21,7 +21,7 @@ from tracker.ui.widgets.table import WIDE_FROM, Column, PanelTable
 
 Row = TypeVar("Row")
 L = TypeVar("L", bound="Listing[Any]")
-WITHOUT_A_ROW = ("new", "filter", "view", "clear_filter")
+WITHOUT_A_ROW = ("new", "lines", "requests", "filter", "view", "clear_filter")
 RECENT_LINES = 30
 LEAST_ROOM = 6
 BORDER, PADDING = 2, 2

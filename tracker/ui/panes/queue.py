@@ -44,6 +44,8 @@ LEAST_JOBS, FIRST_JOBS, FIRST_NOTICES, DETAIL_ROWS, LEAST_LATEST = 4, 12, 3, 12,
 # Each kind's sign, its style, and what enter does.
 NOTICE_STYLES = {
     NoticeKind.DECISION: ("!", styles.BAD, "answer it"),
+    NoticeKind.REQUEST: ("!", styles.ACCENT, "review the requests"),
+    NoticeKind.INBOX: ("!", styles.WARNING, "review the requests"),
     NoticeKind.FAILURE: ("!", styles.BAD, "retry the job"),
     NoticeKind.DEBT: ("!", styles.BAD, "go to the Purse"),
     NoticeKind.STOCK: ("!", styles.WARNING, "buy it"),
@@ -75,6 +77,8 @@ class JobList(Listing[Job]):
         key("o", "override", "Override", "Give it another result, with a reason."),
         key("f", "faults", "Faults", "Reveal, add or clear a fault."),
         key("v", "view", "Ended", "Switch between the open and the ended jobs.", show=True),
+        key("l", "lines", "Lines", "Type or paste jobs, one to a line.", show=True),
+        key("I", "requests", "Requests", "Accept, edit or decline what players ask for."),
         FILTER,
     ]
 
@@ -280,6 +284,12 @@ class JobList(Listing[Job]):
     def action_new(self) -> None:
         forms.jobs.new_job(self.host)
 
+    def action_lines(self) -> None:
+        forms.lines.enter_lines(self.host)
+
+    def action_requests(self) -> None:
+        forms.lines.review_requests(self.host)
+
     def action_edit(self) -> None:
         forms.jobs.edit_job(self.host, self.chosen)
 
@@ -381,6 +391,8 @@ class NoticeList(Listing[Notice]):
         match notice.kind:
             case NoticeKind.DECISION:
                 forms.clock.decide(app)
+            case NoticeKind.REQUEST | NoticeKind.INBOX:
+                forms.lines.review_requests(app)
             case NoticeKind.PURSE:
                 forms.workshop.enter_sum(app)
             case NoticeKind.DEBT:
