@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tracker.actions.opened import Action, OpenCampaign, Report, game_of
 from tracker.engine.edits import (
+    calendar,
     campaign,
     characters,
     clock,
@@ -88,7 +89,7 @@ edit_reminder = Action(schedule.edit_reminder)
 remove_reminder = Action(schedule.remove_reminder)
 
 edit_campaign = Action(campaign.edit_campaign)
-edit_calendar = Action(campaign.edit_calendar)
+edit_calendar = Action(calendar.edit_calendar)
 set_rule = Action(campaign.set_rule)
 
 # What a form or a command starts from.

@@ -5,11 +5,21 @@ from typing import TYPE_CHECKING
 from tracker.lazy import LazyModule
 
 if TYPE_CHECKING:
-    from tracker.actions import backups, campaigns, edits, history, players, requests, sharing
+    from tracker.actions import (
+        backups,
+        calendars,
+        campaigns,
+        edits,
+        history,
+        players,
+        requests,
+        sharing,
+    )
     from tracker.engine import projection, supply
     from tracker.text import as_json, attention, digest, events, jobs, records, stock, timeline
 else:
     backups = LazyModule("tracker.actions.backups")
+    calendars = LazyModule("tracker.actions.calendars")
     campaigns = LazyModule("tracker.actions.campaigns")
     edits = LazyModule("tracker.actions.edits")
     history = LazyModule("tracker.actions.history")
@@ -31,6 +41,7 @@ __all__ = [
     "as_json",
     "attention",
     "backups",
+    "calendars",
     "campaigns",
     "digest",
     "edits",

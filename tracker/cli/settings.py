@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from tracker.cli.declaring import argument, command, flag, group
-from tracker.cli.lazy import campaigns, edits
+from tracker.cli.declaring import argument, command, flag, group, option
+from tracker.cli.lazy import calendars, campaigns, edits, events
 from tracker.cli.output import table
 from tracker.cli.session import Session
 from tracker.engine import fields
@@ -32,11 +32,27 @@ def settings(session: Session) -> None:
         show_record(session, campaign := session.opened.view().campaign, campaign)
 
 
-@command(commands, 'calendar --months Frost=30,Thaw=28 --start "3 Frost 1207"', records=[Calendar])
-def calendar(session: Session) -> None:
-    """Show or change the campaign's own calendar."""
-    if session.values:
-        session.act(edits.edit_calendar, session.values)
+@command(
+    commands,
+    'calendar --months Frost=30,Thaw=28 --start "3 Frost 1207"',
+    'calendar --from gregorian --today "28 February 2024"',
+    records=[Calendar],
+)
+def calendar(
+    session: Session,
+    source: Annotated[
+        str, option("FILE|gregorian", "A Simple Calendar file, or the real calendar.", "--from")
+    ] = "",
+    today: Annotated[str, option("DATE", "Set today's date anew.")] = "",
+) -> None:
+    """Show or change the campaign's calendar. No date moves unless you set today's anew."""
+    if session.values or source or today:
+        taken, notes = calendars.source(source) if source else (None, [])
+        report = edits.edit_calendar(session.opened, session.values, source=taken, today=today)
+        context = report.view.campaign.context
+        changes = ["The calendar is taken."] if source else map(events.line, report.events)
+        now = f"The clock reads {context.moment(context.now, full=True)}."
+        session.report(report, [*changes, now, *notes], notes=notes)
     else:
         campaign = session.opened.view().campaign
         show_record(session, campaign.calendar, campaign)

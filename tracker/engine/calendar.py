@@ -1,91 +1,299 @@
-"""A setting's own months, weekdays and rest days."""
+"""A setting's own months, weekdays, festivals and leap years, and its dates as text."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
 
-from tracker.engine.errors import Problems, Refusal, quote
-from tracker.engine.fields import NAME, NAMES, Integer, TableOf, declare
-from tracker.engine.names import fold, match, pick
+from tracker.engine.errors import Problems, Refusal, counted, quote
+from tracker.engine.fields import NAME, NAMES, Integer, Kind, TableOf, Text, changed, declare
+from tracker.engine.names import LONGEST_NAME, fold, match, pick
+from tracker.engine.years import GREGORIAN, LONGEST_MONTH, Month, Place, Years, years_of
+
+DAYS = TableOf(NAME, Integer(0, LONGEST_MONTH))
+DATE_TEXT = Text(2 * LONGEST_NAME)
+ERA = Text(20)
+DAY_NUMBER = r"(?P<day>\d{1,4})(?:st|nd|rd|th|\.)?"
+
+
+class LeapRule(Kind):
+    hint = "gregorian|N"
+
+    def read(self, raw: Any, context: Any) -> str:
+        text = fold(str(raw))
+        if every := re.fullmatch(r"(?:every )?([1-9]\d{0,3})(?:th)?(?: years?)?", text):
+            return str(int(every[1]))
+        if text not in (GREGORIAN, "none"):
+            raise Refusal(f"{quote(raw)} is not a leap rule. Write gregorian, or 4 for every 4th.")
+        return "" if text == "none" else text
 
 
 @dataclass
 class Calendar:
-    months: dict[str, int] = declare(
-        TableOf(NAME, Integer(1, 1000)), {}, "Each month and its days: Frost=30, Thaw=28."
-    )
+    months: dict[str, int] = declare(DAYS, {}, "Each month and its days: Frost=30, Thaw=28.")
     weekdays: tuple[str, ...] = declare(NAMES, (), "The days of the week, in order.")
-    start: str = declare(NAME, "", "The date of day 1: 3 Frost 1207.")
+    start: str = declare(DATE_TEXT, "", "The date of day 1: 3 Frost 1207.")
     start_weekday: str = declare(NAME, "", "The weekday of day 1. By default the first.")
-    rest_days: tuple[str, ...] = declare(NAMES, (), "The weekdays on which nobody works.")
+    rest_days: tuple[str, ...] = declare(
+        NAMES, (), "The weekdays and festivals on which nobody works."
+    )
+    festivals: tuple[str, ...] = declare(NAMES, (), "The months that are outside the week.")
+    leap_years: str = declare(LeapRule(), "", "gregorian, or 4 for each year divisible by 4.")
+    leap_months: dict[str, int] = declare(DAYS, {}, "A month's days in a leap year: Thaw=29.")
+    numbered_from: dict[str, int] = declare(
+        TableOf(NAME, Integer(1, LONGEST_MONTH)), {}, "A month's first day, if not 1: Thaw=2."
+    )
+    era: str = declare(ERA, "", "Written after the year: DR.")
+    era_before: str = declare(ERA, "", "Written before the year: RY.")
 
     def normalise(self) -> None:
-        """Spell the weekdays as they are listed, or refuse."""
+        """Spell the weekdays and months as they are listed, or refuse."""
         problems = Problems()
+        with problems.at("festivals"):
+            self.festivals = tuple(pick("month", name, self.months) for name in self.festivals)
+        for key in ("leap_months", "numbered_from"):
+            with problems.at(key):
+                table = getattr(self, key)
+                setattr(self, key, {pick("month", n, self.months): table[n] for n in table})
+        if self.leap_months and not self.leap_years:
+            problems.add("leap_months needs it. Write gregorian, or 4.", "leap_years")
+        for month in self.years.months:
+            if not any(month.days):
+                problems.add(f"{quote(month.name)} has no days. Give it at least 1.", "months")
+        if self.months and not problems and not all(s[-1] for s in self.years.week_days.sums):
+            problems.add("every year needs a day that is not a festival. Add one.", "months")
+        problems.refuse_any()
         with problems.at("start"):
             self.origin()
         with problems.at("start_weekday"):
             if self.start_weekday:
                 self.start_weekday = pick("weekday", self.start_weekday, self.weekdays)
         with problems.at("rest_days"):
-            self.rest_days = tuple(pick("weekday", day, self.weekdays) for day in self.rest_days)
-            if self.weekdays and len(self.rest_days) == len(self.weekdays):
+            what = "weekday or festival" if self.festivals else "weekday"
+            known = self.weekdays + self.festivals
+            self.rest_days = tuple(pick(what, day, known) for day in self.rest_days)
+            if not any(self.working_days()):
                 raise Refusal("every day would be a rest day. Leave one to work on.")
         problems.refuse_any()
 
+    @property
+    def years(self) -> Years:
+        return laid_out(
+            tuple(self.months.items()),
+            tuple(self.leap_months.items()),
+            tuple(self.numbered_from.items()),
+            self.festivals,
+            self.leap_years,
+        )
+
     def origin(self) -> int:
         """Day 1, as days since the start of year 0."""
-        return self.ordinal(fold(self.start), 1) if self.start else sum(self.months.values())
+        return self.ordinal(fold(self.start), 1) if self.start else self.years.days.before_year(1)
 
     def ordinal(self, date: str, year: int) -> int:
-        parts = re.fullmatch(
-            r"(?P<day>\d{1,4})(?:st|nd|rd|th)? (?:of )?(?P<month>.+?),?(?: (?P<year>\d{1,9}))?",
-            date,
-        ) or re.fullmatch(r"(?P<month>.+?) (?P<day>\d{1,4}),?(?: (?P<year>\d{1,9}))?", date)
-        if not parts or not self.months:
-            example = f'"3 {next(iter(self.months))}" or ' if self.months else ""
-            raise Refusal(f'{quote(date)} is not a date. Write {example}"day 21 14:30".')
-        name, given = parts["month"], parts["year"]
-        if given and match(f"{name} {given}", self.months):
-            name, given = f"{name} {given}", None
-        month, day = pick("month", name, self.months), int(parts["day"])
-        if not 1 <= day <= self.months[month]:
-            raise Refusal(f"{quote(date)} is not a date: {month} has {self.months[month]} days.")
-        lengths = list(self.months.values())
-        earlier = sum(lengths[: list(self.months).index(month)])
-        return int(given or year) * sum(lengths) + earlier + day - 1
+        """A folded date, as days since the start of year 0. `year` applies if it names none."""
+        return read_date(self.years, self.era_before, self.era, date, year)
+
+    def dated(self, text: str, year: int) -> tuple[int, str]:
+        """Like `ordinal`, and gives the weekday that leads the date, if one does."""
+        try:
+            return self.ordinal(text, year), ""
+        except Refusal:
+            weekday, date = self.leading_weekday(text)
+            # A weekday may be called "3rd", and then "3rd Frots" is a misspelt date.
+            if not weekday or (weekday[0].isdigit() and not date[:1].isdigit()):
+                raise
+        return self.ordinal(date, year), weekday
+
+    def leading_weekday(self, text: str) -> tuple[str, str]:
+        """The weekday, or nothing, and the rest of the text."""
+        for weekday in sorted(self.weekdays, key=len, reverse=True):
+            if text.startswith((f"{fold(weekday)} ", f"{fold(weekday)}, ")):
+                return weekday, text[len(fold(weekday)) :].lstrip(", ")
+        return "", text
+
+    def place(self, day: int) -> Place:
+        return self.years.days.place(self.origin() + day)
 
     def date(self, day: int) -> tuple[int, str, int]:
         """The day of the month, the month and the year, of a day counted from 0."""
-        year, left = divmod(self.origin() + day, sum(self.months.values()))
-        for month, days in self.months.items():
-            if left < days:
-                return left + 1, month, year
-            left -= days
-        raise AssertionError("the months make up the year")
+        year, index, days = self.place(day)
+        month = self.years.months[index]
+        return month.first + days, month.name, year
+
+    def date_text(self, day: int, *, with_year: bool = True) -> str:
+        year, index, days = self.place(day)
+        month = self.years.months[index]
+        text = month.name if stands_alone(month) else f"{month.first + days} {month.name}"
+        if not with_year:
+            return text
+        # Beside a month "Frost 2", a comma marks year 2 of "Frost".
+        text += "," if match(f"{month.name} {year}", self.months) else ""
+        return " ".join(filter(None, (text, self.era_before, str(year), self.era)))
 
     @property
     def has_months_to_count(self) -> bool:
-        return len(self.months) > 1
+        return len(self.years.ordinary) > 1
 
     @property
     def mean_month(self) -> int:
-        return sum(self.months.values()) // len(self.months)
+        """With its share of the festivals."""
+        return self.years.days.per_cycle // self.years.ordinary_months.per_cycle
 
     def months_later(self, day: int, months: int, wanted: int = 0) -> tuple[int, int]:
         """A day in a later month: the `wanted` one, or its last. Gives `wanted` too."""
-        number, month, year = self.date(day)
-        lengths = list(self.months.values())
-        years, index = divmod(list(self.months).index(month) + months, len(lengths))
-        first = (year + years) * sum(lengths) + sum(lengths[:index]) - self.origin()
-        return first + min(wanted or number, lengths[index]) - 1, wanted or number
+        years, (year, index, days) = self.years, self.place(day)
+        if not wanted:
+            wanted = 1 if years.months[index].festival else days + 1
+        count = years.ordinary_months
+        year, index, _ = count.place(count.before(Place(year, index, 0)) + months)
+        return years.nearest(year, index, day_in_month(wanted)) - self.origin(), wanted
+
+    def years_later(self, day: int, years: int, wanted: int = 0) -> tuple[int, int]:
+        """The same date, or the last before it. `wanted` holds the month too, which may be absent."""
+        year, index, days = self.place(day)
+        if 0 < (kept := (wanted - 1) // LONGEST_MONTH) <= len(self.months):
+            index = kept - 1
+        number = day_in_month(wanted) or days + 1
+        later = self.years.nearest(year + years, index, number) - self.origin()
+        return max(later, day + 1), (index + 1) * LONGEST_MONTH + number
+
+    def week_position(self, day: int) -> int:
+        """Counts on from the first weekday. A festival has that of the next ordinary day."""
+        first = self.weekdays.index(self.start_weekday) if self.start_weekday else 0
+        if not self.festivals:
+            return first + day
+        count = self.years.week_days
+        return first + count.before(self.place(day)) - count.before(self.place(0))
 
     def weekday(self, day: int) -> str:
-        if not self.weekdays:
+        if not self.weekdays or (self.festivals and self.date(day)[1] in self.festivals):
             return ""
-        first = self.weekdays.index(self.start_weekday) if self.start_weekday else 0
-        return self.weekdays[(first + day) % len(self.weekdays)]
+        return self.weekdays[self.week_position(day) % len(self.weekdays)]
 
     def working_days(self) -> tuple[bool, ...]:
-        """One cycle of days from day 1: true where work is done."""
-        days = len(self.weekdays) if self.rest_days else 1
-        return tuple(self.weekday(day) not in self.rest_days for day in range(days))
+        """One week from day 1, without festivals: true where work is done."""
+        if not (self.rest_days and self.weekdays):
+            return (True,)
+        first = self.weekdays.index(self.start_weekday) if self.start_weekday else 0
+        week = self.weekdays[first:] + self.weekdays[:first]
+        return tuple(day not in self.rest_days for day in week)
+
+    def starting(self, ordinal: int) -> "Calendar":
+        """A copy in which day 1 is that many days after the start of year 0."""
+        plain = changed(self, start="", era="", era_before="")
+        moved = changed(self, start=plain.date_text(ordinal - plain.origin()))
+        with suppress(Refusal):
+            if moved.origin() == ordinal:
+                return moved
+        raise Refusal(f"{quote(moved.start)} can't be read as a date. Rename its month.", "months")
+
+    def with_weekday(self, day: int, position: int) -> "Calendar":
+        """A copy in which a day has that position in the week."""
+        if not self.weekdays:
+            return self
+        first = position - changed(self, start_weekday="").week_position(day)
+        first %= len(self.weekdays)
+        named = first or self.start_weekday
+        return changed(self, start_weekday=self.weekdays[first] if named else "")
+
+
+def day_in_month(wanted: int) -> int:
+    """What `years_later` keeps to, without its month."""
+    return wanted and (wanted - 1) % LONGEST_MONTH + 1
+
+
+def stands_alone(month: Month) -> bool:
+    return month.festival and max(month.days) == 1
+
+
+Pairs = tuple[tuple[str, int], ...]
+
+
+@lru_cache(maxsize=64)
+def laid_out(
+    months: Pairs, leap_months: Pairs, firsts: Pairs, festivals: tuple[str, ...], rule: str
+) -> Years:
+    leap, first = dict(leap_months), dict(firsts)
+    each = (
+        Month(name, (days, leap.get(name, days)), first.get(name, 1), name in festivals)
+        for name, days in months
+    )
+    return years_of(tuple(each), rule)
+
+
+@lru_cache(maxsize=256)
+def read_date(years: Years, era_before: str, era: str, date: str, year: int) -> int:
+    names = [month.name for month in years.months]
+    before, after = (re.escape(fold(each)) for each in (era_before, era))
+    in_year = rf"(?:{before} ?)?(?P<year>-?\d{{1,9}})(?: ?{after})?"
+    tail = rf"(?P<comma>,)?(?: {in_year})?"
+    alone = [re.escape(fold(each.name)) for each in years.months if stands_alone(each)]
+    if alone and (
+        parts := re.fullmatch(rf"(?P<month>{'|'.join(sorted(alone, reverse=True))}){tail}", date)
+    ):
+        index = names.index(pick("month", parts["month"], names))
+        return checked(years, date, int(parts["year"] or year), index, years.months[index].first)
+    if len(years.ordinary) == 1 and (parts := re.fullmatch(rf"(\d{{1,4}})-{in_year}", date)):
+        year = int(parts["year"])
+        first, following = map(years.days.before_year, (year, year + 1))
+        if not 0 < int(parts[1]) <= following - first:
+            raise Refusal(f"{quote(date)} is not a date: {year} has {following - first} days.")
+        return first + int(parts[1]) - 1
+    parts = re.fullmatch(r"(\d{3,9})-(\d\d?)-(\d\d?)t?", date)
+    if parts and 0 < int(parts[2]) <= len(years.ordinary):
+        return checked(years, date, int(parts[1]), years.ordinary[int(parts[2]) - 1], int(parts[3]))
+    parts = re.fullmatch(
+        rf"(?:the )?{DAY_NUMBER} (?:of )?(?P<month>.+?){tail}", date
+    ) or re.fullmatch(rf"(?P<month>.+?) {DAY_NUMBER}{tail}", date)
+    if not parts or not names:
+        usual = [years.months[index] for index in years.ordinary]
+        example = f'"{usual[0].first} {usual[0].name}" or ' if usual else ""
+        raise Refusal(f'{quote(date)} is not a date. Write {example}"day 21 14:30".')
+    name, given = parts["month"], parts["year"]
+    is_year = parts["comma"] and match(name, names)
+    if given and not is_year and match(f"{name} {given}", names):
+        name, given = f"{name} {given}", None
+    begun = [each for each in names if fold(each).startswith(name.removesuffix("."))]
+    short = len(name) > 2 and len(begun) == 1 and not match(name, names)
+    index = names.index(begun[0] if short else pick("month", name, names))
+    return checked(years, date, int(given or year), index, int(parts["day"]))
+
+
+def checked(years: Years, date: str, year: int, index: int, number: int) -> int:
+    month, days = years.months[index], years.length(year, index)
+    if not 0 <= number - month.first < days:
+        has = counted(days, "day") if days else "no days"
+        has += f" in {year}" if len(set(month.days)) > 1 else ""
+        has += f", from {month.first}" if days and month.first > 1 else ""
+        raise Refusal(f"{quote(date)} is not a date: {month.name} has {has}.")
+    return years.days.before(Place(year, index, number - month.first))
+
+
+REAL = Calendar(
+    months={
+        "January": 31,
+        "February": 28,
+        "March": 31,
+        "April": 30,
+        "May": 31,
+        "June": 30,
+        "July": 31,
+        "August": 31,
+        "September": 30,
+        "October": 31,
+        "November": 30,
+        "December": 31,
+    },
+    weekdays=("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"),
+    leap_years=GREGORIAN,
+    leap_months={"February": 29},
+)
+"""It starts on Monday 1 January 1."""
+
+
+def restarted(calendar: Calendar, day: int) -> Calendar:
+    """The same dates and weekdays, with another of its days as day 1."""
+    moved = calendar.starting(calendar.origin() + day)
+    return moved.with_weekday(0, calendar.week_position(day))

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from tracker.engine.calendar import Calendar
 from tracker.engine.errors import Refusal, counted, quote
 from tracker.engine.fields import ID, LARGEST_NUMBER, Kind, changed
-from tracker.engine.names import fold
+from tracker.engine.names import fold, match
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 YEAR = 365 * DAY
@@ -22,8 +22,13 @@ LONGEST_ADVANCE = 36525 * DAY  # 100 years
 TIME_OF_DAY = r"(\d{1,2}):(\d\d)(?::(\d\d))?"
 MOMENT_TEXT = re.compile(rf"(.*?)(?:[ ,]*(?<!\d){TIME_OF_DAY})?")
 AMOUNT = re.compile(r"(\d{1,15}(?:\.\d{1,9})?|\.\d{1,9}) ?([a-z]+)(?:,? |,)?(?:and )?")
+THOUSANDS = re.compile(r"(?<![\d.])(?<!\d,)[1-9]\d{0,2}(?:,\d{3})+(?!\d)")
+DAY_TEXT = re.compile(r"day ?(\d{1,15})")
+STORED_MOMENT = re.compile(r"day (\d{1,15}) \d\d:\d\d(?::\d\d)?")
 DICE_TEXT = re.compile(r"(\d{1,2})d(\d{1,3})( ?)([a-z]+)")
 MONTH_WORDS = ("mo", "month", "months")
+ADVERBS = {"hourly": "1h", "daily": "1d", "weekly": "1w", "monthly": "1mo", "yearly": "1y"}
+YEAR_WORDS = ("y", "yr", "yrs", "year", "years")
 
 
 @cache
@@ -59,6 +64,8 @@ class Context:
     find: Callable[[str, Any], int] = stored_id
     """Gives the id that a reference means. Where text is entered, `lookup.Lookup` does."""
     month: int = 30
+    in_file: bool = False
+    """The text may be what `Moment.write` gave."""
 
     def seconds_in(self, unit: str, *, working: bool) -> int | None:
         day = self.day if working else DAY
@@ -84,13 +91,19 @@ class Context:
         later, day = self.calendar.months_later(at // DAY, months, day)
         return later * DAY + at % DAY, day
 
+    def years_later(self, at: int, years: int, day: int = 0) -> tuple[int, int]:
+        """The moment, and the date that it keeps to: by default that of `at`."""
+        if not self.calendar.months:
+            return at + years * YEAR, day
+        later, day = self.calendar.years_later(at // DAY, years, day)
+        return later * DAY + at % DAY, day
+
     def day_text(self, at: int, *, full: bool = False) -> str:
         calendar, day = self.calendar, at // DAY
         text = f"day {day + 1}"
         if calendar.months:
-            number, month, year = calendar.date(day)
-            this_year = not full and year == calendar.date(self.now // DAY)[2]
-            text = f"{number} {month}" if this_year else f"{number} {month} {year}"
+            this_year = calendar.place(day).year == calendar.place(self.now // DAY).year
+            text = calendar.date_text(day, with_year=full or not this_year)
         return f"{calendar.weekday(day)} {text}".strip() if full else text
 
     def moment(self, at: int, *, full: bool = False) -> str:
@@ -108,18 +121,17 @@ class Context:
 
     def day_of(self, date: str) -> int:
         calendar = self.calendar
-        named = next(
-            (w for w in calendar.weekdays if re.match(rf"{re.escape(fold(w))},? ", date)), ""
-        )
-        if named and not re.fullmatch(r"day \d+", date):
-            day = self.day_of(date[len(fold(named)) :].lstrip(", "))
-            if calendar.weekday(day) != named:
-                raise Refusal(f"{quote(date)} falls on {calendar.weekday(day)}, not {named}.")
-            return day
-        if numbered := re.fullmatch(r"day ?(\d{1,15})", date):
-            return int(numbered[1]) - 1
-        year = calendar.date(self.now // DAY)[2] if calendar.months else 0
-        return calendar.ordinal(date, year) - calendar.origin()
+        named, rest = ("", date) if DAY_TEXT.fullmatch(date) else calendar.leading_weekday(date)
+        numbered = DAY_TEXT.fullmatch(rest)
+        if numbered and not (match("day", calendar.months) or match(rest, calendar.months)):
+            day = int(numbered[1]) - 1
+        else:
+            year = calendar.place(self.now // DAY).year if calendar.months else 0
+            ordinal, named = calendar.dated(date, year)
+            day = ordinal - calendar.origin()
+        if named and (weekday := calendar.weekday(day)) != named:
+            raise Refusal(f"{quote(date)} falls on {weekday or 'a festival'}, not {named}.")
+        return day
 
 
 def time_of_day(seconds: int) -> str:
@@ -156,8 +168,11 @@ class Moment(Kind):
         parts = MOMENT_TEXT.fullmatch(fold(str(raw)[:300]))
         assert parts is not None  # The pattern takes any line.
         date, hour, minute, second = parts.groups()
-        at = context.day_of(date or str(raw)) * DAY
+        stored = STORED_MOMENT.fullmatch(str(raw)) if context.in_file else None
+        at = (int(stored[1]) - 1 if stored else context.day_of(date or fold(str(raw)[:300]))) * DAY
         at += read_time_of_day(hour, minute, second) if hour else 0
+        if at < 0 and context.calendar.months:
+            raise Refusal(f"{quote(raw)} is before day 1, {context.day_text(0, full=True)}.")
         if not 0 <= at <= LARGEST_NUMBER:
             raise Refusal(
                 f"{quote(raw)} is out of range. Use day 1 to day {LARGEST_NUMBER // DAY}."
@@ -171,6 +186,10 @@ class Moment(Kind):
         return context.moment(value)
 
 
+def without_thousands(text: str) -> str:
+    return THOUSANDS.sub(lambda number: number[0].replace(",", ""), text)
+
+
 class Duration(Kind):
     hint = "TIME"
 
@@ -178,7 +197,7 @@ class Duration(Kind):
         self.working = working
 
     def read(self, raw: Any, context: Context) -> int:
-        text = fold(str(raw)[:300])
+        text = without_thousands(fold(str(raw)[:300]))
         given = AMOUNT.findall(text)
         parts = [(Fraction(n), context.seconds_in(u, working=self.working) or 0) for n, u in given]
         dice = DICE_TEXT.fullmatch(text)
@@ -192,10 +211,17 @@ class Duration(Kind):
                 f'"{dice[1]}d{dice[2]} {unit}", and for a fixed time "{total}".'
             )
         seconds = ceil(sum(n * size for n, size in parts))
-        months = sum(int(n) for n, unit in given if unit in MONTH_WORDS and n.isdigit())
-        if months and not self.working and seconds <= 2 * LONGEST_ADVANCE:
-            later, _ = context.months_later(context.now, months)
-            seconds += later - context.now - months * context.month * DAY
+        if not self.working and seconds <= 2 * LONGEST_ADVANCE:
+            # Whole years and months go by the calendar.
+            at = context.now
+            for words, later in (
+                (YEAR_WORDS, context.years_later),
+                (MONTH_WORDS, context.months_later),
+            ):
+                if count := sum(int(n) for n, unit in given if unit in words and n.isdigit()):
+                    at, _ = later(at, count)
+                    seconds -= count * (context.seconds_in(words[0], working=False) or 0)
+            seconds += at - context.now
         if not 0 < seconds <= LONGEST_ADVANCE:
             raise Refusal(f"{quote(raw)} is out of range. Use 1 second to 100 years.")
         return seconds
@@ -208,32 +234,36 @@ class Duration(Kind):
 
 
 class Interval(NamedTuple):
-    """How often something repeats: in seconds, or in months of the calendar."""
+    """How often something repeats: in seconds, or in months or years of the calendar."""
 
     seconds: int = 0
     months: int = 0
+    years: int = 0
 
 
 class Every(Kind):
     hint = "TIME"
 
     def read(self, raw: Any, context: Context) -> Interval:
-        text = fold(str(raw)).removeprefix("every ")
-        text = {"hourly": "1h", "daily": "1d", "weekly": "1w", "monthly": "1mo"}.get(text, text)
+        text = without_thousands(fold(str(raw)[:300])).removeprefix("every ")
+        text = ADVERBS.get(text, text)
         text = f"1 {text}" if text.isalpha() and context.seconds_in(text, working=False) else text
-        seconds, parts = CLOCK_TIME.read(text, context), AMOUNT.findall(text)
-        if not any(unit in MONTH_WORDS for _, unit in parts):
-            return Interval(seconds)
-        if len(parts) > 1 or not parts[0][0].isdigit():
+        whole = re.fullmatch(r"(\d{1,15}) ?([a-z]+)", text)
+        if whole and whole[2] in MONTH_WORDS + YEAR_WORDS:
+            # The limit can't depend on the calendar, which may change later.
+            CLOCK_TIME.read(text, Context())
+            count = int(whole[1])
+            return Interval(months=count) if whole[2] in MONTH_WORDS else Interval(years=count)
+        seconds = CLOCK_TIME.read(text, context)
+        if any(unit in MONTH_WORDS for _, unit in AMOUNT.findall(text)):
             raise Refusal(f"{quote(raw)} is not a whole number of months. Give months or days.")
-        return Interval(months=int(parts[0][0]))
+        return Interval(seconds)
 
     def write(self, value: Any) -> str:
-        return (
-            f"{value.months} month{'s' * (value.months > 1)}"
-            if value.months
-            else duration(value.seconds)
-        )
+        if value.seconds:
+            return duration(value.seconds)
+        unit = "month" if value.months else "year"
+        return counted(value.months or value.years, unit).replace(",", "")
 
     def show(self, value: Any, context: Context) -> str:
         for unit in ("week", "day") if value.seconds else ():
@@ -252,6 +282,13 @@ class MomentAhead(Moment):
     def read(self, raw: Any, context: Context) -> int:
         text = str(raw)
         # A date can start as a duration does: `3 Frost`, `3 days`.
+        both = re.fullmatch(r"\d{1,4} (\w+)", fold(text))
+        month = both and match(both[1], context.calendar.months)
+        if month and context.seconds_in(fold(month), working=False):
+            raise Refusal(
+                f"{quote(raw)} can be read in two ways. For the date add its year or a time, "
+                f'and for a duration write "in {fold(text)}".'
+            )
         try:
             return context.now + CLOCK_TIME.read(fold(text).removeprefix("in "), context)
         except Refusal:

@@ -201,6 +201,7 @@ class FileReader(Lookup):
         self, game: GameState, tables: Tables, problems: Problems, *, adding: bool = False
     ) -> None:
         super().__init__(game)
+        self.context.in_file = True
         self.tables, self.problems, self.adding = tables, problems, adding
         self.unread: set[str] = set()
         """The names in the records that were refused. What refers to one isn't blamed too."""

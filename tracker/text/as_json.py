@@ -3,7 +3,7 @@
 from typing import Any
 
 from tracker.engine import fields, projection
-from tracker.engine.clock import EVERY
+from tracker.engine.clock import DAY, EVERY
 from tracker.engine.events import Event
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Character, Fault, Item, Job, JobState, Reminder
@@ -127,12 +127,21 @@ def event_json(event: Event) -> Json:
     return {"line": event.number, "at_s": event.at, "summary": events.line(event), **given}
 
 
+def date_json(campaign: Campaign) -> Json | None:
+    calendar, today = campaign.calendar, campaign.clock // DAY
+    if not calendar.months:
+        return None
+    day, month, year = calendar.date(today)
+    return {"year": year, "month": month, "day": day, "weekday": calendar.weekday(today) or None}
+
+
 def status_json(campaign: Campaign, revision: int) -> Json:
     game, doing = GameState(campaign), records.activity_texts(campaign)
     return {
         "name": campaign.name,
         "revision": revision,
         "now_s": campaign.clock,
+        "date": date_json(campaign),
         "credits": campaign.credits,
         "tools": campaign.tools,
         "decisions": decisions_json(campaign),

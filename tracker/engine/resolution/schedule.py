@@ -17,6 +17,8 @@ def following(campaign: Campaign, entry: Reminder) -> Reminder | None:
     at, day = entry.at + entry.every.seconds, entry.day
     if entry.every.months:
         at, day = campaign.context.months_later(entry.at, entry.every.months, day)
+    elif entry.every.years:
+        at, day = campaign.context.years_later(entry.at, entry.every.years, day)
     last = LARGEST_NUMBER if entry.until is None else entry.until
     return changed(entry, at=at, day=day) if at <= last else None
 
@@ -28,7 +30,8 @@ def occurrences(campaign: Campaign, entry: Reminder, until: int) -> int:
         return int(span >= 0)
     calendar = campaign.calendar
     month = calendar.mean_month if calendar.has_months_to_count else campaign.rules.time.month
-    return 1 + span // (entry.every.seconds or entry.every.months * month * DAY)
+    days = entry.every.months * month + entry.every.years * (sum(calendar.months.values()) or 365)
+    return 1 + span // (entry.every.seconds or days * DAY)
 
 
 def refuse_too_many(campaign: Campaign, until: int) -> None:

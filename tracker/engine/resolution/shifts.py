@@ -6,8 +6,10 @@ from itertools import accumulate
 
 from tracker.engine.clock import DAY, Shift
 from tracker.engine.model import Campaign, Character
+from tracker.engine.years import Count, Years
 
 ROUND_THE_CLOCK = Shift(0, DAY)
+ALL_DAYS = range(2**36)
 
 
 class WorkingHours:
@@ -52,13 +54,64 @@ class WorkingHours:
         return self.end_of(at, 1) - 1
 
 
+class WorkingDays:
+    """Numbers the working days of a calendar whose festivals interrupt its week."""
+
+    def __init__(
+        self, years: Years, origin: int, week: tuple[bool, ...], rest_days: tuple[str, ...]
+    ) -> None:
+        self.years, self.origin, self.week = years, origin, list(accumulate(week, initial=0))
+        self.festivals = Count(
+            years, lambda month, days: days if month.festival and month.name not in rest_days else 0
+        )
+        self.first = years.days.place(origin)
+        self.before = lru_cache(maxsize=4096)(self._before)
+        self.nth = lru_cache(maxsize=4096)(self._nth)
+
+    def _before(self, day: int) -> int:
+        place, ordinary = self.years.days.place(self.origin + day), self.years.week_days
+        in_week = ordinary.before(place) - ordinary.before(self.first)
+        weeks, left = divmod(in_week, len(self.week) - 1)
+        festivals = self.festivals.before(place) - self.festivals.before(self.first)
+        return weeks * self.week[-1] + self.week[left] + festivals
+
+    def _nth(self, number: int) -> int:
+        return bisect_right(ALL_DAYS, number, key=self.before) - 1
+
+
+class FestivalHours(WorkingHours):
+    """Counts as if the working days followed each other with none between."""
+
+    def __init__(self, shift: Shift, days: WorkingDays) -> None:
+        super().__init__(shift, (True,))
+        self.days = days
+
+    def work_until(self, at: int) -> int:
+        day, within = divmod(at, DAY)
+        before = self.days.before(day)
+        works = self.days.before(day + 1) > before
+        return super().work_until(before * DAY + within * works)
+
+    def _end_of(self, start: int, work: int) -> int:
+        number, within = divmod(super()._end_of(start, work) - 1, DAY)
+        return self.days.nth(number) * DAY + within + 1
+
+
 working_hours = cache(WorkingHours)
+working_days = lru_cache(maxsize=16)(WorkingDays)
+festival_hours = lru_cache(maxsize=256)(FestivalHours)
 
 
 def hours_of(campaign: Campaign, character: Character) -> tuple[WorkingHours, WorkingHours]:
     """When a character works: on ordinary jobs, and on overtime."""
-    rules, days = campaign.rules.time, campaign.calendar.working_days()
-    return (
-        working_hours(campaign.shift_of(character), days),
-        working_hours(ROUND_THE_CLOCK, (True,) if rules.overtime_on_rest_days else days),
-    )
+    calendar, week = campaign.calendar, campaign.calendar.working_days()
+    shifts = campaign.shift_of(character), ROUND_THE_CLOCK
+    if calendar.festivals and calendar.rest_days:
+        days = working_days(calendar.years, calendar.origin(), week, calendar.rest_days)
+        usual, overtime = festival_hours(shifts[0], days), festival_hours(shifts[1], days)
+        hours: tuple[WorkingHours, WorkingHours] = usual, overtime
+    else:
+        hours = working_hours(shifts[0], week), working_hours(shifts[1], week)
+    if campaign.rules.time.overtime_on_rest_days:
+        return hours[0], working_hours(ROUND_THE_CLOCK, (True,))
+    return hours

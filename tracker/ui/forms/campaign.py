@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from tracker.actions import edits
+from tracker.actions import calendars, edits
 from tracker.actions.opened import Report
 from tracker.engine.calendar import Calendar
+from tracker.engine.errors import counted, refusals_at
 from tracker.engine.fields import shown
 from tracker.engine.model import Campaign
 from tracker.engine.names import keyword
@@ -19,6 +20,7 @@ from tracker.ui.dialogs.fields import (
     fields_of,
     filled,
     logged_lines,
+    main_first,
     without,
 )
 from tracker.ui.dialogs.form import Form
@@ -77,24 +79,48 @@ def settings(app: Host) -> None:
 
 
 def calendar(app: Host) -> None:
-    def preview(report: Report[None]) -> list[str]:
-        campaign = report.view.campaign
-        return [f"The clock would read {campaign.context.moment(campaign.clock, full=True)}."]
+    def save(run: ActionRunner, values: Values) -> Report[list[str]]:
+        with refusals_at("from"):
+            taken, notes = calendars.source(values["from"]) if values.get("from") else (None, [])
+        own, today = without(values, "from", "today"), values.get("today", "")
+        report = run(edits.edit_calendar, own, source=taken, today=today)
+        return Report(report.summary, report.view, notes, report.events)
+
+    def preview(report: Report[list[str]]) -> list[str]:
+        context, notes = report.view.campaign.context, report.value
+        now = f"The clock would read {context.moment(context.now, full=True)}."
+        return [now, *filter(None, [calendar_summary(context.calendar)]), *notes]
 
     fields = fields_of(Calendar)
     fields["months"].help = "Each month, and its number of days."
+    fields["leap_months"].help = "Each month that differs in a leap year, and its days then."
+    fields["numbered_from"].help = "Each month that doesn't start at 1, and its first number."
     fields["start"].label = "First date"
+    fields["today"] = FormField("today", "Sets today's date anew. Reminders keep their distance.")
+    fields["from"] = FormField(
+        "from", "The path of a Simple Calendar file, or the real calendar.", label="Take from"
+    ).offer({calendars.GREGORIAN: "The real calendar"}, closed=False)
     form = Form(
         "Calendar",
-        fields.values(),
-        lambda run, values: run(edits.edit_calendar, values),
+        main_first(fields, "from", "today", "months", "weekdays", "start", "rest_days"),
+        save,
         shown(app.campaign.calendar, app.campaign.context),
         only_changes=True,
         watch=lambda now: now.calendar,
         preview=preview,
-        preview_rows=2,
+        start="months",
     )
     app.open(form)
+
+
+def calendar_summary(calendar: Calendar) -> str:
+    if not calendar.months:
+        return ""
+    common, leap = (sums[-1] for sums in calendar.years.days.sums)
+    parts = [counted(len(calendar.years.ordinary), "month")]
+    parts += [counted(len(calendar.festivals), "festival")] if calendar.festivals else []
+    in_leap_year = f", or {leap:,} in a leap year" if leap != common else ""
+    return f"{' and '.join(parts)}: {counted(common, 'day')}{in_leap_year}."
 
 
 def edit_rule(app: Host, rule: Rule) -> None:

@@ -1,0 +1,152 @@
+"""Changing the calendar without moving a date."""
+
+from collections.abc import Collection
+from difflib import SequenceMatcher
+
+from tracker.engine import fields
+from tracker.engine.calendar import DATE_TEXT, REAL, Calendar, day_in_month, restarted
+from tracker.engine.clock import DAY
+from tracker.engine.edits import edit, read_value
+from tracker.engine.errors import Problems, Refusal, quote, refusals_at
+from tracker.engine.events import About, EventKind, differences
+from tracker.engine.fields import LARGEST_NUMBER, Values, changed
+from tracker.engine.game import GameState
+from tracker.engine.model import Campaign
+from tracker.engine.names import fold, match
+from tracker.engine.years import Place
+
+
+@edit
+def edit_calendar(
+    game: GameState, values: Values, *, source: Calendar | None = None, today: str = ""
+) -> None:
+    """`source` takes the calendar's place, and its day 1 becomes today."""
+    campaign, before, now = game.campaign, game.campaign.calendar, game.campaign.clock // DAY
+    given = fields.read_values(fields.editable(Calendar), values, campaign.context)
+    if today.strip() and given.get("start"):
+        raise Refusal("the date of day 1 is given too. Give one of them.", "today")
+    old = before
+    if source:
+        known = source.weekdays + source.festivals
+        rest_days = tuple(filter(None, (match(day, known) for day in before.rest_days)))
+        old = changed(restarted(source, -now), rest_days=rest_days)
+    months = successors(old.months, given.get("months", old.months))
+    weekdays = successors(old.weekdays, given.get("weekdays", old.weekdays))
+    new = changed(with_names(old, months, weekdays), **given)
+    new.normalise()
+
+    anew, named = bool(today.strip()) or "start" in given, ""
+    if today.strip():
+        text = fold(read_value(game, "today", DATE_TEXT, today))
+        with refusals_at("today"):
+            if not new.months:
+                raise Refusal("the calendar has no months. Give those too.")
+            ordinal, named = new.dated(text, old.date(now)[2] if old.months else 1)
+        new = new.starting(ordinal - now)
+    elif not anew and old.months and new.months:
+        ordinal = same_date(old, new, months, now, "today")
+        same = (new.years, new.era, new.era_before) == (old.years, old.era, old.era_before)
+        new = changed(new, start=old.start) if same else new.starting(ordinal - now)
+        if not source:
+            keep_dates(campaign, new, months)
+
+    if "start_weekday" not in given:
+        weekday = weekdays.get(weekday_from(old, now))
+        # A calendar that is taken whole, and the real one, say which weekday a date has.
+        if anew and is_real(old) and is_real(new):
+            weekday = weekday_from(REAL, new.origin() + now - REAL.origin())
+        elif anew and source and new.years is old.years:
+            weekday = weekdays.get(weekday_from(old, new.origin() + now - old.origin()))
+        if weekday := named or weekday:
+            new = new.with_weekday(now, new.weekdays.index(weekday))
+
+    # What a repeating entry keeps to is a place in a month, and for a yearly one in the year.
+    numbering = {months.get(name): first for name, first in old.numbered_from.items()}
+    for id, entry in campaign.timed.items():
+        if entry.day and (source or anew or numbering != new.numbered_from):
+            campaign.timed[id] = changed(entry, day=0)
+        elif entry.day and [months.get(name) for name in old.months] != list(new.months):
+            campaign.timed[id] = changed(entry, day=day_in_month(entry.day))
+    campaign.calendar = new
+    if changes := differences(before, new, campaign.context):
+        game.log(EventKind.EDITED, About.CALENDAR, changes=changes, by_gm=True)
+
+
+def weekday_from(calendar: Calendar, day: int) -> str:
+    """That of the day, or in a festival that of the next ordinary day."""
+    week = calendar.weekdays
+    return week[calendar.week_position(day) % len(week)] if week else ""
+
+
+def is_real(calendar: Calendar) -> bool:
+    same_years = (calendar.years.months, calendar.leap_years) == (
+        REAL.years.months,
+        REAL.leap_years,
+    )
+    return same_years and set(calendar.weekdays) == set(REAL.weekdays)
+
+
+def successors(old: Collection[str], new: Collection[str]) -> dict[str, str]:
+    """What each name is now: itself, or the new name that stands in its place."""
+    before, after = list(old), list(new)
+    spelt = {fold(name): name for name in after}
+    found = {name: spelt[fold(name)] for name in before if fold(name) in spelt}
+    kept = set(found.values())
+    matcher = SequenceMatcher(None, [*map(fold, before)], [*spelt], autojunk=False)
+    for _, start, end, new_start, new_end in matcher.get_opcodes():
+        gone = [name for name in before[start:end] if name not in found]
+        added = [name for name in after[new_start:new_end] if name not in kept]
+        if len(gone) == len(added):
+            found.update(zip(gone, added, strict=True))
+    return found
+
+
+def with_names(old: Calendar, months: dict[str, str], weekdays: dict[str, str]) -> Calendar:
+    """What was said of a month or a weekday follows its name, or goes with it."""
+    days = months | weekdays
+    return changed(
+        old,
+        start="",
+        start_weekday=weekdays.get(old.start_weekday, ""),
+        rest_days=tuple(days[name] for name in old.rest_days if name in days),
+        festivals=tuple(months[name] for name in old.festivals if name in months),
+        leap_months={months[n]: days for n, days in old.leap_months.items() if n in months},
+        numbered_from={months[n]: first for n, first in old.numbered_from.items() if n in months},
+    )
+
+
+def same_date(old: Calendar, new: Calendar, months: dict[str, str], day: int, what: str) -> int:
+    """Where a day's date is in the new calendar, as days since the start of year 0."""
+    number, name, year = old.date(day)
+    if name in months:
+        index = list(new.months).index(months[name])
+        days = number - new.years.months[index].first
+        if 0 <= days < new.years.length(year, index):
+            return new.years.days.before(Place(year, index, days))
+    advice = "Give today's date too." if what == "today" else "Move it first."
+    raise Refusal(f"{what} is on {old.date_text(day)}, which would no longer exist. {advice}")
+
+
+def keep_dates(campaign: Campaign, new: Calendar, months: dict[str, str]) -> None:
+    old, problems = campaign.calendar, Problems()
+
+    def moved(at: int, what: str, earliest: int = campaign.clock) -> int:
+        if at < campaign.clock:
+            return at
+        day = same_date(old, new, months, at // DAY, what) - new.origin()
+        if not earliest <= (later := day * DAY + at % DAY) <= LARGEST_NUMBER:
+            where = "too early" if later < earliest else "too far ahead"
+            date = old.date_text(at // DAY)
+            raise Refusal(f"{what} is on {date}, which would come {where}. Move it first.")
+        return later
+
+    for id, entry in campaign.timed.items():
+        with problems.at():
+            at = moved(entry.at, quote(entry.text))
+            until = entry.until and moved(entry.until, f"the end of {quote(entry.text)}", at)
+            campaign.timed[id] = changed(entry, at=at, until=until)
+    for character in campaign.characters.values():
+        with problems.at():
+            if character.away:
+                character.away = moved(character.away, f"the return of {quote(character.name)}")
+    problems.refuse_any()

@@ -1,0 +1,125 @@
+"""Reads a preset or an export of Simple Calendar, the Foundry VTT module."""
+
+import json
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tracker.engine import fields
+from tracker.engine.calendar import Calendar, checked
+from tracker.engine.errors import Refusal, quote, refusals_at, unknown
+from tracker.engine.fields import NAME, Integer
+from tracker.engine.names import fold, next_free_name
+from tracker.engine.years import GREGORIAN
+from tracker.files.text_file import read_text
+
+MOST_BYTES = 20 * 10**6
+MOST_NAMES = 500
+NUMBER = Integer(-(10**8), 10**8)
+
+
+class Source(NamedTuple):
+    calendar: Calendar
+    """Its day 1 is the current date."""
+    notes: list[str]
+    """What the GM should know of it."""
+
+
+def read(path: Path) -> Source:
+    text = read_text(path, MOST_BYTES)
+    with refusals_at(str(path)):
+        try:
+            document = json.loads(text)
+        except (ValueError, RecursionError) as error:
+            where = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
+            raise Refusal(f"it is not JSON{where}. Export it from Simple Calendar.") from None
+        return from_json(document)
+
+
+def table(holder: dict[str, Any], key: str) -> dict[str, Any]:
+    if not isinstance(found := holder.get(key) or {}, dict):
+        raise Refusal(f"{quote(found)} is not a table of keys and values.", key)
+    return found
+
+
+def rows(holder: dict[str, Any], key: str) -> list[dict[str, Any]]:
+    found = holder.get(key) or []
+    if not (isinstance(found, list) and all(isinstance(row, dict) for row in found)):
+        raise Refusal(f"{quote(found)} is not a list of tables.", key)
+    if len(found) > MOST_NAMES:
+        raise Refusal(f"there are {len(found):,}. The most is {MOST_NAMES}.", key)
+    return found
+
+
+def number(holder: dict[str, Any], key: str, usual: int | None = None) -> int:
+    if holder.get(key) is None:
+        if usual is None:
+            raise Refusal("it is missing. Export the calendar again.", key)
+        return usual
+    with refusals_at(key):
+        return NUMBER.read(holder[key], None)
+
+
+def by_name(calendar: dict[str, Any], key: str, notes: list[str]) -> dict[str, dict[str, Any]]:
+    found: dict[str, dict[str, Any]] = {}
+    for index, row in enumerate(rows(calendar, key), 1):
+        with refusals_at(key, f"#{index}", "name"):
+            given = NAME.read(row.get("name") or "", None)
+        if (name := next_free_name(given, found)) != given:
+            notes.append(f"{quote(given)} is there twice, so the later one is {quote(name)}.")
+        found[name] = row
+    return found
+
+
+def from_json(document: Any) -> Source:
+    top = document if isinstance(document, dict) else {}
+    calendars = rows(top, "calendars") or [table(top, "calendar")]
+    given, notes = calendars[0], []
+    if len(calendars) > 1:
+        notes.append(f"The file has {len(calendars)} calendars. The first is taken.")
+    if not (months := by_name(given, "months", notes)):
+        raise Refusal("it has no calendar with months. Export one from Simple Calendar.")
+    leap, year, time = (table(given, key) for key in ("leapYear", "year", "time"))
+    rule = fold(str(leap.get("rule") or "none"))
+    if rule not in ("none", GREGORIAN, "custom"):
+        raise unknown("leap rule", rule, ("none", GREGORIAN, "custom"), "leapYear")
+    every = (number(leap, "customMod", 0) or "none") if rule == "custom" else rule
+    values: dict[str, Any] = {"months": {}, "leap_months": {}, "numbered_from": {}, "festivals": []}
+    for name, month in months.items():
+        with refusals_at("months", name):
+            days = number(month, "numberOfDays")
+            leap_days = days if every == "none" else number(month, "numberOfLeapYearDays", days)
+            offset = number(month, "numericRepresentationOffset", 0)
+        if not (days or leap_days):
+            continue
+        values["months"][name] = days
+        values["leap_months"] |= {name: leap_days} if leap_days != days else {}
+        values["numbered_from"] |= {name: offset + 1} if offset else {}
+        if month.get("intercalary") and not month.get("intercalaryInclude"):
+            values["festivals"].append(name)
+        if month.get("startingWeekday"):
+            notes.append(f"{name} restarts the week in the file. Here the week runs on.")
+    values |= {"weekdays": list(by_name(given, "weekdays", notes)), "leap_years": every}
+    values |= {"era": year.get("postfix") or "", "era_before": year.get("prefix") or ""}
+    calendar = fields.read(Calendar, values, None)
+    calendar.normalise()
+
+    with refusals_at("currentDate"):
+        now = table(given, "currentDate")
+        index, day = number(now, "month", 0), number(now, "day", 0)
+        if not 0 <= index < len(months) or (name := list(months)[index]) not in calendar.months:
+            raise Refusal(f"there is no month number {index} with days, counting from 0.")
+        this_year = number(now, "year", number(year, "numericRepresentation", 1))
+        day += calendar.numbered_from.get(name, 1)
+        index = list(calendar.months).index(name)
+        today = checked(calendar.years, f"{day} {name}", this_year, index, day)
+    calendar = calendar.starting(today)
+    zero = calendar.years.days.before_year(number(year, "yearZero", 0)) - today
+
+    usual = {"hoursInDay": 24, "minutesInHour": 60, "secondsInMinute": 60}
+    if any(time.get(key, count) != count for key, count in usual.items()):
+        hours, minutes, seconds = (number(time, key, count) for key, count in usual.items())
+        notes.append(
+            f"The file's day has {hours} hours of {minutes} minutes of {seconds} seconds. "
+            "Here a day has 24 hours."
+        )
+    return Source(calendar.with_weekday(zero, number(year, "firstWeekday", 0)), notes)
