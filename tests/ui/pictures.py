@@ -92,7 +92,7 @@ SCENES = [
         "Dee repair Watter pump 4h{down}Ada repair Ro",
         "`l` opens it, and so does a paste on the queue. ↓ or ctrl+n starts a new line, tab "
         "completes a name, and ctrl+o opens the line in the job form. Enter queues them all as "
-        "one undo step. `I` shows the players' requests in the same box.",
+        "one undo step. `W` shows the players' requests in the same box.",
     ),
     Scene(
         "Advance",

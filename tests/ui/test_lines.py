@@ -81,7 +81,7 @@ async def test_requests_are_counted_answered_together_and_reopened_by_undo(kestr
     async with drive(kestrel) as gm:
         await gm.until("3 requests from the players")
         assert "3 requests" in gm.lines[0]
-        await gm.keys("I{down}{ctrl+d}no parts{down}{ctrl+l}")
+        await gm.keys("W{down}{ctrl+d}no parts{down}{ctrl+l}")
         assert "from Sam (account" in gm.screen and "1 not a plain file" in gm.screen
         assert not new_jobs(gm)
         await gm.keys("{enter}")
@@ -101,7 +101,7 @@ async def test_a_request_reaches_a_secret_only_once_it_is_edited(kestrel, board)
     edits.edit_item(kestrel, "Water pump", {"secret": "yes"})
     async with drive(kestrel) as gm:
         await gm.until("1 request from")
-        await gm.keys("I ")
+        await gm.keys("W ")
         await gm.keys("{enter}")
         assert not new_jobs(gm)
         await gm.keys("{backspace}{backspace}h")
@@ -113,7 +113,7 @@ async def test_a_request_is_accepted_from_the_form(kestrel, board):
     inbox.send(board, PUMP)
     async with drive(kestrel) as gm:
         await gm.until("1 request from")
-        await gm.keys("I{ctrl+o}{enter}")
+        await gm.keys("W{ctrl+o}{enter}")
         assert new_jobs(gm) == ["Repair Water pump"] and not requests.waiting(kestrel).requests
         assert gm.app.screen is gm.app.main
 

@@ -78,7 +78,7 @@ class JobList(Listing[Job]):
         key("f", "faults", "Faults", "Reveal, add or clear a fault."),
         key("v", "view", "Ended", "Switch between the open and the ended jobs.", show=True),
         key("l", "lines", "Lines", "Type or paste jobs, one to a line.", show=True),
-        key("I", "requests", "Requests", "Accept, edit or decline what players ask for."),
+        key("W", "requests", "Requests", "Accept, edit or decline what players ask for."),
         FILTER,
     ]
 
