@@ -122,7 +122,7 @@ REFUSED = {
         swapped(('"Crew"', "“Crew”")),
         'That line is "name = “Crew”". Put text in straight',
     ),
-    "a thousands point": (swapped(("14000", "14.000")), 'credits: "14.000" is not a whole number'),
+    "a thousands point": (swapped(("14000", "14.000")), 'credits: "14.000" could mean 14000 or 14'),
     "an escape code": (swapped(("Second", "\\u001b[2J")), r'"\x1b[2J" holds a control character'),
     "a direction override": (swapped(("Second", "a\u202eb")), r'"a\u202eb" holds a control'),
     "a key twice": (

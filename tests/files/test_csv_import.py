@@ -43,6 +43,7 @@ def refusal(add, *args):
         ITEMS,
         ITEMS.encode("utf-8-sig"),
         ITEMS.encode("cp1252"),
+        f"```csv\n{ITEMS}```\n",
         ITEMS.replace("\n", "\r\n").encode("utf-16"),
         ITEMS.replace("\n", "\r"),
         "After the raid, by name\n\n" + ITEMS.replace("\nWinch", "\n,,,,\nWinch"),

@@ -104,7 +104,8 @@ def rows_in(text: str, campaign: Campaign) -> Rows:
             lines[number:], delimiter=separator, skipinitialspace=True, strict=True
         ):
             number += 1
-            if any(cells := [from_text(cell.strip()) for cell in row]):
+            # A table that was copied from a chat may end with a code fence.
+            if any(cells := [from_text(cell.strip()) for cell in row]) and cells != ["```"]:
                 rows[number] = cells
             if len(rows) > MOST_ROWS + 1 or any(cells[MOST_COLUMNS:]):
                 raise Refusal(

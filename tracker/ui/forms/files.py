@@ -8,8 +8,9 @@ from pathlib import Path
 from tracker.actions import backups, campaigns
 from tracker.actions.opened import Report
 from tracker.engine.errors import Problem, Refusal, printable
+from tracker.engine.events import Event
 from tracker.engine.fields import FLAG
-from tracker.ui.dialogs.fields import ActionRunner, FormField, Values, logged_lines, yes_or_no
+from tracker.ui.dialogs.fields import ActionRunner, FormField, Values, yes_or_no
 from tracker.ui.dialogs.form import Form
 from tracker.ui.dialogs.menus import DetailDialog, MenuAction
 from tracker.ui.host import Host
@@ -68,6 +69,13 @@ def spreadsheet(app: Host) -> None:
     app.open(DetailDialog("Save as CSV", ["Each holds secrets, so it is for GMs."], actions))
 
 
+def as_read(added: Event) -> str:
+    """A new record with the values that were read for it."""
+    values = [f"{each.what} {' '.join(each.after.split())}" for each in added.changes]
+    name = added.job_name or added.item_name or added.who_name or added.stock[0].name
+    return f"{name}: {', '.join(values)}" if values else name
+
+
 def import_more(app: Host) -> None:
     file = FormField("file", "A spreadsheet as CSV, or a campaign file. It is one undo step.")
     table = FormField("table", "What a spreadsheet holds.", hint="by its headers")
@@ -82,7 +90,7 @@ def import_more(app: Host) -> None:
             raise Refusal([Problem((), str(each)) for each in refusal.problems]) from None
 
     def preview(report: Report[campaigns.Added]) -> list[Line]:
-        lines = logged_lines(report._replace(events=report.events[:MOST_PREVIEWED]))
+        lines = map(as_read, report.events[:MOST_PREVIEWED])
         return [f"Adds {report.value.what}.", *report.value.notes, *lines]
 
     def told(report: Report[campaigns.Added]) -> None:
