@@ -100,9 +100,11 @@ def calendar(app: Host) -> None:
     fields["from"] = FormField(
         "from", "The path of a Simple Calendar file, or the real calendar.", label="Take from"
     ).offer({calendars.GREGORIAN: "The real calendar"}, closed=False)
+    every = main_first(fields, "from", "today", "months", "weekdays", "start", "rest_days")
     form = Form(
         "Calendar",
-        main_first(fields, "from", "today", "months", "weekdays", "start", "rest_days"),
+        # The months and weekdays of the calendar that is being replaced would mislead.
+        lambda values: every[:2] if values.get("from") else every,
         save,
         shown(app.campaign.calendar, app.campaign.context),
         only_changes=True,
