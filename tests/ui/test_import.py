@@ -1,7 +1,8 @@
 from tests.ui.driver import drive
 
 
-async def test_a_sheet_is_previewed_and_then_added(kestrel, tmp_path):
+async def test_a_sheet_is_previewed_and_then_added(kestrel, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     (tmp_path / "shop.csv").write_text("Name,Qty,Colour\nLathes,40,red\n")
     async with drive(kestrel) as gm:
         await gm.keys(":import more{enter}shop.csv")
