@@ -84,6 +84,7 @@ def test_each_part_of_a_line_is_read(text, values):
         ("Bo repair Bay 2h", ('could be about "Bay" or "Bay 2h"',)),
         ("Bo other Dinner with Cy 2h", ("could be part of the name",)),
         ("Bo design Kite 2h with Cyy", ('no character "Cyy"',)),
+        ("Bo design Kite 2h with Cy and", ("a name is missing",)),
         ("Bo design Kite 1d6d", ("two ways",)),
         ("Bo repair Bay 1h cots=3", ('Did you mean "cost"',)),
         ("Bo repair Bay 1h time=2h", ("given twice",)),

@@ -17,6 +17,12 @@ def pytest_pyfunc_call(pyfuncitem):
     return True
 
 
+@pytest.fixture(autouse=True)
+def no_progress_dialog(monkeypatch):
+    """On a busy machine it would open, and take the keys that a test has sent ahead."""
+    monkeypatch.setattr("tracker.ui.app.SHOW_PROGRESS_AFTER_SECONDS", 60)
+
+
 @pytest.fixture
 def kestrel(saves):
     """As the example, but with five mechanics and nothing else."""

@@ -175,7 +175,8 @@ async def test_undoing_someone_elses_step_asks_first(kestrel):
         assert gm.stored.credits == 14000
 
 
-async def test_slow_work_shows_progress_and_then_its_result(kestrel):
+async def test_slow_work_shows_progress_and_then_its_result(kestrel, monkeypatch):
+    monkeypatch.setattr("tracker.ui.app.SHOW_PROGRESS_AFTER_SECONDS", 0.05)
     gate = threading.Event()
     async with drive(kestrel) as gm:
         gm.app.attempt(lambda: gate.wait(20) and edits.adjust_purse(kestrel, 1, "late"))
@@ -212,6 +213,7 @@ def format_1(saves):
 
 
 async def test_a_slow_upgrade_shows_progress_and_then_the_queue(saves, format_1, monkeypatch):
+    monkeypatch.setattr("tracker.ui.app.SHOW_PROGRESS_AFTER_SECONDS", 0.05)
     gate, upgrade = threading.Event(), OpenCampaign.upgrade
     monkeypatch.setattr(OpenCampaign, "upgrade", lambda self: gate.wait(20) and upgrade(self))
     async with drive(None, saves) as gm:

@@ -270,12 +270,10 @@ def free_reading(
     own = QUOTED.sub("_", reading.what).split()
     for at, word in enumerate(map(fold, own)):
         if word == "with" and any(time for time, _ in times_at_end(own[:at], context)):
-            stranger = re.split(r",| and ", " ".join(own[at + 1 :]).rstrip("."))
-            raise unknown(
-                "character",
-                next((n.strip() for n in stranger if not match(n.strip(), known.names)), ""),
-                known.names,
-            )
+            named = map(str.strip, re.split(r",|\band\b", " ".join(own[at + 1 :]).rstrip(".")))
+            if stranger := next((n for n in named if n and not match(n, known.names)), ""):
+                raise unknown("character", stranger, known.names)
+            raise Refusal('a name is missing after "with" or "and".')
     if own and re.fullmatch(r"\d+d\d+[a-z]+", fold(own[-1])):
         JOB_TIME.read(own[-1], context)
     what = reading.what.rstrip(".,")

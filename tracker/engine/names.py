@@ -61,6 +61,15 @@ def next_free_name(name: str, taken: Iterable[str]) -> str:
     return next(each for each in chain([name], numbered) if fold(each) not in used)
 
 
+def named_like(focus: str, item: str) -> bool:
+    """`pumps` is named like `Water pump`."""
+
+    def stems(name: str) -> set[str]:
+        return {re.sub("(ies|es|s|e|y)$", "", word) for word in re.findall(r"\w+", fold(name))}
+
+    return bool(wanted := stems(focus)) and wanted <= stems(item)
+
+
 class Spellings(dict[str, str]):
     """The first spelling met stands for all."""
 

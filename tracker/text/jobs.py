@@ -6,7 +6,7 @@ from tracker.engine.clock import MINUTE, Context
 from tracker.engine.errors import listed, nearest
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Check, D100Skill, Job, JobState, Order, Roll, Stretch
-from tracker.engine.names import match, spoken, title
+from tracker.engine.names import match, named_like, spoken, title
 from tracker.engine.resolution import tasks, work
 from tracker.engine.resolution.tasks import Mend, Task, task_of
 from tracker.text import events, stock
@@ -188,9 +188,12 @@ def warnings(campaign: Campaign, job: Job) -> list[str]:
             found.append(f"{item.name} has no value, so its parts are free.")
     if (patient := campaign.characters.get(order.patient)) and patient.treated:
         found.append(f"{patient.name} has been treated already: this won't shorten it again.")
-    if order.focus and isinstance(skill := worker.skills.get(order.skill), D100Skill):
+    if isinstance(skill := worker.skills.get(order.skill), D100Skill):
         focuses = [*skill.specialities, *skill.specifics]
-        if not match(order.focus, focuses):
+        alike = [each for each in focuses if named_like(each, campaign.name_of(order.item))]
+        if alike and not order.focus:
+            found.append(f"{worker.name}'s {alike[0]} applies only with focus={alike[0]}.")
+        if order.focus and not match(order.focus, focuses):
             close = nearest(order.focus, focuses)
             hint = f' Did you mean "{close}"?' if close else ""
             found.append(f"{worker.name} has no Speciality or Specific in {order.focus}.{hint}")

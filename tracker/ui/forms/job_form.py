@@ -1,6 +1,5 @@
 """The job form. Its first fields are the same for every task, and the rest are the task's own."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import partial
@@ -13,7 +12,7 @@ from tracker.engine import projection
 from tracker.engine.errors import Refusal
 from tracker.engine.fields import changed
 from tracker.engine.model import Campaign, Character, D20Skill, D100Skill, Item, Job, Order, Skill
-from tracker.engine.names import LONGEST_NAME, fold, title
+from tracker.engine.names import LONGEST_NAME, fold, named_like, title
 from tracker.engine.resolution.tasks import Design, Make, Mend, Research, Task, task_for, task_of
 from tracker.engine.rules.schema import Grade, TaskRule
 from tracker.engine.validation import orders, people
@@ -118,15 +117,6 @@ def focus_options(skill: Skill | None) -> Values:
         return {}
     found = {name: f"Speciality {rating}" for name, rating in skill.specialities.items()}
     return found | {n: f"Specific +{p}" for n, p in skill.specifics.items() if n not in found}
-
-
-def named_like(focus: str, item: str) -> bool:
-    """`pumps` is named like `Water pump`."""
-
-    def stems(name: str) -> set[str]:
-        return {re.sub("(ies|es|s|e|y)$", "", word) for word in re.findall(r"\w+", fold(name))}
-
-    return bool(wanted := stems(focus)) and wanted <= stems(item)
 
 
 def needed_fields(fields: Mapping[str, FormField], task: Task, item: Item | None) -> list[str]:
