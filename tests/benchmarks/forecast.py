@@ -18,7 +18,7 @@ KESTREL = Path(__file__).parents[1] / "fixtures" / "nine-jobs.toml"
 ROUNDS = 5
 CHAIN_RUNS = 50
 ENDED_JOBS, LOG_LINES_EACH = 10_000, 4
-FORECAST = (*TRACKER, "forecast", "--by", "day 10", "--runs", "2000")
+FORECAST = (*TRACKER, "forecast", "--by", "day 10", "--runs", "4000")
 PLAN = (*TRACKER, "plan", "--by", "day 10")
 
 
@@ -93,7 +93,7 @@ def one_round(home):
     plan, (idle, busy) = cost_of((*PLAN, "-c", "New"), home), key_seconds(home)
     return {
         ("bare app's first screen, in seconds", None): floor,
-        ("forecast --runs 2000 / bare app", 3): new.seconds / floor,
+        ("forecast --runs 4000 / bare app", 3): new.seconds / floor,
         ("plan / bare app", 15): plan.seconds / floor,
         ("forecast's time, long history / none", 1.2): old.seconds / new.seconds,
         ("forecast's memory, long history / none", 1.1): old.megabytes / new.megabytes,

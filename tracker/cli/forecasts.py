@@ -207,12 +207,13 @@ def forecast(
 ) -> None:
     """Show the chance that the work is finished by a deadline, and what goes wrong."""
     from tracker.engine.forecasting.forecast import Forecaster
+    from tracker.engine.forecasting.parallel import run_in_parallel
 
     campaign = session.opened.view().campaign
     deadline = deadline_from(campaign, by, for_players=players)
     jobs = jobs_wanted(campaign, wanted, item_group, for_players=players)
     forecaster = Forecaster(campaign, deadline, jobs, for_players=players)
-    forecaster.run(runs, session.progress.percent("Forecasting"))
+    run_in_parallel(forecaster, runs, session.progress.percent("Forecasting"))
     found = forecaster.so_far()
     session.show(
         forecast_json(campaign, found),

@@ -98,6 +98,10 @@ class Tally:
         self.faulty, self.causes = Counter[int](), Counter[Cause]()
         self.hidden_faults = self.catastrophes = 0
 
+    def merge(self, other: "Tally") -> None:
+        for name, counts in vars(other).items():
+            setattr(self, name, getattr(self, name) + counts)
+
     def add(self, results: Iterable[RunResult]) -> None:
         for result, count in Counter(results).items():
             self.ended[result.ended] += count
@@ -165,9 +169,9 @@ class Forecaster:
         wanted = set(self.wanted)
         self.columns = [index for index, job in enumerate(self.jobs) if job.number in wanted]
 
-    def run(self, runs: int, progress: Progress = lambda _: None) -> None:
+    def run(self, runs: int, progress: Progress = lambda _: None, skip: int = 0) -> None:
         """Add so many runs. `progress` hears of each, and may look at the figures so far."""
-        first, batch = self.runs, max(1, JOBS_IN_A_BATCH // len(self.jobs))
+        first, batch = self.runs + skip, max(1, JOBS_IN_A_BATCH // len(self.jobs))
         rows, in_debt = [], 0
         for made in range(1, runs + 1):
             dice = keyed_dice(f"forecast {first + made}")

@@ -161,10 +161,9 @@ class ResultChange:
             yield from rewards.pay_and_stock(self.game, job)
         if part == WORK and not outcome.cut_short:
             if task.teaches:
-                task = changed(
-                    task, order=changed(task.order, points=rewards.points(self.game, job))
-                )
-                self.points_lost = task.points_lost(campaign)
+                order = changed(task.order, points=rewards.points(self.game, job))
+                task = changed(task, order=order)
+                self.points_lost = task.points_lost(campaign) if self.game.logging else None
             yield from task.work_effects(campaign, job, self.faults)
             if self.faults and task.reveals and not campaign.is_secret(job):
                 yield from self.findings()
@@ -295,7 +294,8 @@ def apply_outcome(game: GameState, job: Job, task: Task, outcome: Outcome, xp: i
         end(game, job, result, finished, reason=reason, **details)
     else:
         job.attempt_from = job.worked
-        game.log(EventKind.ATTEMPTED, job, result=result, **details)
+        if game.logging:
+            game.log(EventKind.ATTEMPTED, job, result=result, **details)
     if change.gains:
         change.log_gains()
 

@@ -46,7 +46,7 @@ TASK_KINDS = {
     "d100": ("repair", "modify", "make", "design", "reveal", "treat"),
     "d20": ("mend", "modify", "make", "reveal", "treat", "earn"),
 }
-"""What `does` may be in each section. resolution/tasks.py has a class for each."""
+"""What `does` may be in each section. resolution/tasks/ has a class for each."""
 PLAIN_CHECK = "check"
 NO_KIT = "none"
 DEFAULTS_FILE = Path(__file__).with_name("defaults.toml")

@@ -1,0 +1,45 @@
+"""A campaign's records. A field with help text is one that the GM can enter."""
+
+from tracker.engine.model.campaign import Campaign, Named
+from tracker.engine.model.characters import Character, D20Skill, D100Skill, Skill
+from tracker.engine.model.common import UNSET, Status
+from tracker.engine.model.items import FAULTS, Fault, Item, Modification, Stock
+from tracker.engine.model.jobs import (
+    OPEN_STATES,
+    Check,
+    Die,
+    ItemMemory,
+    Job,
+    JobState,
+    Order,
+    Roll,
+    Stretch,
+)
+from tracker.engine.model.schedule import Reminder, ScheduleEntry
+
+__all__ = [
+    "FAULTS",
+    "OPEN_STATES",
+    "UNSET",
+    "Campaign",
+    "Character",
+    "Check",
+    "D20Skill",
+    "D100Skill",
+    "Die",
+    "Fault",
+    "Item",
+    "ItemMemory",
+    "Job",
+    "JobState",
+    "Modification",
+    "Named",
+    "Order",
+    "Reminder",
+    "Roll",
+    "ScheduleEntry",
+    "Skill",
+    "Status",
+    "Stock",
+    "Stretch",
+]

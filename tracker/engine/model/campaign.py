@@ -1,0 +1,272 @@
+"""A campaign: its settings and all its records."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from tracker.engine.calendar import Calendar
+from tracker.engine.clock import (
+    HOUR,
+    MOMENT,
+    SHIFT,
+    Context,
+    Shift,
+)
+from tracker.engine.errors import Refusal, quote
+from tracker.engine.fields import (
+    COUNT,
+    NAME,
+    SIGNED,
+    SIGNED_CREDITS,
+    TOOL,
+    WORD,
+    Integer,
+    TableOf,
+    Word,
+    clone,
+    declare,
+)
+from tracker.engine.model.characters import Character
+from tracker.engine.model.common import (
+    Status,
+)
+from tracker.engine.model.items import Item, Stock
+from tracker.engine.model.jobs import (
+    OPEN_STATES,
+    PRESETS,
+    PRESETS_HELP,
+    CampaignContext,
+    Job,
+    Order,
+)
+from tracker.engine.model.schedule import Reminder, ScheduleEntry
+from tracker.engine.names import match, pick
+from tracker.engine.rules.schema import Rules, rules_with
+
+
+class EitherDie(Integer):
+    def read(self, raw: Any, context: Context) -> int:
+        if (sides := COUNT.read(raw, context)) not in (20, 100):
+            raise Refusal(f"{quote(raw)} is not a skill's die. Use 20 or 100.")
+        return sides
+
+
+Named = Character | Item | Stock
+
+
+@dataclass
+class Campaign:
+    name: str = declare(NAME, "", "The campaign's title.")
+    clock: int = declare(MOMENT, 8 * HOUR)
+    shift: Shift | None = declare(SHIFT, None, "Everyone's working hours. By default 08:00-16:00.")
+    credits: int = declare(SIGNED_CREDITS, 0)
+    seed: int = declare(SIGNED, None)
+    dice: str = declare(Word("auto", "ask"), "auto", "auto rolls for you; ask stops for real dice.")
+    next_job: int = declare(Integer(1), 1)
+    next_id: int = declare(Integer(1), 1)
+    """All records but jobs share one series of ids."""
+    tools: dict[str, int] = declare(
+        TableOf(TOOL, COUNT, bare="1"), {}, "Shared tools: welder=1, lathe=2."
+    )
+    presets: dict[str, str] = declare(PRESETS, {}, PRESETS_HELP)
+    plain_skills: dict[str, int] = declare(TableOf(WORD, EitherDie()), {})
+    """The skills that sheets brought in, each with the sides of its die."""
+
+    calendar: Calendar = field(default_factory=Calendar)
+    house_rules: dict[str, Any] = field(default_factory=dict)
+    rules: Rules = field(default_factory=lambda: rules_with({}))
+    timed: dict[int, Reminder] = field(default_factory=dict)
+    """The schedule's entries and the reminders, in the order of their ids."""
+    characters: dict[int, Character] = field(default_factory=dict)
+    items: dict[int, Item] = field(default_factory=dict)
+    stock: dict[int, Stock] = field(default_factory=dict)
+    inactive: dict[int, Named] = field(default_factory=dict)
+    """The characters, items and stock that are removed, or not made."""
+    jobs: dict[int, Job] = field(default_factory=dict)
+    """In queue order: the open jobs, and only those closed ones that something has asked for."""
+
+    @property
+    def context(self) -> Context:
+        time, day = self.rules.time, self.shift_of().length
+        return CampaignContext(
+            day,
+            time.week,
+            time.round,
+            self.calendar,
+            self.clock,
+            self.name_of,
+            month=time.month,
+            names=self.names,
+        )
+
+    @property
+    def schedule(self) -> list[ScheduleEntry]:
+        return [each for each in self.timed.values() if isinstance(each, ScheduleEntry)]
+
+    @property
+    def reminders(self) -> list[Reminder]:
+        """The soonest first."""
+        found = (each for each in self.timed.values() if not isinstance(each, ScheduleEntry))
+        return sorted(found, key=lambda each: each.at)
+
+    def build_rules(self) -> None:
+        """After a change to what they follow from."""
+        self.rules = rules_with(self.house_rules, self.shift, self.plain_skills)
+
+    def shift_of(self, character: Character | None = None) -> Shift:
+        """A character's working hours; with none, the campaign's."""
+        return (character and character.shift) or self.shift or self.rules.time.shift
+
+    def new_id(self) -> int:
+        self.next_id += 1
+        return self.next_id - 1
+
+    def record(self, id: int) -> Named | None:
+        """A character, an item or stock, whatever its status."""
+        return (
+            self.items.get(id)
+            or self.characters.get(id)
+            or self.stock.get(id)
+            or self.inactive.get(id)
+        )
+
+    def any_item(self, id: int) -> Item | None:
+        found = self.items.get(id) or self.inactive.get(id)
+        return found if isinstance(found, Item) else None
+
+    def records(self) -> Iterator[Named]:
+        for table in (self.characters, self.items, self.stock, self.inactive):
+            yield from table.values()
+
+    def name_of(self, id: int) -> str:
+        return found.name if (found := self.record(id)) else ""
+
+    def names(self, what: str, typed: str = "") -> list[str]:
+        """Those of the tools, jobs, characters, items or stock."""
+        if what == "tool":
+            return [*self.tools, *(t for each in self.characters.values() for t in each.tools)]
+        if what == "job":
+            return [job.name for job in self.jobs.values()]
+        table = self.table_of({"item": Item, "stock": Stock}.get(what, Character))
+        return [each.name for each in table.values()]
+
+    def table_of(self, kind: type[Named]) -> dict[int, Any]:
+        return self.items if kind is Item else self.stock if kind is Stock else self.characters
+
+    def put(self, record: Named) -> None:
+        """Add or replace a record, in the table for its kind and status."""
+        table = self.table_of(type(record))
+        record.id = record.id or self.new_id()
+        if record.status is not Status.ACTIVE:
+            table.pop(record.id, None)
+            self.inactive[record.id] = record
+            return
+        self.inactive.pop(record.id, None)
+        last = next(reversed(table.values())).place if table else 0
+        record.place, returns = record.place or last + 1, record.id not in table
+        table[record.id] = record
+        if returns and record.place <= last:
+            ordered = sorted(table.values(), key=lambda each: (each.place, each.id))
+            table.clear()
+            table.update((each.id, each) for each in ordered)
+
+    def character(self, name: str, *place: str) -> Character:
+        by_name = {each.name: each for each in self.characters.values()}
+        return by_name.get(name) or by_name[pick("character", name, by_name, *place)]
+
+    def item(self, name: str, *place: str) -> Item:
+        by_name = {each.name: each for each in self.items.values()}
+        return by_name.get(name) or by_name[pick("item", name, by_name, *place)]
+
+    def stock_named(self, name: str, *place: str) -> Stock:
+        by_name = {each.name: each for each in self.stock.values()}
+        return by_name.get(name) or by_name[pick("stock", name, by_name, *place)]
+
+    def groups(self) -> dict[str, list[Item]]:
+        found: dict[str, list[Item]] = {}
+        for item in self.items.values():
+            if item.group:
+                found.setdefault(item.group, []).append(item)
+        return found
+
+    def group(self, name: str, *place: str) -> list[Item]:
+        groups = self.groups()
+        return groups[pick("group", name, groups, *place)]
+
+    def has_item(self, name: str) -> bool:
+        return match(name, (each.name for each in self.items.values())) is not None
+
+    def crew(self) -> list[Character]:
+        return [each for each in self.characters.values() if not each.retired]
+
+    def open_jobs(self) -> list[Job]:
+        return [job for job in self.jobs.values() if job.state in OPEN_STATES]
+
+    def jobs_of(self, who: int) -> list[Job]:
+        return [job for job in self.open_jobs() if job.order.who == who]
+
+    def jobs_with(self, who: int) -> list[Job]:
+        """The open jobs that someone works on, helps on or teaches."""
+        return [job for job in self.open_jobs() if who in job.order.people]
+
+    def public_order(self, job: Job) -> Order:
+        """Its order without the helpers and the teacher whom players don't know of."""
+        if not job.order.companions:
+            return job.order
+        secret = (id for id in job.order.companions if self.is_secret(None, id))
+        return job.order.without(*secret, *job.unseen)
+
+    def jobs_on(self, item: int) -> list[Job]:
+        """The open jobs that work on an item, make it or build from it."""
+        return [job for job in self.open_jobs() if item in (job.order.item, job.order.design)]
+
+    def is_secret(self, job: Job | None = None, *ids: int) -> bool:
+        """The one rule of secrecy: whatever involves a secret job, character or item is secret."""
+        if job:
+            if job.order.secret or job.closed_in_secret:
+                return True
+            order, item = job.order, self.inactive.get(job.order.item)
+            rule = self.rules.tasks_of.get(order.skill, {}).get(order.task)
+            # A planned item is secret because of its makers, and not the other way round.
+            plans_it = item and item.status is Status.PLANNED and rule and rule.creates
+            ids += (order.who, order.patient, 0 if plans_it else order.item)
+        return any(found.secret for id in ids if (found := self.record(id)))
+
+    def is_secret_entry(self, entry: ScheduleEntry) -> bool:
+        """A delivery of secret stock is secret too."""
+        return entry.secret or self.is_secret(
+            None, *(id for id in entry.stock if entry.stock[id] > 0)
+        )
+
+    def sort_jobs(self) -> None:
+        ordered = sorted(self.jobs.values(), key=lambda job: (job.place, job.number))
+        self.jobs = {job.number: job for job in ordered}
+
+    def copy(self, jobs: Iterable[Job] | None = None) -> Campaign:
+        """A campaign to simulate on: whole, or with only these jobs and what they refer to."""
+        copy = clone(self)
+        if jobs is not None:
+            given = {job.number: job for job in jobs}
+            orders = [job.order for job in given.values()]
+            links = {link for order in orders for link in order.after} - given.keys()
+            ids = {
+                id
+                for order in orders
+                for id in (*order.people, order.patient, order.item, order.design)
+            }
+            copy.jobs = given | {n: self.jobs[n] for n in sorted(links) if n in self.jobs}
+            copy.characters = {id: each for id, each in self.characters.items() if id in ids}
+            copy.items = {id: each for id, each in self.items.items() if id in ids}
+            copy.inactive = {id: each for id, each in self.inactive.items() if id in ids}
+        copy.timed = dict(copy.timed)
+        copy.stock = {id: clone(each) for id, each in copy.stock.items()}
+        copy.characters = {id: clone(each) for id, each in copy.characters.items()}
+        copy.items = {id: clone(each) for id, each in copy.items.items()}
+        copy.inactive = {id: clone(each) for id, each in copy.inactive.items()}
+        copy.jobs = {number: clone(job) for number, job in copy.jobs.items()}
+        for job in copy.jobs.values():
+            if job.stretch:
+                job.stretch = clone(job.stretch)
+        return copy

@@ -1,0 +1,96 @@
+"""Characters and their skills."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from tracker.engine.clock import (
+    MOMENT_AHEAD,
+    SHIFT,
+    Context,
+    Shift,
+)
+from tracker.engine.errors import Refusal, quote
+from tracker.engine.fields import (
+    COUNT,
+    FLAG,
+    ID,
+    NAME,
+    NOTE,
+    SIGNED,
+    TOOLS,
+    WORD,
+    Choice,
+    ListOf,
+    Nested,
+    TableOf,
+    declare,
+    read,
+)
+from tracker.engine.model.common import (
+    GM_NOTE_HELP,
+    NOTE_HELP,
+    SECRET_HELP,
+    Status,
+)
+from tracker.engine.names import keyword
+
+
+@dataclass
+class D100Skill:
+    rating: int = declare(COUNT, help="The base Rating.")
+    trained: bool | None = declare(FLAG, None, "Formal training lifts the self-taught cap.")
+    specialities: dict[str, int] = declare(
+        TableOf(NAME, COUNT), {}, "Each with its Rating: engines=55."
+    )
+    specifics: dict[str, int] = declare(TableOf(NAME, COUNT), {}, "Each with its points: pumps=4.")
+    xp: int = declare(COUNT, 0, "Experience, to spend on points. Only GMs see it.")
+
+
+@dataclass
+class D20Skill:
+    bonus: int = declare(SIGNED, help="The whole bonus to the d20.")
+    ranks: int = declare(COUNT, 0, "Ranks limit the level that can be crafted.")
+
+
+Skill = D100Skill | D20Skill
+
+
+class AnySkill(Nested):
+    def read(self, raw: Any, context: Context) -> Any:
+        if not isinstance(raw, dict):
+            raise Refusal(
+                f"{quote(raw)} is not a skill. Write {{ rating = 40 }} or {{ bonus = 5 }}."
+            )
+        return read(
+            D20Skill if {"bonus", "ranks"} & set(map(keyword, raw)) else D100Skill, raw, context
+        )
+
+
+@dataclass
+class Character:
+    name: str = declare(NAME, help="A name that no other character has.")
+    player: str = declare(NAME, "", "Who plays them.")
+    tech_level: int | None = declare(COUNT, None, "Mechanics is harder on a job above it.")
+    education: int = declare(SIGNED, 0, "Added to Mechanics rolls.")
+    tools: tuple[str, ...] = declare(TOOLS, (), "Their own tools, separated by commas.")
+    shift: Shift | None = declare(SHIFT, None, "Working hours, if not the campaign's: 22:00-06:00.")
+    away: int | None = declare(MOMENT_AHEAD, None, "Does nothing until then: day 5 08:00, or 2w.")
+    away_for: str = declare(NAME, "", "Why they are away, such as burns. Players may read this.")
+    note: str = declare(NOTE, "", NOTE_HELP)
+    gm_note: str = declare(NOTE, "", GM_NOTE_HELP)
+    secret: bool = declare(FLAG, False, SECRET_HELP)
+    retired: bool = declare(FLAG, False)
+    id: int = declare(ID, 0)
+    status: Status = declare(Choice(Status, Status.ACTIVE, Status.REMOVED), Status.ACTIVE)
+    treated: bool = declare(FLAG, False)
+    """Whether this absence has been shortened."""
+    stalled: tuple[int, ...] = declare(ListOf(ID), ())
+    """Designs that wait for this character's research."""
+    skills: dict[str, Skill] = declare(TableOf(WORD, AnySkill(D100Skill)), {})
+    place: int = 0
+    """Sorts the list that it is in."""
+
+    def is_away(self, now: int) -> bool:
+        return (self.away or 0) > now

@@ -1,0 +1,122 @@
+"""What the crew owns: items, with their faults, and stock."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from tracker.engine.clock import (
+    scale_down,
+)
+from tracker.engine.fields import (
+    COUNT,
+    CREDITS,
+    FLAG,
+    ID,
+    NAME,
+    NAMES,
+    NOTE,
+    SIGNED,
+    WORD,
+    Choice,
+    Integer,
+    ListOf,
+    Nested,
+    TableOf,
+    Word,
+    declare,
+)
+from tracker.engine.model.common import (
+    CHARACTER,
+    GM_NOTE_HELP,
+    NOTE_HELP,
+    SECRET_HELP,
+    UNSET,
+    Status,
+)
+from tracker.engine.rules.schema import SIZES, Rules
+
+
+@dataclass
+class Fault:
+    what: str = declare(NAME, "fault", "What is wrong.")
+    hidden: bool = declare(FLAG, True, "Whether the players are yet to find it.")
+    job: int | None = declare(COUNT, None)
+    job_name: str = declare(NAME, "")
+
+    def describe(self, own_job: int = 0) -> str:
+        """Refusals quote a fault, so it is worded here."""
+        cause = f" from #{self.job} {self.job_name}" if self.job and self.job != own_job else ""
+        return f"{self.what}{cause} ({'hidden' if self.hidden else 'known'})"
+
+
+FAULTS = ListOf(Nested(Fault))
+
+
+@dataclass
+class Modification:
+    name: str = declare(NAME)
+    job: int = declare(ID, 0)
+
+
+@dataclass
+class Item:
+    name: str = declare(NAME, help="A name that no other item has.")
+    kind: str = declare(WORD, "item", 'Any word. A "design" can be built from.')
+    group: str = declare(NAME, "", "What it is part of, such as a ship.")
+    hp: int = declare(COUNT, UNSET, "Hit points now. By default the maximum.")
+    max_hp: int = declare(Integer(1), UNSET, "Hit points when intact. By default 100.")
+    value: int | None = declare(
+        CREDITS, None, "In credits. It sets the parts for Engineering repairs."
+    )
+    level: int = declare(COUNT, UNSET, "Raises some Engineering DCs.")
+    size: str = declare(Word(*SIZES), "", "Changes the HP that Engineering restores.")
+    tech_level: int | None = declare(COUNT, None, "Mechanics is harder for a worker below it.")
+    conditions: tuple[str, ...] = declare(NAMES, (), "Such as stalling, armed or sensors.")
+    quality: int = declare(Integer(1), UNSET, "Doubled by a critical.")
+    crafted_by: int = declare(CHARACTER, 0, "Its maker repairs it faster with Engineering.")
+    notice_dc: int | None = declare(SIGNED, None, "The DC to notice it, if it is a hidden trap.")
+    note: str = declare(NOTE, "", NOTE_HELP)
+    gm_note: str = declare(NOTE, "", GM_NOTE_HELP)
+    secret: bool = declare(FLAG, False, SECRET_HELP)
+    id: int = declare(ID, 0)
+    status: Status = declare(Choice(Status), Status.ACTIVE)
+    built_from: int = declare(ID, 0)
+    condition_jobs: dict[str, int] = declare(TableOf(NAME, ID), {})
+    """The job that added each condition, in case that job is secret."""
+    modifications: tuple[Modification, ...] = declare(ListOf(Nested(Modification)), ())
+    faults: tuple[Fault, ...] = declare(FAULTS, ())
+    place: int = 0
+
+    def fill_in(self, rules: Rules) -> Item:
+        """Give it the usual values for what it doesn't state. It keeps them if the rules change."""
+        usual = rules.items
+        self.max_hp = usual.hp if self.max_hp == UNSET else self.max_hp
+        self.hp = self.max_hp if self.hp == UNSET else self.hp
+        self.level = usual.level if self.level == UNSET else self.level
+        self.quality = usual.quality if self.quality == UNSET else self.quality
+        self.size = self.size or usual.size
+        return self
+
+    @property
+    def has_known_fault(self) -> bool:
+        return any(not fault.hidden for fault in self.faults)
+
+    def state(self, rules: Rules) -> str:
+        if self.hp in (0, self.max_hp):
+            return "intact" if self.hp else "destroyed"
+        return "broken" if self.hp <= scale_down(self.max_hp, rules.items.broken_at) else "damaged"
+
+
+@dataclass
+class Stock:
+    """Anything that is counted: spare parts, fuel, batteries."""
+
+    name: str = declare(NAME, help="A name that no other stock has.")
+    count: int = declare(COUNT, 0, "How many there are.")
+    price: int | None = declare(CREDITS, None, "In credits, for each.")
+    note: str = declare(NOTE, "", NOTE_HELP)
+    gm_note: str = declare(NOTE, "", GM_NOTE_HELP)
+    secret: bool = declare(FLAG, False, SECRET_HELP)
+    id: int = declare(ID, 0)
+    status: Status = declare(Choice(Status), Status.ACTIVE)
+    place: int = 0

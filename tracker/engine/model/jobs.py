@@ -1,0 +1,340 @@
+"""A job: what was ordered, its rolls, and how far it has got."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+from typing import Any
+
+from tracker.engine.amounts import JOB_TIME, Amount, NumberOrDice
+from tracker.engine.clock import (
+    MOMENT,
+    Context,
+)
+from tracker.engine.errors import Refusal, quote
+from tracker.engine.fields import (
+    COUNT,
+    CREDITS,
+    FLAG,
+    ID,
+    NAME,
+    NAMES,
+    NOTE,
+    PROSE,
+    RAW,
+    SIGNED,
+    TOOLS,
+    TOTAL,
+    WORD,
+    Choice,
+    Integer,
+    ListOf,
+    Nested,
+    Reference,
+    TableOf,
+    Word,
+    changed,
+    declare,
+)
+from tracker.engine.model.common import (
+    CHARACTER,
+    GM_NOTE_HELP,
+    ITEM,
+    NOTE_HELP,
+    SECRET_HELP,
+    STOCK,
+)
+from tracker.engine.model.items import FAULTS, Fault
+from tracker.engine.rules.schema import RESULTS, SIZES, Outcome, Result
+
+
+class JobState(StrEnum):
+    """Whether a job is blocked, or waits for a decision, is worked out and not stored."""
+
+    QUEUED = auto()
+    WORKING = auto()
+    PAUSED = auto()
+    CANCELLED = auto()
+    ENDED = auto()
+    REMOVED = auto()
+
+
+OPEN_STATES = frozenset({JobState.QUEUED, JobState.WORKING, JobState.PAUSED})
+
+
+class Die(Integer):
+    def read(self, raw: Any, context: Context) -> int:
+        return super().read(100 if str(raw).strip() == "00" else raw, context)
+
+
+class Take(Integer):
+    choices = ("10", "20")
+
+    def read(self, raw: Any, context: Context) -> int:
+        if (number := SIGNED.read(raw, context)) not in (10, 20):
+            raise Refusal(f"{quote(raw)} can't be taken. Use 10 or 20.")
+        return number
+
+
+DIE = Die(1, 100)
+SECONDS = Integer(0, TOTAL.high)
+TERMS = TableOf(PROSE, TOTAL)
+PRESETS = TableOf(WORD, WORD)
+PRESETS_HELP = "Answers given ahead: critical=quality, fumble=breakage."
+
+
+@dataclass
+class Check:
+    """The numbers that a die is judged by, each with its source."""
+
+    skill: str = declare(WORD)
+    sides: int = declare(COUNT)
+    own: int = declare(TOTAL, 0)
+    """The own Rating, which the 61+ and 81+ rules use."""
+    score: int = declare(TOTAL, 0)
+    """The effective Rating, or all that is added to the d20: the sum of `terms`."""
+    dc: int | None = declare(TOTAL, None)
+    terms: dict[str, int] = declare(TERMS, {})
+    dc_terms: dict[str, int] = declare(TERMS, {})
+
+
+@dataclass
+class Roll:
+    purpose: str = declare(Word("check", "notice", "hide", "time", "damage", "amount"))
+    die: int = declare(COUNT)
+    source: str = declare(Word("rolled", "typed", "taken", "set"))
+    band: str = declare(WORD, "")
+    low: int = declare(COUNT, 0)
+    high: int = declare(COUNT, 0)
+    """A d100 band's first and last face, under the rules of the time."""
+    dice: str = declare(NAME, "")
+    """Where it is no check: what was thrown."""
+    check: Check | None = declare(Nested(Check), None)
+
+    @property
+    def total(self) -> int:
+        """On a d20, with the bonus."""
+        return self.die + (self.check.score if self.check else 0)
+
+
+@dataclass
+class Stretch:
+    """A run of work under one roll."""
+
+    base: int = declare(SECONDS)
+    done: int = declare(SECONDS, 0)
+    length: int = declare(SECONDS, 0)
+    table: str = declare(WORD, "")
+    options: dict[str, Outcome] = declare(TableOf(WORD, Nested(Outcome)), {})
+    """Empty while a die is awaited; more than one until the GM decides."""
+    rolls: tuple[Roll, ...] = declare(ListOf(Nested(Roll)), ())
+
+    @property
+    def left(self) -> int:
+        return max(0, self.length - self.done)
+
+
+@dataclass
+class ItemMemory:
+    """What a job remembers of its item, so that a correction leaves later play alone."""
+
+    hp: int = declare(SIGNED)
+    quality: int = declare(SIGNED)
+    conditions: tuple[str, ...] = declare(NAMES, ())
+    """These three are as the job left them."""
+    faults: tuple[Fault, ...] = declare(FAULTS, ())
+    """As the job found them."""
+
+
+StoredEffects = dict[str, tuple[dict[str, Any], ...]]
+"""Effects in their written form, under the part of the result that they belong to."""
+STORED_EFFECTS = TableOf(WORD, ListOf(RAW))
+
+
+@dataclass(frozen=True)
+class Order:
+    """What the GM asked for. Each task lists the options that it takes."""
+
+    name: str = declare(NAME, help="What the table calls this job.")
+    who: int = declare(CHARACTER, help="The character who does it.")
+    task: str = declare(WORD, help="Such as repair, design or study.")
+    skill: str = declare(WORD, "", "Needed only if the worker has two that fit.")
+    grade: str = declare(WORD, "", "The row of the task's table. It sets the DC and time.")
+    item: int = declare(ITEM, 0, "What is worked on, or made.")
+    time: Amount | None = declare(
+        JOB_TIME, None, "Working time: 6h, 2d for two shifts, or 1d6 days."
+    )
+    helpers: tuple[int, ...] = declare(
+        ListOf(CHARACTER), (), "They save time, and add to the roll if they have the skill."
+    )
+    teacher: int = declare(CHARACTER, 0, "Someone who is better at the skill.")
+    patient: int = declare(CHARACTER, 0, "Someone who is away, such as with a wound.")
+    successes: int = declare(Integer(0, 100), 0, "For a long project: try until so many succeed.")
+    dc: int | None = declare(SIGNED, None, "Overrides the table's DC.")
+    points: Amount = declare(NumberOrDice(), 0, "Skill points gained: 3, or 1d10.")
+    focus: str = declare(NAME, "", "The Speciality or Specific that applies.")
+    design: int = declare(ITEM, 0, "The design to build from.")
+    go_ahead: bool = declare(FLAG, False, "Build even if the design has a known fault.")
+    remove: str = declare(NAME, "", 'A condition to take off, or "fault" for a known fault.')
+    value: int | None = declare(CREDITS, None, "The item's value in credits, which sets its parts.")
+    level: int | None = declare(COUNT, None, "The item's level.")
+    size: str = declare(Word(*SIZES), "", "The size of what is made.")
+    circumstances: tuple[str, ...] = declare(ListOf(WORD, unique=True), (), "Each changes the DC.")
+    alarm: bool = declare(FLAG, False, "A failure sets off an alarm.")
+    electronic: bool = declare(FLAG, False, "Forcing it sets off its alarm on success too.")
+    waive_alarm: bool = declare(FLAG, False, "Spare a successful bypass that alarm.")
+    hide: str = declare(WORD, "", "The skill that hides the trap: stealth or survival.")
+    repeat: bool = declare(FLAG, False, "Try again until it succeeds, or the item is whole.")
+    budget: int | None = declare(CREDITS, None, "Give up before spending more than this.")
+    take: int | None = declare(Take(), None, "Take 10 or 20 instead of rolling.")
+    research: bool = declare(FLAG, False, "There is a means of research, such as a network.")
+    modifier: int = declare(SIGNED, 0, "Added to the Rating, or to the d20.")
+    tech_level: int | None = declare(COUNT, None, "The job's Tech-Level, if not its item's.")
+    cost: int | None = declare(CREDITS, None, "Credits paid when it first starts.")
+    uses: dict[int, int] = declare(
+        TableOf(STOCK, Integer(1), bare="1"), {}, "Stock taken when it first starts: parts=2."
+    )
+    makes: dict[int, Amount] = declare(
+        TableOf(STOCK, NumberOrDice(1), bare="1"), {}, "Stock gained when finished: fuel=1d6."
+    )
+    pays: Amount = declare(
+        NumberOrDice(credits=True), 0, "Credits gained when finished: 400, or 2d6x100."
+    )
+    tools: tuple[str, ...] | None = declare(TOOLS, None, 'Instead of the usual tool; or "none".')
+    after: tuple[int, ...] = declare(
+        ListOf(Reference("job"), unique=True), (), "Jobs to finish first, by name or number."
+    )
+    overtime: bool = declare(FLAG, False, "Ignore the shift.")
+    pinned: bool = declare(FLAG, False, "The planner leaves it where it is.")
+    rolls: tuple[int, ...] = declare(
+        ListOf(DIE), (), "Physical dice for its next checks; 00 is 100."
+    )
+    other_rolls: tuple[int, ...] = declare(
+        ListOf(Integer(1)), (), "Totals of its other dice: time, damage, points, pay, stock."
+    )
+    presets: dict[str, str] = declare(PRESETS, {}, PRESETS_HELP)
+    note: str = declare(NOTE, "", NOTE_HELP)
+    gm_note: str = declare(NOTE, "", GM_NOTE_HELP)
+    secret: bool = declare(FLAG, False, SECRET_HELP)
+
+    @property
+    def companions(self) -> tuple[int, ...]:
+        return (*self.helpers, self.teacher) if self.teacher else self.helpers
+
+    @property
+    def people(self) -> tuple[int, ...]:
+        """Everyone whom it holds."""
+        return self.who, *self.companions
+
+    @property
+    def repeats(self) -> bool:
+        return self.repeat or bool(self.successes)
+
+    def without(self, *people: int) -> Order:
+        """With these no longer helping or teaching."""
+        helpers = tuple(each for each in self.helpers if each not in people)
+        return changed(self, helpers=helpers, teacher=0 if self.teacher in people else self.teacher)
+
+    @property
+    def amounts(self) -> list[Amount]:
+        """What it gives, in the order in which dice are thrown for them."""
+        return [self.points, self.pays, *self.makes.values()]
+
+
+@dataclass
+class Job:
+    """An order, and how far it has got."""
+
+    order: Order
+    number: int = declare(Integer(1), 0)
+    """Its id, which users see and which its dice follow from."""
+    state: JobState = declare(Choice(JobState), JobState.QUEUED)
+    at_table: bool = declare(FLAG, False)
+    rerolling: bool = declare(FLAG, False)
+    """It had ended, and is open again until a new die is resolved."""
+    started: int | None = declare(MOMENT, None)
+    worked: int = declare(SECONDS, 0)
+    spent: int = declare(Integer(0, TOTAL.high), 0)
+    succeeded: int = declare(COUNT, 0)
+    """The successes that a long project has so far."""
+    earned: int = declare(TOTAL, 0)
+    rolled_time: int | None = declare(Integer(1, TOTAL.high), None)
+    """What the dice made of the order's time. They are thrown once for the job."""
+    paid_once: bool = declare(FLAG, False)
+    """The once-a-job parts for a damaged item have been paid."""
+    dice_used: int = declare(COUNT, 0)
+    holding: tuple[str, ...] = declare(NAMES, ())
+    asking: str = declare(WORD, "")
+    carried: int | None = declare(Integer(1, TOTAL.high), None)
+    """The base time of the next stretch, where it goes on from a near miss or another worker."""
+    attempt_from: int = declare(SECONDS, 0)
+    worker_from: int = declare(SECONDS, 0)
+    """How much had been worked when this attempt began, and when this worker took over."""
+    stretch: Stretch | None = declare(Nested(Stretch), None)
+
+    ended: int | None = declare(MOMENT, None)
+    result: Result | None = declare(Choice(Result, *RESULTS), None)
+    looks_finished: bool = declare(FLAG, False)
+    closed_in_secret: bool = declare(FLAG, False)
+    unseen: tuple[int, ...] = declare(ListOf(ID), ())
+    """Those who helped or taught in secret. They stay unseen once they are unmasked."""
+    retried_as: int | None = declare(COUNT, None)
+    made: bool = declare(FLAG, False)
+    mishaps: tuple[str, ...] = declare(ListOf(WORD), ())
+    quality: int = declare(Integer(1), 1)
+    faults: tuple[Fault, ...] = declare(FAULTS, ())
+    """A job with no item keeps its quality and faults itself."""
+
+    last_rolls: tuple[Roll, ...] = declare(ListOf(Nested(Roll)), ())
+    memory: ItemMemory | None = declare(Nested(ItemMemory), None)
+    absence_left: int | None = declare(COUNT, None)
+    """When its patient, or a worker whom it may lay up, was to be back, as the job left it."""
+    undo: StoredEffects = declare(STORED_EFFECTS, {})
+    """What takes its result back."""
+    redo: StoredEffects = declare(STORED_EFFECTS, {})
+    """What restores the results that overrides took back."""
+    looked: dict[str, bool] = declare(TableOf(WORD, FLAG), {})
+    """Whether it looked finished under each of those results."""
+    interrupted: tuple[int, ...] = declare(ListOf(ID), ())
+    """The jobs that its last override stopped."""
+
+    place: int = 0
+    """Sorts the queue. An ended job keeps its place, for a retry to take over."""
+    taken_up: int = 0
+    """When it last took its worker, in this run. The timeline reads it from a projection."""
+    cached: Any = field(default=None, compare=False, repr=False)
+    """Its task and needs, for `tasks.task_of`."""
+
+    @property
+    def name(self) -> str:
+        return self.order.name
+
+    @property
+    def label(self) -> str:
+        return f"#{self.number} {self.order.name}"
+
+    @property
+    def whole_time(self) -> int:
+        """The order's time, of which a near miss adds a share."""
+        time = self.order.time or 1
+        return time if isinstance(time, int) else self.rolled_time or time.unit
+
+    @property
+    def is_open(self) -> bool:
+        return self.state in OPEN_STATES
+
+    @property
+    def at_once(self) -> bool:
+        """Whether it resolves outside the queue, with no clock."""
+        return self.at_table or self.rerolling
+
+    def began_after(self, other: Job) -> bool:
+        """If so it goes on, whatever the other's result is corrected to."""
+        return self.started is not None and other.ended is not None and other.ended <= self.started
+
+
+@dataclass(kw_only=True)
+class CampaignContext(Context):
+    names: Callable[[str, str], Iterable[str]]
+    """Given what they name and a typed list: the existing names, which may hold commas."""

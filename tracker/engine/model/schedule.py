@@ -1,0 +1,58 @@
+"""What happens at a set time."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from tracker.engine.clock import (
+    EVERY,
+    LAST_MOMENT,
+    MOMENT_AHEAD,
+    Interval,
+)
+from tracker.engine.fields import (
+    COUNT,
+    FLAG,
+    ID,
+    NAME,
+    NOTE,
+    SIGNED,
+    SIGNED_CREDITS,
+    ListOf,
+    TableOf,
+    declare,
+)
+from tracker.engine.model.common import (
+    SECRET_HELP,
+    STOCK,
+    UNSET,
+)
+
+
+@dataclass
+class Reminder:
+    """Something at a set time, once or repeating. It is replaced, and never changed."""
+
+    text: str = declare(NOTE, help="What to remember. Only GMs see it.")
+    at: int = declare(MOMENT_AHEAD, UNSET, "When it is next due: day 9 08:00, or 2d from now.")
+    every: Interval | None = declare(EVERY, None, "How often it repeats: 1d, 1w or 1 month.")
+    until: int | None = declare(LAST_MOMENT, None, "It repeats up to and including this.")
+    id: int = declare(ID, 0)
+    day: int = declare(COUNT, 0)
+    """The day of the month that it keeps to, though a short month may have moved `at`."""
+
+
+@dataclass
+class ScheduleEntry(Reminder):
+    """What happens by itself: wages, fees, income, rations, deliveries."""
+
+    text: str = declare(NAME, help="What it is, such as Wages. Players may read this.")
+    credits: int = declare(
+        SIGNED_CREDITS, 0, "Added to the purse each time. A payment is negative."
+    )
+    stock: dict[int, int] = declare(
+        TableOf(STOCK, SIGNED), {}, "Added to stock each time: parts=5, or food=-2."
+    )
+    secret: bool = declare(FLAG, False, SECRET_HELP)
+    short: tuple[int, ...] = declare(ListOf(ID), ())
+    """The stock that it was short of last time."""

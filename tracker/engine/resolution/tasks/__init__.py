@@ -1,0 +1,74 @@
+"""What is particular to each kind of task: its options, time, price, outcomes and effects.
+
+Nothing here changes the campaign, so the clock, the odds and the previews can all ask.
+"""
+
+from tracker.engine.model import Campaign, Job, Order
+from tracker.engine.resolution import d20
+from tracker.engine.resolution.tasks.base import (
+    DIE_SYSTEMS,
+    KNOWN_FAULT,
+    Effects,
+    Task,
+    base_time,
+    shared_time,
+)
+from tracker.engine.resolution.tasks.items import Inspect, Mend, Modify, Repair
+from tracker.engine.resolution.tasks.making import Craft, Design, Make, Research
+from tracker.engine.resolution.tasks.people import Earn, Study, Training, Treat
+from tracker.engine.rules.schema import Rules
+
+__all__ = [
+    "DIE_SYSTEMS",
+    "KINDS",
+    "KNOWN_FAULT",
+    "Craft",
+    "Design",
+    "Earn",
+    "Effects",
+    "Inspect",
+    "Make",
+    "Mend",
+    "Modify",
+    "Repair",
+    "Research",
+    "Study",
+    "Task",
+    "Training",
+    "Treat",
+    "base_time",
+    "shared_time",
+    "task_for",
+    "task_of",
+]
+
+KINDS: dict[str, type[Task]] = {
+    "": Task,
+    "repair": Repair,
+    "mend": Mend,
+    "modify": Modify,
+    "reveal": Inspect,
+    "treat": Treat,
+    "earn": Earn,
+    "make": Make,
+    "design": Design,
+    "research": Research,
+    "study": Study,
+    "training": Training,
+}
+
+
+def task_for(rules: Rules, order: Order) -> Task | None:
+    """None where the order is not yet checked, or a closed job's house rule has gone."""
+    if (rule := rules.tasks_of.get(order.skill, {}).get(order.task)) is None:
+        return None
+    kind = Craft if (rule.does, rule.sides) == ("make", d20.D20.sides) else KINDS[rule.does]
+    return kind(rules, rule, order)
+
+
+def task_of(campaign: Campaign, job: Job) -> Task:
+    task: Task | None = job.cached
+    if task is None or task.order is not job.order or task.rules is not campaign.rules:
+        task = job.cached = task_for(campaign.rules, job.order)
+        assert task is not None
+    return task

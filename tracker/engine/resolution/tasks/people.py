@@ -1,0 +1,105 @@
+"""Tasks that act on a character or the purse: treating, earning and learning."""
+
+from tracker.engine.amounts import highest
+from tracker.engine.clock import ratio, scale_down
+from tracker.engine.fields import changed
+from tracker.engine.model import (
+    Campaign,
+    Character,
+    Job,
+)
+from tracker.engine.reasons import Reason, Why, because
+from tracker.engine.resolution import progression
+from tracker.engine.resolution.effects import (
+    GivePoints,
+    SetAbsence,
+    SetTrained,
+)
+from tracker.engine.resolution.tasks.base import Effects, Faults, Task
+from tracker.engine.rules.schema import Outcome, Result
+
+
+class Treat(Task):
+    own_options = ("patient",)
+
+    def cut_short(self, campaign: Campaign, job: Job) -> Outcome | None:
+        patient = campaign.characters.get(self.order.patient)
+        if patient and not (patient.is_away(campaign.clock) or job.rerolling):
+            return Outcome(Result.DONE, cut_short=because(Why.PATIENT_BACK, patient.name))
+        return super().cut_short(campaign, job)
+
+    def work_effects(self, campaign: Campaign, job: Job, faults: Faults) -> Effects:
+        them, at = campaign.characters.get(self.order.patient), job.ended or campaign.clock
+        if them and them.away and them.is_away(at) and not them.treated:
+            cut = scale_down(them.away - at, self.rules.crew.treatment_cuts)
+            yield SetAbsence(them.id, them.away - cut, them.away_for, treated=True)
+        yield from super().work_effects(campaign, job, faults)
+
+
+class Earn(Task):
+    personal = has_side_effects = True
+    not_taken = ("helpers", "dc", "repeat", "budget", "item")
+
+    def pay(self, campaign: Campaign, job: Job, total: int) -> int:
+        span, _ = self.time(campaign, changed(job, carried=None))
+        context, (top, bottom) = campaign.context, ratio(self.rules.crew.weekly_pay)
+        return max(
+            0, total * top * span.value(span.dice or 1) // (bottom * context.day * context.week)
+        )
+
+    def side_effects(self, campaign: Campaign, job: Job, outcome: Outcome) -> Effects:
+        if outcome.result is not Result.FAILED and not outcome.cut_short:
+            # Overridden before it had rolled, it earns what taking 10 would.
+            worker = campaign.characters.get(self.order.who)
+            skill = worker.skills.get(self.order.skill) if worker else None
+            usual = 10 + (progression.base_of(skill) if skill else 0)
+            total = job.last_rolls[0].total if job.last_rolls else usual
+            outcome = changed(outcome, credits=self.pay(campaign, job, total))
+        yield from super().side_effects(campaign, job, outcome)
+
+
+class Study(Task):
+    own_options = ("points", "focus", "teacher")
+    not_taken = ("helpers",)
+    teaches = personal = True
+    lifts_cap = False
+
+    @property
+    def points(self) -> int:
+        """The most, until their dice are thrown."""
+        return highest(self.order.points)
+
+    def limits(self, campaign: Campaign) -> list[tuple[int, Why, int | str]]:
+        """The most points that the cap and the teacher each allow, with the reason."""
+        order, worker, found = self.order, campaign.characters.get(self.order.who), []
+        skill, cap = worker and worker.skills.get(order.skill), self.rules.d100.self_taught_cap
+        room = progression.room(self.rules.d100, skill, order.focus) if skill else None
+        if room is not None and not self.lifts_cap:
+            found.append((room, Why.LOST_TO_CAP, cap))
+        if skill and isinstance(teacher := campaign.record(order.teacher), Character):
+            room = progression.room_under(teacher.skills.get(order.skill), skill, order.focus)
+            return [*found, (room, Why.LOST_TO_TEACHER, teacher.name)]
+        return [*found]
+
+    def points_given(self, campaign: Campaign) -> int:
+        return min((self.points, *(room for room, _, _ in self.limits(campaign))))
+
+    def points_lost(self, campaign: Campaign) -> Reason | None:
+        if not (lost := self.points - self.points_given(campaign)):
+            return None
+        _, why, what = min(self.limits(campaign), key=lambda limit: limit[0])
+        return because(why, lost, self.points, what)
+
+    def work_effects(self, campaign: Campaign, job: Job, faults: Faults) -> Effects:
+        order, worker = self.order, campaign.characters.get(self.order.who)
+        if worker and (skill := worker.skills.get(order.skill)):
+            part, focus = progression.part_for(skill, order.focus)
+            yield GivePoints(order.who, order.skill, part, self.points_given(campaign), focus)
+
+
+class Training(Study):
+    lifts_cap = True
+
+    def work_effects(self, campaign: Campaign, job: Job, faults: Faults) -> Effects:
+        yield SetTrained(self.order.who, self.order.skill, True)
+        yield from super().work_effects(campaign, job, faults)
