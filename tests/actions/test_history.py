@@ -27,3 +27,13 @@ def test_the_log_finds_a_former_or_a_removed_name_in_any_letter_case(stored):
 
     assert "82 → 83" in lines("ADA")[0]
     assert lines("bo") == ["Removed Bo"]
+
+
+def test_a_former_name_finds_everyone_who_had_it(stored):
+    opened = stored()
+    first = opened.view().campaign.character("Ada").id
+    edits.raise_skill(opened, "Ada", "mechanics", 1)
+    edits.edit_character(opened, "Ada", {"name": "Adah"})
+    second = edits.add_character(opened, {"name": "ada"}, {}).view.campaign.character("ada").id
+    campaign = edits.edit_character(opened, "ada", {"name": "Ida"}).view.campaign
+    assert history.ids_named(opened, campaign, "who", "Ada") == (first, second)

@@ -11,14 +11,17 @@ import sys
 import tempfile
 import time
 import tracemalloc
+from functools import partial
 from pathlib import Path
 from statistics import median
 
-from tests.benchmarks import sizes
+from tests.benchmarks import format_1, sizes
 from tests.benchmarks.terminal import BARE_APP, BARE_APP_READY, TRACKER, Terminal, environment
-from tracker.actions import campaigns, edits, history
+from tracker.actions import campaigns, edits, history, players
+from tracker.actions.opened import OpenCampaign
 from tracker.engine.clock import DAY, LONGEST_ADVANCE
 from tracker.files import campaign_file
+from tracker.players import board_text
 
 ROUNDS = 7
 QUIET_SECONDS = 0.4
@@ -53,21 +56,22 @@ def bytes_while_idle(terminal):
     return len(terminal.written)
 
 
+def down_keys(terminal):
+    """The median delay and the most bytes, of enough keys that one scrolls the table."""
+    presses = []
+    for _ in range(12):
+        terminal.press(DOWN)
+        presses.append((drain(terminal, 0.1), len(terminal.written)))
+    return median(p[0] for p in presses), max(p[1] for p in presses)
+
+
 def session(command, home, ready):
     """One run of an app in a terminal."""
     with Terminal(command, home) as terminal:
         found = {"screen": terminal.seconds_until(*ready), "idle": bytes_while_idle(terminal)}
         status = Path(f"/proc/{terminal.process.pid}/status").read_text()
         found["memory"] = int(re.search(r"VmRSS:\s+(\d+)", status)[1]) / 1024
-        presses = []
-        # Enough to pass the foot of the table, so that one of them scrolls it.
-        for _ in range(12):
-            terminal.press(DOWN)
-            presses.append((drain(terminal, 0.1), len(terminal.written)))
-        found["down"], found["down bytes"] = (
-            median(p[0] for p in presses),
-            max(p[1] for p in presses),
-        )
+        found["down"], found["down bytes"] = down_keys(terminal)
         if command != BARE_APP:
             terminal.press("6")
             found["log"] = terminal.seconds_until("newest first", "Line ")
@@ -93,13 +97,28 @@ def in_a_terminal(home):
         label = {"screen": "first screen, ms", "down": "Down key, ms", "memory": "memory, MB"}[what]
         yield f"Bare app: {label}", median(each["bare"][what] for each in rounds) * unit, None
     for name in ("usual", "tenfold", "large"):
-        yield f"First screen, {name} / bare", ratio("screen", name), 1.3
+        yield (
+            f"First screen, {name} / bare",
+            ratio("screen", name),
+            1.15 if name == "usual" else 1.2,
+        )
         yield f"Memory, {name} / bare", ratio("memory", name), 1.3
         yield f"Down key's delay, {name} / bare", ratio("down", name), 5
     ours = [each[name] for each in rounds for name in CAMPAIGNS]
     yield "Down key, most bytes", max(each["down bytes"] for each in ours), 3 * 1024
     yield "Bytes while idle, on the queue and in a form", max(each["idle"] for each in ours), 0
     yield "Opening the log, long history / usual", ratio("log", "long history", "usual"), SAME
+
+
+def in_true_colour(home):
+    sent = []
+    for name in CAMPAIGNS:
+        with Terminal((*TRACKER, "-c", name), home, COLORTERM="truecolor") as terminal:
+            terminal.seconds_until("Hand 1", "Quit")
+            drain(terminal, IDLE_SECONDS)
+            assert b"38;2;" in terminal.written
+            sent.append(down_keys(terminal)[1])
+    yield "Down key in true colour, most bytes", max(sent), 4 * 1024
 
 
 def heavy_imports(home):
@@ -113,10 +132,11 @@ def heavy_imports(home):
 
 
 def seconds(work):
+    """Of the processor, so that other programs and the disk don't count."""
     gc.collect()
-    began = time.perf_counter()
+    began = time.process_time()
     work()
-    return time.perf_counter() - began
+    return time.process_time() - began
 
 
 def peak_bytes(work):
@@ -145,11 +165,69 @@ def with_history(saves, opened):
     )
     yield "Advancing a day, long history / usual", day, SAME
     yield "Undo, long history / usual", back, SAME
-    idle = campaigns.create(saves, sizes.document(10, 0), "idle")
+    idle = campaigns.create(saves, sizes.document(10, 0) | {"schedule": []}, "idle")
     century, _ = ratios(
         [advance_and_undo(idle, length) for length in (DAY, LONGEST_ADVANCE)] for _ in rounds
     )
     yield "Advancing 100 idle years / a day", century, SAME
+
+
+def filtered_log(opened, campaign, key, name, lines):
+    ids = history.ids_named(opened, campaign, key, name)
+    assert len(history.log(opened, history.LogFilter(**{key: ids}), lines)) == lines
+
+
+def readings(opened):
+    """Plays a week, and gives each way to read the history."""
+    start = opened.view().campaign
+    since = start.context.moment(start.clock, full=True)
+    edits.advance(opened, lambda now: now.clock + 7 * DAY, auto=True)
+    edits.edit_character(opened, "Hand 2", {"name": "Renamed hand"})
+    campaign = edits.edit_item(opened, "Part 2", {"name": "Renamed part"}).view.campaign
+    log = partial(filtered_log, opened, campaign)
+    # No more lines than the shorter history has, so that both show as many.
+    return {
+        "H": lambda: board_text.sections(players.latest(opened)),
+        "A week's recap": lambda: players.recap(opened, since),
+        "The log of a character": lambda: log("who", "Hand 1", 100),
+        "The log of an item": lambda: log("item", "Part 1", 5),
+        "The log of a character's former name": lambda: log("who", "Hand 2", 100),
+        "The log of an item's former name": lambda: log("item", "Part 2", 5),
+    }
+
+
+def reading_history(saves):
+    usual, long = (
+        readings(OpenCampaign(shutil.copytree(saves / name, saves / f"{name} read")))
+        for name in ("usual", "long history")
+    )
+    for what in usual:
+        figure = median(seconds(long[what]) / seconds(usual[what]) for _ in range(3 * ROUNDS))
+        yield f"{what}, long history / usual", figure, SAME
+
+
+def upgrading(home):
+    old, folder = Path(home, "format 1"), Path(home, "saves", "old")
+    for characters in (10, 100):
+        format_1.write(old / str(characters), characters)
+
+    def fresh(characters):
+        shutil.rmtree(folder, ignore_errors=True)
+        return OpenCampaign(shutil.copytree(old / str(characters), folder))
+
+    for what, measure, rounds in (("time", seconds, 3), ("memory", peak_bytes, 1)):
+        figure = median(
+            measure(fresh(100).upgrade) / measure(fresh(10).upgrade) for _ in range(rounds)
+        )
+        yield f"Upgrading: {what}, ten times the format-1 campaign", figure, 12
+    for where, words in (("a command", ["status"]), ("the screens", [])):
+        fresh(100)
+        with Terminal((*TRACKER, "-c", "old", *words), home) as terminal:
+            yield (
+                f"Upgrading: seconds until progress shows, {where}",
+                terminal.seconds_until("…"),
+                2,
+            )
 
 
 def whole_life(saves, characters, jobs, measure):
@@ -189,9 +267,12 @@ def main():
         opened = {name: sizes.build(saves, name, *size) for name, size in CAMPAIGNS.items()}
         parts = (
             in_a_terminal(home),
+            in_true_colour(home),
             heavy_imports(home),
             with_history(saves, opened),
+            reading_history(saves),
             with_ten_times_the_jobs(saves),
+            upgrading(home),
         )
         for part in parts:
             for what, figure, target in part:

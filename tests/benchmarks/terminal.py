@@ -28,7 +28,7 @@ def environment(home):
 
 
 class Terminal:
-    def __init__(self, command, home):
+    def __init__(self, command, home, **variables):
         self.keyboard, screen = os.openpty()
         termios.tcsetwinsize(screen, (24, 80))
         self.written, self.since = b"", time.perf_counter()
@@ -37,7 +37,7 @@ class Terminal:
             stdin=screen,
             stdout=screen,
             stderr=screen,
-            env=environment(home),
+            env=environment(home) | variables,
             start_new_session=True,
         )
         os.close(screen)

@@ -42,6 +42,21 @@ async def test_the_players_screen_shows_no_secret_whatever_is_pressed_until_it_i
         assert "bribe" in gm.screen
 
 
+async def test_the_cover_has_the_latest_lines_and_a_key_for_older_ones(stored, monkeypatch):
+    monkeypatch.setattr("tracker.ui.forms.sharing.PlayersScreen.count", 2)
+    opened = stored()
+    for reason in ("first sale", "second sale", "third sale"):
+        edits.adjust_purse(opened, 10, reason)
+    async with drive(opened) as gm:
+        await gm.keys("H4")
+        await gm.until("o shows older lines")
+        assert "second sale" in gm.screen
+        assert "first sale" not in gm.screen
+        await gm.keys("o")
+        await gm.until("first sale")
+        assert "older" not in gm.screen
+
+
 async def test_publishing_asks_where_once(kestrel, tmp_path):
     async with drive(kestrel) as gm:
         await gm.keys("Pboard{enter}")

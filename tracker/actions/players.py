@@ -1,7 +1,9 @@
 """What the GM gives to the players: the board and the recap."""
 
 import shlex
+from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from os.path import expanduser
 from pathlib import Path
 from typing import NamedTuple
@@ -12,14 +14,20 @@ from tracker.actions.opened import OpenCampaign
 from tracker.actions.requests import waiting
 from tracker.engine.clock import MOMENT
 from tracker.engine.errors import Refusal, refusals_at
+from tracker.engine.events import Event
+from tracker.engine.model import Campaign
 from tracker.engine.vocabulary import vocabulary
 from tracker.files import atomic
 from tracker.players import board_file, inbox
-from tracker.players.disclosure import public_view
+from tracker.players.disclosure import jobs_needed, public_view
 from tracker.players.recap import recap as render
-from tracker.players.view import PublicView
+from tracker.players.view import OPEN, PublicView
 from tracker.store import access, history, last_used, queries
-from tracker.store.records import UnitOfWork, last_line, load_whole
+from tracker.store.records import UnitOfWork, among, last_line, load_whole
+from tracker.store.requests import ANSWERS
+from tracker.store.tables import EVENTS, JOBS
+
+PAGE = 100
 
 
 def view(opened: OpenCampaign) -> PublicView:
@@ -30,6 +38,61 @@ def view(opened: OpenCampaign) -> PublicView:
 def view_in(opened: OpenCampaign, db: Connection) -> PublicView:
     opened.refuse_if_changed(db)
     return public_view(load_whole(db), queries.events(db, queries.LogFilter()))
+
+
+def part_of_view(
+    unit: UnitOfWork, first_line: int, closed_from: int | None = None, also: Iterable[Event] = ()
+) -> PublicView:
+    """It has the log from a line on, the jobs closed from a moment on, and some that are older."""
+    log = [*also, *queries.events(unit.db, queries.LogFilter(first_line=first_line))]
+    unit.load_jobs(JOBS.c.id.in_(among(jobs_needed(unit.campaign, log))))
+    if closed_from is not None:
+        unit.load_jobs(JOBS.c.closed_s >= closed_from)
+    log += queries.endings_before(unit.db, unit.campaign.jobs, first_line)
+    by_number = {event.number: event for event in log}
+    return public_view(unit.campaign, [by_number[number] for number in sorted(by_number)])
+
+
+def latest(opened: OpenCampaign, count: int = PAGE) -> PublicView:
+    """The view with only the last `count` closed jobs, lines and answers.
+
+    It counts those that players see, since a short page would show that there are secrets.
+    """
+    with opened.transaction() as db:
+        opened.refuse_if_changed(db)
+        unit = UnitOfWork(db)
+        # How many rows to read. Most lines of the GM's log, such as rolls, are not shown.
+        reach = {"jobs": count + count // 4, "log": 4 * count, "answers": 2 * count}
+        while True:
+            log_from = queries.moment_back(db, EVENTS.c.at_s, reach["log"])
+            jobs_from = queries.moment_back(db, JOBS.c.closed_s, reach["jobs"])
+            answers = queries.events(db, queries.LogFilter(kinds=ANSWERS), reach["answers"])
+            part = part_of_view(unit, queries.first_line_from(db, log_from), jobs_from, answers)
+            ends = [job.ended or 0 for job in part.jobs if job.state not in OPEN]
+            enough = {
+                "jobs": not jobs_from or sum(end >= jobs_from for end in ends) > count,
+                "log": not log_from or sum(line.at >= log_from for line in part.log) > count,
+                "answers": len(answers) < reach["answers"] or len(part.answers) > count,
+            }
+            if all(enough.values()):
+                return cut_short(part, count)
+            reach = {name: rows * (1 if enough[name] else 2) for name, rows in reach.items()}
+
+
+def cut_short(public: PublicView, count: int) -> PublicView:
+    queued = sum(job.state in OPEN for job in public.jobs)
+    sizes = {
+        "jobs": len(public.jobs) - queued,
+        "log": len(public.log),
+        "answers": len(public.answers),
+    }
+    return replace(
+        public,
+        jobs=public.jobs[: queued + count],
+        log=public.log[-count:],
+        answers=public.answers[:count],
+        has_older=tuple(name for name, size in sizes.items() if size > count),
+    )
 
 
 def last_board(opened: OpenCampaign) -> str:
@@ -55,8 +118,9 @@ def publish(
         public = view_in(opened, db)
         public.vocabulary = vocabulary(UnitOfWork(db).campaign, public=True) if allowed else None
     board_file.make_folder(path)
-    inbox.prepare(path, access.shared_group(opened.folder), allowed=allowed)
+    inbox.prepare(path, gms := access.shared_group(opened.folder), allowed=allowed)
     board_file.write(path, public)
+    board_file.set_publishers(path, gms, gms)
     last_used.remember(opened.folder, board=str(path), requests="yes" if allowed else "no")
     return path, access.barrier(path)
 
@@ -88,31 +152,41 @@ class Recap(NamedTuple):
 def recap(opened: OpenCampaign, since: str | None = "") -> Recap:
     """From a moment on, from the beginning, or with None from where the last recap ended."""
     with opened.transaction() as db:
-        public = view_in(opened, db)
-        end = Mark(last_line(db), history.revision(db), public.clock)
-        start = last_recap(opened, db, public) if since is None else None
-    if start:
-        return Recap(render(public, min(start.clock, public.clock), start.line + 1), start, end)
-    context = public.context
-    with refusals_at("since"):
-        moment = MOMENT.read(since, context) if since and since.strip() else None
-        if moment is not None and moment > public.clock:
-            now = context.moment(public.clock, full=True)
-            raise Refusal(f"{context.moment(moment, full=True)} is after the clock, {now}.")
+        opened.refuse_if_changed(db)
+        campaign = (unit := UnitOfWork(db)).campaign
+        end = Mark(last_line(db), history.revision(db), campaign.clock)
+        if start := last_recap(opened, unit) if since is None else None:
+            public = part_of_view(unit, start.line + 1)
+            return Recap(render(public, min(start.clock, end.clock), start.line + 1), start, end)
+        moment = past_moment(campaign, since) if since and since.strip() else None
+        public = part_of_view(unit, queries.first_line_from(db, moment or 0), moment or 0)
     return Recap(render(public, moment), None, end)
 
 
-def last_recap(opened: OpenCampaign, db: Connection, public: PublicView) -> Mark | None:
+def past_moment(campaign: Campaign, text: str) -> int:
+    context = campaign.context
+    with refusals_at("since"):
+        moment: int = MOMENT.read(text, context)
+        if moment > campaign.clock:
+            now = context.moment(campaign.clock, full=True)
+            raise Refusal(f"{context.moment(moment, full=True)} is after the clock, {now}.")
+    return moment
+
+
+def last_recap(opened: OpenCampaign, unit: UnitOfWork) -> Mark | None:
     """Where it ended. Until something more has happened, where it began, to copy it again."""
     marks = {}
     for name, text in last_used.recall(opened.folder).items():
         with suppress(ValueError, TypeError):
             mark = Mark(*map(int, text.split()))
             marks[name] = mark._replace(
-                line=queries.last_line_still_there(db, mark.line, mark.revision)
+                line=queries.last_line_still_there(unit.db, mark.line, mark.revision)
             )
     end = marks.get("recap_to")
-    if end and (end.clock != public.clock or any(line.number > end.line for line in public.log)):
+    if end and (
+        end.clock != unit.campaign.clock
+        or any(line.number > end.line for line in part_of_view(unit, end.line + 1).log)
+    ):
         return end
     return marks.get("recap_from")
 

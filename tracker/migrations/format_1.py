@@ -156,6 +156,7 @@ class Converter:
         self.memory: dict[Any, Any] = {}
         self.before: dict[Any, Any] = {}
         """What the current action has changed, as it was."""
+        self.open_jobs: set[int] = set()
         self.open_jobs_stale = False
 
     def get(self, *key: Any) -> Any:
@@ -165,6 +166,9 @@ class Converter:
         if (old := self.memory.get(key)) != value:
             self.before.setdefault(key, old)
             self.memory[key] = value
+            if key[0] == "job":
+                is_open = value and value.get("state", "queued") in OPEN
+                (self.open_jobs.add if is_open else self.open_jobs.discard)(key[1])
 
     def update(self, table: str, id: int, **values: Any) -> None:
         self.put((table, id), self.get(table, id) | values)
@@ -243,18 +247,12 @@ class Converter:
         jobs = set(touched["job"])
         if self.open_jobs_stale:
             self.open_jobs_stale = False
-            jobs.update(self.get("open jobs") or ())
+            jobs.update(self.open_jobs)
             for id in self.get("stalled") or ():
                 self.character(id)
         self.remember_items(log, events)
         for number in sorted(jobs):
             self.job(number)
-        still_open = (
-            n
-            for n in jobs | set(self.get("open jobs") or ())
-            if self.get("job", n).get("state", "queued") in OPEN
-        )
-        self.put(("open jobs",), tuple(sorted(still_open)) if jobs else self.get("open jobs"))
         for id in items:
             self.item(id)
         self.head()

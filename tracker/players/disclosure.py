@@ -41,12 +41,23 @@ SHOWN_UNCHANGED = (
 )
 
 
+def jobs_needed(campaign: Campaign, log: list[Event]) -> set[int]:
+    """The jobs that decide what is secret in these lines and on the items."""
+    numbers = {event.job for event in log}
+    for item in campaign.items.values():
+        numbers.update(item.condition_jobs.values(), (each.job for each in item.modifications))
+    return numbers
+
+
 def public_view(campaign: Campaign, log: list[Event]) -> PublicView:
-    """`campaign.jobs` must hold the closed jobs too."""
+    """`campaign.jobs` must hold the closed jobs to show, and the `jobs_needed`.
+
+    `log` may start at any line, if it also has the earlier endings of those jobs.
+    """
     seen = [job for job in campaign.jobs.values() if not campaign.is_secret(job)]
     queue = [job for job in seen if job.is_open and not job.at_once]
     closed = [job for job in seen if job.result or (job.state is JobState.CANCELLED and job.worked)]
-    closed.sort(key=lambda job: (job.ended or job.started or 0, job.number), reverse=True)
+    closed.sort(key=lambda job: (job.closed_at, job.number), reverse=True)
     jobs = {job.number: public_job(campaign, job) for job in (*queue, *closed)}
     # By name, since items that are made at one moment are kept in the order of their decisions.
     items = sorted(campaign.items.values(), key=lambda item: fold(item.name))

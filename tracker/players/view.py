@@ -165,6 +165,9 @@ class PublicView:
     vocabulary: Vocabulary | None = declare(Nested(Vocabulary), None)
     """What a request may name, if the board takes requests."""
 
+    has_older: tuple[str, ...] = field(default=(), compare=False)
+    """Which of `jobs`, `log` and `answers` are cut short. A published view is whole."""
+
     @property
     def context(self) -> Context:
         return Context(self.shift, self.week, calendar=self.calendar, now=self.clock)

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, func, select, text
+from sqlalchemy import Column, Connection, func, select, text
 
 from tracker.engine.events import Event, EventKind
 from tracker.engine.model import Job, JobState
 from tracker.engine.names import fold
 from tracker.store.database import intact
-from tracker.store.records import among, record_of
+from tracker.store.records import among, last_line, record_of
 from tracker.store.tables import EVENTS, JOBS
 
 MOST_WORDS = 50
@@ -50,11 +50,34 @@ def events(db: Connection, wanted: LogFilter, limit: int | None = None) -> list[
 @intact()
 def once_named(db: Connection, key: str, name: str) -> tuple[int, ...]:
     """The records that the log has under a name. `key` is `who` or `item`."""
-    then = func.json_extract(EVENTS.c.data, f"$.{key}_name")
-    query = select(EVENTS.c[key], then).where(func.instr(EVENTS.c.words, fold(name)) > 0)
-    return tuple(
-        id for id, each in db.execute(query.distinct()) if id and fold(each or "") == fold(name)
-    )
+    column, found = EVENTS.c[key], [0]
+    named = select(func.min(column)).where(EVENTS.c[f"folded_{key}"] == fold(name))
+    # One look-up for each record. DISTINCT would read every line that has the name.
+    while id := db.execute(named.where(column > found[-1])).scalar():
+        found.append(id)
+    return tuple(found[1:])
+
+
+def first_line_from(db: Connection, moment: int) -> int:
+    """No earlier line is at or after the moment. A file's log need not be in order of time."""
+    # With `+ 0`, SQLite reads only the lines from the moment on. By id it would read all before.
+    query = select(func.min(EVENTS.c.id + 0)).where(EVENTS.c.at_s >= moment)
+    return db.execute(query).scalar() or last_line(db) + 1
+
+
+def moment_back(db: Connection, column: Column[int], count: int) -> int:
+    """The moment of the row that has `count` later ones, or 0 if there is none."""
+    query = select(column).where(column.is_not(None)).order_by(column.desc())
+    return db.execute(query.offset(count).limit(1)).scalar() or 0
+
+
+@intact()
+def endings_before(db: Connection, jobs: Iterable[int], line: int) -> list[Event]:
+    """The lines on which these jobs ended."""
+    # With `|| ''` and `+ 0`, SQLite looks them up by job.
+    ended = EVENTS.c.kind.concat("") == EventKind.ENDED.value
+    query = select(EVENTS).where(EVENTS.c.job.in_(among(jobs)), ended, EVENTS.c.id + 0 < line)
+    return [record_of("event", row) for row in db.execute(query).mappings()]
 
 
 def last_line_still_there(db: Connection, line: int, revision: int) -> int:

@@ -23,6 +23,7 @@ from tracker.engine.model import (
     Stock,
 )
 from tracker.engine.names import fold
+from tracker.engine.resolution.tasks import task_for
 from tracker.engine.validation.campaign import place_of
 from tracker.store.database import intact
 from tracker.store.tables import EVENTS, JOBS, TABLES, Address, Row, Rows
@@ -37,7 +38,10 @@ CLASSES: dict[str, type] = {
     "event": Event,
 }
 TABLE_OF = {cls: table for table, cls in CLASSES.items()} | {Job: "job", Campaign: "campaign"}
-NOT_IN_EXPORTS = ("id", "place", "revision", "folded_name", "at_s", "words", "data")
+NOT_IN_EXPORTS = (
+    *("id", "place", "revision", "data"),
+    *("at_s", "closed_s", "words", "folded_name", "folded_who", "folded_item"),
+)
 STORED = Context()
 encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
@@ -56,10 +60,13 @@ def row_of(record: Any) -> tuple[Address, Row]:
     elif isinstance(record, Job):
         values, id = write_job(record), record.number
         row["folded_name"] = fold(record.name)
+        row["closed_s"] = None if record.is_open else record.closed_at
     elif isinstance(record, Event):
         values, id = fields.write(record), record.number
         words = wording.line(record), record.who_name, record.item_name, record.account
         row |= {"at_s": record.at, "revision": record.revision, "words": fold(" ".join(words))}
+        row["folded_who"] = fold(record.who_name) or None
+        row["folded_item"] = fold(record.item_name) or None
     else:
         values, id = fields.write(record), record.id
     if hasattr(record, "place"):
@@ -139,6 +146,8 @@ class UnitOfWork:
         timed = self.load("schedule") + self.load("reminder")
         campaign.timed = {each.id: each for each in sorted(timed, key=lambda each: each.id)}
         self.load_jobs(JOBS.c.state.in_(sorted(map(str, OPEN_STATES))))
+        if not all(task_for(campaign.rules, job.order) for job in campaign.jobs.values()):
+            raise LookupError("an open job's task is not in the rules")
         links = {link for job in campaign.jobs.values() for link in job.order.after}
         # Whether a condition is secret depends on the job that added it.
         for item in campaign.items.values():

@@ -9,7 +9,7 @@ from tracker.store.database import intact
 from tracker.store.tables import EVENTS, TABLES
 
 REQUESTS = TABLES["request"]
-ANSWERS = (EventKind.ACCEPTED.value, EventKind.DECLINED.value)
+ANSWERS = (EventKind.ACCEPTED, EventKind.DECLINED)
 
 
 @intact()

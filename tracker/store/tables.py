@@ -55,6 +55,8 @@ class JobRow(SQLModel, table=True):
     who: int = Field(foreign_key="character.id", index=True)
     item: int | None = Field(default=None, foreign_key="item.id", index=True)
     design: int | None = Field(default=None, foreign_key="item.id", index=True)
+    closed_s: int | None = Field(default=None, index=True)
+    """For a closed job, the moment by which the players' view sorts it."""
     place: int
     data: str
 
@@ -79,16 +81,23 @@ class EventRow(SQLModel, table=True):
     """A line of the log."""
 
     __tablename__ = "event"
-    __table_args__ = (Index("ledger", "id", sqlite_where=text("credits != 0")),)
+    __table_args__ = (
+        Index("ledger", "id", sqlite_where=text("credits != 0")),
+        Index("by_who_name", "folded_who", "who", sqlite_where=text("folded_who IS NOT NULL")),
+        Index("by_item_name", "folded_item", "item", sqlite_where=text("folded_item IS NOT NULL")),
+    )
 
     id: int = Field(primary_key=True)
-    at_s: int
+    at_s: int = Field(index=True)
     kind: str = Field(index=True)
     job: int | None = Field(default=None, foreign_key="job.id", index=True)
     who: int | None = Field(default=None, foreign_key="character.id", index=True)
     item: int | None = Field(default=None, foreign_key="item.id", index=True)
     credits: int = 0
     revision: int
+    folded_who: str | None = None
+    folded_item: str | None = None
+    """The names of the time."""
     words: str
     """What a search of the log looks through."""
     data: str

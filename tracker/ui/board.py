@@ -23,6 +23,11 @@ from tracker.ui.widgets.pictures import labelled
 from tracker.ui.widgets.table import WIDE_FROM, Cell, Column, PanelTable, widest
 
 POLL_SECONDS = 0.5
+OLDER_ROWS = {
+    "jobs": ("Jobs", ("o shows older jobs", "", "", "")),
+    "log": ("Log", ("", "o shows older lines")),
+    "answers": ("Requests", ("o shows older requests", "")),
+}
 
 
 class BoardTable(PanelTable[Row]):
@@ -164,6 +169,9 @@ def read_sections(read: Callable[[], PublicView]) -> tuple[str, list[Section]] |
         return refusal
     sections = board_text.sections(view)
     sections[board_text.TITLES.index("Log")].rows.reverse()
+    for name in view.has_older:
+        title, cells = OLDER_ROWS[name]
+        sections[board_text.TITLES.index(title)].rows.append(Row(cells))
     return board_text.heading(view), sections
 
 

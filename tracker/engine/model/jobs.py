@@ -329,6 +329,11 @@ class Job:
         """Whether it resolves outside the queue, with no clock."""
         return self.at_table or self.rerolling
 
+    @property
+    def closed_at(self) -> int:
+        """A cancelled job has no end, so it counts from its start."""
+        return self.ended or self.started or 0
+
     def began_after(self, other: Job) -> bool:
         """If so it goes on, whatever the other's result is corrected to."""
         return self.started is not None and other.ended is not None and other.ended <= self.started

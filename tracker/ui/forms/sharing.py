@@ -134,9 +134,13 @@ def share(app: Host) -> None:
 class PlayersScreen(HasHost[Host], BoardScreen):
     """The players' view, for sharing a screen. It takes none of the GM's keys, which show secrets."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [key("H", "close", "Show secrets again", show=True)]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("H", "close", "Show secrets again", show=True),
+        key("o", "older"),
+    ]
     BADGE = "secrets hidden"
     seen: View | None = None
+    count = players.PAGE
 
     def on_mount(self) -> None:
         self.poll()
@@ -144,8 +148,12 @@ class PlayersScreen(HasHost[Host], BoardScreen):
 
     def poll(self) -> None:
         if self.seen is not (view := self.host.view):
-            self.seen, read = view, partial(players.view, self.host.opened)
+            self.seen, read = view, partial(players.latest, self.host.opened, self.count)
             self.host.background("players", partial(read_sections, read), self.show)
+
+    def action_older(self) -> None:
+        self.count, self.seen = 2 * self.count, None
+        self.poll()
 
     def action_close(self) -> None:
         self.host.wait_for(self.app.pop_screen())
