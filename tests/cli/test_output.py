@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import shutil
 import stat
 import subprocess
 import sys
@@ -87,3 +88,45 @@ def test_a_path_is_shown_without_its_control_characters(line, stored, tracker, t
     shown = tracker(f"{line} '{tmp_path}/\x1b[2J'").out
     assert "\x1b" not in shown
     assert "\\u001b[2J" in shown
+
+
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("ulimit -f 1; tracker export > out", "File too large"),
+        ("tracker csv ledger > /dev/full", "No space left"),
+        ("tracker --help > /dev/full", "No space left"),
+        ("tracker export >&-", "it is closed"),
+    ],
+)
+def test_output_that_is_cut_short_is_one_refusal(stored, tmp_path, unbuffered, line, cause):
+    if "/dev/full" in line and not os.path.exists("/dev/full"):
+        pytest.skip("needs /dev/full")
+    stored(f'items = [{{ name = "Hull", note = "{"x" * 3000}" }}]')
+    line = line.replace("tracker", f"{sys.executable} -B -m tracker")
+    environment = os.environ | {"PYTHONUNBUFFERED": unbuffered}
+    ran = subprocess.run(line, shell=True, cwd=tmp_path, env=environment, capture_output=True)
+    assert ran.returncode == 1
+    assert re.fullmatch(f"tracker: .*{cause}.*\n", ran.stderr.decode())
+
+
+@pytest.mark.parametrize(("line", "status"), [("csv characters", 1), ("advance 1h", 0)])
+def test_a_closed_pipe_is_silent(stored, line, status):
+    stored()
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer, "wb") as pipe:
+        ran = in_a_process(*line.split(), stdout=pipe, PYTHONUNBUFFERED="")
+    assert (ran.returncode, ran.stderr) == (status, b"")
+
+
+def test_a_failed_sync_of_the_folder_after_a_commit_is_reported_as_saved(stored):
+    campaign, strace = stored(), ["strace", "-o", os.devnull]
+    if not shutil.which("strace") or subprocess.run([*strace, "true"]).returncode:
+        pytest.skip("needs strace")
+    strace += ["-P", campaign.folder, "-e", "inject=fsync,fdatasync:error=EIO"]
+    command = [*strace, sys.executable, "-m", "tracker", "advance", "1h"]
+    ran = subprocess.run(command, capture_output=True)
+    assert (ran.returncode, campaign.view().campaign.clock) == (0, 9 * 3600)
+    assert b"done and saved, but the disk is failing" in ran.stderr

@@ -260,3 +260,17 @@ def test_an_addition_is_taken_whole_or_not_at_all(imported, tracker, text, cause
     before = tracker("export")
     assert cause in imported(text, "--add").err
     assert tracker("export") == before
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "campaign.name" + ".a" * 3000 + " = 1",
+        "[campaign" + ' . "a"' * 3000 + "]",
+        "campaign.name = " + "{a.a.a.a = " * 10 + "1" + "}" * 10,
+    ],
+    ids=["dotted", "quoted", "inline"],
+)
+def test_keys_past_the_stated_depth_are_refused(tracker, tmp_path, text):
+    (path := tmp_path / "deep.toml").write_text(text)
+    assert "The most is 20 levels" in tracker(f"import {path}").err

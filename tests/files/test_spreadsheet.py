@@ -71,3 +71,8 @@ def test_a_saved_sheet_tells_excel_its_encoding(tracker, tmp_path):
     assert (tmp_path / "crew.csv").read_bytes() == b"\xef\xbb\xbf" + tracker(
         "csv characters"
     ).out.encode()
+
+
+def test_text_is_quoted_so_that_no_separator_splits_it(stored, tracker):
+    stored('stock = [{ name = "nuts;=1+1", count = 5 }]', "Nuts")
+    assert tracker("csv stock -c Nuts").out.splitlines()[1].startswith('"nuts;=1+1",5,')

@@ -1,5 +1,6 @@
 """Each action is committed and can be undone, and a file in trouble gets advice."""
 
+import re
 import resource
 import sqlite3
 from contextlib import closing
@@ -84,7 +85,14 @@ def test_a_locked_file(stored, tracker, monkeypatch):
     with closing(sqlite3.connect(stored().database.path, isolation_level=None)) as other:
         other.execute("BEGIN EXCLUSIVE")
         for command in ("advance 1d", "status", "backup", "restore -y"):
-            assert "keeps it locked. Close that, or try again" in tracker(command).err
+            message = tracker(command).err
+            assert "keeps it locked. Close that, or try again" in message
+            assert "NFS" in message
+
+
+def test_a_commit_asks_macos_for_a_full_sync(stored):
+    with stored().transaction() as db:
+        assert db.exec_driver_sql("PRAGMA fullfsync").scalar() == 1
 
 
 @pytest.mark.parametrize(("part", "mode"), [("campaign.db", 0o400), ("", 0o500)])
@@ -116,7 +124,30 @@ def test_a_full_disk(stored):
         assert sorted(path.name for path in saves.iterdir()) == ["Test", "kept.toml"]
 
 
+def flip(place, bit=0x80):
+    """At an offset, or in the last letter of each copy of some text."""
+
+    def damage(opened):
+        data = bytearray(opened.database.path.read_bytes())
+        found = (
+            [place] if isinstance(place, int) else [m.end() - 1 for m in re.finditer(place, data)]
+        )
+        assert found
+        for offset in found:
+            data[offset] ^= bit
+        opened.database.path.write_bytes(data)
+
+    return damage
+
+
 DAMAGE = {
+    "a keyword": flip(b"CREATE TAB"),
+    "a column's type": flip(b"id INTEG"),
+    "a column's name": flip(b"\tlabel"),
+    "the format's top bit": flip(60),
+    "a high bit of the format": flip(62, 1),
+    "a task's letter": flip(b"othe", 1),
+    "a task's top bit": flip(b"othe"),
     "missing": lambda opened: opened.database.path.unlink(),
     "empty": lambda opened: opened.database.path.write_bytes(b""),
     "overwritten": lambda opened: opened.database.path.write_bytes(b"not a database" * 999),
@@ -131,7 +162,10 @@ DAMAGE = {
 
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_a_damaged_file_says_to_restore_and_that_works(stored, tracker, damage):
-    opened = stored("campaign.credits = 5")
+    opened = stored("""
+    campaign.credits = 5
+    jobs = [{ name = "Nap", who = "Ada", task = "other", time = "1h" }]
+    """)
     before, revision = tracker("export"), opened.revision()
     DAMAGE[damage](opened)
     status, _, message = tracker("export")
@@ -141,3 +175,10 @@ def test_a_damaged_file_says_to_restore_and_that_works(stored, tracker, damage):
     assert (tracker("export"), opened.revision() > revision) == (before, True)
     kept = [path for path in opened.folder.glob("backups/*") if "automatic" not in path.name]
     assert bool(kept) == (damage != "missing")
+
+
+@pytest.mark.parametrize("damage", [flip(18), flip(b"\tlabel", 1)])
+def test_damage_that_only_a_write_meets_is_restored_too(stored, tracker, damage):
+    damage(stored())
+    assert "it is damaged" in tracker("advance 1h").err
+    assert tracker("restore --yes").status == tracker("advance 1h").status == 0

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from tracker.actions.opened import OpenCampaign
 from tracker.engine.errors import Refusal
-from tracker.store import access, folders
+from tracker.players import board_file
+from tracker.store import access, folders, last_used
 
 
 class KeptOut(Refusal):
@@ -14,6 +15,10 @@ class KeptOut(Refusal):
 
 def shared_with(opened: OpenCampaign) -> str:
     return access.shared_with(opened.folder)
+
+
+def is_open_to_all(opened: OpenCampaign) -> bool:
+    return access.is_open_to_all(opened.folder)
 
 
 def own_groups() -> list[str]:
@@ -31,13 +36,22 @@ def share(
         raise Refusal("it is not a folder that you can write to. Choose another.", str(parent))
     if not anyway and (barrier := access.barrier(parent, gid)):
         raise KeptOut(f"the folder {barrier} would keep the group {group} out.")
+    old = access.shared_group(folder)
     with opened.transaction(write=True):
         if parent != folder.parent:
             folder = folders.move(opened.database, parent)
-        access.set_group(folder, gid)
+        else:
+            folders.take_over(opened.database, gid)
+        set_group(folder, old, gid)
     return folder
 
 
 def make_private(opened: OpenCampaign) -> None:
     access.refuse_unless_owner(opened.folder)
-    access.set_group(opened.folder, None)
+    set_group(opened.folder, access.shared_group(opened.folder), None)
+
+
+def set_group(folder: Path, old: int | None, new: int | None) -> None:
+    access.set_group(folder, new)
+    if board := last_used.recall(folder).get("board"):
+        board_file.set_publishers(Path(board), old, new)

@@ -1,6 +1,5 @@
 """The `tracker` command: its groups, and the one place where errors are printed."""
 
-import io
 import os
 import re
 import sys
@@ -13,6 +12,7 @@ from typer.core import TyperGroup
 from typer.main import get_group
 
 from tracker import __version__
+from tracker.cli import output
 from tracker.cli.declaring import AsJson, Saves, Which, flag
 from tracker.cli.session import Session
 from tracker.engine.errors import Refusal, advice_for, printable
@@ -87,7 +87,7 @@ def main(
 ) -> None:
     """Run a crew's downtime between games. With no command, open the screens."""
     if version:
-        print(f"downtime-tracker {__version__}")
+        output.write(f"downtime-tracker {__version__}")
         raise typer.Exit
     from_environment = os.environ.get("TRACKER_SAVES")
     saves = saves or (Path(from_environment) if from_environment else None)
@@ -100,15 +100,14 @@ def main(
 
 
 def run() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # A locale that is not UTF-8 lacks some of the letters in names.
-        sys.stdout.reconfigure(errors="backslashreplace")
+    output.prepare()
     try:
         # A leading space keeps a negative number or a bullet from being read as an option.
         app([re.sub(r"^(?=-[\d ])", " ", word) for word in sys.argv[1:]], prog_name="tracker")
     except Refusal as refusal:
         fail(*map(str, refusal.problems))
     except OSError as error:
+        output.drop_unwritten()
         fail(f"{error.filename}: {advice_for(error)}" if error.filename else advice_for(error))
 
 

@@ -192,9 +192,11 @@ def share(
         f"{path.name} is shared with the group {shared}, secrets and all.",
         f"They open it with: tracker -c {shlex.quote(str(path))}",
     ]
+    if everyone := sharing.is_open_to_all(opened):
+        lines = [f"Every account can read {path.name}. Run `tracker share --close`."]
     session.show(
-        {"group": shared or None, "path": str(path)},
-        lines if shared else [f"{path.name} is private."],
+        {"group": shared or None, "everyone": everyone, "path": str(path)},
+        lines if shared or everyone else [f"{path.name} is private."],
     )
 
 

@@ -1,5 +1,7 @@
 """How a command writes: its report, progress on a terminal, and data that holds secrets."""
 
+import errno
+import io
 import os
 import stat
 import sys
@@ -8,6 +10,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
+from tracker.engine.errors import Refusal, advice_for
 from tracker.engine.fields import UNSAFE
 
 PROGRESS_EVERY_SECONDS = 0.7
@@ -25,20 +28,54 @@ def table(rows: Sequence[Sequence[str]]) -> list[str]:
     return ["  ".join(cells).rstrip() for cells in padded]
 
 
-def write(text: str) -> None:
-    """A path may hold characters that a terminal would obey. They are spelt out, as JSON does."""
-    print(UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text), flush=True)
+def prepare() -> None:
+    """Make every failure to write to standard output an error."""
+    if sys.stdout is None:
+        # It was closed. Writing to this fails in the same way.
+        sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        if type(sys.stdout.buffer) is io.FileIO:
+            # Unbuffered, Python drops the rest of a write that the system cuts short.
+            sys.stdout = os.fdopen(sys.stdout.fileno(), "w", 1, sys.stdout.encoding, closefd=False)
+        # A locale that is not UTF-8 lacks some of the letters in names.
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
-def write_after_saving(text: str) -> None:
-    """A status above 0 means that nothing changed, so a report that is lost is no failure."""
+def drop_unwritten() -> None:
+    """Python would try the unwritten text again as it exits, and print its own error."""
     try:
-        write(text)
-    except OSError as error:
-        # Python would try the unwritten text again as it exits, and fail then.
+        sys.stdout.flush()
+    except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        lost = f"its report couldn't be written: {error.strerror}."
-        print(f"tracker: that is done and saved, but {lost}", file=sys.stderr)
+
+
+@contextmanager
+def writing(*, saved: bool = False) -> Iterator[None]:
+    """A status above 0 means that nothing changed, so once `saved`, lost output is no failure."""
+    try:
+        yield
+        sys.stdout.flush()
+    except OSError as error:
+        drop_unwritten()
+        cause = "it is closed." if error.errno == errno.EBADF else advice_for(error)
+        if isinstance(error, BrokenPipeError):
+            # The reader, such as `head`, has all that it wants.
+            if not saved:
+                sys.exit(1)
+        elif saved:
+            warn(f"that is done and saved, but its report couldn't be written: {error.strerror}.")
+        else:
+            raise Refusal(f"the output couldn't be written: {cause}") from None
+
+
+def warn(text: str) -> None:
+    print(f"tracker: {text}", file=sys.stderr)
+
+
+def write(text: str, *, saved: bool = False) -> None:
+    """A path may hold characters that a terminal would obey. They are spelt out, as JSON does."""
+    with writing(saved=saved):
+        print(UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text))
 
 
 class Progress:
@@ -91,4 +128,5 @@ def write_secrets(text: str) -> None:
         target = os.fstat(sys.stdout.fileno())
         if stat.S_ISREG(target.st_mode) and not target.st_size:
             os.fchmod(sys.stdout.fileno(), 0o600)
-    sys.stdout.buffer.write(text.encode())
+    with writing():
+        sys.stdout.buffer.write(text.encode())

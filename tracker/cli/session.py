@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
 import typer
 
 from tracker.cli.lazy import as_json, campaigns, events, projection
-from tracker.cli.output import Progress, table, write, write_after_saving, write_secrets
+from tracker.cli.output import Progress, table, warn, write, write_secrets
 from tracker.engine.errors import Refusal
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign
@@ -57,7 +57,10 @@ class Session:
         else:
             text = "\n".join(lines)
         self.progress.stop()
-        (write_after_saving if saved else write)(text)
+        write(text, saved=saved)
+        # Only if the command has opened a campaign.
+        if "opened" in vars(self) and (warning := self.opened.database.take_warning()):
+            warn(warning)
 
     def show_secrets(self, text: str) -> None:
         self.progress.stop()

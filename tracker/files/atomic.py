@@ -7,6 +7,17 @@ from pathlib import Path
 from tracker.engine.errors import Refusal, advice_for
 
 PRIVATE = 0o600
+DRAFT = ".tracker-"
+
+
+def sync(*paths: Path) -> None:
+    """Wait until these files, or these folders' lists of names, are on the disk."""
+    for path in paths:
+        handle = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
 
 
 def write(path: Path, text: str, mode: int = PRIVATE) -> None:
@@ -20,14 +31,16 @@ def write(path: Path, text: str, mode: int = PRIVATE) -> None:
         replace(path.resolve(), text, mode)
 
 
-def replace(path: Path, text: str, mode: int) -> None:
+def replace(path: Path, text: str, mode: int, gid: int | None = None) -> None:
     """Put a file with this mode, whatever the umask, in place of anything at the path."""
     try:
-        handle, draft = tempfile.mkstemp(prefix=".tracker-", dir=path.parent)
+        handle, draft = tempfile.mkstemp(prefix=DRAFT, dir=path.parent)
         try:
             with open(handle, "w", encoding="utf-8", newline="") as file:
                 file.write(text)
                 file.flush()
+                if gid is not None:
+                    os.fchown(handle, -1, gid)
                 os.fchmod(handle, mode)
                 os.fsync(handle)
             os.replace(draft, path)

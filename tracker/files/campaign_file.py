@@ -5,10 +5,12 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from tracker.engine.errors import Refusal, quote
+from tracker.engine.errors import Refusal, quote, refusals_at
 from tracker.files.text_file import read_utf8
 
 LARGEST_FILE_BYTES = 100 * 10**6
+MOST_LEVELS = 20
+TOO_DEEP = f"its keys and lists are nested too deeply. The most is {MOST_LEVELS} levels."
 
 _package = Path(__file__).parents[1]
 # A wheel carries saves/ inside the package; a checkout has it alongside.
@@ -19,6 +21,8 @@ LOOSE = re.compile(
     r'''"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+(?:"{3,5})?|"(?:[^"\\\n]++|\\.)*+"?|\#.*'''
     r"""|'''[\s\S]*?(?:'{3,5}|\Z)|'[^'\n]*+'?"""
     r"|(?P<space>[\xa0\u2000-\u200b\u202f\u3000\ufeff])"
+    r"""|(?P<deep>(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]++|\\.)*+"|'[^'\n]*+')[ \t]*+)"""
+    rf"{{{MOST_LEVELS}}})"
     r"|(?P<vast>\b0[xob]\w{100,})"
     r"|(?P<word>(?i:^[ \t]*+\[\[?[ \t]*+[a-z_]+|\bskills(?=[ \t]*[.\]])|\b(?:true|false)\b))",
     re.MULTILINE,
@@ -30,6 +34,8 @@ def examples() -> dict[str, Path]:
 
 
 def tightened(found: re.Match[str]) -> str:
+    if found["deep"]:
+        raise Refusal(TOO_DEEP)  # Before the parser, whose time grows with the depth squared.
     if found["vast"]:
         return f'"{found[0]}"'  # Python would refuse even to print it.
     return " " if found["space"] else found[0].lower() if found["word"] else found[0]
@@ -40,10 +46,21 @@ def decimal(text: str) -> float | str:
     return float(text) if "e" in text.lower() else text.replace("_", "")
 
 
+def refuse_too_deep(tables: dict[str, Any]) -> None:
+    level: list[Any] = [tables]
+    for _ in range(MOST_LEVELS):
+        inside = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [each for values in inside for each in values if isinstance(each, dict | list)]
+    if level:
+        raise Refusal(TOO_DEEP)
+
+
 def load(path: Path) -> dict[str, Any]:
     text = read_utf8(path, LARGEST_FILE_BYTES)
     try:
-        tables = tomllib.loads(LOOSE.sub(tightened, text), parse_float=decimal)
+        with refusals_at(str(path)):
+            tables = tomllib.loads(LOOSE.sub(tightened, text), parse_float=decimal)
+            refuse_too_deep(tables)
     except (ValueError, RecursionError) as error:
         cause = f"it is not valid TOML: {error}.{advice(text, str(error))}"
         raise Refusal(cause, str(path)) from None

@@ -43,8 +43,10 @@ def from_text(cell: str) -> str:
 
 
 def sheet(columns: str, rows: Iterable[Cells]) -> str:
-    writer = csv.writer(text := io.StringIO(), lineterminator="\n")
-    writer.writerow(names := columns.split())
+    text, names = io.StringIO(), columns.split()
+    text.write(",".join(names) + "\n")
+    # A spreadsheet may split unquoted text at a semicolon or a tab as well.
+    writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     writer.writerows([as_text(row.get(name)) for name in names] for row in rows)
     return text.getvalue()
 

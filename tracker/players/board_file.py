@@ -1,6 +1,9 @@
 """The published board: the players' view as one file, so that it changes all at once."""
 
 import json
+import os
+import stat
+from contextlib import suppress
 from pathlib import Path
 
 from tracker.engine import fields
@@ -11,13 +14,30 @@ from tracker.players.view import PublicView
 
 FILE_NAME = "board.json"
 FORMAT = 1
+INBOX = "requests"
+OWNER_WRITES, GMS_WRITE = 0o755, 0o2775
 
 
 def make_folder(folder: Path) -> None:
     """Anyone who can enter the folder can read it. A folder that exists keeps its permissions."""
     for missing in reversed([each for each in (folder, *folder.parents) if not each.exists()]):
         missing.mkdir(exist_ok=True)
-        missing.chmod(0o755)
+        missing.chmod(OWNER_WRITES)
+
+
+def set_publishers(folder: Path, old: int | None, new: int | None) -> None:
+    """Let the GMs' group publish, or with None the owner alone.
+
+    A folder with permissions of someone's choosing, or with other files in it, is left alone.
+    """
+    with suppress(OSError):
+        found = folder.stat()
+        mode = stat.S_IMODE(found.st_mode)
+        usual = mode == OWNER_WRITES or (mode, found.st_gid) == (GMS_WRITE, old)
+        names = {name for name in os.listdir(folder) if not name.startswith(atomic.DRAFT)}
+        if usual and names - {INBOX} == {FILE_NAME}:
+            os.chown(folder, -1, -1 if new is None else new)
+            folder.chmod(OWNER_WRITES if new is None else GMS_WRITE)
 
 
 def write(folder: Path, view: PublicView) -> None:

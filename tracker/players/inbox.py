@@ -23,7 +23,7 @@ from tracker.engine.lines import LINE, read_line
 from tracker.files import atomic
 from tracker.players import board_file
 
-FOLDER = "requests"
+FOLDER = board_file.INBOX
 KEY = re.compile(r"[0-9a-f]{32}\.json")
 LARGEST_FILE_BYTES = 8000
 MOST_FILES_LOOKED_AT = 2000

@@ -6,22 +6,43 @@ import stat
 from pathlib import Path
 
 from tracker.engine.errors import Refusal, quote, unknown
+from tracker.store.database import FILE_NAME
 
 PRIVATE_FOLDER, SHARED_FOLDER = 0o700, 0o2770
 PRIVATE_FILE, SHARED_FILE = 0o600, 0o660
 
 
+def admits(folder: Path, folder_bits: int, file_bits: int) -> bool:
+    """Whether the folder has all these bits, and so has the campaign's file unless it is lost."""
+    if folder.stat().st_mode & folder_bits != folder_bits:
+        return False
+    file = folder / FILE_NAME
+    return not file.exists() or file.stat().st_mode & file_bits == file_bits
+
+
 def is_shared(folder: Path) -> bool:
-    return stat.S_IMODE(folder.stat().st_mode) == SHARED_FOLDER
+    return admits(folder, stat.S_IRWXG, stat.S_IRGRP)
+
+
+def is_open_to_all(folder: Path) -> bool:
+    return admits(folder, stat.S_IXOTH, stat.S_IROTH) and not barrier(folder)
 
 
 def file_mode(folder: Path) -> int:
-    """For a new file of the campaign's. Its group comes from the folder."""
     return SHARED_FILE if is_shared(folder) else PRIVATE_FILE
 
 
-def folder_mode(folder: Path) -> int:
-    return SHARED_FOLDER if is_shared(folder) else PRIVATE_FOLDER
+def set_mode(path: Path, gid: int | None) -> None:
+    """For a group, or with None for the owner alone."""
+    if gid is None:
+        path.chmod(PRIVATE_FOLDER if path.is_dir() else PRIVATE_FILE)
+    else:
+        os.chown(path, -1, gid)
+        path.chmod(SHARED_FOLDER if path.is_dir() else SHARED_FILE)
+
+
+def is_own(path: Path) -> bool:
+    return os.geteuid() in (0, path.stat().st_uid)
 
 
 def group_name(gid: int) -> str:
@@ -32,7 +53,9 @@ def group_name(gid: int) -> str:
 
 
 def shared_with(folder: Path) -> str:
-    return group_name(folder.stat().st_gid) if is_shared(folder) else ""
+    """The group that can read it."""
+    readable = admits(folder, stat.S_IXGRP, stat.S_IRGRP)
+    return group_name(folder.stat().st_gid) if readable else ""
 
 
 def shared_group(folder: Path) -> int | None:
@@ -65,7 +88,7 @@ def barrier(folder: Path, gid: int | None = None) -> Path | None:
 
 
 def refuse_unless_owner(folder: Path) -> None:
-    if os.geteuid() not in (0, folder.stat().st_uid):
+    if not is_own(folder):
         raise Refusal("only the campaign's owner can share, close or move it.", str(folder))
 
 
@@ -75,10 +98,5 @@ def set_group(folder: Path, gid: int | None) -> None:
     folder.chmod(PRIVATE_FOLDER)
     for path in (*folder.rglob("*"), folder):
         # What a co-GM made can't be changed, but the folder guards it.
-        if path.is_symlink() or os.geteuid() not in (0, path.stat().st_uid):
-            continue
-        if gid is None:
-            path.chmod(PRIVATE_FOLDER if path.is_dir() else PRIVATE_FILE)
-        else:
-            os.chown(path, -1, gid)
-            path.chmod(SHARED_FOLDER if path.is_dir() else SHARED_FILE)
+        if not path.is_symlink() and is_own(path):
+            set_mode(path, gid)

@@ -15,9 +15,9 @@ from sqlalchemy import Connection
 
 from tracker.engine.errors import Refusal
 from tracker.store import access, history
-from tracker.store.database import FILE_NAME, Damaged, Database, connect
+from tracker.store.database import FILE_NAME, PRIVATE, Damaged, Database, connect
 from tracker.store.records import load_whole
-from tracker.store.tables import RECORD_TABLES, STEPS, TABLES, UNDO_ROWS
+from tracker.store.tables import METADATA, RECORD_TABLES, STEPS, TABLES, UNDO_ROWS
 
 FOLDER = "backups"
 AUTOMATIC, MANUAL, REPLACED, DAMAGED = "automatic", "manual", "replaced", "damaged"
@@ -39,6 +39,8 @@ class Backup(NamedTuple):
 
 def listed(folder: Path) -> list[Backup]:
     """The newest first."""
+    if folder.is_dir() and not os.access(folder, os.X_OK):
+        raise Refusal(PRIVATE, str(folder))
     names = ((NAME.fullmatch(path.name), path) for path in (folder / FOLDER).glob("*.db"))
     found = (Backup(datetime.fromisoformat(name[1]), name[2], path) for name, path in names if name)
     return sorted(found, reverse=True)
@@ -47,7 +49,7 @@ def listed(folder: Path) -> list[Backup]:
 def new_path(folder: Path, kind: str) -> Path:
     with suppress(FileExistsError):
         (folder / FOLDER).mkdir(access.PRIVATE_FOLDER)
-        (folder / FOLDER).chmod(access.folder_mode(folder))
+        access.set_mode(folder / FOLDER, access.shared_group(folder))
     stamp = datetime.fromtimestamp(time.time(), UTC).strftime("%Y%m%dT%H%M%S.%f")[:-3]
     return folder / FOLDER / f"{stamp}Z-{kind}.db"
 
@@ -64,12 +66,12 @@ def driver(db: Connection) -> sqlite3.Connection:
 
 
 @contextmanager
-def drafted(source: Database, folder: Path, mode: int) -> Iterator[Path]:
+def drafted(source: Database, folder: Path, gid: int | None) -> Iterator[Path]:
     """A sound copy, for the caller to rename. SQLite would make a new file world-readable."""
     handle, name = tempfile.mkstemp(prefix=DRAFT, dir=folder)
     try:
-        os.fchmod(handle, mode)
         os.close(handle)
+        access.set_mode(Path(name), gid)
         with source.transaction(any_format=True) as db, closing(connect(Path(name))) as target:
             driver(db).backup(target)
             check(target)
@@ -78,13 +80,14 @@ def drafted(source: Database, folder: Path, mode: int) -> Iterator[Path]:
         Path(name).unlink(missing_ok=True)
 
 
-def copy(source: Database, target: Path, mode: int = access.PRIVATE_FILE) -> Path:
-    with drafted(source, target.parent, mode) as draft:
+def copy(source: Database, target: Path, gid: int | None = None) -> Path:
+    """Private, unless it is for a group."""
+    with drafted(source, target.parent, gid) as draft:
         return draft.replace(target)
 
 
 def make(database: Database, kind: str) -> Path:
-    return copy(database, new_path(database.folder, kind), access.file_mode(database.folder))
+    return copy(database, new_path(database.folder, kind), access.shared_group(database.folder))
 
 
 def keep_rolling(database: Database) -> None:
@@ -126,6 +129,9 @@ def restore(database: Database, source: Database, label: str, account: str) -> P
         with database.transaction(write=True) as db:
             replaced = make(database, REPLACED)
             refill(db, source)
+            # Damage to a table's definition outlasts its rows.
+            for table in METADATA.tables.values():
+                db.execute(table.select().limit(1)).all()
             # The journal goes on, so that other GMs' screens and forms notice.
             history.note(db, label, account)
             return replaced
@@ -145,7 +151,7 @@ def refill(db: Connection, source: Database) -> None:
 
 def replace_damaged(database: Database, source: Database, label: str, account: str) -> Path | None:
     folder, kept = database.folder, None
-    with drafted(source, folder, access.file_mode(folder)) as draft:
+    with drafted(source, folder, access.shared_group(folder)) as draft:
         with Database(folder, draft.name).transaction(write=True) as db:
             # The lost revisions can't be read, and none of their numbers may come again.
             history.note(

@@ -1,8 +1,9 @@
 """Opens a campaign's SQLite file, and turns its failures into advice."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from sqlalchemy import Connection, NullPool
@@ -15,14 +16,25 @@ from tracker.store.tables import METADATA
 
 FILE_NAME = "campaign.db"
 LOCK_PATIENCE_SECONDS = 15
+HIGHEST_LIKELY_FORMAT = 15
+"""A higher number is damage, and not a later release."""
 
 RESTORE = "Bring back a backup with `tracker restore`."
+PRIVATE = "it is private. Ask its owner to run `tracker share`."
+DISK_FAILING = "that is done and saved, but the disk is failing. Copy a backup to another disk now."
+LOCKED = (
+    "another program keeps it locked. Close that, or try again in a moment. "
+    "If it is on a network disk with no locks, such as some NFS homes, keep it on a local disk."
+)
 ADVICE = {
+    sqlite3.SQLITE_READONLY_DBMOVED: "it has just been moved. Nothing was changed. Try again.",
+    sqlite3.SQLITE_IOERR_LOCK: LOCKED,
+    sqlite3.SQLITE_IOERR_RDLOCK: LOCKED,
     sqlite3.SQLITE_FULL: "the disk is full. Nothing was changed. Free some space and try again.",
     sqlite3.SQLITE_IOERR: "the disk failed or is full. Nothing was changed. Check it and try again.",
     sqlite3.SQLITE_READONLY: "it is read-only. Ask its owner for write access to it and its folder.",
     sqlite3.SQLITE_CANTOPEN: "it can't be opened. Check that you may write to it and its folder.",
-    sqlite3.SQLITE_BUSY: "another program keeps it locked. Close that, or try again in a moment.",
+    sqlite3.SQLITE_BUSY: LOCKED,
 }
 
 
@@ -55,7 +67,9 @@ def connect(path: Path, patience: float | None = None) -> sqlite3.Connection:
     try:
         connection.execute("PRAGMA foreign_keys=ON")
         connection.execute("PRAGMA synchronous=EXTRA")
-    except sqlite3.Error:
+        # On macOS, a plain sync stops at the drive's cache.
+        connection.execute("PRAGMA fullfsync=ON")
+    except Exception:
         connection.close()
         raise
     return connection
@@ -66,11 +80,23 @@ def create_tables(db: Connection) -> None:
     db.exec_driver_sql(f"PRAGMA user_version={FORMAT}")
 
 
+def error_code(error: BaseException | None) -> int:
+    return getattr(error, "sqlite_errorcode", 0)
+
+
+def check_schema(db: Connection) -> None:
+    """SQLite would take a garbled word for the name of a column or a type."""
+    if db.exec_driver_sql("SELECT 1 FROM sqlite_master WHERE sql GLOB '*[^\t-~]*'").first():
+        raise sqlite3.DatabaseError("a table's definition is garbled")
+
+
 class Database:
     def __init__(
         self, folder: Path, file_name: str = FILE_NAME, patience: float | None = None
     ) -> None:
         self.folder, self.path = folder, folder / file_name
+        self.warning = ""
+        """About a commit that succeeded, for whoever reports it."""
         # A connection for each transaction: any thread may use it, and it holds no lock between.
         self.engine = create_engine(
             "sqlite://", creator=lambda: connect(self.path, patience), poolclass=NullPool
@@ -82,8 +108,7 @@ class Database:
     ) -> Iterator[Connection]:
         """Commits on leaving, or rolls back on any error. A writer excludes others from the start."""
         try:
-            with self.engine.connect() as db:
-                db.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
+            with self.begin(write=write) as db:
                 if create:
                     create_tables(db)
                 if write:
@@ -91,20 +116,68 @@ class Database:
                     db.exec_driver_sql("PRAGMA defer_foreign_keys=ON")
                 version = db.exec_driver_sql("PRAGMA user_version").scalar_one()
                 self.refuse_other_formats(version, any_format=any_format)
+                check_schema(db)
                 yield db
-                db.commit()
+                self.commit(db)
         except (DBAPIError, sqlite3.Error) as error:
             raise self.refusal(error.orig if isinstance(error, DBAPIError) else error) from error
+        except UnicodeDecodeError as error:
+            # SQLite's own message quotes the garbled bytes.
+            raise self.refusal(sqlite3.DatabaseError("it holds garbled text")) from error
+
+    def identity(self) -> tuple[int, int] | None:
+        with suppress(OSError):
+            found = self.path.stat()
+            return found.st_dev, found.st_ino
+        return None
+
+    def begin(self, *, write: bool) -> Connection:
+        """If the file is moved or replaced during the wait for its lock, begin on the new one."""
+        while True:
+            before = self.identity()
+            with ExitStack() as stack:
+                try:
+                    db = stack.enter_context(self.engine.connect())
+                    db.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
+                except DBAPIError:
+                    if self.identity() == before:
+                        raise
+                    continue
+                if self.identity() == before:
+                    stack.pop_all()
+                    return db
+
+    def commit(self, db: Connection) -> None:
+        try:
+            db.commit()
+        except DBAPIError as error:
+            # The folder is synced after the journal is deleted, which is the commit itself.
+            if error_code(error.orig) != sqlite3.SQLITE_IOERR_DIR_FSYNC:
+                raise
+            self.warning = DISK_FAILING
+
+    def take_warning(self) -> str:
+        warning, self.warning = self.warning, ""
+        return warning
 
     def format(self) -> int:
         with self.transaction(any_format=True) as db:
             return int(db.exec_driver_sql("PRAGMA user_version").scalar_one())
 
     def refusal(self, cause: BaseException | None) -> Refusal:
-        code = getattr(cause, "sqlite_errorcode", 0) & 0xFF
-        if code == sqlite3.SQLITE_CANTOPEN and not self.path.exists():
-            return Damaged(f"it is missing. {RESTORE}", str(self.path))
-        if code in ADVICE:
+        code = error_code(cause) if error_code(cause) in ADVICE else error_code(cause) & 0xFF
+        if code == sqlite3.SQLITE_CANTOPEN:
+            try:
+                self.path.stat()
+            except PermissionError:
+                return Refusal(PRIVATE, str(self.folder))
+            except OSError:
+                return Damaged(f"it is missing. {RESTORE}", str(self.path))
+        # Where the system allows writing, it is the file's header that forbids it.
+        bad_header = error_code(cause) == sqlite3.SQLITE_READONLY and all(
+            os.access(path, os.W_OK) for path in (self.path, self.folder)
+        )
+        if code in ADVICE and not bad_header:
             kind = (
                 ReadOnly if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN) else Refusal
             )
@@ -112,6 +185,8 @@ class Database:
         return Damaged(f"it is damaged ({cause}). {RESTORE}", str(self.path))
 
     def refuse_other_formats(self, version: int, *, any_format: bool) -> None:
+        if version > HIGHEST_LIKELY_FORMAT:
+            raise sqlite3.DatabaseError("its format number is garbled")
         if version > FORMAT:
             cause = f"it is in format {version}, and this version reads up to {FORMAT}. Upgrade it."
             raise Refusal(cause, str(self.path))

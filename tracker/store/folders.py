@@ -4,18 +4,22 @@ import os
 import re
 import shutil
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from glob import glob
 from pathlib import Path
 
 from tracker.engine.errors import Refusal, listed, quote
 from tracker.engine.fields import UNSAFE
 from tracker.engine.names import match, pick
+from tracker.files import atomic
 from tracker.store import access, backups
-from tracker.store.database import FILE_NAME, Database
+from tracker.store.database import FILE_NAME, PRIVATE, Database
 
 LONGEST_FOLDER_NAME_BYTES = 200
+DRAFT = re.compile(r"\.(new|moved)-\w{8}")
+COPY = "copy"
 
 
 def saves_folder(given: Path | None) -> Path:
@@ -41,12 +45,26 @@ def holds_campaign(folder: Path) -> bool:
 
 
 def folder_name(name: str) -> str:
-    safe = re.sub(r"^[.-]|/", "_", name)
+    safe = re.sub(r"^[.-]|/", "_", name.strip())
     return safe.encode()[:LONGEST_FOLDER_NAME_BYTES].decode(errors="ignore")
+
+
+def clear_abandoned(parent: Path) -> None:
+    """Delete what this account's killed imports and moves left."""
+    with suppress(OSError):
+        for draft in (each for each in parent.iterdir() if DRAFT.fullmatch(each.name)):
+            found = draft.lstat()
+            age = time.time() - found.st_mtime
+            if found.st_uid == os.geteuid() and age > backups.ABANDONED_AFTER_SECONDS:
+                # Another program may use such a name too.
+                names = os.listdir(draft)
+                if not names or {FILE_NAME, backups.FOLDER, COPY}.intersection(names):
+                    shutil.rmtree(draft, ignore_errors=True)
 
 
 def locate(saves: Path, wanted: str | None) -> Path:
     """The campaign of this name or at this path; with neither, the only one."""
+    clear_abandoned(saves)
     names = campaigns(saves)
     if not wanted:
         if len(names) == 1:
@@ -66,7 +84,7 @@ def locate(saves: Path, wanted: str | None) -> Path:
         return folder
     for place in (saves / folder_name(wanted), folder, *folder.parents):
         if os.path.isdir(place) and not os.access(place, os.X_OK):
-            raise Refusal("it is private. Ask its owner to run `tracker share`.", str(place))
+            raise Refusal(PRIVATE, str(place))
     return saves / pick("campaign", wanted, names)
 
 
@@ -78,6 +96,7 @@ def creating(saves: Path, name: str) -> Iterator[Database]:
     if match(folder.name, campaigns(saves)) or folder.exists():
         raise taken
     saves.mkdir(mode=0o700, parents=True, exist_ok=True)
+    clear_abandoned(saves)
     draft = Path(tempfile.mkdtemp(prefix=".new-", dir=saves))
     try:
         draft.chmod(access.PRIVATE_FOLDER)
@@ -85,10 +104,13 @@ def creating(saves: Path, name: str) -> Iterator[Database]:
         (draft / FILE_NAME).chmod(access.PRIVATE_FILE)
         yield (database := Database(draft))
         backups.keep_rolling(database)
+        atomic.sync(draft)
         try:
             draft.rename(folder)
         except OSError:
             raise taken from None
+        with suppress(OSError):
+            atomic.sync(saves)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
 
@@ -99,14 +121,46 @@ def move(database: Database, parent: Path) -> Path:
     target = parent / folder.name
     if os.path.lexists(target) or target.is_relative_to(folder):
         raise Refusal("that place is taken. Choose another folder.", str(target))
+    clear_abandoned(parent)
     with tempfile.TemporaryDirectory(prefix=".new-", dir=parent) as draft:
         # Only SQLite may open the database: a plain open and close would drop the lock.
         skipped = shutil.ignore_patterns(f"{FILE_NAME}*")
-        copied = Path(shutil.copytree(folder, Path(draft, "copy"), symlinks=True, ignore=skipped))
+        copied = Path(shutil.copytree(folder, Path(draft, COPY), symlinks=True, ignore=skipped))
         backups.copy(database, copied / FILE_NAME)
+        atomic.sync(*(path for path in copied.rglob("*") if not path.is_symlink()), copied)
         copied.rename(target)
+        try:
+            atomic.sync(parent)
+        except OSError:
+            target.rename(copied)
+            raise
     old = Path(tempfile.mkdtemp(prefix=".moved-", dir=folder.parent))
     folder.rename(old)
     folder.symlink_to(target)
+    with suppress(OSError):
+        atomic.sync(folder.parent)
     shutil.rmtree(old, ignore_errors=True)
     return target
+
+
+def take_over(database: Database, gid: int) -> None:
+    """Only a file's owner can give it to a group, so replace co-GMs' files with copies.
+
+    The caller has locked the campaign.
+    """
+    found = (path for path in database.folder.rglob("*") if not path.is_symlink())
+    theirs = [path for path in found if not access.is_own(path) and path.stat().st_gid != gid]
+    for path in theirs:
+        if not (path.is_file() and os.access(path, os.R_OK)):
+            cause = "it is another account's, so the group couldn't use it. Have them remove it."
+            raise Refusal(cause, str(path))
+    old = access.shared_group(database.folder)
+    # The database is last, since the lock stays with the old file.
+    for path in sorted(theirs, key=lambda path: path == database.path):
+        if path == database.path:
+            backups.copy(database, path, old)
+            continue
+        with tempfile.TemporaryDirectory(prefix=backups.DRAFT, dir=database.folder) as draft:
+            access.set_mode(copied := Path(shutil.copy2(path, draft)), old)
+            atomic.sync(copied)
+            copied.replace(path)

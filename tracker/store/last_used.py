@@ -19,6 +19,8 @@ def recall(folder: Path) -> dict[str, str]:
 
 
 def remember(folder: Path, **values: str) -> None:
-    with suppress(Refusal):
+    with suppress(Refusal, OSError):
         text = json.dumps(recall(folder) | values)
-        atomic.replace(folder / FILE_NAME, text, access.file_mode(folder))
+        atomic.replace(
+            folder / FILE_NAME, text, access.file_mode(folder), access.shared_group(folder)
+        )

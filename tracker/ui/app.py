@@ -161,17 +161,25 @@ class TrackerApp(BaseApp):
         return skipped
 
     async def poll_for_changes(self) -> None:
+        trouble = ""
         while True:
             await asyncio.sleep(POLL_SECONDS)
             opened, view = self.opened, self.view
-            # A locked or missing file is reported by the next action, which it would stop.
-            with suppress(Refusal):
+            try:
                 if await asyncio.to_thread(opened.revision) != view.revision:
                     fresh = await asyncio.to_thread(opened.view)
                     (entry,) = await asyncio.to_thread(history.journal, opened, 1)
                     if view is self.view and self.screen_stack:
                         self.set_view(fresh)
                         self.say(f"{entry.account}: {entry.what}")
+                elif trouble and view is self.view and self.screen_stack:
+                    self.set_view(view)
+                    self.say("The campaign can be read again.")
+                trouble = ""
+            except Refusal as refusal:
+                # Once, and without the path, which would push the cause off the line.
+                if (cause := refusal.problems[0].cause) != trouble and self.screen_stack:
+                    self.refuse(Refusal(trouble := cause))
 
     def say(self, text: str, *, problem: bool = False) -> None:
 
@@ -204,6 +212,8 @@ class TrackerApp(BaseApp):
                     self.say(result.summary)
                 if then:
                     then(result)
+                if warning := self.opened.database.take_warning():
+                    self.say(wording.sentence(warning), problem=True)
 
         future = self.action_thread.submit(work)
         if wait([future], SHOW_PROGRESS_AFTER_SECONDS).done:
