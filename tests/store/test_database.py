@@ -14,6 +14,7 @@ from tracker.actions.opened import Conflict, OpenCampaign
 from tracker.engine.errors import Refusal
 from tracker.store import database
 from tracker.store import history as stored_history
+from tracker.store.tables import UNDO_ROWS
 
 
 def sql(opened, statement):
@@ -182,3 +183,10 @@ def test_damage_that_only_a_write_meets_is_restored_too(stored, tracker, damage)
     damage(stored())
     assert "it is damaged" in tracker("advance 1h").err
     assert tracker("restore --yes").status == tracker("advance 1h").status == 0
+
+
+@pytest.mark.parametrize("garbled", ["'{'", "replace(row, 'data', 'dada')"])
+def test_damage_to_the_undo_history_is_called_damage(stored, tracker, garbled):
+    edits.adjust_purse(opened := stored(), 5, "")
+    sql(opened, f"UPDATE {UNDO_ROWS.name} SET row = {garbled} WHERE row IS NOT NULL")
+    assert "it is damaged" in tracker("undo").err

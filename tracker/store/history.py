@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Row, delete, func, insert, select, update
 from sqlalchemy.dialects.sqlite import insert as upsert
 
+from tracker.store.database import intact
 from tracker.store.records import among, encode
 from tracker.store.tables import JOURNAL, RECORD_TABLES, STEPS, TABLES, UNDO_ROWS, Rows
 
@@ -78,10 +79,14 @@ def close_step(db: Connection, step: int, label: str, account: str) -> int:
     return note(db, label, account)
 
 
+@intact()
 def other_side(db: Connection, *where: Any) -> Rows:
     """Rows as they were before the earliest of the matching steps to touch each."""
     query = select(UNDO_ROWS).where(*where).order_by(UNDO_ROWS.c.step.desc())
-    return {(table, id): row and json.loads(row) for _, table, id, row in db.execute(query)}
+    rows = {(table, id): row and json.loads(row) for _, table, id, row in db.execute(query)}
+    if any(row and row.keys() != set(TABLES[table].c.keys()) for (table, _), row in rows.items()):
+        raise LookupError("a kept row has other columns than its table")
+    return rows
 
 
 def exchange(db: Connection, step: int) -> None:
