@@ -15,6 +15,7 @@ from tracker.engine.lines import numbered_lines
 MECHANIC = {"tools": ["toolkit"], "skills": {"mechanics": {"rating": 50}}}
 CREW = [
     *({"name": name} | MECHANIC for name in ("Bo", "Bo Jr", "Cy", "Vane, Jr.")),
+    {"name": "Mara Voss", "player": "Pat"} | MECHANIC,
     {"name": "Spy", "secret": True} | MECHANIC,
     {"name": "Doc", "skills": {"first_aid": {"rating": 55}, "persuade": {"bonus": 4}}},
     {"name": "Eli", "away": "day 9", "skills": {"engineering": {"bonus": 9}}},
@@ -63,6 +64,9 @@ def test_the_way_that_it_is_typed_makes_no_difference(text):
         ("Doc persuade Work the casino 3d pays=400.", {"name": "Work the casino", "pays": "400"}),
         ('Bo other "Dinner with Cy" 2h', {"name": "Dinner with Cy"}),
         ("Eli earn Trade with miners", {"name": "Trade with miners"}),
+        ("[19:02] Pat: I'll fix the water pump 1d", {"who": "Mara Voss", "task": "repair"}),
+        ("19:02 <Pat> Cy will build a kite 1d with mara", {"who": "Cy", "helpers": "Mara Voss"}),
+        ("Doc treat Mara 1h", {"patient": "Mara Voss"}),
         ("Eli arms bomb Bay", {"task": "arm_bomb", "item": "Bay"}),
         (
             "Bo other 1h uses=spare parts=2 note=go slow",
@@ -78,6 +82,7 @@ def test_each_part_of_a_line_is_read(text, values):
     ("text", "words"),
     [
         ("Bob repair Bay 1h", ('no character "Bob"', 'Did you mean "Bo"')),
+        ("Lee: repair Bay 1h", ('no character "Lee"',)),
         ("Bo repiar Bay 1h", ('Did you mean "repair"',)),
         ("Bo repair Water pimp 1h", ('no item "Water pimp"', 'Did you mean "Water pump"')),
         ("Bo repair Bay", ("time", "missing")),

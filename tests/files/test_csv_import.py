@@ -64,7 +64,13 @@ def test_a_skill_column_is_a_rating_or_a_bonus_and_others_are_left_out(add):
     mara, osk = map(report.view.campaign.character, ("Mara", "Osk"))
     assert (mara.skills["mechanics"].rating, mara.tools) == (55, ("kit", "saw"))
     assert (list(osk.skills), osk.skills["engineering"].bonus) == (["engineering"], 7)
-    assert report.value.notes == ["Left out the column Home."]
+    assert report.value.notes[0] == "Left out the column Home."
+
+
+def test_a_header_can_bring_in_a_new_skill(add):
+    campaign = add("Character,Medicine skill,Skill: Piloting\nZed,55,+6\n").view.campaign
+    skills = campaign.character("Zed").skills
+    assert (skills["medicine"].rating, skills["piloting"].bonus) == (55, 6)
 
 
 def test_a_job_may_come_after_a_later_row_whose_name_holds_a_comma(add):

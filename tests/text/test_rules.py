@@ -13,7 +13,7 @@ def by_key(house=None, search=""):
         ("d100.near_miss", "Near miss: up to 5 over"),
         ("d100.critical_share", "Critical: up to 2% of the Rating"),
         ("items.faults_start_hidden", "Faults start hidden: yes"),
-        ("d100.outcomes.quick.done", "Quick: done, 50% of the time"),
+        ("d100.outcomes.quick.done", "Quick: done, takes 50% of the time"),
         ("d20.tasks.lock.grades.good", "Lock, good: DC 30, 1 round"),
         ("d20.tasks.lock.take_20", "Lock, may take 20: yes"),
         ("d20.tasks.repair.grades.complex", "Repair, complex: DC 15 + 1.5 x level, 1h"),

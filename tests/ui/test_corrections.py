@@ -3,7 +3,7 @@
 import pytest
 
 from tests.ui.driver import drive
-from tracker.actions import edits, players
+from tracker.actions import edits, history, players
 
 REPAIR = """
 items = [{ name = "Pump", hp = 40 }]
@@ -92,3 +92,12 @@ async def test_a_retry_keeps_the_item_that_was_never_made(stored):
     async with drive(opened) as gm:
         await gm.keys("vr{enter}")
         assert gm.stored.jobs[2].order.item == gm.stored.jobs[1].order.item
+
+
+async def test_a_disputed_roll_is_changed_from_the_log(stored):
+    opened = stored(
+        'jobs = [{ name = "Fix", who = "Cy", task = "modify", time = "1h", rolls = [70] }]'
+    )
+    async with drive(opened) as gm:
+        await gm.keys("a{enter}{escape}6g40{enter}")
+        assert history.job(opened, 1)[1].result == "done"

@@ -128,3 +128,11 @@ async def test_a_groups_repairs_are_spread_skipped_and_undone_as_one(stored):
         assert len(gm.stored.open_jobs()) == 2 and "no damage without a repair" in gm.screen
         await gm.keys("F")
         assert "Ship" in gm.screen and "Shared tools" not in gm.screen
+
+
+async def test_a_group_s_repairs_can_each_use_stock(stored):
+    items = 'items = [{ name = "Hull", hp = 9, group = "Ship" }, { name = "Mast", hp = 9, group = "Ship" }]'
+    async with drive(stored(f"{STOCK}\n{items}")) as gm:
+        await gm.keys("4I")
+        await gm.fill("Each uses", "Parts{tab}2{enter}")
+        assert [list(job.order.uses.values()) for job in gm.stored.open_jobs()] == [[2], [2]]

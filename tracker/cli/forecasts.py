@@ -275,7 +275,10 @@ def forecast_lines(campaign: Campaign, found: "Forecast", item_group: str) -> li
     context, together = campaign.context, found.together
     lines = [
         *forecast_text.headline(campaign, found, item_group),
-        *filter(None, [forecast_text.debt_text(found)]),
+        *filter(
+            None,
+            [forecast_text.group_text(campaign, item_group, found), forecast_text.debt_text(found)],
+        ),
         "",
         *forecast_text.chart(context, together, found.deadline, CHART_WIDTH, CHART_HEIGHT),
         forecast_text.LEGEND.rjust(CHART_WIDTH),

@@ -4,6 +4,7 @@ It knows only the names that it is given, so the players' board can use it too.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -31,6 +32,9 @@ LONGEST_LINE, MOST_LINES = 500, 500
 LINE = Text(LONGEST_LINE)
 EXAMPLE = "Bo repair Water pump 1d"
 BULLET = re.compile(r"(?:[-*•·◦‣–—+>]+|\d{1,3}[.)]) ?")
+TIME_STAMP = re.compile(r"(?i)\[[^]]*\d:\d\d[^]]*\] ?|\d{1,2}:\d\d(?: ?[ap]m)? ")
+SPEAKER = re.compile(r"(?:<([^>]+)>:?|([^:]+):) ?(.*)")
+WILL = re.compile(r"(?i)^(?:i['’]ll|i will|i|will) ")
 OPTION = re.compile(r"(?:^| )([\w-]+) ?=")
 QUOTED = re.compile(r'["“]([^"“”]*)["”]')
 NUMBER_WORDS = [
@@ -50,6 +54,7 @@ NUMBER_WORDS = [
 ]
 NUMBERS = {word: str(n) for n, word in enumerate(NUMBER_WORDS)} | {"a": "1", "an": "1"}
 MOST_TIME_WORDS = 7
+OTHER_VERBS = {"repair": "fix", "study": "learn", "training": "train", "construct": "build"}
 
 Words = Sequence[str]
 
@@ -76,6 +81,7 @@ class Person:
     name: str = declare(NAME)
     skills: tuple[str, ...] = declare(ListOf(WORD), ())
     tasks: dict[str, TaskWords] = declare(TableOf(WORD, Nested(TaskWords)), {})
+    player: str = declare(NAME, "")
 
 
 @dataclass
@@ -88,6 +94,14 @@ class Vocabulary:
     @property
     def names(self) -> list[str]:
         return [each.name for each in self.people]
+
+    @property
+    def called(self) -> dict[str, str]:
+        """By each name that they go by: the whole, and its first word if no other has that."""
+        firsts = Counter(fold(name.split()[0]) for name in self.names)
+        short = {name.split()[0]: name for name in self.names}
+        usable = {w: name for w, name in short.items() if firsts[fold(w)] == 1 and fold(w) != "the"}
+        return usable | {name: name for name in self.names}
 
 
 class Reading(NamedTuple):
@@ -110,23 +124,45 @@ def read_line(
     line: str, known: Vocabulary, context: Context, keys: Iterable[str] = ()
 ) -> dict[str, str]:
     """A job's values, as a form would give them. `keys` are those that it may set with `=`."""
-    text = LINE.read(line.lstrip("\ufeff"), context)
-    if not leading(text.split(), known.names) and (bullet := BULLET.match(text)):
-        text = text[bullet.end() :]
+    text = from_the_worker(LINE.read(line.lstrip("\ufeff"), context), known)
     text, options = split_options(text, list(keys))
-    starts = leading(text.replace(":", ": ", 1).split(), known.names) or leading(
-        text.split(), known.names
-    )
+    starts = people_at(text.replace(":", ": ", 1).split(), known) or people_at(text.split(), known)
     if not starts:
         raise unknown("character", (text.split() or [""])[0].rstrip(":,"), known.names)
     refusals = []
     for who, rest in starts:
         try:
             person = known.people[known.names.index(who)]
-            return with_options(read_task(person, rest, known, context, options), options)
+            return with_options(
+                read_task(person, WILL.sub("", " ".join(rest)).split(), known, context, options),
+                options,
+            )
         except Refusal as refusal:
             refusals.append(refusal)
     raise refusals[0]
+
+
+def from_the_worker(text: str, known: Vocabulary) -> str:
+    """Without a bullet, a chat's time or a player's name. A player of one character stands for them."""
+    for mark in (TIME_STAMP, BULLET):
+        if not people_at(text.split(), known) and (found := mark.match(text)):
+            text = text[found.end() :]
+    if not (said := SPEAKER.fullmatch(text)):
+        return text
+    speaker, rest = said[1] or said[2], said[3]
+    theirs = [
+        each.name for each in known.people if each.player and fold(each.player) == fold(speaker)
+    ]
+    if theirs and people_at(rest.split(), known):
+        return rest
+    if match(speaker, known.called):
+        return f"{speaker} {rest}"
+    return f"{theirs[0]} {rest}" if len(theirs) == 1 else text
+
+
+def people_at(words: Words, known: Vocabulary) -> list[tuple[str, Words]]:
+    called = known.called
+    return [(called[name], rest) for name, rest in leading(words, called)]
 
 
 def leading(words: Words, names: Iterable[str]) -> list[tuple[str, Words]]:
@@ -167,14 +203,9 @@ def with_options(values: dict[str, str], options: dict[str, str]) -> dict[str, s
 def spellings(task: str) -> set[str]:
     """`arm_bomb` may be typed as `arms bomb`, and `modify` as `modifies`."""
     verb, _, rest = spoken(task).partition(" ")
-    verb_forms = {verb, f"{verb}s", f"{verb}es", re.sub("y$", "ies", verb)}
-    verb_forms |= {"train", "trains"} if task == "training" else set()
-    return {
-        task,
-        f"{task}s",
-        f"{spoken(task)}s",
-        *(f"{form} {rest}".strip() for form in verb_forms),
-    }
+    verbs = {verb, OTHER_VERBS.get(task, verb)}
+    forms = {f for v in verbs for f in (v, f"{v}s", f"{v}es", re.sub("y$", "ies", v))}
+    return {task, f"{task}s", f"{spoken(task)}s", *(f"{form} {rest}".strip() for form in forms)}
 
 
 def read_task(
@@ -215,10 +246,10 @@ def read_rest(
     """What follows the task."""
     skills = [spoken(skill) for skill in person.skills]
     kind, names = {
-        Subject.PATIENT: ("character", known.names),
+        Subject.PATIENT: ("character", [*known.called]),
         Subject.SKILL: (f"skill of {person.name}'s called", skills),
     }.get(subject, ("item", known.items))
-    every = list(readings(words, known.names, context))
+    every = list(readings(words, known, context))
     named = [
         each._replace(what=name)
         for each in every
@@ -233,7 +264,10 @@ def read_rest(
     if not named and subject in (Subject.NAME, Subject.ITEM_OR_NAME):
         key = "name"
     elif not named and subject is not Subject.NEW_ITEM and reading.what:
-        raise unknown(kind, reading.what, names)
+        refusal = unknown(kind, reading.what, names)
+        if subject is Subject.SKILL:
+            raise Refusal(f"{refusal} To learn a new skill, first put it on their sheet at 0.")
+        raise refusal
     elif not reading.what and subject in (Subject.PATIENT, Subject.NEW_ITEM):
         raise Refusal(f"it is missing. Name the {key} after the task.", key)
     if not named and reading.what and reading.companions_first:
@@ -241,6 +275,8 @@ def read_rest(
             f"{quote('with ' + reading.companions[0])} could be part of the name, or name a helper. "
             "Put the name in quotes, or the helpers after the time."
         )
+    if subject is Subject.PATIENT:
+        reading = reading._replace(what=known.called[reading.what])
     if subject is Subject.SKILL and len(reading.companions) > 1:
         raise Refusal("a lesson has one teacher. Name one after `with`.", "teacher")
     companions = (
@@ -271,7 +307,7 @@ def free_reading(
     for at, word in enumerate(map(fold, own)):
         if word == "with" and any(time for time, _ in times_at_end(own[:at], context)):
             named = map(str.strip, re.split(r",|\band\b", " ".join(own[at + 1 :]).rstrip(".")))
-            if stranger := next((n for n in named if n and not match(n, known.names)), ""):
+            if stranger := next((n for n in named if n and not match(n, known.called)), ""):
                 raise unknown("character", stranger, known.names)
             raise Refusal('a name is missing after "with" or "and".')
     if own and re.fullmatch(r"\d+d\d+[a-z]+", fold(own[-1])):
@@ -282,17 +318,17 @@ def free_reading(
     )
 
 
-def readings(words: Words, people: list[str], context: Context) -> Iterator[Reading]:
+def readings(words: Words, known: Vocabulary, context: Context) -> Iterator[Reading]:
     """Each way to part the words, those with the shortest WHAT first. `with` may precede the time."""
     found = [
         (what, time, companions, False)
-        for companions, before in companions_at_end(words, people)
+        for companions, before in companions_at_end(words, known)
         for time, what in times_at_end(before, context)
     ]
     found += [
         (what, time, companions, True)
         for time, before in times_at_end(words, context)
-        for companions, what in companions_at_end(before, people)
+        for companions, what in companions_at_end(before, known)
         if time and companions
     ]
     for what, time, companions, first in sorted(found, key=lambda each: len(each[0])):
@@ -310,11 +346,11 @@ def times_at_end(words: Words, context: Context) -> Iterator[tuple[str, Words]]:
             yield text, words[: start - bool(has_for)]
 
 
-def companions_at_end(words: Words, people: list[str]) -> Iterator[tuple[tuple[str, ...], Words]]:
+def companions_at_end(words: Words, known: Vocabulary) -> Iterator[tuple[tuple[str, ...], Words]]:
     yield (), words
     for start in (at for at, word in enumerate(words) if fold(word) == "with"):
         rest, names = words[start + 1 :], []
-        while found := leading(rest, people):
+        while found := people_at(rest, known):
             name, rest = found[0]
             names.append(name)
             rest = rest[1:] if len(rest) > 1 and fold(rest[0]) in ("and", "&", "+") else rest

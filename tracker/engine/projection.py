@@ -163,11 +163,11 @@ def able_companions(campaign: Campaign, job: Job, key: str) -> dict[int, Order]:
 
 
 def able_teachers(campaign: Campaign, who: int, skill: str) -> list[Character]:
-    """Who could give someone their next lesson in a skill, the best first."""
+    """Who could give someone their next lesson in a skill, the best first and secret ones last."""
     task = progression.lesson_for(campaign.characters[who].skills[skill])
     lesson = Job(Order(task, who, task, skill, time=campaign.context.day, points=1))
     found = (campaign.characters[id] for id in able_companions(campaign, lesson, "teacher"))
-    return sorted(found, key=lambda each: -progression.base_of(each.skills[skill]))
+    return sorted(found, key=lambda each: (each.secret, -progression.base_of(each.skills[skill])))
 
 
 def plain_successes(rules: Rules) -> Dice:

@@ -29,7 +29,7 @@ def person(rules: Rules, character: Character) -> Person:
         every = (rules.tasks_of[skill].get(name) for skill in (*character.skills, ""))
         own = [rule for rule in every if rule]
         tasks[name] = TaskWords(subject_of(name, own[0]), not any(rule.grades for rule in own))
-    return Person(character.name, tuple(character.skills), tasks)
+    return Person(character.name, tuple(character.skills), tasks, character.player)
 
 
 def vocabulary(campaign: Campaign, *, public: bool = False) -> Vocabulary:

@@ -27,7 +27,7 @@ SEPARATORS = "\t;,"
 TABLES: dict[str, type] = {**NAMED, "jobs": Order}
 OTHER_HEADERS = {
     "characters": {"retired": "retired"},
-    "items": {"price": "value"},
+    "items": {"price": "value", "ship": "group"},
     "stock": {"qty": "count", "quantity": "count"},
 }
 SKILL_ROW = ("skill", "kind", "focus", "value", "trained", "ranks", "xp")
@@ -35,6 +35,9 @@ SKILL_ROW = ("skill", "kind", "focus", "value", "trained", "ranks", "xp")
 FOCUSES = {"speciality": "specialities", "specific": "specifics"}
 SKILL_COLUMN = "skills."
 """Starts the key of a column that is named after a skill."""
+NEW_SKILL = re.compile(r"skill:?_(.+)|(.+)_\(?skill\)?")
+OTHER_NAMES = ("character", "system")
+"""Headers that stand for Name, where there is none."""
 DASHES = ("-", "–", "—")
 
 Rows = dict[int, list[str]]
@@ -44,6 +47,7 @@ class Added(NamedTuple):
     counts: dict[str, int]
     left_out: tuple[str, ...] = ()
     """The headers of the columns that were not read."""
+    table: str = ""
 
     @property
     def what(self) -> str:
@@ -52,11 +56,22 @@ class Added(NamedTuple):
     @property
     def notes(self) -> list[str]:
         columns = "columns" if len(self.left_out) > 1 else "column"
-        return [f"Left out the {columns} {listed(self.left_out, 'and')}."] if self.left_out else []
+        if not self.left_out:
+            return []
+        if self.table == "characters":
+            advice = 'To keep a new skill, end its header with "skill", as in "Medicine skill".'
+        else:
+            advice = "To keep one, give it a key's name as its header, such as Note."
+        return [f"Left out the {columns} {listed(self.left_out, 'and')}.", advice]
 
 
 def header_word(header: str) -> str:
     return keyword(re.sub(r"(?i)[?:*]$|\((cr|credits)\)$", "", header.strip(' "\n')))
+
+
+def header_words(headers: list[str]) -> list[str]:
+    words = [header_word(each) for each in headers]
+    return words if "name" in words else ["name" if w in OTHER_NAMES else w for w in words]
 
 
 def keys_of(table: str, campaign: Campaign, words: set[str]) -> dict[str, str]:
@@ -65,6 +80,8 @@ def keys_of(table: str, campaign: Campaign, words: set[str]) -> dict[str, str]:
     if table != "characters":
         return keys
     keys |= {key: key for key in SKILL_ROW if {"skill", "value"} <= words}
+    new = filter(None, map(NEW_SKILL.fullmatch, words))
+    keys |= {found[0]: SKILL_COLUMN + (found[1] or found[2]) for found in new}
     return {skill: SKILL_COLUMN + skill for skill in campaign.rules.skills} | keys
 
 
@@ -73,7 +90,7 @@ def find_header(lines: list[str], campaign: Campaign) -> int:
     known = {word for table in TABLES for word in keys_of(table, campaign, set())}
     scores = {}
     for index, line in enumerate(lines[: MOST_TITLE_ROWS + 1]):
-        words = set(map(header_word, re.split(f"[{SEPARATORS}]", line[:LONGEST_HEADER])))
+        words = set(header_words(re.split(f"[{SEPARATORS}]", line[:LONGEST_HEADER])))
         if "name" in words:
             scores[index] = len(words & known)
     if not scores:
@@ -128,7 +145,9 @@ def table_for(words: set[str], campaign: Campaign) -> str:
     }
     best = [table for table in scores if scores[table] == max(scores.values())]
     if len(best) != 1:
-        raise Refusal(f"its headers fit {listed(best or TABLES)}. Say which table it is (--table).")
+        raise Refusal(
+            f"its headers fit {listed(best or TABLES)}. Say which table it is (in a command, with --table)."
+        )
     return best[0]
 
 
@@ -141,7 +160,7 @@ class SheetReader:
     def __init__(self, campaign: Campaign, rows: Rows, table: str) -> None:
         self.campaign, self.rows, self.problems = campaign, rows, Problems()
         self.header = rows.pop(top := min(rows))
-        words = [header_word(each) for each in self.header]
+        words = header_words(self.header)
         self.table = table or table_for(set(words), campaign)
         known = keys_of(self.table, campaign, set(words))
         self.columns: dict[str, int] = {}
@@ -271,4 +290,4 @@ def add_sheet(game: GameState, text: str, source: str, table: str = "") -> Added
     with sheet.problems.at():
         counts = add_file(game, {sheet.table: sheet.records}, source)
     sheet.refuse_any()
-    return Added(counts, sheet.left_out)
+    return Added(counts, sheet.left_out, sheet.table)

@@ -104,9 +104,11 @@ def gains(log: list[PublicLine], jobs: list[PublicJob], view: PublicView) -> Ite
         yield f"New: {some(list(made))}"
 
 
-def repairs(log: list[PublicLine], view: PublicView) -> Iterator[str]:
+def repairs(log: list[PublicLine], jobs: list[PublicJob], view: PublicView) -> Iterator[str]:
     """How the items that were worked on, or found faulty, stand now."""
     touched = {line.item for line in log if line.found or (line.changes and line.kind != "skill")}
+    # A job whose result was corrected has no line for the change.
+    touched |= {job.item for job in jobs if not job.made}
     for item in view.items:
         if item.name in touched:
             faults = [f"known {escaped(fault)}" for fault in item.faults]
@@ -189,7 +191,7 @@ def recap(view: PublicView, since: int | None = None, first_line: int = 0) -> li
         "finished": ended(view, jobs, "finished"),
         "went_wrong": ended(view, jobs, "failed"),
         "gained": gains(log, jobs, view),
-        "equipment": chain(repairs(log, view), stock(log, view)),
+        "equipment": chain(repairs(log, jobs, view), stock(log, view)),
         "money": money(log, view),
         "under_way": under_way(view),
         "away": away(view),

@@ -49,6 +49,23 @@ def headline(campaign: Campaign, forecast: Forecast, group: str = "") -> tuple[s
     )
 
 
+def group_text(campaign: Campaign, group: str, forecast: Forecast) -> str:
+    """What is wrong with a group that none of the jobs in its forecast is on."""
+    worked_on = {job.order.item for job, _ in forecast.jobs}
+    left = (item for item in campaign.group(group) if item.id not in worked_on) if group else ()
+    wrong = [
+        f"{item.name} ({item.state(campaign.rules) if item.hp < item.max_hp else 'faulty'})"
+        for item in left
+        if not (forecast.for_players and item.secret)
+        if item.hp < item.max_hp or (item.has_known_fault if forecast.for_players else item.faults)
+    ]
+    return (
+        f"Not counted, since no job is on {'it' if len(wrong) == 1 else 'them'}: {', '.join(wrong)}."
+        if wrong
+        else ""
+    )
+
+
 def debt_text(forecast: Forecast) -> str:
     chance = forecast.p_in_debt
     return f"{percent(chance)} chance that the purse is in debt by then." if chance else ""
@@ -107,7 +124,7 @@ def cause_text(cause: Cause) -> str:
         Delay.WORKER: f"{cause.name} has too little time",
         Delay.TOOL: f"No {cause.name} is free",
         Delay.PURSE: f"{cause.name} runs out of budget" if cause.name else "The purse runs short",
-        Delay.STOCK: f"Too little {cause.name} in stock",
+        Delay.STOCK: f"Not enough {cause.name} in stock",
         Delay.BLOCKED: f"Stuck: {cause.name}" if cause.name else "The work is stuck",
     }[cause.kind]
 

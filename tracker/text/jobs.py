@@ -8,7 +8,7 @@ from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Check, D100Skill, Job, JobState, Order, Roll, Stretch
 from tracker.engine.names import match, named_like, spoken, title
 from tracker.engine.resolution import tasks, work
-from tracker.engine.resolution.tasks import Mend, Task, task_of
+from tracker.engine.resolution.tasks import Mend, Task, Training, task_of
 from tracker.text import events, stock
 from tracker.text.records import fault_lines, notes
 
@@ -186,6 +186,8 @@ def warnings(campaign: Campaign, job: Job) -> list[str]:
             found.append(f"{item.name} has {has}: nothing to repair yet.")
         elif item.value is None:
             found.append(f"{item.name} has no value, so its parts are free.")
+    if task.teaches and not order.points and not isinstance(task, Training):
+        found.append("It gives no points. Say how many it should, such as points=3.")
     if (patient := campaign.characters.get(order.patient)) and patient.treated:
         found.append(f"{patient.name} has been treated already: this won't shorten it again.")
     if isinstance(skill := worker.skills.get(order.skill), D100Skill):

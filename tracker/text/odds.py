@@ -73,16 +73,6 @@ def in_brief(odds: Odds, job: Job) -> str:
     return "rolled" if text in ("0%", "100%") and check_roll(job) else text
 
 
-def odds_line(campaign: Campaign, job: Job) -> str:
-    odds = odds_of(campaign, job)
-    parts = [chances(odds)]
-    if not odds.blocked:
-        parts.append(likely_time(odds, campaign.context) + " left" * (job.started is not None))
-        parts += [f"{odds.mean_cost:,.0f} cr"] if odds.mean_cost else []
-    line = " · ".join(parts)
-    return line if len(line) <= LINE_WIDTH else line[: LINE_WIDTH - 1] + "…"
-
-
 def point_odds(campaign: Campaign, who: int, name: str, focus: str) -> str:
     """What one more point does to a typical job's chance of `done`."""
     worker = clone(campaign.characters[who])

@@ -44,7 +44,7 @@ def value_text(value: Any) -> str:
 
 
 def times_as_long(factor: float) -> str:
-    return f"{factor * 100:g}% of the time" if factor <= 1 else f"{factor:g} times as long"
+    return f"takes {factor * 100:g}% of the time" if factor <= 1 else f"{factor:g} times as long"
 
 
 EFFECTS = {

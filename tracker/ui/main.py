@@ -45,7 +45,7 @@ def title_text(app: PaneHost, width: int) -> Text:
     name = campaign.name if folder == campaign.name else f"{campaign.name} ({folder})"
     room = width - 2 - cell_len(facts)
     name = shortened(name, max(SHORTEST_NAME, room - len(alerts) - 2))
-    alerts = fit(alerts, room - cell_len(name), right=True)
+    alerts = " " + fit(alerts, room - cell_len(name) - 1, right=True)
     urgent = styles.BAD if decisions else styles.WARNING
     return Text.assemble((name, styles.KEY), (facts, styles.STRONG), (alerts, urgent), no_wrap=True)
 

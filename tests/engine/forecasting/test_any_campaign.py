@@ -12,7 +12,6 @@ from tracker.engine.forecasting.forecast import Forecaster
 from tracker.engine.forecasting.simulation import covered, usual_deadline
 from tracker.engine.game import GameState
 from tracker.text import forecast as forecast_text
-from tracker.text import odds as odds_text
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -27,7 +26,6 @@ def test_any_campaign_can_be_forecast_and_stays_as_it_was(seed, monkeypatch):
         for job in campaign.open_jobs():
             found = odds.odds_of(campaign, job)
             assert sum(found.endings.values()) == pytest.approx(0 if found.blocked else 1)
-            assert len(odds_text.odds_line(campaign, job)) <= odds_text.LINE_WIDTH
             assert job.order.who in [each.who for each in odds.worker_odds(campaign, job)]
         assert usual_deadline(campaign) > campaign.clock
         for for_players in (False, True):

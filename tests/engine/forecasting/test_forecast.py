@@ -13,6 +13,7 @@ from tracker.engine.forecasting.forecast import Forecaster
 from tracker.engine.forecasting.simulation import deadline_of, usual_deadline
 from tracker.engine.model import Fault
 from tracker.text import forecast as forecast_text
+from tracker.text.forecast import group_text
 
 KESTREL = (Path(__file__).parents[2] / "fixtures" / "nine-jobs.toml").read_text()
 TWO_JOBS = """jobs = [
@@ -302,3 +303,16 @@ def test_runs_shared_among_processes_give_the_same_figures(monkeypatch):
     alone.run(50)
     parallel.run_in_parallel(shared, 50, lambda _: None)
     assert shared.so_far() == alone.so_far()
+
+
+def test_a_group_s_forecast_names_what_no_job_is_on():
+    items = [
+        {"name": "Hull", "hp": 9},
+        {"name": "Mast", "hp": 9},
+        {"name": "Keel", "faults": [{"hidden": True}]},
+    ]
+    repair = order("Cy", "repair", item="Hull", time="1h")
+    campaign = game_with(repair, items=[each | {"group": "Ship"} for each in items]).campaign
+    for for_players, named in ((False, "Mast (broken), Keel (faulty)."), (True, "Mast (broken).")):
+        (forecaster := Forecaster(campaign, at("day 2"), for_players=for_players)).run(1)
+        assert group_text(campaign, "Ship", forecaster.so_far()).endswith(f": {named}")

@@ -12,7 +12,7 @@ from tracker.engine.forecasting.odds import odds_of, worker_odds
 from tracker.engine.game import GameState, keyed_dice
 from tracker.engine.resolution import tick
 from tracker.engine.rules.schema import rules_with
-from tracker.text.odds import odds_line, percent, skill_odds_line
+from tracker.text.odds import chances, percent, skill_odds_line
 
 HOUR, ROUND = 3600, 6
 T = 8 * HOUR
@@ -217,7 +217,7 @@ def test_a_repair_until_full_is_within_its_margin():
     assert 0 < odds.margin < 0.025
     assert odds.p_done == pytest.approx(float(whole.marginals[0].probability("done")), abs=0.03)
     assert odds.mean_cost == pytest.approx(float(whole.marginals[2].mean()), rel=0.08)
-    assert "±2" in odds_line(campaign, campaign.jobs[1])
+    assert "±2" in chances(only_odds(campaign))
 
 
 def test_a_repeat_gives_up_at_the_house_limit_on_dice():
@@ -308,7 +308,7 @@ def test_a_job_finds_what_the_jobs_before_it_will_leave():
 def test_a_rating_below_one_has_no_chance():
     campaign = mechanic("repair", 10, ", modifier = -10")
     assert only_odds(campaign).p_done == 0
-    assert "effective Rating is 0" in odds_line(campaign, campaign.jobs[1])
+    assert "effective Rating is 0" in chances(only_odds(campaign))
 
 
 def test_odds_change_nothing():

@@ -73,8 +73,7 @@ class Arranger:
         if (number, who) not in self.needs:
             campaign, job = self.campaign, self.campaign.jobs[number]
             job = changed(job, order=changed(job.order, who=who))
-            listed = needs.needs_of(task_of(campaign, job))
-            every = (resource for need in listed for resource in need.resources(campaign, job))
+            every = needs.resources_of(campaign, job)
             self.needs[number, who] = [
                 each for each in every if self.purse_may_run_out or each != PURSE
             ]

@@ -243,6 +243,11 @@ def needs_of(task: Task) -> list[Need]:
     return found
 
 
+def resources_of(campaign: Campaign, job: Job) -> list[Resource]:
+    every = needs_of(task_of(campaign, job))
+    return [resource for need in every for resource in need.resources(campaign, job)]
+
+
 def blocker(
     game: GameState, job: Job, only: type[Need] | tuple[type[Need], ...] | None = None
 ) -> Block | None:

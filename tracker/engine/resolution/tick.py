@@ -1,7 +1,7 @@
 """Moves the clock from one event to the next. Its cost follows what happens, not the time passed."""
 
 from bisect import insort
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import StrEnum, auto
 from functools import cached_property
 from heapq import heappop, heappush
@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 from tracker.engine.clock import LONGEST_ADVANCE, YEAR
 from tracker.engine.errors import Refusal, listed
-from tracker.engine.game import GameState, Topic
+from tracker.engine.game import PURSE, GameState, Topic
 from tracker.engine.model import Character, Job, JobState, Reminder, ScheduleEntry
 from tracker.engine.reasons import Why
 from tracker.engine.resolution import schedule, work
-from tracker.engine.resolution.needs import ITEM_NEEDS, Block, blocker
+from tracker.engine.resolution.needs import ITEM_NEEDS, Block, Resource, blocker, resources_of
 from tracker.engine.resolution.shifts import WorkingHours, hours_of
 from tracker.engine.resolution.tasks import task_of
 
@@ -75,6 +75,10 @@ class Tick:
         """By rank."""
         self.sharers: dict[int, WorkerQueue] = {}
         """The characters who are on a shared job."""
+        self.unchecked: dict[int, WorkerQueue] = {}
+        """Those whose turn is on a shared job that may be blocked."""
+        self.claims: dict[Resource, dict[int, WorkerQueue]] = {}
+        """Who waits for a shared job that needs each resource."""
         self.last_free: dict[int, int] = {}
         """For each shared job, whom it last waited for."""
         self.sleeping: dict[int, tuple[Block, int]] = {}
@@ -156,6 +160,7 @@ class Tick:
             # Of these, whichever comes first takes the ticket.
             turn = worker.shared[0] if worker.shared else None
             if turn is not None and not waiting:
+                self.unchecked[worker.id] = worker
                 order = self.shared[turn].order
                 at = self.workers[order.who].hours[order.overtime].next_on_duty(now)
                 heappush(self.agenda, (at, START, turn, ticket, worker, self.shared[turn]))
@@ -200,7 +205,7 @@ class Tick:
             else:
                 self.end(worker, subject)
             if self.sharers:
-                self.drop_blocked_turns()
+                self.drop_blocked_turns(resources_of(campaign, subject) if self.claims else ())
             if subject.asking:
                 # The rest of this phase still happens, so that all that is due is asked together.
                 limit, stop = (at, LATER if phase == START else START), Stop.DECISION
@@ -234,7 +239,8 @@ class Tick:
         if later and (self.deadline is None or self.occurrences < schedule.MOST_OCCURRENCES):
             self.plan_timed(later)
         self.wake_for_changes()
-        self.drop_blocked_turns()
+        if self.sharers and isinstance(entry, ScheduleEntry):
+            self.drop_blocked_turns([PURSE, *(("record", id) for id in entry.stock)])
         return stops
 
     def count_work(self, worker: WorkerQueue) -> None:
@@ -276,18 +282,24 @@ class Tick:
             del each.shared[0]
             self.plan(each)
 
-    def drop_blocked_turns(self) -> None:
-        """Nobody waits for a shared job that is blocked."""
-        for worker in self.sharers.values():
-            while worker.job is None and worker.shared:
-                job = self.shared[rank := worker.shared[0]]
-                if (block := blocker(self.game, job)) is None:
-                    break
-                self.sleep(job, block)
-                for each in self.people(job):
-                    each.shared.remove(rank)
-                    if each.job is None:
-                        self.plan(each)
+    def drop_blocked_turns(self, touched: Iterable[Resource] = ()) -> None:
+        """Nobody waits for a shared job that is blocked, perhaps for what was just `touched`."""
+        for resource in touched:
+            self.unchecked.update(self.claims.pop(resource, {}))
+        while self.unchecked:
+            _, worker = self.unchecked.popitem()
+            if worker.job or not worker.shared:
+                continue
+            job = self.shared[rank := worker.shared[0]]
+            if (block := blocker(self.game, job)) is None:
+                for resource in (*resources_of(self.campaign, job), ("record", job.order.design)):
+                    self.claims.setdefault(resource, {})[worker.id] = worker
+                continue
+            self.sleep(job, block)
+            for each in self.people(job):
+                each.shared.remove(rank)
+                if each.job is None:
+                    self.plan(each)
 
     def sleep(self, job: Job, block: Block) -> None:
         self.sleeping[job.number] = block, self.campaign.clock

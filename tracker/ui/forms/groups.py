@@ -21,13 +21,15 @@ from tracker.text.odds import percent
 from tracker.text.records import skills_in_brief
 from tracker.text.stock import group_state
 from tracker.ui.dialogs.entries import pair_of
-from tracker.ui.dialogs.fields import ActionRunner, FormField, Values, reason
+from tracker.ui.dialogs.fields import ActionRunner, FormField, Values, fields_of, reason
 from tracker.ui.dialogs.form import Form
 from tracker.ui.host import Host
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.lines import Line, fit
 
 MOST_PREVIEW_ROWS, WIDEST_NAME = 7, 20
+USES = "(uses)"
+"""The one row that is not named after an item."""
 USUAL_SHIFTS = {"damaged": 1, "broken": 2}
 """What a repair's time starts as, where no table gives one."""
 
@@ -175,13 +177,17 @@ def queue_repairs(app: Host, name: str, items: list[Item]) -> None:
         wanted = {item.name: order(item, worker, time) for item, worker, time in given if worker}
         if not wanted:
             raise Refusal("Give at least one repair a worker.")
-        return run(edits.add_jobs, wanted)
+        uses = {"uses": values.get(USES, "")}
+        return run(edits.add_jobs, {key: each | uses for key, each in wanted.items()})
 
     crew = {each.name: each for each in campaign.crew()}
     skills = {each: skills_in_brief(crew[each]) for each in tasks}
+    parts = fields_of(Order, ["uses"])["uses"]
+    parts.name, parts.label, parts.help = USES, "Each uses", "The stock that each repair takes."
+    parts.offer({s.name: f"{s.count:,} in stock" for s in campaign.stock.values()}, closed=False)
     form = Form(
         f"Repair {name}",
-        [row(item) for item in damaged],
+        [*map(row, damaged), *([parts] if campaign.stock else [])],
         save,
         spread(campaign, damaged, tasks),
         intro=[left_out, ""] if wrecks else [],

@@ -71,8 +71,10 @@ class JobLines(LineBox):
 
     def own_hints(self) -> list[KeyHint]:
         count = len(self.given())
+        wrong = sum(isinstance(row.reading, Refusal) for row in self.rows)
+        label = f"{wrong} to mend first" if wrong else f"Queue all {count}"
         return [
-            KeyHint("enter", f"Queue all {count}" if count > 1 else "Queue", "enter"),
+            KeyHint("enter", label if count > 1 else "Queue", "enter"),
             KeyHint("↓", "New line" if self.row is self.rows[-1] else "Next line", "down"),
             KeyHint("tab", "Complete", "tab"),
             FORM_HINT,

@@ -95,9 +95,12 @@ def buy(app: Host, stock: Stock, count: int = 0, intro: Iterable[Line] = ()) -> 
     taken = sum(
         -each.stock.get(stock.id, 0) for each in campaign.schedule if stock.id in each.short
     )
-    count = count or max(1, supply.supplies(campaign)[stock.id].missing, taken - stock.count)
+    missing = supply.supplies(campaign)[stock.id].missing
+    count = count or max(1, missing, taken - stock.count)
+    if missing > count:
+        intro = [*list(intro)[:1], f"The whole queue is short of {missing:,}.", ""]
     fields = [
-        FormField("count", f"There are {stock.count:,} in stock.", label="How many"),
+        FormField("count", f"{stock.count:,} in stock.", label="How many"),
         price_field(stock),
         FormField("in", DELIVERY_HELP, hint="at once", label="Delivery"),
     ]
@@ -109,7 +112,7 @@ def buy(app: Host, stock: Stock, count: int = 0, intro: Iterable[Line] = ()) -> 
 
 
 def sell(app: Host, stock: Stock) -> None:
-    count = FormField("count", f"There are {stock.count:,} in stock.", label="How many")
+    count = FormField("count", f"{stock.count:,} in stock.", label="How many")
 
     def save(run: ActionRunner, values: Values) -> Report[None]:
         return run(edits.sell_stock, stock.name, values["count"], values["price"])

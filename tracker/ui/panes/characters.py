@@ -26,6 +26,7 @@ class CharacterList(SheetListing[Character]):
         key("n", "new", "New", "Add a character.", show=True),
         key("e", "edit", "Edit", "Change their name, tools, shift, absence or notes.", show=True),
         key("i", "new_job", "Job", "Add a job for them.", show=True),
+        key("O", "absence", "Away", "Lay them up with a wound, or send them on leave."),
         key("z", "retire", "Retire", "Take them off the crew, or bring them back."),
         key("x", "remove", "Remove", "Remove them. The log keeps their name."),
         FILTER,
@@ -84,6 +85,9 @@ class CharacterList(SheetListing[Character]):
 
     def action_edit(self) -> None:
         forms.characters.edit_character(self.host, self.chosen)
+
+    def action_absence(self) -> None:
+        forms.characters.edit_character(self.host, self.chosen, "away")
 
     def action_new_job(self) -> None:
         forms.jobs.new_job(self.host, {"who": self.chosen.name})

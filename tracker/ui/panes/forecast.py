@@ -293,14 +293,15 @@ class ForecastPane(Pane):
         lines: list[Line] = []
         if found := self.found:
             finished, sound = forecast_text.headline(self.campaign, found, self.options.group)
-            debt = forecast_text.debt_text(found)
+            left_out = forecast_text.group_text(self.campaign, self.options.group, found)
+            warnings = filter(None, (left_out, forecast_text.debt_text(found)))
             curve = forecast_text.chart(
                 self.campaign.context, found.together, found.deadline, width, rows
             )
             lines = [
                 Text.assemble(("── ", styles.ACCENT), (finished, styles.STRONG)),
                 Text.assemble(("██ ", styles.GOOD), sound),
-                *([Text(f" ! {debt}", styles.WARNING)] if debt else [""] * roomy),
+                *([Text(f" ! {each}", styles.WARNING) for each in warnings] or [Text()] * roomy),
                 *(coloured(line) for line in curve[:rows]),
                 *(Text(line, styles.QUIET) for line in curve[rows:]),
             ]

@@ -1,6 +1,6 @@
 """Everything that happened."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from datetime import datetime
 from itertools import pairwise
@@ -15,11 +15,13 @@ from tracker.actions import history
 from tracker.engine.clock import DAY
 from tracker.engine.errors import Refusal
 from tracker.engine.events import Event, EventKind
+from tracker.engine.model import Job
 from tracker.engine.resolution.tasks import task_for
 from tracker.engine.rules.schema import Result
 from tracker.text import events as wording
 from tracker.ui import forms
 from tracker.ui.dialogs.menus import DetailDialog
+from tracker.ui.host import Host
 from tracker.ui.panes.pane import RECENT_LINES, Listing, Pane
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.bands import band_bar
@@ -62,6 +64,10 @@ class LogList(Listing[Event]):
             "Go back to just before this line. It shows what that takes back.",
             show=True,
         ),
+        key(
+            "g", "change_roll", "Change roll", "Set or reroll its job's pending check, or the last."
+        ),
+        key("o", "override", "Override", "Give its job another result, with a reason."),
         key("v", "view", "Journal", "Show who did, undid and redid what.", show=True),
     ]
 
@@ -169,6 +175,19 @@ class LogList(Listing[Event]):
         self.ask_filter(
             character=[each.name for each in characters], item=[each.name for each in items]
         )
+
+    def correct(self, form: Callable[[Host, Job], None]) -> None:
+        opened, number = self.host.opened, self.chosen.job
+        if not number:
+            self.host.say("That line is not about a job.", problem=True)
+            return
+        self.host.attempt(lambda: history.job(opened, number)[1], lambda job: form(self.host, job))
+
+    def action_change_roll(self) -> None:
+        self.correct(forms.corrections.change_roll)
+
+    def action_override(self) -> None:
+        self.correct(forms.corrections.override)
 
     def action_rewind(self) -> None:
         forms.corrections.rewind(self.host, self.chosen.number)

@@ -8,9 +8,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 
-from tracker.actions.history import LogFilter
 from tracker.engine.events import Event
-from tracker.engine.model import Job, Named
+from tracker.engine.model import Named
 from tracker.engine.names import fold
 from tracker.text import events as wording
 from tracker.ui.host import HasHost, PaneHost
@@ -111,15 +110,6 @@ class Listing(HasHost[PaneHost], PanelTable[Row]):
             lines.append(stamped(self.campaign.context.moment(event.at), text))
             if sums and event.roll and event.roll.check:
                 lines.append(Text(f"    {wording.check_sum(event.roll.check)}", styles.QUIET))
-        return lines
-
-    def record_detail(
-        self, facts: list[str], jobs: list[Job], wanted: LogFilter, room: int | None
-    ) -> list[Line]:
-        """A character's or an item's facts and jobs, and where there is room their history."""
-        lines: list[Line] = [*facts, f"Jobs: {', '.join(job.label for job in jobs) or 'none'}"]
-        if room is None:
-            lines += ["", *self.history(self.host.log_lines(wanted, RECENT_LINES))]
         return lines
 
     def moved(self) -> None:

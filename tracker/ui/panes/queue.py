@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -10,7 +10,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.widget import Widget
 
-from tracker.actions import edits, history
+from tracker.actions import history
 from tracker.actions.opened import Report
 from tracker.engine import projection
 from tracker.engine.clock import MINUTE
@@ -20,6 +20,7 @@ from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job, JobState
 from tracker.engine.reasons import Why
 from tracker.engine.resolution.tasks import task_of
+from tracker.lazy import LazyModule
 from tracker.text import events as wording
 from tracker.text import jobs as job_text
 from tracker.text import odds as odds_text
@@ -33,6 +34,12 @@ from tracker.ui.widgets.keys import KeyHint, declared_keys, hints, key, key_for
 from tracker.ui.widgets.lines import Line, Panel, prose, shortened
 from tracker.ui.widgets.pictures import labelled
 from tracker.ui.widgets.table import Cell, Column, widest
+
+if TYPE_CHECKING:
+    from tracker.actions import edits
+else:
+    # The first screen needs none of them.
+    edits = LazyModule("tracker.actions.edits")
 
 MOST_ENDED_JOBS = 500
 MOST_LOG_LINES = 2000
