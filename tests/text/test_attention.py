@@ -102,3 +102,12 @@ def test_a_failure_needs_attention_while_its_item_is_broken_and_nobody_is_on_it(
     history.undo(opened)
     edits.edit_item(opened, "Pump", {"hp": 100})
     assert failures() == []
+
+
+def test_jobs_that_are_short_of_one_stock_are_one_notice():
+    jobs = [order("Bo", "other", time="1h", uses={"parts": 2}) for _ in range(4)]
+    campaign = game_with(*jobs, stock=[{"name": "parts", "count": 3}]).campaign
+    found = attention.notices(campaign, projection.projected(campaign))
+    assert [each.text for each in found if each.kind != "idle"] == [
+        "3 jobs are short of 5 parts in all"
+    ]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from tracker.engine import projection
+from tracker.engine import projection, supply
 from tracker.engine.clock import DAY
 from tracker.engine.errors import counted, listed
 from tracker.engine.game import GameState
@@ -96,6 +96,23 @@ def job_notices(campaign: Campaign, future: Campaign, doing: dict[int, Activity]
             found.append(
                 Notice(NoticeKind.STUCK, f"{job.label} {verb}: {last}", job.number, why=last.why)
             )
+    return by_stock(future, found)
+
+
+def by_stock(future: Campaign, found: list[Notice]) -> list[Notice]:
+    """Several jobs that are short of the same stock are one thing to act on."""
+    supplies, short = supply.supplies(future), dict[int, list[Notice]]()
+    for notice in (each for each in found if each.why is Why.STOCK):
+        uses = future.jobs[notice.job].order.uses
+        lacking = next(id for id in uses if uses[id] > future.stock[id].count)
+        short.setdefault(lacking, []).append(notice)
+    for id, several in short.items():
+        if len(several) > 1:
+            stock, needed = supplies[id].stock, supplies[id].needed
+            text = f"{len(several)} jobs are short of {needed - stock.count:,} {stock.name} in all"
+            found = [n for n in found if n not in several] + [
+                Notice(NoticeKind.STOCK, text, item=id)
+            ]
     return found
 
 

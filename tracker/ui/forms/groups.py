@@ -184,7 +184,7 @@ def queue_repairs(app: Host, name: str, items: list[Item]) -> None:
     skills = {each: skills_in_brief(crew[each]) for each in tasks}
     parts = fields_of(Order, ["uses"])["uses"]
     parts.name, parts.label, parts.help = USES, "Each uses", "The stock that each repair takes."
-    parts.offer({s.name: f"{s.count:,} in stock" for s in campaign.stock.values()}, closed=False)
+    parts.offer({s.name: f"{s.count:,} in stock" for s in campaign.stock.values()})
     form = Form(
         f"Repair {name}",
         [*map(row, damaged), *([parts] if campaign.stock else [])],

@@ -58,7 +58,7 @@ def set_options(
         batches = " Leave it blank to make only the stock under Makes." * task.makes_batches
         fields["item"].help = f"The name of what it makes.{batches}"
     stock = {each.name: f"{each.count:,} in stock" for each in campaign.stock.values()}
-    fields["uses"].offer(stock, closed=False)
+    fields["uses"].offer(stock)
     fields["uses"].help = "Stock taken when it first starts, and beside it how many."
     fields["makes"].offer(stock, closed=False)
     fields["makes"].help = "Stock gained when it is finished, and beside it how many: 3, or 1d6."

@@ -131,7 +131,7 @@ class JobList(Listing[Job]):
             return f"Nobody is here yet. {new} adds a character, then a job."
         if self.campaign.next_job > 1:
             return f"No open jobs. {new} adds one, and {view} shows those that have ended."
-        return f"No jobs. {new} adds one."
+        return f"No jobs. {new} adds one. Or paste the players' wishes, one to a line."
 
     def columns_for(self, jobs: Sequence[Job]) -> Sequence[Column]:
         campaign, width = self.campaign, self.pane.list_width
