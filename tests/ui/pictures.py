@@ -4,13 +4,17 @@ import asyncio
 import os
 import re
 import tempfile
+from contextlib import asynccontextmanager
 from pathlib import Path
 from textwrap import fill
 from typing import NamedTuple
 from unittest.mock import patch
 
-from tests.ui.driver import drive, example
+from tests.ui.driver import Driver, drive, example
+from tracker.actions import players, requests
+from tracker.players import inbox
 from tracker.ui import palette
+from tracker.ui.board import BoardApp
 from tracker.ui.main import MainScreen
 from tracker.ui.panes import TABS, pane_class
 from tracker.ui.widgets.keys import declared_keys, key_name
@@ -24,6 +28,7 @@ SALVAGE = (
     "7n{down}{down}{enter}salvage{tab}{tab}Strip a wreck{tab}{tab}{tab}{tab}"
     "spare parts{tab}1d6{tab}{tab}{tab}{tab}away{tab}1d6 days"
 )
+WISHES = ("Bo repair Water pump 1d", "Cy design Cannon 1w", "Eli repair Rover 2h")
 INTRO = f"""# Screens
 
 Each picture is the real app, at 80x24 unless it says otherwise. `make screens` draws them again, and
@@ -50,6 +55,10 @@ class Scene(NamedTuple):
     """A tab's comes from the app, as do its keys."""
     campaign: str | None = "kestrel"
     size: tuple[int, int] = (80, 24)
+    asked: tuple[str, ...] = ()
+    """Requests that a player has sent."""
+    on_board: bool = False
+    """The keys are a player's."""
 
 
 SCENES = [
@@ -92,7 +101,15 @@ SCENES = [
         "Dee repair Watter pump 4h{down}Ada repair Ro",
         "`l` opens it, and so does a paste on the queue. ↓ or ctrl+n starts a new line, tab "
         "completes a name, and ctrl+o opens the line in the job form. Enter queues them all as "
-        "one undo step. `W` shows the players' requests in the same box.",
+        "one undo step.",
+    ),
+    Scene(
+        "Players' requests",
+        "W{down}{ctrl+d}no permit{down}{ctrl+l}{up}{up}",
+        "`W` on the queue shows what the players have asked for. Each is set to be accepted. Type "
+        "to edit it, ctrl+d declines it with a reason, and ctrl+l leaves it open. Enter gives all "
+        "the answers as one undo step.",
+        asked=WISHES,
     ),
     Scene(
         "Advance",
@@ -122,9 +139,15 @@ SCENES = [
         "Correcting an ended job",
         "a3d{tab}yes{enter}{escape}4{down}e{tab}55{enter}1v{end}ofailed{tab}misread",
         "`o` overrides its result, and `g` sets or rerolls its last check. The preview and the "
-        "confirmation list what is left alone because it has changed since. `e` makes it secret.",
+        "confirmation list what is left alone because it has changed since. `e` makes it secret. "
+        "In the Log, `g` and `o` do the same to the job of the selected line.",
     ),
     Scene("Crew", A_DAY_IN + "2{down}"),
+    Scene(
+        "Laying someone up",
+        "2{down}O4d{tab}broken arm",
+        "`O` on Crew sets how long someone is away, and why.",
+    ),
     Scene("Skills", "3{down}X4{enter}"),
     Scene(
         "A new character",
@@ -133,6 +156,13 @@ SCENES = [
     ),
     Scene("A step in a skill", "3{down}+5", "Before and after, or why the step isn't allowed."),
     Scene("Workshop", A_DAY_IN + "4"),
+    Scene(
+        "Repairing a ship",
+        "a2w{tab}yes{enter}{escape}4h90{tab}40{tab}70{enter}I",
+        "On a group in the Workshop, `h` takes the HP of all its items after a fight. `I` then "
+        "queues a repair for each damaged one, with a suggested worker and time. "
+        "Each uses is the stock that each repair takes.",
+    ),
     Scene("Forecast", "5{down} {down} "),
     Scene(
         "Plan",
@@ -165,7 +195,13 @@ SCENES = [
         "Secrets hidden, and the players' board",
         A_DAY_IN + "H",
         "`H` covers the GM's screens with the players' view until it is pressed again. "
-        "`tracker board` shows the same screen.",
+        "There `o` shows older lines. `tracker board` shows players the same tabs.",
+    ),
+    Scene(
+        "A player's request",
+        "nBo repair Water pump 1d",
+        "Where the GM allows requests, `n` on the board takes one as a line. Tab completes a name.",
+        on_board=True,
     ),
     Scene("Find", ":pump", "Every action, character, item and job, found by typing."),
     Scene(
@@ -185,13 +221,40 @@ def shared_keys():
     return f"## {palette.EVERYWHERE}\n\n{key_table('Action', declared_keys(MainScreen))}\n"
 
 
+def open_board(opened, saves):
+    return players.publish(opened, str(saves / "board"), requests=True)[0]
+
+
+def send_requests(opened, saves, lines):
+    board = open_board(opened, saves)
+    # The picture must not name the account that draws it.
+    with patch.object(inbox, "account_of", return_value="sam"):
+        for line in lines:
+            inbox.send(board, line, "")
+            requests.waiting(opened)
+
+
+@asynccontextmanager
+async def drive_board(opened, saves, size):
+    board = open_board(opened, saves)
+    app = BoardApp(board, lambda line: inbox.send(board, line, "Sam"), "Sam")
+    async with app.run_test(size=size) as pilot:
+        player = Driver(app, pilot)
+        await player.until("New request")
+        yield player
+
+
 async def section(scene, saves):
     opened = example(saves, scene.campaign) if scene.campaign else None
+    if scene.asked:
+        send_requests(opened, saves, scene.asked)
     # Help shows this path, so its length would move the scroll bar.
     with patch("tracker.actions.preferences.path", return_value=Path("/none/preferences.toml")):
-        async with drive(opened, saves, scene.size) as gm:
-            await gm.keys(scene.keys)
-            picture = gm.screen.strip("\n")
+        async with (drive_board if scene.on_board else drive)(opened, saves, scene.size) as user:
+            if scene.asked:
+                await user.until("requests from the players")
+            await user.keys(scene.keys)
+            picture = user.screen.strip("\n")
     parts = [f"## {scene.title}", fill(scene.purpose, 100), f"```text\n{picture}\n```"]
     if scene.title in TABS:
         pane = pane_class(scene.title)
