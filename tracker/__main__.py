@@ -3,7 +3,7 @@ import gc
 
 # Start-up makes many objects and next to no garbage. At the usual threshold of 700, looking for
 # garbage takes a tenth of the time to the first screen.
-COLLECT_AFTER_OBJECTS = 200_000
+COLLECT_AFTER_OBJECTS = 300_000
 
 
 def main() -> None:

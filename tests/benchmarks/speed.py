@@ -48,7 +48,8 @@ def drain(terminal, quiet=QUIET_SECONDS):
 
 
 def bytes_while_idle(terminal):
-    drain(terminal)
+    """Once its background work has been shown."""
+    drain(terminal, IDLE_SECONDS)
     terminal.written = b""
     end = time.perf_counter() + IDLE_SECONDS
     while (left := end - time.perf_counter()) > 0:

@@ -63,6 +63,8 @@ class Driver:
         while calm < 2:
             await self.pilot.pause(0)
             app = self.app
+            if app._exception:
+                raise app._exception
             working = any(not worker.is_finished for worker in app.workers)
             busy = working or app.message_queue_size or isinstance(app.screen, ProgressDialog)
             busy = busy or (app.is_running and not app._exit and not handled.is_set())

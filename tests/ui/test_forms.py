@@ -2,14 +2,15 @@ import re
 
 import pytest
 
-from tests.ui.driver import drive
+from tests.ui.driver import drive, example
 from tracker.ui.dialogs.form import Form
 
 MAIN = ["Name", "Who", "Task", "Item", "Time", "Cost"]
 OPENERS = {
     "jobs": ("n", "e", "w", "y", "t", "o", "fn", "c", "/", "n{tab}Eli{tab}craft{tab}"),
     "campaign": ("a", "$", "m", "s", "P", ":calendar{enter}", "5D", "7e", "7n{enter}"),
-    "records": ("2n", "2e", "2x", "3+", "3e", "3n", "3S", "4n", "4e", "4fn"),
+    "records": ("2n", "2e", "2x", "3+", "3e", "3n", "3S", "4n", "4{down}e", "4fn"),
+    "supplies": ("4n", "4h", "4{tab}{tab}n", "B", "-", "e", "9n", "9e", "3X", "2O"),
 }
 
 
@@ -22,8 +23,8 @@ def one_worker(sheet, rest=""):
 
 
 @pytest.mark.parametrize("openers", OPENERS.values(), ids=OPENERS)
-async def test_every_field_of_every_form_can_be_reached(kestrel, openers):
-    async with drive(kestrel) as gm:
+async def test_every_field_of_every_form_can_be_reached(saves, openers):
+    async with drive(example(saves, "kestrel")) as gm:
         for keys in openers:
             await gm.keys(keys)
             form = gm.app.screen

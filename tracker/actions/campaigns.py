@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from tracker.actions.opened import OpenCampaign, Report, View, current_account, game_of
+from tracker.actions.opened import OpenCampaign, Report, View, current_account, find, game_of
 from tracker.engine import fields
 from tracker.engine.clock import Context
 from tracker.engine.document import read_document, write_document
@@ -39,10 +39,6 @@ __all__ = [
 examples = campaign_file.examples
 TABLES = tuple(csv_import.TABLES)
 SHEETS = ("log", "ledger", *spreadsheet.OF_RECORDS)
-
-
-def find(saves: Path, wanted: str | None) -> OpenCampaign:
-    return OpenCampaign(folders.locate(saves, wanted))
 
 
 def create(

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Row
 
 from tracker.actions.opened import OpenCampaign, Report, View, game_of
-from tracker.engine.edits import clock
 from tracker.engine.errors import Refusal
 from tracker.engine.events import Event
 from tracker.engine.game import GameState
@@ -134,6 +133,9 @@ class Rewound(NamedTuple):
 
 
 def go_back(opened: OpenCampaign, db: Connection, line: int) -> Rewound:
+    # The first screen reads history, and needs no edit.
+    from tracker.engine.edits import clock
+
     source, today = step_behind(db, line), UnitOfWork(db).campaign
     steps, revision = standing_steps(db, source.id), stored.revision(db)
     earlier = stored.before_step(db, source.id)

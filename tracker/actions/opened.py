@@ -18,8 +18,10 @@ from tracker.engine.events import Event, EventKind
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign
 from tracker.migrations.upgrade import upgrade_campaign
-from tracker.store import backups, history
+from tracker.store import backups, folders, history
 from tracker.store.database import Database
+from tracker.store.folders import campaigns as campaigns
+from tracker.store.folders import saves_folder as saves_folder
 from tracker.store.records import UnitOfWork
 from tracker.text import events as wording
 
@@ -120,6 +122,10 @@ class OpenCampaign:
         history.write(db, step, rows)
         revision = history.close_step(db, step, label, self.account)
         return Report(label, View(game.campaign, revision), value, game.events)
+
+
+def find(saves: Path, wanted: str | None) -> OpenCampaign:
+    return OpenCampaign(folders.locate(saves, wanted))
 
 
 def game_of(unit: UnitOfWork, *, auto: bool = False) -> GameState:

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tracker.actions.opened import OpenCampaign, Report, game_of, summary_of
-from tracker.engine.edits.lines import answer_requests
 from tracker.engine.errors import Refusal, advice_for, listed
 from tracker.engine.events import Request
 from tracker.engine.fields import Values
@@ -67,6 +66,9 @@ def answer(
     opened: OpenCampaign, accepted: Mapping[int, str | Values], declined: Mapping[int, str]
 ) -> Report[list[Job]]:
     """One undo step. By number: a line (blank for the player's own) or a form's values; a reason."""
+    # The screens look for requests from the start, and need no edit for that.
+    from tracker.engine.edits.lines import answer_requests
+
     with opened.writing() as db:
         requests = {each.number: each for each in stored.unanswered(db)}
         for number in {*accepted, *declined} - requests.keys():

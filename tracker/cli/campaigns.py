@@ -21,7 +21,10 @@ commands = group()
 
 
 def open_screens(session: Session, opened: "OpenCampaign | None" = None) -> None:
-    if opened is None and (session.campaign or len(campaigns.campaigns(session.saves)) == 1):
+    # Not through `campaigns`, which would load all that importing a file needs.
+    from tracker.actions.opened import campaigns as names_in
+
+    if opened is None and (session.campaign or len(names_in(session.saves)) == 1):
         opened = session.opened
     if not session.has_terminal:
         raise Refusal("the screens need a terminal (over SSH, use ssh -t). Try `tracker status`.")

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
 
 import typer
 
-from tracker.cli.lazy import as_json, campaigns, events, projection
+from tracker.cli.lazy import as_json, events, projection
 from tracker.cli.output import Progress, table, warn, write, write_secrets
 from tracker.engine.errors import Refusal
 from tracker.engine.game import GameState
@@ -34,11 +34,15 @@ class Session:
 
     @property
     def saves(self) -> Path:
-        return campaigns.saves_folder(self.saves_option)
+        from tracker.actions.opened import saves_folder
+
+        return saves_folder(self.saves_option)
 
     @cached_property
     def opened(self) -> "OpenCampaign":
-        opened = campaigns.find(self.saves, self.campaign)
+        from tracker.actions.opened import find
+
+        opened = find(self.saves, self.campaign)
         return opened if self.revision is None else opened.based_on(self.revision)
 
     @property

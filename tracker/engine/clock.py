@@ -25,6 +25,7 @@ AMOUNT = re.compile(r"(\d{1,15}(?:\.\d{1,9})?|\.\d{1,9}) ?([a-z]+)(?:,? |,)?(?:a
 THOUSANDS = re.compile(r"(?<![\d.])(?<!\d,)[1-9]\d{0,2}(?:,\d{3})+(?!\d)")
 DAY_TEXT = re.compile(r"day ?(\d{1,15})")
 STORED_MOMENT = re.compile(r"day (\d{1,15}) \d\d:\d\d(?::\d\d)?")
+WHOLE_HOURS = re.compile(r"([0-9]{1,5})h")
 DICE_TEXT = re.compile(r"(\d{1,2})d(\d{1,3})( ?)([a-z]+)")
 MONTH_WORDS = ("mo", "month", "months")
 ADVERBS = {"hourly": "1h", "daily": "1d", "weekly": "1w", "monthly": "1mo", "yearly": "1y"}
@@ -197,9 +198,18 @@ class Duration(Kind):
         self.working = working
 
     def read(self, raw: Any, context: Context) -> int:
+        if (hours := WHOLE_HOURS.fullmatch(str(raw))) and int(hours[1]):
+            # Most that are stored are like this, and a large queue has thousands.
+            return int(hours[1]) * HOUR
         text = without_thousands(fold(str(raw)[:300]))
         given = AMOUNT.findall(text)
-        parts = [(Fraction(n), context.seconds_in(u, working=self.working) or 0) for n, u in given]
+        parts = [
+            (
+                int(n) if n.isdigit() else Fraction(n),
+                context.seconds_in(u, working=self.working) or 0,
+            )
+            for n, u in given
+        ]
         dice = DICE_TEXT.fullmatch(text)
         if not parts or AMOUNT.sub("", text) or (dice and dice[3]) or not all(s for _, s in parts):
             raise Refusal(f"{quote(raw)} is not a duration. Write 90m, 1h30m, 2d, 1w or 3 rounds.")

@@ -42,6 +42,7 @@ OWN_KEYS = "Take out the keys from number on."
 NAMED: dict[str, type[Named]] = {"characters": Character, "items": Item, "stock": Stock}
 TIMED = {"schedule": ScheduleEntry, "reminders": Reminder}
 RECORDS = (*NAMED, "jobs")
+JOB_KEYS = fields.declared(Order) | fields.declared(Job)
 SECTIONS = ("format", "campaign", "calendar", "rules", *TIMED, *RECORDS, "log")
 
 R = TypeVar("R")
@@ -80,9 +81,8 @@ def write_job(job: Job) -> Tables:
 
 
 def read_job(raw: Any, context: Context) -> Job:
-    keys = fields.declared(Order) | fields.declared(Job)
-    values = fields.read_values(keys, raw, context, fields.required(Order))
-    progress = {key: values.pop(key) for key in fields.declared(Job) if key in values}
+    values = fields.read_values(JOB_KEYS, raw, context, fields.required(Order))
+    progress = {key: values.pop(key) for key in values.keys() & fields.declared(Job).keys()}
     return Job(Order(**values), **progress)
 
 

@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from tracker.engine.errors import Problems, Refusal, nearest, quote, unknown
@@ -70,6 +70,12 @@ class Text(Kind):
         return " ".join(text.split())
 
 
+@lru_cache(maxsize=1024)
+def word_in(text: str) -> str:
+    """A campaign has the same few words thousands of times."""
+    return keyword(NAME.read(text, None))
+
+
 class Word(Kind):
     hint = "WORD"
 
@@ -77,7 +83,7 @@ class Word(Kind):
         self.choices = choices
 
     def read(self, raw: Any, context: Context) -> str:
-        word = keyword(NAME.read(raw, context))
+        word = word_in(raw) if isinstance(raw, str) else keyword(NAME.read(raw, context))
         if self.choices and word not in self.choices:
             raise unknown("choice", raw, self.choices)
         return word
@@ -134,6 +140,8 @@ class Integer(Kind):
         return CURRENCY.sub("", text) if self.credits else text
 
     def read(self, raw: Any, context: Context) -> int:
+        if type(raw) is int and self.low <= raw <= self.high:
+            return raw
         number, text = raw, self.bare(raw) if isinstance(raw, str) else ""
         if text and INTEGER.fullmatch(text):
             number = int(re.sub("[, ]", "", text.partition(".")[0]))

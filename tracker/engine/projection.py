@@ -46,13 +46,14 @@ def awaited_people(game: GameState, job: Job) -> list[int]:
         hours = hours_of(campaign, campaign.characters[each.order.who])
         return hours[each.order.overtime].next_on_duty(campaign.clock)
 
-    for other in game.campaign.open_jobs():
+    people = set(job.order.people)
+    for other in campaign.jobs.values():
         ahead = other.place < job.place and other.state is JobState.QUEUED
-        if other.at_once or not (both := set(other.order.people) & set(job.order.people) - taken):
+        if not (ahead or other.state is JobState.WORKING) or other.at_once:
             continue
-        ahead = ahead and (bool(other.order.companions) or earliest(other) <= earliest(job))
-        if other.state is JobState.WORKING or (ahead and not blocker(game, other)):
-            taken |= both
+        if both := people.intersection(other.order.people) - taken:
+            in_turn = not ahead or bool(other.order.companions) or earliest(other) <= earliest(job)
+            taken |= both if in_turn and not (ahead and blocker(game, other)) else set()
     return [id for id in job.order.people if id in taken]
 
 

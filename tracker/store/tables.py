@@ -6,14 +6,20 @@ from sqlalchemy import Index, text
 from sqlmodel import Field, SQLModel
 
 
-class CampaignRow(SQLModel, table=True):
+class Table(SQLModel):
+    # Rows are never validated as models, and building the validators would slow each start.
+    model_config = SQLModel.model_config.copy()
+    model_config["defer_build"] = True
+
+
+class CampaignRow(Table, table=True):
     __tablename__ = "campaign"
 
     id: int = Field(primary_key=True)
     data: str
 
 
-class CharacterRow(SQLModel, table=True):
+class CharacterRow(Table, table=True):
     __tablename__ = "character"
 
     id: int = Field(primary_key=True)
@@ -23,7 +29,7 @@ class CharacterRow(SQLModel, table=True):
     data: str
 
 
-class ItemRow(SQLModel, table=True):
+class ItemRow(Table, table=True):
     __tablename__ = "item"
 
     id: int = Field(primary_key=True)
@@ -34,7 +40,7 @@ class ItemRow(SQLModel, table=True):
     data: str
 
 
-class StockRow(SQLModel, table=True):
+class StockRow(Table, table=True):
     __tablename__ = "stock"
 
     id: int = Field(primary_key=True)
@@ -45,7 +51,7 @@ class StockRow(SQLModel, table=True):
     data: str
 
 
-class JobRow(SQLModel, table=True):
+class JobRow(Table, table=True):
     __tablename__ = "job"
 
     id: int = Field(primary_key=True)
@@ -61,7 +67,7 @@ class JobRow(SQLModel, table=True):
     data: str
 
 
-class ScheduleRow(SQLModel, table=True):
+class ScheduleRow(Table, table=True):
     __tablename__ = "schedule"
 
     id: int = Field(primary_key=True)
@@ -69,7 +75,7 @@ class ScheduleRow(SQLModel, table=True):
     data: str
 
 
-class ReminderRow(SQLModel, table=True):
+class ReminderRow(Table, table=True):
     __tablename__ = "reminder"
 
     id: int = Field(primary_key=True)
@@ -77,7 +83,7 @@ class ReminderRow(SQLModel, table=True):
     data: str
 
 
-class EventRow(SQLModel, table=True):
+class EventRow(Table, table=True):
     """A line of the log."""
 
     __tablename__ = "event"
@@ -103,7 +109,7 @@ class EventRow(SQLModel, table=True):
     data: str
 
 
-class RequestRow(SQLModel, table=True):
+class RequestRow(Table, table=True):
     """A player's request, as it was taken from the inbox. It is neither exported nor undone."""
 
     __tablename__ = "request"
@@ -115,7 +121,7 @@ class RequestRow(SQLModel, table=True):
     line: str
 
 
-class Step(SQLModel, table=True):
+class Step(Table, table=True):
     """One action that can be undone."""
 
     id: int | None = Field(default=None, primary_key=True)
@@ -129,7 +135,7 @@ class Step(SQLModel, table=True):
     until: int | None = None
 
 
-class UndoRow(SQLModel, table=True):
+class UndoRow(Table, table=True):
     """A row as it is on the other side of a step. Undo and redo both exchange the two."""
 
     __tablename__ = "undo_row"
@@ -142,7 +148,7 @@ class UndoRow(SQLModel, table=True):
     """JSON; None where the row doesn't exist on that side."""
 
 
-class Journal(SQLModel, table=True):
+class Journal(Table, table=True):
     """Who did, undid and redid what. It is neither exported nor undone."""
 
     revision: int | None = Field(default=None, primary_key=True)

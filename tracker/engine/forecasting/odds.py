@@ -6,6 +6,7 @@ Decisions take their presets or defaults. Whatever the job waits for is taken to
 
 from dataclasses import dataclass, field
 from functools import lru_cache
+from heapq import nsmallest
 from typing import NamedTuple
 
 from tracker.engine import fields, projection
@@ -27,6 +28,7 @@ WORKER, ITEM = "the worker", "the item"
 ITEM_KEYS = ("hp", "max_hp", "value", "size")
 SKILL_KEYS = {100: ("rating",), 20: ("bonus", "ranks")}
 PLAIN_CHECK_DC = 15
+MOST_CANDIDATES = 12
 
 
 @dataclass(frozen=True)
@@ -158,11 +160,22 @@ class WorkerOdds(NamedTuple):
 def worker_odds(campaign: Campaign, job: Job, key: str = "who") -> list[WorkerOdds]:
     """Everyone who could do the job, or join it as one of its `helpers` or its `teacher`.
 
-    The likeliest come first.
+    The likeliest come first. Each takes a run of the queue, so of a large crew only those are given.
     """
     found = []
     joined = {} if key == "who" else projection.able_companions(campaign, job, key)
-    for who in projection.able_workers(campaign, job) if key == "who" else joined:
+    orders = joined
+    if key == "who":
+        able = projection.able_workers(campaign, job)
+        orders = {who: changed(job.order.without(who), who=who) for who in able}
+
+    def rank(who: int) -> tuple[bool, float]:
+        afresh = changed(job, order=orders[who], stretch=None, asking="")
+        return who not in job.order.people, -odds_of(campaign, afresh).p_done
+
+    for who in (
+        orders if len(orders) <= MOST_CANDIDATES else nsmallest(MOST_CANDIDATES, orders, rank)
+    ):
         trial = changed(campaign, jobs=campaign.jobs | {job.number: job}).copy()
         theirs, game = trial.jobs[job.number], GameState(trial, quiet=True)
         if who in joined:

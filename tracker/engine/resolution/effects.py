@@ -40,7 +40,7 @@ ITEM_KEYS = (
 JOB_KEYS = ("quality", "mishaps", "made", "succeeded")
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Effect:
     def apply(self, game: GameState, job: Job) -> Effect | None:
         raise NotImplementedError
@@ -51,7 +51,7 @@ def target_of(game: GameState, job: Job, item: int) -> Item | Job | None:
     return game.campaign.items.get(item) if item else job
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class SetValue(Effect):
     """Sets a value of an item, or of the job, unless something else has changed it."""
 
@@ -95,7 +95,7 @@ def was_taken_back(game: GameState, job: Job, fault: Fault) -> bool:
     )
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class ChangeFault(Effect):
     """Adds a fault, removes one, or replaces one to hide or reveal it."""
 
@@ -120,7 +120,7 @@ class ChangeFault(Effect):
         return ChangeFault(self.item, index, self.new, old)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class ChangeModification(Effect):
     item: int = declare(ID)
     index: int = declare(COUNT)
@@ -138,7 +138,7 @@ class ChangeModification(Effect):
         return ChangeModification(self.item, index, self.new, old)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class MakeItem(Effect):
     item: int = declare(ID)
 
@@ -158,7 +158,7 @@ class MakeItem(Effect):
         return UnmakeItem(self.item)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class UnmakeItem(Effect):
     item: int = declare(ID)
 
@@ -170,7 +170,7 @@ class UnmakeItem(Effect):
         return MakeItem(self.item)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class GivePoints(Effect):
     """`focus` is a Speciality or a Specific, and `part` says which; see `progression.part_for`."""
 
@@ -191,7 +191,7 @@ class GivePoints(Effect):
         return changed(self, points=-given) if given else None
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class SetTrained(Effect):
     """Training stays once a Rating has passed the self-taught cap."""
 
@@ -215,7 +215,7 @@ class SetTrained(Effect):
         return isinstance(skill, D100Skill) and bool(skill.trained) and not self.trained
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class SetStalled(Effect):
     """Whether a designer needs research before they can design an item."""
 
@@ -233,7 +233,7 @@ class SetStalled(Effect):
         return changed(self, stalled=not self.stalled)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class SetAbsence(Effect):
     """Lays someone up, or shortens their absence."""
 
@@ -251,7 +251,7 @@ class SetAbsence(Effect):
         return reverse
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class GiveCredits(Effect):
     """They are taken back in full, even into debt."""
 
@@ -263,7 +263,7 @@ class GiveCredits(Effect):
         return GiveCredits(-self.amount)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class GiveStock(Effect):
     """It is taken back as far as it goes, and only that much is given again."""
 

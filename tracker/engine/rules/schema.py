@@ -1,4 +1,7 @@
-"""The rules in force: defaults.toml with a campaign's house rules laid over it."""
+"""The rules in force: defaults.toml with a campaign's house rules laid over it.
+
+Its tables are never compared or printed, and making those methods would slow each start.
+"""
 
 import json
 import tomllib
@@ -122,7 +125,7 @@ NEAREST_BAND = {
 }
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Grade:
     time: Span = declare(DiceOrTime(time=True))
     dc: int | None = declare(SIGNED, None)
@@ -132,7 +135,7 @@ class Grade:
     example: str = declare(NAME, "")
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class TaskRule:
     about: str = declare(NAME, "")
     does: str = declare(WORD, "")
@@ -185,7 +188,7 @@ TASKS = TableOf(WORD, Nested(TaskRule))
 OUTCOMES = TableOf(WORD, TableOf(WORD, Nested(Outcome)))
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class TimeRules:
     round: int = declare(Integer(1, 3600))
     shift: Shift = declare(SHIFT)
@@ -196,7 +199,7 @@ class TimeRules:
     tasks: dict[str, TaskRule] = declare(TASKS)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class CrewRules:
     most_helpers: int = declare(Integer(0, 100))
     helper_share: float = declare(Factor(0, 10))
@@ -207,7 +210,7 @@ class CrewRules:
     treatment_cuts: float = declare(SHARE)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class ExperienceRules:
     success: int = declare(COUNT)
     critical: int = declare(COUNT)
@@ -215,7 +218,7 @@ class ExperienceRules:
     cost: float = declare(FACTOR)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class ItemRules:
     hp: int = declare(Integer(1))
     level: int = declare(COUNT)
@@ -226,7 +229,7 @@ class ItemRules:
     faults_start_hidden: bool = declare(FLAG)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class SkillRule:
     like: str = declare(Word("mechanics", "engineering", PLAIN_CHECK))
     kit: str = declare(NAME, "")
@@ -238,7 +241,7 @@ class SkillRule:
         return self.like == PLAIN_CHECK
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class D100Rules:
     self_taught_cap: int = declare(COUNT)
     speciality_needs: int = declare(COUNT)
@@ -260,7 +263,7 @@ class D100Rules:
     outcomes: dict[str, dict[str, Outcome]] = declare(OUTCOMES)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class RepairRules:
     own_work_time: float = declare(MULTIPLE)
     damage_margin: int = declare(Integer(1))
@@ -271,13 +274,13 @@ class RepairRules:
     hp_by_size: dict[str, float] = declare(BY_SIZE)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class CraftRules:
     time_by_size: dict[str, float] = declare(BY_SIZE)
     time_by_spare_ranks: dict[str, float] = declare(TableOf(WORD, MULTIPLE))
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class D20Rules:
     no_kit_penalty: int = declare(COUNT)
     take_20_time: float = declare(MULTIPLE)
@@ -290,7 +293,7 @@ class D20Rules:
     outcomes: dict[str, dict[str, Outcome]] = declare(OUTCOMES)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Rules:
     time: TimeRules = declare(Nested(TimeRules))
     crew: CrewRules = declare(Nested(CrewRules))

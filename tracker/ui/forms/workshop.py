@@ -28,7 +28,7 @@ def item_fields(campaign: Campaign) -> list[FormField]:
     fields, usual = fields_of(Item), campaign.rules.items
     fields["kind"].offer(["item", "design"], closed=False)
     fields["crafted_by"].offer(each.name for each in campaign.characters.values())
-    fields["group"].offer(campaign.groups(), closed=False)
+    fields["group"].offer(list(campaign.groups()), closed=False)
     hints = {
         "hp": "the maximum",
         "max_hp": usual.hp,

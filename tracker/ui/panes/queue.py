@@ -107,7 +107,8 @@ class JobList(Listing[Job]):
             jobs = [
                 job
                 for job in campaign.open_jobs()
-                if self.matches(
+                if not self.search
+                or self.matches(
                     job.label,
                     self.people(job),
                     *map(campaign.name_of, (job.order.item, job.order.patient)),

@@ -10,7 +10,7 @@ from rich.text import Text
 from textual import events
 from textual.binding import BindingType
 from textual.content import Content
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
@@ -216,9 +216,8 @@ class PanelTable(Table[Row]):
 
     def tell_rows(self) -> None:
         """In place of a scrollbar, which would add a tenth to what scrolling sends."""
-        first, shown = self.scroll_offset.y, len(self.visible_rows)
-        cut = self.size.height and shown < len(self.rows)
-        rows = f"{first + 1:,}-{first + shown:,} of {len(self.rows):,}" if cut else ""
+        cut = self.size.height and self.page < len(self.rows)
+        rows = f"{len(self.rows):,} rows ↕" if cut else ""
         subtitle = Content(" · ".join(filter(None, (self.footnote, rows))))
         if (self.border_subtitle or "") != subtitle.markup:
             self.border_subtitle = subtitle or None
@@ -227,5 +226,5 @@ class PanelTable(Table[Row]):
         self.tell_rows()
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
-        super().watch_scroll_y(old_value, new_value)
-        self.tell_rows()
+        # Textual's own would send the borders and the header again too.
+        self.refresh(Region(0, self.header_rows, self.size.width, self.page))
