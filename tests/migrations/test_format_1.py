@@ -19,7 +19,7 @@ from tests.accounts import IS_ROOT, OWNER, forking, in_child, open_folder
 from tests.support import faults, refused
 from tracker.actions import backups, campaigns, edits, history, players
 from tracker.actions.opened import OpenCampaign
-from tracker.engine.clock import DAY
+from tracker.engine.clock import DAY, HOUR
 from tracker.migrations import upgrade
 from tracker.players import board_file, board_text
 from tracker.store import history as stored_history
@@ -29,6 +29,7 @@ FIXTURES = Path(__file__).parents[1] / "fixtures"
 EVERY = sorted(path.name for path in FIXTURES.glob("format-1*"))
 RANDOM = [name for name in EVERY if "random" in name]
 NAMES = "format-1-reused-names"
+TIMES = "format-1-house-times"
 
 
 @pytest.fixture
@@ -80,9 +81,8 @@ def test_the_database_and_its_export_open_as_the_same_campaign(old, saves, name)
     now = tomllib.loads(campaigns.export(opened))
     assert released["campaign"].items() <= now["campaign"].items()
     assert len(released["log"]) == len(now["log"])
-    assert [now.get(key) for key in ("calendar", "rules")] == [
-        released.get(key) for key in ("calendar", "rules")
-    ]
+    kept = ("calendar",) if name == TIMES else ("calendar", "rules")
+    assert [now.get(key) for key in kept] == [released.get(key) for key in kept]
 
 
 @pytest.mark.parametrize("name", RANDOM)
@@ -179,6 +179,19 @@ def test_a_hand_written_file_that_says_format_1_is_read_and_judged_as_any_other(
     tables["jobs"][0]["item"] = "Pmup"
     with refused("another has that name", 'Did you mean "Pump"'):
         campaigns.create(saves, tables, "Other")
+
+
+def test_a_house_time_that_looks_like_dice_is_still_a_sum(old, saves):
+    def hours(opened):
+        grades = opened.view().campaign.rules.d20.tasks["repair"].grades
+        return [grades[name].time.unit / HOUR for name in ("simple", "hull")]
+
+    opened = old(TIMES)
+    imported = campaigns.import_file(saves, FIXTURES / TIMES / "export.toml")
+    # `1d6d` and `2d4w`, in shifts of 8 hours. Before that, the first was `3d2d`.
+    assert hours(opened) == hours(imported) == [7 * 8, 30 * 8]
+    history.undo(opened, anyones=True)
+    assert hours(opened) == [5 * 8, 30 * 8]
 
 
 def test_it_is_backed_up_first_and_that_backup_restores(old):

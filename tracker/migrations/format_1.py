@@ -30,6 +30,7 @@ TASKS = {
     "d20": {"repair": "mend", "craft": "make", "make_trap": "make"},
 }
 FAULT = re.compile(r"(.*?)(?: from #(\d+) (.*))? \((hidden|known|known, thought fixed)\)")
+DAYS_AND_MORE = re.compile(r"(\d{1,2}d)(\d{1,3}[a-z]+)")
 NUMBER = r"(?P<n{}>-?[\d,]+)"
 BLOCKS = {
     "after_failure": "after (.*), which (.*): retry that or edit the link",
@@ -115,6 +116,17 @@ def converted_faults(faults: Any) -> Any:
         | present(hidden=each.get("thought_fixed"))
         for each in spelt
     ]
+
+
+def converted_rules(rules: Any) -> Any:
+    """A time such as `1d6d` was a sum, and now looks like dice. With a space it is a sum again."""
+    if not isinstance(rules, dict):
+        return rules
+    converted = {key: converted_rules(value) for key, value in rules.items()}
+    for key, value in rules.items():
+        if keyword(key) == "time" and (parts := DAYS_AND_MORE.fullmatch(fold(str(value)))):
+            converted[key] = " ".join(parts.groups())
+    return converted
 
 
 def without(values: Values, *keys: str) -> Values:
@@ -634,7 +646,8 @@ class Converter:
             self.put(("reminder", entry["id"]), None)
         self.put(("reminders",), entries)
         own = old.get("campaign", {}) | {"next_id": (self.get("last id") or 0) + 1}
-        self.put(("campaign", 1), without(old, "reminders") | {"campaign": own})
+        rules = present(rules=converted_rules(old.get("rules")))
+        self.put(("campaign", 1), without(old, "reminders") | {"campaign": own} | rules)
 
     def records(self, keys: Iterable[Any]) -> Records:
         return {key: self.memory.get(key) for key in keys if is_record(key)}
@@ -688,6 +701,7 @@ def upgrade_document(document: Values) -> Values:
     if len(tables) < len(document):
         return without(document, "format")
     rules = tables.get("rules", {})
+    tables |= present(rules=converted_rules(rules))
     records: Records = {("campaign", 0): {"rules": rules if isinstance(rules, dict) else {}}}
     places: dict[str, list[Any]] = {}
     for section, table in (
