@@ -204,3 +204,29 @@ async def test_a_retry_that_was_removed_is_offered_again_in_the_form(stored):
         assert "already retried" in gm.screen
         await gm.keys(":job #3{enter}xvr")
         assert "Retry #1 Scan" in gm.screen and 4 not in gm.stored.jobs
+
+
+async def test_a_long_date_leaves_room_for_the_time(stored):
+    opened = stored("""
+        jobs = [
+            { name = "Mend the long fence by the gate", who = "Ada", task = "other", time = "2h" },
+            { name = "Dig", who = "Bo", task = "other", time = "10h" },
+        ]
+        [calendar]
+        months = { "The Claw of the Long Winter" = 30, "The Drawing Down of the Year" = 30 }
+        start = "30 The Drawing Down of the Year 1495"
+        era = "Dalereckoning"
+    """)
+    async with drive(opened) as gm:
+        for keys in ("", "a2d{enter}{escape}v"):
+            await gm.keys(keys)
+            assert gm.line_with("1 Mend the").rstrip(" │").endswith(" 10:00")
+            assert gm.line_with("2 Dig  ").rstrip(" │").endswith(" 10:00")
+
+
+async def test_an_empty_queue_has_no_detail_and_its_bars_keep_the_keys_that_no_menu_has(stored):
+    async with drive(stored()) as gm:
+        assert not gm.app.main.pane.detail.display
+        assert "l Lines" in gm.lines[-1] and "v Ended" in gm.lines[-1]
+        await gm.keys("v")
+        assert "v Queue" in gm.lines[-1]

@@ -137,3 +137,21 @@ async def test_the_digest_leads_to_the_skill_that_can_be_raised(kestrel):
             await gm.keys("j")
         await gm.keys("{enter}")
         assert "Bo: Mechanics" in gm.screen
+
+
+async def test_a_line_says_its_task_once(crew):
+    async with drive(crew) as gm:
+        await gm.keys("lDoc earn 1d")
+        await gm.until("Doc: earn, 8h")
+
+
+async def test_a_sheet_does_not_say_that_a_job_waits_for_its_own_character(stored):
+    opened = stored("""jobs = [
+        { name = "Dig", who = "Ada", task = "other", time = "2h" },
+        { name = "Lift", who = "Ada", helpers = ["Bo"], task = "other", time = "2h" },
+    ]""")
+    async with drive(opened, size=WIDE) as gm:
+        await gm.keys("2")
+        assert "#2 Lift with Bo  queued" in gm.screen
+        await gm.keys("{down}")
+        assert "#2 Lift with Ada  waits for Ada" in gm.screen

@@ -110,9 +110,11 @@ async def test_a_plain_skill_has_no_talk_of_caps_or_crafting(stored, row):
 async def test_a_task_of_the_gms_own_is_added_read_and_edited(kestrel):
     async with drive(kestrel) as gm:
         await gm.keys(SALVAGE + "spare parts{tab}1d6" + "{tab}" * 4 + "away{tab}1d6 days{enter}")
+        assert gm.lines[-2].strip() == "House rule: added the task salvage"
         assert "done, 1d6 spare parts" in gm.line_with("Success  ")
         assert "failed, laid up for 1d6 days" in gm.line_with("Fumble  ")
         before = gm.stored.house_rules["d100"]["tasks"]["salvage"]
         assert before["on"]["fumble"] == {"away": "1d6 days"} and before["skills"] == ["any"]
         await gm.keys("eStrip it{enter}")
+        assert gm.lines[-2].strip() == "House rule: changed the task salvage"
         assert gm.stored.house_rules["d100"]["tasks"]["salvage"] == before | {"about": "Strip it"}

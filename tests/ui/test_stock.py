@@ -136,3 +136,15 @@ async def test_a_group_s_repairs_can_each_use_stock(stored):
         await gm.keys("4I")
         await gm.fill("Each uses", "Parts{tab}2{enter}")
         assert [list(job.order.uses.values()) for job in gm.stored.open_jobs()] == [[2], [2]]
+
+
+async def test_the_history_of_stock_goes_back_past_its_renames(stored):
+    opened = stored(STOCK)
+    edits.buy_stock(opened, "Parts", 3)
+    edits.edit_stock(opened, "Parts", {"name": "Bolts"})
+    edits.edit_stock(opened, "Bolts", {"name": "Nuts"})
+    async with drive(opened, size=(150, 40)) as gm:
+        await gm.keys("4{tab}{tab}")
+        gm.app.main.pane.current.point_at(lambda row: row.stock.name == "Nuts")
+        await gm.settle()
+        assert "Bought 3 Parts" in gm.screen and "name Parts → Bolts" in gm.screen

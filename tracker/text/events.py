@@ -252,6 +252,18 @@ def change_text(change: Change, *, whole: bool = False) -> str:
     return f"{'gains' if what in ('faults', 'conditions') else what} {after}"
 
 
+def rule_change_text(change: Change) -> str:
+    """A table's row is stored as TOML. A task is too long for a line, so it is only named."""
+    from tracker.text.rules import stored_text
+
+    rows = change.before, change.after
+    table, _, name = change.what.rpartition(".")
+    if table in ("d100.tasks", "d20.tasks"):
+        verb = "changed" if all(rows) else "added" if change.after else "removed"
+        return f"{verb} the task {spoken(name)}"
+    return change_text(Change(change.what, *map(stored_text, rows)))
+
+
 def work_time(event: Event, seconds: int) -> str:
     return clock.work_time(seconds, *event.shift[:2] or (0,))
 
@@ -329,7 +341,9 @@ def what_happened(event: Event) -> str:
         if event.kind is EventKind.ADDED and event.about not in (About.REMINDER, About.SCHEDULE)
         else changes_of(event, event.job)
     )
-    changes = ", ".join(map(change_text, told))
+    changes = ", ".join(
+        map(rule_change_text if event.kind is EventKind.RULE else change_text, told)
+    )
     if event.about is About.STOCK and event.kind in (EventKind.ADDED, EventKind.EDITED):
         changes = changes or (amounts_text(event) if any(s.count for s in event.stock) else "")
     if event.kind is EventKind.BOUGHT and any(each.missing for each in event.stock):

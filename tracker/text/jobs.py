@@ -20,25 +20,27 @@ def bar(share: float, cells: int = BAR_CELLS) -> str:
     return "━" * filled + "┄" * (cells - filled)
 
 
-def reason(game: GameState, job: Job) -> str:
-    """Why a job is blocked, or what it asks."""
+def reason(game: GameState, job: Job, reader: int = 0) -> str:
+    """Why a job is blocked, or what it asks. On a character's own sheet they are the `reader`."""
     if job.asking == work.DIE:
         return "waits for a die"
     if job.asking:
         return f"decide the {spoken(job.asking)}: {listed(work.options(job))}"
     if block := projection.block_of(game, job):
         return str(block)
-    awaited = map(game.campaign.name_of, projection.awaited_people(game, job))
+    awaited = (
+        game.campaign.name_of(id) for id in projection.awaited_people(game, job) if id != reader
+    )
     return f"waits for {names}" if (names := listed(awaited, "and")) else ""
 
 
-def progress(game: GameState, job: Job) -> str:
+def progress(game: GameState, job: Job, reader: int = 0) -> str:
     """How far along a job is, or why it isn't running."""
     if not job.is_open:
         return (job.result or job.state) + (f" ({', '.join(job.mishaps)})" if job.mishaps else "")
     if job.asking or job.state is not JobState.WORKING:
         count = f"{job.succeeded}/{job.order.successes} " * bool(job.order.successes)
-        return "! " * bool(job.asking) + count + (reason(game, job) or job.state)
+        return "! " * bool(job.asking) + count + (reason(game, job, reader) or job.state)
     item = game.campaign.items.get(job.order.item)
     if job.order.repeat and item and task_of(game.campaign, job).heals:
         return f"{item.hp}/{item.max_hp} HP"

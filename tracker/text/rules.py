@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from tracker.engine.errors import Refusal
 from tracker.engine.names import spoken
 from tracker.engine.rules import house_rules
 from tracker.engine.rules.house_rules import Path, Rule
@@ -41,6 +42,15 @@ def value_text(value: Any) -> str:
     if isinstance(value, dict):
         return ", ".join(f"{spoken(key)}: {value_text(each)}" for key, each in value.items())
     return f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def stored_text(text: str) -> str:
+    """A rule's value as the log holds it, with a table in words."""
+    try:
+        return value_text(house_rules.from_text(text)) if text.startswith(("{", "[")) else text
+    except Refusal:
+        # It was changed by hand in an export.
+        return text
 
 
 def times_as_long(factor: float) -> str:

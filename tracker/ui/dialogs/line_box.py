@@ -22,7 +22,7 @@ from tracker.engine.forecasting import odds
 from tracker.engine.game import GameState
 from tracker.engine.lines import BULLET, Vocabulary, leading
 from tracker.engine.model import Campaign, Job
-from tracker.engine.names import LONGEST_NAME, spoken
+from tracker.engine.names import LONGEST_NAME, fold, spoken
 from tracker.engine.resolution.tasks import task_of
 from tracker.engine.vocabulary import vocabulary
 from tracker.text import events as wording
@@ -56,8 +56,12 @@ def reading_of(campaign: Campaign, future: Campaign, job: Job) -> list[Text]:
     subject = name_of(order.item) or name_of(order.patient) or job.name
     task = task_of(campaign, job)
     subject = spoken(order.skill) if task.teaches else subject
+    doing = spoken(order.task)
+    if subject == job.name and f"{fold(subject)} ".startswith(f"{fold(doing)} "):
+        # The name was made from the task.
+        subject = subject[len(doing) :].strip()
     what = (
-        f"{job_text.people_text(campaign, order)}: {spoken(order.task)} {subject}",
+        f"{job_text.people_text(campaign, order)}: {doing} {subject}".strip(),
         show(order, "time", campaign.context),
     )
     said, style = Text(", ".join(filter(None, what))), styles.GOOD

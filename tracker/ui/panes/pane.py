@@ -237,7 +237,7 @@ class Pane(HasHost[PaneHost], Vertical, inherit_bindings=False):
     def show_detail(self) -> None:
         listing = self.current
         if listing.row is None:
-            self.detail.set([], "")
+            self.detail.set([Text("Nothing to show yet.", styles.QUIET)], "Detail")
         else:
             room = self.detail.size.height or LEAST_ROOM
             self.detail.set(listing.facts(listing.row, room), listing.name_of(listing.row))

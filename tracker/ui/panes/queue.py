@@ -13,7 +13,7 @@ from textual.widget import Widget
 from tracker.actions import history
 from tracker.actions.opened import Report
 from tracker.engine import projection
-from tracker.engine.clock import MINUTE
+from tracker.engine.clock import DAY
 from tracker.engine.forecasting import odds
 from tracker.engine.forecasting.chain import Odds
 from tracker.engine.game import GameState
@@ -46,6 +46,18 @@ MOST_LOG_LINES = 2000
 WIDEST_PROGRESS = 56
 CHECK = Column("Check", 14)
 LEAST_SPARE = 5
+LEAST_NAME = 16
+TIME_WIDTH = len(" 08:00")
+# The last are dropped first where the bar is short. A row's menu has Edit, but not Lines.
+QUEUE_BAR = {
+    "open": "Open",
+    "new": "New",
+    "lines": "Lines",
+    "view": "Ended",
+    "edit": "Edit",
+    "filter": "Filter",
+}
+ENDED_BAR = {"open": "Open", "view": "Queue", "retry": "Retry", "duplicate": "Duplicate"}
 FRAME_ROWS = 4
 LEAST_JOBS, FIRST_JOBS, FIRST_NOTICES, DETAIL_ROWS, LEAST_LATEST = 4, 12, 3, 12, 5
 # Each kind's sign, its style, and what enter does.
@@ -68,8 +80,8 @@ NOTICE_STYLES = {
 class JobList(Listing[Job]):
     TITLE = "Jobs"
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("n", "new", "New", "Add a job.", show=True),
-        key("e", "edit", "Edit", "Change any field, or make an ended job secret.", show=True),
+        key("n", "new", "New", "Add a job."),
+        key("e", "edit", "Edit", "Change any field, or make an ended job secret."),
         key("K,shift+up", "earlier", "Earlier", "Move it up the queue."),
         key("J,shift+down", "later", "Later", "Move it down the queue."),
         key("E", "rush", "Rush", "Do it now. What its people have started comes next."),
@@ -83,8 +95,8 @@ class JobList(Listing[Job]):
         key("g", "change_roll", "Change roll", "Set or reroll its pending check, or its last."),
         key("o", "override", "Override", "Give it another result, with a reason."),
         key("f", "faults", "Faults", "Reveal, add or clear a fault."),
-        key("v", "view", "Ended", "Switch between the open and the ended jobs.", show=True),
-        key("l", "lines", "Lines", "Type or paste jobs, one to a line.", show=True),
+        key("v", "view", "Ended", "Switch between the open and the ended jobs."),
+        key("l", "lines", "Lines", "Type or paste jobs, one to a line."),
         key("W", "requests", "Requests", "Accept, edit or decline what players ask for."),
         FILTER,
     ]
@@ -142,36 +154,33 @@ class JobList(Listing[Job]):
         who = widest(
             "Who", [f"{self.people(job)} " for job in jobs], max(9, width // (5 if shared else 9))
         )
-        last = max((job.ended or 0 for job in self.future.jobs.values()), default=0)
-        moments = (campaign.context.moment(at - at % MINUTE) for at in (campaign.clock, last))
-        when = max(map(cell_len, moments)) + 1
+        future, context = self.future.jobs, campaign.context
+        days = {(future.get(job.number, job).ended or campaign.clock) // DAY for job in jobs}
+        when = max((cell_len(context.day_text(day * DAY)) for day in days), default=0)
+        when += TIME_WIDTH + 1
         if self.ended:
-            return (
-                number,
-                name,
-                who,
-                Column("Result", 14, 1, most=WIDEST_PROGRESS),
-                Column("Ended", when + 3),
-            )
-        chance, due = Column("Odds", 7, right=True), Column("Due", when)
-        progress = Column(" Progress", 12, 1, most=WIDEST_PROGRESS)
-        columns = [number, name, who, chance, progress, due]
-        if sum(each.width + 1 for each in (*columns, CHECK)) + LEAST_SPARE <= width:
-            columns.insert(3, CHECK)
-        return columns
+            middle = [Column("Result", 14, 1, most=WIDEST_PROGRESS)]
+        else:
+            middle = [
+                Column("Odds", 7, right=True),
+                Column(" Progress", 12, 1, most=WIDEST_PROGRESS),
+            ]
+        # A long date takes room from the name first, and is then shortened itself.
+        room = width - sum(each.width + 1 for each in (number, who, *middle)) - 2
+        name = name._replace(width=min(name.width, max(LEAST_NAME, room - when)))
+        last = Column("Ended" if self.ended else "Due", min(when, room - name.width))
+        checks = not self.ended and name.width + when + CHECK.width + 1 + LEAST_SPARE <= room
+        return [number, name, who, *[CHECK] * checks, *middle, last]
 
     @property
     def future(self) -> Campaign:
         return self.host.future or self.campaign
 
     def key_hints(self) -> list[KeyHint]:
-        if not self.ended:
-            return super().key_hints()
-        labels = {"open": "Open", "retry": "Retry", "view": "Queue", "duplicate": "Duplicate"}
+        keys = {each.action: each for each in declared_keys(type(self))}
         return hints(
-            replace(each, description=labels[each.action], show=True)
-            for each in declared_keys(type(self))
-            if each.action in labels
+            replace(keys[action], description=label, show=True)
+            for action, label in (ENDED_BAR if self.ended else QUEUE_BAR).items()
         )
 
     def identity(self, row: Job) -> Hashable:
@@ -184,7 +193,8 @@ class JobList(Listing[Job]):
         if state == "blocked" and all(notice.job != row.number for notice in self.host.notices):
             # It will start by itself.
             style = styles.QUIET
-        due = job_text.due(row, self.future, self.game.campaign)
+        day, space, time = job_text.due(row, self.future, self.game.campaign).rpartition(" ")
+        due = shortened(day, self.columns[-1].width - TIME_WIDTH) + space + time
         first = str(row.number), row.name, self.people(row)
         if not row.is_open:
             return *first, (progress, style), due
@@ -499,7 +509,8 @@ class QueuePane(Pane):
         spare -= set_height(notices, min(most, BORDER + len(notices.rows)), BORDER + 1)
         self.days_rows = self.latest_rows = 0
         if not self.wide:
-            set_height(self.detail, min(spare, max(DETAIL_ROWS, room // 3)), BORDER + 2)
+            wanted = max(DETAIL_ROWS, room // 3) if self.current.rows else 0
+            set_height(self.detail, min(spare, wanted), BORDER + 2)
         else:
             self.detail.display, self.detail.styles.height = True, None
             crew, other = len(self.campaign.crew()), BORDER + 1 + bool(self.campaign.timed)

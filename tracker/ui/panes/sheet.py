@@ -7,6 +7,7 @@ from textual.app import ComposeResult
 
 from tracker.actions.history import LogFilter
 from tracker.engine.errors import listed
+from tracker.engine.events import Event
 from tracker.engine.game import GameState
 from tracker.engine.model import Job
 from tracker.text import events as wording
@@ -41,9 +42,12 @@ class SheetListing(Listing[Row]):
     def log_filter(self, row: Row) -> LogFilter:
         raise NotImplementedError
 
+    def events(self, row: Row, most: int) -> list[Event]:
+        return self.host.log_lines(self.log_filter(row), most)
+
     def past(self, row: Row, most: int) -> list[Line]:
         """Newest first, so that what is cut off is the oldest."""
-        events = self.host.log_lines(self.log_filter(row), most)[::-1]
+        events = self.events(row, most)[::-1]
         moment = self.campaign.context.moment
         lines: list[Line] = [labelled(f"{moment(each.at)} ", wording.line(each)) for each in events]
         return lines or [Text("Nothing yet.", styles.QUIET)]
@@ -63,7 +67,7 @@ class SheetListing(Listing[Row]):
     def job_lines(self, jobs: list[Job], hint: str, who: int = 0) -> list[Line]:
         game, facts = GameState(self.campaign), list[tuple[str, Line]]()
         for job in jobs[:MOST_JOBS]:
-            state = job_text.progress(game, job), styles.QUIET
+            state = job_text.progress(game, job, who), styles.QUIET
             others = [self.campaign.name_of(id) for id in job.order.people if id != who]
             together = f" with {listed(others, 'and')}" if job.order.companions else ""
             label = record_text.role_in(job, who) + job.label + together if who else job.label

@@ -7,6 +7,7 @@ from rich.text import Text
 from textual.binding import BindingType
 
 from tracker.actions import edits, history
+from tracker.engine.events import About, Event
 from tracker.engine.supply import Supply, supplies
 from tracker.text import records as record_text
 from tracker.text import stock as stock_text
@@ -26,6 +27,12 @@ NEEDED, PRICE = map(stock_text.STOCK_HEADS.index, ("Needed", "Price"))
 def spaced(cells: Sequence[str]) -> list[str]:
     """Keeps the count and the need apart, since both are numbers."""
     return [f" {text}" if n == NEEDED else text for n, text in enumerate(cells)]
+
+
+def former_name(event: Event, stock: int) -> str:
+    """If the event renamed that stock."""
+    edited = event.about is About.STOCK and any(each.id == stock for each in event.stock)
+    return next((each.before for each in event.changes if edited and each.what == "name"), "")
 
 
 class StockList(SheetListing[Supply]):
@@ -86,9 +93,18 @@ class StockList(SheetListing[Supply]):
         hint = "A job names it under Uses or Makes."
         return [fact_lines([*facts, *notes]), self.job_lines(jobs, hint)]
 
-    def log_filter(self, row: Supply) -> history.LogFilter:
-        # By its name, since the lines of a job or of the schedule are filed under those.
-        return history.LogFilter(text=row.stock.name)
+    def events(self, row: Supply, most: int) -> list[Event]:
+        # By each name that it has had, since the lines of a job or the schedule are filed under those.
+        found, wanted = list[Event](), history.LogFilter(text=row.stock.name)
+        while len(found) < most:
+            for event in reversed(self.host.log_lines(wanted, most - len(found))):
+                found.append(event)
+                if old := former_name(event, row.stock.id):
+                    wanted = history.LogFilter(text=old, last_line=event.number - 1)
+                    break
+            else:
+                break
+        return found[::-1]
 
     def action_new(self) -> None:
         forms.stock.new_stock(self.host, self.select)
