@@ -282,3 +282,10 @@ def test_a_read_only_campaign_says_what_to_do(theirs, part, mode):
     (theirs.folder / part).chmod(mode)
     assert upgrade.READ_ONLY in in_child(theirs.view)
     assert version(theirs.database.path) == 1
+
+
+def test_a_house_time_whose_dice_can_pass_100_years_still_opens(saves):
+    grades = {"simple": {"time": "4d100 years"}}
+    tables = {"format": 1, "rules": {"d20": {"tasks": {"repair": {"grades": grades}}}}}
+    rules = campaigns.create(saves, tables, "Long").view().campaign.rules
+    assert rules.d20.tasks["repair"].grades["simple"].time[:3] == (365 * 8 * HOUR, 4, 100)

@@ -60,7 +60,9 @@ def lowest(amount: Amount) -> int:
     return amount.value(amount.dice) if isinstance(amount, Span) else amount
 
 
-def read_dice(raw: Any, context: Context, *, time: Duration | None) -> Span | None:
+def read_dice(
+    raw: Any, context: Context, *, time: Duration | None, bounded: bool = True
+) -> Span | None:
     """None if it doesn't look like dice. `time` reads the unit, where it has one."""
     text = fold(str(raw)[:300])
     if (parts := DICE.fullmatch(text)) is None:
@@ -72,7 +74,8 @@ def read_dice(raw: Any, context: Context, *, time: Duration | None) -> Span | No
         raise Refusal(f"{quote(raw)} can be read in two ways. Write it as (1d4+1)x10.")
     size = time.read(times or f"1 {unit}", context) if time else COUNT.read(times or 1, None)
     span = Span(size, dice, sides, text, int(parts["plus"] or 0))
-    if not 0 < highest(span) <= (LONGEST_ADVANCE if time else LARGEST_NUMBER):
+    too_high = highest(span) > (LONGEST_ADVANCE if time else LARGEST_NUMBER)
+    if highest(span) <= 0 or (too_high and bounded):
         most = "100 years" if time else f"{LARGEST_NUMBER:,}"
         raise Refusal(f"{quote(raw)} is out of range. It must come to between 1 and {most}.")
     return span
@@ -88,7 +91,9 @@ class DiceOrTime(Kind):
         self.time = time
 
     def read(self, raw: Any, context: Context) -> Span:
-        if span := read_dice(raw, context, time=WORK_TIME if self.time else None):
+        # Only the unit of a rule's time is bounded: `4d100 years` is a valid house rule.
+        time = WORK_TIME if self.time else None
+        if span := read_dice(raw, context, time=time, bounded=not self.time):
             return span
         if not self.time:
             raise Refusal(f"{quote(raw)} is not dice, such as 1d4.")
