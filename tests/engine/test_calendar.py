@@ -269,9 +269,12 @@ def test_any_typed_date_gives_a_moment_or_a_refusal(seed):
             assert MOMENT.read(context.moment(moment, full=True), context) == moment
 
 
-@pytest.mark.parametrize("month", ["The", "The 2", "The 3rd Moon"])
-def test_a_month_whose_name_starts_with_the_can_lead_a_date(month):
+@pytest.mark.parametrize("month", ["The", "The 2", "The 3rd Moon", "Age 2", "Age 2nd", "2nd Age"])
+def test_a_month_whose_name_looks_like_part_of_a_date_can_lead_one(month):
     calendar = game_with(
         calendar={"months": {month: 30}, "start": f"{month} 5 4"}
     ).campaign.calendar
     assert calendar.date(0) == (5, month, 4)
+    assert game_with(
+        calendar={"months": {month: 30}, "start": f"{month} 5"}
+    ).campaign.calendar.date(0)[:2] == (5, month)

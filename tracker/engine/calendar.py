@@ -244,11 +244,13 @@ def read_date(years: Years, era_before: str, era: str, date: str, year: int) -> 
     parts = re.fullmatch(r"(\d{3,9})-(\d\d?)-(\d\d?)t?", date)
     if parts and 0 < int(parts[2]) <= len(years.ordinary):
         return checked(years, date, int(parts[1]), years.ordinary[int(parts[2]) - 1], int(parts[3]))
-    # "The" may be the start of a month's name.
-    article = "" if date.startswith(tuple(f"{fold(each)} " for each in names)) else "(?:the )?"
     parts = re.fullmatch(
-        rf"{article}{DAY_NUMBER} (?:of )?(?P<month>.+?){tail}", date
+        rf"(?:the )?{DAY_NUMBER} (?:of )?(?P<month>.+?){tail}", date
     ) or re.fullmatch(rf"(?P<month>.+?) {DAY_NUMBER}{tail}", date)
+    if parts and not match(parts["month"], names):
+        # A name such as "Age 2" or "The 3rd Moon" holds what looks like a day.
+        whole = "|".join(sorted((re.escape(fold(each)) for each in names), reverse=True))
+        parts = re.fullmatch(rf"(?P<month>{whole}) {DAY_NUMBER}{tail}", date) or parts
     if not parts or not names:
         usual = [years.months[index] for index in years.ordinary]
         example = f'"{usual[0].first} {usual[0].name}" or ' if usual else ""
