@@ -118,3 +118,18 @@ async def test_a_task_of_the_gms_own_is_added_read_and_edited(kestrel):
         await gm.keys("eStrip it{enter}")
         assert gm.lines[-2].strip() == "House rule: changed the task salvage"
         assert gm.stored.house_rules["d100"]["tasks"]["salvage"] == before | {"about": "Strip it"}
+
+
+async def test_a_band_of_only_spaces_is_a_blank_band(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.keys("7n{down}{down}{enter}salvage")
+        await gm.fill("Critical", " ")
+        await gm.keys("{enter}")
+        task = gm.stored.house_rules["d100"]["tasks"]["salvage"]
+        assert task["on"] == {"success": {"result": "done"}}
+
+
+async def test_a_new_grade_is_confirmed_in_words(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.keys("7n{enter}{tab}epic{tab}30{tab}{tab}2h{enter}")
+        assert gm.lines[-2].endswith("grades.epic dc: 30, time: 2h")

@@ -1,9 +1,11 @@
 """Events and checks in words, for the GM."""
 
+from typing import Any
+
 from tracker.engine import clock
 from tracker.engine.amounts import Amount, Span
 from tracker.engine.clock import EVERY, Context, Interval
-from tracker.engine.errors import listed
+from tracker.engine.errors import Refusal, listed
 from tracker.engine.events import About, Event, EventKind
 from tracker.engine.fields import Change, join
 from tracker.engine.model import Check, Fault, Roll, Stretch
@@ -252,10 +254,29 @@ def change_text(change: Change, *, whole: bool = False) -> str:
     return f"{'gains' if what in ('faults', 'conditions') else what} {after}"
 
 
+def value_text(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list):
+        return ", ".join(spoken(str(each)) for each in value) or "none"
+    if isinstance(value, dict):
+        return ", ".join(f"{spoken(key)}: {value_text(each)}" for key, each in value.items())
+    return f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def stored_text(text: str) -> str:
+    """A rule's value as the log holds it, with a table in words."""
+    from tracker.engine.rules import house_rules
+
+    try:
+        return value_text(house_rules.from_text(text)) if text.startswith(("{", "[")) else text
+    except Refusal:
+        # It was changed by hand in an export.
+        return text
+
+
 def rule_change_text(change: Change) -> str:
     """A table's row is stored as TOML. A task is too long for a line, so it is only named."""
-    from tracker.text.rules import stored_text
-
     rows = change.before, change.after
     table, _, name = change.what.rpartition(".")
     if table in ("d100.tasks", "d20.tasks"):

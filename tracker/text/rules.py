@@ -2,12 +2,11 @@
 
 from typing import Any, NamedTuple
 
-from tracker.engine.errors import Refusal
 from tracker.engine.names import spoken
 from tracker.engine.rules import house_rules
 from tracker.engine.rules.house_rules import Path, Rule
 from tracker.engine.rules.schema import PLAIN_CHECK, SUCCESSES, defaults, overlaid
-from tracker.text.events import MISHAPS, sentence
+from tracker.text.events import MISHAPS, sentence, value_text
 
 SECTIONS = ("grades", "outcomes", "tasks")
 """Parts of a key that say nothing to a reader."""
@@ -32,25 +31,6 @@ class PlainRule(NamedTuple):
     name: str
     value: str
     default: str
-
-
-def value_text(value: Any) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, list):
-        return ", ".join(spoken(str(each)) for each in value) or "none"
-    if isinstance(value, dict):
-        return ", ".join(f"{spoken(key)}: {value_text(each)}" for key, each in value.items())
-    return f"{value:g}" if isinstance(value, float) else str(value)
-
-
-def stored_text(text: str) -> str:
-    """A rule's value as the log holds it, with a table in words."""
-    try:
-        return value_text(house_rules.from_text(text)) if text.startswith(("{", "[")) else text
-    except Refusal:
-        # It was changed by hand in an export.
-        return text
 
 
 def times_as_long(factor: float) -> str:

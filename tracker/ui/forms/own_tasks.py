@@ -83,7 +83,8 @@ def task_form(
         whole = key_of(values)
         if not key and house_rules.in_force(campaign.house_rules, house_rules.path_of(whole)):
             raise Refusal("there is such a task already. Edit it, or give another name.", "name")
-        on = {band: outcome(band, values[band]) for band in BANDS_OF[die(values)] if values[band]}
+        outcomes = {band: outcome(band, values[band]) for band in BANDS_OF[die(values)]}
+        on = {band: each for band, each in outcomes.items() if each}
         task = {
             "about": values["about"],
             "skills": split(values["skills"]),
@@ -96,7 +97,7 @@ def task_form(
         task = house_rules.in_force(
             report.view.campaign.house_rules, house_rules.path_of(key_of(form.values))
         )
-        return [f"{band}: {text}" for band, text in rule_text.bands(task["on"])]
+        return [f"{band}: {text}" for band, text in rule_text.bands(task.get("on", {}))]
 
     values = {
         "die": "d100",
