@@ -278,3 +278,8 @@ def test_a_month_whose_name_looks_like_part_of_a_date_can_lead_one(month):
     assert game_with(
         calendar={"months": {month: 30}, "start": f"{month} 5"}
     ).campaign.calendar.date(0)[:2] == (5, month)
+
+
+def test_an_unknown_first_weekday_is_refused_where_there_are_rest_days():
+    with pytest.raises(Refusal, match='start_weekday: there is no weekday "0"'):
+        game_with(calendar=CALENDAR | {"start_weekday": "0"})

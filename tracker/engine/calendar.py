@@ -73,7 +73,7 @@ class Calendar:
             what = "weekday or festival" if self.festivals else "weekday"
             known = self.weekdays + self.festivals
             self.rest_days = tuple(pick(what, day, known) for day in self.rest_days)
-            if not any(self.working_days()):
+            if not problems and not any(self.working_days()):
                 raise Refusal("every day would be a rest day. Leave one to work on.")
         problems.refuse_any()
 
