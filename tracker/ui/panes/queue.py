@@ -228,8 +228,7 @@ class JobList(Listing[Job]):
         def deliver(found: dict[int, Odds]) -> None:
             known.update(found)
             if any(job.number in found for job in self.visible_rows):
-                # During a repaint of the whole screen it would stay pending, for the next key.
-                self.call_after_refresh(self.refresh)
+                self.repaint()
                 self.moved()
 
         if jobs and self.size.height:

@@ -102,7 +102,12 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
         self.virtual_size = Size(1, len(rows) + self.header_rows)
         if not self.point_at(lambda row: self.identity(row) == before):
             self.go_to(self.cursor)
+        self.repaint()
+
+    def repaint(self) -> None:
         self.refresh()
+        # Textual leaves a repaint pending if a layout comes with it, and the next key would send it.
+        self.call_after_refresh(self.refresh, Region())
 
     def reset(self, cursor: int = 0) -> None:
         """The next rows are another list, so the cursor won't look for its old row among them."""
@@ -136,8 +141,7 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
 
     def on_resize(self) -> None:
         self.keep_cursor_in_view()
-        # Otherwise the next key would carry the repaint that the new size has left pending.
-        self.refresh()
+        self.repaint()
 
     def on_focus(self) -> None:
         self.moved()
