@@ -23,6 +23,8 @@ from tracker.ui.terminal import TerminalDriver, exit_on_hangup
 
 T = TypeVar("T")
 KEY_WAIT_SECONDS = 2
+PAINT_SECONDS = 0.02
+"""Background work waits this long, or it would slow the thread that writes to the terminal."""
 # Black, red, green, yellow, blue, magenta, cyan and white, dark enough to read on a light theme.
 DARK_COLOURS = [
     (0, 0, 0),
@@ -155,7 +157,7 @@ class BaseApp(App[None]):
         """Compute off the screen's thread. A newer request in the same group replaces this one."""
 
         async def work() -> None:
-            await asyncio.sleep(delay)
+            await asyncio.sleep(max(delay, PAINT_SECONDS))
             result = await asyncio.get_running_loop().run_in_executor(
                 self.background_thread, compute
             )
