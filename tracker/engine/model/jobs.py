@@ -306,6 +306,10 @@ class Job:
     cached: Any = field(default=None, compare=False, repr=False)
     """Its task and needs, for `tasks.task_of`."""
 
+    def __post_init__(self) -> None:
+        # Python gives so many attributes twice the room they need, and each clone would copy it.
+        self.__dict__ = dict(vars(self).items())
+
     @property
     def name(self) -> str:
         return self.order.name
