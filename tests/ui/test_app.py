@@ -242,6 +242,8 @@ def test_start_up_imports_no_form_and_no_pane_but_the_queue():
     lazy = ("tracker.ui.forms.", "tracker.ui.dialogs.", "tracker.ui.panes.")
     assert {name for name in loaded if name.startswith(lazy)} == {
         "tracker.ui.panes.job_detail",
+        "tracker.ui.panes.job_list",
+        "tracker.ui.panes.notice_list",
         "tracker.ui.panes.pane",
         "tracker.ui.panes.queue",
     }

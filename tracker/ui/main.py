@@ -19,8 +19,8 @@ from tracker.text.attention import NoticeKind
 from tracker.ui import forms
 from tracker.ui.host import HasHost, PaneHost
 from tracker.ui.panes import TABS, pane_class
+from tracker.ui.panes.job_list import JobList
 from tracker.ui.panes.pane import Pane
-from tracker.ui.panes.queue import JobList
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.keys import KeyBar, declared_keys, hints, key, name_keys, numbered
 from tracker.ui.widgets.lines import Lines, fit, shortened

@@ -17,8 +17,8 @@ from tracker.ui.dialogs.menus import DetailDialog, MenuAction, Picker
 from tracker.ui.host import PaneHost
 from tracker.ui.main import MainScreen
 from tracker.ui.panes import TABS, pane_class
+from tracker.ui.panes.job_list import JobList
 from tracker.ui.panes.pane import WITHOUT_A_ROW, Listing, Pane
-from tracker.ui.panes.queue import JobList
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.keys import declared_keys, key_name
 from tracker.ui.widgets.lines import Line, prose

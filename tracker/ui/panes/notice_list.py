@@ -1,0 +1,104 @@
+"""The list of what needs attention, and the way to each fix."""
+
+from collections.abc import Hashable, Sequence
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.binding import BindingType
+
+from tracker.actions import history
+from tracker.engine.reasons import Why
+from tracker.lazy import LazyModule
+from tracker.text.attention import Notice, NoticeKind
+from tracker.ui import forms
+from tracker.ui.panes.pane import Listing
+from tracker.ui.widgets import styles
+from tracker.ui.widgets.keys import key
+from tracker.ui.widgets.lines import Line, prose
+from tracker.ui.widgets.pictures import labelled
+from tracker.ui.widgets.table import Cell, Column
+
+if TYPE_CHECKING:
+    from tracker.actions import edits
+else:
+    # The first screen needs none of them.
+    edits = LazyModule("tracker.actions.edits")
+
+# Each kind's sign, its style, and what enter does.
+NOTICE_STYLES = {
+    NoticeKind.DECISION: ("!", styles.BAD, "answer it"),
+    NoticeKind.REQUEST: ("!", styles.ACCENT, "review the requests"),
+    NoticeKind.INBOX: ("!", styles.WARNING, "review the requests"),
+    NoticeKind.FAILURE: ("!", styles.BAD, "retry the job"),
+    NoticeKind.DEBT: ("!", styles.BAD, "go to the Purse"),
+    NoticeKind.STOCK: ("!", styles.WARNING, "buy it"),
+    NoticeKind.PURSE: ("!", styles.BAD, "enter income"),
+    NoticeKind.STUCK: ("!", styles.WARNING, "go to what holds it up"),
+    NoticeKind.RESEARCH: ("!", styles.WARNING, "queue the research"),
+    NoticeKind.FLAW: ("!", styles.WARNING, "queue its rectification"),
+    NoticeKind.IDLE: ("·", styles.PLAIN, "give them a job"),
+    NoticeKind.PAUSED: ("·", styles.PLAIN, "resume it"),
+}
+
+
+class NoticeList(Listing[Notice]):
+    """What needs attention. Enter goes to each one's fix."""
+
+    TITLE = "Needs attention"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("enter", "open", "Fix", "Go to the fix.", show=True)
+    ]
+
+    def load(self) -> tuple[Sequence[Notice], Sequence[Column]]:
+        notices = self.host.notices
+        self.heading = f"{self.TITLE}: {len(notices)} (tab)"
+        return notices, (Column("", 1), Column("", share=1))
+
+    def identity(self, row: Notice) -> Hashable:
+        # While the GM is elsewhere all rows are alike, so the list stays on its most pressing.
+        return row._replace(text="") if self.pane.current is self else None
+
+    def cells(self, row: Notice) -> Sequence[Cell]:
+        sign, style, _ = NOTICE_STYLES[row.kind]
+        return (sign, style), (row.text, style)
+
+    def name_of(self, row: Notice) -> str:
+        return self.TITLE
+
+    def facts(self, row: Notice, room: int | None) -> list[Line]:
+        fix = "buy what is missing" if row.why is Why.STOCK else NOTICE_STYLES[row.kind][2]
+        return [prose(f"{row.text}."), labelled("Enter", fix)]
+
+    def on_blur(self) -> None:
+        if self.pane.current is not self:
+            self.go_to(0)
+
+    def action_open(self) -> None:
+        app, notice = self.host, self.chosen
+        job = self.campaign.jobs.get(notice.job)
+        match notice.kind:
+            case NoticeKind.DECISION:
+                forms.clock.decide(app)
+            case NoticeKind.REQUEST | NoticeKind.INBOX:
+                forms.lines.review_requests(app)
+            case NoticeKind.PURSE:
+                forms.workshop.enter_sum(app)
+            case NoticeKind.DEBT:
+                app.show_purse()
+            case NoticeKind.STOCK if stock := self.campaign.stock.get(notice.item):
+                forms.stock.buy(app, stock)
+            case NoticeKind.IDLE:
+                forms.jobs.new_job_for(app, notice.who)
+            case NoticeKind.FAILURE:
+                app.attempt(
+                    lambda: history.job(app.opened, notice.job)[1],
+                    lambda failed: forms.jobs.retry_job(app, failed),
+                )
+            case NoticeKind.RESEARCH | NoticeKind.FLAW:
+                task = "research" if notice.kind is NoticeKind.RESEARCH else "design"
+                forms.jobs.new_job_for(
+                    app, notice.who, task=task, item=self.campaign.name_of(notice.item)
+                )
+            case NoticeKind.PAUSED:
+                app.act(edits.resume_job, notice.job)
+            case _ if job:
+                forms.jobs.unblock(app, job, notice)
