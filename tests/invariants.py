@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from tracker.engine import projection
+from tracker.engine.forecasting import projection
 from tracker.engine.game import GameState
 from tracker.engine.model import Stock
-from tracker.engine.names import fold
+from tracker.engine.values.names import fold
 from tracker.text import as_json, attention, events, jobs
 
 

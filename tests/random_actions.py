@@ -5,11 +5,11 @@ import os
 from tests.support import document
 from tracker.actions import edits
 from tracker.actions.opened import Action
-from tracker.engine.clock import DAY, HOUR, MOMENT
-from tracker.engine.document import read_document
+from tracker.engine.document.reading import read_document
 from tracker.engine.errors import Refusal
 from tracker.engine.game import GameState
 from tracker.engine.resolution import tick
+from tracker.engine.values.clock import DAY, HOUR, MOMENT
 
 SEEDS = range(int(os.environ.get("TEST_SEEDS", "12")))
 """Set TEST_SEEDS for a longer search."""

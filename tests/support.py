@@ -7,12 +7,13 @@ import pytest
 import tomli_w
 
 from tracker.actions import edits
-from tracker.engine import projection
-from tracker.engine.clock import CLOCK_TIME, MOMENT, Context
-from tracker.engine.document import read_document, write_document
+from tracker.engine.document.reading import read_document
+from tracker.engine.document.writing import write_document
 from tracker.engine.errors import Refusal
+from tracker.engine.forecasting import projection
 from tracker.engine.lookup import find_job
 from tracker.engine.resolution import tick
+from tracker.engine.values.clock import CLOCK_TIME, MOMENT, Context
 from tracker.text import events
 from tracker.text import jobs as job_text
 

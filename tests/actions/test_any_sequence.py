@@ -12,7 +12,7 @@ from tests.invariants import assert_can_be_shown, assert_sound
 from tests.random_actions import ACTIONS, CORRECTIONS, RandomArguments, starting_file
 from tests.support import exported
 from tracker.actions import campaigns, edits, history
-from tracker.engine.document import read_document
+from tracker.engine.document.reading import read_document
 from tracker.engine.errors import Refusal
 
 dice = st.randoms(use_true_random=True)

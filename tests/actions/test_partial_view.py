@@ -9,9 +9,9 @@ import pytest
 from tests.random_actions import SEEDS, random_step, starting_file
 from tests.support import order
 from tracker.actions import campaigns, edits, history, players
-from tracker.engine.clock import DAY, MOMENT
 from tracker.engine.errors import Refusal
-from tracker.engine.events import Event, EventKind, Request
+from tracker.engine.model.events import Event, EventKind, Request
+from tracker.engine.values.clock import DAY, MOMENT
 from tracker.players.recap import recap
 from tracker.players.view import OPEN
 from tracker.store import last_used

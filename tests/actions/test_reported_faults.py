@@ -7,10 +7,10 @@ import pytest
 from tests.support import at, order, refused
 from tracker.actions import campaigns, edits, history
 from tracker.actions.opened import OpenCampaign
-from tracker.engine import projection
-from tracker.engine.clock import HOUR
+from tracker.engine.forecasting import projection
 from tracker.engine.game import GameState
 from tracker.engine.resolution import results
+from tracker.engine.values.clock import HOUR
 from tracker.text import attention, digest
 from tracker.text import events as event_text
 from tracker.text import jobs as job_text

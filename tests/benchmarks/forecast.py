@@ -66,7 +66,7 @@ def key_seconds(home):
 def chain_seconds(length):
     """A forecast, in this process, of jobs that each wait for the last and repeat until done."""
     # Imported late, so that it adds nothing to the peak memory of the commands measured before.
-    from tracker.engine.document import read_document
+    from tracker.engine.document.reading import read_document
     from tracker.engine.forecasting.forecast import Forecaster
     from tracker.engine.forecasting.simulation import usual_deadline
 

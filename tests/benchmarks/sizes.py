@@ -3,7 +3,7 @@
 import random
 
 from tracker.actions import campaigns, edits
-from tracker.engine.clock import DAY
+from tracker.engine.values.clock import DAY
 from tracker.files import campaign_file
 
 DAYS_PER_JOB = 5

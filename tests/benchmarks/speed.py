@@ -19,7 +19,7 @@ from tests.benchmarks import format_1, sizes
 from tests.benchmarks.terminal import BARE_APP, BARE_APP_READY, TRACKER, Terminal, environment
 from tracker.actions import campaigns, edits, history, players
 from tracker.actions.opened import OpenCampaign
-from tracker.engine.clock import DAY, LONGEST_ADVANCE
+from tracker.engine.values.clock import DAY, LONGEST_ADVANCE
 from tracker.files import campaign_file
 from tracker.players import board_text
 

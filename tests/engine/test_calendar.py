@@ -7,15 +7,16 @@ import pytest
 
 from tests.random_actions import SEEDS
 from tests.support import advance, at, do, game_with, job, order, refused, run_out
-from tracker.engine import fields
-from tracker.engine.calendar import REAL
-from tracker.engine.clock import DAY, EVERY, HOUR, MOMENT, MOMENT_AHEAD
-from tracker.engine.document import read_document, write_document
+from tracker.engine.document.reading import read_document
+from tracker.engine.document.writing import write_document
 from tracker.engine.edits import calendar as settings
 from tracker.engine.edits import clock as clock_edits
 from tracker.engine.errors import Refusal
 from tracker.engine.resolution.schedule import following
 from tracker.engine.resolution.shifts import hours_of
+from tracker.engine.values import fields
+from tracker.engine.values.calendar import REAL
+from tracker.engine.values.clock import DAY, EVERY, HOUR, MOMENT, MOMENT_AHEAD
 
 CALENDAR = {
     "months": {"Frost": 30, "High Sun": 28},

@@ -9,8 +9,8 @@ from tests.invariants import assert_sound
 from tests.random_actions import SEEDS
 from tests.support import do, game_with, order, refused
 from tracker.actions.edits import Line, line_values
+from tracker.engine.chat.lines import numbered_lines
 from tracker.engine.errors import Refusal
-from tracker.engine.lines import numbered_lines
 
 MECHANIC = {"tools": ["toolkit"], "skills": {"mechanics": {"rating": 50}}}
 CREW = [

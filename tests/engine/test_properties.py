@@ -8,10 +8,10 @@ import pytest
 from tests.invariants import assert_can_be_shown, assert_sound
 from tests.random_actions import SEEDS, random_games
 from tests.support import exported
-from tracker.engine.clock import DAY, HOUR
-from tracker.engine.document import read_document
+from tracker.engine.document.reading import read_document
 from tracker.engine.game import GameState
 from tracker.engine.resolution import tick, work
+from tracker.engine.values.clock import DAY, HOUR
 
 
 @pytest.fixture(params=SEEDS)

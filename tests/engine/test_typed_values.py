@@ -1,10 +1,10 @@
 import pytest
 
-from tracker.engine import fields
-from tracker.engine.document import read_document
+from tracker.engine.document.reading import read_document
 from tracker.engine.errors import Refusal
 from tracker.engine.lookup import Lookup
 from tracker.engine.model import Campaign, Item, Order, ScheduleEntry, Stock
+from tracker.engine.values import comma_lists, fields
 
 
 def read(record, key, text, context=None):
@@ -44,7 +44,7 @@ def test_other_numbers_are_not_in_credits():
     ],
 )
 def test_a_comma_splits_a_list_unless_it_is_part_of_a_name_or_a_count(text, parts):
-    assert fields.split(text, ["Saw, big"]) == parts
+    assert comma_lists.split(text, ["Saw, big"]) == parts
 
 
 def test_lists_know_the_campaigns_names_and_read_back_as_shown():

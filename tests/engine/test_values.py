@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tracker.engine.clock import (
+from tracker.engine.errors import Refusal
+from tracker.engine.values.clock import (
     CLOCK_TIME,
     DAY,
     HOUR,
@@ -14,8 +15,7 @@ from tracker.engine.clock import (
     WORK_TIME,
     Context,
 )
-from tracker.engine.errors import Refusal
-from tracker.engine.fields import COUNT, NAME, NAMES, NOTE
+from tracker.engine.values.fields import COUNT, NAME, NAMES, NOTE
 
 UNITS = Context()
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 import pytest
 
 from tracker.actions import campaigns
-from tracker.engine.document import read_document
+from tracker.engine.document.reading import read_document
 from tracker.engine.errors import Refusal
 from tracker.files import csv_import, spreadsheet
 

@@ -9,8 +9,6 @@ from pathlib import Path
 import pytest
 
 from tests.accounts import open_folder
-from tracker.engine import fields
-from tracker.engine.calendar import Calendar
 from tracker.engine.model import (
     Campaign,
     Character,
@@ -24,6 +22,8 @@ from tracker.engine.model import (
     Stock,
 )
 from tracker.engine.rules.schema import BANDS, D20_BANDS, OUTCOME_KEYS
+from tracker.engine.values import fields
+from tracker.engine.values.calendar import Calendar
 
 DOCS = Path(__file__).parents[2] / "docs"
 FILE_PAGE = (DOCS / "campaign-file.md").read_text(encoding="utf-8")

@@ -2,9 +2,9 @@ import pytest
 from markdown_it import MarkdownIt
 
 from tests.support import at
-from tracker.engine.calendar import Calendar
-from tracker.engine.clock import HOUR
-from tracker.engine.fields import Change
+from tracker.engine.values.calendar import Calendar
+from tracker.engine.values.clock import HOUR
+from tracker.engine.values.fields import Change
 from tracker.players.recap import recap
 from tracker.players.view import PublicItem, PublicJob, PublicLine, PublicView
 

@@ -6,10 +6,10 @@ import pytest
 
 from tests.random_actions import SEEDS
 from tests.support import game_with, refused
-from tracker.engine import fields
-from tracker.engine.calendar import Calendar
 from tracker.engine.edits.calendar import edit_calendar
 from tracker.engine.errors import Refusal
+from tracker.engine.values import fields
+from tracker.engine.values.calendar import Calendar
 from tracker.files import simple_calendar
 
 GIVEN = {

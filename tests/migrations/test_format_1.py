@@ -19,7 +19,7 @@ from tests.accounts import IS_ROOT, OWNER, forking, in_child, open_folder
 from tests.support import faults, refused
 from tracker.actions import backups, campaigns, edits, history, players
 from tracker.actions.opened import OpenCampaign
-from tracker.engine.clock import DAY, HOUR
+from tracker.engine.values.clock import DAY, HOUR
 from tracker.migrations import upgrade
 from tracker.players import board_file, board_text
 from tracker.store import history as stored_history

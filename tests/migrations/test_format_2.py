@@ -9,11 +9,11 @@ import pytest
 from tests.invariants import assert_can_be_shown, assert_sound
 from tracker.actions import campaigns, edits, history, requests
 from tracker.actions.opened import OpenCampaign
-from tracker.engine import fields
-from tracker.engine.calendar import Calendar
-from tracker.engine.clock import DAY
-from tracker.engine.document import NAMED, TIMED
+from tracker.engine.document.sections import NAMED, TIMED
 from tracker.engine.model import Campaign, Order
+from tracker.engine.values import fields
+from tracker.engine.values.calendar import Calendar
+from tracker.engine.values.clock import DAY
 from tracker.players import board_file
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-2"

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from tests.support import advance, at, do, faults, game_with, job, order, run_out
-from tracker.engine import fields
 from tracker.engine.forecasting.forecast import Forecaster
 from tracker.engine.model import Fault
+from tracker.engine.values import fields
 from tracker.players import board_text
 from tracker.players.disclosure import public_view
 from tracker.players.recap import recap

@@ -9,11 +9,11 @@ import pytest
 from tests.random_actions import START, RandomArguments
 from tests.support import advance, do, game_of
 from tracker.actions import edits
-from tracker.engine import fields
-from tracker.engine.clock import Context
 from tracker.engine.errors import Refusal
 from tracker.engine.game import GameState
 from tracker.engine.resolution import tick
+from tracker.engine.values import fields
+from tracker.engine.values.clock import Context
 from tracker.players import board_text
 from tracker.players.disclosure import public_view
 from tracker.players.recap import recap

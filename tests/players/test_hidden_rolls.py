@@ -5,13 +5,13 @@ from random import Random
 import pytest
 
 from tests.random_actions import SEEDS, after_step, random_step, starting_file
-from tracker.engine.clock import DAY
-from tracker.engine.document import read_document
+from tracker.engine.document.reading import read_document
 from tracker.engine.edits.jobs import SETS_THE_OUTCOME
 from tracker.engine.forecasting.forecast import Forecaster
 from tracker.engine.forecasting.simulation import covered, usual_deadline
 from tracker.engine.game import keyed_dice
 from tracker.engine.resolution.tasks import task_for
+from tracker.engine.values.clock import DAY
 from tracker.players.disclosure import faults_found, public_view
 from tracker.players.recap import recap
 

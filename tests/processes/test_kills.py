@@ -17,7 +17,7 @@ import pytest
 from tests.accounts import forking
 from tracker.actions import campaigns, edits, players, requests
 from tracker.actions.opened import OpenCampaign
-from tracker.engine.clock import DAY
+from tracker.engine.values.clock import DAY
 from tracker.players import inbox
 
 KILLS = int(os.environ.get("TRACKER_TEST_KILLS", "40"))

@@ -2,9 +2,9 @@
 
 from tests.support import advance, at, exported, game_with, order, run_out
 from tracker.actions import edits, history
-from tracker.engine import projection
 from tracker.engine.edits import jobs
 from tracker.engine.edits import queue as queue_edits
+from tracker.engine.forecasting import projection
 from tracker.text import attention, timeline
 
 WELDING = [

@@ -2,7 +2,7 @@
 
 from tests.ui.driver import drive
 from tracker.actions import edits
-from tracker.engine.clock import DAY, HOUR
+from tracker.engine.values.clock import DAY, HOUR
 from tracker.text import purse, timeline
 
 

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tracker.actions.opened import OpenCampaign, Report
-from tracker.engine.errors import Refusal, printable, unknown
+from tracker.engine.english import printable
+from tracker.engine.errors import Refusal, unknown
 from tracker.migrations.upgrade import in_current_format
 from tracker.store import backups
 from tracker.store.database import Damaged, Database

@@ -3,10 +3,10 @@
 from datetime import date
 from pathlib import Path
 
-from tracker.engine.calendar import REAL, restarted
 from tracker.engine.errors import Refusal, advice_for
-from tracker.engine.names import fold
-from tracker.engine.years import GREGORIAN as GREGORIAN
+from tracker.engine.values.calendar import REAL, restarted
+from tracker.engine.values.names import fold
+from tracker.engine.values.years import GREGORIAN as GREGORIAN
 from tracker.files import simple_calendar
 from tracker.files.simple_calendar import Source as Source
 

@@ -4,12 +4,14 @@ from pathlib import Path
 from typing import Any
 
 from tracker.actions.opened import OpenCampaign, Report, View, current_account, find, game_of
-from tracker.engine import fields
-from tracker.engine.clock import Context
-from tracker.engine.document import read_document, write_document
+from tracker.engine.document.reading import read_document
+from tracker.engine.document.writing import write_document
 from tracker.engine.edits.campaign import add_file
-from tracker.engine.errors import Refusal, printable, refusals_at
-from tracker.engine.names import LONGEST_NAME, match, pick
+from tracker.engine.english import printable
+from tracker.engine.errors import Refusal, refusals_at
+from tracker.engine.values import fields
+from tracker.engine.values.clock import Context
+from tracker.engine.values.names import LONGEST_NAME, match, pick
 from tracker.files import atomic, campaign_file, csv_import, spreadsheet
 from tracker.files.csv_import import Added
 from tracker.migrations.upgrade import upgrade_document

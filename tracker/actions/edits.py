@@ -13,6 +13,7 @@ from tracker.engine.edits import (
     items,
     jobs,
     lines,
+    purse,
     queue,
     schedule,
     skills,
@@ -71,8 +72,8 @@ remove_item = Action(items.remove_item)
 add_fault = Action(items.add_fault)
 reveal_fault = Action(items.reveal_fault)
 clear_fault = Action(items.clear_fault)
-adjust_purse = Action(campaign.adjust_purse)
-set_purse = Action(campaign.set_purse)
+adjust_purse = Action(purse.adjust_purse)
+set_purse = Action(purse.set_purse)
 
 add_stock = Action(stock.add_stock)
 edit_stock = Action(stock.edit_stock)

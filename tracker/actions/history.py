@@ -6,11 +6,11 @@ from sqlalchemy import Connection, Row
 
 from tracker.actions.opened import OpenCampaign, Report, View, game_of
 from tracker.engine.errors import Refusal
-from tracker.engine.events import Event
 from tracker.engine.game import GameState
 from tracker.engine.lookup import find_job
 from tracker.engine.model import Campaign, Character, Item, Job, Status
-from tracker.engine.names import fold, pick
+from tracker.engine.model.events import Event
+from tracker.engine.values.names import fold, pick
 from tracker.store import history as stored
 from tracker.store import queries
 from tracker.store.queries import LogFilter as LogFilter

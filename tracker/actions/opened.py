@@ -14,9 +14,9 @@ from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 from sqlalchemy import Connection
 
 from tracker.engine.errors import Refusal
-from tracker.engine.events import Event, EventKind
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign
+from tracker.engine.model.events import Event, EventKind
 from tracker.migrations.upgrade import upgrade_campaign
 from tracker.store import backups, folders, history
 from tracker.store.database import Database

@@ -12,11 +12,11 @@ from sqlalchemy import Connection
 
 from tracker.actions.opened import OpenCampaign
 from tracker.actions.requests import waiting
-from tracker.engine.clock import MOMENT
+from tracker.engine.chat.vocabulary import vocabulary
 from tracker.engine.errors import Refusal, refusals_at
-from tracker.engine.events import Event
 from tracker.engine.model import Campaign
-from tracker.engine.vocabulary import vocabulary
+from tracker.engine.model.events import Event
+from tracker.engine.values.clock import MOMENT
 from tracker.files import atomic
 from tracker.players import board_file, inbox
 from tracker.players.disclosure import jobs_needed, public_view

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from platformdirs import user_config_path
 
-from tracker.engine.errors import Refusal, advice_for, quote
+from tracker.engine.english import quote
+from tracker.engine.errors import Refusal, advice_for
 from tracker.files import atomic
 
 FILE = "preferences.toml"

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tracker.actions.opened import OpenCampaign, Report, game_of, summary_of
-from tracker.engine.errors import Refusal, advice_for, listed
-from tracker.engine.events import Request
-from tracker.engine.fields import Values
+from tracker.engine.english import listed
+from tracker.engine.errors import Refusal, advice_for
 from tracker.engine.model import Job
+from tracker.engine.model.events import Request
+from tracker.engine.values.fields import Values
 from tracker.players import inbox
 from tracker.store import last_used
 from tracker.store import requests as stored

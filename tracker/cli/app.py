@@ -15,7 +15,8 @@ from tracker import __version__
 from tracker.cli import output
 from tracker.cli.declaring import AsJson, Saves, Which, flag
 from tracker.cli.session import Session
-from tracker.engine.errors import Refusal, advice_for, printable
+from tracker.engine.english import printable
+from tracker.engine.errors import Refusal, advice_for
 from tracker.lazy import LazyModule
 
 # The top-level commands of each module, so that running one imports no other module.
@@ -36,7 +37,7 @@ GROUPS = {
     "skill": "characters",
     "item": "items",
     "fault": "items",
-    "purse": "items",
+    "purse": "purse",
     "stock": "stock",
     "schedule": "schedule",
     "reminder": "schedule",

@@ -11,7 +11,8 @@ from tracker.cli.declaring import PrivateFile, Yes, argument, command, flag, gro
 from tracker.cli.lazy import backups, campaigns, events, sharing
 from tracker.cli.output import table
 from tracker.cli.session import Session
-from tracker.engine.errors import Refusal, counted
+from tracker.engine.english import counted
+from tracker.engine.errors import Refusal
 from tracker.engine.model import Campaign
 
 if TYPE_CHECKING:

@@ -6,9 +6,9 @@ from tracker.cli.declaring import JobName, Who, argument, command, flag, group, 
 from tracker.cli.lazy import as_json, attention, digest, edits, events, projection
 from tracker.cli.session import Session
 from tracker.engine.errors import Refusal
-from tracker.engine.events import EventKind
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Order
+from tracker.engine.model.events import EventKind
 
 commands = group()
 

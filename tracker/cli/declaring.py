@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from tracker.cli.session import Session
-from tracker.engine import fields
+from tracker.engine.values import fields
 
 Command = Callable[..., None]
 

@@ -8,13 +8,13 @@ from tracker.cli.declaring import argument, command, flag, group, option
 from tracker.cli.lazy import edits, events, history, projection
 from tracker.cli.output import table
 from tracker.cli.session import Session
-from tracker.engine import fields
-from tracker.engine.clock import duration
 from tracker.engine.errors import Refusal, refusals_at
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job, Order
-from tracker.engine.names import spoken
 from tracker.engine.rules.schema import RESULTS
+from tracker.engine.values import fields
+from tracker.engine.values.clock import duration
+from tracker.engine.values.names import spoken
 from tracker.lazy import LazyModule
 
 if TYPE_CHECKING:

@@ -1,8 +1,8 @@
-"""What the crew owns: `tracker item`, `tracker fault` and `tracker purse`."""
+"""`tracker item` and `tracker fault`."""
 
 from typing import Annotated
 
-from tracker.cli.declaring import CancelJobs, Reason, argument, command, flag, group
+from tracker.cli.declaring import CancelJobs, Reason, argument, command, group
 from tracker.cli.lazy import as_json, edits, events, history, records
 from tracker.cli.output import table
 from tracker.cli.session import Session
@@ -10,7 +10,6 @@ from tracker.engine.model import Fault, Item, Job
 
 item_commands = group("item", "Add, change and remove items and designs.")
 fault_commands = group("fault", "List, add, reveal and clear faults.")
-purse_commands = group("purse", "Enter income and expenses.")
 
 
 ItemName = Annotated[str, argument("An item's name.", "ITEM")]
@@ -87,31 +86,3 @@ def clear_fault(
 ) -> None:
     """Take a fault away."""
     session.act(edits.clear_fault, item, number, reason)
-
-
-Amount = Annotated[str, argument("In credits.")]
-Secret = Annotated[bool, flag("--secret", "Players see the purse change, but not why.")]
-
-
-@command(purse_commands, 'purse add 2500 --reason "sold the cargo"')
-def add_income(
-    session: Session, amount: Amount, reason: Reason = "", secret: Secret = False
-) -> None:
-    """Enter income."""
-    session.act(edits.adjust_purse, amount, reason, secret=secret)
-
-
-@command(purse_commands, 'purse spend 300 --reason "docking fees"')
-def add_expense(
-    session: Session, amount: Amount, reason: Reason = "", secret: Secret = False
-) -> None:
-    """Enter an expense."""
-    session.act(edits.adjust_purse, amount, reason, secret=secret, spend=True)
-
-
-@command(purse_commands, 'purse set 9000 --reason "recount"')
-def set_purse(
-    session: Session, amount: Amount, reason: Reason = "", secret: Secret = False
-) -> None:
-    """Override the balance. The difference goes in the ledger."""
-    session.act(edits.set_purse, amount, reason, secret=secret)

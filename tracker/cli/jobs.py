@@ -8,9 +8,9 @@ import typer
 from tracker.cli.declaring import JobName, Reason, Who, argument, command, group, option
 from tracker.cli.lazy import as_json, edits, events, history, jobs
 from tracker.cli.session import Session
+from tracker.engine.chat.lines import numbered_lines
 from tracker.engine.errors import Refusal
 from tracker.engine.game import GameState
-from tracker.engine.lines import numbered_lines
 from tracker.engine.model import Job, Order
 
 if TYPE_CHECKING:

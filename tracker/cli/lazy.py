@@ -15,8 +15,9 @@ if TYPE_CHECKING:
         requests,
         sharing,
     )
-    from tracker.engine import projection, supply
+    from tracker.engine.forecasting import projection, supply
     from tracker.text import as_json, attention, digest, events, jobs, records, stock, timeline
+    from tracker.text import schedule as schedule_text
 else:
     backups = LazyModule("tracker.actions.backups")
     calendars = LazyModule("tracker.actions.calendars")
@@ -26,15 +27,16 @@ else:
     players = LazyModule("tracker.actions.players")
     requests = LazyModule("tracker.actions.requests")
     sharing = LazyModule("tracker.actions.sharing")
-    projection = LazyModule("tracker.engine.projection")
+    projection = LazyModule("tracker.engine.forecasting.projection")
     as_json = LazyModule("tracker.text.as_json")
     attention = LazyModule("tracker.text.attention")
     digest = LazyModule("tracker.text.digest")
     events = LazyModule("tracker.text.events")
     jobs = LazyModule("tracker.text.jobs")
     records = LazyModule("tracker.text.records")
+    schedule_text = LazyModule("tracker.text.schedule")
     stock = LazyModule("tracker.text.stock")
-    supply = LazyModule("tracker.engine.supply")
+    supply = LazyModule("tracker.engine.forecasting.supply")
     timeline = LazyModule("tracker.text.timeline")
 
 __all__ = [
@@ -52,6 +54,7 @@ __all__ = [
     "projection",
     "records",
     "requests",
+    "schedule_text",
     "sharing",
     "stock",
     "supply",

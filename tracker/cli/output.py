@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from tracker.engine.errors import Refusal, advice_for
-from tracker.engine.fields import UNSAFE
+from tracker.engine.values.fields import UNSAFE
 
 PROGRESS_EVERY_SECONDS = 0.7
 

@@ -8,8 +8,8 @@ from tracker.cli.declaring import As, argument, command, flag, group, option
 from tracker.cli.lazy import players
 from tracker.cli.output import table
 from tracker.cli.session import Session
-from tracker.engine import fields
 from tracker.engine.errors import Refusal, refusals_at
+from tracker.engine.values import fields
 
 commands = group()
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from tracker.cli.declaring import argument, command, group
-from tracker.cli.lazy import as_json, edits, stock
+from tracker.cli.lazy import as_json, edits, schedule_text
 from tracker.cli.output import table
 from tracker.cli.session import Session
 from tracker.engine.model import Campaign, Reminder, ScheduleEntry
@@ -45,8 +45,8 @@ def schedule_rows(campaign: Campaign) -> list[tuple[str, ...]]:
             str(number),
             each.text + " (secret)" * campaign.is_secret_entry(each),
             campaign.context.moment(each.at),
-            stock.entry_amounts(campaign, each),
-            stock.repeat_text(campaign, each),
+            schedule_text.entry_amounts(campaign, each),
+            schedule_text.repeat_text(campaign, each),
         )
         for number, each in enumerate(campaign.schedule, 1)
     ]
@@ -88,7 +88,7 @@ def list_reminders(session: Session) -> None:
             str(number),
             campaign.context.moment(each.at),
             " ".join(each.text.split()),
-            stock.repeat_text(campaign, each),
+            schedule_text.repeat_text(campaign, each),
         )
         for number, each in enumerate(campaign.reminders, 1)
     ]

@@ -6,10 +6,10 @@ from tracker.cli.declaring import argument, command, flag, group, option
 from tracker.cli.lazy import calendars, campaigns, edits, events
 from tracker.cli.output import table
 from tracker.cli.session import Session
-from tracker.engine import fields
-from tracker.engine.calendar import Calendar
 from tracker.engine.model import Campaign
 from tracker.engine.rules import house_rules
+from tracker.engine.values import fields
+from tracker.engine.values.calendar import Calendar
 
 commands = group()
 rule_commands = group("rule", "Set and reset house rules.")

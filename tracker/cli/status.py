@@ -11,6 +11,7 @@ from tracker.cli.lazy import (
     jobs,
     projection,
     records,
+    schedule_text,
     stock,
     supply,
     timeline,
@@ -18,9 +19,9 @@ from tracker.cli.lazy import (
 from tracker.cli.output import table
 from tracker.cli.schedule import schedule_rows
 from tracker.cli.session import Session, decision_lines
-from tracker.engine.clock import DAY
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job
+from tracker.engine.values.clock import DAY
 
 commands = group()
 
@@ -60,7 +61,7 @@ def status_lines(campaign: Campaign, failures: list[Job]) -> list[str]:
         (("Item", "HP", "State", "Faults"), items),
         (
             ("Group", "State"),
-            [(g, stock.group_state(campaign, i)) for g, i in campaign.groups().items()],
+            [(g, records.group_state(campaign, i)) for g, i in campaign.groups().items()],
         ),
         (stock.STOCK_HEADS, [*map(stock.supply_cells, supply.supplies(campaign).values())]),
         (("#", "Schedule", "Next", "Each time", ""), schedule_rows(campaign)),
@@ -119,6 +120,6 @@ def show_timeline(
             )
     rows += [("", timeline.marks_text(campaign, chart))] if campaign.timed else []
     for each in (*campaign.reminders, *campaign.schedule):
-        when = f"{context.moment(each.at)} {stock.repeat_text(campaign, each)}".strip()
+        when = f"{context.moment(each.at)} {schedule_text.repeat_text(campaign, each)}".strip()
         key.append((f"{timeline.sign(each)} {events.brief(each.text)}", "", when))
     session.show(data, [*table(rows), "", *table(key)])

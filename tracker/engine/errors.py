@@ -1,12 +1,13 @@
-"""The one kind of error that users see, and the wording that its causes share."""
+"""The one kind of error that users see."""
 
 import errno
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from tracker.engine.english import listed, nearest, quote
+
 MOST_CHOICES_LISTED = 14
-LONGEST_QUOTE = 60
 
 
 class Problem(NamedTuple):
@@ -68,34 +69,6 @@ def advice_for(error: OSError) -> str:
         if error.errno in codes:
             return f"{error.strerror}. {advice}"
     return f"{error.strerror or error}."
-
-
-def printable(text: str) -> str:
-    """Spell out the characters that a terminal would obey."""
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
-
-
-def quote(value: object) -> str:
-    text = str(value).lower() if isinstance(value, bool) else str(value).lstrip(" ")
-    cut = text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "…"
-    return f'"{printable(cut)}"'
-
-
-def listed(words: Iterable[str], last: str = "or") -> str:
-    *most, final = list(words) or [""]
-    return f"{', '.join(most)} {last} {final}" if most else final
-
-
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"
-
-
-def nearest(value: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
-    from difflib import get_close_matches
-
-    spelt = {choice.casefold(): choice for choice in choices}
-    close = get_close_matches(value[:200].casefold(), spelt, n=1, cutoff=cutoff)
-    return spelt[close[0]] if close else None
 
 
 def unknown(what: str, value: object, choices: Iterable[str], *place: str) -> Refusal:

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
-from tracker.engine.events import About, Event, EventKind, StockChange
-from tracker.engine.fields import changed
 from tracker.engine.model import Campaign, Character, Check, Job, Named, Stock
+from tracker.engine.model.events import About, Event, EventKind, StockChange
+from tracker.engine.values.fields import changed
 
 Dice = Callable[[Job, int, Check | None], int]
 """Gives the face of the die at `job.dice_used`, from its sides and the check, if it is one."""

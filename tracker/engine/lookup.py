@@ -5,12 +5,13 @@ from functools import cached_property
 from itertools import combinations
 from typing import Any
 
-from tracker.engine.clock import Context
-from tracker.engine.errors import Refusal, listed, quote, unknown
-from tracker.engine.fields import ID, NAME, changed
+from tracker.engine.english import listed, quote
+from tracker.engine.errors import Refusal, unknown
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Character, Item, Job, JobState, Status, Stock
-from tracker.engine.names import fold
+from tracker.engine.values.clock import Context
+from tracker.engine.values.fields import ID, NAME, changed
+from tracker.engine.values.names import fold
 
 MOST_NUMBERS_LISTED = 10
 MOST_PARTS_LOOKED_UP = 20

@@ -5,7 +5,8 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from tracker.engine.errors import Refusal, quote, refusals_at
+from tracker.engine.english import quote
+from tracker.engine.errors import Refusal, refusals_at
 from tracker.files.text_file import read_utf8
 
 LARGEST_FILE_BYTES = 100 * 10**6

@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tracker.engine import fields
-from tracker.engine.document import NAMED, Row
+from tracker.engine.document.reading import Row
+from tracker.engine.document.sections import NAMED
 from tracker.engine.edits.campaign import add_file
 from tracker.engine.edits.skills import read_scores
-from tracker.engine.errors import Problem, Problems, Refusal, counted, listed, quote, refusals_at
+from tracker.engine.english import counted, listed, quote
+from tracker.engine.errors import Problem, Problems, Refusal, refusals_at
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Order
-from tracker.engine.names import fold, keyword, pick
+from tracker.engine.values import comma_lists, fields
+from tracker.engine.values.names import fold, keyword, pick
 from tracker.files.spreadsheet import from_text
 from tracker.files.text_file import read_text
 
@@ -225,7 +227,7 @@ class SheetReader:
 
     def read_score(self, skill: str, score: str) -> dict[str, Any]:
         """A Rating or a bonus, as the skill's die needs."""
-        return read_scores(self.campaign, fields.join([f"{skill}={score.removesuffix('%')}"]))
+        return read_scores(self.campaign, comma_lists.join([f"{skill}={score.removesuffix('%')}"]))
 
     def add_skill_row(self, skills: dict[str, Any], cells: dict[str, str]) -> None:
         for key in ("skill", "value"):

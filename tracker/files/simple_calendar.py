@@ -4,12 +4,13 @@ import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tracker.engine import fields
-from tracker.engine.calendar import Calendar, checked
-from tracker.engine.errors import Refusal, quote, refusals_at, unknown
-from tracker.engine.fields import NAME, Integer
-from tracker.engine.names import fold, next_free_name
-from tracker.engine.years import GREGORIAN
+from tracker.engine.english import quote
+from tracker.engine.errors import Refusal, refusals_at, unknown
+from tracker.engine.values import fields
+from tracker.engine.values.calendar import Calendar, checked
+from tracker.engine.values.fields import NAME, Integer
+from tracker.engine.values.names import fold, next_free_name
+from tracker.engine.values.years import GREGORIAN
 from tracker.files.text_file import read_text
 
 MOST_BYTES = 20 * 10**6

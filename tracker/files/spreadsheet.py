@@ -4,10 +4,11 @@ import csv
 import io
 from collections.abc import Iterable, Iterator
 
-from tracker.engine.clock import Context
-from tracker.engine.events import Event
-from tracker.engine.fields import join, shown
 from tracker.engine.model import Campaign, Character, D20Skill
+from tracker.engine.model.events import Event
+from tracker.engine.values.clock import Context
+from tracker.engine.values.comma_lists import join
+from tracker.engine.values.fields import shown
 from tracker.text import events as wording
 
 FORMULA_STARTS = tuple("=+-@＝＋－＠")

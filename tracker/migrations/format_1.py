@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from tracker.engine.names import fold, keyword
+from tracker.engine.values.names import fold, keyword
 
 Values = dict[str, Any]
 Records = dict[tuple[str, int], Values | None]

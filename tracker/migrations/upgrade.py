@@ -10,9 +10,9 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from tracker.engine.clock import MOMENT, Context
-from tracker.engine.document import FORMAT, Tables, format_of
+from tracker.engine.document.sections import FORMAT, Tables, format_of
 from tracker.engine.errors import Refusal
+from tracker.engine.values.clock import MOMENT, Context
 from tracker.store import backups, history, last_used, records
 from tracker.store.database import Database, ReadOnly, create_tables, intact
 

@@ -6,9 +6,9 @@ import stat
 from contextlib import suppress
 from pathlib import Path
 
-from tracker.engine import fields
-from tracker.engine.clock import Context
 from tracker.engine.errors import Refusal
+from tracker.engine.values import fields
+from tracker.engine.values.clock import Context
 from tracker.files import atomic
 from tracker.players.view import PublicView
 

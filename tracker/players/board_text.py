@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from tracker.engine.clock import Context
-from tracker.engine.fields import Change
-from tracker.engine.names import fold, spoken
+from tracker.engine.values.clock import Context
+from tracker.engine.values.fields import Change
+from tracker.engine.values.names import fold, spoken
 from tracker.players.view import (
     PublicCharacter,
     PublicCount,

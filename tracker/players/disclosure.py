@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
-from tracker.engine.amounts import JOB_TIME, Amount, Span
-from tracker.engine.events import Event, EventKind
-from tracker.engine.fields import changed
 from tracker.engine.model import Campaign, Character, Fault, Item, Job, JobState
-from tracker.engine.names import fold
-from tracker.engine.reasons import Why
+from tracker.engine.model.events import Event, EventKind
 from tracker.engine.resolution import tasks
 from tracker.engine.rules.schema import Result
+from tracker.engine.values.amounts import JOB_TIME, Amount, Span
+from tracker.engine.values.fields import changed
+from tracker.engine.values.names import fold
+from tracker.engine.values.reasons import Why
 from tracker.players.view import (
     PublicAnswer,
     PublicCharacter,
@@ -23,7 +23,8 @@ from tracker.players.view import (
     PublicView,
 )
 from tracker.text import records
-from tracker.text.stock import number, repeat_text
+from tracker.text.schedule import repeat_text
+from tracker.text.stock import number
 
 # Only the band tells the last two apart.
 MISHAPS = {"research": "needs research", "other": "mishap", "mishap": "mishap"}

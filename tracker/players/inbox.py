@@ -16,10 +16,10 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from tracker.engine.chat.lines import LINE, read_line
 from tracker.engine.errors import Refusal, advice_for, refusals_at
-from tracker.engine.events import Request
-from tracker.engine.fields import NAME
-from tracker.engine.lines import LINE, read_line
+from tracker.engine.model.events import Request
+from tracker.engine.values.fields import NAME
 from tracker.files import atomic
 from tracker.players import board_file
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
-from tracker.engine.errors import listed
-from tracker.engine.fields import Change
-from tracker.engine.names import spoken
+from tracker.engine.english import listed
+from tracker.engine.values.fields import Change
+from tracker.engine.values.names import spoken
 from tracker.players.board_text import change_text
 from tracker.players.view import PublicJob, PublicLine, PublicView
 

@@ -5,9 +5,10 @@ They list what is public. There is no field for a die, a job's number, quality o
 
 from dataclasses import dataclass, field
 
-from tracker.engine.calendar import Calendar
-from tracker.engine.clock import MOMENT, Context
-from tracker.engine.fields import (
+from tracker.engine.chat.lines import Vocabulary
+from tracker.engine.values.calendar import Calendar
+from tracker.engine.values.clock import MOMENT, Context
+from tracker.engine.values.fields import (
     COUNT,
     NAME,
     NOTE,
@@ -20,7 +21,6 @@ from tracker.engine.fields import (
     Word,
     declare,
 )
-from tracker.engine.lines import Vocabulary
 
 OPEN = ("under_way", "paused", "queued")
 CLOSED = ("finished", "failed", "cancelled")

@@ -5,7 +5,8 @@ import os
 import stat
 from pathlib import Path
 
-from tracker.engine.errors import Refusal, quote, unknown
+from tracker.engine.english import quote
+from tracker.engine.errors import Refusal, unknown
 from tracker.store.database import FILE_NAME
 
 PRIVATE_FOLDER, SHARED_FOLDER = 0o700, 0o2770

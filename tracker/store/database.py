@@ -10,8 +10,9 @@ from sqlalchemy import Connection, NullPool
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import create_engine
 
-from tracker.engine.document import FORMAT
-from tracker.engine.errors import Refusal, quote
+from tracker.engine.document.sections import FORMAT
+from tracker.engine.english import quote
+from tracker.engine.errors import Refusal
 from tracker.store.tables import METADATA
 
 FILE_NAME = "campaign.db"

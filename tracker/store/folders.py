@@ -10,9 +10,10 @@ from contextlib import contextmanager, suppress
 from glob import glob
 from pathlib import Path
 
-from tracker.engine.errors import Refusal, listed, quote
-from tracker.engine.fields import UNSAFE
-from tracker.engine.names import match, pick
+from tracker.engine.english import listed, quote
+from tracker.engine.errors import Refusal
+from tracker.engine.values.fields import UNSAFE
+from tracker.engine.values.names import match, pick
 from tracker.files import atomic
 from tracker.store import access, backups
 from tracker.store.database import FILE_NAME, PRIVATE, Database

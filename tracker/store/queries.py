@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from sqlalchemy import Column, Connection, func, select, text
 
-from tracker.engine.events import Event, EventKind
 from tracker.engine.model import Job, JobState
-from tracker.engine.names import fold
+from tracker.engine.model.events import Event, EventKind
+from tracker.engine.values.names import fold
 from tracker.store.database import intact
 from tracker.store.records import among, last_line, record_of
 from tracker.store.tables import EVENTS, JOBS

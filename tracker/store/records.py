@@ -7,11 +7,9 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, func, select
 
-from tracker.engine import fields
-from tracker.engine.clock import Context
-from tracker.engine.document import read_head, read_job, write_head, write_job
+from tracker.engine.document.reading import read_head, read_job
+from tracker.engine.document.writing import write_head, write_job
 from tracker.engine.errors import Problems
-from tracker.engine.events import Event
 from tracker.engine.model import (
     OPEN_STATES,
     Campaign,
@@ -22,9 +20,12 @@ from tracker.engine.model import (
     ScheduleEntry,
     Stock,
 )
-from tracker.engine.names import fold
+from tracker.engine.model.events import Event
 from tracker.engine.resolution.tasks import task_for
 from tracker.engine.validation.campaign import place_of
+from tracker.engine.values import fields
+from tracker.engine.values.clock import Context
+from tracker.engine.values.names import fold
 from tracker.store.database import intact
 from tracker.store.tables import EVENTS, JOBS, TABLES, Address, Row, Rows
 from tracker.text import events as wording

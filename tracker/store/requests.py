@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection, func, insert, select
 
-from tracker.engine.events import EventKind, Request
+from tracker.engine.model.events import EventKind, Request
 from tracker.store.database import intact
 from tracker.store.tables import EVENTS, TABLES
 

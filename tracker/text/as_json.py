@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from tracker.engine import fields, projection
-from tracker.engine.clock import DAY, EVERY
-from tracker.engine.events import Event
+from tracker.engine.forecasting import projection
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Character, Fault, Item, Job, JobState, Reminder
+from tracker.engine.model.events import Event
 from tracker.engine.resolution import work
+from tracker.engine.values import fields
+from tracker.engine.values.clock import DAY, EVERY
 from tracker.text import events, jobs, records
 
 Json = dict[str, Any]

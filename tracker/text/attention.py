@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from tracker.engine import projection, supply
-from tracker.engine.clock import DAY
-from tracker.engine.errors import counted, listed
+from tracker.engine.english import counted, listed
+from tracker.engine.forecasting import projection, supply
+from tracker.engine.forecasting.projection import Activity, Doing
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job, JobState
-from tracker.engine.projection import Activity, Doing
-from tracker.engine.reasons import Why
 from tracker.engine.resolution.tasks import Design, Mend, Repair, Research, task_for, task_of
 from tracker.engine.resolution.work import DIE
+from tracker.engine.values.clock import DAY
+from tracker.engine.values.reasons import Why
 
 MOST_NAMES = 5
 DEBT_WARNING = 7 * DAY

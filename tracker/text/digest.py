@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from tracker.engine.errors import counted, listed
-from tracker.engine.events import Event, EventKind, FaultChange
-from tracker.engine.fields import changed
+from tracker.engine.english import counted, listed
 from tracker.engine.model import Campaign, D100Skill
-from tracker.engine.names import title
+from tracker.engine.model.events import Event, EventKind, FaultChange
 from tracker.engine.resolution import progression
 from tracker.engine.rules.schema import Result
+from tracker.engine.values.fields import changed
+from tracker.engine.values.names import title
 from tracker.text import events as wording
 from tracker.text.attention import Notice, NoticeKind
 

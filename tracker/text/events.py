@@ -2,16 +2,18 @@
 
 from typing import Any
 
-from tracker.engine import clock
-from tracker.engine.amounts import Amount, Span
-from tracker.engine.clock import EVERY, Context, Interval
-from tracker.engine.errors import Refusal, listed
-from tracker.engine.events import About, Event, EventKind
-from tracker.engine.fields import Change, join
+from tracker.engine.english import listed
+from tracker.engine.errors import Refusal
 from tracker.engine.model import Check, Fault, Roll, Stretch
-from tracker.engine.names import spoken, title
-from tracker.engine.reasons import BLOCKS, Reason, Why
+from tracker.engine.model.events import About, Event, EventKind
 from tracker.engine.rules.schema import Outcome, Result
+from tracker.engine.values import clock
+from tracker.engine.values.amounts import Amount, Span
+from tracker.engine.values.clock import EVERY, Context, Interval
+from tracker.engine.values.comma_lists import join
+from tracker.engine.values.fields import Change
+from tracker.engine.values.names import spoken, title
+from tracker.engine.values.reasons import BLOCKS, Reason, Why
 
 LONGEST_VALUE = 60
 SOURCES = {

@@ -2,14 +2,14 @@
 
 from math import ceil
 
-from tracker.engine.clock import DAY, HOUR, Context
-from tracker.engine.fields import changed
 from tracker.engine.forecasting.arrangements import PlanStep
 from tracker.engine.forecasting.delays import Cause, Delay
 from tracker.engine.forecasting.forecast import NEVER, Chances, Forecast, chance_by
 from tracker.engine.forecasting.odds import odds_of
 from tracker.engine.forecasting.planner import Plan
 from tracker.engine.model import Campaign, JobState
+from tracker.engine.values.clock import DAY, HOUR, Context
+from tracker.engine.values.fields import changed
 from tracker.text.odds import percent, points
 
 HEADS = ("Finished", "Sound too", "Likely end", "To pay")

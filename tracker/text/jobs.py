@@ -1,14 +1,14 @@
 """Jobs in words: a row's cells, the arithmetic, and a decision's options."""
 
-from tracker.engine import projection
-from tracker.engine.amounts import JOB_TIME
-from tracker.engine.clock import MINUTE, Context
-from tracker.engine.errors import listed, nearest
+from tracker.engine.english import listed, nearest
+from tracker.engine.forecasting import projection
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Check, D100Skill, Job, JobState, Order, Roll, Stretch
-from tracker.engine.names import match, named_like, spoken, title
 from tracker.engine.resolution import tasks, work
 from tracker.engine.resolution.tasks import Mend, Task, Training, task_of
+from tracker.engine.values.amounts import JOB_TIME
+from tracker.engine.values.clock import MINUTE, Context
+from tracker.engine.values.names import match, named_like, spoken, title
 from tracker.text import events, stock
 from tracker.text.records import fault_lines, notes
 

@@ -2,9 +2,7 @@
 
 from textwrap import shorten
 
-from tracker.engine import projection
-from tracker.engine.clock import HOUR, MINUTE, Context
-from tracker.engine.fields import changed, clone
+from tracker.engine.forecasting import projection
 from tracker.engine.forecasting.chain import Odds
 from tracker.engine.forecasting.odds import odds_of, typical_job
 from tracker.engine.game import GameState
@@ -12,6 +10,8 @@ from tracker.engine.model import Campaign, Job
 from tracker.engine.resolution import progression
 from tracker.engine.resolution.tasks import Earn, task_of
 from tracker.engine.rules.schema import RESULTS
+from tracker.engine.values.clock import HOUR, MINUTE, Context
+from tracker.engine.values.fields import changed, clone
 from tracker.text.jobs import check_roll
 
 LINE_WIDTH, LONGEST_LABEL = 76, 28

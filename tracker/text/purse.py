@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from math import ceil
 from typing import NamedTuple
 
-from tracker.engine import projection
-from tracker.engine.clock import DAY, MINUTE, YEAR, Context, duration
-from tracker.engine.errors import counted
-from tracker.engine.events import Event
+from tracker.engine.english import counted
+from tracker.engine.forecasting import projection
 from tracker.engine.game import Balance
 from tracker.engine.model import Campaign
+from tracker.engine.model.events import Event
 from tracker.engine.resolution.schedule import occurrences
+from tracker.engine.values.clock import DAY, MINUTE, YEAR, Context, duration
 
 MOST_FOLLOWED = 20_000
 """Occurrences. A schedule with more in a year is followed for less, so that the answer is quick."""

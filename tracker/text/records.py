@@ -1,7 +1,10 @@
 """Characters, skills and items in the few words that a screen and a command share."""
 
-from tracker.engine import projection
-from tracker.engine.errors import listed
+from collections import Counter
+
+from tracker.engine.english import listed
+from tracker.engine.forecasting import projection
+from tracker.engine.forecasting.projection import Activity, Doing
 from tracker.engine.game import GameState
 from tracker.engine.model import (
     Campaign,
@@ -15,10 +18,9 @@ from tracker.engine.model import (
     Order,
     Skill,
 )
-from tracker.engine.names import title
-from tracker.engine.projection import Activity, Doing
 from tracker.engine.resolution import progression
 from tracker.engine.rules.schema import D100Rules
+from tracker.engine.values.names import title
 from tracker.text.events import fault_text
 
 
@@ -159,3 +161,13 @@ def next_step(rules: D100Rules, skill: Skill, *, plain: bool = False) -> str:
     if not skill.trained:
         return f"{rules.self_taught_cap - skill.rating} to the self-taught cap"
     return f"{rules.speciality_needs - skill.rating} to a Speciality"
+
+
+WORST_FIRST = ("destroyed", "broken", "damaged")
+
+
+def group_state(campaign: Campaign, items: list[Item]) -> str:
+    """`1 broken, 2 damaged of 8`, or `all 8 intact`."""
+    states = Counter(item.state(campaign.rules) for item in items)
+    bad = ", ".join(f"{states[state]} {state}" for state in WORST_FIRST if states[state])
+    return f"{bad} of {len(items)}" if bad else f"all {len(items)} intact"

@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from tracker.engine import projection
-from tracker.engine.clock import DAY
-from tracker.engine.errors import listed
-from tracker.engine.fields import changed
+from tracker.engine.english import listed
+from tracker.engine.forecasting import projection
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job, Reminder, ScheduleEntry
 from tracker.engine.resolution.schedule import following, occurrences
 from tracker.engine.resolution.shifts import hours_of
-from tracker.text import stock
+from tracker.engine.values.clock import DAY
+from tracker.engine.values.fields import changed
+from tracker.text import schedule as schedule_text
 
 
 class JobSpan(NamedTuple):
@@ -108,8 +108,10 @@ def sign(entry: Reminder) -> str:
 
 def about(campaign: Campaign, entry: Reminder) -> str:
     """On one line: `Wages, -150 cr, every week`."""
-    amounts = stock.entry_amounts(campaign, entry) if isinstance(entry, ScheduleEntry) else ""
-    parts = " ".join(entry.text.split()), amounts, stock.repeat_text(campaign, entry)
+    amounts = (
+        schedule_text.entry_amounts(campaign, entry) if isinstance(entry, ScheduleEntry) else ""
+    )
+    parts = " ".join(entry.text.split()), amounts, schedule_text.repeat_text(campaign, entry)
     return ", ".join(filter(None, parts))
 
 

@@ -13,10 +13,11 @@ from textual.dom import DOMNode
 
 from tracker.actions import history, preferences
 from tracker.actions.opened import OpenCampaign, Report, View
-from tracker.engine import projection
-from tracker.engine.errors import Refusal, advice_for, printable, quote
-from tracker.engine.events import Event, Request
+from tracker.engine.english import printable, quote
+from tracker.engine.errors import Refusal, advice_for
+from tracker.engine.forecasting import projection
 from tracker.engine.model import Campaign
+from tracker.engine.model.events import Event, Request
 from tracker.text import attention
 from tracker.text import events as wording
 from tracker.ui.base import BaseApp

@@ -18,7 +18,7 @@ from textual.screen import Screen
 from textual.widget import Widget
 from textual.worker import Worker, get_current_worker
 
-from tracker.engine.fields import UNSAFE
+from tracker.engine.values.fields import UNSAFE
 from tracker.ui.terminal import TerminalDriver, exit_on_hangup
 
 T = TypeVar("T")

@@ -11,7 +11,8 @@ from textual.binding import BindingType
 from textual.containers import Container, VerticalScroll
 from textual.screen import Screen
 
-from tracker.engine.errors import Refusal, printable
+from tracker.engine.english import printable
+from tracker.engine.errors import Refusal
 from tracker.players import board_file, board_text
 from tracker.players.board_text import Row, Section
 from tracker.players.view import PublicView

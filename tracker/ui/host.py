@@ -11,8 +11,8 @@ from textual.screen import Screen
 from tracker.actions.history import LogFilter
 from tracker.actions.opened import OpenCampaign, View
 from tracker.engine.errors import Refusal
-from tracker.engine.events import Event, Request
 from tracker.engine.model import Campaign
+from tracker.engine.model.events import Event, Request
 from tracker.text.attention import Notice
 
 P = ParamSpec("P")

@@ -5,7 +5,7 @@ from typing import Any
 
 from textual.binding import Binding
 
-from tracker.engine.errors import nearest, quote
+from tracker.engine.english import nearest, quote
 from tracker.ui.main import MainScreen
 from tracker.ui.panes import TABS, pane_class
 from tracker.ui.widgets.keys import DEFAULT_KEYS, own_bindings, shown

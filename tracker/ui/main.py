@@ -14,7 +14,7 @@ from textual.binding import BindingType
 from textual.containers import Container
 from textual.screen import Screen
 
-from tracker.engine.errors import counted
+from tracker.engine.english import counted
 from tracker.text.attention import NoticeKind
 from tracker.ui import forms
 from tracker.ui.host import HasHost, PaneHost
@@ -219,7 +219,7 @@ class MainScreen(HasHost[PaneHost], RemappableScreen):
         forms.corrections.redo(self.host)
 
     def action_purse(self) -> None:
-        forms.workshop.enter_sum(self.host)
+        forms.purse.enter_sum(self.host)
 
     def action_reminder(self) -> None:
         forms.schedule.edit_reminder(self.host)

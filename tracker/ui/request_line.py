@@ -9,9 +9,10 @@ from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.screen import ModalScreen
 
-from tracker.engine.errors import Refusal, advice_for, printable
-from tracker.engine.lines import Vocabulary, read_line
-from tracker.engine.names import spoken
+from tracker.engine.chat.lines import Vocabulary, read_line
+from tracker.engine.english import printable
+from tracker.engine.errors import Refusal, advice_for
+from tracker.engine.values.names import spoken
 from tracker.players.view import PublicView
 from tracker.ui.base import BaseApp
 from tracker.ui.widgets import styles

@@ -6,11 +6,11 @@ from random import Random
 import pytest
 
 from tests.random_actions import SEEDS, after_step, random_games
-from tracker.engine import fields
-from tracker.engine.document import write_head, write_job
+from tracker.engine.document.writing import write_head, write_job
 from tracker.engine.resolution.needs import stock_given
 from tracker.engine.resolution.tasks import task_of
 from tracker.engine.rules.schema import RESULTS
+from tracker.engine.values import fields
 
 BOOKKEEPING = ("undo", "redo", "looked", "memory", "interrupted", "absence_left")
 

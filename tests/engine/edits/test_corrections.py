@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support import advance, at, do, faults, game_with, job, log, order, refused, run_out
-from tracker.engine.clock import HOUR
+from tracker.engine.values.clock import HOUR
 
 PUMP = {"name": "Pump", "hp": 40}
 FIX = order("Cy", "repair", item="Pump", time="1h", rolls=[40])

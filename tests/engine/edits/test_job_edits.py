@@ -5,13 +5,13 @@ import tomllib
 import pytest
 
 from tests.support import advance, at, exported, game_with, job, log, named, order, refused, state
-from tracker.engine.clock import HOUR
-from tracker.engine.document import read_document
+from tracker.engine.document.reading import read_document
 from tracker.engine.edits import clock as clock_edits
 from tracker.engine.edits import queue as queue_edits
 from tracker.engine.edits import skills
 from tracker.engine.edits.corrections import change_roll
 from tracker.engine.edits.jobs import edit_job
+from tracker.engine.values.clock import HOUR
 
 
 def started(who, task, *dice, worked="1h", time="4h", **keys):

@@ -3,10 +3,10 @@
 import pytest
 
 from tests.support import advance, at, game_with, job, named, order, reason, refused, run_out, state
-from tracker.engine.clock import HOUR, MINUTE
 from tracker.engine.edits import characters, jobs
 from tracker.engine.edits import items as item_edits
 from tracker.engine.edits import queue as queue_edits
+from tracker.engine.values.clock import HOUR, MINUTE
 
 
 def chore(who="Bo", **keys):

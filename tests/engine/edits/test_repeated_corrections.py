@@ -5,7 +5,7 @@ import tomllib
 import pytest
 
 from tests.support import advance, exported, faults, order, refused, run_out
-from tracker.engine.document import read_document
+from tracker.engine.document.reading import read_document
 from tracker.engine.edits.clock import decide
 from tracker.engine.edits.corrections import change_roll, override_result
 from tracker.engine.edits.items import add_item, edit_item, remove_item, reveal_fault

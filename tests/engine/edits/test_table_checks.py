@@ -1,10 +1,10 @@
 import pytest
 
 from tests.support import advance, game_with, job, order, refused, run_out, state
-from tracker.engine.clock import HOUR
 from tracker.engine.edits import clock as clock_edits
 from tracker.engine.edits import queue as queue_edits
 from tracker.engine.edits.jobs import check_now
+from tracker.engine.values.clock import HOUR
 
 TABLES = {
     "items": [{"name": "Pump", "hp": 40, "value": 100, "faults": [{}]}],

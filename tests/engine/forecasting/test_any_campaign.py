@@ -5,12 +5,12 @@ from random import Random
 import pytest
 
 from tests.random_actions import random_games
-from tracker.engine.clock import DAY
 from tracker.engine.edits.queue import rearrange
 from tracker.engine.forecasting import odds, planner
 from tracker.engine.forecasting.forecast import Forecaster
 from tracker.engine.forecasting.simulation import covered, usual_deadline
 from tracker.engine.game import GameState
+from tracker.engine.values.clock import DAY
 from tracker.text import forecast as forecast_text
 
 

@@ -6,11 +6,11 @@ import pytest
 
 from tests.support import advance, at, game_of, job
 from tracker.engine.edits.queue import rearrange
-from tracker.engine.fields import changed
 from tracker.engine.forecasting import planner
 from tracker.engine.forecasting.forecast import Forecaster
 from tracker.engine.game import GameState
 from tracker.engine.resolution import tick
+from tracker.engine.values.fields import changed
 
 
 @pytest.fixture(autouse=True)

@@ -5,8 +5,8 @@ import pytest
 
 from tests.support import advance, at, do, game_with, job, order, refused, run_out
 from tracker.actions import edits
-from tracker.engine.clock import HOUR
 from tracker.engine.forecasting.odds import odds_of
+from tracker.engine.values.clock import HOUR
 
 CREW = [
     {

@@ -5,8 +5,8 @@ from itertools import product
 import pytest
 
 from tests.support import advance, faults, game_with, job, order, reason, refused, run_out, state
-from tracker.engine.clock import HOUR, MINUTE
 from tracker.engine.edits.skills import set_skill
+from tracker.engine.values.clock import HOUR, MINUTE
 from tracker.text import jobs as job_text
 
 ROUND = 6

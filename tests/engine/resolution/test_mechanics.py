@@ -14,13 +14,13 @@ from tests.support import (
     run_out,
     state,
 )
-from tracker.engine.clock import DAY, HOUR
 from tracker.engine.edits.clock import decide
 from tracker.engine.edits.jobs import add_job
-from tracker.engine.fields import changed
 from tracker.engine.game import GameState
 from tracker.engine.model import D100Skill, Modification
 from tracker.engine.resolution import tick, work
+from tracker.engine.values.clock import DAY, HOUR
+from tracker.engine.values.fields import changed
 
 T = 4000
 

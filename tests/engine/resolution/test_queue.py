@@ -3,12 +3,12 @@
 import pytest
 
 from tests.support import advance, at, game_with, job, log, order, reason, refused, run_out, state
-from tracker.engine.clock import HOUR
 from tracker.engine.edits import campaign as settings
 from tracker.engine.edits import characters, jobs
 from tracker.engine.edits import clock as clock_edits
 from tracker.engine.edits import items as item_edits
 from tracker.engine.resolution import tick
+from tracker.engine.values.clock import HOUR
 
 
 def chore(who, time, **keys):

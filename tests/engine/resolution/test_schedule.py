@@ -3,10 +3,10 @@
 import pytest
 
 from tests.support import advance, at, do, game_with, job, log, order, refused
-from tracker.engine import projection
-from tracker.engine.clock import CLOCK_TIME, DAY, MOMENT, YEAR
 from tracker.engine.edits import clock
+from tracker.engine.forecasting import projection
 from tracker.engine.forecasting.forecast import Forecaster
+from tracker.engine.values.clock import CLOCK_TIME, DAY, MOMENT, YEAR
 
 MONTHS = {"months": {"Ash": 31, "Elm": 28, "Oak": 31}, "start": "31 Ash 5"}
 

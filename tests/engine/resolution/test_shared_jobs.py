@@ -19,10 +19,10 @@ from tests.support import (
     run_out,
     state,
 )
-from tracker.engine.clock import DAY, HOUR
 from tracker.engine.forecasting import odds, planner
 from tracker.engine.forecasting.forecast import Forecaster
 from tracker.engine.game import GameState
+from tracker.engine.values.clock import DAY, HOUR
 
 
 def chore(who, time="1h", **keys):

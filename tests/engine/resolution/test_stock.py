@@ -15,11 +15,11 @@ from tests.support import (
     run_out,
     state,
 )
-from tracker.engine import supply
-from tracker.engine.clock import DAY, HOUR
+from tracker.engine.forecasting import supply
 from tracker.engine.forecasting.forecast import Forecaster
 from tracker.engine.forecasting.odds import odds_of
 from tracker.engine.forecasting.simulation import jobs_of_group
+from tracker.engine.values.clock import DAY, HOUR
 
 PARTS = [{"name": "parts", "count": 3, "price": 40}, {"name": "fuel"}]
 RICH = {"credits": 500}

@@ -14,12 +14,12 @@ from tests.support import (
     run_out,
     state,
 )
-from tracker.engine.clock import HOUR
-from tracker.engine.document import read_document
+from tracker.engine.document.reading import read_document
 from tracker.engine.edits import campaign as settings
 from tracker.engine.edits import characters, jobs, skills
 from tracker.engine.edits.campaign import set_rule
 from tracker.engine.rules import house_rules
+from tracker.engine.values.clock import HOUR
 
 
 def under(rules, *orders, **tables):

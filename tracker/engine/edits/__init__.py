@@ -8,12 +8,12 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from tracker.engine.errors import Problems, refusals_at
-from tracker.engine.events import EventKind
-from tracker.engine.fields import NOTE, Kind
 from tracker.engine.game import GameState
-from tracker.engine.reasons import Why, because
+from tracker.engine.model.events import EventKind
 from tracker.engine.resolution.work import reconcile
 from tracker.engine.validation.campaign import list_new_stock, normalise, validate
+from tracker.engine.values.fields import NOTE, Kind
+from tracker.engine.values.reasons import Why, because
 
 P = ParamSpec("P")
 T = TypeVar("T")

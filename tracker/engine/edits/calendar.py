@@ -3,17 +3,18 @@
 from collections.abc import Collection
 from difflib import SequenceMatcher
 
-from tracker.engine import fields
-from tracker.engine.calendar import DATE_TEXT, REAL, Calendar, day_in_month, restarted
-from tracker.engine.clock import DAY
 from tracker.engine.edits import edit, read_value
-from tracker.engine.errors import Problems, Refusal, quote, refusals_at
-from tracker.engine.events import About, EventKind, differences
-from tracker.engine.fields import LARGEST_NUMBER, Values, changed
+from tracker.engine.english import quote
+from tracker.engine.errors import Problems, Refusal, refusals_at
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign
-from tracker.engine.names import fold, match
-from tracker.engine.years import Place
+from tracker.engine.model.events import About, EventKind, differences
+from tracker.engine.values import fields
+from tracker.engine.values.calendar import DATE_TEXT, REAL, Calendar, day_in_month, restarted
+from tracker.engine.values.clock import DAY
+from tracker.engine.values.fields import LARGEST_NUMBER, Values, changed
+from tracker.engine.values.names import fold, match
+from tracker.engine.values.years import Place
 
 
 @edit

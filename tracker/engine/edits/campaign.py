@@ -1,23 +1,24 @@
-"""The campaign itself: settings, the purse, house rules and imports."""
+"""The campaign itself: settings, house rules and imports."""
 
 from collections import Counter
 
-from tracker.engine import fields
-from tracker.engine.document import RECORDS, SECTIONS, FileReader, Tables, sections_of
-from tracker.engine.edits import edit, read_reason, read_value
+from tracker.engine.document.reading import FileReader
+from tracker.engine.document.sections import RECORDS, SECTIONS, Tables, sections_of
+from tracker.engine.edits import edit
 from tracker.engine.edits.characters import log_new_character
 from tracker.engine.edits.items import log_new_item
 from tracker.engine.edits.jobs import log_new_job
 from tracker.engine.edits.stock import log_new_stock
 from tracker.engine.errors import Problems, Refusal, refusals_at, unknown
-from tracker.engine.events import About, EventKind, differences
-from tracker.engine.fields import CREDITS, LARGEST_NUMBER, SIGNED_CREDITS, Change, Values
 from tracker.engine.game import GameState
 from tracker.engine.model import Character, Item
-from tracker.engine.names import LONGEST_NAME
-from tracker.engine.reasons import Why, because
+from tracker.engine.model.events import About, EventKind, differences
 from tracker.engine.rules import house_rules
 from tracker.engine.rules.schema import defaults, tidy_house_rules
+from tracker.engine.values import fields
+from tracker.engine.values.fields import Change, Values
+from tracker.engine.values.names import LONGEST_NAME
+from tracker.engine.values.reasons import Why, because
 
 
 @edit
@@ -51,38 +52,6 @@ def set_rule(game: GameState, key: str, value: str) -> None:
     if before != after:
         change = Change(".".join(path), house_rules.as_text(before), house_rules.as_text(after))
         game.log(EventKind.RULE, About.CAMPAIGN, changes=(change,), by_gm=True)
-
-
-def change_purse(game: GameState, change: int, reason: str, **flags: bool) -> None:
-    campaign = game.campaign
-    # Only the schedule and overrides can lead into debt. A correction may change a debt's size.
-    least = (
-        -LARGEST_NUMBER if campaign.credits < 0 and (change > 0 or flags.get("correction")) else 0
-    )
-    if change and not least <= campaign.credits + change <= LARGEST_NUMBER:
-        bound = "go below zero" if change < 0 else f"pass {LARGEST_NUMBER:,}"
-        cause = f"{change:+,} would make the purse of {campaign.credits:,} {bound}."
-        raise Refusal(cause, "amount")
-    if change:
-        campaign.credits += change
-        text = read_reason(game, reason)
-        game.log(EventKind.PURSE, About.CAMPAIGN, credits=change, text=text, by_gm=True, **flags)
-
-
-@edit
-def adjust_purse(
-    game: GameState, amount: int | str, reason: str, *, secret: bool = False, spend: bool = False
-) -> None:
-    """Enter income or an expense."""
-    change = read_value(game, "amount", CREDITS if spend else SIGNED_CREDITS, amount)
-    change_purse(game, -change if spend else change, reason, secret=secret)
-
-
-@edit
-def set_purse(game: GameState, balance: int | str, reason: str, *, secret: bool = False) -> None:
-    now = game.campaign.credits
-    change = read_value(game, "amount", SIGNED_CREDITS if now < 0 else CREDITS, balance) - now
-    change_purse(game, change, reason, secret=secret, correction=True)
 
 
 @edit

@@ -2,18 +2,19 @@
 
 from collections.abc import Mapping
 
-from tracker.engine import fields
 from tracker.engine.edits import edit, jobs, queue, read_reason
 from tracker.engine.edits.skills import read_skill
-from tracker.engine.errors import Problems, Refusal, listed
-from tracker.engine.events import EventKind, differences
-from tracker.engine.fields import Values, changed
+from tracker.engine.english import listed
+from tracker.engine.errors import Problems, Refusal
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Character, Status
-from tracker.engine.names import keyword, refuse_taken
-from tracker.engine.reasons import Reason, Why, because
+from tracker.engine.model.events import EventKind, differences
 from tracker.engine.resolution.progression import skill_changes
 from tracker.engine.validation.skills import valid_skill
+from tracker.engine.values import fields
+from tracker.engine.values.fields import Values, changed
+from tracker.engine.values.names import keyword, refuse_taken
+from tracker.engine.values.reasons import Reason, Why, because
 
 
 def refuse_bad_values(campaign: Campaign, new: Character, old_away: int | None = None) -> None:

@@ -2,20 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 
-from tracker.engine.clock import CLOCK_TIME, LONGEST_ADVANCE, MOMENT, MOMENT_AHEAD
 from tracker.engine.edits import edit, read_value
 from tracker.engine.edits.jobs import SETS_THE_OUTCOME
-from tracker.engine.errors import Problems, Refusal, listed, quote
-from tracker.engine.events import Event, EventKind
-from tracker.engine.fields import LARGEST_NUMBER, ListOf, changed
+from tracker.engine.english import listed, quote
+from tracker.engine.errors import Problems, Refusal
 from tracker.engine.game import GameState
 from tracker.engine.lookup import open_job
 from tracker.engine.model import Campaign, Die, Job, JobState
-from tracker.engine.names import keyword, pick
-from tracker.engine.reasons import Why, because
+from tracker.engine.model.events import Event, EventKind
 from tracker.engine.resolution import schedule, tick, work
 from tracker.engine.resolution.needs import blocker
 from tracker.engine.resolution.tasks import task_of
+from tracker.engine.values.clock import CLOCK_TIME, LONGEST_ADVANCE, MOMENT, MOMENT_AHEAD
+from tracker.engine.values.fields import LARGEST_NUMBER, ListOf, changed
+from tracker.engine.values.names import keyword, pick
+from tracker.engine.values.reasons import Why, because
 
 NEXT = "next"
 

@@ -4,19 +4,19 @@ from typing import Any
 
 from tracker.engine.edits import edit, read_reason, read_value
 from tracker.engine.errors import Refusal
-from tracker.engine.events import EventKind
-from tracker.engine.fields import Change, Choice, changed
 from tracker.engine.game import GameState
 from tracker.engine.lookup import find_job
 from tracker.engine.model import Die, Job, JobState, Roll, Stretch
-from tracker.engine.names import spoken
-from tracker.engine.reasons import Why
+from tracker.engine.model.events import EventKind
 from tracker.engine.resolution import needs, results, work
 from tracker.engine.resolution.effects import MakeItem, read_effect
 from tracker.engine.resolution.results import PARTS, ResultChange
 from tracker.engine.resolution.tasks import Task, task_for, task_of
 from tracker.engine.rules.schema import RESULTS, Outcome, Result
 from tracker.engine.validation import orders
+from tracker.engine.values.fields import Change, Choice, changed
+from tracker.engine.values.names import spoken
+from tracker.engine.values.reasons import Why
 
 KEPT_BY_A_REROLL = (results.WORK, results.REWARD)
 

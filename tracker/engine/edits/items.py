@@ -2,16 +2,17 @@
 
 from collections.abc import Mapping
 
-from tracker.engine import fields
 from tracker.engine.edits import edit, queue, read_reason
-from tracker.engine.errors import Problems, Refusal, listed, quote
-from tracker.engine.events import EventKind, FaultChange, differences
-from tracker.engine.fields import SIGNED, Values, changed
+from tracker.engine.english import listed, quote
+from tracker.engine.errors import Problems, Refusal
 from tracker.engine.game import GameState
 from tracker.engine.lookup import Lookup, awaited_items, find_job, redirect
 from tracker.engine.model import Campaign, Fault, Item, Job, Status
-from tracker.engine.names import fold, refuse_taken
-from tracker.engine.reasons import Reason, Why, because
+from tracker.engine.model.events import EventKind, FaultChange, differences
+from tracker.engine.values import fields
+from tracker.engine.values.fields import SIGNED, Values, changed
+from tracker.engine.values.names import fold, refuse_taken
+from tracker.engine.values.reasons import Reason, Why, because
 
 
 def put_new_item(campaign: Campaign, item: Item, awaited: dict[str, Item]) -> None:

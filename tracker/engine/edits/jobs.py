@@ -2,23 +2,24 @@
 
 from collections.abc import Mapping
 
-from tracker.engine import fields
 from tracker.engine.edits import edit, log_first_named, read_reason
 from tracker.engine.edits.corrections import rejudge
-from tracker.engine.errors import Problems, Refusal, listed, refusals_at
-from tracker.engine.events import EventKind, differences
-from tracker.engine.fields import Change, Values, changed
+from tracker.engine.english import listed
+from tracker.engine.errors import Problems, Refusal, refusals_at
 from tracker.engine.game import GameState
 from tracker.engine.lookup import Lookup, awaited_items, find_job, load_job, open_job, redirect
 from tracker.engine.model import Campaign, Character, Job, JobState, Order, Status
-from tracker.engine.names import fold, keyword, next_free_name, title
-from tracker.engine.reasons import Reason, Why, because
+from tracker.engine.model.events import EventKind, differences
 from tracker.engine.resolution import tasks, work
 from tracker.engine.resolution.needs import blocker
 from tracker.engine.resolution.tasks import Make, task_for, task_of
 from tracker.engine.rules.schema import PLAIN_CHECK, Result
 from tracker.engine.validation import campaign as validation
 from tracker.engine.validation import orders, people
+from tracker.engine.values import fields
+from tracker.engine.values.fields import Change, Values, changed
+from tracker.engine.values.names import fold, keyword, next_free_name, title
+from tracker.engine.values.reasons import Reason, Why, because
 
 FIXED_ONCE_STARTED = ("task", "skill", "item", "design", "cost", "uses", "patient")
 SETS_THE_TIME = frozenset({"time", "grade", "take", "size"})

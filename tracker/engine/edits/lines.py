@@ -3,16 +3,16 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from tracker.engine import fields
+from tracker.engine.chat.lines import EXAMPLE, read_line
+from tracker.engine.chat.vocabulary import vocabulary
 from tracker.engine.edits import edit, jobs, read_reason
 from tracker.engine.errors import Problems, Refusal, refusals_at
-from tracker.engine.events import About, EventKind, Request
-from tracker.engine.fields import Values
 from tracker.engine.game import GameState
-from tracker.engine.lines import EXAMPLE, read_line
 from tracker.engine.lookup import Lookup
 from tracker.engine.model import Job, Order
-from tracker.engine.vocabulary import vocabulary
+from tracker.engine.model.events import About, EventKind, Request
+from tracker.engine.values import fields
+from tracker.engine.values.fields import Values
 
 
 class Line(NamedTuple):

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from tracker.engine.edits import edit
 from tracker.engine.edits.jobs import admit
 from tracker.engine.errors import Refusal
-from tracker.engine.events import EventKind
-from tracker.engine.fields import Change
 from tracker.engine.forecasting.arrangements import PlanStep, may_move
 from tracker.engine.game import GameState
 from tracker.engine.lookup import Lookup, open_job
 from tracker.engine.model import Character, Job, JobState
-from tracker.engine.reasons import Reason, Why, because
+from tracker.engine.model.events import EventKind
 from tracker.engine.resolution import needs, results, work
+from tracker.engine.values.fields import Change
+from tracker.engine.values.reasons import Reason, Why, because
 
 
 def queued_job(game: GameState, reference: int | str) -> Job:

@@ -2,16 +2,17 @@
 
 from typing import Any, TypeVar
 
-from tracker.engine import fields
 from tracker.engine.edits import edit, log_first_named
-from tracker.engine.errors import Refusal, quote
-from tracker.engine.events import About, EventKind, differences
-from tracker.engine.fields import Change, Values
+from tracker.engine.english import quote
+from tracker.engine.errors import Refusal
 from tracker.engine.game import GameState
 from tracker.engine.lookup import Lookup, number_in
 from tracker.engine.model import Reminder, ScheduleEntry
-from tracker.engine.names import fold, pick
+from tracker.engine.model.events import About, EventKind, differences
 from tracker.engine.validation.schedule import valid_entry
+from tracker.engine.values import fields
+from tracker.engine.values.fields import Change, Values
+from tracker.engine.values.names import fold, pick
 
 R = TypeVar("R", bound=Reminder)
 

@@ -4,17 +4,18 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from tracker.engine import fields
 from tracker.engine.edits import edit, read_reason, read_value
-from tracker.engine.errors import Refusal, listed, refusals_at
-from tracker.engine.events import EventKind
-from tracker.engine.fields import NAME, SIGNED, WORD, Change, Integer, TableOf, Values
+from tracker.engine.english import listed
+from tracker.engine.errors import Refusal, refusals_at
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Character, D20Skill, D100Skill, Skill
-from tracker.engine.names import keyword, pick, title
-from tracker.engine.reasons import Why, because
+from tracker.engine.model.events import EventKind
 from tracker.engine.resolution import progression
 from tracker.engine.validation.skills import fixed_sides, valid_skill
+from tracker.engine.values import fields
+from tracker.engine.values.fields import NAME, SIGNED, WORD, Change, Integer, TableOf, Values
+from tracker.engine.values.names import keyword, pick, title
+from tracker.engine.values.reasons import Why, because
 
 POINTS = Integer(1)
 SCORES = TableOf(WORD, NAME)

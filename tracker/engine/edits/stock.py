@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 
-from tracker.engine import fields
-from tracker.engine.clock import MOMENT_AHEAD
 from tracker.engine.edits import edit, read_reason, read_value, schedule
-from tracker.engine.errors import Problems, Refusal, listed, quote
-from tracker.engine.events import EventKind, StockChange, differences
-from tracker.engine.fields import CREDITS, Integer, Values
+from tracker.engine.english import listed, quote
+from tracker.engine.errors import Problems, Refusal
 from tracker.engine.game import GameState
 from tracker.engine.model import ScheduleEntry, Status, Stock
-from tracker.engine.names import refuse_taken
-from tracker.engine.reasons import Reason
+from tracker.engine.model.events import EventKind, StockChange, differences
 from tracker.engine.resolution.needs import stock_given
 from tracker.engine.resolution.tasks import task_of
+from tracker.engine.values import fields
+from tracker.engine.values.clock import MOMENT_AHEAD
+from tracker.engine.values.fields import CREDITS, Integer, Values
+from tracker.engine.values.names import refuse_taken
+from tracker.engine.values.reasons import Reason
 
 Number = int | str
 

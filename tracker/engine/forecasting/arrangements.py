@@ -5,13 +5,13 @@ from difflib import SequenceMatcher
 from random import Random
 from typing import NamedTuple
 
-from tracker.engine import projection
-from tracker.engine.fields import changed
+from tracker.engine.forecasting import projection
 from tracker.engine.game import PURSE
 from tracker.engine.model import Campaign, Job, JobState
 from tracker.engine.resolution import needs
 from tracker.engine.resolution.needs import Resource
 from tracker.engine.resolution.tasks import task_of
+from tracker.engine.values.fields import changed
 
 MOST_MOVES_TRIED = 1500
 

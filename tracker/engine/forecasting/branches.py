@@ -6,15 +6,15 @@ Each face is typed into a copy of the job and thrown by the engine, so no rule i
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tracker.engine.amounts import Span
-from tracker.engine.clock import scale_up
-from tracker.engine.fields import changed, clone
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job, Roll
 from tracker.engine.resolution import tasks, work
 from tracker.engine.resolution.die_system import Throw, totals
 from tracker.engine.resolution.tasks import Task, task_of
 from tracker.engine.rules.schema import Outcome
+from tracker.engine.values.amounts import Span
+from tracker.engine.values.clock import scale_up
+from tracker.engine.values.fields import changed, clone
 
 
 class Branch(NamedTuple):

@@ -11,13 +11,13 @@ from math import ceil, sqrt
 from random import Random
 from typing import NamedTuple
 
-from tracker.engine.fields import changed, clone
 from tracker.engine.forecasting.branches import Branch, branches
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job
 from tracker.engine.resolution import needs, results
 from tracker.engine.resolution.tasks import task_of
 from tracker.engine.rules.schema import Outcome, Result
+from tracker.engine.values.fields import changed, clone
 
 SHARES = (0.5, 0.9)
 NEGLIGIBLE, ROUNDING = 1e-16, 1e-12

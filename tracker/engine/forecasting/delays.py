@@ -3,13 +3,13 @@
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from tracker.engine import projection
+from tracker.engine.forecasting import projection
 from tracker.engine.model import Campaign, Job, JobState
-from tracker.engine.reasons import Why
 from tracker.engine.resolution.needs import Block
 from tracker.engine.resolution.tasks import task_of
 from tracker.engine.resolution.tick import Tick
 from tracker.engine.rules.schema import Result
+from tracker.engine.values.reasons import Why
 
 ON_AN_ITEM = (Why.NO_ITEM, Why.DESTROYED, Why.DESIGN_FAULT, Why.RESEARCH)
 

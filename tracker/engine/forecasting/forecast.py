@@ -7,7 +7,6 @@ from itertools import accumulate
 from math import ceil
 from typing import NamedTuple
 
-from tracker.engine.fields import changed
 from tracker.engine.forecasting.chain import margin_of
 from tracker.engine.forecasting.delays import Cause, Delay, DelayCauses, WaitChain
 from tracker.engine.forecasting.simulation import Progress, Simulation, chosen, covered
@@ -16,6 +15,7 @@ from tracker.engine.model import Campaign, Job
 from tracker.engine.resolution import schedule
 from tracker.engine.resolution.tick import Tick
 from tracker.engine.rules.schema import CATASTROPHES, Result
+from tracker.engine.values.fields import changed
 
 JOBS_IN_A_BATCH = 1000
 NEVER = 2**63

@@ -9,20 +9,20 @@ from functools import lru_cache
 from heapq import nsmallest
 from typing import NamedTuple
 
-from tracker.engine import fields, projection
-from tracker.engine.document import read_document
+from tracker.engine.document.reading import read_document
 from tracker.engine.errors import Problem, Refusal
-from tracker.engine.fields import TOTAL, Values, changed, clone
-from tracker.engine.forecasting import branches
+from tracker.engine.forecasting import branches, projection
 from tracker.engine.forecasting.chain import Chain, Odds
 from tracker.engine.forecasting.simulation import Simulation
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Character, D20Skill, D100Skill, Job, JobState, Order
-from tracker.engine.names import keyword, pick, title
 from tracker.engine.resolution import needs, tasks, work
 from tracker.engine.resolution.tasks import KNOWN_FAULT, task_of
 from tracker.engine.rules.schema import Outcome, Rules
 from tracker.engine.validation.skills import fixed_sides, valid_skill
+from tracker.engine.values import fields
+from tracker.engine.values.fields import TOTAL, Values, changed, clone
+from tracker.engine.values.names import keyword, pick, title
 
 WORKER, ITEM = "the worker", "the item"
 ITEM_KEYS = ("hp", "max_hp", "value", "size")

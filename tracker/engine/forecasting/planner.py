@@ -12,7 +12,7 @@ from tracker.engine.forecasting.simulation import Progress, Simulation, chosen
 from tracker.engine.forecasting.trials import BLOCK, Trials
 from tracker.engine.game import keyed_dice
 from tracker.engine.model import Campaign
-from tracker.engine.reasons import Why
+from tracker.engine.values.reasons import Why
 
 ROUNDS = (BLOCK, 4 * BLOCK, 16 * BLOCK, 64 * BLOCK)
 """The runs that a candidate has had after each round. The best quarter go on to the next."""

@@ -4,12 +4,9 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from itertools import accumulate
 
-from tracker.engine import projection
-from tracker.engine.amounts import Span
-from tracker.engine.clock import DAY, LONGEST_ADVANCE, MOMENT_AHEAD, scale_up
-from tracker.engine.errors import Refusal, quote
-from tracker.engine.fields import changed, clone
-from tracker.engine.forecasting import branches
+from tracker.engine.english import quote
+from tracker.engine.errors import Refusal
+from tracker.engine.forecasting import branches, projection
 from tracker.engine.game import Dice, GameState
 from tracker.engine.lookup import JobIndex
 from tracker.engine.model import Campaign, Job, JobState, Stretch
@@ -18,6 +15,9 @@ from tracker.engine.resolution.die_system import PLAIN_WORK
 from tracker.engine.resolution.tasks import task_of
 from tracker.engine.resolution.tick import Hours, Tick, take_defaults
 from tracker.engine.rules.schema import Result
+from tracker.engine.values.amounts import Span
+from tracker.engine.values.clock import DAY, LONGEST_ADVANCE, MOMENT_AHEAD, scale_up
+from tracker.engine.values.fields import changed, clone
 
 COVERED = (JobState.QUEUED, JobState.WORKING)
 NEGLIGIBLE = 1e-9

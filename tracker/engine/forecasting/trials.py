@@ -8,12 +8,12 @@ is still the chance that all are done in time, and it settles in far fewer runs.
 from random import Random
 from typing import NamedTuple
 
-from tracker.engine.clock import LONGEST_ADVANCE
 from tracker.engine.forecasting import branches
 from tracker.engine.forecasting.simulation import Simulation
 from tracker.engine.model import Campaign, Check, Job, Roll
 from tracker.engine.resolution.tasks import Task, task_of
 from tracker.engine.rules.schema import Result
+from tracker.engine.values.clock import LONGEST_ADVANCE
 
 BLOCK = 16
 """In each block of runs, every die comes up once in each sixteenth of its range."""

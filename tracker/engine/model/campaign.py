@@ -6,28 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from tracker.engine.calendar import Calendar
-from tracker.engine.clock import (
-    HOUR,
-    MOMENT,
-    SHIFT,
-    Context,
-    Shift,
-)
-from tracker.engine.errors import Refusal, quote
-from tracker.engine.fields import (
-    COUNT,
-    NAME,
-    SIGNED,
-    SIGNED_CREDITS,
-    TOOL,
-    WORD,
-    Integer,
-    TableOf,
-    Word,
-    clone,
-    declare,
-)
+from tracker.engine.english import quote
+from tracker.engine.errors import Refusal
 from tracker.engine.model.characters import Character
 from tracker.engine.model.common import (
     Status,
@@ -42,8 +22,29 @@ from tracker.engine.model.jobs import (
     Order,
 )
 from tracker.engine.model.schedule import Reminder, ScheduleEntry
-from tracker.engine.names import match, pick
 from tracker.engine.rules.schema import Rules, rules_with
+from tracker.engine.values.calendar import Calendar
+from tracker.engine.values.clock import (
+    HOUR,
+    MOMENT,
+    SHIFT,
+    Context,
+    Shift,
+)
+from tracker.engine.values.fields import (
+    COUNT,
+    NAME,
+    SIGNED,
+    SIGNED_CREDITS,
+    TOOL,
+    WORD,
+    Integer,
+    TableOf,
+    Word,
+    clone,
+    declare,
+)
+from tracker.engine.values.names import match, pick
 
 
 class EitherDie(Integer):

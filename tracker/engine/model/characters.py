@@ -5,14 +5,21 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from tracker.engine.clock import (
+from tracker.engine.english import quote
+from tracker.engine.errors import Refusal
+from tracker.engine.model.common import (
+    GM_NOTE_HELP,
+    NOTE_HELP,
+    SECRET_HELP,
+    Status,
+)
+from tracker.engine.values.clock import (
     MOMENT_AHEAD,
     SHIFT,
     Context,
     Shift,
 )
-from tracker.engine.errors import Refusal, quote
-from tracker.engine.fields import (
+from tracker.engine.values.fields import (
     COUNT,
     FLAG,
     ID,
@@ -28,13 +35,7 @@ from tracker.engine.fields import (
     declare,
     read,
 )
-from tracker.engine.model.common import (
-    GM_NOTE_HELP,
-    NOTE_HELP,
-    SECRET_HELP,
-    Status,
-)
-from tracker.engine.names import keyword
+from tracker.engine.values.names import keyword
 
 
 @dataclass

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from enum import StrEnum, auto
 
-from tracker.engine.fields import (
+from tracker.engine.values.fields import (
     Reference,
 )
 

@@ -4,10 +4,19 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from tracker.engine.clock import (
+from tracker.engine.model.common import (
+    CHARACTER,
+    GM_NOTE_HELP,
+    NOTE_HELP,
+    SECRET_HELP,
+    UNSET,
+    Status,
+)
+from tracker.engine.rules.schema import SIZES, Rules
+from tracker.engine.values.clock import (
     scale_down,
 )
-from tracker.engine.fields import (
+from tracker.engine.values.fields import (
     COUNT,
     CREDITS,
     FLAG,
@@ -25,15 +34,6 @@ from tracker.engine.fields import (
     Word,
     declare,
 )
-from tracker.engine.model.common import (
-    CHARACTER,
-    GM_NOTE_HELP,
-    NOTE_HELP,
-    SECRET_HELP,
-    UNSET,
-    Status,
-)
-from tracker.engine.rules.schema import SIZES, Rules
 
 
 @dataclass

@@ -7,13 +7,24 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import Any
 
-from tracker.engine.amounts import JOB_TIME, Amount, NumberOrDice
-from tracker.engine.clock import (
+from tracker.engine.english import quote
+from tracker.engine.errors import Refusal
+from tracker.engine.model.common import (
+    CHARACTER,
+    GM_NOTE_HELP,
+    ITEM,
+    NOTE_HELP,
+    SECRET_HELP,
+    STOCK,
+)
+from tracker.engine.model.items import FAULTS, Fault
+from tracker.engine.rules.schema import RESULTS, SIZES, Outcome, Result
+from tracker.engine.values.amounts import JOB_TIME, Amount, NumberOrDice
+from tracker.engine.values.clock import (
     MOMENT,
     Context,
 )
-from tracker.engine.errors import Refusal, quote
-from tracker.engine.fields import (
+from tracker.engine.values.fields import (
     COUNT,
     CREDITS,
     FLAG,
@@ -37,16 +48,6 @@ from tracker.engine.fields import (
     changed,
     declare,
 )
-from tracker.engine.model.common import (
-    CHARACTER,
-    GM_NOTE_HELP,
-    ITEM,
-    NOTE_HELP,
-    SECRET_HELP,
-    STOCK,
-)
-from tracker.engine.model.items import FAULTS, Fault
-from tracker.engine.rules.schema import RESULTS, SIZES, Outcome, Result
 
 
 class JobState(StrEnum):

@@ -4,13 +4,18 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from tracker.engine.clock import (
+from tracker.engine.model.common import (
+    SECRET_HELP,
+    STOCK,
+    UNSET,
+)
+from tracker.engine.values.clock import (
     EVERY,
     LAST_MOMENT,
     MOMENT_AHEAD,
     Interval,
 )
-from tracker.engine.fields import (
+from tracker.engine.values.fields import (
     COUNT,
     FLAG,
     ID,
@@ -21,11 +26,6 @@ from tracker.engine.fields import (
     ListOf,
     TableOf,
     declare,
-)
-from tracker.engine.model.common import (
-    SECRET_HELP,
-    STOCK,
-    UNSET,
 )
 
 

@@ -3,14 +3,14 @@
 from functools import lru_cache
 from itertools import groupby
 
-from tracker.engine.clock import scale_up
-from tracker.engine.fields import changed
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Check, D100Skill, Job, Order, Roll
-from tracker.engine.names import match, title
-from tracker.engine.reasons import Reason, Why, because
 from tracker.engine.resolution.die_system import Band, DieSystem, Options, Terms, Throw, help_terms
 from tracker.engine.rules.schema import SUCCESSES, D100Rules, Rules, TaskRule
+from tracker.engine.values.clock import scale_up
+from tracker.engine.values.fields import changed
+from tracker.engine.values.names import match, title
+from tracker.engine.values.reasons import Reason, Why, because
 
 
 def own_terms(rules: D100Rules, name: str, skill: D100Skill, focus: str) -> dict[str, int]:

@@ -3,14 +3,14 @@
 from functools import lru_cache
 from itertools import groupby
 
-from tracker.engine.clock import scale_down
-from tracker.engine.fields import changed
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Check, D20Skill, Item, Job, Order, Roll
-from tracker.engine.names import spoken, title
-from tracker.engine.reasons import Reason, Why, because
 from tracker.engine.resolution.die_system import Band, DieSystem, Options, Terms, Throw, help_terms
 from tracker.engine.rules.schema import SUCCESSES, Rules, TaskRule
+from tracker.engine.values.clock import scale_down
+from tracker.engine.values.fields import changed
+from tracker.engine.values.names import spoken, title
+from tracker.engine.values.reasons import Reason, Why, because
 
 
 def skill_of(campaign: Campaign, order: Order, name: str) -> D20Skill:

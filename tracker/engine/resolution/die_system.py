@@ -4,11 +4,11 @@ from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
-from tracker.engine.amounts import Span
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Check, Job, Order, Roll
-from tracker.engine.reasons import Reason
 from tracker.engine.rules.schema import Outcome, Result, Rules, TaskRule
+from tracker.engine.values.amounts import Span
+from tracker.engine.values.reasons import Reason
 
 Throw = tuple[str, Check | Span]
 """A die's purpose, and the check that it is for or the dice to total."""

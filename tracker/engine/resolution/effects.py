@@ -9,10 +9,15 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from tracker.engine import fields
-from tracker.engine.clock import Context
 from tracker.engine.errors import Refusal, unknown
-from tracker.engine.fields import (
+from tracker.engine.game import GameState
+from tracker.engine.lookup import awaited_items
+from tracker.engine.model import D100Skill, Fault, Item, Job, Modification, Status
+from tracker.engine.resolution import progression
+from tracker.engine.rules.schema import Result
+from tracker.engine.values import fields
+from tracker.engine.values.clock import Context
+from tracker.engine.values.fields import (
     COUNT,
     FLAG,
     ID,
@@ -26,12 +31,7 @@ from tracker.engine.fields import (
     changed,
     declare,
 )
-from tracker.engine.game import GameState
-from tracker.engine.lookup import awaited_items
-from tracker.engine.model import D100Skill, Fault, Item, Job, Modification, Status
-from tracker.engine.names import next_free_name
-from tracker.engine.resolution import progression
-from tracker.engine.rules.schema import Result
+from tracker.engine.values.names import next_free_name
 
 ITEM_KEYS = (
     *("hp", "quality", "conditions", "condition_jobs", "notice_dc", "crafted_by", "built_from"),

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from tracker.engine.errors import listed
-from tracker.engine.events import EventKind
+from tracker.engine.english import listed
 from tracker.engine.game import PURSE, SHARED_TOOLS, GameState, Topic
 from tracker.engine.model import Campaign, Job
-from tracker.engine.names import keyword
-from tracker.engine.reasons import BLOCKS, Reason, Why
+from tracker.engine.model.events import EventKind
 from tracker.engine.resolution.tasks import Earn, Task, task_of
 from tracker.engine.rules.schema import Result
+from tracker.engine.values.names import keyword
+from tracker.engine.values.reasons import BLOCKS, Reason, Why
 
 Resource = tuple[str, int | str]
 """Something for which jobs compete, so that their order matters."""

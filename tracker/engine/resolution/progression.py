@@ -3,13 +3,14 @@
 Each step gives a new skill or refuses, so a screen can show it before it is taken.
 """
 
-from tracker.engine.clock import scale_down, scale_up
-from tracker.engine.errors import Refusal, counted
-from tracker.engine.fields import Change, changed
+from tracker.engine.english import counted
+from tracker.engine.errors import Refusal
 from tracker.engine.model import D20Skill, D100Skill, Skill
-from tracker.engine.names import match, pick, title
 from tracker.engine.resolution import d100
 from tracker.engine.rules.schema import SUCCESSES, D100Rules, Rules
+from tracker.engine.values.clock import scale_down, scale_up
+from tracker.engine.values.fields import Change, changed
+from tracker.engine.values.names import match, pick, title
 
 PARTS = ("bonus", "rating", "specialities", "specifics")
 

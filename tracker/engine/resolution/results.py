@@ -10,12 +10,9 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import Any
 
-from tracker.engine.clock import scale_up
-from tracker.engine.events import EventKind, FaultChange, StockChange, differences
-from tracker.engine.fields import Change, changed, clone
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Character, Item, ItemMemory, Job, JobState, Status
-from tracker.engine.reasons import Reason, Why, because
+from tracker.engine.model.events import EventKind, FaultChange, StockChange, differences
 from tracker.engine.resolution import progression, rewards
 from tracker.engine.resolution.effects import (
     ChangeFault,
@@ -30,6 +27,9 @@ from tracker.engine.resolution.effects import (
 )
 from tracker.engine.resolution.tasks import Effects, Task, shared_time, task_for
 from tracker.engine.rules.schema import Outcome, Result
+from tracker.engine.values.clock import scale_up
+from tracker.engine.values.fields import Change, changed, clone
+from tracker.engine.values.reasons import Reason, Why, because
 
 DONE, FAILED, UNFINISHED = Result.DONE, Result.FAILED, Result.UNFINISHED
 WORK, SIDE, REWARD = "work", "side", "reward"

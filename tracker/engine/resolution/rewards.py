@@ -1,13 +1,13 @@
 """What a job gives: its points, pay and stock, and its outcome's amounts, with dice thrown."""
 
-from tracker.engine.amounts import Amount, Span
-from tracker.engine.events import EventKind
-from tracker.engine.fields import changed
 from tracker.engine.game import GameState
 from tracker.engine.model import Job, Roll
+from tracker.engine.model.events import EventKind
 from tracker.engine.resolution.effects import GiveCredits, GiveStock
 from tracker.engine.resolution.tasks import Effects
 from tracker.engine.rules.schema import Outcome
+from tracker.engine.values.amounts import Amount, Span
+from tracker.engine.values.fields import changed
 
 MOST_DICE, SERIES = 100, 10**6
 

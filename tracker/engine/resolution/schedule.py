@@ -1,11 +1,12 @@
 """What happens by itself: the schedule's entries and the reminders, once or repeating."""
 
-from tracker.engine.clock import DAY
-from tracker.engine.errors import Refusal, quote
-from tracker.engine.events import About, EventKind
-from tracker.engine.fields import LARGEST_NUMBER, changed
+from tracker.engine.english import quote
+from tracker.engine.errors import Refusal
 from tracker.engine.game import PURSE, GameState, Topic
 from tracker.engine.model import Campaign, Reminder, ScheduleEntry
+from tracker.engine.model.events import About, EventKind
+from tracker.engine.values.clock import DAY
+from tracker.engine.values.fields import LARGEST_NUMBER, changed
 
 MOST_OCCURRENCES = 100_000
 

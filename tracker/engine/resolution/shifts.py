@@ -4,9 +4,9 @@ from bisect import bisect_right
 from functools import cache, lru_cache
 from itertools import accumulate
 
-from tracker.engine.clock import DAY, Shift
 from tracker.engine.model import Campaign, Character
-from tracker.engine.years import Count, Years
+from tracker.engine.values.clock import DAY, Shift
+from tracker.engine.values.years import Count, Years
 
 ROUND_THE_CLOCK = Shift(0, DAY)
 ALL_DAYS = range(2**36)

@@ -7,15 +7,16 @@ from functools import cached_property
 from heapq import heappop, heappush
 from typing import Any, NamedTuple
 
-from tracker.engine.clock import LONGEST_ADVANCE, YEAR
-from tracker.engine.errors import Refusal, listed
+from tracker.engine.english import listed
+from tracker.engine.errors import Refusal
 from tracker.engine.game import PURSE, GameState, Topic
 from tracker.engine.model import Character, Job, JobState, Reminder, ScheduleEntry
-from tracker.engine.reasons import Why
 from tracker.engine.resolution import schedule, work
 from tracker.engine.resolution.needs import ITEM_NEEDS, Block, Resource, blocker, resources_of
 from tracker.engine.resolution.shifts import WorkingHours, hours_of
 from tracker.engine.resolution.tasks import task_of
+from tracker.engine.values.clock import LONGEST_ADVANCE, YEAR
+from tracker.engine.values.reasons import Why
 
 # The order of things at one instant.
 END, SCHEDULE, REMIND, RETURN, START, LATER = range(6)

@@ -2,19 +2,19 @@
 
 from math import prod
 
-from tracker.engine.amounts import Span
-from tracker.engine.clock import scale_up
 from tracker.engine.errors import Refusal
-from tracker.engine.events import EventKind
-from tracker.engine.fields import changed
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, D100Skill, Job, JobState, Order, Roll, Stretch
-from tracker.engine.reasons import Why, because
+from tracker.engine.model.events import EventKind
 from tracker.engine.resolution import needs, progression, results, tasks
 from tracker.engine.resolution.die_system import Throw
 from tracker.engine.resolution.needs import Block, blocker
 from tracker.engine.resolution.tasks import Task, task_of
 from tracker.engine.rules.schema import Result
+from tracker.engine.values.amounts import Span
+from tracker.engine.values.clock import scale_up
+from tracker.engine.values.fields import changed
+from tracker.engine.values.reasons import Why, because
 
 DIE = "die"
 """The decision that asks for a physical die."""

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
-from tracker.engine.errors import Refusal, quote
-from tracker.engine.names import keyword
+from tracker.engine.english import quote
+from tracker.engine.errors import Refusal
 from tracker.engine.rules.schema import DEFAULTS_FILE, defaults, overlaid
+from tracker.engine.values.names import keyword
 
 Path = tuple[str, ...]
 RULING = "[R]"

@@ -12,10 +12,11 @@ from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
-from tracker.engine.amounts import ABSENCE, Amount, DiceOrTime, NumberOrDice, Span
-from tracker.engine.clock import SHIFT, Context, Shift
-from tracker.engine.errors import Problems, Refusal, listed, quote, refusals_at, unknown
-from tracker.engine.fields import (
+from tracker.engine.english import listed, quote
+from tracker.engine.errors import Problems, Refusal, refusals_at, unknown
+from tracker.engine.values.amounts import ABSENCE, Amount, DiceOrTime, NumberOrDice, Span
+from tracker.engine.values.clock import SHIFT, Context, Shift
+from tracker.engine.values.fields import (
     COUNT,
     FACTOR,
     FLAG,
@@ -35,8 +36,8 @@ from tracker.engine.fields import (
     read,
     write,
 )
-from tracker.engine.names import Spellings, fold, keyword
-from tracker.engine.reasons import Reason
+from tracker.engine.values.names import Spellings, fold, keyword
+from tracker.engine.values.reasons import Reason
 
 SIZES = ("fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal")
 BANDS = ("critical", "quick", "success", "near_miss", "failure", "bad_failure", "fumble")

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from graphlib import CycleError, TopologicalSorter
 
-from tracker.engine.errors import Problems, Refusal, quote
-from tracker.engine.fields import changed
+from tracker.engine.english import quote
+from tracker.engine.errors import Problems, Refusal
 from tracker.engine.game import GameState
 from tracker.engine.lookup import Lookup
 from tracker.engine.model import (
@@ -16,11 +16,12 @@ from tracker.engine.model import (
     Status,
     Stock,
 )
-from tracker.engine.names import Spellings, keyword, spoken
 from tracker.engine.resolution.tasks import task_for
 from tracker.engine.rules.schema import unify_spellings
 from tracker.engine.validation import orders
 from tracker.engine.validation.skills import valid_skill
+from tracker.engine.values.fields import changed
+from tracker.engine.values.names import Spellings, keyword, spoken
 
 
 def place_of(record: Named | Job | Reminder) -> str:

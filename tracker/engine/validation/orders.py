@@ -2,14 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from tracker.engine import fields
-from tracker.engine.errors import Problems, Refusal, listed, nearest, quote, unknown
-from tracker.engine.fields import Values, changed, editable
+from tracker.engine.english import listed, nearest, quote
+from tracker.engine.errors import Problems, Refusal, unknown
 from tracker.engine.game import GameState, with_tools_free
 from tracker.engine.lookup import Lookup
 from tracker.engine.model import Campaign, Character, D20Skill, D100Skill, Job, Order, Status
-from tracker.engine.names import keyword, pick, spoken, title
-from tracker.engine.reasons import Why
 from tracker.engine.resolution import needs
 from tracker.engine.resolution.tasks import (
     KINDS,
@@ -22,6 +19,10 @@ from tracker.engine.resolution.tasks import (
 )
 from tracker.engine.rules.schema import Rules
 from tracker.engine.validation import people
+from tracker.engine.values import fields
+from tracker.engine.values.fields import Values, changed, editable
+from tracker.engine.values.names import keyword, pick, spoken, title
+from tracker.engine.values.reasons import Why
 
 MISSPELLING_CUTOFF = 0.8
 TASK_SPECIFIC_KEYS = ("grade", "rolls", "other_rolls")

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from tracker.engine.errors import Refusal, counted
+from tracker.engine.english import counted
+from tracker.engine.errors import Refusal
 from tracker.engine.model import Campaign, D100Skill, Order
-from tracker.engine.names import title
 from tracker.engine.resolution.progression import base_of
 from tracker.engine.resolution.tasks import Task, Treat
+from tracker.engine.values.names import title
 
 
 def problems_of(campaign: Campaign, task: Task) -> Iterator[tuple[str, str]]:

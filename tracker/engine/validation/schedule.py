@@ -3,9 +3,9 @@
 from typing import TypeVar
 
 from tracker.engine.errors import Refusal
-from tracker.engine.fields import changed
 from tracker.engine.model import UNSET, Campaign, Reminder, ScheduleEntry
 from tracker.engine.resolution.schedule import following
+from tracker.engine.values.fields import changed
 
 R = TypeVar("R", bound=Reminder)
 

@@ -1,10 +1,11 @@
 """What makes a skill valid. A new one is listed as a plain skill, with the die that it came with."""
 
-from tracker.engine.errors import Refusal, nearest, quote
-from tracker.engine.fields import changed
+from tracker.engine.english import nearest, quote
+from tracker.engine.errors import Refusal
 from tracker.engine.model import Campaign, D100Skill, Skill
-from tracker.engine.names import title
 from tracker.engine.resolution import progression
+from tracker.engine.values.fields import changed
+from tracker.engine.values.names import title
 
 MISSPELLING_CUTOFF, MOST_LETTERS_OFF = 0.8, 3
 

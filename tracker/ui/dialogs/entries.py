@@ -1,7 +1,7 @@
 """A field's text as rows of cells, and the cell that is being typed in."""
 
 from tracker.engine.errors import Refusal
-from tracker.engine.fields import join, split
+from tracker.engine.values.comma_lists import join, split
 from tracker.ui.dialogs.fields import FormField
 
 

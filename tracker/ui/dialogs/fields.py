@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from tracker.actions.opened import Action, OpenCampaign, Report, View
-from tracker.engine.clock import Context
 from tracker.engine.errors import refusals_at
-from tracker.engine.fields import Flag, Integer, Kind, ListOf, TableOf, Word, editable
-from tracker.engine.names import fold, keyword, spoken, title
+from tracker.engine.values.clock import Context
+from tracker.engine.values.fields import Flag, Integer, Kind, ListOf, TableOf, Word, editable
+from tracker.engine.values.names import fold, keyword, spoken, title
 from tracker.text import events as wording
 from tracker.ui.widgets.lines import Line
 

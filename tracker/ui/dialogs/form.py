@@ -13,8 +13,8 @@ from textual.widget import Widget
 
 from tracker.actions.opened import Action, Conflict, Report, View
 from tracker.engine.errors import Refusal
-from tracker.engine.fields import shown
 from tracker.engine.model import Campaign, Named
+from tracker.engine.values.fields import shown
 from tracker.text import events as wording
 from tracker.ui.dialogs import drawing
 from tracker.ui.dialogs.dialog import PANEL_COLUMNS, PANEL_ROWS, Dialog

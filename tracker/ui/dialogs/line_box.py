@@ -14,17 +14,17 @@ from textual.widget import Widget
 
 from tracker.actions import edits
 from tracker.actions.opened import OpenCampaign
-from tracker.engine import projection
-from tracker.engine.errors import Refusal, printable
-from tracker.engine.events import Request
-from tracker.engine.fields import show
-from tracker.engine.forecasting import odds
+from tracker.engine.chat.lines import BULLET, Vocabulary, leading
+from tracker.engine.chat.vocabulary import vocabulary
+from tracker.engine.english import printable
+from tracker.engine.errors import Refusal
+from tracker.engine.forecasting import odds, projection
 from tracker.engine.game import GameState
-from tracker.engine.lines import BULLET, Vocabulary, leading
 from tracker.engine.model import Campaign, Job
-from tracker.engine.names import LONGEST_NAME, fold, spoken
+from tracker.engine.model.events import Request
 from tracker.engine.resolution.tasks import task_of
-from tracker.engine.vocabulary import vocabulary
+from tracker.engine.values.fields import show
+from tracker.engine.values.names import LONGEST_NAME, fold, spoken
 from tracker.text import events as wording
 from tracker.text import jobs as job_text
 from tracker.text.odds import likely_pay, percent

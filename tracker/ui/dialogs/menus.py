@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.widget import Widget
 
-from tracker.engine.names import fold
+from tracker.engine.values.names import fold
 from tracker.ui.dialogs.dialog import PANEL_ROWS, Dialog
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.editor import Editor

@@ -4,13 +4,14 @@ from collections.abc import Callable
 
 from tracker.actions import calendars, edits
 from tracker.actions.opened import Report
-from tracker.engine.calendar import Calendar
-from tracker.engine.errors import counted, refusals_at
-from tracker.engine.fields import shown
+from tracker.engine.english import counted
+from tracker.engine.errors import refusals_at
 from tracker.engine.model import Campaign
-from tracker.engine.names import keyword
 from tracker.engine.rules import house_rules
 from tracker.engine.rules.house_rules import Rule
+from tracker.engine.values.calendar import Calendar
+from tracker.engine.values.fields import shown
+from tracker.engine.values.names import keyword
 from tracker.text import rules as rule_text
 from tracker.text.events import option_text
 from tracker.ui.dialogs.fields import (

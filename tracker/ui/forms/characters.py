@@ -5,10 +5,12 @@ from typing import Any
 
 from tracker.actions import edits
 from tracker.actions.opened import Action, Report
-from tracker.engine.errors import Refusal, listed
-from tracker.engine.fields import editable, join, required
+from tracker.engine.english import listed
+from tracker.engine.errors import Refusal
 from tracker.engine.model import Campaign, Character, D20Skill, D100Skill
-from tracker.engine.names import keyword, title
+from tracker.engine.values.comma_lists import join
+from tracker.engine.values.fields import editable, required
+from tracker.engine.values.names import keyword, title
 from tracker.ui.dialogs.entries import rows_of
 from tracker.ui.dialogs.fields import (
     ActionRunner,

@@ -5,8 +5,8 @@ from rich.text import Text
 from tracker.actions import edits
 from tracker.actions.opened import Report
 from tracker.engine.errors import Refusal
-from tracker.engine.events import EventKind
 from tracker.engine.model import Job
+from tracker.engine.model.events import EventKind
 from tracker.text import events as wording
 from tracker.ui.dialogs.menus import DetailDialog
 from tracker.ui.forms.clock import decide

@@ -8,12 +8,12 @@ from textual.binding import BindingType
 
 from tracker.actions import edits
 from tracker.actions.opened import Report
-from tracker.engine import projection
 from tracker.engine.errors import refusals_at
-from tracker.engine.events import Event, EventKind
-from tracker.engine.fields import FLAG
+from tracker.engine.forecasting import projection
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job
+from tracker.engine.model.events import Event, EventKind
+from tracker.engine.values.fields import FLAG
 from tracker.text import attention
 from tracker.text import events as wording
 from tracker.text.digest import digest

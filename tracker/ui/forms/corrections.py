@@ -9,10 +9,10 @@ from rich.text import Text
 from tracker.actions import edits, history
 from tracker.actions.opened import Action, Report
 from tracker.engine.errors import Refusal
-from tracker.engine.events import Event, EventKind
 from tracker.engine.model import Fault, Item, Job, Roll
-from tracker.engine.names import LONGEST_NAME
+from tracker.engine.model.events import Event, EventKind
 from tracker.engine.rules.schema import Result
+from tracker.engine.values.names import LONGEST_NAME
 from tracker.text import events as wording
 from tracker.text import records as record_text
 from tracker.ui.dialogs.fields import ActionRunner, FormField, Values, fields_of, filled, reason

@@ -9,7 +9,7 @@ from textual.binding import BindingType
 from textual.widget import Widget
 
 from tracker.actions import history
-from tracker.engine import projection
+from tracker.engine.forecasting import projection
 from tracker.engine.game import GameState
 from tracker.engine.model import Job
 from tracker.text import events as wording

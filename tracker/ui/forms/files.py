@@ -7,9 +7,10 @@ from pathlib import Path
 
 from tracker.actions import backups, campaigns
 from tracker.actions.opened import Report
-from tracker.engine.errors import Problem, Refusal, printable
-from tracker.engine.events import Event
-from tracker.engine.fields import FLAG
+from tracker.engine.english import printable
+from tracker.engine.errors import Problem, Refusal
+from tracker.engine.model.events import Event
+from tracker.engine.values.fields import FLAG
 from tracker.ui.dialogs.fields import ActionRunner, FormField, Values, yes_or_no
 from tracker.ui.dialogs.form import Form
 from tracker.ui.dialogs.menus import DetailDialog, MenuAction

@@ -12,7 +12,7 @@ from tracker.engine.errors import refusals_at
 from tracker.engine.forecasting import planner
 from tracker.engine.forecasting.simulation import deadline_of, usual_deadline
 from tracker.text import forecast as forecast_text
-from tracker.text.stock import group_state
+from tracker.text.records import group_state
 from tracker.ui.base import BackgroundTask
 from tracker.ui.dialogs.fields import ActionRunner, FormField, Values
 from tracker.ui.dialogs.form import Form

@@ -7,19 +7,18 @@ from rich.text import Text
 
 from tracker.actions import edits
 from tracker.actions.opened import Report
-from tracker.engine import projection
-from tracker.engine.clock import DAY
-from tracker.engine.errors import Refusal, listed
-from tracker.engine.forecasting import odds
+from tracker.engine.english import listed
+from tracker.engine.errors import Refusal
+from tracker.engine.forecasting import odds, projection
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Item, Job, Order
-from tracker.engine.names import LONGEST_NAME
 from tracker.engine.resolution.tasks import Mend, Repair, Task, task_for, task_of
 from tracker.engine.validation import orders
+from tracker.engine.values.clock import DAY
+from tracker.engine.values.names import LONGEST_NAME
 from tracker.text import jobs as job_text
 from tracker.text.odds import percent
-from tracker.text.records import skills_in_brief
-from tracker.text.stock import group_state
+from tracker.text.records import group_state, skills_in_brief
 from tracker.ui.dialogs.entries import pair_of
 from tracker.ui.dialogs.fields import ActionRunner, FormField, Values, fields_of, reason
 from tracker.ui.dialogs.form import Form

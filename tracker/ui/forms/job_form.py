@@ -8,14 +8,14 @@ from typing import Any, ClassVar, TypeVar
 from textual.binding import BindingType
 
 from tracker.actions.opened import Report
-from tracker.engine import projection
 from tracker.engine.errors import Refusal
-from tracker.engine.fields import changed
+from tracker.engine.forecasting import projection
 from tracker.engine.model import Campaign, Character, D20Skill, D100Skill, Item, Job, Order, Skill
-from tracker.engine.names import LONGEST_NAME, fold, named_like, title
 from tracker.engine.resolution.tasks import Design, Make, Mend, Research, Task, task_for, task_of
 from tracker.engine.rules.schema import Grade, TaskRule
 from tracker.engine.validation import orders, people
+from tracker.engine.values.fields import changed
+from tracker.engine.values.names import LONGEST_NAME, fold, named_like, title
 from tracker.text import records as record_text
 from tracker.ui.dialogs.dialog import PANEL_COLUMNS
 from tracker.ui.dialogs.entries import rows_of

@@ -5,16 +5,15 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from rich.text import Text
 
-from tracker.engine import projection
-from tracker.engine.fields import changed
-from tracker.engine.forecasting import odds
+from tracker.engine.forecasting import odds, projection
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job, JobState
-from tracker.engine.names import spoken
-from tracker.engine.reasons import Why
 from tracker.engine.resolution.effects import SetAbsence
 from tracker.engine.resolution.tasks import Task, task_of
 from tracker.engine.rules.schema import Result
+from tracker.engine.values.fields import changed
+from tracker.engine.values.names import spoken
+from tracker.engine.values.reasons import Why
 from tracker.text import events as wording
 from tracker.text import jobs as job_text
 from tracker.text import stock as stock_text

@@ -5,19 +5,20 @@ from functools import partial
 
 from tracker.actions import edits
 from tracker.actions.opened import Report
-from tracker.engine import projection
-from tracker.engine.fields import show, shown
+from tracker.engine.forecasting import projection
 from tracker.engine.model import Campaign, Job, Order
-from tracker.engine.reasons import Why
 from tracker.engine.resolution.tasks import task_of
+from tracker.engine.values.fields import show, shown
+from tracker.engine.values.reasons import Why
 from tracker.text.attention import Notice
 from tracker.ui.dialogs.fields import ActionRunner, Values, fields_of, logged_lines, without
 from tracker.ui.dialogs.form import Form
 from tracker.ui.dialogs.menus import DetailDialog, MenuAction
 from tracker.ui.forms.characters import edit_character, new_character
 from tracker.ui.forms.job_form import JobForm
+from tracker.ui.forms.purse import enter_sum
 from tracker.ui.forms.stock import buy_missing
-from tracker.ui.forms.workshop import edit_tool, enter_sum
+from tracker.ui.forms.workshop import edit_tool
 from tracker.ui.host import Host
 from tracker.ui.widgets.keys import key_for
 

@@ -11,10 +11,11 @@ from textual.binding import BindingType
 
 from tracker.actions import edits, requests
 from tracker.actions.opened import Report
-from tracker.engine.errors import Refusal, printable
-from tracker.engine.fields import UNSAFE
-from tracker.engine.lines import EXAMPLE, LONGEST_LINE, MOST_LINES, Vocabulary
+from tracker.engine.chat.lines import EXAMPLE, LONGEST_LINE, MOST_LINES, Vocabulary
+from tracker.engine.english import printable
+from tracker.engine.errors import Refusal
 from tracker.engine.model import Job
+from tracker.engine.values.fields import UNSAFE
 from tracker.ui.dialogs.drawing import wrapped
 from tracker.ui.dialogs.fields import ActionRunner, Values
 from tracker.ui.dialogs.line_box import LineBox, Row

@@ -6,10 +6,11 @@ from typing import Any
 from tracker.actions import edits
 from tracker.actions.opened import Report
 from tracker.engine.errors import Refusal, refusals_at
-from tracker.engine.fields import NAME, TableOf, join, split
-from tracker.engine.names import keyword, pick, spoken
 from tracker.engine.rules import house_rules
 from tracker.engine.rules.schema import BANDS, D20_BANDS, OUTCOME_KEYS
+from tracker.engine.values.comma_lists import join, split
+from tracker.engine.values.fields import NAME, TableOf
+from tracker.engine.values.names import keyword, pick, spoken
 from tracker.text import rules as rule_text
 from tracker.ui.dialogs.fields import ActionRunner, FormField, Values
 from tracker.ui.dialogs.form import Form

@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from tracker.actions import edits
 from tracker.actions.opened import Report
-from tracker.engine.fields import shown
 from tracker.engine.model import Campaign, Reminder, ScheduleEntry
-from tracker.text import purse, stock, timeline
+from tracker.engine.values.fields import shown
+from tracker.text import purse, timeline
+from tracker.text import schedule as schedule_text
 from tracker.ui.dialogs.fields import ActionRunner, FormField, Values, fields_of
 from tracker.ui.dialogs.form import Form
 from tracker.ui.host import Host
@@ -62,8 +63,8 @@ def timed_form(
         entry = campaign.timed[(old or report.value).id]
         lines = [f"Due {timeline.times_text(campaign, entry, TIMES_SHOWN)}"]
         if isinstance(entry, ScheduleEntry):
-            amounts = stock.entry_amounts(campaign, entry)
-            lines.append(f"{amounts} {stock.repeat_text(campaign, entry) or 'once'}")
+            amounts = schedule_text.entry_amounts(campaign, entry)
+            lines.append(f"{amounts} {schedule_text.repeat_text(campaign, entry) or 'once'}")
             lines.append(purse.verdict(campaign.context, purse.outlook(campaign)))
         return lines
 

@@ -10,8 +10,9 @@ from textual.binding import BindingType
 
 from tracker.actions import players, sharing
 from tracker.actions.opened import View
-from tracker.engine.errors import Refusal, printable
-from tracker.engine.fields import FLAG
+from tracker.engine.english import printable
+from tracker.engine.errors import Refusal
+from tracker.engine.values.fields import FLAG
 from tracker.ui.board import POLL_SECONDS, BoardScreen, read_sections
 from tracker.ui.dialogs.fields import ActionRunner, FormField, Values
 from tracker.ui.dialogs.form import Form

@@ -7,12 +7,14 @@ from rich.text import Text
 
 from tracker.actions import edits
 from tracker.actions.opened import Report
-from tracker.engine import projection
-from tracker.engine.errors import Refusal, listed
-from tracker.engine.fields import FLAG, join, shown
+from tracker.engine.english import listed
+from tracker.engine.errors import Refusal
+from tracker.engine.forecasting import projection
 from tracker.engine.model import Campaign, Character
-from tracker.engine.names import keyword, title
 from tracker.engine.resolution import progression
+from tracker.engine.values.comma_lists import join
+from tracker.engine.values.fields import FLAG, shown
+from tracker.engine.values.names import keyword, title
 from tracker.text import events as wording
 from tracker.text import odds as odds_text
 from tracker.text import records as record_text

@@ -6,9 +6,9 @@ from rich.text import Text
 
 from tracker.actions import edits
 from tracker.actions.opened import Report
-from tracker.engine import projection, supply
-from tracker.engine.clock import MOMENT_AHEAD
+from tracker.engine.forecasting import projection, supply
 from tracker.engine.model import Campaign, Job, Stock
+from tracker.engine.values.clock import MOMENT_AHEAD
 from tracker.text.stock import counts_text
 from tracker.ui.dialogs.entries import pair_of
 from tracker.ui.dialogs.fields import ActionRunner, FormField, Values, fields_of, main_first

@@ -7,7 +7,7 @@ from rich.text import Text
 from textual.binding import BindingType
 
 from tracker.actions import edits, history
-from tracker.engine import projection
+from tracker.engine.forecasting import projection
 from tracker.engine.model import Character
 from tracker.text import records as record_text
 from tracker.ui import forms

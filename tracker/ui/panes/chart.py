@@ -7,8 +7,8 @@ from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 
-from tracker.engine.clock import DAY
 from tracker.engine.model import Campaign, Reminder, ScheduleEntry
+from tracker.engine.values.clock import DAY
 from tracker.text import timeline
 from tracker.text.events import brief
 from tracker.text.timeline import Chart, JobSpan

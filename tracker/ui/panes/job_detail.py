@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from tracker.engine import projection, supply
-from tracker.engine.errors import listed
+from tracker.engine.english import listed
+from tracker.engine.forecasting import projection, supply
 from tracker.engine.forecasting.chain import Odds
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Check, Job, Roll
-from tracker.engine.names import spoken
 from tracker.engine.resolution.tasks import Task, task_for
+from tracker.engine.values.names import spoken
 from tracker.text import events as wording
 from tracker.text import jobs as job_text
 from tracker.text import odds as odds_text

@@ -10,13 +10,12 @@ from textual.binding import BindingType
 
 from tracker.actions import history
 from tracker.actions.opened import Report
-from tracker.engine import projection
-from tracker.engine.clock import DAY
-from tracker.engine.forecasting import odds
+from tracker.engine.forecasting import odds, projection
 from tracker.engine.forecasting.chain import Odds
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job, JobState
 from tracker.engine.resolution.tasks import task_of
+from tracker.engine.values.clock import DAY
 from tracker.lazy import LazyModule
 from tracker.text import events as wording
 from tracker.text import jobs as job_text

@@ -12,12 +12,12 @@ from rich.text import Text
 from textual.binding import BindingType
 
 from tracker.actions import history
-from tracker.engine.clock import DAY
 from tracker.engine.errors import Refusal
-from tracker.engine.events import Event, EventKind
 from tracker.engine.model import Job
+from tracker.engine.model.events import Event, EventKind
 from tracker.engine.resolution.tasks import task_for
 from tracker.engine.rules.schema import Result
+from tracker.engine.values.clock import DAY
 from tracker.text import events as wording
 from tracker.ui import forms
 from tracker.ui.dialogs.menus import DetailDialog

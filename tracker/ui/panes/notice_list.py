@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, ClassVar
 from textual.binding import BindingType
 
 from tracker.actions import history
-from tracker.engine.reasons import Why
+from tracker.engine.values.reasons import Why
 from tracker.lazy import LazyModule
 from tracker.text.attention import Notice, NoticeKind
 from tracker.ui import forms
@@ -81,7 +81,7 @@ class NoticeList(Listing[Notice]):
             case NoticeKind.REQUEST | NoticeKind.INBOX:
                 forms.lines.review_requests(app)
             case NoticeKind.PURSE:
-                forms.workshop.enter_sum(app)
+                forms.purse.enter_sum(app)
             case NoticeKind.DEBT:
                 app.show_purse()
             case NoticeKind.STOCK if stock := self.campaign.stock.get(notice.item):

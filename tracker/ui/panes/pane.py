@@ -8,9 +8,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 
-from tracker.engine.events import Event
 from tracker.engine.model import Named
-from tracker.engine.names import fold
+from tracker.engine.model.events import Event
+from tracker.engine.values.names import fold
 from tracker.text import events as wording
 from tracker.ui.host import HasHost, PaneHost
 from tracker.ui.widgets import styles

@@ -9,12 +9,13 @@ from textual.binding import BindingType
 from textual.containers import Vertical
 
 from tracker.actions import edits, history
-from tracker.engine import projection
-from tracker.engine.events import Event
+from tracker.engine.forecasting import projection
 from tracker.engine.game import Balance
 from tracker.engine.model import Campaign, ScheduleEntry
+from tracker.engine.model.events import Event
 from tracker.text import events as wording
-from tracker.text import purse, stock, timeline
+from tracker.text import purse, timeline
+from tracker.text import schedule as schedule_text
 from tracker.ui import forms
 from tracker.ui.panes.pane import BORDER, FILTER, PADDING, Listing, Pane
 from tracker.ui.widgets import styles
@@ -50,8 +51,8 @@ class ScheduleList(Listing[ScheduleEntry]):
         return (
             campaign.context.moment(row.at),
             self.name_of(row),
-            stock.entry_amounts(campaign, row),
-            stock.repeat_text(campaign, row) or "once",
+            schedule_text.entry_amounts(campaign, row),
+            schedule_text.repeat_text(campaign, row) or "once",
         )
 
     def cells(self, row: ScheduleEntry) -> Sequence[Cell]:
@@ -127,10 +128,10 @@ class LedgerList(Listing[Event]):
         return [*self.history([row]), *wording.details(row)]
 
     def action_new(self) -> None:
-        forms.workshop.enter_sum(self.host)
+        forms.purse.enter_sum(self.host)
 
     def action_edit(self) -> None:
-        forms.workshop.correct_entry(self.host, self.chosen)
+        forms.purse.correct_entry(self.host, self.chosen)
 
 
 def coloured(drawing: purse.Drawing) -> list[Line]:

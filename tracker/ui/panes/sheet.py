@@ -6,10 +6,10 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from tracker.actions.history import LogFilter
-from tracker.engine.errors import listed
-from tracker.engine.events import Event
+from tracker.engine.english import listed
 from tracker.engine.game import GameState
 from tracker.engine.model import Job
+from tracker.engine.model.events import Event
 from tracker.text import events as wording
 from tracker.text import jobs as job_text
 from tracker.text import records as record_text

@@ -10,15 +10,15 @@ from rich.text import Text
 from textual.binding import BindingType
 
 from tracker.actions import edits, history
-from tracker.engine import projection
-from tracker.engine.events import EventKind
+from tracker.engine.forecasting import projection
 from tracker.engine.forecasting.odds import typical_job
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Character, D20Skill, D100Skill, Skill
-from tracker.engine.names import spoken, title
+from tracker.engine.model.events import EventKind
 from tracker.engine.resolution import d100, progression
 from tracker.engine.resolution.tasks import task_of
 from tracker.engine.rules.schema import D100Rules, Rules
+from tracker.engine.values.names import spoken, title
 from tracker.text import records as record_text
 from tracker.text.events import check_sum
 from tracker.text.odds import point_odds

@@ -7,9 +7,10 @@ from rich.text import Text
 from textual.binding import BindingType
 
 from tracker.actions import edits, history
-from tracker.engine.events import About, Event
-from tracker.engine.supply import Supply, supplies
+from tracker.engine.forecasting.supply import Supply, supplies
+from tracker.engine.model.events import About, Event
 from tracker.text import records as record_text
+from tracker.text import schedule as schedule_text
 from tracker.text import stock as stock_text
 from tracker.ui import forms
 from tracker.ui.panes.pane import BORDER, FILTER
@@ -85,7 +86,7 @@ class StockList(SheetListing[Supply]):
         facts: list[tuple[str, Line]] = [("In stock", count)]
         for entry in sorted(campaign.schedule, key=lambda each: each.at):
             if id in entry.stock:
-                when = campaign.context.moment(entry.at), stock_text.repeat_text(campaign, entry)
+                when = campaign.context.moment(entry.at), schedule_text.repeat_text(campaign, entry)
                 text = f"{entry.stock[id]:+,} {entry.text}, {', '.join(filter(None, when))}"
                 facts.append(("Schedule", text))
         jobs = [job for job in campaign.open_jobs() if id in (*job.order.uses, *job.order.makes)]

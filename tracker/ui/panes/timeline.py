@@ -8,8 +8,8 @@ from rich.text import Text
 from textual.binding import BindingType
 
 from tracker.actions import edits
-from tracker.engine.clock import DAY
 from tracker.engine.model import Reminder
+from tracker.engine.values.clock import DAY
 from tracker.text import timeline
 from tracker.ui import forms
 from tracker.ui.panes.chart import bar_row, mark_style, marks_row, spans_of

@@ -14,7 +14,7 @@ from tracker.actions import history
 from tracker.engine.game import GameState
 from tracker.engine.model import Item
 from tracker.text import records as record_text
-from tracker.text.stock import group_state
+from tracker.text.records import group_state
 from tracker.ui import forms
 from tracker.ui.host import PaneHost
 from tracker.ui.panes.pane import FILTER, Listing

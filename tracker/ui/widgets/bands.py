@@ -3,8 +3,8 @@
 from rich.text import Text
 
 from tracker.engine.model import Check
-from tracker.engine.names import spoken
 from tracker.engine.resolution.tasks import Task
+from tracker.engine.values.names import spoken
 from tracker.text.events import faces
 from tracker.ui.widgets import styles
 

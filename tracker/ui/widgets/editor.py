@@ -7,7 +7,7 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.widgets import Input
 
-from tracker.engine.fields import UNSAFE
+from tracker.engine.values.fields import UNSAFE
 
 
 class Editor(Input):

@@ -5,8 +5,8 @@ import re
 from rich.text import Text
 from textual.suggester import Suggester
 
-from tracker.engine.lines import BULLET, Subject, Vocabulary, leading, spellings
-from tracker.engine.names import fold, spoken
+from tracker.engine.chat.lines import BULLET, Subject, Vocabulary, leading, spellings
+from tracker.engine.values.names import fold, spoken
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.editor import Editor
 from tracker.ui.widgets.lines import shortened

@@ -5,10 +5,7 @@ from functools import cached_property
 from math import prod
 from typing import Any
 
-from tracker.engine.amounts import Span, highest
-from tracker.engine.clock import scale_down, scale_up
-from tracker.engine.errors import counted
-from tracker.engine.fields import LARGEST_NUMBER, changed
+from tracker.engine.english import counted
 from tracker.engine.game import GameState
 from tracker.engine.model import (
     Campaign,
@@ -19,8 +16,6 @@ from tracker.engine.model import (
     Order,
     Roll,
 )
-from tracker.engine.names import keyword
-from tracker.engine.reasons import Reason, Why, because
 from tracker.engine.resolution import d20, d100
 from tracker.engine.resolution.die_system import DieSystem, Options, Throw
 from tracker.engine.resolution.effects import (
@@ -33,6 +28,11 @@ from tracker.engine.resolution.effects import (
     SetValue,
 )
 from tracker.engine.rules.schema import Outcome, Result, Rules, TaskRule
+from tracker.engine.values.amounts import Span, highest
+from tracker.engine.values.clock import scale_down, scale_up
+from tracker.engine.values.fields import LARGEST_NUMBER, changed
+from tracker.engine.values.names import keyword
+from tracker.engine.values.reasons import Reason, Why, because
 
 KNOWN_FAULT = "fault"
 """What `remove` is given to clear a known fault."""

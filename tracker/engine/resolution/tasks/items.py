@@ -1,8 +1,5 @@
 """Tasks on an item that exists: repairing, modifying and inspecting it."""
 
-from tracker.engine.amounts import Span
-from tracker.engine.clock import ratio, scale_down, scale_up
-from tracker.engine.fields import changed
 from tracker.engine.game import GameState
 from tracker.engine.model import (
     Campaign,
@@ -11,13 +8,16 @@ from tracker.engine.model import (
     Modification,
     Roll,
 )
-from tracker.engine.reasons import Why, because
 from tracker.engine.resolution.die_system import Throw
 from tracker.engine.resolution.effects import (
     ChangeModification,
 )
 from tracker.engine.resolution.tasks.base import KNOWN_FAULT, Effects, Faults, Task, set_values
 from tracker.engine.rules.schema import Outcome, Result
+from tracker.engine.values.amounts import Span
+from tracker.engine.values.clock import ratio, scale_down, scale_up
+from tracker.engine.values.fields import changed
+from tracker.engine.values.reasons import Why, because
 
 
 class Repair(Task):

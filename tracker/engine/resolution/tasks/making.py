@@ -1,7 +1,5 @@
 """Tasks that make an item or a design, and the research that a design may need."""
 
-from tracker.engine.amounts import Span
-from tracker.engine.fields import changed
 from tracker.engine.game import GameState
 from tracker.engine.model import (
     Campaign,
@@ -9,7 +7,6 @@ from tracker.engine.model import (
     Job,
     Status,
 )
-from tracker.engine.reasons import Reason, Why, because
 from tracker.engine.resolution import d20
 from tracker.engine.resolution.effects import (
     ChangeFault,
@@ -20,6 +17,9 @@ from tracker.engine.resolution.effects import (
 )
 from tracker.engine.resolution.tasks.base import Effects, Faults, Task, set_values
 from tracker.engine.rules.schema import Outcome, Result
+from tracker.engine.values.amounts import Span
+from tracker.engine.values.fields import changed
+from tracker.engine.values.reasons import Reason, Why, because
 
 
 class Make(Task):

@@ -1,14 +1,10 @@
 """Tasks that act on a character or the purse: treating, earning and learning."""
 
-from tracker.engine.amounts import highest
-from tracker.engine.clock import ratio, scale_down
-from tracker.engine.fields import changed
 from tracker.engine.model import (
     Campaign,
     Character,
     Job,
 )
-from tracker.engine.reasons import Reason, Why, because
 from tracker.engine.resolution import progression
 from tracker.engine.resolution.effects import (
     GivePoints,
@@ -17,6 +13,10 @@ from tracker.engine.resolution.effects import (
 )
 from tracker.engine.resolution.tasks.base import Effects, Faults, Task
 from tracker.engine.rules.schema import Outcome, Result
+from tracker.engine.values.amounts import highest
+from tracker.engine.values.clock import ratio, scale_down
+from tracker.engine.values.fields import changed
+from tracker.engine.values.reasons import Reason, Why, because
 
 
 class Treat(Task):

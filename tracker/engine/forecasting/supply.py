@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import NamedTuple
 
-from tracker.engine.amounts import lowest
 from tracker.engine.model import Campaign, Job, Stock
+from tracker.engine.values.amounts import lowest
 
 
 class Supply(NamedTuple):

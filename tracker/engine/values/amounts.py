@@ -3,7 +3,9 @@
 import re
 from typing import Any, NamedTuple
 
-from tracker.engine.clock import (
+from tracker.engine.english import quote
+from tracker.engine.errors import Refusal
+from tracker.engine.values.clock import (
     CLOCK_TIME,
     DAY,
     HOUR,
@@ -14,9 +16,8 @@ from tracker.engine.clock import (
     Duration,
     duration,
 )
-from tracker.engine.errors import Refusal, quote
-from tracker.engine.fields import COUNT, LARGEST_NUMBER, Integer, Kind
-from tracker.engine.names import fold
+from tracker.engine.values.fields import COUNT, LARGEST_NUMBER, Integer, Kind
+from tracker.engine.values.names import fold
 
 DICE = re.compile(
     r"(?P<open>\()?(?P<dice>\d{0,2})d(?P<sides>\d{1,3})(?: ?\+ ?(?P<plus>\d{1,9}))?(?(open)\))"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
-from tracker.engine.fields import RAW, Choice, ListOf, declare
+from tracker.engine.values.fields import RAW, Choice, ListOf, declare
 
 
 class Why(StrEnum):

@@ -10,10 +10,11 @@ from functools import cache
 from math import ceil
 from typing import Any, NamedTuple
 
-from tracker.engine.calendar import Calendar
-from tracker.engine.errors import Refusal, counted, quote
-from tracker.engine.fields import ID, LARGEST_NUMBER, Kind, changed
-from tracker.engine.names import fold, match
+from tracker.engine.english import counted, quote
+from tracker.engine.errors import Refusal
+from tracker.engine.values.calendar import Calendar
+from tracker.engine.values.fields import ID, LARGEST_NUMBER, Kind, changed
+from tracker.engine.values.names import fold, match
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 YEAR = 365 * DAY

@@ -1,6 +1,6 @@
 """The names that a line may use: all of a campaign's, or only those that players know."""
 
-from tracker.engine.lines import Person, Subject, TaskWords, Vocabulary
+from tracker.engine.chat.lines import Person, Subject, TaskWords, Vocabulary
 from tracker.engine.model import Campaign, Character
 from tracker.engine.rules.schema import Rules, TaskRule
 from tracker.engine.validation.campaign import makers

@@ -1,18 +1,20 @@
-"""A campaign as plain tables: the shape of its file, and of its records in the store."""
+"""Reads a campaign from plain tables, and reports all their problems at once."""
 
 import secrets
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, TypeVar
 
-from tracker.engine import fields
-from tracker.engine.calendar import Calendar
-from tracker.engine.clock import Context
-from tracker.engine.errors import Problems, Refusal, quote, unknown
-from tracker.engine.events import About, Event, EventKind, StockChange
-from tracker.engine.fields import Kind, ListOf, Reference, TableOf, changed
+from tracker.engine.document.sections import (
+    NAMED,
+    TIMED,
+    Tables,
+    sections_of,
+)
+from tracker.engine.english import quote
+from tracker.engine.errors import Problems, Refusal
 from tracker.engine.game import GameState
 from tracker.engine.lookup import JobIndex, Lookup, UnknownName, awaited_items, load_job, redirect
 from tracker.engine.model import (
@@ -24,39 +26,27 @@ from tracker.engine.model import (
     Named,
     Order,
     Reminder,
-    ScheduleEntry,
     Status,
     Stock,
 )
-from tracker.engine.names import fold, keyword
-from tracker.engine.reasons import Why, because
+from tracker.engine.model.events import About, Event, EventKind, StockChange
 from tracker.engine.resolution import work
 from tracker.engine.resolution.effects import validate_effect
 from tracker.engine.rules.schema import tidy_house_rules
 from tracker.engine.validation import campaign as validation
 from tracker.engine.validation.campaign import place_of
 from tracker.engine.validation.schedule import valid_entry
+from tracker.engine.values import fields
+from tracker.engine.values.calendar import Calendar
+from tracker.engine.values.clock import Context
+from tracker.engine.values.fields import changed
+from tracker.engine.values.names import fold, keyword
+from tracker.engine.values.reasons import Why, because
 
-FORMAT = 2
 OWN_KEYS = "Take out the keys from number on."
-NAMED: dict[str, type[Named]] = {"characters": Character, "items": Item, "stock": Stock}
-TIMED = {"schedule": ScheduleEntry, "reminders": Reminder}
-RECORDS = (*NAMED, "jobs")
 JOB_KEYS = fields.declared(Order) | fields.declared(Job)
-SECTIONS = ("format", "campaign", "calendar", "rules", *TIMED, *RECORDS, "log")
 
 R = TypeVar("R")
-Tables = dict[str, Any]
-
-
-def write_head(campaign: Campaign) -> Tables:
-    """The campaign's own values, its calendar and its house rules."""
-    head = {
-        "campaign": fields.write(campaign),
-        "calendar": fields.write(campaign.calendar),
-        "rules": campaign.house_rules,
-    }
-    return {name: section for name, section in head.items() if section}
 
 
 def read_head(tables: Tables, problems: Problems) -> Campaign:
@@ -76,77 +66,10 @@ def read_head(tables: Tables, problems: Problems) -> Campaign:
     return campaign
 
 
-def write_job(job: Job) -> Tables:
-    return fields.write(job.order) | fields.write(job)
-
-
 def read_job(raw: Any, context: Context) -> Job:
     values = fields.read_values(JOB_KEYS, raw, context, fields.required(Order))
     progress = {key: values.pop(key) for key in values.keys() & fields.declared(Job).keys()}
     return Job(Order(**values), **progress)
-
-
-def write_document(campaign: Campaign, log: Iterable[Event]) -> Tables:
-    """The whole campaign. `campaign.jobs` must hold the closed jobs too."""
-
-    def named(kind: Kind, written: Any) -> Any:
-        if isinstance(kind, ListOf):
-            return [named(kind.each, each) for each in written]
-        if isinstance(kind, TableOf):
-            return {named(kind.key, key): each for key, each in written.items()}
-        is_record = isinstance(kind, Reference) and kind.what != "job"
-        if not (is_record and (found := campaign.record(int(written)))):
-            return written
-        if found.status is Status.ACTIVE:
-            return found.name
-        return f"#{found.id}" if isinstance(found, Stock) else {"id": found.id, "name": found.name}
-
-    def with_names(cls: type, table: Tables) -> Tables:
-        known = fields.editable(cls)
-        return {k: named(known[k].kind, v) if k in known else v for k, v in table.items()}
-
-    records = sorted(campaign.records(), key=lambda each: (not each.place, each.place, each.id))
-    every = (*campaign.timed.values(), *records)
-    lists = {
-        **{
-            section: [with_names(cls, fields.write(each)) for each in every if type(each) is cls]
-            for section, cls in (*TIMED.items(), *NAMED.items())
-        },
-        "jobs": [with_names(Order, write_job(job)) for job in campaign.jobs.values()],
-        "log": [fields.write(event) for event in log],
-    }
-    return {
-        "format": FORMAT,
-        **write_head(campaign),
-        **{k: rows for k, rows in lists.items() if rows},
-    }
-
-
-def format_of(document: Tables) -> int:
-    """A file that doesn't say is in the current format."""
-    given = next((value for key, value in document.items() if keyword(key) == "format"), FORMAT)
-    try:
-        version: int = fields.Integer(1).read(given, None)
-    except Refusal as refusal:
-        raise Refusal(refusal.problems, "format") from None
-    if version > FORMAT:
-        cause = (
-            f"the file is in format {version}, and this version reads up to {FORMAT}. Upgrade it."
-        )
-        raise Refusal(cause, "format")
-    return version
-
-
-def sections_of(document: Tables, problems: Problems) -> Tables:
-    format_of(document)
-    tables: Tables = {}
-    for key, section in document.items():
-        if keyword(key) in tables:
-            problems.add("it is given twice. Keep one.", keyword(key))
-        elif keyword(key) not in SECTIONS:
-            problems.add(unknown("table", key, SECTIONS).problems)
-        tables[keyword(key)] = section
-    return tables
 
 
 def read_document(document: Tables) -> GameState:

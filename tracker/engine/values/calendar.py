@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from tracker.engine.errors import Problems, Refusal, counted, quote
-from tracker.engine.fields import NAME, NAMES, Integer, Kind, TableOf, Text, changed, declare
-from tracker.engine.names import LONGEST_NAME, fold, match, pick
-from tracker.engine.years import GREGORIAN, LONGEST_MONTH, Month, Place, Years, years_of
+from tracker.engine.english import counted, quote
+from tracker.engine.errors import Problems, Refusal
+from tracker.engine.values.fields import NAME, NAMES, Integer, Kind, TableOf, Text, changed, declare
+from tracker.engine.values.names import LONGEST_NAME, fold, match, pick
+from tracker.engine.values.years import GREGORIAN, LONGEST_MONTH, Month, Place, Years, years_of
 
 DAYS = TableOf(NAME, Integer(0, LONGEST_MONTH))
 DATE_TEXT = Text(2 * LONGEST_NAME)

@@ -11,10 +11,12 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from tracker.engine.amounts import JOB_TIME
-from tracker.engine.clock import Context
-from tracker.engine.errors import Refusal, listed, quote, unknown
-from tracker.engine.fields import (
+from tracker.engine.english import listed, quote
+from tracker.engine.errors import Refusal, unknown
+from tracker.engine.values.amounts import JOB_TIME
+from tracker.engine.values.clock import Context
+from tracker.engine.values.comma_lists import join
+from tracker.engine.values.fields import (
     FLAG,
     NAME,
     WORD,
@@ -24,9 +26,8 @@ from tracker.engine.fields import (
     TableOf,
     Text,
     declare,
-    join,
 )
-from tracker.engine.names import LONGEST_NAME, fold, keyword, match, spoken, title
+from tracker.engine.values.names import LONGEST_NAME, fold, keyword, match, spoken, title
 
 LONGEST_LINE, MOST_LINES = 500, 500
 LINE = Text(LONGEST_LINE)

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
-from tracker.engine.clock import MOMENT, Context
-from tracker.engine.fields import (
+from tracker.engine.model import FAULTS, Fault, Roll, Stock
+from tracker.engine.rules.schema import Result
+from tracker.engine.values.clock import MOMENT, Context
+from tracker.engine.values.fields import (
     FLAG,
     ID,
     NAME,
@@ -22,9 +24,7 @@ from tracker.engine.fields import (
     editable,
     show,
 )
-from tracker.engine.model import FAULTS, Fault, Roll, Stock
-from tracker.engine.reasons import Reason
-from tracker.engine.rules.schema import Result
+from tracker.engine.values.reasons import Reason
 
 
 class EventKind(StrEnum):

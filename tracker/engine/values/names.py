@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import chain, count
 
-from tracker.engine.errors import Refusal, quote, unknown
+from tracker.engine.english import quote
+from tracker.engine.errors import Refusal, unknown
 
 LONGEST_NAME = 120
 

@@ -5,11 +5,9 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 from tracker.engine.errors import Refusal
-from tracker.engine.fields import TOTAL, changed
 from tracker.engine.game import Balance, Dice, GameState, with_tools_free
 from tracker.engine.lookup import Lookup
 from tracker.engine.model import Campaign, Character, Check, Job, JobState, Order
-from tracker.engine.reasons import Why
 from tracker.engine.resolution import needs, progression, work
 from tracker.engine.resolution.needs import Block, blocker
 from tracker.engine.resolution.shifts import hours_of
@@ -17,6 +15,8 @@ from tracker.engine.resolution.tasks import DIE_SYSTEMS, task_of
 from tracker.engine.resolution.tick import Tick, take_defaults
 from tracker.engine.rules.schema import Result, Rules
 from tracker.engine.validation import orders, people
+from tracker.engine.values.fields import TOTAL, changed
+from tracker.engine.values.reasons import Why
 
 
 class Standing(StrEnum):

@@ -1,0 +1,1 @@
+"""Reads jobs from lines of chat."""

@@ -1,0 +1,66 @@
+"""Writes a campaign as plain tables."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from tracker.engine.document.sections import FORMAT, NAMED, TIMED, Tables
+from tracker.engine.model import (
+    Campaign,
+    Job,
+    Order,
+    Status,
+    Stock,
+)
+from tracker.engine.model.events import Event
+from tracker.engine.values import fields
+from tracker.engine.values.fields import Kind, ListOf, Reference, TableOf
+
+
+def write_head(campaign: Campaign) -> Tables:
+    """The campaign's own values, its calendar and its house rules."""
+    head = {
+        "campaign": fields.write(campaign),
+        "calendar": fields.write(campaign.calendar),
+        "rules": campaign.house_rules,
+    }
+    return {name: section for name, section in head.items() if section}
+
+
+def write_job(job: Job) -> Tables:
+    return fields.write(job.order) | fields.write(job)
+
+
+def write_document(campaign: Campaign, log: Iterable[Event]) -> Tables:
+    """The whole campaign. `campaign.jobs` must hold the closed jobs too."""
+
+    def named(kind: Kind, written: Any) -> Any:
+        if isinstance(kind, ListOf):
+            return [named(kind.each, each) for each in written]
+        if isinstance(kind, TableOf):
+            return {named(kind.key, key): each for key, each in written.items()}
+        is_record = isinstance(kind, Reference) and kind.what != "job"
+        if not (is_record and (found := campaign.record(int(written)))):
+            return written
+        if found.status is Status.ACTIVE:
+            return found.name
+        return f"#{found.id}" if isinstance(found, Stock) else {"id": found.id, "name": found.name}
+
+    def with_names(cls: type, table: Tables) -> Tables:
+        known = fields.editable(cls)
+        return {k: named(known[k].kind, v) if k in known else v for k, v in table.items()}
+
+    records = sorted(campaign.records(), key=lambda each: (not each.place, each.place, each.id))
+    every = (*campaign.timed.values(), *records)
+    lists = {
+        **{
+            section: [with_names(cls, fields.write(each)) for each in every if type(each) is cls]
+            for section, cls in (*TIMED.items(), *NAMED.items())
+        },
+        "jobs": [with_names(Order, write_job(job)) for job in campaign.jobs.values()],
+        "log": [fields.write(event) for event in log],
+    }
+    return {
+        "format": FORMAT,
+        **write_head(campaign),
+        **{k: rows for k, rows in lists.items() if rows},
+    }

@@ -1,0 +1,51 @@
+"""Forms about the purse."""
+
+from tracker.actions import edits
+from tracker.actions.opened import Report
+from tracker.engine.model.events import Event
+from tracker.engine.values.fields import FLAG, SIGNED_CREDITS
+from tracker.ui.dialogs.fields import (
+    ActionRunner,
+    FormField,
+    Values,
+    logged_lines,
+    reason,
+    yes_or_no,
+)
+from tracker.ui.dialogs.form import Form
+from tracker.ui.host import Host
+
+
+def enter_sum(app: Host, amount: str = "") -> None:
+    context = app.campaign.context
+    secrecy = yes_or_no("secret", "Players see the purse change, but not why.")
+    balance = yes_or_no("balance", "To put the purse right.", label="New balance")
+    balance.offer({"no": "Add the amount", "yes": "Set the purse to it"})
+    fields = [
+        FormField("amount", "In credits: 250 comes in, and -250 goes out."),
+        FormField("reason", "Players see this, unless it is secret.", label="What for"),
+        secrecy,
+        balance,
+    ]
+
+    def save(run: ActionRunner, values: Values) -> Report[None]:
+        action = edits.set_purse if balance.read(values, FLAG, context) else edits.adjust_purse
+        secret = secrecy.read(values, FLAG, context)
+        return run(action, values["amount"], values["reason"], secret=secret)
+
+    def preview(report: Report[None]) -> list[str]:
+        return [f"Purse {app.campaign.credits:,} → {report.view.campaign.credits:,} cr"]
+
+    app.open(Form("Purse", fields, save, {"amount": amount}, preview=preview, preview_rows=2))
+
+
+def correct_entry(app: Host, event: Event) -> None:
+    amount = FormField("amount", "The sum as it should have been. An expense is negative.")
+
+    def save(run: ActionRunner, values: Values) -> Report[None]:
+        difference = amount.read(values, SIGNED_CREDITS, app.campaign.context) - event.credits
+        why = ": ".join(filter(None, (f"correction of line {event.number}", values["reason"])))
+        return run(edits.adjust_purse, difference, why, secret=event.secret)
+
+    heading, values = f"Correct line {event.number}", {"amount": str(event.credits)}
+    app.open(Form(heading, [amount, reason()], save, values, preview=logged_lines, preview_rows=2))
