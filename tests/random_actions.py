@@ -403,7 +403,8 @@ class RandomArguments:
         return (self.thing(),)
 
     def set_hit_points(self):
-        return ({self.thing(): self.one((-30, 2)), self.thing(): self.one((-1, 0))},)
+        first, second = (self.one(self.campaign.items, [0]) for _ in range(2))
+        return ({first: self.one((-30, 2)), second: self.one((-1, 0))},)
 
     def stock(self):
         return self.one(names(self.campaign.stock), STOCK)
@@ -428,7 +429,8 @@ class RandomArguments:
         return *self.sell_stock(), self.one(("", "2h", "1d"))
 
     def buy_several(self):
-        return [self.sell_stock(), self.sell_stock()], self.one(("", "5h"))
+        ids = (self.one(self.campaign.stock, [0]) for _ in range(2))
+        return [(id, *self.sell_stock()[1:]) for id in ids], self.one(("", "5h"))
 
     def repeats(self):
         options = {"every": ("3h", "1d", "1 month", ""), "until": (self.moment(), "")}
@@ -442,10 +444,10 @@ class RandomArguments:
         return ({"text": self.one(("Fee", "Freight"))} | self.entry_values(),)
 
     def edit_entry(self):
-        return self.one((1, 2, "Fee")), self.entry_values()
+        return self.one(("1", "2", "Fee")), self.entry_values()
 
     def remove_entry(self):
-        return (self.one((2, "Fee")),)
+        return (self.one(("2", "Fee")),)
 
     def bearer(self):
         return self.thing() if self.sometimes(0.7) else f"#{self.job(lambda job: job.faults)}"
@@ -477,10 +479,10 @@ class RandomArguments:
         return ({"at": self.moment(), "text": "Mind"} | self.repeats(),)
 
     def edit_reminder(self):
-        return 1, self.repeats()
+        return "1", self.repeats()
 
     def remove_reminder(self):
-        return (1,)
+        return ("1",)
 
     def set_rule(self):
         key = self.one(RULES)

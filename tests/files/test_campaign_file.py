@@ -142,8 +142,8 @@ REFUSED = {
     "the last job number": (swapped(("overtime = true", f"number = {10**12}")), "must stay below"),
     "deep nesting": ("a = " + "[" * 100_000, "not valid TOML"),
     "a newer format": (
-        "format = 3\nfuture = 1\n" + CLEAN,
-        "format 3, and this version reads up to 2",
+        "format = 4\nfuture = 1\n" + CLEAN,
+        "format 4, and this version reads up to 3",
     ),
 }
 

@@ -29,8 +29,8 @@ def rows(game, title):
 def test_the_board_has_stock_groups_the_schedule_and_what_jobs_give():
     game = run(stores(cy("repair", 40, WORK), schedule=WAGES), "1d")
     assert [row.cells for row in rows(game, "Stock")] == [
-        ("parts", "3", "10 cr"),
         ("fuel", "3", ""),
+        ("parts", "3", "10 cr"),
     ]
     assert rows(game, "Schedule")[0].cells == ("Wages", "day 3 08:00", "-150 cr every day")
     assert [row.cells[:2] for row in rows(game, "Items")] == [("Drive", "Kestrel"), ("Crate", "")]
@@ -109,13 +109,13 @@ def test_a_correction_shows_as_the_new_count_and_an_adjustment():
     do(game, "override_result", "Job", "failed", "misread")
     do(game, "edit_stock", "parts", {"count": 8}, "recount")
     assert sentences(game)[-2:] == ["Job brought in 400 cr", "Purse adjusted by -400 cr"]
-    assert [each.count for each in view(game).stock] == [8, 0]
+    assert [each.count for each in view(game).stock] == [8]
     assert "misread" not in told(game) and "recount" not in told(game)
 
 
 def test_an_entry_that_is_made_secret_loses_its_past_under_any_name():
     game = run(stores(schedule=WAGES), "1d")
-    do(game, "edit_entry", 1, {"text": "Bribes"})
-    do(run(game, "1d"), "edit_entry", 1, {"secret": True})
-    do(run(game, "1d"), "edit_entry", 1, {"secret": False, "text": "Fees"})
+    do(game, "edit_entry", "1", {"text": "Bribes"})
+    do(run(game, "1d"), "edit_entry", "1", {"secret": True})
+    do(run(game, "1d"), "edit_entry", "1", {"secret": False, "text": "Fees"})
     assert sentences(run(game, "1d")) == ["Fees: -150 cr"]

@@ -74,10 +74,10 @@ def test_two_advances_from_one_clock_move_it_once(stored):
 @pytest.mark.parametrize("command", ["status", "advance 1d", "backup", "restore -y", "export"])
 def test_a_newer_format_is_refused_untouched(stored, tracker, command):
     opened = stored()
-    assert sql(opened, "PRAGMA user_version") == [(2,)]
-    sql(opened, "PRAGMA user_version=3")
+    assert sql(opened, "PRAGMA user_version") == [(3,)]
+    sql(opened, "PRAGMA user_version=4")
     before = opened.database.path.read_bytes()
-    assert "format 3, and this version reads up to 2. Upgrade it." in tracker(command).err
+    assert "format 4, and this version reads up to 3. Upgrade it." in tracker(command).err
     assert opened.database.path.read_bytes() == before
 
 

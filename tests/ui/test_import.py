@@ -12,4 +12,4 @@ async def test_a_sheet_is_previewed_and_then_added(kestrel, tmp_path, monkeypatc
         assert "Lathes" not in gm.stored.names("stock")
         await gm.keys("{enter}")
         assert "Left out the column Colour." in gm.screen
-        assert gm.stored.stock_named("Lathes").count == 40
+        assert gm.stored.stock_line("Lathes").count == 40

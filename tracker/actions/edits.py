@@ -19,6 +19,7 @@ from tracker.engine.edits import (
     skills,
     stock,
 )
+from tracker.engine.edits.items import FaultOwner as FaultOwner
 from tracker.engine.edits.lines import Line as Line
 from tracker.engine.errors import Refusal
 from tracker.engine.forecasting.planner import Plan

@@ -150,7 +150,11 @@ def odds_lines(campaign: Campaign, job: Job) -> list[str]:
     if job.stretch or job.order.rolls:
         lines.append("The dice already thrown or typed stand.")
     bands = [
-        (spoken(band), events.faces(low, high), f"{events.outcome_text(to)}; time x{to.time:g}")
+        (
+            spoken(band),
+            events.faces(low, high),
+            f"{events.outcome_text(to, campaign.name_of)}; time x{to.time:g}",
+        )
         for band, low, high, to in d100_bands(campaign, job)
     ]
     endings = [ending_cells(*each) for each in in_order(odds.endings)]

@@ -63,7 +63,10 @@ def status_lines(campaign: Campaign, failures: list[Job]) -> list[str]:
             ("Group", "State"),
             [(g, records.group_state(campaign, i)) for g, i in campaign.groups().items()],
         ),
-        (stock.STOCK_HEADS, [*map(stock.supply_cells, supply.supplies(campaign).values())]),
+        (
+            stock.STOCK_HEADS,
+            [stock.supply_cells(campaign, each) for each in supply.supplies(campaign).values()],
+        ),
         (("#", "Schedule", "Next", "Each time", ""), schedule_rows(campaign)),
     ):
         lines += ["", *table([heads, *rows])] if rows else []

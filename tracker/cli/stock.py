@@ -37,7 +37,7 @@ def remove(session: Session, name: Name) -> None:
 def list_stock(session: Session) -> None:
     """List what there is, what the queue will need and what is on order."""
     campaign = session.opened.view().campaign
-    rows = [stock.supply_cells(each) for each in supply.supplies(campaign).values()]
+    rows = [stock.supply_cells(campaign, each) for each in supply.supplies(campaign).values()]
     lines = table([stock.STOCK_HEADS, *rows]) if rows else ["No stock."]
     session.show(as_json.stock_json(campaign), lines)
 

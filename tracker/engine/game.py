@@ -5,16 +5,16 @@ from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from tracker.engine.model import Campaign, Character, Check, Job, Named, Stock
-from tracker.engine.model.events import About, Event, EventKind, StockChange
+from tracker.engine.model.events import About, Event, EventKind, StockChange, Transfer
 from tracker.engine.values.fields import changed
+from tracker.engine.values.goods import Goods
 
 Dice = Callable[[Job, int, Check | None], int]
 """Gives the face of the die at `job.dice_used`, from its sides and the check, if it is one."""
 Archive = Callable[[int | str], None]
 """Loads the closed jobs of a number or a name into the campaign."""
-Topic = tuple[str, int]
-"""Something whose change may unblock a job: a job, a record, an absence, tools or the purse."""
-SHARED_TOOLS: Topic = ("tools", 0)
+Topic = tuple[str, int | str]
+"""Something that a job's needs read: a job, a record, a shared tool or a purse."""
 PURSE: Topic = ("purse", 0)
 
 
@@ -57,6 +57,8 @@ class GameState:
         self.events: list[Event] = []
         self.changes: list[Topic] = []
         """What has changed since the clock last looked for blocked jobs to wake."""
+        self.absences: list[int] = []
+        """The characters whose absence has changed since the clock last looked."""
         self.balances: list[Balance] = []
         """The purse after each change, kept even when nothing is logged."""
         self.holders: dict[str, list[Job]] = {}
@@ -64,11 +66,18 @@ class GameState:
             for tool in job.holding:
                 self.holders.setdefault(tool, []).append(job)
 
-    def log(self, kind: EventKind, subject: Job | Named | About, **details: Any) -> None:
+    def log(
+        self,
+        kind: EventKind,
+        subject: Job | Named | About,
+        moved: Transfer | None = None,
+        /,
+        **details: Any,
+    ) -> None:
         if not self.logging:
             return
         campaign, job = self.campaign, None
-        event = Event(campaign.clock, kind, **details)
+        event = Event(campaign.clock, kind, **vars(moved or Transfer()), **details)
         if isinstance(subject, Job):
             job, event.job, event.job_name = subject, subject.number, subject.name
             event.who, event.item = event.who or job.order.who, job.order.item
@@ -79,8 +88,9 @@ class GameState:
         elif isinstance(subject, Character):
             event.about, event.who = About.CHARACTER, subject.id
         elif isinstance(subject, Stock):
-            event.about, event.secret = About.STOCK, event.secret or subject.secret
-            event.stock = event.stock or (StockChange.of(subject),)
+            event.about = About.STOCK
+            event.secret = event.secret or campaign.is_secret_stock(subject)
+            event.stock = event.stock or (self.stock_change(subject),)
         else:
             event.about, event.item = About.ITEM, subject.id
         event.who_name, event.item_name = campaign.name_of(event.who), campaign.name_of(event.item)
@@ -91,20 +101,36 @@ class GameState:
             event.balance = campaign.credits
         self.events.append(event)
 
-    def add_credits(self, amount: int, *, is_cost: bool = False) -> None:
-        campaign = self.campaign
-        campaign.credits += amount
-        self.balances.append(Balance(campaign.clock, campaign.credits, is_cost))
-        if amount > 0:
-            self.changes.append(PURSE)
+    def move(self, goods: Goods[int], *, is_cost: bool = False) -> Goods[int]:
+        """Add goods, or take them: credits even into debt, and stock as far as it goes.
 
-    def add_stock(self, stock: Stock, count: int) -> StockChange:
-        """A negative count takes what there is."""
-        change = max(count, -stock.count)
-        stock.count += change
-        if change > 0:
-            self.changes.append(("record", stock.id))
-        return StockChange.of(stock, change, change - count)
+        Gives what really moved.
+        """
+        campaign, moved = self.campaign, {}
+        if goods.credits:
+            campaign.credits += goods.credits
+            self.balances.append(Balance(campaign.clock, campaign.credits, is_cost))
+            if goods.credits > 0:
+                self.changes.append(PURSE)
+        for id, count in goods.stock.items():
+            if stock := campaign.stock.get(id):
+                moved[id] = max(count, -stock.count)
+                stock.count += moved[id]
+                if count > 0:
+                    self.changes.append(("record", id))
+        return Goods(goods.credits, moved, goods.purse)
+
+    def transfer(self, moved: Goods[int], wanted: Goods[int] | None = None) -> Transfer:
+        """Goods that have moved, as the log keeps them. `wanted` shows what was short."""
+        changes = []
+        for id, count in moved.stock.items():
+            missing = abs(wanted.stock[id] - count) if wanted else 0
+            changes.append(self.stock_change(self.campaign.stock[id], count, missing))
+        return Transfer(credits=moved.credits, stock=tuple(changes), purse=moved.purse)
+
+    def stock_change(self, stock: Stock, count: int = 0, missing: int = 0) -> StockChange:
+        secret = self.campaign.is_secret_stock(stock)
+        return StockChange(stock.id, stock.name, count, missing, secret)
 
     def can_use(self, job: Job, tool: str) -> bool:
         """Whether the tool is the worker's own, or a shared one that this job has or could take."""
@@ -122,7 +148,7 @@ class GameState:
     def return_tools(self, job: Job) -> None:
         for tool in job.holding:
             self.holders[tool] = [each for each in self.holders[tool] if each.number != job.number]
-            self.changes.append(SHARED_TOOLS)
+            self.changes.append(("tool", tool))
         job.holding = ()
 
 

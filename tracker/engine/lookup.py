@@ -138,7 +138,7 @@ class Lookup:
         if what == "stock":
             name = NAME.read(raw, None)
             if fold(name) not in self.stock:
-                self.stock[fold(name)] = Stock(name, status=Status.PLANNED)
+                self.stock[fold(name)] = Stock(name, status=Status.PLANNED, auto_listed=True)
                 self.campaign.put(self.stock[fold(name)])
             return self.stock[fold(name)].id
         if what == "job":

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tracker.engine.document.reading import Row
+from tracker.engine.document.reading import SheetRow
 from tracker.engine.document.sections import NAMED
 from tracker.engine.edits.campaign import add_file
 from tracker.engine.edits.skills import read_scores
@@ -197,13 +197,13 @@ class SheetReader:
                 cells[key] = text
         return cells
 
-    def read_rows(self) -> Iterator[Row]:
-        named: dict[str, Row] = {}
+    def read_rows(self) -> Iterator[SheetRow]:
+        named: dict[str, SheetRow] = {}
         for number, row in self.rows.items():
             if row == self.header:
                 continue
             with self.problems.at(f"row {number}"):
-                record = Row(self.cells_in(row), number)
+                record = SheetRow(self.cells_in(row), number)
                 name = fold(record.get("name", ""))
                 if number == max(self.rows) and name.rstrip(":") in ("total", "totals", "sum"):
                     raise Refusal("it looks like a row of totals. Take it out.", "name")

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -16,10 +16,12 @@ from tracker.engine.values.clock import MOMENT, Context
 from tracker.store import backups, history, last_used, records
 from tracker.store.database import Database, ReadOnly, create_tables, intact
 
+Records = dict[tuple[str, int], dict[str, Any] | None]
+
 LOCK_PATIENCE_SECONDS = 600
 """Another GM may be upgrading a large campaign."""
 READ_ONLY = (
-    "it is in format 1 and must be upgraded, but it is read-only. Have someone who can write to it "
+    "it is in an older format and must be upgraded, but it is read-only. Have someone who can write to it "
     "open it once, or restore it into a new campaign: `tracker new NAME`, then `tracker restore FILE`."
 )
 
@@ -27,10 +29,12 @@ READ_ONLY = (
 def upgrade_document(document: Tables) -> Tables:
     if format_of(document) == FORMAT:
         return document
-    from tracker.migrations import format_1
+    from tracker.migrations import format_1, format_2
 
     try:
-        return format_1.upgrade_document(document)
+        if format_of(document) == 1:
+            document = format_1.upgrade_document(document)
+        return format_2.upgrade_document(document)
     except (ValueError, LookupError, TypeError, AttributeError):
         cause = (
             "a key that the tracker wrote for itself has been changed. Import the export as it was."
@@ -46,7 +50,7 @@ def upgrade_campaign(database: Database) -> None:
     try:
         patient = Database(database.folder, patience=LOCK_PATIENCE_SECONDS)
         with patient.transaction(write=True, any_format=True) as db:
-            if db.exec_driver_sql("PRAGMA user_version").scalar_one() < FORMAT:
+            if format_in(db) < FORMAT:
                 backup = backups.make(database, backups.UPGRADE)
                 upgrade_tables(db)
                 carry_over_habits(database.folder, db)
@@ -73,28 +77,64 @@ def in_current_format(backup: Database) -> Iterator[Database]:
         yield copy
 
 
+def format_in(db: Connection) -> int:
+    return int(db.exec_driver_sql("PRAGMA user_version").scalar_one())
+
+
 def upgrade_tables(db: Connection) -> None:
+    from tracker.migrations import format_2
+
+    with intact():
+        current, other_sides = take_format_1(db) if format_in(db) == 1 else take_format_2(db)
+        undone = set(db.exec_driver_sql("SELECT id FROM step WHERE undone").scalars())
+        current, other_sides = format_2.upgrade_history(current, other_sides, undone)
+        create_tables(db)
+        history.put(db, records.rows_from_values(current))
+        for step, values in other_sides.items():
+            history.keep_for_undo(db, step, records.rows_from_values(values))
+        if db.exec_driver_sql("PRAGMA foreign_key_check").first():
+            raise sqlite3.DatabaseError("a record refers to one that is missing")
+
+
+def take_format_1(db: Connection) -> tuple[Records, dict[int, Records]]:
+    """Drop a format 1 campaign's tables. Gives its records and each step's, in format 2."""
     from tracker.migrations import format_1
 
     def read(query: str) -> Iterator[Any]:
         for *key, body in db.exec_driver_sql(query):
             yield *key, body and json.loads(body)
 
-    with intact():
-        current = {(kind, id): body for kind, id, body in read("SELECT kind, id, body FROM record")}
-        steps = db.exec_driver_sql("SELECT id, undone, replays FROM step ORDER BY id")
-        old = {id: format_1.OldStep(id, undone, replays, {}) for id, undone, replays in steps}
-        for step, kind, id, body in read("SELECT step, kind, id, body FROM swap"):
-            old[step].other_side[kind, id] = body
-        new, other_sides = format_1.upgrade_history(current, list(old.values()))
-        db.exec_driver_sql("DROP TABLE swap")
-        db.exec_driver_sql("DROP TABLE record")
-        create_tables(db)
-        history.put(db, records.rows_from_values(new))
-        for step, values in other_sides.items():
-            history.keep_for_undo(db, step, records.rows_from_values(values))
-        if db.exec_driver_sql("PRAGMA foreign_key_check").first():
-            raise sqlite3.DatabaseError("a record refers to one that is missing")
+    current = {(kind, id): body for kind, id, body in read("SELECT kind, id, body FROM record")}
+    steps = db.exec_driver_sql("SELECT id, undone, replays FROM step ORDER BY id")
+    old = {id: format_1.OldStep(id, undone, replays, {}) for id, undone, replays in steps}
+    for step, kind, id, body in read("SELECT step, kind, id, body FROM swap"):
+        old[step].other_side[kind, id] = body
+    db.exec_driver_sql("DROP TABLE swap")
+    db.exec_driver_sql("DROP TABLE record")
+    return format_1.upgrade_history(current, list(old.values()))
+
+
+def take_format_2(db: Connection) -> tuple[Records, dict[int, Records]]:
+    """Drop a format 2 campaign's log and undo rows. Gives its records and each step's."""
+    from tracker.migrations.format_2 import COLUMNS
+
+    def values_of(table: str, row: Mapping[Any, Any]) -> dict[str, Any]:
+        own = {name: row[name] for name in COLUMNS[table] if row[name] is not None}
+        return dict(json.loads(row["data"])) | own
+
+    current: Records = {}
+    for table in COLUMNS:
+        for row in db.exec_driver_sql(f"SELECT * FROM {table}").mappings():
+            current[table, row["id"]] = values_of(table, row)
+    other_sides: dict[int, Records] = {}
+    for step, table, id, kept in db.exec_driver_sql(
+        "SELECT step, table_name, id, row FROM undo_row"
+    ):
+        values = values_of(table, json.loads(kept)) if kept else None
+        other_sides.setdefault(step, {})[table, id] = values
+    db.exec_driver_sql("DROP TABLE undo_row")
+    db.exec_driver_sql("DROP TABLE event")
+    return current, other_sides
 
 
 def carry_over_habits(folder: Path, db: Connection) -> None:

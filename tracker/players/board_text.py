@@ -7,7 +7,6 @@ from tracker.engine.values.fields import Change
 from tracker.engine.values.names import fold, spoken
 from tracker.players.view import (
     PublicCharacter,
-    PublicCount,
     PublicEntry,
     PublicItem,
     PublicJob,
@@ -15,6 +14,7 @@ from tracker.players.view import (
     PublicStock,
     PublicView,
 )
+from tracker.text.goods import moved_text, traded_text
 
 TITLES = ("Jobs", "Characters", "Items", "Log", "Stock", "Schedule", "Requests")
 SENTENCES = {
@@ -154,25 +154,8 @@ def stock_row(stock: PublicStock) -> Row:
 
 
 def entry_row(context: Context, entry: PublicEntry) -> Row:
-    change = f"{amounts(entry.credits, entry.stock)} {entry.repeats}".strip()
+    change = f"{moved_text(entry)} {entry.repeats}".strip()
     return Row((entry.text, context.moment(entry.at), change))
-
-
-def amounts(credits: int, stock: tuple[PublicCount, ...], sign: str = "+") -> str:
-    counts = (
-        f"{each.count:{sign if each.count else ''},} {each.name}"
-        + f" ({each.missing:,} short)" * bool(each.missing)
-        for each in stock
-    )
-    return ", ".join((*([f"{credits:{sign},} cr"] if credits else []), *counts))
-
-
-def goods(line: PublicLine) -> str:
-    """What was used, bought or sold."""
-    return ", ".join(
-        f"{abs(each.count) + each.missing:,} {each.name}" + " (on order)" * bool(each.missing)
-        for each in line.stock
-    )
 
 
 def change_text(change: Change) -> str:
@@ -188,6 +171,8 @@ def sentence(context: Context, line: PublicLine) -> str:
     wording, reason = SENTENCES.get(line.kind, "{subject}"), " ".join(line.reason.split())
     if line.kind == "gained" and min((line.credits, *(each.count for each in line.stock))) < 0:
         wording = "{job}: {amounts}"
+    if line.kind == "bought" and any(each.missing for each in line.stock):
+        wording = "Bought {goods} (on order) for {cost:,} cr"
     text = wording.format(
         who=line.who,
         job=line.job,
@@ -196,9 +181,9 @@ def sentence(context: Context, line: PublicLine) -> str:
         credits=line.credits,
         cost=-line.credits,
         reason=reason,
-        amounts=amounts(line.credits, line.stock),
-        gains=amounts(line.credits, line.stock, sign=""),
-        goods=goods(line),
+        amounts=moved_text(line),
+        gains=moved_text(line, signed=False),
+        goods=traded_text(line),
     )
     details = [
         *line.effects,

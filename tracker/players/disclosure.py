@@ -9,6 +9,7 @@ from tracker.engine.resolution import tasks
 from tracker.engine.rules.schema import Result
 from tracker.engine.values.amounts import JOB_TIME, Amount, Span
 from tracker.engine.values.fields import changed
+from tracker.engine.values.goods import Goods
 from tracker.engine.values.names import fold
 from tracker.engine.values.reasons import Why
 from tracker.players.view import (
@@ -23,8 +24,8 @@ from tracker.players.view import (
     PublicView,
 )
 from tracker.text import records
+from tracker.text.goods import counts_text, goods_text
 from tracker.text.schedule import repeat_text
-from tracker.text.stock import number
 
 # Only the band tells the last two apart.
 MISHAPS = {"research": "needs research", "other": "mishap", "mishap": "mishap"}
@@ -62,6 +63,8 @@ def public_view(campaign: Campaign, log: list[Event]) -> PublicView:
     jobs = {job.number: public_job(campaign, job) for job in (*queue, *closed)}
     # By name, since items that are made at one moment are kept in the order of their decisions.
     items = sorted(campaign.items.values(), key=lambda item: fold(item.name))
+    # Stock is kept in the order in which it was first named, perhaps by a secret job.
+    stock = sorted(campaign.stock.values(), key=lambda each: fold(each.name))
     return PublicView(
         campaign.name,
         campaign.clock,
@@ -75,8 +78,8 @@ def public_view(campaign: Campaign, log: list[Event]) -> PublicView:
         public_log(campaign, log, jobs),
         tuple(
             PublicStock(s.name, s.count, s.price, s.note)
-            for s in campaign.stock.values()
-            if not s.secret
+            for s in stock
+            if not campaign.is_secret_stock(s)
         ),
         tuple(public_schedule(campaign)),
         tuple(
@@ -132,13 +135,17 @@ def public_schedule(campaign: Campaign) -> Iterator[PublicEntry]:
         )
         if (entry.credits or stock) and not campaign.is_secret_entry(entry):
             yield PublicEntry(
-                entry.text, entry.at, repeat_text(campaign, entry), entry.credits, stock
+                entry.text,
+                entry.at,
+                repeat_text(campaign, entry),
+                credits=entry.credits,
+                stock=stock,
             )
 
 
 def public_amounts(campaign: Campaign, counts: Mapping[int, Amount]) -> tuple[str, ...]:
     return tuple(
-        f"{number(count)} {campaign.name_of(id)}"
+        counts_text({id: count}, campaign.name_of)
         for id, count in counts.items()
         if not campaign.is_secret(None, id)
     )
@@ -174,7 +181,7 @@ def public_job(campaign: Campaign, job: Job) -> PublicJob:
         order.note,
         public_amounts(campaign, order.uses),
         public_amounts(campaign, order.makes),
-        f"{number(order.pays)} cr" if order.pays else "",
+        goods_text(Goods(order.pays), campaign.name_of),
         JOB_TIME.show(time, campaign.context) if isinstance(time, Span) else "",
         tuple(map(campaign.name_of, order.helpers)),
         campaign.name_of(order.teacher),

@@ -69,16 +69,17 @@ class PublicCount:
     """The shortfall, or in a purchase what is on order."""
 
 
-COUNTS = ListOf(Nested(PublicCount))
+@dataclass(kw_only=True)
+class PublicGoods:
+    credits: int = declare(TOTAL, 0)
+    stock: tuple[PublicCount, ...] = declare(ListOf(Nested(PublicCount)), ())
 
 
 @dataclass
-class PublicEntry:
+class PublicEntry(PublicGoods):
     text: str = declare(NAME)
     at: int = declare(MOMENT)
     repeats: str = declare(PROSE, "")
-    credits: int = declare(TOTAL, 0)
-    stock: tuple[PublicCount, ...] = declare(COUNTS, ())
 
 
 @dataclass
@@ -117,20 +118,18 @@ class PublicJob:
 
 
 @dataclass
-class PublicLine:
+class PublicLine(PublicGoods):
     at: int = declare(MOMENT)
     kind: str = declare(WORD)
     who: str = declare(NAME, "")
     job: str = declare(NAME, "")
     item: str = declare(NAME, "")
     worked: int = declare(TOTAL, 0)
-    credits: int = declare(TOTAL, 0)
     reason: str = declare(PROSE, "")
     effects: tuple[str, ...] = declare(TEXTS, ())
     changes: tuple[Change, ...] = declare(ListOf(Nested(Change)), ())
     found: tuple[str, ...] = declare(TEXTS, ())
     """Faults that were found."""
-    stock: tuple[PublicCount, ...] = declare(COUNTS, ())
 
     number: int = field(default=0, compare=False)
     """Its line in the GM's log. A gap would reveal a secret, so this is never published."""

@@ -13,7 +13,7 @@ from sqlmodel import create_engine
 from tracker.engine.document.sections import FORMAT
 from tracker.engine.english import quote
 from tracker.engine.errors import Refusal
-from tracker.store.tables import METADATA
+from tracker.store.tables import METADATA, STOCK_INDEX
 
 FILE_NAME = "campaign.db"
 LOCK_PATIENCE_SECONDS = 15
@@ -78,6 +78,8 @@ def connect(path: Path, patience: float | None = None) -> sqlite3.Connection:
 
 def create_tables(db: Connection) -> None:
     METADATA.create_all(db)
+    for trigger in STOCK_INDEX:
+        db.exec_driver_sql(trigger)
     db.exec_driver_sql(f"PRAGMA user_version={FORMAT}")
 
 

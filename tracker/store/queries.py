@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
-from sqlalchemy import Column, Connection, func, select, text
+from sqlalchemy import Column, Connection, Select, func, select, text
 
 from tracker.engine.model import Job, JobState
 from tracker.engine.model.events import Event, EventKind
 from tracker.engine.values.names import fold
 from tracker.store.database import intact
 from tracker.store.records import among, last_line, record_of
-from tracker.store.tables import EVENTS, JOBS
+from tracker.store.tables import EVENTS, JOBS, TABLES
 
 MOST_WORDS = 50
 
@@ -19,12 +20,18 @@ MOST_WORDS = 50
 class LogFilter:
     who: tuple[int, ...] = ()
     item: tuple[int, ...] = ()
+    stock: tuple[int, ...] = ()
     job: int | None = None
     text: str = ""
     kinds: tuple[EventKind, ...] = ()
     ledger: bool = False
     first_line: int = 0
     last_line: int | None = None
+
+
+def lines_of_stock(ids: Iterable[int]) -> Select[Any]:
+    index = TABLES["event_stock"].c
+    return select(index.event).where(index.stock.in_(ids))
 
 
 @intact()
@@ -34,6 +41,7 @@ def events(db: Connection, wanted: LogFilter, limit: int | None = None) -> list[
     tests = (
         (wanted.who, column.who.in_(wanted.who)),
         (wanted.item, column.item.in_(wanted.item)),
+        (wanted.stock, column.id.in_(lines_of_stock(wanted.stock))),
         (wanted.job is not None, column.job == wanted.job),
         (wanted.kinds, column.kind.in_([str(each) for each in wanted.kinds])),
         (wanted.ledger, text("credits != 0")),

@@ -98,11 +98,11 @@ def record_of(table: str, row: Mapping[Any, Any]) -> Any:
 
 
 def rows_from_values(given: Mapping[Address, dict[str, Any] | None]) -> Rows:
-    """For a migration, whose records are as in an export, with their `place`."""
+    """For a migration, whose records are as in an export, with a `place` or a `revision`."""
     rows: Rows = dict.fromkeys(given)
     for (table, id), values in given.items():
         if values:
-            own = {key: value for key, value in values.items() if key != "place"}
+            own = {key: value for key, value in values.items() if key not in ("place", "revision")}
             rows[table, id] = row_of(record_from(table, id, own, values))[1]
     return rows
 
@@ -144,6 +144,8 @@ class UnitOfWork:
             campaign.put(record)
         for item in campaign.items.values():
             item.fill_in(campaign.rules)
+        # The outcomes of house rules refer to stock by id.
+        campaign.build_rules()
         timed = self.load("schedule") + self.load("reminder")
         campaign.timed = {each.id: each for each in sorted(timed, key=lambda each: each.id)}
         self.load_jobs(JOBS.c.state.in_(sorted(map(str, OPEN_STATES))))
@@ -157,6 +159,17 @@ class UnitOfWork:
             )
         if earlier := links - campaign.jobs.keys():
             self.load_jobs(JOBS.c.id.in_(among(earlier)))
+        for stock in named:
+            if isinstance(stock, Stock):
+                self.load_public_source(stock)
+
+    def load_public_source(self, stock: Stock) -> None:
+        """Auto-listed stock is public if any one of the jobs that brought it is."""
+        for number in stock.brought_by:
+            self.load_closed(number)
+            job = self.campaign.jobs.get(number)
+            if job and not self.campaign.is_secret(job):
+                return
 
     @intact()
     def load_jobs(self, *where: ColumnElement[bool]) -> None:

@@ -89,6 +89,7 @@ class EventRow(Table, table=True):
     __tablename__ = "event"
     __table_args__ = (
         Index("ledger", "id", sqlite_where=text("credits != 0")),
+        Index("by_purse", "purse", sqlite_where=text("purse IS NOT NULL")),
         Index("by_who_name", "folded_who", "who", sqlite_where=text("folded_who IS NOT NULL")),
         Index("by_item_name", "folded_item", "item", sqlite_where=text("folded_item IS NOT NULL")),
     )
@@ -100,6 +101,8 @@ class EventRow(Table, table=True):
     who: int | None = Field(default=None, foreign_key="character.id", index=True)
     item: int | None = Field(default=None, foreign_key="item.id", index=True)
     credits: int = 0
+    purse: int | None = Field(default=None, foreign_key="character.id")
+    """None for the party's."""
     revision: int
     folded_who: str | None = None
     folded_item: str | None = None
@@ -107,6 +110,27 @@ class EventRow(Table, table=True):
     words: str
     """What a search of the log looks through."""
     data: str
+
+
+class EventStockRow(Table, table=True):
+    """An index of the log by stock. `STOCK_INDEX` fills it, so undo and restore needn't know of it."""
+
+    __tablename__ = "event_stock"
+    __table_args__ = ({"sqlite_with_rowid": False},)
+
+    stock: int = Field(primary_key=True)
+    event: int = Field(primary_key=True)
+
+
+INDEX_LINE = """INSERT INTO event_stock SELECT DISTINCT json_extract(value, '$.id'), new.id
+    FROM json_each(new.data, '$.stock');"""
+UNINDEX_LINE = """DELETE FROM event_stock WHERE event = old.id AND stock IN
+    (SELECT json_extract(value, '$.id') FROM json_each(old.data, '$.stock'));"""
+STOCK_INDEX = (
+    f"CREATE TRIGGER line_added AFTER INSERT ON event BEGIN {INDEX_LINE} END",
+    f"CREATE TRIGGER line_changed AFTER UPDATE ON event BEGIN {UNINDEX_LINE} {INDEX_LINE} END",
+    f"CREATE TRIGGER line_removed AFTER DELETE ON event BEGIN {UNINDEX_LINE} END",
+)
 
 
 class RequestRow(Table, table=True):

@@ -9,7 +9,8 @@ from tracker.engine.forecasting import projection, supply
 from tracker.engine.forecasting.projection import Activity, Doing
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job, JobState
-from tracker.engine.resolution.tasks import Design, Mend, Repair, Research, task_for, task_of
+from tracker.engine.resolution.needs import Block
+from tracker.engine.resolution.tasks import task_for, task_of
 from tracker.engine.resolution.work import DIE
 from tracker.engine.values.clock import DAY
 from tracker.engine.values.reasons import Why
@@ -92,11 +93,19 @@ def job_notices(campaign: Campaign, future: Campaign, doing: dict[int, Activity]
         elif (
             last := projection.block_of(later, future.jobs[job.number])
         ) and last.why is not Why.AFTER:
-            verb = "is stuck" if projection.block_of(game, job) else "will stall"
-            found.append(
-                Notice(NoticeKind.STUCK, f"{job.label} {verb}: {last}", job.number, why=last.why)
-            )
+            text = f"{job.label} {stuck_text(projection.block_of(game, job), last)}"
+            found.append(Notice(NoticeKind.STUCK, text, job.number, why=last.why))
     return by_stock(future, found)
+
+
+def stuck_text(now: Block | None, last: Block) -> str:
+    """`last` is the block that the projection ends with, so its purse is not today's."""
+    if last.why is not Why.CREDITS:
+        return f"{'is stuck' if now else 'will stall'}: {last}"
+    if now and now.why is Why.CREDITS:
+        return f"is stuck: {now}"
+    needed, held = last.facts
+    return f"will stall: needs {needed:,} credits, and by then the purse will have {held:,}"
 
 
 def by_stock(future: Campaign, found: list[Notice]) -> list[Notice]:
@@ -145,9 +154,7 @@ def idle_notices(campaign: Campaign, doing: dict[int, Activity]) -> list[Notice]
 
 def failure_notices(campaign: Campaign, failures: Iterable[Job]) -> list[Notice]:
     """Where the item is no better than the failure left it, and no repair is queued."""
-    repairs = (
-        job for job in campaign.open_jobs() if isinstance(task_of(campaign, job), Repair | Mend)
-    )
+    repairs = (job for job in campaign.open_jobs() if task_of(campaign, job).repairs)
     queued, found = {job.order.item for job in repairs}, []
     for job in failures:
         item, left = campaign.items.get(job.order.item), job.memory
@@ -161,11 +168,9 @@ def failure_notices(campaign: Campaign, failures: Iterable[Job]) -> list[Notice]
             task, remove = task_for(campaign.rules, job.order), job.order.remove
             if remove in item.conditions:
                 state = remove
-            elif item.hp < item.max_hp and (
-                isinstance(task, Repair | Mend) or "breakage" in job.mishaps
-            ):
+            elif item.hp < item.max_hp and ((task and task.repairs) or "breakage" in job.mishaps):
                 state = item.state(campaign.rules)
-            elif isinstance(task, Repair) and item.conditions:
+            elif task and task.clears_conditions and item.conditions:
                 state = item.conditions[0]
             else:
                 continue
@@ -177,10 +182,10 @@ def failure_notices(campaign: Campaign, failures: Iterable[Job]) -> list[Notice]
 def design_notices(campaign: Campaign) -> list[Notice]:
     """Designs that wait for research or rectifying, where no job is queued to do it."""
     queued = {
-        (type(task_of(campaign, job)), job.order.item, job.order.who)
+        (task_of(campaign, job).rule.does, job.order.item, job.order.who)
         for job in campaign.open_jobs()
     }
-    redesigned = {item for kind, item, _ in queued if kind is Design}
+    redesigned = {item for kind, item, _ in queued if kind == "design"}
     stalled = [
         Notice(
             NoticeKind.RESEARCH,
@@ -190,7 +195,7 @@ def design_notices(campaign: Campaign) -> list[Notice]:
         )
         for character in campaign.crew()
         for item in character.stalled
-        if (Research, item, character.id) not in queued
+        if ("research", item, character.id) not in queued
     ]
     return stalled + [
         Notice(

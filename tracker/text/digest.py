@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 from tracker.engine.english import counted, listed
-from tracker.engine.model import Campaign, D100Skill
+from tracker.engine.model import Campaign
 from tracker.engine.model.events import Event, EventKind, FaultChange
 from tracker.engine.resolution import progression
 from tracker.engine.rules.schema import Result
@@ -14,6 +14,7 @@ from tracker.engine.values.fields import changed
 from tracker.engine.values.names import title
 from tracker.text import events as wording
 from tracker.text.attention import Notice, NoticeKind
+from tracker.text.goods import moved_text
 
 MOST_LINES = 500
 MOST_SUMS_NAMED = 4
@@ -87,7 +88,7 @@ def line_of(event: Event) -> DigestLine:
         text = f"{event.job_name}: chose {wording.remark(event)}"
         return DigestLine(text, at=event.at, job=event.job)
     if event.kind is EventKind.GAINED:
-        return DigestLine(f"{event.job_name}: {wording.amounts_text(event)}", job=event.job)
+        return DigestLine(f"{event.job_name}: {moved_text(event)}", job=event.job)
     changes = [wording.change_text(change) for change in event.changes]
     if event.kind is EventKind.SKILL:
         return DigestLine(", ".join(filter(None, (*changes, wording.remark(event)))), job=event.job)
@@ -129,7 +130,7 @@ def experience_lines(campaign: Campaign, events: list[Event]) -> list[DigestLine
     for who, name in dict.fromkeys((job.order.who, job.order.skill) for job in jobs):
         character = campaign.characters.get(who)
         skill = character.skills.get(name) if character else None
-        if isinstance(skill, D100Skill) and (can := progression.affordable(campaign.rules, skill)):
+        if skill and (can := progression.affordable(campaign.rules, skill)):
             what = listed(focus or title(name) for focus in can)
             text = f"{campaign.name_of(who)} can afford a point in {what}, with {skill.xp:,} experience"
             lines.append(DigestLine(text, skill=(who, name)))

@@ -2,18 +2,18 @@
 
 from typing import Any
 
-from tracker.engine.english import listed
 from tracker.engine.errors import Refusal
 from tracker.engine.model import Check, Fault, Roll, Stretch
 from tracker.engine.model.events import About, Event, EventKind
 from tracker.engine.rules.schema import Outcome, Result
 from tracker.engine.values import clock
-from tracker.engine.values.amounts import Amount, Span
+from tracker.engine.values.amounts import Span
 from tracker.engine.values.clock import EVERY, Context, Interval
 from tracker.engine.values.comma_lists import join
 from tracker.engine.values.fields import Change
 from tracker.engine.values.names import spoken, title
 from tracker.engine.values.reasons import BLOCKS, Reason, Why
+from tracker.text.goods import NameOf, goods_text, moved_text, traded_text
 
 LONGEST_VALUE = 60
 SOURCES = {
@@ -185,36 +185,33 @@ def roll_text(roll: Roll) -> str:
     return text if check.dc is None else f"{text} against DC {check.dc}: {spoken(roll.band)}"
 
 
-def amounts_of(outcome: Outcome) -> list[str]:
-    def signed(amount: Amount) -> str:
-        return f"{amount:+,}" if isinstance(amount, int) else "+" * (amount.unit > 0) + str(amount)
-
-    away = (
-        outcome.away
-        if isinstance(outcome.away, Span)
-        else EVERY.show(Interval(outcome.away), Context())
-    )
-    parts = (
-        (outcome.hp, f"{outcome.hp:+} HP"),
-        (outcome.damage, f"-{outcome.damage} HP"),
-        (outcome.credits, f"{signed(outcome.credits)} cr"),
-        *((count, f"{signed(count)} {spoken(name)}") for name, count in outcome.stock.items()),
-        (outcome.away, f"laid up for {away}"),
-    )
-    return [text for amount, text in parts if amount]
+def amounts_of(outcome: Outcome, name_of: NameOf) -> list[str]:
+    """What an outcome does to the item, to the purse and the stock, and to the worker."""
+    parts = []
+    if outcome.hp:
+        parts.append(f"{outcome.hp:+} HP")
+    if outcome.damage:
+        parts.append(f"-{outcome.damage} HP")
+    if outcome.goods:
+        parts.append(goods_text(outcome.goods, name_of, signed=True))
+    if isinstance(outcome.away, Span):
+        parts.append(f"laid up for {outcome.away}")
+    elif outcome.away:
+        parts.append(f"laid up for {EVERY.show(Interval(outcome.away), Context())}")
+    return parts
 
 
-def outcome_text(outcome: Outcome) -> str:
+def outcome_text(outcome: Outcome, name_of: NameOf) -> str:
     parts = ["not finished" if outcome.result is Result.UNFINISHED else outcome.result.value]
     parts += [f"quality x{outcome.quality}"] if outcome.quality != 1 else []
-    parts += amounts_of(outcome)
+    parts += amounts_of(outcome, name_of)
     if outcome.fault:
         parts.append(f"a {'known' if outcome.known else 'hidden'} {outcome.fault}")
     parts += [MISHAPS.get(outcome.effect, outcome.effect)] if outcome.effect else []
     return ", ".join(parts)
 
 
-def option_text(outcome: Outcome) -> str:
+def option_text(outcome: Outcome, name_of: NameOf) -> str:
     """What an option of a decision does: `Done; takes half the time`."""
     parts = [RESULTS[outcome.result]]
     if outcome.fault:
@@ -223,7 +220,7 @@ def option_text(outcome: Outcome) -> str:
         parts.append(f"takes {TIMES.get(outcome.time, f'{outcome.time:g} times as long')}")
     if outcome.quality != 1:
         parts.append("double quality" if outcome.quality == 2 else f"quality x{outcome.quality}")
-    parts += amounts_of(outcome)
+    parts += amounts_of(outcome, name_of)
     parts += [MISHAPS.get(outcome.effect, outcome.effect)] if outcome.effect else []
     return "; ".join(parts)
 
@@ -234,7 +231,7 @@ def choices(context: Context, stretch: Stretch) -> dict[str, str]:
         return {"roll": "Let the tracker roll"}
     timed = stretch.base and len({option.time for option in stretch.options.values()}) > 1
     return {
-        name: option_text(option)
+        name: option_text(option, context.name_of)
         + (f" ({context.work_time(clock.scale_up(stretch.base, option.time))})" if timed else "")
         for name, option in stretch.options.items()
     }
@@ -335,20 +332,9 @@ def headline(event: Event) -> str:
         text=event.text,
         credits=event.credits,
         amount=-event.credits,
-        amounts=amounts_text(event),
-        stock=listed((f"{abs(s.count) + s.missing:,} {s.name}" for s in event.stock), "and"),
+        amounts=moved_text(event),
+        stock=traded_text(event),
     )
-
-
-def amounts_text(event: Event) -> str:
-    """`-50 cr, +4 parts, -1 food (1 short)`."""
-    parts = [f"{event.credits:+,} cr"] if event.credits else []
-    for each in event.stock:
-        short = f" ({each.missing:,} short)" if each.missing else ""
-        parts.append(
-            f"{each.count:+,} {each.name}{short}" if each.count else f"no {each.name}{short}"
-        )
-    return ", ".join(parts)
 
 
 def line(event: Event) -> str:
@@ -368,7 +354,7 @@ def what_happened(event: Event) -> str:
         map(rule_change_text if event.kind is EventKind.RULE else change_text, told)
     )
     if event.about is About.STOCK and event.kind in (EventKind.ADDED, EventKind.EDITED):
-        changes = changes or (amounts_text(event) if any(s.count for s in event.stock) else "")
+        changes = changes or (moved_text(event) if any(s.count for s in event.stock) else "")
     if event.kind is EventKind.BOUGHT and any(each.missing for each in event.stock):
         text += ", to be delivered"
     if event.kind is EventKind.DECIDED:

@@ -3,13 +3,14 @@
 from tracker.engine.english import listed, nearest
 from tracker.engine.forecasting import projection
 from tracker.engine.game import GameState
-from tracker.engine.model import Campaign, Check, D100Skill, Job, JobState, Order, Roll, Stretch
+from tracker.engine.model import Campaign, Check, Job, JobState, Order, Roll, Stretch
 from tracker.engine.resolution import tasks, work
-from tracker.engine.resolution.tasks import Mend, Task, Training, task_of
+from tracker.engine.resolution.tasks import Task, task_of
 from tracker.engine.values.amounts import JOB_TIME
 from tracker.engine.values.clock import MINUTE, Context
 from tracker.engine.values.names import match, named_like, spoken, title
-from tracker.text import events, stock
+from tracker.text import events
+from tracker.text.goods import counts_text, goods_text, number
 from tracker.text.records import fault_lines, notes
 
 BAR_CELLS = 6
@@ -126,7 +127,7 @@ def pending(context: Context, stretch: Stretch) -> str:
     (outcome,) = stretch.options.values()
     judged = (roll for roll in stretch.rolls if roll.band)
     rolled = [f"{events.SOURCES[r.source].format(r.die)}, {spoken(r.band)}" for r in judged]
-    ahead = f"in {context.work_time(stretch.left)} of work: {events.outcome_text(outcome)}"
+    ahead = f"in {context.work_time(stretch.left)} of work: {events.outcome_text(outcome, context.name_of)}"
     return events.sentence("; ".join((*rolled, ahead)))
 
 
@@ -166,39 +167,25 @@ def arithmetic(game: GameState, job: Job) -> list[str]:
         needs += [f"{what} {amount:,} cr" for what, amount in task.price(campaign, job).items()]
     if job.spent:
         needs.append(f"{job.spent:,} cr spent")
-    if uses := stock.counts_text(campaign, job.order.uses):
+    if uses := counts_text(job.order.uses, campaign.name_of):
         needs.append(f"{'uses' if job.started is None else 'used'} {uses}")
     if job.order.points:
-        needs.append(f"{stock.number(job.order.points)} points")
-    if gives := stock.rewards_text(campaign, job.order):
+        needs.append(f"{number(job.order.points)} points")
+    if gives := goods_text(job.order.gives, campaign.name_of):
         needs.append(f"gives {gives}")
     return [*lines, " · ".join(needs)]
 
 
 def warnings(campaign: Campaign, job: Job) -> list[str]:
     """What the GM should know before this job is queued."""
-    order, task, found = job.order, task_of(campaign, job), []
-    item, worker = campaign.items.get(order.item), campaign.characters[order.who]
-    if item and task.rule.set_off_by in item.conditions:
-        danger = f"{item.name} has {task.rule.set_off_by}"
-        found.append(f"{danger}: it will go off unless they are cleared first.")
-    if item and isinstance(task, Mend) and job.started is None:
-        if task.nothing_to_repair(item):
-            has = f"no {order.remove}" if order.remove else "all its HP"
-            found.append(f"{item.name} has {has}: nothing to repair yet.")
-        elif item.value is None:
-            found.append(f"{item.name} has no value, so its parts are free.")
-    if task.teaches and not order.points and not isinstance(task, Training):
-        found.append("It gives no points. Say how many it should, such as points=3.")
-    if (patient := campaign.characters.get(order.patient)) and patient.treated:
-        found.append(f"{patient.name} has been treated already: this won't shorten it again.")
-    if isinstance(skill := worker.skills.get(order.skill), D100Skill):
-        focuses = [*skill.specialities, *skill.specifics]
-        alike = [each for each in focuses if named_like(each, campaign.name_of(order.item))]
-        if alike and not order.focus:
-            found.append(f"{worker.name}'s {alike[0]} applies only with focus={alike[0]}.")
-        if order.focus and not match(order.focus, focuses):
-            close = nearest(order.focus, focuses)
-            hint = f' Did you mean "{close}"?' if close else ""
-            found.append(f"{worker.name} has no Speciality or Specific in {order.focus}.{hint}")
+    order, worker = job.order, campaign.characters[job.order.who]
+    found = list(task_of(campaign, job).warnings(campaign, job))
+    focuses = worker.skills[order.skill].focuses if order.skill else []
+    alike = [each for each in focuses if named_like(each, campaign.name_of(order.item))]
+    if alike and not order.focus:
+        found.append(f"{worker.name}'s {alike[0]} applies only with focus={alike[0]}.")
+    if order.focus and not match(order.focus, focuses):
+        close = nearest(order.focus, focuses)
+        hint = f' Did you mean "{close}"?' if close else ""
+        found.append(f"{worker.name} has no Speciality or Specific in {order.focus}.{hint}")
     return found

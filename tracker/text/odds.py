@@ -8,7 +8,7 @@ from tracker.engine.forecasting.odds import odds_of, typical_job
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job
 from tracker.engine.resolution import progression
-from tracker.engine.resolution.tasks import Earn, task_of
+from tracker.engine.resolution.tasks import task_of
 from tracker.engine.rules.schema import RESULTS
 from tracker.engine.values.clock import HOUR, MINUTE, Context
 from tracker.engine.values.fields import changed, clone
@@ -52,15 +52,14 @@ def likely_time(odds: Odds, context: Context) -> str:
 def likely_pay(campaign: Campaign, job: Job) -> str:
     """What an open `earn` job pays: the mean and the range, or the sum once its die is known."""
     task = task_of(campaign, job)
-    if not isinstance(task, Earn) or not (
-        check := projection.current_check(GameState(campaign), job)
-    ):
+    check = projection.current_check(GameState(campaign), job) if task.pays_wages else None
+    if check is None:
         return ""
     die = (
         roll.die if (roll := check_roll(job)) else job.order.take or next(iter(job.order.rolls), 0)
     )
     faces = [die] if die else range(1, check.sides + 1)
-    pay = [task.pay(campaign, job, face + check.score) for face in faces]
+    pay = [task.wages(campaign, job, face + check.score) for face in faces]
     shortest = " at its shortest" if task.time(campaign, job)[0].dice else ""
     if pay[0] == pay[-1]:
         return f"{pay[0]:,} cr{shortest}"

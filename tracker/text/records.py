@@ -10,7 +10,6 @@ from tracker.engine.model import (
     Campaign,
     Character,
     D20Skill,
-    D100Skill,
     Fault,
     Item,
     Job,
@@ -67,7 +66,7 @@ def activity_texts(campaign: Campaign) -> dict[int, str]:
 
 
 def skill_in_brief(name: str, skill: Skill) -> str:
-    return f"{title(name)} {f'{skill.bonus:+}' if isinstance(skill, D20Skill) else skill.rating}"
+    return f"{title(name)} {skill.score_text}"
 
 
 def skill_text(name: str, skill: Skill) -> str:
@@ -99,11 +98,7 @@ def about_character(campaign: Campaign, character: Character) -> list[tuple[str,
         ("Tools", ", ".join(character.tools) or "none"),
         (
             "Experience",
-            ", ".join(
-                f"{title(n)} {s.xp}"
-                for n, s in character.skills.items()
-                if isinstance(s, D100Skill) and s.xp
-            ),
+            ", ".join(f"{title(n)} {s.xp}" for n, s in character.skills.items() if s.xp),
         ),
         ("Shift", str(campaign.shift_of(character))),
         ("Absent", absence_text(campaign, character)),

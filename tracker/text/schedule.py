@@ -1,6 +1,6 @@
 """The schedule and the reminders in the few words that a screen and a command share."""
 
-from tracker.engine.model import Campaign, Reminder, ScheduleEntry
+from tracker.engine.model import Campaign, Reminder
 from tracker.engine.values.clock import EVERY
 
 
@@ -10,8 +10,3 @@ def repeat_text(campaign: Campaign, entry: Reminder) -> str:
         return ""
     until = "" if entry.until is None else f" until {campaign.context.moment(entry.until)}"
     return f"every {EVERY.show(entry.every, campaign.context).removeprefix('1 ')}{until}"
-
-
-def entry_amounts(campaign: Campaign, entry: ScheduleEntry) -> str:
-    stock = (f"{count:+,} {campaign.name_of(id)}" for id, count in entry.stock.items())
-    return ", ".join((*([f"{entry.credits:+,} cr"] if entry.credits else []), *stock))

@@ -12,6 +12,7 @@ from tracker.engine.resolution.shifts import hours_of
 from tracker.engine.values.clock import DAY
 from tracker.engine.values.fields import changed
 from tracker.text import schedule as schedule_text
+from tracker.text.goods import goods_text
 
 
 class JobSpan(NamedTuple):
@@ -109,7 +110,9 @@ def sign(entry: Reminder) -> str:
 def about(campaign: Campaign, entry: Reminder) -> str:
     """On one line: `Wages, -150 cr, every week`."""
     amounts = (
-        schedule_text.entry_amounts(campaign, entry) if isinstance(entry, ScheduleEntry) else ""
+        goods_text(entry.goods, campaign.name_of, signed=True)
+        if isinstance(entry, ScheduleEntry)
+        else ""
     )
     parts = " ".join(entry.text.split()), amounts, schedule_text.repeat_text(campaign, entry)
     return ", ".join(filter(None, parts))

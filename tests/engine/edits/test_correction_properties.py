@@ -1,13 +1,11 @@
 """Overrides in random play, with renames, removals, reused names, secrets and rerolls."""
 
-from itertools import chain
 from random import Random
 
 import pytest
 
 from tests.random_actions import SEEDS, after_step, random_games
 from tracker.engine.document.writing import write_head, write_job
-from tracker.engine.resolution.needs import stock_given
 from tracker.engine.resolution.tasks import task_of
 from tracker.engine.rules.schema import RESULTS
 from tracker.engine.values import fields
@@ -45,14 +43,13 @@ def test_an_override_touches_only_its_own_job_s_records(seed):
     for game, job, after in overrides(seed):
         old, new, tried = records(game.campaign), records(after.campaign), tried + 1
         own = {("job", job.number), ("record", job.order.who), ("record", job.order.item), "order"}
-        own |= {
-            ("record", stock) for stock in stock_given(game.campaign, task_of(game.campaign, job))
-        }
-        # Stock that it found may have been renamed since.
-        effects = chain(*job.undo.values(), *job.redo.values())
-        own |= {("record", id) for id in (job.order.patient, *(e.get("stock") for e in effects))}
+        own |= {("record", stock) for stock in task_of(game.campaign, job).stock_given()}
+        own.add(("record", job.order.patient))
+        if job.started is None:
+            own |= {("record", stock) for stock in job.order.uses}
         for table, each in ((old, game), (new, after)):
-            credits = each.campaign.credits - each.campaign.jobs[job.number].earned
+            theirs = each.campaign.jobs[job.number]
+            credits = each.campaign.credits - theirs.earned + theirs.spent
             table["head", "campaign"]["credits"] = credits
         for key in (old.keys() | new.keys()) - own:
             if key[0] == "job" and game.campaign.jobs[key[1]].is_open:

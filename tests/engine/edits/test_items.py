@@ -2,9 +2,8 @@
 
 from tests import support
 from tests.support import game_with, job, log, named, order, refused, run_out, state
-from tracker.engine.edits import campaign as settings
 from tracker.engine.edits import items as item_edits
-from tracker.engine.edits import schedule
+from tracker.engine.edits import purse, schedule
 
 
 def test_an_item_is_whole_unless_stated_and_its_numbers_are_logged():
@@ -57,15 +56,15 @@ def test_a_job_with_no_item_has_its_own_fault_and_revealing_it_blocks_nothing():
     follower = order("Bo", "other", time="1h", after=[1], cost=1)
     game = run_out(order("Cy", "repair", time="1h", rolls=[70]), follower)
     item_edits.reveal_fault(game, "#1")
-    settings.adjust_purse(game, 1, "")
+    purse.adjust_purse(game, 1, "")
     assert (support.faults(job(game, 1)), state(game, 2)) == ([("fault", "known")], "queued")
 
 
 def test_every_change_to_the_purse_is_in_the_ledger_and_it_never_goes_below_zero():
     game = game_with(campaign={"credits": 100})
-    settings.adjust_purse(game, "1,000", "cargo")
-    settings.adjust_purse(game, 300, "fees", spend=True)
-    settings.set_purse(game, 50, "recount")
+    purse.adjust_purse(game, "1,000", "cargo")
+    purse.adjust_purse(game, 300, "fees", spend=True)
+    purse.set_purse(game, 50, "recount")
     assert [(each.credits, each.balance) for each in game.events] == [
         (100, 100),
         (1000, 1100),
@@ -74,16 +73,16 @@ def test_every_change_to_the_purse_is_in_the_ledger_and_it_never_goes_below_zero
     ]
     assert log(game)[-1].endswith("recount")
     with refused("amount", "below zero"):
-        settings.adjust_purse(game, -51, "")
+        purse.adjust_purse(game, -51, "")
 
 
 def test_reminders_are_kept_in_order_and_in_the_future():
     game = game_with()
     for day in (9, 3):
         schedule.add_reminder(game, {"at": f"day {day}", "text": f"the {day}"})
-    schedule.remove_reminder(game, 1)
+    schedule.remove_reminder(game, "1")
     assert [each.text for each in game.campaign.reminders] == ["the 9"]
     with refused("no reminder 2"):
-        schedule.remove_reminder(game, 2)
+        schedule.remove_reminder(game, "2")
     with refused("at", "not after the clock"):
         schedule.add_reminder(game, {"at": "day 1 08:00", "text": "now"})

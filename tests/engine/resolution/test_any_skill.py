@@ -138,10 +138,10 @@ def test_a_task_of_the_gm_s_finds_stock_or_lays_the_worker_up():
         order("Doc", "other", time="1h"),
         rules={"d100": {"tasks": {"salvage": SALVAGE}}},
     )
-    assert game.campaign.stock_named("spare parts").count == 4
+    assert game.campaign.stock_line("spare parts").count == 4
     assert (job(game, 2).result, job(game, 3).ended) == ("failed", at("day 3 11:00"))
     do(game, "override_result", 1, "failed", "slip")
-    assert game.campaign.stock_named("spare parts").count == 0
+    assert game.campaign.stock_line("spare parts").count == 0
 
 
 @pytest.mark.parametrize(("die", "credits"), [(1, -5), (2, 0), (10, 0), (11, 10), (20, 10)])

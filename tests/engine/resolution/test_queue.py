@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import advance, at, game_with, job, log, order, reason, refused, run_out, state
 from tracker.engine.edits import campaign as settings
-from tracker.engine.edits import characters, jobs
+from tracker.engine.edits import characters, jobs, purse
 from tracker.engine.edits import clock as clock_edits
 from tracker.engine.edits import items as item_edits
 from tracker.engine.resolution import tick
@@ -67,7 +67,7 @@ def test_a_blocked_job_holds_up_nobody_and_when_freed_interrupts_nobody():
     game = game_with(chore("Bo", "1h", cost=50), chore("Bo", "3h"), chore("Bo", "1h"))
     advance(game, "1h")
     assert reason(game, 1) == "needs 50 credits, and the purse has 0"
-    settings.adjust_purse(game, 60, "")
+    purse.adjust_purse(game, 60, "")
     advance(game, "1d")
     assert (ends(game), game.campaign.credits) == (
         ["day 1 12:00", "day 1 11:00", "day 1 13:00"],

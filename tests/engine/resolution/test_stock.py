@@ -138,7 +138,8 @@ def test_stock_that_is_needed_stays_listed():
 
 def test_stock_that_only_secrets_name_is_secret_and_so_is_its_delivery():
     game = game_with(chore(makes={"poison": 1, "rope": 1}, secret=True), chore(makes={"rope": 1}))
-    assert [each.name for each in game.campaign.stock.values() if each.secret] == ["poison"]
+    secret = filter(game.campaign.is_secret_stock, game.campaign.stock.values())
+    assert [each.name for each in secret] == ["poison"]
     do(game, "buy_stock", "poison", 1, 0, "1d")
     assert game.events[-1].secret and game.campaign.schedule[0].secret
 
@@ -146,7 +147,7 @@ def test_stock_that_only_secrets_name_is_secret_and_so_is_its_delivery():
 def test_what_is_missing_allows_for_the_jobs_ahead_and_what_is_on_order():
     game = game_with(*(chore(uses={"parts": n}) for n in (2, 4, 9)), stock=PARTS, campaign=RICH)
     do(game, "buy_stock", "parts", 1, "", "1w")
-    parts = game.campaign.stock_named("parts").id
+    parts = game.campaign.stock_line("parts").id
     assert supply.missing_for(game.campaign, job(game, 2)) == {parts: 2 + 4 - 3 - 1}
     assert supply.supplies(game.campaign)[parts].missing == 15 - 3 - 1
 

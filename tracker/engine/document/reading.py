@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any, TypeVar
 
+from tracker.engine import normalise
 from tracker.engine.document.sections import (
     NAMED,
     TIMED,
@@ -29,17 +30,17 @@ from tracker.engine.model import (
     Status,
     Stock,
 )
-from tracker.engine.model.events import About, Event, EventKind, StockChange
+from tracker.engine.model.events import About, Event, EventKind
 from tracker.engine.resolution import work
 from tracker.engine.resolution.effects import validate_effect
 from tracker.engine.rules.schema import tidy_house_rules
-from tracker.engine.validation import campaign as validation
 from tracker.engine.validation.campaign import place_of
 from tracker.engine.validation.schedule import valid_entry
 from tracker.engine.values import fields
 from tracker.engine.values.calendar import Calendar
 from tracker.engine.values.clock import Context
 from tracker.engine.values.fields import changed
+from tracker.engine.values.goods import Goods
 from tracker.engine.values.names import fold, keyword
 from tracker.engine.values.reasons import Why, because
 
@@ -92,16 +93,15 @@ def log_opening_balances(game: GameState) -> None:
     """So that the log adds up to the purse and to each count, whatever the file says."""
     campaign, logged = game.campaign, Counter[int]()
     reason = because(Why.FILE_ADJUSTMENT if game.events else Why.OPENING_BALANCE)
-    details = {"reason": reason, "correction": True, "by_gm": True}
+    details: dict[str, Any] = {"reason": reason, "correction": True, "by_gm": True}
     for change in (change for event in game.events for change in event.stock):
         logged[change.id] += change.count
     if unexplained := campaign.credits - sum(event.credits for event in game.events):
-        game.log(EventKind.PURSE, About.CAMPAIGN, credits=unexplained, **details)
+        game.log(EventKind.PURSE, About.CAMPAIGN, game.transfer(Goods(unexplained)), **details)
     for stock in campaign.stock.values():
         if unexplained := stock.count - logged[stock.id]:
-            game.log(
-                EventKind.EDITED, stock, stock=(StockChange.of(stock, unexplained),), **details
-            )
+            moved = game.transfer(Goods(0, {stock.id: unexplained}))
+            game.log(EventKind.EDITED, stock, moved, **details)
 
 
 def value_in(row: Any, wanted: str) -> Any:
@@ -109,7 +109,7 @@ def value_in(row: Any, wanted: str) -> Any:
     return next((value for key, value in pairs if keyword(key) == wanted), "")
 
 
-class Row(dict[str, Any]):
+class SheetRow(dict[str, Any]):
     """A record from a spreadsheet. Its problems are told by its row's number."""
 
     def __init__(self, cells: Tables, number: int) -> None:
@@ -162,7 +162,7 @@ class FileReader(Lookup):
         for position, row in enumerate(rows, 1):
             name = str(value_in(row, "name") or value_in(row, "text")).strip()
             place = f"{section.removesuffix('s')} {quote(name) if name else position}"
-            place = f"row {row.number}" if isinstance(row, Row) else place
+            place = f"row {row.number}" if isinstance(row, SheetRow) else place
             self.positions.setdefault(place, len(self.positions) + 1)
             try:
                 yield read(row)
@@ -196,13 +196,13 @@ class FileReader(Lookup):
         self.enqueue(jobs)
         self.link(jobs)
         self.check_own_records()
-        valid = validation.validate(self.game, problems, self)
+        valid = normalise.normalise(self, problems)
         numbers = {job.number for job in valid}
         # A job that was refused may have been meant to make its item.
         refused = (job for job in jobs if job.is_open and job.number not in numbers)
         self.unread |= {fold(campaign.name_of(job.order.item) or job.name) for job in refused}
         excused = (id for id, each in campaign.inactive.items() if fold(each.name) in self.unread)
-        validation.admit(self.game, (job for job in valid if id(job) in entered), problems, excused)
+        normalise.admit(campaign, (job for job in valid if id(job) in entered), problems, excused)
         problems.sort(key=lambda each: self.positions.get(each.place[0] if each.place else "", 0))
         problems.refuse_any()
         return [*characters, *items, *stock], jobs

@@ -14,7 +14,7 @@ from tracker.engine.model import (
 from tracker.engine.values import fields
 from tracker.engine.values.names import keyword
 
-FORMAT = 2
+FORMAT = 3
 NAMED: dict[str, type[Named]] = {"characters": Character, "items": Item, "stock": Stock}
 TIMED = {"schedule": ScheduleEntry, "reminders": Reminder}
 RECORDS = (*NAMED, "jobs")

@@ -7,11 +7,12 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+from tracker.engine import normalise
 from tracker.engine.errors import Problems, refusals_at
 from tracker.engine.game import GameState
+from tracker.engine.lookup import Lookup
 from tracker.engine.model.events import EventKind
 from tracker.engine.resolution.work import reconcile
-from tracker.engine.validation.campaign import list_new_stock, normalise, validate
 from tracker.engine.values.fields import NOTE, Kind
 from tracker.engine.values.reasons import Why, because
 
@@ -25,9 +26,8 @@ def edit(change: Callable[Concatenate[GameState, P], T]) -> Callable[Concatenate
     @wraps(change)
     def run(game: GameState, /, *args: P.args, **kwargs: P.kwargs) -> T:
         value = change(game, *args, **kwargs)
-        validate(game, problems := Problems())
+        normalise.normalise(Lookup(game), problems := Problems())
         problems.refuse_any()
-        normalise(game.campaign)
         reconcile(game)
         return value
 
@@ -36,7 +36,7 @@ def edit(change: Callable[Concatenate[GameState, P], T]) -> Callable[Concatenate
 
 def log_first_named(game: GameState) -> None:
     """Say that stock is new, since its name may be a slip."""
-    for stock in list_new_stock(game.campaign):
+    for stock in normalise.list_new_stock(game.campaign):
         game.log(EventKind.ADDED, stock, reason=because(Why.FIRST_NAMED))
 
 

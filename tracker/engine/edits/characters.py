@@ -8,9 +8,10 @@ from tracker.engine.english import listed
 from tracker.engine.errors import Problems, Refusal
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Character, Status
+from tracker.engine.model.campaign import Ref
 from tracker.engine.model.events import EventKind, differences
+from tracker.engine.normalise import normal_skill
 from tracker.engine.resolution.progression import skill_changes
-from tracker.engine.validation.skills import valid_skill
 from tracker.engine.values import fields
 from tracker.engine.values.fields import Values, changed
 from tracker.engine.values.names import keyword, refuse_taken
@@ -40,7 +41,7 @@ def add_character(game: GameState, values: Values, skills: Mapping[str, Values])
     learnt = {}
     for name, numbers in zip(map(keyword, skills), skills.values(), strict=True):
         with problems.at(name):
-            learnt[name] = valid_skill(campaign, name, read_skill(campaign, name, numbers))
+            learnt[name] = normal_skill(campaign, name, read_skill(campaign, name, numbers))
     with problems.at():
         character = fields.entered(Character, values, campaign.context)
         refuse_bad_values(campaign, character)
@@ -55,8 +56,8 @@ def add_character(game: GameState, values: Values, skills: Mapping[str, Values])
 
 
 @edit
-def edit_character(game: GameState, name: str, values: Values, reason: str = "") -> Character:
-    campaign, old = game.campaign, game.campaign.character(name)
+def edit_character(game: GameState, who: Ref, values: Values, reason: str = "") -> Character:
+    campaign, old = game.campaign, game.campaign.character(who)
     new = fields.revised(old, values, campaign.context)
     refuse_bad_values(campaign, new, old.away)
     if new.away != old.away and not (old.is_away(campaign.clock) and new.is_away(campaign.clock)):
@@ -76,7 +77,7 @@ def edit_character(game: GameState, name: str, values: Values, reason: str = "")
 
 
 def hand_over_or_cancel_jobs(
-    game: GameState, character: Character, successor: str, *, cancel: bool
+    game: GameState, character: Character, successor: Ref, *, cancel: bool
 ) -> None:
     """Hand over or cancel the open jobs of someone who is leaving. Others do without their help."""
     own = game.campaign.jobs_of(character.id)
@@ -96,9 +97,9 @@ def hand_over_or_cancel_jobs(
 
 @edit
 def retire_character(
-    game: GameState, name: str, successor: str = "", *, cancel_jobs: bool = False
+    game: GameState, who: Ref, successor: Ref = "", *, cancel_jobs: bool = False
 ) -> None:
-    character = game.campaign.character(name)
+    character = game.campaign.character(who)
     if character.retired:
         raise Refusal(f"{character.name} has already retired.")
     game.log(EventKind.RETIRED, character, by_gm=True)
@@ -107,8 +108,8 @@ def retire_character(
 
 
 @edit
-def recall_character(game: GameState, name: str) -> None:
-    character = game.campaign.character(name)
+def recall_character(game: GameState, who: Ref) -> None:
+    character = game.campaign.character(who)
     if not character.retired:
         raise Refusal(f"{character.name} has not retired.")
     character.retired = False
@@ -117,9 +118,9 @@ def recall_character(game: GameState, name: str) -> None:
 
 @edit
 def remove_character(
-    game: GameState, name: str, successor: str = "", *, cancel_jobs: bool = False
+    game: GameState, who: Ref, successor: Ref = "", *, cancel_jobs: bool = False
 ) -> None:
-    character = game.campaign.character(name)
+    character = game.campaign.character(who)
     game.log(EventKind.REMOVED, character, by_gm=True)
     hand_over_or_cancel_jobs(game, character, successor, cancel=cancel_jobs)
     for job in game.campaign.open_jobs():

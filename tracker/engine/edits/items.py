@@ -1,6 +1,7 @@
 """Items and designs, and their faults."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from tracker.engine.edits import edit, queue, read_reason
 from tracker.engine.english import listed, quote
@@ -8,6 +9,7 @@ from tracker.engine.errors import Problems, Refusal
 from tracker.engine.game import GameState
 from tracker.engine.lookup import Lookup, awaited_items, find_job, redirect
 from tracker.engine.model import Campaign, Fault, Item, Job, Status
+from tracker.engine.model.campaign import Ref
 from tracker.engine.model.events import EventKind, FaultChange, differences
 from tracker.engine.values import fields
 from tracker.engine.values.fields import SIGNED, Values, changed
@@ -39,25 +41,25 @@ def add_item(game: GameState, values: Values) -> Item:
 
 
 @edit
-def edit_item(game: GameState, name: str, values: Values, reason: str = "") -> Item:
-    return revise_item(game, name, values, reason)
+def edit_item(game: GameState, which: Ref, values: Values, reason: str = "") -> Item:
+    return revise_item(game, which, values, reason)
 
 
 @edit
-def set_hit_points(game: GameState, points: Mapping[str, int | str], reason: str = "") -> None:
-    """Of several items, as after a fight. A negative number is damage, down to 0."""
+def set_hit_points(game: GameState, points: Mapping[int, int | str], reason: str = "") -> None:
+    """Set the HP of several items, by id. A negative number is damage, down to 0."""
     problems = Problems()
-    for name, typed in points.items():
-        with problems.at(name):
-            item, hp = game.campaign.item(name), SIGNED.read(typed, None)
+    for which, typed in points.items():
+        with problems.at(str(which)):
+            item, hp = game.campaign.item(which), SIGNED.read(typed, None)
             if hp > item.max_hp:
                 raise Refusal(f"{hp:,} is more than it can have. The most is {item.max_hp:,}.")
-            revise_item(game, name, {"hp": max(0, item.hp + hp) if hp < 0 else hp}, reason)
+            revise_item(game, which, {"hp": max(0, item.hp + hp) if hp < 0 else hp}, reason)
     problems.refuse_any()
 
 
-def revise_item(game: GameState, name: str, values: Values, reason: str) -> Item:
-    campaign, old = game.campaign, game.campaign.item(name)
+def revise_item(game: GameState, which: Ref, values: Values, reason: str) -> Item:
+    campaign, old = game.campaign, game.campaign.item(which)
     new = fields.revised(old, values, Lookup(game).context)
     refuse_taken(new.name, (each.name for each in campaign.items.values() if each is not old))
     added = set(map(fold, new.conditions)) - set(map(fold, old.conditions))
@@ -69,8 +71,8 @@ def revise_item(game: GameState, name: str, values: Values, reason: str) -> Item
 
 
 @edit
-def remove_item(game: GameState, name: str, *, cancel_jobs: bool = False) -> None:
-    campaign, item = game.campaign, game.campaign.item(name)
+def remove_item(game: GameState, which: Ref, *, cancel_jobs: bool = False) -> None:
+    campaign, item = game.campaign, game.campaign.item(which)
     jobs = campaign.jobs_on(item.id)
     if jobs and not cancel_jobs:
         raise Refusal(
@@ -86,10 +88,19 @@ def remove_item(game: GameState, name: str, *, cancel_jobs: bool = False) -> Non
         character.stalled = tuple(each for each in character.stalled if each != item.id)
 
 
-def fault_owner(game: GameState, reference: int | str) -> Item | Job:
-    """An item by name. `#number` is that job's item, or the job if it keeps its own faults."""
+class FaultOwner(NamedTuple):
+    """The id of an item, or else the number of a job that keeps its own faults."""
+
+    item: int = 0
+    job: int = 0
+
+
+def fault_owner(game: GameState, reference: FaultOwner | str) -> Item | Job:
+    """A typed name is an item's. `#number` is that job's item, or the job if it keeps its faults."""
     campaign = game.campaign
-    if isinstance(reference, str) and (reference[:1] != "#" or campaign.has_item(reference)):
+    if isinstance(reference, FaultOwner):
+        return campaign.item(reference.item) if reference.item else find_job(game, reference.job)
+    if reference[:1] != "#" or campaign.has_item(reference):
         return campaign.item(reference)
     job = find_job(game, reference)
     if job.faults or not job.order.item:
@@ -101,8 +112,12 @@ def fault_owner(game: GameState, reference: int | str) -> Item | Job:
     return item
 
 
-def position_of(owner: Item | Job, number: int | None) -> int:
-    """Faults are numbered from 1. An only fault needs no number."""
+def position_of(owner: Item | Job, number: Fault | int | None) -> int:
+    """The screens give the fault itself. A command numbers faults from 1, unless there is one."""
+    if isinstance(number, Fault):
+        if number not in owner.faults:
+            raise Refusal(f"that fault of {owner.name} has been changed or cleared.")
+        return owner.faults.index(number)
     count = len(owner.faults)
     if not count:
         raise Refusal(f"{owner.name} has no fault.")
@@ -120,7 +135,9 @@ def set_faults(game: GameState, owner: Item | Job, faults: list[Fault], reason: 
 
 
 @edit
-def add_fault(game: GameState, reference: int | str, values: Values, reason: str = "") -> None:
+def add_fault(
+    game: GameState, reference: FaultOwner | str, values: Values, reason: str = ""
+) -> None:
     campaign, owner = game.campaign, fault_owner(game, reference)
     usual = Fault(hidden=campaign.rules.items.faults_start_hidden)
     set_faults(
@@ -130,7 +147,10 @@ def add_fault(game: GameState, reference: int | str, values: Values, reason: str
 
 @edit
 def reveal_fault(
-    game: GameState, reference: int | str, number: int | None = None, reason: str = ""
+    game: GameState,
+    reference: FaultOwner | str,
+    number: Fault | int | None = None,
+    reason: str = "",
 ) -> None:
     owner = fault_owner(game, reference)
     position, faults = position_of(owner, number), list(owner.faults)
@@ -142,7 +162,10 @@ def reveal_fault(
 
 @edit
 def clear_fault(
-    game: GameState, reference: int | str, number: int | None = None, reason: str = ""
+    game: GameState,
+    reference: FaultOwner | str,
+    number: Fault | int | None = None,
+    reason: str = "",
 ) -> None:
     owner = fault_owner(game, reference)
     faults = list(owner.faults)

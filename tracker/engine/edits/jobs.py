@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from tracker.engine import normalise
 from tracker.engine.edits import edit, log_first_named, read_reason
 from tracker.engine.edits.corrections import rejudge
 from tracker.engine.english import listed
@@ -12,10 +13,10 @@ from tracker.engine.model import Campaign, Character, Job, JobState, Order, Stat
 from tracker.engine.model.events import EventKind, differences
 from tracker.engine.resolution import tasks, work
 from tracker.engine.resolution.needs import blocker
-from tracker.engine.resolution.tasks import Make, task_for, task_of
+from tracker.engine.resolution.tasks import task_for, task_of
 from tracker.engine.rules.schema import PLAIN_CHECK, Result
 from tracker.engine.validation import campaign as validation
-from tracker.engine.validation import orders, people
+from tracker.engine.validation import people
 from tracker.engine.values import fields
 from tracker.engine.values.fields import Change, Values, changed
 from tracker.engine.values.names import fold, keyword, next_free_name, title
@@ -88,8 +89,10 @@ def admit(lookup: Lookup, job: Job) -> None:
     unpriced = item and item.value is None
     log_first_named(game)
     with refusals_at(validation.place_of(job)):
-        job.order = orders.valid_order(lookup, job.order)
-    validation.admit(game, [job], problems := Problems())
+        job.order = normalise.normal_order(lookup, job.order)
+    # The job's outcomes are known only now that its skill is.
+    log_first_named(game)
+    normalise.admit(game.campaign, [job], problems := Problems())
     problems.refuse_any()
     if item and unpriced and item.value is not None:
         game.log(
@@ -105,7 +108,7 @@ def edit_job(game: GameState, reference: int | str, values: Values, reason: str 
     old = open_job(game, job.number).order
     if job.rerolling:
         raise Refusal(f"{job.label} is being rerolled. Answer its decision first.")
-    new = orders.revised_order(lookup, old, values)
+    new = normalise.revised_order(lookup, old, values)
     waiting, time_before = followers(campaign, job), full_time(campaign, job)
     if new.who != old.who and new.who in new.companions and new.companions == old.companions:
         new = new.without(new.who)
@@ -215,18 +218,19 @@ def latest_try(campaign: Campaign, number: int) -> Job | None:
 
 
 def fresh_order(campaign: Campaign, job: Job) -> Order:
-    """A job's order with no dice, and only the links that are not yet met."""
+    """A job's order for a copy: as secret as the job, with no dice and no links that are met."""
     earlier = (latest_try(campaign, link) for link in job.order.after)
     after = tuple(each.number for each in earlier if each and not each.looks_finished)
     crew = {each.id for each in campaign.crew()}
     order = job.order.without(*(set(job.order.companions) - crew))
-    return changed(order, after=after, rolls=(), other_rolls=())
+    secret = campaign.is_secret(job)
+    return changed(order, after=after, rolls=(), other_rolls=(), secret=secret)
 
 
 def new_item_name(campaign: Campaign, job: Job, *, duplicate: bool) -> str | None:
     """What a copy of the job is to make, or None if it keeps the job's item."""
     task, item = task_for(campaign.rules, job.order), campaign.any_item(job.order.item)
-    if not isinstance(task, Make) or item is None:
+    if task is None or not task.creates or item is None:
         return None
     awaited = awaited_items(campaign)
     taken = [each.name for each in (*campaign.items.values(), *awaited.values())]
@@ -260,7 +264,7 @@ def copy_of(lookup: Lookup, job: Job, values: Values, *, duplicate: bool) -> Job
             duplicate and "name" in given and campaign.name_of(job.order.item) == job.name
         )
         values = {**values, "item": "" if follows_name else name}
-    order = orders.revised_order(lookup, fresh_order(campaign, job), values)
+    order = normalise.revised_order(lookup, fresh_order(campaign, job), values)
     # A helper who takes the copy over no longer helps.
     return Job(order if given & {"helpers", "teacher"} else order.without(order.who))
 

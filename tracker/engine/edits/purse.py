@@ -5,6 +5,7 @@ from tracker.engine.errors import Refusal
 from tracker.engine.game import GameState
 from tracker.engine.model.events import About, EventKind
 from tracker.engine.values.fields import CREDITS, LARGEST_NUMBER, SIGNED_CREDITS
+from tracker.engine.values.goods import Goods
 
 
 def change_purse(game: GameState, change: int, reason: str, **flags: bool) -> None:
@@ -18,9 +19,8 @@ def change_purse(game: GameState, change: int, reason: str, **flags: bool) -> No
         cause = f"{change:+,} would make the purse of {campaign.credits:,} {bound}."
         raise Refusal(cause, "amount")
     if change:
-        campaign.credits += change
-        text = read_reason(game, reason)
-        game.log(EventKind.PURSE, About.CAMPAIGN, credits=change, text=text, by_gm=True, **flags)
+        text, moved = read_reason(game, reason), game.transfer(game.move(Goods(change)))
+        game.log(EventKind.PURSE, About.CAMPAIGN, moved, text=text, by_gm=True, **flags)
 
 
 @edit

@@ -9,6 +9,7 @@ from tracker.engine.forecasting.arrangements import PlanStep, may_move
 from tracker.engine.game import GameState
 from tracker.engine.lookup import Lookup, open_job
 from tracker.engine.model import Character, Job, JobState
+from tracker.engine.model.campaign import Ref
 from tracker.engine.model.events import EventKind
 from tracker.engine.resolution import needs, results, work
 from tracker.engine.values.fields import Change
@@ -64,7 +65,7 @@ def assign(game: GameState, job: Job, worker: Character) -> None:
 
 
 @edit
-def assign_job(game: GameState, reference: int | str, who: str) -> None:
+def assign_job(game: GameState, reference: int | str, who: Ref) -> None:
     job = open_job(game, reference)
     assign(game, job, game.campaign.character(who, "who"))
     if job.started is None:

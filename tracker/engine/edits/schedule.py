@@ -8,6 +8,7 @@ from tracker.engine.errors import Refusal
 from tracker.engine.game import GameState
 from tracker.engine.lookup import Lookup, number_in
 from tracker.engine.model import Reminder, ScheduleEntry
+from tracker.engine.model.campaign import Ref
 from tracker.engine.model.events import About, EventKind, differences
 from tracker.engine.validation.schedule import valid_entry
 from tracker.engine.values import fields
@@ -17,9 +18,14 @@ from tracker.engine.values.names import fold, pick
 R = TypeVar("R", bound=Reminder)
 
 
-def find(entries: list[R], reference: int | str, what: str) -> R:
-    """By its number in the list, from 1, or by its text."""
-    number, text = number_in(reference), str(reference)
+def find(entries: list[R], reference: Ref, what: str) -> R:
+    """The screens give an id. What is typed is a number in the list, from 1, or the text."""
+    if isinstance(reference, int):
+        for entry in entries:
+            if entry.id == reference:
+                return entry
+        raise Refusal(f"that {what} is gone: it has fallen due, or been removed.")
+    number, text = number_in(reference), reference
     if number is not None and 1 <= number <= len(entries):
         return entries[number - 1]
     if number is not None or not entries:
@@ -78,12 +84,12 @@ def add_entry(game: GameState, values: Values) -> ScheduleEntry:
 
 
 @edit
-def edit_entry(game: GameState, reference: int | str, values: Values) -> None:
+def edit_entry(game: GameState, reference: Ref, values: Values) -> None:
     revise(game, find(game.campaign.schedule, reference, "entry"), values)
 
 
 @edit
-def remove_entry(game: GameState, reference: int | str) -> None:
+def remove_entry(game: GameState, reference: Ref) -> None:
     remove(game, find(game.campaign.schedule, reference, "entry"))
 
 
@@ -93,10 +99,10 @@ def add_reminder(game: GameState, values: Values) -> Reminder:
 
 
 @edit
-def edit_reminder(game: GameState, reference: int | str, values: Values) -> None:
+def edit_reminder(game: GameState, reference: Ref, values: Values) -> None:
     revise(game, find(game.campaign.reminders, reference, "reminder"), values)
 
 
 @edit
-def remove_reminder(game: GameState, reference: int | str) -> None:
+def remove_reminder(game: GameState, reference: Ref) -> None:
     remove(game, find(game.campaign.reminders, reference, "reminder"))

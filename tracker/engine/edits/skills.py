@@ -2,16 +2,18 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from tracker.engine.edits import edit, read_reason, read_value
 from tracker.engine.english import listed
 from tracker.engine.errors import Refusal, refusals_at
 from tracker.engine.game import GameState
-from tracker.engine.model import Campaign, Character, D20Skill, D100Skill, Skill
+from tracker.engine.model import Campaign, Character, Skill
+from tracker.engine.model.campaign import Ref
+from tracker.engine.model.characters import SKILL_TYPES
 from tracker.engine.model.events import EventKind
+from tracker.engine.normalise import normal_skill
 from tracker.engine.resolution import progression
-from tracker.engine.validation.skills import fixed_sides, valid_skill
+from tracker.engine.validation.skills import fixed_sides
 from tracker.engine.values import fields
 from tracker.engine.values.fields import NAME, SIGNED, WORD, Change, Integer, TableOf, Values
 from tracker.engine.values.names import keyword, pick, title
@@ -23,18 +25,16 @@ MOST_POINTS_BOUGHT = 1000
 HIGHEST_LIKELY_BONUS = 20
 
 
-def skill_type(campaign: Campaign, name: str, values: Values) -> type[D100Skill] | type[D20Skill]:
+def skill_type(campaign: Campaign, name: str, values: Values) -> type[Skill]:
     """By its die; for a skill that has none yet, by the keys given."""
     sides = fixed_sides(campaign, keyword(name))
     if sides is None:
         sides = 20 if {"bonus", "ranks"} & {keyword(k) for k in values if values[k] != ""} else 100
-    return D100Skill if sides == 100 else D20Skill
+    return SKILL_TYPES[sides]
 
 
 def read_skill(campaign: Campaign, name: str, values: Values) -> Skill:
-    skill: Any = fields.entered(skill_type(campaign, name, values), values, campaign.context)
-    assert isinstance(skill, D100Skill | D20Skill)
-    return skill
+    return fields.entered(skill_type(campaign, name, values), values, campaign.context)
 
 
 def read_scores(campaign: Campaign, text: str) -> dict[str, Values]:
@@ -72,7 +72,7 @@ def change_skill(
     # A plain skill comes and goes with no word of training or ranks.
     plain = not (old and new) and game.campaign.rules.skills[name].is_plain
     changes = progression.skill_changes(name, old, new, plain=plain)
-    before, after = (getattr(each, "xp", 0) for each in (old, new))
+    before, after = (each.xp if each else 0 for each in (old, new))
     xp = after - before if new else 0
     # Players may see the changes of a gain, and must never see experience.
     changes += (Change("experience", str(before), str(after)),) if xp and correction else ()
@@ -92,7 +92,7 @@ def change_skill(
         )
 
 
-def skill_on_sheet(campaign: Campaign, who: str, skill: str) -> tuple[Character, str]:
+def skill_on_sheet(campaign: Campaign, who: Ref, skill: str) -> tuple[Character, str]:
     character, name = campaign.character(who), keyword(skill)
     if name not in character.skills:
         pick("skill", name, campaign.rules.skills)
@@ -102,7 +102,7 @@ def skill_on_sheet(campaign: Campaign, who: str, skill: str) -> tuple[Character,
 
 
 def update_skill(
-    game: GameState, who: str, name: str, step: Callable[[Skill], Skill | None], reason: str
+    game: GameState, who: Ref, name: str, step: Callable[[Skill], Skill | None], reason: str
 ) -> None:
     character, name = skill_on_sheet(game.campaign, who, name)
     new = step(character.skills[name])
@@ -112,7 +112,7 @@ def update_skill(
 @edit
 def raise_skill(
     game: GameState,
-    who: str,
+    who: Ref,
     skill: str,
     points: int | str,
     focus: str = "",
@@ -127,12 +127,11 @@ def raise_skill(
 
 @edit
 def award_experience(
-    game: GameState, who: str, skill: str, xp: int | str, reason: str = ""
+    game: GameState, who: Ref, skill: str, xp: int | str, reason: str = ""
 ) -> None:
     character, name = skill_on_sheet(game.campaign, who, skill)
-    amount, old = read_value(game, "xp", POINTS, xp), character.skills[name]
-    if not isinstance(old, D100Skill):
-        raise Refusal("a d20 skill has no experience. Raise its bonus instead.")
+    amount = read_value(game, "xp", POINTS, xp)
+    old = progression.as_d100(character.skills[name], "experience")
     character.skills = character.skills | {name: fields.changed(old, xp=old.xp + amount)}
     change = Change(f"{title(name)} experience", str(old.xp), str(old.xp + amount))
     text = read_reason(game, reason)
@@ -140,14 +139,14 @@ def award_experience(
 
 
 @edit
-def buy_points(game: GameState, who: str, skill: str, points: int | str, focus: str = "") -> None:
+def buy_points(game: GameState, who: Ref, skill: str, points: int | str, focus: str = "") -> None:
     amount = read_value(game, "points", Integer(1, MOST_POINTS_BOUGHT), points)
     step = partial(progression.bought, game.campaign.rules, points=amount, focus=focus.strip())
     update_skill(game, who, skill, step, "")
 
 
 @edit
-def train_skill(game: GameState, who: str, skill: str, reason: str = "") -> None:
+def train_skill(game: GameState, who: Ref, skill: str, reason: str = "") -> None:
     rule = game.campaign.rules.skills.get(keyword(skill))
     if rule and rule.is_plain and rule.sides == 100:
         raise Refusal(f"{title(keyword(skill))} is a plain skill, with no cap to lift.")
@@ -155,14 +154,14 @@ def train_skill(game: GameState, who: str, skill: str, reason: str = "") -> None
 
 
 @edit
-def specialise_skill(game: GameState, who: str, skill: str, focus: str, reason: str = "") -> None:
+def specialise_skill(game: GameState, who: Ref, skill: str, focus: str, reason: str = "") -> None:
     rules, name = game.campaign.rules.d100, read_value(game, "focus", NAME, focus)
     update_skill(game, who, skill, lambda old: progression.specialised(rules, old, name), reason)
 
 
 @edit
 def convert_skill(
-    game: GameState, who: str, skill: str, focus: str, points: int | str, reason: str = ""
+    game: GameState, who: Ref, skill: str, focus: str, points: int | str, reason: str = ""
 ) -> None:
     rules = game.campaign.rules.d100
     name = read_value(game, "focus", NAME, focus)
@@ -173,12 +172,12 @@ def convert_skill(
 
 
 @edit
-def remove_skill(game: GameState, who: str, skill: str) -> None:
+def remove_skill(game: GameState, who: Ref, skill: str) -> None:
     update_skill(game, who, skill, lambda _: None, "")
 
 
 @edit
-def set_skill(game: GameState, who: str, skill: str, values: Values, reason: str = "") -> None:
+def set_skill(game: GameState, who: Ref, skill: str, values: Values, reason: str = "") -> None:
     """Add a skill, or override any of its numbers."""
     campaign, name = game.campaign, read_value(game, "skill", WORD, skill)
     character = campaign.character(who)
@@ -186,5 +185,5 @@ def set_skill(game: GameState, who: str, skill: str, values: Values, reason: str
     new = (
         fields.revised(old, values, campaign.context) if old else read_skill(campaign, name, values)
     )
-    new = valid_skill(campaign, name, new)
+    new = normal_skill(campaign, name, new)
     change_skill(game, character, name, new, reason, correction=True)

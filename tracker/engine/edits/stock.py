@@ -7,13 +7,15 @@ from tracker.engine.english import listed, quote
 from tracker.engine.errors import Problems, Refusal
 from tracker.engine.game import GameState
 from tracker.engine.model import ScheduleEntry, Status, Stock
-from tracker.engine.model.events import EventKind, StockChange, differences
-from tracker.engine.resolution.needs import stock_given
+from tracker.engine.model.campaign import Ref
+from tracker.engine.model.events import EventKind, differences
 from tracker.engine.resolution.tasks import task_of
+from tracker.engine.rules.house_rules import with_stock_renamed
 from tracker.engine.values import fields
 from tracker.engine.values.clock import MOMENT_AHEAD
 from tracker.engine.values.fields import CREDITS, Integer, Values
-from tracker.engine.values.names import refuse_taken
+from tracker.engine.values.goods import Goods
+from tracker.engine.values.names import keyword, refuse_taken
 from tracker.engine.values.reasons import Reason
 
 Number = int | str
@@ -21,8 +23,8 @@ Number = int | str
 
 def log_new_stock(game: GameState, stock: Stock, reason: Reason | None = None) -> None:
     changes = differences(Stock(stock.name), stock, game.campaign.context)
-    counted = (StockChange.of(stock, stock.count),)
-    game.log(EventKind.ADDED, stock, changes=changes, stock=counted, reason=reason, by_gm=True)
+    counted = game.transfer(Goods(0, {stock.id: stock.count}))
+    game.log(EventKind.ADDED, stock, counted, changes=changes, reason=reason, by_gm=True)
 
 
 @edit
@@ -36,25 +38,34 @@ def add_stock(game: GameState, values: Values) -> Stock:
 
 
 @edit
-def edit_stock(game: GameState, name: str, values: Values, reason: str = "") -> Stock:
-    campaign, old = game.campaign, game.campaign.stock_named(name)
+def edit_stock(game: GameState, which: Ref, values: Values, reason: str = "") -> Stock:
+    campaign, old = game.campaign, game.campaign.stock_line(which)
     new = fields.revised(old, values, campaign.context)
     refuse_taken(new.name, (each.name for each in campaign.stock.values() if each is not old))
+    if keyword(new.name) != keyword(old.name):
+        names = keyword(old.name), keyword(new.name)
+        campaign.house_rules = with_stock_renamed(campaign.house_rules, *names)
+    if "secret" in map(keyword, values):
+        # The GM's own mark wins from now on.
+        old = fields.changed(old, secret=campaign.is_secret_stock(old))
+        new.auto_listed, new.brought_by, new.delivered_by = False, {}, ()
     campaign.put(new)
     if changes := differences(old, new, campaign.context):
-        counted, text = (StockChange.of(new, new.count - old.count),), read_reason(game, reason)
-        details = {"changes": changes, "stock": counted, "text": text}
-        game.log(EventKind.EDITED, new, **details, correction=True, by_gm=True)
+        counted = game.transfer(Goods(0, {new.id: new.count - old.count}))
+        text = read_reason(game, reason)
+        game.log(
+            EventKind.EDITED, new, counted, changes=changes, text=text, correction=True, by_gm=True
+        )
     return new
 
 
 @edit
-def remove_stock(game: GameState, name: str) -> None:
-    campaign, stock = game.campaign, game.campaign.stock_named(name)
+def remove_stock(game: GameState, which: Ref) -> None:
+    campaign, stock = game.campaign, game.campaign.stock_line(which)
     users = [
         job.label
         for job in campaign.open_jobs()
-        if stock.id in (*job.order.uses, *stock_given(campaign, task_of(campaign, job)))
+        if stock.id in (*job.order.uses, *task_of(campaign, job).stock_given())
     ]
     users += [f"{quote(e.text)} on the schedule" for e in campaign.schedule if stock.id in e.stock]
     if users:
@@ -64,61 +75,60 @@ def remove_stock(game: GameState, name: str) -> None:
     campaign.put(stock)
 
 
-def read_trade(game: GameState, name: str, count: Number, price: Number) -> tuple[Stock, int, int]:
+def read_trade(game: GameState, which: Ref, count: Number, price: Number) -> tuple[Stock, int, int]:
     """The stock, how many, and their price in all."""
-    stock, number = game.campaign.stock_named(name), read_value(game, "count", Integer(1), count)
+    stock, number = game.campaign.stock_line(which), read_value(game, "count", Integer(1), count)
     each = read_value(game, "price", CREDITS, price) if str(price).strip() else stock.price
     if each is None:
         raise Refusal(f"{stock.name} has no listed price. Give one, for each.", "price")
     return stock, number, number * each
 
 
-def buy(game: GameState, name: str, count: Number, price: Number, delivery: str) -> None:
-    campaign, (stock, number, total) = game.campaign, read_trade(game, name, count, price)
+def buy(game: GameState, which: Ref, count: Number, price: Number, delivery: str) -> None:
+    campaign, (stock, number, total) = game.campaign, read_trade(game, which, count, price)
     if total and total > campaign.credits:
         cause = (
             f"{number:,} {stock.name} cost {total:,} cr, and the purse has {campaign.credits:,}."
         )
         raise Refusal(cause, "count")
-    game.add_credits(-total)
-    if not delivery.strip():
-        change = game.add_stock(stock, number)
-    else:
+    bought, secret = Goods(-total, {stock.id: number}), campaign.is_secret_stock(stock)
+    if delivery.strip():
         at = read_value(game, "in", MOMENT_AHEAD, delivery)
-        entry = ScheduleEntry("Delivery", at, stock={stock.id: number}, secret=stock.secret)
-        schedule.put_new(game, entry)
-        change = StockChange.of(stock, 0, number)
-    game.log(EventKind.BOUGHT, stock, credits=-total, stock=(change,), by_gm=True)
+        schedule.put_new(game, ScheduleEntry("Delivery", at, stock=bought.stock, secret=secret))
+        moved = game.move(Goods(-total, {stock.id: 0}))
+    else:
+        moved = game.move(bought)
+    if not secret:
+        stock.note_delivery(0)
+    game.log(EventKind.BOUGHT, stock, game.transfer(moved, bought), by_gm=True)
 
 
 @edit
 def buy_stock(
-    game: GameState, name: str, count: Number, price: Number = "", delivery: str = ""
+    game: GameState, which: Ref, count: Number, price: Number = "", delivery: str = ""
 ) -> None:
     """It is paid for now. With a `delivery` time or moment, it comes by the schedule."""
-    buy(game, name, count, price, delivery)
+    buy(game, which, count, price, delivery)
 
 
 @edit
 def buy_several(
-    game: GameState, purchases: Sequence[tuple[str, Number, Number]], delivery: str = ""
+    game: GameState, purchases: Sequence[tuple[int, Number, Number]], delivery: str = ""
 ) -> None:
-    """Each is a name, a count and a price. Its problems are placed under its name."""
+    """Each purchase is the stock's id, a count and a price. Its problems are placed under that id."""
     problems = Problems()
-    for name, count, price in purchases:
-        with problems.at(name):
-            buy(game, name, count, price, delivery)
+    for which, count, price in purchases:
+        with problems.at(str(which)):
+            buy(game, which, count, price, delivery)
     problems.refuse_any()
 
 
 @edit
-def sell_stock(game: GameState, name: str, count: Number, price: Number = "") -> None:
-    stock, number, total = read_trade(game, name, count, price)
+def sell_stock(game: GameState, which: Ref, count: Number, price: Number = "") -> None:
+    stock, number, total = read_trade(game, which, count, price)
     if number > stock.count:
         raise Refusal(
             f"{number:,} is more than the {stock.count:,} {stock.name} in stock.", "count"
         )
-    game.add_credits(total)
-    game.log(
-        EventKind.SOLD, stock, credits=total, stock=(game.add_stock(stock, -number),), by_gm=True
-    )
+    moved = game.move(Goods(total, {stock.id: -number}))
+    game.log(EventKind.SOLD, stock, game.transfer(moved), by_gm=True)

@@ -6,10 +6,9 @@ from random import Random
 from typing import NamedTuple
 
 from tracker.engine.forecasting import projection
-from tracker.engine.game import PURSE
+from tracker.engine.game import PURSE, Topic
 from tracker.engine.model import Campaign, Job, JobState
 from tracker.engine.resolution import needs
-from tracker.engine.resolution.needs import Resource
 from tracker.engine.resolution.tasks import task_of
 from tracker.engine.values.fields import changed
 
@@ -55,7 +54,7 @@ class Arranger:
             (self.queue[place].number, self.queue[place].order.who) for place in self.places
         )
         self.workers: dict[int, list[int]] = {}
-        self.needs: dict[tuple[int, int], list[Resource]] = {}
+        self.needs: dict[tuple[int, int], list[Topic]] = {}
 
     def able(self, number: int) -> list[int]:
         if number not in self.workers:
@@ -68,19 +67,20 @@ class Arranger:
             queue[place] = entry
         return queue
 
-    def resources(self, number: int, who: int) -> list[Resource]:
+    def resources(self, number: int, who: int) -> list[Topic]:
         """What the job competes for with this worker. Only among competitors does order matter."""
         if (number, who) not in self.needs:
             campaign, job = self.campaign, self.campaign.jobs[number]
             job = changed(job, order=changed(job.order, who=who))
-            every = needs.resources_of(campaign, job)
+            # Jobs that wait for the same job don't compete for it.
+            every = (each for each in needs.topics_of(campaign, job) if each[0] != "job")
             self.needs[number, who] = [
                 each for each in every if self.purse_may_run_out or each != PURSE
             ]
         return self.needs[number, who]
 
-    def competitors_for(self, arrangement: Arrangement) -> dict[Resource, list[int]]:
-        lines: dict[Resource, list[int]] = {}
+    def competitors_for(self, arrangement: Arrangement) -> dict[Topic, list[int]]:
+        lines: dict[Topic, list[int]] = {}
         for number, who in self.whole_queue(arrangement):
             for resource in self.resources(number, who):
                 lines.setdefault(resource, []).append(number)
@@ -99,7 +99,7 @@ class Arranger:
         found, fresh = set(self.wanted), list(self.wanted)
         while fresh:
             job = jobs[fresh.pop()]
-            keys = [*self.resources(job.number, workers[job.number]), ("record", job.order.design)]
+            keys = self.resources(job.number, workers[job.number])
             competitors = {
                 *job.order.after,
                 *(number for key in keys for number in lines.pop(key, ())),

@@ -12,7 +12,7 @@ from tracker.engine.resolution import tasks, work
 from tracker.engine.resolution.die_system import Throw, totals
 from tracker.engine.resolution.tasks import Task, task_of
 from tracker.engine.rules.schema import Outcome
-from tracker.engine.values.amounts import Span
+from tracker.engine.values.amounts import Span, lowest
 from tracker.engine.values.clock import scale_up
 from tracker.engine.values.fields import changed, clone
 
@@ -68,6 +68,21 @@ def outcomes(
             yield chance * further, last, outcome
 
 
+def with_losses_thrown(job: Job, outcome: Outcome) -> list[tuple[float, Outcome]]:
+    """An outcome for each total of its damage and its credits, since either can end a repeat."""
+    found = [(1.0, outcome)]
+    for key in ("damage", "credits"):
+        span = getattr(outcome, key)
+        matters = job.order.repeats or (key == "credits" and lowest(span) < 0)
+        if matters and isinstance(span, Span) and not work.has_typed_total(job, span):
+            found = [
+                (chance * further, changed(each, **{key: span.value(total)}))
+                for chance, each in found
+                for total, further in totals(span.dice, span.sides).items()
+            ]
+    return found
+
+
 def base_times(game: GameState, job: Job, task: Task) -> list[tuple[float, Job, int]]:
     span, factors = task.time(game.campaign, job)
     if not span.dice:
@@ -83,7 +98,8 @@ def branches(game: GameState, job: Job) -> list[Branch]:
     task, stretch = task_of(game.campaign, job), job.stretch
     if stretch and stretch.options:
         outcome = default_of(game.campaign, job, stretch.table, stretch.options)
-        return [Branch(1.0, stretch.base, outcome, job)]
+        thrown = with_losses_thrown(job, outcome)
+        return [Branch(chance, stretch.base, each, job) for chance, each in thrown]
     times = [(1.0, job, stretch.base)] if stretch else base_times(game, job, task)
     found: dict[object, Branch] = {}
     for chance, timed, base in times:
@@ -97,4 +113,8 @@ def branches(game: GameState, job: Job) -> list[Branch]:
             )
             so_far = found[key].chance if key in found else 0
             found[key] = Branch(so_far + chance * further, base, outcome, last)
-    return list(found.values())
+    return [
+        branch._replace(chance=branch.chance * chance, outcome=outcome)
+        for branch in found.values()
+        for chance, outcome in with_losses_thrown(branch.job, branch.outcome)
+    ]

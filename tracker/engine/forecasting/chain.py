@@ -14,7 +14,7 @@ from typing import NamedTuple
 from tracker.engine.forecasting.branches import Branch, branches
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job
-from tracker.engine.resolution import needs, results
+from tracker.engine.resolution import results, work
 from tracker.engine.resolution.tasks import task_of
 from tracker.engine.rules.schema import Outcome, Result
 from tracker.engine.values.fields import changed, clone
@@ -72,6 +72,8 @@ class Move(NamedTuple):
     seconds: int
     dice: int
     to: State | Ending
+    lost: int = 0
+    """The credits that the outcome takes."""
 
 
 Position = tuple[int, int, int, int, int]
@@ -121,12 +123,12 @@ class State:
         game, outcome = GameState(campaign, quiet=True), branch.outcome
         seconds = max(0, branch.length - (job.stretch.done if job.stretch else 0))
         if not job.stretch:
-            needs.pay_all(game, job, task)
+            work.pay(game, job, task)
         job.started, job.stretch, job.carried, job.spent = 0, None, None, 0
         job.order, job.rolled_time = branch.job.order, branch.job.rolled_time
         results.apply_outcome(game, job, task, outcome)
         to = self.chain.state_of(campaign, job) if job.is_open else ending_of(job, outcome)
-        return Move(seconds, branch.job.dice_used, to)
+        return Move(seconds, branch.job.dice_used, to, job.spent)
 
 
 def ending_of(job: Job, outcome: Outcome) -> Ending:
@@ -145,7 +147,7 @@ class Chain:
         self.branches: dict[object, tuple[list[Branch], list[float]]] = {}
         dice_left = campaign.rules.d20.most_dice - job.dice_used
         self.counts_dice = bool(job.order.successes) or (
-            self.budgeted_task.die.repeats and dice_left < UNREACHABLE_DICE
+            job.order.repeat and dice_left < UNREACHABLE_DICE
         )
         # The dice used and the money spent belong to a position, so that states can be shared.
         first = changed(job, order=changed(job.order, budget=None), dice_used=0, spent=0)
@@ -156,7 +158,7 @@ class Chain:
     def state_of(self, campaign: Campaign, job: Job) -> State:
         item = campaign.items.get(job.order.item)
         hp_lost = item.max_hp - item.hp if item else 0
-        key = hp_lost, job.succeeded, job.started, job.paid_once, dice_key(job)
+        key = hp_lost, job.succeeded, job.started, job.paid_once, job.parts_in_hand, dice_key(job)
         if key not in self.known:
             self.known[key] = State(self, campaign, job, hp_lost)
             self.states.append(self.known[key])
@@ -203,11 +205,13 @@ class Chain:
                 moves, cost = [(1.0, Move(0, 0, ending))], 0
             else:
                 moves, cost = state.every_move, state.cost
-            loops = not (timed or self.counts_dice or (budgeted and cost))
+            spends = cost or any(move.lost for _, move in moves)
+            loops = not (timed or self.counts_dice or (budgeted and spends))
             if loops:
                 chance /= 1 - sum(share for share, move in moves if move.to is state)
             odds.mean_cost += chance * cost
-            for share, (length, thrown, to) in moves:
+            for share, (length, thrown, to, lost) in moves:
+                odds.mean_cost += chance * share * lost
                 odds.mean_time += chance * share * length
                 at = seconds + length if timed else 0
                 if isinstance(to, Ending):
@@ -215,7 +219,8 @@ class Chain:
                     if timed:
                         add(chance * share, (at, 0, 0, 0, ENDED))
                 elif not (loops and to is state):
-                    used, paid = dice + thrown * self.counts_dice, spent + cost * budgeted
+                    used = dice + thrown if self.counts_dice else dice
+                    paid = spent + cost + lost if budgeted else spent
                     add(chance * share, (at, used, paid, to.hp_lost, to.number))
         return None
 
@@ -229,7 +234,8 @@ class Chain:
                     at = ending
                     break
                 move = at.move(random.choices(range(len(at.weights)), cum_weights=at.weights)[0])
-                seconds, dice, spent = seconds + move.seconds, dice + move.dice, spent + at.cost
+                seconds, dice = seconds + move.seconds, dice + move.dice
+                spent += at.cost + move.lost
                 at, steps = move.to, steps + 1
             walks.append((seconds, spent - self.job.spent, at))
         runs, times = len(walks), sorted(seconds for seconds, _, _ in walks)

@@ -120,13 +120,9 @@ class DelayCauses:
 
     def awaited(self, campaign: Campaign, job: Job, block: Block) -> Job | None:
         """The job in this forecast that a block waits for, or that brought it about."""
+        id = block.subject
         if block.why is Why.AFTER_FAILURE:
-            links = (campaign.jobs[number] for number in job.order.after)
-            failed = next(
-                each for each in links if not (each.looks_finished or job.began_after(each))
-            )
-            return failed if failed.number in self.covered else None
-        _, id = block.watches[0]
+            return campaign.jobs[id] if id in self.covered else None
         if block.why is Why.AFTER:
             return campaign.jobs[id]
         if block.why not in ON_AN_ITEM:

@@ -16,10 +16,11 @@ from tracker.engine.forecasting.chain import Chain, Odds
 from tracker.engine.forecasting.simulation import Simulation
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Character, D20Skill, D100Skill, Job, JobState, Order
+from tracker.engine.normalise import normal_skill
 from tracker.engine.resolution import needs, tasks, work
 from tracker.engine.resolution.tasks import KNOWN_FAULT, task_of
 from tracker.engine.rules.schema import Outcome, Rules
-from tracker.engine.validation.skills import fixed_sides, valid_skill
+from tracker.engine.validation.skills import fixed_sides
 from tracker.engine.values import fields
 from tracker.engine.values.fields import TOTAL, Values, changed, clone
 from tracker.engine.values.names import keyword, pick, title
@@ -82,12 +83,14 @@ def isolated(campaign: Campaign, job: Job) -> IsolatedJob:
     sheet, tools = then.characters[order.who], (kit,) if has_kit else ()
     worker = Character(sheet.name, "", sheet.tech_level, sheet.education, tools, id=sheet.id)
     worker.skills = sheet.skills
+    parts_in_hand = job.parts_in_hand + task_of(campaign, job).worth_of_uses(campaign, job)
     order = changed(
         order, name="", note="", gm_note="", design=0, after=(), uses={}, makes={}, pays=0
     )
     job = changed(
         job, order=order, number=0, place=0, worked=0, taken_up=0, holding=(), result=None
     )
+    job.parts_in_hand = parts_in_hand
     bare = Campaign(seed=0, credits=TOTAL.high, rules=campaign.rules, presets=campaign.presets)
     bare.put(worker)
     # Nobody is away but a patient, who stays so.
@@ -208,7 +211,7 @@ def example_job(
     """
     setting, order, skill = clone(setting), dict(values), keyword(skill)
     if fixed_sides(setting, skill) is None and order.keys() & {"rating", "bonus"}:
-        valid_skill(setting, skill, D100Skill(0) if "rating" in order else D20Skill(0))
+        normal_skill(setting, skill, D100Skill(0) if "rating" in order else D20Skill(0))
     rules = setting.rules
     skill = pick("skill", skill, rules.skills)
     task = pick(f"{title(skill)} task", keyword(task), rules.tasks_of[skill])

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from tracker.engine.errors import Refusal
 from tracker.engine.game import Balance, Dice, GameState, with_tools_free
-from tracker.engine.lookup import Lookup
 from tracker.engine.model import Campaign, Character, Check, Job, JobState, Order
 from tracker.engine.resolution import needs, progression, work
 from tracker.engine.resolution.needs import Block, blocker
@@ -129,7 +128,7 @@ def can_do(campaign: Campaign, job: Job, who: int) -> bool:
     """Whether they have the skill and ranks, and the tools once the shared ones come free."""
     game = with_tools_free(campaign)
     try:
-        order = orders.valid_order(Lookup(game), changed(job.order, who=who))
+        order = orders.valid_order(campaign, changed(job.order, who=who))
     except Refusal:
         return False
     job = changed(job, order=order, holding=())
@@ -150,14 +149,13 @@ def able_workers(campaign: Campaign, job: Job) -> list[int]:
 def able_companions(campaign: Campaign, job: Job, key: str) -> dict[int, Order]:
     """Who could join a job, as `helpers` or its `teacher`, each with the order that would make."""
     order, found = job.order, {}
-    lookup = Lookup(with_tools_free(campaign))
     for character in campaign.crew():
         others = tuple(id for id in order.helpers if id != character.id)
         joined = changed(
             order, **{key: (*others, character.id) if key == "helpers" else character.id}
         )
         with suppress(Refusal):
-            joined = orders.valid_order(lookup, joined)
+            joined = orders.valid_order(campaign, joined)
             people.fit_as_entered(campaign, joined)
             found[character.id] = joined
     return found
@@ -168,7 +166,7 @@ def able_teachers(campaign: Campaign, who: int, skill: str) -> list[Character]:
     task = progression.lesson_for(campaign.characters[who].skills[skill])
     lesson = Job(Order(task, who, task, skill, time=campaign.context.day, points=1))
     found = (campaign.characters[id] for id in able_companions(campaign, lesson, "teacher"))
-    return sorted(found, key=lambda each: (each.secret, -progression.base_of(each.skills[skill])))
+    return sorted(found, key=lambda each: (each.secret, -each.skills[skill].score))
 
 
 def plain_successes(rules: Rules) -> Dice:

@@ -154,7 +154,7 @@ class Simulation:
                 public = {id: count for id, count in counts if not campaign.is_secret(None, id)}
                 job.order = changed(job.order, **{key: public})
             job.dice_used, job.asking, job.rolled_time = 0, "", None
-            if job.stretch and not job.worked and not task_of(start, job).die.repeats:
+            if job.stretch and not job.worked and not task_of(start, job).has_parts:
                 job.stretch = None
             elif job.carried or (job.stretch and job.stretch.base):
                 plain, possible = possible_stretches(start, job)

@@ -1,7 +1,7 @@
 """A campaign's records. A field with help text is one that the GM can enter."""
 
-from tracker.engine.model.campaign import Campaign, Named
-from tracker.engine.model.characters import Character, D20Skill, D100Skill, Skill
+from tracker.engine.model.campaign import Campaign, Named, Ref
+from tracker.engine.model.characters import SKILL_TYPES, Character, D20Skill, D100Skill, Skill
 from tracker.engine.model.common import UNSET, Status
 from tracker.engine.model.items import FAULTS, Fault, Item, Modification, Stock
 from tracker.engine.model.jobs import (
@@ -20,6 +20,7 @@ from tracker.engine.model.schedule import Reminder, ScheduleEntry
 __all__ = [
     "FAULTS",
     "OPEN_STATES",
+    "SKILL_TYPES",
     "UNSET",
     "Campaign",
     "Character",
@@ -35,6 +36,7 @@ __all__ = [
     "Modification",
     "Named",
     "Order",
+    "Ref",
     "Reminder",
     "Roll",
     "ScheduleEntry",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from tracker.engine.english import quote
 from tracker.engine.errors import Refusal
@@ -44,7 +44,7 @@ from tracker.engine.values.fields import (
     clone,
     declare,
 )
-from tracker.engine.values.names import match, pick
+from tracker.engine.values.names import keyword, match, pick, spoken
 
 
 class EitherDie(Integer):
@@ -55,6 +55,19 @@ class EitherDie(Integer):
 
 
 Named = Character | Item | Stock
+Ref = int | str
+"""A record's id, as the screens give it, or its name as it was typed."""
+N = TypeVar("N", bound=Named)
+
+
+def active(what: str, table: dict[int, N], reference: Ref, *place: str) -> N:
+    """The record in play that a reference means."""
+    if isinstance(reference, str):
+        by_name = {each.name: each for each in table.values()}
+        return by_name.get(reference) or by_name[pick(what, reference, by_name, *place)]
+    if reference not in table:
+        raise Refusal(f"that {what} has been removed.", *place)
+    return table[reference]
 
 
 @dataclass
@@ -113,8 +126,15 @@ class Campaign:
         return sorted(found, key=lambda each: each.at)
 
     def build_rules(self) -> None:
-        """After a change to what they follow from."""
-        self.rules = rules_with(self.house_rules, self.shift, self.plain_skills)
+        """Call this after a change to the house rules, the shift, the skills or the stock's names."""
+        settings = self.house_rules, self.shift, self.plain_skills
+        self.rules = rules_with(*settings)
+        if self.rules.unlisted_stock:
+            listed = {keyword(each.name): id for id, each in self.stock.items()}
+            wanted = self.rules.unlisted_stock.values()
+            self.rules = rules_with(
+                *settings, {name: listed[name] for name in wanted if name in listed}
+            )
 
     def shift_of(self, character: Character | None = None) -> Shift:
         """A character's working hours; with none, the campaign's."""
@@ -142,7 +162,9 @@ class Campaign:
             yield from table.values()
 
     def name_of(self, id: int) -> str:
-        return found.name if (found := self.record(id)) else ""
+        if found := self.record(id):
+            return found.name
+        return spoken(self.rules.unlisted_stock.get(id, ""))
 
     def names(self, what: str, typed: str = "") -> list[str]:
         """Those of the tools, jobs, characters, items or stock."""
@@ -173,17 +195,14 @@ class Campaign:
             table.clear()
             table.update((each.id, each) for each in ordered)
 
-    def character(self, name: str, *place: str) -> Character:
-        by_name = {each.name: each for each in self.characters.values()}
-        return by_name.get(name) or by_name[pick("character", name, by_name, *place)]
+    def character(self, reference: Ref, *place: str) -> Character:
+        return active("character", self.characters, reference, *place)
 
-    def item(self, name: str, *place: str) -> Item:
-        by_name = {each.name: each for each in self.items.values()}
-        return by_name.get(name) or by_name[pick("item", name, by_name, *place)]
+    def item(self, reference: Ref, *place: str) -> Item:
+        return active("item", self.items, reference, *place)
 
-    def stock_named(self, name: str, *place: str) -> Stock:
-        by_name = {each.name: each for each in self.stock.values()}
-        return by_name.get(name) or by_name[pick("stock", name, by_name, *place)]
+    def stock_line(self, reference: Ref, *place: str) -> Stock:
+        return active("stock", self.stock, reference, *place)
 
     def groups(self) -> dict[str, list[Item]]:
         found: dict[str, list[Item]] = {}
@@ -233,13 +252,33 @@ class Campaign:
             # A planned item is secret because of its makers, and not the other way round.
             plans_it = item and item.status is Status.PLANNED and rule and rule.creates
             ids += (order.who, order.patient, 0 if plans_it else order.item)
-        return any(found.secret for id in ids if (found := self.record(id)))
+        for id in ids:
+            found = self.record(id)
+            if found and (
+                self.is_secret_stock(found) if isinstance(found, Stock) else found.secret
+            ):
+                return True
+        return False
+
+    def is_secret_stock(self, stock: Stock) -> bool:
+        """Auto-listed stock is secret unless something public names it or has brought some."""
+        if stock.secret or not stock.auto_listed:
+            return stock.secret
+        if stock.delivered_by:
+            return False
+        jobs = (self.jobs[number] for number in stock.brought_by if number in self.jobs)
+        if not all(map(self.is_secret, jobs)):
+            return False
+        for job in self.jobs.values():
+            names_it = stock.id in job.order.makes or stock.id in job.order.uses
+            if names_it and job.is_open and not self.is_secret(job):
+                return False
+        return all(self.is_secret_entry(each) for each in self.schedule if stock.id in each.stock)
 
     def is_secret_entry(self, entry: ScheduleEntry) -> bool:
-        """A delivery of secret stock is secret too."""
-        return entry.secret or self.is_secret(
-            None, *(id for id in entry.stock if entry.stock[id] > 0)
-        )
+        """An entry that brings stock which is marked secret is secret too."""
+        brought = (self.record(id) for id, count in entry.stock.items() if count > 0)
+        return entry.secret or any(stock.secret for stock in brought if stock)
 
     def sort_jobs(self) -> None:
         ordered = sorted(self.jobs.values(), key=lambda job: (job.place, job.number))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from tracker.engine.english import quote
 from tracker.engine.errors import Refusal
@@ -48,14 +48,52 @@ class D100Skill:
     specifics: dict[str, int] = declare(TableOf(NAME, COUNT), {}, "Each with its points: pumps=4.")
     xp: int = declare(COUNT, 0, "Experience, to spend on points. Only GMs see it.")
 
+    sides: ClassVar[int] = 100
+    score_key: ClassVar[str] = "rating"
+
+    @property
+    def score(self) -> int:
+        return self.rating
+
+    @property
+    def score_text(self) -> str:
+        return str(self.rating)
+
+    @property
+    def is_self_taught(self) -> bool:
+        return not self.trained
+
+    @property
+    def focuses(self) -> list[str]:
+        """The names of the Specialities and the Specifics."""
+        return list(self.specialities | self.specifics)
+
 
 @dataclass
 class D20Skill:
     bonus: int = declare(SIGNED, help="The whole bonus to the d20.")
     ranks: int = declare(COUNT, 0, "Ranks limit the level that can be crafted.")
 
+    sides: ClassVar[int] = 20
+    score_key: ClassVar[str] = "bonus"
+    is_self_taught: ClassVar[bool] = False
+    xp: ClassVar[int] = 0
+
+    @property
+    def score(self) -> int:
+        return self.bonus
+
+    @property
+    def score_text(self) -> str:
+        return f"{self.bonus:+}"
+
+    @property
+    def focuses(self) -> list[str]:
+        return []
+
 
 Skill = D100Skill | D20Skill
+SKILL_TYPES: dict[int, type[Skill]] = {100: D100Skill, 20: D20Skill}
 
 
 class AnySkill(Nested):

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
-from tracker.engine.model import FAULTS, Fault, Roll, Stock
+from tracker.engine.model.items import FAULTS, Fault
+from tracker.engine.model.jobs import Roll
 from tracker.engine.rules.schema import Result
 from tracker.engine.values.clock import MOMENT, Context
 from tracker.engine.values.fields import (
@@ -24,6 +25,7 @@ from tracker.engine.values.fields import (
     editable,
     show,
 )
+from tracker.engine.values.goods import PARTY
 from tracker.engine.values.reasons import Reason
 
 
@@ -96,9 +98,14 @@ class StockChange:
     """How many more were wanted: the shortfall, or what is on order."""
     secret: bool = declare(FLAG, False)
 
-    @classmethod
-    def of(cls, stock: Stock, count: int = 0, missing: int = 0) -> "StockChange":
-        return cls(stock.id, stock.name, count, missing, stock.secret)
+
+@dataclass(kw_only=True)
+class Transfer:
+    """The goods that really moved. The ledger is the events whose transfer has credits."""
+
+    credits: int = declare(TOTAL, 0)
+    stock: tuple[StockChange, ...] = declare(ListOf(Nested(StockChange)), ())
+    purse: int = declare(ID, PARTY)
 
 
 @dataclass(frozen=True)
@@ -119,7 +126,7 @@ class Request:
 
 
 @dataclass
-class Event:
+class Event(Transfer):
     at: int = declare(MOMENT)
     kind: EventKind = declare(Choice(EventKind))
     about: About = declare(Choice(About), About.JOB)
@@ -141,11 +148,7 @@ class Event:
     """With a time: the seconds in a shift and the shifts in a week, as they were then."""
     xp: int = declare(TOTAL, 0)
     """The experience that the worker earned, or if negative spent."""
-    credits: int = declare(TOTAL, 0)
-    """The change in the purse. The ledger is the events that have one."""
     balance: int | None = declare(TOTAL, None)
-    stock: tuple[StockChange, ...] = declare(ListOf(Nested(StockChange)), ())
-    """An event about stock has that one alone."""
     text: str = declare(PROSE, "")
     """What the GM typed: a reason, a reminder, or an entry of the schedule."""
     reason: Reason | None = declare(Nested(Reason), None)

@@ -25,6 +25,7 @@ from tracker.engine.values.fields import (
     NAMES,
     NOTE,
     SIGNED,
+    TOTAL,
     WORD,
     Choice,
     Integer,
@@ -119,4 +120,14 @@ class Stock:
     secret: bool = declare(FLAG, False, SECRET_HELP)
     id: int = declare(ID, 0)
     status: Status = declare(Choice(Status), Status.ACTIVE)
+    auto_listed: bool = declare(FLAG, False)
+    """A job, an entry or an outcome listed this stock, and the GM has not marked it either way."""
+    brought_by: dict[int, int] = declare(TableOf(ID, TOTAL), {})
+    """For auto-listed stock: how many each job has brought, by the job's number."""
+    delivered_by: tuple[int, ...] = declare(ListOf(ID), ())
+    """For auto-listed stock: the public entries that have brought some. 0 stands for a purchase."""
     place: int = 0
+
+    def note_delivery(self, entry: int) -> None:
+        if self.auto_listed and entry not in self.delivered_by:
+            self.delivered_by += (entry,)

@@ -48,6 +48,7 @@ from tracker.engine.values.fields import (
     changed,
     declare,
 )
+from tracker.engine.values.goods import Goods
 
 
 class JobState(StrEnum):
@@ -238,6 +239,16 @@ class Order:
         return changed(self, helpers=helpers, teacher=0 if self.teacher in people else self.teacher)
 
     @property
+    def takes(self) -> Goods[int]:
+        """The goods that the job takes when it first starts."""
+        return Goods(self.cost or 0, self.uses)
+
+    @property
+    def gives(self) -> Goods[Amount]:
+        """The goods that the job gives once it looks finished."""
+        return Goods(self.pays, self.makes)
+
+    @property
     def amounts(self) -> list[Amount]:
         """What it gives, in the order in which dice are thrown for them."""
         return [self.points, self.pays, *self.makes.values()]
@@ -257,6 +268,7 @@ class Job:
     started: int | None = declare(MOMENT, None)
     worked: int = declare(SECONDS, 0)
     spent: int = declare(Integer(0, TOTAL.high), 0)
+    """All the credits that the job has lost: its cost, its parts and its outcomes' losses."""
     succeeded: int = declare(COUNT, 0)
     """The successes that a long project has so far."""
     earned: int = declare(TOTAL, 0)
@@ -264,6 +276,8 @@ class Job:
     """What the dice made of the order's time. They are thrown once for the job."""
     paid_once: bool = declare(FLAG, False)
     """The once-a-job parts for a damaged item have been paid."""
+    parts_in_hand: int = declare(Integer(0, TOTAL.high), 0)
+    """The worth in credits of the stock that a repair took and has not yet needed."""
     dice_used: int = declare(COUNT, 0)
     holding: tuple[str, ...] = declare(NAMES, ())
     asking: str = declare(WORD, "")
@@ -340,7 +354,7 @@ class Job:
         return self.ended or self.started or 0
 
     def began_after(self, other: Job) -> bool:
-        """If so it goes on, whatever the other's result is corrected to."""
+        """A started job goes on even if the job before it is later overridden."""
         return self.started is not None and other.ended is not None and other.ended <= self.started
 
 

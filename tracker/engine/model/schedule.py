@@ -27,6 +27,7 @@ from tracker.engine.values.fields import (
     TableOf,
     declare,
 )
+from tracker.engine.values.goods import Goods
 
 
 @dataclass
@@ -56,3 +57,7 @@ class ScheduleEntry(Reminder):
     secret: bool = declare(FLAG, False, SECRET_HELP)
     short: tuple[int, ...] = declare(ListOf(ID), ())
     """The stock that it was short of last time."""
+
+    @property
+    def goods(self) -> Goods[int]:
+        return Goods(self.credits, self.stock)

@@ -104,6 +104,17 @@ class D100(DieSystem):
                 return Roll(purpose, die, source, band, low, high, "", check)
         raise ValueError(f"{die} is not on a d100")
 
+    def experience(self, rules: Rules, roll: Roll) -> int:
+        earns = rules.experience
+        if roll.band == "critical":
+            return earns.critical
+        if roll.band == "fumble":
+            return earns.fumble
+        return earns.success if roll.band in SUCCESSES else 0
+
+    def may_be_impossible(self, order: Order) -> bool:
+        return True
+
     def impossible(self, order: Order, check: Check) -> Reason | None:
         return because(Why.RATING, check.score) if check.score < 1 else None
 
@@ -114,11 +125,11 @@ class D100(DieSystem):
         rules = campaign.rules.d100
         if roll.band in SUCCESSES or not roll.check or roll.check.own < rules.notice_from:
             return None
-        rows = self.outcomes(campaign.rules, rule, (roll,))[1].values()
+        rows = self.outcomes(campaign.rules, rule, job.order, (roll,))[1].values()
         return ("notice", roll.check) if any(row.noticeable for row in rows) else None
 
     def outcomes(
-        self, rules: Rules, rule: TaskRule, rolls: tuple[Roll, ...]
+        self, rules: Rules, rule: TaskRule, order: Order, rolls: tuple[Roll, ...]
     ) -> tuple[str, Options]:
         table = "" if rule.on else table_for(rules.d100, rule, rolls[0])
         options = rules.d100.outcomes[table] if table else rule.only_option(rolls[0].band)

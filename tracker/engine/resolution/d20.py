@@ -6,7 +6,7 @@ from itertools import groupby
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Check, D20Skill, Item, Job, Order, Roll
 from tracker.engine.resolution.die_system import Band, DieSystem, Options, Terms, Throw, help_terms
-from tracker.engine.rules.schema import SUCCESSES, Rules, TaskRule
+from tracker.engine.rules.schema import SUCCESSES, Outcome, Result, Rules, TaskRule
 from tracker.engine.values.clock import scale_down
 from tracker.engine.values.fields import changed
 from tracker.engine.values.names import spoken, title
@@ -68,7 +68,21 @@ def has_failed(roll: Roll) -> bool:
 class D20(DieSystem):
     sides = 20
     options = ("modifier", "rolls", "presets", "dc", "take", "repeat", "budget", "other_rolls")
-    repeats = True
+
+    def options_for(self, rule: TaskRule) -> set[str]:
+        options = set(self.options)
+        if rule.grades:
+            options.add("grade")
+        if rule.circumstances:
+            options.add("circumstances")
+        if rule.take_20 == "research":
+            options.add("research")
+        if any(grade.per_level for grade in rule.grades.values()):
+            options.add("level")
+        return options
+
+    def time_factors(self, rules: Rules, order: Order) -> dict[str, float]:
+        return {"take 20": rules.d20.take_20_time} if order.take == 20 else {}
 
     def check(self, game: GameState, order: Order, rule: TaskRule, has_kit: bool) -> Check | None:
         campaign, grade = game.campaign, rule.grades.get(order.grade)
@@ -109,10 +123,16 @@ class D20(DieSystem):
     ) -> Roll:
         return Roll(purpose, die, source, band_of(rules, rule, check, die), 0, 0, "", check)
 
+    def may_be_impossible(self, order: Order) -> bool:
+        return order.repeats
+
     def impossible(self, order: Order, check: Check) -> Reason | None:
         best = (order.take or self.sides) + check.score
         hopeless = order.repeats and check.dc is not None and best < check.dc
         return because(Why.HOPELESS, best, check.dc or 0) if hopeless else None
+
+    def throw_without_check(self, campaign: Campaign, order: Order) -> Throw | None:
+        return hiding_throw(campaign, order)
 
     def second_throw(
         self, campaign: Campaign, job: Job, rule: TaskRule, roll: Roll
@@ -120,14 +140,24 @@ class D20(DieSystem):
         return None if has_failed(roll) else hiding_throw(campaign, job.order)
 
     def outcomes(
-        self, rules: Rules, rule: TaskRule, rolls: tuple[Roll, ...]
+        self, rules: Rules, rule: TaskRule, order: Order, rolls: tuple[Roll, ...]
     ) -> tuple[str, Options]:
         table = "failure" if rolls and has_failed(rolls[0]) else "success"
         band = rolls[0].band if rolls else ""
         options = rule.only_option(band or table) if rule.on else rules.d20.outcomes[table]
         if rolls and rolls[-1].purpose == "hide":
             options = {key: changed(row, notice_dc=rolls[-1].total) for key, row in options.items()}
+        if order.alarm:
+            options = {key: with_alarm(order, row) for key, row in options.items()}
         return table, options
+
+
+def with_alarm(order: Order, outcome: Outcome) -> Outcome:
+    """A failure sets the alarm off, and so does forcing an electronic lock."""
+    forced = order.electronic and not order.waive_alarm
+    if forced or outcome.result is Result.FAILED:
+        return changed(outcome, effect="alarm")
+    return outcome
 
 
 def hiding_throw(campaign: Campaign, order: Order) -> Throw | None:

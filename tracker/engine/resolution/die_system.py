@@ -46,8 +46,17 @@ class DieSystem:
     sides = 0
     options: tuple[str, ...] = ()
     """The keys of an order that mean something with this die."""
-    repeats = False
-    """Whether a job may make several attempts, within a budget."""
+
+    def options_for(self, rule: TaskRule) -> set[str]:
+        """The die's options, with those that a task's rule adds."""
+        return set(self.options)
+
+    def time_factors(self, rules: Rules, order: Order) -> dict[str, float]:
+        """What multiplies the time because of the way in which the die is used."""
+        return {}
+
+    def experience(self, rules: Rules, roll: Roll) -> int:
+        return 0
 
     def check(self, game: GameState, order: Order, rule: TaskRule, has_kit: bool) -> Check | None:
         return None
@@ -73,8 +82,15 @@ class DieSystem:
     ) -> Roll:
         raise NotImplementedError
 
+    def may_be_impossible(self, order: Order) -> bool:
+        """False where `impossible` needn't be asked, which saves working out the check."""
+        return False
+
     def impossible(self, order: Order, check: Check) -> Reason | None:
         """Why the check can't be attempted."""
+        return None
+
+    def throw_without_check(self, campaign: Campaign, order: Order) -> Throw | None:
         return None
 
     def second_throw(
@@ -83,7 +99,7 @@ class DieSystem:
         return None
 
     def outcomes(
-        self, rules: Rules, rule: TaskRule, rolls: tuple[Roll, ...]
+        self, rules: Rules, rule: TaskRule, order: Order, rolls: tuple[Roll, ...]
     ) -> tuple[str, Options]:
         """The table that the rolls lead to, and its rows. With several rows, the GM decides."""
         return "", PLAIN_WORK

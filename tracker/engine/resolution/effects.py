@@ -6,13 +6,22 @@ nothing. Applying that in turn gives the effect that restores it, and so on.
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from tracker.engine.errors import Refusal, unknown
 from tracker.engine.game import GameState
 from tracker.engine.lookup import awaited_items
-from tracker.engine.model import D100Skill, Fault, Item, Job, Modification, Status
+from tracker.engine.model import (
+    D100Skill,
+    Fault,
+    Item,
+    Job,
+    Modification,
+    Status,
+)
 from tracker.engine.resolution import progression
 from tracker.engine.rules.schema import Result
 from tracker.engine.values import fields
@@ -24,13 +33,13 @@ from tracker.engine.values.fields import (
     NAME,
     RAW,
     SIGNED,
-    TOTAL,
     WORD,
     Nested,
     Word,
     changed,
     declare,
 )
+from tracker.engine.values.goods import Goods, negated
 from tracker.engine.values.names import next_free_name
 
 ITEM_KEYS = (
@@ -247,36 +256,33 @@ class SetAbsence(Effect):
             return None
         reverse = SetAbsence(them.id, them.away, them.away_for, them.treated)
         them.away, them.away_for, them.treated = self.away, self.away_for, self.treated
-        game.changes.append(("absence", them.id))
+        game.absences.append(them.id)
         return reverse
 
 
 @dataclass(eq=False, repr=False)
-class GiveCredits(Effect):
-    """They are taken back in full, even into debt."""
+class GiveGoods(Effect):
+    """Credits are taken back in full, even into debt. Stock is taken back as far as it goes."""
 
-    amount: int = declare(TOTAL)
-
-    def apply(self, game: GameState, job: Job) -> Effect | None:
-        game.add_credits(self.amount)
-        job.earned += self.amount
-        return GiveCredits(-self.amount)
-
-
-@dataclass(eq=False, repr=False)
-class GiveStock(Effect):
-    """It is taken back as far as it goes, and only that much is given again."""
-
-    stock: int = declare(ID)
-    count: int = declare(TOTAL)
-    missing: int = declare(TOTAL, 0)
-    """In a reverse: what could not be taken back."""
+    goods: Goods[int] = declare(Nested(Goods))
+    takes_back: bool = declare(FLAG, False)
 
     def apply(self, game: GameState, job: Job) -> Effect | None:
-        if (stock := game.campaign.stock.get(self.stock)) is None:
-            return None
-        change = game.add_stock(stock, self.count)
-        return GiveStock(self.stock, -change.count, change.missing)
+        moved = game.move(self.goods)
+        if self.is_gain(moved.credits):
+            job.earned += moved.credits
+        else:
+            job.spent = max(0, job.spent - moved.credits)
+        for id, count in moved.stock.items():
+            stock = game.campaign.stock[id]
+            if stock.auto_listed and game.logging and self.is_gain(count):
+                counts = Counter(stock.brought_by) + Counter({job.number: count})
+                stock.brought_by = dict(sorted(counts.items()))
+        return GiveGoods(negated(moved), not self.takes_back) if moved else None
+
+    def is_gain(self, amount: int) -> bool:
+        """Whether an amount is a gain or takes one back. Any other concerns a loss."""
+        return amount < 0 if self.takes_back else amount > 0
 
 
 KINDS: dict[str, type[Effect]] = {
@@ -289,8 +295,7 @@ KINDS: dict[str, type[Effect]] = {
     "set_trained": SetTrained,
     "set_stalled": SetStalled,
     "set_absence": SetAbsence,
-    "give_credits": GiveCredits,
-    "give_stock": GiveStock,
+    "give_goods": GiveGoods,
 }
 NAMES = {kind: name for name, kind in KINDS.items()}
 
@@ -318,3 +323,13 @@ def validate_effect(stored: Any, job: Job) -> None:
             fits = fits and read == value
     if not fits:
         raise Refusal("it doesn't fit the job, or the ids have changed. Put them back as exported.")
+
+
+Effects = Iterator[Effect]
+"""Each is applied before the next is worked out."""
+
+
+def set_values(item: Item, **values: Any) -> Effects:
+    for key, value in values.items():
+        if (before := getattr(item, key)) != value:
+            yield SetValue(item.id, key, before, value)

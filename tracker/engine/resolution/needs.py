@@ -1,26 +1,22 @@
-"""What a job needs. Blocking, waking, paying and the planner all read this one list."""
+"""What a job needs. Blocking, waking and the planner all read this one list."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from tracker.engine.english import listed
-from tracker.engine.game import PURSE, SHARED_TOOLS, GameState, Topic
+from tracker.engine.game import PURSE, GameState, Topic
 from tracker.engine.model import Campaign, Job
-from tracker.engine.model.events import EventKind
-from tracker.engine.resolution.tasks import Earn, Task, task_of
+from tracker.engine.resolution.tasks import Task, task_of
 from tracker.engine.rules.schema import Result
-from tracker.engine.values.names import keyword
 from tracker.engine.values.reasons import BLOCKS, Reason, Why
-
-Resource = tuple[str, int | str]
-"""Something for which jobs compete, so that their order matters."""
 
 
 class Block(NamedTuple):
+    need: "Need"
     why: Why
     facts: tuple[str | int, ...]
-    watches: tuple[Topic, ...]
-    """The job sleeps until one of these changes."""
+    subject: int = 0
+    """The number of the job, or the id of the record, that the blocked job waits for."""
 
     @property
     def reason(self) -> Reason:
@@ -30,19 +26,20 @@ class Block(NamedTuple):
         return BLOCKS[self.why].format(*self.facts)
 
 
+def records(*ids: int) -> list[Topic]:
+    return [("record", id) for id in ids if id]
+
+
 class Need:
     each_attempt = False
-    """Whether it matters only as an attempt starts. The others stop work that is under way."""
-    is_paid = False
+    """Whether it matters only as an attempt starts. The other needs stop work that is under way."""
 
     def block(self, game: GameState, job: Job, task: Task) -> Block | None:
-        return None
+        raise NotImplementedError
 
-    def pay(self, game: GameState, job: Job, task: Task) -> None:
-        """Take what an attempt uses up."""
-
-    def resources(self, campaign: Campaign, job: Job) -> Iterable[Resource]:
-        return ()
+    def reads(self, campaign: Campaign, job: Job) -> Iterable[Topic]:
+        """All that `block` reads and the clock can change."""
+        raise NotImplementedError
 
 
 class EarlierJobs(Need):
@@ -52,51 +49,62 @@ class EarlierJobs(Need):
             if earlier.looks_finished or job.began_after(earlier):
                 continue
             if earlier.is_open:
-                return Block(Why.AFTER, (earlier.label,), (("job", number),))
+                return Block(self, Why.AFTER, (earlier.label,), number)
             how = "is faulty" if earlier.result is Result.FAULTY else earlier.result
-            return Block(Why.AFTER_FAILURE, (earlier.label, str(how or "was cancelled")), ())
+            facts = earlier.label, str(how or "was cancelled")
+            return Block(self, Why.AFTER_FAILURE, facts, number)
         return None
 
-
-def block_on_item(campaign: Campaign, why: Why | None, item: int) -> Block | None:
-    return Block(why, (campaign.name_of(item),), (("record", item),)) if why else None
+    def reads(self, campaign: Campaign, job: Job) -> Iterable[Topic]:
+        return [("job", number) for number in job.order.after]
 
 
 class WorkItem(Need):
     def block(self, game: GameState, job: Job, task: Task) -> Block | None:
-        return block_on_item(game.campaign, task.item_problem(game.campaign), job.order.item)
+        if why := task.item_problem(game.campaign):
+            return Block(self, why, (game.campaign.name_of(job.order.item),), job.order.item)
+        return None
 
-    def resources(self, campaign: Campaign, job: Job) -> Iterable[Resource]:
-        return [("record", job.order.item)]
+    def reads(self, campaign: Campaign, job: Job) -> Iterable[Topic]:
+        # Research is a job on the same item, so the item stands for the designer too.
+        return records(job.order.item)
 
 
 class DesignToBuild(Need):
     def block(self, game: GameState, job: Job, task: Task) -> Block | None:
-        design, why = game.campaign.items.get(job.order.design), None
-        if design is None or not design.hp:
-            why = Why.DESTROYED if design else Why.NO_ITEM
+        design = game.campaign.items.get(job.order.design)
+        if design is None:
+            why = Why.NO_ITEM
+        elif not design.hp:
+            why = Why.DESTROYED
         elif job.started is None and not job.order.go_ahead and design.has_known_fault:
             why = Why.DESIGN_FAULT
-        return block_on_item(game.campaign, why, job.order.design)
+        else:
+            return None
+        return Block(self, why, (game.campaign.name_of(job.order.design),), job.order.design)
+
+    def reads(self, campaign: Campaign, job: Job) -> Iterable[Topic]:
+        return records(job.order.design)
 
 
 class People(Need):
-    """A shared job is blocked while any of them is away, so that it holds up nobody."""
+    """A shared job is blocked while any of its people is away, so that it holds up nobody."""
 
     def block(self, game: GameState, job: Job, task: Task) -> Block | None:
+        if job.rerolling:
+            return None
         campaign = game.campaign
-        people = job.order.companions if job.at_table else job.order.people
-        for id in people if job.order.companions and not job.rerolling else ():
-            if (character := campaign.characters[id]).is_away(campaign.clock):
-                return Block(Why.AWAY, (character.name,), (("record", id),))
+        for id in job.order.companions if job.at_table else job.order.people:
+            if campaign.characters[id].is_away(campaign.clock):
+                return Block(self, Why.AWAY, (campaign.name_of(id),), id)
         return None
 
-    def resources(self, campaign: Campaign, job: Job) -> Iterable[Resource]:
-        return [("record", id) for id in (*job.order.companions, job.order.patient) if id]
+    def reads(self, campaign: Campaign, job: Job) -> Iterable[Topic]:
+        return records(*job.order.people)
 
 
 class Tool(Need):
-    """Any one of the choices."""
+    """Any one of the choices will do."""
 
     def __init__(self, choices: tuple[str, ...]) -> None:
         self.choices, self.choice_set = choices, frozenset(choices)
@@ -108,8 +116,8 @@ class Tool(Need):
         for tool in self.choices:
             for holder in game.holders.get(tool, ()):
                 facts = listed(self.choices), game.campaign.name_of(holder.order.who)
-                return Block(Why.TOOL_IN_USE, facts, (SHARED_TOOLS,))
-        return Block(Why.TOOL, (listed(self.choices),), (SHARED_TOOLS,))
+                return Block(self, Why.TOOL_IN_USE, facts)
+        return Block(self, Why.TOOL, (listed(self.choices),))
 
     def hold(self, game: GameState, job: Job, task: Task) -> None:
         """Take the tool, for as long as the job works."""
@@ -120,11 +128,13 @@ class Tool(Need):
                     game.take_tool(job, tool)
                     return
 
-    def resources(self, campaign: Campaign, job: Job) -> Iterable[Resource]:
-        own = campaign.characters[job.order.who].tools
-        return [
-            ("tool", each) for each in self.choices if each in campaign.tools and each not in own
-        ]
+    def reads(self, campaign: Campaign, job: Job) -> Iterable[Topic]:
+        return shared_tools(campaign, job, self.choices)
+
+
+def shared_tools(campaign: Campaign, job: Job, tools: Iterable[str]) -> list[Topic]:
+    own = campaign.characters[job.order.who].tools
+    return [("tool", each) for each in tools if each in campaign.tools and each not in own]
 
 
 class OptionalKit(Tool):
@@ -139,113 +149,64 @@ class OptionalKit(Tool):
 
 
 class Worker(Need):
-    """The clock finds the worker's time. This asks whether they can make the attempt."""
+    """The clock finds the worker's time. This need asks whether they can make the attempt."""
 
     each_attempt = True
 
     def block(self, game: GameState, job: Job, task: Task) -> Block | None:
-        if (reason := task.impossible(game, job)) is None:
-            return None
-        watches = ("record", job.order.item), ("record", job.order.who), SHARED_TOOLS
-        return Block(reason.why, reason.facts, watches)
+        if reason := task.impossible(game, job):
+            return Block(self, reason.why, reason.facts, job.order.who)
+        return None
 
-    def resources(self, campaign: Campaign, job: Job) -> Iterable[Resource]:
-        return [("record", job.order.who)]
+    def reads(self, campaign: Campaign, job: Job) -> Iterable[Topic]:
+        kit = shared_tools(campaign, job, [task_of(campaign, job).kit])
+        return [*records(job.order.who, job.order.item, job.order.patient), *kit]
 
 
-class Credits(Need):
-    each_attempt = is_paid = True
+class Payment(Need):
+    """The credits and the stock that the next attempt takes: all of them, or none."""
+
+    each_attempt = True
 
     def block(self, game: GameState, job: Job, task: Task) -> Block | None:
         campaign = game.campaign
-        due = sum(task.price(campaign, job).values())
-        if not due or due <= campaign.credits:
-            return None
-        return Block(Why.CREDITS, (due, campaign.credits), (PURSE, ("record", job.order.item)))
+        due = task.due(campaign, job)
+        lacking = {id: count - campaign.stock[id].count for id, count in due.stock.items()}
+        if short := [id for id, count in lacking.items() if count > 0]:
+            what = listed((f"{lacking[id]:,} {campaign.name_of(id)}" for id in short), "and")
+            return Block(self, Why.STOCK, (what, campaign.name_of(short[0])), short[0])
+        if due.credits and due.credits > campaign.credits:
+            return Block(self, Why.CREDITS, (due.credits, campaign.credits))
+        return None
 
-    def pay(self, game: GameState, job: Job, task: Task) -> None:
-        for what, amount in task.price(game.campaign, job).items():
-            game.add_credits(-amount, is_cost=True)
-            job.spent += amount
-            if game.logging:
-                game.log(EventKind.PAID, job, credits=-amount, reason=Reason(what))
-            if what is Why.PARTS and task.pays_parts_once(game.campaign):
-                job.paid_once = True
-
-    def resources(self, campaign: Campaign, job: Job) -> Iterable[Resource]:
-        return [PURSE]
-
-
-class Supplies(Need):
-    """The stock that a job uses: all of it or none, when it first starts."""
-
-    each_attempt = is_paid = True
-
-    def block(self, game: GameState, job: Job, task: Task) -> Block | None:
-        stock, uses = game.campaign.stock, job.order.uses if job.started is None else {}
-        if not (short := [stock[id] for id, count in uses.items() if count > stock[id].count]):
-            return None
-        what = listed((f"{uses[each.id] - each.count:,} {each.name}" for each in short), "and")
-        return Block(Why.STOCK, (what, short[0].name), tuple(("record", s.id) for s in short))
-
-    def pay(self, game: GameState, job: Job, task: Task) -> None:
-        if job.started is None:
-            stock = game.campaign.stock
-            used = tuple(game.add_stock(stock[id], -n) for id, n in job.order.uses.items())
-            game.log(EventKind.USED, job, stock=used)
-
-    def resources(self, campaign: Campaign, job: Job) -> Iterable[Resource]:
-        return [("record", id) for id in job.order.uses]
-
-
-class Rewards(Need):
-    """What a job gives never blocks it, but others may wait for that."""
-
-    def resources(self, campaign: Campaign, job: Job) -> Iterable[Resource]:
-        task = task_of(campaign, job)
-        pays = (
-            job.order.pays
-            or isinstance(task, Earn)
-            or any(o.credits for o in task.possible_outcomes())
-        )
-        return [("record", id) for id in stock_given(campaign, task)] + [PURSE] * bool(pays)
-
-
-def stock_given(campaign: Campaign, task: Task) -> list[int]:
-    """The stock that a job makes, or that an outcome of its task may change."""
-    names = {name for outcome in task.possible_outcomes() for name in outcome.stock}
-    found = (id for id, each in campaign.stock.items() if keyword(each.name) in names)
-    return [*task.order.makes, *(found if names else ())]
+    def reads(self, campaign: Campaign, job: Job) -> Iterable[Topic]:
+        topics = records(job.order.item, *job.order.uses)
+        if job.order.cost or task_of(campaign, job).has_parts:
+            topics.append(PURSE)
+        return topics
 
 
 def needs_of(task: Task) -> list[Need]:
-    """In the order in which a block is reported."""
-    found: list[Need] | None = task.needs
-    if found is None:
-        order = task.order
-        wanted: list[tuple[object, Need]] = [
-            (order.after, EarlierJobs()),
-            (order.item, WorkItem()),
-            (order.design, DesignToBuild()),
-            (order.companions or order.patient, People()),
-            # The kit comes first, since it may also serve as a tool that the task needs.
-            (task.kit, OptionalKit((task.kit,))),
-            *((True, Tool(choices)) for choices in task.tools()),
-            (True, Worker()),
-            (order.uses, Supplies()),
-            (order.cost or task.has_parts, Credits()),
-            (
-                order.makes or order.pays or task.has_side_effects or task.possible_outcomes(),
-                Rewards(),
-            ),
-        ]
-        found = task.needs = [need for applies, need in wanted if applies]
+    """A task's needs, in the order in which a block is reported."""
+    if task.needs is None:
+        order, needs = task.order, list[Need]()
+        if order.after:
+            needs.append(EarlierJobs())
+        if order.item:
+            needs.append(WorkItem())
+        if order.design:
+            needs.append(DesignToBuild())
+        if order.companions:
+            needs.append(People())
+        # The kit comes first, since it may also serve as a tool that the task needs.
+        if task.kit:
+            needs.append(OptionalKit((task.kit,)))
+        needs += [*map(Tool, task.tools()), Worker()]
+        if order.takes or task.has_parts:
+            needs.append(Payment())
+        task.needs = needs
+    found: list[Need] = task.needs
     return found
-
-
-def resources_of(campaign: Campaign, job: Job) -> list[Resource]:
-    every = needs_of(task_of(campaign, job))
-    return [resource for need in every for resource in need.resources(campaign, job)]
 
 
 def blocker(
@@ -262,16 +223,28 @@ def blocker(
     return None
 
 
+def may_end(campaign: Campaign, job: Job, block: Block) -> list[Topic]:
+    """All whose change may end a block: what its need reads, and what can cut the job short."""
+    topics = list(block.need.reads(campaign, job))
+    if block.need.each_attempt:
+        topics += records(job.order.item, job.order.patient)
+    return topics
+
+
+def topics_of(campaign: Campaign, job: Job) -> list[Topic]:
+    """All that a job reads or changes. The order of two jobs matters only if they share a topic."""
+    task = task_of(campaign, job)
+    topics = [topic for need in needs_of(task) for topic in need.reads(campaign, job)]
+    topics += records(*task.stock_given())
+    if task.changes_purse():
+        topics.append(PURSE)
+    return list(dict.fromkeys(topics))
+
+
 def hold_all(game: GameState, job: Job, task: Task, *, kit: bool = True) -> None:
     for need in needs_of(task):
         if isinstance(need, Tool) and (kit or not isinstance(need, OptionalKit)):
             need.hold(game, job, task)
-
-
-def pay_all(game: GameState, job: Job, task: Task) -> None:
-    for need in needs_of(task):
-        if need.is_paid:
-            need.pay(game, job, task)
 
 
 ITEM_NEEDS = (WorkItem, DesignToBuild)

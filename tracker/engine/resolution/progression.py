@@ -7,7 +7,7 @@ from tracker.engine.english import counted
 from tracker.engine.errors import Refusal
 from tracker.engine.model import D20Skill, D100Skill, Skill
 from tracker.engine.resolution import d100
-from tracker.engine.rules.schema import SUCCESSES, D100Rules, Rules
+from tracker.engine.rules.schema import D100Rules, Rules
 from tracker.engine.values.clock import scale_down, scale_up
 from tracker.engine.values.fields import Change, changed
 from tracker.engine.values.names import match, pick, title
@@ -15,9 +15,10 @@ from tracker.engine.values.names import match, pick, title
 PARTS = ("bonus", "rating", "specialities", "specifics")
 
 
-def as_d100(skill: Skill) -> D100Skill:
+def as_d100(skill: Skill, wanted: str = "cap, Specialities or Specifics") -> D100Skill:
+    """The skill, or a refusal that says what a d20 skill lacks."""
     if isinstance(skill, D20Skill):
-        raise Refusal("a d20 skill has no cap, Specialities or Specifics. Raise its bonus instead.")
+        raise Refusal(f"a d20 skill has no {wanted}. Raise its bonus instead.")
     return skill
 
 
@@ -37,16 +38,11 @@ def room(rules: D100Rules, skill: Skill, focus: str) -> int | None:
 
 def part_for(skill: Skill, focus: str) -> tuple[str, str]:
     """Which of a skill's numbers takes the points for a focus, and that focus as it is spelt."""
-    if isinstance(skill, D20Skill):
-        return "bonus", ""
-    for part in ("specialities", "specifics"):
-        if name := match(focus, getattr(skill, part)):
-            return part, name
-    return "rating", ""
-
-
-def base_of(skill: Skill) -> int:
-    return skill.bonus if isinstance(skill, D20Skill) else skill.rating
+    if match(focus, skill.focuses):
+        for part in ("specialities", "specifics"):
+            if name := match(focus, getattr(skill, part)):
+                return part, name
+    return skill.score_key, ""
 
 
 def number_for(skill: Skill, focus: str) -> int:
@@ -57,15 +53,8 @@ def number_for(skill: Skill, focus: str) -> int:
 
 def room_under(teacher: Skill | None, skill: Skill, focus: str) -> int:
     """The points that would bring a student level with their teacher's base."""
-    on_top = base_of(skill) if part_for(skill, focus)[0] == "specifics" else 0
-    return max(0, base_of(teacher) - number_for(skill, focus) - on_top) if teacher else 0
-
-
-def experience_for(rules: Rules, band: str) -> int:
-    earns = rules.experience
-    if band in ("critical", "fumble"):
-        return earns.critical if band == "critical" else earns.fumble
-    return earns.success if band in SUCCESSES else 0
+    on_top = skill.score if part_for(skill, focus)[0] == "specifics" else 0
+    return max(0, teacher.score - number_for(skill, focus) - on_top) if teacher else 0
 
 
 def cost_of(rules: Rules, skill: D100Skill, focus: str = "", points: int = 1) -> int:
@@ -86,8 +75,7 @@ def affordable(rules: Rules, skill: Skill) -> list[str]:
 
 
 def bought(rules: Rules, skill: Skill, points: int, focus: str = "") -> D100Skill:
-    if isinstance(skill, D20Skill):
-        raise Refusal("a d20 skill has no experience. Raise its bonus instead.")
+    skill = as_d100(skill, "experience")
     higher, cost = raised(rules.d100, skill, points, focus), cost_of(rules, skill, focus, points)
     if cost > skill.xp:
         what = f"{counted(points, 'point')} would cost {cost:,} experience"
@@ -104,8 +92,8 @@ def with_points(
         return skill, 0
     before = held[focus] if focus else held
     after = before + points
-    if isinstance(skill, D100Skill):
-        capped = not skill.trained and part != "specifics"
+    if part != "bonus":
+        capped = skill.is_self_taught and part != "specifics"
         after = max(0, min(after, rules.self_taught_cap) if capped else after)
     return changed(skill, **{part: held | {focus: after} if focus else after}), after - before
 
@@ -181,7 +169,7 @@ def skill_changes(
 
 def lesson_for(skill: Skill) -> str:
     """The task that takes a skill further."""
-    return "training" if isinstance(skill, D100Skill) and not skill.trained else "study"
+    return "training" if skill.is_self_taught else "study"
 
 
 def at_cap(rules: D100Rules, skill: Skill) -> bool:

@@ -12,23 +12,24 @@ from typing import Any
 
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Character, Item, ItemMemory, Job, JobState, Status
-from tracker.engine.model.events import EventKind, FaultChange, StockChange, differences
+from tracker.engine.model.events import EventKind, FaultChange, differences
 from tracker.engine.resolution import progression, rewards
 from tracker.engine.resolution.effects import (
     ChangeFault,
     Effect,
-    GiveCredits,
-    GiveStock,
+    Effects,
+    GiveGoods,
     SetAbsence,
     SetTrained,
     SetValue,
     read_effect,
     write_effect,
 )
-from tracker.engine.resolution.tasks import Effects, Task, shared_time, task_for
+from tracker.engine.resolution.tasks import Task, shared_time, task_for
 from tracker.engine.rules.schema import Outcome, Result
 from tracker.engine.values.clock import scale_up
 from tracker.engine.values.fields import Change, changed, clone
+from tracker.engine.values.goods import Goods, added, negated
 from tracker.engine.values.reasons import Reason, Why, because
 
 DONE, FAILED, UNFINISHED = Result.DONE, Result.FAILED, Result.UNFINISHED
@@ -40,6 +41,7 @@ PARTS: dict[Result | None, tuple[str, ...]] = {
     Result.FAILED: ("failed",),
 }
 REMEMBERED = ("hp", "quality", "conditions")
+NO_GOODS = Goods(0)
 LOGGED = ("hp", "conditions", "quality", "notice_dc")
 
 
@@ -78,8 +80,7 @@ class ResultChange:
             self.before = clone(item) if item else None
             self.skill_before = worker.skills.get(job.order.skill) if worker else None
             self.points_lost: Reason | None = None
-        self.gains: dict[int, int] = {}
-        """What it has added to each stock, and under 0 to the purse."""
+        self.gains = NO_GOODS
 
     def apply(self, effects: Iterable[Effect]) -> tuple[dict[str, Any], ...]:
         """Gives what takes them back, in its written form."""
@@ -100,36 +101,33 @@ class ResultChange:
                 reverses.append(effect)
             elif reverse := effect.apply(game, job):
                 reverses.append(reverse)
-                if isinstance(reverse, GiveCredits | GiveStock):
-                    self.note_gain(effect, reverse)
+                if isinstance(effect, GiveGoods) and isinstance(reverse, GiveGoods):
+                    self.note_gain(effect.goods, negated(reverse.goods))
             elif isinstance(effect, SetTrained) and effect.is_kept(game):
                 self.left_alone.append(because(Why.TRAINING_STAYS))
         return tuple(map(write_effect, reversed(reverses))) if game.logging else ()
 
-    def note_gain(self, effect: Effect, reverse: GiveCredits | GiveStock) -> None:
-        if isinstance(reverse, GiveCredits):
-            self.gains[0] = self.gains.get(0, 0) - reverse.amount
-            return
-        assert isinstance(effect, GiveStock)
-        id, gone = effect.stock, reverse.missing
-        self.gains[id] = self.gains.get(id, 0) + effect.count + gone
-        if gone and self.correcting:
-            self.left_alone.append(because(Why.STOCK_GONE, gone, self.game.campaign.name_of(id)))
+    def note_gain(self, wanted: Goods[int], moved: Goods[int]) -> None:
+        self.gains = added(self.gains, moved)
+        for id, count in moved.stock.items():
+            if self.correcting and (gone := count - wanted.stock[id]):
+                name = self.game.campaign.name_of(id)
+                self.left_alone.append(because(Why.STOCK_GONE, gone, name))
 
     def settle_reward(self, task: Task, outcome: Outcome, *, finished: bool) -> None:
         order = self.job.order
-        if finished != self.job.looks_finished and (order.pays or order.makes):
+        if finished != self.job.looks_finished and order.gives:
             if finished:
                 self.carry_out(task, outcome, [REWARD])
             else:
                 self.take_back([REWARD])
 
     def log_gains(self) -> None:
-        gains, self.gains, stock = self.gains, {}, self.game.campaign.stock
-        if any(gains.values()):
-            made = tuple(StockChange.of(stock[id], n) for id, n in gains.items() if id and n)
-            details = {"credits": gains.get(0, 0), "stock": made, "correction": self.correcting}
-            self.game.log(EventKind.GAINED, self.job, **details)
+        stock = {id: count for id, count in self.gains.stock.items() if count}
+        gains, self.gains = changed(self.gains, stock=stock), NO_GOODS
+        if gains:
+            moved = self.game.transfer(gains)
+            self.game.log(EventKind.GAINED, self.job, moved, correction=self.correcting)
 
     def take_back(self, parts: Iterable[str]) -> None:
         job = self.job
@@ -174,13 +172,10 @@ class ResultChange:
             count = job.order.successes if overridden else job.succeeded + 1
             yield SetValue(0, "succeeded", job.succeeded, count)
         if part in (SIDE, FAILED):
-            if outcome.away or outcome.stock or outcome.credits or outcome.damage:
+            if outcome.has_amounts:
                 outcome = rewards.with_dice_thrown(self.game, job, outcome)
             elif not (
-                outcome.hp
-                or outcome.effect
-                or outcome.notice_dc is not None
-                or task.has_side_effects
+                outcome.hp or outcome.effect or outcome.notice_dc is not None or task.pays_wages
             ):
                 return
             yield from task.side_effects(campaign, job, outcome)

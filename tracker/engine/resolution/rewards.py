@@ -3,11 +3,11 @@
 from tracker.engine.game import GameState
 from tracker.engine.model import Job, Roll
 from tracker.engine.model.events import EventKind
-from tracker.engine.resolution.effects import GiveCredits, GiveStock
-from tracker.engine.resolution.tasks import Effects
+from tracker.engine.resolution.effects import Effects, GiveGoods
 from tracker.engine.rules.schema import Outcome
 from tracker.engine.values.amounts import Amount, Span
 from tracker.engine.values.fields import changed
+from tracker.engine.values.goods import Goods
 
 MOST_DICE, SERIES = 100, 10**6
 
@@ -36,10 +36,8 @@ def points(game: GameState, job: Job) -> int:
 
 def pay_and_stock(game: GameState, job: Job) -> Effects:
     amounts = job.order.amounts
-    if job.order.pays:
-        yield GiveCredits(amount_of(game, job, amounts, 1))
-    for index, stock in enumerate(job.order.makes, 2):
-        yield GiveStock(stock, amount_of(game, job, amounts, index))
+    pay, *counts = (amount_of(game, job, amounts, index) for index in range(1, len(amounts)))
+    yield GiveGoods(Goods(pay, dict(zip(job.order.makes, counts, strict=True))))
 
 
 def with_dice_thrown(game: GameState, job: Job, outcome: Outcome) -> Outcome:

@@ -52,20 +52,10 @@ def supplies(campaign: Campaign) -> set[Topic]:
 
 
 def occur(game: GameState, entry: Reminder) -> bool:
-    """Carry it out, and put its next time in its place. Says whether the GM should hear of it."""
+    """Carry an entry out, and put its next time in its place. Says whether the clock should stop."""
     campaign, stops = game.campaign, True
     if isinstance(entry, ScheduleEntry):
-        stops = campaign.credits >= 0 > campaign.credits + entry.credits
-        if entry.credits:
-            game.add_credits(entry.credits)
-        stock = tuple(game.add_stock(campaign.stock[id], n) for id, n in entry.stock.items())
-        if (short := tuple(each.id for each in stock if each.missing)) != entry.short:
-            stops = stops or not set(short) <= set(entry.short)
-            entry = changed(entry, short=short)
-        if game.logging:
-            details = {"credits": entry.credits, "stock": stock, "text": entry.text}
-            secret = campaign.is_secret_entry(entry)
-            game.log(EventKind.SCHEDULED, About.SCHEDULE, entry=entry.id, **details, secret=secret)
+        entry, stops = move_goods(game, entry)
     else:
         game.log(EventKind.REMINDED, About.REMINDER, text=entry.text)
     if later := following(campaign, entry):
@@ -73,3 +63,29 @@ def occur(game: GameState, entry: Reminder) -> bool:
     else:
         del campaign.timed[entry.id]
     return stops
+
+
+def move_goods(game: GameState, entry: ScheduleEntry) -> tuple[ScheduleEntry, bool]:
+    """Gives the entry with the stock that it was short of, and whether that is a new shortfall."""
+    campaign, wanted = game.campaign, entry.goods
+    stops = campaign.credits >= 0 > campaign.credits + wanted.credits
+    moved = game.move(wanted)
+    short = tuple(id for id, count in moved.stock.items() if count != wanted.stock[id])
+    if short != entry.short:
+        stops = stops or not set(short) <= set(entry.short)
+        entry = changed(entry, short=short)
+    if game.logging:
+        secret = campaign.is_secret_entry(entry)
+        for id, count in moved.stock.items():
+            if count > 0 and not secret:
+                campaign.stock[id].note_delivery(entry.id)
+        transfer = game.transfer(moved, wanted)
+        game.log(
+            EventKind.SCHEDULED,
+            About.SCHEDULE,
+            transfer,
+            entry=entry.id,
+            text=entry.text,
+            secret=secret,
+        )
+    return entry, stops

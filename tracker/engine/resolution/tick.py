@@ -12,7 +12,7 @@ from tracker.engine.errors import Refusal
 from tracker.engine.game import PURSE, GameState, Topic
 from tracker.engine.model import Character, Job, JobState, Reminder, ScheduleEntry
 from tracker.engine.resolution import schedule, work
-from tracker.engine.resolution.needs import ITEM_NEEDS, Block, Resource, blocker, resources_of
+from tracker.engine.resolution.needs import ITEM_NEEDS, Block, blocker, may_end, topics_of
 from tracker.engine.resolution.shifts import WorkingHours, hours_of
 from tracker.engine.resolution.tasks import task_of
 from tracker.engine.values.clock import LONGEST_ADVANCE, YEAR
@@ -78,22 +78,20 @@ class Tick:
         """The characters who are on a shared job."""
         self.unchecked: dict[int, WorkerQueue] = {}
         """Those whose turn is on a shared job that may be blocked."""
-        self.claims: dict[Resource, dict[int, WorkerQueue]] = {}
-        """Who waits for a shared job that needs each resource."""
+        self.claims: dict[Topic, dict[int, WorkerQueue]] = {}
+        """Who waits for a shared job that reads each topic."""
         self.last_free: dict[int, int] = {}
         """For each shared job, whom it last waited for."""
         self.sleeping: dict[int, tuple[Block, int]] = {}
         self.waits: dict[int, list[Wait]] = {}
-        self.unblocked: Job | None = None
-        """A job found free to go on, with nothing having happened since."""
-        self.watchers: dict[Topic, list[Job]] = {}
+        self.returns: set[tuple[int, int]] = set()
+        """The ends of absences that are on the agenda: each a moment and a character."""
+        self.watchers: dict[Topic, dict[int, Job]] = {}
         for rank, job in enumerate(self.campaign.jobs.values()):
             if job.state in (QUEUED, WORKING):
                 self.add_job(rank, job)
         for worker in self.workers.values():
             self.plan(worker)
-        for worker in self.sharers.values():
-            self.plan_return(worker)
         self.drop_blocked_turns()
         self.timed = self.occurrences = 0
         """How many of the agenda's entries are the schedule's or reminders, and have been."""
@@ -142,11 +140,12 @@ class Tick:
         else:
             heappush(self.workers[job.order.who].ready[job.order.overtime], (rank, job))
 
-    def plan_return(self, worker: WorkerQueue) -> None:
-        """Their shared jobs are blocked until then."""
-        if worker.back_at > self.campaign.clock:
-            self.tickets += 1
-            heappush(self.agenda, (worker.back_at, RETURN, worker.id, self.tickets, None, None))
+    def plan_return(self, character: Character) -> None:
+        """The end of an absence is a change too, which wakes the jobs that wait for it."""
+        back = character.away or 0
+        if back > self.campaign.clock and (back, character.id) not in self.returns:
+            self.returns.add((back, character.id))
+            heappush(self.agenda, (back, RETURN, character.id, 0, None, None))
 
     def plan(self, worker: WorkerQueue, *, waiting: bool = False) -> None:
         """Put the worker's next step on the agenda, in place of any earlier one.
@@ -206,7 +205,7 @@ class Tick:
             else:
                 self.end(worker, subject)
             if self.sharers:
-                self.drop_blocked_turns(resources_of(campaign, subject) if self.claims else ())
+                self.drop_blocked_turns(topics_of(campaign, subject) if self.claims else ())
             if subject.asking:
                 # The rest of this phase still happens, so that all that is due is asked together.
                 limit, stop = (at, LATER if phase == START else START), Stop.DECISION
@@ -226,8 +225,10 @@ class Tick:
         """With nobody at work, the schedule is followed for a year, if it can unblock a job."""
         if len(self.agenda) >= self.timed or at <= (self.deadline or 0):
             return False
-        awaited = {topic for block, _ in self.sleeping.values() for topic in block.watches}
-        return at > self.last_work + YEAR or awaited.isdisjoint(self.supplies)
+        if at > self.last_work + YEAR:
+            return True
+        awaited = (number for topic in self.supplies for number in self.watchers.get(topic, ()))
+        return not any(number in self.sleeping for number in awaited)
 
     @cached_property
     def supplies(self) -> set[Topic]:
@@ -255,8 +256,7 @@ class Tick:
         if self.sharers and worker.job is None and (rank := self.rank[job.number]) in self.shared:
             self.start_shared(worker, job, rank)
             return
-        block = None if job is self.unblocked else blocker(self.game, job)
-        self.unblocked = None
+        block = blocker(self.game, job)
         if worker.job is None:
             heappop(worker.ready[job.order.overtime])
         if block is None:
@@ -271,7 +271,7 @@ class Tick:
 
     def start_shared(self, worker: WorkerQueue, job: Job, rank: int) -> None:
         """Anyone's earlier job that could start now has started, and it is not blocked."""
-        people, self.unblocked = self.people(job), None
+        people = self.people(job)
         if busy := next((each for each in people if each.job or each.shared[0] != rank), None):
             self.last_free[job.number] = busy.id
             self.plan(worker, waiting=True)
@@ -283,18 +283,18 @@ class Tick:
             del each.shared[0]
             self.plan(each)
 
-    def drop_blocked_turns(self, touched: Iterable[Resource] = ()) -> None:
+    def drop_blocked_turns(self, touched: Iterable[Topic] = ()) -> None:
         """Nobody waits for a shared job that is blocked, perhaps for what was just `touched`."""
-        for resource in touched:
-            self.unchecked.update(self.claims.pop(resource, {}))
+        for topic in touched:
+            self.unchecked.update(self.claims.pop(topic, {}))
         while self.unchecked:
             _, worker = self.unchecked.popitem()
             if worker.job or not worker.shared:
                 continue
             job = self.shared[rank := worker.shared[0]]
             if (block := blocker(self.game, job)) is None:
-                for resource in (*resources_of(self.campaign, job), ("record", job.order.design)):
-                    self.claims.setdefault(resource, {})[worker.id] = worker
+                for topic in topics_of(self.campaign, job):
+                    self.claims.setdefault(topic, {})[worker.id] = worker
                 continue
             self.sleep(job, block)
             for each in self.people(job):
@@ -303,16 +303,19 @@ class Tick:
                     self.plan(each)
 
     def sleep(self, job: Job, block: Block) -> None:
+        """Leave a blocked job unasked until something changes that may end its block."""
         self.sleeping[job.number] = block, self.campaign.clock
-        for topic in block.watches:
-            self.watchers.setdefault(topic, []).append(job)
+        for topic in may_end(self.campaign, job, block):
+            self.watchers.setdefault(topic, {})[job.number] = job
+        for id in (job.order.patient, *job.order.people):
+            if id:
+                self.plan_return(self.campaign.characters[id])
 
     def end(self, worker: WorkerQueue, job: Job) -> None:
         assert job.stretch is not None
         work.add_work(job, job.stretch.left)
         worker.since, self.last_work = None, self.campaign.clock
         work.finish(self.game, job)
-        self.unblocked = job if job.state is WORKING and not job.asking else None
         if job.state is not WORKING:
             self.free_worker(worker, job)
         if item_id := job.order.item:
@@ -321,8 +324,7 @@ class Tick:
                 self.stop_work_on(item_id)
             if self.watchers:
                 self.wake(("record", item_id))
-        if self.game.changes:
-            self.wake_for_changes()
+        self.wake_for_changes()
         self.plan(worker)
 
     def free_worker(self, worker: WorkerQueue, job: Job) -> None:
@@ -339,30 +341,29 @@ class Tick:
 
     def wake_for_changes(self) -> None:
         while self.game.changes:
-            kind, id = topic = self.game.changes.pop()
-            if kind != "absence":
-                self.wake(topic)
-            elif worker := self.workers.get(id):
+            self.wake(self.game.changes.pop())
+        while self.game.absences:
+            character = self.campaign.characters[self.game.absences.pop()]
+            if worker := self.workers.get(character.id):
                 self.count_work(worker)
-                worker.back_at = self.campaign.characters[id].away or 0
+                worker.back_at = character.away or 0
                 self.plan(worker)
-                self.plan_return(worker)
-                self.wake(("record", id))
+            self.wake(("record", character.id))
 
     def stop_work_on(self, item: int) -> None:
         """An item has been made or destroyed: stop the other work that this rules out."""
-        for worker in self.workers.values():
-            job = worker.job
-            if job is None or item not in (job.order.item, job.order.design) or job.asking:
-                continue
-            if job.order.who == worker.id and (block := blocker(self.game, job, only=ITEM_NEEDS)):
+        jobs = (each.job for each in self.workers.values() if each.job and not each.job.asking)
+        on_it = {self.rank[j.number]: j for j in jobs if item in (j.order.item, j.order.design)}
+        for _, job in sorted(on_it.items()):
+            if block := blocker(self.game, job, only=ITEM_NEEDS):
+                worker = self.workers[job.order.who]
                 self.count_work(worker)
                 work.release(self.game, job, block)
                 self.free_worker(worker, job)
                 self.plan(worker)
 
     def wake(self, topic: Topic) -> None:
-        for job in self.watchers.pop(topic, ()):
+        for job in self.watchers.pop(topic, {}).values():
             if job.number in self.sleeping:
                 block, since = self.sleeping.pop(job.number)
                 self.waits.setdefault(job.number, []).append(

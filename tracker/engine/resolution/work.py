@@ -4,17 +4,18 @@ from math import prod
 
 from tracker.engine.errors import Refusal
 from tracker.engine.game import GameState
-from tracker.engine.model import Campaign, D100Skill, Job, JobState, Order, Roll, Stretch
+from tracker.engine.model import Campaign, Job, JobState, Order, Roll, Stretch
 from tracker.engine.model.events import EventKind
-from tracker.engine.resolution import needs, progression, results, tasks
+from tracker.engine.resolution import needs, results, tasks
 from tracker.engine.resolution.die_system import Throw
 from tracker.engine.resolution.needs import Block, blocker
 from tracker.engine.resolution.tasks import Task, task_of
 from tracker.engine.rules.schema import Result
 from tracker.engine.values.amounts import Span
-from tracker.engine.values.clock import scale_up
+from tracker.engine.values.clock import divide_up, scale_up
 from tracker.engine.values.fields import changed
-from tracker.engine.values.reasons import Why, because
+from tracker.engine.values.goods import Goods, negated
+from tracker.engine.values.reasons import Reason, Why, because
 
 DIE = "die"
 """The decision that asks for a physical die."""
@@ -48,9 +49,9 @@ def time_left_for_new_worker(campaign: Campaign, base: int, done: int) -> int:
 def scale_time(job: Job, before: int, after: int) -> None:
     """Scale the stretch that is under way or to come. Its roll and the work done stand."""
     if job.carried:
-        job.carried = -(-job.carried * after // before)
+        job.carried = divide_up(job.carried * after, before)
     if stretch := job.stretch:
-        stretch.base = -(-stretch.base * after // before)
+        stretch.base = divide_up(stretch.base * after, before)
         if default := next(iter(stretch.options.values()), None):
             stretch.length = scale_up(stretch.base, default.time)
 
@@ -95,7 +96,7 @@ def begin(game: GameState, job: Job) -> None:
     if job.started is None and game.logging:
         game.log(EventKind.STARTED, job)
     if not (ending or job.rerolling):
-        needs.pay_all(game, job, task)
+        pay(game, job, task)
     if job.started is None:
         job.started = campaign.clock
     if ending:
@@ -104,6 +105,29 @@ def begin(game: GameState, job: Job) -> None:
     job.stretch = Stretch(0 if job.rerolling else base_time(game, job, task))
     job.carried = None
     roll(game, job)
+
+
+def pay(game: GameState, job: Job, task: Task) -> None:
+    """Take the stock and the credits that the next attempt needs."""
+    if task.order.takes or task.has_parts:
+        price = task.price(game.campaign, job)
+        job.parts_in_hand, job.paid_once = task.after_paying(game.campaign, job)
+        charge(game, job, price)
+
+
+def charge(game: GameState, job: Job, price: dict[Why, int], *, correction: bool = False) -> None:
+    """Take a price from the purse, and from the stock what an unstarted job uses."""
+    if job.started is None and job.order.uses:
+        used = game.move(negated(Goods(0, job.order.uses)))
+        if game.logging and any(used.stock.values()):
+            game.log(EventKind.USED, job, game.transfer(used), correction=correction)
+    for why, amount in price.items():
+        paid = game.move(Goods(-amount), is_cost=True)
+        job.spent += amount
+        if game.logging:
+            game.log(
+                EventKind.PAID, job, game.transfer(paid), reason=Reason(why), correction=correction
+            )
 
 
 def base_time(game: GameState, job: Job, task: Task) -> int:
@@ -256,11 +280,12 @@ def finish(game: GameState, job: Job) -> None:
 
 
 def earn_experience(game: GameState, job: Job, roll: Roll) -> int:
-    """It is no effect of the result, so a correction leaves it alone."""
-    worker, name = game.campaign.characters[job.order.who], job.order.skill
-    if job.rerolling or not isinstance(skill := worker.skills.get(name), D100Skill):
+    """Experience is no effect of the result, so a correction leaves it alone."""
+    xp = task_of(game.campaign, job).die.experience(game.campaign.rules, roll)
+    if job.rerolling or not xp:
         return 0
-    xp = progression.experience_for(game.campaign.rules, roll.band)
+    worker, name = game.campaign.characters[job.order.who], job.order.skill
+    skill = worker.skills[name]
     worker.skills = worker.skills | {name: changed(skill, xp=skill.xp + xp)}
     return xp
 

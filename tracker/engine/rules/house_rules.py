@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from tracker.engine.english import quote
 from tracker.engine.errors import Refusal
 from tracker.engine.rules.schema import DEFAULTS_FILE, defaults, overlaid
-from tracker.engine.values.names import keyword
+from tracker.engine.values.names import keyword, spoken
 
 Path = tuple[str, ...]
 RULING = "[R]"
@@ -176,3 +176,19 @@ def matches(rule: Rule, text: str, also: str = "") -> bool:
 
 def search(rules: list[Rule], text: str) -> list[Rule]:
     return [rule for rule in rules if matches(rule, text)]
+
+
+def with_stock_renamed(tables: dict[str, Any], old: str, new: str) -> dict[str, Any]:
+    """House rules whose outcomes call some stock by its new name. Both names are keywords."""
+    renamed = {}
+    for key, value in tables.items():
+        if not isinstance(value, dict):
+            renamed[key] = value
+        elif key == "stock" and not isinstance(value.get(old, {}), dict):
+            if new in value:
+                cause = f"an outcome in the house rules already names {quote(spoken(new))}."
+                raise Refusal(f"{cause} Choose another name.", "name")
+            renamed[key] = {new if name == old else name: count for name, count in value.items()}
+        else:
+            renamed[key] = with_stock_renamed(value, old, new)
+    return renamed

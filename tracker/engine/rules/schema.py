@@ -20,6 +20,7 @@ from tracker.engine.values.fields import (
     COUNT,
     FACTOR,
     FLAG,
+    ID,
     NAME,
     NAMES,
     SIGNED,
@@ -28,6 +29,7 @@ from tracker.engine.values.fields import (
     Choice,
     Factor,
     Integer,
+    Kind,
     ListOf,
     Nested,
     TableOf,
@@ -36,6 +38,7 @@ from tracker.engine.values.fields import (
     read,
     write,
 )
+from tracker.engine.values.goods import Goods
 from tracker.engine.values.names import Spellings, fold, keyword
 from tracker.engine.values.reasons import Reason
 
@@ -62,6 +65,9 @@ BY_SIZE = TableOf(Word(*SIZES), MULTIPLE)
 BY_BAND = TableOf(Word(*BANDS), WORD)
 
 
+Pairs = tuple[tuple[str, int], ...]
+
+
 class Result(StrEnum):
     DONE = auto()
     FAULTY = auto()
@@ -71,6 +77,26 @@ class Result(StrEnum):
 
 RESULTS = (Result.DONE, Result.FAULTY, Result.FAILED)
 """How a job can end."""
+
+
+@dataclass
+class RulesContext(Context):
+    """A house rule names its stock, as a file does. Reading it turns each name into an id."""
+
+    listed: Mapping[str, int] = field(default_factory=dict)
+    unlisted: dict[str, int] = field(default_factory=dict)
+
+    def stock_id(self, name: str) -> int:
+        return self.listed.get(name) or self.unlisted.setdefault(name, -1 - len(self.unlisted))
+
+
+class OutcomeStock(Kind):
+    """An id where a job has stored its outcome, and a name in a house rule."""
+
+    def read(self, raw: Any, context: Context) -> int:
+        if isinstance(context, RulesContext):
+            return context.stock_id(WORD.read(raw, context))
+        return ID.read(raw, context)
 
 
 @dataclass
@@ -89,14 +115,21 @@ class Outcome:
     damage: Amount = declare(NumberOrDice(), 0)
     """HP that the job's item loses."""
     credits: Amount = declare(GAIN, 0)
-    stock: dict[str, Amount] = declare(TableOf(WORD, GAIN), {})
-    """By name, since a rule belongs to no campaign."""
+    stock: dict[int, Amount] = declare(TableOf(OutcomeStock(), GAIN), {})
     away: Amount = declare(ABSENCE, 0)
     away_for: str = declare(NAME, "")
     """How long the worker is laid up, and why."""
     notice_dc: int | None = declare(TOTAL, None)
     cut_short: Reason | None = declare(Nested(Reason), None)
     """Why the job ends with no attempt made."""
+
+    @property
+    def goods(self) -> Goods[Amount]:
+        return Goods(self.credits, self.stock)
+
+    @property
+    def has_amounts(self) -> bool:
+        return bool(self.damage or self.credits or self.away or self.stock)
 
     @property
     def amounts(self) -> list[Amount]:
@@ -241,6 +274,10 @@ class SkillRule:
         """Then its die is whichever the sheets give it."""
         return self.like == PLAIN_CHECK
 
+    @property
+    def has_cap(self) -> bool:
+        return self.like == "mechanics"
+
 
 @dataclass(eq=False, repr=False)
 class D100Rules:
@@ -305,19 +342,21 @@ class Rules:
     d20: D20Rules = declare(Nested(D20Rules))
     tasks_of: dict[str, dict[str, TaskRule]] = field(default_factory=dict)
     """Each skill's tasks. The skill "" has those that need no roll."""
+    unlisted_stock: dict[int, str] = field(default_factory=dict)
+    """The stock that outcomes name and the campaign lacks, under ids below zero."""
 
     @cached_property
     def tables_with_amounts(self) -> dict[int, list[Outcome]]:
         """By die, the rows of its tables that a house rule has given amounts."""
         return {
-            sides: [row for rows in tables.values() for row in rows.values() if any(row.amounts)]
+            sides: [row for rows in tables.values() for row in rows.values() if row.has_amounts]
             for sides, tables in ((100, self.d100.outcomes), (20, self.d20.outcomes))
         }
 
     @cached_property
     def has_amounts(self) -> bool:
         own = (o for tasks in self.tasks_of.values() for t in tasks.values() for o in t.on.values())
-        return any(self.tables_with_amounts.values()) or any(any(each.amounts) for each in own)
+        return any(self.tables_with_amounts.values()) or any(each.has_amounts for each in own)
 
     def decisions(self) -> dict[str, tuple[str, ...]]:
         """Each decision that can be preset, with its options."""
@@ -349,10 +388,14 @@ def with_keywords(table: Any, depth: int = 0) -> Any:
 
 
 def rules_with(
-    house_rules: dict[str, Any], shift: Shift | None = None, plain: Mapping[str, int] | None = None
+    house_rules: dict[str, Any],
+    shift: Shift | None = None,
+    plain: Mapping[str, int] | None = None,
+    stock: Mapping[str, int] | None = None,
 ) -> Rules:
-    """`plain` has the skills that were put on sheets, each with its die."""
-    return _build(json.dumps(house_rules, default=str), shift, tuple((plain or {}).items()))
+    """`plain` has the die of each skill that was put on a sheet, and `stock` each stock's id."""
+    written = json.dumps(house_rules, default=str)
+    return _build(written, shift, tuple((plain or {}).items()), tuple((stock or {}).items()))
 
 
 def tidy_house_rules(raw: Any) -> dict[str, Any]:
@@ -375,15 +418,14 @@ def _as_read(given: dict[str, Any], parsed: dict[str, Any]) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=16)
-def _build(house_rules: str, shift: Shift | None, plain: tuple[tuple[str, int], ...]) -> Rules:
+def _build(house_rules: str, shift: Shift | None, plain: Pairs, stock: Pairs) -> Rules:
     merged = overlaid(defaults(), json.loads(house_rules))
     with refusals_at("time"):
         time = read(TimeRules, merged["time"], Context())
-    rules = read(
-        Rules,
-        merged,
-        Context((shift or time.shift).length, time.week, time.round, month=time.month),
-    )
+    day = (shift or time.shift).length
+    context = RulesContext(day, time.week, time.round, month=time.month, listed=dict(stock))
+    rules = read(Rules, merged, context)
+    rules.unlisted_stock = {id: name for name, id in context.unlisted.items()}
     dice: dict[int, D100Rules | D20Rules] = {100: rules.d100, 20: rules.d20}
     for sides, die in dice.items():
         for task in (*die.tasks.values(), *die.general.values()):

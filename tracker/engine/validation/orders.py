@@ -4,29 +4,17 @@ from collections.abc import Iterable, Iterator
 
 from tracker.engine.english import listed, nearest, quote
 from tracker.engine.errors import Problems, Refusal, unknown
-from tracker.engine.game import GameState, with_tools_free
-from tracker.engine.lookup import Lookup
-from tracker.engine.model import Campaign, Character, D20Skill, D100Skill, Job, Order, Status
+from tracker.engine.game import with_tools_free
+from tracker.engine.model import Campaign, Character, D20Skill, Job, Order, Status
 from tracker.engine.resolution import needs
-from tracker.engine.resolution.tasks import (
-    KINDS,
-    KNOWN_FAULT,
-    Mend,
-    Task,
-    Training,
-    task_for,
-    task_of,
-)
+from tracker.engine.resolution.tasks import KINDS, KNOWN_FAULT, Task, task_for, task_of
 from tracker.engine.rules.schema import Rules
 from tracker.engine.validation import people
-from tracker.engine.values import fields
-from tracker.engine.values.fields import Values, changed, editable
-from tracker.engine.values.names import keyword, pick, spoken, title
+from tracker.engine.values.fields import changed, editable
+from tracker.engine.values.names import pick, spoken, title
 from tracker.engine.values.reasons import Why
 
 MISSPELLING_CUTOFF = 0.8
-TASK_SPECIFIC_KEYS = ("grade", "rolls", "other_rolls")
-"""Keys that several tasks take, but whose values don't carry from one to another."""
 
 
 def tasks_for(rules: Rules, worker: Character) -> list[str]:
@@ -36,15 +24,9 @@ def tasks_for(rules: Rules, worker: Character) -> list[str]:
 
 def skills_for(rules: Rules, worker: Character, task_name: str) -> list[str]:
     """The worker's skills that could do a task; [""] where it needs none."""
-    plain = rules.time.tasks.get(task_name)
-    if plain is None:
-        return [skill for skill in worker.skills if task_name in rules.tasks_of[skill]]
-    if not KINDS[plain.does].teaches:
-        return [""]
-    d100 = [name for name, skill in worker.skills.items() if isinstance(skill, D100Skill)]
-    if KINDS[plain.does] is Training:
-        return [name for name in d100 if not rules.skills[name].is_plain]
-    return d100 or list(worker.skills) or [""]
+    if rule := rules.time.tasks.get(task_name):
+        return KINDS[rule.does].skills_it_raises(rules, worker)
+    return [skill for skill in worker.skills if task_name in rules.tasks_of[skill]]
 
 
 def only_skill_for(campaign: Campaign, worker: Character, order: Order) -> str:
@@ -98,32 +80,15 @@ def with_defaults(campaign: Campaign, order: Order) -> Task:
     return task
 
 
-def revised_order(lookup: Lookup, old: Order, values: Values) -> Order:
-    """The order with these changes. A new task drops the keys that only the old one took."""
-    campaign, new = lookup.campaign, fields.revised(old, values, lookup.context)
-    if (new.task, new.skill) == (old.task, old.skill):
-        return new
-    given = set(map(keyword, values))
-    fitting = skills_for(campaign.rules, worker_of(campaign, new), new.task)
-    if "skill" not in given and old.skill not in fitting:
-        new = changed(new, skill="")
-    task = with_defaults(campaign, new)
-    if (new.task, task.order.skill) == (old.task, old.skill):
-        return task.order
-    kept = given | task.options().difference(TASK_SPECIFIC_KEYS)
-    dropped = {name: field.default for name, field in editable(Order).items() if name not in kept}
-    return changed(task.order, **dropped)
-
-
 def validate_presets(rules: Rules, presets: dict[str, str]) -> None:
     for decision, option in presets.items():
         options = rules.decisions()[pick("decision", decision, rules.decisions(), "presets")]
         pick(f"{spoken(decision)} option", option, options, "presets")
 
 
-def valid_order(lookup: Lookup, order: Order) -> Order:
+def valid_order(campaign: Campaign, order: Order) -> Order:
     """What must always hold of an open job. Gives its order with the defaults filled in."""
-    campaign, problems = lookup.campaign, Problems()
+    problems = Problems()
     task = with_defaults(campaign, order)
     order, rule = task.order, task.rule
     for key, cause in problems_of(campaign, task):
@@ -138,11 +103,6 @@ def valid_order(lookup: Lookup, order: Order) -> Order:
         with problems.at():
             validate_presets(campaign.rules, order.presets)
     problems.refuse_any()
-    if task.creates and not order.item and not (order.makes and task.makes_batches):
-        order = changed(order, item=lookup.item(order.name).id)
-    if task.creates and (planned := campaign.inactive.get(order.item)):
-        # The job that makes an item spells it for those that wait.
-        planned.name = lookup.spellings.get(order.item, planned.name)
     return order
 
 
@@ -159,7 +119,7 @@ def problems_of(campaign: Campaign, task: Task) -> Iterator[tuple[str, str]]:
             yield key, f"{gone.name} has been removed. Name another."
     for key in ("uses", "makes") if order.uses or order.makes else ():
         yield from ((key, cause) for cause in unlisted_stock(campaign, values[key]))
-    if order.companions or "patient" in keys:
+    if order.companions or order.patient:
         yield from people.problems_of(campaign, task)
     if not task.rule.grades and order.time is None:
         yield "time", "it is missing. Give the working time, such as 6h or 2d."
@@ -170,14 +130,7 @@ def problems_of(campaign: Campaign, task: Task) -> Iterator[tuple[str, str]]:
             yield "rolls", f"{die} is not on a d{sides}. Use 1 to {sides}."
     if order.hide and not isinstance(worker.skills.get(order.hide), D20Skill):
         yield "hide", f"{worker.name} has no d20 skill {quote(order.hide)}. Add it on their sheet."
-    if isinstance(task, Training):
-        if (
-            not isinstance(worker.skills.get(order.skill), D100Skill)
-            or task.rules.skills[order.skill].is_plain
-        ):
-            yield "skill", f"{title(order.skill)} has no cap to lift. Use the task study."
-    elif task.teaches and order.points and not order.skill:
-        yield "points", f"{worker.name} has no skill to put them into. Add one first."
+    yield from task.problems(campaign)
 
 
 def unlisted_stock(campaign: Campaign, ids: Iterable[int]) -> Iterator[str]:
@@ -188,12 +141,12 @@ def unlisted_stock(campaign: Campaign, ids: Iterable[int]) -> Iterator[str]:
             yield str(unknown("stock", gone.name, (each.name for each in campaign.stock.values())))
 
 
-def admit(game: GameState, job: Job, coming: set[int]) -> None:
+def validate_new(campaign: Campaign, job: Job, coming: set[int]) -> None:
     """What must hold as a job is entered. If it ceases to hold later, the job is only blocked.
 
     `coming` has the items that open jobs will make.
     """
-    campaign, problems = game.campaign, Problems()
+    problems = Problems()
     task = task_of(campaign, job)
     for key, id in (("item", job.order.item), ("design", job.order.design)):
         missing = id in campaign.inactive and id not in coming
@@ -205,18 +158,20 @@ def admit(game: GameState, job: Job, coming: set[int]) -> None:
             test(campaign, task)
     with problems.at():
         people.fit_as_entered(campaign, job.order, started=job.started is not None)
-    # Enough ranks, and for a repeat some hope once the shared kit is free.
-    tested = job.started is None and task.die.repeats
-    if tested and (block := needs.Worker().block(with_tools_free(campaign), job, task)):
-        problems.add(
-            f"{block}.",
-            "level" if block.why is Why.RANKS else "successes" if job.order.successes else "repeat",
-        )
+    with problems.at():
+        worker_can_succeed(campaign, job, task)
     problems.refuse_any()
-    item = campaign.items.get(job.order.item)
-    if isinstance(task, Mend) and item and job.order.value is not None:
-        # A repair's `value` is for an item that has none, and moves onto it.
-        item.value, job.order = job.order.value, changed(job.order, value=None)
+
+
+def worker_can_succeed(campaign: Campaign, job: Job, task: Task) -> None:
+    """A new job needs enough ranks, and a repeat some hope once the shared kit is free."""
+    if job.started is not None:
+        return
+    block = needs.Worker().block(with_tools_free(campaign), job, task)
+    if block and block.why is Why.RANKS:
+        raise Refusal(f"{block}.", "level")
+    if block and block.why is Why.HOPELESS:
+        raise Refusal(f"{block}.", "successes" if job.order.successes else "repeat")
 
 
 def design_fits(campaign: Campaign, task: Task) -> None:
@@ -260,6 +215,6 @@ def other_rolls_fit(campaign: Campaign, task: Task) -> None:
 
 def value_fits(campaign: Campaign, task: Task) -> None:
     item, value = campaign.items.get(task.order.item), task.order.value
-    if isinstance(task, Mend) and item and value is not None and item.value not in (None, value):
+    if task.prices_item and item and value is not None and item.value not in (None, value):
         cause = f"{item.name} is worth {item.value:,}, not {value:,}. Edit the item."
         raise Refusal(cause, "value")

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 
 from tracker.engine.english import counted
 from tracker.engine.errors import Refusal
-from tracker.engine.model import Campaign, D100Skill, Order
-from tracker.engine.resolution.progression import base_of
-from tracker.engine.resolution.tasks import Task, Treat
+from tracker.engine.model import Campaign, Order
+from tracker.engine.resolution.tasks import Task
 from tracker.engine.values.names import title
 
 
 def problems_of(campaign: Campaign, task: Task) -> Iterator[tuple[str, str]]:
-    """Always. Each is a key with its cause."""
+    """The helpers, teacher or patient who can't be on the job, as a key and a cause each."""
     order = task.order
     roles, given = {order.who: "does the job"}, [("helpers", id) for id in order.helpers]
     for key, id in (*given, ("teacher", order.teacher), ("patient", order.patient)):
@@ -25,8 +24,6 @@ def problems_of(campaign: Campaign, task: Task) -> Iterator[tuple[str, str]]:
         elif key == "teacher" and order.skill and order.skill not in character.skills:
             yield key, f"{name} has no {title(order.skill)} skill to teach."
         roles.setdefault(id, "helps")
-    if isinstance(task, Treat) and not order.patient:
-        yield "patient", "it is missing. Name someone who is away."
 
 
 def fit_as_entered(campaign: Campaign, order: Order, *, started: bool = False) -> None:
@@ -46,11 +43,11 @@ def teacher_fits(campaign: Campaign, order: Order) -> None:
     if not order.skill:
         raise Refusal(f"{student.name} has no skill to be taught. Add one first.", "teacher")
     theirs, own, name = teacher.skills[order.skill], student.skills[order.skill], title(order.skill)
-    if base_of(theirs) <= base_of(own):
-        numbers = f"{base_of(theirs)} against {base_of(own)}"
+    if theirs.score <= own.score:
+        numbers = f"{theirs.score} against {own.score}"
         raise Refusal(
             f"{teacher.name} is no better at {name} than {student.name}: {numbers}.", "teacher"
         )
     is_training = campaign.rules.time.tasks[order.task].does == "training"
-    if is_training and isinstance(theirs, D100Skill) and not theirs.trained:
+    if is_training and theirs.is_self_taught:
         raise Refusal(f"{teacher.name} is self-taught, so can't give formal training.", "teacher")

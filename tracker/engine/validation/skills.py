@@ -1,17 +1,13 @@
-"""What makes a skill valid. A new one is listed as a plain skill, with the die that it came with."""
+"""What makes a skill valid."""
 
 from tracker.engine.english import nearest, quote
 from tracker.engine.errors import Refusal
 from tracker.engine.model import Campaign, D100Skill, Skill
+from tracker.engine.model.characters import SKILL_TYPES
 from tracker.engine.resolution import progression
-from tracker.engine.values.fields import changed
 from tracker.engine.values.names import title
 
 MISSPELLING_CUTOFF, MOST_LETTERS_OFF = 0.8, 3
-
-
-def sides_of(skill: Skill) -> int:
-    return 100 if isinstance(skill, D100Skill) else 20
 
 
 def fixed_sides(campaign: Campaign, name: str) -> int | None:
@@ -20,7 +16,9 @@ def fixed_sides(campaign: Campaign, name: str) -> int | None:
         refuse_misspelling(campaign, name)
         return None
     held = (each.skills[name] for each in campaign.characters.values() if name in each.skills)
-    return rule.sides if not rule.is_plain or rule.sides in map(sides_of, held) else None
+    return (
+        rule.sides if not rule.is_plain or any(each.sides == rule.sides for each in held) else None
+    )
 
 
 def refuse_misspelling(campaign: Campaign, name: str) -> None:
@@ -36,23 +34,14 @@ def refuse_misspelling(campaign: Campaign, name: str) -> None:
         raise Refusal(f'there is no skill {quote(name)}. Did you mean "{close}"?')
 
 
-def valid_skill(campaign: Campaign, name: str, skill: Skill) -> Skill:
+def validate_skill(campaign: Campaign, name: str, skill: Skill) -> None:
     rule = campaign.rules.skills.get(name)
-    if rule is None or rule.sides != sides_of(skill):
-        if sides := fixed_sides(campaign, name):
-            number = "rating" if sides == 100 else "bonus"
-            raise Refusal(f"{title(name)} is a d{sides} skill. Give it a {number}.")
-        campaign.plain_skills = campaign.plain_skills | {name: sides_of(skill)}
-        campaign.build_rules()
-    if not isinstance(skill, D100Skill):
-        return skill
-    if campaign.rules.skills[name].is_plain:
-        # It has no cap.
-        return skill if skill.trained else changed(skill, trained=True)
-    best, cap = progression.highest(skill), campaign.rules.d100.self_taught_cap
-    if skill.trained is None:
-        return changed(skill, trained=best > cap)
-    if not skill.trained and best > cap:
-        cause = f"{best} is above the self-taught cap of {cap}. Lower it, or make them trained."
-        raise Refusal(cause, "rating")
-    return skill
+    if (rule is None or rule.sides != skill.sides) and (sides := fixed_sides(campaign, name)):
+        raise Refusal(
+            f"{title(name)} is a d{sides} skill. Give it a {SKILL_TYPES[sides].score_key}."
+        )
+    if rule and rule.has_cap and isinstance(skill, D100Skill) and skill.trained is False:
+        best, cap = progression.highest(skill), campaign.rules.d100.self_taught_cap
+        if best > cap:
+            cause = f"{best} is above the self-taught cap of {cap}. Lower it, or make them trained."
+            raise Refusal(cause, "rating")

@@ -39,9 +39,14 @@ def ratio(factor: float) -> tuple[int, int]:
     return Fraction(str(factor)).as_integer_ratio()
 
 
+def divide_up(amount: int, divisor: int) -> int:
+    """Whole-number division that rounds up."""
+    return (amount + divisor - 1) // divisor
+
+
 def scale_up(amount: int, factor: float) -> int:
     top, bottom = ratio(factor)
-    return -(-amount * top // bottom)
+    return divide_up(amount * top, bottom)
 
 
 def scale_down(amount: int, factor: float) -> int:

@@ -52,7 +52,7 @@ def offer_presets(field: FormField, campaign: Campaign) -> None:
     def answer(decision: str) -> FormField:
         rows = tables.get(keyword(decision), {})
         options = {
-            name: option_text(rows[name]) if name in rows else "The tracker rolls"
+            name: option_text(rows[name], campaign.name_of) if name in rows else "The tracker rolls"
             for name in rules.decisions().get(keyword(decision), ())
         }
         return FormField("answer", "What happens then.", options, keywords=True)

@@ -7,7 +7,8 @@ from tracker.actions import edits
 from tracker.actions.opened import Action, Report
 from tracker.engine.english import listed
 from tracker.engine.errors import Refusal
-from tracker.engine.model import Campaign, Character, D20Skill, D100Skill
+from tracker.engine.model import Campaign, Character
+from tracker.engine.model.characters import SKILL_TYPES
 from tracker.engine.values.comma_lists import join
 from tracker.engine.values.fields import editable, required
 from tracker.engine.values.names import keyword, title
@@ -41,7 +42,7 @@ def further_fields(campaign: Campaign, name: str) -> dict[str, FormField]:
     rule = campaign.rules.skills.get(name)
     if rule is None or rule.is_plain:
         return {}
-    kind = D100Skill if rule.sides == 100 else D20Skill
+    kind = SKILL_TYPES[rule.sides]
     return {key: field for key, field in fields_of(kind).items() if key not in required(kind)}
 
 

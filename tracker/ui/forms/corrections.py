@@ -127,8 +127,10 @@ def override(app: Host, job: Job) -> None:
     )
 
 
-def reference_of(owner: Item | Job) -> int | str:
-    return owner.number if isinstance(owner, Job) else owner.name
+def reference_of(owner: Item | Job) -> edits.FaultOwner:
+    if isinstance(owner, Job):
+        return edits.FaultOwner(job=owner.number)
+    return edits.FaultOwner(item=owner.id)
 
 
 def faults(app: Host, owner: Item | Job) -> None:

@@ -12,7 +12,7 @@ from tracker.engine.errors import Refusal
 from tracker.engine.forecasting import odds, projection
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Item, Job, Order
-from tracker.engine.resolution.tasks import Mend, Repair, Task, task_for, task_of
+from tracker.engine.resolution.tasks import Task, task_for, task_of
 from tracker.engine.validation import orders
 from tracker.engine.values.clock import DAY
 from tracker.engine.values.names import LONGEST_NAME
@@ -41,15 +41,15 @@ def column(texts: Sequence[str]) -> list[str]:
 def take_hit_points(app: Host, name: str, items: list[Item]) -> None:
     about = "The HP that it has now, or the damage as a negative number: -15. Blank leaves it."
     fields = [
-        FormField(each.name, about, label=each.name, hint=str(each.hp), aside=f"of {each.max_hp}")
+        FormField(
+            str(each.id), about, label=each.name, hint=str(each.hp), aside=f"of {each.max_hp}"
+        )
         for each in items
     ]
-    # The brackets keep it apart from the rows that are named after items.
     why = reason()
-    why.name = "(reason)"
 
     def save(run: ActionRunner, values: Values) -> Report[None]:
-        points = {each.name: typed for each in items if (typed := values[each.name].strip())}
+        points = {each.id: typed for each in items if (typed := values[str(each.id)].strip())}
         return run(edits.set_hit_points, points, values[why.name])
 
     def current(campaign: Campaign) -> list[Item]:
@@ -132,7 +132,7 @@ def queue_repairs(app: Host, name: str, items: list[Item]) -> None:
     campaign, tasks = app.campaign, repairers(app.campaign)
 
     def unrepaired(now: Campaign) -> list[str]:
-        repairs = (job for job in now.open_jobs() if isinstance(task_of(now, job), Repair | Mend))
+        repairs = (job for job in now.open_jobs() if task_of(now, job).repairs)
         queued = {job.order.item for job in repairs if not job.order.remove}
         there = (now.items[each.id] for each in items if each.id in now.items)
         return [each.name for each in there if 0 < each.hp < each.max_hp and each.id not in queued]
@@ -168,7 +168,10 @@ def queue_repairs(app: Host, name: str, items: list[Item]) -> None:
                     f"{worker}'s parts cost a share of its value, and it has none. Edit the item."
                 )
                 raise Refusal(cause, item.name)
-            values |= {"skill": task.order.skill, "repeat": "yes" if task.die.repeats else ""}
+            values |= {
+                "skill": task.order.skill,
+                "repeat": "yes" if "repeat" in task.options() else "",
+            }
         return values | {"who": worker, "time": time or usual_time(item, worker)}
 
     def save(run: ActionRunner, values: Values) -> Report[list[Job]]:

@@ -11,7 +11,8 @@ from tracker.actions.opened import Report
 from tracker.engine.errors import Refusal
 from tracker.engine.forecasting import projection
 from tracker.engine.model import Campaign, Character, D20Skill, D100Skill, Item, Job, Order, Skill
-from tracker.engine.resolution.tasks import Design, Make, Mend, Research, Task, task_for, task_of
+from tracker.engine.resolution.tasks import Task, task_for, task_of
+from tracker.engine.resolution.tasks.making import Design, Make
 from tracker.engine.rules.schema import Grade, TaskRule
 from tracker.engine.validation import orders, people
 from tracker.engine.values.fields import changed
@@ -76,7 +77,7 @@ def set_options(
     fields["focus"].offer(focus_options(skill), closed=False)
     if skill:
         fields["task"].aside = f"{title(task.order.skill)} {level_of(skill)}"
-    if isinstance(task, Mend):
+    if task.prices_item:
         fields["value"].help = "Parts cost a share of the item's value, and it has none yet."
 
 
@@ -109,7 +110,7 @@ def offer_people(
 
 
 def level_of(skill: Skill) -> str:
-    return str(skill.rating) if isinstance(skill, D100Skill) else f"{skill.bonus:+}"
+    return skill.score_text
 
 
 def focus_options(skill: Skill | None) -> Values:
@@ -146,7 +147,7 @@ def first_fields(main: Iterable[str], fields: Mapping[str, FormField], task: Tas
 
 
 def lacks_value(task: Task | None, item: Item | None) -> bool:
-    return isinstance(task, Mend) and item is not None and item.value is None
+    return task is not None and task.prices_item and item is not None and item.value is None
 
 
 def named(records: Mapping[int, Record], name: str) -> Record | None:
@@ -158,10 +159,10 @@ def chosen_item(campaign: Campaign, values: Values) -> Item | None:
 
 
 def item_options(campaign: Campaign, jobs: list[Job], worker: Character, task: Task) -> Values:
-    stalled = worker.stalled if isinstance(task, Research) else ()
+    stalled = worker.stalled if task.rule.does == "research" else ()
     options = {campaign.name_of(id): "stalled" for id in stalled}
     for item in campaign.items.values():
-        if not isinstance(task, Make) or not item.hp or task.keeps(item):
+        if not item.hp or task.keeps(item):
             options[item.name] = item.state(campaign.rules)
     if task.creates:
         return options
@@ -255,7 +256,7 @@ class JobForm(Form):
             main, needed = first_fields(main, fields, task), needed_fields(fields, task, item)
             needed += ["helpers"] if fields["helpers"].options and not self.at_once else []
             shown.difference_update(task.not_taken)
-            if isinstance(task, Mend) and not lacks_value(task, item):
+            if task.prices_item and not lacks_value(task, item):
                 shown.remove("value")
             fields["grade"].hint = next(iter(fields["grade"].options), "none for this task")
         self.shown = shown
@@ -370,7 +371,7 @@ class JobForm(Form):
         needed = {
             "time": task and not task.rule.grades,
             "item": task and task.creates and not (task.makes_batches and self.values.get("makes")),
-            "value": isinstance(task, Mend) and "value" in self.fields,
+            "value": task is not None and task.prices_item and "value" in self.fields,
         }
         return frozenset(name for name in needed if needed[name] and not self.values.get(name))
 

@@ -16,7 +16,7 @@ from tracker.engine.values.names import spoken
 from tracker.engine.values.reasons import Why
 from tracker.text import events as wording
 from tracker.text import jobs as job_text
-from tracker.text import stock as stock_text
+from tracker.text.goods import counts_text, goods_text
 from tracker.text.odds import likely_pay, percent
 from tracker.ui.dialogs.fields import Values
 from tracker.ui.widgets import styles
@@ -33,12 +33,12 @@ def warning(text: str) -> Text:
     return Text(f"! {text}", styles.WARNING)
 
 
-def own_outcomes(task: Task) -> list[Text]:
+def own_outcomes(campaign: Campaign, task: Task) -> list[Text]:
     """What the bands of a task of the GM's own give and take."""
     found = [
         f"{spoken(band)}: {', '.join(amounts)}"
         for band, outcome in task.rule.on.items()
-        if (amounts := list(wording.amounts_of(outcome)))
+        if (amounts := wording.amounts_of(outcome, campaign.name_of))
     ]
     return [labelled("Effects", " · ".join(found))] if found else []
 
@@ -89,7 +89,7 @@ class TrialJob(NamedTuple):
         if trade := self.stock_and_pay():
             above.append(trade)
         above += self.patient_back(future)
-        below: list[Line] = [*own_outcomes(task)]
+        below: list[Line] = [*own_outcomes(self.campaign, task)]
         if check:
             rolled = job.stretch.rolls[0].die if job.stretch and job.stretch.rolls else None
             above += band_bar(task, check, width, rolled)
@@ -103,8 +103,8 @@ class TrialJob(NamedTuple):
 
     def stock_and_pay(self) -> str:
         order = self.job.order
-        uses = stock_text.counts_text(self.campaign, order.uses)
-        gives = stock_text.rewards_text(self.campaign, order)
+        uses = counts_text(order.uses, self.campaign.name_of)
+        gives = goods_text(order.gives, self.campaign.name_of)
         parts = ("Uses" if self.job.started is None else "Used", uses), ("Gives", gives)
         return "  ·  ".join(f"{verb} {what}" for verb, what in parts if what)
 

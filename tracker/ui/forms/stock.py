@@ -9,7 +9,7 @@ from tracker.actions.opened import Report
 from tracker.engine.forecasting import projection, supply
 from tracker.engine.model import Campaign, Job, Stock
 from tracker.engine.values.clock import MOMENT_AHEAD
-from tracker.text.stock import counts_text
+from tracker.text.goods import counts_text
 from tracker.ui.dialogs.entries import pair_of
 from tracker.ui.dialogs.fields import ActionRunner, FormField, Values, fields_of, main_first
 from tracker.ui.dialogs.form import Form, edit_record
@@ -64,11 +64,11 @@ def trade_form(
         for entry in after.schedule:
             if entry.id not in before.timed:
                 lines.append(
-                    f"{counts_text(after, entry.stock)}, due {after.context.moment(entry.at)}"
+                    f"{counts_text(entry.stock, after.name_of)}, due {after.context.moment(entry.at)}"
                 )
         known = supply.supplies(after)
         if short := {id: known[id].missing for id in traded if known[id].missing}:
-            text = f"! The queue will be short of {counts_text(after, short)}."
+            text = f"! The queue will be short of {counts_text(short, after.name_of)}."
             lines.append(Text(text, styles.WARNING))
         return lines
 
@@ -106,7 +106,7 @@ def buy(app: Host, stock: Stock, count: int = 0, intro: Iterable[Line] = ()) -> 
     ]
 
     def save(run: ActionRunner, values: Values) -> Report[None]:
-        return run(edits.buy_stock, stock.name, values["count"], values["price"], values["in"])
+        return run(edits.buy_stock, stock.id, values["count"], values["price"], values["in"])
 
     trade_form(app, f"Buy {stock.name}", [stock.id], fields, save, {"count": str(count)}, intro)
 
@@ -115,7 +115,7 @@ def sell(app: Host, stock: Stock) -> None:
     count = FormField("count", f"{stock.count:,} in stock.", label="How many")
 
     def save(run: ActionRunner, values: Values) -> Report[None]:
-        return run(edits.sell_stock, stock.name, values["count"], values["price"])
+        return run(edits.sell_stock, stock.id, values["count"], values["price"])
 
     fields = [count, price_field(stock)]
     trade_form(app, f"Sell {stock.name}", [stock.id], fields, save, {"count": "1"})
@@ -133,10 +133,10 @@ def buy_missing(app: Host, job: Job) -> None:
         return
     known, about = (
         supply.supplies(campaign),
-        f"{job.label} is short of {counts_text(campaign, missing)}.",
+        f"{job.label} is short of {counts_text(missing, campaign.name_of)}.",
     )
     if ordered := {id: known[id].on_order for id in missing if known[id].on_order}:
-        about += f" Already on order: {counts_text(campaign, ordered)}."
+        about += f" Already on order: {counts_text(ordered, campaign.name_of)}."
     if len(missing) == 1:
         ((id, count),) = missing.items()
         buy(app, campaign.stock[id], count, [about, ""])
@@ -147,17 +147,18 @@ def buy_missing(app: Host, job: Job) -> None:
 def buy_several(app: Host, counts: Mapping[int, int], intro: Iterable[Line]) -> None:
     def row(stock: Stock) -> FormField:
         about = "How many, and beside it the price of each. Blank skips it."
-        return FormField(stock.name, about, label=stock.name, second=lambda _: price_field(stock))
+        return FormField(
+            str(stock.id), about, label=stock.name, second=lambda _: price_field(stock)
+        )
 
     rows = [row(app.campaign.stock[id]) for id in counts]
-    # The brackets keep it apart from the rows that are named after stock.
-    delivery = FormField("(delivery)", DELIVERY_HELP, hint="at once", label="Delivery")
+    delivery = FormField("delivery", DELIVERY_HELP, hint="at once", label="Delivery")
 
     def save(run: ActionRunner, values: Values) -> Report[None]:
         if when := values[delivery.name].strip():
             delivery.read(values, MOMENT_AHEAD, app.campaign.context)
-        wanted = [(each.name, *pair_of(values[each.name])) for each in rows]
+        wanted = [(int(each.name), *pair_of(values[each.name])) for each in rows]
         return run(edits.buy_several, [each for each in wanted if each[1]], when)
 
-    values = {app.campaign.name_of(id): str(count) for id, count in counts.items()}
+    values = {str(id): str(count) for id, count in counts.items()}
     trade_form(app, "Buy what is missing", counts, [*rows, delivery], save, values, intro)

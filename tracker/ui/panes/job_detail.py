@@ -14,7 +14,7 @@ from tracker.engine.values.names import spoken
 from tracker.text import events as wording
 from tracker.text import jobs as job_text
 from tracker.text import odds as odds_text
-from tracker.text import stock as stock_text
+from tracker.text.goods import counts_text, goods_text
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.bands import BAND_LOOKS, band_bar
 from tracker.ui.widgets.keys import key_for
@@ -48,7 +48,11 @@ def detail(
     ]
     if not roomy:
         return [[*picture, *result, labelled("Job", heading[0]), *facts]]
-    key = [*band_key(task, check)] if picture and task and check and job.is_open and not die else []
+    key = (
+        [*band_key(game.campaign, task, check)]
+        if picture and task and check and job.is_open and not die
+        else []
+    )
     return [heading, picture, result, facts, key]
 
 
@@ -63,13 +67,13 @@ def outcome(game: GameState, job: Job, odds: Odds | None) -> Iterator[Text]:
     if job.is_open and job.order.uses and (missing := supply.missing_for(game.campaign, job)):
         yield labelled(
             "Stock",
-            f"Press {key_for('job.buy')} to buy {stock_text.counts_text(game.campaign, missing)}",
+            f"Press {key_for('job.buy')} to buy {counts_text(missing, game.campaign.name_of)}",
         )
     if roll := job_text.check_roll(job):
         text = Text(job_text.rolled(roll), BAND_LOOKS.get(roll.band, ("", styles.PLAIN))[1])
         if job.is_open and job.stretch and len(job.stretch.options) == 1:
             (ahead,) = job.stretch.options.values()
-            text = Text.assemble(text, f" → {wording.outcome_text(ahead)}")
+            text = Text.assemble(text, f" → {wording.outcome_text(ahead, game.campaign.name_of)}")
         yield labelled("Rolled", text)
     if job.is_open and (pay := odds_text.likely_pay(game.campaign, job)):
         yield labelled("Pays", pay)
@@ -105,11 +109,11 @@ def stock_and_pay(campaign: Campaign, job: Job) -> Iterator[Text]:
     found = [
         (
             "Uses" if job.started is None else "Used",
-            stock_text.counts_text(campaign, job.order.uses),
+            counts_text(job.order.uses, campaign.name_of),
         ),
         (
             "Gives",
-            stock_text.rewards_text(campaign, job.order) * (job.is_open or job.looks_finished),
+            goods_text(job.order.gives, campaign.name_of) * (job.is_open or job.looks_finished),
         ),
         ("Earned", f"{job.earned:,} cr" if job.earned else ""),
     ]
@@ -127,13 +131,13 @@ def remarks(job: Job) -> Iterator[Text]:
     return (labelled(label, text) for label, text in found if text)
 
 
-def band_key(task: Task, check: Check) -> Iterator[Line]:
+def band_key(campaign: Campaign, task: Task, check: Check) -> Iterator[Line]:
     """What each band would lead to."""
     yield Text("If the die shows", styles.STRONG)
     for band, low, high in task.die.bands(task.rules, task.rule, check):
         roll = Roll("check", low, "rolled", band, low, high, "", check)
-        _, options = task.die.outcomes(task.rules, task.rule, (roll,))
-        ends = [wording.option_text(each) for each in options.values()]
+        _, options = task.die.outcomes(task.rules, task.rule, task.order, (roll,))
+        ends = [wording.option_text(each, campaign.name_of) for each in options.values()]
         text = "\nor: ".join(ends)
         label = f"{wording.faces(low, high):<7}{spoken(band)}"
         yield labelled(label, text, BAND_LABEL_WIDTH, BAND_LOOKS[band][1])

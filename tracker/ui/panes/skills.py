@@ -80,7 +80,7 @@ class RatingScale(NamedTuple):
 
 
 def focuses(skill: Skill) -> list[str]:
-    return [*skill.specialities | skill.specifics] if isinstance(skill, D100Skill) else []
+    return skill.focuses
 
 
 def rating_of(rules: D100Rules, name: str, skill: D100Skill, focus: str) -> tuple[int, str]:
@@ -128,7 +128,7 @@ def point_lines(campaign: Campaign, row: SkillRow, skill: D100Skill, width: int)
         facts.append(("Next point", line))
     if not skill.trained:
         teachers = projection.able_teachers(campaign, row.who, row.skill)
-        named = (f"{each.name} {progression.base_of(each.skills[row.skill])}" for each in teachers)
+        named = (f"{each.name} {each.skills[row.skill].score}" for each in teachers)
         facts.append(("Teachers", ", ".join(named) or "none on the crew"))
     return fact_lines(facts)
 

@@ -53,7 +53,7 @@ class StockList(SheetListing[Supply]):
         self.empty = "No stock matches." if self.search else hint
         self.heading = self.filtered(self.TITLE) if self.search or not rows else None
         cells, room = (
-            list(map(spaced, map(stock_text.supply_cells, rows))),
+            [spaced(stock_text.supply_cells(self.campaign, each)) for each in rows],
             int(self.pane.list_width * SHARE),
         )
         columns = [
@@ -68,7 +68,7 @@ class StockList(SheetListing[Supply]):
         return row.stock.id
 
     def cells(self, row: Supply) -> Sequence[Cell]:
-        cells: list[Cell] = [*spaced(stock_text.supply_cells(row))]
+        cells: list[Cell] = [*spaced(stock_text.supply_cells(self.campaign, row))]
         cells[NEEDED] = str(cells[NEEDED]), styles.WARNING if row.missing else styles.PLAIN
         return cells[: len(self.columns)]
 
@@ -94,18 +94,8 @@ class StockList(SheetListing[Supply]):
         hint = "A job names it under Uses or Makes."
         return [fact_lines([*facts, *notes]), self.job_lines(jobs, hint)]
 
-    def events(self, row: Supply, most: int) -> list[Event]:
-        # By each name that it has had, since the lines of a job or the schedule are filed under those.
-        found, wanted = list[Event](), history.LogFilter(text=row.stock.name)
-        while len(found) < most:
-            for event in reversed(self.host.log_lines(wanted, most - len(found))):
-                found.append(event)
-                if old := former_name(event, row.stock.id):
-                    wanted = history.LogFilter(text=old, last_line=event.number - 1)
-                    break
-            else:
-                break
-        return found[::-1]
+    def log_filter(self, row: Supply) -> history.LogFilter:
+        return history.LogFilter(stock=(row.stock.id,))
 
     def action_new(self) -> None:
         forms.stock.new_stock(self.host, self.select)

@@ -1,19 +1,23 @@
 """What is particular to each kind of task: its options, time, price, outcomes and effects.
 
-Nothing here changes the campaign, so the clock, the odds and the previews can all ask.
+Asking a task changes nothing, so the clock, the odds and the previews can all ask.
 """
 
 from tracker.engine.model import Campaign, Job, Order
-from tracker.engine.resolution import d20
+from tracker.engine.resolution.d20 import D20
 from tracker.engine.resolution.tasks.base import (
     DIE_SYSTEMS,
     KNOWN_FAULT,
-    Effects,
     Task,
     base_time,
     shared_time,
 )
-from tracker.engine.resolution.tasks.items import Inspect, Mend, Modify, Repair
+from tracker.engine.resolution.tasks.items import (
+    EngineeringRepair,
+    Inspect,
+    MechanicsRepair,
+    Modify,
+)
 from tracker.engine.resolution.tasks.making import Craft, Design, Make, Research
 from tracker.engine.resolution.tasks.people import Earn, Study, Training, Treat
 from tracker.engine.rules.schema import Rules
@@ -22,20 +26,7 @@ __all__ = [
     "DIE_SYSTEMS",
     "KINDS",
     "KNOWN_FAULT",
-    "Craft",
-    "Design",
-    "Earn",
-    "Effects",
-    "Inspect",
-    "Make",
-    "Mend",
-    "Modify",
-    "Repair",
-    "Research",
-    "Study",
     "Task",
-    "Training",
-    "Treat",
     "base_time",
     "shared_time",
     "task_for",
@@ -44,8 +35,8 @@ __all__ = [
 
 KINDS: dict[str, type[Task]] = {
     "": Task,
-    "repair": Repair,
-    "mend": Mend,
+    "repair": MechanicsRepair,
+    "mend": EngineeringRepair,
     "modify": Modify,
     "reveal": Inspect,
     "treat": Treat,
@@ -62,7 +53,7 @@ def task_for(rules: Rules, order: Order) -> Task | None:
     """None where the order is not yet checked, or a closed job's house rule has gone."""
     if (rule := rules.tasks_of.get(order.skill, {}).get(order.task)) is None:
         return None
-    kind = Craft if (rule.does, rule.sides) == ("make", d20.D20.sides) else KINDS[rule.does]
+    kind = Craft if (rule.does, rule.sides) == ("make", D20.sides) else KINDS[rule.does]
     return kind(rules, rule, order)
 
 

@@ -9,6 +9,7 @@ from tracker.engine.english import counted
 from tracker.engine.game import GameState
 from tracker.engine.model import (
     Campaign,
+    Character,
     Check,
     Fault,
     Item,
@@ -20,18 +21,18 @@ from tracker.engine.resolution import d20, d100
 from tracker.engine.resolution.die_system import DieSystem, Options, Throw
 from tracker.engine.resolution.effects import (
     ChangeFault,
-    Effect,
-    GiveCredits,
-    GiveStock,
+    Effects,
+    GiveGoods,
     SetAbsence,
-    SetStalled,
     SetValue,
+    set_values,
 )
+from tracker.engine.resolution.mishaps import mishap_effects
 from tracker.engine.rules.schema import Outcome, Result, Rules, TaskRule
-from tracker.engine.values.amounts import Span, highest
-from tracker.engine.values.clock import scale_down, scale_up
+from tracker.engine.values.amounts import Span, highest, lowest
+from tracker.engine.values.clock import scale_up
 from tracker.engine.values.fields import LARGEST_NUMBER, changed
-from tracker.engine.values.names import keyword
+from tracker.engine.values.goods import Goods
 from tracker.engine.values.reasons import Reason, Why, because
 
 KNOWN_FAULT = "fault"
@@ -42,14 +43,6 @@ ANY_JOB = (
     *("helpers", "tools", "after", "overtime", "pinned", "note", "gm_note", "secret"),
 )
 Faults = tuple[Fault, ...]
-Effects = Iterator[Effect]
-"""Each is applied before the next is worked out."""
-
-
-def set_values(item: Item, **values: Any) -> Effects:
-    for key, value in values.items():
-        if (before := getattr(item, key)) != value:
-            yield SetValue(item.id, key, before, value)
 
 
 def shared_time(rules: Rules, order: Order) -> dict[str, float]:
@@ -75,8 +68,13 @@ class Task:
     """Whether it benefits only its worker, so the planner can't reassign it."""
     hides_failure = False
     has_parts = False
-    has_side_effects = False
-    """Whether it has some whatever its outcome."""
+    prices_item = False
+    """Whether the order's `value` is for its item, which the task's parts are priced by."""
+    repairs = False
+    clears_conditions = False
+    lifts_cap = False
+    pays_wages = False
+    """Whether the roll itself sets what the job pays."""
     not_taken: tuple[str, ...] = ()
     """The usual options that mean nothing to it."""
 
@@ -89,37 +87,57 @@ class Task:
         """Filled in by `needs.needs_of`."""
 
     def options(self) -> set[str]:
-        """The keys of an order that mean something to it."""
-        rule = self.rule
-        by_rule = {
-            "grade": rule.grades,
-            "circumstances": rule.circumstances,
-            "other_rolls": self.dice_totalled(),
-            "budget": self.order.successes,
-            "research": rule.take_20 == "research",
-            "level": any(grade.per_level for grade in rule.grades.values()),
-        }
-        given = (key for key, applies in by_rule.items() if applies)
-        every = {*ANY_JOB, *self.die.options, *self.own_options, *rule.keys, *given}
-        is_plain = self.order.skill and self.rules.skills[self.order.skill].is_plain
-        return every.difference(
-            self.not_taken, ["tech_level"] if is_plain and not self.creates else ()
-        )
+        """The keys of an order that mean something to this task."""
+        options = {*ANY_JOB, *self.die.options_for(self.rule), *self.own_options, *self.rule.keys}
+        if self.dice_totalled():
+            options.add("other_rolls")
+        if self.order.successes:
+            options.add("budget")
+        if self.order.skill and self.rules.skills[self.order.skill].is_plain and not self.creates:
+            options.discard("tech_level")
+        return options.difference(self.not_taken)
 
-    @property
-    def has_limits(self) -> bool:
-        """Whether a budget and the most dice can end it."""
-        return self.die.repeats or bool(self.order.successes)
+    @classmethod
+    def skills_it_raises(cls, rules: Rules, worker: Character) -> list[str]:
+        """For a task with no roll: the worker's skills that it could be for, or [""] for none."""
+        return [""]
+
+    def problems(self, campaign: Campaign) -> Iterator[tuple[str, str]]:
+        """The keys of the order that don't suit this kind of task, each with the cause."""
+        return iter(())
+
+    def warnings(self, campaign: Campaign, job: Job) -> Iterator[str]:
+        """What the GM should know of this kind of task before it is queued."""
+        item = campaign.items.get(self.order.item)
+        if item and self.rule.set_off_by in item.conditions:
+            danger = f"{item.name} has {self.rule.set_off_by}"
+            yield f"{danger}: it will go off unless they are cleared first."
 
     def possible_outcomes(self) -> list[Outcome]:
         """Those that have amounts, such as stock that is found."""
         rule = self.rule
         if rule.on or not rule.sides:
-            return [each for each in rule.on.values() if any(each.amounts)]
+            return [each for each in rule.on.values() if each.has_amounts]
         return self.rules.tables_with_amounts[rule.sides]
 
+    def stock_given(self) -> list[int]:
+        """The stock that the job makes, or that an outcome of its task may change."""
+        return [*self.order.makes, *(id for each in self.possible_outcomes() for id in each.stock)]
+
+    def changes_purse(self) -> bool:
+        """Whether the job's result may add or take credits."""
+        outcomes = self.possible_outcomes()
+        return bool(self.order.pays) or self.pays_wages or any(each.credits for each in outcomes)
+
+    def may_lose_credits(self) -> bool:
+        return any(lowest(each.credits) < 0 for each in self.possible_outcomes())
+
+    def wages(self, campaign: Campaign, job: Job, total: int) -> int:
+        """What a check's total pays, where the task `pays_wages`."""
+        return 0
+
     def absentee(self) -> int:
-        """Whose absence its result may change."""
+        """The character whose absence the job's result may change."""
         lays_up = any(each.away for each in self.possible_outcomes())
         return self.order.patient or (self.order.who if lays_up else 0)
 
@@ -133,13 +151,19 @@ class Task:
             return [(kit,)]
         return [self.grade.needs] if self.grade and self.grade.needs else []
 
+    def keeps(self, item: Item) -> bool:
+        """Whether the task works on this item as it is, and doesn't make it anew."""
+        return True
+
     def item_problem(self, campaign: Campaign) -> Why | None:
         item = campaign.items.get(self.order.item)
-        return Why.NO_ITEM if item is None else None if item.hp else Why.DESTROYED
+        if item is None:
+            return Why.NO_ITEM
+        return None if item.hp else Why.DESTROYED
 
     def impossible(self, game: GameState, job: Job) -> Reason | None:
         """Why the worker can't attempt it."""
-        if self.die.repeats and not self.order.repeats:
+        if not self.die.may_be_impossible(self.order):
             return None
         check = self.check(game, job)
         return self.die.impossible(self.order, check) if check else None
@@ -149,7 +173,7 @@ class Task:
         if job.carried:
             return Span(job.carried), {}
         span = Span(job.rolled_time) if job.rolled_time else self.usual_time
-        factors = {"take 20": self.rules.d20.take_20_time} if self.order.take == 20 else {}
+        factors = self.die.time_factors(self.rules, self.order)
         if self.order.companions:
             factors |= shared_time(self.rules, self.order)
         return span, factors
@@ -170,25 +194,40 @@ class Task:
         return [each for each in every if isinstance(each, Span) and each.dice]
 
     def price(self, campaign: Campaign, job: Job) -> dict[Why, int]:
-        """What leaves the purse as the next attempt starts."""
-        due = self.order.cost and job.started is None
-        return {Why.COST: self.order.cost or 0} if due else {}
+        """The credits that leave the purse as the next attempt starts, by what they pay for."""
+        if self.order.cost and job.started is None:
+            return {Why.COST: self.order.cost}
+        return {}
 
-    def pays_parts_once(self, campaign: Campaign) -> bool:
-        return False
+    def due(self, campaign: Campaign, job: Job) -> Goods[int]:
+        """All the goods that the next attempt takes."""
+        credits = sum(self.price(campaign, job).values())
+        return Goods(credits, self.order.uses if job.started is None else {})
+
+    def after_paying(self, campaign: Campaign, job: Job) -> tuple[int, bool]:
+        """The job's `parts_in_hand` and `paid_once`, once its next attempt is paid for."""
+        return job.parts_in_hand, job.paid_once
+
+    def worth_of_uses(self, campaign: Campaign, job: Job) -> int:
+        """What the stock that the job has yet to take will count towards its parts."""
+        return 0
 
     def cut_short(self, campaign: Campaign, job: Job) -> Outcome | None:
         """How the job ends if it makes no further attempt."""
-        if not self.has_limits:
-            return None
         budget, trigger = self.order.budget, self.rule.set_off_by
-        if budget is not None and job.spent + sum(self.price(campaign, job).values()) > budget:
+        if budget is not None and self.passes(budget, campaign, job):
             return Outcome(Result.FAILED, cut_short=because(Why.OVER_BUDGET, budget))
-        if job.dice_used >= self.rules.d20.most_dice:
+        if job.dice_used >= self.rules.d20.most_dice and self.order.repeats:
             return Outcome(Result.FAILED, cut_short=because(Why.TOO_MANY_DICE, job.dice_used))
         if trigger and (item := campaign.items.get(self.order.item)) and trigger in item.conditions:
             return Outcome(Result.FAILED, effect="detonation", cut_short=because(Why.WENT_OFF))
         return None
+
+    def passes(self, budget: int, campaign: Campaign, job: Job) -> bool:
+        """Whether the next attempt costs more than is left, or could lose more once none is."""
+        if job.spent + sum(self.price(campaign, job).values()) > budget:
+            return True
+        return job.spent == budget and self.may_lose_credits()
 
     # What its dice lead to.
 
@@ -202,7 +241,9 @@ class Task:
         """The die that this stretch still needs after `rolls`, if any."""
         if not rolls:
             check = self.check(game, job)
-            return ("check", check) if check else d20.hiding_throw(game.campaign, self.order)
+            if check is None:
+                return self.die.throw_without_check(game.campaign, self.order)
+            return "check", check
         if len(rolls) > 1 or rolls[0].purpose != "check":
             return None
         return self.die.second_throw(game.campaign, job, self.rule, rolls[0])
@@ -215,22 +256,13 @@ class Task:
 
     def outcomes(self, campaign: Campaign, rolls: tuple[Roll, ...]) -> tuple[str, Options]:
         """The name of the decision, and its options. With one option there is nothing to decide."""
-        table, options = self.die.outcomes(self.rules, self.rule, rolls)
+        table, options = self.die.outcomes(self.rules, self.rule, self.order, rolls)
         if not self.rules.items.faults_start_hidden:
             options = {key: changed(row, known=True) for key, row in options.items()}
-        if self.die.repeats:
-            options = {key: self.adjusted(campaign, row, rolls) for key, row in options.items()}
-        return table, options
-
-    def adjusted(self, campaign: Campaign, row: Outcome, rolls: tuple[Roll, ...]) -> Outcome:
-        """A row of a d20 table, as it applies to this order."""
-        order = self.order
         if factors := self.worker_factors(campaign):
-            row = changed(row, time=row.time * prod(factors.values()))
-        forced = order.electronic and not order.waive_alarm
-        if order.alarm and (forced or row.result is Result.FAILED):
-            row = changed(row, effect="alarm")
-        return row
+            factor = prod(factors.values())
+            options = {key: changed(row, time=row.time * factor) for key, row in options.items()}
+        return table, options
 
     def overridden(self, campaign: Campaign, outcome: Outcome) -> Outcome:
         """The outcome that an override stands for: that of a plain success or failure."""
@@ -295,36 +327,20 @@ class Task:
 
     def side_effects(self, campaign: Campaign, job: Job, outcome: Outcome) -> Effects:
         """What the outcome's own values do. Its dice have been thrown."""
-        item, mishap = campaign.items.get(self.order.item), outcome.effect
+        item = campaign.items.get(self.order.item)
         if item and (outcome.hp or outcome.damage):
             yield from set_values(item, hp=item.hp + outcome.hp - highest(outcome.damage))
-        if outcome.credits or outcome.stock or outcome.away:
-            yield from self.gains_and_absence(campaign, job, outcome)
-        if item and outcome.notice_dc is not None:
-            yield from set_values(item, notice_dc=outcome.notice_dc)
-        if mishap:
-            yield SetValue(0, "mishaps", job.mishaps, (*job.mishaps, mishap))
-        if mishap == "research":
-            yield SetStalled(self.order.who, self.order.item, True)
-        elif item and mishap in ("explosion", "detonation"):
-            yield from set_values(item, hp=0)
-        elif item and mishap == "breakage":
-            left = max(1, scale_down(item.max_hp, self.rules.items.breakage_leaves))
-            was_broken = item.state(self.rules) in ("broken", "destroyed")
-            yield from set_values(item, hp=0 if was_broken else min(item.hp, left))
-
-    def gains_and_absence(self, campaign: Campaign, job: Job, outcome: Outcome) -> Effects:
-        _, credits, away, *counts = map(highest, outcome.amounts)
-        if credits:
-            yield GiveCredits(credits)
-        listed = {keyword(each.name): id for id, each in campaign.stock.items()} if counts else {}
-        for name, count in zip(outcome.stock, counts, strict=True):
-            if name in listed:
-                yield GiveStock(listed[name], count)
-        if away and (worker := campaign.characters.get(self.order.who)):
+        if outcome.goods:
+            stock = {id: highest(count) for id, count in outcome.stock.items()}
+            yield GiveGoods(Goods(highest(outcome.credits), stock))
+        if outcome.away and (worker := campaign.characters.get(self.order.who)):
             since = campaign.clock if job.ended is None else job.ended
             why = "" if campaign.is_secret(job) else outcome.away_for
-            yield SetAbsence(worker.id, max(since, worker.away or 0) + away, why)
+            yield SetAbsence(worker.id, max(since, worker.away or 0) + highest(outcome.away), why)
+        if item and outcome.notice_dc is not None:
+            yield from set_values(item, notice_dc=outcome.notice_dc)
+        if outcome.effect:
+            yield from mishap_effects(campaign, job, outcome.effect)
 
 
 def base_time(span: Span, thrown: int, factors: dict[str, float]) -> int:

@@ -1,5 +1,7 @@
 """Tasks on an item that exists: repairing, modifying and inspecting it."""
 
+from collections.abc import Iterator
+
 from tracker.engine.game import GameState
 from tracker.engine.model import (
     Campaign,
@@ -8,20 +10,24 @@ from tracker.engine.model import (
     Modification,
     Roll,
 )
-from tracker.engine.resolution.die_system import Throw
+from tracker.engine.resolution.die_system import Options, Throw
 from tracker.engine.resolution.effects import (
     ChangeModification,
+    Effects,
+    set_values,
 )
-from tracker.engine.resolution.tasks.base import KNOWN_FAULT, Effects, Faults, Task, set_values
+from tracker.engine.resolution.tasks.base import KNOWN_FAULT, Faults, Task
 from tracker.engine.rules.schema import Outcome, Result
 from tracker.engine.values.amounts import Span
-from tracker.engine.values.clock import ratio, scale_down, scale_up
+from tracker.engine.values.clock import divide_up, ratio, scale_down, scale_up
 from tracker.engine.values.fields import changed
 from tracker.engine.values.reasons import Why, because
 
 
-class Repair(Task):
+class MechanicsRepair(Task):
     """A Mechanics repair, which restores everything at once."""
+
+    repairs = clears_conditions = True
 
     def work_effects(self, campaign: Campaign, job: Job, faults: Faults) -> Effects:
         if item := campaign.items.get(self.order.item):
@@ -32,11 +38,11 @@ class Repair(Task):
         return tuple(fault for fault in faults if not fault.hidden)
 
 
-class Mend(Task):
+class EngineeringRepair(Task):
     """An Engineering repair: each attempt costs parts, and restores HP or removes a condition."""
 
     own_options = ("remove", "value")
-    has_parts = True
+    repairs = has_parts = prices_item = True
 
     @property
     def heals(self) -> bool:
@@ -55,24 +61,51 @@ class Mend(Task):
     def dice_totalled(self) -> list[Span]:
         return [*super().dice_totalled(), self.rules.d20.repair.damage]
 
-    def price(self, campaign: Campaign, job: Job) -> dict[Why, int]:
-        due, item = super().price(campaign, job), campaign.items.get(self.order.item)
-        if item is None:
-            return due
-        if job.carried or self.nothing_to_repair(item):
-            return {}
+    def warnings(self, campaign: Campaign, job: Job) -> Iterator[str]:
+        yield from super().warnings(campaign, job)
+        item = campaign.items.get(self.order.item)
+        if item is None or job.started is not None:
+            return
+        if self.nothing_to_repair(item):
+            has = f"no {self.order.remove}" if self.order.remove else "all its HP"
+            yield f"{item.name} has {has}: nothing to repair yet."
+        elif item.value is None:
+            yield f"{item.name} has no value, so its parts are free."
+
+    def parts(self, item: Item, job: Job) -> int:
+        """The worth of the parts that the next attempt needs, however they are got."""
         rules, value = self.rules.d20.repair, item.value or 0
         if item.state(self.rules) == "broken":
             top, bottom = ratio(rules.broken_cost)
-            parts = -(-value * (item.max_hp - item.hp) * top // (item.max_hp * bottom))
-        elif job.paid_once and not rules.damaged_cost_each_attempt:
-            parts = 0
-        else:
-            parts = scale_up(value, rules.damaged_cost)
-        return due | {Why.PARTS: parts} if parts else due
+            return divide_up(value * (item.max_hp - item.hp) * top, item.max_hp * bottom)
+        if job.paid_once and not rules.damaged_cost_each_attempt:
+            return 0
+        return scale_up(value, rules.damaged_cost)
 
-    def pays_parts_once(self, campaign: Campaign) -> bool:
-        return campaign.items[self.order.item].state(self.rules) != "broken"
+    def worth_of_uses(self, campaign: Campaign, job: Job) -> int:
+        if job.started is not None:
+            return 0
+        return sum(count * (campaign.stock[id].price or 0) for id, count in self.order.uses.items())
+
+    def price(self, campaign: Campaign, job: Job) -> dict[Why, int]:
+        price, item = super().price(campaign, job), campaign.items.get(self.order.item)
+        if item is None:
+            return price
+        if job.carried or self.nothing_to_repair(item):
+            return {}
+        to_buy = self.parts(item, job) - job.parts_in_hand - self.worth_of_uses(campaign, job)
+        return price | {Why.PARTS: to_buy} if to_buy > 0 else price
+
+    def after_paying(self, campaign: Campaign, job: Job) -> tuple[int, bool]:
+        item = campaign.items.get(self.order.item)
+        if item is None or job.carried:
+            return super().after_paying(campaign, job)
+        parts, in_hand = (
+            self.parts(item, job),
+            job.parts_in_hand + self.worth_of_uses(campaign, job),
+        )
+        is_once_a_job = parts > 0 and item.state(self.rules) != "broken"
+        return max(0, in_hand - parts), job.paid_once or is_once_a_job
 
     def cut_short(self, campaign: Campaign, job: Job) -> Outcome | None:
         item = campaign.items.get(self.order.item)
@@ -87,16 +120,21 @@ class Mend(Task):
             return "damage", rules.damage
         return super().next_throw(game, job, rolls)
 
-    def adjusted(self, campaign: Campaign, row: Outcome, rolls: tuple[Roll, ...]) -> Outcome:
-        row, item = super().adjusted(campaign, row, rolls), campaign.items.get(self.order.item)
-        for roll in rolls if item else ():
-            assert item is not None
-            points = max(1, scale_down(roll.total, self.rules.d20.repair.hp_by_size[item.size]))
-            if roll.purpose == "damage":
-                row = changed(row, hp=-points)
-            elif roll.band == "success" and self.heals:
-                row = changed(row, hp=points)
-        return row
+    def outcomes(self, campaign: Campaign, rolls: tuple[Roll, ...]) -> tuple[str, Options]:
+        table, options = super().outcomes(campaign, rolls)
+        item = campaign.items.get(self.order.item)
+        if item and (hp := self.change_in_hp(item, rolls)):
+            options = {key: changed(row, hp=hp) for key, row in options.items()}
+        return table, options
+
+    def change_in_hp(self, item: Item, rolls: tuple[Roll, ...]) -> int:
+        """A success restores the check's total, and a bad failure deals the damage rolled."""
+        factor = self.rules.d20.repair.hp_by_size[item.size]
+        if rolls and rolls[-1].purpose == "damage":
+            return -max(1, scale_down(rolls[-1].total, factor))
+        if rolls and rolls[0].band == "success" and self.heals:
+            return max(1, scale_down(rolls[0].total, factor))
+        return 0
 
     def overridden(self, campaign: Campaign, outcome: Outcome) -> Outcome:
         item = campaign.items.get(self.order.item)

@@ -11,11 +11,13 @@ from tracker.engine.resolution import d20
 from tracker.engine.resolution.effects import (
     ChangeFault,
     ChangeModification,
+    Effects,
     MakeItem,
     SetStalled,
     SetValue,
+    set_values,
 )
-from tracker.engine.resolution.tasks.base import Effects, Faults, Task, set_values
+from tracker.engine.resolution.tasks.base import Faults, Task
 from tracker.engine.rules.schema import Outcome, Result
 from tracker.engine.values.amounts import Span
 from tracker.engine.values.fields import changed
@@ -27,7 +29,6 @@ class Make(Task):
     creates = makes_batches = True
 
     def keeps(self, item: Item) -> bool:
-        """Whether it works on an item that exists, and makes none."""
         return self.rule.converts and item.hp > 0
 
     def item_problem(self, campaign: Campaign) -> Why | None:

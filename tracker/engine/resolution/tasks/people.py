@@ -1,5 +1,7 @@
 """Tasks that act on a character or the purse: treating, earning and learning."""
 
+from collections.abc import Iterator
+
 from tracker.engine.model import (
     Campaign,
     Character,
@@ -7,20 +9,30 @@ from tracker.engine.model import (
 )
 from tracker.engine.resolution import progression
 from tracker.engine.resolution.effects import (
+    Effects,
     GivePoints,
     SetAbsence,
     SetTrained,
 )
-from tracker.engine.resolution.tasks.base import Effects, Faults, Task
-from tracker.engine.rules.schema import Outcome, Result
+from tracker.engine.resolution.tasks.base import Faults, Task
+from tracker.engine.rules.schema import Outcome, Result, Rules
 from tracker.engine.values.amounts import highest
 from tracker.engine.values.clock import ratio, scale_down
 from tracker.engine.values.fields import changed
+from tracker.engine.values.names import title
 from tracker.engine.values.reasons import Reason, Why, because
 
 
 class Treat(Task):
     own_options = ("patient",)
+
+    def problems(self, campaign: Campaign) -> Iterator[tuple[str, str]]:
+        if not self.order.patient:
+            yield "patient", "it is missing. Name someone who is away."
+
+    def warnings(self, campaign: Campaign, job: Job) -> Iterator[str]:
+        if (patient := campaign.characters.get(self.order.patient)) and patient.treated:
+            yield f"{patient.name} has been treated already: this won't shorten it again."
 
     def cut_short(self, campaign: Campaign, job: Job) -> Outcome | None:
         patient = campaign.characters.get(self.order.patient)
@@ -37,10 +49,10 @@ class Treat(Task):
 
 
 class Earn(Task):
-    personal = has_side_effects = True
+    personal = pays_wages = True
     not_taken = ("helpers", "dc", "repeat", "budget", "item")
 
-    def pay(self, campaign: Campaign, job: Job, total: int) -> int:
+    def wages(self, campaign: Campaign, job: Job, total: int) -> int:
         span, _ = self.time(campaign, changed(job, carried=None))
         context, (top, bottom) = campaign.context, ratio(self.rules.crew.weekly_pay)
         return max(
@@ -52,9 +64,9 @@ class Earn(Task):
             # Overridden before it had rolled, it earns what taking 10 would.
             worker = campaign.characters.get(self.order.who)
             skill = worker.skills.get(self.order.skill) if worker else None
-            usual = 10 + (progression.base_of(skill) if skill else 0)
+            usual = 10 + (skill.score if skill else 0)
             total = job.last_rolls[0].total if job.last_rolls else usual
-            outcome = changed(outcome, credits=self.pay(campaign, job, total))
+            outcome = changed(outcome, credits=self.wages(campaign, job, total))
         yield from super().side_effects(campaign, job, outcome)
 
 
@@ -62,7 +74,20 @@ class Study(Task):
     own_options = ("points", "focus", "teacher")
     not_taken = ("helpers",)
     teaches = personal = True
-    lifts_cap = False
+
+    @classmethod
+    def skills_it_raises(cls, rules: Rules, worker: Character) -> list[str]:
+        d100 = [name for name in worker.skills if rules.skills[name].sides == 100]
+        return d100 or list(worker.skills) or [""]
+
+    def problems(self, campaign: Campaign) -> Iterator[tuple[str, str]]:
+        if self.order.points and not self.order.skill:
+            worker = campaign.name_of(self.order.who)
+            yield "points", f"{worker} has no skill to put them into. Add one first."
+
+    def warnings(self, campaign: Campaign, job: Job) -> Iterator[str]:
+        if not (self.order.points or self.lifts_cap):
+            yield "It gives no points. Say how many it should, such as points=3."
 
     @property
     def points(self) -> int:
@@ -99,6 +124,15 @@ class Study(Task):
 
 class Training(Study):
     lifts_cap = True
+
+    @classmethod
+    def skills_it_raises(cls, rules: Rules, worker: Character) -> list[str]:
+        return [name for name in worker.skills if rules.skills[name].has_cap]
+
+    def problems(self, campaign: Campaign) -> Iterator[tuple[str, str]]:
+        skill = self.order.skill
+        if not (skill and self.rules.skills[skill].has_cap):
+            yield "skill", f"{title(skill)} has no cap to lift. Use the task study."
 
     def work_effects(self, campaign: Campaign, job: Job, faults: Faults) -> Effects:
         yield SetTrained(self.order.who, self.order.skill, True)

@@ -1,0 +1,201 @@
+"""Paired campaigns for every edit: one has secrets, and the players can't tell which."""
+
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from tests.players.test_disclosure import run, told, view
+from tests.random_actions import ACTIONS, SEEDS
+from tests.support import do, game_of, order
+from tracker.actions import edits
+from tracker.engine.errors import Refusal
+
+PUBLIC = """
+campaign = { credits = 1000 }
+rules.d100.tasks.salvage.skills = ["any"]
+rules.d100.tasks.salvage.on = { success.stock.relics = 2, fumble.stock.spores = 1 }
+items = [{ name = "Pump", hp = 40 }]
+stock = [{ name = "parts", count = 5, price = 10 }]
+schedule = [{ text = "Wages", every = "1d", credits = -50 }]
+jobs = [
+  { name = "Fix", who = "Cy", task = "repair", item = "Pump", time = "2d", uses = { parts = 1 } },
+  { name = "Cells", who = "Bo", task = "construct", time = "3d", makes = { cells = 2 } },
+]
+"""
+MOLE = {"mechanics": {"rating": 60}}
+
+
+def with_secrets():
+    """Jobs 3 to 7 are secret: by their worker, their item and their own mark."""
+    game = game_of(PUBLIC)
+    for name in ("Mole", "Rat"):
+        do(game, "add_character", {"name": name, "secret": True}, MOLE)
+    do(game, "add_item", {"name": "Bomb", "hp": 30, "secret": True})
+    do(game, "add_stock", {"name": "spice", "count": 9, "price": 0, "secret": True})
+    do(game, "add_job", order("Mole", "construct", item="Ray gun", time="4h", note="for the cult"))
+    do(game, "add_job", order("Mole", "salvage", time="4h", makes="nerve gas=3", rolls="40"))
+    do(game, "add_job", order("Ada", "repair", item="Bomb", time="1d", uses="spice=1"))
+    do(game, "add_job", order("Dee", "design", time="1d", secret=True, rolls="97"))
+    do(game, "add_job", order("Rat", "other", time="9d"))
+    do(game, "add_entry", {"text": "Drop", "every": "1d", "stock": "guns=4", "secret": True})
+    do(game, "add_reminder", {"at": "9d", "text": "Ambush"})
+    do(game, "add_fault", "Bomb", {})
+    return game
+
+
+def secret_edits(rng, campaign):
+    """For each edit, arguments that concern only what is secret."""
+    job, who = rng.randrange(3, campaign.next_job), rng.choice(["Mole", "Rat"])
+    hidden = [each.id for each in campaign.stock.values() if each.name not in ("parts", "cells")]
+    stock, bomb = rng.choice(hidden), campaign.item("Bomb").id
+    plot = order(who, rng.choice(["construct", "salvage"]), name="Plot", time="1h", makes="venom=1")
+    skill = who, "mechanics"
+    asking = [each for each in campaign.open_jobs() if each.asking]
+    return {
+        "add_job": (plot,),
+        "add_jobs": ({"first": plot},),
+        "check_now": (plot,),
+        "queue_lines": ({"line 1": edits.Line(f"{who} repair Bomb 1h")},),
+        "edit_job": (job, rng.choice([{"time": "3h"}, {"makes": "acid=1"}, {"note": "hush"}])),
+        **dict.fromkeys(("duplicate_job", "retry_job"), (job, {})),
+        **dict.fromkeys(
+            ("remove_job", "pause_job", "resume_job", "cancel_job", "rush_job"), (job,)
+        ),
+        "assign_job": (job, rng.choice([who, "Ada"])),
+        "move_job": (job, 1),
+        "decide": (job, "breakage"),
+        "decide_all": ({each.number: next(iter(each.stretch.options)) for each in asking},),
+        "type_dice": (job, ["99"]),
+        "change_roll": (job, rng.choice(["", "5", "100"])),
+        "override_result": (job, rng.choice(["done", "faulty", "failed"]), "so it was"),
+        "add_character": ({"name": "Spy", "secret": True}, MOLE),
+        "edit_character": (who, {"away": "2h", "away_for": "poison", "note": "hush"}),
+        "retire_character": ("Rat", "Mole"),
+        "recall_character": ("Rat",),
+        "remove_character": ("Spy",),
+        **dict.fromkeys(("raise_skill", "buy_points"), (*skill, 1)),
+        "award_experience": (*skill, 30),
+        "train_skill": (who, "gunsmith"),
+        "specialise_skill": (*skill, "poisons"),
+        "convert_skill": (*skill, "traps", 2),
+        "set_skill": (who, "medicine", {"rating": 30}),
+        "remove_skill": (who, "medicine"),
+        "add_item": ({"name": "Idol", "group": "Cult", "secret": True},),
+        "edit_item": (bomb, {"hp": 20, "conditions": "armed"}),
+        "set_hit_points": ({bomb: -5},),
+        "remove_item": ("Idol",),
+        "add_fault": ("Bomb", {"hidden": rng.choice(["yes", "no"])}),
+        **dict.fromkeys(("reveal_fault", "clear_fault"), ("Bomb", 1)),
+        "add_stock": ({"name": "gems", "count": 2, "secret": True},),
+        "edit_stock": (stock, rng.choice([{"count": 7}, {"name": f"contraband {stock}"}])),
+        "remove_stock": ("gems",),
+        "buy_stock": (stock, 2, 0, rng.choice(["", "3h"])),
+        "buy_several": ([(stock, 1, 0)], rng.choice(["", "3h"])),
+        "sell_stock": (stock, 1, 0),
+        "add_entry": ({"text": "Cut", "at": "2h", "stock": "bribes=1", "secret": True},),
+        "edit_entry": ("Drop", {"stock": "guns=1, bullets=9"}),
+        "remove_entry": ("Cut",),
+        "add_reminder": ({"at": "3h", "text": "Raid"},),
+        "edit_reminder": ("Ambush", {"at": "8d"}),
+        "remove_reminder": ("Raid",),
+        "set_rule": ("skills.gunsmith.like", "mechanics"),
+        "edit_campaign": ({"tools": "lathe=1"},),
+    }
+
+
+ALWAYS_SEEN = {"adjust_purse", "set_purse", "edit_calendar"}
+
+
+def test_every_edit_is_tried_on_secrets():
+    assert set(secret_edits(Random(0), with_secrets().campaign)) | ALWAYS_SEEN == set(ACTIONS)
+
+
+def attempt(game, name, args):
+    """A refused edit may leave the game half changed, so it is tried on a copy first."""
+    with suppress(Refusal):
+        do(type(game)(game.campaign.copy()), name, *args)
+        do(game, name, *args)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_no_edit_of_a_secret_shows(seed):
+    rng, plain, secret = Random(seed), game_of(PUBLIC), with_secrets()
+    names = 2 * list(secret_edits(rng, secret.campaign))
+    rng.shuffle(names)
+    for name in names:
+        secret.auto = False
+        attempt(secret, name, secret_edits(rng, secret.campaign)[name])
+        if rng.random() < 0.3:
+            run(plain, "4h")
+            run(secret, "4h")
+        assert told(secret) == told(plain), name
+
+
+BREW = order("Ada", "salvage", name="Brew", time="2h", makes="nerve gas=3", rolls="50")
+DROP = {"text": "Drop", "every": "1d", "stock": "guns=4"}
+
+
+@pytest.mark.parametrize("public_for", ["", "1h", "3d"])
+@pytest.mark.parametrize(
+    ("add", "keys", "edit", "name"),
+    [
+        ("add_job", BREW, "edit_job", "Brew"),
+        (
+            "add_job",
+            order("Ada", "construct", item="Ray gun", time="2h", rolls="50"),
+            "edit_job",
+            3,
+        ),
+        ("add_entry", DROP, "edit_entry", "Drop"),
+    ],
+)
+def test_what_is_made_secret_later_reads_as_if_it_always_was(add, keys, edit, name, public_for):
+    always, later = game_of(PUBLIC), game_of(PUBLIC)
+    do(always, add, keys | {"secret": True})
+    do(later, add, keys)
+    for game in (always, later):
+        if public_for:
+            run(game, public_for)
+    assert told(later) != told(always)
+    do(later, edit, name, {"secret": True})
+    assert told(later) == told(always)
+    assert told(run(later, "2d")) == told(run(always, "2d"))
+
+
+def test_stock_goes_with_the_character_who_alone_brought_it():
+    game = game_of(PUBLIC)
+    do(game, "add_job", BREW)
+    assert "nerve gas" in told(run(game, "1d"))
+    do(game, "edit_character", "Ada", {"secret": True})
+    assert "nerve gas" not in told(game) and "relics" not in told(game)
+
+
+@pytest.mark.parametrize("copy", ["duplicate_job", "retry_job"])
+def test_a_copy_is_as_secret_as_its_original(copy):
+    plain, game = game_of(PUBLIC), game_of(PUBLIC)
+    do(game, "add_job", order("Ada", "construct", item="Doom", time="2h", rolls="90", note="cult"))
+    do(run(game, "1d"), "edit_item", "Doom", {"secret": True})
+    do(game, copy, 3, {"item": "Another"} if copy == "retry_job" else {})
+    assert told(run(game, "1d")) == told(run(plain, "2d"))
+
+
+def seen_stock(game):
+    return [each.name for each in view(game).stock]
+
+
+def test_loot_is_hidden_until_it_is_gained_and_a_mark_always_wins():
+    game = game_of(PUBLIC)
+    do(game, "add_job", order("Ada", "salvage", time="2h", rolls="50"))
+    assert seen_stock(game) == ["cells", "parts"]
+    assert seen_stock(run(game, "1d")) == ["cells", "parts", "relics"]
+    do(game, "edit_stock", "spores", {"secret": False})
+    do(game, "edit_stock", "cells", {"secret": True})
+    assert seen_stock(game) == ["parts", "relics", "spores"]
+
+
+def test_stock_that_the_party_bought_stays_when_the_job_that_named_it_goes():
+    game = game_of(PUBLIC)
+    do(game, "buy_stock", "cells", 1, 5)
+    do(game, "cancel_job", "Cells")
+    assert seen_stock(game) == ["cells", "parts"]

@@ -1,0 +1,37 @@
+"""Credits and stock as one value: what a job takes or gives, and what the schedule moves."""
+
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from tracker.engine.values.amounts import Amount
+from tracker.engine.values.fields import ID, TOTAL, TableOf, declare
+
+PARTY = 0
+"""The party's purse. Any other purse has its character's id."""
+
+N = TypeVar("N", bound=Amount, covariant=True)
+
+
+@dataclass
+class Goods(Generic[N]):
+    """A negative amount goes out. An amount may be dice, until they are thrown."""
+
+    credits: N = declare(TOTAL, 0)
+    stock: dict[int, N] = declare(TableOf(ID, TOTAL), {})
+    purse: int = declare(ID, PARTY)
+
+    def __bool__(self) -> bool:
+        return bool(self.credits or self.stock)
+
+
+def negated(goods: Goods[int]) -> Goods[int]:
+    stock = {id: -count for id, count in goods.stock.items()}
+    return Goods(-goods.credits, stock, goods.purse)
+
+
+def added(first: Goods[int], second: Goods[int]) -> Goods[int]:
+    """The sum of two lots of goods that concern the same purse."""
+    stock = dict(first.stock)
+    for id, count in second.stock.items():
+        stock[id] = stock.get(id, 0) + count
+    return Goods(first.credits + second.credits, stock, second.purse)

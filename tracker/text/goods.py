@@ -1,0 +1,58 @@
+"""Credits and stock in words. The GM's screens and the players' board share this wording."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Protocol
+
+from tracker.engine.values.amounts import Amount, highest
+from tracker.engine.values.goods import Goods
+
+NameOf = Callable[[int], str]
+
+
+class Count(Protocol):
+    name: str
+    count: int
+    missing: int
+
+
+class Moved(Protocol):
+    """Goods whose stock is named, as a line of the log or of the board has them."""
+
+    credits: int
+
+    @property
+    def stock(self) -> Sequence[Count]: ...
+
+
+def number(amount: Amount, *, signed: bool = False) -> str:
+    text = f"{amount:,}" if isinstance(amount, int) else str(amount)
+    return f"+{text}" if signed and highest(amount) > 0 else text
+
+
+def worded(credits: Amount, counts: Iterable[tuple[str, Amount, int]], *, signed: bool) -> str:
+    """`-50 cr, +4 parts, -1 food (1 short)`. Each count is a name, an amount and a shortfall."""
+    parts = [f"{number(credits, signed=signed)} cr"] if credits else []
+    for name, count, missing in counts:
+        part = f"{number(count, signed=signed)} {name}" if count else f"no {name}"
+        parts.append(f"{part} ({missing:,} short)" if missing else part)
+    return ", ".join(parts)
+
+
+def goods_text(goods: Goods[Amount], name_of: NameOf, *, signed: bool = False) -> str:
+    counts = ((name_of(id), count, 0) for id, count in goods.stock.items())
+    return worded(goods.credits, counts, signed=signed)
+
+
+def counts_text(counts: Mapping[int, Amount], name_of: NameOf) -> str:
+    return goods_text(Goods(0, dict(counts)), name_of)
+
+
+def moved_text(moved: Moved, *, signed: bool = True) -> str:
+    counts = ((each.name, each.count, each.missing) for each in moved.stock)
+    return worded(moved.credits, counts, signed=signed)
+
+
+def traded_text(moved: Moved) -> str:
+    """The stock that was used, bought or sold, with what is on order."""
+    counts = ((each.name, abs(each.count) + each.missing, 0) for each in moved.stock)
+    return worded(0, counts, signed=False)
