@@ -110,7 +110,7 @@ def test_every_step_of_its_history_is_sound_and_can_be_redone(tmp_path):
 
 def test_a_job_that_ended_in_format_2_can_be_taken_back(opened):
     campaign = history.whole(opened).campaign
-    paid = next(job for job in campaign.jobs.values() if job.earned > 0 and job.order.makes)
+    paid = next(job for job in campaign.jobs.values() if job.earned > 0 and job.result == "done")
     after = edits.override_result(opened, paid.number, "failed", "misread").view.campaign
     assert after.credits == campaign.credits - paid.earned
 
