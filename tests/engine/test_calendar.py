@@ -284,3 +284,40 @@ def test_a_month_whose_name_looks_like_part_of_a_date_can_lead_one(month):
 def test_an_unknown_first_weekday_is_refused_where_there_are_rest_days():
     with pytest.raises(Refusal, match='start_weekday: there is no weekday "0"'):
         game_with(calendar=CALENDAR | {"start_weekday": "0"})
+
+
+LEAPING = MONTHS | {"leap_years": 4, "leap_months": {"Elm": 29}, "start": "1 Ash 1207"}
+
+
+@pytest.mark.parametrize("leap_from", [-5, 1, 3, 1207])
+def test_leap_years_count_from_the_given_year(leap_from):
+    calendar = game_with(calendar=LEAPING | {"leap_from": leap_from}).campaign.calendar
+    day = 0
+    for year in range(1207, 1220):
+        assert calendar.date(day) == (1, "Ash", year)
+        day += 91 if (year - leap_from) % 4 == 0 else 90
+
+
+def test_another_first_leap_year_moves_no_date():
+    game = game_with(calendar=LEAPING, reminders=[{"at": "1 Oak 1207 09:00", "text": "Rent"}])
+    today = full(game)
+    settings.edit_calendar(game, {"leap_from": "1207"})
+    (reminder,) = game.campaign.timed.values()
+    assert (full(game), reminder.at) == (today, (31 + 29) * DAY + 9 * HOUR)
+
+
+def test_another_first_leap_year_is_refused_if_today_would_not_exist():
+    game = game_with(calendar=LEAPING | {"start": "29 Elm 1208"})
+    with refused("29 Elm 1208, which would no longer exist"):
+        settings.edit_calendar(game, {"leap_from": "1"})
+
+
+def test_the_gregorian_rule_does_not_inherit_a_first_leap_year():
+    game = game_with(calendar=LEAPING | {"leap_from": 1})
+    settings.edit_calendar(game, {"leap_years": "gregorian"})
+    assert game.campaign.calendar.years.is_leap(2024)
+
+
+def test_a_first_leap_year_needs_a_rule():
+    with refused("leap_years", "leap_from needs it"):
+        game_with(calendar=MONTHS | {"leap_from": 1})

@@ -47,6 +47,47 @@ def test_another_date_for_today_has_the_files_weekday():
     assert context.day_text(context.now, full=True) == "Star 3 Sowing Y 10 AF"
 
 
+@pytest.mark.parametrize(
+    ("rule", "start", "leap", "common"),
+    [
+        ("custom", 1, [-2, 1, 10, 13], [0, 9, 12]),
+        ("custom", -4, [-4, 2, 11], [0, 10, 12]),
+        ("gregorian", 2, [2, 6, 402], [4, 102, 400]),
+    ],
+)
+def test_leap_years_count_from_the_starting_year(rule, start, leap, common):
+    given = GIVEN | {"leapYear": {"rule": rule, "customMod": 3, "startingYear": start}}
+    years = taken({"calendar": given})[0].calendar.years
+    assert [year for year in leap + common if years.is_leap(year)] == leap
+
+
+def test_the_leap_days_since_year_zero_decide_the_weekday():
+    leap_year = {"rule": "custom", "customMod": 3, "startingYear": 1}
+    months = [*GIVEN["months"][:3], GIVEN["months"][3] | {"intercalary": False}]
+    context, _ = taken({"calendar": GIVEN | {"leapYear": leap_year, "months": months}})
+    # Year 10 now has a leap day, so today is one weekday later than with none.
+    assert context.day_text(context.now, full=True) == "Star 4 Sowing Y 12 AF"
+
+
+def resting(*names):
+    weekdays = [each | {"restday": each["name"] in names} for each in GIVEN["weekdays"]]
+    return {"calendar": GIVEN | {"weekdays": weekdays}}
+
+
+def test_the_files_rest_days_join_the_campaigns():
+    source = simple_calendar.from_json(resting("Void"))
+    game = game_with(calendar={"weekdays": ["Sun", "Oak", "Ash"], "rest_days": ["Sun", "Oak"]})
+    edit_calendar(game, {}, source=source.calendar)
+    assert set(game.campaign.calendar.rest_days) == {"Sun", "Void"}
+    assert source.notes == ["The file's rest days are kept: nobody works on Void."]
+
+
+def test_a_week_of_only_rest_days_is_taken_without_them():
+    context, notes = taken(resting("Sun", "Moon", "Star", "Void"))
+    assert context.calendar.rest_days == ()
+    assert "every weekday" in notes[0]
+
+
 def test_the_gm_is_told_of_another_length_of_day(tracker, tmp_path):
     path = tmp_path / "long.json"
     path.write_text(json.dumps({"calendar": GIVEN | {"time": {"hoursInDay": 25}}}), "utf-8-sig")

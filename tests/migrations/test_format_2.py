@@ -24,7 +24,7 @@ from tracker.players import board_file
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-2"
 RANDOM = FIXTURE.with_name("format-2-random")
 """Random play in that version, with a rewind and five undone steps."""
-ADDED_SINCE = set()
+ADDED_SINCE = {"leap_from"}
 REWRITTEN = {
     "undo",
     "redo",

@@ -4,11 +4,11 @@ import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tracker.engine.english import quote
+from tracker.engine.english import listed, quote
 from tracker.engine.errors import Refusal, refusals_at, unknown
 from tracker.engine.values import fields
 from tracker.engine.values.calendar import Calendar, checked
-from tracker.engine.values.fields import NAME, Integer
+from tracker.engine.values.fields import FLAG, NAME, Integer
 from tracker.engine.values.names import fold, next_free_name
 from tracker.engine.values.years import GREGORIAN
 from tracker.files.text_file import read_text
@@ -71,6 +71,21 @@ def by_name(calendar: dict[str, Any], key: str, notes: list[str]) -> dict[str, d
     return found
 
 
+def rest_days(weekdays: dict[str, dict[str, Any]], notes: list[str]) -> list[str]:
+    names = []
+    for name, weekday in weekdays.items():
+        with refusals_at("weekdays", name, "restday"):
+            if FLAG.read(weekday.get("restday") or False, None):
+                names.append(name)
+    if not names:
+        return []
+    if len(names) == len(weekdays):
+        notes.append("The file marks every weekday as a rest day. Those marks are left out.")
+        return []
+    notes.append(f"The file's rest days are kept: nobody works on {listed(names)}.")
+    return names
+
+
 def from_json(document: Any) -> Source:
     top = document if isinstance(document, dict) else {}
     calendars = rows(top, "calendars") or [table(top, "calendar")]
@@ -99,7 +114,12 @@ def from_json(document: Any) -> Source:
             values["festivals"].append(name)
         if month.get("startingWeekday"):
             notes.append(f"{name} restarts the week in the file. Here the week runs on.")
-    values |= {"weekdays": list(by_name(given, "weekdays", notes)), "leap_years": every}
+    weekdays = by_name(given, "weekdays", notes)
+    values |= {"weekdays": list(weekdays), "rest_days": rest_days(weekdays, notes)}
+    values["leap_years"] = every
+    if every != "none":
+        with refusals_at("leapYear"):
+            values["leap_from"] = number(leap, "startingYear", 0)
     values |= {"era": year.get("postfix") or "", "era_before": year.get("prefix") or ""}
     calendar = fields.read(Calendar, values, None)
     calendar.normalise()

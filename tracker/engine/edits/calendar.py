@@ -14,7 +14,7 @@ from tracker.engine.values.calendar import DATE_TEXT, REAL, Calendar, day_in_mon
 from tracker.engine.values.clock import DAY
 from tracker.engine.values.fields import LARGEST_NUMBER, Values, changed
 from tracker.engine.values.names import fold, match
-from tracker.engine.values.years import Place
+from tracker.engine.values.years import GREGORIAN, Place
 
 
 @edit
@@ -26,10 +26,14 @@ def edit_calendar(
     given = fields.read_values(fields.editable(Calendar), values, campaign.context)
     if today.strip() and given.get("start"):
         raise Refusal("the date of day 1 is given too. Give one of them.", "today")
+    if given.get("leap_years") in ("", GREGORIAN):
+        # The year that another rule counted from would shift the real leap years.
+        given.setdefault("leap_from", 0)
     old = before
     if source:
         known = source.weekdays + source.festivals
-        rest_days = tuple(filter(None, (match(day, known) for day in before.rest_days)))
+        kept = filter(None, (match(day, known) for day in before.rest_days))
+        rest_days = tuple(dict.fromkeys((*source.rest_days, *kept)))
         old = changed(restarted(source, -now), rest_days=rest_days)
     months = successors(old.months, given.get("months", old.months))
     weekdays = successors(old.weekdays, given.get("weekdays", old.weekdays))
@@ -80,10 +84,9 @@ def weekday_from(calendar: Calendar, day: int) -> str:
 
 
 def is_real(calendar: Calendar) -> bool:
-    same_years = (calendar.years.months, calendar.leap_years) == (
-        REAL.years.months,
-        REAL.leap_years,
-    )
+    years = calendar.years
+    same_leap_years = years.rule == GREGORIAN and years.leap_from % years.cycle == 0
+    same_years = same_leap_years and years.months == REAL.years.months
     return same_years and set(calendar.weekdays) == set(REAL.weekdays)
 
 

@@ -15,6 +15,7 @@ from tracker.engine.values.years import GREGORIAN, LONGEST_MONTH, Month, Place, 
 DAYS = TableOf(NAME, Integer(0, LONGEST_MONTH))
 DATE_TEXT = Text(2 * LONGEST_NAME)
 ERA = Text(20)
+YEAR = Integer(-(10**8), 10**8)
 DAY_NUMBER = r"(?P<day>\d{1,4})(?:st|nd|rd|th|\.)?"
 
 
@@ -40,7 +41,8 @@ class Calendar:
         NAMES, (), "The weekdays and festivals on which nobody works."
     )
     festivals: tuple[str, ...] = declare(NAMES, (), "The months that are outside the week.")
-    leap_years: str = declare(LeapRule(), "", "gregorian, or 4 for each year divisible by 4.")
+    leap_years: str = declare(LeapRule(), "", "gregorian, or 4 for every 4th year.")
+    leap_from: int = declare(YEAR, 0, "A leap year that the rule counts from. By default 0.")
     leap_months: dict[str, int] = declare(DAYS, {}, "A month's days in a leap year: Thaw=29.")
     numbered_from: dict[str, int] = declare(
         TableOf(NAME, Integer(1, LONGEST_MONTH)), {}, "A month's first day, if not 1: Thaw=2."
@@ -59,6 +61,8 @@ class Calendar:
                 setattr(self, key, {pick("month", n, self.months): table[n] for n in table})
         if self.leap_months and not self.leap_years:
             problems.add("leap_months needs it. Write gregorian, or 4.", "leap_years")
+        elif self.leap_from and not self.leap_years:
+            problems.add("leap_from needs it. Write 4 for every 4th year.", "leap_years")
         for month in self.years.months:
             if not any(month.days):
                 problems.add(f"{quote(month.name)} has no days. Give it at least 1.", "months")
@@ -86,6 +90,7 @@ class Calendar:
             tuple(self.numbered_from.items()),
             self.festivals,
             self.leap_years,
+            self.leap_from,
         )
 
     def origin(self) -> int:
@@ -214,14 +219,19 @@ Pairs = tuple[tuple[str, int], ...]
 
 @lru_cache(maxsize=64)
 def laid_out(
-    months: Pairs, leap_months: Pairs, firsts: Pairs, festivals: tuple[str, ...], rule: str
+    months: Pairs,
+    leap_months: Pairs,
+    firsts: Pairs,
+    festivals: tuple[str, ...],
+    rule: str,
+    leap_from: int,
 ) -> Years:
     leap, first = dict(leap_months), dict(firsts)
     each = (
         Month(name, (days, leap.get(name, days)), first.get(name, 1), name in festivals)
         for name, days in months
     )
-    return years_of(tuple(each), rule)
+    return years_of(tuple(each), rule, leap_from)
 
 
 @lru_cache(maxsize=256)

@@ -55,8 +55,8 @@ class Count:
 
 
 class Years:
-    def __init__(self, months: tuple[Month, ...], leap_years: str) -> None:
-        self.months, self.rule = months, leap_years
+    def __init__(self, months: tuple[Month, ...], leap_years: str, leap_from: int) -> None:
+        self.months, self.rule, self.leap_from = months, leap_years, leap_from
         self.cycle = 400 if leap_years == GREGORIAN else int(leap_years or 1)
         self.days = Count(self, lambda _, days: days)
         self.week_days = Count(self, lambda month, days: 0 if month.festival else days)
@@ -64,9 +64,14 @@ class Years:
         self.ordinary = [n for n, each in enumerate(months) if any(each.days) and not each.festival]
 
     def leaps_before(self, year: int) -> int:
+        """Counted from the start of year 0."""
+        return self.leaps_among(year - self.leap_from) - self.leaps_among(-self.leap_from)
+
+    def leaps_among(self, years: int) -> int:
+        """The leap years among so many years, of which the first is `leap_from`."""
         if self.rule == GREGORIAN:
-            return (year + 3) // 4 - (year + 99) // 100 + (year + 399) // 400
-        return -(-year // self.cycle) if self.rule else 0
+            return (years + 3) // 4 - (years + 99) // 100 + (years + 399) // 400
+        return -(-years // self.cycle) if self.rule else 0
 
     def is_leap(self, year: int) -> bool:
         return self.leaps_before(year + 1) > self.leaps_before(year)
