@@ -12,7 +12,7 @@ from tests.support import document
 from tracker.actions import campaigns, edits, history
 from tracker.actions.opened import Conflict, OpenCampaign
 from tracker.engine.errors import Refusal
-from tracker.store import database
+from tracker.store import database, records
 from tracker.store import history as stored_history
 from tracker.store.tables import UNDO_ROWS
 
@@ -157,6 +157,9 @@ DAMAGE = {
     ),
     "a table gone": lambda opened: sql(opened, "DROP TABLE item"),
     "a garbled record": lambda opened: sql(opened, "UPDATE character SET data = '{\"na'"),
+    "a record of bytes": lambda opened: sql(opened, "UPDATE character SET data = x'ff'"),
+    "a place that is text": lambda opened: sql(opened, "UPDATE job SET place = 'x'"),
+    "the campaign's row gone": lambda opened: sql(opened, "DELETE FROM campaign"),
     "a garbled line": lambda opened: sql(opened, "UPDATE event SET data = '[]'"),
 }
 
@@ -185,8 +188,36 @@ def test_damage_that_only_a_write_meets_is_restored_too(stored, tracker, damage)
     assert tracker("restore --yes").status == tracker("advance 1h").status == 0
 
 
-@pytest.mark.parametrize("garbled", ["'{'", "replace(row, 'data', 'dada')"])
+@pytest.mark.parametrize(
+    "garbled",
+    [
+        "'{'",
+        "'[]'",
+        "replace(row, 'data', 'dada')",
+        "json_set(row, '$.data', json('[]'))",
+        "json_set(row, '$.id', 1e30)",
+    ],
+)
 def test_damage_to_the_undo_history_is_called_damage(stored, tracker, garbled):
     edits.adjust_purse(opened := stored(), 5, "")
     sql(opened, f"UPDATE {UNDO_ROWS.name} SET row = {garbled} WHERE row IS NOT NULL")
     assert "it is damaged" in tracker("undo").err
+
+
+@pytest.mark.parametrize("bug", [AttributeError, TypeError, KeyError, ValueError])
+@pytest.mark.parametrize(
+    ("module", "function", "action"),
+    [
+        (records, "read_head", OpenCampaign.view),
+        (records, "record_from", history.log),
+        (stored_history, "kept_row", history.undo),
+    ],
+)
+def test_a_bug_in_loading_is_not_called_damage(stored, monkeypatch, bug, module, function, action):
+    def broken(*_):
+        raise bug
+
+    edits.adjust_purse(opened := stored(), 5, "")
+    monkeypatch.setattr(module, function, broken)
+    with pytest.raises(bug):
+        action(opened)

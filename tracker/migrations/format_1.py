@@ -10,7 +10,11 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from tracker.engine.english import quote
+from tracker.engine.errors import Refusal, refusals_at
+from tracker.engine.values.fields import TOTAL
 from tracker.engine.values.names import fold, keyword
+from tracker.migrations.format_1_shapes import ADVICE, RULES, STORED, check
 
 Values = dict[str, Any]
 Records = dict[tuple[str, int], Values | None]
@@ -29,9 +33,9 @@ TASKS = {
     },
     "d20": {"repair": "mend", "craft": "make", "make_trap": "make"},
 }
-FAULT = re.compile(r"(.*?)(?: from #(\d+) (.*))? \((hidden|known|known, thought fixed)\)")
+FAULT = re.compile(r"(.*?)(?: from #(\d{1,30}) (.*))? \((hidden|known|known, thought fixed)\)")
 DAYS_AND_MORE = re.compile(r"(\d{1,2}d)(\d{1,3}[a-z]+)")
-NUMBER = r"(?P<n{}>-?[\d,]+)"
+NUMBER = r"(?P<n{}>-?\d[\d,]{{0,99}})"
 BLOCKS = {
     "after_failure": "after (.*), which (.*): retry that or edit the link",
     "after": r"after (#\d+ .*)",
@@ -93,7 +97,10 @@ def reason_in(text: str, patterns: dict[str, str]) -> Values | None:
 
 
 def listed_in(text: str) -> list[str]:
-    return next(csv.reader([" ".join(text.split())], skipinitialspace=True), [])
+    try:
+        return next(csv.reader([" ".join(text.split())], skipinitialspace=True), [])
+    except csv.Error:
+        raise Refusal(f"{quote(text)} is not a list. {ADVICE}", "log", "changes") from None
 
 
 def faults_in(text: str) -> list[Values]:
@@ -129,6 +136,13 @@ def converted_rules(rules: Any) -> Any:
     return converted
 
 
+def needed(values: Values, key: str, place: str) -> Any:
+    """A value that format 1 always wrote in this situation."""
+    if not values.get(key):
+        raise Refusal(f"it is missing. {ADVICE}", place, key)
+    return values[key]
+
+
 def without(values: Values, *keys: str) -> Values:
     return {key: value for key, value in values.items() if key not in keys}
 
@@ -146,6 +160,12 @@ def change_fault(item: int, index: int, **faults: Values) -> Values:
     return {"effect": "change_fault", "item": item, "index": index, **faults}
 
 
+def logged(number: str) -> int:
+    """A number in a change of the log, where all values are text."""
+    with refusals_at("log", "changes"):
+        return TOTAL.read(number, None)
+
+
 def is_skill_correction(changes: list[Values]) -> bool:
     """Format 1 logged `skill set` like a gain. Only what no gain could do tells it apart."""
     first = changes[0] if changes else {}
@@ -154,7 +174,7 @@ def is_skill_correction(changes: list[Values]) -> bool:
         return False
     if not (before and after):
         return True
-    return len(changes) == 1 and before[-1].isdigit() and int(after) < int(before)
+    return len(changes) == 1 and before[-1].isdigit() and logged(after) < logged(before)
 
 
 class Converter:
@@ -184,6 +204,12 @@ class Converter:
 
     def update(self, table: str, id: int, **values: Any) -> None:
         self.put((table, id), self.get(table, id) | values)
+
+    def old_record(self, table: str, row: int) -> Values:
+        found: Values | None = self.get("old", table, row)
+        if found is None:
+            raise Refusal(f"a {table} is gone, and the log doesn't say that it was removed.")
+        return found
 
     def old_records(self, table: str) -> list[int]:
         return [k[2] for k, value in self.memory.items() if k[:2] == ("old", table) and value]
@@ -237,6 +263,8 @@ class Converter:
         """`records` are those that the action changed."""
         for key, values in records.items():
             self.put(("old", *key), values)
+        if self.get("old", "campaign", 0) is None:
+            raise Refusal("the campaign's own record is missing.")
         touched = {
             table: sorted(id for (t, id), v in records.items() if t == table and v)
             for table in TABLES
@@ -273,8 +301,11 @@ class Converter:
         kind, about, number = old["kind"], old.get("about", "job"), old.get("job", 0)
         changes = {change["what"]: change for change in old.get("changes", ())}
         names = {"character": old.get("who"), "item": old.get("item")}
-        if about in names and not number:
-            self.follow_record(about, names[about] or "", old, changes)
+        if about in names and not number and kind in ("added", "removed", "edited"):
+            name = needed(
+                old, "who" if about == "character" else "item", f"log {quote(old.get('at'))}"
+            )
+            self.follow_record(about, name, old, changes)
         closed, leaving = self.get("closed", number), kind in ("cancelled", "removed")
         if closed and kind == "overridden":
             closed = self.follow_override(number, closed, changes)
@@ -338,7 +369,7 @@ class Converter:
                 table, self.id_of(table, name), "removed", **present(secret=old.get("secret"))
             )
         elif old["kind"] == "edited":
-            id = self.id_of(table, was := changes.get("name", {}).get("before", name))
+            id = self.id_of(table, was := changes.get("name", {}).get("before") or name)
             self.put(("name", table, fold(was)), None)
             self.bind(table, name, id)
             self.update(table, id, name=name, secret=bool(old.get("secret")))
@@ -348,13 +379,13 @@ class Converter:
     def follow_override(self, number: int, closed: Values, changes: Values) -> Values:
         """An override of format 1 deleted what it unmade, and made it again under the job's name for it."""
         if "item" in changes:
-            id = self.id_of("item", changes["item"]["before"])
+            id = self.id_of("item", needed(changes["item"], "before", f"log of job #{number}"))
             faults = [f for f in self.get("item", id).get("faults", ()) if f.get("job") != number]
             self.mark_gone("item", id, "unmade", faults=faults)
         elif self.get("gone", closed["item"]) and changes.get("hp", {}).get("before") == "0":
-            name = self.get("old", "job", number)["item"]
+            name = needed(self.get("old", "job", number) or {}, "item", f"job #{number}")
             if (
-                self.get("name", "item", fold(name)) == closed["item"]
+                self.get("name", "item", fold(str(name))) == closed["item"]
                 and self.get("gone", closed["item"]) == "unmade"
             ):
                 self.put(("gone", closed["item"]), None)
@@ -403,7 +434,7 @@ class Converter:
     def character(self, id: int) -> None:
         if (row := self.get("row", id)) is None:
             return
-        old = self.get("old", "character", row)
+        old = self.old_record("character", row)
         stalled = sorted({self.id_of("item", name) for name in old.get("stalled", ())})
         new = (
             without(old, "formerly", "stalled")
@@ -415,7 +446,7 @@ class Converter:
             self.put(("stalled",), tuple({*(self.get("stalled") or ()), id}))
 
     def item(self, id: int) -> None:
-        old = self.get("old", "item", row := self.get("row", id))
+        old = self.old_record("item", row := self.get("row", id))
         names = old.get("modifications", [])
         jobs = {name: list(self.get("modified", id, name) or ()) for name in names}
         modifications = [
@@ -456,18 +487,19 @@ class Converter:
                 change["what"]: change.get("before", "") for change in old.get("changes", ())
             }
             before = after | {
-                key: int(changes[key]) for key in ("hp", "quality") if changes.get(key)
+                key: logged(changes[key]) for key in ("hp", "quality") if changes.get(key)
             }
             before |= (
                 {"conditions": listed_in(changes["conditions"])} if "conditions" in changes else {}
             )
             before |= {"faults": event["faults"]["before"]} if "faults" in event else {}
             if old["kind"] == "overridden" or (old["kind"] == "ended" and not old.get("by_gm")):
-                only_faults = {changes.get("result"), old["result"]} == {"done", "faulty"}
+                number = old.get("job", 0)
+                only_faults = {changes.get("result"), old.get("result")} == {"done", "faulty"}
                 for key in ("faults left", *(() if only_faults else ("left",))):
-                    if (key, old["job"]) not in seen:
-                        seen.add((key, old["job"]))
-                        self.put((key, old["job"]), (before, after))
+                    if (key, number) not in seen:
+                        seen.add((key, number))
+                        self.put((key, number), (before, after))
             is_new = "made" in changes or (old["kind"], old.get("about")) == ("added", "item")
             about_its_item = old["kind"] != "fault" or not old.get("job")
             states[id] = None if is_new else before if about_its_item else after
@@ -512,7 +544,7 @@ class Converter:
         secret = bool(
             old.get("secret")
             or ids.get("secret")
-            or self.get("character", ids["who"]).get("secret")
+            or (self.get("character", ids["who"]) or {}).get("secret")
         )
         if does == "modify" and old.get("result"):
             key = "modified", ids["item"], old["name"]
@@ -580,7 +612,8 @@ class Converter:
             )
         learnt = {"who": ids["who"], "skill": old.get("skill")}
         if points := trace.get("points"):
-            sheet = self.get("character", ids["who"]).get("skills", {}).get(old["skill"], {})
+            character = self.get("character", ids["who"]) or {}
+            sheet = character.get("skills", {}).get(learnt["skill"], {})
             part = self.get("points", number) or {"part": "bonus" if "bonus" in sheet else "rating"}
             work.append({"effect": "give_points", **learnt, **part, "points": -points})
         if trace.get("trained"):
@@ -599,7 +632,10 @@ class Converter:
                 item, "conditions", left["conditions"], [*kept, *trace.get("lost", ())]
             )
             own += set_value(
-                item, "quality", left["quality"], max(1, left["quality"] // trace.get("quality", 1))
+                item,
+                "quality",
+                left["quality"],
+                max(1, left["quality"] // (trace.get("quality") or 1)),
             )
         if item and does == "modify" and result != "failed":
             note = {"name": old["name"], "job": number}
@@ -695,14 +731,26 @@ def upgrade_history(current: Records, steps: list[OldStep]) -> tuple[Records, di
     return {k: v for k, v in converter.records(converter.memory).items() if v}, other_sides
 
 
+def spelt_out(row: Any) -> Values:
+    """A record of a file, as format 1 stored it. Empty if it is no table, or has a key twice."""
+    if not isinstance(row, dict) or len(set(map(keyword, row))) < len(row):
+        return {}
+    values = {keyword(key): value for key, value in row.items() if value != ""}
+    if isinstance(values.get("faults"), dict):
+        values["faults"] = [values["faults"]]
+    return values
+
+
 def upgrade_document(document: Values) -> Values:
     """An export, or a file written by hand. What it can't place is passed on, for the reader to judge."""
     tables = {keyword(key): section for key, section in document.items()}
     if len(tables) < len(document):
         return without(document, "format")
     rules = tables.get("rules", {})
+    with refusals_at("rules"):
+        check(rules, RULES)
     tables |= present(rules=converted_rules(rules))
-    records: Records = {("campaign", 0): {"rules": rules if isinstance(rules, dict) else {}}}
+    records: Records = {("campaign", 0): {"rules": rules}}
     places: dict[str, list[Any]] = {}
     for section, table in (
         ("characters", "character"),
@@ -714,12 +762,13 @@ def upgrade_document(document: Values) -> Values:
             return tables | {"format": 2}
         places[table] = []
         for position, row in enumerate(rows, 1):
-            values = (
-                {keyword(key): value for key, value in row.items()} if isinstance(row, dict) else {}
-            )
+            values = spelt_out(row)
             id = values.get("number") if table == "job" else position
-            usable = type(id) is int and (table, id) not in records and len(values) == len(row)
+            usable = type(id) is int and (table, id) not in records
             if usable and values.get("kind" if table == "event" else "name"):
+                name = position if table == "event" else quote(values["name"])
+                with refusals_at(f"{section.removesuffix('s')} {name}"):
+                    check(values, STORED[table])
                 records[table, id or 0] = values
                 places[table].append(id)
             else:

@@ -1,9 +1,8 @@
 """Upgrades a database, a backup or a campaign file that is in an older format."""
 
-import json
 import sqlite3
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ from sqlalchemy import Connection
 from tracker.engine.document.sections import FORMAT, Tables, format_of
 from tracker.engine.errors import Refusal
 from tracker.engine.values.clock import MOMENT, Context
+from tracker.engine.values.fields import ID
 from tracker.store import backups, history, last_used, records
 from tracker.store.database import Database, ReadOnly, create_tables, intact
 
@@ -31,15 +31,9 @@ def upgrade_document(document: Tables) -> Tables:
         return document
     from tracker.migrations import format_1, format_2
 
-    try:
-        if format_of(document) == 1:
-            document = format_1.upgrade_document(document)
-        return format_2.upgrade_document(document)
-    except (ValueError, LookupError, TypeError, AttributeError):
-        cause = (
-            "a key that the tracker wrote for itself has been changed. Import the export as it was."
-        )
-        raise Refusal(cause, "format") from None
+    if format_of(document) == 1:
+        document = format_1.upgrade_document(document)
+    return format_2.upgrade_document(document)
 
 
 def upgrade_campaign(database: Database) -> None:
@@ -96,19 +90,34 @@ def upgrade_tables(db: Connection) -> None:
             raise sqlite3.DatabaseError("a record refers to one that is missing")
 
 
+def check_address(table: Any, id: Any, tables: Container[str]) -> None:
+    if table not in tables or not isinstance(id, int):
+        raise Refusal("a record belongs to no table, or has no id.")
+
+
 def take_format_1(db: Connection) -> tuple[Records, dict[int, Records]]:
     """Drop a format 1 campaign's tables. Gives its records and each step's, in format 2."""
-    from tracker.migrations import format_1
+    from tracker.migrations import format_1, format_1_shapes
 
-    def read(query: str) -> Iterator[Any]:
-        for *key, body in db.exec_driver_sql(query):
-            yield *key, body and json.loads(body)
+    def values_of(kind: Any, id: Any, body: Any) -> dict[str, Any] | None:
+        check_address(kind, id, format_1_shapes.STORED)
+        if body is None:
+            return None
+        format_1_shapes.check(values := records.decode(body), format_1_shapes.STORED[kind])
+        return values
 
-    current = {(kind, id): body for kind, id, body in read("SELECT kind, id, body FROM record")}
-    steps = db.exec_driver_sql("SELECT id, undone, replays FROM step ORDER BY id")
-    old = {id: format_1.OldStep(id, undone, replays, {}) for id, undone, replays in steps}
-    for step, kind, id, body in read("SELECT step, kind, id, body FROM swap"):
-        old[step].other_side[kind, id] = body
+    current: Records = {}
+    for kind, id, body in db.exec_driver_sql("SELECT kind, id, body FROM record"):
+        current[kind, id] = values_of(kind, id, body)
+    old = {}
+    for id, undone, replays in db.exec_driver_sql(
+        "SELECT id, undone, replays FROM step ORDER BY id"
+    ):
+        old[id] = format_1.OldStep(id, undone, ID.read(replays or 0, None), {})
+    for step, kind, id, body in db.exec_driver_sql("SELECT step, kind, id, body FROM swap"):
+        if step not in old:
+            raise Refusal("a kept record belongs to no step.")
+        old[step].other_side[kind, id] = values_of(kind, id, body)
     db.exec_driver_sql("DROP TABLE swap")
     db.exec_driver_sql("DROP TABLE record")
     return format_1.upgrade_history(current, list(old.values()))
@@ -119,19 +128,23 @@ def take_format_2(db: Connection) -> tuple[Records, dict[int, Records]]:
     from tracker.migrations.format_2 import COLUMNS
 
     def values_of(table: str, row: Mapping[Any, Any]) -> dict[str, Any]:
+        if not all(name in row for name in ("id", "data", *COLUMNS[table])):
+            raise Refusal("a row lacks a column.")
         own = {name: row[name] for name in COLUMNS[table] if row[name] is not None}
-        return dict(json.loads(row["data"])) | own
+        return records.decode(row["data"]) | own
 
     current: Records = {}
     for table in COLUMNS:
         for row in db.exec_driver_sql(f"SELECT * FROM {table}").mappings():
-            current[table, row["id"]] = values_of(table, row)
+            values = values_of(table, row)
+            current[table, row["id"]] = values
     other_sides: dict[int, Records] = {}
     for step, table, id, kept in db.exec_driver_sql(
         "SELECT step, table_name, id, row FROM undo_row"
     ):
-        values = values_of(table, json.loads(kept)) if kept else None
-        other_sides.setdefault(step, {})[table, id] = values
+        check_address(table, id, COLUMNS)
+        side = other_sides.setdefault(ID.read(step, None), {})
+        side[table, id] = None if kept is None else values_of(table, records.decode(kept))
     db.exec_driver_sql("DROP TABLE undo_row")
     db.exec_driver_sql("DROP TABLE event")
     return current, other_sides
@@ -139,8 +152,8 @@ def take_format_2(db: Connection) -> tuple[Records, dict[int, Records]]:
 
 def carry_over_habits(folder: Path, db: Connection) -> None:
     """The board's folder, and where the last recap ended: a moment then, and now a line."""
-    with suppress(OSError, ValueError, TypeError, AttributeError, Refusal):
-        habits = json.loads((folder / "habits.json").read_bytes())
+    with suppress(OSError, UnicodeDecodeError, Refusal):
+        habits = records.decode((folder / "habits.json").read_text("utf-8"))
         last_used.remember(folder, board=habits.get("board", ""))
         moment = MOMENT.read(habits.get("recap_to"), Context())
         query = "SELECT count(*) FROM event WHERE at_s < ?"

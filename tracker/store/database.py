@@ -49,14 +49,17 @@ class ReadOnly(Refusal):
 
 @contextmanager
 def intact() -> Iterator[None]:
-    """Around the reading of records. All were checked as they were stored, so a bad one is damage."""
+    """Around the reading of records. All passed their checks when stored, so a refusal is damage.
+
+    Any other error is a bug, and passes through.
+    """
     try:
         yield
     except UnicodeEncodeError as error:
         # Only what was asked for is encoded, so the fault is not the file's.
         cause = f"{quote(error.object)} is not UTF-8 text. Set your terminal to UTF-8."
         raise Refusal(cause) from None
-    except (ValueError, LookupError, TypeError, AttributeError, Refusal) as error:
+    except Refusal as error:
         raise sqlite3.DatabaseError("a record can't be read") from error
 
 

@@ -1,14 +1,15 @@
 """Writes records as undoable steps, and keeps the journal."""
 
-import json
 import time
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, delete, func, insert, select, update
+from sqlalchemy import Connection, Integer, Row, delete, func, insert, select, update
 from sqlalchemy.dialects.sqlite import insert as upsert
 
+from tracker.engine.errors import Refusal
+from tracker.engine.values.fields import TOTAL
 from tracker.store.database import intact
-from tracker.store.records import among, encode
+from tracker.store.records import among, decode, encode
 from tracker.store.tables import JOURNAL, RECORD_TABLES, STEPS, TABLES, UNDO_ROWS, Rows
 
 
@@ -83,10 +84,24 @@ def close_step(db: Connection, step: int, label: str, account: str) -> int:
 def other_side(db: Connection, *where: Any) -> Rows:
     """Rows as they were before the earliest of the matching steps to touch each."""
     query = select(UNDO_ROWS).where(*where).order_by(UNDO_ROWS.c.step.desc())
-    rows = {(table, id): row and json.loads(row) for _, table, id, row in db.execute(query)}
-    if any(row and row.keys() != set(TABLES[table].c.keys()) for (table, _), row in rows.items()):
-        raise LookupError("a kept row has other columns than its table")
-    return rows
+    return {(table, id): kept_row(table, id, text) for _, table, id, text in db.execute(query)}
+
+
+def kept_row(table: str, id: int, text: str | None) -> dict[str, Any] | None:
+    """Checked so that it can be written. Its record is checked when it is loaded."""
+    if table not in RECORD_TABLES or not isinstance(id, int):
+        raise Refusal("a kept row belongs to no table.")
+    if text is None:
+        return None
+    row = decode(text)
+    if row.keys() != set(TABLES[table].c.keys()) or row["id"] != id:
+        raise Refusal("a kept row has other columns than its table, or another id.")
+    for name, value in row.items():
+        if value is not None and isinstance(TABLES[table].c[name].type, Integer):
+            TOTAL.read(value, None)
+        elif not isinstance(value, str | None):
+            raise Refusal("a kept row has another value where text belongs.")
+    return row
 
 
 def exchange(db: Connection, step: int) -> None:

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Select, func, select
 
 from tracker.engine.document.reading import read_head, read_job
 from tracker.engine.document.writing import write_head, write_job
-from tracker.engine.errors import Problems
+from tracker.engine.errors import Problems, Refusal
 from tracker.engine.model import (
     OPEN_STATES,
     Campaign,
@@ -54,6 +54,19 @@ def field_columns(table: str) -> dict[str, Any]:
     return {column.name: getattr(column.default, "arg", None) for column in columns}
 
 
+def decode(text: Any) -> dict[str, Any]:
+    """A stored JSON object. SQLite lets a column hold a value of any type."""
+    if not isinstance(text, str):
+        raise Refusal("it is not text.")
+    try:
+        values = json.loads(text)
+    except (ValueError, RecursionError):
+        raise Refusal("it is not JSON.") from None
+    if not isinstance(values, dict):
+        raise Refusal("it is not a JSON object.")
+    return values
+
+
 def row_of(record: Any) -> tuple[Address, Row]:
     table, row = TABLE_OF[type(record)], dict[str, Any]()
     if isinstance(record, Campaign):
@@ -85,14 +98,14 @@ def record_from(table: str, id: int, values: dict[str, Any], row: Mapping[Any, A
         read_job(values, STORED) if table == "job" else fields.read(CLASSES[table], values, STORED)
     )
     if table == "event":
-        record.number, record.revision = id, row.get("revision", 0)
+        record.number, record.revision = id, fields.TOTAL.read(row.get("revision", 0), STORED)
     elif not isinstance(record, Reminder):
-        record.place = row.get("place", 0)
+        record.place = fields.TOTAL.read(row.get("place", 0), STORED)
     return record
 
 
 def record_of(table: str, row: Mapping[Any, Any]) -> Any:
-    values = json.loads(row["data"])
+    values = decode(row["data"])
     values.update((name, row[name]) for name in field_columns(table) if row[name] is not None)
     return record_from(table, row["id"], values, row)
 
@@ -124,7 +137,7 @@ class UnitOfWork:
         self.db = db
         self.rows: dict[Address, Row] = {}
         with intact():
-            self.campaign: Campaign = campaign or self.load("campaign")[0]
+            self.campaign: Campaign = campaign or self.load_head()
             if campaign is None:
                 self.load_records()
 
@@ -136,6 +149,12 @@ class UnitOfWork:
         new = {(table, row["id"]): row for row in rows if (table, row["id"]) not in self.rows}
         self.rows |= new
         return [record_of(table, row) for row in new.values()]
+
+    def load_head(self) -> Campaign:
+        heads: list[Campaign] = self.load("campaign")
+        if not heads:
+            raise Refusal("the campaign's own row is missing.")
+        return heads[0]
 
     def load_records(self) -> None:
         campaign = self.campaign
@@ -150,7 +169,7 @@ class UnitOfWork:
         campaign.timed = {each.id: each for each in sorted(timed, key=lambda each: each.id)}
         self.load_jobs(JOBS.c.state.in_(sorted(map(str, OPEN_STATES))))
         if not all(task_for(campaign.rules, job.order) for job in campaign.jobs.values()):
-            raise LookupError("an open job's task is not in the rules")
+            raise Refusal("an open job's task is not in the rules.")
         links = {link for job in campaign.jobs.values() for link in job.order.after}
         # Whether a condition is secret depends on the job that added it.
         for item in campaign.items.values():
