@@ -111,6 +111,15 @@ def test_problems_past_twenty_are_counted(add):
     assert (len(lines), lines[-1]) == (21, "and 5 more problems.")
 
 
+@pytest.mark.parametrize("count", [20, 21, 101])
+def test_the_command_gives_the_number_of_all_the_problems(stored, tracker, tmp_path, count):
+    stored()
+    (path := tmp_path / "a.csv").write_text(
+        "Name,HP\n" + "".join(f"A{n},x\n" for n in range(count))
+    )
+    assert tracker(f"import --add {path}").err.startswith(f"tracker: {count} problems:\n")
+
+
 def test_the_command_asks_for_what_it_needs(stored, tracker, tmp_path):
     stored(CAMPAIGN)
     (path := tmp_path / "a.csv").write_text("Name,Price\nFuel,3\n")

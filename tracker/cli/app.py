@@ -106,13 +106,16 @@ def run() -> None:
         # A leading space keeps a negative number or a bullet from being read as an option.
         app([re.sub(r"^(?=-[\d ])", " ", word) for word in sys.argv[1:]], prog_name="tracker")
     except Refusal as refusal:
-        fail(*map(str, refusal.problems))
+        # A refusal that lists only its first problems has their total.
+        total = getattr(refusal, "total", len(refusal.problems))
+        heading = [f"{total:,} problems:"] if total > 1 else []
+        fail(*heading, *map(str, refusal.problems))
     except OSError as error:
         output.drop_unwritten()
         fail(f"{error.filename}: {advice_for(error)}" if error.filename else advice_for(error))
 
 
 def fail(*lines: str) -> None:
-    text = lines[0] if len(lines) == 1 else "\n  ".join((f"{len(lines)} problems:", *lines))
+    text = "\n  ".join(lines)
     print("\n".join(map(printable, f"tracker: {text}".split("\n"))), file=sys.stderr)
     sys.exit(1)

@@ -45,6 +45,15 @@ DASHES = ("-", "–", "—")
 Rows = dict[int, list[str]]
 
 
+class ManyProblems(Refusal):
+    """It lists the first problems, and counts the rest."""
+
+    def __init__(self, found: list[Problem]) -> None:
+        rest = Problem((), f"and {counted(len(found) - MOST_PROBLEMS, 'more problem')}.")
+        super().__init__([*found[:MOST_PROBLEMS], rest])
+        self.total = len(found)
+
+
 class Added(NamedTuple):
     counts: dict[str, int]
     left_out: tuple[str, ...] = ()
@@ -271,10 +280,9 @@ class SheetReader:
     def refuse_any(self) -> None:
         ordered = sorted(self.located(self.problems), key=lambda each: each[0])
         found = list(dict.fromkeys(problem for _, problem in ordered))
-        told = Problems(found[:MOST_PROBLEMS])
-        if rest := found[MOST_PROBLEMS:]:
-            told.add(f"and {counted(len(rest), 'more problem')}.")
-        told.refuse_any()
+        if len(found) > MOST_PROBLEMS:
+            raise ManyProblems(found)
+        Problems(found).refuse_any()
 
 
 def load(path: Path) -> str:
