@@ -21,6 +21,10 @@ def is_open_to_all(opened: OpenCampaign) -> bool:
     return access.is_open_to_all(opened.folder)
 
 
+def admitted_by_acl(opened: OpenCampaign) -> list[str]:
+    return access.admitted_by_acl(opened.folder)
+
+
 def own_groups() -> list[str]:
     return sorted(map(access.group_name, access.own_groups()))
 

@@ -11,7 +11,7 @@ from tracker.cli.declaring import PrivateFile, Yes, argument, command, flag, gro
 from tracker.cli.lazy import backups, campaigns, events, sharing
 from tracker.cli.output import table
 from tracker.cli.session import Session
-from tracker.engine.english import counted
+from tracker.engine.english import counted, listed
 from tracker.engine.errors import Refusal
 from tracker.engine.model import Campaign
 
@@ -179,7 +179,7 @@ def share(
     name: Annotated[str, argument("A Unix group of GMs, never of players.", "[GROUP]")] = "",
     move: Annotated[Path | None, option("DIR", "First move the campaign into this folder.")] = None,
     anyway: Annotated[
-        bool, flag("--anyway", "The group has another way in, such as an ACL.")
+        bool, flag("--anyway", "The group has a way in that its permissions don't show.")
     ] = False,
     close: Annotated[bool, flag("--close", "Make it private again.")] = False,
 ) -> None:
@@ -198,9 +198,15 @@ def share(
     ]
     if everyone := sharing.is_open_to_all(opened):
         lines = [f"Every account can read {path.name}. Run `tracker share --close`."]
+    elif not shared:
+        lines = []
+    if by_acl := sharing.admitted_by_acl(opened):
+        again = f"tracker share {shlex.quote(shared) if shared else '--close'}"
+        whom = listed((f"the {each}" for each in by_acl), "and")
+        lines.append(f"An ACL opens {path.name} to {whom}. Run `{again}` to remove it.")
     session.show(
-        {"group": shared or None, "everyone": everyone, "path": str(path)},
-        lines if shared or everyone else [f"{path.name} is private."],
+        {"group": shared or None, "everyone": everyone, "acl": by_acl, "path": str(path)},
+        lines or [f"{path.name} is private."],
     )
 
 

@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 from tracker.engine.errors import Refusal, advice_for
+from tracker.files import acl
 
 PRIVATE = 0o600
 DRAFT = ".tracker-"
@@ -32,7 +33,7 @@ def write(path: Path, text: str, mode: int = PRIVATE) -> None:
 
 
 def replace(path: Path, text: str, mode: int, gid: int | None = None) -> None:
-    """Put a file with this mode, whatever the umask, in place of anything at the path."""
+    """Put a file with this mode, whatever the umask or ACL, in place of anything at the path."""
     try:
         handle, draft = tempfile.mkstemp(prefix=DRAFT, dir=path.parent)
         try:
@@ -41,6 +42,7 @@ def replace(path: Path, text: str, mode: int, gid: int | None = None) -> None:
                 file.flush()
                 if gid is not None:
                     os.fchown(handle, -1, gid)
+                acl.remove(handle)
                 os.fchmod(handle, mode)
                 os.fsync(handle)
             os.replace(draft, path)

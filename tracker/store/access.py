@@ -2,11 +2,13 @@
 
 import grp
 import os
+import pwd
 import stat
 from pathlib import Path
 
 from tracker.engine.english import quote
 from tracker.engine.errors import Refusal, unknown
+from tracker.files import acl
 from tracker.store.database import FILE_NAME
 
 PRIVATE_FOLDER, SHARED_FOLDER = 0o700, 0o2770
@@ -15,10 +17,10 @@ PRIVATE_FILE, SHARED_FILE = 0o600, 0o660
 
 def admits(folder: Path, folder_bits: int, file_bits: int) -> bool:
     """Whether the folder has all these bits, and so has the campaign's file unless it is lost."""
-    if folder.stat().st_mode & folder_bits != folder_bits:
+    if acl.mode(folder) & folder_bits != folder_bits:
         return False
     file = folder / FILE_NAME
-    return not file.exists() or file.stat().st_mode & file_bits == file_bits
+    return not file.exists() or acl.mode(file) & file_bits == file_bits
 
 
 def is_shared(folder: Path) -> bool:
@@ -34,7 +36,8 @@ def file_mode(folder: Path) -> int:
 
 
 def set_mode(path: Path, gid: int | None) -> None:
-    """For a group, or with None for the owner alone."""
+    """For a group, or with None for the owner alone. Any ACL goes, since it could admit others."""
+    acl.remove(path)
     if gid is None:
         path.chmod(PRIVATE_FOLDER if path.is_dir() else PRIVATE_FILE)
     else:
@@ -51,6 +54,26 @@ def group_name(gid: int) -> str:
         return grp.getgrgid(gid).gr_name
     except KeyError:
         return str(gid)
+
+
+def user_name(uid: int) -> str:
+    try:
+        return pwd.getpwuid(uid).pw_name
+    except KeyError:
+        return str(uid)
+
+
+def admitted_by_acl(folder: Path) -> list[str]:
+    """Whom an ACL lets into the folder or its file, such as `group players` or `user sam`."""
+    entries = [entry for entry in acl.named(folder) if entry.allows & acl.ENTER]
+    file = folder / FILE_NAME
+    if folder.stat().st_mode & (stat.S_IXGRP | stat.S_IXOTH) and file.exists():
+        entries += [entry for entry in acl.named(file) if entry.allows & acl.READ]
+    names = {
+        f"user {user_name(entry.id)}" if entry.tag == acl.USER else f"group {group_name(entry.id)}"
+        for entry in entries
+    }
+    return sorted(names)
 
 
 def shared_with(folder: Path) -> str:
@@ -78,12 +101,25 @@ def group_id(name: str) -> int:
     return gid
 
 
+def may_enter(folder: Path, gid: int | None) -> bool:
+    """A group that owns the folder, or that its ACL names, gets nothing from the others' bits."""
+    granted = [
+        entry.allows & acl.ENTER
+        for entry in acl.named(folder)
+        if entry.tag == acl.GROUP and entry.id == gid
+    ]
+    if folder.stat().st_gid == gid:
+        granted.append(acl.mode(folder) & stat.S_IXGRP)
+    if granted:
+        return any(granted)
+    return bool(folder.stat().st_mode & stat.S_IXOTH)
+
+
 def barrier(folder: Path, gid: int | None = None) -> Path | None:
     """The first folder on the way in that keeps out a group, or with None the other accounts."""
     folder = folder.resolve()
     for each in (*reversed(folder.parents), folder):
-        found = each.stat()
-        if not found.st_mode & (stat.S_IXGRP if found.st_gid == gid else stat.S_IXOTH):
+        if not may_enter(each, gid):
             return each
     return None
 

@@ -100,7 +100,7 @@ def creating(saves: Path, name: str) -> Iterator[Database]:
     clear_abandoned(saves)
     draft = Path(tempfile.mkdtemp(prefix=".new-", dir=saves))
     try:
-        draft.chmod(access.PRIVATE_FOLDER)
+        access.set_mode(draft, None)
         (draft / FILE_NAME).touch(access.PRIVATE_FILE)
         (draft / FILE_NAME).chmod(access.PRIVATE_FILE)
         yield (database := Database(draft))
@@ -128,6 +128,8 @@ def move(database: Database, parent: Path) -> Path:
         skipped = shutil.ignore_patterns(f"{FILE_NAME}*")
         copied = Path(shutil.copytree(folder, Path(draft, COPY), symlinks=True, ignore=skipped))
         backups.copy(database, copied / FILE_NAME)
+        # The copies have inherited any default ACL of their new place.
+        access.set_group(copied, None)
         atomic.sync(*(path for path in copied.rglob("*") if not path.is_symlink()), copied)
         copied.rename(target)
         try:

@@ -10,7 +10,7 @@ from textual.binding import BindingType
 
 from tracker.actions import players, sharing
 from tracker.actions.opened import View
-from tracker.engine.english import printable
+from tracker.engine.english import listed, printable
 from tracker.engine.errors import Refusal
 from tracker.engine.values.fields import FLAG
 from tracker.ui.board import POLL_SECONDS, BoardScreen, read_sections
@@ -121,9 +121,11 @@ def share(app: Host) -> None:
             raise Refusal(f"{kept_out} Name a folder that they can reach.", "move_to") from None
         return f"Shared with {group}. They open it with: tracker -c {shlex.quote(str(path))}"
 
-    group = FormField(
-        "group", "A Unix group of GMs. They can read every secret.", hint="none: private"
-    )
+    about = "A Unix group of GMs. They can read every secret."
+    if by_acl := sharing.admitted_by_acl(app.opened):
+        whom = listed((f"the {each}" for each in by_acl), "and")
+        about += f" An ACL opens the campaign to {printable(whom)}. Saving removes it."
+    group = FormField("group", about, hint="none: private")
     fields = [
         group.offer(sharing.own_groups(), closed=False),
         FormField("move_to", "A folder that the group can reach.", hint="where it is"),
