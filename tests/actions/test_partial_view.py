@@ -108,7 +108,7 @@ def test_a_page_is_full_however_many_secrets_came_after_it(stored):
     opened = stored()
 
     def answer(game, number, secret):
-        request = Request(f"key{number}", number, "sam", f"wish {number}")
+        request = Request(f"key{number}", number, f"sender {number}", "a wish")
         game.events.append(
             Event(game.campaign.clock, EventKind.DECLINED, request=request, secret=secret)
         )
@@ -124,4 +124,4 @@ def test_a_page_is_full_however_many_secrets_came_after_it(stored):
         ("started", "Job 3"),
         ("finished", "Job 3"),
     ]
-    assert [each.line for each in page.answers] == ["wish 3", "wish 2"]
+    assert [each.sender for each in page.answers] == ["sender 3", "sender 2"]

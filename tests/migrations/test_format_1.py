@@ -18,10 +18,11 @@ import pytest
 from tests.accounts import IS_ROOT, OWNER, forking, in_child, open_folder
 from tests.support import faults, refused
 from tracker.actions import backups, campaigns, edits, history, players
+from tracker.actions.board import read as read_board
 from tracker.actions.opened import OpenCampaign
 from tracker.engine.values.clock import DAY, HOUR
 from tracker.migrations import upgrade
-from tracker.players import board_file, board_text
+from tracker.players import board_text
 from tracker.store import history as stored_history
 from tracker.text import as_json, events
 
@@ -150,7 +151,7 @@ def test_a_fault_that_was_thought_fixed_is_hidden_until_the_repair_is_taken_back
 
 
 def test_secrets_stay_secret_and_the_old_board_still_reads(reused):
-    published = board_file.read(FIXTURES / NAMES)
+    published = read_board(FIXTURES / NAMES)
     assert board_text.sections(players.view(reused)) == board_text.sections(published)
     (door,) = (item for item in players.view(reused).items if item.name == "Door")
     assert (door.conditions, door.modifications) == ((), ())

@@ -10,6 +10,7 @@ import pytest
 
 from tests.invariants import assert_can_be_shown, assert_sound
 from tracker.actions import campaigns, edits, history, requests
+from tracker.actions.board import read as read_board
 from tracker.actions.opened import OpenCampaign
 from tracker.engine.document.reading import read_document
 from tracker.engine.document.sections import NAMED, TIMED
@@ -19,7 +20,6 @@ from tracker.engine.values import fields
 from tracker.engine.values.calendar import Calendar
 from tracker.engine.values.clock import DAY
 from tracker.migrations.upgrade import upgrade_document
-from tracker.players import board_file
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-2"
 RANDOM = FIXTURE.with_name("format-2-random")
@@ -135,6 +135,6 @@ def test_its_open_request_and_its_undo_history_are_kept(opened):
 
 
 def test_its_board_still_reads():
-    board = board_file.read(FIXTURE)
+    board = read_board(FIXTURE)
     assert [each.answer for each in board.answers] == ["declined", "accepted"]
     assert "poison" not in (FIXTURE / "board.json").read_text("utf-8")

@@ -2,18 +2,24 @@
 
 import json
 import os
+import shutil
+import stat
+import tomllib
+from collections import Counter
+from pathlib import Path
 
 import pytest
 
 from tests.accounts import CO_GM, OWNER, PLAYER, in_child, needs_root, open_folder
 from tests.support import document, refused
-from tracker.actions import campaigns, edits, history, players, requests
+from tracker.actions import backups, campaigns, edits, history, players, requests
 from tracker.actions.opened import OpenCampaign
 from tracker.players import board_file, inbox
 from tracker.store import access
 
 ITEMS = 'items = [{ name = "Pump", hp = 40 }, { name = "Beacon", secret = true }]'
 FIX, GMS, OTHER_PLAYER = "Bo repair Pump 2h", 60_100, 60_004
+FORMAT_2 = Path(__file__).parents[1] / "fixtures/format-2"
 
 
 @pytest.fixture
@@ -32,7 +38,7 @@ def lines(opened):
 
 def answers(opened):
     published = board_file.read(players.publish(opened)[0])
-    return [(each.line, each.answer, each.reason) for each in published.answers]
+    return [(each.sender, each.answer, each.job, each.reason) for each in published.answers]
 
 
 def key(number):
@@ -59,19 +65,19 @@ def test_the_board_names_nothing_secret(board):
 
 
 def test_nothing_changes_until_the_answer_and_undo_opens_it_again(opened, board):
-    before = campaigns.export(opened), opened.revision()
+    before = opened.view()
     for line in (FIX, "Cy design Cannon 1w"):
         inbox.send(board, line, "Sam")
         requests.waiting(opened)
-    assert (campaigns.export(opened), opened.revision(), answers(opened)) == (*before, [])
+    assert (opened.view(), answers(opened)) == (before, [])
     requests.answer(opened, {1: ""}, {})
     assert lines(opened) == {2: "Cy design Cannon 1w"}
     with refused("no open request 1"):
         requests.answer(opened, {1: ""}, {})
     requests.answer(opened, {}, {2: "no permit"})
     assert answers(opened) == [
-        ("Cy design Cannon 1w", "declined", "no permit"),
-        (FIX, "accepted", ""),
+        ("Sam", "declined", "", "no permit"),
+        ("Sam", "accepted", "Repair Pump", ""),
     ]
     history.undo(opened)
     assert list(lines(opened)) == [2]
@@ -116,19 +122,166 @@ def test_whatever_else_is_in_the_inbox_is_skipped_and_reported(opened, board, tm
     assert all(each in skipped for each in ("4 not a plain file", "1 too large", "6 garbled"))
 
 
-def test_one_account_has_only_so_many_open_and_a_flood_is_cleared(opened, board):
-    def flood(numbers):
-        for number in numbers:
-            (board / "requests" / key(number)).write_text(json.dumps({"line": FIX, "name": ""}))
+def test_a_request_s_words_are_never_published(opened, board):
+    inbox.send(board, "Bo other Xylophone 2h", "Sam")
+    inbox.send(board, FIX, "Sam")
+    requests.waiting(opened)
+    requests.answer(opened, {}, {1: "too loud", 2: ""})
+    edits.edit_character(opened, "Bo", {"secret": "yes"})
+    assert answers(opened) == [("Sam", "declined", "", ""), ("Sam", "declined", "", "too loud")]
+    text = (board / "board.json").read_text()
+    assert "Xylophone" not in text and FIX not in text
 
-    flood(range(51))
-    assert "1 from" in requests.waiting(opened).skipped
+
+def flood(board, numbers, name=""):
+    for number in numbers:
+        content = {"line": FIX, "name": name.format(number)}
+        (board / "requests" / key(number)).write_text(json.dumps(content))
+
+
+def test_a_flood_of_requests_holds_up_no_other_sender_and_loses_none(opened, board):
+    flood(board, range(2100), "Max")
+    inbox.send(board, "Cy design Cannon 1w", "Sam")
+    found, text = requests.waiting(opened)
+    assert Counter(each.name for each in found) == {"Max": 50, "Sam": 1}
+    assert text.startswith("2,050 more requests from Max (account ") and "emoved" not in text
+    assert len(os.listdir(board / "requests")) == 2050
     requests.answer(opened, {}, {1: ""})
-    assert list(lines(opened)) == [*range(2, 52)]
-    flood(range(100, 2200))
-    found, skipped = requests.waiting(opened)
-    assert len(found) == 50 and "over 2,000 files" in skipped
-    assert len(os.listdir(board / "requests")) == 100
+    assert list(lines(opened)) == [*range(2, 53)]
+
+
+def test_the_names_on_a_full_account_take_turns(opened, board):
+    for sender in range(10):
+        flood(board, range(50 * sender, 50 * sender + 50), f"Max {sender}")
+    assert len(lines(opened)) == 500
+    for _ in range(3):
+        inbox.send(board, FIX, "Sam")
+    found, text = requests.waiting(opened)
+    assert (len(found), Counter(each.name for each in found)["Sam"]) == (500, 3)
+    assert text.startswith("3 more requests from Max")
+
+
+def test_an_account_with_endless_names_holds_up_no_other_account():
+    many = [requests.Request(key(n), 0, "max", FIX, f"Name {n}") for n in range(600)]
+    other = requests.Request(key(600), 0, "sam", FIX)
+    assert requests.within_limits([*many, other]) == [*many[:500], other]
+
+
+def test_a_flood_of_folders_hides_nothing_and_what_was_removed_is_counted(opened, board):
+    for number in range(2100):
+        (board / "requests" / key(number)).mkdir()
+    for number in range(7):
+        (board / "requests" / key(number) / "file").touch()
+    inbox.send(board, FIX)
+    found, text = requests.waiting(opened)
+    assert [each.line for each in found] == [FIX]
+    assert text == "Skipped in the inbox: 2,100 not a plain file. Removed 2,093 of those."
+    assert requests.waiting(opened).skipped == "Skipped in the inbox: 7 not a plain file."
+
+
+@pytest.fixture
+def asked(opened, board):
+    """Request 1 is open, 2 is answered, and 3 is still in the inbox."""
+    for line in (FIX, "Cy design Cannon 1w"):
+        inbox.send(board, line, "Sam")
+        requests.waiting(opened)
+    requests.answer(opened, {}, {2: ""})
+    inbox.send(board, "Cy design Mast 1w")
+    return opened
+
+
+def test_open_requests_move_with_a_backup(asked, stored):
+    saved = backups.back_up(asked)
+    backups.restore(restored := stored(name="Restored"), str(saved))
+    assert lines(restored) == {1: FIX, 3: "Cy design Mast 1w"}
+    history.undo(restored)
+    assert list(lines(restored)) == [1, 2, 3]
+
+
+def test_a_restore_keeps_the_requests_that_came_after_the_backup(asked, board):
+    saved = backups.back_up(asked)
+    inbox.send(board, "Cy design Keel 1w")
+    before = lines(asked)
+    backups.restore(asked, str(saved))
+    assert lines(asked) == before and list(before) == [1, 3, 4]
+
+
+def test_the_requests_of_a_format_2_backup_move_too(opened, board, tmp_path):
+    inbox.send(board, FIX)
+    requests.waiting(opened)
+    backups.restore(opened, str(shutil.copy(FORMAT_2 / "campaign.db", tmp_path / "old.db")))
+    assert lines(opened) == {3: "Doc medicine Rounds 2h", 4: FIX}
+
+
+def test_open_requests_move_with_an_export(asked, saves):
+    text = campaigns.export(asked)
+    imported = campaigns.create(saves, tomllib.loads(text), "Imported")
+    assert requests.waiting(imported) == requests.waiting(asked)
+    assert (list(lines(imported)), campaigns.export(imported)) == ([1, 3], text)
+
+
+def test_an_answered_request_s_number_does_not_come_again_after_an_import(asked, saves, tmp_path):
+    requests.waiting(asked)
+    requests.answer(asked, {}, {3: ""})
+    imported = campaigns.create(saves, tomllib.loads(campaigns.export(asked)), "Imported")
+    inbox.send(players.publish(imported, str(tmp_path / "new"), requests=True)[0], FIX)
+    assert list(lines(imported)) == [1, 4]
+
+
+def test_a_file_s_requests_are_checked(saves):
+    good = {"key": "a", "number": 1, "account": "sam", "line": FIX}
+    rows = [good, good, good | {"key": "b", "line": "x" * 501}]
+    with refused("request 2: key", "request 3: line"):
+        campaigns.create(saves, document() | {"requests": rows})
+
+
+def test_publishing_elsewhere_reads_in_and_closes_the_old_inbox(opened, board, tmp_path):
+    flood(board, range(52))
+    edits.adjust_purse(opened, 5, "")
+    new, _ = players.publish(opened, str(tmp_path / "new"))
+    with refused("takes no requests"):
+        inbox.send(board, FIX)
+    assert stat.S_IMODE((board / "requests").stat().st_mode) == 0o1700
+    assert (board_file.read(board).credits, board_file.read(new).credits) == (0, 5)
+    shutil.rmtree(board)
+    assert requests.waiting(opened).skipped.startswith("2 more requests")
+    requests.answer(opened, {}, dict.fromkeys(range(1, 51), ""))
+    inbox.send(new, FIX)
+    assert list(lines(opened)) == [51, 52, 53]
+
+
+def test_another_path_to_the_same_board_leaves_it_open(opened, board, tmp_path):
+    (tmp_path / "link").symlink_to(board)
+    players.publish(opened, str(tmp_path / "link"))
+    inbox.send(board, FIX)
+    assert lines(opened) == {1: FIX}
+
+
+def test_a_board_of_format_2_opens_whole_and_takes_requests(tracker, tmp_path):
+    (tmp_path / "old/requests").mkdir(parents=True)
+    shutil.copy(FORMAT_2 / "board.json", old := tmp_path / "old")
+    assert json.loads(tracker(f"board {old} --json").out)["answers"] == [
+        {"answer": "declined", "job": "Bo design Cannon 1w", "reason": "no permit"},
+        {"answer": "accepted", "job": "Bo repair Hull 2h"},
+    ]
+    assert tracker(f"request send {old} 'Bo repair Hull 2h'").status == 0
+    assert [each.line for each in inbox.read(old, ()).requests] == ["Bo repair Hull 2h"]
+
+
+@needs_root
+def test_the_board_does_not_move_while_the_old_one_cannot_be_closed(opened, board):
+    with open_folder() as srv:
+        old, new = srv / "old", srv / "new"
+        folder = in_child(lambda: campaigns.create(srv, document(ITEMS)).folder)
+
+        def publish(path):
+            return players.publish(OpenCampaign(folder), str(path), requests=True)[0]
+
+        assert in_child(lambda: publish(old)) == old
+        os.chown(old, CO_GM, CO_GM)
+        assert "can't be closed to requests" in in_child(lambda: publish(new))
+        assert players.last_board(OpenCampaign(folder)) == str(old)
+        assert not (new / "board.json").exists()
 
 
 def attempt(action):

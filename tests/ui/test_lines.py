@@ -86,9 +86,7 @@ async def test_requests_are_counted_answered_together_and_reopened_by_undo(kestr
         assert not new_jobs(gm)
         await gm.keys("{enter}")
         assert new_jobs(gm) == ["Repair Water pump"] and "next publication" in gm.screen
-        assert {each.line: each.reason for each in players.view(kestrel).answers}[
-            HULL
-        ] == "no parts"
+        assert [each.reason for each in players.view(kestrel).answers] == ["no parts", ""]
         await gm.until("1 request from")
         await gm.keys("u")
         await gm.until("3 requests from")

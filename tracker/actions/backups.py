@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tracker.actions.opened import OpenCampaign, Report
+from tracker.actions.requests import take_in_before_copy
 from tracker.engine.english import printable
 from tracker.engine.errors import Refusal, unknown
 from tracker.migrations.upgrade import in_current_format
@@ -25,6 +26,7 @@ class BackupInfo(NamedTuple):
 
 def back_up(opened: OpenCampaign, path: Path | None = None) -> Path:
     """Among the campaign's backups, or in a new private file."""
+    take_in_before_copy(opened)
     if path is None:
         return backups.make(opened.database, backups.MANUAL)
     if (path := Path(os.path.expanduser(path))).exists():

@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from tracker.actions.opened import OpenCampaign, Report, View, current_account, find, game_of
-from tracker.engine.document.reading import read_document
+from tracker.actions.requests import take_in_before_copy
+from tracker.engine.document.reading import read_with_requests
 from tracker.engine.document.writing import write_document
 from tracker.engine.edits.campaign import add_file
 from tracker.engine.english import printable
@@ -15,7 +16,7 @@ from tracker.engine.values.names import LONGEST_NAME, match, pick
 from tracker.files import atomic, campaign_file, csv_import, spreadsheet
 from tracker.files.csv_import import Added
 from tracker.migrations.upgrade import upgrade_document
-from tracker.store import folders, history, queries
+from tracker.store import folders, history, queries, requests
 from tracker.store.folders import campaigns, saves_folder
 from tracker.store.records import UnitOfWork, load_whole
 
@@ -47,7 +48,7 @@ def create(
     saves: Path, document: dict[str, Any], name: str = "", fallback: str = "Campaign"
 ) -> OpenCampaign:
     """A new campaign, kept under `name`, else under its own. Nothing is made unless all is sound."""
-    game = read_document(upgrade_document(document))
+    game, open_requests = read_with_requests(upgrade_document(document))
     campaign = game.campaign
     with refusals_at("name"):
         name = fields.NAME.read(name or campaign.name or fallback, Context())
@@ -57,6 +58,9 @@ def create(
         database.transaction(write=True, create=True) as db,
     ):
         history.put(db, UnitOfWork(db, campaign).changes(game.events))
+        # The answered ones are stored too, so that their numbers don't come again.
+        answered = [event.request for event in game.events if event.request]
+        requests.add(db, answered + open_requests)
         history.note(db, f"Created {name}", current_account())
     return OpenCampaign(saves / folders.folder_name(name))
 
@@ -103,10 +107,12 @@ def open_example(saves: Path, example: str = "kestrel") -> OpenCampaign:
 
 
 def export(opened: OpenCampaign) -> str:
+    take_in_before_copy(opened)
     with opened.transaction() as db:
         campaign = load_whole(db)
         log = queries.events(db, queries.LogFilter())
-    return campaign_file.dump(write_document(campaign, log))
+        open_requests = requests.unanswered(db)
+    return campaign_file.dump(write_document(campaign, log, open_requests))
 
 
 def export_to(opened: OpenCampaign, path: Path) -> None:

@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
+from tracker.actions.board import read as read_board
 from tracker.actions.opened import OpenCampaign
-from tracker.actions.requests import waiting
+from tracker.actions.requests import board_of, take_in, waiting
 from tracker.engine.chat.vocabulary import vocabulary
-from tracker.engine.errors import Refusal, refusals_at
+from tracker.engine.errors import Refusal, advice_for, refusals_at
 from tracker.engine.model import Campaign
 from tracker.engine.model.events import Event
 from tracker.engine.values.clock import MOMENT
@@ -112,17 +113,39 @@ def publish(
         raise Refusal("it is missing. Name a folder that the players can read.", "folder")
     path = Path(expanduser(folder)).absolute()
     allowed = takes_requests(opened) if requests is None else requests
-    # Before the board moves, or its inbox closes.
-    waiting(opened)
     with opened.transaction() as db:
         public = view_in(opened, db)
         public.vocabulary = vocabulary(UnitOfWork(db).campaign, public=True) if allowed else None
     board_file.make_folder(path)
     inbox.prepare(path, gms := access.shared_group(opened.folder), allowed=allowed)
+    if (old := board_of(opened)) and not old.samefile(path):
+        close_board(opened, old)
     board_file.write(path, public)
     board_file.set_publishers(path, gms, gms)
     last_used.remember(opened.folder, board=str(path), requests="yes" if allowed else "no")
+    waiting(opened)
     return path, access.barrier(path)
+
+
+def close_board(opened: OpenCampaign, folder: Path) -> None:
+    """Stop a board's requests and take in all that it has, since nobody will look there again."""
+    try:
+        view = read_board(folder)
+    except Refusal:
+        # A board that can't be read takes no requests.
+        view = None
+    try:
+        if view and view.vocabulary:
+            board_file.write(folder, replace(view, vocabulary=None))
+        inbox.prepare(folder, access.shared_group(opened.folder), allowed=False)
+        take_in(opened, folder, past_limits=True)
+    except (Refusal, OSError) as error:
+        if takes_requests(opened):
+            cause = advice_for(error) if isinstance(error, OSError) else str(error)
+            raise Refusal(
+                f"the last board, {folder}, can't be closed to requests: {cause} "
+                "Or have its owner run `tracker publish --no-requests`."
+            ) from None
 
 
 def announcement(board_folder: Path, barrier: Path | None) -> list[str]:

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from tracker.actions.opened import OpenCampaign, Report, game_of, summary_of
-from tracker.engine.english import listed
+from tracker.engine.english import counted, listed
 from tracker.engine.errors import Refusal, advice_for
 from tracker.engine.model import Job
 from tracker.engine.model.events import Request
@@ -16,14 +17,15 @@ from tracker.store import last_used
 from tracker.store import requests as stored
 from tracker.store.records import UnitOfWork
 
-MOST_OPEN, MOST_OPEN_EACH = 200, 50
-"""In all, and from one account. The rest stay in the inbox until there is room."""
+MOST_FROM_SENDER, MOST_FROM_ACCOUNT = 50, 500
+"""How many are listed at once. The rest wait until there is room."""
+MOST_SENDERS_NAMED = 3
 
 
 class Waiting(NamedTuple):
     requests: list[Request]
     skipped: str = ""
-    """A sentence on what else the inbox holds."""
+    """What else waits, or is in the inbox, in a sentence or two."""
 
 
 def board_of(opened: OpenCampaign) -> Path | None:
@@ -37,30 +39,72 @@ def inbox_version(opened: OpenCampaign) -> int:
     return inbox.version(board) if (board := board_of(opened)) else 0
 
 
-def waiting(opened: OpenCampaign) -> Waiting:
-    """The open requests. New ones get their numbers, which is no change to the campaign."""
+def within_limits(requests: list[Request]) -> list[Request]:
+    """Each name on an account is a sender. They take turns at its room, so none holds up another."""
+    sent, turns = Counter[tuple[str, str]](), {}
+    for each in requests:
+        sent[each.account, each.name] += 1
+        turns[each.key] = sent[each.account, each.name]
+    used, chosen = Counter[str](), set()
+    for each in sorted(requests, key=lambda each: turns[each.key]):
+        if turns[each.key] <= MOST_FROM_SENDER and used[each.account] < MOST_FROM_ACCOUNT:
+            used[each.account] += 1
+            chosen.add(each.key)
+    return [each for each in requests if each.key in chosen]
+
+
+def take_in(opened: OpenCampaign, board: Path, *, past_limits: bool = False) -> inbox.Contents:
+    """Move requests from the inbox to the store, and give what is left in the inbox."""
     with opened.transaction() as db:
         requests, known = stored.unanswered(db), stored.known_keys(db)
-    if (board := board_of(opened)) is None:
-        return Waiting(requests)
-    try:
-        contents = inbox.read(board, known)
-    except OSError as error:
-        return Waiting(requests, f"The inbox in {board} can't be read: {advice_for(error)}")
-    counts, new = Counter(each.account for each in requests), []
-    for each in contents.requests:
-        if counts[each.account] < MOST_OPEN_EACH and counts.total() < MOST_OPEN:
-            counts[each.account] += 1
-            new.append(each)
-        else:
-            contents.skipped[each.key] = f"from {each.account}, past the limit on open requests"
+    contents = inbox.read(board, known)
+    wanted = contents.requests if past_limits else within_limits(requests + contents.requests)
+    new = {each.key: each for each in wanted if each.key not in known}
     if new:
         with opened.transaction(write=True) as db:
-            stored.add(db, new)
-            requests = stored.unanswered(db)
-    taken = [each.key for each in requests]
-    inbox.remove(board, [*taken, *contents.skipped] if contents.flooded else taken)
-    return Waiting(requests, inbox.skipped_text(contents))
+            stored.add(db, new.values())
+    inbox.remove(board, [*contents.taken, *new])
+    left = [each for each in contents.requests if each.key not in new]
+    return inbox.Contents(left, contents.skipped, [])
+
+
+def take_in_before_copy(opened: OpenCampaign) -> None:
+    """A backup or an export holds what has been sent. It is made even if that can't be stored."""
+    if board := board_of(opened):
+        with suppress(Refusal, OSError):
+            take_in(opened, board)
+
+
+def waiting(opened: OpenCampaign) -> Waiting:
+    """The open requests. New ones get their numbers, which is no change to the campaign."""
+    left: list[Request] = []
+    skipped = ""
+    if board := board_of(opened):
+        try:
+            contents = take_in(opened, board)
+        except OSError as error:
+            skipped = f"The inbox in {board} can't be read: {advice_for(error)}"
+        else:
+            left, removed = contents.requests, inbox.clear_flood(board, contents.skipped)
+            skipped = inbox.skipped_text(contents.skipped, removed)
+    with opened.transaction() as db:
+        requests = stored.unanswered(db)
+    shown = within_limits(requests)
+    keys = {each.key for each in shown}
+    held = [each for each in requests + left if each.key not in keys]
+    return Waiting(shown, f"{held_text(held)} {skipped}".strip())
+
+
+def held_text(held: list[Request]) -> str:
+    if not held:
+        return ""
+    senders = [sender for sender, _ in Counter(each.sender for each in held).most_common()]
+    if (others := len(senders) - MOST_SENDERS_NAMED) > 0:
+        senders[MOST_SENDERS_NAMED:] = [counted(others, "other")]
+    return (
+        f"{counted(len(held), 'more request')} from {listed(senders, 'and')} "
+        "will be listed once you have answered earlier ones."
+    )
 
 
 def answer(
@@ -73,7 +117,8 @@ def answer(
     with opened.writing() as db:
         requests = {each.number: each for each in stored.unanswered(db)}
         for number in {*accepted, *declined} - requests.keys():
-            advice = f"Use {listed(map(str, requests))}." if requests else "None is open."
+            numbers = (str(each.number) for each in within_limits(list(requests.values())))
+            advice = f"Use {listed(numbers)}." if requests else "None is open."
             raise Refusal(f"there is no open request {number}. {advice}")
         game = game_of(unit := UnitOfWork(db))
         jobs = answer_requests(

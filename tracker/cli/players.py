@@ -36,17 +36,16 @@ def board(
     name: As = "",
 ) -> None:
     """Show what the GM has published. It needs no campaign."""
+    from tracker.actions.board import read, send
     from tracker.players import board_text
-    from tracker.players.board_file import read
 
     if session.has_terminal and not session.as_json:
         session.progress.stop()
-        from tracker.players import inbox
         from tracker.ui.board import run
 
         with refusals_at("--as"):
             name = name and fields.NAME.read(name, None)
-        run(folder, lambda line: inbox.send(folder, line, name), name)
+        run(folder, lambda line: send(folder, line, name), name, read)
         return
     view = read(folder)
     lines = [board_text.heading(view)]

@@ -25,9 +25,9 @@ def send(
     name: As = "",
 ) -> None:
     """Ask the GM for a job. It needs no campaign."""
-    from tracker.players import inbox
+    from tracker.actions import board
 
-    inbox.send(folder, line, name)
+    board.send(folder, line, name)
     session.show({"sent": True}, ["Sent. The answer will be on the board."])
 
 

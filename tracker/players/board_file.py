@@ -3,25 +3,29 @@
 import json
 import os
 import stat
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from tracker.engine.errors import Refusal
 from tracker.engine.values import fields
 from tracker.engine.values.clock import Context
-from tracker.files import atomic
+from tracker.files import acl, atomic
 from tracker.players.view import PublicView
 
 FILE_NAME = "board.json"
-FORMAT = 1
+FORMAT = 2
 INBOX = "requests"
 OWNER_WRITES, GMS_WRITE = 0o755, 0o2775
+Tables = dict[str, Any]
 
 
 def make_folder(folder: Path) -> None:
     """Anyone who can enter the folder can read it. A folder that exists keeps its permissions."""
     for missing in reversed([each for each in (folder, *folder.parents) if not each.exists()]):
         missing.mkdir(exist_ok=True)
+        acl.remove(missing)
         missing.chmod(OWNER_WRITES)
 
 
@@ -34,6 +38,9 @@ def set_publishers(folder: Path, old: int | None, new: int | None) -> None:
         found = folder.stat()
         mode = stat.S_IMODE(found.st_mode)
         usual = mode == OWNER_WRITES or (mode, found.st_gid) == (GMS_WRITE, old)
+        if new is not None and acl.named(folder):
+            # Letting the group write could let in whoever the ACL names as well.
+            return
         names = {name for name in os.listdir(folder) if not name.startswith(atomic.DRAFT)}
         if usual and names - {INBOX} == {FILE_NAME}:
             os.chown(folder, -1, -1 if new is None else new)
@@ -55,7 +62,8 @@ def version(folder: Path) -> tuple[int, int] | None:
     return found.st_ino, found.st_mtime_ns
 
 
-def read(folder: Path) -> PublicView:
+def read(folder: Path, upgrade: Callable[[Tables], Tables] = dict) -> PublicView:
+    """`upgrade` brings the tables of an older board to the current format."""
     try:
         data = (folder / FILE_NAME).read_bytes()
     except FileNotFoundError:
@@ -65,7 +73,7 @@ def read(folder: Path) -> PublicView:
     except OSError as error:
         raise Refusal(f"{error.strerror}. Ask the GM to check the folder.", str(folder)) from None
     try:
-        tables = dict(json.loads(data))
+        tables = upgrade(dict(json.loads(data)))
         if tables.pop("format") == FORMAT:
             view = fields.read(PublicView, tables, Context())
             view.calendar.normalise()

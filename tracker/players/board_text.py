@@ -6,6 +6,7 @@ from tracker.engine.values.clock import Context
 from tracker.engine.values.fields import Change
 from tracker.engine.values.names import fold, spoken
 from tracker.players.view import (
+    PublicAnswer,
     PublicCharacter,
     PublicEntry,
     PublicItem,
@@ -79,10 +80,7 @@ def sections(view: PublicView) -> list[Section]:
         Section(("When", "What"), log),
         Section(("Stock", "Count", "Price"), [stock_row(each) for each in view.stock]),
         Section(("Entry", "Next", "Change"), [entry_row(context, each) for each in view.schedule]),
-        Section(
-            ("Request", "Answer"),
-            [Row((each.line, each.answer), labelled(reason=each.reason)) for each in view.answers],
-        ),
+        Section(("From", "Answer", "Job or reason"), [answer_row(each) for each in view.answers]),
     ]
 
 
@@ -156,6 +154,11 @@ def stock_row(stock: PublicStock) -> Row:
 def entry_row(context: Context, entry: PublicEntry) -> Row:
     change = f"{moved_text(entry)} {entry.repeats}".strip()
     return Row((entry.text, context.moment(entry.at), change))
+
+
+def answer_row(answer: PublicAnswer) -> Row:
+    about = ": ".join(filter(None, (answer.job, " ".join(answer.reason.split()))))
+    return Row((answer.sender, answer.answer, about))
 
 
 def change_text(change: Change) -> str:

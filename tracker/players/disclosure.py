@@ -82,12 +82,16 @@ def public_view(campaign: Campaign, log: list[Event]) -> PublicView:
             if not campaign.is_secret_stock(s)
         ),
         tuple(public_schedule(campaign)),
-        tuple(
-            PublicAnswer(event.request.line, event.kind.value, event.text)
-            for event in reversed(log)
-            if event.request and not event.secret and (not event.job or event.job in jobs)
-        ),
+        tuple(public_answers(log, jobs)),
     )
+
+
+def public_answers(log: list[Event], jobs: Mapping[int, PublicJob]) -> Iterator[PublicAnswer]:
+    for event in reversed(log):
+        if event.request and not event.secret and (not event.job or event.job in jobs):
+            sender = event.request.name or event.request.account
+            job = jobs[event.job].name if event.job else ""
+            yield PublicAnswer(event.kind.value, sender, job, event.text)
 
 
 def known(faults: Iterable[Fault]) -> tuple[str, ...]:

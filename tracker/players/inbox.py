@@ -10,9 +10,9 @@ import re
 import secrets
 import stat
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import islice
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,13 +20,15 @@ from tracker.engine.chat.lines import LINE, read_line
 from tracker.engine.errors import Refusal, advice_for, refusals_at
 from tracker.engine.model.events import Request
 from tracker.engine.values.fields import NAME
-from tracker.files import atomic
+from tracker.files import acl, atomic
 from tracker.players import board_file
+from tracker.players.view import PublicView
 
 FOLDER = board_file.INBOX
 KEY = re.compile(r"[0-9a-f]{32}\.json")
 LARGEST_FILE_BYTES = 8000
-MOST_FILES_LOOKED_AT = 2000
+MOST_SKIPPED_KEPT = 2000
+UNREADABLE = "unreadable"
 OWNER, GMS, PLAYERS = 0o1700, 0o070, 0o033
 """With the sticky bit, only the sender and the folder's owner can remove a file."""
 
@@ -36,14 +38,19 @@ class Contents(NamedTuple):
     """The oldest first. They have no numbers yet."""
     skipped: dict[str, str]
     """By file name, what is wrong with it."""
-    flooded: bool = False
+    taken: list[str]
+    """The files whose requests the campaign has already."""
 
 
-def send(board: Path, line: str, name: str = "") -> None:
+def send(
+    board: Path, line: str, name: str = "", reader: Callable[[Path], PublicView] = board_file.read
+) -> None:
     """The line is checked against the board alone, which has no secret to give away."""
-    view = board_file.read(board)
+    view = reader(board)
     if view.vocabulary is None:
-        raise Refusal("this board takes no requests. Ask the GM to allow them.")
+        raise Refusal(
+            "this board takes no requests. Ask the GM to allow them, or for a newer board."
+        )
     read_line(line, view.vocabulary, view.context)
     with refusals_at("--as"):
         content = {"line": LINE.read(line, None), "name": name and NAME.read(name, None)}
@@ -73,6 +80,7 @@ def prepare(board: Path, gms: int | None, *, allowed: bool) -> None:
             mode = OWNER | (0 if gms is None else GMS) | (PLAYERS if allowed else 0)
             if found.st_uid == os.getuid() or os.getuid() == 0:
                 os.fchown(handle, -1, -1 if gms is None else gms)
+                acl.remove(handle)
                 os.fchmod(handle, mode)
             elif found.st_mode & 0o1007 != mode & 0o1007 and allowed:
                 raise Refusal("it is another account's. Its owner must allow requests.", str(path))
@@ -89,22 +97,24 @@ def version(board: Path) -> int:
 
 
 def read(board: Path, known: Collection[str]) -> Contents:
-    """The files that aren't `known` already."""
-    found, skipped = [], {}
-    with opened(board) as folder, os.scandir(folder) as entries:
-        names = [entry.name for entry in islice(entries, MOST_FILES_LOOKED_AT + len(known) + 1)]
-        new = [name for name in names if name not in known]
-        flooded = len(new) > MOST_FILES_LOOKED_AT
-        # A file that is being sent has a hidden name.
-        for name in (name for name in new[:MOST_FILES_LOOKED_AT] if flooded or name[0] != "."):
-            try:
-                found.append(read_file(folder, name))
-            except Refusal as refusal:
-                skipped[name] = str(refusal)
-    return Contents([each for _, each in sorted(found, key=lambda pair: pair[0])], skipped, flooded)
+    """Every file is looked at, so that no number of others can hide a request."""
+    found, skipped, taken = [], {}, []
+    account = cache(account_of)
+    with opened(board) as folder:
+        for name in os.listdir(folder):
+            if name in known:
+                taken.append(name)
+            # A file that is being sent has a draft's name.
+            elif not name.startswith(atomic.DRAFT):
+                try:
+                    found.append(read_file(folder, name, account))
+                except Refusal as refusal:
+                    skipped[name] = str(refusal)
+    found.sort(key=lambda pair: pair[0])
+    return Contents([request for _, request in found], skipped, taken)
 
 
-def read_file(folder: int, key: str) -> tuple[int, Request]:
+def read_file(folder: int, key: str, account: Callable[[int], str]) -> tuple[int, Request]:
     """With the time at which it was written."""
     try:
         before = os.stat(key, dir_fd=folder, follow_symlinks=False)
@@ -123,13 +133,13 @@ def read_file(folder: int, key: str) -> tuple[int, Request]:
         finally:
             os.close(handle)
     except OSError:
-        raise Refusal("unreadable") from None
+        raise Refusal(UNREADABLE) from None
     with suppress(ValueError, TypeError, KeyError, RecursionError, Refusal):
         content = json.loads(data)
         line, name = LINE.read(content["line"], None), content["name"]
         if KEY.fullmatch(key):
             name = "" if name == "" else NAME.read(name, None)
-            return found.st_mtime_ns, Request(key, 0, account_of(found.st_uid), line, name)
+            return found.st_mtime_ns, Request(key, 0, account(found.st_uid), line, name)
     raise Refusal("garbled")
 
 
@@ -140,15 +150,30 @@ def account_of(uid: int) -> str:
         return f"uid {uid}"
 
 
-def remove(board: Path, names: Collection[str]) -> None:
-    """As far as this account may."""
+def remove(board: Path, names: Iterable[str]) -> int:
+    """Remove files and empty folders as far as this account may, and say how many went."""
+    removed = 0
     with suppress(OSError), opened(board) as folder:
         for name in names:
             with suppress(OSError):
-                os.unlink(name, dir_fd=folder)
+                if stat.S_ISDIR(os.lstat(name, dir_fd=folder).st_mode):
+                    os.rmdir(name, dir_fd=folder)
+                else:
+                    os.unlink(name, dir_fd=folder)
+                removed += 1
+    return removed
 
 
-def skipped_text(contents: Contents) -> str:
-    counts = ", ".join(f"{n:,} {why}" for why, n in Counter(contents.skipped.values()).items())
-    flood = f" It held over {MOST_FILES_LOOKED_AT:,} files, so those were removed."
-    return f"Skipped in the inbox: {counts}.{flood * contents.flooded}" if counts else ""
+def clear_flood(board: Path, skipped: dict[str, str]) -> int:
+    """Past the limit, remove what is no request. An unreadable file may be one, so it stays."""
+    if len(skipped) <= MOST_SKIPPED_KEPT:
+        return 0
+    return remove(board, (name for name, why in skipped.items() if why != UNREADABLE))
+
+
+def skipped_text(skipped: dict[str, str], removed: int) -> str:
+    if not skipped:
+        return ""
+    counts = ", ".join(f"{n:,} {why}" for why, n in Counter(skipped.values()).items())
+    text = f"Skipped in the inbox: {counts}."
+    return f"{text} Removed {removed:,} of those." if removed else text

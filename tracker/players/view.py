@@ -137,8 +137,11 @@ class PublicLine(PublicGoods):
 
 @dataclass
 class PublicAnswer:
-    line: str = declare(PROSE)
+    """It has none of the request's own words, which may name what has since become secret."""
+
     answer: str = declare(Word("accepted", "declined"))
+    sender: str = declare(PROSE, "")
+    job: str = declare(PROSE, "")
     reason: str = declare(PROSE, "")
 
 

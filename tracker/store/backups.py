@@ -14,7 +14,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from tracker.engine.errors import Refusal
-from tracker.store import access, history
+from tracker.store import access, history, requests
 from tracker.store.database import FILE_NAME, PRIVATE, Damaged, Database, connect
 from tracker.store.records import load_whole
 from tracker.store.tables import METADATA, RECORD_TABLES, STEPS, TABLES, UNDO_ROWS
@@ -147,6 +147,7 @@ def refill(db: Connection, source: Database) -> None:
         for table in tables:
             for rows in backup.execute(table.select()).mappings().partitions(5000):
                 db.execute(table.insert(), [dict(row) for row in rows])
+        requests.restore(db, backup)
 
 
 def replace_damaged(database: Database, source: Database, label: str, account: str) -> Path | None:

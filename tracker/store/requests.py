@@ -1,8 +1,9 @@
 """Players' requests. Each keeps its number, and is open until the log has an answer to it."""
 
 from collections.abc import Iterable
+from dataclasses import asdict
 
-from sqlalchemy import Connection, func, insert, select
+from sqlalchemy import Connection, delete, func, insert, select
 
 from tracker.engine.model.events import EventKind, Request
 from tracker.store.database import intact
@@ -24,7 +25,23 @@ def known_keys(db: Connection) -> set[str]:
     return set(db.execute(select(REQUESTS.c.key)).scalars())
 
 
+def every(db: Connection) -> list[Request]:
+    query = select(REQUESTS).order_by(REQUESTS.c.number)
+    return [Request(**row) for row in db.execute(query).mappings()]
+
+
 def add(db: Connection, requests: Iterable[Request]) -> None:
-    for each in requests:
-        values = {"key": each.key, "account": each.account, "name": each.name, "line": each.line}
-        db.execute(insert(REQUESTS).prefix_with("OR IGNORE"), values)
+    """Each keeps its number if it has one that is free. One that is there already is left out."""
+    rows = [asdict(each) for each in requests]
+    numbered = [row for row in rows if row["number"]]
+    # The second pass adds only those that the first didn't, since keys are unique.
+    for batch in (numbered, [row | {"number": None} for row in rows]):
+        if batch:
+            db.execute(insert(REQUESTS).prefix_with("OR IGNORE"), batch)
+
+
+def restore(db: Connection, backup: Connection) -> None:
+    """Take a backup's requests with their numbers, and keep those that came in after it."""
+    requests = every(backup) + every(db)
+    db.execute(delete(REQUESTS))
+    add(db, requests)

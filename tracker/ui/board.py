@@ -27,7 +27,7 @@ POLL_SECONDS = 0.5
 OLDER_ROWS = {
     "jobs": ("Jobs", ("o shows older jobs", "", "", "")),
     "log": ("Log", ("", "o shows older lines")),
-    "answers": ("Requests", ("o shows older requests", "")),
+    "answers": ("Requests", ("", "", "o shows older requests")),
 }
 
 
@@ -180,13 +180,17 @@ class BoardApp(BaseApp):
     BINDINGS: ClassVar[list[BindingType]] = [key("ctrl+c", "quit"), key("n", "request")]
 
     def __init__(
-        self, folder: Path, send: Callable[[str], None] | None = None, sender: str = ""
+        self,
+        folder: Path,
+        send: Callable[[str], None] | None = None,
+        sender: str = "",
+        reader: Callable[[Path], PublicView] = board_file.read,
     ) -> None:
         """`send` puts a request in the inbox, under the name `sender`."""
         super().__init__()
         self.folder, self.board, self.sender = folder, BoardScreen(), sender
         self.view: PublicView | None = None
-        self.send, self.draft = send, ""
+        self.send, self.reader, self.draft = send, reader, ""
         self.version: object = object()
 
     def get_default_screen(self) -> BoardScreen:
@@ -202,7 +206,7 @@ class BoardApp(BaseApp):
             self.background("board", lambda: read_sections(self.read), self.show)
 
     def read(self) -> PublicView:
-        self.view = board_file.read(self.folder)
+        self.view = self.reader(self.folder)
         return self.view
 
     def show(self, found: tuple[str, list[Section]] | Refusal) -> None:
@@ -225,5 +229,7 @@ class BoardApp(BaseApp):
         self.board.message.set([Text(message, styles.GOOD)] if message else [])
 
 
-def run(folder: Path, send: Callable[[str], None], sender: str) -> None:
-    BoardApp(folder, send, sender).run_in_terminal()
+def run(
+    folder: Path, send: Callable[[str], None], sender: str, reader: Callable[[Path], PublicView]
+) -> None:
+    BoardApp(folder, send, sender, reader).run_in_terminal()

@@ -4,10 +4,12 @@ import secrets
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
 
 from tracker.engine import normalise
+from tracker.engine.chat.lines import LINE
 from tracker.engine.document.sections import (
     NAMED,
     TIMED,
@@ -15,7 +17,7 @@ from tracker.engine.document.sections import (
     sections_of,
 )
 from tracker.engine.english import quote
-from tracker.engine.errors import Problems, Refusal
+from tracker.engine.errors import Problems, Refusal, refusals_at
 from tracker.engine.game import GameState
 from tracker.engine.lookup import JobIndex, Lookup, UnknownName, awaited_items, load_job, redirect
 from tracker.engine.model import (
@@ -30,7 +32,7 @@ from tracker.engine.model import (
     Status,
     Stock,
 )
-from tracker.engine.model.events import About, Event, EventKind
+from tracker.engine.model.events import About, Event, EventKind, Request
 from tracker.engine.resolution import work
 from tracker.engine.resolution.effects import validate_effect
 from tracker.engine.rules.schema import tidy_house_rules
@@ -75,18 +77,24 @@ def read_job(raw: Any, context: Context) -> Job:
 
 def read_document(document: Tables) -> GameState:
     """A campaign from its file, with its log as the game's events. All problems come at once."""
+    return read_with_requests(document)[0]
+
+
+def read_with_requests(document: Tables) -> tuple[GameState, list[Request]]:
+    """The campaign, and the players' requests that wait for an answer."""
     problems = Problems()
     tables = sections_of(document, problems)
     game = GameState(campaign := read_head(tables, problems))
     if campaign.seed is None:
         campaign.seed = secrets.randbelow(fields.LARGEST_NUMBER)
-    FileReader(game, tables, problems).read_records()
+    reader = FileReader(game, tables, problems)
+    reader.read_records()
     # The seed and the held tools were not yet there when the game was made.
     log, game = game.events, GameState(campaign)
     game.events = log
     work.reconcile(game)
     log_opening_balances(game)
-    return game
+    return game, list(reader.requests.values())
 
 
 def log_opening_balances(game: GameState) -> None:
@@ -132,6 +140,7 @@ class FileReader(Lookup):
         """Where each record stands in the file, so that problems are told in that order."""
         self.links: list[int | str] = []
         """Each `after` as it was given, since it may name a job further down."""
+        self.requests: dict[str, Request] = {}
 
     @cached_property
     def job_names(self) -> list[str]:
@@ -190,6 +199,8 @@ class FileReader(Lookup):
             self.items = planned_items | self.items
             self.read_timed()
             self.game.events = self.records("log", Event)
+            for request in self.rows("requests", self.read_request):
+                self.requests[request.key] = request
         jobs = list(self.rows("jobs", self.read_job))
         # A job with a number comes from an export, so it was admitted once and may since be blocked.
         entered = {id(job) for job in jobs if not job.number}
@@ -206,6 +217,17 @@ class FileReader(Lookup):
         problems.sort(key=lambda each: self.positions.get(each.place[0] if each.place else "", 0))
         problems.refuse_any()
         return [*characters, *items, *stock], jobs
+
+    def read_request(self, row: Any) -> Request:
+        """It is held to the limits of one that comes from the inbox."""
+        request = fields.read(Request, row, self.context)
+        with refusals_at("line"):
+            line = LINE.read(request.line, None)
+        with refusals_at("account"):
+            account = fields.NAME.read(request.account, None)
+        if request.key in self.requests:
+            raise Refusal("another request has that key. Give each its own.", "key")
+        return replace(request, line=line, account=account)
 
     def read_timed(self) -> None:
         campaign = self.campaign

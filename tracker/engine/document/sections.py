@@ -18,7 +18,7 @@ FORMAT = 3
 NAMED: dict[str, type[Named]] = {"characters": Character, "items": Item, "stock": Stock}
 TIMED = {"schedule": ScheduleEntry, "reminders": Reminder}
 RECORDS = (*NAMED, "jobs")
-SECTIONS = ("format", "campaign", "calendar", "rules", *TIMED, *RECORDS, "log")
+SECTIONS = ("format", "campaign", "calendar", "rules", *TIMED, *RECORDS, "requests", "log")
 Tables = dict[str, Any]
 
 

@@ -11,7 +11,7 @@ from tracker.engine.model import (
     Status,
     Stock,
 )
-from tracker.engine.model.events import Event
+from tracker.engine.model.events import Event, Request
 from tracker.engine.values import fields
 from tracker.engine.values.fields import Kind, ListOf, Reference, TableOf
 
@@ -30,8 +30,10 @@ def write_job(job: Job) -> Tables:
     return fields.write(job.order) | fields.write(job)
 
 
-def write_document(campaign: Campaign, log: Iterable[Event]) -> Tables:
-    """The whole campaign. `campaign.jobs` must hold the closed jobs too."""
+def write_document(
+    campaign: Campaign, log: Iterable[Event], requests: Iterable[Request] = ()
+) -> Tables:
+    """The whole campaign and its open requests. `campaign.jobs` must hold the closed jobs too."""
 
     def named(kind: Kind, written: Any) -> Any:
         if isinstance(kind, ListOf):
@@ -57,6 +59,7 @@ def write_document(campaign: Campaign, log: Iterable[Event]) -> Tables:
             for section, cls in (*TIMED.items(), *NAMED.items())
         },
         "jobs": [with_names(Order, write_job(job)) for job in campaign.jobs.values()],
+        "requests": [fields.write(request) for request in requests],
         "log": [fields.write(event) for event in log],
     }
     return {
