@@ -80,7 +80,7 @@ def sections(view: PublicView) -> list[Section]:
         Section(("When", "What"), log),
         Section(("Stock", "Count", "Price"), [stock_row(each) for each in view.stock]),
         Section(("Entry", "Next", "Change"), [entry_row(context, each) for each in view.schedule]),
-        Section(("From", "Answer", "Job or reason"), [answer_row(each) for each in view.answers]),
+        Section(("From", "Answer", "About"), [answer_row(each) for each in view.answers]),
     ]
 
 
