@@ -199,3 +199,11 @@ def test_stock_that_the_party_bought_stays_when_the_job_that_named_it_goes():
     do(game, "buy_stock", "cells", 1, 5)
     do(game, "cancel_job", "Cells")
     assert seen_stock(game) == ["cells", "parts"]
+
+
+def test_rations_that_were_counted_in_sight_stay_when_their_entry_goes():
+    game = game_of(PUBLIC)
+    do(game, "add_entry", {"text": "Rations", "every": "1d", "stock": "food=-1"})
+    do(game, "edit_stock", "food", {"count": 20})
+    do(game, "remove_entry", "Rations")
+    assert "food" in seen_stock(game)

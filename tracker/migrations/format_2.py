@@ -101,7 +101,8 @@ def sources_of(id: int, log: list[Values]) -> Values:
         count = sum(number_in(each, "count") for each in own)
         if line.get("kind") == "gained" and (count > 0 or line.get("correction")):
             jobs += Counter({number_in(line, "job"): count})
-        delivered = line.get("kind") == "bought" or (line.get("kind") == "scheduled" and count > 0)
+        kind = line.get("kind")
+        delivered = kind == "bought" or (kind in ("scheduled", "edited") and count > 0)
         if delivered and not line.get("secret"):
             entries[number_in(line, "entry")] = None
     brought = {str(number): jobs[number] for number in sorted(jobs)}

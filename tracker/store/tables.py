@@ -134,7 +134,7 @@ STOCK_INDEX = (
 
 
 class RequestRow(Table, table=True):
-    """A player's request, as it was taken from the inbox. It is neither exported nor undone."""
+    """A player's request, as it was taken from the inbox. Undo leaves it alone."""
 
     __tablename__ = "request"
 

@@ -357,6 +357,8 @@ def what_happened(event: Event) -> str:
         changes = changes or (moved_text(event) if any(s.count for s in event.stock) else "")
     if event.kind is EventKind.BOUGHT and any(each.missing for each in event.stock):
         text += ", to be delivered"
+    if event.kind in (EventKind.BOUGHT, EventKind.SOLD) and event.secret:
+        text += ", in secret"
     if event.kind is EventKind.DECIDED:
         text, reason = f"{text} {reason}", ""
     if event.kind in (EventKind.ROLLED, EventKind.DECIDED) and event.seconds is not None:

@@ -153,3 +153,9 @@ def test_a_notice_gives_the_purse_as_it_is_or_says_that_it_does_not(credits, tol
     campaign = game_with(*jobs, campaign={"credits": credits}).campaign
     notices = attention.notices(campaign, projection.projected(campaign))
     assert f"#2 Other {told}" in [each.text for each in notices]
+
+
+def test_overriding_an_unstarted_craft_pays_for_its_parts():
+    game = game_with(order("Eli", "craft", item="Widget", value=300), campaign={"credits": 500})
+    do(game, "override_result", 1, "done", "offscreen")
+    assert game.campaign.credits == 200

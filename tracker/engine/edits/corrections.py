@@ -126,8 +126,7 @@ def override_result(game: GameState, reference: int | str, result: str, reason: 
     if block and new is not Result.FAILED:
         raise Refusal(f"{job.label} can't be {new}: {block}.", "result")
     if job.started is None:
-        cost = {Why.COST: job.order.cost} if job.order.cost else {}
-        work.charge(game, job, cost, correction=True)
+        work.charge(game, job, task.fixed_price(campaign, job), correction=True)
     if job.is_open:
         job.undo, job.last_rolls = {}, job.stretch.rolls if job.stretch else job.last_rolls
     change = ResultChange(game, job)

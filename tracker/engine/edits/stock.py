@@ -49,6 +49,8 @@ def edit_stock(game: GameState, which: Ref, values: Values, reason: str = "") ->
         # The GM's own mark wins from now on.
         old = fields.changed(old, secret=campaign.is_secret_stock(old))
         new.auto_listed, new.brought_by, new.delivered_by = False, {}, ()
+    elif new.count > old.count and not campaign.is_secret_stock(old):
+        new.note_delivery(0)
     campaign.put(new)
     if changes := differences(old, new, campaign.context):
         counted = game.transfer(Goods(0, {new.id: new.count - old.count}))

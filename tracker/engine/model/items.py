@@ -125,7 +125,7 @@ class Stock:
     brought_by: dict[int, int] = declare(TableOf(ID, TOTAL), {})
     """For auto-listed stock: how many each job has brought, by the job's number."""
     delivered_by: tuple[int, ...] = declare(ListOf(ID), ())
-    """For auto-listed stock: the public entries that have brought some. 0 stands for a purchase."""
+    """For auto-listed stock: the public entries that have brought some. 0 stands for the GM."""
     place: int = 0
 
     def note_delivery(self, entry: int) -> None:

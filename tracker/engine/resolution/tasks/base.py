@@ -193,11 +193,13 @@ class Task:
         every = self.usual_time, *found, *self.order.amounts
         return [each for each in every if isinstance(each, Span) and each.dice]
 
+    def fixed_price(self, campaign: Campaign, job: Job) -> dict[Why, int]:
+        """The credits that the job pays when it first starts, by what they pay for."""
+        return {Why.COST: self.order.cost} if self.order.cost else {}
+
     def price(self, campaign: Campaign, job: Job) -> dict[Why, int]:
         """The credits that leave the purse as the next attempt starts, by what they pay for."""
-        if self.order.cost and job.started is None:
-            return {Why.COST: self.order.cost}
-        return {}
+        return self.fixed_price(campaign, job) if job.started is None else {}
 
     def due(self, campaign: Campaign, job: Job) -> Goods[int]:
         """All the goods that the next attempt takes."""

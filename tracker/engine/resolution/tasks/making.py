@@ -109,10 +109,10 @@ class Craft(Make):
         reached = [ranks for ranks in by_ranks if int(ranks) <= spare]
         return {f"{spare} spare ranks": by_ranks[max(reached, key=int)]} if reached else {}
 
-    def price(self, campaign: Campaign, job: Job) -> dict[Why, int]:
+    def fixed_price(self, campaign: Campaign, job: Job) -> dict[Why, int]:
         order, item = self.order, campaign.items.get(self.order.item)
-        if job.started is not None or order.cost is not None or (item and self.keeps(item)):
-            return super().price(campaign, job)
+        if order.cost is not None or (item and self.keeps(item)):
+            return super().fixed_price(campaign, job)
         parts = item.value if item and order.value is None else order.value
         return {Why.PARTS: parts} if parts else {}
 
