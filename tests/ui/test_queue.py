@@ -1,4 +1,5 @@
 from tests.ui.driver import drive
+from tracker.actions import edits
 
 
 async def test_a_repair_takes_at_most_eight_keys_beyond_its_values(kestrel):
@@ -230,3 +231,17 @@ async def test_an_empty_queue_has_no_detail_and_its_bars_keep_the_keys_that_no_m
         assert "l Lines" in gm.lines[-1] and "v Ended" in gm.lines[-1]
         await gm.keys("v")
         assert "v Queue" in gm.lines[-1]
+
+
+async def test_the_filter_on_ended_jobs_matches_their_people_item_task_and_number(stored):
+    opened = stored('items = [{ name = "Hull", hp = 50 }]')
+    first = {"name": "First", "who": "Ada", "task": "repair", "item": "Hull", "time": "1h"}
+    second = {"name": "Second", "who": "Bo", "task": "modify", "helpers": "Cy", "time": "1h"}
+    for order in (first, second):
+        edits.cancel_job(opened, edits.add_job(opened, order).value.number)
+    wanted = {"ADA": [1], "hull first": [1], "cy": [2], "modify": [2], "#2": [2], "ada cy": []}
+    async with drive(opened) as gm:
+        await gm.keys("v")
+        for words, numbers in wanted.items():
+            await gm.keys(f"/{words}{{enter}}")
+            assert [job.number for job in gm.app.main.pane.current.rows] == numbers, words

@@ -95,14 +95,32 @@ def last_line_still_there(db: Connection, line: int, revision: int) -> int:
 
 
 @intact()
-def closed_jobs(db: Connection, name: str, limit: int | None) -> list[Job]:
-    """Ended and cancelled jobs whose name holds the text, the highest number first."""
+def closed_jobs(db: Connection, words: str, limit: int | None) -> list[Job]:
+    """Ended and cancelled jobs, the highest number first.
+
+    Each of the words must be in a job's number, name, task, people or item.
+    """
     # With `|| ''`, SQLite reads back by id and stops at the limit. By state it would sort them all.
     query = select(JOBS).where(
         JOBS.c.state.concat("").in_([JobState.ENDED.value, JobState.CANCELLED.value])
     )
-    if name:
-        query = query.where(func.instr(JOBS.c.folded_name, fold(name)) > 0)
+    wanted = fold(words).split()[:MOST_WORDS]
+    names: dict[int, str] = {}
+    if wanted:
+        for table in (TABLES["character"], TABLES["item"]):
+            names |= {id: fold(name) for id, name in db.execute(select(table.c.id, table.c.name))}
+    task, teacher, patient = (
+        func.json_extract(JOBS.c.data, f"$.{key}") for key in ("task", "teacher", "patient")
+    )
+    own_words = func.printf("#%d %s %s", JOBS.c.id, JOBS.c.folded_name, task)
+    for word in wanted:
+        holds_word = func.instr(own_words, word) > 0
+        if ids := [id for id, name in names.items() if word in name]:
+            helpers = func.json_each(JOBS.c.data, "$.helpers").table_valued("value")
+            holds_word |= select(helpers).where(helpers.c.value.in_(among(ids))).exists()
+            for column in (JOBS.c.who, JOBS.c.item, teacher, patient):
+                holds_word |= column.in_(among(ids))
+        query = query.where(holds_word)
     rows = db.execute(query.order_by(JOBS.c.id.desc()).limit(limit)).mappings()
     return [record_of("job", row) for row in rows]
 
