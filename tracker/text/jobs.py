@@ -1,19 +1,24 @@
-"""Jobs in words: a row's cells, the arithmetic, and a decision's options."""
+"""Jobs in words: a row's cells, the list of a job's facts, and warnings."""
+
+from collections.abc import Iterator
 
 from tracker.engine.english import listed, nearest
 from tracker.engine.forecasting import projection
+from tracker.engine.forecasting.chain import Odds
 from tracker.engine.game import GameState
-from tracker.engine.model import Campaign, Check, Job, JobState, Order, Roll, Stretch
+from tracker.engine.model import Campaign, Check, Job, JobState, Order, Roll
 from tracker.engine.resolution import tasks, work
 from tracker.engine.resolution.tasks import Task, task_of
 from tracker.engine.values.amounts import JOB_TIME
-from tracker.engine.values.clock import MINUTE, Context
+from tracker.engine.values.clock import MINUTE
 from tracker.engine.values.names import match, named_like, spoken, title
 from tracker.text import events
+from tracker.text import odds as odds_text
 from tracker.text.goods import counts_text, goods_text, number
-from tracker.text.records import fault_lines, notes
 
 BAR_CELLS = 6
+Fact = tuple[str, str]
+"""A label and its text."""
 
 
 def bar(share: float, cells: int = BAR_CELLS) -> str:
@@ -87,48 +92,12 @@ def options(job: Job) -> list[str]:
     return found
 
 
-def check_roll(job: Job) -> Roll | None:
-    """The check's roll that an open job runs under, or that ended a job."""
-    pending = job.stretch.rolls if job.stretch else ()
-    rolls = pending if job.is_open else job.last_rolls if job.result else ()
-    return next((roll for roll in rolls if roll.purpose == "check"), None)
-
-
 def rolled(roll: Roll) -> str:
     """`89, failure`, or on a d20 `16 + 9 = 25, success`."""
     text = events.SOURCES[roll.source].format(roll.die).removeprefix("rolled ")
     if (check := roll.check) and check.sides != 100:
         text += f" {'-' if check.score < 0 else '+'} {abs(check.score)} = {roll.total}"
     return ", ".join(filter(None, (text, spoken(roll.band))))
-
-
-def facts(game: GameState, job: Job) -> list[str]:
-    """All about a job but its log."""
-    order, context = job.order, game.campaign.context
-    lines = [" · ".join((heading(game.campaign, job), *options(job)))]
-    if job.is_open:
-        lines += arithmetic(game, job)
-        if why := reason(game, job):
-            lines.append(
-                events.sentence(f"Blocked: {why}" if projection.block_of(game, job) else why)
-            )
-        lines += [pending(context, job.stretch)] if job.stretch and job.stretch.options else []
-    else:
-        spent = f"{job.spent:,} cr spent" + (f" · {job.earned:,} cr earned" if job.earned else "")
-        lines.append(f"{progress(game, job)} · {context.work_time(job.worked)} worked · {spent}")
-    lines += [f"Quality {job.quality}"] if job.quality != 1 else []
-    return [*lines, *fault_lines(job.faults), *notes(order)]
-
-
-def pending(context: Context, stretch: Stretch) -> str:
-    """The roll that a stretch runs under, and what it will lead to."""
-    if len(stretch.options) > 1:
-        return events.sentence(events.roll_text(stretch.rolls[0]))
-    (outcome,) = stretch.options.values()
-    judged = (roll for roll in stretch.rolls if roll.band)
-    rolled = [f"{events.SOURCES[r.source].format(r.die)}, {spoken(r.band)}" for r in judged]
-    ahead = f"in {context.work_time(stretch.left)} of work: {events.outcome_text(outcome, context.name_of)}"
-    return events.sentence("; ".join((*rolled, ahead)))
 
 
 def time_sum(campaign: Campaign, job: Job) -> str:
@@ -155,25 +124,103 @@ def check_line(job: Job, check: Check) -> str:
     return text + (f": takes {take}" if take else f": needs {max(1, check.dc - check.score)}+")
 
 
-def arithmetic(game: GameState, job: Job) -> list[str]:
-    """An open job's check, bands, time, tools and price, a line each."""
-    campaign = game.campaign
-    task, check = task_of(campaign, job), projection.current_check(game, job)
-    lines = [check_line(job, check)] if check else []
-    if check and check.sides == 100 and check.score > 0:
-        lines.append(bands_text(task, check))
-    needs = [time_sum(campaign, job), *map(listed, task.tools())]
-    if not job.stretch:
-        needs += [f"{what} {amount:,} cr" for what, amount in task.price(campaign, job).items()]
-    if job.spent:
-        needs.append(f"{job.spent:,} cr spent")
-    if uses := counts_text(job.order.uses, campaign.name_of):
-        needs.append(f"{'uses' if job.started is None else 'used'} {uses}")
-    if job.order.points:
-        needs.append(f"{number(job.order.points)} points")
-    if gives := goods_text(job.order.gives, campaign.name_of):
-        needs.append(f"gives {gives}")
-    return [*lines, " · ".join(needs)]
+def shown_check(game: GameState, job: Job) -> Check | None:
+    """The check that an open job faces, or that ended a job."""
+    if job.is_open:
+        return projection.current_check(game, job)
+    roll = odds_text.check_roll(job)
+    return roll.check if roll else None
+
+
+def facts(game: GameState, job: Job) -> list[str]:
+    return [f"{label}: {text}" for label, text in about_job(game, job)]
+
+
+def about_job(game: GameState, job: Job, odds: Odds | None = None) -> list[Fact]:
+    """All about a job but its log, each with its label. Commands, details and previews use this."""
+    campaign, order = game.campaign, job.order
+    found = [
+        ("Job", heading(campaign, job)),
+        *standing_facts(game, job),
+        *roll_facts(game, job, odds),
+        *work_facts(campaign, job, odds),
+        *goods_facts(campaign, job),
+        ("Options", ", ".join(options(job))),
+        ("Quality", str(job.quality) if job.quality != 1 else ""),
+        *((f"Fault {n}", events.fault_text(fault)) for n, fault in enumerate(job.faults, 1)),
+        ("Note", order.note),
+        ("GM note", order.gm_note),
+    ]
+    return [(label, text) for label, text in found if text]
+
+
+def standing_facts(game: GameState, job: Job) -> Iterator[Fact]:
+    """How the job ended, or what holds it up."""
+    if not job.is_open:
+        yield "Result", progress(game, job)
+    elif job.asking:
+        yield "Decide", reason(game, job)
+    else:
+        yield "Waits", reason(game, job).removeprefix("waits ")
+
+
+def roll_facts(game: GameState, job: Job, odds: Odds | None) -> Iterator[Fact]:
+    campaign, check = game.campaign, shown_check(game, job)
+    if roll := odds_text.check_roll(job):
+        text = rolled(roll)
+        if job.is_open and job.stretch:
+            for other in job.stretch.rolls:
+                if other.band and other is not roll:
+                    text += f"; {other.purpose} {rolled(other)}"
+            if len(job.stretch.options) == 1:
+                (ahead,) = job.stretch.options.values()
+                text += f" → {events.outcome_text(ahead, campaign.name_of)}"
+        yield "Rolled", text
+    if job.is_open and (pay := odds_text.likely_pay(campaign, job)):
+        yield "Pays", pay
+    elif odds and odds_text.in_brief(odds, job).endswith("%"):
+        yield "Odds", odds_text.chances(odds)
+    if check:
+        yield "Check", check_line(job, check)
+    if check and job.is_open and check.sides == 100 and check.score > 0:
+        yield "Bands", bands_text(task_of(campaign, job), check)
+
+
+def work_facts(campaign: Campaign, job: Job, odds: Odds | None) -> Iterator[Fact]:
+    context, stretch = campaign.context, job.stretch
+    costs = [f"{job.spent:,} cr spent"] if job.spent else []
+    if job.is_open:
+        task, time = task_of(campaign, job), time_sum(campaign, job)
+        likely = odds_text.likely_time(odds, context) if odds and not stretch else ""
+        if likely.removeprefix("usually ") not in time:
+            time += f"; {likely}"
+        yield "Time", time
+        if stretch and stretch.length:
+            yield "Progress", f"{context.work_time(stretch.left)} to go"
+        yield "Tools", ", ".join(map(listed, task.tools()))
+        if not stretch:
+            for what, amount in task.price(campaign, job).items():
+                costs.append(f"{amount:,} cr" if what == "cost" else f"{amount:,} cr for {what}")
+    else:
+        yield "Worked", context.work_time(job.worked)
+    yield "Cost", ", ".join(costs)
+
+
+def goods_facts(campaign: Campaign, job: Job) -> Iterator[Fact]:
+    """What the job takes and gives. What the dice made of an ended job's stock is in its log."""
+    order, name_of = job.order, campaign.name_of
+    yield "Uses" if job.started is None else "Used", counts_text(order.uses, name_of)
+    if job.is_open or job.looks_finished:
+        yield "Gives", goods_text(order.gives, name_of)
+        yield "Points", number(order.points) if order.points else ""
+    yield "Earned", f"{job.earned:,} cr" if job.earned else ""
+    if job.is_open:
+        effects = (
+            f"{spoken(band)}: {', '.join(amounts)}"
+            for band, outcome in task_of(campaign, job).rule.on.items()
+            if (amounts := events.amounts_of(outcome, name_of))
+        )
+        yield "Effects", " · ".join(effects)
 
 
 def warnings(campaign: Campaign, job: Job) -> list[str]:

@@ -6,13 +6,12 @@ from tracker.engine.forecasting import projection
 from tracker.engine.forecasting.chain import Odds
 from tracker.engine.forecasting.odds import odds_of, typical_job
 from tracker.engine.game import GameState
-from tracker.engine.model import Campaign, Job
+from tracker.engine.model import Campaign, Job, Roll
 from tracker.engine.resolution import progression
 from tracker.engine.resolution.tasks import task_of
 from tracker.engine.rules.schema import RESULTS
 from tracker.engine.values.clock import HOUR, MINUTE, Context
 from tracker.engine.values.fields import changed, clone
-from tracker.text.jobs import check_roll
 
 LINE_WIDTH, LONGEST_LABEL = 76, 28
 
@@ -47,6 +46,13 @@ def likely_time(odds: Odds, context: Context) -> str:
     if usual != most:
         return f"usually {usual}, up to {most}"
     return usual if odds.mean_time == odds.time_90 else f"usually {usual}"
+
+
+def check_roll(job: Job) -> Roll | None:
+    """The check's roll that an open job runs under, or that ended a job."""
+    pending = job.stretch.rolls if job.stretch else ()
+    rolls = pending if job.is_open else job.last_rolls if job.result else ()
+    return next((roll for roll in rolls if roll.purpose == "check"), None)
 
 
 def likely_pay(campaign: Campaign, job: Job) -> str:

@@ -6,7 +6,6 @@ Decisions take their presets or defaults. Whatever the job waits for is taken to
 
 from dataclasses import dataclass, field
 from functools import lru_cache
-from heapq import nsmallest
 from typing import NamedTuple
 
 from tracker.engine.document.reading import read_document
@@ -29,7 +28,8 @@ WORKER, ITEM = "the worker", "the item"
 ITEM_KEYS = ("hp", "max_hp", "value", "size")
 SKILL_KEYS = {100: ("rating",), 20: ("bonus", "ranks")}
 PLAIN_CHECK_DC = 15
-MOST_CANDIDATES = 12
+LEAST_PROJECTED, MOST_JOBS_PROJECTED = 12, 3000
+"""Candidates who always get a finish, and the jobs to run in all for the finishes of more."""
 
 
 @dataclass(frozen=True)
@@ -158,27 +158,32 @@ class WorkerOdds(NamedTuple):
     p_done: float
     finish: int | None
     """As the queue's due times: if every roll to come is a plain success. None if never."""
+    is_projected: bool = True
+    """False if the finish was not worked out."""
 
 
 def worker_odds(campaign: Campaign, job: Job, key: str = "who") -> list[WorkerOdds]:
     """Everyone who could do the job, or join it as one of its `helpers` or its `teacher`.
 
-    The likeliest come first. Each takes a run of the queue, so of a large crew only those are given.
+    The likeliest come first. Each finish takes a run of the queue, so with a large crew and a
+    long queue the least likely get only their chance.
     """
-    found = []
+    found: list[WorkerOdds] = []
     joined = {} if key == "who" else projection.able_companions(campaign, job, key)
     orders = joined
     if key == "who":
         able = projection.able_workers(campaign, job)
         orders = {who: changed(job.order.without(who), who=who) for who in able}
 
-    def rank(who: int) -> tuple[bool, float]:
-        afresh = changed(job, order=orders[who], stretch=None, asking="")
-        return who not in job.order.people, -odds_of(campaign, afresh).p_done
+    def chance(who: int) -> float:
+        return odds_of(campaign, changed(job, order=orders[who], stretch=None, asking="")).p_done
 
-    for who in (
-        orders if len(orders) <= MOST_CANDIDATES else nsmallest(MOST_CANDIDATES, orders, rank)
-    ):
+    candidates = list(orders)
+    most = max(LEAST_PROJECTED, MOST_JOBS_PROJECTED // max(1, len(campaign.open_jobs())))
+    if len(candidates) > most:
+        candidates.sort(key=lambda who: (who not in job.order.people, -chance(who)))
+        found += [WorkerOdds(who, chance(who), None, False) for who in candidates[most:]]
+    for who in candidates[:most]:
         trial = changed(campaign, jobs=campaign.jobs | {job.number: job}).copy()
         theirs, game = trial.jobs[job.number], GameState(trial, quiet=True)
         if who in joined:

@@ -9,14 +9,11 @@ from tracker.engine.forecasting import odds, projection
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job, JobState
 from tracker.engine.resolution.effects import SetAbsence
-from tracker.engine.resolution.tasks import Task, task_of
+from tracker.engine.resolution.tasks import task_of
 from tracker.engine.rules.schema import Result
 from tracker.engine.values.fields import changed
-from tracker.engine.values.names import spoken
 from tracker.engine.values.reasons import Why
-from tracker.text import events as wording
 from tracker.text import jobs as job_text
-from tracker.text.goods import counts_text, goods_text
 from tracker.text.odds import likely_pay, percent
 from tracker.ui.dialogs.fields import Values
 from tracker.ui.widgets import styles
@@ -27,20 +24,14 @@ from tracker.ui.widgets.pictures import LABEL_WIDTH, labelled
 WORKER_ROWS = 2
 ROLES = {"who": "Workers", "helpers": "Helpers", "teacher": "Teachers"}
 RISKS = {Result.FAULTY: "looks done but is faulty", Result.FAILED: "fails"}
+SHOWN_ELSEWHERE = ("Job", "Waits", "Pays", "Bands", "Cost", "Points", "Options", "Note", "GM note")
+"""The facts that the fields, the first line or the bar of bands already show."""
+TRADE_LABELS = ("Uses", "Used", "Gives")
+FIRST_LABELS = ("Effects", "Check", "Risk")
 
 
 def warning(text: str) -> Text:
     return Text(f"! {text}", styles.WARNING)
-
-
-def own_outcomes(campaign: Campaign, task: Task) -> list[Text]:
-    """What the bands of a task of the GM's own give and take."""
-    found = [
-        f"{spoken(band)}: {', '.join(amounts)}"
-        for band, outcome in task.rule.on.items()
-        if (amounts := wording.amounts_of(outcome, campaign.name_of))
-    ]
-    return [labelled("Effects", " · ".join(found))] if found else []
 
 
 class JobPreview(NamedTuple):
@@ -86,27 +77,24 @@ class TrialJob(NamedTuple):
         above: list[Line] = [Text("  ·  ".join(filter(None, parts)), styles.STRONG)]
         warnings = [*held_up, *self.points_lost(), *job_text.warnings(campaign, job)]
         above += map(warning, warnings)
-        if trade := self.stock_and_pay():
-            above.append(trade)
+        facts = self.facts()
+        if trade := [f"{label} {facts.pop(label)}" for label in TRADE_LABELS if label in facts]:
+            above.append("  ·  ".join(trade))
         above += self.patient_back(future)
-        below: list[Line] = [*own_outcomes(self.campaign, task)]
         if check:
             rolled = job.stretch.rolls[0].die if job.stretch and job.stretch.rolls else None
             above += band_bar(task, check, width, rolled)
-            below.append(labelled("Check", wording.check_sum(check)))
         if risks := [f"{percent(p)} {RISKS[r]}" for r in RISKS if (p := found.chance(r))]:
-            below.append(labelled("Risk", " · ".join(risks)))
-        takes = [] if "time" in self.blanks else [job_text.time_sum(campaign, job)]
-        if takes := takes + [" or ".join(tools) for tools in task.tools()]:
-            below.append(labelled("Takes", " · ".join(takes)))
+            facts["Risk"] = " · ".join(risks)
+        labels = dict.fromkeys((*FIRST_LABELS, *facts))
+        below: list[Line] = [labelled(label, facts[label]) for label in labels if label in facts]
         return JobPreview(above, below, width)
 
-    def stock_and_pay(self) -> str:
-        order = self.job.order
-        uses = counts_text(order.uses, self.campaign.name_of)
-        gives = goods_text(order.gives, self.campaign.name_of)
-        parts = ("Uses" if self.job.started is None else "Used", uses), ("Gives", gives)
-        return "  ·  ".join(f"{verb} {what}" for verb, what in parts if what)
+    def facts(self) -> dict[str, str]:
+        """The job's facts by label, but for those that the form shows in another way."""
+        left_out = {*SHOWN_ELSEWHERE, *(["Time"] if "time" in self.blanks else [])}
+        found = job_text.about_job(GameState(self.campaign), self.job)
+        return {label: text for label, text in found if label not in left_out}
 
     def finish(self, future: Campaign | None) -> tuple[str, list[str]]:
         """When it is due, or else what holds it up."""
@@ -177,14 +165,14 @@ class TrialJob(NamedTuple):
         return found
 
     def candidates(self, role: str) -> Values:
-        """The chance and the likely finish with each who could take this role."""
+        """The chance and the likely finish with each possible worker, helper or teacher."""
         found = {}
         rolls = task_of(self.campaign, self.job).die.sides and not likely_pay(
             self.campaign, self.job
         )
         for each in odds.worker_odds(self.campaign, self.job, role):
             parts = [percent(each.p_done)] if rolls else []
-            if "time" not in self.blanks and not self.at_once:
+            if each.is_projected and "time" not in self.blanks and not self.at_once:
                 parts.append(
                     self.campaign.context.moment(each.finish) if each.finish else "held up"
                 )

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from tracker.engine.english import listed
-from tracker.engine.forecasting import projection, supply
+from tracker.engine.forecasting import supply
 from tracker.engine.forecasting.chain import Odds
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Check, Job, Roll
@@ -14,7 +13,7 @@ from tracker.engine.values.names import spoken
 from tracker.text import events as wording
 from tracker.text import jobs as job_text
 from tracker.text import odds as odds_text
-from tracker.text.goods import counts_text, goods_text
+from tracker.text.goods import counts_text
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.bands import BAND_LOOKS, band_bar
 from tracker.ui.widgets.keys import key_for
@@ -23,14 +22,16 @@ from tracker.ui.widgets.pictures import labelled, meter
 
 METER_WIDTH, WIDEST_BAR = 12, 80
 BAND_LABEL_WIDTH = 20
+RESULT_LABELS = ("Result", "Decide", "Waits", "Rolled", "Pays", "Odds", "Check")
+"""The facts that stand right under the picture."""
 
 
 def detail(
     game: GameState, job: Job, odds: Odds | None, width: int, *, roomy: bool
 ) -> list[list[Line]]:
     """Groups of lines, some empty. With little room, what the list doesn't show comes first."""
-    task, roll = task_for(game.campaign.rules, job.order), job_text.check_roll(job)
-    check = projection.current_check(game, job) if job.is_open else roll and roll.check
+    task, roll = task_for(game.campaign.rules, job.order), odds_text.check_roll(job)
+    check = job_text.shown_check(game, job)
     picture: list[Line] = []
     die = roll.die if roll else job.order.take or None
     if task and check and (check.score > 0 or check.dc is not None):
@@ -38,97 +39,42 @@ def detail(
         bands = task.die.bands(task.rules, task.rule, check)
         if not roll or any(b == roll.band and low <= roll.die <= high for b, low, high in bands):
             picture += band_bar(task, check, min(width, WIDEST_BAR), die)
-    result: list[Line] = [*outcome(game, job, odds)]
-    result += [labelled("Check", job_text.check_line(job, check))] if check else []
-    heading: list[Line] = [job_text.heading(game.campaign, job)]
-    facts: list[Line] = [
-        *work(game, job, task, odds),
-        *stock_and_pay(game.campaign, job),
-        *remarks(job),
-    ]
+    (_, heading), *found = job_text.about_job(game, job, odds)
+    result: list[Line] = []
+    facts: list[Line] = []
+    for label, text in found:
+        # The picture shows the bands.
+        if label != "Bands":
+            group = result if label in RESULT_LABELS else facts
+            group.append(labelled(label, styled(job, label, text)))
+    if job.is_open and job.order.uses and (missing := supply.missing_for(game.campaign, job)):
+        short = counts_text(missing, game.campaign.name_of)
+        after_reason = 1 if job_text.reason(game, job) else 0
+        result.insert(after_reason, labelled("Stock", f"Press {key_for('job.buy')} to buy {short}"))
     if not roomy:
-        return [[*picture, *result, labelled("Job", heading[0]), *facts]]
+        return [[*picture, *result, labelled("Job", heading), *facts]]
     key = (
         [*band_key(game.campaign, task, check)]
         if picture and task and check and job.is_open and not die
         else []
     )
-    return [heading, picture, result, facts, key]
+    return [[heading], picture, result, facts, key]
 
 
-def outcome(game: GameState, job: Job, odds: Odds | None) -> Iterator[Text]:
-    """What holds it up, what was rolled, and how it will end or has."""
-    if not job.is_open:
-        style = styles.BY_STATE.get(job.result or job.state, styles.PLAIN)
-        yield labelled("Result", Text(job_text.progress(game, job), style))
-    elif why := job_text.reason(game, job):
-        label, style = ("Decide", styles.BAD) if job.asking else ("Waits", styles.WARNING)
-        yield labelled(label, Text(why.removeprefix("waits ") if label == "Waits" else why, style))
-    if job.is_open and job.order.uses and (missing := supply.missing_for(game.campaign, job)):
-        yield labelled(
-            "Stock",
-            f"Press {key_for('job.buy')} to buy {counts_text(missing, game.campaign.name_of)}",
-        )
-    if roll := job_text.check_roll(job):
-        text = Text(job_text.rolled(roll), BAND_LOOKS.get(roll.band, ("", styles.PLAIN))[1])
-        if job.is_open and job.stretch and len(job.stretch.options) == 1:
-            (ahead,) = job.stretch.options.values()
-            text = Text.assemble(text, f" → {wording.outcome_text(ahead, game.campaign.name_of)}")
-        yield labelled("Rolled", text)
-    if job.is_open and (pay := odds_text.likely_pay(game.campaign, job)):
-        yield labelled("Pays", pay)
-    elif odds and odds_text.in_brief(odds, job).endswith("%"):
-        yield labelled("Odds", odds_text.chances(odds))
-
-
-def work(game: GameState, job: Job, task: Task | None, odds: Odds | None) -> Iterator[Text]:
-    campaign, stretch = game.campaign, job.stretch
-    context, costs = campaign.context, [f"{job.spent:,} cr spent"] if job.spent else []
-    if task is None or not job.is_open:
-        yield labelled("Worked", context.work_time(job.worked))
-    else:
-        time = job_text.time_sum(campaign, job)
-        likely = odds_text.likely_time(odds, context) if odds and not stretch else ""
-        if likely.removeprefix("usually ") not in time:
-            time += f"; {likely}"
-        yield labelled("Time", time)
-        if stretch and stretch.length:
-            left = f" {context.work_time(stretch.left)} to go"
-            yield labelled("Progress", meter(stretch.done / stretch.length, METER_WIDTH) + left)
-        if not stretch:
-            price = task.price(campaign, job).items()
-            costs += [f"{n:,} cr" + f" for {what}" * (what != "cost") for what, n in price]
-        if tools := ", ".join(map(listed, task.tools())):
-            yield labelled("Tools", tools)
-    if costs:
-        yield labelled("Cost", ", ".join(costs))
-
-
-def stock_and_pay(campaign: Campaign, job: Job) -> Iterator[Text]:
-    """What the dice made of an ended job's stock is in its history."""
-    found = [
-        (
-            "Uses" if job.started is None else "Used",
-            counts_text(job.order.uses, campaign.name_of),
-        ),
-        (
-            "Gives",
-            goods_text(job.order.gives, campaign.name_of) * (job.is_open or job.looks_finished),
-        ),
-        ("Earned", f"{job.earned:,} cr" if job.earned else ""),
-    ]
-    return (labelled(label, text) for label, text in found if text)
-
-
-def remarks(job: Job) -> Iterator[Text]:
-    found = [
-        ("Options", ", ".join(job_text.options(job))),
-        ("Quality", str(job.quality) if job.quality != 1 else ""),
-        *((f"Fault {n}", fault.describe()) for n, fault in enumerate(job.faults, 1)),
-        ("Note", job.order.note),
-        ("GM note", job.order.gm_note),
-    ]
-    return (labelled(label, text) for label, text in found if text)
+def styled(job: Job, label: str, text: str) -> Line:
+    match label:
+        case "Result":
+            return Text(text, styles.BY_STATE.get(job.result or job.state, styles.PLAIN))
+        case "Decide":
+            return Text(text, styles.BAD)
+        case "Waits":
+            return Text(text, styles.WARNING)
+        case "Rolled" if (roll := odds_text.check_roll(job)) and roll.band in BAND_LOOKS:
+            die = job_text.rolled(roll)
+            return Text.assemble((die, BAND_LOOKS[roll.band][1]), text.removeprefix(die))
+        case "Progress" if job.stretch:
+            return meter(job.stretch.done / job.stretch.length, METER_WIDTH) + f" {text}"
+    return text
 
 
 def band_key(campaign: Campaign, task: Task, check: Check) -> Iterator[Line]:
