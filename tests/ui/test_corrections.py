@@ -83,7 +83,8 @@ async def test_a_copy_and_the_faults_ignore_an_item_that_took_over_the_name(stor
         await gm.keys("vy")
         assert "Pump" not in gm.line_with(" Item ")
         await gm.keys("{escape}fnleak{enter}")
-        assert "doesn't exist" in gm.screen and gm.stored.item("Pump").faults == ()
+        assert [fault.what for fault in gm.stored.jobs[1].faults] == ["leak"]
+        assert gm.stored.item("Pump").faults == ()
 
 
 async def test_a_retry_keeps_the_item_that_was_never_made(stored):

@@ -1,6 +1,7 @@
 """The Forecast screen."""
 
 import asyncio
+import re
 
 import pytest
 
@@ -131,3 +132,11 @@ async def test_the_players_deadline_is_never_a_reminder(stored):
         await gm.keys("D")
         assert "By day 4 00:00" in gm.screen
         assert "Ambush" not in gm.screen and "day 9" not in gm.screen
+
+
+async def test_a_long_date_of_the_likely_end_is_whole_at_80_columns(stored):
+    calendar = 'calendar = { months = { Deepwinterfrost = 30 }, start = "21 Deepwinterfrost 1492" }'
+    job = 'jobs = [{ name = "Long", who = "Bo", task = "other", time = "2h" }]'
+    async with drive(stored(f"{job}\n{calendar}")) as gm:
+        await gm.keys("5")
+        assert re.search(r"100% +100% +21 Deepwinterfrost.* 10:00", gm.line_with(" 1 Long"))

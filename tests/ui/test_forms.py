@@ -146,3 +146,14 @@ async def test_an_answer_decided_ahead_says_what_happens(kestrel):
         assert "takes four times" in gm.screen
         await gm.keys("{enter}")
         assert gm.stored.presets == {"bad_failure": "both"}
+
+
+async def test_the_job_form_gives_the_chance_and_finish_of_every_worker_of_a_large_crew(stored):
+    sheets = (
+        f'{{ name = "W{n}", tools = ["toolkit"], skills.mechanics.rating = {n} }}'
+        for n in range(21, 36)
+    )
+    async with drive(stored(f"characters = [{', '.join(sheets)}]")) as gm:
+        await gm.keys("n{tab}{tab}modify{tab}{tab}2h")
+        workers = gm.app.screen.fields["who"].options
+        assert workers == {f"W{n}": f"{n}%, day 1 10:00" for n in range(21, 36)}

@@ -7,6 +7,7 @@ import pytest
 from tests.support import at
 from tests.ui.driver import drive, example
 from tracker.engine.model import D20Skill
+from tracker.ui.dialogs.fields import ActionRunner
 
 PLAIN = 'characters = [{ name = "Doc", skills = { medicine.rating = 30, persuade.bonus = 4 } }]'
 CAPPED = """characters = [
@@ -133,3 +134,12 @@ async def test_a_new_grade_is_confirmed_in_words(kestrel):
     async with drive(kestrel) as gm:
         await gm.keys("7n{enter}{tab}epic{tab}30{tab}{tab}2h{enter}")
         assert gm.lines[-2].endswith("grades.epic dc: 30, time: 2h")
+
+
+async def test_the_preview_of_a_task_is_of_the_name_that_it_was_worked_out_for(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.keys("7n{down}{down}{enter}salv")
+        form = gm.app.screen
+        report = form.save(ActionRunner(kestrel, dry_run=True), form.given())
+        await gm.keys("age")
+        assert any("done" in line for line in form.preview(report))

@@ -148,3 +148,28 @@ async def test_the_history_of_stock_goes_back_past_its_renames(stored):
         gm.app.main.pane.current.point_at(lambda row: row.stock.name == "Nuts")
         await gm.settle()
         assert "Bought 3 Parts" in gm.screen and "name Parts → Bolts" in gm.screen
+
+
+async def test_stock_that_only_a_secret_job_names_shows_as_secret_until_the_gm_says_no(stored):
+    opened = stored()
+    order = {"name": "Brew", "who": "Cy", "task": "other", "time": "1h", "secret": "yes"}
+    edits.add_job(opened, order | {"makes": "gas=1"})
+    async with drive(opened) as gm:
+        await gm.keys("4{tab}{tab}")
+        assert "gas (secret)" in gm.screen and "until a public job" in gm.line_with("Secret  ")
+        await gm.keys("e3{enter}e")
+        assert gm.field("Secret") == "yes" and gm.stored.stock_line("gas").auto_listed
+        await gm.fill("Secret", "no{enter}")
+        assert not gm.stored.is_secret_stock(gm.stored.stock_line("gas"))
+        assert "(secret)" not in gm.screen
+
+
+async def test_the_history_of_ore_leaves_out_a_job_that_restores_something(stored):
+    opened = stored()
+    edits.add_stock(opened, {"name": "ore", "count": 2})
+    order = {"name": "Restore the reactor", "who": "Cy", "task": "other", "time": "1h"}
+    edits.add_job(opened, order)
+    async with drive(opened) as gm:
+        await gm.keys("4{tab}{tab}{enter}")
+        history = gm.screen.partition("History")[2]
+        assert "ore" in history and "Restore" not in history

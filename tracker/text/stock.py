@@ -1,9 +1,28 @@
 """Stock in the few words that a screen and a command share."""
 
 from tracker.engine.forecasting.supply import Supply
-from tracker.engine.model import Campaign
+from tracker.engine.model import Campaign, Stock
 
 STOCK_HEADS = ("Stock", "Count", "Needed", "Coming", "Price")
+
+
+def why_hidden(campaign: Campaign, stock: Stock) -> str:
+    """Why the players don't see this stock. Blank if they do."""
+    if stock.secret:
+        return "hidden from the players, since it is marked secret"
+    if campaign.is_secret_stock(stock):
+        return "hidden from the players until a public job or entry names or brings it"
+    return ""
+
+
+def about_stock(campaign: Campaign, stock: Stock) -> list[tuple[str, str]]:
+    """The stock's secrecy and notes, each with its label."""
+    facts = (
+        ("Secret", why_hidden(campaign, stock)),
+        ("Note", stock.note),
+        ("GM note", stock.gm_note),
+    )
+    return [(label, text) for label, text in facts if text]
 
 
 def supply_cells(campaign: Campaign, supply: Supply) -> tuple[str, ...]:

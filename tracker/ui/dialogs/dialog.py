@@ -12,6 +12,7 @@ from textual.geometry import Size
 from textual.screen import ModalScreen
 from textual.widget import Widget
 
+from tracker.actions.subjects import Record, Subject
 from tracker.ui.host import HasHost, Host
 from tracker.ui.widgets.keys import KeyBar, declared_keys, hints, key
 from tracker.ui.widgets.lines import Lines, set_title
@@ -39,9 +40,11 @@ class Dialog(HasHost[Host], ModalScreen[None], inherit_bindings=False):
     SCOPED_CSS = False
     BINDINGS: ClassVar[list[BindingType]] = [key("escape", "close", "Close", show=True)]
 
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: str, about: Iterable[Record] = ()) -> None:
+        """The dialog acts only while the records that it is `about` are still there."""
         super().__init__()
         self.heading = title
+        self.subjects = [Subject.seen(self.host.view, record) for record in about]
         self.key_bar = KeyBar(hints(declared_keys(type(self))), keep=1)
 
     @property

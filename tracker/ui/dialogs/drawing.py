@@ -18,7 +18,7 @@ EDGE = "▏"
 _plain = Console()
 
 
-class Row(NamedTuple):
+class DrawnRow(NamedTuple):
     """A row of the screen, with the field and the entry that it shows."""
 
     name: str
@@ -47,7 +47,7 @@ def label_text(label: str, *, current: bool, wrong: bool = False) -> Text:
 
 def field_rows(
     field: FormField, entries: Sequence[Sequence[str]], label: Text, width: int, box: Style
-) -> Iterable[Row]:
+) -> Iterable[DrawnRow]:
     """Each cell has an edge and an underline, which show without colour too."""
     spans = cell_spans(field, width, entries[0][0])
     for number, cells in enumerate(entries):
@@ -66,7 +66,7 @@ def field_rows(
                 aside = fit(owner.aside, width - 1 - row.cell_len, right=True)
                 row.append(aside, box + styles.QUIET)
             row.append(" ")
-        yield Row(field.name, number, row)
+        yield DrawnRow(field.name, number, row)
 
 
 def what_is_set(fields: Iterable[FormField], values: Mapping[str, str]) -> str:

@@ -5,9 +5,19 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from tracker.actions.opened import Action, OpenCampaign, Report, View
+from tracker.actions.subjects import Record
 from tracker.engine.errors import refusals_at
 from tracker.engine.values.clock import Context
-from tracker.engine.values.fields import Flag, Integer, Kind, ListOf, TableOf, Word, editable
+from tracker.engine.values.fields import (
+    Flag,
+    Integer,
+    Kind,
+    ListOf,
+    Reference,
+    TableOf,
+    Word,
+    editable,
+)
 from tracker.engine.values.names import fold, keyword, spoken, title
 from tracker.text import events as wording
 from tracker.ui.widgets.lines import Line
@@ -67,6 +77,10 @@ class FormField:
     """Its options are numbers, so their notes are searched and shown too."""
     aside: str = ""
     """Shown at the right end of the field."""
+    refers_to: str = ""
+    """What the field's names stand for: a character, an item, stock or a job."""
+    about: Record | None = None
+    """The record that this row is about, in a form with a row for each of several."""
 
     def __post_init__(self) -> None:
         self.label = self.label or LABELS.get(self.name) or title(self.name)
@@ -127,6 +141,8 @@ def fields_of(record: type, names: Iterable[str] | None = None) -> dict[str, For
         field.many = isinstance(kind, ListOf) and isinstance(each, Integer)
         field.rows = each is not kind and not field.many
         field.keywords = isinstance(each, Word)
+        named = kind.key if isinstance(kind, TableOf) else each
+        field.refers_to = named.what if isinstance(named, Reference) else ""
         if isinstance(kind, TableOf):
             field.second = count_cell(kind.bare or "")
         if isinstance(kind, Flag):

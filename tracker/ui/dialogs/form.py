@@ -11,16 +11,18 @@ from textual.containers import Horizontal
 from textual.suggester import Suggester
 from textual.widget import Widget
 
-from tracker.actions.opened import Action, Conflict, Report, View
+from tracker.actions.opened import Action, Conflict, OpenCampaign, Report, View
+from tracker.actions.subjects import GuardedCampaign, Record, Subject, address_of
 from tracker.engine.errors import Refusal
 from tracker.engine.model import Campaign, Named
-from tracker.engine.values.fields import shown
+from tracker.engine.values.fields import FLAG, shown
 from tracker.text import events as wording
 from tracker.ui.dialogs import drawing
 from tracker.ui.dialogs.dialog import PANEL_COLUMNS, PANEL_ROWS, Dialog
-from tracker.ui.dialogs.drawing import Row
+from tracker.ui.dialogs.drawing import DrawnRow
 from tracker.ui.dialogs.entries import Entries, rows_of
 from tracker.ui.dialogs.fields import LINE_BREAK, ActionRunner, FormField, Values, reason, without
+from tracker.ui.dialogs.references import References, with_new_names
 from tracker.ui.host import Host
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.editor import Editor
@@ -89,16 +91,16 @@ class Form(Dialog):
         only_changes: bool = False,
         start: str = "",
         verb: str = "Save",
-        subject: Hashable = None,
+        about: Iterable[Record] = (),
         keep_draft: bool = True,
     ) -> None:
         """`save` gets the values; with `only_changes`, just those that were changed.
 
         `preview` words the result of a dry run of it, after each key. `watch` picks out what
         another GM must not have changed meanwhile. `then` gets the result once it is saved.
-        `subject` is the id of the record that it is about, so that no other gets its draft.
+        `about` has the records that the form works on. Once one is gone, the form can't be saved.
         """
-        super().__init__(title)
+        super().__init__(title, about)
         fixed = [] if callable(fields) else list(fields)
         self.make_fields = fields if callable(fields) else lambda _: fixed
         self.save, self.preview, self.watch_for, self.then = save, preview, watch, then
@@ -111,7 +113,13 @@ class Form(Dialog):
         self.errors: dict[str, str] = {}
         self.seen: View | None = None
         """The campaign as the GM saw it, if there is something to watch."""
-        self.subject, self.keep_draft = (subject, start, *map(str, intro)), keep_draft
+        addresses = (address_of(each.record) for each in self.subjects)
+        self.occasion, self.keep_draft = (*addresses, start, *map(str, intro)), keep_draft
+        """What tells this form's draft from that of another with the same heading."""
+        self.references = References()
+        self.row_subjects: dict[str, Subject] = {}
+        self.taken = ""
+        """The editor's text, when it was last read into the values."""
         self.proposed: Values = {}
         """Changes that it opens with."""
         self.fresh: Values = {}
@@ -126,7 +134,7 @@ class Form(Dialog):
         self.preview_lines: Sequence[Line] = ()
         self.top, self.least_rows = 0, LEAST_ROWS
         self.box_top: int | None = None
-        self.shown_rows: list[Row] = []
+        self.shown_rows: list[DrawnRow] = []
         self.entries = Entries(FormField(""), "")
         self.editor, self.intro = Editor(), Lines(intro, id="intro")
         self.editor.suggester = Completions(self)
@@ -174,7 +182,7 @@ class Form(Dialog):
     def begin(self, draft: Draft | None) -> None:
         self.values, self.typed, self.left = self.original | self.proposed, set(), set()
         self.fields, self.errors, self.general_errors = {}, {}, []
-        self.has_draft = draft is not None
+        self.has_draft, self.references = draft is not None, References()
         self.refresh_fields()
         self.fresh = dict(self.values)
         if draft:
@@ -186,7 +194,7 @@ class Form(Dialog):
 
     def draft_key(self) -> Hashable:
         """A draft comes back only to the same form, on the same record as it was."""
-        return self.host.opened.folder, self.heading, self.subject, *self.original.items()
+        return self.host.opened.folder, self.heading, self.occasion, *self.original.items()
 
     @property
     def leaves_draft(self) -> bool:
@@ -207,9 +215,42 @@ class Form(Dialog):
         self.draw()
 
     def refresh_fields(self) -> None:
+        renamed = self.follow_renames()
         self.fields = {field.name: field for field in self.make_fields(self.values)}
         if self.at not in self.fields and self.at not in self.stops:
             self.at = next(iter(self.fields))
+        self.note_records()
+        if self.at in renamed:
+            self.go_to(self.at, self.entries.row)
+        if renamed:
+            self.update_preview()
+
+    def note_records(self) -> None:
+        """Remember the records that the fields name or are about."""
+        for name, field in self.fields.items():
+            if field.refers_to:
+                self.references.note(self.host.view, field, self.values.get(name, ""))
+            if field.about and name not in self.row_subjects:
+                self.row_subjects[name] = Subject.seen(self.host.view, field.about, name)
+
+    def follow_renames(self) -> list[str]:
+        """Give the fields the names that their records have now. Returns the changed fields."""
+        renamed = []
+        for name, field in self.fields.items():
+            if not field.refers_to:
+                continue
+            if new_names := self.references.follow_renames(self.campaign, name):
+                renamed.append(name)
+                for values in (self.values, self.original, self.fresh):
+                    if name in values:
+                        values[name] = with_new_names(field, values[name], new_names)
+        return renamed
+
+    def guarded(self) -> OpenCampaign:
+        """The campaign, refusing to act once a record that the form is about or names is gone."""
+        rows = (each for name, each in self.row_subjects.items() if self.values.get(name))
+        named = self.references.subjects(self.fields)
+        return GuardedCampaign(self.host.opened, (*self.subjects, *rows, *named))
 
     def go_to(self, name: str, row: int = 0) -> None:
         if name != self.at:
@@ -220,21 +261,27 @@ class Form(Dialog):
         self.edit_cell()
 
     def edit_cell(self) -> None:
-        self.editor.value = self.field.shown(self.entries.cell)
+        self.editor.value = self.taken = self.field.shown(self.entries.cell)
         self.editor.select_all()
         self.draw()
 
     def take_text(self) -> None:
         """Read the editor into the values."""
-        if self.at not in self.fields or self.editor.value == self.field.shown(self.entries.cell):
+        if self.at not in self.fields or self.editor.value == self.taken:
             return
-        self.entries.put(self.field.completed(self.editor.value))
+        self.taken = self.editor.value
+        if not self.entries.column:
+            self.references.forget(self.at, self.entries.name)
+        if self.taken != self.field.shown(self.entries.cell):
+            self.entries.put(self.field.completed(self.taken))
         value = self.entries.text(self.fields[self.at])
         if value != self.values.get(self.at, ""):
             self.values[self.at], self.is_typing = value, True
             self.typed.add(self.at)
             self.errors.pop(self.at, None)
             self.changed()
+        else:
+            self.note_records()
 
     def changed(self) -> None:
         self.refresh_fields()
@@ -244,27 +291,27 @@ class Form(Dialog):
         self.take_text()
         self.draw()
 
-    def screen_rows(self, width: int, *, spaced: bool) -> list[Row]:
-        box, rows = self.get_component_rich_style("form--field"), list[Row]()
-        gap = [Row("", 0, Text())] * spaced
+    def screen_rows(self, width: int, *, spaced: bool) -> list[DrawnRow]:
+        box, rows = self.get_component_rich_style("form--field"), list[DrawnRow]()
+        gap = [DrawnRow("", 0, Text())] * spaced
         first_more = next((each.name for each in self.under_more), "")
         for name, field in self.stops.items():
             current = name == self.at
             label = drawing.label_text(field.label, current=current, wrong=name in self.errors)
             room = width - drawing.LABEL_WIDTH - 1
             if name == first_more:
-                rows += [Row("", 0, Text("  More ".ljust(width - 1, "─"), styles.QUIET)), *gap]
+                rows += [DrawnRow("", 0, Text("  More ".ljust(width - 1, "─"), styles.QUIET)), *gap]
             if name == MORE:
                 found = drawing.what_is_set(self.under_more, self.values)
                 style = styles.PLAIN if found else styles.QUIET
                 lines = drawing.wrapped(found or "nothing set", room - 2)
                 label.append(f"▸ {fit(lines[0], room - 2)}", style)
-                rows.append(Row(name, 0, label))
+                rows.append(DrawnRow(name, 0, label))
                 if rest := " ".join(lines[1:]):
                     indent = " " * (drawing.LABEL_WIDTH + 2)
-                    rows.append(Row(name, 1, Text(indent + fit(rest, room - 2), no_wrap=True)))
+                    rows.append(DrawnRow(name, 1, Text(indent + fit(rest, room - 2), no_wrap=True)))
             elif name == AFRESH:
-                rows.append(Row(name, 0, label.append("▸ forget this draft", styles.QUIET)))
+                rows.append(DrawnRow(name, 0, label.append("▸ forget this draft", styles.QUIET)))
             else:
                 cells = self.entries.rows if current else rows_of(field, self.values.get(name, ""))
                 rows += drawing.field_rows(field, cells, label, width, box)
@@ -284,7 +331,7 @@ class Form(Dialog):
         height = self.height_for(max(len(rows), self.least_rows * (1 + spaced)) + 2, side_width)
         if len(rows) < height:
             # The first row is level with the first line of the panel beside it.
-            rows.insert(0, Row("", 0, Text()))
+            rows.insert(0, DrawnRow("", 0, Text()))
         here = next(y for y, row in enumerate(rows) if row[:2] == (self.at, self.entries.row))
         # The last row may be replaced by "more", so the current row stays above it.
         self.top = max(0, min(max(self.top, here + 2 - height), here - 1, len(rows) - height))
@@ -444,7 +491,7 @@ class Form(Dialog):
     def update_preview(self) -> None:
         if (preview := self.preview) is None:
             return
-        runner, values = ActionRunner(self.host.opened, dry_run=True), self.given()
+        runner, values = ActionRunner(self.guarded(), dry_run=True), self.given()
 
         def compute() -> Sequence[Line] | Refusal:
             try:
@@ -496,7 +543,8 @@ class Form(Dialog):
         if self.at == MORE and self.editor.value:
             self.open_more()
             return
-        opened, values = self.host.opened, self.given()
+        self.refresh_fields()
+        opened, values = self.guarded(), self.given()
         if (watch := self.watch_for) and (seen := self.seen):
             opened = opened.based_on(seen.revision, lambda now: watch(now) == watch(seen.campaign))
         self.host.attempt(lambda: self.save(ActionRunner(opened), values), self.saved, self.refused)
@@ -573,14 +621,14 @@ def edit_record(
     """The form that changes a character, an item or stock. It opens with `proposed` typed in."""
 
     def save(run: ActionRunner, values: Values) -> Report[Any]:
-        # Another GM may have renamed it, or removed it and reused its name.
-        if not (name := current(app.campaign).get("name")):
-            raise Refusal(f"{record.name} has been removed.")
-        return run(action, name, without(values, "reason"), values.get("reason", ""))
+        return run(action, record.id, without(values, "reason"), values.get("reason", ""))
 
     def current(campaign: Campaign) -> Values:
-        found = campaign.table_of(type(record)).get(record.id)
-        return shown(found, campaign.context) if found else {}
+        if (found := campaign.table_of(type(record)).get(record.id)) is None:
+            return {}
+        # Stock may be secret without the GM's mark.
+        secret = FLAG.show(campaign.is_secret(None, record.id), None)
+        return shown(found, campaign.context) | {"secret": secret}
 
     why = reason()
     why.more = True
@@ -592,7 +640,7 @@ def edit_record(
         only_changes=True,
         watch=current,
         start=start,
-        subject=record.id,
+        about=[record],
     )
     form.proposed = proposed or {}
     app.open(form)

@@ -42,7 +42,7 @@ Reading = list[Text] | Refusal
 
 
 @dataclass(eq=False)
-class Row:
+class TypedLine:
     text: str = ""
     request: Request | None = None
     answer: str = "accept"
@@ -111,7 +111,9 @@ class LineBox(Dialog):
     MARGIN = 5
     """The columns before a line's text."""
 
-    def __init__(self, title: str, rows: list[Row], editor: LineEditor, intro: Iterable[Line]):
+    def __init__(
+        self, title: str, rows: list[TypedLine], editor: LineEditor, intro: Iterable[Line]
+    ):
         super().__init__(title)
         self.rows, self.editor, self.at, self.top = rows, editor, 0, 0
         self.known = Vocabulary()
@@ -121,7 +123,7 @@ class LineBox(Dialog):
         self.shown: list[int] = []
         """For each row of the screen, the index of its line."""
 
-    def given(self) -> dict[str, tuple[Row, edits.Line]]:
+    def given(self) -> dict[str, tuple[TypedLine, edits.Line]]:
         """The lines that would be queued, by the place that a refusal names."""
         raise NotImplementedError
 
@@ -131,12 +133,12 @@ class LineBox(Dialog):
     def own_hints(self) -> list[KeyHint]:
         raise NotImplementedError
 
-    def left_cell(self, row: Row, width: int) -> tuple[list[Text], int]:
+    def left_cell(self, row: TypedLine, width: int) -> tuple[list[Text], int]:
         """Its rows, and the one that the editor covers."""
         return [*map(Text, [""] if row is self.row else wrapped(row.text, width) or [""])], 0
 
     @property
-    def row(self) -> Row:
+    def row(self) -> TypedLine:
         return self.rows[self.at]
 
     def body(self) -> Iterable[Widget]:
@@ -204,7 +206,7 @@ class LineBox(Dialog):
             "lines", lambda: readings(opened, lines), deliver, PREVIEW_DELAY_SECONDS
         )
 
-    def right_cell(self, row: Row, width: int) -> list[Text]:
+    def right_cell(self, row: TypedLine, width: int) -> list[Text]:
         texts = row.reading or []
         if isinstance(texts, Refusal):
             cause = printable(" ".join(str(texts).splitlines()))
@@ -267,7 +269,7 @@ class LineBox(Dialog):
             self.finish()
 
     def finish(self) -> None:
-        self.rows[:] = [Row()]
+        self.rows[:] = [TypedLine()]
         self.go_to(0)
         Dialog.action_close(self)
 

@@ -9,6 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.widget import Widget
 
+from tracker.actions.subjects import GuardedCampaign, Record
 from tracker.engine.values.names import fold
 from tracker.ui.dialogs.dialog import PANEL_ROWS, Dialog
 from tracker.ui.widgets import styles
@@ -76,9 +77,13 @@ class DetailDialog(Dialog):
     ]
 
     def __init__(
-        self, title: str, lines: Iterable[Line], actions: Sequence[MenuAction] = ()
+        self,
+        title: str,
+        lines: Iterable[Line],
+        actions: Sequence[MenuAction] = (),
+        about: Iterable[Record] = (),
     ) -> None:
-        super().__init__(title)
+        super().__init__(title, about)
         self.text, self.actions, self.menu = Lines(lines), actions, Menu(self.choose)
         self.scroller = VerticalScroll(self.text, can_focus=False)
         for number, action in enumerate(actions):
@@ -112,7 +117,11 @@ class DetailDialog(Dialog):
 
     def choose(self, action: MenuAction) -> None:
         self.action_close()
-        action.run()
+        if self.subjects and action is not DO_NOTHING:
+            app = self.host
+            app.attempt(GuardedCampaign(app.opened, self.subjects).revision, lambda _: action.run())
+        else:
+            action.run()
 
     def action_pick(self, number: int) -> None:
         self.choose(self.actions[number])

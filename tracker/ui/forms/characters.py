@@ -123,30 +123,32 @@ def remove_from_crew(app: Host, character: Character, verb: str, action: Action[
     }
     intro = [text.replace("{}", some_of(labels)) for text, labels in fates.items() if labels]
     if not intro:
-        app.act(action, name)
+        app.act(action, character.id)
         return
     if not jobs:
-        confirm = MenuAction("", verb, "", lambda: app.act(action, name))
-        app.open(DetailDialog(f"{verb} {name}", intro, [confirm]))
+        confirm = MenuAction("", verb, "", lambda: app.act(action, character.id))
+        app.open(DetailDialog(f"{verb} {name}", intro, [confirm], [character]))
         return
-    others = {each.name: "takes them over" for each in app.campaign.crew() if each is not character}
-    field = FormField(
-        "who", "What becomes of them.", {CANCEL: "nothing is refunded"} | others, label="Their jobs"
-    )
+
+    def rows(_: Values) -> list[FormField]:
+        others = {e.name: "takes them over" for e in app.campaign.crew() if e.id != character.id}
+        field = FormField("who", "What becomes of them.", label="Their jobs", refers_to="character")
+        return [field.offer({CANCEL: "nothing is refunded"} | others)]
 
     def save(run: ActionRunner, values: Values) -> Report[None]:
-        cancel = values["who"] == CANCEL
-        return run(action, name, "" if cancel else values["who"], cancel_jobs=cancel)
+        if values["who"] in (CANCEL, ""):
+            return run(action, character.id, cancel_jobs=values["who"] == CANCEL)
+        return run(action, character.id, app.campaign.character(values["who"], "who").id)
 
     form = Form(
         f"{verb} {name}",
-        [field],
+        rows,
         save,
         {"who": CANCEL},
         intro=intro,
         preview=logged_lines,
         preview_rows=5,
         verb=verb,
-        subject=character.id,
+        about=[character],
     )
     app.open(form)

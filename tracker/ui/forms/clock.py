@@ -212,6 +212,7 @@ def ask_decisions(app: Host, goal: str, then: Callable[[Report[None], bool], obj
         intro=[*shown[:MOST_ROLLS_TOLD], ""],
         then=lambda saved: then(*saved),
         verb="Answer",
+        about=[campaign.jobs[number] for number in asked],
         watch=lambda now: (now.clock, [now.jobs[n].asking for n in asked if n in now.jobs]),
     )
     app.open(form)

@@ -60,7 +60,7 @@ def roll_form(
 ) -> None:
     who = app.campaign.name_of(job.order.who)
     intro = [f"Now: {who} {wording.roll_text(roll)}" for roll in current_rolls(job)]
-    app.open(Form(f"{heading} {job.label}", fields, save, intro=intro, **options))
+    app.open(Form(f"{heading} {job.label}", fields, save, intro=intro, about=[job], **options))
 
 
 def type_dice(app: Host, job: Job) -> None:
@@ -134,28 +134,27 @@ def reference_of(owner: Item | Job) -> edits.FaultOwner:
 
 
 def faults(app: Host, owner: Item | Job) -> None:
-    # Faults go by their number, which another GM's change could shift.
-    opened, lines, actions = app.as_seen(), record_text.fault_lines(owner.faults), []
+    lines, actions = record_text.fault_lines(owner.faults), []
 
-    def change(action: Action[Any, None], number: int) -> Callable[[], None]:
-        return lambda: app.attempt(lambda: action(opened, reference_of(owner), number))
+    def change(action: Action[Any, None], fault: Fault) -> Callable[[], None]:
+        return lambda: app.act(action, reference_of(owner), fault)
 
     if isinstance(owner, Item) and owner.kind == "design" and owner.has_known_fault:
         actions.append(MenuAction("i", "Queue its rectification", "", partial(rectify, app, owner)))
     for number, fault in enumerate(owner.faults, 1):
-        reveal, clear = change(edits.reveal_fault, number), change(edits.clear_fault, number)
+        reveal, clear = change(edits.reveal_fault, fault), change(edits.clear_fault, fault)
         if fault.hidden:
             actions.append(
                 MenuAction("", f"Reveal fault {number}", "The players learn of it.", reveal)
             )
         actions.append(MenuAction("", f"Clear fault {number}", "It is gone.", clear))
     actions.append(MenuAction("n", "Add a fault", "", partial(new_fault, app, owner)))
-    app.open(DetailDialog(f"Faults of {owner.name}", lines or ["No faults."], actions))
+    app.open(DetailDialog(f"Faults of {owner.name}", lines or ["No faults."], actions, [owner]))
 
 
 def rectify(app: Host, design: Item) -> None:
     name = f"Rectify {design.name}"[:LONGEST_NAME]
-    new_job_for(app, design.crafted_by, name=name, task="design", item=design.name)
+    new_job_for(app, design.crafted_by, name=name, task="design", item=design.id)
 
 
 def new_fault(app: Host, owner: Item | Job) -> None:
@@ -163,9 +162,8 @@ def new_fault(app: Host, owner: Item | Job) -> None:
         return run(edits.add_fault, reference_of(owner), filled(values))
 
     fields = fields_of(Fault)
-    subject = ("job", owner.number) if isinstance(owner, Job) else owner.id
     fields["hidden"].hint = "yes" if app.campaign.rules.items.faults_start_hidden else "no"
-    app.open(Form(f"New fault on {owner.name}", fields.values(), save, subject=subject))
+    app.open(Form(f"New fault on {owner.name}", fields.values(), save, about=[owner]))
 
 
 def undo(app: Host) -> None:

@@ -28,7 +28,7 @@ from tracker.ui.widgets.lines import Line, fit
 
 MOST_PREVIEW_ROWS, WIDEST_NAME = 7, 20
 USES = "(uses)"
-"""The one row that is not named after an item."""
+"""The one row that is not about an item."""
 USUAL_SHIFTS = {"damaged": 1, "broken": 2}
 """What a repair's time starts as, where no table gives one."""
 
@@ -42,7 +42,12 @@ def take_hit_points(app: Host, name: str, items: list[Item]) -> None:
     about = "The HP that it has now, or the damage as a negative number: -15. Blank leaves it."
     fields = [
         FormField(
-            str(each.id), about, label=each.name, hint=str(each.hp), aside=f"of {each.max_hp}"
+            str(each.id),
+            about,
+            label=each.name,
+            hint=str(each.hp),
+            aside=f"of {each.max_hp}",
+            about=each,
         )
         for each in items
     ]
@@ -57,7 +62,7 @@ def take_hit_points(app: Host, name: str, items: list[Item]) -> None:
 
     def preview(report: Report[None]) -> list[Line]:
         before, after = app.campaign, report.view.campaign
-        changed = [each for each in current(after) if each.hp != before.items[each.id].hp]
+        changed = [each for each in current(after) if each.hp != before.items.get(each.id, each).hp]
         lines: list[Line] = [Text(f"{name}: {group_state(after, current(after))}", styles.STRONG)]
         for label, item in zip(column([each.name for each in changed]), changed, strict=True):
             state, points = item.state(after.rules), f"{before.items[item.id].hp} → {item.hp}"
@@ -101,7 +106,7 @@ def spread(campaign: Campaign, items: list[Item], tasks: dict[str, Task]) -> Val
         days = USUAL_SHIFTS[item.state(campaign.rules)]
         if able:
             best = min((((busy[name] + days) / chance[name]), name) for name in able)[1]
-            chosen[item.name] = best
+            chosen[str(item.id)] = best
             busy[best] += days
     return chosen
 
@@ -131,11 +136,11 @@ def repair_lines(report: Report[list[Job]]) -> list[Line]:
 def queue_repairs(app: Host, name: str, items: list[Item]) -> None:
     campaign, tasks = app.campaign, repairers(app.campaign)
 
-    def unrepaired(now: Campaign) -> list[str]:
+    def unrepaired(now: Campaign) -> list[int]:
         repairs = (job for job in now.open_jobs() if task_of(now, job).repairs)
         queued = {job.order.item for job in repairs if not job.order.remove}
         there = (now.items[each.id] for each in items if each.id in now.items)
-        return [each.name for each in there if 0 < each.hp < each.max_hp and each.id not in queued]
+        return [each.id for each in there if 0 < each.hp < each.max_hp and each.id not in queued]
 
     damaged = [campaign.item(each) for each in unrepaired(campaign)]
     wrecks = [each.name for each in items if not each.hp]
@@ -148,54 +153,66 @@ def queue_repairs(app: Host, name: str, items: list[Item]) -> None:
         return
 
     def usual_time(item: Item, worker: str) -> str:
-        by_table = worker in tasks and tasks[worker].rule.grades
-        return "" if by_table else f"{USUAL_SHIFTS[item.state(campaign.rules)]}d"
+        task = repairers(app.campaign).get(worker)
+        return "" if task and task.rule.grades else f"{USUAL_SHIFTS[item.state(campaign.rules)]}d"
 
     def row(item: Item) -> FormField:
         def time(worker: str) -> FormField:
             about = "Working time: 6h, 2d for two shifts, or 1d6 days."
             return FormField("time", about, hint=usual_time(item, worker) or "by table")
 
-        about = f"{item.hp}/{item.max_hp} HP. Who repairs it, then the time. Blank skips it."
-        field = FormField(item.name, about, label=item.name, second=time)
-        return field.offer(skills)
+        help = f"{item.hp}/{item.max_hp} HP. Who repairs it, then the time. Blank skips it."
+        return FormField(
+            str(item.id), help, label=item.name, second=time, refers_to="character", about=item
+        )
 
-    def order(item: Item, worker: str, time: str) -> Values:
-        values = {"name": f"Repair {item.name}"[:LONGEST_NAME], "task": "repair", "item": item.name}
-        if task := tasks.get(worker):
+    def rows(_: Values) -> list[FormField]:
+        now = app.campaign
+        skills = {each: skills_in_brief(now.character(each)) for each in repairers(now)}
+        parts = fields_of(Order, ["uses"])["uses"]
+        parts.name, parts.label, parts.help = USES, "Each uses", "The stock that each repair takes."
+        parts.offer({each.name: f"{each.count:,} in stock" for each in now.stock.values()})
+        repairs = [row(item).offer(skills) for item in damaged]
+        return [*repairs, parts] if campaign.stock else repairs
+
+    def order(item: Item, worker: str, time: str) -> dict[str, object]:
+        values: dict[str, object] = {
+            "name": f"Repair {app.campaign.name_of(item.id)}"[:LONGEST_NAME],
+            "task": "repair",
+            "item": {"id": item.id},
+            "who": worker,
+            "time": time or usual_time(item, worker),
+        }
+        if task := repairers(app.campaign).get(worker):
             if task.has_parts and item.value is None:
                 cause = (
                     f"{worker}'s parts cost a share of its value, and it has none. Edit the item."
                 )
-                raise Refusal(cause, item.name)
+                raise Refusal(cause, str(item.id))
             values |= {
+                "who": {"id": task.order.who},
                 "skill": task.order.skill,
                 "repeat": "yes" if "repeat" in task.options() else "",
             }
-        return values | {"who": worker, "time": time or usual_time(item, worker)}
+        return values
 
     def save(run: ActionRunner, values: Values) -> Report[list[Job]]:
-        given = ((item, *pair_of(values[item.name])) for item in damaged)
-        wanted = {item.name: order(item, worker, time) for item, worker, time in given if worker}
+        given = ((item, *pair_of(values[str(item.id)])) for item in damaged)
+        wanted = {str(item.id): order(item, worker, time) for item, worker, time in given if worker}
         if not wanted:
             raise Refusal("Give at least one repair a worker.")
         uses = {"uses": values.get(USES, "")}
         return run(edits.add_jobs, {key: each | uses for key, each in wanted.items()})
 
-    crew = {each.name: each for each in campaign.crew()}
-    skills = {each: skills_in_brief(crew[each]) for each in tasks}
-    parts = fields_of(Order, ["uses"])["uses"]
-    parts.name, parts.label, parts.help = USES, "Each uses", "The stock that each repair takes."
-    parts.offer({s.name: f"{s.count:,} in stock" for s in campaign.stock.values()})
     form = Form(
         f"Repair {name}",
-        [*map(row, damaged), *([parts] if campaign.stock else [])],
+        rows,
         save,
         spread(campaign, damaged, tasks),
         intro=[left_out, ""] if wrecks else [],
         preview=repair_lines,
         preview_rows=min(MOST_PREVIEW_ROWS, len(damaged) + 1),
-        watch=unrepaired,
+        watch=lambda now: {id: now.name_of(id) for id in unrepaired(now)},
         verb="Queue",
     )
     app.open(form)

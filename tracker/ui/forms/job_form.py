@@ -10,9 +10,8 @@ from textual.binding import BindingType
 from tracker.actions.opened import Report
 from tracker.engine.errors import Refusal
 from tracker.engine.forecasting import projection
-from tracker.engine.model import Campaign, Character, D20Skill, D100Skill, Item, Job, Order, Skill
+from tracker.engine.model import Campaign, Character, D100Skill, Item, Job, Order, Skill
 from tracker.engine.resolution.tasks import Task, task_for, task_of
-from tracker.engine.resolution.tasks.making import Design, Make
 from tracker.engine.rules.schema import Grade, TaskRule
 from tracker.engine.validation import orders, people
 from tracker.engine.values.fields import changed
@@ -53,7 +52,7 @@ def set_options(
 ) -> None:
     """`others` are the open jobs but the one in the form."""
     skill = worker.skills.get(task.order.skill)
-    d20_skills = [name for name, each in worker.skills.items() if isinstance(each, D20Skill)]
+    d20_skills = [name for name, each in worker.skills.items() if each.sides == 20]
     fields["item"].offer(item_options(campaign, others, worker, task), closed=not task.creates)
     if task.creates:
         batches = " Leave it blank to make only the stock under Makes." * task.makes_batches
@@ -76,7 +75,7 @@ def set_options(
     offer_presets(fields["presets"], campaign)
     fields["focus"].offer(focus_options(skill), closed=False)
     if skill:
-        fields["task"].aside = f"{title(task.order.skill)} {level_of(skill)}"
+        fields["task"].aside = f"{title(task.order.skill)} {skill.score_text}"
     if task.prices_item:
         fields["value"].help = "Parts cost a share of the item's value, and it has none yet."
 
@@ -107,10 +106,6 @@ def offer_people(
         }
     )
     fields["patient"].hint = "" if fields["patient"].options else "nobody is away"
-
-
-def level_of(skill: Skill) -> str:
-    return skill.score_text
 
 
 def focus_options(skill: Skill | None) -> Values:
@@ -166,19 +161,19 @@ def item_options(campaign: Campaign, jobs: list[Job], worker: Character, task: T
             options[item.name] = item.state(campaign.rules)
     if task.creates:
         return options
-    for name in made_by(campaign, jobs, Make):
+    for name in made_by(campaign, jobs):
         options.setdefault(name, "to be made")
     return options
 
 
-def made_by(campaign: Campaign, jobs: list[Job], kind: type[Task]) -> list[str]:
-    makers = (job for job in jobs if isinstance(task_of(campaign, job), kind))
-    return [campaign.name_of(job.order.item) for job in makers]
+def made_by(campaign: Campaign, jobs: list[Job]) -> list[str]:
+    return [campaign.name_of(job.order.item) for job in jobs if task_of(campaign, job).creates]
 
 
 def design_options(campaign: Campaign, jobs: list[Job]) -> list[str]:
     existing = [item.name for item in campaign.items.values() if item.kind == "design"]
-    return existing + made_by(campaign, jobs, Design)
+    designing = [job for job in jobs if task_of(campaign, job).rule.does == "design"]
+    return existing + made_by(campaign, designing)
 
 
 def removable(item: Item | None) -> list[str]:
@@ -221,7 +216,7 @@ class JobForm(Form):
         self.act, self.editing, self.at_once = act, editing, at_once
         self.hints: dict[str, str] = {}
         self.candidates: dict[str, Values] = {}
-        """By role, what each who could take it would make of the job."""
+        """The chance and finish for each possible worker, helper and teacher."""
         self.chosen_task: Task | None = None
         self.trial: TrialJob | None = None
         self.job_preview = JobPreview([], [], 0)
@@ -249,7 +244,8 @@ class JobForm(Form):
             set_options(fields, campaign, others, worker, task, values)
             offer_people(fields, campaign, task, self.candidates)
             self.keep_among(fields["grade"])
-            if "patient" in shown and not self.is_given("patient"):
+            lacks_patient = values.get("patient", "") in ("", worker.name)
+            if "patient" in shown and lacks_patient and not self.is_given("patient"):
                 values["patient"] = next(iter(fields["patient"].options), "")
             self.offer_focus(fields["focus"], task)
             item = chosen_item(campaign, values)
@@ -291,7 +287,7 @@ class JobForm(Form):
     def likely_worker(self, crew: list[Character], task: str) -> str:
         def unfit(each: Character) -> tuple[bool, bool]:
             if self.at_once:
-                return not any(isinstance(skill, D20Skill) for skill in each.skills.values()), False
+                return not any(skill.sides == 20 for skill in each.skills.values()), False
             able = not task or task in orders.tasks_for(self.campaign.rules, each)
             return not able, not self.is_idle(each)
 
@@ -321,7 +317,7 @@ class JobForm(Form):
             skills = [*skills, self.original["skill"]]
         # Mechanics comes before a skill that is only like it.
         skills = sorted(skills, key=lambda name: bool(name) and rules.skills[name].like != name)
-        fields["skill"].offer({name: level_of(worker.skills[name]) for name in skills if name})
+        fields["skill"].offer({name: worker.skills[name].score_text for name in skills if name})
         fields["skill"].hint = next(iter(skills), "")
         if not self.is_given("skill"):
             values["skill"] = ""
@@ -411,7 +407,7 @@ class JobForm(Form):
             new_item(self.host, use, "" if self.campaign.has_item(typed) else typed)
 
     def update_preview(self) -> None:
-        runner, blanks = ActionRunner(self.host.opened, dry_run=True), self.blanks()
+        runner, blanks = ActionRunner(self.guarded(), dry_run=True), self.blanks()
         values = self.given() | {name: PLACEHOLDERS[name] for name in blanks}
 
         width = self.room.width - PANEL_COLUMNS

@@ -5,13 +5,14 @@ from functools import partial
 
 from tracker.actions import edits
 from tracker.actions.opened import Report
+from tracker.actions.subjects import Record
 from tracker.engine.forecasting import projection
 from tracker.engine.model import Campaign, Job, Order
 from tracker.engine.resolution.tasks import task_of
 from tracker.engine.values.fields import show, shown
 from tracker.engine.values.reasons import Why
 from tracker.text.attention import Notice
-from tracker.ui.dialogs.fields import ActionRunner, Values, fields_of, logged_lines, without
+from tracker.ui.dialogs.fields import ActionRunner, Values, fields_of, filled, logged_lines, without
 from tracker.ui.dialogs.form import Form
 from tracker.ui.dialogs.menus import DetailDialog, MenuAction
 from tracker.ui.forms.characters import edit_character, new_character
@@ -36,9 +37,16 @@ FIELD_TO_FIX: dict[Why | None, str] = {
 
 
 def queue_form(
-    app: Host, heading: str, act: Callable[[ActionRunner, Values], Report[Job]], values: Values
+    app: Host,
+    heading: str,
+    act: Callable[[ActionRunner, Values], Report[Job]],
+    values: Values,
+    *about: Job,
 ) -> None:
-    app.open(JobForm(heading, act, values, then=lambda saved: app.select_job(saved.value.number)))
+    def select(saved: Report[Job]) -> None:
+        app.select_job(saved.value.number)
+
+    app.open(JobForm(heading, act, values, then=select, about=about))
 
 
 def new_job(app: Host, values: Values | None = None) -> None:
@@ -49,16 +57,19 @@ def new_job(app: Host, values: Values | None = None) -> None:
         new_character(app, lambda new: new_job(app, order | {"who": new.name}))
 
 
-def new_job_for(app: Host, who: int, **values: str) -> None:
+def new_job_for(app: Host, who: int, *, item: int = 0, teacher: int = 0, **values: str) -> None:
     """The worker is left open if they have left the crew, since another may have their name."""
-    name = next((each.name for each in app.campaign.crew() if each.id == who), "")
-    new_job(app, values | {"who": name})
+    crew = {each.id: each.name for each in app.campaign.crew()}
+    named = {"item": app.campaign.name_of(item) if item else "", "teacher": crew.get(teacher, "")}
+    new_job(app, values | filled(named) | {"who": crew.get(who, "")})
 
 
 def duplicate_job(app: Host, job: Job) -> None:
     start = edits.copy_values(app.campaign, job, duplicate=True)
     title = f"Duplicate {job.label}"
-    queue_form(app, title, lambda run, values: run(edits.duplicate_job, job.number, values), start)
+    queue_form(
+        app, title, lambda run, values: run(edits.duplicate_job, job.number, values), start, job
+    )
 
 
 def retry_job(app: Host, job: Job) -> None:
@@ -70,7 +81,7 @@ def retry_job(app: Host, job: Job) -> None:
         return run(edits.retry_job, job.number, without(values, "item") if same_item else values)
 
     def open_form() -> None:
-        queue_form(app, f"Retry {job.label}", act, start)
+        queue_form(app, f"Retry {job.label}", act, start, job)
 
     if projection.can_retry(job):
         open_form()
@@ -91,7 +102,17 @@ def edit_job(app: Host, job: Job, start: str = "") -> None:
 
     if job.is_open:
         values = current(app.campaign)
-        app.open(JobForm(f"Edit {job.label}", act, values, editing=job, watch=current, start=start))
+        app.open(
+            JobForm(
+                f"Edit {job.label}",
+                act,
+                values,
+                editing=job,
+                watch=current,
+                start=start,
+                about=[job],
+            )
+        )
         return
     if start:
         copy, retry, override = (key_for(f"job.{id}") for id in ("duplicate", "retry", "override"))
@@ -101,7 +122,11 @@ def edit_job(app: Host, job: Job, start: str = "") -> None:
     values = {"secret": show(job.order, "secret", app.campaign.context)}
     fields = fields_of(Order, values).values()
     intro = ["It has ended, so only its secrecy can change.", ""]
-    app.open(Form(f"Edit {job.label}", fields, act, values, intro=intro, preview=logged_lines))
+    app.open(
+        Form(
+            f"Edit {job.label}", fields, act, values, intro=intro, preview=logged_lines, about=[job]
+        )
+    )
 
 
 def unblock(app: Host, job: Job, notice: Notice) -> None:
@@ -111,9 +136,19 @@ def unblock(app: Host, job: Job, notice: Notice) -> None:
         buy_missing(app, job)
     elif actions := fixes(app, job, notice.why):
         actions.append(MenuAction("e", "Edit the job", "", edit))
-        app.open(DetailDialog(job.label, [f"{notice.text}."], actions))
+        app.open(
+            DetailDialog(
+                job.label, [f"{notice.text}."], actions, [job, *involved(app.campaign, job)]
+            )
+        )
     else:
         edit()
+
+
+def involved(campaign: Campaign, job: Job) -> list[Record]:
+    """The job's worker and item, which its fixes may work on."""
+    found = campaign.characters.get(job.order.who), campaign.items.get(job.order.item)
+    return [each for each in found if each]
 
 
 def missing_tool(campaign: Campaign, job: Job) -> str:
@@ -146,7 +181,6 @@ def fixes(app: Host, job: Job, why: Why | None) -> list[MenuAction]:
             income = partial(enter_sum, app, str(short) if short > 0 else "")
             return [MenuAction("$", "Enter income", "", income)]
         case Why.RESEARCH:
-            item = campaign.name_of(order.item)
-            research = partial(new_job_for, app, order.who, task="research", item=item)
+            research = partial(new_job_for, app, order.who, task="research", item=order.item)
             return [MenuAction("n", "Queue the research", "", research)]
     return []

@@ -18,7 +18,7 @@ from tracker.engine.model import Job
 from tracker.engine.values.fields import UNSAFE
 from tracker.ui.dialogs.drawing import wrapped
 from tracker.ui.dialogs.fields import ActionRunner, Values
-from tracker.ui.dialogs.line_box import LineBox, Row
+from tracker.ui.dialogs.line_box import LineBox, TypedLine
 from tracker.ui.forms.job_form import JobForm
 from tracker.ui.host import Host
 from tracker.ui.widgets import styles
@@ -26,14 +26,14 @@ from tracker.ui.widgets.keys import KeyHint, key, key_for
 from tracker.ui.widgets.line_editor import LineEditor
 from tracker.ui.widgets.lines import fit
 
-DRAFTS: WeakKeyDictionary[object, dict[tuple[Path, type], list[Row]]] = WeakKeyDictionary()
+DRAFTS: WeakKeyDictionary[object, dict[tuple[Path, type], list[TypedLine]]] = WeakKeyDictionary()
 ANSWER_STYLES = {"accept": styles.GOOD, "decline": styles.DANGER, "leave": styles.QUIET}
 FORM_HINT = KeyHint("ctrl+o", "Form", "ctrl+o")
 
 
-def draft_of(app: Host, box: type) -> list[Row]:
+def draft_of(app: Host, box: type) -> list[TypedLine]:
     """The box edits this list in place, so whatever it is closed with is kept."""
-    return DRAFTS.setdefault(app, {}).setdefault((app.opened.folder, box), [Row()])
+    return DRAFTS.setdefault(app, {}).setdefault((app.opened.folder, box), [TypedLine()])
 
 
 class SplittingEditor(LineEditor):
@@ -50,12 +50,12 @@ class JobLines(LineBox):
         key("backspace", "remove_line"),
     ]
 
-    def __init__(self, rows: list[Row], pasted: str) -> None:
+    def __init__(self, rows: list[TypedLine], pasted: str) -> None:
         shape = f"One job to a line: who, task, what, time, as in “{EXAMPLE}”."
         editor = SplittingEditor(Vocabulary(), "type or paste")
         super().__init__("Jobs from lines", rows, editor, [Text(shape, styles.QUIET), ""])
         if pasted and rows[-1].text:
-            rows.append(Row())
+            rows.append(TypedLine())
         self.pasted, self.at = pasted, len(rows) - 1
 
     def on_mount(self) -> None:
@@ -63,7 +63,7 @@ class JobLines(LineBox):
         if self.pasted:
             self.paste(self.pasted)
 
-    def given(self) -> dict[str, tuple[Row, edits.Line]]:
+    def given(self) -> dict[str, tuple[TypedLine, edits.Line]]:
         rows = enumerate(self.rows, 1)
         return {f"line {n}": (row, edits.Line(row.text)) for n, row in rows if row.text.strip()}
 
@@ -95,7 +95,7 @@ class JobLines(LineBox):
         elif max(map(len, texts)) > LONGEST_LINE:
             self.problem = f"Nothing was pasted. A line has at most {LONGEST_LINE} characters."
         else:
-            self.rows[self.at : self.at + 1], self.problem = map(Row, texts), ""
+            self.rows[self.at : self.at + 1], self.problem = map(TypedLine, texts), ""
             self.go_to(self.at + len(texts) - 1)
             self.editor.cursor_position = len(last)
             self.update_readings()
@@ -110,7 +110,7 @@ class JobLines(LineBox):
     def action_new_line(self) -> None:
         self.take_text()
         if self.row.text.strip() and len(self.rows) < MOST_LINES:
-            self.rows.insert(self.at + 1, Row())
+            self.rows.insert(self.at + 1, TypedLine())
             self.go_to(self.at + 1)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -155,21 +155,21 @@ class RequestLines(LineBox):
     ]
     MARGIN = 10
 
-    def __init__(self, rows: list[Row], skipped: str) -> None:
+    def __init__(self, rows: list[TypedLine], skipped: str) -> None:
         about = "Type to edit one. The answers reach the board at the next publication."
         intro = [Text(about, styles.QUIET), *[Text(f"! {skipped}", styles.WARNING)] * bool(skipped)]
         super().__init__("Players' requests", rows, LineEditor(Vocabulary()), [*intro, ""])
 
-    def line_of(self, row: Row) -> edits.Line:
+    def line_of(self, row: TypedLine) -> edits.Line:
         """Until its words are changed it is the player's, and can name nothing secret."""
         own = row.request.line if row.request else ""
         unedited = row.text.split() in (own.split(), [])
         return edits.Line(own if unedited else row.text, from_player=unedited)
 
-    def given(self) -> dict[str, tuple[Row, edits.Line]]:
+    def given(self) -> dict[str, tuple[TypedLine, edits.Line]]:
         return {f"request {n}": (row, self.line_of(row)) for n, row in self.those("accept").items()}
 
-    def those(self, answer: str) -> dict[int, Row]:
+    def those(self, answer: str) -> dict[int, TypedLine]:
         return {r.request.number: r for r in self.rows if r.request and r.answer == answer}
 
     def margin(self, index: int) -> Text:
@@ -177,7 +177,7 @@ class RequestLines(LineBox):
         cursor = "› " if index == self.at else "  "
         return Text.assemble((cursor, styles.KEY), (fit(answer, 8), ANSWER_STYLES[answer]))
 
-    def left_cell(self, row: Row, width: int) -> tuple[list[Text], int]:
+    def left_cell(self, row: TypedLine, width: int) -> tuple[list[Text], int]:
         sender = printable(f"from {row.request.sender}") if row.request else ""
         lines = [Text(part, styles.ACCENT) for part in wrapped(sender, width)]
         if row.answer == "decline":
@@ -280,5 +280,5 @@ def review_requests(app: Host) -> None:
         app.say(skipped or none, problem=bool(skipped))
         return
     kept = {row.request: row for row in rows}
-    rows[:] = [kept.get(each) or Row(each.line, each) for each in app.requests]
+    rows[:] = [kept.get(each) or TypedLine(each.line, each) for each in app.requests]
     app.open(RequestLines(rows, skipped))

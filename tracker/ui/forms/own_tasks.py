@@ -80,7 +80,7 @@ def task_form(
         others = {keyword(name): each for name, each in given.items() if name not in stock}
         return others | {"stock": stock} if stock else others
 
-    def save(run: ActionRunner, values: Values) -> Report[None]:
+    def save(run: ActionRunner, values: Values) -> Report[str]:
         whole = key_of(values)
         if not key and house_rules.in_force(campaign.house_rules, house_rules.path_of(whole)):
             raise Refusal("there is such a task already. Edit it, or give another name.", "name")
@@ -92,11 +92,13 @@ def task_form(
             "on": on or {"success": {"result": "done"}},
         }
         given = {name: each for name, each in (row | task).items() if each}
-        return run(edits.set_rule, whole, house_rules.as_text(given))
+        report = run(edits.set_rule, whole, house_rules.as_text(given))
+        # The key goes with the result, since the GM may type on while a preview is worked out.
+        return Report(report.summary, report.view, whole, report.events)
 
-    def preview(report: Report[None]) -> list[str]:
+    def preview(report: Report[str]) -> list[str]:
         task = house_rules.in_force(
-            report.view.campaign.house_rules, house_rules.path_of(key_of(form.values))
+            report.view.campaign.house_rules, house_rules.path_of(report.value)
         )
         return [f"{band}: {text}" for band, text in rule_text.bands(task.get("on", {}))]
 
@@ -107,13 +109,12 @@ def task_form(
     }
     values |= {band: effects_text(each) for band, each in row.get("on", {}).items()}
     heading = f"Task: {spoken(key.rpartition('.')[2])}" if key else "New task"
-    form: Form = Form(
+    return Form(
         heading,
         rows,
         save,
         values,
         preview=preview,
         watch=lambda now: now.house_rules,
-        then=lambda _: then(key_of(form.given())),
+        then=lambda report: then(report.value),
     )
-    return form

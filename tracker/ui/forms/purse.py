@@ -48,4 +48,14 @@ def correct_entry(app: Host, event: Event) -> None:
         return run(edits.adjust_purse, difference, why, secret=event.secret)
 
     heading, values = f"Correct line {event.number}", {"amount": str(event.credits)}
-    app.open(Form(heading, [amount, reason()], save, values, preview=logged_lines, preview_rows=2))
+    app.open(
+        Form(
+            heading,
+            [amount, reason()],
+            save,
+            values,
+            preview=logged_lines,
+            preview_rows=2,
+            about=[event],
+        )
+    )

@@ -49,14 +49,12 @@ def timed_form(
     fields["every"].offer(INTERVALS, closed=False)
     fields["at"].help += " If it repeats, blank is one interval from now."
 
-    def listed(campaign: Campaign) -> list[Reminder]:
-        return [*campaign.schedule] if is_entry else campaign.reminders
-
-    number = listed(app.campaign).index(old) + 1 if old else 0
+    def current(campaign: Campaign) -> Reminder | None:
+        return campaign.timed.get(old.id) if old else None
 
     def save(run: ActionRunner, values: Values) -> object:
         if old:
-            return run(edits.edit_entry if is_entry else edits.edit_reminder, number, values)
+            return run(edits.edit_entry if is_entry else edits.edit_reminder, old.id, values)
         return run(edits.add_entry, values) if is_entry else run(edits.add_reminder, values)
 
     def preview(report: Report[Reminder]) -> list[str]:
@@ -76,8 +74,8 @@ def timed_form(
         shown(old, app.campaign.context) if old else None,
         preview=preview,
         preview_rows=3 if is_entry else 2,
-        watch=listed if old else None,
+        watch=current if old else None,
         then=lambda report: then((old or report.value).id),
         only_changes=bool(old),
-        subject=old and old.id,
+        about=[old] if old else [],
     )

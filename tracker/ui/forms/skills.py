@@ -1,6 +1,7 @@
 """Forms about a character's skills: adding one, and each step that makes it grow."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from rich.text import Text
@@ -64,13 +65,13 @@ def step_form(
             ", ".join(map(wording.change_text, changes)) or "Nothing would change.", styles.STRONG
         )
         if spent := -sum(event.xp for event in report.events if event.reason):
-            left = getattr(report.view.campaign.characters[who.id].skills[name], "xp", 0)
+            left = report.view.campaign.characters[who.id].skills[name].xp
             headline.append(f", for {spent:,} experience: {left:,} left")
         return [headline, f"Before: {was}", f"After:  {will_be}"]
 
     def watch(campaign: Campaign) -> object:
         found = campaign.characters.get(who.id)
-        return found and (found.name, found.skills.get(name))
+        return found and found.skills.get(name)
 
     heading = f"{verb}: {who.name}, {focus or title(name)}"
     form = Form(
@@ -82,7 +83,7 @@ def step_form(
         preview_rows=5,
         watch=watch,
         verb=verb,
-        subject=who.id,
+        about=[who],
         **options,
     )
     app.open(form)
@@ -106,7 +107,7 @@ def raise_skill(app: Host, who: Character, name: str, focus: str = "") -> None:
     def save(run: ActionRunner, values: Values) -> Report[None]:
         ranks = as_ranks.read(values, FLAG, app.campaign.context)
         points, why = values["points"], values["reason"]
-        return run(edits.raise_skill, who.name, name, points, focus, ranks=ranks, reason=why)
+        return run(edits.raise_skill, who.id, name, points, focus, ranks=ranks, reason=why)
 
     step_form(app, "Raise", who, name, fields, save, {"points": "1"}, focus)
 
@@ -118,7 +119,7 @@ def buy(app: Host, who: Character, name: str, focus: str = "") -> None:
         return
 
     def save(run: ActionRunner, values: Values) -> Report[None]:
-        return run(edits.buy_points, who.name, name, values["points"], focus)
+        return run(edits.buy_points, who.id, name, values["points"], focus)
 
     fields = [FormField("points", "How many points to buy with experience.")]
     if_allowed(
@@ -130,7 +131,7 @@ def buy(app: Host, who: Character, name: str, focus: str = "") -> None:
 
 def award(app: Host, who: Character, name: str) -> None:
     def save(run: ActionRunner, values: Values) -> Report[None]:
-        return run(edits.award_experience, who.name, name, values["xp"], values["reason"])
+        return run(edits.award_experience, who.id, name, values["xp"], values["reason"])
 
     def preview(report: Report[None]) -> list[Line]:
         rules, skill = (
@@ -152,7 +153,7 @@ def award(app: Host, who: Character, name: str) -> None:
         values,
         preview=preview,
         verb="Award",
-        subject=who.id,
+        about=[who],
     )
     if_allowed(app, lambda run: save(run, values), lambda: app.open(form))
 
@@ -162,27 +163,28 @@ def offer_lesson(app: Host, who: Character, name: str) -> None:
     campaign, skill = app.campaign, who.skills[name]
     task = progression.lesson_for(skill)
 
-    def choice(teacher: str, about: str) -> MenuAction:
-        values = {"task": task, "skill": name, "teacher": teacher}
-        return MenuAction(
-            "", teacher or "No teacher", about, lambda: jobs.new_job_for(app, who.id, **values)
-        )
+    def choice(label: str, about: str, teacher: int = 0) -> MenuAction:
+        queue = partial(jobs.new_job_for, app, who.id, teacher=teacher, task=task, skill=name)
+        return MenuAction("", label, about, queue)
 
+    teachers = projection.able_teachers(campaign, who.id, name)
     actions = [
-        choice(each.name, record_text.skill_in_brief(name, each.skills[name]))
-        for each in projection.able_teachers(campaign, who.id, name)
+        choice(each.name, record_text.skill_in_brief(name, each.skills[name]), each.id)
+        for each in teachers
     ]
     question = "Who teaches?" if actions else "Nobody on the crew can teach it."
     capped = progression.at_cap(campaign.rules.d100, skill)
     intro = [f"{who.name} is at the self-taught cap, which formal training lifts."] * capped
-    alone = choice("", "A school or a paid course." if task == "training" else "They study alone.")
+    alone = choice(
+        "No teacher", "A school or a paid course." if task == "training" else "They study alone."
+    )
     heading = f"{title(task)}: {who.name}, {title(name)}"
-    app.open(DetailDialog(heading, [*intro, question], [*actions, alone]))
+    app.open(DetailDialog(heading, [*intro, question], [*actions, alone], [who, *teachers]))
 
 
 def train(app: Host, who: Character, name: str) -> None:
     def save(run: ActionRunner, values: Values) -> Report[None]:
-        return run(edits.train_skill, who.name, name, values["reason"])
+        return run(edits.train_skill, who.id, name, values["reason"])
 
     if_allowed(
         app,
@@ -198,7 +200,7 @@ def subjects(app: Host, who: Character, help: str) -> FormField:
 
 def specialise(app: Host, who: Character, name: str) -> None:
     def save(run: ActionRunner, values: Values) -> Report[None]:
-        return run(edits.specialise_skill, who.name, name, values["focus"], values["reason"])
+        return run(edits.specialise_skill, who.id, name, values["focus"], values["reason"])
 
     field = subjects(app, who, "Such as engines. A job with this focus rolls the Speciality.")
     if_allowed(
@@ -211,7 +213,7 @@ def specialise(app: Host, who: Character, name: str) -> None:
 def convert(app: Host, who: Character, name: str, focus: str = "") -> None:
     def save(run: ActionRunner, values: Values) -> Report[None]:
         return run(
-            edits.convert_skill, who.name, name, values["focus"], values["points"], values["reason"]
+            edits.convert_skill, who.id, name, values["focus"], values["points"], values["reason"]
         )
 
     fields = [
@@ -229,7 +231,7 @@ def convert(app: Host, who: Character, name: str, focus: str = "") -> None:
 def edit_skill(app: Host, who: Character, name: str) -> None:
     def save(run: ActionRunner, values: Values) -> Report[None]:
         return run(
-            edits.set_skill, who.name, name, without(values, "reason"), values.get("reason", "")
+            edits.set_skill, who.id, name, without(values, "reason"), values.get("reason", "")
         )
 
     values = shown(who.skills[name], app.campaign.context)
@@ -238,18 +240,21 @@ def edit_skill(app: Host, who: Character, name: str) -> None:
     step_form(app, "Edit", who, name, fields, save, values, only_changes=True)
 
 
-def new_skill(app: Host, who: str) -> None:
+def new_skill(app: Host, who: int) -> None:
+    """With 0 for `who`, the form starts with the first of the crew."""
     campaign = app.campaign
     if not campaign.crew():
         app.say("Nobody is here yet. Add a character on the Crew screen.", problem=True)
         return
 
     def held(name: str) -> list[str]:
-        return [skill for each in campaign.crew() if each.name == name for skill in each.skills]
+        return [skill for each in app.campaign.crew() if each.name == name for skill in each.skills]
 
     def rows(values: Values) -> Iterable[FormField]:
         return [
-            FormField("who", "Who learns it.").offer(each.name for each in campaign.crew()),
+            FormField("who", "Who learns it.", refers_to="character").offer(
+                each.name for each in app.campaign.crew()
+            ),
             skill_field(campaign, "One of these, or type any other.", *held(values["who"])),
             FormField("number", SCORE_HELP),
             *further_fields(campaign, values.get("skill", "")).values(),
@@ -264,7 +269,8 @@ def new_skill(app: Host, who: str) -> None:
         scores = edits.read_scores(campaign, join([f"{values['skill']}={values['number']}"]))
         ((name, score),) = scores.items()
         further = without(values, "who", "skill", "number")
-        return run(edits.set_skill, values["who"], name, {**score, **further})
+        learner = app.campaign.character(values["who"], "who")
+        return run(edits.set_skill, learner.id, name, {**score, **further})
 
-    values = {"who": who or campaign.crew()[0].name}
+    values = {"who": campaign.name_of(who or campaign.crew()[0].id)}
     app.open(Form("New skill", rows, save, values, start="skill", preview=logged_lines))

@@ -10,6 +10,7 @@ from tracker.engine.forecasting import projection, supply
 from tracker.engine.model import Campaign, Job, Stock
 from tracker.engine.values.clock import MOMENT_AHEAD
 from tracker.text.goods import counts_text
+from tracker.text.stock import why_hidden
 from tracker.ui.dialogs.entries import pair_of
 from tracker.ui.dialogs.fields import ActionRunner, FormField, Values, fields_of, main_first
 from tracker.ui.dialogs.form import Form, edit_record
@@ -32,7 +33,11 @@ def new_stock(app: Host, then: Callable[[Stock], object]) -> None:
 
 
 def edit_stock(app: Host, stock: Stock) -> None:
-    edit_record(app, stock, stock_fields(), edits.edit_stock, "count")
+    fields = stock_fields()
+    if why := why_hidden(app.campaign, stock):
+        secret = next(each for each in fields if each.name == "secret")
+        secret.help, secret.more = f"It is {why}. Choose no to show it.", False
+    edit_record(app, stock, fields, edits.edit_stock, "count")
 
 
 def price_field(stock: Stock) -> FormField:
@@ -51,6 +56,8 @@ def trade_form(
 ) -> None:
     """The first word of its heading is what enter does."""
     traded = list(ids)
+    # Where there are several, each has a row that is about it.
+    about = [app.campaign.stock[id] for id in traded] if len(traded) == 1 else []
 
     def preview(report: Report[None]) -> list[Line]:
         before, after = app.campaign, report.view.campaign
@@ -58,8 +65,8 @@ def trade_form(
         purse = f"{change:+,} cr  ·  Purse {before.credits:,} → {after.credits:,} cr"
         lines: list[Line] = [Text(purse, styles.STRONG)]
         for id in traded:
-            old, new = before.stock[id], after.stock[id]
-            if old.count != new.count:
+            old, new = before.stock.get(id), after.stock.get(id)
+            if old and new and old.count != new.count:
                 lines.append(f"{new.name} {old.count:,} → {new.count:,}")
         for entry in after.schedule:
             if entry.id not in before.timed:
@@ -67,7 +74,7 @@ def trade_form(
                     f"{counts_text(entry.stock, after.name_of)}, due {after.context.moment(entry.at)}"
                 )
         known = supply.supplies(after)
-        if short := {id: known[id].missing for id in traded if known[id].missing}:
+        if short := {id: known[id].missing for id in traded if id in known and known[id].missing}:
             text = f"! The queue will be short of {counts_text(short, after.name_of)}."
             lines.append(Text(text, styles.WARNING))
         return lines
@@ -84,6 +91,7 @@ def trade_form(
         preview=preview,
         preview_rows=len(traded) + 2,
         watch=terms,
+        about=about,
         verb=heading.split()[0],
     )
     app.open(form)
@@ -148,7 +156,7 @@ def buy_several(app: Host, counts: Mapping[int, int], intro: Iterable[Line]) -> 
     def row(stock: Stock) -> FormField:
         about = "How many, and beside it the price of each. Blank skips it."
         return FormField(
-            str(stock.id), about, label=stock.name, second=lambda _: price_field(stock)
+            str(stock.id), about, label=stock.name, second=lambda _: price_field(stock), about=stock
         )
 
     rows = [row(app.campaign.stock[id]) for id in counts]

@@ -58,13 +58,13 @@ def remove_item(app: Host, item: Item) -> None:
     jobs = [job.label for job in app.campaign.jobs_on(item.id)]
 
     def remove() -> None:
-        app.act(edits.remove_item, item.name, cancel_jobs=bool(jobs))
+        app.act(edits.remove_item, item.id, cancel_jobs=bool(jobs))
 
     if jobs:
         actions = [DO_NOTHING, MenuAction("x", "Remove it and cancel them", "", remove)]
         app.open(
             DetailDialog(
-                f"Remove {item.name}?", [f"It is needed by {listed(jobs, 'and')}."], actions
+                f"Remove {item.name}?", [f"It is needed by {listed(jobs, 'and')}."], actions, [item]
             )
         )
     else:

@@ -95,7 +95,7 @@ class CharacterList(SheetListing[Character]):
     def action_retire(self) -> None:
         character = self.chosen
         if character.retired:
-            self.host.act(edits.recall_character, character.name)
+            self.host.act(edits.recall_character, character.id)
         else:
             forms.characters.remove_from_crew(
                 self.host, character, "Retire", edits.retire_character

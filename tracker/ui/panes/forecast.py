@@ -11,6 +11,7 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.widget import Widget
 
+from tracker.actions.subjects import Record
 from tracker.engine.errors import Refusal
 from tracker.engine.forecasting.forecast import Chances, Forecast, Forecaster
 from tracker.engine.forecasting.simulation import covered, jobs_of_group, usual_deadline
@@ -30,7 +31,8 @@ FIRST_RUNS, MORE_RUNS, MOST_RUNS = 2000, 5, 250_000
 TOGETHER = 0
 """The row above the jobs' own."""
 MOST_CAUSES = 20
-LABEL_WIDTH, BAR_WIDTH = 11, 10
+LABEL_WIDTH, BAR_WIDTH, LEAST_NAME = 11, 10, 16
+PERCENT_WIDTH = len(" 100%")
 DETAIL_FROM = 34
 """On a narrow screen, the height that has room for the detail too."""
 
@@ -84,17 +86,25 @@ class ForecastList(Listing[int]):
         self.empty = "No open job to forecast. Add one on the Queue screen."
         shown, width = [self.figures(number) for number in pane.chances], pane.list_width
         finished, sound, end, cost = forecast_text.HEADS
-        figures = [
-            Column(finished, BAR_WIDTH + len(" 100%")),
+        number = Column("#", len(str(campaign.next_job)) + 1, right=True)
+        number = Column("", 1) if pane.options.for_players else number
+        rest = [
             Column(sound, len(sound), right=True),
-            widest(f" {end} ", [f" {row[2]}" for row in shown], width // 4),
+            widest(f" {end} ", [f" {row[2]}" for row in shown], width // 2),
             widest(f"{cost:>9}", [row[3] for row in shown], 15, right=True),
             Column(""),
         ]
-        number = Column("#", len(str(campaign.next_job)) + 1, right=True)
-        number = Column("", 1) if pane.options.for_players else number
+        # A long date takes its room from the bar, which only repeats the number beside it.
+        spare = width - sum(each.width + 1 for each in (number, *rest)) - LEAST_NAME - 2
+        figures = [
+            Column(finished, max(len(finished), min(BAR_WIDTH + PERCENT_WIDTH, spare))),
+            *rest,
+        ]
         name = Column("Job", 8, share=1, most=40)
         return [TOGETHER, *(job.number for job in jobs)] if jobs else [], (number, name, *figures)
+
+    def records_of(self, row: int) -> Sequence[Record]:
+        return [] if row == TOGETHER else [self.campaign.jobs[row]]
 
     def figures(self, row: int) -> tuple[str, ...]:
         return forecast_text.cells(self.campaign.context, self.pane.chances[row])
@@ -110,7 +120,8 @@ class ForecastList(Listing[int]):
         if (chances := self.pane.chances.get(row)) is None:
             return (number, style), (name, style), "…"
         finished, sound, end, cost = self.figures(row)
-        bar = meter(chances.p_finished, BAR_WIDTH, styles.ACCENT).append(f" {finished:>4}", style)
+        cells = self.columns[2].width - PERCENT_WIDTH
+        bar = meter(chances.p_finished, cells, styles.ACCENT).append(f" {finished:>4}", style)
         rest = ((text, style) for text in (sound, f" {end}", cost))
         return (number, style), (name, style), bar, *rest
 

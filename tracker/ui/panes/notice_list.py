@@ -95,9 +95,7 @@ class NoticeList(Listing[Notice]):
                 )
             case NoticeKind.RESEARCH | NoticeKind.FLAW:
                 task = "research" if notice.kind is NoticeKind.RESEARCH else "design"
-                forms.jobs.new_job_for(
-                    app, notice.who, task=task, item=self.campaign.name_of(notice.item)
-                )
+                forms.jobs.new_job_for(app, notice.who, task=task, item=notice.item)
             case NoticeKind.PAUSED:
                 app.act(edits.resume_job, notice.job)
             case _ if job:

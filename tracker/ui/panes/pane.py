@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 
+from tracker.actions.subjects import Record
 from tracker.engine.model import Named
 from tracker.engine.model.events import Event
 from tracker.engine.values.names import fold
@@ -78,6 +79,10 @@ class Listing(HasHost[PaneHost], PanelTable[Row]):
             return min(WIDEST_DIALOG_TEXT, self.app.size.width - BORDER - 2 * PADDING - 1)
         return self.pane.detail_width
 
+    def records_of(self, row: Row) -> Sequence[Record]:
+        """The records that a row's menu is about."""
+        return [row] if isinstance(row, Record) else []
+
     def in_menu(self, row: Row, action: str) -> bool:
         """Whether the row's menu lists an action. Its key works regardless, and says why not."""
         return True
@@ -129,18 +134,21 @@ class Listing(HasHost[PaneHost], PanelTable[Row]):
         from tracker.ui.dialogs.menus import DetailDialog, MenuAction
 
         row, identity = self.chosen, self.identity(self.chosen)
+        name = self.name_of(row)
 
         def run(binding: Binding) -> None:
             # Another GM may have taken the row away while the dialog was open.
             if self.point_at(lambda each: self.identity(each) == identity):
                 self.host.run_key(binding, self)
+            else:
+                self.host.say(f"{name} is no longer in this list.", problem=True)
 
         actions = [
             MenuAction.of(each, run)
             for each in declared_keys(type(self))
             if each.action not in ("open", *WITHOUT_A_ROW) and self.in_menu(row, each.action)
         ]
-        self.host.open(DetailDialog(self.name_of(row), self.facts(row, None), actions))
+        self.host.open(DetailDialog(name, self.facts(row, None), actions, self.records_of(row)))
 
     def action_filter(self) -> None:
         self.ask_filter()

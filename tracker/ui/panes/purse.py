@@ -84,8 +84,7 @@ class ScheduleList(Listing[ScheduleEntry]):
         forms.schedule.edit_entry(self.host, self.chosen)
 
     def action_remove(self) -> None:
-        opened, number = self.host.as_seen(), self.cursor + 1
-        self.host.attempt(lambda: edits.remove_entry(opened, number))
+        self.host.act(edits.remove_entry, self.chosen.id)
 
 
 class LedgerList(Listing[Event]):

@@ -10,6 +10,7 @@ from rich.text import Text
 from textual.binding import BindingType
 
 from tracker.actions import edits, history
+from tracker.actions.subjects import Record
 from tracker.engine.forecasting import projection
 from tracker.engine.forecasting.odds import typical_job
 from tracker.engine.game import GameState
@@ -79,10 +80,6 @@ class RatingScale(NamedTuple):
         return text
 
 
-def focuses(skill: Skill) -> list[str]:
-    return skill.focuses
-
-
 def rating_of(rules: D100Rules, name: str, skill: D100Skill, focus: str) -> tuple[int, str]:
     """The Rating in a skill or one of its focuses, and which kind of focus that is."""
     if focus in skill.specialities:
@@ -109,8 +106,8 @@ def point_lines(campaign: Campaign, row: SkillRow, skill: D100Skill, width: int)
     """The experience, and each point that it could buy, with its cost and the odds."""
     rules, task = campaign.rules, typical_job(campaign, *row).order.task
     facts: list[tuple[str, Line]] = [("Experience", Text(f"{skill.xp:,}", styles.STRONG))]
-    names = max(map(cell_len, ("base", *focuses(skill))))
-    for focus in ("", *focuses(skill)):
+    names = max(map(cell_len, ("base", *skill.focuses)))
+    for focus in ("", *skill.focuses):
         now, cost = progression.number_for(skill, focus), progression.cost_of(rules, skill, focus)
         line = Text(fit(focus or "base", min(names, LABEL_WIDTH)))
         if progression.room(rules.d100, skill, focus) == 0:
@@ -126,7 +123,7 @@ def point_lines(campaign: Campaign, row: SkillRow, skill: D100Skill, width: int)
             else:
                 line.append(f"\n  {odds}", styles.QUIET)
         facts.append(("Next point", line))
-    if not skill.trained:
+    if skill.is_self_taught:
         teachers = projection.able_teachers(campaign, row.who, row.skill)
         named = (f"{each.name} {each.skills[row.skill].score}" for each in teachers)
         facts.append(("Teachers", ", ".join(named) or "none on the crew"))
@@ -139,11 +136,11 @@ def skill_lines(rules: D100Rules, skills: dict[str, Skill], width: int) -> list[
     for name, skill in skills.items():
         if isinstance(skill, D20Skill):
             ranks = f"{skill.ranks} rank{'s' * (skill.ranks != 1)}" if skill.ranks else ""
-            rows.append((title(name), f"{skill.bonus:+}", skill.bonus / FULL_BONUS, ranks))
+            rows.append((title(name), skill.score_text, skill.score / FULL_BONUS, ranks))
             continue
-        for focus in ("", *focuses(skill)):
+        for focus in ("", *skill.focuses):
             rating, kind = rating_of(rules, name, skill, focus)
-            kind = kind or ("" if skill.trained else "self-taught")
+            kind = kind or ("self-taught" if skill.is_self_taught else "")
             rows.append((f"  {focus}" if focus else title(name), str(rating), rating / 100, kind))
     names = max(LABEL_WIDTH, min(width // 3, max((cell_len(r[0]) + 1 for r in rows), default=0)))
     cells = max(5, min(LONGEST_BAR, width - names - len(" 100  Specific, +10")))
@@ -180,7 +177,7 @@ def open_steps(rules: Rules, row: SkillRow, skill: Skill) -> dict[str, str]:
             ("buy", "Buy a point"): row.focus in progression.affordable(rules, skill),
             ("award", "Award experience"): True,
             **steps,
-            ("train", "Grant training at once"): not skill.trained,
+            ("train", "Grant training at once"): skill.is_self_taught,
             ("specialise", trade): progression.can_specialise(rules.d100, skill),
             ("convert", "Turn points into a Specific"): skill.rating > 0,
         }
@@ -218,7 +215,7 @@ class SkillList(SheetListing[SkillRow]):
         rows, rules = [], self.campaign.rules.d100
         for character in self.campaign.crew():
             for name, skill in character.skills.items():
-                rows += [SkillRow(character.id, name, focus) for focus in ("", *focuses(skill))]
+                rows += [SkillRow(character.id, name, focus) for focus in ("", *skill.focuses)]
         rows = [row for row in rows if self.matches(self.who(row).name, row.skill, row.focus)]
         marks = {rules.self_taught_cap + 1, rules.notice_from, rules.expert_from}
         width = self.pane.list_width
@@ -241,6 +238,9 @@ class SkillList(SheetListing[SkillRow]):
     def who(self, row: SkillRow) -> Character:
         return self.campaign.characters[row.who]
 
+    def records_of(self, row: SkillRow) -> Sequence[Record]:
+        return [self.who(row)]
+
     def skill_of(self, row: SkillRow) -> Skill:
         return self.who(row).skills[row.skill]
 
@@ -248,8 +248,8 @@ class SkillList(SheetListing[SkillRow]):
         skill, rules, who = self.skill_of(row), self.campaign.rules, self.who(row).name
         cells = self.columns[3].width
         if isinstance(skill, D20Skill):
-            bar = meter(skill.bonus / FULL_BONUS, cells, styles.ACCENT)
-            return who, row.label, f"{skill.bonus:+}", bar, "", next_step(rules, row, skill)
+            bar = meter(skill.score / FULL_BONUS, cells, styles.ACCENT)
+            return who, row.label, skill.score_text, bar, "", next_step(rules, row, skill)
         rating, kind = rating_of(rules.d100, row.skill, skill, row.focus)
         style = styles.GOOD + styles.QUIET if row.focus else styles.GOOD
         # The marks mean nothing to a plain skill.
@@ -308,14 +308,14 @@ class SkillList(SheetListing[SkillRow]):
         forms.skills.edit_skill(self.host, *self.selected)
 
     def action_new(self) -> None:
-        forms.skills.new_skill(self.host, self.who(self.row).name if self.row else "")
+        forms.skills.new_skill(self.host, self.row.who if self.row else 0)
 
     def action_remove(self) -> None:
         row = self.chosen
         if row.focus:
             forms.skills.edit_skill(self.host, *self.selected)
         else:
-            self.host.act(edits.remove_skill, self.who(row).name, row.skill)
+            self.host.act(edits.remove_skill, row.who, row.skill)
 
 
 class SkillsPane(SheetPane):

@@ -7,9 +7,8 @@ from rich.text import Text
 from textual.binding import BindingType
 
 from tracker.actions import edits, history
+from tracker.actions.subjects import Record
 from tracker.engine.forecasting.supply import Supply, supplies
-from tracker.engine.model.events import About, Event
-from tracker.text import records as record_text
 from tracker.text import schedule as schedule_text
 from tracker.text import stock as stock_text
 from tracker.ui import forms
@@ -28,12 +27,6 @@ NEEDED, PRICE = map(stock_text.STOCK_HEADS.index, ("Needed", "Price"))
 def spaced(cells: Sequence[str]) -> list[str]:
     """Keeps the count and the need apart, since both are numbers."""
     return [f" {text}" if n == NEEDED else text for n, text in enumerate(cells)]
-
-
-def former_name(event: Event, stock: int) -> str:
-    """If the event renamed that stock."""
-    edited = event.about is About.STOCK and any(each.id == stock for each in event.stock)
-    return next((each.before for each in event.changes if edited and each.what == "name"), "")
 
 
 class StockList(SheetListing[Supply]):
@@ -67,6 +60,9 @@ class StockList(SheetListing[Supply]):
     def identity(self, row: Supply) -> Hashable:
         return row.stock.id
 
+    def records_of(self, row: Supply) -> Sequence[Record]:
+        return [row.stock]
+
     def cells(self, row: Supply) -> Sequence[Cell]:
         cells: list[Cell] = [*spaced(stock_text.supply_cells(self.campaign, row))]
         cells[NEEDED] = str(cells[NEEDED]), styles.WARNING if row.missing else styles.PLAIN
@@ -90,9 +86,11 @@ class StockList(SheetListing[Supply]):
                 text = f"{entry.stock[id]:+,} {entry.text}, {', '.join(filter(None, when))}"
                 facts.append(("Schedule", text))
         jobs = [job for job in campaign.open_jobs() if id in (*job.order.uses, *job.order.makes)]
-        notes = [(label, text) for label, text in record_text.secret_and_notes(stock) if text]
         hint = "A job names it under Uses or Makes."
-        return [fact_lines([*facts, *notes]), self.job_lines(jobs, hint)]
+        return [
+            fact_lines([*facts, *stock_text.about_stock(campaign, stock)]),
+            self.job_lines(jobs, hint),
+        ]
 
     def log_filter(self, row: Supply) -> history.LogFilter:
         return history.LogFilter(stock=(row.stock.id,))
@@ -110,4 +108,4 @@ class StockList(SheetListing[Supply]):
         forms.stock.sell(self.host, self.chosen.stock)
 
     def action_remove(self) -> None:
-        self.host.act(edits.remove_stock, self.chosen.stock.name)
+        self.host.act(edits.remove_stock, self.chosen.stock.id)

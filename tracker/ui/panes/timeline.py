@@ -8,6 +8,7 @@ from rich.text import Text
 from textual.binding import BindingType
 
 from tracker.actions import edits
+from tracker.actions.subjects import Record
 from tracker.engine.model import Reminder
 from tracker.engine.values.clock import DAY
 from tracker.text import timeline
@@ -94,6 +95,9 @@ class TimelineList(Listing[int]):
             lines.append(f"Paused or stuck: {', '.join(held)}")
         return lines or ["No jobs."]
 
+    def records_of(self, row: int) -> Sequence[Record]:
+        return [] if row in MARK_ROWS else [self.campaign.characters[row]]
+
     def in_menu(self, row: int, action: str) -> bool:
         return action == "new_job" and row not in MARK_ROWS
 
@@ -151,8 +155,7 @@ class ReminderList(Listing[Reminder]):
         forms.schedule.edit_reminder(self.host, self.chosen)
 
     def action_remove(self) -> None:
-        opened, number = self.host.as_seen(), self.cursor + 1
-        self.host.attempt(lambda: edits.remove_reminder(opened, number))
+        self.host.act(edits.remove_reminder, self.chosen.id)
 
 
 class TimelinePane(Pane):

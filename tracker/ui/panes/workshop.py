@@ -11,6 +11,7 @@ from textual.binding import BindingType
 from textual.containers import Horizontal
 
 from tracker.actions import history
+from tracker.actions.subjects import Record
 from tracker.engine.game import GameState
 from tracker.engine.model import Item
 from tracker.text import records as record_text
@@ -43,10 +44,10 @@ class Group(NamedTuple):
         return sum(item.max_hp for item in self.items)
 
 
-Row = Item | Group
+ItemOrGroup = Item | Group
 
 
-class ItemList(SheetListing[Row]):
+class ItemList(SheetListing[ItemOrGroup]):
     TITLE = "Items"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("n", "new", "New", "Add an item or a design.", show=True),
@@ -61,8 +62,8 @@ class ItemList(SheetListing[Row]):
     ]
     on_group = False
 
-    def load(self) -> tuple[Sequence[Row], Sequence[Column]]:
-        rules, rows = self.campaign.rules, list[Row]()
+    def load(self) -> tuple[Sequence[ItemOrGroup], Sequence[Column]]:
+        rules, rows = self.campaign.rules, list[ItemOrGroup]()
 
         def wanted(item: Item) -> bool:
             state = item.state(rules)
@@ -83,18 +84,21 @@ class ItemList(SheetListing[Row]):
             Column("State", share=1),
         )
 
-    def identity(self, row: Row) -> Hashable:
+    def identity(self, row: ItemOrGroup) -> Hashable:
         return row.name if isinstance(row, Group) else row.id
 
-    def style_of(self, row: Row) -> Style:
+    def records_of(self, row: ItemOrGroup) -> Sequence[Record]:
+        return items_of(row)
+
+    def style_of(self, row: ItemOrGroup) -> Style:
         """A group's is that of its worst part."""
         worst = min(items_of(row), key=lambda item: item.hp / item.max_hp)
         return styles.BY_STATE.get(worst.state(self.campaign.rules), styles.PLAIN)
 
-    def hp_bar(self, row: Row, width: int) -> Text:
+    def hp_bar(self, row: ItemOrGroup, width: int) -> Text:
         return meter(row.hp / row.max_hp, width, self.style_of(row))
 
-    def state_of(self, row: Row) -> Text:
+    def state_of(self, row: ItemOrGroup) -> Text:
         if isinstance(row, Group):
             word = group_state(self.campaign, row.items)
         else:
@@ -102,7 +106,7 @@ class ItemList(SheetListing[Row]):
             word = "design" if row.kind == "design" and state == "intact" else state
         return Text.assemble((word, self.style_of(row)))
 
-    def cells(self, row: Row) -> Sequence[Cell]:
+    def cells(self, row: ItemOrGroup) -> Sequence[Cell]:
         state = self.state_of(row)
         if isinstance(row, Item):
             state.append("".join(f", {each}" for each in row.conditions))
@@ -111,10 +115,10 @@ class ItemList(SheetListing[Row]):
         name = indented(row), styles.STRONG if isinstance(row, Group) else styles.PLAIN
         return name, self.hp_bar(row, self.bar_width), f"{row.hp}/{row.max_hp} ", state
 
-    def name_of(self, row: Row) -> str:
+    def name_of(self, row: ItemOrGroup) -> str:
         return row.name
 
-    def sections(self, row: Row, width: int) -> list[list[Line]]:
+    def sections(self, row: ItemOrGroup, width: int) -> list[list[Line]]:
         words = Text.assemble(f" {row.hp}/{row.max_hp}, ", self.state_of(row))
         bar = self.hp_bar(row, max(5, min(LONGEST_BAR, width - LABEL_WIDTH - words.cell_len)))
         about = record_text.about_item(self.campaign, row) if isinstance(row, Item) else []
@@ -128,10 +132,10 @@ class ItemList(SheetListing[Row]):
         ]
         return [fact_lines([("HP", bar + words), *about]), self.job_lines(jobs, hint)]
 
-    def log_filter(self, row: Row) -> history.LogFilter:
+    def log_filter(self, row: ItemOrGroup) -> history.LogFilter:
         return history.LogFilter(item=tuple(item.id for item in items_of(row)))
 
-    def in_menu(self, row: Row, action: str) -> bool:
+    def in_menu(self, row: ItemOrGroup, action: str) -> bool:
         if isinstance(row, Group):
             return action in GROUP_ACTIONS
         return bool(row.group) or action not in GROUP_ACTIONS
@@ -195,11 +199,11 @@ class ItemList(SheetListing[Row]):
             self.host.forecast_group(self.group.name)
 
 
-def items_of(row: Row) -> list[Item]:
+def items_of(row: ItemOrGroup) -> list[Item]:
     return row.items if isinstance(row, Group) else [row]
 
 
-def indented(row: Row) -> str:
+def indented(row: ItemOrGroup) -> str:
     return f"  {row.name}" if isinstance(row, Item) and row.group else row.name
 
 
