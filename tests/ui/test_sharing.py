@@ -163,7 +163,9 @@ async def test_the_board_waits_for_a_publication_and_follows_without_moving_the_
     app = BoardApp(tmp_path / "board")
     async with app.run_test(size=(80, 24)) as pilot:
         player = Driver(app, pilot)
-        await player.until("nothing is published")
+        # The message starts with the folder's path, so it may wrap between any two words.
+        await player.until("publish.")
+        assert "nothing is published there yet" in " ".join(player.screen.replace("│", "").split())
         players.publish(kestrel, "board")
         await player.until("day 1 08:00")
         await player.keys("3jjj")
