@@ -88,8 +88,11 @@ class Progress:
     def start(self) -> None:
         if sys.stderr.isatty():
             self.stopped.clear()
-            self.counter = threading.Thread(target=self.count_seconds, daemon=True)
-            self.counter.start()
+            counter = threading.Thread(target=self.count_seconds, daemon=True)
+            # At the process limit no thread can start, and the command goes on without the seconds.
+            with suppress(RuntimeError):
+                counter.start()
+                self.counter = counter
 
     def count_seconds(self) -> None:
         began = time.monotonic()

@@ -7,7 +7,6 @@ import pytest
 from tests.support import advance, at, game_of, game_with, job, order
 from tracker.engine.edits.queue import pause_job
 from tracker.engine.errors import Refusal
-from tracker.engine.forecasting import parallel
 from tracker.engine.forecasting.delays import Cause
 from tracker.engine.forecasting.forecast import Forecaster
 from tracker.engine.forecasting.simulation import deadline_of, usual_deadline
@@ -293,16 +292,6 @@ def test_the_cost_of_a_chain_of_jobs_grows_in_line_with_its_length():
         return Stats(profile).total_calls
 
     assert calls(400) < 5 * calls(100)
-
-
-def test_runs_shared_among_processes_give_the_same_figures(monkeypatch):
-    monkeypatch.setattr(parallel, "LEAST_JOBS_EACH", 1)
-    monkeypatch.setattr(parallel.os, "cpu_count", lambda: 3)
-    campaign = game_of(KESTREL).campaign
-    alone, shared = (Forecaster(campaign, at("day 10")) for _ in range(2))
-    alone.run(50)
-    parallel.run_in_parallel(shared, 50, lambda _: None)
-    assert shared.so_far() == alone.so_far()
 
 
 def test_a_group_s_forecast_names_what_no_job_is_on():

@@ -98,10 +98,6 @@ class Tally:
         self.faulty, self.causes = Counter[int](), Counter[Cause]()
         self.hidden_faults = self.catastrophes = 0
 
-    def merge(self, other: "Tally") -> None:
-        for name, counts in vars(other).items():
-            setattr(self, name, getattr(self, name) + counts)
-
     def add(self, results: Iterable[RunResult]) -> None:
         for result, count in Counter(results).items():
             self.ended[result.ended] += count
@@ -138,6 +134,30 @@ class Tally:
         )
 
 
+class Counts:
+    """All that a forecast has counted. Another process sends back one of these and nothing else.
+
+    A new count is a number or a `Counter`, here or in `Tally`, and is merged with no more code.
+    """
+
+    def __init__(self, jobs: int) -> None:
+        self.runs = self.runs_in_debt = 0
+        self.jobs, self.together = [Tally() for _ in range(jobs)], Tally()
+
+
+def merge(total: Counts | Tally, more: Counts | Tally) -> None:
+    """Add every count of `more` to the same count of `total`."""
+    for name, added in vars(more).items():
+        own = getattr(total, name)
+        if isinstance(own, Tally):
+            merge(own, added)
+        elif isinstance(own, list):
+            for own_tally, added_tally in zip(own, added, strict=True):
+                merge(own_tally, added_tally)
+        else:
+            setattr(total, name, own + added)
+
+
 def renumbered(dice: Dice, numbers: dict[int, int]) -> Dice:
     """The dice that the jobs would get under other numbers."""
     return lambda job, sides, check: dice(changed(job, number=numbers[job.number]), sides, check)
@@ -154,35 +174,45 @@ class Forecaster:
         *,
         for_players: bool = False,
     ) -> None:
-        self.deadline, self.for_players, self.runs = deadline, for_players, 0
+        self.deadline, self.for_players = deadline, for_players
         self.wanted = chosen(campaign, references, for_players=for_players)
         schedule.refuse_too_many(campaign, deadline)
         self.simulation = Simulation(campaign, for_players=for_players, deadline=deadline)
-        self.runs_in_debt = 0
         start = self.simulation.start
         self.delays = DelayCauses(
             start, self.simulation.without_luck(), deadline, numbered=not for_players
         )
         self.jobs = covered(start)
         self.ranks = {job.number: rank for rank, job in enumerate(self.jobs, 1)}
-        self.tallies, self.together = [Tally() for _ in self.jobs], Tally()
+        self.counts = Counts(len(self.jobs))
         wanted = set(self.wanted)
         self.columns = [index for index, job in enumerate(self.jobs) if job.number in wanted]
 
-    def run(self, runs: int, progress: Progress = lambda _: None, skip: int = 0) -> None:
+    @property
+    def runs(self) -> int:
+        return self.counts.runs
+
+    def next_numbers(self, runs: int) -> range:
+        return range(self.runs + 1, self.runs + 1 + runs)
+
+    def run(self, runs: int, progress: Progress = lambda _: None) -> None:
         """Add so many runs. `progress` hears of each, and may look at the figures so far."""
-        first, batch = self.runs + skip, max(1, JOBS_IN_A_BATCH // len(self.jobs))
+        self.play(self.next_numbers(runs), self.counts, progress)
+
+    def play(self, numbers: range, counts: Counts, progress: Progress = lambda _: None) -> None:
+        """Play the runs that have these numbers, and add them to `counts`."""
+        runs, batch = len(numbers), max(1, JOBS_IN_A_BATCH // len(self.jobs))
         rows, in_debt = [], 0
-        for made in range(1, runs + 1):
-            dice = keyed_dice(f"forecast {first + made}")
+        for made, number in enumerate(numbers, 1):
+            dice = keyed_dice(f"forecast {number}")
             # Job numbers count secret jobs, so the players' figures must not follow from them.
             tick = self.simulation.run(renumbered(dice, self.ranks) if self.for_players else dice)
             chains: dict[int, WaitChain] = {}
             in_debt += self.was_in_debt(tick)
             rows.append([self.result(tick, job, chains) for job in self.jobs])
             if len(rows) == batch or made == runs:
-                self.count(rows)
-                self.runs_in_debt += in_debt
+                self.count(rows, counts)
+                counts.runs_in_debt += in_debt
                 rows, in_debt = [], 0
             progress(made / runs)
 
@@ -191,11 +221,11 @@ class Forecaster:
         below_zero = (at <= self.deadline for at, credits, _ in tick.game.balances if credits < 0)
         return start.credits < 0 or any(below_zero)
 
-    def count(self, rows: list[list[RunResult]]) -> None:
-        for tally, results in zip(self.tallies, zip(*rows, strict=True), strict=True):
+    def count(self, rows: list[list[RunResult]], counts: Counts) -> None:
+        for tally, results in zip(counts.jobs, zip(*rows, strict=True), strict=True):
             tally.add(results)
-        self.together.add(joined([row[index] for index in self.columns]) for row in rows)
-        self.runs += len(rows)
+        counts.together.add(joined([row[index] for index in self.columns]) for row in rows)
+        counts.runs += len(rows)
 
     def result(self, tick: Tick, before: Job, chains: dict[int, WaitChain]) -> RunResult:
         job, causes = tick.campaign.jobs[before.number], tuple[Cause, ...]()
@@ -218,9 +248,10 @@ class Forecaster:
         )
 
     def so_far(self) -> Forecast:
-        jobs = zip(self.jobs, (tally.chances(self.deadline) for tally in self.tallies), strict=True)
-        together = self.together.chances(self.deadline)
-        in_debt = self.runs_in_debt / self.runs
+        chances = (tally.chances(self.deadline) for tally in self.counts.jobs)
+        jobs = zip(self.jobs, chances, strict=True)
+        together = self.counts.together.chances(self.deadline)
+        in_debt = self.counts.runs_in_debt / self.runs
         return Forecast(
             self.deadline, self.runs, self.for_players, self.wanted, together, [*jobs], in_debt
         )

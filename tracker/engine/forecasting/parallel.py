@@ -1,43 +1,118 @@
-"""Shares a new forecast's runs among processes. Each run has its own dice, so the figures are the same."""
+"""Shares a forecast's runs among processes. Each run has its own dice, so the figures are the same."""
 
 import multiprocessing
 import os
 import signal
-from multiprocessing.connection import Connection
+import threading
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from contextlib import contextmanager
+from typing import Any
 
-from tracker.engine.forecasting.forecast import Forecaster
+from tracker.engine.forecasting.forecast import Counts, Forecaster, merge
 from tracker.engine.forecasting.simulation import Progress
 
 MOST_PROCESSES = 4
 """The server is shared."""
 LEAST_JOBS_EACH = 2000
-"""Fewer are simulated in less time than a process takes to start."""
+"""Fewer jobs are simulated in less time than a process takes to start."""
+PARENT_CHECK_SECONDS = 0.2
+
+worker_forecaster: Forecaster
+"""Set only in a worker, which inherits the forecaster so that it need not be pickled."""
 
 
-def run_share(forecaster: Forecaster, runs: int, skip: int, answer: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    parent = os.getppid()
-    forecaster.run(runs, lambda _: None if os.getppid() == parent else os._exit(1), skip)
-    answer.send(([*forecaster.tallies, forecaster.together], forecaster.runs_in_debt))
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def run_in_parallel(forecaster: Forecaster, runs: int, progress: Progress) -> None:
-    """It forks, so it is not for a program with other threads, such as the screens."""
+    """Add so many runs. This process plays one share, and any share that a worker fails to play.
+
+    The pool forks, so this is not for a program with other threads, such as the screens.
+    """
     worthwhile = runs * len(forecaster.jobs) // LEAST_JOBS_EACH
-    count = max(1, min(os.cpu_count() or 1, MOST_PROCESSES, worthwhile, runs))
-    forking, share, answers = multiprocessing.get_context("fork"), runs // count, []
-    for number in range(1, count):
-        answer, sender = forking.Pipe(duplex=False)
-        arguments = forecaster, share, runs - number * share, sender
-        forking.Process(target=run_share, args=arguments, daemon=True).start()
-        sender.close()
-        answers.append(answer)
-    forecaster.run(runs - share * len(answers), progress)
-    for answer in answers:
-        tallies, in_debt = answer.recv()
-        for own, theirs in zip([*forecaster.tallies, forecaster.together], tallies, strict=True):
-            own.merge(theirs)
-        forecaster.runs, forecaster.runs_in_debt = (
-            forecaster.runs + share,
-            forecaster.runs_in_debt + in_debt,
-        )
+    processes = min(usable_cores(), MOST_PROCESSES, worthwhile, runs)
+    if processes <= 1:
+        forecaster.run(runs, progress)
+        return
+    numbers = forecaster.next_numbers(runs)
+    own, *shares = (numbers[first::processes] for first in range(processes))
+    with thread_failure() as failure, workers(forecaster, shares) as futures:
+        if not futures:
+            forecaster.run(runs, progress)
+            return
+        forecaster.play(own, forecaster.counts, progress)
+        for share, future in zip(shares, futures, strict=True):
+            wait([future, failure], return_when=FIRST_COMPLETED)
+            if future.done() and not future.exception():
+                merge(forecaster.counts, future.result())
+            else:
+                forecaster.play(share, forecaster.counts, progress)
+
+
+@contextmanager
+def thread_failure() -> Iterator[Future[Any]]:
+    """Gives a future that is done once a thread has failed.
+
+    Threads count towards the process limit. In Python 3.11, a pool whose first thread can't start
+    its second prints a traceback and never answers.
+    """
+    failure: Future[Any] = Future()
+    usual_hook, threading.excepthook = threading.excepthook, failure.set_result
+    try:
+        yield failure
+    finally:
+        threading.excepthook = usual_hook
+
+
+@contextmanager
+def workers(forecaster: Forecaster, shares: list[range]) -> Iterator[list[Future[Counts]]]:
+    """Gives a future for each share, or no futures if the system won't start the workers."""
+    earlier_children = set(multiprocessing.active_children())
+    pool, futures = None, []
+    try:
+        # The workers inherit the mask, so Ctrl-C interrupts only this process.
+        usual_mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            forking = multiprocessing.get_context("fork")
+            pool = ProcessPoolExecutor(
+                len(shares), forking, start_worker, (forecaster, os.getpid())
+            )
+            futures = [pool.submit(play_share, share) for share in shares]
+        except (OSError, RuntimeError):
+            # The process limit gives OSError for a process, and RuntimeError for a thread.
+            pass
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, usual_mask)
+        yield futures
+    finally:
+        # A pool has no way to stop workers that are busy, or that it started before it failed.
+        started = set(multiprocessing.active_children()) - earlier_children
+        for worker in started:
+            worker.kill()
+        if pool:
+            pool.shutdown(wait=bool(futures))
+        for worker in started:
+            worker.join()
+
+
+def start_worker(forecaster: Forecaster, parent: int) -> None:
+    global worker_forecaster
+    worker_forecaster = forecaster
+
+    def exit_if_orphaned(*_: object) -> None:
+        if os.getppid() != parent:
+            os._exit(1)
+
+    # A pool's workers would wait for ever for a parent that was killed.
+    signal.signal(signal.SIGALRM, exit_if_orphaned)
+    signal.setitimer(signal.ITIMER_REAL, PARENT_CHECK_SECONDS, PARENT_CHECK_SECONDS)
+
+
+def play_share(numbers: range) -> Counts:
+    counts = Counts(len(worker_forecaster.jobs))
+    worker_forecaster.play(numbers, counts)
+    return counts
