@@ -1,6 +1,7 @@
 """What a terminal may send, and the status with which the screens exit."""
 
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -71,3 +72,15 @@ def test_a_crash_exits_above_0(board, on_board, place):
         terminal.expect("day 1 08:00")
         terminal.type("2")
         assert terminal.status() > 0 and "a planted fault" in terminal.text()
+
+
+def test_a_paste_that_the_terminal_does_not_mark_runs_no_key(stored, tmp_path, monkeypatch):
+    opened = stored()
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]))
+    monkeypatch.chdir(tmp_path)
+    with Terminal(*TRACKER) as terminal:
+        terminal.expect("day 1 08:00")
+        terminal.type("Pat: I'll fix the pump\r")
+        terminal.expect("Jobs from lines")
+        terminal.expect("Pat: I'll fix the pump")
+    assert not players.last_board(opened)

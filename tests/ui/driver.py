@@ -7,12 +7,15 @@ from contextlib import asynccontextmanager
 
 from textual import events
 from textual.keys import _character_to_key
+from textual.message import Message
 
 from tracker.actions import campaigns, history
 from tracker.actions.opened import OpenCampaign
 from tracker.files import campaign_file
 from tracker.ui.app import TrackerApp
 from tracker.ui.dialogs.dialog import ProgressDialog
+
+TYPING_SECONDS = 0.15
 
 
 def example(saves, name, seed=1):
@@ -25,13 +28,22 @@ def example(saves, name, seed=1):
 class Driver:
     def __init__(self, app, pilot):
         self.app, self.pilot, self.presses = app, pilot, 0
+        # The keys' times lie in the past, so that the app never waits for more of them.
+        self.typed_at = Message().time - 1_000_000
 
-    def send(self, text):
-        """Send keys in one burst, as a slow connection does. Named ones are in braces: `nFix{tab}{enter}`."""
+    def send(self, text, seconds_apart=TYPING_SECONDS):
+        """Send keys that were typed while the app was busy. Named ones are in braces: `nFix{tab}{enter}`."""
         for named, character in re.findall(r"\{([a-z+]+)\}|(.)", text):
             key = named or (character if character.isalnum() else _character_to_key(character))
-            self.app.post_message(events.Key(key, character or None))
+            event = events.Key(key, character or None)
+            event.time = self.typed_at = self.typed_at + seconds_apart
+            self.app.post_message(event)
             self.presses += 1
+
+    async def burst(self, text):
+        """Send keys all at once, as a slow connection or a paste that isn't marked does."""
+        self.send(text, seconds_apart=0)
+        await self.settle()
 
     async def keys(self, text):
         self.send(text)

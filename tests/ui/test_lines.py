@@ -44,7 +44,7 @@ async def test_a_paste_that_the_terminal_does_not_mark_runs_nothing(kestrel, sta
     async with drive(kestrel) as gm:
         revision = kestrel.revision()
         await gm.keys(start)
-        await gm.keys(f"{PUMP}{{enter}}{HULL}{{enter}}")
+        await gm.burst(f"{PUMP}{{enter}}{HULL}{{enter}}")
         assert kestrel.revision() == revision and "Queue all 2" in gm.screen
 
 

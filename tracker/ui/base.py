@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any, Protocol, TypeVar, runtime_checkable
+from typing import Any, TypeVar
 
 from rich.console import RenderableType
 from rich.terminal_theme import TerminalTheme
@@ -18,8 +18,8 @@ from textual.screen import Screen
 from textual.widget import Widget
 from textual.worker import Worker, get_current_worker
 
-from tracker.engine.values.fields import UNSAFE
-from tracker.ui.terminal import TerminalDriver, exit_on_hangup
+from tracker.ui import pastes
+from tracker.ui.terminal import KeysRead, TerminalDriver, exit_on_hangup
 
 T = TypeVar("T")
 KEY_WAIT_SECONDS = 2
@@ -39,20 +39,6 @@ DARK_COLOURS = [
 LIGHT_TERMINAL_THEME = TerminalTheme((247, 247, 247), (0, 0, 0), DARK_COLOURS)
 TASK_GROUP = "task"
 SECONDS_BETWEEN_REPORTS = 0.25
-FIRST_PASTE_GAP_SECONDS, PASTE_GAP_SECONDS = 0.004, 0.03
-"""How long to wait for a second key, and the most between the keys of one paste."""
-WHITE_SPACE = {"enter": "\n", "ctrl+j": "\n", "tab": "\t"}
-
-
-@runtime_checkable
-class TakesPastes(Protocol):
-    def is_paste(self, text: str) -> bool:
-        """Whether keys that came all at once are text from a terminal that doesn't mark pastes."""
-
-
-def text_of(key: events.Key) -> str:
-    character = key.character or ""
-    return WHITE_SPACE.get(key.key, "" if UNSAFE.match(character) else character)
 
 
 class BaseApp(App[None]):
@@ -100,33 +86,22 @@ class BaseApp(App[None]):
         self.pending_changes.append(asyncio.ensure_future(change))
 
     def post_message(self, message: Message) -> bool:
+        if isinstance(message, KeysRead):
+            for key in message.keys:
+                self.post_message(key.set_sender(self))
+            return True
         if isinstance(message, events.Key) and not message.is_forwarded:
             self.unread_keys.append(message)
         return super().post_message(message)
 
-    def burst(self) -> list[events.Key]:
-        """The next unread keys, as far as they are text and came all at once."""
-        keys: list[events.Key] = []
-        for each in self.unread_keys:
-            if not text_of(each) or (keys and each.time - keys[-1].time > PASTE_GAP_SECONDS):
-                break
-            keys.append(each)
-        return keys
-
-    async def key_or_paste(self, key: events.Key) -> events.Event:
-        """Take the next key, or all of the paste that it starts."""
-        keys: list[events.Key] = []
-        if self.screen_stack and isinstance(screen := self.screen, TakesPastes):
-            while len(longer := self.burst()) > len(keys):
-                keys = longer
-                gap = PASTE_GAP_SECONDS if len(keys) > 1 else FIRST_PASTE_GAP_SECONDS
-                await asyncio.sleep(keys[-1].time + gap - Message().time)
-            if len(keys) > 1 and screen.is_paste(text := "".join(map(text_of, keys))):
-                for _ in keys:
-                    self.unread_keys.popleft()
-                return events.Paste(text)
-        self.unread_keys.popleft()
-        return key
+    async def next_key_or_paste(self) -> events.Event:
+        """A dialog gets every burst as keys, unless the dialog has its own rule for pastes."""
+        screen = self.screen if self.screen_stack else None
+        if isinstance(screen, pastes.TakesPastes):
+            return await pastes.take_key_or_paste(self.unread_keys, screen.is_paste)
+        if screen and not screen.is_modal:
+            return await pastes.take_key_or_paste(self.unread_keys, pastes.is_paste)
+        return self.unread_keys.popleft()
 
     async def on_event(self, event: events.Event) -> None:
         # Over a slow connection keys come in bursts. Each waits until the one before has had its effect,
@@ -139,9 +114,9 @@ class BaseApp(App[None]):
                 return
             if isinstance(event, events.Key):
                 if not self.unread_keys or self.unread_keys[0] is not event:
-                    # It went with the paste before it.
+                    # This key was taken as part of a paste.
                     return
-                event = await self.key_or_paste(event)
+                event = await self.next_key_or_paste()
         await super().on_event(event)
 
     async def wait_until_idle(self) -> None:

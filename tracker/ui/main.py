@@ -1,6 +1,5 @@
 """The frame around every tab: the clock and purse, and the keys that work everywhere."""
 
-import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
@@ -16,7 +15,7 @@ from textual.screen import Screen
 
 from tracker.engine.english import counted
 from tracker.text.attention import NoticeKind
-from tracker.ui import forms
+from tracker.ui import forms, pastes
 from tracker.ui.host import HasHost, PaneHost
 from tracker.ui.panes import TABS, pane_class
 from tracker.ui.panes.job_list import JobList
@@ -113,18 +112,14 @@ class MainScreen(HasHost[PaneHost], RemappableScreen):
             self.set_class(self.pane.wide, "wide")
             self.show()
 
-    def is_paste(self, text: str) -> bool:
-        """Lines of jobs, as against commands that were typed ahead on a slow connection."""
-        names = "|".join(re.escape(each.name) for each in self.campaign.crew())
-        if names and re.match(rf"(?i)\s*([-*•>]+ ?|\d+[.)] ?)?({names})[:,]?[ \t]+\w", text):
-            return True
-        lines = [line for line in text.splitlines() if line.strip()]
-        return len(lines) > 1 and "\t" not in text and all(len(x.split()) > 2 for x in lines[:2])
-
     def on_paste(self, event: events.Paste) -> None:
-        if self.tab == TABS[0] and event.text.strip():
-            event.stop()
-            forms.lines.enter_lines(self.host, event.text)
+        event.stop()
+        if event.text.strip():
+            self.open_paste(pastes.with_plain_newlines(event.text))
+
+    def open_paste(self, text: str) -> None:
+        """Every paste on a main screen comes here, marked or not, with its tabs and newlines."""
+        forms.lines.enter_lines(self.host, text)
 
     def on_descendant_focus(self) -> None:
         self.show_keys()
