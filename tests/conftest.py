@@ -1,3 +1,4 @@
+import gc
 import shlex
 import sys
 from typing import NamedTuple
@@ -10,6 +11,16 @@ from tracker.actions import campaigns
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
+
+
+def pytest_sessionfinish():
+    """Collect garbage now, and leave nothing for the five collections that pytest ends with.
+
+    The apps of the screen tests stay in memory, so each collection takes seconds. An xdist worker
+    that needs over five seconds to exit gets SIGINT, which surfaces in Hypothesis's gc callback.
+    """
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)
