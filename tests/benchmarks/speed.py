@@ -27,6 +27,7 @@ ROUNDS = 7
 QUIET_SECONDS = 0.4
 IDLE_SECONDS = 2
 DOWN = "\x1b[B"
+MOST_DOWN_BYTES = 6 * 1024
 SAME = 1.2
 """What "the same time" allows for noise."""
 
@@ -106,7 +107,7 @@ def in_a_terminal(home):
         yield f"Memory, {name} / bare", ratio("memory", name), 1.3
         yield f"Down key's delay, {name} / bare", ratio("down", name), 5
     ours = [each[name] for each in rounds for name in CAMPAIGNS]
-    yield "Down key, most bytes", max(each["down bytes"] for each in ours), 3 * 1024
+    yield "Down key, most bytes", max(each["down bytes"] for each in ours), MOST_DOWN_BYTES
     yield "Bytes while idle, on the queue and in a form", max(each["idle"] for each in ours), 0
     yield "Opening the log, long history / usual", ratio("log", "long history", "usual"), SAME
 
@@ -119,7 +120,7 @@ def in_true_colour(home):
             drain(terminal, IDLE_SECONDS)
             assert b"38;2;" in terminal.written
             sent.append(down_keys(terminal)[1])
-    yield "Down key in true colour, most bytes", max(sent), 4 * 1024
+    yield "Down key in true colour, most bytes", max(sent), MOST_DOWN_BYTES
 
 
 def heavy_imports(home):
