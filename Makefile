@@ -1,14 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LOWEST := .venv/lowest
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e
 
-.PHONY: demo test lint check format screens bench
+.PHONY: demo test test-lowest lint check format screens bench
 
 demo: .venv/.app
 	$(BIN)/tracker demo
 
 test: .venv/.test
 	$(BIN)/pytest -q -rs -n auto
+
+test-lowest: $(LOWEST)/.installed
+	$(LOWEST)/bin/pytest -q tests/processes/test_smoke.py
 
 lint: .venv/.check
 	$(BIN)/ruff check .
@@ -38,4 +42,12 @@ $(BIN)/python:
 
 .venv/.test .venv/.check: .venv/.%: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) '.[$*]'
+	touch $@
+
+# A second environment, with each dependency at the lowest version that pyproject.toml allows.
+$(LOWEST)/.installed: pyproject.toml tests/processes/lowest_versions.py | $(BIN)/python
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(LOWEST)/bin/python tests/processes/lowest_versions.py > $(LOWEST)/pins.txt
+	grep -E '^(hypothesis|pytest)==' constraints.txt >> $(LOWEST)/pins.txt
+	$(LOWEST)/bin/python -m pip install --quiet --disable-pip-version-check -r $(LOWEST)/pins.txt -e .
 	touch $@

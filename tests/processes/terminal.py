@@ -22,7 +22,7 @@ def eventually(condition, what):
 
 
 class Terminal:
-    def __init__(self, *command):
+    def __init__(self, *command, **variables):
         self.master, slave = pty.openpty()
         termios.tcsetwinsize(slave, (24, 80))
         self.output = b""
@@ -32,7 +32,7 @@ class Terminal:
             stdout=slave,
             stderr=slave,
             start_new_session=True,
-            env=os.environ | {"TERM": "xterm-256color"},
+            env=os.environ | {"TERM": "xterm-256color"} | variables,
         )
         os.close(slave)
 
