@@ -53,7 +53,7 @@ def test_a_campaign_is_played_exported_and_imported(output_of, tmp_path):
     start = json.loads(output_of("status --json"))["now_s"]
     assert json.loads(output_of("forecast --by 10d --runs 20 --json"))["runs"] == 20
     output_of("job add Sweep --who Bo --task other --time 1h")
-    output_of("advance 1m")
+    output_of("advance 1m --auto")
     (tmp_path / "copy.toml").write_text(output_of("export"), encoding="utf-8")
     output_of("undo")
     assert json.loads(output_of("status --json"))["now_s"] == start
