@@ -1,9 +1,13 @@
 """Random campaigns in which jobs get in each other's way.
 
-They have many jobs on few items, scarce stock, credits and tools, absences, repeats and a schedule.
+They have many jobs on few items, scarce stock, credits and tools, absences, repeats, routines,
+a schedule and sometimes an adventure.
 """
 
 from tracker.engine.document.reading import read_document
+from tracker.engine.edits import adventures
+from tracker.engine.resolution import tick
+from tracker.engine.values.clock import HOUR
 
 MECHANICS, ENGINEERS = ("Ada", "Bo"), ("Eli", "Fay")
 PEOPLE = (*MECHANICS, *ENGINEERS, "Doc")
@@ -54,7 +58,7 @@ def own_keys(rng, who):
     return rng.choice(
         [
             {"task": "repair", "item": item},
-            {"task": "repair", "item": item},
+            {"task": "repair", "item": item, "repeat": True},
             {"task": "construct", "item": item},
             {"task": "salvage", "item": item},
             {"task": "salvage"},
@@ -80,6 +84,27 @@ def job(rng, number):
     return keys | {key: value for key, value in optional.items() if rng.random() < 0.22}
 
 
+def routine(rng, number):
+    who = rng.choice(PEOPLE)
+    tasks = [{"task": "other"}, {"task": "study", "points": 4}]
+    if who in ENGINEERS:
+        tasks += [{"task": "earn"}, {"task": "check", "dc": 15}]
+    else:
+        tasks += [{"task": "salvage"}, {"task": "check"}]
+    if who in MECHANICS:
+        tasks.append({"task": "construct", "makes": {"parts": 1}})
+    optional = {
+        "cost": 30,
+        "pays": rng.choice([20, "1d6x10"]),
+        "uses": {rng.choice(STOCK): 1},
+        "tools": ["welder"],
+        "overtime": True,
+        "until": moment(rng, 100),
+    }
+    keys = {"name": f"R{number}", "who": who, "time": rng.choice(TIMES[1:]), "routine": True}
+    return keys | rng.choice(tasks) | {k: v for k, v in optional.items() if rng.random() < 0.3}
+
+
 def entry(rng):
     goods = rng.choice(
         [
@@ -87,11 +112,15 @@ def entry(rng):
             {"stock": {rng.choice(STOCK): rng.choice([-1, 1, 2])}},
         ]
     )
-    repeats = {"every": rng.choice(["4h", "8h", "1d"])} if rng.random() < 0.6 else {}
+    repeats = {"every": rng.choice(["1h", "4h", "8h", "1d"])} if rng.random() < 0.6 else {}
+    repeats["downtime_only"] = rng.random() < 0.3
     return {"text": "Entry", "at": moment(rng, 40)} | goods | repeats
 
 
 def dense_file(rng):
+    jobs = [job(rng, number) for number in range(rng.randrange(6, 16))]
+    for number in range(rng.choice([0, 2, 5])):
+        jobs.insert(rng.randrange(len(jobs)), routine(rng, number))
     tools = {"welder": 1, "toolkit": 1, "engineering kit": 1}
     return {
         "campaign": {
@@ -104,9 +133,15 @@ def dense_file(rng):
         "items": [{"name": name, "hp": rng.choice([10, 45, 80]), "value": 500} for name in ITEMS],
         "stock": [{"name": name, "count": rng.randrange(3), "price": 30} for name in STOCK],
         "schedule": [entry(rng) for _ in range(rng.randrange(4))],
-        "jobs": [job(rng, number) for number in range(rng.randrange(6, 16))],
+        "jobs": jobs,
     }
 
 
 def dense_campaign(rng):
-    return read_document(dense_file(rng)).campaign
+    game = read_document(dense_file(rng))
+    if rng.random() < 0.3:
+        game.auto = True
+        tick.advance(game, game.campaign.clock + rng.randrange(1, 30) * HOUR)
+        end = game.campaign.clock + rng.randrange(1, 60) * HOUR
+        adventures.set_out(game, end, ", ".join(rng.sample(PEOPLE, 2)))
+    return game.campaign

@@ -16,7 +16,7 @@ def assert_sound(campaign, log):
     spending = (
         e
         for e in ledger
-        if e.credits < 0 and not e.correction and e.kind not in ("scheduled", "gained")
+        if e.credits < 0 and not e.correction and e.kind not in ("scheduled", "gained", "cycled")
     )
     assert all(event.balance >= 0 for event in spending)
     counts = Counter()

@@ -6,9 +6,11 @@ from tests.support import document
 from tracker.actions import edits
 from tracker.actions.opened import Action
 from tracker.engine.document.reading import read_document
+from tracker.engine.edits import adventures
 from tracker.engine.errors import Refusal
 from tracker.engine.game import GameState
 from tracker.engine.resolution import tick
+from tracker.engine.validation.routines import NOT_FOR_A_ROUTINE
 from tracker.engine.values.clock import DAY, HOUR, MOMENT
 
 SEEDS = range(int(os.environ.get("TEST_SEEDS", "12")))
@@ -108,6 +110,7 @@ ANY_JOB = {
 }
 MECHANICS = {
     "focus": ("pumps",),
+    "repeat": ("yes",),
     "modifier": ("-40", "-5", "10"),
     "tech_level": ("5",),
     "presets": ("critical=quality", "fumble=explosion, bad_failure=time", "die=roll"),
@@ -177,7 +180,11 @@ def random_step(rng, campaign):
         + rng.sample(CORRECTIONS, 4) + rng.sample(ACTIONS, 4) + [rng.choice(NAME_CHANGES)]
     )  # fmt: skip
     if name == "advance":
-        return name, (rng.choice([1, 600, HOUR, 9 * HOUR, DAY]),), {"auto": rng.random() < 0.3}
+        return (
+            name,
+            (rng.choice([1, 600, HOUR, 9 * HOUR, DAY]),),
+            {"auto": rng.random() < 0.3, "adventure": rng.random() < 0.15},
+        )
     return name, *RandomArguments(rng, campaign).arguments(name)
 
 
@@ -187,6 +194,8 @@ def after_step(game, name, args, options):
     try:
         if name == "advance":
             trial.auto = options["auto"]
+            if options.get("adventure"):
+                adventures.set_out(trial, trial.campaign.clock + 2 * args[0], "Ada, Bo, Eli")
             tick.advance(trial, trial.campaign.clock + args[0])
         else:
             getattr(edits, name).edit(trial, *args, **options)
@@ -272,6 +281,11 @@ class RandomArguments:
             values |= {"teacher": self.person()} if lesson else {"helpers": self.helpers()}
         if tasks is not PLAIN_TASKS and self.sometimes(0.7):
             values["rolls"] = f"{self.one(dice)}, {self.one(dice)}"
+        if task in ("earn", "check", "study", "other", "salvage") and self.sometimes(0.5):
+            values = {key: values[key] for key in values if key not in NOT_FOR_A_ROUTINE}
+            values |= {"routine": "yes", "time": self.one(TIMES[2:])} | self.some(
+                {"until": (self.moment(),)}
+            )
         if self.campaign.jobs and self.sometimes(0.2):
             values["after"] = f"#{self.job()}"
         return values
@@ -353,7 +367,7 @@ class RandomArguments:
     def edit_character(self):
         options = {"name": PEOPLE, "tools": TOOLS, "away": (self.moment(), "")}
         options |= {"shift": ("00:00-24:00", "20:00-04:00", ""), "education": ("-35", "5")}
-        options |= {"secret": ("yes", "no", "no")}
+        options |= {"secret": ("yes", "no", "no"), "dice": ("ask", "auto", "")}
         return self.person(), self.some(options, 0.35)
 
     def retire_character(self):
@@ -406,6 +420,14 @@ class RandomArguments:
         first, second = (self.one(self.campaign.items, [0]) for _ in range(2))
         return ({first: self.one((-30, 2)), second: self.one((-1, 0))},)
 
+    def enter_aftermath(self):
+        item, who = self.one(self.campaign.items, [0]), self.one(self.campaign.characters, [0])
+        wounds = {who: ("1d", "burns")} if self.sometimes() else {}
+        raises = {(who, "mechanics"): "1"} if self.sometimes() else {}
+        return (
+            edits.Aftermath({item: "-2"}, wounds, "300", self.one(("", "parts=2, gems")), raises),
+        )
+
     def stock(self):
         return self.one(names(self.campaign.stock), STOCK)
 
@@ -438,7 +460,11 @@ class RandomArguments:
 
     def entry_values(self):
         options = {"credits": ("-900", "-50", "700"), "stock": ("parts=2", "fuel=-2, parts=-1")}
-        return self.repeats() | self.some(options, 0.7) | self.some({"secret": ("yes", "no")})
+        return (
+            self.repeats()
+            | self.some(options, 0.7)
+            | self.some({"secret": ("yes", "no"), "downtime_only": ("yes",)})
+        )
 
     def add_entry(self):
         return ({"text": self.one(("Fee", "Freight"))} | self.entry_values(),)

@@ -2,6 +2,7 @@
 
 import tempfile
 import tomllib
+from functools import partial
 from pathlib import Path
 
 from hypothesis import settings
@@ -82,6 +83,12 @@ class AnyGM(RuleBasedStateMachine):
         self.attempt(
             edits.advance, lambda now: edits.typed_destination(now, far), auto=rng.random() < 0.3
         )
+
+    @rule(rng=dice)
+    def go_on_an_adventure(self, rng):
+        far = rng.choice(["2h", "2d"])
+        target = partial(edits.destination, by=far)
+        self.attempt(edits.adventure, target, rng.choice(["", "Ada, Eli"]), auto=rng.random() < 0.5)
 
     @rule(rng=dice)
     def take_back(self, rng):

@@ -9,7 +9,9 @@ from tests.players.test_disclosure import run, told, view
 from tests.random_actions import ACTIONS, SEEDS
 from tests.support import do, game_of, order
 from tracker.actions import edits
+from tracker.engine.edits import adventures
 from tracker.engine.errors import Refusal
+from tracker.engine.values.clock import HOUR
 
 PUBLIC = """
 campaign = { credits = 1000 }
@@ -27,7 +29,7 @@ MOLE = {"mechanics": {"rating": 60}}
 
 
 def with_secrets():
-    """Jobs 3 to 7 are secret: by their worker, their item and their own mark."""
+    """Jobs 3 to 8 are secret: by their worker, their item and their own mark."""
     game = game_of(PUBLIC)
     for name in ("Mole", "Rat"):
         do(game, "add_character", {"name": name, "secret": True}, MOLE)
@@ -38,6 +40,11 @@ def with_secrets():
     do(game, "add_job", order("Ada", "repair", item="Bomb", time="1d", uses="spice=1"))
     do(game, "add_job", order("Dee", "design", time="1d", secret=True, rolls="97"))
     do(game, "add_job", order("Rat", "other", time="9d"))
+    do(
+        game,
+        "add_job",
+        order("Eli", "check", dc=12, time="2h", routine=True, secret=True, makes="tips"),
+    )
     do(game, "add_entry", {"text": "Drop", "every": "1d", "stock": "guns=4", "secret": True})
     do(game, "add_reminder", {"at": "9d", "text": "Ambush"})
     do(game, "add_fault", "Bomb", {})
@@ -50,7 +57,10 @@ def secret_edits(rng, campaign):
     hidden = [each.id for each in campaign.stock.values() if each.name not in ("parts", "cells")]
     stock, bomb = rng.choice(hidden), campaign.item("Bomb").id
     plot = order(who, rng.choice(["construct", "salvage"]), name="Plot", time="1h", makes="venom=1")
-    skill = who, "mechanics"
+    if rng.random() < 0.3:
+        plot |= {"routine": True, "time": "3h"}
+    skill, mole = (who, "mechanics"), campaign.character("Mole").id
+    spice = next(each.name for each in campaign.stock.values() if each.secret)
     asking = [each for each in campaign.open_jobs() if each.asking]
     return {
         "add_job": (plot,),
@@ -99,6 +109,11 @@ def secret_edits(rng, campaign):
         "add_reminder": ({"at": "3h", "text": "Raid"},),
         "edit_reminder": ("Ambush", {"at": "8d"}),
         "remove_reminder": ("Raid",),
+        "enter_aftermath": (
+            edits.Aftermath(
+                {bomb: "-1"}, {mole: ("3h", "poison")}, "", f"{spice}=1", {(mole, "mechanics"): "1"}
+            ),
+        ),
         "set_rule": ("skills.gunsmith.like", "mechanics"),
         "edit_campaign": ({"tools": "lathe=1"},),
     }
@@ -127,6 +142,12 @@ def test_no_edit_of_a_secret_shows(seed):
         secret.auto = False
         attempt(secret, name, secret_edits(rng, secret.campaign)[name])
         if rng.random() < 0.3:
+            if rng.random() < 0.2 and not plain.campaign.gone_until(
+                plain.campaign.character("Bo").id
+            ):
+                secret.auto = True
+                for game, who in ((plain, "Bo"), (secret, "Mole, Bo")):
+                    adventures.set_out(game, game.campaign.clock + 6 * HOUR, who, "The raid")
             run(plain, "4h")
             run(secret, "4h")
         assert told(secret) == told(plain), name
@@ -147,6 +168,7 @@ DROP = {"text": "Drop", "every": "1d", "stock": "guns=4"}
             "edit_job",
             3,
         ),
+        ("add_job", BREW | {"routine": True}, "edit_job", "Brew"),
         ("add_entry", DROP, "edit_entry", "Drop"),
     ],
 )

@@ -1,10 +1,11 @@
 """The actions that change a campaign. Most are one edit of the engine's, run against the store."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from tracker.actions.opened import Action, OpenCampaign, Report, game_of
 from tracker.engine.edits import (
+    adventures,
     calendar,
     campaign,
     characters,
@@ -19,6 +20,7 @@ from tracker.engine.edits import (
     skills,
     stock,
 )
+from tracker.engine.edits.adventures import Aftermath as Aftermath
 from tracker.engine.edits.items import FaultOwner as FaultOwner
 from tracker.engine.edits.lines import Line as Line
 from tracker.engine.errors import Refusal
@@ -44,6 +46,8 @@ cancel_job = Action(queue.cancel_job)
 assign_job = Action(queue.assign_job)
 rush_job = Action(queue.rush_job)
 move_job = Action(queue.move_job)
+
+enter_aftermath = Action(adventures.enter_aftermath)
 
 decide = Action(clock.decide)
 decide_all = Action(clock.decide_all)
@@ -133,11 +137,34 @@ def advance(
         return opened.save(unit, game, label, stop, advanced=True, auto=auto, until=until)
 
 
+def adventure(
+    opened: OpenCampaign,
+    target: Callable[[Campaign], int],
+    who: str | Sequence[int] = "",
+    name: str = "",
+    *,
+    auto: bool = False,
+) -> Report[Advance]:
+    """An advance during which `who` do no work: typed names or ids, by default the players."""
+    with opened.writing() as db:
+        game = game_of(unit := UnitOfWork(db), auto=auto)
+        since, until = game.campaign.clock, target(game.campaign)
+        adventures.set_out(game, until, who, name)
+        stop = Advance(clock.advance(game, until), since, until)
+        label = (
+            f"Went on an adventure from {game.campaign.context.span(since, game.campaign.clock)}"
+        )
+        return opened.save(unit, game, label, stop, advanced=True, auto=auto, until=until)
+
+
 def stopped_on_way_to(opened: OpenCampaign, now: int) -> int | None:
-    """Where the last advance was going, if it was stopped on the way."""
+    """Where the last advance was going, if it was stopped on the way. Else an adventure's end."""
     with opened.transaction() as db:
         step = history.last_advance(db)
-    return step.until if step and step.until is not None and step.until > now else None
+        if step and step.until is not None and step.until > now:
+            return int(step.until)
+        latest = UnitOfWork(db).campaign.adventure
+    return latest.end if latest and latest.end > now else None
 
 
 def resume_advance(opened: OpenCampaign, *, auto: bool = False) -> Report[Advance]:

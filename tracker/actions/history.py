@@ -147,7 +147,7 @@ def go_back(opened: OpenCampaign, db: Connection, line: int) -> Rewound:
     stored.write(db, step, earlier)
     game = game_of(unit := UnitOfWork(db), auto=source.auto)
     if source.advanced:
-        clock.replay(game, chosen.at, line - first_line)
+        clock.replay(game, chosen.at, line - first_line, since_source[0])
     for replayed, original in zip(game.events, since_source, strict=False):
         # So that a recap doesn't tell it again.
         replayed.revision = original.revision or 1

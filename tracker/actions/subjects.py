@@ -9,13 +9,13 @@ from sqlalchemy import Connection
 from tracker.actions.opened import Conflict, OpenCampaign, View
 from tracker.engine.english import quote
 from tracker.engine.errors import Refusal
-from tracker.engine.model import Campaign, Job, JobState, Named, Reminder
+from tracker.engine.model import Campaign, Job, JobState, Named, Timed
 from tracker.engine.model.events import Event
 from tracker.store import history, queries
 from tracker.store.records import TABLE_OF, UnitOfWork, last_line, record_of
 from tracker.store.tables import Rows
 
-Record = Named | Job | Reminder | Event
+Record = Named | Job | Timed | Event
 
 
 def address_of(record: Record) -> tuple[str, int]:
@@ -26,7 +26,7 @@ def address_of(record: Record) -> tuple[str, int]:
 def name_of(record: Record) -> str:
     if isinstance(record, Event):
         return f"Line {record.number} of the log"
-    if isinstance(record, Reminder):
+    if isinstance(record, Timed):
         return quote(record.text)
     return record.label if isinstance(record, Job) else record.name
 
@@ -38,7 +38,7 @@ def in_play(campaign: Campaign, record: Record) -> Record | None:
     if isinstance(record, Job):
         job = campaign.jobs.get(record.number)
         return job if job and job.state is not JobState.REMOVED else None
-    if isinstance(record, Reminder):
+    if isinstance(record, Timed):
         entry = campaign.timed.get(record.id)
         return entry if type(entry) is type(record) else None
     return campaign.table_of(type(record)).get(record.id)
@@ -88,7 +88,7 @@ def stored_version(unit: UnitOfWork, subject: Subject, earlier: Rows) -> Record 
 
 
 def gone(subject: Subject) -> Refusal:
-    how = "fallen due, or been removed" if isinstance(subject.record, Reminder) else "been removed"
+    how = "fallen due, or been removed" if isinstance(subject.record, Timed) else "been removed"
     cause = f"{name_of(subject.record)} has {how} or undone."
     if not subject.field:
         return Refusal(f"{cause} Nothing of yours was applied.")

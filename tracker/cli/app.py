@@ -25,7 +25,7 @@ MODULES = {
     "settings": "settings calendar rules",
     "status": "status timeline",
     "jobs": "queue",
-    "clock": "advance decide roll check",
+    "clock": "advance adventure decide roll check",
     "history": "log history undo redo rewind",
     "forecasts": "odds forecast plan",
     "players": "publish board recap",

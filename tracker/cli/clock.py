@@ -1,6 +1,6 @@
 """Commands for time: advancing, and the decisions, dice and checks at the table."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from tracker.cli.declaring import JobName, Who, argument, command, flag, group, option
 from tracker.cli.lazy import as_json, attention, digest, edits, events, projection
@@ -10,7 +10,13 @@ from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Order
 from tracker.engine.model.events import EventKind
 
+if TYPE_CHECKING:
+    from tracker.actions.opened import Report
+
 commands = group()
+
+Auto = Annotated[bool, flag("--auto", "Take every default and stop for nothing.")]
+Since = Annotated[str, option("MOMENT", "Refuse unless the clock is here.", "--from")]
 
 
 @command(
@@ -24,8 +30,8 @@ def advance(
     to: Annotated[str, option("MOMENT", "Such as day 21 14:30.")] = "",
     next_end: Annotated[bool, flag("--next", "To the next end of a job.")] = False,
     resume: Annotated[bool, flag("--resume", "On to where a stopped advance was going.")] = False,
-    auto: Annotated[bool, flag("--auto", "Take every default and stop for nothing.")] = False,
-    since: Annotated[str, option("MOMENT", "Refuse unless the clock is here.", "--from")] = "",
+    auto: Auto = False,
+    since: Since = "",
 ) -> None:
     """Move the clock. It stops early at a decision, a reminder or a shortfall."""
     if sum(map(bool, (duration, to, next_end, resume))) != 1:
@@ -45,6 +51,41 @@ def advance(
         if resume
         else edits.advance(opened, target, auto=auto)
     )
+    show_digest(session, report)
+
+
+@command(commands, "adventure 9d", 'adventure 3d --who Ada,Eli --name "The raid"')
+def adventure(
+    session: Session,
+    duration: Annotated[list[str] | None, argument("3d, 1w.", "[DURATION]")] = None,
+    to: Annotated[str, option("MOMENT", "When it ends, such as day 21 14:30.")] = "",
+    who: Annotated[
+        list[str] | None, option("A,B", "Who goes. By default all who have a player.")
+    ] = None,
+    name: Annotated[str, option("TEXT", "What it is called. Players read this.")] = "",
+    resume: Annotated[bool, flag("--resume", "On to the end of a stopped adventure.")] = False,
+    auto: Auto = False,
+    since: Since = "",
+) -> None:
+    """Move the clock while some characters are being played, and do no work."""
+    if sum(map(bool, (duration, to, resume))) != 1:
+        raise Refusal("say how long, in one way: a duration such as 3d, --to MOMENT or --resume.")
+    if resume and (who or name or since):
+        raise Refusal("--resume goes on as the adventure began. Leave out the rest.")
+
+    def target(campaign: Campaign) -> int:
+        if since:
+            edits.require_clock_at(campaign, since)
+        return edits.destination(campaign, by=" ".join(duration or ()), to=to)
+
+    if resume:
+        show_digest(session, edits.resume_advance(session.opened, auto=auto))
+    else:
+        going = ",".join(who or ())
+        show_digest(session, edits.adventure(session.opened, target, going, name, auto=auto))
+
+
+def show_digest(session: Session, report: "Report[edits.Advance]") -> None:
     campaign, stop = report.view.campaign, report.value
     notices = attention.notices(campaign, projection.projected(campaign))
     lines = [f"{report.summary}."]
@@ -89,7 +130,7 @@ def roll(
     "check Eli lock --grade good --alarm",
     "check Eli diagnose --item Rover --roll 14",
     records=[Order],
-    without=["after", "overtime", "pinned", "rolls"],
+    without=["after", "overtime", "pinned", "rolls", "routine", "until"],
 )
 def check(
     session: Session,

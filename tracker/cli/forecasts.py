@@ -216,12 +216,15 @@ def forecast(
     campaign = session.opened.view().campaign
     deadline = deadline_from(campaign, by, for_players=players)
     jobs = jobs_wanted(campaign, wanted, item_group, for_players=players)
-    forecaster = Forecaster(campaign, deadline, jobs, for_players=players)
+    forecaster = Forecaster(campaign, deadline, jobs, for_players=players, group=item_group)
     run_in_parallel(forecaster, runs, session.progress.percent("Forecasting"))
     found = forecaster.so_far()
     session.show(
         forecast_json(campaign, found),
-        forecast_lines(campaign, found, "" if wanted else item_group),
+        [
+            *filter(None, [forecast_text.ready_text(campaign, found, item_group)]),
+            *forecast_lines(campaign, found, "" if wanted else item_group),
+        ],
     )
 
 
@@ -258,6 +261,7 @@ def forecast_json(campaign: Campaign, found: "Forecast") -> dict[str, Any]:
         "p_all_finished": found.together.p_finished,
         "p_all_done": found.together.p_done,
         "p_in_debt": found.p_in_debt,
+        "p_ready": found.p_ready,
         **chances_json(found.together),
         "jobs": jobs,
     }

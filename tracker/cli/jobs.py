@@ -141,8 +141,11 @@ def resume(session: Session, job: JobName) -> None:
 
 @command(job_commands, "job cancel 4")
 def cancel(session: Session, job: JobName) -> None:
-    """Give a job up. Nothing is refunded."""
-    session.act(edits.cancel_job, job)
+    """Give a job up. Nothing is refunded, and only a routine or an earn is paid for its time."""
+    report = edits.cancel_job(session.opened, job)
+    campaign = report.view.campaign
+    forfeit = jobs.forfeit_text(campaign, campaign.jobs[report.events[-1].job])
+    session.report(report, [*map(events.line, report.events), *filter(None, [forfeit])])
 
 
 @command(job_commands, "job remove 4")

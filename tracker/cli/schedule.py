@@ -88,7 +88,7 @@ def list_reminders(session: Session) -> None:
         (
             str(number),
             campaign.context.moment(each.at),
-            " ".join(each.text.split()),
+            " ".join(each.text.split()) + (" (public)" if each.public else ""),
             schedule_text.repeat_text(campaign, each),
         )
         for number, each in enumerate(campaign.reminders, 1)

@@ -25,6 +25,13 @@ class Balance(NamedTuple):
     """Whether a job had just paid its cost."""
 
 
+def by_topic(goods: Goods[int]) -> dict[Topic, int]:
+    amounts: dict[Topic, int] = {("record", id): count for id, count in goods.stock.items()}
+    if goods.credits:
+        amounts[PURSE] = goods.credits
+    return amounts
+
+
 def keyed_dice(seed: int | str) -> Dice:
     """Each die is a function of the seed, the job's number and the die's position.
 
@@ -120,6 +127,11 @@ class GameState:
                     self.changes.append(("record", id))
         return Goods(goods.credits, moved, goods.purse)
 
+    def held(self, topic: Topic) -> int:
+        """How much there is in a purse, or of some stock."""
+        kind, id = topic
+        return self.campaign.credits if kind == "purse" else self.campaign.stock[int(id)].count
+
     def transfer(self, moved: Goods[int], wanted: Goods[int] | None = None) -> Transfer:
         """Goods that have moved, as the log keeps them. `wanted` shows what was short."""
         changes = []
@@ -136,8 +148,22 @@ class GameState:
         """Whether the tool is the worker's own, or a shared one that this job has or could take."""
         if tool in self.campaign.characters[job.order.who].tools or tool in job.holding:
             return True
-        in_use = 0 if job.at_once else len(self.holders.get(tool, ()))
+        in_use = 0 if job.at_once else len(self.keepers(job, tool))
         return self.campaign.tools.get(tool, 0) > in_use
+
+    def keepers(self, job: Job, tool: str) -> list[Job]:
+        """The jobs that hold a shared tool and would not give it up to this one."""
+        return [each for each in self.holders.get(tool, ()) if not each.gives_way_to(job)]
+
+    def routine_without_tool(self, job: Job) -> Job | None:
+        """A routine whose shared tool this job has just taken. The last in the queue loses it."""
+        for tool in job.holding:
+            if len(self.holders[tool]) > self.campaign.tools[tool]:
+                routines = (each for each in self.holders[tool] if each.order.routine)
+                return max(
+                    (each for each in routines if each is not job), key=lambda each: each.place
+                )
+        return None
 
     def take_tool(self, job: Job, tool: str) -> None:
         own = tool in self.campaign.characters[job.order.who].tools

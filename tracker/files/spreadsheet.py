@@ -22,7 +22,7 @@ CHARACTERS = (
     " note gm_note xp"
 )
 STOCK = "name count price note gm_note secret"
-SCHEDULE = "text at every until credits stock secret"
+SCHEDULE = "text at every until credits stock secret downtime_only"
 
 Cells = dict[str, object]
 

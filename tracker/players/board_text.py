@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from tracker.engine.values.clock import Context
+from tracker.engine.english import counted, listed
+from tracker.engine.values.clock import DAY, Context
 from tracker.engine.values.fields import Change
 from tracker.engine.values.names import fold, spoken
 from tracker.players.view import (
@@ -18,6 +19,7 @@ from tracker.players.view import (
 from tracker.text.goods import moved_text, traded_text
 
 TITLES = ("Jobs", "Characters", "Items", "Log", "Stock", "Schedule", "Requests")
+CYCLES = ("cycled", "cycle_failed")
 SENTENCES = {
     "started": "{who} started {job}",
     "paid": "{job}: paid {cost:,} cr",
@@ -37,6 +39,10 @@ SENTENCES = {
     "scheduled": "{reason}: {amounts}",
     "used": "{job} used {goods}",
     "gained": "{job} brought in {gains}",
+    "cycled": "{who} spent {worked} on {job}",
+    "cycle_failed": "{who} spent {worked} on {job} in vain",
+    "adventure": "{people} went on an adventure",
+    "loot": "Loot of {gains}",
     "bought": "Bought {goods} for {cost:,} cr",
     "sold": "Sold {goods} for {credits:,} cr",
 }
@@ -63,7 +69,8 @@ def sections(view: PublicView) -> list[Section]:
     context = view.context
     doing = {
         who: job.name
-        for job in reversed(view.jobs)
+        # A routine comes first, so that any other job takes its place.
+        for job in sorted(view.jobs, key=lambda job: job.routine)[::-1]
         if job.state == "under_way"
         for who in job.people
     }
@@ -72,6 +79,10 @@ def sections(view: PublicView) -> list[Section]:
         for job in view.jobs
     ]
     crew = [character_row(each, doing.get(each.name, "")) for each in view.characters]
+    deadlines = [
+        Row((" ".join(each.text.split()), context.moment(each.at), days_left(view, each.at)))
+        for each in view.deadlines
+    ]
     log = [Row((context.moment(line.at), sentence(context, line))) for line in view.log]
     return [
         Section(("Job", "Who", "State", "Worked"), jobs),
@@ -79,9 +90,17 @@ def sections(view: PublicView) -> list[Section]:
         item_section(view.items),
         Section(("When", "What"), log),
         Section(("Stock", "Count", "Price"), [stock_row(each) for each in view.stock]),
-        Section(("Entry", "Next", "Change"), [entry_row(context, each) for each in view.schedule]),
+        Section(
+            ("Entry", "Next", "Change"),
+            [*deadlines, *(entry_row(context, each) for each in view.schedule)],
+        ),
         Section(("From", "Answer", "About"), [answer_row(each) for each in view.answers]),
     ]
+
+
+def days_left(view: PublicView, at: int) -> str:
+    days = at // DAY - view.clock // DAY
+    return f"{counted(days, 'day')} left" if days > 0 else "today"
 
 
 def labelled(**parts: tuple[str, ...] | str) -> tuple[str, ...]:
@@ -115,8 +134,9 @@ def job_row(context: Context, job: PublicJob, ended: str) -> Row:
         pays=job.pays,
         note=job.note,
     )
+    standing = "routine" if job.routine and job.state in ("queued", "under_way") else job.state
     state = " ".join(
-        filter(None, (spoken(job.state), ended, job.successes and f"({job.successes})"))
+        filter(None, (spoken(standing), ended, job.successes and f"({job.successes})"))
     )
     return Row((job.name, " + ".join(job.people), state, effort(context, job)), more)
 
@@ -178,6 +198,7 @@ def sentence(context: Context, line: PublicLine) -> str:
         wording = "Bought {goods} (on order) for {cost:,} cr"
     text = wording.format(
         who=line.who,
+        people=listed(line.people, "and"),
         job=line.job,
         subject=line.item or line.job,
         worked=context.work_time(line.worked),
@@ -189,6 +210,7 @@ def sentence(context: Context, line: PublicLine) -> str:
         goods=traded_text(line),
     )
     details = [
+        *([moved_text(line)] if line.kind in CYCLES and (line.credits or line.stock) else []),
         *line.effects,
         *map(change_text, line.changes),
         *(f"{fault} found" for fault in line.found),

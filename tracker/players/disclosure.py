@@ -16,6 +16,7 @@ from tracker.players.view import (
     PublicAnswer,
     PublicCharacter,
     PublicCount,
+    PublicDeadline,
     PublicEntry,
     PublicItem,
     PublicJob,
@@ -36,6 +37,7 @@ TRANSFERS = (
     EventKind.GAINED,
     EventKind.BOUGHT,
     EventKind.SOLD,
+    EventKind.LOOT,
 )
 SHOWN_UNCHANGED = (
     *(EventKind.PAUSED, EventKind.RESUMED, EventKind.CANCELLED, EventKind.ASSIGNED),
@@ -83,6 +85,7 @@ def public_view(campaign: Campaign, log: list[Event]) -> PublicView:
         ),
         tuple(public_schedule(campaign)),
         tuple(public_answers(log, jobs)),
+        tuple(PublicDeadline(each.text, each.at) for each in campaign.reminders if each.public),
     )
 
 
@@ -191,6 +194,7 @@ def public_job(campaign: Campaign, job: Job) -> PublicJob:
         campaign.name_of(order.teacher),
         campaign.name_of(order.patient),
         f"{job.succeeded}/{order.successes}" if order.successes else "",
+        order.routine,
     )
 
 
@@ -230,7 +234,9 @@ def sort_key(event: Event, job: Job | None) -> tuple[int, int, int]:
         return event.at, SCHEDULE, 0
     if job is None or job.at_table or event.by_gm or event.correction:
         return event.at, AT_THE_TABLE, 0
-    starts = event.kind in (EventKind.PAID, EventKind.USED) or event.at == job.started
+    starts = event.kind in (EventKind.STARTED, EventKind.PAID, EventKind.USED)
+    if event.at == job.started and not job.order.routine:
+        starts = True
     return event.at, STARTS if starts else ENDINGS, job.number
 
 
@@ -249,6 +255,18 @@ def public_line(campaign: Campaign, event: Event, job: PublicJob | None) -> Publ
             return line
     elif event.correction:
         return None
+    elif kind is EventKind.ADVENTURE:
+        went = (
+            id for id in event.went if id not in event.unseen and not campaign.is_secret(None, id)
+        )
+        line.people, line.reason = tuple(map(campaign.name_of, went)), event.text
+        line.worked = event.seconds or 0
+        return line if line.people else None
+    elif kind is EventKind.CYCLED:
+        line.kind = "cycle_failed" if event.result is Result.FAILED else "cycled"
+        line.effects = tuple(MISHAPS.get(mishap, mishap) for mishap in event.mishaps)
+        line.worked = event.seconds or 0
+        return transfer_line(campaign, event, line, job) or line
     elif kind in TRANSFERS:
         return transfer_line(campaign, event, line, job)
     elif event.credits:
@@ -275,7 +293,11 @@ def transfer_line(
 ) -> PublicLine | None:
     """Credits and stock that changed hands. Stock that is secret now has no past either."""
     secret = [each for each in event.stock if each.secret or campaign.is_secret(None, each.id)]
-    if not job and any(each.count > 0 or event.by_gm for each in secret):
+    if (
+        not job
+        and event.kind is not EventKind.LOOT
+        and any(each.count > 0 or event.by_gm for each in secret)
+    ):
         return None
     line.credits, line.reason = event.credits, event.text
     line.stock = tuple(

@@ -9,8 +9,9 @@ from itertools import chain
 from tracker.engine.english import listed
 from tracker.engine.values.fields import Change
 from tracker.engine.values.names import spoken
-from tracker.players.board_text import change_text
+from tracker.players.board_text import CYCLES, change_text, days_left
 from tracker.players.view import PublicJob, PublicLine, PublicView
+from tracker.text.goods import total_text
 
 LONGEST_PART = 2000
 LONGEST_LINE = 900
@@ -73,7 +74,7 @@ def ended(view: PublicView, jobs: list[PublicJob], state: str) -> Iterator[str]:
     """The same job done again by the same people is one line."""
     groups: dict[tuple[str, str], list[PublicJob]] = {}
     for job in jobs:
-        if job.state == state:
+        if job.state == state and not job.routine:
             groups.setdefault((job.name, people(job)), []).append(job)
     for (name, who), group in groups.items():
         times = f" ×{len(group):,}" if len(group) > 1 else ""
@@ -159,6 +160,27 @@ def money(log: list[PublicLine], view: PublicView) -> Iterator[str]:
         yield f"The purse holds **{view.credits:,} cr**."
 
 
+def adventures(log: list[PublicLine]) -> Iterator[str]:
+    for line in log:
+        if line.kind == "adventure":
+            yield f"{bold(line.reason or 'An adventure')}: {escaped(listed(line.people, 'and'))}"
+
+
+def routines(log: list[PublicLine], view: PublicView) -> Iterator[str]:
+    """One line for each routine that has done anything, with its totals."""
+    for name, who in dict.fromkeys((job.name, job.who) for job in view.jobs if job.routine):
+        own = [line for line in log if (line.job, line.who) == (name, who)]
+        worked = sum(line.worked for line in own if line.kind in CYCLES)
+        totals = [view.context.work_time(worked) if worked else "", total_text(own)]
+        if any(totals):
+            yield f"{bold(name)}: {escaped(', '.join(filter(None, (who, *totals))))}"
+
+
+def deadlines(view: PublicView) -> Iterator[str]:
+    for each in view.deadlines:
+        yield f"{bold(each.text)}: {escaped(view.context.moment(each.at))}, {days_left(view, each.at)}"
+
+
 def away(view: PublicView) -> Iterator[str]:
     for each in view.characters:
         if each.absence.startswith("away"):
@@ -167,13 +189,15 @@ def away(view: PublicView) -> Iterator[str]:
 
 def under_way(view: PublicView) -> Iterator[str]:
     for job in view.jobs:
-        if job.state in ("under_way", "paused") and job.worked:
+        if job.state in ("under_way", "paused") and job.worked and not job.routine:
             paused = ", paused" if job.state == "paused" else ""
             worked = view.context.work_time(job.worked)
             facts = f"{escaped(people(job))}, {worked} so far{progress(job)}{paused}"
             yield f"{bold(job.name)}: {facts}{noted(job)}"
     if waiting := [
-        f"{escaped(j.name)} ({escaped(people(j))})" for j in view.jobs if j.state == "queued"
+        f"{escaped(j.name)} ({escaped(people(j))})"
+        for j in view.jobs
+        if j.state == "queued" and not j.routine
     ]:
         yield f"Still to start: {some(waiting)}"
 
@@ -188,13 +212,16 @@ def recap(view: PublicView, since: int | None = None, first_line: int = 0) -> li
     closed = (job for job in reversed(view.jobs) if job.line >= first_line)
     jobs = [job for job in closed if job.ended is not None and job.ended >= earliest]
     sections = {
+        "adventures": adventures(log),
         "finished": ended(view, jobs, "finished"),
         "went_wrong": ended(view, jobs, "failed"),
+        "routines": routines(log, view),
         "gained": gains(log, jobs, view),
         "equipment": chain(repairs(log, jobs, view), stock(log, view)),
         "money": money(log, view),
         "under_way": under_way(view),
         "away": away(view),
+        "coming": deadlines(view),
     }
     span = (
         f"up to {view.context.moment(view.clock)}"

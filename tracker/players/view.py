@@ -10,6 +10,7 @@ from tracker.engine.values.calendar import Calendar
 from tracker.engine.values.clock import MOMENT, Context
 from tracker.engine.values.fields import (
     COUNT,
+    FLAG,
     NAME,
     NOTE,
     PROSE,
@@ -83,6 +84,12 @@ class PublicEntry(PublicGoods):
 
 
 @dataclass
+class PublicDeadline:
+    text: str = declare(NOTE)
+    at: int = declare(MOMENT)
+
+
+@dataclass
 class PublicJob:
     name: str = declare(NAME)
     who: str = declare(NAME)
@@ -108,6 +115,7 @@ class PublicJob:
     patient: str = declare(NAME, "")
     successes: str = declare(PROSE, "")
     """A long project's progress: 2/3."""
+    routine: bool = declare(FLAG, False)
 
     line: int = field(default=0, compare=False)
     """The line of the log on which it ended."""
@@ -130,6 +138,8 @@ class PublicLine(PublicGoods):
     changes: tuple[Change, ...] = declare(ListOf(Nested(Change)), ())
     found: tuple[str, ...] = declare(TEXTS, ())
     """Faults that were found."""
+    people: tuple[str, ...] = declare(TEXTS, ())
+    """Those who went on an adventure."""
 
     number: int = field(default=0, compare=False)
     """Its line in the GM's log. A gap would reveal a secret, so this is never published."""
@@ -164,6 +174,7 @@ class PublicView:
     """The soonest first."""
     answers: tuple[PublicAnswer, ...] = declare(ListOf(Nested(PublicAnswer)), ())
     """To players' requests, the latest first."""
+    deadlines: tuple[PublicDeadline, ...] = declare(ListOf(Nested(PublicDeadline)), ())
     vocabulary: Vocabulary | None = declare(Nested(Vocabulary), None)
     """What a request may name, if the board takes requests."""
 

@@ -19,6 +19,7 @@ from tracker.engine.model import (
     Reminder,
     ScheduleEntry,
     Stock,
+    Timed,
 )
 from tracker.engine.model.events import Event
 from tracker.engine.resolution.tasks import task_for
@@ -99,7 +100,7 @@ def record_from(table: str, id: int, values: dict[str, Any], row: Mapping[Any, A
     )
     if table == "event":
         record.number, record.revision = id, fields.TOTAL.read(row.get("revision", 0), STORED)
-    elif not isinstance(record, Reminder):
+    elif not isinstance(record, Timed):
         record.place = fields.TOTAL.read(row.get("place", 0), STORED)
     return record
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from tracker.engine.forecasting import projection
 from tracker.engine.game import GameState
-from tracker.engine.model import Campaign, Character, Fault, Item, Job, JobState, Reminder
+from tracker.engine.model import Campaign, Character, Fault, Item, Job, JobState, Timed
 from tracker.engine.model.events import Event
 from tracker.engine.resolution import work
 from tracker.engine.values import fields
@@ -33,6 +33,7 @@ def character_json(campaign: Campaign, character: Character, doing: str) -> Json
         "doing": doing,
         "away_s": character.away if character.is_away(campaign.clock) else None,
         "retired": character.retired,
+        "dice": campaign.dice_of(character.id),
         "tools": character.tools,
         "skills": {name: vars(skill) for name, skill in character.skills.items()},
     }
@@ -69,6 +70,9 @@ def job_json(game: GameState, job: Job) -> Json:
         "teacher": campaign.name_of(order.teacher) or None,
         "patient": campaign.name_of(order.patient) or None,
         "succeeded": job.succeeded if order.successes else None,
+        "routine": order.routine,
+        "cycles": job.cycles if order.routine else None,
+        "until_s": order.until,
         "task": order.task,
         "item": campaign.name_of(order.item) or None,
         "state": projection.standing(game, job),
@@ -88,13 +92,14 @@ def stock_json(campaign: Campaign) -> list[Json]:
     return [{"name": s.name, "count": s.count, "price": s.price} for s in campaign.stock.values()]
 
 
-def repeat_json(entry: Reminder) -> Json:
+def repeat_json(entry: Timed) -> Json:
     return {"every": EVERY.write(entry.every), "until_s": entry.until} if entry.every else {}
 
 
 def reminders_json(campaign: Campaign) -> list[Json]:
     return [
-        {"at_s": each.at, "text": each.text, **repeat_json(each)} for each in campaign.reminders
+        {"at_s": each.at, "text": each.text, "public": each.public, **repeat_json(each)}
+        for each in campaign.reminders
     ]
 
 
@@ -106,6 +111,7 @@ def schedule_json(campaign: Campaign) -> list[Json]:
             "next_s": entry.at,
             "credits": entry.credits,
             "stock": {campaign.name_of(id): count for id, count in entry.stock.items()},
+            "downtime_only": entry.downtime_only,
             **repeat_json(entry),
         }
         for number, entry in enumerate(campaign.schedule, 1)
@@ -122,6 +128,9 @@ def event_json(event: Event) -> Json:
         "effects": "mishaps",
     }.items():
         values[key] = values.pop(stored, None)
+    if event.went:
+        values["went"] = list(event.reason.facts) if event.reason else []
+        values.pop("unseen", None)
     values["text"] = events.remark(event)
     values["changes"] = [fields.write(change) for change in events.changes_of(event)]
     given = {key: value for key, value in values.items() if value not in (None, "", [])}
@@ -136,6 +145,14 @@ def date_json(campaign: Campaign) -> Json | None:
     return {"year": year, "month": month, "day": day, "weekday": calendar.weekday(today) or None}
 
 
+def adventure_json(campaign: Campaign) -> Json | None:
+    adventure = campaign.adventure
+    if adventure is None or adventure.end <= campaign.clock:
+        return None
+    who = [campaign.name_of(id) for id in adventure.who]
+    return {"name": adventure.name or None, "end_s": adventure.end, "who": who}
+
+
 def status_json(campaign: Campaign, revision: int) -> Json:
     game, doing = GameState(campaign), records.activity_texts(campaign)
     return {
@@ -144,6 +161,7 @@ def status_json(campaign: Campaign, revision: int) -> Json:
         "now_s": campaign.clock,
         "date": date_json(campaign),
         "credits": campaign.credits,
+        "adventure": adventure_json(campaign),
         "tools": campaign.tools,
         "decisions": decisions_json(campaign),
         "reminders": reminders_json(campaign),

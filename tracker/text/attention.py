@@ -31,6 +31,7 @@ class NoticeKind(StrEnum):
     STUCK = auto()
     RESEARCH = auto()
     FLAW = auto()
+    DAMAGE = auto()
     INBOX = auto()
     PAUSED = auto()
     IDLE = auto()
@@ -59,6 +60,7 @@ def notices(campaign: Campaign, future: Campaign, failures: Iterable[Job] = ()) 
         *schedule_notices(campaign),
         *idle_notices(campaign, doing),
     ]
+    found += damage_notices(campaign, {each.item for each in found})
     if short := projection.shortfall(campaign, future):
         found.append(
             Notice(NoticeKind.PURSE, f"The purse is {short:,} cr short of what the queue will cost")
@@ -89,6 +91,10 @@ def job_notices(campaign: Campaign, future: Campaign, doing: dict[int, Activity]
             if doing[job.order.who].is_idle:
                 text = f"{job.label} is still paused, and {worker} is free"
                 found.append(Notice(NoticeKind.PAUSED, text, job.number))
+        elif job.order.routine:
+            if (block := projection.block_of(game, job)) and doing[job.order.who].is_idle:
+                text = f"{job.label} is stuck: {block}"
+                found.append(Notice(NoticeKind.STUCK, text, job.number, why=block.why))
         # A job that only waits for a stuck one goes on when that one does.
         elif (
             last := projection.block_of(later, future.jobs[job.number])
@@ -112,6 +118,8 @@ def by_stock(future: Campaign, found: list[Notice]) -> list[Notice]:
     """Several jobs that are short of the same stock are one thing to act on."""
     supplies, short = supply.supplies(future), dict[int, list[Notice]]()
     for notice in (each for each in found if each.why is Why.STOCK):
+        if future.jobs[notice.job].order.routine:
+            continue
         uses = future.jobs[notice.job].order.uses
         lacking = next(id for id in uses if uses[id] > future.stock[id].count)
         short.setdefault(lacking, []).append(notice)
@@ -176,6 +184,23 @@ def failure_notices(campaign: Campaign, failures: Iterable[Job]) -> list[Notice]
                 continue
             text = f"{item.name} is still {state}: {job.name} failed"
             found.append(Notice(NoticeKind.FAILURE, text, job.number, item=item.id))
+    return found
+
+
+def damage_notices(campaign: Campaign, told: set[int]) -> list[Notice]:
+    """Broken or destroyed items, and known faults, that no open job is on and no notice has `told`."""
+    seen_to = told | {job.order.item for job in campaign.open_jobs()}
+    found = []
+    for item in campaign.items.values():
+        if item.id in seen_to:
+            continue
+        if item.is_out_of_action(campaign.rules):
+            text = f"{item.name} is {item.state(campaign.rules)}, and no job is on it"
+        elif item.has_known_fault:
+            text = f"{item.name} has a known fault, and no job is on it"
+        else:
+            continue
+        found.append(Notice(NoticeKind.DAMAGE, text, item=item.id))
     return found
 
 

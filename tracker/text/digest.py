@@ -3,18 +3,20 @@
 from collections import Counter
 from collections.abc import Iterator
 from enum import StrEnum, auto
+from functools import reduce
 from typing import NamedTuple
 
 from tracker.engine.english import counted, listed
 from tracker.engine.model import Campaign
 from tracker.engine.model.events import Event, EventKind, FaultChange
 from tracker.engine.resolution import progression
+from tracker.engine.resolution.tasks import task_for
 from tracker.engine.rules.schema import Result
 from tracker.engine.values.fields import changed
 from tracker.engine.values.names import title
 from tracker.text import events as wording
 from tracker.text.attention import Notice, NoticeKind
-from tracker.text.goods import moved_text
+from tracker.text.goods import moved_text, total_text
 
 MOST_LINES = 500
 MOST_SUMS_NAMED = 4
@@ -77,13 +79,20 @@ def worth_telling(events: list[Event]) -> Iterator[Event]:
             gains[event.job] = event
         elif event.kind is EventKind.ENDED:
             yield from filter(None, (event, gains.pop(event.job, None)))
-        elif event.kind in (EventKind.REMINDED, EventKind.DECIDED, EventKind.GAINED):
+        elif event.kind in (
+            EventKind.REMINDED,
+            EventKind.ADVENTURE,
+            EventKind.DECIDED,
+            EventKind.GAINED,
+        ):
             yield event
 
 
 def line_of(event: Event) -> DigestLine:
     if event.kind is EventKind.REMINDED:
         return DigestLine(wording.line(event), Tone.NOTE, event.at)
+    if event.kind is EventKind.ADVENTURE:
+        return DigestLine(wording.line(event), at=event.at)
     if event.kind is EventKind.DECIDED:
         text = f"{event.job_name}: chose {wording.remark(event)}"
         return DigestLine(text, at=event.at, job=event.job)
@@ -108,6 +117,44 @@ def line_of(event: Event) -> DigestLine:
     )
     text = f"{event.job_name}: {', '.join(filter(None, said))}"
     return DigestLine(text, TONES[event.result], event.at, event.job)
+
+
+def with_damage_left(campaign: Campaign, event: Event, line: DigestLine) -> DigestLine:
+    """A repair can be done and leave its item broken, when one attempt restores too little."""
+    job, item = campaign.jobs.get(event.job), campaign.items.get(event.item)
+    if line.tone is not Tone.GOOD or not (job and job.memory and item):
+        return line
+    task = task_for(campaign.rules, job.order)
+    if task and task.repairs and changed(item, hp=job.memory.hp).is_out_of_action(campaign.rules):
+        return line._replace(text=f"{line.text}; {item.name} is still broken", tone=Tone.NOTE)
+    return line
+
+
+def routine_lines(events: list[Event]) -> Iterator[tuple[str, DigestLine]]:
+    """One line for each routine, with its totals, after its worker's name."""
+    by_job: dict[int, list[Event]] = {}
+    for event in events:
+        by_job.setdefault(event.job, []).append(event)
+    for number, own in by_job.items():
+        if totals := routine_totals(own):
+            text = f"{own[-1].job_name} (routine): {totals}"
+            yield own[-1].who_name, DigestLine(text, job=number)
+
+
+def routine_totals(events: list[Event]) -> str:
+    cycles = [event for event in events if event.kind is EventKind.CYCLED]
+    parts = [counted(len(cycles), "cycle")] if cycles else []
+    mishaps = (mishap for event in cycles for mishap in event.mishaps)
+    bad = Counter(event.result for event in cycles if event.result is not Result.DONE)
+    parts += [f"{count:,} {result}" for result, count in bad.items()]
+    parts += [f"{wording.MISHAPS[mishap]} x{count:,}" for mishap, count in Counter(mishaps).items()]
+    parts.append(total_text(events))
+    with_changes = [event for event in events if event.changes]
+    if with_changes:
+        parts += map(wording.change_text, reduce(merged, with_changes).changes)
+    if events[-1].kind is EventKind.ENDED:
+        parts.append(wording.remark(events[-1]))
+    return ", ".join(filter(None, parts))
 
 
 def money_lines(campaign: Campaign, events: list[Event]) -> list[DigestLine]:
@@ -156,23 +203,27 @@ def stock_lines(campaign: Campaign, events: list[Event]) -> list[DigestLine]:
 
 def digest(campaign: Campaign, events: list[Event], notices: list[Notice]) -> list[DigestSection]:
     """`notices` are those of the campaign as the advance left it."""
-    told = list(worth_telling(events))
+    routines = {number for number, job in campaign.jobs.items() if job.order.routine}
+    told = list(worth_telling([event for event in events if event.job not in routines]))
     problems: list[DigestLine] = []
     by_worker: dict[str, list[DigestLine]] = {each.name: [] for each in campaign.crew()}
     reminders = []
     for event in told[-MOST_LINES:]:
-        line = line_of(event)
-        if event.kind is EventKind.REMINDED:
+        line = with_damage_left(campaign, event, line_of(event))
+        if event.kind in (EventKind.REMINDED, EventKind.ADVENTURE):
             reminders.append(line)
-        elif line.tone in (Tone.FAILED, Tone.FAULTY):
+        elif line.tone in (Tone.FAILED, Tone.FAULTY, Tone.NOTE):
             problems.append(line._replace(text=f"{event.who_name}, {line.text}"))
         else:
             by_worker.setdefault(event.who_name, []).append(line)
+    for who, line in routine_lines([event for event in events if event.job in routines]):
+        by_worker.setdefault(who, []).append(line)
     problems.sort(key=lambda line: line.tone is not Tone.FAILED)
     problems += (DigestLine(n.text, Tone.NOTE, job=n.job) for n in notices if n.kind in HELD_UP)
     left_out = len(told) - MOST_LINES
     sections = (
-        ("Reminders", reminders),
+        ("Adventure", [line for line in reminders if line.tone is Tone.PLAIN]),
+        ("Reminders", [line for line in reminders if line.tone is Tone.NOTE]),
         ("Problems", problems),
         *by_worker.items(),
         ("Skills", experience_lines(campaign, events)),

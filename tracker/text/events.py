@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from tracker.engine.english import listed
 from tracker.engine.errors import Refusal
 from tracker.engine.model import Check, Fault, Roll, Stretch
 from tracker.engine.model.events import About, Event, EventKind
@@ -59,6 +60,7 @@ VERBS = {
     EventKind.SCHEDULED: "{text}: {amounts}",
     EventKind.USED: "{job}: used {stock}",
     EventKind.GAINED: "{job}: {amounts}",
+    EventKind.LOOT: "Loot: {amounts}",
     EventKind.BOUGHT: "Bought {stock} for {amount:,} cr",
     EventKind.SOLD: "Sold {stock} for {credits:,} cr",
     EventKind.RETIRED: "{who} retired",
@@ -79,6 +81,9 @@ REASONS = BLOCKS | {
     Why.OVER_BUDGET: "the next attempt would pass its budget of {0:,} cr",
     Why.TOO_MANY_DICE: "gave up after {0:,} dice",
     Why.WENT_OFF: "it went off",
+    Why.TIME_IS_UP: "the routine reached its end",
+    Why.TIME_WORKED: "for the time worked",
+    Why.WENT: "{all}",
     Why.AT_THE_TABLE: "a check at the table",
     Why.DUPLICATE: "a duplicate of #{0}",
     Why.RETRY: "a retry of #{0}",
@@ -314,16 +319,22 @@ def headline(event: Event) -> str:
         return f"{text} as {job}" if event.job else text
     if event.kind is EventKind.ROLLED and event.roll:
         return f"{job}: {event.who_name} {roll_text(event.roll)}"
+    effects = f" ({', '.join(event.mishaps)})" if event.mishaps else ""
     if event.kind is EventKind.ENDED:
-        effects = f" ({', '.join(event.mishaps)})" if event.mishaps else ""
         return f"{job}: {event.result}{effects} after {work_time(event, event.seconds or 0)}"
+    if event.kind is EventKind.ADVENTURE:
+        days = EVERY.show(Interval(event.seconds or 0), Context())
+        went = listed(map(str, event.reason.facts if event.reason else ()), "and")
+        return f"{went} went on an adventure for {days}"
+    if event.kind is EventKind.CYCLED:
+        worked = work_time(event, event.seconds or 0)
+        parts = f"{job}: cycle {event.result}{effects} after {worked}", moved_text(event)
+        return ", ".join(filter(None, parts))
     if event.kind is EventKind.ATTEMPTED:
         if event.result is Result.UNFINISHED:
             more = "" if event.correction else f"{work_time(event, event.seconds or 0)} more "
             return f"{job}: not finished, {more}under a new roll"
-        return (
-            f"{job}: attempt {'succeeded' if event.result is Result.DONE else 'failed'}, going on"
-        )
+        return f"{job}: attempt {'succeeded' if event.result is Result.DONE else 'failed'}{effects}, going on"
     template = VERBS.get(event.kind, f"{event.kind.capitalize()} {{subject}}")
     return template.format(
         job=job,
@@ -344,7 +355,9 @@ def line(event: Event) -> str:
 
 def what_happened(event: Event) -> str:
     text = headline(event)
-    reason = "" if event.about is About.SCHEDULE else " ".join(remark(event).split())
+    reason = " ".join(remark(event).split())
+    if event.about is About.SCHEDULE or (event.kind is EventKind.ADVENTURE and not event.text):
+        reason = ""
     told = (
         ()
         if event.kind is EventKind.ADDED and event.about not in (About.REMINDER, About.SCHEDULE)

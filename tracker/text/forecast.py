@@ -7,8 +7,9 @@ from tracker.engine.forecasting.delays import Cause, Delay
 from tracker.engine.forecasting.forecast import NEVER, Chances, Forecast, chance_by
 from tracker.engine.forecasting.odds import odds_of
 from tracker.engine.forecasting.planner import Plan
-from tracker.engine.model import Campaign, JobState
-from tracker.engine.values.clock import DAY, HOUR, Context
+from tracker.engine.forecasting.simulation import covered
+from tracker.engine.model import Campaign
+from tracker.engine.values.clock import DAY, HOUR, MINUTE, Context, divide_up
 from tracker.engine.values.fields import changed
 from tracker.text.odds import percent, points
 
@@ -49,6 +50,14 @@ def headline(campaign: Campaign, forecast: Forecast, group: str = "") -> tuple[s
     )
 
 
+def ready_text(campaign: Campaign, forecast: Forecast, group: str) -> str:
+    """What a group's forecast leads with."""
+    if forecast.p_ready is None:
+        return ""
+    by = campaign.context.moment(forecast.deadline)
+    return f"{percent(forecast.p_ready)} chance that {group} is ready by {by}, with nothing broken."
+
+
 def group_text(campaign: Campaign, group: str, forecast: Forecast) -> str:
     """What is wrong with a group that none of the jobs in its forecast is on."""
     worked_on = {job.order.item for job, _ in forecast.jobs}
@@ -59,11 +68,7 @@ def group_text(campaign: Campaign, group: str, forecast: Forecast) -> str:
         if not (forecast.for_players and item.secret)
         if item.hp < item.max_hp or (item.has_known_fault if forecast.for_players else item.faults)
     ]
-    return (
-        f"Not counted, since no job is on {'it' if len(wrong) == 1 else 'them'}: {', '.join(wrong)}."
-        if wrong
-        else ""
-    )
+    return f"No job is on {', '.join(wrong)}." if wrong else ""
 
 
 def debt_text(forecast: Forecast) -> str:
@@ -73,7 +78,7 @@ def debt_text(forecast: Forecast) -> str:
 
 def date(context: Context, at: int | None) -> str:
     """To the minute, rounded up so that "by" stays true."""
-    return "never" if at is None else context.moment(-(-at // 60) * 60)
+    return "never" if at is None else context.moment(divide_up(at, MINUTE) * MINUTE)
 
 
 def cells(context: Context, chances: Chances) -> tuple[str, ...]:
@@ -204,7 +209,7 @@ def step_cells(campaign: Campaign, step: PlanStep) -> tuple[str, ...]:
 
 
 def verdict(campaign: Campaign, plan: Plan) -> list[str]:
-    every = sum(job.state is not JobState.PAUSED for job in campaign.open_jobs())
+    every = len(covered(campaign))
     what, by = scope(campaign, plan.wanted, every), campaign.context.moment(plan.deadline)
     goal = f"{what[:1].upper()}{what[1:]} finished and sound by {by}"
     tried = f"{plan.tried:,} arrangement{'s' * (plan.tried != 1)}"

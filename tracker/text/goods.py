@@ -1,5 +1,6 @@
 """Credits and stock in words. The GM's screens and the players' board share this wording."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Protocol
 
@@ -56,3 +57,13 @@ def traded_text(moved: Moved) -> str:
     """The stock that was used, bought or sold, with what is on order."""
     counts = ((each.name, abs(each.count) + each.missing, 0) for each in moved.stock)
     return worded(0, counts, signed=False)
+
+
+def total_text(moves: Sequence[Moved]) -> str:
+    """The sum of several moves, with its signs."""
+    stock = Counter[str]()
+    for moved in moves:
+        for each in moved.stock:
+            stock[each.name] += each.count
+    counts = ((name, count, 0) for name, count in stock.items() if count)
+    return worded(sum(moved.credits for moved in moves), counts, signed=True)

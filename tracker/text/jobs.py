@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 
-from tracker.engine.english import listed, nearest
+from tracker.engine.english import counted, listed, nearest
 from tracker.engine.forecasting import projection
 from tracker.engine.forecasting.chain import Odds
+from tracker.engine.forecasting.odds import odds_of
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Check, Job, JobState, Order, Roll
 from tracker.engine.resolution import tasks, work
+from tracker.engine.resolution.routines import is_paid_by_time
 from tracker.engine.resolution.tasks import Task, task_of
 from tracker.engine.values.amounts import JOB_TIME
-from tracker.engine.values.clock import MINUTE
+from tracker.engine.values.clock import MINUTE, divide_up
+from tracker.engine.values.fields import changed
 from tracker.engine.values.names import match, named_like, spoken, title
 from tracker.text import events
 from tracker.text import odds as odds_text
@@ -45,8 +48,7 @@ def progress(game: GameState, job: Job, reader: int = 0) -> str:
     if not job.is_open:
         return (job.result or job.state) + (f" ({', '.join(job.mishaps)})" if job.mishaps else "")
     if job.asking or job.state is not JobState.WORKING:
-        count = f"{job.succeeded}/{job.order.successes} " * bool(job.order.successes)
-        return "! " * bool(job.asking) + count + (reason(game, job, reader) or job.state)
+        return waiting_text(game, job, reader)
     item = game.campaign.items.get(job.order.item)
     if job.order.repeat and item and task_of(game.campaign, job).heals:
         return f"{item.hp}/{item.max_hp} HP"
@@ -58,10 +60,35 @@ def progress(game: GameState, job: Job, reader: int = 0) -> str:
     return f"{bar(share)} {int(share * 100)}%"
 
 
+def waiting_text(game: GameState, job: Job, reader: int) -> str:
+    """Why an open job isn't running, after the progress that it keeps."""
+    parts = ["!"] if job.asking else []
+    if job.order.successes:
+        parts.append(f"{job.succeeded}/{job.order.successes}")
+    elif job.stretch and job.stretch.done and job.stretch.length and not job.asking:
+        parts.append(f"{min(100, 100 * job.stretch.done // job.stretch.length)}%,")
+    usual = "routine" if job.order.routine and job.state is JobState.QUEUED else job.state
+    return " ".join((*parts, reason(game, job, reader) or usual))
+
+
+def forfeit_text(campaign: Campaign, job: Job) -> str:
+    """What a job doesn't give if it is cancelled. A routine or an `earn` is paid for its time."""
+    order = job.order
+    goods = changed(order.gives, credits=0) if is_paid_by_time(campaign, job) else order.gives
+    parts = [goods_text(goods, campaign.name_of)] if goods else []
+    if order.points:
+        parts.append(f"{number(order.points)} points")
+    return f"It forfeits {listed(parts, 'and')}." if parts else ""
+
+
 def due(job: Job, future: Campaign, campaign: Campaign) -> str:
-    ended = future.jobs.get(job.number, job).ended
+    ended = (
+        job.order.until
+        if job.order.routine and job.is_open
+        else future.jobs.get(job.number, job).ended
+    )
     # To the minute, so that it fits a column. The log has the seconds.
-    return "" if ended is None else campaign.context.moment(-(-ended // MINUTE) * MINUTE)
+    return "" if ended is None else campaign.context.moment(divide_up(ended, MINUTE) * MINUTE)
 
 
 def people_text(campaign: Campaign, order: Order) -> str:
@@ -145,6 +172,7 @@ def about_job(game: GameState, job: Job, odds: Odds | None = None) -> list[Fact]
         *roll_facts(game, job, odds),
         *work_facts(campaign, job, odds),
         *goods_facts(campaign, job),
+        ("Routine", routine_text(campaign, job)),
         ("Options", ", ".join(options(job))),
         ("Quality", str(job.quality) if job.quality != 1 else ""),
         *((f"Fault {n}", events.fault_text(fault)) for n, fault in enumerate(job.faults, 1)),
@@ -152,6 +180,19 @@ def about_job(game: GameState, job: Job, odds: Odds | None = None) -> list[Fact]
         ("GM note", order.gm_note),
     ]
     return [(label, text) for label, text in found if text]
+
+
+def routine_text(campaign: Campaign, job: Job) -> str:
+    if not job.order.routine:
+        return ""
+    parts = [
+        f"{counted(job.cycles, 'cycle')} so far" if job.is_open else counted(job.cycles, "cycle")
+    ]
+    if job.is_open:
+        parts.insert(0, "whenever they are free")
+    if job.is_open and job.order.until is not None:
+        parts.append(f"until {campaign.context.moment(job.order.until)}")
+    return ", ".join(parts)
 
 
 def standing_facts(game: GameState, job: Job) -> Iterator[Fact]:
@@ -235,4 +276,10 @@ def warnings(campaign: Campaign, job: Job) -> list[str]:
         close = nearest(order.focus, focuses)
         hint = f' Did you mean "{close}"?' if close else ""
         found.append(f"{worker.name} has no Speciality or Specific in {order.focus}.{hint}")
+    if job.order.takes.credits or task_of(campaign, job).has_parts or order.repeats:
+        cost = round(odds_of(campaign, job).mean_cost)
+        if cost > max(0, campaign.credits):
+            found.append(
+                f"It should cost about {cost:,} cr, and the purse has {campaign.credits:,}."
+            )
     return found

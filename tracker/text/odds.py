@@ -65,7 +65,7 @@ def likely_pay(campaign: Campaign, job: Job) -> str:
         roll.die if (roll := check_roll(job)) else job.order.take or next(iter(job.order.rolls), 0)
     )
     faces = [die] if die else range(1, check.sides + 1)
-    pay = [task.wages(campaign, job, face + check.score) for face in faces]
+    pay = [int(task.wages(campaign, job, face + check.score)) for face in faces]
     shortest = " at its shortest" if task.time(campaign, job)[0].dice else ""
     if pay[0] == pay[-1]:
         return f"{pay[0]:,} cr{shortest}"

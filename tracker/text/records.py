@@ -33,7 +33,10 @@ def fault_lines(faults: tuple[Fault, ...]) -> list[str]:
 
 
 def absence_text(campaign: Campaign, character: Character) -> str:
-    if (absence := projection.absence(campaign, character)) is Doing.AWAY:
+    absence = projection.absence(campaign, character)
+    if absence is Doing.AWAY and not character.is_away(campaign.clock):
+        return f"on an adventure until {campaign.context.moment(campaign.back_at(character))}"
+    if absence is Doing.AWAY:
         why = f" ({character.away_for})" if character.away_for else ""
         return f"away until {campaign.context.moment(character.away or 0)}{why}"
     return "retired" if absence else ""
@@ -46,6 +49,8 @@ def role_in(job: Job, who: int) -> str:
 
 def activity_text(campaign: Campaign, character: Character, activity: Activity) -> str:
     if job := activity.job:
+        if job.order.routine:
+            return f"routine: {job.label}"
         if activity.doing is not Doing.NEXT:
             return role_in(job, character.id) + job.label
         awaited = projection.awaited_people(GameState(campaign), job)
@@ -101,6 +106,7 @@ def about_character(campaign: Campaign, character: Character) -> list[tuple[str,
             ", ".join(f"{title(n)} {s.xp}" for n, s in character.skills.items() if s.xp),
         ),
         ("Shift", str(campaign.shift_of(character))),
+        ("Dice", {"ask": "their own", "auto": "the tracker's"}.get(character.dice, "")),
         ("Absent", absence_text(campaign, character)),
         ("Tech-Level", "" if character.tech_level is None else str(character.tech_level)),
         ("Education", f"{character.education:+}" if character.education else ""),

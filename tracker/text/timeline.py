@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tracker.engine.english import listed
 from tracker.engine.forecasting import projection
 from tracker.engine.game import GameState
-from tracker.engine.model import Campaign, Job, Reminder, ScheduleEntry
+from tracker.engine.model import Campaign, Job, ScheduleEntry, Timed
 from tracker.engine.resolution.schedule import following, occurrences
 from tracker.engine.resolution.shifts import hours_of
 from tracker.engine.values.clock import DAY
@@ -39,7 +39,7 @@ def job_spans(campaign: Campaign, future: Campaign) -> dict[int, list[JobSpan]]:
     found: dict[int, list[JobSpan]] = {each.id: [] for each in campaign.crew()}
     for job in campaign.open_jobs():
         later = future.jobs[job.number]
-        if later.ended is not None and not job.at_once:
+        if later.ended is not None and not (job.at_once or job.order.routine):
             for who in job.order.people:
                 found[who].append(JobSpan(job, max(campaign.clock, later.taken_up), later.ended))
     return {who: sorted(row, key=lambda span: span.start) for who, row in found.items()}
@@ -66,7 +66,7 @@ def bar_cells(campaign: Campaign, who: int, row: list[JobSpan], chart: Chart) ->
     """Each job as a bar: heavy in its worker's hours, light outside them."""
     width, character = chart.days * chart.cells, campaign.characters[who]
     cells = [" "] * width
-    now, back = chart.cell_of(campaign.clock), chart.cell_of(character.away or 0)
+    now, back = chart.cell_of(campaign.clock), chart.cell_of(campaign.back_at(character))
     for cell in range(max(0, now), min(width, back)):
         cells[cell] = "·"
     for span in row:
@@ -103,11 +103,11 @@ def day_labels(campaign: Campaign, chart: Chart, width: int | None = None) -> st
     return text
 
 
-def sign(entry: Reminder) -> str:
+def sign(entry: Timed) -> str:
     return "◇" if isinstance(entry, ScheduleEntry) else "◆"
 
 
-def about(campaign: Campaign, entry: Reminder) -> str:
+def about(campaign: Campaign, entry: Timed) -> str:
     """On one line: `Wages, -150 cr, every week`."""
     amounts = (
         goods_text(entry.goods, campaign.name_of, signed=True)
@@ -118,21 +118,21 @@ def about(campaign: Campaign, entry: Reminder) -> str:
     return ", ".join(filter(None, parts))
 
 
-def due_from(campaign: Campaign, entry: Reminder, since: int) -> Reminder | None:
+def due_from(campaign: Campaign, entry: Timed, since: int) -> Timed | None:
     """The entry as it is first due at or after a moment, without going through each repeat."""
     if entry.every and (step := entry.every.seconds) and entry.at < since:
         entry = changed(entry, at=entry.at + (since - entry.at - 1) // step * step)
-    due: Reminder | None = entry
+    due: Timed | None = entry
     while due and due.at < since:
         due = following(campaign, due)
     return due
 
 
-def marks(campaign: Campaign, entries: Iterable[Reminder], chart: Chart) -> dict[int, Reminder]:
+def marks(campaign: Campaign, entries: Iterable[Timed], chart: Chart) -> dict[int, Timed]:
     """What falls due in each cell. A reminder is shown before an entry, and then the rarer."""
-    end, found = chart.start_of(chart.days * chart.cells), dict[int, Reminder]()
+    end, found = chart.start_of(chart.days * chart.cells), dict[int, Timed]()
 
-    def rank(entry: Reminder) -> tuple[bool, int]:
+    def rank(entry: Timed) -> tuple[bool, int]:
         return isinstance(entry, ScheduleEntry), occurrences(campaign, entry, end)
 
     for entry in sorted(entries, key=rank):
@@ -148,10 +148,10 @@ def marks_text(campaign: Campaign, chart: Chart) -> str:
     return "".join(sign(found[n]) if n in found else " " for n in range(chart.days * chart.cells))
 
 
-def times_text(campaign: Campaign, entry: Reminder, most: int) -> str:
+def times_text(campaign: Campaign, entry: Timed, most: int) -> str:
     """Its next times, with an ellipsis if more follow."""
     times: list[str] = []
-    due: Reminder | None = entry
+    due: Timed | None = entry
     while due and len(times) < most:
         times.append(campaign.context.moment(due.at))
         due = following(campaign, due)

@@ -10,13 +10,14 @@ from tracker.engine.model import (
     Reminder,
     ScheduleEntry,
     Stock,
+    Timed,
 )
 from tracker.engine.values import fields
 from tracker.engine.values.names import keyword
 
 FORMAT = 3
 NAMED: dict[str, type[Named]] = {"characters": Character, "items": Item, "stock": Stock}
-TIMED = {"schedule": ScheduleEntry, "reminders": Reminder}
+TIMED: dict[str, type[Timed]] = {"schedule": ScheduleEntry, "reminders": Reminder}
 RECORDS = (*NAMED, "jobs")
 SECTIONS = ("format", "campaign", "calendar", "rules", *TIMED, *RECORDS, "requests", "log")
 Tables = dict[str, Any]

@@ -149,6 +149,15 @@ def keep_dates(campaign: Campaign, new: Calendar, months: dict[str, str]) -> Non
             at = moved(entry.at, quote(entry.text))
             until = entry.until and moved(entry.until, f"the end of {quote(entry.text)}", at)
             campaign.timed[id] = changed(entry, at=at, until=until)
+    for job in campaign.open_jobs():
+        with problems.at():
+            if job.order.until is not None:
+                until = moved(job.order.until, f"the end of {quote(job.name)}")
+                job.order = changed(job.order, until=until)
+    if campaign.adventure:
+        with problems.at():
+            end = moved(campaign.adventure.end, "the end of the adventure")
+            campaign.adventure = changed(campaign.adventure, end=end)
     for character in campaign.characters.values():
         with problems.at():
             if character.away:

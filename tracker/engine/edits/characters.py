@@ -57,6 +57,10 @@ def add_character(game: GameState, values: Values, skills: Mapping[str, Values])
 
 @edit
 def edit_character(game: GameState, who: Ref, values: Values, reason: str = "") -> Character:
+    return revise_character(game, who, values, reason)
+
+
+def revise_character(game: GameState, who: Ref, values: Values, reason: str) -> Character:
     campaign, old = game.campaign, game.campaign.character(who)
     new = fields.revised(old, values, campaign.context)
     refuse_bad_values(campaign, new, old.away)
@@ -80,7 +84,7 @@ def hand_over_or_cancel_jobs(
     game: GameState, character: Character, successor: Ref, *, cancel: bool
 ) -> None:
     """Hand over or cancel the open jobs of someone who is leaving. Others do without their help."""
-    own = game.campaign.jobs_of(character.id)
+    own = [job for job in game.campaign.jobs_of(character.id) if not job.order.routine]
     if own and not successor and not cancel:
         labels = listed((job.label for job in own), "and")
         raise Refusal(
@@ -89,7 +93,7 @@ def hand_over_or_cancel_jobs(
     for job in game.campaign.jobs_with(character.id):
         if job.order.who != character.id:
             jobs.do_without(game, job, character)
-        elif successor:
+        elif successor and not job.order.routine:
             queue.assign(game, job, game.campaign.character(successor, "who"))
         else:
             queue.cancel(game, job, because(Why.WORKER_LEFT, character.name))

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from tracker.engine.edits import edit, read_value
+from tracker.engine.edits import adventures, edit, read_value
 from tracker.engine.edits.jobs import SETS_THE_OUTCOME
 from tracker.engine.english import listed, quote
 from tracker.engine.errors import Problems, Refusal
+from tracker.engine.forecasting.look_ahead import LookAhead
 from tracker.engine.game import GameState
 from tracker.engine.lookup import open_job
 from tracker.engine.model import Campaign, Die, Job, JobState
@@ -13,7 +14,7 @@ from tracker.engine.model.events import Event, EventKind
 from tracker.engine.resolution import schedule, tick, work
 from tracker.engine.resolution.needs import blocker
 from tracker.engine.resolution.tasks import task_of
-from tracker.engine.values.clock import CLOCK_TIME, LONGEST_ADVANCE, MOMENT, MOMENT_AHEAD
+from tracker.engine.values.clock import CLOCK_TIME, LONGEST_ADVANCE, MOMENT, MOMENT_AHEAD, Moment
 from tracker.engine.values.fields import LARGEST_NUMBER, ListOf, changed
 from tracker.engine.values.names import keyword, pick
 from tracker.engine.values.reasons import Why, because
@@ -24,7 +25,11 @@ NEXT = "next"
 def destination(campaign: Campaign, *, by: str = "", to: str = "") -> int:
     """The moment that an advance by a duration, or to a moment, goes to."""
     context = campaign.context
-    until = campaign.clock + CLOCK_TIME.read(by, context) if by else MOMENT.read(to, context)
+    until = (
+        campaign.clock + CLOCK_TIME.read(by, context)
+        if by
+        else Moment(ahead=True).read(to, context)
+    )
     return valid_destination(campaign, until, by or to)
 
 
@@ -67,7 +72,7 @@ def advance(game: GameState, until: int | None) -> tick.Stop:
     horizon = min(campaign.clock + LONGEST_ADVANCE, LARGEST_NUMBER)
     trial = GameState(campaign.copy(), auto=True, quiet=True)
     tick.take_defaults(trial)
-    if tick.Tick(trial).run_out(stops_at=lambda _: True) != tick.Stop.JOB_ENDED:
+    if LookAhead(trial).run_out(stops_at=lambda _: True) != tick.Stop.JOB_ENDED:
         raise Refusal(f"no job can end: {why_none_ends(trial)}.")
     schedule.refuse_too_many(campaign, trial.campaign.clock)
     return tick.advance(game, horizon, to_next_end=True)
@@ -75,13 +80,14 @@ def advance(game: GameState, until: int | None) -> tick.Stop:
 
 def why_none_ends(trial: GameState) -> str:
     """From a copy that was advanced as far as an advance may go."""
-    for job in trial.campaign.open_jobs():
+    jobs = [job for job in trial.campaign.open_jobs() if not job.order.routine]
+    for job in jobs:
         if job.state is JobState.WORKING or (
             job.state is JobState.QUEUED and not blocker(trial, job)
         ):
             return f"{job.label} would not end within 100 years, the most for one advance"
-    if not trial.campaign.open_jobs():
-        return "the queue is empty"
+    if not jobs:
+        return "the queue has only routines" if trial.campaign.open_jobs() else "the queue is empty"
     waits = ", and the schedule frees none within a year" if trial.campaign.schedule else ""
     return f"each one is blocked or paused{waits}"
 
@@ -129,13 +135,22 @@ def type_dice(game: GameState, reference: int | str, dice: Sequence[str]) -> Non
     type_in(game, open_job(game, reference), dice)
 
 
-def replay(game: GameState, moment: int, most_events: int) -> None:
-    """Advance as far towards the moment as can be done without logging more than so many events."""
+def replay(game: GameState, moment: int, most_events: int, first: Event) -> None:
+    """Advance as far towards the moment as can be done without logging more than so many events.
+
+    `first` is the first event of the advance that is run again, which may have set out on an adventure.
+    """
+
+    def run(on: GameState, *, short_of_it: bool) -> None:
+        if first.kind is EventKind.ADVENTURE:
+            adventures.set_out(on, first.at + (first.seconds or 0), first.went, first.text)
+        tick.advance(on, moment, short_of_it=short_of_it)
+
     for short_of_it in (False, True):
         trial = GameState(game.campaign.copy(), auto=game.auto)
-        tick.advance(trial, moment, short_of_it=short_of_it)
+        run(trial, short_of_it=short_of_it)
         if len(trial.events) <= most_events:
-            tick.advance(game, moment, short_of_it=short_of_it)
+            run(game, short_of_it=short_of_it)
             return
 
 

@@ -27,6 +27,7 @@ def change_roll(game: GameState, reference: int | str, die: str = "", reason: st
     job = find_job(game, reference)
     if job.state is JobState.CANCELLED:
         raise Refusal(f"{job.label} was cancelled. Retry it instead.")
+    refuse_ended_routine(job)
     rolls = job.stretch.rolls if job.stretch else () if job.is_open else job.last_rolls
     if not rolls or (old := rolls[0]).check is None or old.purpose != "check":
         if not job.is_open:
@@ -44,6 +45,13 @@ def change_roll(game: GameState, reference: int | str, die: str = "", reason: st
     details["changes"] = (Change("die", str(old.die), now), *details.get("changes", ()))
     game.log(EventKind.REROLLED, job, **details, text=read_reason(game, reason), by_gm=True)
     rejudge(game, job, dice)
+
+
+def refuse_ended_routine(job: Job) -> None:
+    if job.order.routine and not job.is_open:
+        raise Refusal(
+            f"{job.label} is a routine that has ended. Rewind to change one of its cycles."
+        )
 
 
 def reopen(game: GameState, job: Job) -> dict[str, Any]:
@@ -118,6 +126,7 @@ def override_result(game: GameState, reference: int | str, result: str, reason: 
         raise Refusal(f"{job.label} is being rerolled. Answer its decision first.")
     if job.state is JobState.CANCELLED or job.result is new:
         raise Refusal(f"{job.label} is already {job.result or 'cancelled'}.", "result")
+    refuse_ended_routine(job)
     task, old = known_task(game, job), job.result
     known = not campaign.rules.items.faults_start_hidden
     if new is not Result.FAILED and old is Result.FAILED:
@@ -144,6 +153,9 @@ def override_result(game: GameState, reference: int | str, result: str, reason: 
     game.log(
         EventKind.OVERRIDDEN, job, result=new, **details, text=reason, by_gm=True, correction=True
     )
+    if job.order.routine:
+        results.end_cycle(change, task, new, by_gm=True, correction=True)
+        return
     if job.is_open:
         job.started = campaign.clock if job.started is None else job.started
         results.end(game, job, new, finished, by_gm=True)
@@ -154,7 +166,7 @@ def override_result(game: GameState, reference: int | str, result: str, reason: 
 
 def restart_and_interrupt(game: GameState, job: Job) -> None:
     """Work that the job's last override stopped goes on if it can. Note what this one stops."""
-    queue = [each for each in game.campaign.open_jobs() if not each.at_once]
+    queue = [each for each in game.campaign.open_jobs() if not (each.at_once or each.order.routine)]
     busy = {id for each in queue if each.state is JobState.WORKING for id in each.order.people}
     for each in queue:
         stopped = each.number in job.interrupted and each.state is JobState.QUEUED

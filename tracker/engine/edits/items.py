@@ -51,11 +51,15 @@ def set_hit_points(game: GameState, points: Mapping[int, int | str], reason: str
     problems = Problems()
     for which, typed in points.items():
         with problems.at(str(which)):
-            item, hp = game.campaign.item(which), SIGNED.read(typed, None)
-            if hp > item.max_hp:
-                raise Refusal(f"{hp:,} is more than it can have. The most is {item.max_hp:,}.")
-            revise_item(game, which, {"hp": max(0, item.hp + hp) if hp < 0 else hp}, reason)
+            take_hit_points(game, which, typed, reason)
     problems.refuse_any()
+
+
+def take_hit_points(game: GameState, id: int, typed: int | str, reason: str) -> None:
+    item, hp = game.campaign.item(id), SIGNED.read(typed, None)
+    if hp > item.max_hp:
+        raise Refusal(f"{hp:,} is more than it can have. The most is {item.max_hp:,}.")
+    revise_item(game, id, {"hp": max(0, item.hp + hp) if hp < 0 else hp}, reason)
 
 
 def revise_item(game: GameState, which: Ref, values: Values, reason: str) -> Item:

@@ -22,7 +22,7 @@ from tracker.engine.values.fields import Change, Values, changed
 from tracker.engine.values.names import fold, keyword, next_free_name, title
 from tracker.engine.values.reasons import Reason, Why, because
 
-FIXED_ONCE_STARTED = ("task", "skill", "item", "design", "cost", "uses", "patient")
+FIXED_ONCE_STARTED = ("task", "skill", "item", "design", "patient", "routine")
 SETS_THE_TIME = frozenset({"time", "grade", "take", "size"})
 SETS_THE_OUTCOME = frozenset(
     {"grade", "take", "dc", "level", "circumstances", "focus", "modifier", "tech_level"}
@@ -57,6 +57,8 @@ def check_now(game: GameState, values: Values) -> Job:
     name = values.get("name") or title(keyword(str(values.get("task") or "check")))
     lookup = Lookup(game)
     job = Job(fields.entered(Order, {**values, "name": name}, lookup.context), at_table=True)
+    if job.order.routine:
+        raise Refusal("a check at the table happens once. Add a job instead.", "routine")
     if job.order.time is None and job.order.task == PLAIN_CHECK:
         job.order = changed(job.order, time=game.campaign.rules.time.round)
     enter(lookup, job, because(Why.AT_THE_TABLE))
@@ -116,7 +118,7 @@ def edit_job(game: GameState, reference: int | str, values: Values, reason: str 
     if new.who != old.who and new.who not in new.companions:
         work.hand_over(game, job, new.who)
     job.order = changed(job.order, who=new.who)
-    if job.started is not None:
+    if job.has_begun:
         refuse_fixed_changes(job, old)
     if waiting and (item := new.item or lookup.item(new.name).id) != old.item:
         redirect(campaign, old.item, item)
@@ -146,9 +148,8 @@ def edit_job(game: GameState, reference: int | str, values: Values, reason: str 
 def wait_for_busy_people(game: GameState, job: Job) -> None:
     """A started job that gains someone who is busy keeps its work and roll, and queues."""
     working = (each for each in game.campaign.open_jobs() if each.state is JobState.WORKING)
-    busy = {
-        id for each in working if each is not job and not each.at_once for id in each.order.people
-    }
+    others = (each for each in working if not (each is job or each.at_once or each.order.routine))
+    busy = {id for each in others for id in each.order.people}
     if job.state is JobState.WORKING and not job.at_once and busy & set(job.order.people):
         work.release(game, job)
 
@@ -184,7 +185,8 @@ def set_closed_job_secret(game: GameState, job: Job, values: Values, reason: str
 
 
 def refuse_fixed_changes(job: Job, old: Order) -> None:
-    for name in FIXED_ONCE_STARTED:
+    # A routine takes its cost and stock anew for each cycle.
+    for name in FIXED_ONCE_STARTED if old.routine else (*FIXED_ONCE_STARTED, "cost", "uses"):
         if getattr(old, name) != getattr(job.order, name):
             advice = "Undo to before that, or cancel and duplicate it."
             raise Refusal(f"#{job.number} {old.name} has started. {advice}", name)
@@ -201,10 +203,10 @@ def retime(game: GameState, job: Job, before: int | None) -> None:
     """Scale the current stretch as the job's time was scaled. Its roll stands."""
     stretch, after = job.stretch, full_time(game.campaign, job)
     if before and after:
-        work.scale_time(job, before, after)
+        work.scale_time(game.campaign, job, before, after)
     elif stretch:
         stretch.base = work.base_time(game, job, task_of(game.campaign, job))
-        work.scale_time(job, 1, 1)
+        work.scale_time(game.campaign, job, 1, 1)
 
 
 def latest_try(campaign: Campaign, number: int) -> Job | None:
@@ -223,6 +225,8 @@ def fresh_order(campaign: Campaign, job: Job) -> Order:
     after = tuple(each.number for each in earlier if each and not each.looks_finished)
     crew = {each.id for each in campaign.crew()}
     order = job.order.without(*(set(job.order.companions) - crew))
+    if order.until is not None and order.until <= campaign.clock:
+        order = changed(order, until=None)
     secret = campaign.is_secret(job)
     return changed(order, after=after, rolls=(), other_rolls=(), secret=secret)
 
@@ -298,7 +302,7 @@ def retry_job(game: GameState, reference: int | str, values: Values) -> Job:
 def remove_job(game: GameState, reference: int | str) -> None:
     """Take out a job that never started. Those that came after it take over its links."""
     campaign, job = game.campaign, open_job(game, reference)
-    if job.started is not None:
+    if job.has_begun:
         raise Refusal(f"{job.label} has started, so it is part of the history. Cancel it instead.")
     if waiting := followers(campaign, job):
         labels = listed((each.label for each in waiting), "and")

@@ -11,7 +11,7 @@ from tracker.engine.lookup import Lookup, open_job
 from tracker.engine.model import Character, Job, JobState
 from tracker.engine.model.campaign import Ref
 from tracker.engine.model.events import EventKind
-from tracker.engine.resolution import needs, results, work
+from tracker.engine.resolution import needs, results, routines, work
 from tracker.engine.values.fields import Change
 from tracker.engine.values.reasons import Reason, Why, because
 
@@ -47,6 +47,7 @@ def resume_job(game: GameState, reference: int | str) -> None:
 def cancel(game: GameState, job: Job, reason: Reason | None = None) -> None:
     if job.rerolling:
         raise Refusal(f"{job.label} is being rerolled. Answer its decision first.")
+    routines.stop_short(game, job)
     results.close(game, job, JobState.CANCELLED)
     game.log(EventKind.CANCELLED, job, reason=reason, by_gm=True)
 
@@ -103,13 +104,19 @@ def move_job(game: GameState, reference: int | str, position: int) -> Job | None
 
 
 def shares_people(job: Job, other: Job) -> bool:
-    return not other.at_once and not set(job.order.people).isdisjoint(other.order.people)
+    if other.at_once or other.order.routine:
+        return False
+    return not set(job.order.people).isdisjoint(other.order.people)
 
 
 @edit
 def rush_job(game: GameState, reference: int | str) -> None:
     """Put a job at the front. What its people have started keeps its work, and comes next."""
     job = queued_job(game, reference)
+    if job.order.routine:
+        raise Refusal(
+            f"{job.label} is a routine, so it can't be rushed. Pause their other jobs instead."
+        )
     others = [each for each in game.campaign.open_jobs() if each is not job]
     theirs = [each for each in others if each.started is not None and shares_people(job, each)]
     stopped = [each for each in theirs if each.state is JobState.WORKING]

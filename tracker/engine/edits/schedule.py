@@ -7,7 +7,7 @@ from tracker.engine.english import quote
 from tracker.engine.errors import Refusal
 from tracker.engine.game import GameState
 from tracker.engine.lookup import Lookup, number_in
-from tracker.engine.model import Reminder, ScheduleEntry
+from tracker.engine.model import Reminder, ScheduleEntry, Timed
 from tracker.engine.model.campaign import Ref
 from tracker.engine.model.events import About, EventKind, differences
 from tracker.engine.validation.schedule import valid_entry
@@ -15,7 +15,7 @@ from tracker.engine.values import fields
 from tracker.engine.values.fields import Change, Values
 from tracker.engine.values.names import fold, pick
 
-R = TypeVar("R", bound=Reminder)
+R = TypeVar("R", bound=Timed)
 
 
 def find(entries: list[R], reference: Ref, what: str) -> R:
@@ -38,7 +38,7 @@ def find(entries: list[R], reference: Ref, what: str) -> R:
     return found[0]
 
 
-def log_entry(game: GameState, kind: EventKind, entry: Reminder, old: Reminder | None) -> None:
+def log_entry(game: GameState, kind: EventKind, entry: Timed, old: Timed | None) -> None:
     campaign, about = game.campaign, About.REMINDER
     changes = differences(old or type(entry)(entry.text, entry.at), entry, campaign.context)
     if old is None:
@@ -66,14 +66,14 @@ def add(game: GameState, kind: type[R], values: Values) -> R:
     return entry
 
 
-def revise(game: GameState, old: Reminder, values: Values) -> None:
+def revise(game: GameState, old: Timed, values: Values) -> None:
     new = fields.revised(old, values, Lookup(game).context)
     new.day = old.day if new.at == old.at else 0
     new = game.campaign.timed[old.id] = valid_entry(game.campaign, new, may_be_due=new.at == old.at)
     log_entry(game, EventKind.EDITED, new, old)
 
 
-def remove(game: GameState, entry: Reminder) -> None:
+def remove(game: GameState, entry: Timed) -> None:
     del game.campaign.timed[entry.id]
     log_entry(game, EventKind.REMOVED, entry, None)
 

@@ -120,6 +120,19 @@ def raise_skill(
     ranks: bool = False,
     reason: str = "",
 ) -> None:
+    add_points(game, who, skill, points, focus, ranks=ranks, reason=reason)
+
+
+def add_points(
+    game: GameState,
+    who: Ref,
+    skill: str,
+    points: int | str,
+    focus: str = "",
+    *,
+    ranks: bool = False,
+    reason: str = "",
+) -> None:
     rules, amount = game.campaign.rules.d100, read_value(game, "points", POINTS, points)
     step = partial(progression.raised, rules, points=amount, focus=focus.strip(), ranks=ranks)
     update_skill(game, who, skill, step, reason)

@@ -31,7 +31,7 @@ class PlanStep(NamedTuple):
 
 
 def may_move(campaign: Campaign, job: Job) -> bool:
-    fixed = job.order.pinned or task_of(campaign, job).teaches
+    fixed = job.order.pinned or job.order.routine or task_of(campaign, job).teaches
     return job.state is JobState.QUEUED and job.started is None and not fixed
 
 
@@ -74,6 +74,9 @@ class Arranger:
             job = changed(job, order=changed(job.order, who=who))
             # Jobs that wait for the same job don't compete for it.
             every = (each for each in needs.topics_of(campaign, job) if each[0] != "job")
+            if job.order.routine and not task_of(campaign, job).teaches:
+                # A routine gives way, so it competes only for goods.
+                every = (each for each in every if each[0] != "tool" and each != ("record", who))
             self.needs[number, who] = [
                 each for each in every if self.purse_may_run_out or each != PURSE
             ]

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tracker.engine.game import GameState
-from tracker.engine.model import Campaign, Job, Roll
+from tracker.engine.model import Job, Roll
 from tracker.engine.resolution import tasks, work
 from tracker.engine.resolution.die_system import Throw, totals
 from tracker.engine.resolution.tasks import Task, task_of
@@ -48,12 +48,6 @@ def throws(
         yield chance, copy, work.throw_dice(game, copy, task, throw)
 
 
-def default_of(campaign: Campaign, job: Job, table: str, options: dict[str, Outcome]) -> Outcome:
-    """A preset comes too late for a decision that is already open."""
-    preset = None if job.asking == table else work.preset(campaign, job, table)
-    return options.get(preset or "") or next(iter(options.values()))
-
-
 def outcomes(
     game: GameState, job: Job, task: Task, rolls: tuple[Roll, ...] = ()
 ) -> Iterator[tuple[float, Job, Outcome]]:
@@ -61,7 +55,7 @@ def outcomes(
     campaign = game.campaign
     throw = task.next_throw(game, job, rolls)
     if throw is None:
-        yield 1.0, job, default_of(campaign, job, *task.outcomes(campaign, rolls))
+        yield 1.0, job, work.default_option(campaign, job, *task.outcomes(campaign, rolls))
         return
     for chance, copy, roll in throws(game, job, task, throw):
         for further, last, outcome in outcomes(game, copy, task, (*rolls, roll)):
@@ -97,7 +91,7 @@ def branches(game: GameState, job: Job) -> list[Branch]:
     """The stretch under way, else the next one, with decisions at their defaults."""
     task, stretch = task_of(game.campaign, job), job.stretch
     if stretch and stretch.options:
-        outcome = default_of(game.campaign, job, stretch.table, stretch.options)
+        outcome = work.default_option(game.campaign, job, stretch.table, stretch.options)
         thrown = with_losses_thrown(job, outcome)
         return [Branch(chance, stretch.base, each, job) for chance, each in thrown]
     times = [(1.0, job, stretch.base)] if stretch else base_times(game, job, task)

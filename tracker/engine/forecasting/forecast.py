@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tracker.engine.forecasting.chain import margin_of
 from tracker.engine.forecasting.delays import Cause, Delay, DelayCauses, WaitChain
-from tracker.engine.forecasting.simulation import Progress, Simulation, chosen, covered
+from tracker.engine.forecasting.simulation import Progress, Simulation, chosen, covered, running
 from tracker.engine.game import Dice, keyed_dice
 from tracker.engine.model import Campaign, Job
 from tracker.engine.resolution import schedule
@@ -71,6 +71,8 @@ class Forecast(NamedTuple):
     jobs: list[tuple[Job, Chances]]
     p_in_debt: float
     """That the purse is below zero at some time by the deadline."""
+    p_ready: float | None = None
+    """That no item of the chosen group is broken or destroyed at the deadline."""
 
 
 def curve_of(counts: Counter[int], runs: int) -> Curve:
@@ -141,7 +143,7 @@ class Counts:
     """
 
     def __init__(self, jobs: int) -> None:
-        self.runs = self.runs_in_debt = 0
+        self.runs = self.runs_in_debt = self.runs_ready = 0
         self.jobs, self.together = [Tally() for _ in range(jobs)], Tally()
 
 
@@ -173,8 +175,13 @@ class Forecaster:
         references: Iterable[int | str] = (),
         *,
         for_players: bool = False,
+        group: str = "",
     ) -> None:
+        """With a `group`, the forecast also counts how often that group is ready."""
         self.deadline, self.for_players = deadline, for_players
+        items = campaign.group(group, "group") if group else []
+        self.group = [each for each in items if not (for_players and each.secret)]
+        self.has_group = bool(group)
         self.wanted = chosen(campaign, references, for_players=for_players)
         schedule.refuse_too_many(campaign, deadline)
         self.simulation = Simulation(campaign, for_players=for_players, deadline=deadline)
@@ -183,7 +190,7 @@ class Forecaster:
             start, self.simulation.without_luck(), deadline, numbered=not for_players
         )
         self.jobs = covered(start)
-        self.ranks = {job.number: rank for rank, job in enumerate(self.jobs, 1)}
+        self.ranks = {job.number: rank for rank, job in enumerate(running(start), 1)}
         self.counts = Counts(len(self.jobs))
         wanted = set(self.wanted)
         self.columns = [index for index, job in enumerate(self.jobs) if job.number in wanted]
@@ -202,18 +209,27 @@ class Forecaster:
     def play(self, numbers: range, counts: Counts, progress: Progress = lambda _: None) -> None:
         """Play the runs that have these numbers, and add them to `counts`."""
         runs, batch = len(numbers), max(1, JOBS_IN_A_BATCH // len(self.jobs))
-        rows, in_debt = [], 0
+        rows, in_debt, ready = [], 0, list[bool]()
+
+        def note_readiness(campaign: Campaign) -> None:
+            items = (campaign.items.get(each.id, each) for each in self.group)
+            ready.append(not any(each.is_out_of_action(campaign.rules) for each in items))
+
         for made, number in enumerate(numbers, 1):
             dice = keyed_dice(f"forecast {number}")
             # Job numbers count secret jobs, so the players' figures must not follow from them.
-            tick = self.simulation.run(renumbered(dice, self.ranks) if self.for_players else dice)
+            if self.for_players:
+                dice = renumbered(dice, self.ranks)
+            tick = self.simulation.run(dice, at_deadline=note_readiness if self.has_group else None)
             chains: dict[int, WaitChain] = {}
             in_debt += self.was_in_debt(tick)
             rows.append([self.result(tick, job, chains) for job in self.jobs])
             if len(rows) == batch or made == runs:
                 self.count(rows, counts)
                 counts.runs_in_debt += in_debt
+                counts.runs_ready += sum(ready)
                 rows, in_debt = [], 0
+                ready.clear()
             progress(made / runs)
 
     def was_in_debt(self, tick: Tick) -> bool:
@@ -252,8 +268,16 @@ class Forecaster:
         jobs = zip(self.jobs, chances, strict=True)
         together = self.counts.together.chances(self.deadline)
         in_debt = self.counts.runs_in_debt / self.runs
+        ready = self.counts.runs_ready / self.runs if self.has_group else None
         return Forecast(
-            self.deadline, self.runs, self.for_players, self.wanted, together, [*jobs], in_debt
+            self.deadline,
+            self.runs,
+            self.for_players,
+            self.wanted,
+            together,
+            [*jobs],
+            in_debt,
+            ready,
         )
 
 

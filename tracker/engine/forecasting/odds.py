@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from tracker.engine.document.reading import read_document
 from tracker.engine.errors import Problem, Refusal
-from tracker.engine.forecasting import branches, projection
+from tracker.engine.forecasting import projection
 from tracker.engine.forecasting.chain import Chain, Odds
 from tracker.engine.forecasting.simulation import Simulation
 from tracker.engine.game import GameState
@@ -85,7 +85,17 @@ def isolated(campaign: Campaign, job: Job) -> IsolatedJob:
     worker.skills = sheet.skills
     parts_in_hand = job.parts_in_hand + task_of(campaign, job).worth_of_uses(campaign, job)
     order = changed(
-        order, name="", note="", gm_note="", design=0, after=(), uses={}, makes={}, pays=0
+        order,
+        name="",
+        note="",
+        gm_note="",
+        design=0,
+        after=(),
+        uses={},
+        makes={},
+        pays=0,
+        routine=False,
+        until=None,
     )
     job = changed(
         job, order=order, number=0, place=0, worked=0, taken_up=0, holding=(), result=None
@@ -148,7 +158,7 @@ def next_bands(campaign: Campaign, job: Job) -> list[BandOutcome]:
     found = []
     for name, low, high in task.die.bands(task.rules, task.rule, check):
         roll = task.judge(("check", check), low, "rolled")
-        outcome = branches.default_of(campaign, job, *task.outcomes(campaign, (roll,)))
+        outcome = work.default_option(campaign, job, *task.outcomes(campaign, (roll,)))
         found.append(BandOutcome(name, low, high, outcome))
     return found
 

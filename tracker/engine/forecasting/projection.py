@@ -5,14 +5,16 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 from tracker.engine.errors import Refusal
-from tracker.engine.game import Balance, Dice, GameState, with_tools_free
+from tracker.engine.forecasting.look_ahead import LookAhead
+from tracker.engine.forecasting.plain_dice import PlainDice
+from tracker.engine.game import Balance, GameState, with_tools_free
 from tracker.engine.model import Campaign, Character, Check, Job, JobState, Order
 from tracker.engine.resolution import needs, progression, work
 from tracker.engine.resolution.needs import Block, blocker
 from tracker.engine.resolution.shifts import hours_of
-from tracker.engine.resolution.tasks import DIE_SYSTEMS, task_of
-from tracker.engine.resolution.tick import Tick, take_defaults
-from tracker.engine.rules.schema import Result, Rules
+from tracker.engine.resolution.tasks import task_of
+from tracker.engine.resolution.tick import take_defaults
+from tracker.engine.rules.schema import Result
 from tracker.engine.validation import orders, people
 from tracker.engine.values.fields import TOTAL, changed
 from tracker.engine.values.reasons import Why
@@ -48,7 +50,7 @@ def awaited_people(game: GameState, job: Job) -> list[int]:
     people = set(job.order.people)
     for other in campaign.jobs.values():
         ahead = other.place < job.place and other.state is JobState.QUEUED
-        if not (ahead or other.state is JobState.WORKING) or other.at_once:
+        if not (ahead or other.state is JobState.WORKING) or other.at_once or other.order.routine:
             continue
         if both := people.intersection(other.order.people) - taken:
             in_turn = not ahead or bool(other.order.companions) or earliest(other) <= earliest(job)
@@ -102,18 +104,18 @@ class Activity(NamedTuple):
 def absence(campaign: Campaign, character: Character) -> Doing | None:
     if character.retired:
         return Doing.RETIRED
-    return Doing.AWAY if character.is_away(campaign.clock) else None
+    return Doing.AWAY if campaign.back_at(character) > campaign.clock else None
 
 
 def activities(campaign: Campaign) -> dict[int, Activity]:
     """What each character is doing, by id."""
     game, jobs = GameState(campaign), campaign.open_jobs()
-    working = (job for job in jobs if job.state is JobState.WORKING and not job.at_once)
-    found = {id: Activity(Doing.WORKING, job) for job in working for id in job.order.people}
-    for job in jobs:
-        free = [id for id in job.order.people if id not in found]
-        if free and job.state is JobState.QUEUED and not blocker(game, job):
-            found.update(dict.fromkeys(free, Activity(Doing.NEXT, job)))
+    found = work_at_hand(game, [job for job in jobs if not job.order.routine])
+    for id, routine in work_at_hand(game, [job for job in jobs if job.order.routine]).items():
+        other = found.get(id)
+        # A routine goes on while its worker waits for the other people of a shared job.
+        if other is None or (other.job and set(awaited_people(game, other.job)) - {id}):
+            found[id] = routine
     for id in (id for job in jobs for id in job.order.people):
         found.setdefault(id, Activity(Doing.HELD_UP))
     return {
@@ -122,6 +124,17 @@ def activities(campaign: Campaign) -> dict[int, Activity]:
         else found.get(id, Activity(Doing.IDLE))
         for id, each in campaign.characters.items()
     }
+
+
+def work_at_hand(game: GameState, jobs: list[Job]) -> dict[int, Activity]:
+    """Of these jobs, the one that each character is on, or else the first that they can start."""
+    working = (job for job in jobs if job.state is JobState.WORKING and not job.at_once)
+    found = {id: Activity(Doing.WORKING, job) for job in working for id in job.order.people}
+    for job in jobs:
+        free = [id for id in job.order.people if id not in found]
+        if free and job.state is JobState.QUEUED and not blocker(game, job):
+            found.update(dict.fromkeys(free, Activity(Doing.NEXT, job)))
+    return found
 
 
 def can_do(campaign: Campaign, job: Job, who: int) -> bool:
@@ -169,18 +182,12 @@ def able_teachers(campaign: Campaign, who: int, skill: str) -> list[Character]:
     return sorted(found, key=lambda each: (each.secret, -each.skills[skill].score))
 
 
-def plain_successes(rules: Rules) -> Dice:
-    def throw(_job: Job, sides: int, check: Check | None) -> int:
-        return DIE_SYSTEMS[sides].plain_success(rules, check) if check else (sides + 1) // 2
-
-    return throw
-
-
-def play_out(campaign: Campaign, deadline: int = 0) -> GameState:
-    """A copy once its queue has run out, with each unrolled check a plain success."""
-    game = GameState(campaign.copy(), plain_successes(campaign.rules), auto=True, quiet=True)
+def play_out(campaign: Campaign, deadline: int = 0, *, in_bulk: bool = True) -> GameState:
+    """A copy of the campaign once its queue has run out, with no luck either way."""
+    copy = campaign.copy()
+    game = GameState(copy, PlainDice(copy), auto=True, quiet=True)
     take_defaults(game)
-    Tick(game).run_out(deadline)
+    LookAhead(game, deadline=deadline, in_bulk=in_bulk).run_out()
     return game
 
 
@@ -190,7 +197,7 @@ def projected(campaign: Campaign) -> Campaign:
 
 def balances_ahead(campaign: Campaign, until: int) -> list[Balance]:
     """The purse now, and after each change that the queue and the schedule will make."""
-    ahead = (each for each in play_out(campaign, until).balances if each.at <= until)
+    ahead = (each for each in play_out(campaign, until, in_bulk=False).balances if each.at <= until)
     return [Balance(campaign.clock, campaign.credits), *ahead]
 
 
@@ -201,7 +208,7 @@ def runs_out(balances: list[Balance]) -> int | None:
 def shortfall(campaign: Campaign, future: Campaign) -> int:
     """The credits that the queue lacks. `future` is the projection."""
     game = GameState(future)
-    blocks = (block_of(game, job) for job in future.open_jobs())
+    blocks = (block_of(game, job) for job in future.open_jobs() if not job.order.routine)
     if not any(block and block.why is Why.CREDITS for block in blocks):
         return 0
     rich = play_out(changed(campaign, credits=TOTAL.high))

@@ -2,11 +2,14 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
+from fractions import Fraction
 from itertools import accumulate
 
 from tracker.engine.english import quote
 from tracker.engine.errors import Refusal
-from tracker.engine.forecasting import branches, projection
+from tracker.engine.forecasting import branches
+from tracker.engine.forecasting.look_ahead import LookAhead
+from tracker.engine.forecasting.plain_dice import PlainDice
 from tracker.engine.game import Dice, GameState
 from tracker.engine.lookup import JobIndex
 from tracker.engine.model import Campaign, Job, JobState, Stretch
@@ -31,9 +34,15 @@ def is_public(campaign: Campaign, job: Job) -> bool:
     return not (campaign.is_secret(job) or (job.is_open and job.at_once))
 
 
-def covered(campaign: Campaign, *, for_players: bool = False) -> list[Job]:
+def running(campaign: Campaign, *, for_players: bool = False) -> list[Job]:
+    """The open jobs that aren't paused, routines included."""
     jobs = (job for job in campaign.jobs.values() if job.state in COVERED)
     return [job for job in jobs if not for_players or is_public(campaign, job)]
+
+
+def covered(campaign: Campaign, *, for_players: bool = False) -> list[Job]:
+    """The jobs that a forecast gives chances for."""
+    return [job for job in running(campaign, for_players=for_players) if not job.order.routine]
 
 
 def chosen(
@@ -45,6 +54,8 @@ def chosen(
     for job in named.values():
         if job.state not in COVERED:
             raise Refusal(f"{job.label} is {job.state}. A forecast covers open jobs, not paused.")
+        if job.order.routine:
+            raise Refusal(f"{job.label} is a routine, so it has no end to forecast.")
         if for_players and campaign.is_secret(job):
             raise Refusal(f"{job.label} is secret, so the players' forecast leaves it out.")
     if not every:
@@ -121,13 +132,13 @@ def possible_stretches(campaign: Campaign, job: Job) -> tuple[Stretch, list[tupl
 class Simulation:
     def __init__(self, campaign: Campaign, *, for_players: bool = False, deadline: int = 0) -> None:
         """For players, `campaign.jobs` must hold the closed jobs that added a condition."""
-        self.start = campaign.copy(covered(campaign, for_players=for_players))
+        self.start = campaign.copy(running(campaign, for_players=for_players))
         self.deadline = deadline
         self.hours: Hours = {}
         self.pending: dict[int, tuple[list[float], list[Stretch]]] = {}
         if for_players:
             self.forget_secrets(campaign)
-        for job in covered(self.start):
+        for job in running(self.start):
             # Each run's copy of a job then shares this work.
             needs.needs_of(task_of(self.start, job))
         self.asking = any(job.asking for job in self.start.jobs.values())
@@ -141,7 +152,7 @@ class Simulation:
             item.faults = tuple(fault for fault in item.faults if not fault.hidden)
             seen = (each for each in item.conditions if item.condition_jobs.get(each) not in secret)
             item.conditions = tuple(seen)
-        for job in covered(start):
+        for job in running(start):
             job.faults = tuple(fault for fault in job.faults if not fault.hidden)
             links = tuple(link for link in job.order.after if link in start.jobs)
             design = 0 if campaign.is_secret(None, job.order.design) else job.order.design
@@ -154,7 +165,8 @@ class Simulation:
                 public = {id: count for id, count in counts if not campaign.is_secret(None, id)}
                 job.order = changed(job.order, **{key: public})
             job.dice_used, job.asking, job.rolled_time = 0, "", None
-            if job.stretch and not job.worked and not task_of(start, job).has_parts:
+            job.pay_carried = Fraction(0)
+            if job.stretch and job.worked == job.attempt_from and not task_of(start, job).has_parts:
                 job.stretch = None
             elif job.carried or (job.stretch and job.stretch.base):
                 plain, possible = possible_stretches(start, job)
@@ -167,6 +179,7 @@ class Simulation:
         dice: Dice,
         stops_at: Callable[[Job], bool] | None = None,
         start: Campaign | None = None,
+        at_deadline: Callable[[Campaign], None] | None = None,
     ) -> Tick:
         """Play on until nothing more can happen. The tick holds the campaign as it then is."""
         campaign = (start or self.start).copy()
@@ -180,26 +193,36 @@ class Simulation:
         game = GameState(campaign, dice, auto=True, quiet=True)
         if self.asking:
             take_defaults(game)
-        tick = Tick(game, self.hours)
-        tick.run_out(self.deadline, stops_at)
+        tick = LookAhead(game, self.hours, self.deadline)
+        if at_deadline:
+            tick.run_to_deadline()
+            at_deadline(campaign)
+        tick.run_out(stops_at)
         return tick
 
     def without_luck(self) -> Campaign:
         """The end of the queue if every roll, made or not, were a plain success."""
         plain = self.start.copy()
-        for job in covered(plain):
+        for job in running(plain):
             without_typed_dice(job)
             if (stretch := job.stretch) and stretch.base:
                 job.stretch, job.asking = plain_stretch(stretch.base, stretch.done), ""
-        return self.run(projection.plain_successes(plain.rules), start=plain).campaign
+        return self.run(PlainDice(plain), start=plain).campaign
 
 
 def usual_deadline(campaign: Campaign, *, for_players: bool = False) -> int:
     """The next reminder, else the end of the day on which the queue would run out without luck."""
-    coming = [each.at for each in campaign.reminders if each.at > campaign.clock]
-    if coming and not for_players:
+    reminders = (each for each in campaign.reminders if each.public or not for_players)
+    if coming := [each.at for each in reminders if each.at > campaign.clock]:
         return min(*coming, campaign.clock + LONGEST_ADVANCE)
     future = Simulation(campaign, for_players=for_players).without_luck()
     return (
-        max((campaign.clock, *(job.ended or 0 for job in future.jobs.values()))) // DAY + 1
+        max(
+            (
+                campaign.clock,
+                *(job.ended or 0 for job in future.jobs.values() if not job.order.routine),
+            )
+        )
+        // DAY
+        + 1
     ) * DAY

@@ -8,9 +8,9 @@ is still the chance that all are done in time, and it settles in far fewer runs.
 from random import Random
 from typing import NamedTuple
 
-from tracker.engine.forecasting import branches
 from tracker.engine.forecasting.simulation import Simulation
 from tracker.engine.model import Campaign, Check, Job, Roll
+from tracker.engine.resolution import work
 from tracker.engine.resolution.tasks import Task, task_of
 from tracker.engine.rules.schema import Result
 from tracker.engine.values.clock import LONGEST_ADVANCE
@@ -26,7 +26,7 @@ class Score(NamedTuple):
 
 
 def succeeds(campaign: Campaign, job: Job, task: Task, roll: Roll) -> bool:
-    outcome = branches.default_of(campaign, job, *task.outcomes(campaign, (roll,)))
+    outcome = work.default_option(campaign, job, *task.outcomes(campaign, (roll,)))
     return outcome.result in (Result.DONE, Result.UNFINISHED)
 
 

@@ -15,13 +15,14 @@ from tracker.engine.model.jobs import (
     Roll,
     Stretch,
 )
-from tracker.engine.model.schedule import Reminder, ScheduleEntry
+from tracker.engine.model.schedule import Adventure, Reminder, ScheduleEntry, Timed
 
 __all__ = [
     "FAULTS",
     "OPEN_STATES",
     "SKILL_TYPES",
     "UNSET",
+    "Adventure",
     "Campaign",
     "Character",
     "Check",
@@ -44,4 +45,5 @@ __all__ = [
     "Status",
     "Stock",
     "Stretch",
+    "Timed",
 ]

@@ -21,7 +21,7 @@ from tracker.engine.model.jobs import (
     Job,
     Order,
 )
-from tracker.engine.model.schedule import Reminder, ScheduleEntry
+from tracker.engine.model.schedule import Adventure, Reminder, ScheduleEntry, Timed
 from tracker.engine.rules.schema import Rules, rules_with
 from tracker.engine.values.calendar import Calendar
 from tracker.engine.values.clock import (
@@ -39,6 +39,7 @@ from tracker.engine.values.fields import (
     TOOL,
     WORD,
     Integer,
+    Nested,
     TableOf,
     Word,
     clone,
@@ -87,11 +88,13 @@ class Campaign:
     presets: dict[str, str] = declare(PRESETS, {}, PRESETS_HELP)
     plain_skills: dict[str, int] = declare(TableOf(WORD, EitherDie()), {})
     """The skills that sheets brought in, each with the sides of its die."""
+    adventure: Adventure | None = declare(Nested(Adventure), None)
+    """The latest adventure, which may be over."""
 
     calendar: Calendar = field(default_factory=Calendar)
     house_rules: dict[str, Any] = field(default_factory=dict)
     rules: Rules = field(default_factory=lambda: rules_with({}))
-    timed: dict[int, Reminder] = field(default_factory=dict)
+    timed: dict[int, Timed] = field(default_factory=dict)
     """The schedule's entries and the reminders, in the order of their ids."""
     characters: dict[int, Character] = field(default_factory=dict)
     items: dict[int, Item] = field(default_factory=dict)
@@ -122,7 +125,7 @@ class Campaign:
     @property
     def reminders(self) -> list[Reminder]:
         """The soonest first."""
-        found = (each for each in self.timed.values() if not isinstance(each, ScheduleEntry))
+        found = (each for each in self.timed.values() if isinstance(each, Reminder))
         return sorted(found, key=lambda each: each.at)
 
     def build_rules(self) -> None:
@@ -139,6 +142,25 @@ class Campaign:
     def shift_of(self, character: Character | None = None) -> Shift:
         """A character's working hours; with none, the campaign's."""
         return (character and character.shift) or self.shift or self.rules.time.shift
+
+    def dice_of(self, who: int) -> str:
+        return self.characters[who].dice or self.dice
+
+    def gone_until(self, who: int) -> int:
+        """The end of the adventure that a character is on, or 0 if they are on none."""
+        adventure = self.adventure
+        if adventure and adventure.end > self.clock and who in adventure.who:
+            return adventure.end
+        return 0
+
+    def back_at(self, character: Character) -> int:
+        """When a character can work again, after their absence and any adventure."""
+        return max(character.away or 0, self.gone_until(character.id))
+
+    def adventurers(self) -> list[Character]:
+        """Those who go on an adventure, unless the GM names others."""
+        public = [each for each in self.crew() if not each.secret]
+        return [each for each in public if each.player] or public
 
     def new_id(self) -> int:
         self.next_id += 1
@@ -226,6 +248,9 @@ class Campaign:
 
     def jobs_of(self, who: int) -> list[Job]:
         return [job for job in self.open_jobs() if job.order.who == who]
+
+    def routines_of(self, who: int) -> list[Job]:
+        return [job for job in self.jobs_of(who) if job.order.routine]
 
     def jobs_with(self, who: int) -> list[Job]:
         """The open jobs that someone works on, helps on or teaches."""

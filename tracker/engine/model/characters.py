@@ -32,6 +32,7 @@ from tracker.engine.values.fields import (
     ListOf,
     Nested,
     TableOf,
+    Word,
     declare,
     read,
 )
@@ -115,6 +116,9 @@ class Character:
     education: int = declare(SIGNED, 0, "Added to Mechanics rolls.")
     tools: tuple[str, ...] = declare(TOOLS, (), "Their own tools, separated by commas.")
     shift: Shift | None = declare(SHIFT, None, "Working hours, if not the campaign's: 22:00-06:00.")
+    dice: str = declare(
+        Word("auto", "ask"), "", "ask stops for their real dice. By default the campaign's."
+    )
     away: int | None = declare(MOMENT_AHEAD, None, "Does nothing until then: day 5 08:00, or 2w.")
     away_for: str = declare(NAME, "", "Why they are away, such as burns. Players may read this.")
     note: str = declare(NOTE, "", NOTE_HELP)

@@ -36,7 +36,10 @@ class EventKind(StrEnum):
     DECIDED = auto()
     ATTEMPTED = auto()
     ENDED = auto()
+    CYCLED = auto()
     BLOCKED = auto()
+    ADVENTURE = auto()
+    LOOT = auto()
     REMINDED = auto()
     SCHEDULED = auto()
     USED = auto()
@@ -135,6 +138,9 @@ class Event(Transfer):
     item: int = declare(ID, 0)
     entry: int = declare(ID, 0)
     """Of the schedule."""
+    went: tuple[int, ...] = declare(ListOf(ID), ())
+    unseen: tuple[int, ...] = declare(ListOf(ID), ())
+    """Those who went on an adventure, and which of them were secret then."""
     job_name: str = declare(NAME, "")
     who_name: str = declare(NAME, "")
     item_name: str = declare(NAME, "")

@@ -102,6 +102,9 @@ class Item:
     def has_known_fault(self) -> bool:
         return any(not fault.hidden for fault in self.faults)
 
+    def is_out_of_action(self, rules: Rules) -> bool:
+        return self.state(rules) in ("broken", "destroyed")
+
     def state(self, rules: Rules) -> str:
         if self.hp in (0, self.max_hp):
             return "intact" if self.hp else "destroyed"

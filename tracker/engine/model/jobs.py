@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
+from fractions import Fraction
 from typing import Any
 
 from tracker.engine.english import quote
@@ -21,6 +22,7 @@ from tracker.engine.model.items import FAULTS, Fault
 from tracker.engine.rules.schema import RESULTS, SIZES, Outcome, Result
 from tracker.engine.values.amounts import JOB_TIME, Amount, NumberOrDice
 from tracker.engine.values.clock import (
+    LAST_MOMENT,
     MOMENT,
     Context,
 )
@@ -40,6 +42,7 @@ from tracker.engine.values.fields import (
     WORD,
     Choice,
     Integer,
+    Kind,
     ListOf,
     Nested,
     Reference,
@@ -77,6 +80,18 @@ class Take(Integer):
         if (number := SIGNED.read(raw, context)) not in (10, 20):
             raise Refusal(f"{quote(raw)} can't be taken. Use 10 or 20.")
         return number
+
+
+class Share(Kind):
+    """An exact fraction below 1, written as `3/7`."""
+
+    def read(self, raw: Any, context: Context) -> Fraction:
+        top, _, bottom = str(raw).partition("/")
+        divisor = Integer(1, TOTAL.high).read(bottom, context)
+        return Fraction(Integer(0, divisor - 1).read(top, context), divisor)
+
+    def write(self, value: Any) -> str:
+        return str(value)
 
 
 DIE = Die(1, 100)
@@ -188,6 +203,10 @@ class Order:
     waive_alarm: bool = declare(FLAG, False, "Spare a successful bypass that alarm.")
     hide: str = declare(WORD, "", "The skill that hides the trap: stealth or survival.")
     repeat: bool = declare(FLAG, False, "Try again until it succeeds, or the item is whole.")
+    routine: bool = declare(
+        FLAG, False, "Done over and over, whenever they have nothing else to do."
+    )
+    until: int | None = declare(LAST_MOMENT, None, "When the routine ends. By default never.")
     budget: int | None = declare(CREDITS, None, "Give up before spending more than this.")
     take: int | None = declare(Take(), None, "Take 10 or 20 instead of rolling.")
     research: bool = declare(FLAG, False, "There is a means of research, such as a network.")
@@ -271,6 +290,10 @@ class Job:
     """All the credits that the job has lost: its cost, its parts and its outcomes' losses."""
     succeeded: int = declare(COUNT, 0)
     """The successes that a long project has so far."""
+    cycles: int = declare(COUNT, 0)
+    """How many of a routine's cycles have ended. Each new cycle is yet to start."""
+    pay_carried: Fraction = declare(Share(), Fraction(0))
+    """The part of a credit that a routine's wages have lost to rounding."""
     earned: int = declare(TOTAL, 0)
     rolled_time: int | None = declare(Integer(1, TOTAL.high), None)
     """What the dice made of the order's time. They are thrown once for the job."""
@@ -347,6 +370,15 @@ class Job:
     def at_once(self) -> bool:
         """Whether it resolves outside the queue, with no clock."""
         return self.at_table or self.rerolling
+
+    @property
+    def has_begun(self) -> bool:
+        """A routine between two cycles has begun too."""
+        return self.started is not None or self.cycles > 0
+
+    def gives_way_to(self, other: Job) -> bool:
+        """Whether this job's tools count as free for another."""
+        return self.order.routine and (not other.order.routine or other.order.who == self.order.who)
 
     @property
     def closed_at(self) -> int:

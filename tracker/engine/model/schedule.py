@@ -12,6 +12,7 @@ from tracker.engine.model.common import (
 from tracker.engine.values.clock import (
     EVERY,
     LAST_MOMENT,
+    MOMENT,
     MOMENT_AHEAD,
     Interval,
 )
@@ -31,10 +32,10 @@ from tracker.engine.values.goods import Goods
 
 
 @dataclass
-class Reminder:
+class Timed:
     """Something at a set time, once or repeating. It is replaced, and never changed."""
 
-    text: str = declare(NOTE, help="What to remember. Only GMs see it.")
+    text: str = declare(NOTE, help="What happens.")
     at: int = declare(MOMENT_AHEAD, UNSET, "When it is next due: day 9 08:00, or 2d from now.")
     every: Interval | None = declare(EVERY, None, "How often it repeats: 1d, 1w or 1 month.")
     until: int | None = declare(LAST_MOMENT, None, "It repeats up to and including this.")
@@ -44,7 +45,15 @@ class Reminder:
 
 
 @dataclass
-class ScheduleEntry(Reminder):
+class Reminder(Timed):
+    """It stops the clock. A public one is a deadline."""
+
+    text: str = declare(NOTE, help="What to remember. Only GMs see it, unless it is public.")
+    public: bool = declare(FLAG, False, "A deadline: players see it, with the days that are left.")
+
+
+@dataclass
+class ScheduleEntry(Timed):
     """What happens by itself: wages, fees, income, rations, deliveries."""
 
     text: str = declare(NAME, help="What it is, such as Wages. Players may read this.")
@@ -54,6 +63,7 @@ class ScheduleEntry(Reminder):
     stock: dict[int, int] = declare(
         TableOf(STOCK, SIGNED), {}, "Added to stock each time: parts=5, or food=-2."
     )
+    downtime_only: bool = declare(FLAG, False, "Skipped during an adventure, as docking fees are.")
     secret: bool = declare(FLAG, False, SECRET_HELP)
     short: tuple[int, ...] = declare(ListOf(ID), ())
     """The stock that it was short of last time."""
@@ -61,3 +71,13 @@ class ScheduleEntry(Reminder):
     @property
     def goods(self) -> Goods[int]:
         return Goods(self.credits, self.stock)
+
+
+@dataclass
+class Adventure:
+    """A time in which some characters do no work, because they are being played."""
+
+    start: int = declare(MOMENT)
+    end: int = declare(MOMENT)
+    who: tuple[int, ...] = declare(ListOf(ID), ())
+    name: str = declare(NAME, "")

@@ -65,7 +65,7 @@ def summed(
 
 class D100(DieSystem):
     sides = 100
-    options = ("modifier", "rolls", "presets", "focus", "tech_level")
+    options = ("modifier", "rolls", "presets", "focus", "tech_level", "repeat", "budget")
 
     def check(self, game: GameState, order: Order, rule: TaskRule, has_kit: bool) -> Check:
         campaign = game.campaign

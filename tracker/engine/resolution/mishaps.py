@@ -14,5 +14,4 @@ def mishap_effects(campaign: Campaign, job: Job, mishap: str) -> Effects:
         yield from set_values(item, hp=0)
     elif item and mishap == "breakage":
         left = max(1, scale_down(item.max_hp, rules.items.breakage_leaves))
-        was_broken = item.state(rules) in ("broken", "destroyed")
-        yield from set_values(item, hp=0 if was_broken else min(item.hp, left))
+        yield from set_values(item, hp=0 if item.is_out_of_action(rules) else min(item.hp, left))

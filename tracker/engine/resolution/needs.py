@@ -88,19 +88,28 @@ class DesignToBuild(Need):
 
 
 class People(Need):
-    """A shared job is blocked while any of its people is away, so that it holds up nobody."""
+    """A shared job is blocked while any of its people is away, so that it holds up nobody.
+
+    A treatment waits for a patient who is on an adventure.
+    """
 
     def block(self, game: GameState, job: Job, task: Task) -> Block | None:
         if job.rerolling:
             return None
-        campaign = game.campaign
-        for id in job.order.companions if job.at_table else job.order.people:
-            if campaign.characters[id].is_away(campaign.clock):
-                return Block(self, Why.AWAY, (campaign.name_of(id),), id)
-        return None
+        campaign, order = game.campaign, job.order
+        if job.at_table:
+            away = [
+                id for id in order.companions if campaign.characters[id].is_away(campaign.clock)
+            ]
+        else:
+            people = (campaign.characters[id] for id in order.people if order.companions)
+            away = [each.id for each in people if campaign.back_at(each) > campaign.clock]
+            if campaign.gone_until(order.patient):
+                away.append(order.patient)
+        return Block(self, Why.AWAY, (campaign.name_of(away[0]),), away[0]) if away else None
 
     def reads(self, campaign: Campaign, job: Job) -> Iterable[Topic]:
-        return records(*job.order.people)
+        return records(*job.order.people, job.order.patient)
 
 
 class Tool(Need):
@@ -114,7 +123,7 @@ class Tool(Need):
             if game.can_use(job, tool):
                 return None
         for tool in self.choices:
-            for holder in game.holders.get(tool, ()):
+            for holder in game.keepers(job, tool):
                 facts = listed(self.choices), game.campaign.name_of(holder.order.who)
                 return Block(self, Why.TOOL_IN_USE, facts)
         return Block(self, Why.TOOL, (listed(self.choices),))
@@ -196,7 +205,7 @@ def needs_of(task: Task) -> list[Need]:
             needs.append(WorkItem())
         if order.design:
             needs.append(DesignToBuild())
-        if order.companions:
+        if order.companions or order.patient:
             needs.append(People())
         # The kit comes first, since it may also serve as a tool that the task needs.
         if task.kit:

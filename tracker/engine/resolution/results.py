@@ -41,6 +41,7 @@ PARTS: dict[Result | None, tuple[str, ...]] = {
     Result.FAILED: ("failed",),
 }
 REMEMBERED = ("hp", "quality", "conditions")
+END_A_REPEAT = ("alarm", "detonation", "research")
 NO_GOODS = Goods(0)
 LOGGED = ("hp", "conditions", "quality", "notice_dc")
 
@@ -122,10 +123,14 @@ class ResultChange:
             else:
                 self.take_back([REWARD])
 
-    def log_gains(self) -> None:
+    def take_gains(self) -> Goods[int]:
+        """The goods that have moved since this was last asked."""
         stock = {id: count for id, count in self.gains.stock.items() if count}
         gains, self.gains = changed(self.gains, stock=stock), NO_GOODS
-        if gains:
+        return gains
+
+    def log_gains(self) -> None:
+        if gains := self.take_gains():
             moved = self.game.transfer(gains)
             self.game.log(EventKind.GAINED, self.job, moved, correction=self.correcting)
 
@@ -285,12 +290,14 @@ def apply_outcome(game: GameState, job: Job, task: Task, outcome: Outcome, xp: i
     details = change.finish() | {"xp": xp} if game.logging else {}
     if goes_on and job.order.successes:
         details["reason"] = because(Why.SUCCESSES, job.succeeded, job.order.successes)
-    if not goes_on:
-        end(game, job, result, finished, reason=reason, **details)
-    else:
+    if goes_on:
         job.attempt_from = job.worked
-        if game.logging:
-            game.log(EventKind.ATTEMPTED, job, result=result, **details)
+        mishaps = (outcome.effect,) if outcome.effect else ()
+        game.log(EventKind.ATTEMPTED, job, result=result, mishaps=mishaps, **details)
+    elif job.order.routine and not reason:
+        end_cycle(change, task, result, **details)
+    else:
+        end(game, job, result, finished, reason=reason, **details)
     if change.gains:
         change.log_gains()
 
@@ -304,9 +311,35 @@ def looks_finished(task: Task, result: Result, fault_known: bool) -> bool:
 
 def tries_again(campaign: Campaign, task: Task, outcome: Outcome) -> bool:
     item = campaign.items.get(task.order.item)
-    if outcome.effect or (item and not item.hp and not task.creates):
+    if outcome.effect in END_A_REPEAT or (item and not item.hp and not task.creates):
         return False
     return outcome.result is FAILED or bool(item and task.heals and item.hp < item.max_hp)
+
+
+def end_cycle(change: ResultChange, task: Task, result: Result, **details: Any) -> None:
+    """Log a routine's cycle with its goods, and queue the next. A past cycle can't be corrected."""
+    game, job = change.game, change.job
+    if game.logging:
+        moved, seconds = game.transfer(change.take_gains()), job.worked - job.attempt_from
+        game.log(
+            EventKind.CYCLED,
+            job,
+            moved,
+            result=result,
+            mishaps=job.mishaps,
+            seconds=seconds,
+            **details,
+        )
+    if task.pays_wages and result is not FAILED:
+        job.pay_carried = task.wages_due(game.campaign, job) % 1
+    if job.order.other_rolls:
+        rewards.use_up_totals(job, job.order.amounts)
+    game.return_tools(job)
+    job.state, job.cycles = JobState.QUEUED, job.cycles + 1
+    job.attempt_from = job.worker_from = job.worked
+    job.started = job.stretch = job.carried = job.rolled_time = job.absence_left = None
+    job.asking, job.undo, job.last_rolls = "", {}, ()
+    job.mishaps, job.faults, job.quality = (), (), 1
 
 
 def close(game: GameState, job: Job, state: JobState) -> None:

@@ -9,7 +9,7 @@ from tracker.engine.values.amounts import Amount, Span
 from tracker.engine.values.fields import changed
 from tracker.engine.values.goods import Goods
 
-MOST_DICE, SERIES = 100, 10**6
+MOST_DICE, SERIES, CYCLE = 100, 10**6, 10**18
 
 
 def amount_of(game: GameState, job: Job, amounts: list[Amount], index: int, series: int = 0) -> int:
@@ -23,11 +23,19 @@ def amount_of(game: GameState, job: Job, amounts: list[Amount], index: int, seri
     for each in amounts[: index + 1]:
         total = typed.pop(0) if typed and isinstance(each, Span) and each.can_total(typed[0]) else 0
     if not total:
-        positions = (-1 - series * SERIES - index * MOST_DICE - die for die in range(span.dice))
+        first = -1 - job.cycles * CYCLE - series * SERIES - index * MOST_DICE
+        positions = range(first, first - span.dice, -1)
         total = sum(game.dice(changed(job, dice_used=n), span.sides, None) for n in positions)
         source = "rolled"
     game.log(EventKind.ROLLED, job, roll=Roll("amount", total, source, dice=span.text))
     return span.value(total)
+
+
+def use_up_totals(job: Job, amounts: list[Amount]) -> None:
+    """Take off the order the typed totals that these amounts have had."""
+    for each in amounts:
+        if isinstance(each, Span) and (typed := job.order.other_rolls) and each.can_total(typed[0]):
+            job.order = changed(job.order, other_rolls=typed[1:])
 
 
 def points(game: GameState, job: Job) -> int:
@@ -44,9 +52,8 @@ def with_dice_thrown(game: GameState, job: Job, outcome: Outcome) -> Outcome:
     """Each attempt has its own dice. In play it uses up the totals that were typed for it."""
     amounts = outcome.amounts
     thrown = [amount_of(game, job, amounts, n, job.dice_used + 1) for n in range(len(amounts))]
-    for each in amounts if job.result is None else ():
-        if isinstance(each, Span) and (typed := job.order.other_rolls) and each.can_total(typed[0]):
-            job.order = changed(job.order, other_rolls=typed[1:])
+    if job.result is None:
+        use_up_totals(job, amounts)
     damage, credits, away, *counts = thrown
     stock = dict(zip(outcome.stock, counts, strict=True))
     return changed(outcome, damage=damage, credits=credits, away=away, stock=stock)

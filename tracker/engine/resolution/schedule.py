@@ -2,16 +2,17 @@
 
 from tracker.engine.english import quote
 from tracker.engine.errors import Refusal
-from tracker.engine.game import PURSE, GameState, Topic
-from tracker.engine.model import Campaign, Reminder, ScheduleEntry
+from tracker.engine.game import GameState, Topic, by_topic
+from tracker.engine.model import Campaign, JobState, ScheduleEntry, Timed
 from tracker.engine.model.events import About, EventKind
+from tracker.engine.resolution import routines
 from tracker.engine.values.clock import DAY
 from tracker.engine.values.fields import LARGEST_NUMBER, changed
 
 MOST_OCCURRENCES = 100_000
 
 
-def following(campaign: Campaign, entry: Reminder) -> Reminder | None:
+def following(campaign: Campaign, entry: Timed) -> Timed | None:
     """The entry as it is next due; None if this was the last time."""
     if entry.every is None:
         return None
@@ -24,7 +25,7 @@ def following(campaign: Campaign, entry: Reminder) -> Reminder | None:
     return changed(entry, at=at, day=day) if at <= last else None
 
 
-def occurrences(campaign: Campaign, entry: Reminder, until: int) -> int:
+def occurrences(campaign: Campaign, entry: Timed, until: int) -> int:
     """How often it falls due up to a moment. For months this goes by their mean length."""
     span = (until if entry.until is None else min(until, entry.until)) - entry.at
     if span < 0 or entry.every is None:
@@ -36,33 +37,48 @@ def occurrences(campaign: Campaign, entry: Reminder, until: int) -> int:
 
 
 def refuse_too_many(campaign: Campaign, until: int) -> None:
+    """A worker does one routine at a time, so only their quickest counts."""
     counts = [(occurrences(campaign, each, until), each.text) for each in campaign.timed.values()]
+    cycles: dict[int, tuple[int, str]] = {}
+    for job in campaign.open_jobs():
+        if job.order.routine and job.state is not JobState.PAUSED:
+            own = routines.most_cycles(campaign, job, until), job.name
+            cycles[job.order.who] = max(own, cycles.get(job.order.who, own))
+    counts += cycles.values()
     if (total := sum(count for count, _ in counts)) > MOST_OCCURRENCES:
+        what = "the schedule and the routines" if cycles else "the schedule"
         raise Refusal(
-            f"the schedule would fall due {total:,} times, most often {quote(max(counts)[1])}. "
+            f"{what} would fall due {total:,} times, most often {quote(max(counts)[1])}. "
             f"The most at once is {MOST_OCCURRENCES:,}: go a shorter way, or repeat it less often."
         )
 
 
-def supplies(campaign: Campaign) -> set[Topic]:
-    """What the schedule adds to, and so what a blocked job may yet get from it."""
-    entries = campaign.schedule
-    stock = {("record", id) for each in entries for id, count in each.stock.items() if count > 0}
-    return stock | {PURSE for each in entries if each.credits > 0}
+def is_skipped(campaign: Campaign, entry: ScheduleEntry) -> bool:
+    """Whether an entry does nothing the next time that it falls due."""
+    adventure = campaign.adventure
+    return bool(entry.downtime_only and adventure and adventure.start < entry.at <= adventure.end)
 
 
-def occur(game: GameState, entry: Reminder) -> bool:
+def occur(game: GameState, entry: Timed) -> bool:
     """Carry an entry out, and put its next time in its place. Says whether the clock should stop."""
-    campaign, stops = game.campaign, True
-    if isinstance(entry, ScheduleEntry):
-        entry, stops = move_goods(game, entry)
-    else:
+    campaign = game.campaign
+    if not isinstance(entry, ScheduleEntry):
         game.log(EventKind.REMINDED, About.REMINDER, text=entry.text)
+        stops = True
+    elif is_skipped(campaign, entry):
+        stops = False
+    else:
+        entry, stops = move_goods(game, entry)
+    move_on(campaign, entry)
+    return stops
+
+
+def move_on(campaign: Campaign, entry: Timed) -> None:
+    """Put an entry's next time in its place, or take it out after its last."""
     if later := following(campaign, entry):
         campaign.timed[entry.id] = later
     else:
         del campaign.timed[entry.id]
-    return stops
 
 
 def move_goods(game: GameState, entry: ScheduleEntry) -> tuple[ScheduleEntry, bool]:
@@ -89,3 +105,8 @@ def move_goods(game: GameState, entry: ScheduleEntry) -> tuple[ScheduleEntry, bo
             secret=secret,
         )
     return entry, stops
+
+
+def flows(entry: ScheduleEntry) -> dict[Topic, int]:
+    """What one occurrence adds to each purse and stock, or takes."""
+    return by_topic(entry.goods)

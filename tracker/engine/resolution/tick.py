@@ -3,23 +3,21 @@
 from bisect import insort
 from collections.abc import Callable, Iterable
 from enum import StrEnum, auto
-from functools import cached_property
 from heapq import heappop, heappush
 from typing import Any, NamedTuple
 
 from tracker.engine.english import listed
 from tracker.engine.errors import Refusal
-from tracker.engine.game import PURSE, GameState, Topic
-from tracker.engine.model import Character, Job, JobState, Reminder, ScheduleEntry
-from tracker.engine.resolution import schedule, work
+from tracker.engine.game import GameState, Topic
+from tracker.engine.model import Character, Job, JobState, ScheduleEntry, Timed
+from tracker.engine.resolution import routines, schedule, work
 from tracker.engine.resolution.needs import ITEM_NEEDS, Block, blocker, may_end, topics_of
 from tracker.engine.resolution.shifts import WorkingHours, hours_of
 from tracker.engine.resolution.tasks import task_of
-from tracker.engine.values.clock import LONGEST_ADVANCE, YEAR
 from tracker.engine.values.reasons import Why
 
-# The order of things at one instant.
-END, SCHEDULE, REMIND, RETURN, START, LATER = range(6)
+# The order of things at one instant. EXPIRE ends a routine, and RETURN an absence.
+END, EXPIRE, SCHEDULE, REMIND, RETURN, START, START_ROUTINE = range(7)
 
 QUEUED, WORKING, ENDED = JobState.QUEUED, JobState.WORKING, JobState.ENDED
 
@@ -35,6 +33,8 @@ class Stop(StrEnum):
 
 
 Hours = dict[int, tuple[WorkingHours, WorkingHours]]
+Step = tuple[int, int, int, int, Any, Any]
+"""A moment, a phase, a rank, a ticket, the `WorkerQueue` if there is one, and the job or entry."""
 
 
 class Wait(NamedTuple):
@@ -45,13 +45,24 @@ class Wait(NamedTuple):
 
 
 class WorkerQueue:
-    """One character's share of the queue."""
+    """One character's share of the queue: either their routines, or their other jobs."""
 
-    __slots__ = ("back_at", "hours", "id", "job", "ready", "shared", "since", "ticket")
+    __slots__ = (
+        "back_at",
+        "hours",
+        "id",
+        "is_routine",
+        "job",
+        "ready",
+        "shared",
+        "since",
+        "ticket",
+    )
 
-    def __init__(self, character: Character, hours: tuple[WorkingHours, WorkingHours]) -> None:
-        self.id, self.hours = character.id, hours
-        self.back_at = character.away or 0
+    def __init__(
+        self, id: int, hours: tuple[WorkingHours, WorkingHours], back_at: int, *, is_routine: bool
+    ) -> None:
+        self.id, self.hours, self.back_at, self.is_routine = id, hours, back_at, is_routine
         self.ready: tuple[list[tuple[int, Job]], list[tuple[int, Job]]] = ([], [])
         """Heaps of the jobs not known to be blocked, ordinary and overtime, in queue order."""
         self.shared: list[int] = []
@@ -60,7 +71,7 @@ class WorkerQueue:
         self.since: int | None = None
         """When the work that is not yet counted on the job began."""
         self.ticket = 0
-        """Their one entry on the agenda that still holds."""
+        """Only the steps on the agenda that have this number still hold."""
 
 
 class Tick:
@@ -68,181 +79,196 @@ class Tick:
         """Ticks of one campaign may share `hours`, which fills as it is needed."""
         self.game, self.campaign = game, game.campaign
         self.hours = {} if hours is None else hours
-        self.agenda: list[tuple[int, int, int, int, Any, Any]] = []
+        self.agenda: list[Step] = []
         self.tickets = 0
         self.rank: dict[int, int] = {}
+        """Each job's position in the queue, by its number."""
         self.workers: dict[int, WorkerQueue] = {}
+        self.routines: dict[int, WorkerQueue] = {}
         self.shared: dict[int, Job] = {}
-        """By rank."""
-        self.sharers: dict[int, WorkerQueue] = {}
-        """The characters who are on a shared job."""
+        """The jobs that have helpers or a teacher, by rank."""
         self.unchecked: dict[int, WorkerQueue] = {}
-        """Those whose turn is on a shared job that may be blocked."""
+        """The workers whose turn is on a shared job that may be blocked."""
         self.claims: dict[Topic, dict[int, WorkerQueue]] = {}
-        """Who waits for a shared job that reads each topic."""
+        """The workers who wait for a shared job, under each topic that it reads."""
         self.last_free: dict[int, int] = {}
         """For each shared job, whom it last waited for."""
         self.sleeping: dict[int, tuple[Block, int]] = {}
+        """The blocked jobs, each with its block and the moment at which that was found."""
+        self.watchers: dict[Topic, dict[int, Job]] = {}
         self.waits: dict[int, list[Wait]] = {}
         self.returns: set[tuple[int, int]] = set()
         """The ends of absences that are on the agenda: each a moment and a character."""
-        self.watchers: dict[Topic, dict[int, Job]] = {}
+        self.last_work = self.campaign.clock
+        """When a job that is no routine last started or ended a stretch."""
         for rank, job in enumerate(self.campaign.jobs.values()):
             if job.state in (QUEUED, WORKING):
                 self.add_job(rank, job)
+            if job.order.until is not None and job.is_open:
+                at = max(job.order.until, self.campaign.clock)
+                heappush(self.agenda, (at, EXPIRE, rank, 0, None, job))
         for worker in self.workers.values():
             self.plan(worker)
         self.drop_blocked_turns()
-        self.timed = self.occurrences = 0
-        """How many of the agenda's entries are the schedule's or reminders, and have been."""
-        self.last_work = self.campaign.clock
-        self.deadline: int | None = None
         for entry in self.campaign.timed.values():
             # A simulation has no use for reminders.
             if game.logging or isinstance(entry, ScheduleEntry):
                 self.plan_timed(entry)
 
-    def plan_timed(self, entry: Reminder) -> None:
+    # Planning.
+
+    def plan_timed(self, entry: Timed) -> None:
         phase = SCHEDULE if isinstance(entry, ScheduleEntry) else REMIND
         at = max(entry.at, self.campaign.clock)
         heappush(self.agenda, (at, phase, entry.id, 0, None, entry))
-        self.timed += 1
 
     def add_job(self, rank: int, job: Job) -> None:
         self.rank[job.number], order = rank, job.order
+        for id in order.people:
+            if id not in self.workers:
+                self.workers[id] = self.new_queue(id, is_routine=False)
+        if order.routine and order.who not in self.routines:
+            self.routines[order.who] = self.new_queue(order.who, is_routine=True)
         if order.helpers or order.teacher:
             self.shared[rank] = job
-            self.sharers.update((id, self.queue_of(id)) for id in order.people)
-        worker = self.queue_of(order.who)
         if job.state is WORKING:
-            for each in self.people(job):
+            for each in self.queues_of(job):
                 each.job = job
-        elif rank in self.shared:
-            self.make_ready(job)
         else:
-            worker.ready[order.overtime].append((rank, job))
+            self.make_ready(job)
 
-    def queue_of(self, id: int) -> WorkerQueue:
-        if (worker := self.workers.get(id)) is None:
-            character = self.campaign.characters[id]
-            if id not in self.hours:
-                self.hours[id] = hours_of(self.campaign, character)
-            worker = self.workers[id] = WorkerQueue(character, self.hours[id])
-        return worker
+    def new_queue(self, id: int, *, is_routine: bool) -> WorkerQueue:
+        character = self.campaign.characters[id]
+        if id not in self.hours:
+            self.hours[id] = hours_of(self.campaign, character)
+        back_at = self.campaign.back_at(character)
+        return WorkerQueue(id, self.hours[id], back_at, is_routine=is_routine)
 
-    def people(self, job: Job) -> list[WorkerQueue]:
-        return [self.workers[id] for id in job.order.people]
+    def queues_of(self, job: Job) -> list[WorkerQueue]:
+        """The queues that a job is in, its worker's first."""
+        order = job.order
+        if order.helpers or order.teacher:
+            return [self.workers[id] for id in order.people]
+        return [(self.routines if order.routine else self.workers)[order.who]]
 
     def make_ready(self, job: Job) -> None:
-        if (rank := self.rank[job.number]) in self.shared:
-            for each in self.people(job):
-                insort(each.shared, rank)
-        else:
-            heappush(self.workers[job.order.who].ready[job.order.overtime], (rank, job))
+        rank = self.rank[job.number]
+        for worker in self.queues_of(job):
+            if rank in self.shared:
+                insort(worker.shared, rank)
+            else:
+                heappush(worker.ready[job.order.overtime], (rank, job))
 
     def plan_return(self, character: Character) -> None:
-        """The end of an absence is a change too, which wakes the jobs that wait for it."""
-        back = character.away or 0
-        if back > self.campaign.clock and (back, character.id) not in self.returns:
-            self.returns.add((back, character.id))
-            heappush(self.agenda, (back, RETURN, character.id, 0, None, None))
+        """The end of an absence or an adventure wakes the jobs that wait for it."""
+        for back in (character.away or 0, self.campaign.gone_until(character.id)):
+            if back > self.campaign.clock and (back, character.id) not in self.returns:
+                self.returns.add((back, character.id))
+                heappush(self.agenda, (back, RETURN, character.id, 0, None, None))
 
     def plan(self, worker: WorkerQueue, *, waiting: bool = False) -> None:
-        """Put the worker's next step on the agenda, in place of any earlier one.
+        """Put a queue's next steps on the agenda, in place of earlier ones. The first to come holds.
 
-        A shared job keeps its turn: no later job starts. While they are `waiting` for its other
+        A shared job keeps its turn: no later job starts. While a worker is `waiting` for its other
         people, it is for the last of those who comes free to start it.
         """
-        worker.ticket = self.tickets = ticket = self.tickets + 1
-        now, job = self.campaign.clock, worker.job
-        start = now if now > worker.back_at else worker.back_at
+        if worker.since is not None:
+            self.count_work(worker)
+            worker.since = None
+        worker.ticket = self.tickets = self.tickets + 1
+        job = worker.job
+        if job and not job.asking and job.order.who == worker.id:
+            self.plan_work(worker, job)
+        if worker.is_routine:
+            if self.workers[worker.id].job is None:
+                # A routine gives way to an earlier one.
+                self.plan_starts(worker, START_ROUTINE, self.rank[job.number] if job else None)
+            return
         if job is None:
-            # Of these, whichever comes first takes the ticket.
             turn = worker.shared[0] if worker.shared else None
             if turn is not None and not waiting:
-                self.unchecked[worker.id] = worker
-                order = self.shared[turn].order
-                at = self.workers[order.who].hours[order.overtime].next_on_duty(now)
-                heappush(self.agenda, (at, START, turn, ticket, worker, self.shared[turn]))
-            for overtime in (False, True):
-                if (ready := worker.ready[overtime]) and (turn is None or ready[0][0] < turn):
-                    (rank, first), at = ready[0], worker.hours[overtime].next_on_duty(start)
-                    heappush(self.agenda, (at, START, rank, ticket, worker, first))
-        elif not job.asking and job.order.who == worker.id:
-            hours, rank = worker.hours[job.order.overtime], self.rank[job.number]
-            if job.stretch is None:
-                heappush(self.agenda, (hours.next_on_duty(start), START, rank, ticket, worker, job))
-            else:
-                worker.since, left = start, job.stretch.left
-                heappush(
-                    self.agenda,
-                    (hours.end_of(start, left) if left else now, END, rank, ticket, worker, job),
-                )
+                self.plan_turn(worker, turn)
+            self.plan_starts(worker, START, turn)
+        if worker.id in self.routines:
+            self.plan(self.routines[worker.id])
+
+    def plan_work(self, worker: WorkerQueue, job: Job) -> None:
+        """Plan the end of the stretch that is under way, or the start of the next."""
+        now, hours = self.campaign.clock, worker.hours[job.order.overtime]
+        start = now if now > worker.back_at else worker.back_at
+        if job.stretch is None:
+            at, phase = hours.next_on_duty(start), START_ROUTINE if worker.is_routine else START
+        else:
+            worker.since, left = start, job.stretch.left
+            at, phase = hours.end_of(start, left) if left else now, END
+        heappush(self.agenda, (at, phase, self.rank[job.number], worker.ticket, worker, job))
+
+    def plan_starts(self, worker: WorkerQueue, phase: int, before_rank: int | None) -> None:
+        for overtime in (False, True):
+            if (ready := worker.ready[overtime]) and (
+                before_rank is None or ready[0][0] < before_rank
+            ):
+                rank, first = ready[0]
+                at = worker.hours[overtime].next_on_duty(max(self.campaign.clock, worker.back_at))
+                heappush(self.agenda, (at, phase, rank, worker.ticket, worker, first))
+
+    def plan_turn(self, worker: WorkerQueue, rank: int) -> None:
+        self.unchecked[worker.id] = worker
+        job = self.shared[rank]
+        at = self.hours[job.order.who][job.order.overtime].next_on_duty(self.campaign.clock)
+        heappush(self.agenda, (at, START, rank, worker.ticket, worker, job))
+
+    # Running.
 
     def run(self, limit: tuple[int, int], stops_at: Callable[[Job], bool] | None = None) -> Stop:
-        """`stops_at` is asked about each job that ends."""
+        """Go up to a moment and a phase. `stops_at` is asked about each job that ends."""
         agenda, campaign, stop = self.agenda, self.campaign, Stop.ARRIVED
         while agenda and agenda[0] < limit:
-            at, phase, rank, ticket, worker, subject = heappop(agenda)
+            step = at, phase, rank, ticket, worker, subject = heappop(agenda)
             if worker and ticket != worker.ticket:
                 continue
+            if (worker is None or worker.is_routine) and not self.takes(step, limit[0]):
+                continue
+            campaign.clock = at
             if phase == RETURN:
-                campaign.clock = at
                 self.wake(("record", rank))
                 self.drop_blocked_turns()
                 continue
-            if worker is None:
-                if self.deadline is not None and self.has_run_out(at):
-                    break
-                campaign.clock = at
+            if phase in (SCHEDULE, REMIND):
                 if self.occur(subject) and not self.game.auto:
                     why = Stop.REMINDER if phase == REMIND else Stop.SHORTFALL
                     limit, stop = (at, START), max(stop, why, key=list(Stop).index)
                 continue
-            campaign.clock = at
-            if phase == START:
-                self.start(worker, subject)
-            else:
+            if phase == END:
                 self.end(worker, subject)
-            if self.sharers:
+            elif phase == EXPIRE:
+                self.expire(subject)
+            else:
+                self.start(worker, subject)
+            if self.shared:
                 self.drop_blocked_turns(topics_of(campaign, subject) if self.claims else ())
             if subject.asking:
                 # The rest of this phase still happens, so that all that is due is asked together.
-                limit, stop = (at, LATER if phase == START else START), Stop.DECISION
-            elif stops_at and subject.state is ENDED and stop == Stop.ARRIVED and stops_at(subject):
+                limit, stop = (at, START_ROUTINE if phase == START else START), Stop.DECISION
+            has_ended = subject.state is ENDED and not subject.order.routine
+            if stops_at and has_ended and stop == Stop.ARRIVED and stops_at(subject):
                 limit, stop = (at, START), Stop.JOB_ENDED
         campaign.clock = limit[0]
-        for worker in self.workers.values():
+        for worker in (*self.workers.values(), *self.routines.values()):
             self.count_work(worker)
         return stop
 
-    def run_out(self, deadline: int = 0, stops_at: Callable[[Job], bool] | None = None) -> Stop:
-        """For a simulation: go on until no more work can be done, and at least to the deadline."""
-        self.deadline = deadline
-        return self.run((self.campaign.clock + LONGEST_ADVANCE, START), stops_at)
+    def takes(self, step: Step, limit: int) -> bool:
+        """Whether to take a step of the schedule or of a routine. A simulation leaves some out."""
+        return True
 
-    def has_run_out(self, at: int) -> bool:
-        """With nobody at work, the schedule is followed for a year, if it can unblock a job."""
-        if len(self.agenda) >= self.timed or at <= (self.deadline or 0):
-            return False
-        if at > self.last_work + YEAR:
-            return True
-        awaited = (number for topic in self.supplies for number in self.watchers.get(topic, ()))
-        return not any(number in self.sleeping for number in awaited)
-
-    @cached_property
-    def supplies(self) -> set[Topic]:
-        return schedule.supplies(self.campaign)
-
-    def occur(self, entry: Reminder) -> bool:
+    def occur(self, entry: Timed) -> bool:
         stops = schedule.occur(self.game, entry)
-        self.timed, self.occurrences = self.timed - 1, self.occurrences + 1
-        later = self.campaign.timed.get(entry.id)
-        if later and (self.deadline is None or self.occurrences < schedule.MOST_OCCURRENCES):
+        if later := self.campaign.timed.get(entry.id):
             self.plan_timed(later)
         self.wake_for_changes()
-        if self.sharers and isinstance(entry, ScheduleEntry):
-            self.drop_blocked_turns([PURSE, *(("record", id) for id in entry.stock)])
+        if self.shared and isinstance(entry, ScheduleEntry):
+            self.drop_blocked_turns(schedule.flows(entry))
         return stops
 
     def count_work(self, worker: WorkerQueue) -> None:
@@ -250,38 +276,114 @@ class Tick:
         if job and since is not None and since < now:
             hours = worker.hours[job.order.overtime]
             work.add_work(job, hours.work_until(now) - hours.work_until(since))
-        worker.since = None
+            worker.since = now
 
     def start(self, worker: WorkerQueue, job: Job) -> None:
-        if self.sharers and worker.job is None and (rank := self.rank[job.number]) in self.shared:
-            self.start_shared(worker, job, rank)
+        """Start a job's next attempt, or take up a job that was waiting."""
+        if worker.job is None and self.shared and self.rank[job.number] in self.shared:
+            self.start_shared(worker, job)
             return
-        block = blocker(self.game, job)
-        if worker.job is None:
+        block, is_under_way = blocker(self.game, job), worker.job is job
+        if not is_under_way:
             heappop(worker.ready[job.order.overtime])
         if block is None:
-            worker.job, self.last_work = job, self.campaign.clock
-            work.begin(self.game, job)
-        elif worker.job:
-            work.release(self.game, job, block)
-            self.free_worker(worker, job)
+            self.begin([worker], job)
+        elif is_under_way:
+            self.stop(job, block)
         else:
             self.sleep(job, block)
-        self.plan(worker)
+            self.plan(worker)
 
-    def start_shared(self, worker: WorkerQueue, job: Job, rank: int) -> None:
-        """Anyone's earlier job that could start now has started, and it is not blocked."""
-        people = self.people(job)
+    def start_shared(self, worker: WorkerQueue, job: Job) -> None:
+        """Anyone's earlier job that could start now has started, and this one is not blocked."""
+        people, rank = self.queues_of(job), self.rank[job.number]
         if busy := next((each for each in people if each.job or each.shared[0] != rank), None):
             self.last_free[job.number] = busy.id
             self.plan(worker, waiting=True)
             return
-        self.last_work = self.campaign.clock
-        work.begin(self.game, job)
         for each in people:
-            each.job = job
             del each.shared[0]
+        self.begin(people, job)
+
+    def begin(self, people: list[WorkerQueue], job: Job) -> None:
+        """Set a job working. The routines that have its people or its tools give way."""
+        for each in people:
+            routine = self.routines[each.id].job if each.id in self.routines else None
+            if routine and routine is not job:
+                self.stop(routine)
+            each.job = job
+        if not job.order.routine:
+            self.last_work = self.campaign.clock
+        work.begin(self.game, job)
+        while self.routines and (routine := self.game.routine_without_tool(job)):
+            self.stop(routine)
+        for each in people:
             self.plan(each)
+
+    def stop(self, job: Job, block: Block | None = None) -> None:
+        """Take a job off its people and tools. It keeps its work and its roll."""
+        worker = self.queues_of(job)[0]
+        self.count_work(worker)
+        work.release(self.game, job, block)
+        self.free_people(job)
+
+    def end(self, worker: WorkerQueue, job: Job) -> None:
+        assert job.stretch is not None
+        work.add_work(job, job.stretch.left)
+        worker.since = None
+        if not worker.is_routine:
+            self.last_work = self.campaign.clock
+        work.finish(self.game, job)
+        if job.state is WORKING:
+            self.plan(worker)
+        else:
+            self.free_people(job)
+        if item_id := job.order.item:
+            item = self.campaign.items.get(item_id)
+            if item and (not item.hp or task_of(self.campaign, job).creates):
+                self.stop_work_on(item_id)
+            if self.watchers:
+                self.wake(("record", item_id))
+        self.wake_for_changes()
+
+    def expire(self, job: Job) -> None:
+        if not job.is_open:
+            return
+        worker = self.routines.get(job.order.who)
+        if worker and worker.job is job:
+            self.count_work(worker)
+            worker.job = None
+        routines.expire(self.game, job)
+        self.sleeping.pop(job.number, None)
+        if worker:
+            ready = worker.ready[job.order.overtime]
+            ready[:] = sorted(each for each in ready if each[1] is not job)
+            self.plan(worker)
+        self.wake_for_changes()
+
+    def free_people(self, job: Job) -> None:
+        people = self.queues_of(job)
+        for each in people:
+            each.job = None
+        if job.state is QUEUED:
+            self.make_ready(job)
+        for each in people:
+            self.plan(each)
+        if self.watchers:
+            self.wake(("job", job.number))
+            self.wake(("record", job.order.who))
+        self.wake_for_changes()
+
+    def stop_work_on(self, item: int) -> None:
+        """An item has been made or destroyed: stop the other work that this rules out."""
+        queues = (*self.workers.values(), *self.routines.values())
+        jobs = (each.job for each in queues if each.job and not each.job.asking)
+        on_it = {self.rank[j.number]: j for j in jobs if item in (j.order.item, j.order.design)}
+        for _, job in sorted(on_it.items()):
+            if block := blocker(self.game, job, only=ITEM_NEEDS):
+                self.stop(job, block)
+
+    # Sleeping and waking.
 
     def drop_blocked_turns(self, touched: Iterable[Topic] = ()) -> None:
         """Nobody waits for a shared job that is blocked, perhaps for what was just `touched`."""
@@ -297,7 +399,7 @@ class Tick:
                     self.claims.setdefault(topic, {})[worker.id] = worker
                 continue
             self.sleep(job, block)
-            for each in self.people(job):
+            for each in self.queues_of(job):
                 each.shared.remove(rank)
                 if each.job is None:
                     self.plan(each)
@@ -311,67 +413,26 @@ class Tick:
             if id:
                 self.plan_return(self.campaign.characters[id])
 
-    def end(self, worker: WorkerQueue, job: Job) -> None:
-        assert job.stretch is not None
-        work.add_work(job, job.stretch.left)
-        worker.since, self.last_work = None, self.campaign.clock
-        work.finish(self.game, job)
-        if job.state is not WORKING:
-            self.free_worker(worker, job)
-        if item_id := job.order.item:
-            item = self.campaign.items.get(item_id) if job.state is ENDED else None
-            if item and (not item.hp or task_of(self.campaign, job).creates):
-                self.stop_work_on(item_id)
-            if self.watchers:
-                self.wake(("record", item_id))
-        self.wake_for_changes()
-        self.plan(worker)
-
-    def free_worker(self, worker: WorkerQueue, job: Job) -> None:
-        worker.job = None
-        if job.state is QUEUED:
-            self.make_ready(job)
-        for id in job.order.companions if self.sharers else ():
-            self.workers[id].job = None
-            self.plan(self.workers[id])
-        if self.watchers:
-            self.wake(("job", job.number))
-            self.wake(("record", job.order.who))
-        self.wake_for_changes()
-
     def wake_for_changes(self) -> None:
         while self.game.changes:
             self.wake(self.game.changes.pop())
         while self.game.absences:
             character = self.campaign.characters[self.game.absences.pop()]
-            if worker := self.workers.get(character.id):
-                self.count_work(worker)
-                worker.back_at = character.away or 0
-                self.plan(worker)
+            for queues in (self.routines, self.workers):
+                if worker := queues.get(character.id):
+                    worker.back_at = self.campaign.back_at(character)
+                    self.plan(worker)
             self.wake(("record", character.id))
-
-    def stop_work_on(self, item: int) -> None:
-        """An item has been made or destroyed: stop the other work that this rules out."""
-        jobs = (each.job for each in self.workers.values() if each.job and not each.job.asking)
-        on_it = {self.rank[j.number]: j for j in jobs if item in (j.order.item, j.order.design)}
-        for _, job in sorted(on_it.items()):
-            if block := blocker(self.game, job, only=ITEM_NEEDS):
-                worker = self.workers[job.order.who]
-                self.count_work(worker)
-                work.release(self.game, job, block)
-                self.free_worker(worker, job)
-                self.plan(worker)
 
     def wake(self, topic: Topic) -> None:
         for job in self.watchers.pop(topic, {}).values():
             if job.number in self.sleeping:
                 block, since = self.sleeping.pop(job.number)
-                self.waits.setdefault(job.number, []).append(
-                    Wait(block, self.campaign.clock - since)
-                )
+                waited = Wait(block, self.campaign.clock - since)
+                self.waits.setdefault(job.number, []).append(waited)
                 self.make_ready(job)
-                for id in job.order.people:
-                    if (worker := self.workers[id]).job is None:
+                for worker in self.queues_of(job):
+                    if worker.job is None or worker.is_routine:
                         self.plan(worker)
 
 

@@ -7,12 +7,12 @@ from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job, JobState, Order, Roll, Stretch
 from tracker.engine.model.events import EventKind
 from tracker.engine.resolution import needs, results, tasks
-from tracker.engine.resolution.die_system import Throw
+from tracker.engine.resolution.die_system import Options, Throw
 from tracker.engine.resolution.needs import Block, blocker
 from tracker.engine.resolution.tasks import Task, task_of
-from tracker.engine.rules.schema import Result
+from tracker.engine.rules.schema import Outcome, Result
 from tracker.engine.values.amounts import Span
-from tracker.engine.values.clock import divide_up, scale_up
+from tracker.engine.values.clock import MINUTE, divide_up, scale_up
 from tracker.engine.values.fields import changed
 from tracker.engine.values.goods import Goods, negated
 from tracker.engine.values.reasons import Reason, Why, because
@@ -34,6 +34,22 @@ def preset(campaign: Campaign, job: Job, decision: str) -> str | None:
     return job.order.presets.get(decision) or campaign.presets.get(decision)
 
 
+def default_option(campaign: Campaign, job: Job, table: str, options: Options) -> Outcome:
+    """The preset option, else the first. A preset comes too late for a decision that is open."""
+    wanted = None if job.asking == table else preset(campaign, job, table)
+    return options.get(wanted or "") or next(iter(options.values()))
+
+
+def length_of(campaign: Campaign, job: Job, outcome: Outcome) -> int:
+    """The length of the job's stretch under an outcome. No roll makes a cycle too short."""
+    assert job.stretch is not None
+    length = scale_up(job.stretch.base, outcome.time)
+    if not job.order.routine or outcome.cut_short:
+        return length
+    earlier = job.worked - job.stretch.done - job.attempt_from
+    return max(length, campaign.rules.time.shortest_cycle * MINUTE - earlier)
+
+
 def release(game: GameState, job: Job, block: Block | None = None) -> None:
     """Free the worker and the tools. The work and the roll are kept."""
     game.return_tools(job)
@@ -46,14 +62,14 @@ def time_left_for_new_worker(campaign: Campaign, base: int, done: int) -> int:
     return max(base - done, scale_up(base, campaign.rules.time.reassigned_minimum))
 
 
-def scale_time(job: Job, before: int, after: int) -> None:
+def scale_time(campaign: Campaign, job: Job, before: int, after: int) -> None:
     """Scale the stretch that is under way or to come. Its roll and the work done stand."""
     if job.carried:
         job.carried = divide_up(job.carried * after, before)
     if stretch := job.stretch:
         stretch.base = divide_up(stretch.base * after, before)
         if default := next(iter(stretch.options.values()), None):
-            stretch.length = scale_up(stretch.base, default.time)
+            stretch.length = length_of(campaign, job, default)
 
 
 def change_order(campaign: Campaign, job: Job, order: Order) -> None:
@@ -64,7 +80,7 @@ def change_order(campaign: Campaign, job: Job, order: Order) -> None:
             round(10**6 / prod(tasks.shared_time(campaign.rules, each).values()))
             for each in (job.order, order)
         )
-        scale_time(job, new, old)
+        scale_time(campaign, job, new, old)
     job.order = order
 
 
@@ -93,7 +109,7 @@ def begin(game: GameState, job: Job) -> None:
     if job.stretch:
         return
     ending = task.cut_short(campaign, job)
-    if job.started is None and game.logging:
+    if not job.has_begun and game.logging:
         game.log(EventKind.STARTED, job)
     if not (ending or job.rerolling):
         pay(game, job, task)
@@ -171,7 +187,9 @@ def throw_dice(game: GameState, job: Job, task: Task, throw: Throw) -> Roll:
 def wants_physical_die(game: GameState, job: Job, throw: Throw) -> bool:
     purpose, what = throw
     have_one = isinstance(what, Span) or job.order.rolls or (job.order.take and purpose == "check")
-    return not (have_one or game.auto or preset(game.campaign, job, DIE))
+    if have_one or game.auto or job.order.routine or preset(game.campaign, job, DIE):
+        return False
+    return game.campaign.dice_of(job.order.who) == "ask"
 
 
 def roll(game: GameState, job: Job, *, answered: bool = False) -> None:
@@ -181,14 +199,14 @@ def roll(game: GameState, job: Job, *, answered: bool = False) -> None:
     task = task_of(campaign, job)
     job.asking = ""
     while throw := task.next_throw(game, job, stretch.rolls):
-        if campaign.dice == "ask" and not answered and wants_physical_die(game, job, throw):
+        if not answered and wants_physical_die(game, job, throw):
             job.asking = DIE
             return
         stretch.rolls += (throw_dice(game, job, task, throw),)
         answered = False
     stretch.table, stretch.options = task.outcomes(campaign, stretch.rolls)
     default, *others = stretch.options.values()
-    stretch.length = scale_up(stretch.base, default.time)
+    stretch.length = length_of(campaign, job, default)
     changes_time = bool(others) and any(other.time != default.time for other in others)
     for each in stretch.rolls if game.logging else ():
         if each.purpose == "check" and not (changes_time or job.rerolling):
@@ -208,7 +226,7 @@ def ask(game: GameState, job: Job) -> None:
     option = preset(game.campaign, job, stretch.table)
     if option in stretch.options:
         choose(game, job, option, Why.PRESET)
-    elif game.auto:
+    elif game.auto or job.order.routine:
         choose(game, job, next(iter(stretch.options)), Why.DEFAULT)
     else:
         job.asking = stretch.table
@@ -219,7 +237,7 @@ def choose(game: GameState, job: Job, option: str, how: Why) -> None:
     assert stretch is not None
     job.asking = ""
     stretch.options = {option: stretch.options[option]}
-    stretch.length = scale_up(stretch.base, stretch.options[option].time)
+    stretch.length = length_of(game.campaign, job, stretch.options[option])
     if game.logging:
         times = {"base": stretch.base, "seconds": stretch.length if stretch.left else None}
         reason = because(how, option)
@@ -292,20 +310,37 @@ def earn_experience(game: GameState, job: Job, roll: Roll) -> int:
 
 def reconcile(game: GameState) -> None:
     """After the GM has changed something: stop the work that can no longer go on."""
-    campaign = game.campaign
-    working = [job for job in campaign.jobs.values() if job.state is WORKING and not job.at_once]
-    # Whoever has a tool keeps it while there are enough, even if a job ahead now wants one.
+    working = [
+        job for job in game.campaign.jobs.values() if job.state is WORKING and not job.at_once
+    ]
     game.holders = {}
-    for job in working:
+    jobs = [job for job in working if not job.order.routine]
+    keep_working(game, jobs)
+    busy = {id for job in jobs if job.state is WORKING for id in job.order.people}
+    routines = [job for job in working if job.order.routine]
+    for job in routines:
+        if job.order.who in busy:
+            job.holding = ()
+            release(game, job)
+    keep_working(game, [job for job in routines if job.state is WORKING])
+
+
+def keep_working(game: GameState, jobs: list[Job]) -> None:
+    """Give these jobs their tools afresh, and release those that can't go on."""
+    campaign = game.campaign
+    # Whoever has a tool keeps it while there are enough, even if a job ahead now wants one.
+    for job in jobs:
         held, job.holding = job.holding, ()
         tools = (n for n in needs.needs_of(task_of(campaign, job)) if isinstance(n, needs.Tool))
         wanted = {tool for need in tools for tool in need.choices}
         for tool in held:
             if tool in wanted and game.can_use(job, tool):
                 game.take_tool(job, tool)
-    for job in working:
+    for job in jobs:
         # What only bars the next attempt is for the clock to find, when that attempt is due.
-        if (block := blocker(game, job, only=needs.LASTING_NEEDS)) is None:
+        block = blocker(game, job, only=needs.LASTING_NEEDS)
+        is_gone = campaign.gone_until(job.order.who)
+        if not (block or is_gone):
             needs.hold_all(game, job, task_of(campaign, job), kit=False)
         elif not job.asking:
-            release(game, job, block)
+            release(game, job, None if is_gone else block)

@@ -193,6 +193,8 @@ class TaskRule:
     )
     sides: int = 0
     """The die that it rolls: 100, 20, or 0 for none."""
+    is_own: bool = False
+    """Whether the campaign added the task."""
 
     @property
     def creates(self) -> bool:
@@ -229,6 +231,7 @@ class TimeRules:
     week: int = declare(Integer(1, 1000))
     month: int = declare(Integer(1, 1000))
     reassigned_minimum: float = declare(Factor(0.001, 1))
+    shortest_cycle: int = declare(Integer(1, 10**6))
     overtime_on_rest_days: bool = declare(FLAG)
     tasks: dict[str, TaskRule] = declare(TASKS)
 
@@ -240,6 +243,7 @@ class CrewRules:
     helper_rating: int = declare(SIGNED)
     helper_bonus: int = declare(SIGNED)
     teacher_time: float = declare(MULTIPLE)
+    suggestion_limit: float = declare(Factor(1, 1000))
     weekly_pay: float = declare(FACTOR)
     treatment_cuts: float = declare(SHARE)
 
@@ -430,6 +434,9 @@ def _build(house_rules: str, shift: Shift | None, plain: Pairs, stock: Pairs) ->
     for sides, die in dice.items():
         for task in (*die.tasks.values(), *die.general.values()):
             task.sides = sides
+    for section in TASK_KINDS:
+        for name, task in getattr(rules, section).tasks.items():
+            task.is_own = name not in defaults()[section]["tasks"]
     for name, sides in plain:
         if (skill := rules.skills.setdefault(name, SkillRule(PLAIN_CHECK))).is_plain:
             skill.sides = sides

@@ -8,15 +8,15 @@ from tracker.engine.model import (
     Campaign,
     Job,
     Named,
-    Reminder,
     ScheduleEntry,
+    Timed,
 )
 from tracker.engine.resolution.tasks import task_for
 from tracker.engine.validation import orders
 
 
-def place_of(record: Named | Job | Reminder) -> str:
-    if isinstance(record, Reminder):
+def place_of(record: Named | Job | Timed) -> str:
+    if isinstance(record, Timed):
         return f"{'schedule' if isinstance(record, ScheduleEntry) else 'reminder'} {quote(record.text)}"
     return f"{type(record).__name__.lower()} {quote(record.name)}"
 

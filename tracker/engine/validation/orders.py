@@ -9,7 +9,7 @@ from tracker.engine.model import Campaign, Character, D20Skill, Job, Order, Stat
 from tracker.engine.resolution import needs
 from tracker.engine.resolution.tasks import KINDS, KNOWN_FAULT, Task, task_for, task_of
 from tracker.engine.rules.schema import Rules
-from tracker.engine.validation import people
+from tracker.engine.validation import people, routines
 from tracker.engine.values.fields import changed, editable
 from tracker.engine.values.names import pick, spoken, title
 from tracker.engine.values.reasons import Why
@@ -111,7 +111,7 @@ def problems_of(campaign: Campaign, task: Task) -> Iterator[tuple[str, str]]:
     order, sides, keys = task.order, task.die.sides, task.options()
     worker, values = campaign.characters[order.who], vars(order)
     for name, field in editable(Order).items():
-        if name not in keys and values[name] != field.default:
+        if name not in keys and name not in routines.KEYS and values[name] != field.default:
             what = f"{title(order.skill)} {spoken(order.task)}".strip()
             yield name, f"it doesn't apply to the task {what}. Leave it out."
     for key in ("item", "design"):
@@ -131,6 +131,7 @@ def problems_of(campaign: Campaign, task: Task) -> Iterator[tuple[str, str]]:
     if order.hide and not isinstance(worker.skills.get(order.hide), D20Skill):
         yield "hide", f"{worker.name} has no d20 skill {quote(order.hide)}. Add it on their sheet."
     yield from task.problems(campaign)
+    yield from routines.problems_of(campaign, task)
 
 
 def unlisted_stock(campaign: Campaign, ids: Iterable[int]) -> Iterator[str]:
@@ -153,7 +154,14 @@ def validate_new(campaign: Campaign, job: Job, coming: set[int]) -> None:
         if missing and (key == "design" or task.item_problem(campaign)):
             names = [*map(campaign.name_of, [*campaign.items, *sorted(coming - {0})])]
             problems.add(unknown(key, campaign.name_of(id), dict.fromkeys(names), key).problems)
-    for test in (design_fits, may_take_20, condition_is_known, other_rolls_fit, value_fits):
+    for test in (
+        routines.ends_in_the_future,
+        design_fits,
+        may_take_20,
+        condition_is_known,
+        other_rolls_fit,
+        value_fits,
+    ):
         with problems.at():
             test(campaign, task)
     with problems.at():

@@ -3,11 +3,11 @@
 from typing import TypeVar
 
 from tracker.engine.errors import Refusal
-from tracker.engine.model import UNSET, Campaign, Reminder, ScheduleEntry
+from tracker.engine.model import UNSET, Campaign, ScheduleEntry, Timed
 from tracker.engine.resolution.schedule import following
 from tracker.engine.values.fields import changed
 
-R = TypeVar("R", bound=Reminder)
+R = TypeVar("R", bound=Timed)
 
 
 def valid_entry(campaign: Campaign, entry: R, *, may_be_due: bool = False) -> R:

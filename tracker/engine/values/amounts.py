@@ -54,6 +54,7 @@ Amount = int | Span
 
 
 def highest(amount: Amount) -> int:
+    """What the highest throw comes to. For a loss, that is the lowest number."""
     return amount.value(amount.dice * amount.sides) if isinstance(amount, Span) else amount
 
 

@@ -15,6 +15,7 @@ from tracker.engine.values.years import GREGORIAN, LONGEST_MONTH, Month, Place, 
 DAYS = TableOf(NAME, Integer(0, LONGEST_MONTH))
 DATE_TEXT = Text(2 * LONGEST_NAME)
 ERA = Text(20)
+MOST_YEARS_AHEAD = 100
 YEAR = Integer(-(10**8), 10**8)
 DAY_NUMBER = r"(?P<day>\d{1,4})(?:st|nd|rd|th|\.)?"
 
@@ -111,6 +112,18 @@ class Calendar:
             if not weekday or (weekday[0].isdigit() and not date[:1].isdigit()):
                 raise
         return self.ordinal(date, year), weekday
+
+    def next_dated(self, text: str, today: int) -> tuple[int, str]:
+        """The first day from today that has a date, and its leading weekday. A given year stands."""
+        this_year, origin = self.place(today).year, self.origin()
+        # A leap day may be a whole cycle of years off.
+        for year in range(this_year, this_year + min(self.years.cycle, MOST_YEARS_AHEAD) + 1):
+            with suppress(Refusal):
+                ordinal, weekday = self.dated(text, year)
+                if ordinal - origin >= today:
+                    return ordinal - origin, weekday
+        ordinal, weekday = self.dated(text, this_year)
+        return ordinal - origin, weekday
 
     def leading_weekday(self, text: str) -> tuple[str, str]:
         """The weekday, or nothing, and the rest of the text."""

@@ -126,12 +126,15 @@ class Context:
             each.moment(at) for each, at in zip(in_year_of, (since, until), strict=True)
         )
 
-    def day_of(self, date: str) -> int:
+    def day_of(self, date: str, *, ahead: bool = False) -> int:
+        """A date with no year is in this year, or with `ahead` the next from today on."""
         calendar = self.calendar
         named, rest = ("", date) if DAY_TEXT.fullmatch(date) else calendar.leading_weekday(date)
         numbered = DAY_TEXT.fullmatch(rest)
         if numbered and not (match("day", calendar.months) or match(rest, calendar.months)):
             day = int(numbered[1]) - 1
+        elif ahead and calendar.months:
+            day, named = calendar.next_dated(date, self.now // DAY)
         else:
             year = calendar.place(self.now // DAY).year if calendar.months else 0
             ordinal, named = calendar.dated(date, year)
@@ -171,12 +174,19 @@ def work_time(seconds: int, day: int, week: int = 7) -> str:
 class Moment(Kind):
     hint = "MOMENT"
 
+    def __init__(self, *, ahead: bool = False) -> None:
+        """`ahead` says that only the future makes sense."""
+        self.ahead = ahead
+
     def read(self, raw: Any, context: Context) -> int:
         parts = MOMENT_TEXT.fullmatch(fold(str(raw)[:300]))
         assert parts is not None  # The pattern takes any line.
         date, hour, minute, second = parts.groups()
         stored = STORED_MOMENT.fullmatch(str(raw)) if context.in_file else None
-        at = (int(stored[1]) - 1 if stored else context.day_of(date or fold(str(raw)[:300]))) * DAY
+        if stored:
+            at = (int(stored[1]) - 1) * DAY
+        else:
+            at = context.day_of(date or fold(str(raw)[:300]), ahead=self.ahead) * DAY
         at += read_time_of_day(hour, minute, second) if hour else 0
         if at < 0 and context.calendar.months:
             raise Refusal(f"{quote(raw)} is before day 1, {context.day_text(0, full=True)}.")
@@ -293,6 +303,7 @@ class MomentAhead(Moment):
     """A moment, or a duration from now. A date alone stands for `default_time` on that day."""
 
     def __init__(self, default_time: int = 0) -> None:
+        super().__init__(ahead=True)
         self.default_time = default_time
 
     def read(self, raw: Any, context: Context) -> int:

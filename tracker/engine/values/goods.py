@@ -24,9 +24,13 @@ class Goods(Generic[N]):
         return bool(self.credits or self.stock)
 
 
+def multiplied(goods: Goods[int], factor: int) -> Goods[int]:
+    stock = {id: count * factor for id, count in goods.stock.items()}
+    return Goods(goods.credits * factor, stock, goods.purse)
+
+
 def negated(goods: Goods[int]) -> Goods[int]:
-    stock = {id: -count for id, count in goods.stock.items()}
-    return Goods(-goods.credits, stock, goods.purse)
+    return multiplied(goods, -1)
 
 
 def added(first: Goods[int], second: Goods[int]) -> Goods[int]:

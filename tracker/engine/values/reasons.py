@@ -23,12 +23,14 @@ class Why(StrEnum):
     RATING = auto()
     RANKS = auto()
     HOPELESS = auto()
+    AT_CAP = auto()
     # A job ends with no further attempt.
     NOTHING_TO_REPAIR = auto()
     PATIENT_BACK = auto()
     OVER_BUDGET = auto()
     TOO_MANY_DICE = auto()
     WENT_OFF = auto()
+    TIME_IS_UP = auto()
     # Where a record came from, or why it went.
     AT_THE_TABLE = auto()
     DUPLICATE = auto()
@@ -53,6 +55,8 @@ class Why(StrEnum):
     BOUGHT = auto()
     INTERRUPTS = auto()
     SUCCESSES = auto()
+    WENT = auto()
+    TIME_WORKED = auto()
     # What a correction left alone.
     CHANGED_SINCE = auto()
     REMOVED = auto()
@@ -88,4 +92,5 @@ BLOCKS = {
     Why.RATING: "the effective Rating is {0}, and must be at least 1",
     Why.RANKS: "{0} has {1} ranks, and level {2} needs {2}",
     Why.HOPELESS: "it can't succeed: the best total is {0}, against DC {1}",
+    Why.AT_CAP: "{0} is at the self-taught cap of {1}: formal training lifts it",
 }

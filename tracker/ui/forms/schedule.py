@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from tracker.actions import edits
 from tracker.actions.opened import Report
-from tracker.engine.model import Campaign, Reminder, ScheduleEntry
+from tracker.engine.model import Campaign, Reminder, ScheduleEntry, Timed
 from tracker.engine.values.fields import shown
 from tracker.text import purse, timeline
 from tracker.text import schedule as schedule_text
@@ -40,16 +40,16 @@ def edit_reminder(app: Host, reminder: Reminder | None = None) -> None:
 
 def timed_form(
     app: Host,
-    kind: type[Reminder],
+    kind: type[Timed],
     fields: dict[str, FormField],
-    old: Reminder | None,
+    old: Timed | None,
     then: Callable[[int], object],
 ) -> Form:
     is_entry = kind is ScheduleEntry
     fields["every"].offer(INTERVALS, closed=False)
     fields["at"].help += " If it repeats, blank is one interval from now."
 
-    def current(campaign: Campaign) -> Reminder | None:
+    def current(campaign: Campaign) -> Timed | None:
         return campaign.timed.get(old.id) if old else None
 
     def save(run: ActionRunner, values: Values) -> object:
@@ -57,7 +57,7 @@ def timed_form(
             return run(edits.edit_entry if is_entry else edits.edit_reminder, old.id, values)
         return run(edits.add_entry, values) if is_entry else run(edits.add_reminder, values)
 
-    def preview(report: Report[Reminder]) -> list[str]:
+    def preview(report: Report[Timed]) -> list[str]:
         campaign = report.view.campaign
         entry = campaign.timed[(old or report.value).id]
         lines = [f"Due {timeline.times_text(campaign, entry, TIMES_SHOWN)}"]

@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 
-from tracker.engine.model import Campaign, Reminder, ScheduleEntry
+from tracker.engine.model import Campaign, ScheduleEntry, Timed
 from tracker.engine.values.clock import DAY
 from tracker.text import timeline
 from tracker.text.events import brief
@@ -58,7 +58,7 @@ def bar_row(
     return text.append(cells[text.cell_len :], styles.QUIET)
 
 
-def marks_row(campaign: Campaign, entries: Iterable[Reminder], chart: Chart, width: int) -> Text:
+def marks_row(campaign: Campaign, entries: Iterable[Timed], chart: Chart, width: int) -> Text:
     """A sign each time that one falls due, and its text where there is room."""
     marks = timeline.marks(campaign, entries, chart)
     places = sorted(cell for cell in marks if cell < width)
@@ -70,7 +70,7 @@ def marks_row(campaign: Campaign, entries: Iterable[Reminder], chart: Chart, wid
     return text
 
 
-def mark_style(entry: Reminder) -> Style:
+def mark_style(entry: Timed) -> Style:
     return styles.ACCENT if isinstance(entry, ScheduleEntry) else styles.WARNING
 
 

@@ -9,7 +9,7 @@ from textual.binding import BindingType
 
 from tracker.actions import edits
 from tracker.actions.subjects import Record
-from tracker.engine.model import Reminder
+from tracker.engine.model import Reminder, Timed
 from tracker.engine.values.clock import DAY
 from tracker.text import timeline
 from tracker.ui import forms
@@ -59,7 +59,7 @@ class TimelineList(Listing[int]):
         self.heading = self.filtered(self.TITLE)
         return rows, (who, Column(timeline.day_labels(campaign, self.chart, self.room), share=1))
 
-    def entries(self, row: int) -> Sequence[Reminder]:
+    def entries(self, row: int) -> Sequence[Timed]:
         return self.campaign.schedule if row == SCHEDULE_ROW else self.campaign.reminders
 
     def cells(self, row: int) -> Sequence[Cell]:

@@ -1,6 +1,7 @@
 """What all tasks have in common. A task whose rule has no `does` is no more than this."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import cached_property
 from math import prod
 from typing import Any
@@ -28,7 +29,7 @@ from tracker.engine.resolution.effects import (
     set_values,
 )
 from tracker.engine.resolution.mishaps import mishap_effects
-from tracker.engine.rules.schema import Outcome, Result, Rules, TaskRule
+from tracker.engine.rules.schema import PLAIN_CHECK, Outcome, Result, Rules, TaskRule
 from tracker.engine.values.amounts import Span, highest, lowest
 from tracker.engine.values.clock import scale_up
 from tracker.engine.values.fields import LARGEST_NUMBER, changed
@@ -37,6 +38,7 @@ from tracker.engine.values.reasons import Reason, Why, because
 
 KNOWN_FAULT = "fault"
 """What `remove` is given to clear a known fault."""
+NO_TASK = "other"
 DIE_SYSTEMS = {system.sides: system for system in (DieSystem(), d100.D100(), d20.D20())}
 ANY_JOB = (
     *("name", "who", "task", "skill", "item", "time", "cost", "uses", "makes", "pays"),
@@ -70,6 +72,7 @@ class Task:
     has_parts = False
     prices_item = False
     """Whether the order's `value` is for its item, which the task's parts are priced by."""
+    suits_a_routine = False
     repairs = False
     clears_conditions = False
     lifts_cap = False
@@ -91,11 +94,15 @@ class Task:
         options = {*ANY_JOB, *self.die.options_for(self.rule), *self.own_options, *self.rule.keys}
         if self.dice_totalled():
             options.add("other_rolls")
-        if self.order.successes:
-            options.add("budget")
+        if self.may_be_routine:
+            options |= {"routine", "until"}
         if self.order.skill and self.rules.skills[self.order.skill].is_plain and not self.creates:
             options.discard("tech_level")
         return options.difference(self.not_taken)
+
+    @property
+    def may_be_routine(self) -> bool:
+        return self.suits_a_routine or self.rule.is_own or self.order.task in (PLAIN_CHECK, NO_TASK)
 
     @classmethod
     def skills_it_raises(cls, rules: Rules, worker: Character) -> list[str]:
@@ -132,9 +139,13 @@ class Task:
     def may_lose_credits(self) -> bool:
         return any(lowest(each.credits) < 0 for each in self.possible_outcomes())
 
-    def wages(self, campaign: Campaign, job: Job, total: int) -> int:
-        """What a check's total pays, where the task `pays_wages`."""
-        return 0
+    def wages(self, campaign: Campaign, job: Job, total: int) -> Fraction:
+        """What a check's total pays before rounding, where the task `pays_wages`."""
+        return Fraction(0)
+
+    def wages_due(self, campaign: Campaign, job: Job) -> Fraction:
+        """The wages for the job's last roll, with what earlier cycles lost to rounding."""
+        return Fraction(0)
 
     def absentee(self) -> int:
         """The character whose absence the job's result may change."""

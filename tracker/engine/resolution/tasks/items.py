@@ -156,6 +156,11 @@ class Inspect(Task):
 
     hides_failure = True
 
+    def options(self) -> set[str]:
+        """A d100 inspection can't repeat, since the crew never sees that it failed."""
+        options = super().options()
+        return options if "dc" in options else options - {"repeat", "budget"}
+
     @property
     def reveals(self) -> bool:
         return True

@@ -26,7 +26,7 @@ from tracker.engine.values.reasons import Reason, Why, because
 
 class Make(Task):
     own_options: tuple[str, ...] = ("design", "go_ahead", "value", "level", "size", "tech_level")
-    creates = makes_batches = True
+    creates = makes_batches = suits_a_routine = True
 
     def keeps(self, item: Item) -> bool:
         return self.rule.converts and item.hp > 0
@@ -121,7 +121,7 @@ class Design(Make):
     """Designing a design that exists rectifies it."""
 
     own_options = ()
-    makes_batches = False
+    makes_batches = suits_a_routine = False
 
     def keeps(self, item: Item) -> bool:
         return item.kind == "design" and item.hp > 0

@@ -1,7 +1,9 @@
 """Tasks that act on a character or the purse: treating, earning and learning."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 
+from tracker.engine.game import GameState
 from tracker.engine.model import (
     Campaign,
     Character,
@@ -49,31 +51,35 @@ class Treat(Task):
 
 
 class Earn(Task):
-    personal = pays_wages = True
+    personal = pays_wages = suits_a_routine = True
     not_taken = ("helpers", "dc", "repeat", "budget", "item")
 
-    def wages(self, campaign: Campaign, job: Job, total: int) -> int:
+    def wages(self, campaign: Campaign, job: Job, total: int) -> Fraction:
         span, _ = self.time(campaign, changed(job, carried=None))
-        context, (top, bottom) = campaign.context, ratio(self.rules.crew.weekly_pay)
-        return max(
-            0, total * top * span.value(span.dice or 1) // (bottom * context.day * context.week)
-        )
+        top, bottom = ratio(self.rules.crew.weekly_pay)
+        week = campaign.shift_of().length * self.rules.time.week
+        return Fraction(max(0, total) * top * span.value(span.dice or 1), bottom * week)
+
+    def wages_due(self, campaign: Campaign, job: Job) -> Fraction:
+        if job.last_rolls:
+            total = job.last_rolls[0].total
+        else:
+            # A job that is overridden before it has rolled earns what taking 10 would.
+            worker = campaign.characters.get(self.order.who)
+            skill = worker.skills.get(self.order.skill) if worker else None
+            total = 10 + (skill.score if skill else 0)
+        return self.wages(campaign, job, total) + job.pay_carried
 
     def side_effects(self, campaign: Campaign, job: Job, outcome: Outcome) -> Effects:
         if outcome.result is not Result.FAILED and not outcome.cut_short:
-            # Overridden before it had rolled, it earns what taking 10 would.
-            worker = campaign.characters.get(self.order.who)
-            skill = worker.skills.get(self.order.skill) if worker else None
-            usual = 10 + (skill.score if skill else 0)
-            total = job.last_rolls[0].total if job.last_rolls else usual
-            outcome = changed(outcome, credits=self.wages(campaign, job, total))
+            outcome = changed(outcome, credits=int(self.wages_due(campaign, job)))
         yield from super().side_effects(campaign, job, outcome)
 
 
 class Study(Task):
     own_options = ("points", "focus", "teacher")
     not_taken = ("helpers",)
-    teaches = personal = True
+    teaches = personal = suits_a_routine = True
 
     @classmethod
     def skills_it_raises(cls, rules: Rules, worker: Character) -> list[str]:
@@ -88,6 +94,15 @@ class Study(Task):
     def warnings(self, campaign: Campaign, job: Job) -> Iterator[str]:
         if not (self.order.points or self.lifts_cap):
             yield "It gives no points. Say how many it should, such as points=3."
+
+    def impossible(self, game: GameState, job: Job) -> Reason | None:
+        """A routine stops at the cap, where any other study would only lose its points."""
+        if not (self.order.routine and self.order.skill):
+            return None
+        worker, rules = game.campaign.characters[self.order.who], self.rules.d100
+        if progression.room(rules, worker.skills[self.order.skill], self.order.focus) == 0:
+            return because(Why.AT_CAP, worker.name, rules.self_taught_cap)
+        return None
 
     @property
     def points(self) -> int:
@@ -124,6 +139,7 @@ class Study(Task):
 
 class Training(Study):
     lifts_cap = True
+    suits_a_routine = False
 
     @classmethod
     def skills_it_raises(cls, rules: Rules, worker: Character) -> list[str]:

@@ -1,0 +1,125 @@
+"""Adventures: setting out on one, and entering what it left behind."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from tracker.engine.edits import characters, edit, items, queue, read_reason, read_value, skills
+from tracker.engine.errors import Problems, Refusal, refusals_at
+from tracker.engine.game import GameState
+from tracker.engine.lookup import Lookup
+from tracker.engine.model import Adventure, Campaign, JobState, Status, Stock
+from tracker.engine.model.common import CHARACTER, STOCK
+from tracker.engine.model.events import About, EventKind
+from tracker.engine.resolution import tick, work
+from tracker.engine.values.fields import CREDITS, NAME, Integer, ListOf, TableOf
+from tracker.engine.values.goods import Goods
+from tracker.engine.values.reasons import Why, because
+
+LOOT_STOCK = TableOf(STOCK, Integer(1), bare="1")
+
+
+def travellers(game: GameState, who: str | Sequence[int], key: str = "who") -> list[int]:
+    """The characters that a typed list or some ids mean. With none, those who usually go."""
+    campaign = game.campaign
+    with refusals_at(key):
+        if isinstance(who, str) and who.strip():
+            who = ListOf(CHARACTER, unique=True).read(who, Lookup(game).context)
+            if not who:
+                raise Refusal("it names nobody. Name at least one character.")
+        if isinstance(who, str) or not who:
+            chosen = campaign.adventurers()
+        else:
+            chosen = [campaign.character(id) for id in who]
+        for character in chosen:
+            if character.retired:
+                raise Refusal(f"{character.name} has retired. Leave them out, or recall them.")
+        if not chosen:
+            raise Refusal("the crew has no public character. Add one, or name those who are meant.")
+    return [each.id for each in chosen]
+
+
+def refuse_if_under_way(campaign: Campaign) -> None:
+    if campaign.adventure and campaign.adventure.end > campaign.clock:
+        end = campaign.context.moment(campaign.adventure.end)
+        raise Refusal(f"an adventure is under way until {end}. Advance to its end first.")
+
+
+def set_out(game: GameState, until: int, who: str | Sequence[int], name: str = "") -> None:
+    """Those who go stop work until a moment. The caller then moves the clock."""
+    campaign = game.campaign
+    refuse_if_under_way(campaign)
+    going = tuple(travellers(game, who))
+    name = read_value(game, "name", NAME, name) if name.strip() else ""
+    game.log(
+        EventKind.ADVENTURE,
+        About.CAMPAIGN,
+        went=going,
+        unseen=tuple(id for id in going if campaign.is_secret(None, id)),
+        seconds=until - campaign.clock,
+        text=name,
+        reason=because(Why.WENT, *map(campaign.name_of, going)),
+        by_gm=True,
+    )
+    if game.auto:
+        tick.take_defaults(game)
+    jobs = campaign.open_jobs()
+    working = [job for job in jobs if job.state is JobState.WORKING and not job.order.routine]
+    campaign.adventure = Adventure(campaign.clock, until, going, name)
+    work.reconcile(game)
+    # The jobs that have stopped go on first when their people are back.
+    stopped = [job for job in working if job.state is JobState.QUEUED]
+    queue.reorder(game, list({job.number: job for job in (*stopped, *jobs)}.values()))
+
+
+@dataclass
+class Aftermath:
+    """What an adventure left behind, as it was typed. Records go by id."""
+
+    hit_points: Mapping[int, str] = field(default_factory=dict)
+    """Each item's HP, or its damage as a negative number."""
+    wounds: Mapping[int, tuple[str, str]] = field(default_factory=dict)
+    """For each character, until when they are away and why."""
+    credits: str = ""
+    stock: str = ""
+    """The loot: `parts=4, fuel=2`. Stock that is new is listed."""
+    raises: Mapping[tuple[int, str], str] = field(default_factory=dict)
+    """The points for each character and skill."""
+
+
+@edit
+def enter_aftermath(game: GameState, aftermath: Aftermath) -> None:
+    """A problem is placed under `hp ID`, `wound ID`, `raise ID SKILL`, `credits` or `stock`."""
+    adventure, problems = game.campaign.adventure, Problems()
+    reason = adventure.name if adventure else ""
+    for id, typed in aftermath.hit_points.items():
+        with problems.at(f"hp {id}"):
+            items.take_hit_points(game, id, typed, reason)
+    for id, (away, why) in aftermath.wounds.items():
+        with problems.at(f"wound {id}"):
+            characters.revise_character(game, id, {"away": away, "away_for": why}, reason)
+    with problems.at():
+        take_loot(game, aftermath.credits, aftermath.stock, reason)
+    for (id, skill), points in aftermath.raises.items():
+        with problems.at(f"raise {id} {skill}"):
+            skills.add_points(game, id, skill, points, reason=reason)
+    problems.refuse_any()
+
+
+def take_loot(game: GameState, credits: str, stock: str, reason: str) -> None:
+    campaign = game.campaign
+    amount = read_value(game, "credits", CREDITS, credits) if credits.strip() else 0
+    with refusals_at("stock"):
+        counts = LOOT_STOCK.read(stock, Lookup(game).context) if stock.strip() else {}
+    for id in counts:
+        found = campaign.record(id)
+        assert isinstance(found, Stock)
+        if found.status is Status.REMOVED:
+            raise Refusal(f"{found.name} has been removed. Name another.", "stock")
+        if found.status is Status.PLANNED:
+            found.status, found.auto_listed = Status.ACTIVE, False
+            campaign.put(found)
+            game.log(EventKind.ADDED, found, reason=because(Why.FIRST_NAMED))
+        found.note_delivery(0)
+    if loot := Goods(amount, counts):
+        moved = game.transfer(game.move(loot))
+        game.log(EventKind.LOOT, About.CAMPAIGN, moved, text=read_reason(game, reason), by_gm=True)
