@@ -28,6 +28,7 @@ screens: .venv/.test
 bench: .venv/.app
 	$(BIN)/python -m tests.benchmarks.speed
 	$(BIN)/python -m tests.benchmarks.forecast
+	$(BIN)/python -m tests.benchmarks.routines
 
 format: .venv/.check
 	$(BIN)/ruff format .

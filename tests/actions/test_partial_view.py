@@ -3,6 +3,7 @@
 import random
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -26,7 +27,9 @@ def play(opened, rng, steps):
     for _ in range(steps):
         name, args, options = random_step(rng, history.whole(opened).campaign)
         with suppress(Refusal):
-            if name == "advance":
+            if name == "advance" and options.pop("adventure"):
+                edits.adventure(opened, partial(edits.destination, by=f"{args[0]}s"), **options)
+            elif name == "advance":
                 advance(opened, *args, **options)
             else:
                 getattr(edits, name)(opened, *args, **options)

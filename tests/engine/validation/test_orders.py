@@ -19,8 +19,8 @@ ITEMS = [{"name": "Water pump", "hp": 60}, {"name": "Hull", "value": 50}]
         (order("Ada", "repair"), ("time", "missing")),
         (order("Ada", "repair", time="soon"), ("time", "soon", "90m")),
         (
-            order("Ada", "repair", time="1h", dc=12, repeat=True),
-            ("dc: it doesn't", "repeat: it doesn't"),
+            order("Ada", "repair", time="1h", dc=12, take=10),
+            ("dc: it doesn't", "take: it doesn't"),
         ),
         (
             order("Ada", "repair", time="1h", item="Water pmp"),

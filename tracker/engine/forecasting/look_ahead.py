@@ -11,13 +11,18 @@ from tracker.engine.resolution import routines, schedule
 from tracker.engine.resolution.needs import Payment, Worker
 from tracker.engine.resolution.tasks import task_of
 from tracker.engine.resolution.tick import RETURN, SCHEDULE, START, Hours, Step, Stop, Tick
-from tracker.engine.values.amounts import highest
+from tracker.engine.values.amounts import Amount, highest
 from tracker.engine.values.clock import LONGEST_ADVANCE, YEAR
 from tracker.engine.values.fields import changed
 from tracker.engine.values.goods import Goods, multiplied
 
 LUCKIEST = 4
 """A quick roll or spare ranks can fit this many cycles into the time of one."""
+
+
+def at_best(goods: Goods[Amount]) -> Counter[Topic]:
+    stock = {id: highest(count) for id, count in goods.stock.items()}
+    return Counter(by_topic(Goods(highest(goods.credits), stock, goods.purse)))
 
 
 class LookAhead(Tick):
@@ -103,9 +108,9 @@ class LookAhead(Tick):
         """The most that a routine could bring before a moment, with the best of every roll."""
         campaign, task = self.campaign, task_of(self.campaign, routine)
         each_cycle = Counter[Topic]()
-        for goods in (routine.order.gives, *(each.goods for each in task.possible_outcomes())):
-            stock = {id: highest(count) for id, count in goods.stock.items()}
-            each_cycle += Counter(by_topic(Goods(highest(goods.credits), stock, goods.purse)))
+        for outcome in task.possible_outcomes():
+            each_cycle |= at_best(outcome.goods)
+        each_cycle += at_best(routine.order.gives)
         if task.pays_wages and (check := task.check(self.game, routine)):
             wages = task.wages(
                 campaign, changed(routine, rolled_time=None), check.score + check.sides
