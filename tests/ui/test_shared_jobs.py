@@ -120,7 +120,7 @@ async def test_moving_past_a_started_job_names_the_key_that_rushes(kestrel):
         edits.move_job(kestrel, "Urgent", 2)
         await gm.until("Urgent")
         await gm.keys("jK")
-        assert f"won't interrupt #{started.number}, which has started. E rushes it" in gm.screen
+        assert f"won't interrupt #{started.number}, which has started. E does it now" in gm.screen
         await gm.keys("E")
         assert gm.stored.jobs[started.number].state == "queued"
 

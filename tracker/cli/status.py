@@ -121,6 +121,13 @@ def show_timeline(
                     "end_s": end,
                 }
             )
+        for job in timeline.running_routines(campaign, who):
+            key.append(
+                (f"{timeline.ROUTINE} {job.label}", name, timeline.routine_time(campaign, job))
+            )
+        if back := campaign.gone_until(who):
+            label = f"{timeline.ADVENTURE} {timeline.adventure_name(campaign)}"
+            key.append((label, name, f"until {context.moment(back)}"))
     rows += [("", timeline.marks_text(campaign, chart))] if campaign.timed else []
     for each in (*campaign.reminders, *campaign.schedule):
         when = f"{context.moment(each.at)} {schedule_text.repeat_text(campaign, each)}".strip()

@@ -55,8 +55,10 @@ def progress(game: GameState, job: Job, reader: int = 0) -> str:
     if needed := job.order.successes:
         return f"{bar(job.succeeded / needed)} {job.succeeded}/{needed}"
     if job.stretch is None:
-        return "next roll due"
+        return "routine" if job.order.routine else "next roll due"
     share = min(1, job.stretch.done / (job.stretch.length or 1))
+    if job.order.routine:
+        return f"routine {int(share * 100)}%"
     return f"{bar(share)} {int(share * 100)}%"
 
 
@@ -79,6 +81,16 @@ def forfeit_text(campaign: Campaign, job: Job) -> str:
     if order.points:
         parts.append(f"{number(order.points)} points")
     return f"It forfeits {listed(parts, 'and')}." if parts else ""
+
+
+def cancelled_text(campaign: Campaign, job: Job, paid: int) -> str:
+    """What a cancelled job was paid, and what it forfeits."""
+    parts = [f"Cancelled {job.label}."]
+    if paid:
+        parts.append(f"It pays {paid:,} cr for the time worked.")
+    if forfeit := forfeit_text(campaign, job):
+        parts.append(forfeit)
+    return " ".join(parts)
 
 
 def due(job: Job, future: Campaign, campaign: Campaign) -> str:
@@ -264,6 +276,12 @@ def goods_facts(campaign: Campaign, job: Job) -> Iterator[Fact]:
         yield "Effects", " · ".join(effects)
 
 
+def cost_warning(campaign: Campaign, mean_cost: float) -> str:
+    if (cost := round(mean_cost)) <= max(0, campaign.credits):
+        return ""
+    return f"It should cost about {cost:,} cr, and the purse has {campaign.credits:,}."
+
+
 def warnings(campaign: Campaign, job: Job) -> list[str]:
     """What the GM should know before this job is queued."""
     order, worker = job.order, campaign.characters[job.order.who]
@@ -276,10 +294,7 @@ def warnings(campaign: Campaign, job: Job) -> list[str]:
         close = nearest(order.focus, focuses)
         hint = f' Did you mean "{close}"?' if close else ""
         found.append(f"{worker.name} has no Speciality or Specific in {order.focus}.{hint}")
-    if job.order.takes.credits or task_of(campaign, job).has_parts or order.repeats:
-        cost = round(odds_of(campaign, job).mean_cost)
-        if cost > max(0, campaign.credits):
-            found.append(
-                f"It should cost about {cost:,} cr, and the purse has {campaign.credits:,}."
-            )
+    may_cost = order.takes.credits or task_of(campaign, job).has_parts or order.repeats
+    if may_cost and (too_dear := cost_warning(campaign, odds_of(campaign, job).mean_cost)):
+        found.append(too_dear)
     return found

@@ -6,13 +6,16 @@ from typing import NamedTuple
 from tracker.engine.english import listed
 from tracker.engine.forecasting import projection
 from tracker.engine.game import GameState
-from tracker.engine.model import Campaign, Job, ScheduleEntry, Timed
+from tracker.engine.model import Campaign, Job, JobState, ScheduleEntry, Timed
 from tracker.engine.resolution.schedule import following, occurrences
 from tracker.engine.resolution.shifts import hours_of
 from tracker.engine.values.clock import DAY
 from tracker.engine.values.fields import changed
+from tracker.engine.values.reasons import Why
 from tracker.text import schedule as schedule_text
 from tracker.text.goods import goods_text
+
+ROUTINE, ADVENTURE, AWAY = "░", "»", "·"
 
 
 class JobSpan(NamedTuple):
@@ -45,6 +48,30 @@ def job_spans(campaign: Campaign, future: Campaign) -> dict[int, list[JobSpan]]:
     return {who: sorted(row, key=lambda span: span.start) for who, row in found.items()}
 
 
+def running_routines(campaign: Campaign, who: int) -> list[Job]:
+    """Someone's routines that are neither paused nor stuck, in the order that they take them."""
+    game = GameState(campaign)
+
+    def can_run(job: Job) -> bool:
+        block = projection.block_of(game, job)
+        return job.state is not JobState.PAUSED and (not block or block.why is Why.TOOL_IN_USE)
+
+    return [job for job in campaign.routines_of(who) if can_run(job)]
+
+
+def routine_at(routines: list[Job], at: int) -> Job | None:
+    return next((job for job in routines if job.order.until is None or at < job.order.until), None)
+
+
+def routine_time(campaign: Campaign, job: Job) -> str:
+    until = job.order.until
+    return "whenever free" + ("" if until is None else f", until {campaign.context.moment(until)}")
+
+
+def adventure_name(campaign: Campaign) -> str:
+    return (campaign.adventure.name if campaign.adventure else "") or "Adventure"
+
+
 def sharing(campaign: Campaign, who: int, job: Job) -> str:
     """Someone's part in a shared job, and whom it waits for: `helps Cy, waits for Cy`."""
     order = job.order
@@ -63,12 +90,19 @@ def sharing(campaign: Campaign, who: int, job: Job) -> str:
 
 
 def bar_cells(campaign: Campaign, who: int, row: list[JobSpan], chart: Chart) -> list[str]:
-    """Each job as a bar: heavy in its worker's hours, light outside them."""
+    """Each job as a bar: heavy in its worker's hours, light outside them. Routines fill the rest."""
     width, character = chart.days * chart.cells, campaign.characters[who]
     cells = [" "] * width
     now, back = chart.cell_of(campaign.clock), chart.cell_of(campaign.back_at(character))
-    for cell in range(max(0, now), min(width, back)):
-        cells[cell] = "·"
+    routines, gone_until = running_routines(campaign, who), campaign.gone_until(who)
+    for cell in range(max(0, now), width):
+        at = max(campaign.clock, chart.start_of(cell))
+        if at < gone_until:
+            cells[cell] = ADVENTURE
+        elif cell < back:
+            cells[cell] = AWAY
+        elif routine_at(routines, at):
+            cells[cell] = ROUTINE
     for span in row:
         first, last = chart.cell_of(span.start), chart.cell_of(max(span.start, span.end - 1))
         order = span.job.order

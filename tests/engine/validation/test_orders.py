@@ -2,6 +2,7 @@ import pytest
 
 from tests.support import game_with, job, named, order, refused
 from tracker.engine.edits.jobs import add_job
+from tracker.engine.errors import Refusal
 from tracker.engine.lookup import find_job
 from tracker.text import jobs as job_text
 
@@ -91,3 +92,11 @@ def test_jobs_that_share_a_name_go_by_number():
         find_job(game, "1")
     with refused('no job "9"'):
         find_job(game, "9")
+
+
+def test_an_unknown_task_is_answered_with_the_tasks_that_fit():
+    with pytest.raises(Refusal) as caught:
+        game_with(order("Eli", "moonlight", time="1w", routine=True))
+    advice = str(caught.value)
+    assert "earn" in advice
+    assert not [word for word in ("bomb", "lock", "repair", "training") if word in advice]

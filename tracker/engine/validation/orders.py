@@ -29,6 +29,39 @@ def skills_for(rules: Rules, worker: Character, task_name: str) -> list[str]:
     return [skill for skill in worker.skills if task_name in rules.tasks_of[skill]]
 
 
+def suits(task: Task) -> bool:
+    """Whether a task takes all that its order gives, and has something to work on."""
+    order, rule, options = task.order, task.rule, task.options()
+    given = {name for name, field in editable(Order).items() if vars(order)[name] != field.default}
+    if not given <= options or ("patient" in options and not order.patient):
+        return False
+    if order.grade:
+        return order.grade in rule.grades
+    if not rule.grades or rule.is_own or task.pays_wages or order.patient:
+        return True
+    if task.creates:
+        return bool(order.item or order.makes)
+    # The tables for locks, bombs and the like suit only a job that names their grade.
+    return bool(order.item and rule.does)
+
+
+def unknown_task(campaign: Campaign, worker: Character, order: Order) -> Refusal:
+    """Refuse a task's name. The advice has its likely spelling, or else the tasks that fit."""
+    rules, skill = campaign.rules, order.skill
+    what = f"{title(skill)} task".strip()
+    tables = [rules.tasks_of[skill]] if skill else rules.tasks_of.values()
+    if close := nearest(order.task, [name for table in tables for name in table]):
+        return unknown(what, order.task, [close], "task")
+    theirs = list(rules.tasks_of[skill]) if skill else tasks_for(rules, worker)
+    tasks = (
+        task_for(rules, changed(order, task=name, skill=each))
+        for name in theirs
+        for each in ([skill] if skill else skills_for(rules, worker, name))
+    )
+    fitting = dict.fromkeys(task.order.task for task in tasks if task and suits(task))
+    return unknown(what, order.task, fitting or theirs, "task")
+
+
 def only_skill_for(campaign: Campaign, worker: Character, order: Order) -> str:
     """Of several, a DC means a d20 skill and none a d100 one, and a teacher means one of theirs."""
     rules, task_name = campaign.rules, order.task
@@ -46,8 +79,7 @@ def only_skill_for(campaign: Campaign, worker: Character, order: Order) -> str:
     able = [title(name) for name, tasks in rules.tasks_of.items() if name and task_name in tasks]
     general = {*rules.d100.general, *rules.d20.general}
     if not able and task_name not in general:
-        every = dict.fromkeys(name for tasks in rules.tasks_of.values() for name in tasks)
-        raise unknown("task", task_name, every, "task")
+        raise unknown_task(campaign, worker, order)
     needed = "a d100 skill with a cap" if task_name in rules.time.tasks else listed(able)
     if task_name in general:
         needed = {"earn": "a d20 skill", "treat": "a plain skill such as Medicine"}.get(
@@ -72,7 +104,7 @@ def with_defaults(campaign: Campaign, order: Order) -> Task:
     elif pick("skill", skill, rules.skills, "skill") not in worker.skills:
         raise Refusal(f"{worker.name} has no {title(skill)} skill.", "who")
     if order.task not in (known := rules.tasks_of[skill]):
-        raise unknown(f"{title(skill)} task", order.task, known, "task")
+        raise unknown_task(campaign, worker, changed(order, skill=order.skill and skill))
     grade = order.grade or next(iter(known[order.task].grades), "")
     same = (skill, grade) == (order.skill, order.grade)
     task = task_for(rules, order if same else changed(order, skill=skill, grade=grade))

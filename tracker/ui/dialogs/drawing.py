@@ -54,7 +54,10 @@ def field_rows(
         row = Text(" " * LABEL_WIDTH, no_wrap=True) if number else label.copy()
         owners = (field, field.second(cells[0])) if field.second else (field,)
         for owner, value, (_, room) in zip(owners, cells, spans, strict=True):
-            text = owner.shown(value or (owner.hint if owner is field or cells[0] else ""))
+            if owner is not field and not cells[0]:
+                # The second cell means nothing until the first is filled in.
+                break
+            text = owner.shown(value or owner.hint)
             if owner.by_note:
                 text = f"{text} {owner.options.get(value, '')}"
             text = shortened(text, room)

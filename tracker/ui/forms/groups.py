@@ -9,12 +9,11 @@ from tracker.actions import edits
 from tracker.actions.opened import Report
 from tracker.engine.english import listed
 from tracker.engine.errors import Refusal
-from tracker.engine.forecasting import odds, projection
+from tracker.engine.forecasting import odds, projection, suggestions
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Item, Job, Order
 from tracker.engine.resolution.tasks import Task, task_for, task_of
 from tracker.engine.validation import orders
-from tracker.engine.values.clock import DAY
 from tracker.engine.values.names import LONGEST_NAME
 from tracker.text import jobs as job_text
 from tracker.text.odds import percent
@@ -29,8 +28,6 @@ from tracker.ui.widgets.lines import Line, fit
 MOST_PREVIEW_ROWS, WIDEST_NAME = 7, 20
 USES = "(uses)"
 """The one row that is not about an item."""
-USUAL_SHIFTS = {"damaged": 1, "broken": 2}
-"""What a repair's time starts as, where no table gives one."""
 
 
 def column(texts: Sequence[str]) -> list[str]:
@@ -92,25 +89,6 @@ def repairers(campaign: Campaign) -> dict[str, Task]:
     }
 
 
-def spread(campaign: Campaign, items: list[Item], tasks: dict[str, Task]) -> Values:
-    """Each item goes to whoever would have it done soonest, allowing for their failures."""
-    future, busy, chance, chosen = projection.projected(campaign), {}, {}, {}
-    for name, task in tasks.items():
-        ends = (future.jobs[job.number].ended or 0 for job in campaign.jobs_with(task.order.who))
-        busy[name] = max(0, max(ends, default=0) - campaign.clock) / DAY
-        typical = odds.typical_job(campaign, task.order.who, task.order.skill, "")
-        chance[name] = max(0.01, odds.odds_of(campaign, typical).p_done)
-    for item in sorted(items, key=lambda each: each.hp / each.max_hp):
-        # Without a value, an item's parts can't be priced.
-        able = [name for name in tasks if item.value is not None or not tasks[name].has_parts]
-        days = USUAL_SHIFTS[item.state(campaign.rules)]
-        if able:
-            best = min((((busy[name] + days) / chance[name]), name) for name in able)[1]
-            chosen[str(item.id)] = best
-            busy[best] += days
-    return chosen
-
-
 def repair_lines(report: Report[list[Job]]) -> list[Line]:
     campaign, jobs = report.view.campaign, report.value
     future = projection.projected(campaign)
@@ -130,6 +108,8 @@ def repair_lines(report: Report[list[Job]]) -> list[Line]:
         if None in ends
         else f"All due by {job_text.due(last, future, campaign)}"
     )
+    if too_dear := job_text.cost_warning(campaign, cost):
+        lines.insert(0, Text(f"! {too_dear}", styles.WARNING))
     return [Text(total + f"  ·  about {cost:,.0f} cr" * bool(cost), styles.STRONG), *lines]
 
 
@@ -154,7 +134,7 @@ def queue_repairs(app: Host, name: str, items: list[Item]) -> None:
 
     def usual_time(item: Item, worker: str) -> str:
         task = repairers(app.campaign).get(worker)
-        return "" if task and task.rule.grades else f"{USUAL_SHIFTS[item.state(campaign.rules)]}d"
+        return "" if task and task.rule.grades else f"{suggestions.usual_shifts(campaign, item)}d"
 
     def row(item: Item) -> FormField:
         def time(worker: str) -> FormField:
@@ -204,14 +184,15 @@ def queue_repairs(app: Host, name: str, items: list[Item]) -> None:
         uses = {"uses": values.get(USES, "")}
         return run(edits.add_jobs, {key: each | uses for key, each in wanted.items()})
 
+    suggested = suggestions.repairers_for(campaign, damaged)
     form = Form(
         f"Repair {name}",
         rows,
         save,
-        spread(campaign, damaged, tasks),
+        {str(item): campaign.name_of(who) for item, who in suggested.items()},
         intro=[left_out, ""] if wrecks else [],
         preview=repair_lines,
-        preview_rows=min(MOST_PREVIEW_ROWS, len(damaged) + 1),
+        preview_rows=min(MOST_PREVIEW_ROWS, len(damaged) + 2),
         watch=lambda now: {id: now.name_of(id) for id in unrepaired(now)},
         verb="Queue",
     )

@@ -9,11 +9,12 @@ from textual.binding import BindingType
 
 from tracker.actions.opened import Report
 from tracker.engine.errors import Refusal
-from tracker.engine.forecasting import projection
+from tracker.engine.forecasting import projection, suggestions
 from tracker.engine.model import Campaign, Character, D100Skill, Item, Job, Order, Skill
 from tracker.engine.resolution.tasks import Task, task_for, task_of
 from tracker.engine.rules.schema import Grade, TaskRule
 from tracker.engine.validation import orders, people
+from tracker.engine.validation.routines import NOT_FOR_A_ROUTINE
 from tracker.engine.values.fields import changed
 from tracker.engine.values.names import LONGEST_NAME, fold, named_like, title
 from tracker.text import records as record_text
@@ -30,8 +31,12 @@ Record = TypeVar("Record", Character, Item)
 MAIN = ("name", "who", "task", "item", "time", "cost")
 MAIN_AT_THE_TABLE = ("who", "task", "grade", "item", "rolls")
 COMPANIONS = ("helpers", "teacher")
-FIRST_UNDER_MORE = ("skill", "focus", "modifier", "after", "tools", "uses", "makes", "pays")
-ONLY_IN_THE_QUEUE = ("name", "after", "overtime", "pinned", "note", "gm_note")
+FIRST_UNDER_MORE = (
+    *("skill", "focus", "modifier", "after", "tools", "uses", "makes", "pays"),
+    *("repeat", "budget", "routine"),
+)
+ONLY_IN_THE_QUEUE = ("name", "after", "overtime", "pinned", "note", "gm_note", "routine")
+HIDDEN_IN_A_ROUTINE = (*NOT_FOR_A_ROUTINE, "budget", "pinned")
 NAMED_BY = ("task", "patient", "item", "makes")
 PLACEHOLDERS = {"time": "1h", "value": "0", "item": "…"}
 MISSING = {
@@ -131,6 +136,20 @@ def needed_fields(fields: Mapping[str, FormField], task: Task, item: Item | None
         "skill": task.teaches and len(fields["skill"].options) > 1,
     }
     return [name for name in needed if needed[name]]
+
+
+def routine_fields(task: Task, values: Values) -> list[str]:
+    """Those that stand above More, for a routine or a task that suits one."""
+    if is_routine(task, values):
+        pay = [] if task.pays_wages or task.teaches or task.creates else ["pays"]
+        return [*pay, "routine", "until"]
+    if task.may_be_routine and (values.get("makes") or not task.creates):
+        return ["routine"]
+    return []
+
+
+def is_routine(task: Task | None, values: Values) -> bool:
+    return task is not None and task.may_be_routine and values.get("routine") == "yes"
 
 
 def first_fields(main: Iterable[str], fields: Mapping[str, FormField], task: Task) -> list[str]:
@@ -233,7 +252,7 @@ class JobForm(Form):
             {each.name: workers.get(each.name) or self.about(each) for each in crew}
         )
         if self.at != "who" or not self.fields:
-            values["who"] = values.get("who") or self.likely_worker(crew, values.get("task", ""))
+            values["who"] = values.get("who") or self.likely_worker(crew, values)
         worker = named(campaign.characters, values["who"])
         self.chosen_task = task = self.choose_task(fields, worker, values) if worker else None
         main = [*(MAIN_AT_THE_TABLE if self.at_once else MAIN)]
@@ -251,7 +270,11 @@ class JobForm(Form):
             item = chosen_item(campaign, values)
             main, needed = first_fields(main, fields, task), needed_fields(fields, task, item)
             needed += ["helpers"] if fields["helpers"].options and not self.at_once else []
-            shown.difference_update(task.not_taken)
+            needed += [] if self.at_once else routine_fields(task, values)
+            shown.difference_update(task.not_taken, self.ruled_out())
+            if is_routine(task, values):
+                fields["time"].help = "The working time of one cycle: 1d for a shift, or 1w."
+                fields["until"].hint = "no end"
             if task.prices_item and not lacks_value(task, item):
                 shown.remove("value")
             fields["grade"].hint = next(iter(fields["grade"].options), "none for this task")
@@ -264,6 +287,10 @@ class JobForm(Form):
             shown -= {*ONLY_IN_THE_QUEUE}
         order = dict.fromkeys((*FIRST_UNDER_MORE, *fields))
         return main_first({name: fields[name] for name in order if name in shown}, *main, *needed)
+
+    def ruled_out(self) -> tuple[str, ...]:
+        """The fields that don't go with the job being a routine, or with its not being one."""
+        return HIDDEN_IN_A_ROUTINE if is_routine(self.chosen_task, self.values) else ("until",)
 
     def is_given(self, name: str) -> bool:
         """Whether the value is the GM's or the job's, and not one that the form chose."""
@@ -284,7 +311,13 @@ class JobForm(Form):
         skills = record_text.skills_in_brief(character)
         return f"{skills}, idle" if skills and self.is_idle(character) else skills
 
-    def likely_worker(self, crew: list[Character], task: str) -> str:
+    def likely_worker(self, crew: list[Character], values: Values) -> str:
+        """The suggested worker where the form opens on a task or an item, or else someone idle."""
+        item = chosen_item(self.campaign, values)
+        task = values.get("task") or ("repair" if item else "")
+        if task and not self.at_once and (who := suggestions.worker_for(self.campaign, task, item)):
+            return self.campaign.name_of(who)
+
         def unfit(each: Character) -> tuple[bool, bool]:
             if self.at_once:
                 return not any(skill.sides == 20 for skill in each.skills.values()), False
@@ -324,7 +357,7 @@ class JobForm(Form):
         self.keep_among(fields["skill"])
         # While another is being typed, the fields stay those of the usual skill.
         skill = values["skill"] if values["skill"] in skills else fields["skill"].hint
-        successes = int(bool(values.get("successes")))
+        successes = int(bool(values.get("successes")) and values.get("routine") != "yes")
         return task_for(rules, Order("", worker.id, values["task"], skill, successes=successes))
 
     def rule_of(self, worker: Character, name: str) -> TaskRule:
@@ -359,14 +392,18 @@ class JobForm(Form):
             return dict.fromkeys(fields_of(Order), "") | values | {"name": name, "skill": skill}
         if skill != self.editing.order.skill or "task" in values:
             values["skill"] = skill
+        if "routine" in values:
+            values |= {name: "" for name in self.ruled_out() if self.original.get(name)}
         return values
 
     def blanks(self) -> frozenset[str]:
         """The fields that the job can't be saved without, and that are still to be filled in."""
         task = self.chosen_task
+        is_batch = task and task.makes_batches and self.values.get("makes")
+        makes_stock = is_batch or is_routine(task, self.values)
         needed = {
             "time": task and not task.rule.grades,
-            "item": task and task.creates and not (task.makes_batches and self.values.get("makes")),
+            "item": task and task.creates and not makes_stock,
             "value": task is not None and task.prices_item and "value" in self.fields,
         }
         return frozenset(name for name in needed if needed[name] and not self.values.get(name))

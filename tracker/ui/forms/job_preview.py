@@ -63,6 +63,10 @@ class TrialJob(NamedTuple):
     blanks: frozenset[str]
     at_once: bool
 
+    @property
+    def has_finish(self) -> bool:
+        return not (self.at_once or "time" in self.blanks or self.job.order.routine)
+
     def preview(self, width: int) -> JobPreview:
         campaign, job = self.campaign, self.job
         if not job.is_open:
@@ -70,8 +74,8 @@ class TrialJob(NamedTuple):
         task, check = task_of(campaign, job), projection.current_check(GameState(campaign), job)
         found = odds.odds_of(campaign, job)
         chance = f"{percent(found.p_done)} to succeed" if task.die.sides else "No roll"
-        future = None if self.at_once or "time" in self.blanks else projection.projected(campaign)
-        finish, held_up = self.finish(future)
+        future = projection.projected(campaign) if self.has_finish else None
+        finish, held_up = self.cycle() if job.order.routine else self.finish(future)
         pay = likely_pay(campaign, job)
         parts = f"Pays {pay}" if pay else chance, finish, self.cost(found.mean_cost)
         above: list[Line] = [Text("  ·  ".join(filter(None, parts)), styles.STRONG)]
@@ -79,7 +83,7 @@ class TrialJob(NamedTuple):
         above += map(warning, warnings)
         facts = self.facts()
         if trade := [f"{label} {facts.pop(label)}" for label in TRADE_LABELS if label in facts]:
-            above.append("  ·  ".join(trade))
+            above.append(("Each cycle: " if job.order.routine else "") + "  ·  ".join(trade))
         above += self.patient_back(future)
         if check:
             rolled = job.stretch.rolls[0].die if job.stretch and job.stretch.rolls else None
@@ -93,8 +97,18 @@ class TrialJob(NamedTuple):
     def facts(self) -> dict[str, str]:
         """The job's facts by label, but for those that the form shows in another way."""
         left_out = {*SHOWN_ELSEWHERE, *(["Time"] if "time" in self.blanks else [])}
+        if self.job.order.routine:
+            left_out |= {"Time", "Routine"}
         found = job_text.about_job(GameState(self.campaign), self.job)
         return {label: text for label, text in found if label not in left_out}
+
+    def cycle(self) -> tuple[str, list[str]]:
+        """How long a routine's cycle takes, and what holds the routine up."""
+        block = projection.block_of(GameState(self.campaign), self.job)
+        held_up = [f"It can't start as things stand: {block}"] if block else []
+        if "time" in self.blanks:
+            return "give the time of a cycle", held_up
+        return f"a cycle is {job_text.time_sum(self.campaign, self.job)}", held_up
 
     def finish(self, future: Campaign | None) -> tuple[str, list[str]]:
         """When it is due, or else what holds it up."""
@@ -172,7 +186,7 @@ class TrialJob(NamedTuple):
         )
         for each in odds.worker_odds(self.campaign, self.job, role):
             parts = [percent(each.p_done)] if rolls else []
-            if each.is_projected and "time" not in self.blanks and not self.at_once:
+            if each.is_projected and self.has_finish:
                 parts.append(
                     self.campaign.context.moment(each.finish) if each.finish else "held up"
                 )

@@ -6,9 +6,10 @@ from functools import partial
 from tracker.actions import edits
 from tracker.actions.opened import Report
 from tracker.actions.subjects import Record
-from tracker.engine.forecasting import projection
-from tracker.engine.model import Campaign, Job, Order
-from tracker.engine.resolution.tasks import task_of
+from tracker.engine.forecasting import projection, suggestions
+from tracker.engine.model import Campaign, Item, Job, Order
+from tracker.engine.resolution.tasks import KNOWN_FAULT, task_of
+from tracker.engine.validation import orders
 from tracker.engine.values.fields import show, shown
 from tracker.engine.values.reasons import Why
 from tracker.text.attention import Notice
@@ -19,7 +20,7 @@ from tracker.ui.forms.characters import edit_character, new_character
 from tracker.ui.forms.job_form import JobForm
 from tracker.ui.forms.purse import enter_sum
 from tracker.ui.forms.stock import buy_missing
-from tracker.ui.forms.workshop import edit_tool
+from tracker.ui.forms.workshop import edit_tool, remove_item
 from tracker.ui.host import Host
 from tracker.ui.widgets.keys import key_for
 
@@ -62,6 +63,44 @@ def new_job_for(app: Host, who: int, *, item: int = 0, teacher: int = 0, **value
     crew = {each.id: each.name for each in app.campaign.crew()}
     named = {"item": app.campaign.name_of(item) if item else "", "teacher": crew.get(teacher, "")}
     new_job(app, values | filled(named) | {"who": crew.get(who, "")})
+
+
+def edit_routine(app: Host, who: int) -> None:
+    """Open someone's routine, or suggest one if they have none."""
+    campaign = app.campaign
+    worker = campaign.characters[who]
+    if routines := campaign.routines_of(who):
+        edit_job(app, routines[0])
+    elif worker.retired:
+        app.say(f"{worker.name} has retired, and so can't have a routine.", problem=True)
+    else:
+        order = suggestions.routine_for(campaign, worker)
+        keys = ("name", "who", "task", "skill", "time", "routine", "pays")
+        values = {key: show(order, key, campaign.context) for key in keys if getattr(order, key)}
+        queue_form(app, "New routine", lambda run, given: run(edits.add_job, given), values)
+
+
+def repair_item(app: Host, item: Item) -> None:
+    """The form for a repair. An item that is destroyed can only be made again, or removed."""
+    if item.hp:
+        fault = "" if item.is_out_of_action(app.campaign.rules) else KNOWN_FAULT
+        new_job(
+            app, filled({"task": "repair", "item": item.name, "repeat": "yes", "remove": fault})
+        )
+        return
+    rules = app.campaign.rules
+    making = (
+        name
+        for worker in app.campaign.crew()
+        for name in orders.tasks_for(rules, worker)
+        for skill in orders.skills_for(rules, worker, name)
+        if rules.tasks_of[skill][name].does == "make"
+    )
+    actions = [MenuAction("x", "Remove it", "", partial(remove_item, app, item))]
+    if task := next(making, ""):
+        make = partial(new_job, app, {"task": task, "item": item.name})
+        actions.insert(0, MenuAction("n", "Make it again", "", make))
+    app.open(DetailDialog(item.name, ["It is destroyed, and beyond repair."], actions, [item]))
 
 
 def duplicate_job(app: Host, job: Job) -> None:

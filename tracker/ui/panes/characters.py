@@ -24,8 +24,9 @@ class CharacterList(SheetListing[Character]):
     TITLE = "Crew"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("n", "new", "New", "Add a character.", show=True),
-        key("e", "edit", "Edit", "Change their name, tools, shift, absence or notes.", show=True),
         key("i", "new_job", "Job", "Add a job for them.", show=True),
+        key("r", "routine", "Routine", "Set what they do whenever they are free.", show=True),
+        key("e", "edit", "Edit", "Change their name, tools, shift, absence or notes.", show=True),
         key("O", "absence", "Away", "Lay them up with a wound, or send them on leave."),
         key("z", "retire", "Retire", "Take them off the crew, or bring them back."),
         key("x", "remove", "Remove", "Remove them. The log keeps their name."),
@@ -38,19 +39,33 @@ class CharacterList(SheetListing[Character]):
         rows = [
             each
             for each in everyone
-            if self.matches(each.name, each.player, self.doing(each), *each.skills)
+            if self.matches(
+                each.name, each.player, self.doing(each), self.routine(each), *each.skills
+            )
         ]
         self.heading = self.filtered(self.TITLE)
         hint = f"Nobody is here yet. {key_for('character.new')} adds a character."
         self.empty, width = "Nobody matches." if self.search else hint, self.pane.list_width
-        return rows, (
+        routines = [self.routine(each) for each in rows]
+        skills = [f"{record_text.skills_in_brief(each)} " for each in rows]
+        columns = [
             widest("Name ", [f"{each.name} " for each in rows], width // 4),
-            widest("Skills", [f"{record_text.skills_in_brief(e)} " for e in rows], width * 2 // 5),
+            widest("Skills", skills, width // 4 if any(routines) else width * 2 // 5),
             Column("Doing", share=1),
-        )
+        ]
+        if any(routines):
+            columns.append(widest("Routine", [f"{each} " for each in routines], width // 5))
+        return rows, columns
 
     def doing(self, row: Character) -> str:
-        return record_text.activity_text(self.campaign, row, self.activities[row.id])
+        activity = self.activities[row.id]
+        if activity.job and [activity.job] == self.campaign.routines_of(row.id):
+            # The next column names it.
+            return "their routine"
+        return record_text.activity_text(self.campaign, row, activity)
+
+    def routine(self, row: Character) -> str:
+        return ", ".join(job.name for job in self.campaign.routines_of(row.id))
 
     def identity(self, row: Character) -> Hashable:
         return row.id
@@ -59,7 +74,10 @@ class CharacterList(SheetListing[Character]):
         usual = styles.QUIET if row.retired else styles.PLAIN
         style = styles.WARNING if self.activities[row.id].is_idle else usual
         skills = record_text.skills_in_brief(row)
-        return (row.name, usual), (skills, usual), (self.doing(row), style)
+        cells: list[Cell] = [(row.name, usual), (skills, usual), (self.doing(row), style)]
+        if routine := self.routine(row):
+            cells.append((routine, usual))
+        return cells
 
     def name_of(self, row: Character) -> str:
         return row.name
@@ -68,7 +86,8 @@ class CharacterList(SheetListing[Character]):
         campaign = self.campaign
         skills = skill_lines(campaign.rules.d100, row.skills, width)
         none = Text("None. Add one on the Skills screen.", styles.QUIET)
-        hint = "" if row.retired else f"Press {key_for('character.new_job')} to add one."
+        job, routine = key_for("character.new_job"), key_for("character.routine")
+        hint = "" if row.retired else f"Press {job} to add one, or {routine} for a routine."
         rolled = row.skills if self.pane.wide else {}
         return [
             skills or fact_lines([("Skills", none)]),
@@ -91,6 +110,9 @@ class CharacterList(SheetListing[Character]):
 
     def action_new_job(self) -> None:
         forms.jobs.new_job(self.host, {"who": self.chosen.name})
+
+    def action_routine(self) -> None:
+        forms.jobs.edit_routine(self.host, self.chosen.id)
 
     def action_retire(self) -> None:
         character = self.chosen

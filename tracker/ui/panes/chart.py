@@ -1,5 +1,6 @@
 """The timeline's bars with their jobs' names, for its own tab and for under the queue."""
 
+import re
 from collections.abc import Iterable
 from math import ceil
 
@@ -55,7 +56,28 @@ def bar_row(
         text.append(label, colour + styles.CURSOR).append(
             cells[first + cell_len(label) : end], colour
         )
-    return text.append(cells[text.cell_len :], styles.QUIET)
+    text.append(cells[text.cell_len :], styles.QUIET)
+    return with_other_names(campaign, who, chart, text)
+
+
+def with_other_names(campaign: Campaign, who: int, chart: Chart, row: Text) -> Text:
+    """An adventure and each routine are named once, on the first stretch that has room."""
+    routines, named = timeline.running_routines(campaign, who), set[str]()
+    signs = f"{timeline.ADVENTURE}+|{timeline.ROUTINE}+"
+    text, copied = Text(no_wrap=True), 0
+    for stretch in re.finditer(signs, row.plain):
+        start, room = stretch.start(), len(stretch[0]) - 4
+        label = timeline.adventure_name(campaign) if campaign.gone_until(who) else ""
+        if stretch[0].startswith(timeline.ROUTINE):
+            at = max(campaign.clock, chart.start_of(cell_len(row.plain[:start])))
+            job = timeline.routine_at(routines, at)
+            label = f"{job.number} {job.name}" if job else ""
+        if label and label not in named and room >= SHORTEST_NAME:
+            named.add(label)
+            label = f" {shortened(label, room)} "
+            text.append(row[copied : start + 1]).append(label, styles.QUIET)
+            copied = start + 1 + cell_len(label)
+    return text.append(row[copied:])
 
 
 def marks_row(campaign: Campaign, entries: Iterable[Timed], chart: Chart, width: int) -> Text:

@@ -251,7 +251,9 @@ class ForecastPane(Pane):
             deadline, wanted, players = options.deadline, options.wanted, options.for_players
             if deadline is None:
                 deadline = usual_deadline(campaign, for_players=players)
-            forecaster = Forecaster(campaign, deadline, wanted, for_players=players)
+            forecaster = Forecaster(
+                campaign, deadline, wanted, for_players=players, group=options.group
+            )
 
             def progress(_share: float) -> None:
                 work.check_cancelled()
@@ -309,15 +311,19 @@ class ForecastPane(Pane):
             curve = forecast_text.chart(
                 self.campaign.context, found.together, found.deadline, width, rows
             )
+            ready = forecast_text.ready_text(self.campaign, found, self.options.group)
             lines = [
-                Text.assemble(("── ", styles.ACCENT), (finished, styles.STRONG)),
+                *([Text(ready, styles.STRONG)] if ready else []),
+                Text.assemble(
+                    ("── ", styles.ACCENT), (finished, styles.PLAIN if ready else styles.STRONG)
+                ),
                 Text.assemble(("██ ", styles.GOOD), sound),
                 *([Text(f" ! {each}", styles.WARNING) for each in warnings] or [Text()] * roomy),
                 *(coloured(line) for line in curve[:rows]),
                 *(Text(line, styles.QUIET) for line in curve[rows:]),
             ]
         # Its height is kept while the first runs are made, so that the list stays where it is.
-        self.chart.styles.min_height = rows + 6 + roomy
+        self.chart.styles.min_height = rows + 6 + roomy + bool(self.options.group)
         super().show()
         players, key = self.options.for_players, key_for("forecast.view")
         view = (

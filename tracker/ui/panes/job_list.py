@@ -60,7 +60,7 @@ class JobList(Listing[Job]):
         key("e", "edit", "Edit", "Change any field, or make an ended job secret."),
         key("K,shift+up", "earlier", "Earlier", "Move it up the queue."),
         key("J,shift+down", "later", "Later", "Move it down the queue."),
-        key("E", "rush", "Rush", "Do it now. What its people have started comes next."),
+        key("E", "rush", "Do now", "Start it at once. What its people have started comes next."),
         key("w", "reassign", "Reassign", "Give it to someone else."),
         key("p", "pause", "Pause", "Pause it, or resume it."),
         key("x", "remove", "Remove", "Cancel it, or take it out if it never started."),
@@ -177,9 +177,11 @@ class JobList(Listing[Job]):
         check, known = projection.current_check(self.game, row), self.odds.get(row.number)
         chance = "no roll" if check is None else odds_text.in_brief(known, row) if known else ""
         skill = [wording.check_in_brief(check) if check else ""] if CHECK in self.columns else []
-        cells: tuple[Cell, ...] = *first, *skill, chance, (f" {progress}", style)
+        usual = styles.QUIET if row.order.routine else styles.PLAIN
+        cells: list[Cell] = [(text, usual) for text in (*first, *skill, chance)]
+        cells.append((f" {progress}", usual if style == styles.PLAIN else style))
         # A long reason for waiting overflows into the due time.
-        return cells if cell_len(progress) >= self.widths()[-2] else (*cells, due)
+        return cells if cell_len(progress) >= self.widths()[-2] else (*cells, (due, usual))
 
     def moved(self) -> None:
         super().moved()
@@ -212,6 +214,8 @@ class JobList(Listing[Job]):
 
     def name_of(self, row: Job) -> str:
         due = job_text.due(row, self.future, self.campaign)
+        if row.is_open and row.order.routine:
+            return f"{row.label} · routine" + (f" until {due}" if due else "")
         return row.label + (f" · {'due' if row.is_open else 'ended'} {due}" if due else "")
 
     def facts(self, row: Job, room: int | None) -> list[Line]:
@@ -238,6 +242,7 @@ class JobList(Listing[Job]):
             "edit": True,
             "retry": projection.can_retry(row),
             "buy": row.is_open and row.started is None and bool(row.order.uses),
+            "rush": row.is_open and not row.order.routine,
             "type_dice": rolls,
             "change_roll": bool(forms.corrections.current_rolls(row)),
             "override": row.state is not JobState.CANCELLED,
@@ -319,8 +324,17 @@ class JobList(Listing[Job]):
 
     def action_remove(self) -> None:
         job = self.chosen
-        action = edits.remove_job if job.started is None else edits.cancel_job
-        self.host.act(action, job.number)
+        if not job.has_begun:
+            self.host.act(edits.remove_job, job.number)
+            return
+
+        def say_terms(report: Report[None]) -> None:
+            campaign = report.view.campaign
+            paid = campaign.jobs[job.number].earned - job.earned
+            self.host.say(job_text.cancelled_text(campaign, job, paid))
+
+        opened = self.host.opened
+        self.host.attempt(lambda: edits.cancel_job(opened, job.number), say_terms)
 
     def action_earlier(self) -> None:
         self.swap_with(self.cursor - 1)
@@ -336,10 +350,10 @@ class JobList(Listing[Job]):
             self.host.attempt(lambda: edits.move_job(opened, number, position), self.say_if_passed)
 
     def say_if_passed(self, report: Report[Job | None]) -> None:
-        if passed := report.value:
+        if (passed := report.value) and not self.chosen.order.routine:
             rush = key_for("job.rush")
             self.host.say(
-                f"Moved, but it won't interrupt #{passed.number}, which has started. {rush} rushes it."
+                f"Moved, but it won't interrupt #{passed.number}, which has started. {rush} does it now."
             )
 
     def action_rush(self) -> None:

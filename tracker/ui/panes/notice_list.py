@@ -12,7 +12,7 @@ from tracker.text.attention import Notice, NoticeKind
 from tracker.ui import forms
 from tracker.ui.panes.pane import Listing
 from tracker.ui.widgets import styles
-from tracker.ui.widgets.keys import key
+from tracker.ui.widgets.keys import KeyHint, key, key_for
 from tracker.ui.widgets.lines import Line, prose
 from tracker.ui.widgets.pictures import labelled
 from tracker.ui.widgets.table import Cell, Column
@@ -35,6 +35,7 @@ NOTICE_STYLES = {
     NoticeKind.STUCK: ("!", styles.WARNING, "go to what holds it up"),
     NoticeKind.RESEARCH: ("!", styles.WARNING, "queue the research"),
     NoticeKind.FLAW: ("!", styles.WARNING, "queue its rectification"),
+    NoticeKind.DAMAGE: ("!", styles.WARNING, "repair or replace it"),
     NoticeKind.IDLE: ("·", styles.PLAIN, "give them a job"),
     NoticeKind.PAUSED: ("·", styles.PLAIN, "resume it"),
 }
@@ -45,7 +46,8 @@ class NoticeList(Listing[Notice]):
 
     TITLE = "Needs attention"
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("enter", "open", "Fix", "Go to the fix.", show=True)
+        key("enter", "open", "Fix", "Go to the fix.", show=True),
+        key("r", "routine", "Routine", "Give a routine to someone who has nothing to do."),
     ]
 
     def load(self) -> tuple[Sequence[Notice], Sequence[Column]]:
@@ -66,7 +68,24 @@ class NoticeList(Listing[Notice]):
 
     def facts(self, row: Notice, room: int | None) -> list[Line]:
         fix = "buy what is missing" if row.why is Why.STOCK else NOTICE_STYLES[row.kind][2]
-        return [prose(f"{row.text}."), labelled("Enter", fix)]
+        lines: list[Line] = [prose(f"{row.text}."), labelled("Enter", fix)]
+        if row.kind is NoticeKind.IDLE:
+            offer = f"give {self.campaign.name_of(row.who)} a routine, for whenever they are free"
+            lines.append(labelled(key_for("notice.routine"), offer))
+        return lines
+
+    def key_hints(self) -> list[KeyHint]:
+        keys = super().key_hints()
+        if any(row.kind is NoticeKind.IDLE for row in self.rows):
+            routine = key_for("notice.routine")
+            keys.append(KeyHint(routine, "Routine", routine))
+        return keys
+
+    def action_routine(self) -> None:
+        if idle := next((row for row in self.rows if row.kind is NoticeKind.IDLE), None):
+            forms.jobs.edit_routine(self.host, idle.who)
+        else:
+            self.host.say("Nobody is idle. Routines are also on the Crew screen.", problem=True)
 
     def on_blur(self) -> None:
         if self.pane.current is not self:
@@ -88,6 +107,8 @@ class NoticeList(Listing[Notice]):
                 forms.stock.buy(app, stock)
             case NoticeKind.IDLE:
                 forms.jobs.new_job_for(app, notice.who)
+            case NoticeKind.DAMAGE if item := self.campaign.items.get(notice.item):
+                forms.jobs.repair_item(app, item)
             case NoticeKind.FAILURE:
                 app.attempt(
                     lambda: history.job(app.opened, notice.job)[1],

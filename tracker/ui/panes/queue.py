@@ -21,8 +21,8 @@ class QueuePane(Pane):
     """The jobs in the order that they are taken up: a free character starts the first of theirs
     that can run, and a shared job waits until all its people are free. Odds is the chance of ending
     done, until the die is rolled. Due comes from running the queue forward with each unrolled check
-    a plain success. Below is anything that needs attention: tab goes there, and enter goes to the
-    fix."""
+    a plain success. A routine is dimmed, and runs whenever its worker is free. Below is anything
+    that needs attention: tab goes there, and enter goes to the fix."""
 
     LISTINGS = (JobList, NoticeList)
     DEFAULT_CSS = "QueuePane Detail { min-height: 0; }"

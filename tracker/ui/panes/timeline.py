@@ -81,6 +81,8 @@ class TimelineList(Listing[int]):
         spans = [f"{context.moment(b.start)} to {context.moment(b.end)}" for b in self.bars[row]]
         width = max(map(len, spans), default=0) + 2
         lines: list[Line] = []
+        if back := self.campaign.gone_until(row):
+            lines.append(f"{timeline.adventure_name(self.campaign)}, until {context.moment(back)}")
         for when, bar in zip(spans, self.bars[row], strict=True):
             label = " · ".join(
                 filter(None, (bar.job.label, timeline.sharing(self.campaign, row, bar.job)))
@@ -90,6 +92,9 @@ class TimelineList(Listing[int]):
             else:
                 lines += [label, Text(f"  {when}", styles.QUIET)]
         drawn = {bar.job.number for bar in self.bars[row]}
+        for job in timeline.running_routines(self.campaign, row):
+            drawn.add(job.number)
+            lines.append(f"Routine: {job.label}, {timeline.routine_time(self.campaign, job)}")
         jobs = self.campaign.jobs_with(row)
         if held := [job.label for job in jobs if job.number not in drawn]:
             lines.append(f"Paused or stuck: {', '.join(held)}")
@@ -160,8 +165,9 @@ class ReminderList(Listing[Reminder]):
 
 class TimelinePane(Pane):
     """A row for each character, with their jobs across the coming days: ━ in working
-    hours, ╌ outside them, and · while away. Above them ◆ is a reminder, and ◇ an entry of the
-    schedule. It comes from running the queue forward with each unrolled check a plain success."""
+    hours, ╌ outside them, ░ on a routine, » on an adventure, and · while away.
+    Above them ◆ is a reminder, and ◇ an entry of the schedule. It comes from running the queue
+    forward with each unrolled check a plain success."""
 
     LISTINGS = (TimelineList, ReminderList)
     DEFAULT_CSS = """

@@ -1,0 +1,139 @@
+"""What the forms suggest: a worker for a job, and a routine for someone who is idle."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple
+
+from tracker.engine.errors import Refusal
+from tracker.engine.forecasting import odds, projection
+from tracker.engine.model import Campaign, Character, Item, Job, Order
+from tracker.engine.resolution.tasks import KNOWN_FAULT, task_for
+from tracker.engine.validation import orders
+from tracker.engine.values.clock import DAY
+from tracker.engine.values.fields import changed
+
+BROKEN_SHIFTS = 2
+"""What the repair of a broken item takes, where no table gives a time. Other jobs take one."""
+USUAL_TOTAL = 10
+"""A suggested routine with fixed pay earns about what this total would on a d20."""
+
+
+class Estimate(NamedTuple):
+    """The working time and the cost that a worker needs for one success, failures included."""
+
+    who: int
+    time: float
+    cost: float
+
+
+def usual_shifts(campaign: Campaign, item: Item | None) -> int:
+    return BROKEN_SHIFTS if item and item.state(campaign.rules) == "broken" else 1
+
+
+def usual_order(
+    campaign: Campaign, worker: Character, name: str, item: Item | None
+) -> Order | None:
+    """A task as this worker would do it until it works, or None if they can't."""
+    skills = orders.skills_for(campaign.rules, worker, name)
+    if not skills:
+        return None
+    order = Order(name, worker.id, name, skills[0], item=item.id if item else 0)
+    if (task := task_for(campaign.rules, order)) is None:
+        return None
+    options = task.options()
+    order = changed(order, repeat="repeat" in options)
+    if not task.rule.grades:
+        time = usual_shifts(campaign, item) * campaign.context.day
+        order = changed(order, time=time, dc=odds.PLAIN_CHECK_DC if "dc" in options else None)
+    if item and "remove" in options and item.hp == item.max_hp and item.has_known_fault:
+        order = changed(order, remove=KNOWN_FAULT)
+    with suppress(Refusal):
+        return orders.valid_order(campaign, order)
+    return None
+
+
+def estimates(
+    campaign: Campaign, crew: Iterable[Character], task: str, item: Item | None
+) -> list[Estimate]:
+    """For each of these who has a chance of getting the job done."""
+    found = []
+    for worker in crew:
+        if order := usual_order(campaign, worker, task, item):
+            chances = odds.odds_of(campaign, Job(order))
+            if done := chances.p_done:
+                found.append(
+                    Estimate(worker.id, chances.mean_time / done, chances.mean_cost / done)
+                )
+    return found
+
+
+def good_enough(campaign: Campaign, found: list[Estimate]) -> list[Estimate]:
+    """Those who are near the quickest in time, and then near the cheapest of those in cost."""
+    if not found:
+        return []
+    limit = campaign.rules.crew.suggestion_limit
+    least_time = min(each.time for each in found)
+    quick = [each for each in found if each.time <= limit * least_time]
+    least_cost = min(each.cost for each in quick)
+    return [each for each in quick if each.cost <= limit * least_cost]
+
+
+class Workload:
+    """When each of the crew is next free, as jobs are suggested for them one after another."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+        self.free_at: dict[int, float] = {
+            each.id: max(campaign.clock, campaign.back_at(each)) for each in campaign.crew()
+        }
+        future = projection.projected(campaign)
+        for job in campaign.open_jobs():
+            if not job.order.routine and (end := future.jobs[job.number].ended):
+                for who in job.order.people:
+                    self.free_at[who] = max(self.free_at[who], end)
+
+    def finish(self, estimate: Estimate) -> float:
+        return self.free_at[estimate.who] + estimate.time / self.campaign.context.day * DAY
+
+    def assign(self, found: list[Estimate]) -> int | None:
+        """Give a job to whoever is good enough and would have it done soonest."""
+        best = min(good_enough(self.campaign, found), key=self.finish, default=None)
+        if best is None:
+            return None
+        self.free_at[best.who] = self.finish(best)
+        return best.who
+
+
+def worker_for(campaign: Campaign, task: str, item: Item | None = None) -> int | None:
+    return Workload(campaign).assign(estimates(campaign, campaign.crew(), task, item))
+
+
+def can_price_repair(campaign: Campaign, worker: Character, item: Item) -> bool:
+    """Without a value, an item's parts can't be priced."""
+    order = usual_order(campaign, worker, "repair", item)
+    task = task_for(campaign.rules, order) if order else None
+    return task is not None and (item.value is not None or not task.has_parts)
+
+
+def repairers_for(campaign: Campaign, items: Iterable[Item]) -> dict[int, int]:
+    """A worker for each item that somebody can repair, by id. The worst damage is placed first."""
+    workload, chosen = Workload(campaign), {}
+    for item in sorted(items, key=lambda each: each.hp / each.max_hp):
+        crew = [each for each in campaign.crew() if can_price_repair(campaign, each, item)]
+        if who := workload.assign(estimates(campaign, crew, "repair", item)):
+            chosen[item.id] = who
+    return chosen
+
+
+def routine_for(campaign: Campaign, worker: Character) -> Order:
+    """Paid work by the week: `earn` with their best d20 skill, or else a check that pays."""
+    rules = campaign.rules
+    week = campaign.context.day * rules.time.week
+    order = Order("Paid work", worker.id, "other", time=week, routine=True)
+    pay = round(USUAL_TOTAL * rules.crew.weekly_pay)
+    # A check pays only when it succeeds, which is about half the time.
+    for task, pays in (("earn", 0), ("check", 2 * pay)):
+        if skills := orders.skills_for(rules, worker, task):
+            best = max(skills, key=lambda name: worker.skills[name].score)
+            return changed(order, task=task, skill=best, pays=pays)
+    return changed(order, pays=pay)
