@@ -91,3 +91,12 @@ async def test_a_group_s_forecast_leads_with_the_chance_that_it_is_ready(saves):
     async with drive(campaign_with(saves, repair, items=[PUMP])) as gm:
         await gm.keys("5G{enter}")
         assert "100% chance that Ship is ready" in gm.lines[3]
+
+
+async def test_the_timeline_s_detail_follows_a_change_made_on_another_screen(saves):
+    async with drive(campaign_with(saves, DOCKS)) as gm:
+        await gm.keys("8")
+        assert "Routine: #1 Docks, whenever free" in gm.screen
+        await gm.keys("1p")
+        await gm.keys("8")
+        assert "Paused or stuck: #1 Docks" in gm.screen

@@ -72,7 +72,8 @@ class Lines(Widget):
     def set(self, lines: Iterable[Line], title: str | None = None) -> None:
         old = self.wrapped
         self.lines, self.title, self.wrapped = list(lines), title, None
-        if old is None:
+        # A widget on a tab that was hidden has no size yet, so it can't tell which rows changed.
+        if old is None or not self.size.height:
             self.refresh(layout=True)
             return
         width, before = old
