@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tracker.engine.errors import Refusal
 from tracker.engine.forecasting import odds, projection
+from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Character, Item, Job, Order
 from tracker.engine.resolution.tasks import KNOWN_FAULT, task_for
 from tracker.engine.validation import orders
@@ -55,15 +56,25 @@ def usual_order(
 def estimates(
     campaign: Campaign, crew: Iterable[Character], task: str, item: Item | None
 ) -> list[Estimate]:
-    """For each of these who has a chance of getting the job done."""
-    found = []
-    for worker in crew:
-        if order := usual_order(campaign, worker, task, item):
-            chances = odds.odds_of(campaign, Job(order))
-            if done := chances.p_done:
-                found.append(
-                    Estimate(worker.id, chances.mean_time / done, chances.mean_cost / done)
-                )
+    """For those who may be good enough. Exact odds are slow, so the rest are not worked out."""
+    game, limit = GameState(campaign), campaign.rules.crew.suggestion_limit
+    jobs = [Job(order) for each in crew if (order := usual_order(campaign, each, task, item))]
+
+    def score(job: Job) -> int:
+        check = projection.current_check(game, job)
+        return check.score if check else 0
+
+    found, exhausted = list[Estimate](), set[str]()
+    for job in sorted(jobs, key=score, reverse=True):
+        who, skill = job.order.who, job.order.skill
+        # Whoever made an item is quicker at it than their score says.
+        if skill in exhausted and not (item and item.crafted_by == who):
+            continue
+        chances = odds.odds_of(campaign, job)
+        if done := chances.p_done:
+            found.append(Estimate(who, chances.mean_time / done, chances.mean_cost / done))
+            if found[-1].time > limit * min(each.time for each in found):
+                exhausted.add(skill)
     return found
 
 

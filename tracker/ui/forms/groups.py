@@ -184,16 +184,19 @@ def queue_repairs(app: Host, name: str, items: list[Item]) -> None:
         uses = {"uses": values.get(USES, "")}
         return run(edits.add_jobs, {key: each | uses for key, each in wanted.items()})
 
-    suggested = suggestions.repairers_for(campaign, damaged)
-    form = Form(
-        f"Repair {name}",
-        rows,
-        save,
-        {str(item): campaign.name_of(who) for item, who in suggested.items()},
-        intro=[left_out, ""] if wrecks else [],
-        preview=repair_lines,
-        preview_rows=min(MOST_PREVIEW_ROWS, len(damaged) + 2),
-        watch=lambda now: {id: now.name_of(id) for id in unrepaired(now)},
-        verb="Queue",
-    )
-    app.open(form)
+    def open_form(suggested: dict[int, int]) -> None:
+        form = Form(
+            f"Repair {name}",
+            rows,
+            save,
+            {str(item): campaign.name_of(who) for item, who in suggested.items()},
+            intro=[left_out, ""] if wrecks else [],
+            preview=repair_lines,
+            preview_rows=min(MOST_PREVIEW_ROWS, len(damaged) + 2),
+            watch=lambda now: {id: now.name_of(id) for id in unrepaired(now)},
+            verb="Queue",
+        )
+        app.open(form)
+
+    # The exact odds of many long repairs can take seconds.
+    app.attempt(lambda: suggestions.repairers_for(campaign, damaged), open_form)
