@@ -151,9 +151,7 @@ def adventure(
         since, until = game.campaign.clock, target(game.campaign)
         adventures.set_out(game, until, who, name)
         stop = Advance(clock.advance(game, until), since, until)
-        label = (
-            f"Went on an adventure from {game.campaign.context.span(since, game.campaign.clock)}"
-        )
+        label = f"Set out on an adventure from {game.campaign.context.span(since, until)}"
         return opened.save(unit, game, label, stop, advanced=True, auto=auto, until=until)
 
 

@@ -160,10 +160,13 @@ def money(log: list[PublicLine], view: PublicView) -> Iterator[str]:
         yield f"The purse holds **{view.credits:,} cr**."
 
 
-def adventures(log: list[PublicLine]) -> Iterator[str]:
+def adventures(log: list[PublicLine], view: PublicView) -> Iterator[str]:
     for line in log:
         if line.kind == "adventure":
-            yield f"{bold(line.reason or 'An adventure')}: {escaped(listed(line.people, 'and'))}"
+            facts = (
+                f"{listed(line.people, 'and')}, {view.context.span(line.at, line.at + line.worked)}"
+            )
+            yield f"{bold(line.reason or 'An adventure')}: {escaped(facts)}"
 
 
 def routines(log: list[PublicLine], view: PublicView) -> Iterator[str]:
@@ -183,7 +186,7 @@ def deadlines(view: PublicView) -> Iterator[str]:
 
 def away(view: PublicView) -> Iterator[str]:
     for each in view.characters:
-        if each.absence.startswith("away"):
+        if each.absence and each.absence != "retired":
             yield f"{bold(each.name)}: {escaped(each.absence)}"
 
 
@@ -212,7 +215,7 @@ def recap(view: PublicView, since: int | None = None, first_line: int = 0) -> li
     closed = (job for job in reversed(view.jobs) if job.line >= first_line)
     jobs = [job for job in closed if job.ended is not None and job.ended >= earliest]
     sections = {
-        "adventures": adventures(log),
+        "adventures": adventures(log, view),
         "finished": ended(view, jobs, "finished"),
         "went_wrong": ended(view, jobs, "failed"),
         "routines": routines(log, view),

@@ -153,7 +153,7 @@ def routine_totals(events: list[Event]) -> str:
     if with_changes:
         parts += map(wording.change_text, reduce(merged, with_changes).changes)
     if events[-1].kind is EventKind.ENDED:
-        parts.append(wording.remark(events[-1]))
+        parts.append("ended" if events[-1].result is Result.DONE else wording.remark(events[-1]))
     return ", ".join(filter(None, parts))
 
 

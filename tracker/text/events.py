@@ -255,6 +255,8 @@ def change_text(change: Change, *, whole: bool = False) -> str:
         return f"no longer {before}"
     if before:
         return f"{what} {before} → {after or 'none'}"
+    if after == "yes":
+        return what
     return f"{'gains' if what in ('faults', 'conditions') else what} {after}"
 
 
@@ -372,7 +374,7 @@ def what_happened(event: Event) -> str:
         text += ", to be delivered"
     if event.kind in (EventKind.BOUGHT, EventKind.SOLD) and event.secret:
         text += ", in secret"
-    if event.kind is EventKind.DECIDED:
+    if event.kind is EventKind.DECIDED or event.reason == Reason(Why.TIME_WORKED):
         text, reason = f"{text} {reason}", ""
     if event.kind in (EventKind.ROLLED, EventKind.DECIDED) and event.seconds is not None:
         text += f", {time_text(event)}"
