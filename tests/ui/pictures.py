@@ -130,6 +130,19 @@ SCENES = [
         "early, `a` carries on.",
     ),
     Scene(
+        "Adventure",
+        "A3d{tab}{tab}The raid",
+        "`A` moves the clock while those who go do no work. It stops as an advance does. Until it "
+        "is over the header says so, and `A` goes on to its end.",
+    ),
+    Scene(
+        "After an adventure",
+        "A3d{tab}{tab}The raid{tab}yes{enter}{escape}Hull{tab}-15{down}Rover{tab}20{tab}"
+        "Bo{tab}4d{tab}broken arm{tab}1200{tab}spare parts{tab}4{tab}Ada m{tab}2",
+        "It follows the digest of an adventure, and Find opens it later. All of it is one undo "
+        "step. Left empty, enter or esc closes it.",
+    ),
+    Scene(
         "Check at the table",
         "c{tab}lock{tab}average{tab}{tab}14{enter}",
         "`c` resolves any task at once, with a typed die or a rolled one, and leaves the clock alone.",

@@ -104,6 +104,10 @@ def repair_hull(app, _):
     forms.groups.queue_repairs(app, "Ship", [app.campaign.item("Hull")])
 
 
+def aftermath(app, _):
+    forms.aftermath.enter_aftermath(app)
+
+
 def buy_with_glue(app, stock):
     forms.stock.buy_several(app, {stock.id: 1, app.campaign.stock_line("Glue").id: 1}, [])
 
@@ -130,6 +134,10 @@ FORMS = {
     "teacher": (CHARACTER, new_job(task="study", points="1", teacher=OLD), {}),
     "patient": (PATIENT, new_job(who="Doc", task="treat", dc="15"), {}),
     "repairer": (CHARACTER, repair_hull, {FIRST: OLD}),
+    "wound": (CHARACTER, aftermath, {"wounds": f"{OLD}=2d"}),
+    "raise after an adventure": (CHARACTER, aftermath, {"raises": f"{OLD} mechanics=2"}),
+    "damage": (ITEM, aftermath, {"damage": f"{OLD}=-5"}),
+    "loot": (STOCK, aftermath, {"stock": f"{OLD}=2"}),
     "edit item": (ITEM, forms.workshop.edit_item, {"hp": "10"}),
     "new fault": (ITEM, forms.corrections.new_fault, {"what": "leak"}),
     "job's item": (ITEM, new_job(item=OLD), {}),

@@ -25,6 +25,7 @@ from tracker.ui.widgets.keys import KeyBar, declared_keys, hints, key, name_keys
 from tracker.ui.widgets.lines import Lines, fit, shortened
 
 SHORTEST_NAME = 12
+KEYS_BEFORE_ADVENTURE = 2
 PROBLEMS = set(NoticeKind) - {NoticeKind.DECISION, NoticeKind.REQUEST, NoticeKind.IDLE}
 
 
@@ -34,6 +35,7 @@ def title_text(app: PaneHost, width: int) -> Text:
     counts = Counter(notice.kind for notice in app.notices)
     decisions, problems = counts[NoticeKind.DECISION], sum(counts[kind] for kind in PROBLEMS)
     found = [
+        (bool(campaign.adventure_under_way()), "on an adventure"),
         (decisions, f"{decisions} to decide"),
         (len(app.requests), counted(len(app.requests), "request")),
         (problems, counted(problems, "problem")),
@@ -63,6 +65,7 @@ class MainScreen(HasHost[PaneHost], RemappableScreen):
         key("tab", "next_list(1)"),
         key("shift+tab", "next_list(-1)"),
         key("a", "advance", "Advance", "Move the clock.", show=True),
+        key("A", "adventure", "Adventure", "Move the clock while some are gone.", show=True),
         key("d", "decide", "Decide", "Answer open decisions, and carry on."),
         key("c", "check", "Check", "Resolve any task now, at the table."),
         key("u", "undo", "Undo", "Take back the last action.", show=True),
@@ -144,7 +147,13 @@ class MainScreen(HasHost[PaneHost], RemappableScreen):
         asking = any(notice.kind is NoticeKind.DECISION for notice in self.host.notices)
         swapped = {"advance": not asking, "decide": asking}
         keys = [replace(b, show=swapped.get(b.action, b.show)) for b in declared_keys(MainScreen)]
-        self.key_bar.set([*own, *hints(keys)])
+        adventure = next(each for each in keys if each.action == "adventure")
+        keys.remove(adventure)
+        # A narrow bar drops this hint first, unless it is the next thing to do or is on the queue.
+        place = KEYS_BEFORE_ADVENTURE if self.tab == TABS[0] else len(own)
+        if self.campaign.adventure_under_way():
+            adventure, place = replace(adventure, description="Go on"), 0
+        self.key_bar.set([*own[:place], *hints([adventure]), *own[place:], *hints(keys)])
 
     def say(self, text: str, *, problem: bool = False) -> None:
         line = Text(f"! {text}", styles.BAD) if problem else Text(text, styles.GOOD)
@@ -200,6 +209,9 @@ class MainScreen(HasHost[PaneHost], RemappableScreen):
 
     def action_advance(self) -> None:
         forms.clock.advance(self.host)
+
+    def action_adventure(self) -> None:
+        forms.adventures.adventure(self.host)
 
     def action_decide(self) -> None:
         forms.clock.decide(self.host)

@@ -33,6 +33,17 @@ REMAPPING = 'The grey word is the action\'s id. Put a line such as job.new = "N"
 HELP_MARGIN = 20
 SCROLLER_COLUMNS = 4
 """The padding, the scroll bar and a gap beside a dialog's text."""
+OTHER_WORDS = {
+    "Advance": "skip wait time pass downtime",
+    "Adventure": "session mission quest trip",
+    "After an adventure": "session aftermath fight injury treasure",
+    "Recap": "session report",
+    "Reminder": "deadline alarm",
+    "Purse": "money credits",
+    "Save as CSV": "spreadsheet excel export",
+    "Import more": "spreadsheet excel csv",
+}
+"""The words that people try for an action, by its label in the palette."""
 
 
 class PaletteHost(PaneHost, Protocol):
@@ -43,7 +54,10 @@ class PaletteHost(PaneHost, Protocol):
 
 
 def show_palette(app: PaletteHost, main: MainScreen) -> None:
-    fixed = [*commands(app, main), *records(app.campaign, main)]
+    named = (
+        each._replace(other_words=OTHER_WORDS.get(each.label, "")) for each in commands(app, main)
+    )
+    fixed = [*named, *records(app.campaign, main)]
 
     def actions(text: str) -> list[MenuAction]:
         if not text.strip():
@@ -67,6 +81,11 @@ def commands(app: PaletteHost, main: MainScreen) -> Iterator[MenuAction]:
                     action = MenuAction.of(binding, partial(run_in_list, app, main, tab, listing))
                     yield action._replace(label=f"{listing.TITLE}: {action.label}")
     keyless: list[tuple[str, str, Callable[[PaletteHost], None]]] = [
+        (
+            "After an adventure",
+            "Enter damage, wounds, loot and raises.",
+            forms.aftermath.enter_aftermath,
+        ),
         ("Calendar", "Month names, weekdays and rest days.", forms.campaign.calendar),
         (
             "Share with co-GMs",

@@ -146,6 +146,9 @@ class Campaign:
     def dice_of(self, who: int) -> str:
         return self.characters[who].dice or self.dice
 
+    def adventure_under_way(self) -> Adventure | None:
+        return self.adventure if self.adventure and self.adventure.end > self.clock else None
+
     def gone_until(self, who: int) -> int:
         """The end of the adventure that a character is on, or 0 if they are on none."""
         adventure = self.adventure

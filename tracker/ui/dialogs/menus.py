@@ -28,6 +28,8 @@ class MenuAction(NamedTuple):
     label: str
     help: str
     run: Callable[[], object]
+    other_words: str = ""
+    """Words that find it too, and are not shown."""
 
     @classmethod
     def of(cls, binding: Binding, run: Callable[[Binding], object]) -> "MenuAction":
@@ -151,11 +153,17 @@ def matching(actions: Iterable[MenuAction], text: str) -> list[MenuAction]:
     def has_all(text: str) -> bool:
         return all(word in fold(text) for word in words)
 
-    def rank(action: MenuAction) -> tuple[bool, bool, bool]:
+    def rank(action: MenuAction) -> tuple[bool, ...]:
         label = f"{fold(action.label)} "
-        return not label.startswith(f"{wanted} "), not label.startswith(wanted), not has_all(label)
+        return (
+            not label.startswith(f"{wanted} "),
+            not label.startswith(wanted),
+            not has_all(label),
+            wanted not in action.other_words.split(),
+        )
 
-    return sorted((each for each in actions if has_all(f"{each.label} {each.help}")), key=rank)
+    found = (each for each in actions if has_all(f"{each.label} {each.help} {each.other_words}"))
+    return sorted(found, key=rank)
 
 
 class Picker(Dialog):

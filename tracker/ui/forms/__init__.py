@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 from tracker.lazy import LazyModule
 
 __all__ = [
+    "adventures",
+    "aftermath",
     "campaign",
     "characters",
     "checks",
@@ -25,6 +27,8 @@ __all__ = [
 
 if TYPE_CHECKING:
     from tracker.ui.forms import (
+        adventures,
+        aftermath,
         campaign,
         characters,
         checks,

@@ -51,6 +51,7 @@ def character_fields(campaign: Campaign) -> dict[str, FormField]:
     kits = [rule.kit for rule in campaign.rules.skills.values() if rule.kit]
     fields["tools"].offer([*kits, *campaign.tools], closed=False)
     fields["shift"].hint = str(campaign.shift_of())
+    fields["dice"].hint = campaign.dice
     return fields
 
 

@@ -20,6 +20,7 @@ from tracker.text.digest import digest
 from tracker.ui.dialogs.fields import ActionRunner, FormField, Values, logged_lines, yes_or_no
 from tracker.ui.dialogs.form import Form
 from tracker.ui.dialogs.menus import DetailDialog
+from tracker.ui.forms import aftermath
 from tracker.ui.forms.digest import DigestDialog
 from tracker.ui.host import Host
 from tracker.ui.widgets.keys import KeyHint, key
@@ -36,6 +37,8 @@ class OngoingAdvance:
     since: int
     until: int | None
     events: list[Event] = dataclasses.field(default_factory=list)
+    aftermath_is_due: bool = False
+    """An adventure ended before a stop, and its form has yet to be shown."""
 
 
 def goal_text(campaign: Campaign, until: int | None) -> str:
@@ -53,6 +56,11 @@ def unreached_destination(app: Host) -> int | None:
     return found[0] if found else None
 
 
+def dont_stop() -> FormField:
+    about = "Take every default, roll every die and stop for nothing."
+    return yes_or_no("auto", about, label="Don't stop")
+
+
 def advance(app: Host) -> None:
     campaign = app.campaign
     if awaits_decision(campaign):
@@ -63,9 +71,7 @@ def advance(app: Host) -> None:
     far = FormField(
         "far", "A duration such as 3d, or a moment such as day 10 08:00.", label="How far"
     )
-    auto = yes_or_no(
-        "auto", "Take every default, roll every die and stop for nothing.", label="Don't stop"
-    )
+    auto = dont_stop()
 
     def save(run: ActionRunner, values: Values) -> Report[edits.Advance] | str:
         with refusals_at("far"):
@@ -77,9 +83,6 @@ def advance(app: Host) -> None:
             run.opened, lambda now: edits.typed_destination(now, values["far"]), auto=unasked
         )
 
-    def started(report: Report[edits.Advance]) -> None:
-        arrive(app, OngoingAdvance(report.value.since, report.value.until), report)
-
     form = Form(
         f"Advance from {campaign.context.moment(campaign.clock, full=True)}",
         [far.offer(onward | STEPS, closed=False), auto],
@@ -88,10 +91,14 @@ def advance(app: Host) -> None:
         preview=lambda to: [f"To {to}"],
         preview_rows=2,
         watch=lambda now: now.clock,
-        then=started,
+        then=lambda report: started(app, report),
         verb="Advance",
     )
     app.open(form)
+
+
+def started(app: Host, report: Report[edits.Advance]) -> None:
+    arrive(app, OngoingAdvance(report.value.since, report.value.until), report)
 
 
 def arrive(app: Host, ongoing: OngoingAdvance, report: Report[edits.Advance]) -> None:
@@ -116,15 +123,22 @@ def show_digest(app: Host, ongoing: OngoingAdvance) -> None:
     campaign, until = app.campaign, ongoing.until
     notices = attention.notices(campaign, projection.projected(campaign))
     sections, onward = digest(campaign, ongoing.events, notices), None
+    came_back = campaign.adventure and ongoing.since < campaign.adventure.end <= campaign.clock
+    aftermath_is_due = ongoing.aftermath_is_due or bool(came_back)
     if until is not None and until > campaign.clock:
-        onward = (
-            campaign.context.moment(until),
-            lambda: resume(app, OngoingAdvance(campaign.clock, until)),
-        )
+        rest = OngoingAdvance(campaign.clock, until, aftermath_is_due=aftermath_is_due)
+        onward = campaign.context.moment(until), lambda: resume(app, rest)
+
+    def after_digest() -> None:
+        if aftermath_is_due:
+            aftermath.enter_aftermath(app)
+
     span = campaign.context.span(ongoing.since, campaign.clock)
     app.say(f"Advanced from {span}" + ("" if sections else ". No job ended."))
     if sections:
-        app.open(DigestDialog(f"From {span}", sections, onward))
+        app.open(DigestDialog(f"From {span}", sections, onward, after_digest))
+    else:
+        after_digest()
 
 
 def decide(app: Host, ongoing: OngoingAdvance | None = None, *, carry_on: bool = True) -> None:

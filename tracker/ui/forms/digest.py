@@ -20,7 +20,7 @@ from tracker.ui.dialogs.menus import DetailDialog, MenuAction
 from tracker.ui.forms import jobs as job_forms
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.keys import KeyHint, key
-from tracker.ui.widgets.lines import Line, stamped
+from tracker.ui.widgets.lines import Line, shortened, stamped
 from tracker.ui.widgets.table import Cell, Column, Table
 
 TONES = {
@@ -31,6 +31,8 @@ TONES = {
     Tone.PLAIN: styles.PLAIN,
 }
 WIDEST_TITLE = 14
+GAP = 2
+"""Kept clear at the end of the text, so that it does not run into the date."""
 MOST_LOG_LINES = 40
 
 
@@ -51,7 +53,12 @@ class DigestTable(Table[DigestRow], can_focus=False):
     def cells(self, row: DigestRow) -> Sequence[Cell]:
         tone = row.line.tone if row.line else Tone.PLAIN
         sign = SIGNS[tone], TONES[tone]
-        return (row.title, styles.STRONG), sign, row.text, (row.when, styles.QUIET)
+        return (
+            (shortened(row.title, WIDEST_TITLE), styles.STRONG),
+            sign,
+            row.text,
+            (row.when, styles.QUIET),
+        )
 
     def action_open(self) -> None:
         self.dialog.action_open()
@@ -73,10 +80,15 @@ class DigestDialog(Dialog):
         title: str,
         sections: list[DigestSection],
         onward: tuple[str, Callable[[], object]] | None,
+        then: Callable[[], object],
     ) -> None:
-        """`onward` is where the clock was going, and what carries on to there."""
+        """`onward` is where the clock was going, and what carries on to there.
+
+        `then` runs once the digest is left in any other way.
+        """
         super().__init__(title)
         self.sections, self.onward, self.table = sections, onward, DigestTable(self)
+        self.then = then
 
     def body(self) -> Iterable[Widget]:
         return (self.table,)
@@ -91,11 +103,14 @@ class DigestDialog(Dialog):
         )
         when = max(map(cell_len, dates), default=0)
         title = min(WIDEST_TITLE, max(cell_len(each.title) for each in self.sections))
+        # One more column keeps the title apart from the sign.
+        title += 1
         room, rows = max(10, width - title - when - 7), list[DigestRow]()
         for section in self.sections:
             rows += [DigestRow()] if rows else []
             for number, line in enumerate(section.lines):
-                first, *rest = (part.plain for part in Text(line.text).wrap(self.app.console, room))
+                parts = Text(line.text).wrap(self.app.console, room - GAP)
+                first, *rest = (part.plain.rstrip() for part in parts)
                 date = "" if line.at is None else moment(line.at)
                 rows.append(DigestRow("" if number else section.title, first, date, line))
                 rows += (DigestRow(text=part) for part in rest)
@@ -133,11 +148,21 @@ class DigestDialog(Dialog):
         found = self.host.read(lambda: [history.job(self.host.opened, number)[1]]) if number else []
         return found[0] if found else None
 
+    def leave(self, go_to: Callable[[], object] = lambda: None) -> None:
+        if self.app.screen is self:
+            super().action_close()
+            go_to()
+            self.then()
+
+    def action_close(self) -> None:
+        self.leave()
+
     def action_open(self) -> None:
         if (job := self.job()) is None:
-            self.action_close()
-            if self.line and self.line.skill:
-                self.host.show_skill(*self.line.skill)
+            if self.line and (skill := self.line.skill):
+                self.leave(lambda: self.host.show_skill(*skill))
+            else:
+                self.leave()
             return
         campaign, wanted = self.campaign, history.LogFilter(job=job.number)
         events = self.host.read(lambda: history.log(self.host.opened, wanted, MOST_LOG_LINES))
@@ -151,8 +176,7 @@ class DigestDialog(Dialog):
         ]
 
         def show() -> None:
-            self.action_close()
-            self.host.show_job(job.number)
+            self.leave(lambda: self.host.show_job(job.number))
 
         actions = [MenuAction("g", "Go to the job", "To correct it, or change it.", show)]
         if projection.can_retry(job):
@@ -167,5 +191,5 @@ class DigestDialog(Dialog):
 
     def action_carry_on(self) -> None:
         if self.onward:
-            self.action_close()
+            super().action_close()
             self.onward[1]()

@@ -22,7 +22,8 @@ def edit_entry(
 ) -> None:
     """With no entry, a new one. `then` gets its id."""
     fields = fields_of(
-        ScheduleEntry, ("text", "credits", "every", "at", "until", "stock", "secret")
+        ScheduleEntry,
+        ("text", "credits", "every", "at", "until", "stock", "secret", "downtime_only"),
     )
     counts = {each.name: f"{each.count:,} in stock" for each in app.campaign.stock.values()}
     goods = fields["stock"].offer(counts, closed=False)
@@ -34,7 +35,7 @@ def edit_entry(
 
 
 def edit_reminder(app: Host, reminder: Reminder | None = None) -> None:
-    fields = fields_of(Reminder, ("at", "text", "every", "until"))
+    fields = fields_of(Reminder, ("at", "text", "every", "until", "public"))
     app.open(timed_form(app, Reminder, fields, reminder, lambda _: None))
 
 

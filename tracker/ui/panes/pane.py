@@ -98,6 +98,7 @@ class Listing(HasHost[PaneHost], PanelTable[Row]):
 
     def show(self) -> None:
         self.fill(*self.load())
+        self.set_class(not self.rows, "empty")
 
     def matches(self, *texts: str) -> bool:
         return all(word in fold(" ".join(texts)) for word in fold(self.search).split())

@@ -28,7 +28,7 @@ from tracker.ui.panes.pane import FILTER
 from tracker.ui.panes.sheet import LABEL_WIDTH, SheetListing, SheetPane, fact_lines
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.bands import band_bar
-from tracker.ui.widgets.keys import key, key_for
+from tracker.ui.widgets.keys import KeyHint, declared_keys, hints, key, key_for
 from tracker.ui.widgets.lines import Line, fit
 from tracker.ui.widgets.pictures import meter
 from tracker.ui.widgets.table import Cell, Column, widest
@@ -39,6 +39,7 @@ FULL_BONUS = 20
 LONGEST_BAR, WIDEST_PICTURE = 30, 80
 COST_WIDTH, ODDS_BESIDE_FROM = 27, 70
 OPEN_CHOICE, AT_CAP, AFFORDABLE = "+", "!", "*"
+EXPERIENCE_ACTIONS = ("buy", "award")
 
 
 class SkillRow(NamedTuple):
@@ -210,6 +211,7 @@ class SkillList(SheetListing[SkillRow]):
         key("x", "remove", "Remove", "Take the whole skill off their sheet."),
         FILTER,
     ]
+    was_on_d20 = False
 
     def load(self) -> tuple[Sequence[SkillRow], Sequence[Column]]:
         rows, rules = [], self.campaign.rules.d100
@@ -226,14 +228,32 @@ class SkillList(SheetListing[SkillRow]):
         hint = f"Nobody has a skill yet. {key_for('skill.new')} adds one."
         self.empty = "No skill matches." if self.search else hint
         self.heading = self.filtered(self.TITLE)
+        d100_rows = [row for row in rows if isinstance(self.skill_of(row), D100Skill)]
+        has_marks = any(not self.campaign.rules.skills[row.skill].is_plain for row in d100_rows)
         return rows, (
             widest("Who", [self.who(row).name for row in rows], width // 8),
             widest("Skill", [row.label for row in rows], width // 6),
             Column("", 3, right=True),
-            Column(self.scale.heading(), len(self.scale.bar(0))),
-            Column("XP", 3, right=True),
+            Column(self.scale.heading() if has_marks else "", len(self.scale.bar(0))),
+            Column("XP", 3, right=True) if d100_rows else Column(""),
             Column("  Next step", share=1),
         )
+
+    @property
+    def on_d20(self) -> bool:
+        # The keys may be drawn before the rows have caught up with the campaign.
+        rule = self.campaign.rules.skills.get(self.row.skill) if self.row else None
+        return rule is not None and rule.sides == 20
+
+    def key_hints(self) -> list[KeyHint]:
+        keys = declared_keys(type(self))
+        return hints(b for b in keys if not (self.on_d20 and b.action in EXPERIENCE_ACTIONS))
+
+    def moved(self) -> None:
+        super().moved()
+        if self.was_on_d20 != self.on_d20:
+            self.was_on_d20 = self.on_d20
+            self.host.show_keys()
 
     def who(self, row: SkillRow) -> Character:
         return self.campaign.characters[row.who]

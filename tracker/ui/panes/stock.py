@@ -45,6 +45,8 @@ class StockList(SheetListing[Supply]):
         hint = f"None. Tab here, then {key_for('stock.new')}."
         self.empty = "No stock matches." if self.search else hint
         self.heading = self.filtered(self.TITLE) if self.search or not rows else None
+        if not rows:
+            return rows, [Column("", share=1)]
         cells, room = (
             [spaced(stock_text.supply_cells(self.campaign, each)) for each in rows],
             int(self.pane.list_width * SHARE),

@@ -142,16 +142,17 @@ class ReminderList(Listing[Reminder]):
 
     def cells(self, row: Reminder) -> Sequence[Cell]:
         when = self.campaign.context.moment(row.at)
-        return (
-            timeline.sign(row),
-            mark_style(row),
-        ), f"{when}  {timeline.about(self.campaign, row)}"
+        mark = ("Deadline: ", styles.ACCENT) if row.public else ""
+        text = Text.assemble(f"{when}  ", mark, timeline.about(self.campaign, row))
+        return (timeline.sign(row), mark_style(row)), text
 
     def name_of(self, row: Reminder) -> str:
         return self.campaign.context.moment(row.at, full=True)
 
     def facts(self, row: Reminder, room: int | None) -> list[Line]:
-        return [row.text, stamped("Due", timeline.times_text(self.campaign, row, TIMES_SHOWN))]
+        due = stamped("Due", timeline.times_text(self.campaign, row, TIMES_SHOWN))
+        seen = "A deadline: players see it." if row.public else "Only GMs see it."
+        return [row.text, due, Text(seen, styles.QUIET)]
 
     def action_new(self) -> None:
         forms.schedule.edit_reminder(self.host)
@@ -172,6 +173,7 @@ class TimelinePane(Pane):
     LISTINGS = (TimelineList, ReminderList)
     DEFAULT_CSS = """
     TimelinePane ReminderList { height: 20%; min-height: 4; }
+    TimelinePane ReminderList.empty { height: 3; min-height: 3; }
     TimelinePane Detail { height: 25%; min-height: 5; }
     """
 

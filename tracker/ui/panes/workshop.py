@@ -18,7 +18,7 @@ from tracker.text import records as record_text
 from tracker.text.records import group_state
 from tracker.ui import forms
 from tracker.ui.host import PaneHost
-from tracker.ui.panes.pane import FILTER, Listing
+from tracker.ui.panes.pane import BORDER, FILTER, Listing
 from tracker.ui.panes.sheet import LABEL_WIDTH, SheetListing, SheetPane, fact_lines
 from tracker.ui.panes.stock import StockList
 from tracker.ui.widgets import styles
@@ -29,6 +29,11 @@ from tracker.ui.widgets.table import Cell, Column, widest
 
 GROUP_ACTIONS = ("hit_points", "repairs", "forecast")
 LONGEST_BAR = 24
+FRAME_ROWS = 4
+"""The title, the tabs, the message and the key bar."""
+LEAST_PANEL_ROWS = 4
+STORES_SHARE, DETAIL_SHARE = 0.3, 0.22
+"""Of the pane's height: the most for the tools and the stock, and the least for the detail."""
 
 
 class Group(NamedTuple):
@@ -254,12 +259,21 @@ class WorkshopPane(SheetPane):
 
     LISTINGS = (ItemList, ToolList, StockList)
     DEFAULT_CSS = """
-    WorkshopPane > ItemList { max-height: 45%; }
-    WorkshopPane #stores { height: 30%; min-height: 4; }
     WorkshopPane > #detail { min-height: 4; }
     WorkshopPane #stores > * { width: 2fr; }
     WorkshopPane #stores > ToolList { width: 1fr; }
     """
+
+    def show(self) -> None:
+        """The tools and the stock are only as tall as their rows, and the items get the rest."""
+        super().show()
+        items, *stores = self.listings
+        height = self.app.size.height - FRAME_ROWS
+        needed = max(max(1, len(each.rows)) + each.header_rows for each in stores) + BORDER
+        taken = min(needed, max(LEAST_PANEL_ROWS, int(height * STORES_SHARE)))
+        detail = max(LEAST_PANEL_ROWS, int(height * DETAIL_SHARE))
+        self.query_one("#stores").styles.height = taken
+        items.styles.max_height = max(LEAST_PANEL_ROWS, height - taken - detail)
 
     def compose(self) -> ComposeResult:
         """The lists after the first share one row."""

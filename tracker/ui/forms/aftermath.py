@@ -1,0 +1,177 @@
+"""The form after an adventure: its damage, wounds, loot and raises, as one undo step."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rich.text import Text
+
+from tracker.actions import edits
+from tracker.actions.opened import OpenCampaign, Report
+from tracker.actions.subjects import GuardedCampaign, Subject
+from tracker.engine.english import quote
+from tracker.engine.errors import Problems, Refusal
+from tracker.engine.model import Campaign, Character
+from tracker.engine.values.names import spoken
+from tracker.ui.dialogs.entries import rows_of
+from tracker.ui.dialogs.fields import ActionRunner, FormField, Values, count_cell, logged_lines
+from tracker.ui.dialogs.form import Form
+from tracker.ui.dialogs.references import record_named
+from tracker.ui.host import Host
+from tracker.ui.widgets import styles
+from tracker.ui.widgets.lines import Line
+
+TITLE = "After an adventure"
+NOTHING_ENTERED = f"Enter or esc skips this. Find has it for later, as “{TITLE}”."
+HP_HELP = "The HP that it has now, or the damage as a negative number: -15."
+AWAY_HELP = "They do nothing until then: 2w, or day 5 08:00."
+
+
+def entered(field: FormField, values: Values) -> list[tuple[str, str]]:
+    """The name and the value in each row of a table that is not blank."""
+    return [(name, value) for name, value in rows_of(field, values.get(field.name, "")) if name]
+
+
+def damage_field(campaign: Campaign) -> FormField:
+    return FormField(
+        "damage",
+        "An item, then its HP or its damage.",
+        {each.name: f"{each.hp}/{each.max_hp}" for each in campaign.items.values()},
+        rows=True,
+        second=lambda _: FormField("hp", HP_HELP),
+        refers_to="item",
+    )
+
+
+def wounds_field(campaign: Campaign) -> FormField:
+    return FormField(
+        "wounds",
+        "Who is laid up, then until when.",
+        dict.fromkeys((each.name for each in campaign.crew()), ""),
+        rows=True,
+        second=lambda _: FormField("away", AWAY_HELP),
+        refers_to="character",
+    )
+
+
+def cause_field(character: Character) -> FormField:
+    about = f"Why {character.name} is away, such as burns. Players may read this."
+    return FormField(f"why {character.id}", about, label=f"Why: {character.name}")
+
+
+def loot_fields(campaign: Campaign) -> list[FormField]:
+    stock = FormField(
+        "stock",
+        "What was found, then how many. A new name is added to the stock.",
+        {each.name: f"{each.count:,}" for each in campaign.stock.values()},
+        closed=False,
+        label="Loot: stock",
+        rows=True,
+        second=count_cell("1"),
+        refers_to="stock",
+    )
+    return [FormField("credits", "Added to the purse.", label="Loot: credits"), stock]
+
+
+class AftermathForm(Form):
+    """Each kind of thing is a table with a row for what changed, so a large campaign adds no rows."""
+
+    FIELDS_SHARE = 0.63
+
+    def __init__(self, app: Host) -> None:
+        campaign, self.opening_view = app.campaign, app.view
+        self.skills = {
+            f"{each.name} {spoken(skill)}": (each, skill)
+            for each in campaign.crew()
+            for skill in each.skills
+        }
+        self.raises = FormField(
+            "raises",
+            "Whose skill, then the points.",
+            {text: who.skills[skill].score_text for text, (who, skill) in self.skills.items()},
+            rows=True,
+            second=lambda _: FormField("points", "Added to the skill for free.", hint="1"),
+        )
+        name = campaign.adventure.name if campaign.adventure else ""
+        super().__init__(
+            f"{TITLE}: {name}" if name else TITLE,
+            self.current_fields,
+            self.enter,
+            preview=preview_lines,
+            preview_rows=4,
+        )
+
+    def current_fields(self, values: Values) -> Iterator[FormField]:
+        campaign = self.campaign
+        wounds = wounds_field(campaign)
+        yield from (damage_field(campaign), wounds)
+        for name, _ in entered(wounds, values):
+            if isinstance(character := record_named(campaign, "character", name), Character):
+                yield cause_field(character)
+        yield from (*loot_fields(campaign), self.raises)
+
+    def guarded(self) -> OpenCampaign:
+        """A raise names its character in a longer text, which the form's own guard can't read."""
+        texts = (text for text, _ in entered(self.raises, self.values) if text in self.skills)
+        raised = [Subject.seen(self.opening_view, self.skills[t][0], "raises") for t in texts]
+        guarded = super().guarded()
+        assert isinstance(guarded, GuardedCampaign)
+        return GuardedCampaign(self.host.opened, (*guarded.subjects, *raised))
+
+    def enter(self, run: ActionRunner, values: Values) -> Report[None] | None:
+        """An empty form makes no undo step."""
+        if not any(text.strip() for text in values.values()):
+            return None
+        aftermath, places = self.read(values)
+        try:
+            return run(edits.enter_aftermath, aftermath)
+        except Refusal as refusal:
+            if not any(each.place and each.place[0] in places for each in refusal.problems):
+                raise
+            problems = Problems()
+            for each in refusal.problems:
+                problems.add(each.cause, *places.get("".join(each.place[:1]), each.place))
+            raise Refusal(problems) from None
+
+    def read(self, values: Values) -> tuple[edits.Aftermath, dict[str, tuple[str, str]]]:
+        """Also gives the field and the row for each place that the engine may refuse at."""
+        campaign, problems = self.campaign, Problems()
+        places: dict[str, tuple[str, str]] = {}
+        hit_points, wounds, raises = {}, {}, {}
+
+        def note(place: str, field: str, name: str) -> None:
+            if place in places:
+                raise Refusal(f"{name} is given twice. Keep one.")
+            places[place] = field, name
+
+        for name, typed in entered(damage_field(campaign), values):
+            with problems.at("damage"):
+                item = campaign.item(name)
+                note(f"hp {item.id}", "damage", item.name)
+                if not typed:
+                    raise Refusal(f"{item.name} has no number. Give its HP, or damage such as -15.")
+                hit_points[item.id] = typed
+        for name, typed in entered(wounds_field(campaign), values):
+            with problems.at("wounds"):
+                character = campaign.character(name)
+                note(f"wound {character.id}", "wounds", character.name)
+                if not typed:
+                    raise Refusal(f"{character.name} has no time. Give one, such as 2w.")
+                wounds[character.id] = typed, values.get(cause_field(character).name, "")
+        for text, typed in entered(self.raises, values):
+            with problems.at("raises"):
+                if text not in self.skills:
+                    raise Refusal(f"{quote(text)} is nobody's skill. Choose one from the list.")
+                character, skill = self.skills[text]
+                note(f"raise {character.id} {skill}", "raises", text)
+                raises[character.id, skill] = typed or "1"
+        problems.refuse_any()
+        credits, stock = values.get("credits", ""), values.get("stock", "")
+        return edits.Aftermath(hit_points, wounds, credits, stock, raises), places
+
+
+def preview_lines(report: Report[Any] | None) -> list[Line]:
+    return logged_lines(report) if report else [Text(NOTHING_ENTERED, styles.QUIET)]
+
+
+def enter_aftermath(app: Host) -> None:
+    app.open(AftermathForm(app))
