@@ -131,13 +131,13 @@ SCENES = [
     ),
     Scene(
         "Adventure",
-        "A3d{tab}{tab}The raid",
-        "`A` moves the clock while those who go do no work. It stops as an advance does. Until it "
-        "is over the header says so, and `A` goes on to its end.",
+        "V3d{tab}{tab}The raid",
+        "`V` moves the clock while those who go do no work. It stops as an advance does. Until it "
+        "is over the header says so, and `V` goes on to its end.",
     ),
     Scene(
         "After an adventure",
-        "A3d{tab}{tab}The raid{tab}yes{enter}{escape}Hull{tab}-15{down}Rover{tab}20{tab}"
+        "V3d{tab}{tab}The raid{tab}yes{enter}{escape}Hull{tab}-15{down}Rover{tab}20{tab}"
         "Bo{tab}4d{tab}broken arm{tab}1200{tab}spare parts{tab}4{tab}Ada m{tab}2",
         "It follows the digest of an adventure, and Find opens it later. All of it is one undo "
         "step. Left empty, enter or esc closes it.",

@@ -24,7 +24,7 @@ async def test_a_second_downtime_takes_at_most_25_keys(stored):
     async with drive(stored(PARTY)) as gm:
         await gm.keys("a1w{enter}{escape}")
         before = gm.presses
-        await gm.keys("A9d{enter}{escape}{escape}a2w{enter}")
+        await gm.keys("V9d{enter}{escape}{escape}a2w{enter}")
         assert "Docks (routine): 14 cycles" in gm.screen
         await gm.keys("{escape}")
         assert gm.presses - before <= 25
@@ -33,12 +33,12 @@ async def test_a_second_downtime_takes_at_most_25_keys(stored):
 
 async def test_a_stopped_adventure_is_in_the_header_and_its_key_goes_on(stored):
     async with drive(stored(PARTY)) as gm:
-        await gm.keys("mday 2 12:00{tab}Ambush{enter}A3d{tab}{backspace}{tab}The raid{enter}")
+        await gm.keys("mday 2 12:00{tab}Ambush{enter}V3d{tab}{backspace}{tab}The raid{enter}")
         adventure = gm.stored.adventure
         assert adventure.name == "The raid" and adventure.who == (gm.stored.character("Bo").id,)
         await gm.keys("{escape}")
-        assert "on an adventure" in gm.lines[0] and "A Go on" in gm.lines[-1]
-        await gm.keys("A{escape}")
+        assert "on an adventure" in gm.lines[0] and "V Go on" in gm.lines[-1]
+        await gm.keys("V{escape}")
         assert gm.stored.clock == at("day 4 08:00") and FORM in gm.screen
         revision = gm.app.opened.revision()
         await gm.keys("{enter}")

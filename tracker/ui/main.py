@@ -65,7 +65,7 @@ class MainScreen(HasHost[PaneHost], RemappableScreen):
         key("tab", "next_list(1)"),
         key("shift+tab", "next_list(-1)"),
         key("a", "advance", "Advance", "Move the clock.", show=True),
-        key("A", "adventure", "Adventure", "Move the clock while some are gone.", show=True),
+        key("V", "adventure", "Adventure", "Move the clock while some are gone.", show=True),
         key("d", "decide", "Decide", "Answer open decisions, and carry on."),
         key("c", "check", "Check", "Resolve any task now, at the table."),
         key("u", "undo", "Undo", "Take back the last action.", show=True),

@@ -79,6 +79,8 @@ class AftermathForm(Form):
 
     def __init__(self, app: Host) -> None:
         campaign, self.opening_view = app.campaign, app.view
+        self.gm_app = app
+        """The preview runs on another thread, where a widget can't look its app up."""
         self.skills = {
             f"{each.name} {spoken(skill)}": (each, skill)
             for each in campaign.crew()
@@ -134,7 +136,7 @@ class AftermathForm(Form):
 
     def read(self, values: Values) -> tuple[edits.Aftermath, dict[str, tuple[str, str]]]:
         """Also gives the field and the row for each place that the engine may refuse at."""
-        campaign, problems = self.campaign, Problems()
+        campaign, problems = self.gm_app.campaign, Problems()
         places: dict[str, tuple[str, str]] = {}
         hit_points, wounds, raises = {}, {}, {}
 
