@@ -17,7 +17,7 @@ def campaign_with(saves, *jobs, only="", **tables):
 
 async def test_an_idle_character_is_one_key_from_a_routine(saves):
     async with drive(campaign_with(saves, only="Eli")) as gm:
-        await gm.keys("2r")
+        await gm.keys("2N")
         assert (gm.field("Task").split()[0], gm.field("Routine")) == ("earn", "yes")
         assert "a cycle is 1 week of work" in gm.line_with("Pays about")
         assert "due" not in gm.screen
@@ -28,7 +28,7 @@ async def test_an_idle_character_is_one_key_from_a_routine(saves):
 
 async def test_the_idle_notice_offers_a_routine(saves):
     async with drive(campaign_with(saves, only="Ada")) as gm:
-        await gm.keys("{tab}r{enter}")
+        await gm.keys("{tab}N{enter}")
         routine = gm.stored.jobs[1].order
         assert (routine.task, routine.routine) == ("check", True)
 

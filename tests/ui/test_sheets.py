@@ -62,7 +62,7 @@ async def test_the_rules_cursor_passes_over_headings_and_the_detail_has_the_key(
     async with drive(kestrel) as gm:
         await gm.keys("7{up}")
         assert "6 seconds" in gm.line_with("A round  ") and "time.round" in gm.line_with("Key")
-        await gm.keys("{down}" * 6)
+        await gm.keys("{down}" * 7)
         assert "time.tasks.study" in gm.line_with("Key")
         await gm.keys("{up}")
         assert "time.overtime_on_rest_days" in gm.line_with("Key")

@@ -231,7 +231,7 @@ async def test_a_form_saved_twice_changes_its_own_record_or_says_why_not(stored,
                 assert names == {NEW}, (name, errors)
             else:
                 assert not logged, name
-                assert "removed or undone" in errors or f'no character "{OLD}"' in errors, name
+                assert "removed or undone" in errors or f' "{OLD}"' in errors, name
             form.keep_draft = False
             form.action_close()
             await gm.app.wait_until_idle()

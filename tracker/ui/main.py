@@ -25,7 +25,6 @@ from tracker.ui.widgets.keys import KeyBar, declared_keys, hints, key, name_keys
 from tracker.ui.widgets.lines import Lines, fit, shortened
 
 SHORTEST_NAME = 12
-KEYS_BEFORE_ADVENTURE = 2
 PROBLEMS = set(NoticeKind) - {NoticeKind.DECISION, NoticeKind.REQUEST, NoticeKind.IDLE}
 
 
@@ -149,8 +148,8 @@ class MainScreen(HasHost[PaneHost], RemappableScreen):
         keys = [replace(b, show=swapped.get(b.action, b.show)) for b in declared_keys(MainScreen)]
         adventure = next(each for each in keys if each.action == "adventure")
         keys.remove(adventure)
-        # A narrow bar drops this hint first, unless it is the next thing to do or is on the queue.
-        place = KEYS_BEFORE_ADVENTURE if self.tab == TABS[0] else len(own)
+        # A narrow bar drops this hint first, unless it is the next thing to do.
+        place = len(own)
         if self.campaign.adventure_under_way():
             adventure, place = replace(adventure, description="Go on"), 0
         self.key_bar.set([*own[:place], *hints([adventure]), *own[place:], *hints(keys)])

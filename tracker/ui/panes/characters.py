@@ -25,7 +25,7 @@ class CharacterList(SheetListing[Character]):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("n", "new", "New", "Add a character.", show=True),
         key("i", "new_job", "Job", "Add a job for them.", show=True),
-        key("r", "routine", "Routine", "Set what they do whenever they are free.", show=True),
+        key("N", "routine", "Routine", "Set what they do whenever they are free.", show=True),
         key("e", "edit", "Edit", "Change their name, tools, shift, absence or notes.", show=True),
         key("O", "absence", "Away", "Lay them up with a wound, or send them on leave."),
         key("z", "retire", "Retire", "Take them off the crew, or bring them back."),

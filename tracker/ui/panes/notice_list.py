@@ -47,7 +47,7 @@ class NoticeList(Listing[Notice]):
     TITLE = "Needs attention"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("enter", "open", "Fix", "Go to the fix.", show=True),
-        key("r", "routine", "Routine", "Give a routine to someone who has nothing to do."),
+        key("N", "routine", "Routine", "Give a routine to someone who has nothing to do."),
     ]
 
     def load(self) -> tuple[Sequence[Notice], Sequence[Column]]:
