@@ -79,6 +79,7 @@ def job(rng, number):
         "helpers": [rng.choice(others)],
         "tools": ["welder"],
         "overtime": True,
+        "purse": rng.choice(PEOPLE[:3]),
         "after": [f"J{rng.randrange(number)}"] if number else [],
     }
     return keys | {key: value for key, value in optional.items() if rng.random() < 0.22}
@@ -99,6 +100,7 @@ def routine(rng, number):
         "uses": {rng.choice(STOCK): 1},
         "tools": ["welder"],
         "overtime": True,
+        "purse": rng.choice(PEOPLE[:3]),
         "until": moment(rng, 100),
     }
     keys = {"name": f"R{number}", "who": who, "time": rng.choice(TIMES[1:]), "routine": True}
@@ -113,6 +115,8 @@ def entry(rng):
         ]
     )
     repeats = {"every": rng.choice(["1h", "4h", "8h", "1d"])} if rng.random() < 0.6 else {}
+    if goods.get("credits", 0) < 0 and rng.random() < 0.6:
+        goods["purse"], goods["to"] = rng.sample(["party", *PEOPLE[:3]], 2)
     repeats["downtime_only"] = rng.random() < 0.3
     return {"text": "Entry", "at": moment(rng, 40)} | goods | repeats
 

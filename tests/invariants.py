@@ -11,14 +11,24 @@ from tracker.text import as_json, attention, events, jobs
 
 def assert_sound(campaign, log):
     ledger = [event for event in log if event.credits]
-    assert campaign.credits == sum(event.credits for event in ledger)
+    for purse in (0, *campaign.characters):
+        own = [event for event in ledger if event.purse == purse]
+        held = campaign.holder_of(purse).credits
+        assert held == sum(event.credits for event in own)
+        assert not own or own[-1].balance == held
+    # A removed character's purse is empty, and what passes between purses is never lost.
+    assert not sum(
+        event.credits for event in ledger if event.purse and event.purse not in campaign.characters
+    )
+    assert not sum(event.credits for event in ledger if event.other_purse is not None)
+    assert all({debt.who, debt.to} <= {0, *campaign.characters} for debt in campaign.debts)
     # Only the schedule, an outcome and a correction can spend what isn't there.
     spending = (
         e
         for e in ledger
         if e.credits < 0 and not e.correction and e.kind not in ("scheduled", "gained", "cycled")
     )
-    assert all(event.balance >= 0 for event in spending)
+    assert all(event.balance >= 0 or event.reason.why == "left_behind" for event in spending)
     counts = Counter()
     for event in log:
         counts.update({each.id: each.count for each in event.stock})

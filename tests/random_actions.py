@@ -38,6 +38,7 @@ credits = 3000
 tools = { welder = 1, toolkit = 1, "engineering kit" = 1 }
 [[characters]]
 name = "Ada"
+credits = 900
 tech_level = 3
 tools = ["toolkit"]
 skills.mechanics.rating = 82
@@ -103,6 +104,7 @@ ANY_JOB = {
     "uses": ("parts=2", "parts", "fuel=3, parts=1"),
     "makes": ("parts=3", "fuel=1d6"),
     "pays": ("400", "2d6x100"),
+    "purse": ("Ada", "Bo", "party"),
     "tools": TOOLS,
     "overtime": ("yes", "no"),
     "secret": ("yes",),
@@ -176,7 +178,7 @@ def starting_file(rng):
 def random_step(rng, campaign):
     """The name of an action in `actions.edits`, its arguments and its options."""
     name = rng.choice(
-        ["add_job"] * 6 + ["advance"] * 4 + ["decide_all"] * 2 + ["check_now", "resume_job"]
+        ["add_job"] * 6 + ["advance"] * 4 + ["decide_all"] * 2 + ["check_now", "resume_job", "give_credits"]
         + rng.sample(CORRECTIONS, 4) + rng.sample(ACTIONS, 4) + [rng.choice(NAME_CHANGES)]
     )  # fmt: skip
     if name == "advance":
@@ -221,6 +223,10 @@ class RandomArguments:
 
     def arguments(self, action):
         options = {"cancel_jobs": self.sometimes()} if action in MAY_CANCEL_JOBS else {}
+        if action == "give_credits":
+            options = self.one(({}, {"loan": True}, {"loan": True}, {"repay": True}))
+        if action in ("adjust_purse", "set_purse", "sell_stock"):
+            options = {"purse": self.purse()}
         return getattr(self, action)(), options
 
     def one(self, choices, otherwise=("",)):
@@ -367,7 +373,7 @@ class RandomArguments:
     def edit_character(self):
         options = {"name": PEOPLE, "tools": TOOLS, "away": (self.moment(), "")}
         options |= {"shift": ("00:00-24:00", "20:00-04:00", ""), "education": ("-35", "5")}
-        options |= {"secret": ("yes", "no", "no"), "dice": ("ask", "auto", "")}
+        options |= {"secret": ("yes", "no", "no"), "dice": ("ask", "auto", ""), "credits": ("50",)}
         return self.person(), self.some(options, 0.35)
 
     def retire_character(self):
@@ -448,7 +454,7 @@ class RandomArguments:
         return self.stock(), self.one((1, 3)), self.one(("", 25))
 
     def buy_stock(self):
-        return *self.sell_stock(), self.one(("", "2h", "1d"))
+        return *self.sell_stock(), self.one(("", "2h", "1d")), self.purse()
 
     def buy_several(self):
         ids = (self.one(self.campaign.stock, [0]) for _ in range(2))
@@ -460,6 +466,7 @@ class RandomArguments:
 
     def entry_values(self):
         options = {"credits": ("-900", "-50", "700"), "stock": ("parts=2", "fuel=-2, parts=-1")}
+        options |= {"purse": (self.purse(), ""), "to": (self.purse(), "", "")}
         return (
             self.repeats()
             | self.some(options, 0.7)
@@ -488,6 +495,15 @@ class RandomArguments:
 
     def adjust_purse(self):
         return self.one((-2000, -100, 1500)), "trade"
+
+    def purse(self):
+        return "party" if self.sometimes() else self.person()
+
+    def give_credits(self):
+        return self.one((20, 300)), self.one(("party", "Ada", self.purse())), self.purse()
+
+    def split_credits(self):
+        return self.one((100, 1001)), self.one(("", self.helpers()))
 
     def set_purse(self):
         return self.one((0, 200, 4000)), "recount"

@@ -24,7 +24,17 @@ from tracker.migrations.upgrade import upgrade_document
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-2"
 RANDOM = FIXTURE.with_name("format-2-random")
 """Random play in that version, with a rewind and five undone steps."""
-ADDED_SINCE = {"leap_from", "dice", "routine", "until", "downtime_only", "public"}
+ADDED_SINCE = {
+    "leap_from",
+    "dice",
+    "routine",
+    "until",
+    "downtime_only",
+    "credits",
+    "purse",
+    "to",
+    "public",
+}
 REWRITTEN = {
     "undo",
     "redo",

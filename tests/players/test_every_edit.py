@@ -32,7 +32,7 @@ def with_secrets():
     """Jobs 3 to 8 are secret: by their worker, their item and their own mark."""
     game = game_of(PUBLIC)
     for name in ("Mole", "Rat"):
-        do(game, "add_character", {"name": name, "secret": True}, MOLE)
+        do(game, "add_character", {"name": name, "secret": True, "credits": 500}, MOLE)
     do(game, "add_item", {"name": "Bomb", "hp": 30, "secret": True})
     do(game, "add_stock", {"name": "spice", "count": 9, "price": 0, "secret": True})
     do(game, "add_job", order("Mole", "construct", item="Ray gun", time="4h", note="for the cult"))
@@ -57,6 +57,8 @@ def secret_edits(rng, campaign):
     hidden = [each.id for each in campaign.stock.values() if each.name not in ("parts", "cells")]
     stock, bomb = rng.choice(hidden), campaign.item("Bomb").id
     plot = order(who, rng.choice(["construct", "salvage"]), name="Plot", time="1h", makes="venom=1")
+    if rng.random() < 0.3:
+        plot |= {"who": "Ada", "purse": who, "cost": 5, "pays": 9}
     if rng.random() < 0.3:
         plot |= {"routine": True, "time": "3h"}
     skill, mole = (who, "mechanics"), campaign.character("Mole").id
@@ -103,7 +105,9 @@ def secret_edits(rng, campaign):
         "buy_stock": (stock, 2, 0, rng.choice(["", "3h"])),
         "buy_several": ([(stock, 1, 0)], rng.choice(["", "3h"])),
         "sell_stock": (stock, 1, 0),
-        "add_entry": ({"text": "Cut", "at": "2h", "stock": "bribes=1", "secret": True},),
+        "add_entry": (
+            {"text": "Cut", "at": "2h", "stock": "bribes=1", "credits": 9, "purse": who},
+        ),
         "edit_entry": ("Drop", {"stock": "guns=1, bullets=9"}),
         "remove_entry": ("Cut",),
         "add_reminder": ({"at": "3h", "text": "Raid"},),
@@ -114,12 +118,13 @@ def secret_edits(rng, campaign):
                 {bomb: "-1"}, {mole: ("3h", "poison")}, "", f"{spice}=1", {(mole, "mechanics"): "1"}
             ),
         ),
+        "give_credits": (5, "Mole", "Rat", "bribe"),
         "set_rule": ("skills.gunsmith.like", "mechanics"),
         "edit_campaign": ({"tools": "lathe=1"},),
     }
 
 
-ALWAYS_SEEN = {"adjust_purse", "set_purse", "edit_calendar"}
+ALWAYS_SEEN = {"adjust_purse", "set_purse", "split_credits", "edit_calendar"}
 
 
 def test_every_edit_is_tried_on_secrets():

@@ -79,6 +79,8 @@ reveal_fault = Action(items.reveal_fault)
 clear_fault = Action(items.clear_fault)
 adjust_purse = Action(purse.adjust_purse)
 set_purse = Action(purse.set_purse)
+give_credits = Action(purse.give_credits)
+split_credits = Action(purse.split_credits)
 
 add_stock = Action(stock.add_stock)
 edit_stock = Action(stock.edit_stock)

@@ -7,9 +7,10 @@ from sqlalchemy import Connection, Row
 from tracker.actions.opened import OpenCampaign, Report, View, game_of
 from tracker.engine.errors import Refusal
 from tracker.engine.game import GameState
-from tracker.engine.lookup import find_job
+from tracker.engine.lookup import find_job, is_the_party
 from tracker.engine.model import Campaign, Character, Item, Job, Status
 from tracker.engine.model.events import Event
+from tracker.engine.values.goods import PARTY
 from tracker.engine.values.names import fold, pick
 from tracker.store import history as stored
 from tracker.store import queries
@@ -28,6 +29,11 @@ def log(
 def closed_jobs(opened: OpenCampaign, text: str = "", limit: int | None = None) -> list[Job]:
     with opened.transaction() as db:
         return queries.closed_jobs(db, text, limit)
+
+
+def jobs_like(opened: OpenCampaign, who: int, task: str, limit: int = 50) -> list[Job]:
+    with opened.transaction() as db:
+        return queries.jobs_like(db, who, task, limit)
 
 
 def failures(opened: OpenCampaign, campaign: Campaign) -> list[Job]:
@@ -175,3 +181,10 @@ def standing_steps(db: Connection, first: int) -> list[tuple[str, str]]:
             standing = [each for each in standing if each.id <= step.replays]
         standing.append(step)
     return [(step.label, step.account) for step in standing]
+
+
+def purse_named(opened: OpenCampaign, campaign: Campaign, name: str) -> int | None:
+    """For a filter's `purse`. A blank name means every purse."""
+    if not name.strip():
+        return None
+    return PARTY if is_the_party(name) else ids_named(opened, campaign, "who", name)[-1]

@@ -13,10 +13,12 @@ from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 
 from sqlalchemy import Connection
 
+from tracker.engine.english import listed
 from tracker.engine.errors import Refusal
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign
 from tracker.engine.model.events import Event, EventKind
+from tracker.engine.values.reasons import Reason, Why
 from tracker.migrations.upgrade import upgrade_campaign
 from tracker.store import backups, folders, history
 from tracker.store.database import Database
@@ -140,6 +142,9 @@ def summary_of(events: list[Event]) -> str:
     )
     if main is None:
         return "Edited the campaign"
+    if main.reason == Reason(Why.SHARE):
+        shares = [each for each in by_gm if each.kind is EventKind.GAVE and each.credits > 0]
+        return f"Gave {listed((each.purse_name for each in shares), 'and')} {shares[0].credits:,} cr each"
     others = sum((each.kind, each.about) == (main.kind, main.about) for each in by_gm) - 1
     several = others and main.kind in (EventKind.ADDED, EventKind.EDITED, EventKind.BOUGHT)
     return wording.line(main) + (f", and {others:,} more" if several else "")

@@ -38,6 +38,7 @@ Revision = Annotated[
 JobName = Annotated[str, argument("Its number or its name.", "JOB")]
 Who = Annotated[str, argument("A character's name.", "WHO")]
 Reason = Annotated[str, option("TEXT", "Why, for the log.")]
+Purse = Annotated[str, option("WHO", "Whose purse. By default the party's.", "--purse")]
 CancelJobs = Annotated[bool, flag("--cancel-jobs", "Cancel the open jobs concerned.")]
 PrivateFile = Annotated[Path | None, option("FILE", "A private file.", "--output", "-o")]
 As = Annotated[str, option("NAME", "Who you are, for the GM.", "--as")]

@@ -18,12 +18,13 @@ def log(
     item: Annotated[str, option("NAME", "Only this item's lines.")] = "",
     job: Annotated[str, option("JOB", "Only this job's lines.")] = "",
     search: Annotated[str, option("TEXT", "Only lines with these words.")] = "",
-    ledger: Annotated[bool, flag("--ledger", "Only what changed the purse.")] = False,
+    ledger: Annotated[bool, flag("--ledger", "Only what changed a purse.")] = False,
+    purse: Annotated[str, option("WHO", "Only the ledger of this purse, or of party.")] = "",
     last: Annotated[int | None, option("N", "Only the last N lines.", min=1, max=10**12)] = None,
     csv: Annotated[bool, flag("--csv", "Print CSV for a spreadsheet.")] = False,
 ) -> None:
     """Show what happened, with the arithmetic of each roll."""
-    opened = session.opened
+    opened, ledger = session.opened, ledger or bool(purse)
     campaign = opened.view().campaign
     wanted = history.LogFilter(
         who=history.ids_named(opened, campaign, "who", who),
@@ -31,6 +32,7 @@ def log(
         job=history.job(opened, job)[1].number if job else None,
         text=search,
         ledger=ledger,
+        purse=history.purse_named(opened, campaign, purse),
     )
     found, context = history.log(opened, wanted, last), campaign.context
     if csv:

@@ -9,7 +9,6 @@ from tracker.cli.lazy import as_json, edits, schedule_text
 from tracker.cli.output import table
 from tracker.cli.session import Session
 from tracker.engine.model import Campaign, Reminder, ScheduleEntry
-from tracker.text.goods import goods_text
 
 schedule_commands = group("schedule", "Wages, fees, income, rations and deliveries.")
 reminder_commands = group("reminder", "Moments at which the clock stops.")
@@ -46,7 +45,7 @@ def schedule_rows(campaign: Campaign) -> list[tuple[str, ...]]:
             str(number),
             each.text + " (secret)" * campaign.is_secret_entry(each),
             campaign.context.moment(each.at),
-            goods_text(each.goods, campaign.name_of, signed=True),
+            schedule_text.change_text(campaign, each),
             schedule_text.repeat_text(campaign, each),
         )
         for number, each in enumerate(campaign.schedule, 1)

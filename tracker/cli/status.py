@@ -67,6 +67,11 @@ def status_lines(campaign: Campaign, failures: list[Job]) -> list[str]:
             stock.STOCK_HEADS,
             [stock.supply_cells(campaign, each) for each in supply.supplies(campaign).values()],
         ),
+        (
+            ("Purse", "Holds"),
+            [(c.name, f"{c.credits:,} cr") for c in campaign.characters.values() if c.credits],
+        ),
+        (("Debts",), [(each,) for each in records.debt_texts(campaign)]),
         (("#", "Schedule", "Next", "Each time", ""), schedule_rows(campaign)),
     ):
         lines += ["", *table([heads, *rows])] if rows else []

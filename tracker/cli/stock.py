@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from tracker.cli.declaring import Reason, argument, command, group, option
+from tracker.cli.declaring import Purse, Reason, argument, command, group, option
 from tracker.cli.lazy import as_json, edits, stock, supply
 from tracker.cli.output import table
 from tracker.cli.session import Session
@@ -49,12 +49,13 @@ def buy(
     count: Count,
     price: Price = "",
     delivery: Annotated[str, option("DURATION", "It is delivered this much later.", "--in")] = "",
+    purse: Purse = "",
 ) -> None:
     """Pay now. The goods come now, or by the schedule."""
-    session.act(edits.buy_stock, name, count, price, delivery)
+    session.act(edits.buy_stock, name, count, price, delivery, purse)
 
 
 @command(stock_commands, 'stock sell "spare parts" 2 --price 25')
-def sell(session: Session, name: Name, count: Count, price: Price = "") -> None:
+def sell(session: Session, name: Name, count: Count, price: Price = "", purse: Purse = "") -> None:
     """Sell at once."""
-    session.act(edits.sell_stock, name, count, price)
+    session.act(edits.sell_stock, name, count, price, purse)

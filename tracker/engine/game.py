@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from tracker.engine.model import Campaign, Character, Check, Job, Named, Stock
 from tracker.engine.model.events import About, Event, EventKind, StockChange, Transfer
 from tracker.engine.values.fields import changed
-from tracker.engine.values.goods import Goods
+from tracker.engine.values.goods import PARTY, Goods
 
 Dice = Callable[[Job, int, Check | None], int]
 """Gives the face of the die at `job.dice_used`, from its sides and the check, if it is one."""
@@ -15,7 +15,6 @@ Archive = Callable[[int | str], None]
 """Loads the closed jobs of a number or a name into the campaign."""
 Topic = tuple[str, int | str]
 """Something that a job's needs read: a job, a record, a shared tool or a purse."""
-PURSE: Topic = ("purse", 0)
 
 
 class Balance(NamedTuple):
@@ -23,12 +22,13 @@ class Balance(NamedTuple):
     credits: int
     after_cost: bool = False
     """Whether a job had just paid its cost."""
+    purse: int = PARTY
 
 
 def by_topic(goods: Goods[int]) -> dict[Topic, int]:
     amounts: dict[Topic, int] = {("record", id): count for id, count in goods.stock.items()}
     if goods.credits:
-        amounts[PURSE] = goods.credits
+        amounts["purse", goods.purse] = goods.credits
     return amounts
 
 
@@ -67,7 +67,7 @@ class GameState:
         self.absences: list[int] = []
         """The characters whose absence has changed since the clock last looked."""
         self.balances: list[Balance] = []
-        """The purse after each change, kept even when nothing is logged."""
+        """Each purse after each of its changes, kept even when nothing is logged."""
         self.holders: dict[str, list[Job]] = {}
         for job in campaign.jobs.values():
             for tool in job.holding:
@@ -100,12 +100,20 @@ class GameState:
             event.stock = event.stock or (self.stock_change(subject),)
         else:
             event.about, event.item = About.ITEM, subject.id
+        if event.purse or event.other_purse:
+            # A character's own history has the lines of their purse.
+            event.who = event.who or event.purse
+            event.purse_name = campaign.name_of(event.purse)
+            event.other_name = campaign.name_of(event.other_purse or PARTY)
+            event.secret = event.secret or campaign.is_secret(
+                None, event.purse, event.other_purse or PARTY
+            )
         event.who_name, event.item_name = campaign.name_of(event.who), campaign.name_of(event.item)
         event.secret = event.secret or campaign.is_secret(job, event.who, 0 if job else event.item)
         if max(event.seconds or 0, event.base or 0) >= 2 * (shift := campaign.shift_of().length):
             event.shift = shift, campaign.rules.time.week
         if event.credits:
-            event.balance = campaign.credits
+            event.balance = campaign.holder_of(event.purse).credits
         self.events.append(event)
 
     def move(self, goods: Goods[int], *, is_cost: bool = False) -> Goods[int]:
@@ -114,23 +122,30 @@ class GameState:
         Gives what really moved.
         """
         campaign, moved = self.campaign, {}
+        purse = campaign.purse_in_play(goods.purse)
         if goods.credits:
-            campaign.credits += goods.credits
-            self.balances.append(Balance(campaign.clock, campaign.credits, is_cost))
+            holder = campaign.holder_of(purse)
+            holder.credits += goods.credits
+            self.balances.append(Balance(campaign.clock, holder.credits, is_cost, purse))
             if goods.credits > 0:
-                self.changes.append(PURSE)
+                self.changes.append(("purse", purse))
         for id, count in goods.stock.items():
             if stock := campaign.stock.get(id):
                 moved[id] = max(count, -stock.count)
                 stock.count += moved[id]
                 if count > 0:
                     self.changes.append(("record", id))
-        return Goods(goods.credits, moved, goods.purse)
+        return Goods(goods.credits, moved, purse)
 
     def held(self, topic: Topic) -> int:
         """How much there is in a purse, or of some stock."""
         kind, id = topic
-        return self.campaign.credits if kind == "purse" else self.campaign.stock[int(id)].count
+        if kind == "purse":
+            return self.campaign.holder_of(int(id)).credits
+        return self.campaign.stock[int(id)].count
+
+    def balances_of(self, purse: int) -> list[Balance]:
+        return [each for each in self.balances if each.purse == purse]
 
     def transfer(self, moved: Goods[int], wanted: Goods[int] | None = None) -> Transfer:
         """Goods that have moved, as the log keeps them. `wanted` shows what was short."""

@@ -1,16 +1,20 @@
 """Turns typed names into ids. Everything past this point refers by id."""
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import combinations
 from typing import Any
 
 from tracker.engine.english import listed, quote
-from tracker.engine.errors import Refusal, unknown
+from tracker.engine.errors import Refusal, refusals_at, unknown
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Character, Item, Job, JobState, Status, Stock
+from tracker.engine.model.campaign import Ref
+from tracker.engine.model.common import CHARACTER, PARTY_NAME
 from tracker.engine.values.clock import Context
-from tracker.engine.values.fields import ID, NAME, changed
+from tracker.engine.values.fields import ID, NAME, ListOf, changed
+from tracker.engine.values.goods import PARTY
 from tracker.engine.values.names import fold
 
 MOST_NUMBERS_LISTED = 10
@@ -21,6 +25,10 @@ class UnknownName(Refusal):
     def __init__(self, what: str, name: str, choices: list[str]) -> None:
         super().__init__(unknown(what, name, choices).problems)
         self.name = name
+
+
+def is_the_party(typed: object) -> bool:
+    return fold(str(typed)).removeprefix("the ") == PARTY_NAME
 
 
 def number_in(reference: int | str) -> int | None:
@@ -143,10 +151,19 @@ class Lookup:
             return self.stock[fold(name)].id
         if what == "job":
             return self.job(raw if type(raw) is int else NAME.read(raw, None)).number
+        if what == "purse" and (raw == PARTY or is_the_party(raw)):
+            return PARTY
         if isinstance(raw, dict):
             return self.by_id(what, ID.read(raw.get("id"), None))
         name = NAME.read(raw, None)
         return self.item(name).id if what == "item" else self.character(name).id
+
+    def purse(self, reference: Ref, key: str) -> int:
+        """The purse that an id or a typed name means. A blank is the party's."""
+        with refusals_at(key):
+            if isinstance(reference, int):
+                return reference and self.campaign.character(reference).id
+            return self.find("purse", reference) if reference.strip() else PARTY
 
     def by_id(self, what: str, id: int) -> int:
         """An export gives an id where the name no longer finds the record."""
@@ -173,3 +190,23 @@ class Lookup:
                 redirect(self.campaign, unmade.id, found.id)
         self.spellings[found.id] = name
         return found
+
+
+def named_or_usual_party(game: GameState, who: str | Sequence[int], key: str) -> list[int]:
+    """The characters that a typed list or some ids mean. With none, those who go on adventures."""
+    campaign = game.campaign
+    with refusals_at(key):
+        if isinstance(who, str) and who.strip():
+            who = ListOf(CHARACTER, unique=True).read(who, Lookup(game).context)
+            if not who:
+                raise Refusal("it names nobody. Name at least one character.")
+        if isinstance(who, str) or not who:
+            chosen = campaign.adventurers()
+        else:
+            chosen = [campaign.character(id) for id in who]
+        for character in chosen:
+            if character.retired:
+                raise Refusal(f"{character.name} has retired. Leave them out, or recall them.")
+        if not chosen:
+            raise Refusal("the crew has no public character. Add one, or name those who are meant.")
+    return [each.id for each in chosen]

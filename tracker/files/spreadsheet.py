@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterable, Iterator
 
 from tracker.engine.model import Campaign, Character, D20Skill
+from tracker.engine.model.common import PARTY_NAME
 from tracker.engine.model.events import Event
 from tracker.engine.values.clock import Context
 from tracker.engine.values.comma_lists import join
@@ -15,14 +16,14 @@ FORMULA_STARTS = tuple("=+-@＝＋－＠")
 BYTE_ORDER_MARK = "\ufeff"
 """A saved file starts with it, or Excel misreads accents."""
 
-LOG = "line at at_s kind job name who item what die band credits balance secret account stock"
-LEDGER = "line at at_s credits balance job name who what secret account"
+LOG = "line at at_s kind job name who item what die band credits balance secret account stock purse"
+LEDGER = "line at at_s credits balance job name who what secret account purse"
 CHARACTERS = (
     "name player skill kind focus value trained ranks tech_level education tools retired secret"
-    " note gm_note xp"
+    " note gm_note xp credits"
 )
 STOCK = "name count price note gm_note secret"
-SCHEDULE = "text at every until credits stock secret downtime_only"
+SCHEDULE = "text at every until credits stock secret downtime_only purse to"
 
 Cells = dict[str, object]
 
@@ -65,6 +66,7 @@ def event_cells(event: Event, context: Context) -> Cells:
         "die": event.roll and event.roll.die,
         "band": event.roll and event.roll.band,
         "credits": event.credits or None,
+        "purse": (event.purse_name or PARTY_NAME) if event.credits else "",
         "stock": join([f"{each.name}={each.count}" for each in event.stock if each.count]),
     }
 

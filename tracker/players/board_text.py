@@ -1,5 +1,6 @@
 """The players' view in words: the tables that the board draws or prints."""
 
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from tracker.engine.english import counted, listed
@@ -16,7 +17,7 @@ from tracker.players.view import (
     PublicStock,
     PublicView,
 )
-from tracker.text.goods import moved_text, traded_text
+from tracker.text.goods import GIVING, debt_text, giving_text, moved_text, purses_text, traded_text
 
 TITLES = ("Jobs", "Characters", "Items", "Log", "Stock", "Schedule", "Requests")
 CYCLES = ("cycled", "cycle_failed")
@@ -33,8 +34,8 @@ SENTENCES = {
     "retired": "{who} retired",
     "returned": "{who} came out of retirement",
     "skill": "{who}",
-    "purse": "Purse {credits:+,} cr",
-    "adjustment": "Purse adjusted by {credits:+,} cr",
+    "purse": "{purse} {credits:+,} cr",
+    "adjustment": "{purse} adjusted by {credits:+,} cr",
     "fault": "{subject}",
     "scheduled": "{reason}: {amounts}",
     "used": "{job} used {goods}",
@@ -78,12 +79,12 @@ def sections(view: PublicView) -> list[Section]:
         job_row(context, job, "" if job.ended is None else context.moment(job.ended))
         for job in view.jobs
     ]
-    crew = [character_row(each, doing.get(each.name, "")) for each in view.characters]
+    crew = [character_row(view, each, doing.get(each.name, "")) for each in view.characters]
     deadlines = [
         Row((" ".join(each.text.split()), context.moment(each.at), days_left(view, each.at)))
         for each in view.deadlines
     ]
-    log = [Row((context.moment(line.at), sentence(context, line))) for line in view.log]
+    log = [Row((context.moment(line.at), sentence(context, line))) for line in told_once(view.log)]
     return [
         Section(("Job", "Who", "State", "Worked"), jobs),
         Section(("Character", "Doing", "Skills"), crew),
@@ -96,6 +97,11 @@ def sections(view: PublicView) -> list[Section]:
         ),
         Section(("From", "Answer", "About"), [answer_row(each) for each in view.answers]),
     ]
+
+
+def told_once(log: Iterable[PublicLine]) -> Iterator[PublicLine]:
+    """Credits that pass between two purses have a line for each. The giver's tells it all."""
+    return (line for line in log if line.other is None or line.credits < 0)
 
 
 def days_left(view: PublicView, at: int) -> str:
@@ -132,6 +138,7 @@ def job_row(context: Context, job: PublicJob, ended: str) -> Row:
         uses=job.uses,
         makes=job.makes,
         pays=job.pays,
+        purse=f"{job.purse}'s" if job.purse else "",
         note=job.note,
     )
     standing = "routine" if job.routine and job.state in ("queued", "under_way") else job.state
@@ -141,11 +148,22 @@ def job_row(context: Context, job: PublicJob, ended: str) -> Row:
     return Row((job.name, " + ".join(job.people), state, effort(context, job)), more)
 
 
-def character_row(character: PublicCharacter, doing: str) -> Row:
+def character_row(view: PublicView, character: PublicCharacter, doing: str) -> Row:
     return Row(
         (character.name, character.absence or doing, ", ".join(character.skills)),
-        labelled(player=character.player, tools=character.tools, note=character.note),
+        labelled(
+            player=character.player,
+            purse=f"{character.credits:,} cr" if character.credits else "",
+            debts="; ".join(debts_of(view, character.name)),
+            tools=character.tools,
+            note=character.note,
+        ),
     )
+
+
+def debts_of(view: PublicView, name: str) -> list[str]:
+    own = (each for each in view.debts if name in (each.who, each.to))
+    return [debt_text(each.who, each.to, each.credits) for each in own]
 
 
 def item_row(item: PublicItem) -> Row:
@@ -172,7 +190,8 @@ def stock_row(stock: PublicStock) -> Row:
 
 
 def entry_row(context: Context, entry: PublicEntry) -> Row:
-    change = f"{moved_text(entry)} {entry.repeats}".strip()
+    whose = purses_text(entry.credits, entry.purse, entry.other_name) if entry.credits else ""
+    change = f"{moved_text(entry)}{whose} {entry.repeats}".strip()
     return Row((entry.text, context.moment(entry.at), change))
 
 
@@ -202,6 +221,7 @@ def sentence(context: Context, line: PublicLine) -> str:
         job=line.job,
         subject=line.item or line.job,
         worked=context.work_time(line.worked),
+        purse=f"{line.purse}'s purse" if line.purse else "Purse",
         credits=line.credits,
         cost=-line.credits,
         reason=reason,
@@ -209,8 +229,17 @@ def sentence(context: Context, line: PublicLine) -> str:
         gains=moved_text(line, signed=False),
         goods=traded_text(line),
     )
+    whose = purses_text(line.credits, line.purse, line.other_name) if line.credits else ""
+    if line.kind in GIVING:
+        text = giving_text(line.kind, line.credits, line.purse, line.other_name or "")
+    elif line.kind not in (*CYCLES, "purse", "adjustment"):
+        text += whose
     details = [
-        *([moved_text(line)] if line.kind in CYCLES and (line.credits or line.stock) else []),
+        *(
+            [moved_text(line) + whose]
+            if line.kind in CYCLES and (line.credits or line.stock)
+            else []
+        ),
         *line.effects,
         *map(change_text, line.changes),
         *(f"{fault} found" for fault in line.found),

@@ -17,6 +17,7 @@ from tracker.players.view import (
     PublicCharacter,
     PublicCount,
     PublicDeadline,
+    PublicDebt,
     PublicEntry,
     PublicItem,
     PublicJob,
@@ -86,6 +87,7 @@ def public_view(campaign: Campaign, log: list[Event]) -> PublicView:
         tuple(public_schedule(campaign)),
         tuple(public_answers(log, jobs)),
         tuple(PublicDeadline(each.text, each.at) for each in campaign.reminders if each.public),
+        tuple(public_debts(campaign)),
     )
 
 
@@ -95,6 +97,16 @@ def public_answers(log: list[Event], jobs: Mapping[int, PublicJob]) -> Iterator[
             sender = event.request.name or event.request.account
             job = jobs[event.job].name if event.job else ""
             yield PublicAnswer(event.kind.value, sender, job, event.text)
+
+
+def public_debts(campaign: Campaign) -> Iterator[PublicDebt]:
+    for debt in campaign.debts:
+        if not campaign.is_secret(None, debt.who, debt.to):
+            yield PublicDebt(campaign.name_of(debt.who), campaign.name_of(debt.to), debt.credits)
+
+
+def other_end(campaign: Campaign, purse: int | None) -> str | None:
+    return None if purse is None else campaign.purse_name(purse)
 
 
 def known(faults: Iterable[Fault]) -> tuple[str, ...]:
@@ -109,6 +121,7 @@ def public_character(campaign: Campaign, character: Character) -> PublicCharacte
         tuple(records.skill_text(name, skill) for name, skill in character.skills.items()),
         character.tools,
         character.note,
+        character.credits,
     )
 
 
@@ -147,6 +160,8 @@ def public_schedule(campaign: Campaign) -> Iterator[PublicEntry]:
                 repeat_text(campaign, entry),
                 credits=entry.credits,
                 stock=stock,
+                purse=campaign.name_of(entry.purse),
+                other=other_end(campaign, entry.to),
             )
 
 
@@ -195,6 +210,7 @@ def public_job(campaign: Campaign, job: Job) -> PublicJob:
         campaign.name_of(order.patient),
         f"{job.succeeded}/{order.successes}" if order.successes else "",
         order.routine,
+        campaign.name_of(campaign.purse_in_play(order.purse)),
     )
 
 
@@ -206,7 +222,8 @@ def public_log(
     failed_in_play = {each.job for each in endings if each.result is Result.FAILED}
     made_failed = {n for n, job in jobs.items() if job.state == "failed"} - failed_in_play
     for event in without_secret_entries(log):
-        hidden = event.secret or campaign.is_secret(None, event.who, 0 if event.job else event.item)
+        ids = event.who, event.purse, event.other_purse or 0, 0 if event.job else event.item
+        hidden = event.secret or campaign.is_secret(None, *ids)
         if hidden or (event.job and event.job not in jobs):
             continue
         if event.kind is EventKind.GAINED and event.job in made_failed:
@@ -243,10 +260,17 @@ def sort_key(event: Event, job: Job | None) -> tuple[int, int, int]:
 def public_line(campaign: Campaign, event: Event, job: PublicJob | None) -> PublicLine | None:
     kind, who, item = event.kind, campaign.name_of(event.who), campaign.name_of(event.item)
     line = PublicLine(event.at, kind.value, who, job.name if job else "", item, number=event.number)
+    if event.credits:
+        line.purse, line.other = (
+            campaign.name_of(event.purse),
+            other_end(campaign, event.other_purse),
+        )
     if event.reason and event.reason.why is Why.OPENING_BALANCE:
         return None
     if event.correction and event.credits:
-        return PublicLine(event.at, "adjustment", credits=event.credits, number=event.number)
+        return PublicLine(
+            event.at, "adjustment", credits=event.credits, purse=line.purse, number=event.number
+        )
     if kind is EventKind.ENDED and job and not event.correction:
         # This reads the job's current result, so that a correction doesn't show.
         line.kind, line.worked, line.effects = job.state, job.worked, job.effects
@@ -267,6 +291,10 @@ def public_line(campaign: Campaign, event: Event, job: PublicJob | None) -> Publ
         line.effects = tuple(MISHAPS.get(mishap, mishap) for mishap in event.mishaps)
         line.worked = event.seconds or 0
         return transfer_line(campaign, event, line, job) or line
+    elif kind is EventKind.GAVE:
+        line.kind = event.reason.why.value if event.reason else "gift"
+        line.credits, line.reason = event.credits, event.text
+        return line
     elif kind in TRANSFERS:
         return transfer_line(campaign, event, line, job)
     elif event.credits:

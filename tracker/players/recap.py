@@ -11,7 +11,7 @@ from tracker.engine.values.fields import Change
 from tracker.engine.values.names import spoken
 from tracker.players.board_text import CYCLES, change_text, days_left
 from tracker.players.view import PublicJob, PublicLine, PublicView
-from tracker.text.goods import total_text
+from tracker.text.goods import debt_text, total_text
 
 LONGEST_PART = 2000
 LONGEST_LINE = 900
@@ -135,7 +135,7 @@ def stock(log: list[PublicLine], view: PublicView) -> Iterator[str]:
 
 def purpose(line: PublicLine) -> str:
     traded = line.stock[0].name if line.stock else ""
-    return (line.job or line.reason or traded or "other")[:LONGEST_NOTE]
+    return (line.job or line.reason or traded or line.other_name or "other")[:LONGEST_NOTE]
 
 
 def money(log: list[PublicLine], view: PublicView) -> Iterator[str]:
@@ -158,6 +158,15 @@ def money(log: list[PublicLine], view: PublicView) -> Iterator[str]:
         yield f"The purse is **{-view.credits:,} cr** in debt."
     else:
         yield f"The purse holds **{view.credits:,} cr**."
+
+
+def own_money(log: list[PublicLine], view: PublicView) -> Iterator[str]:
+    for each in view.characters:
+        change = sum(line.credits for line in log if line.purse == each.name)
+        if change:
+            yield f"{bold(each.name)}: {change:+,} cr, and has {each.credits:,} cr"
+    for debt in view.debts:
+        yield leading(debt_text(debt.who, debt.to, debt.credits))
 
 
 def adventures(log: list[PublicLine], view: PublicView) -> Iterator[str]:
@@ -221,7 +230,7 @@ def recap(view: PublicView, since: int | None = None, first_line: int = 0) -> li
         "routines": routines(log, view),
         "gained": gains(log, jobs, view),
         "equipment": chain(repairs(log, jobs, view), stock(log, view)),
-        "money": money(log, view),
+        "money": chain(money([line for line in log if not line.purse], view), own_money(log, view)),
         "under_way": under_way(view),
         "away": away(view),
         "coming": deadlines(view),

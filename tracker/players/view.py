@@ -36,6 +36,16 @@ class PublicCharacter:
     skills: tuple[str, ...] = declare(TEXTS, ())
     tools: tuple[str, ...] = declare(TEXTS, ())
     note: str = declare(NOTE, "")
+    credits: int = declare(TOTAL, 0)
+
+
+@dataclass
+class PublicDebt:
+    """A blank name stands for the party."""
+
+    who: str = declare(NAME, "")
+    to: str = declare(NAME, "")
+    credits: int = declare(TOTAL, 0)
 
 
 @dataclass
@@ -74,6 +84,15 @@ class PublicCount:
 class PublicGoods:
     credits: int = declare(TOTAL, 0)
     stock: tuple[PublicCount, ...] = declare(ListOf(Nested(PublicCount)), ())
+    purse: str = declare(NAME, "")
+    """The character whose credits they are. A blank stands for the party."""
+    other: str | None = declare(PROSE, None)
+    """The purse at the other end, if there is one: a character, or `party`."""
+
+    @property
+    def other_name(self) -> str | None:
+        """Like `purse`, it is blank for the party."""
+        return "" if self.other == "party" else self.other
 
 
 @dataclass
@@ -116,6 +135,7 @@ class PublicJob:
     successes: str = declare(PROSE, "")
     """A long project's progress: 2/3."""
     routine: bool = declare(FLAG, False)
+    purse: str = declare(NAME, "")
 
     line: int = field(default=0, compare=False)
     """The line of the log on which it ended."""
@@ -175,6 +195,7 @@ class PublicView:
     answers: tuple[PublicAnswer, ...] = declare(ListOf(Nested(PublicAnswer)), ())
     """To players' requests, the latest first."""
     deadlines: tuple[PublicDeadline, ...] = declare(ListOf(Nested(PublicDeadline)), ())
+    debts: tuple[PublicDebt, ...] = declare(ListOf(Nested(PublicDebt)), ())
     vocabulary: Vocabulary | None = declare(Nested(Vocabulary), None)
     """What a request may name, if the board takes requests."""
 

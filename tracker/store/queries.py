@@ -25,6 +25,7 @@ class LogFilter:
     text: str = ""
     kinds: tuple[EventKind, ...] = ()
     ledger: bool = False
+    purse: int | None = None
     first_line: int = 0
     last_line: int | None = None
 
@@ -45,6 +46,7 @@ def events(db: Connection, wanted: LogFilter, limit: int | None = None) -> list[
         (wanted.job is not None, column.job == wanted.job),
         (wanted.kinds, column.kind.in_([str(each) for each in wanted.kinds])),
         (wanted.ledger, text("credits != 0")),
+        (wanted.purse is not None, column.purse == (wanted.purse or None)),
         (wanted.first_line, column.id >= wanted.first_line),
         (wanted.last_line is not None, column.id <= (wanted.last_line or 0)),
     )
@@ -137,3 +139,11 @@ def last_failures(db: Connection, items: Iterable[int]) -> list[Job]:
         record_of("job", row)
         for row in db.execute(select(JOBS).where(JOBS.c.id.in_(last))).mappings()
     ]
+
+
+@intact()
+def jobs_like(db: Connection, who: int, task: str, limit: int) -> list[Job]:
+    """A character's latest jobs of one task, open or not, the newest first."""
+    alike = JOBS.c.who == who, func.json_extract(JOBS.c.data, "$.task") == task
+    rows = db.execute(select(JOBS).where(*alike).order_by(JOBS.c.id.desc()).limit(limit))
+    return [record_of("job", row) for row in rows.mappings()]

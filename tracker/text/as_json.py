@@ -5,6 +5,7 @@ from typing import Any
 from tracker.engine.forecasting import projection
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Character, Fault, Item, Job, JobState, Timed
+from tracker.engine.model.common import PARTY_NAME
 from tracker.engine.model.events import Event
 from tracker.engine.resolution import work
 from tracker.engine.values import fields
@@ -30,6 +31,7 @@ def decisions_json(campaign: Campaign) -> list[Json]:
 def character_json(campaign: Campaign, character: Character, doing: str) -> Json:
     return {
         "name": character.name,
+        "credits": character.credits,
         "doing": doing,
         "away_s": character.away if character.is_away(campaign.clock) else None,
         "retired": character.retired,
@@ -70,6 +72,7 @@ def job_json(game: GameState, job: Job) -> Json:
         "teacher": campaign.name_of(order.teacher) or None,
         "patient": campaign.name_of(order.patient) or None,
         "succeeded": job.succeeded if order.successes else None,
+        "purse": campaign.purse_name(campaign.purse_in_play(order.purse)),
         "routine": order.routine,
         "cycles": job.cycles if order.routine else None,
         "until_s": order.until,
@@ -111,6 +114,8 @@ def schedule_json(campaign: Campaign) -> list[Json]:
             "next_s": entry.at,
             "credits": entry.credits,
             "stock": {campaign.name_of(id): count for id, count in entry.stock.items()},
+            "purse": campaign.purse_name(entry.purse),
+            "to": None if entry.to is None else campaign.purse_name(entry.to),
             "downtime_only": entry.downtime_only,
             **repeat_json(entry),
         }
@@ -128,6 +133,9 @@ def event_json(event: Event) -> Json:
         "effects": "mishaps",
     }.items():
         values[key] = values.pop(stored, None)
+    own, other = (values.pop(key, PARTY_NAME) for key in ("purse_name", "other_name"))
+    values["purse"] = own if event.credits else None
+    values["other_purse"] = None if event.other_purse is None else other
     if event.went:
         values["went"] = list(event.reason.facts) if event.reason else []
         values.pop("unseen", None)
@@ -143,6 +151,14 @@ def date_json(campaign: Campaign) -> Json | None:
         return None
     day, month, year = calendar.date(today)
     return {"year": year, "month": month, "day": day, "weekday": calendar.weekday(today) or None}
+
+
+def debts_json(campaign: Campaign) -> list[Json]:
+    name = campaign.purse_name
+    return [
+        {"who": name(each.who), "to": name(each.to), "credits": each.credits}
+        for each in campaign.debts
+    ]
 
 
 def adventure_json(campaign: Campaign) -> Json | None:
@@ -161,6 +177,7 @@ def status_json(campaign: Campaign, revision: int) -> Json:
         "now_s": campaign.clock,
         "date": date_json(campaign),
         "credits": campaign.credits,
+        "debts": debts_json(campaign),
         "adventure": adventure_json(campaign),
         "tools": campaign.tools,
         "decisions": decisions_json(campaign),

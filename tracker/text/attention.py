@@ -13,7 +13,7 @@ from tracker.engine.resolution.needs import Block
 from tracker.engine.resolution.tasks import task_for, task_of
 from tracker.engine.resolution.work import DIE
 from tracker.engine.values.clock import DAY
-from tracker.engine.values.reasons import Why
+from tracker.engine.values.reasons import SHORT_OF_CREDITS, Why
 
 MOST_NAMES = 5
 DEBT_WARNING = 7 * DAY
@@ -106,12 +106,13 @@ def job_notices(campaign: Campaign, future: Campaign, doing: dict[int, Activity]
 
 def stuck_text(now: Block | None, last: Block) -> str:
     """`last` is the block that the projection ends with, so its purse is not today's."""
-    if last.why is not Why.CREDITS:
+    if last.why not in SHORT_OF_CREDITS:
         return f"{'is stuck' if now else 'will stall'}: {last}"
-    if now and now.why is Why.CREDITS:
+    if now and now.why is last.why:
         return f"is stuck: {now}"
-    needed, held = last.facts
-    return f"will stall: needs {needed:,} credits, and by then the purse will have {held:,}"
+    needed, held, *owner = last.facts
+    purse = f"{owner[0]}'s purse" if owner else "the purse"
+    return f"will stall: needs {needed:,} credits, and by then {purse} will have {held:,}"
 
 
 def by_stock(future: Campaign, found: list[Notice]) -> list[Notice]:
@@ -138,10 +139,14 @@ def schedule_notices(campaign: Campaign) -> list[Notice]:
     found, context = [], campaign.context
     if campaign.credits < 0:
         found.append(Notice(NoticeKind.DEBT, f"The purse is {-campaign.credits:,} cr in debt"))
-    elif any(entry.credits < 0 for entry in campaign.schedule):
+    elif any(entry.credits < 0 and not entry.purse for entry in campaign.schedule):
         ahead = projection.balances_ahead(campaign, campaign.clock + DEBT_WARNING)
         if (at := projection.runs_out(ahead)) is not None:
             found.append(Notice(NoticeKind.DEBT, f"The money runs out on {context.day_text(at)}"))
+    for character in campaign.crew():
+        if character.credits < 0:
+            text = f"{character.name}'s purse is {-character.credits:,} cr in debt"
+            found.append(Notice(NoticeKind.DEBT, text, who=character.id))
     for entry in campaign.schedule:
         for stock in filter(None, map(campaign.stock.get, entry.short)):
             if stock.count < -entry.stock.get(stock.id, 0):

@@ -158,6 +158,21 @@ def routine_totals(events: list[Event]) -> str:
 
 
 def money_lines(campaign: Campaign, events: list[Event]) -> list[DigestLine]:
+    """The party's money by what it was for, and one line for each other purse that changed."""
+    lines = party_lines(campaign, [event for event in events if not event.purse])
+    changes = Counter[int]()
+    for event in events:
+        if event.purse and event.credits:
+            changes[event.purse] += event.credits
+    for purse, change in changes.items():
+        held = campaign.holder_of(purse).credits
+        lines.append(
+            DigestLine(f"{campaign.purse_text(purse)}: {change:+,} cr, and holds {held:,} cr.")
+        )
+    return lines
+
+
+def party_lines(campaign: Campaign, events: list[Event]) -> list[DigestLine]:
     lines = []
     for verb, sign in (("Spent", -1), ("Received", 1)):
         sums = Counter[str]()

@@ -14,7 +14,7 @@ from tracker.engine.values.comma_lists import join
 from tracker.engine.values.fields import Change
 from tracker.engine.values.names import spoken, title
 from tracker.engine.values.reasons import BLOCKS, Reason, Why
-from tracker.text.goods import NameOf, goods_text, moved_text, traded_text
+from tracker.text.goods import NameOf, giving_text, goods_text, moved_text, purses_text, traded_text
 
 LONGEST_VALUE = 60
 SOURCES = {
@@ -67,7 +67,8 @@ VERBS = {
     EventKind.RETURNED: "{who} came out of retirement",
     EventKind.SKILL: "{who}",
     EventKind.AWARDED: "{who}",
-    EventKind.PURSE: "Purse {credits:+,} cr",
+    EventKind.PURSE: "{purse} {credits:+,} cr",
+    EventKind.DEBT_DROPPED: "Dropped a debt",
     EventKind.RULE: "House rule",
     EventKind.FAULT: "Faults of {subject}",
     EventKind.ASSIGNED: "Gave {job} to {who}",
@@ -93,6 +94,12 @@ REASONS = BLOCKS | {
     Why.ITEM_GONE: "{0} is gone",
     Why.COST: "cost",
     Why.PARTS: "parts",
+    Why.GIFT: "",
+    Why.LOAN: "",
+    Why.REPAYMENT: "",
+    Why.SHARE: "",
+    Why.LEFT_BEHIND: "",
+    Why.OWED: "{0} owed {1} {2:,} cr",
     Why.OPENING_BALANCE: "opening balance",
     Why.FILE_ADJUSTMENT: "adjusted in the campaign file",
     Why.CHOSEN: "{0}",
@@ -337,12 +344,16 @@ def headline(event: Event) -> str:
             more = "" if event.correction else f"{work_time(event, event.seconds or 0)} more "
             return f"{job}: not finished, {more}under a new roll"
         return f"{job}: attempt {'succeeded' if event.result is Result.DONE else 'failed'}{effects}, going on"
+    if event.kind is EventKind.GAVE:
+        how = event.reason.why if event.reason else ""
+        return giving_text(how, event.credits, event.purse_name, event.other_name)
     template = VERBS.get(event.kind, f"{event.kind.capitalize()} {{subject}}")
     return template.format(
         job=job,
         who=event.who_name,
         subject=subject,
         text=event.text,
+        purse=f"{event.purse_name}'s purse" if event.purse_name else "Purse",
         credits=event.credits,
         amount=-event.credits,
         amounts=moved_text(event),
@@ -357,6 +368,9 @@ def line(event: Event) -> str:
 
 def what_happened(event: Event) -> str:
     text = headline(event)
+    if event.credits and event.kind not in (EventKind.PURSE, EventKind.GAVE):
+        other = None if event.other_purse is None else event.other_name
+        text += purses_text(event.credits, event.purse_name, other)
     reason = " ".join(remark(event).split())
     if event.about is About.SCHEDULE or (event.kind is EventKind.ADVENTURE and not event.text):
         reason = ""
@@ -399,7 +413,8 @@ def details(event: Event) -> list[str]:
     if event.xp > 0 and event.job:
         found.append(f"{event.who_name} earned {event.xp:,} experience.")
     if event.balance is not None:
-        found.append(f"The purse then held {event.balance:,} cr.")
+        purse = f"{event.purse_name}'s purse" if event.purse_name else "The purse"
+        found.append(f"{purse} then held {event.balance:,} cr.")
     return [each for each in found if each]
 
 

@@ -67,3 +67,39 @@ def total_text(moves: Sequence[Moved]) -> str:
             stock[each.name] += each.count
     counts = ((name, count, 0) for name, count in stock.items() if count)
     return worded(sum(moved.credits for moved in moves), counts, signed=True)
+
+
+GIVING = {
+    "gift": ("{own} gave {other} {amount}", "{own} got {amount} from {other}"),
+    "loan": ("{own} lent {other} {amount}", "{own} borrowed {amount} from {other}"),
+    "repayment": ("{own} repaid {other} {amount}", "{own} got {amount} back from {other}"),
+    "share": ("{own} paid {other} a share of {amount}", "{own} got a share of {amount}"),
+    "left_behind": ("{own} passed {amount} to {other}", "{own} took over {amount} from {other}"),
+}
+
+
+def owner(name: str) -> str:
+    """A blank name stands for the party."""
+    return name or "the party"
+
+
+def giving_text(how: str, credits: int, own: str, other: str) -> str:
+    """One side of a gift, a loan or the like. `credits` is the change in the purse of `own`."""
+    template = GIVING.get(how, GIVING["gift"])[credits > 0]
+    return template.format(
+        own=own or "The party", other=owner(other), amount=f"{abs(credits):,} cr"
+    )
+
+
+def purses_text(credits: int, own: str, other: str | None) -> str:
+    """What follows an amount that isn't simply the party's: ` from Ada's purse to Cy`."""
+    if other is not None and credits > 0:
+        return f" to {owner(own)} from {owner(other)}"
+    text = ""
+    if own:
+        text = f" {'into' if credits > 0 else 'from'} {own}'s purse"
+    return text if other is None else f"{text} to {owner(other)}"
+
+
+def debt_text(who: str, to: str, credits: int) -> str:
+    return f"{who or 'The party'} owes {owner(to)} {credits:,} cr"

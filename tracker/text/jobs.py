@@ -14,6 +14,7 @@ from tracker.engine.resolution.tasks import Task, task_of
 from tracker.engine.values.amounts import JOB_TIME
 from tracker.engine.values.clock import MINUTE, divide_up
 from tracker.engine.values.fields import changed
+from tracker.engine.values.goods import PARTY
 from tracker.engine.values.names import match, named_like, spoken, title
 from tracker.text import events
 from tracker.text import odds as odds_text
@@ -184,6 +185,10 @@ def about_job(game: GameState, job: Job, odds: Odds | None = None) -> list[Fact]
         *roll_facts(game, job, odds),
         *work_facts(campaign, job, odds),
         *goods_facts(campaign, job),
+        (
+            "Purse",
+            f"{campaign.name_of(order.purse)}'s" if campaign.purse_in_play(order.purse) else "",
+        ),
         ("Routine", routine_text(campaign, job)),
         ("Options", ", ".join(options(job))),
         ("Quality", str(job.quality) if job.quality != 1 else ""),
@@ -276,10 +281,12 @@ def goods_facts(campaign: Campaign, job: Job) -> Iterator[Fact]:
         yield "Effects", " · ".join(effects)
 
 
-def cost_warning(campaign: Campaign, mean_cost: float) -> str:
-    if (cost := round(mean_cost)) <= max(0, campaign.credits):
+def cost_warning(campaign: Campaign, mean_cost: float, purse: int = PARTY) -> str:
+    cost, held = round(mean_cost), campaign.holder_of(purse).credits
+    if cost <= max(0, held):
         return ""
-    return f"It should cost about {cost:,} cr, and the purse has {campaign.credits:,}."
+    whose = f"{campaign.name_of(purse)}'s" if purse else "the"
+    return f"It should cost about {cost:,} cr, and {whose} purse has {held:,}."
 
 
 def warnings(campaign: Campaign, job: Job) -> list[str]:
@@ -295,6 +302,8 @@ def warnings(campaign: Campaign, job: Job) -> list[str]:
         hint = f' Did you mean "{close}"?' if close else ""
         found.append(f"{worker.name} has no Speciality or Specific in {order.focus}.{hint}")
     may_cost = order.takes.credits or task_of(campaign, job).has_parts or order.repeats
-    if may_cost and (too_dear := cost_warning(campaign, odds_of(campaign, job).mean_cost)):
+    if may_cost and (
+        too_dear := cost_warning(campaign, odds_of(campaign, job).mean_cost, job.order.purse)
+    ):
         found.append(too_dear)
     return found

@@ -12,6 +12,7 @@ from tracker.engine.model import Campaign
 from tracker.engine.model.events import Event
 from tracker.engine.resolution.schedule import occurrences
 from tracker.engine.values.clock import DAY, MINUTE, YEAR, Context, duration
+from tracker.engine.values.goods import PARTY
 
 MOST_FOLLOWED = 20_000
 """Occurrences. A schedule with more in a year is followed for less, so that the answer is quick."""
@@ -36,13 +37,13 @@ class Drawing(NamedTuple):
     """The columns at which the bars start, and at which the past ends."""
 
 
-def outlook(campaign: Campaign) -> Outlook:
+def outlook(campaign: Campaign, purse: int = PARTY) -> Outlook:
     span, timed = YEAR, campaign.timed.values()
     while span > MINUTE and (
         sum(occurrences(campaign, each, campaign.clock + span) for each in timed) > MOST_FOLLOWED
     ):
         span = span // 2 // DAY * DAY or span // 2
-    return Outlook(projection.balances_ahead(campaign, campaign.clock + span), span)
+    return Outlook(projection.balances_ahead(campaign, campaign.clock + span, purse), span)
 
 
 def span_text(span: int) -> str:

@@ -21,6 +21,7 @@ from tracker.engine.resolution import progression
 from tracker.engine.rules.schema import D100Rules
 from tracker.engine.values.names import title
 from tracker.text.events import fault_text
+from tracker.text.goods import debt_text
 
 
 def notes(record: Character | Item | Order) -> list[str]:
@@ -100,6 +101,8 @@ def about_character(campaign: Campaign, character: Character) -> list[tuple[str,
     """All but their skills, each with its label."""
     facts = [
         ("Player", character.player),
+        ("Purse", f"{character.credits:,} cr" if character.credits else ""),
+        ("Debts", "; ".join(debt_texts(campaign, character.id))),
         ("Tools", ", ".join(character.tools) or "none"),
         (
             "Experience",
@@ -114,6 +117,15 @@ def about_character(campaign: Campaign, character: Character) -> list[tuple[str,
         *secret_and_notes(character),
     ]
     return [(label, text) for label, text in facts if text]
+
+
+def debt_texts(campaign: Campaign, purse: int | None = None) -> list[str]:
+    """Who owes whom: every debt, or those of one purse."""
+    return [
+        debt_text(campaign.name_of(debt.who), campaign.name_of(debt.to), debt.credits)
+        for debt in campaign.debts
+        if purse in (None, debt.who, debt.to)
+    ]
 
 
 def secret_and_notes(record: Named) -> list[tuple[str, str]]:

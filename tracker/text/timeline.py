@@ -13,7 +13,6 @@ from tracker.engine.values.clock import DAY
 from tracker.engine.values.fields import changed
 from tracker.engine.values.reasons import Why
 from tracker.text import schedule as schedule_text
-from tracker.text.goods import goods_text
 
 ROUTINE, ADVENTURE, AWAY = "░", "»", "·"
 
@@ -143,11 +142,7 @@ def sign(entry: Timed) -> str:
 
 def about(campaign: Campaign, entry: Timed) -> str:
     """On one line: `Wages, -150 cr, every week`."""
-    amounts = (
-        goods_text(entry.goods, campaign.name_of, signed=True)
-        if isinstance(entry, ScheduleEntry)
-        else ""
-    )
+    amounts = schedule_text.change_text(campaign, entry) if isinstance(entry, ScheduleEntry) else ""
     parts = " ".join(entry.text.split()), amounts, schedule_text.repeat_text(campaign, entry)
     return ", ".join(filter(None, parts))
 

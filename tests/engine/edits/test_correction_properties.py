@@ -44,12 +44,14 @@ def test_an_override_touches_only_its_own_job_s_records(seed):
         old, new, tried = records(game.campaign), records(after.campaign), tried + 1
         own = {("job", job.number), ("record", job.order.who), ("record", job.order.item), "order"}
         own |= {("record", stock) for stock in task_of(game.campaign, job).stock_given()}
-        own.add(("record", job.order.patient))
+        own |= {("record", job.order.patient), ("record", job.order.purse)}
         if job.started is None:
             own |= {("record", stock) for stock in job.order.uses}
         for table, each in ((old, game), (new, after)):
             theirs = each.campaign.jobs[job.number]
-            credits = each.campaign.credits - theirs.earned + theirs.spent
+            credits = each.campaign.credits
+            if not each.campaign.purse_in_play(job.order.purse):
+                credits += theirs.spent - theirs.earned
             table["head", "campaign"]["credits"] = credits
         for key in (old.keys() | new.keys()) - own:
             if key[0] == "job" and game.campaign.jobs[key[1]].is_open:

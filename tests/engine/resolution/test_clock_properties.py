@@ -71,8 +71,8 @@ def test_a_simulation_reaches_the_deadline_as_the_real_clock_does(campaigns):
 def holdings(game):
     campaign = game.campaign
     return (
-        campaign.credits,
+        [campaign.credits, *(each.credits for each in campaign.characters.values())],
         [each.count for each in campaign.stock.values()],
         [(job.ended, job.worked) for job in campaign.jobs.values()],
-        any(each.credits < 0 for each in game.balances),
+        any(each.credits < 0 for each in game.balances_of(0)),
     )

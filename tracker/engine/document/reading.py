@@ -42,7 +42,7 @@ from tracker.engine.values import fields
 from tracker.engine.values.calendar import Calendar
 from tracker.engine.values.clock import Context
 from tracker.engine.values.fields import changed
-from tracker.engine.values.goods import Goods
+from tracker.engine.values.goods import PARTY, Goods
 from tracker.engine.values.names import fold, keyword
 from tracker.engine.values.reasons import Why, because
 
@@ -98,14 +98,19 @@ def read_with_requests(document: Tables) -> tuple[GameState, list[Request]]:
 
 
 def log_opening_balances(game: GameState) -> None:
-    """So that the log adds up to the purse and to each count, whatever the file says."""
+    """So that the log adds up to each purse and to each count, whatever the file says."""
     campaign, logged = game.campaign, Counter[int]()
     reason = because(Why.FILE_ADJUSTMENT if game.events else Why.OPENING_BALANCE)
     details: dict[str, Any] = {"reason": reason, "correction": True, "by_gm": True}
     for change in (change for event in game.events for change in event.stock):
         logged[change.id] += change.count
-    if unexplained := campaign.credits - sum(event.credits for event in game.events):
-        game.log(EventKind.PURSE, About.CAMPAIGN, game.transfer(Goods(unexplained)), **details)
+    ledger = Counter[int]()
+    for event in game.events:
+        ledger[campaign.purse_in_play(event.purse)] += event.credits
+    for purse in (PARTY, *campaign.characters):
+        if unexplained := campaign.holder_of(purse).credits - ledger[purse]:
+            moved = game.transfer(Goods(unexplained, purse=purse))
+            game.log(EventKind.PURSE, About.CAMPAIGN, moved, **details)
     for stock in campaign.stock.values():
         if unexplained := stock.count - logged[stock.id]:
             moved = game.transfer(Goods(0, {stock.id: unexplained}))
@@ -327,11 +332,17 @@ class FileReader(Lookup):
             # Its record was taken out of the file. The line keeps the name, and is for GMs only.
             known = (
                 not event.job or event.job in campaign.jobs,
-                *(campaign.record(id) for id in (event.who, event.item) if id),
+                *(
+                    campaign.record(id)
+                    for id in (event.who, event.item, event.purse, event.other_purse)
+                    if id
+                ),
             )
             event.secret = event.secret or not all(known)
             event.job = event.job if event.job in campaign.jobs else 0
             event.who = event.who if isinstance(campaign.record(event.who), Character) else 0
+            if not isinstance(campaign.record(event.purse), Character):
+                event.purse = PARTY
             event.item = event.item if campaign.any_item(event.item) else 0
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from tracker.engine.document.sections import FORMAT, NAMED, TIMED, Tables
+from tracker.engine.lookup import is_the_party
 from tracker.engine.model import (
     Campaign,
     Job,
@@ -11,9 +12,11 @@ from tracker.engine.model import (
     Status,
     Stock,
 )
+from tracker.engine.model.common import PARTY_NAME, PURSE
 from tracker.engine.model.events import Event, Request
 from tracker.engine.values import fields
 from tracker.engine.values.fields import Kind, ListOf, Reference, TableOf
+from tracker.engine.values.goods import PARTY
 
 
 def write_head(campaign: Campaign) -> Tables:
@@ -40,10 +43,12 @@ def write_document(
             return [named(kind.each, each) for each in written]
         if isinstance(kind, TableOf):
             return {named(kind.key, key): each for key, each in written.items()}
+        if kind is PURSE and written == PARTY:
+            return PARTY_NAME
         is_record = isinstance(kind, Reference) and kind.what != "job"
         if not (is_record and (found := campaign.record(int(written)))):
             return written
-        if found.status is Status.ACTIVE:
+        if found.status is Status.ACTIVE and not (kind is PURSE and is_the_party(found.name)):
             return found.name
         return f"#{found.id}" if isinstance(found, Stock) else {"id": found.id, "name": found.name}
 

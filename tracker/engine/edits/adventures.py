@@ -3,39 +3,28 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from tracker.engine.edits import characters, edit, items, queue, read_reason, read_value, skills
+from tracker.engine.edits import (
+    characters,
+    edit,
+    items,
+    purse,
+    queue,
+    read_reason,
+    read_value,
+    skills,
+)
 from tracker.engine.errors import Problems, Refusal, refusals_at
 from tracker.engine.game import GameState
-from tracker.engine.lookup import Lookup
+from tracker.engine.lookup import Lookup, named_or_usual_party
 from tracker.engine.model import Adventure, Campaign, JobState, Status, Stock
-from tracker.engine.model.common import CHARACTER, STOCK
+from tracker.engine.model.common import STOCK
 from tracker.engine.model.events import About, EventKind
 from tracker.engine.resolution import tick, work
-from tracker.engine.values.fields import CREDITS, NAME, Integer, ListOf, TableOf
+from tracker.engine.values.fields import CREDITS, NAME, Integer, TableOf
 from tracker.engine.values.goods import Goods
 from tracker.engine.values.reasons import Why, because
 
 LOOT_STOCK = TableOf(STOCK, Integer(1), bare="1")
-
-
-def travellers(game: GameState, who: str | Sequence[int], key: str = "who") -> list[int]:
-    """The characters that a typed list or some ids mean. With none, those who usually go."""
-    campaign = game.campaign
-    with refusals_at(key):
-        if isinstance(who, str) and who.strip():
-            who = ListOf(CHARACTER, unique=True).read(who, Lookup(game).context)
-            if not who:
-                raise Refusal("it names nobody. Name at least one character.")
-        if isinstance(who, str) or not who:
-            chosen = campaign.adventurers()
-        else:
-            chosen = [campaign.character(id) for id in who]
-        for character in chosen:
-            if character.retired:
-                raise Refusal(f"{character.name} has retired. Leave them out, or recall them.")
-        if not chosen:
-            raise Refusal("the crew has no public character. Add one, or name those who are meant.")
-    return [each.id for each in chosen]
 
 
 def refuse_if_under_way(campaign: Campaign) -> None:
@@ -48,7 +37,7 @@ def set_out(game: GameState, until: int, who: str | Sequence[int], name: str = "
     """Those who go stop work until a moment. The caller then moves the clock."""
     campaign = game.campaign
     refuse_if_under_way(campaign)
-    going = tuple(travellers(game, who))
+    going = tuple(named_or_usual_party(game, who, "who"))
     name = read_value(game, "name", NAME, name) if name.strip() else ""
     game.log(
         EventKind.ADVENTURE,
@@ -84,11 +73,13 @@ class Aftermath:
     """The loot: `parts=4, fuel=2`. Stock that is new is listed."""
     raises: Mapping[tuple[int, str], str] = field(default_factory=dict)
     """The points for each character and skill."""
+    split_among: Sequence[int] = ()
+    """Those who get equal shares of the loot's credits. With none, the party keeps them."""
 
 
 @edit
 def enter_aftermath(game: GameState, aftermath: Aftermath) -> None:
-    """A problem is placed under `hp ID`, `wound ID`, `raise ID SKILL`, `credits` or `stock`."""
+    """A problem is placed under `hp ID`, `wound ID`, `raise ID SKILL`, `credits`, `stock` or `split`."""
     adventure, problems = game.campaign.adventure, Problems()
     reason = adventure.name if adventure else ""
     for id, typed in aftermath.hit_points.items():
@@ -98,14 +89,18 @@ def enter_aftermath(game: GameState, aftermath: Aftermath) -> None:
         with problems.at(f"wound {id}"):
             characters.revise_character(game, id, {"away": away, "away_for": why}, reason)
     with problems.at():
-        take_loot(game, aftermath.credits, aftermath.stock, reason)
+        credits = take_loot(game, aftermath.credits, aftermath.stock, reason)
+        if credits and aftermath.split_among:
+            with refusals_at("split"):
+                purse.split(game, credits, aftermath.split_among, reason)
     for (id, skill), points in aftermath.raises.items():
         with problems.at(f"raise {id} {skill}"):
             skills.add_points(game, id, skill, points, reason=reason)
     problems.refuse_any()
 
 
-def take_loot(game: GameState, credits: str, stock: str, reason: str) -> None:
+def take_loot(game: GameState, credits: str, stock: str, reason: str) -> int:
+    """Gives the credits."""
     campaign = game.campaign
     amount = read_value(game, "credits", CREDITS, credits) if credits.strip() else 0
     with refusals_at("stock"):
@@ -123,3 +118,4 @@ def take_loot(game: GameState, credits: str, stock: str, reason: str) -> None:
     if loot := Goods(amount, counts):
         moved = game.transfer(game.move(loot))
         game.log(EventKind.LOOT, About.CAMPAIGN, moved, text=read_reason(game, reason), by_gm=True)
+    return amount

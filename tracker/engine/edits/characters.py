@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from tracker.engine.edits import edit, jobs, queue, read_reason
+from tracker.engine.edits import edit, jobs, purse, queue, read_reason, schedule
 from tracker.engine.edits.skills import read_skill
 from tracker.engine.english import listed
 from tracker.engine.errors import Problems, Refusal
@@ -14,6 +14,7 @@ from tracker.engine.normalise import normal_skill
 from tracker.engine.resolution.progression import skill_changes
 from tracker.engine.values import fields
 from tracker.engine.values.fields import Values, changed
+from tracker.engine.values.goods import PARTY
 from tracker.engine.values.names import keyword, refuse_taken
 from tracker.engine.values.reasons import Reason, Why, because
 
@@ -32,6 +33,7 @@ def log_new_character(game: GameState, character: Character, reason: Reason | No
     for name, skill in character.skills.items():
         changes += skill_changes(name, None, skill, plain=game.campaign.rules.skills[name].is_plain)
     game.log(EventKind.ADDED, character, changes=changes, reason=reason, by_gm=True)
+    purse.log_opening_balance(game, character)
 
 
 @edit
@@ -68,15 +70,24 @@ def revise_character(game: GameState, who: Ref, values: Values, reason: str) -> 
         # The old absence is over, and any new one is another.
         new.treated = False
         new.away_for = new.away_for if "away_for" in map(keyword, values) else ""
+    # A change of credits goes in the ledger, as a correction.
+    credits, new.credits = new.credits, old.credits
     campaign.put(new)
     if old.secret and not new.secret:
+        for entry in campaign.schedule:
+            if new.id in entry.people:
+                campaign.timed[entry.id] = changed(entry, secret=True)
         for job in campaign.open_jobs():
-            if new.id in (job.order.who, job.order.patient):
+            if new.id in (job.order.who, job.order.patient, job.order.purse):
                 job.order = changed(job.order, secret=True)
             elif new.id in job.order.companions:
                 job.unseen = tuple(dict.fromkeys((*job.unseen, new.id)))
     if changes := differences(old, new, campaign.context):
         game.log(EventKind.EDITED, new, changes=changes, text=read_reason(game, reason), by_gm=True)
+    try:
+        purse.change_purse(game, new.id, credits - old.credits, reason, correction=True)
+    except Refusal as refusal:
+        raise Refusal(refusal.problems[0].cause, "credits") from None
     return new
 
 
@@ -120,6 +131,26 @@ def recall_character(game: GameState, who: Ref) -> None:
     game.log(EventKind.RETURNED, character, by_gm=True)
 
 
+def give_up_purse(game: GameState, character: Character) -> None:
+    """The party takes over a removed character's purse. The entries that name them go."""
+    campaign = game.campaign
+    purse.close_purse(game, character)
+    for entry in campaign.schedule:
+        if character.id in entry.people:
+            schedule.remove(game, entry)
+    for job in campaign.open_jobs():
+        if job.order.purse == character.id:
+            old = job.order
+            job.order = changed(old, purse=PARTY, secret=old.secret or character.secret)
+            changes = differences(old, job.order, campaign.context)
+            game.log(
+                EventKind.EDITED,
+                job,
+                changes=changes,
+                reason=because(Why.WORKER_LEFT, character.name),
+            )
+
+
 @edit
 def remove_character(
     game: GameState, who: Ref, successor: Ref = "", *, cancel_jobs: bool = False
@@ -130,5 +161,6 @@ def remove_character(
     for job in game.campaign.open_jobs():
         if job.order.patient == character.id:
             queue.cancel(game, job, because(Why.WORKER_LEFT, character.name))
+    give_up_purse(game, character)
     character.status = Status.REMOVED
     game.campaign.put(character)

@@ -22,7 +22,7 @@ from tracker.engine.values.fields import Change, Values, changed
 from tracker.engine.values.names import fold, keyword, next_free_name, title
 from tracker.engine.values.reasons import Reason, Why, because
 
-FIXED_ONCE_STARTED = ("task", "skill", "item", "design", "patient", "routine")
+FIXED_ONCE_STARTED = ("task", "skill", "item", "design", "patient", "routine", "purse")
 SETS_THE_TIME = frozenset({"time", "grade", "take", "size"})
 SETS_THE_OUTCOME = frozenset(
     {"grade", "take", "dc", "level", "circumstances", "focus", "modifier", "tech_level"}
@@ -227,6 +227,7 @@ def fresh_order(campaign: Campaign, job: Job) -> Order:
     order = job.order.without(*(set(job.order.companions) - crew))
     if order.until is not None and order.until <= campaign.clock:
         order = changed(order, until=None)
+    order = changed(order, purse=campaign.purse_in_play(order.purse))
     secret = campaign.is_secret(job)
     return changed(order, after=after, rolls=(), other_rolls=(), secret=secret)
 

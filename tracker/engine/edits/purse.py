@@ -1,39 +1,203 @@
-"""The purse: income, expenses and corrections."""
+"""Purses: income, expenses, corrections, and credits that pass from one purse to another."""
+
+from collections.abc import Sequence
 
 from tracker.engine.edits import edit, read_reason, read_value
+from tracker.engine.english import counted
 from tracker.engine.errors import Refusal
 from tracker.engine.game import GameState
+from tracker.engine.lookup import Lookup, named_or_usual_party
+from tracker.engine.model import Campaign, Character, Debt, Ref
 from tracker.engine.model.events import About, EventKind
-from tracker.engine.values.fields import CREDITS, LARGEST_NUMBER, SIGNED_CREDITS
-from tracker.engine.values.goods import Goods
+from tracker.engine.values.fields import CREDITS, LARGEST_NUMBER, SIGNED_CREDITS, Integer
+from tracker.engine.values.goods import PARTY, Goods
+from tracker.engine.values.reasons import Reason, Why, because
+
+Number = int | str
+SOME_CREDITS = Integer(1, credits=True)
 
 
-def change_purse(game: GameState, change: int, reason: str, **flags: bool) -> None:
-    campaign = game.campaign
-    # Only the schedule and overrides can lead into debt. A correction may change a debt's size.
-    least = (
-        -LARGEST_NUMBER if campaign.credits < 0 and (change > 0 or flags.get("correction")) else 0
-    )
-    if change and not least <= campaign.credits + change <= LARGEST_NUMBER:
+def refuse_past_limits(
+    campaign: Campaign, purse: int, change: int, *, correction: bool = False
+) -> None:
+    """Only the schedule and overrides can lead into debt. A correction may change a debt's size."""
+    held = campaign.holder_of(purse).credits
+    least = -LARGEST_NUMBER if held < 0 and (change > 0 or correction) else 0
+    if change and not least <= held + change <= LARGEST_NUMBER:
         bound = "go below zero" if change < 0 else f"pass {LARGEST_NUMBER:,}"
-        cause = f"{change:+,} would make the purse of {campaign.credits:,} {bound}."
-        raise Refusal(cause, "amount")
+        raise Refusal(
+            f"{change:+,} would make {campaign.purse_text(purse)} of {held:,} {bound}.", "amount"
+        )
+
+
+def change_purse(
+    game: GameState,
+    purse: int,
+    change: int,
+    reason: str,
+    *,
+    secret: bool = False,
+    correction: bool = False,
+) -> None:
+    refuse_past_limits(game.campaign, purse, change, correction=correction)
     if change:
-        text, moved = read_reason(game, reason), game.transfer(game.move(Goods(change)))
-        game.log(EventKind.PURSE, About.CAMPAIGN, moved, text=text, by_gm=True, **flags)
+        moved = game.transfer(game.move(Goods(change, purse=purse)))
+        text = read_reason(game, reason)
+        game.log(
+            EventKind.PURSE,
+            About.CAMPAIGN,
+            moved,
+            text=text,
+            secret=secret,
+            correction=correction,
+            by_gm=True,
+        )
 
 
 @edit
 def adjust_purse(
-    game: GameState, amount: int | str, reason: str, *, secret: bool = False, spend: bool = False
+    game: GameState,
+    amount: Number,
+    reason: str,
+    *,
+    purse: Ref = PARTY,
+    secret: bool = False,
+    spend: bool = False,
 ) -> None:
     """Enter income or an expense."""
     change = read_value(game, "amount", CREDITS if spend else SIGNED_CREDITS, amount)
-    change_purse(game, -change if spend else change, reason, secret=secret)
+    change_purse(
+        game,
+        Lookup(game).purse(purse, "purse"),
+        -change if spend else change,
+        reason,
+        secret=secret,
+    )
 
 
 @edit
-def set_purse(game: GameState, balance: int | str, reason: str, *, secret: bool = False) -> None:
-    now = game.campaign.credits
-    change = read_value(game, "amount", SIGNED_CREDITS if now < 0 else CREDITS, balance) - now
-    change_purse(game, change, reason, secret=secret, correction=True)
+def set_purse(
+    game: GameState, balance: Number, reason: str, *, purse: Ref = PARTY, secret: bool = False
+) -> None:
+    id = Lookup(game).purse(purse, "purse")
+    held = game.campaign.holder_of(id).credits
+    wanted = read_value(game, "amount", SIGNED_CREDITS if held < 0 else CREDITS, balance)
+    change_purse(game, id, wanted - held, reason, secret=secret, correction=True)
+
+
+def log_opening_balance(game: GameState, character: Character) -> None:
+    if character.credits:
+        moved = game.transfer(Goods(character.credits, purse=character.id))
+        game.log(
+            EventKind.PURSE,
+            About.CAMPAIGN,
+            moved,
+            reason=Reason(Why.OPENING_BALANCE),
+            correction=True,
+        )
+
+
+def pass_credits(
+    game: GameState, amount: int, giver: int, receiver: int, why: Why, text: str = ""
+) -> None:
+    """Move credits between two purses. Each purse's ledger gets a line."""
+    for change, purse, other in ((-amount, giver, receiver), (amount, receiver, giver)):
+        moved = game.transfer(game.move(Goods(change, purse=purse)))
+        game.log(
+            EventKind.GAVE,
+            About.CAMPAIGN,
+            moved,
+            other_purse=other,
+            reason=Reason(why),
+            text=text,
+            by_gm=True,
+        )
+
+
+def add_debt(campaign: Campaign, who: int, to: int, credits: int) -> None:
+    """Debts both ways between two purses cancel out."""
+    owed = campaign.owed(who, to) + credits
+    debts = [each for each in campaign.debts if {each.who, each.to} != {who, to}]
+    if owed:
+        debts.append(Debt(who, to, owed) if owed > 0 else Debt(to, who, -owed))
+    campaign.debts = tuple(sorted(debts, key=lambda each: (each.who, each.to)))
+
+
+@edit
+def give_credits(
+    game: GameState,
+    amount: Number,
+    giver: Ref = PARTY,
+    receiver: Ref = PARTY,
+    reason: str = "",
+    *,
+    loan: bool = False,
+    repay: bool = False,
+) -> None:
+    """A gift, unless it is a loan or a repayment."""
+    give(game, amount, giver, receiver, reason, loan=loan, repay=repay)
+
+
+def give(
+    game: GameState,
+    amount: Number,
+    giver: Ref,
+    receiver: Ref,
+    reason: str,
+    *,
+    loan: bool,
+    repay: bool,
+) -> None:
+    campaign, lookup = game.campaign, Lookup(game)
+    credits = read_value(game, "amount", SOME_CREDITS, amount)
+    source, target = lookup.purse(giver, "from"), lookup.purse(receiver, "to")
+    if source == target:
+        raise Refusal(
+            f"the credits would stay in {campaign.purse_text(source)}. Name another.", "to"
+        )
+    if loan and repay:
+        raise Refusal("it is either a loan or a repayment. Choose one.", "loan")
+    if repay and credits > (owed := max(0, campaign.owed(source, target))):
+        debtor, creditor = campaign.owner_text(source), campaign.owner_text(target)
+        owes = f"only {owed:,} cr" if owed else "nothing"
+        raise Refusal(f"{debtor} owes {creditor} {owes}. Give any more as a gift.", "amount")
+    refuse_past_limits(campaign, source, -credits)
+    refuse_past_limits(campaign, target, credits)
+    why = Why.GIFT
+    if loan or repay:
+        why = Why.LOAN if loan else Why.REPAYMENT
+        add_debt(campaign, target, source, credits)
+    pass_credits(game, credits, source, target, why, read_reason(game, reason))
+
+
+@edit
+def split_credits(
+    game: GameState, amount: Number, among: str | Sequence[int] = "", reason: str = ""
+) -> None:
+    """Give equal shares from the party's purse, and leave the remainder there."""
+    split(game, read_value(game, "amount", SOME_CREDITS, amount), among, reason)
+
+
+def split(game: GameState, credits: int, among: str | Sequence[int], reason: str) -> None:
+    people = named_or_usual_party(game, among, "among")
+    refuse_past_limits(game.campaign, PARTY, -credits)
+    if credits < len(people):
+        raise Refusal(
+            f"{credits:,} cr is less than 1 each for {counted(len(people), 'character')}.", "amount"
+        )
+    for id in people:
+        pass_credits(game, credits // len(people), PARTY, id, Why.SHARE, read_reason(game, reason))
+
+
+def close_purse(game: GameState, character: Character) -> None:
+    """The party gets the credits of a character who is being removed, and their debts go."""
+    campaign = game.campaign
+    if character.credits > 0:
+        pass_credits(game, character.credits, character.id, PARTY, Why.LEFT_BEHIND)
+    elif character.credits < 0:
+        pass_credits(game, -character.credits, PARTY, character.id, Why.LEFT_BEHIND)
+    for debt in campaign.debts:
+        if character.id in (debt.who, debt.to):
+            add_debt(campaign, debt.who, debt.to, -debt.credits)
+            facts = campaign.owner_text(debt.who), campaign.owner_text(debt.to), debt.credits
+            game.log(EventKind.DEBT_DROPPED, character, reason=because(Why.OWED, *facts))

@@ -6,6 +6,7 @@ from tracker.engine.edits import edit, read_reason, read_value, schedule
 from tracker.engine.english import listed, quote
 from tracker.engine.errors import Problems, Refusal
 from tracker.engine.game import GameState
+from tracker.engine.lookup import Lookup
 from tracker.engine.model import ScheduleEntry, Status, Stock
 from tracker.engine.model.campaign import Ref
 from tracker.engine.model.events import EventKind, differences
@@ -14,7 +15,7 @@ from tracker.engine.rules.house_rules import with_stock_renamed
 from tracker.engine.values import fields
 from tracker.engine.values.clock import MOMENT_AHEAD
 from tracker.engine.values.fields import CREDITS, Integer, Values
-from tracker.engine.values.goods import Goods
+from tracker.engine.values.goods import PARTY, Goods
 from tracker.engine.values.names import keyword, refuse_taken
 from tracker.engine.values.reasons import Reason
 
@@ -86,18 +87,22 @@ def read_trade(game: GameState, which: Ref, count: Number, price: Number) -> tup
     return stock, number, number * each
 
 
-def buy(game: GameState, which: Ref, count: Number, price: Number, delivery: str) -> None:
+def buy(
+    game: GameState, which: Ref, count: Number, price: Number, delivery: str, purse: Ref
+) -> None:
     campaign, (stock, number, total) = game.campaign, read_trade(game, which, count, price)
-    if total and total > campaign.credits:
-        cause = (
-            f"{number:,} {stock.name} cost {total:,} cr, and the purse has {campaign.credits:,}."
-        )
+    payer = Lookup(game).purse(purse, "purse")
+    if total and total > (held := campaign.holder_of(payer).credits):
+        cause = f"{number:,} {stock.name} cost {total:,} cr, and {campaign.purse_text(payer)} has {held:,}."
         raise Refusal(cause, "count")
-    bought, secret = Goods(-total, {stock.id: number}), campaign.is_secret_stock(stock)
+    bought, secret = (
+        Goods(-total, {stock.id: number}, payer),
+        campaign.is_secret(None, stock.id, payer),
+    )
     if delivery.strip():
         at = read_value(game, "in", MOMENT_AHEAD, delivery)
         schedule.put_new(game, ScheduleEntry("Delivery", at, stock=bought.stock, secret=secret))
-        moved = game.move(Goods(-total, {stock.id: 0}))
+        moved = game.move(Goods(-total, {stock.id: 0}, payer))
     else:
         moved = game.move(bought)
     if not secret:
@@ -107,30 +112,44 @@ def buy(game: GameState, which: Ref, count: Number, price: Number, delivery: str
 
 @edit
 def buy_stock(
-    game: GameState, which: Ref, count: Number, price: Number = "", delivery: str = ""
+    game: GameState,
+    which: Ref,
+    count: Number,
+    price: Number = "",
+    delivery: str = "",
+    purse: Ref = PARTY,
 ) -> None:
     """It is paid for now. With a `delivery` time or moment, it comes by the schedule."""
-    buy(game, which, count, price, delivery)
+    buy(game, which, count, price, delivery, purse)
 
 
 @edit
 def buy_several(
-    game: GameState, purchases: Sequence[tuple[int, Number, Number]], delivery: str = ""
+    game: GameState,
+    purchases: Sequence[tuple[int, Number, Number]],
+    delivery: str = "",
+    purse: Ref = PARTY,
 ) -> None:
     """Each purchase is the stock's id, a count and a price. Its problems are placed under that id."""
     problems = Problems()
     for which, count, price in purchases:
         with problems.at(str(which)):
-            buy(game, which, count, price, delivery)
+            buy(game, which, count, price, delivery, purse)
     problems.refuse_any()
 
 
 @edit
-def sell_stock(game: GameState, which: Ref, count: Number, price: Number = "") -> None:
+def sell_stock(
+    game: GameState, which: Ref, count: Number, price: Number = "", purse: Ref = PARTY
+) -> None:
+    sell(game, which, count, price, purse)
+
+
+def sell(game: GameState, which: Ref, count: Number, price: Number, purse: Ref) -> None:
     stock, number, total = read_trade(game, which, count, price)
     if number > stock.count:
         raise Refusal(
             f"{number:,} is more than the {stock.count:,} {stock.name} in stock.", "count"
         )
-    moved = game.move(Goods(total, {stock.id: -number}))
+    moved = game.move(Goods(total, {stock.id: -number}, Lookup(game).purse(purse, "purse")))
     game.log(EventKind.SOLD, stock, game.transfer(moved), by_gm=True)

@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from tracker.engine.forecasting import projection
-from tracker.engine.game import PURSE, Topic
+from tracker.engine.game import Topic
 from tracker.engine.model import Campaign, Job, JobState
 from tracker.engine.resolution import needs
 from tracker.engine.resolution.tasks import task_of
@@ -78,7 +78,7 @@ class Arranger:
                 # A routine gives way, so it competes only for goods.
                 every = (each for each in every if each[0] != "tool" and each != ("record", who))
             self.needs[number, who] = [
-                each for each in every if self.purse_may_run_out or each != PURSE
+                each for each in every if self.purse_may_run_out or each[0] != "purse"
             ]
         return self.needs[number, who]
 

@@ -9,7 +9,7 @@ from tracker.engine.resolution.needs import Block
 from tracker.engine.resolution.tasks import task_of
 from tracker.engine.resolution.tick import Tick
 from tracker.engine.rules.schema import Result
-from tracker.engine.values.reasons import Why
+from tracker.engine.values.reasons import SHORT_OF_CREDITS, Why
 
 ON_AN_ITEM = (Why.NO_ITEM, Why.DESTROYED, Why.DESIGN_FAULT, Why.RESEARCH)
 
@@ -92,7 +92,7 @@ class DelayCauses:
             return Cause(Delay.WORKER, str(block.facts[0]))
         if block.why in (Why.TOOL, Why.TOOL_IN_USE):
             return Cause(Delay.TOOL, str(block.facts[0]))
-        if block.why is Why.CREDITS:
+        if block.why in SHORT_OF_CREDITS:
             return Cause(Delay.PURSE, "")
         if block.why is Why.STOCK:
             return Cause(Delay.STOCK, str(block.facts[1]))

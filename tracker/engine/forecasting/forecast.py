@@ -16,6 +16,7 @@ from tracker.engine.resolution import schedule
 from tracker.engine.resolution.tick import Tick
 from tracker.engine.rules.schema import CATASTROPHES, Result
 from tracker.engine.values.fields import changed
+from tracker.engine.values.goods import PARTY
 
 JOBS_IN_A_BATCH = 1000
 NEVER = 2**63
@@ -234,7 +235,9 @@ class Forecaster:
 
     def was_in_debt(self, tick: Tick) -> bool:
         start = self.simulation.start
-        below_zero = (at <= self.deadline for at, credits, _ in tick.game.balances if credits < 0)
+        below_zero = (
+            each.at <= self.deadline for each in tick.game.balances_of(PARTY) if each.credits < 0
+        )
         return start.credits < 0 or any(below_zero)
 
     def count(self, rows: list[list[RunResult]], counts: Counts) -> None:

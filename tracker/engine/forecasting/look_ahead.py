@@ -20,9 +20,9 @@ LUCKIEST = 4
 """A quick roll or spare ranks can fit this many cycles into the time of one."""
 
 
-def at_best(goods: Goods[Amount]) -> Counter[Topic]:
+def at_best(goods: Goods[Amount], purse: int) -> Counter[Topic]:
     stock = {id: highest(count) for id, count in goods.stock.items()}
-    return Counter(by_topic(Goods(highest(goods.credits), stock, goods.purse)))
+    return Counter(by_topic(Goods(highest(goods.credits), stock, purse)))
 
 
 class LookAhead(Tick):
@@ -107,15 +107,15 @@ class LookAhead(Tick):
     def most_from(self, routine: Job, until: int) -> Counter[Topic]:
         """The most that a routine could bring before a moment, with the best of every roll."""
         campaign, task = self.campaign, task_of(self.campaign, routine)
-        each_cycle = Counter[Topic]()
+        each_cycle, purse = Counter[Topic](), routine.order.purse
         for outcome in task.possible_outcomes():
-            each_cycle |= at_best(outcome.goods)
-        each_cycle += at_best(routine.order.gives)
+            each_cycle |= at_best(outcome.goods, purse)
+        each_cycle += at_best(routine.order.gives, purse)
         if task.pays_wages and (check := task.check(self.game, routine)):
             wages = task.wages(
                 campaign, changed(routine, rolled_time=None), check.score + check.sides
             )
-            each_cycle += Counter(by_topic(Goods(int(wages) + 1)))
+            each_cycle += at_best(Goods(int(wages) + 1), purse)
         cycles = routines.most_cycles(campaign, routine, until) + 2
         if task.die.sides and not task.pays_wages:
             cycles *= LUCKIEST
@@ -194,7 +194,9 @@ class LookAhead(Tick):
     def occur_before(self, entry: ScheduleEntry, until: int) -> None:
         assert entry.every is not None
         if times := schedule.occurrences(self.campaign, entry, until - 1):
-            self.game.move(multiplied(entry.goods, times))
+            for goods in (entry.goods, schedule.receipt(entry)):
+                if goods and not schedule.is_skipped(self.campaign, entry):
+                    self.game.move(multiplied(goods, times))
             last = changed(entry, at=entry.at + (times - 1) * entry.every.seconds)
             schedule.move_on(self.campaign, last)
         if later := self.campaign.timed.get(entry.id):

@@ -22,6 +22,7 @@ from tracker.engine.rules.schema import Outcome, Rules
 from tracker.engine.validation.skills import fixed_sides
 from tracker.engine.values import fields
 from tracker.engine.values.fields import TOTAL, Values, changed, clone
+from tracker.engine.values.goods import PARTY
 from tracker.engine.values.names import keyword, pick, title
 
 WORKER, ITEM = "the worker", "the item"
@@ -64,7 +65,7 @@ def after_earlier_jobs(campaign: Campaign, job: Job) -> Campaign:
         return campaign
     earlier = clone(campaign)
     earlier.jobs = {
-        n: changed(each, order=changed(each.order, uses={}))
+        n: changed(each, order=changed(each.order, uses={}, purse=PARTY))
         for n, each in campaign.jobs.items()
         if n in found
     }
@@ -81,7 +82,9 @@ def isolated(campaign: Campaign, job: Job) -> IsolatedJob:
     # A job that lists the kit among its tools waits for it.
     has_kit = kit and (GameState(campaign).can_use(job, kit) or kit in (order.tools or ()))
     sheet, tools = then.characters[order.who], (kit,) if has_kit else ()
-    worker = Character(sheet.name, "", sheet.tech_level, sheet.education, tools, id=sheet.id)
+    worker = Character(
+        sheet.name, tech_level=sheet.tech_level, education=sheet.education, tools=tools, id=sheet.id
+    )
     worker.skills = sheet.skills
     parts_in_hand = job.parts_in_hand + task_of(campaign, job).worth_of_uses(campaign, job)
     order = changed(
@@ -95,6 +98,7 @@ def isolated(campaign: Campaign, job: Job) -> IsolatedJob:
         makes={},
         pays=0,
         routine=False,
+        purse=PARTY,
         until=None,
     )
     job = changed(

@@ -12,7 +12,7 @@ from tracker.engine.forecasting.simulation import Progress, Simulation, chosen
 from tracker.engine.forecasting.trials import BLOCK, Trials
 from tracker.engine.game import keyed_dice
 from tracker.engine.model import Campaign
-from tracker.engine.values.reasons import Why
+from tracker.engine.values.reasons import SHORT_OF_CREDITS
 
 ROUNDS = (BLOCK, 4 * BLOCK, 16 * BLOCK, 64 * BLOCK)
 """The runs that a candidate has had after each round. The best quarter go on to the next."""
@@ -68,8 +68,10 @@ def purse_may_run_out(simulation: Simulation) -> bool:
     for run in range(BLOCK):
         tick = simulation.run(keyed_dice(f"purse {run}"))
         waits = (*tick.sleeping.values(), *(w for each in tick.waits.values() for w in each))
-        short = any(block.why is Why.CREDITS for block, _ in waits)
-        if short or any(credits < start.credits / 10 for _, credits, _ in tick.game.balances):
+        short = any(block.why in SHORT_OF_CREDITS for block, _ in waits)
+        if short or any(
+            each.credits < start.holder_of(each.purse).credits / 10 for each in tick.game.balances
+        ):
             return True
     return False
 

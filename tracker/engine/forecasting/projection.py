@@ -17,6 +17,7 @@ from tracker.engine.resolution.tick import take_defaults
 from tracker.engine.rules.schema import Result
 from tracker.engine.validation import orders, people
 from tracker.engine.values.fields import TOTAL, changed
+from tracker.engine.values.goods import PARTY
 from tracker.engine.values.reasons import Why
 
 
@@ -195,10 +196,11 @@ def projected(campaign: Campaign) -> Campaign:
     return play_out(campaign).campaign
 
 
-def balances_ahead(campaign: Campaign, until: int) -> list[Balance]:
-    """The purse now, and after each change that the queue and the schedule will make."""
-    ahead = (each for each in play_out(campaign, until, in_bulk=False).balances if each.at <= until)
-    return [Balance(campaign.clock, campaign.credits), *ahead]
+def balances_ahead(campaign: Campaign, until: int, purse: int = PARTY) -> list[Balance]:
+    """A purse now, and after each change that the queue and the schedule will make."""
+    ahead = play_out(campaign, until, in_bulk=False).balances_of(purse)
+    now = Balance(campaign.clock, campaign.holder_of(purse).credits, purse=purse)
+    return [now, *(each for each in ahead if each.at <= until)]
 
 
 def runs_out(balances: list[Balance]) -> int | None:
@@ -206,11 +208,13 @@ def runs_out(balances: list[Balance]) -> int | None:
 
 
 def shortfall(campaign: Campaign, future: Campaign) -> int:
-    """The credits that the queue lacks. `future` is the projection."""
+    """The credits that the party's purse lacks for the queue. `future` is the projection."""
     game = GameState(future)
     blocks = (block_of(game, job) for job in future.open_jobs() if not job.order.routine)
     if not any(block and block.why is Why.CREDITS for block in blocks):
         return 0
     rich = play_out(changed(campaign, credits=TOTAL.high))
-    least = min((each.credits for each in rich.balances if each.after_cost), default=TOTAL.high)
+    least = min(
+        (each.credits for each in rich.balances_of(PARTY) if each.after_cost), default=TOTAL.high
+    )
     return max(0, TOTAL.high - least - campaign.credits)

@@ -1,7 +1,7 @@
 """A campaign's records. A field with help text is one that the GM can enter."""
 
 from tracker.engine.model.campaign import Campaign, Named, Ref
-from tracker.engine.model.characters import SKILL_TYPES, Character, D20Skill, D100Skill, Skill
+from tracker.engine.model.characters import SKILL_TYPES, Character, D20Skill, D100Skill, Debt, Skill
 from tracker.engine.model.common import UNSET, Status
 from tracker.engine.model.items import FAULTS, Fault, Item, Modification, Stock
 from tracker.engine.model.jobs import (
@@ -28,6 +28,7 @@ __all__ = [
     "Check",
     "D20Skill",
     "D100Skill",
+    "Debt",
     "Die",
     "Fault",
     "Item",

@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 
 from tracker.engine.english import quote
 from tracker.engine.errors import Refusal
-from tracker.engine.model.characters import Character
+from tracker.engine.model.characters import Character, Debt
 from tracker.engine.model.common import (
+    PARTY_NAME,
     Status,
 )
 from tracker.engine.model.items import Item, Stock
@@ -39,12 +40,14 @@ from tracker.engine.values.fields import (
     TOOL,
     WORD,
     Integer,
+    ListOf,
     Nested,
     TableOf,
     Word,
     clone,
     declare,
 )
+from tracker.engine.values.goods import PARTY
 from tracker.engine.values.names import keyword, match, pick, spoken
 
 
@@ -88,6 +91,7 @@ class Campaign:
     presets: dict[str, str] = declare(PRESETS, {}, PRESETS_HELP)
     plain_skills: dict[str, int] = declare(TableOf(WORD, EitherDie()), {})
     """The skills that sheets brought in, each with the sides of its die."""
+    debts: tuple[Debt, ...] = declare(ListOf(Nested(Debt)), ())
     adventure: Adventure | None = declare(Nested(Adventure), None)
     """The latest adventure, which may be over."""
 
@@ -142,6 +146,28 @@ class Campaign:
     def shift_of(self, character: Character | None = None) -> Shift:
         """A character's working hours; with none, the campaign's."""
         return (character and character.shift) or self.shift or self.rules.time.shift
+
+    def holder_of(self, purse: int) -> Campaign | Character:
+        """The record whose `credits` are a purse. A removed character's purse is the party's."""
+        return self.characters.get(purse) or self
+
+    def purse_in_play(self, purse: int) -> int:
+        return purse if purse in self.characters else PARTY
+
+    def purse_name(self, purse: int) -> str:
+        return self.name_of(purse) if purse else PARTY_NAME
+
+    def owner_text(self, purse: int) -> str:
+        """`Ada` or `the party`. Refusals name purses, so they are worded here."""
+        return self.name_of(purse) if purse else "the party"
+
+    def purse_text(self, purse: int) -> str:
+        return f"{self.name_of(purse)}'s purse" if purse else "the purse"
+
+    def owed(self, who: int, to: int) -> int:
+        """What one purse owes another. It is negative if the debt runs the other way."""
+        debts = {(each.who, each.to): each.credits for each in self.debts}
+        return debts.get((who, to), 0) - debts.get((to, who), 0)
 
     def dice_of(self, who: int) -> str:
         return self.characters[who].dice or self.dice
@@ -279,7 +305,7 @@ class Campaign:
             rule = self.rules.tasks_of.get(order.skill, {}).get(order.task)
             # A planned item is secret because of its makers, and not the other way round.
             plans_it = item and item.status is Status.PLANNED and rule and rule.creates
-            ids += (order.who, order.patient, 0 if plans_it else order.item)
+            ids += (order.who, order.patient, order.purse, 0 if plans_it else order.item)
         for id in ids:
             found = self.record(id)
             if found and (
@@ -304,9 +330,11 @@ class Campaign:
         return all(self.is_secret_entry(each) for each in self.schedule if stock.id in each.stock)
 
     def is_secret_entry(self, entry: ScheduleEntry) -> bool:
-        """An entry that brings stock which is marked secret is secret too."""
+        """An entry is secret if it names a secret character, or brings stock that is marked so."""
         brought = (self.record(id) for id, count in entry.stock.items() if count > 0)
-        return entry.secret or any(stock.secret for stock in brought if stock)
+        if entry.secret or self.is_secret(None, *entry.people):
+            return True
+        return any(stock.secret for stock in brought if stock)
 
     def sort_jobs(self) -> None:
         ordered = sorted(self.jobs.values(), key=lambda job: (job.place, job.number))
@@ -322,8 +350,9 @@ class Campaign:
             ids = {
                 id
                 for order in orders
-                for id in (*order.people, order.patient, order.item, order.design)
+                for id in (*order.people, order.patient, order.item, order.design, order.purse)
             }
+            ids.update(id for entry in self.schedule for id in entry.people)
             copy.jobs = given | {n: self.jobs[n] for n in sorted(links) if n in self.jobs}
             copy.characters = {id: each for id, each in self.characters.items() if id in ids}
             copy.items = {id: each for id, each in self.items.items() if id in ids}

@@ -26,9 +26,11 @@ from tracker.engine.values.fields import (
     NAME,
     NOTE,
     SIGNED,
+    SIGNED_CREDITS,
     TOOLS,
     WORD,
     Choice,
+    Integer,
     ListOf,
     Nested,
     TableOf,
@@ -112,6 +114,7 @@ class AnySkill(Nested):
 class Character:
     name: str = declare(NAME, help="A name that no other character has.")
     player: str = declare(NAME, "", "Who plays them.")
+    credits: int = declare(SIGNED_CREDITS, 0, "In their own purse.")
     tech_level: int | None = declare(COUNT, None, "Mechanics is harder on a job above it.")
     education: int = declare(SIGNED, 0, "Added to Mechanics rolls.")
     tools: tuple[str, ...] = declare(TOOLS, (), "Their own tools, separated by commas.")
@@ -137,3 +140,12 @@ class Character:
 
     def is_away(self, now: int) -> bool:
         return (self.away or 0) > now
+
+
+@dataclass(frozen=True)
+class Debt:
+    """What one purse owes another. Two purses have at most one debt between them."""
+
+    who: int = declare(ID)
+    to: int = declare(ID)
+    credits: int = declare(Integer(1))

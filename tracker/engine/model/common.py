@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from enum import StrEnum, auto
+from typing import Any
 
+from tracker.engine.values.clock import Context
 from tracker.engine.values.fields import (
     Reference,
 )
@@ -23,6 +25,17 @@ class Status(StrEnum):
     REMOVED = auto()
 
 
+class Purse(Reference):
+    """A character's id, or 0 for the party. It is typed as their name, or as `party`."""
+
+    hint = "WHO|party"
+
+    def show(self, value: Any, context: Context) -> str:
+        return context.name_of(value) if value else PARTY_NAME
+
+
+PARTY_NAME = "party"
+PURSE = Purse("purse")
 CHARACTER, ITEM, STOCK = Reference("character"), Reference("item"), Reference("stock")
 NOTE_HELP = "Players may read this."
 GM_NOTE_HELP = "Only GMs see this."

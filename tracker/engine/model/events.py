@@ -53,6 +53,8 @@ class EventKind(StrEnum):
     RETURNED = auto()
     SKILL = auto()
     PURSE = auto()
+    GAVE = auto()
+    DEBT_DROPPED = auto()
     RULE = auto()
     FAULT = auto()
     PAUSED = auto()
@@ -144,6 +146,8 @@ class Event(Transfer):
     job_name: str = declare(NAME, "")
     who_name: str = declare(NAME, "")
     item_name: str = declare(NAME, "")
+    purse_name: str = declare(NAME, "")
+    other_name: str = declare(NAME, "")
     """The names of the time, for reading. Only the ids say which records are meant."""
     result: Result | None = declare(Choice(Result), None)
     mishaps: tuple[str, ...] = declare(ListOf(WORD), ())
@@ -155,6 +159,8 @@ class Event(Transfer):
     xp: int = declare(TOTAL, 0)
     """The experience that the worker earned, or if negative spent."""
     balance: int | None = declare(TOTAL, None)
+    other_purse: int | None = declare(ID, None)
+    """Where the credits went, or came from. That purse has a line of its own."""
     text: str = declare(PROSE, "")
     """What the GM typed: a reason, a reminder, or an entry of the schedule."""
     reason: Reason | None = declare(Nested(Reason), None)

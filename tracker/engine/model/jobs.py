@@ -15,6 +15,7 @@ from tracker.engine.model.common import (
     GM_NOTE_HELP,
     ITEM,
     NOTE_HELP,
+    PURSE,
     SECRET_HELP,
     STOCK,
 )
@@ -51,7 +52,7 @@ from tracker.engine.values.fields import (
     changed,
     declare,
 )
-from tracker.engine.values.goods import Goods
+from tracker.engine.values.goods import PARTY, Goods
 
 
 class JobState(StrEnum):
@@ -222,6 +223,7 @@ class Order:
     pays: Amount = declare(
         NumberOrDice(credits=True), 0, "Credits gained when finished: 400, or 2d6x100."
     )
+    purse: int = declare(PURSE, PARTY, "Whose money it spends and earns. By default the party's.")
     tools: tuple[str, ...] | None = declare(TOOLS, None, 'Instead of the usual tool; or "none".')
     after: tuple[int, ...] = declare(
         ListOf(Reference("job"), unique=True), (), "Jobs to finish first, by name or number."
@@ -260,12 +262,12 @@ class Order:
     @property
     def takes(self) -> Goods[int]:
         """The goods that the job takes when it first starts."""
-        return Goods(self.cost or 0, self.uses)
+        return Goods(self.cost or 0, self.uses, self.purse)
 
     @property
     def gives(self) -> Goods[Amount]:
         """The goods that the job gives once it looks finished."""
-        return Goods(self.pays, self.makes)
+        return Goods(self.pays, self.makes, self.purse)
 
     @property
     def amounts(self) -> list[Amount]:

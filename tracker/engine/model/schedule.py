@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from tracker.engine.model.common import (
+    PURSE,
     SECRET_HELP,
     STOCK,
     UNSET,
@@ -28,7 +29,7 @@ from tracker.engine.values.fields import (
     TableOf,
     declare,
 )
-from tracker.engine.values.goods import Goods
+from tracker.engine.values.goods import PARTY, Goods
 
 
 @dataclass
@@ -63,6 +64,8 @@ class ScheduleEntry(Timed):
     stock: dict[int, int] = declare(
         TableOf(STOCK, SIGNED), {}, "Added to stock each time: parts=5, or food=-2."
     )
+    purse: int = declare(PURSE, PARTY, "Whose purse it changes. By default the party's.")
+    to: int | None = declare(PURSE, None, "Who receives what it pays, as with wages.")
     downtime_only: bool = declare(FLAG, False, "Skipped during an adventure, as docking fees are.")
     secret: bool = declare(FLAG, False, SECRET_HELP)
     short: tuple[int, ...] = declare(ListOf(ID), ())
@@ -70,7 +73,12 @@ class ScheduleEntry(Timed):
 
     @property
     def goods(self) -> Goods[int]:
-        return Goods(self.credits, self.stock)
+        return Goods(self.credits, self.stock, self.purse)
+
+    @property
+    def people(self) -> tuple[int, ...]:
+        """The characters whose purses it changes."""
+        return tuple(id for id in (self.purse, self.to) if id)
 
 
 @dataclass

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from tracker.engine.english import listed
-from tracker.engine.game import PURSE, GameState, Topic
+from tracker.engine.game import GameState, Topic
 from tracker.engine.model import Campaign, Job
 from tracker.engine.resolution.tasks import Task, task_of
 from tracker.engine.rules.schema import Result
@@ -184,14 +184,19 @@ class Payment(Need):
         if short := [id for id, count in lacking.items() if count > 0]:
             what = listed((f"{lacking[id]:,} {campaign.name_of(id)}" for id in short), "and")
             return Block(self, Why.STOCK, (what, campaign.name_of(short[0])), short[0])
-        if due.credits and due.credits > campaign.credits:
-            return Block(self, Why.CREDITS, (due.credits, campaign.credits))
-        return None
+        holder = campaign.holder_of(due.purse)
+        if not due.credits or due.credits <= holder.credits:
+            return None
+        if due.purse:
+            return Block(
+                self, Why.OWN_CREDITS, (due.credits, holder.credits, holder.name), due.purse
+            )
+        return Block(self, Why.CREDITS, (due.credits, holder.credits))
 
     def reads(self, campaign: Campaign, job: Job) -> Iterable[Topic]:
         topics = records(job.order.item, *job.order.uses)
         if job.order.cost or task_of(campaign, job).has_parts:
-            topics.append(PURSE)
+            topics.append(("purse", job.order.purse))
         return topics
 
 
@@ -246,7 +251,7 @@ def topics_of(campaign: Campaign, job: Job) -> list[Topic]:
     topics = [topic for need in needs_of(task) for topic in need.reads(campaign, job)]
     topics += records(*task.stock_given())
     if task.changes_purse():
-        topics.append(PURSE)
+        topics.append(("purse", job.order.purse))
     return list(dict.fromkeys(topics))
 
 

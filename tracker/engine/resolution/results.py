@@ -349,7 +349,7 @@ def close(game: GameState, job: Job, state: JobState) -> None:
     job.attempt_from = job.worker_from = 0
     if game.logging and not job.rerolling:
         job.closed_in_secret = game.campaign.is_secret(
-            None, job.order.who, job.order.patient, job.order.item
+            None, job.order.who, job.order.patient, job.order.item, job.order.purse
         )
         secret = (id for id in job.order.companions if game.campaign.is_secret(None, id))
         job.unseen = tuple(dict.fromkeys((*job.unseen, *secret)))

@@ -45,7 +45,7 @@ def points(game: GameState, job: Job) -> int:
 def pay_and_stock(game: GameState, job: Job) -> Effects:
     amounts = job.order.amounts
     pay, *counts = (amount_of(game, job, amounts, index) for index in range(1, len(amounts)))
-    yield GiveGoods(Goods(pay, dict(zip(job.order.makes, counts, strict=True))))
+    yield GiveGoods(Goods(pay, dict(zip(job.order.makes, counts, strict=True)), job.order.purse))
 
 
 def with_dice_thrown(game: GameState, job: Job, outcome: Outcome) -> Outcome:

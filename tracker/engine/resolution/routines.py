@@ -36,7 +36,7 @@ def pay_for_time_worked(game: GameState, job: Job) -> None:
     share = Fraction(worked, worked + stretch.left)
     if credits := int(pay * share + job.pay_carried):
         job.earned += credits
-        moved = game.transfer(game.move(Goods(credits)))
+        moved = game.transfer(game.move(Goods(credits, purse=job.order.purse)))
         game.log(EventKind.GAINED, job, moved, reason=because(Why.TIME_WORKED))
 
 

@@ -1,5 +1,7 @@
 """What happens by itself: the schedule's entries and the reminders, once or repeating."""
 
+from typing import Any
+
 from tracker.engine.english import quote
 from tracker.engine.errors import Refusal
 from tracker.engine.game import GameState, Topic, by_topic
@@ -8,6 +10,7 @@ from tracker.engine.model.events import About, EventKind
 from tracker.engine.resolution import routines
 from tracker.engine.values.clock import DAY
 from tracker.engine.values.fields import LARGEST_NUMBER, changed
+from tracker.engine.values.goods import Goods
 
 MOST_OCCURRENCES = 100_000
 
@@ -55,6 +58,8 @@ def refuse_too_many(campaign: Campaign, until: int) -> None:
 
 def is_skipped(campaign: Campaign, entry: ScheduleEntry) -> bool:
     """Whether an entry does nothing the next time that it falls due."""
+    if any(campaign.characters[id].retired for id in entry.people):
+        return True
     adventure = campaign.adventure
     return bool(entry.downtime_only and adventure and adventure.start < entry.at <= adventure.end)
 
@@ -84,8 +89,11 @@ def move_on(campaign: Campaign, entry: Timed) -> None:
 def move_goods(game: GameState, entry: ScheduleEntry) -> tuple[ScheduleEntry, bool]:
     """Gives the entry with the stock that it was short of, and whether that is a new shortfall."""
     campaign, wanted = game.campaign, entry.goods
-    stops = campaign.credits >= 0 > campaign.credits + wanted.credits
-    moved = game.move(wanted)
+    held = campaign.holder_of(entry.purse).credits
+    stops = held >= 0 > held + wanted.credits
+    moved, received = game.move(wanted), receipt(entry)
+    if received:
+        game.move(received)
     short = tuple(id for id, count in moved.stock.items() if count != wanted.stock[id])
     if short != entry.short:
         stops = stops or not set(short) <= set(entry.short)
@@ -95,18 +103,23 @@ def move_goods(game: GameState, entry: ScheduleEntry) -> tuple[ScheduleEntry, bo
         for id, count in moved.stock.items():
             if count > 0 and not secret:
                 campaign.stock[id].note_delivery(entry.id)
+        details: dict[str, Any] = {"entry": entry.id, "text": entry.text, "secret": secret}
         transfer = game.transfer(moved, wanted)
-        game.log(
-            EventKind.SCHEDULED,
-            About.SCHEDULE,
-            transfer,
-            entry=entry.id,
-            text=entry.text,
-            secret=secret,
-        )
+        game.log(EventKind.SCHEDULED, About.SCHEDULE, transfer, other_purse=entry.to, **details)
+        if received:
+            transfer = game.transfer(received)
+            game.log(
+                EventKind.SCHEDULED, About.SCHEDULE, transfer, other_purse=entry.purse, **details
+            )
     return entry, stops
+
+
+def receipt(entry: ScheduleEntry) -> Goods[int] | None:
+    """What the entry's `to` gets each time."""
+    return None if entry.to is None else Goods(-entry.credits, purse=entry.to)
 
 
 def flows(entry: ScheduleEntry) -> dict[Topic, int]:
     """What one occurrence adds to each purse and stock, or takes."""
-    return by_topic(entry.goods)
+    received = receipt(entry)
+    return by_topic(entry.goods) | (by_topic(received) if received else {})

@@ -138,7 +138,7 @@ def charge(game: GameState, job: Job, price: dict[Why, int], *, correction: bool
         if game.logging and any(used.stock.values()):
             game.log(EventKind.USED, job, game.transfer(used), correction=correction)
     for why, amount in price.items():
-        paid = game.move(Goods(-amount), is_cost=True)
+        paid = game.move(Goods(-amount, purse=job.order.purse), is_cost=True)
         job.spent += amount
         if game.logging:
             game.log(

@@ -13,6 +13,7 @@ from tracker.engine.model import (
 )
 from tracker.engine.resolution.tasks import task_for
 from tracker.engine.validation import orders
+from tracker.engine.values.goods import PARTY
 
 
 def place_of(record: Named | Job | Timed) -> str:
@@ -39,6 +40,15 @@ def validate_records(campaign: Campaign, problems: Problems) -> None:
     for entry in campaign.schedule:
         for cause in orders.unlisted_stock(campaign, entry.stock):
             problems.add(cause, place_of(entry), "stock")
+        if not campaign.characters.keys() >= set(entry.people):
+            problems.add("that character has been removed. Name another.", place_of(entry), "purse")
+    purses = {PARTY, *campaign.characters}
+    pairs = {frozenset((debt.who, debt.to)) for debt in campaign.debts}
+    if len(pairs) < len(campaign.debts) or not all(len(pair & purses) == 2 for pair in pairs):
+        cause = (
+            "each must be between two purses of the campaign, and given once. Take the others out."
+        )
+        problems.add(cause, "campaign", "debts")
     for item in campaign.items.values():
         if item.hp > item.max_hp:
             cause = f"{item.hp:,} is more than max_hp. The most is {item.max_hp:,}."

@@ -146,7 +146,7 @@ def problems_of(campaign: Campaign, task: Task) -> Iterator[tuple[str, str]]:
         if name not in keys and name not in routines.KEYS and values[name] != field.default:
             what = f"{title(order.skill)} {spoken(order.task)}".strip()
             yield name, f"it doesn't apply to the task {what}. Leave it out."
-    for key in ("item", "design"):
+    for key in ("item", "design", "purse"):
         if (gone := campaign.inactive.get(values[key])) and gone.status is Status.REMOVED:
             yield key, f"{gone.name} has been removed. Name another."
     for key in ("uses", "makes") if order.uses or order.makes else ():

@@ -27,4 +27,11 @@ def valid_entry(campaign: Campaign, entry: R, *, may_be_due: bool = False) -> R:
         raise Refusal(f"{until} is before it is next due, on {at}. Give a later moment.", "until")
     if isinstance(entry, ScheduleEntry) and not (entry.credits or any(entry.stock.values())):
         raise Refusal("it changes nothing. Give credits or stock, or add a reminder.", "credits")
+    if isinstance(entry, ScheduleEntry) and entry.to is not None:
+        if entry.credits >= 0:
+            raise Refusal(
+                "only a payment goes to someone. Make the credits negative, such as -100.", "to"
+            )
+        if entry.to == entry.purse:
+            raise Refusal("that is the purse that pays. Name another.", "to")
     return entry

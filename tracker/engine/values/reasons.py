@@ -18,6 +18,7 @@ class Why(StrEnum):
     TOOL = auto()
     TOOL_IN_USE = auto()
     CREDITS = auto()
+    OWN_CREDITS = auto()
     STOCK = auto()
     AWAY = auto()
     RATING = auto()
@@ -42,6 +43,12 @@ class Why(StrEnum):
     # Credits.
     COST = auto()
     PARTS = auto()
+    GIFT = auto()
+    LOAN = auto()
+    REPAYMENT = auto()
+    SHARE = auto()
+    LEFT_BEHIND = auto()
+    OWED = auto()
     OPENING_BALANCE = auto()
     FILE_ADJUSTMENT = auto()
     # Who chose an option, and what was typed or lost.
@@ -75,6 +82,8 @@ def because(why: Why, *facts: str | int) -> Reason:
     return Reason(why, facts)
 
 
+SHORT_OF_CREDITS = (Why.CREDITS, Why.OWN_CREDITS)
+
 # Refusals quote a block, so these are worded here. tracker/text words the other reasons.
 BLOCKS = {
     Why.AFTER: "after {0}",
@@ -87,6 +96,7 @@ BLOCKS = {
     Why.TOOL: "no {0}",
     Why.TOOL_IN_USE: "no {0}: {1} has it",
     Why.CREDITS: "needs {0:,} credits, and the purse has {1:,}",
+    Why.OWN_CREDITS: "needs {0:,} credits, and {2}'s purse has {1:,}",
     Why.STOCK: "short of {0}",
     Why.AWAY: "{0} is away",
     Why.RATING: "the effective Rating is {0}, and must be at least 1",

@@ -216,7 +216,10 @@ def fixes(app: Host, job: Job, why: Why | None) -> list[MenuAction]:
                 MenuAction("w", f"Give it to {worker.name}", tool, own),
             ]
         case Why.CREDITS:
-            short = sum(task_of(campaign, job).price(campaign, job).values()) - campaign.credits
+            short = (
+                sum(task_of(campaign, job).price(campaign, job).values())
+                - campaign.holder_of(job.order.purse).credits
+            )
             income = partial(enter_sum, app, str(short) if short > 0 else "")
             return [MenuAction("$", "Enter income", "", income)]
         case Why.RESEARCH:

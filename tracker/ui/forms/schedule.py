@@ -8,7 +8,6 @@ from tracker.engine.model import Campaign, Reminder, ScheduleEntry, Timed
 from tracker.engine.values.fields import shown
 from tracker.text import purse, timeline
 from tracker.text import schedule as schedule_text
-from tracker.text.goods import goods_text
 from tracker.ui.dialogs.fields import ActionRunner, FormField, Values, fields_of
 from tracker.ui.dialogs.form import Form
 from tracker.ui.host import Host
@@ -63,7 +62,7 @@ def timed_form(
         entry = campaign.timed[(old or report.value).id]
         lines = [f"Due {timeline.times_text(campaign, entry, TIMES_SHOWN)}"]
         if isinstance(entry, ScheduleEntry):
-            amounts = goods_text(entry.goods, campaign.name_of, signed=True)
+            amounts = schedule_text.change_text(campaign, entry)
             lines.append(f"{amounts} {schedule_text.repeat_text(campaign, entry) or 'once'}")
             lines.append(purse.verdict(campaign.context, purse.outlook(campaign)))
         return lines

@@ -16,7 +16,6 @@ from tracker.engine.model.events import Event
 from tracker.text import events as wording
 from tracker.text import purse, timeline
 from tracker.text import schedule as schedule_text
-from tracker.text.goods import goods_text
 from tracker.ui import forms
 from tracker.ui.panes.pane import BORDER, FILTER, PADDING, Listing, Pane
 from tracker.ui.widgets import styles
@@ -52,7 +51,7 @@ class ScheduleList(Listing[ScheduleEntry]):
         return (
             campaign.context.moment(row.at),
             self.name_of(row),
-            goods_text(row.goods, campaign.name_of, signed=True),
+            schedule_text.change_text(campaign, row),
             schedule_text.repeat_text(campaign, row) or "once",
         )
 

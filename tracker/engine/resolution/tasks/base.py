@@ -41,7 +41,7 @@ KNOWN_FAULT = "fault"
 NO_TASK = "other"
 DIE_SYSTEMS = {system.sides: system for system in (DieSystem(), d100.D100(), d20.D20())}
 ANY_JOB = (
-    *("name", "who", "task", "skill", "item", "time", "cost", "uses", "makes", "pays"),
+    *("name", "who", "task", "skill", "item", "time", "cost", "uses", "makes", "pays", "purse"),
     *("helpers", "tools", "after", "overtime", "pinned", "note", "gm_note", "secret"),
 )
 Faults = tuple[Fault, ...]
@@ -215,7 +215,7 @@ class Task:
     def due(self, campaign: Campaign, job: Job) -> Goods[int]:
         """All the goods that the next attempt takes."""
         credits = sum(self.price(campaign, job).values())
-        return Goods(credits, self.order.uses if job.started is None else {})
+        return Goods(credits, self.order.uses if job.started is None else {}, self.order.purse)
 
     def after_paying(self, campaign: Campaign, job: Job) -> tuple[int, bool]:
         """The job's `parts_in_hand` and `paid_once`, once its next attempt is paid for."""
@@ -345,7 +345,7 @@ class Task:
             yield from set_values(item, hp=item.hp + outcome.hp - highest(outcome.damage))
         if outcome.goods:
             stock = {id: highest(count) for id, count in outcome.stock.items()}
-            yield GiveGoods(Goods(highest(outcome.credits), stock))
+            yield GiveGoods(Goods(highest(outcome.credits), stock, self.order.purse))
         if outcome.away and (worker := campaign.characters.get(self.order.who)):
             since = campaign.clock if job.ended is None else job.ended
             why = "" if campaign.is_secret(job) else outcome.away_for
