@@ -232,6 +232,8 @@ def sentence(context: Context, line: PublicLine) -> str:
     whose = purses_text(line.credits, line.purse, line.other_name) if line.credits else ""
     if line.kind in GIVING:
         text = giving_text(line.kind, line.credits, line.purse, line.other_name or "")
+    elif line.kind == "gained" and whose:
+        text += f" ({line.purse}'s purse)"
     elif line.kind not in (*CYCLES, "purse", "adjustment"):
         text += whose
     details = [

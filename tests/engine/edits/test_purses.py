@@ -9,6 +9,7 @@ from tests.players.test_disclosure import sentences, told, view
 from tests.support import advance, do, exported, game_with, job, log, order, reason, refused
 from tracker.actions import edits
 from tracker.engine.document.reading import read_document
+from tracker.engine.errors import Refusal
 from tracker.engine.forecasting.forecast import Forecaster
 from tracker.engine.game import GameState
 from tracker.engine.values.clock import DAY
@@ -184,3 +185,31 @@ def test_dealings_with_a_secret_character_show_as_a_change_with_no_cause(
     plain.campaign.character("Bo").credits, plain.campaign.character("Cy").credits = 700, 30
     plain.campaign.stock_line("parts").count = 2
     assert told(game) == told(plain)
+
+
+def file_with_debts(*rows):
+    return {"campaign": {"debts": list(rows)}, "characters": [{"name": "Ada"}, {"name": "Bo"}]}
+
+
+def test_a_file_gives_debts_by_name_and_an_export_writes_them_so():
+    rows = [
+        {"who": "Ada", "to": "party", "credits": 50},
+        {"who": "Bo", "to": "Ada", "credits": 1200},
+    ]
+    game = read_document(file_with_debts(*rows))
+    assert debts(game) == [("Ada", "party", 50), ("Bo", "Ada", 1200)]
+    assert tomllib.loads(exported(game))["campaign"]["debts"] == rows
+
+
+@pytest.mark.parametrize(
+    ("to", "cause"), [("Zed", 'no character "Zed"'), ("Ada", "between two purses")]
+)
+def test_a_debt_in_a_file_must_be_between_two_known_purses(to, cause):
+    with pytest.raises(Refusal, match=cause):
+        read_document(file_with_debts({"who": "Ada", "to": to, "credits": 5}))
+
+
+def test_players_read_whose_purse_got_a_jobs_pay():
+    game = game_with(order("Ada", "other", name="Haul", time="1h", pays=30, purse="Ada"))
+    advance(game, "1h")
+    assert "Haul brought in 30 cr (Ada's purse)" in sentences(game)

@@ -69,6 +69,15 @@ def read_head(tables: Tables, problems: Problems) -> Campaign:
     return campaign
 
 
+def without_debts(tables: Tables) -> Tables:
+    """Debts name characters, so they are read once the characters are known."""
+    head = tables.get("campaign")
+    if not isinstance(head, Mapping):
+        return tables
+    rest = {key: value for key, value in head.items() if keyword(key) != "debts"}
+    return {**tables, "campaign": rest}
+
+
 def read_job(raw: Any, context: Context) -> Job:
     values = fields.read_values(JOB_KEYS, raw, context, fields.required(Order))
     progress = {key: values.pop(key) for key in values.keys() & fields.declared(Job).keys()}
@@ -84,7 +93,7 @@ def read_with_requests(document: Tables) -> tuple[GameState, list[Request]]:
     """The campaign, and the players' requests that wait for an answer."""
     problems = Problems()
     tables = sections_of(document, problems)
-    game = GameState(campaign := read_head(tables, problems))
+    game = GameState(campaign := read_head(without_debts(tables), problems))
     if campaign.seed is None:
         campaign.seed = secrets.randbelow(fields.LARGEST_NUMBER)
     reader = FileReader(game, tables, problems)
@@ -202,6 +211,7 @@ class FileReader(Lookup):
                 fold(each.name): each for each in items if each.status is Status.PLANNED
             }
             self.items = planned_items | self.items
+            self.read_debts()
             self.read_timed()
             self.game.events = self.records("log", Event)
             for request in self.rows("requests", self.read_request):
@@ -233,6 +243,12 @@ class FileReader(Lookup):
         if request.key in self.requests:
             raise Refusal("another request has that key. Give each its own.", "key")
         return replace(request, line=line, account=account)
+
+    def read_debts(self) -> None:
+        if given := value_in(self.tables.get("campaign"), "debts"):
+            with self.problems.at("campaign"):
+                head = fields.read(Campaign, {"debts": given}, self.context)
+                self.campaign.debts = head.debts
 
     def read_timed(self) -> None:
         campaign = self.campaign

@@ -7,6 +7,7 @@ from tracker.engine.document.sections import FORMAT, NAMED, TIMED, Tables
 from tracker.engine.lookup import is_the_party
 from tracker.engine.model import (
     Campaign,
+    Debt,
     Job,
     Order,
     Status,
@@ -67,8 +68,11 @@ def write_document(
         "requests": [fields.write(request) for request in requests],
         "log": [fields.write(event) for event in log],
     }
+    head = write_head(campaign)
+    if campaign.debts:
+        head["campaign"]["debts"] = [with_names(Debt, fields.write(d)) for d in campaign.debts]
     return {
         "format": FORMAT,
-        **write_head(campaign),
+        **head,
         **{k: rows for k, rows in lists.items() if rows},
     }

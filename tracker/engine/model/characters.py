@@ -10,6 +10,7 @@ from tracker.engine.errors import Refusal
 from tracker.engine.model.common import (
     GM_NOTE_HELP,
     NOTE_HELP,
+    PURSE,
     SECRET_HELP,
     Status,
 )
@@ -146,6 +147,6 @@ class Character:
 class Debt:
     """What one purse owes another. Two purses have at most one debt between them."""
 
-    who: int = declare(ID)
-    to: int = declare(ID)
-    credits: int = declare(Integer(1))
+    who: int = declare(PURSE, help="Who owes it.")
+    to: int = declare(PURSE, help="Whom it is owed to.")
+    credits: int = declare(Integer(1, credits=True), help="How much is owed.")
