@@ -197,6 +197,12 @@ SCENES = [
     Scene("Timeline", "8", campaign="outpost"),
     Scene("Purse", "9" + FEES + "{enter}a9d{tab}yes{enter}{escape}"),
     Scene(
+        "Everyone's purses",
+        "%600{enter}>80{tab}Ada{tab}Cy{tab}loan{enter}9{tab}{tab}{down}",
+        "`%` splits the party's credits, and `>` gives, lends or repays. The chart and the ledger"
+        " show the chosen purse.",
+    ),
+    Scene(
         "A schedule entry",
         "9" + FEES,
         "The preview has its next times, and how long the money lasts with it.",

@@ -37,6 +37,20 @@ class Drawing(NamedTuple):
     """The columns at which the bars start, and at which the past ends."""
 
 
+def has_own_purses(campaign: Campaign) -> bool:
+    """Whether any character's purse holds, owes or is due to change by anything."""
+    return bool(
+        campaign.debts
+        or any(each.credits for each in campaign.characters.values())
+        or any(entry.people for entry in campaign.schedule)
+        or any(job.order.purse for job in campaign.open_jobs())
+    )
+
+
+def purse_title(campaign: Campaign, purse: int) -> str:
+    return f"{campaign.name_of(purse)}'s purse" if purse else "Purse"
+
+
 def outlook(campaign: Campaign, purse: int = PARTY) -> Outlook:
     span, timed = YEAR, campaign.timed.values()
     while span > MINUTE and (

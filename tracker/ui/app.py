@@ -258,8 +258,8 @@ class TrackerApp(BaseApp):
 
         self.main.go("Skills", point)
 
-    def show_purse(self) -> None:
-        self.main.go("Purse")
+    def show_purse(self, purse: int) -> None:
+        self.main.go("Purse", lambda pane: pane.select_purse(purse))
 
     def forecast_group(self, name: str) -> None:
         from tracker.ui.panes.forecast import ForecastList

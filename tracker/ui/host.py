@@ -69,8 +69,8 @@ class Host(Protocol):
     def show_skill(self, who: int, skill: str) -> None:
         """Go to a character's skill on the Skills screen."""
 
-    def show_purse(self) -> None:
-        """Go to the balance, the schedule and the ledger."""
+    def show_purse(self, purse: int) -> None:
+        """Go to a purse's balance, the schedule and the ledger."""
 
     def forecast_group(self, name: str) -> None:
         """Go to the forecast, with the jobs on that group's items chosen."""

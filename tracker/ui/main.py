@@ -71,6 +71,13 @@ class MainScreen(HasHost[PaneHost], RemappableScreen):
         key("U", "redo", "Redo", "Do again what was last undone."),
         key("exclamation_mark", "attention", "Attention", "Go to what needs attention."),
         key("dollar_sign", "purse", "Purse", "Enter income or an expense."),
+        key(
+            "greater_than_sign",
+            "give",
+            "Give or lend",
+            "A gift, a loan or a repayment, from one purse to another.",
+        ),
+        key("percent_sign", "split", "Split", "Share out credits from the party's purse."),
         key("m", "reminder", "Reminder", "Stop the clock at a moment, once or repeating."),
         key("s", "settings", "Settings", "The shift, dice and preset decisions."),
         key("R", "recap", "Recap", "Write a summary for the group's chat."),
@@ -225,7 +232,13 @@ class MainScreen(HasHost[PaneHost], RemappableScreen):
         forms.corrections.redo(self.host)
 
     def action_purse(self) -> None:
-        forms.purse.enter_sum(self.host)
+        forms.purse.enter_sum(self.host, purse=self.pane.purse)
+
+    def action_give(self) -> None:
+        forms.giving.give(self.host, self.pane.purse, self.pane.debt)
+
+    def action_split(self) -> None:
+        forms.giving.split(self.host)
 
     def action_reminder(self) -> None:
         forms.schedule.edit_reminder(self.host)

@@ -40,6 +40,8 @@ OTHER_WORDS = {
     "Recap": "session report",
     "Reminder": "deadline alarm",
     "Purse": "money credits",
+    "Give or lend": "gift loan borrow repay owe debt money",
+    "Split": "share divide loot money",
     "Save as CSV": "spreadsheet excel export",
     "Import more": "spreadsheet excel csv",
 }

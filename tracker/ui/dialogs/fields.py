@@ -78,7 +78,7 @@ class FormField:
     aside: str = ""
     """Shown at the right end of the field."""
     refers_to: str = ""
-    """What the field's names stand for: a character, an item, stock or a job."""
+    """What the field's names stand for: a character, a purse, an item, stock or a job."""
     about: Record | None = None
     """The record that this row is about, in a form with a row for each of several."""
 

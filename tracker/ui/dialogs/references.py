@@ -10,7 +10,12 @@ from tracker.engine.values.names import fold
 from tracker.ui.dialogs.entries import Entries, rows_of
 from tracker.ui.dialogs.fields import FormField, Values
 
-KINDS: dict[str, type[Named]] = {"character": Character, "item": Item, "stock": Stock}
+KINDS: dict[str, type[Named]] = {
+    "character": Character,
+    "purse": Character,
+    "item": Item,
+    "stock": Stock,
+}
 
 
 def record_named(campaign: Campaign, what: str, name: str) -> Record | None:

@@ -11,11 +11,20 @@ from tracker.actions.subjects import GuardedCampaign, Subject
 from tracker.engine.english import quote
 from tracker.engine.errors import Problems, Refusal
 from tracker.engine.model import Campaign, Character
+from tracker.engine.values.fields import FLAG
 from tracker.engine.values.names import spoken
 from tracker.ui.dialogs.entries import rows_of
-from tracker.ui.dialogs.fields import ActionRunner, FormField, Values, count_cell, logged_lines
+from tracker.ui.dialogs.fields import (
+    ActionRunner,
+    FormField,
+    Values,
+    count_cell,
+    logged_lines,
+    yes_or_no,
+)
 from tracker.ui.dialogs.form import Form
 from tracker.ui.dialogs.references import record_named
+from tracker.ui.forms.giving import among_field
 from tracker.ui.host import Host
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.lines import Line
@@ -72,6 +81,33 @@ def loot_fields(campaign: Campaign) -> list[FormField]:
     return [FormField("credits", "Added to the purse.", label="Loot: credits"), stock]
 
 
+def split_field() -> FormField:
+    about = "Give equal shares of the loot's credits. The party keeps any remainder."
+    return yes_or_no("split", about, label="Split credits")
+
+
+def sharers_field(campaign: Campaign) -> FormField:
+    field = among_field(campaign, "Blank is all who went. ↓ adds another.")
+    field.hint = ", ".join(each.name for each in those_who_went(campaign))
+    return field
+
+
+def those_who_went(campaign: Campaign) -> list[Character]:
+    went = campaign.adventure.who if campaign.adventure else ()
+    return [each for each in campaign.crew() if each.id in went] or campaign.adventurers()
+
+
+def read_sharers(campaign: Campaign, values: Values) -> list[int]:
+    """Those who share the loot's credits. With none, the party keeps them."""
+    if not split_field().read(values, FLAG, campaign.context):
+        return []
+    names = [name for name, *_ in rows_of(sharers_field(campaign), values.get("among", "")) if name]
+    people = [campaign.character(name, "among") for name in names] or those_who_went(campaign)
+    if not people:
+        raise Refusal("name those who get a share.", "among")
+    return list(dict.fromkeys(each.id for each in people))
+
+
 class AftermathForm(Form):
     """Each kind of thing is a table with a row for what changed, so a large campaign adds no rows."""
 
@@ -110,6 +146,10 @@ class AftermathForm(Form):
             if isinstance(character := record_named(campaign, "character", name), Character):
                 yield cause_field(character)
         yield from (*loot_fields(campaign), self.raises)
+        if values.get("credits"):
+            yield split_field()
+            if values.get("split") == "yes":
+                yield sharers_field(campaign)
 
     def guarded(self) -> OpenCampaign:
         """A raise names its character in a longer text, which the form's own guard can't read."""
@@ -168,7 +208,8 @@ class AftermathForm(Form):
                 raises[character.id, skill] = typed or "1"
         problems.refuse_any()
         credits, stock = values.get("credits", ""), values.get("stock", "")
-        return edits.Aftermath(hit_points, wounds, credits, stock, raises), places
+        sharers = read_sharers(campaign, values)
+        return edits.Aftermath(hit_points, wounds, credits, stock, raises, sharers), places
 
 
 def preview_lines(report: Report[Any] | None) -> list[Line]:

@@ -12,6 +12,8 @@ from tracker.engine.model.characters import SKILL_TYPES
 from tracker.engine.values.comma_lists import join
 from tracker.engine.values.fields import editable, required
 from tracker.engine.values.names import keyword, title
+from tracker.text.purse import has_own_purses
+from tracker.text.records import debt_texts
 from tracker.ui.dialogs.entries import rows_of
 from tracker.ui.dialogs.fields import (
     ActionRunner,
@@ -55,6 +57,11 @@ def character_fields(campaign: Campaign) -> dict[str, FormField]:
     return fields
 
 
+def money_fields(campaign: Campaign) -> list[str]:
+    """Credits stand under More until someone has a purse of their own."""
+    return ["credits"] if has_own_purses(campaign) else []
+
+
 def new_character(app: Host, then: Callable[[Character], object]) -> None:
     campaign = app.campaign
     skills = skill_field(campaign, "One of these, or type any other. ↓ adds another.")
@@ -78,7 +85,7 @@ def new_character(app: Host, then: Callable[[Character], object]) -> None:
         kits = (rules[name].kit for name in named(values) if name in rules)
         fields["tools"].hint = join(list(dict.fromkeys(filter(None, kits))))
         numbers = {key: field for key, (_, field) in further(values).items()}
-        main = ("name", "skill", "ranks", "player", "tools")
+        main = ("name", "skill", "ranks", "player", "tools", *money_fields(campaign))
         return main_first({"skill": skills} | numbers | fields, *main)
 
     def save(run: ActionRunner, values: Values) -> Report[Character]:
@@ -101,7 +108,7 @@ def new_character(app: Host, then: Callable[[Character], object]) -> None:
 
 
 def edit_character(app: Host, character: Character, start: str = "", new_tool: str = "") -> None:
-    main = ("name", "player", "tools", "shift", "away", "away_for")
+    main = ("name", "player", "tools", "shift", "away", "away_for", *money_fields(app.campaign))
     fields = main_first(character_fields(app.campaign), *main)
     proposed = {"tools": join([*character.tools, new_tool])} if new_tool else {}
     edit_record(app, character, fields, edits.edit_character, start, proposed)
@@ -109,6 +116,22 @@ def edit_character(app: Host, character: Character, start: str = "", new_tool: s
 
 def some_of(jobs: list[str]) -> str:
     return listed([*jobs[:MOST_JOBS_NAMED], "more"] if len(jobs) > MOST_JOBS_NAMED else jobs, "and")
+
+
+def fate_of_purse(campaign: Campaign, character: Character) -> list[str]:
+    """What removing someone does to their credits, their debts and the entries that name them."""
+    name, credits, lines = character.name, character.credits, []
+    if credits > 0:
+        lines.append(f"{name}'s {credits:,} cr will go to the party.")
+    elif credits < 0:
+        lines.append(f"The party will pay the {-credits:,} cr that {name}'s purse is in debt.")
+    if debts := debt_texts(campaign, character.id):
+        lines.append(f"Debts will be dropped: {some_of(debts)}.")
+    if entries := [each.text for each in campaign.schedule if character.id in each.people]:
+        lines.append(f"{some_of(entries)} will be taken off the schedule.")
+    if jobs := [job.label for job in campaign.open_jobs() if job.order.purse == character.id]:
+        lines.append(f"The party's purse will take the place of theirs in {some_of(jobs)}.")
+    return lines
 
 
 def remove_from_crew(app: Host, character: Character, verb: str, action: Action[Any, None]) -> None:
@@ -123,6 +146,8 @@ def remove_from_crew(app: Host, character: Character, verb: str, action: Action[
         "{} will be cancelled.": treated if action is edits.remove_character else [],
     }
     intro = [text.replace("{}", some_of(labels)) for text, labels in fates.items() if labels]
+    if action is edits.remove_character:
+        intro += fate_of_purse(app.campaign, character)
     if not intro:
         app.act(action, character.id)
         return

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, TypeVar
 
 from textual.binding import BindingType
 
+from tracker.actions import history
 from tracker.actions.opened import Report
 from tracker.engine.errors import Refusal
 from tracker.engine.forecasting import projection, suggestions
@@ -16,14 +17,17 @@ from tracker.engine.rules.schema import Grade, TaskRule
 from tracker.engine.validation import orders, people
 from tracker.engine.validation.routines import NOT_FOR_A_ROUTINE
 from tracker.engine.values.fields import changed
+from tracker.engine.values.goods import PARTY
 from tracker.engine.values.names import LONGEST_NAME, fold, named_like, title
 from tracker.text import records as record_text
+from tracker.text.purse import has_own_purses
 from tracker.ui.dialogs.dialog import PANEL_COLUMNS
 from tracker.ui.dialogs.entries import rows_of
 from tracker.ui.dialogs.fields import ActionRunner, FormField, Values, fields_of, main_first
 from tracker.ui.dialogs.form import PREVIEW_DELAY_SECONDS, Form
 from tracker.ui.forms.campaign import offer_presets
 from tracker.ui.forms.job_preview import JobPreview, TrialJob
+from tracker.ui.forms.purse_fields import offer_purses
 from tracker.ui.forms.workshop import new_item
 from tracker.ui.widgets.keys import KeyHint, key
 
@@ -33,7 +37,7 @@ MAIN_AT_THE_TABLE = ("who", "task", "grade", "item", "rolls")
 COMPANIONS = ("helpers", "teacher")
 FIRST_UNDER_MORE = (
     *("skill", "focus", "modifier", "after", "tools", "uses", "makes", "pays"),
-    *("repeat", "budget", "routine"),
+    *("repeat", "budget", "routine", "purse"),
 )
 ONLY_IN_THE_QUEUE = ("name", "after", "overtime", "pinned", "note", "gm_note", "routine")
 HIDDEN_IN_A_ROUTINE = (*NOT_FOR_A_ROUTINE, "budget", "pinned")
@@ -242,6 +246,8 @@ class JobForm(Form):
         self.least_rows = FIELD_ROWS
         self.shown: set[str] = set()
         self.doing: dict[int, projection.Activity] = {}
+        self.last_purses: dict[tuple[int, str], int] = {}
+        """By worker and task, so that the file is not read after each key."""
 
     def rows(self, values: Values) -> Iterable[FormField]:
         campaign, fields = self.campaign, fields_of(Order)
@@ -271,6 +277,11 @@ class JobForm(Form):
             main, needed = first_fields(main, fields, task), needed_fields(fields, task, item)
             needed += ["helpers"] if fields["helpers"].options and not self.at_once else []
             needed += [] if self.at_once else routine_fields(task, values)
+            offer_purses(fields["purse"], campaign)
+            last_purse = self.last_purse(worker, task)
+            if not self.editing and not self.is_given("purse"):
+                values["purse"] = last_purse
+            needed += ["purse"] if last_purse or has_own_purses(campaign) else []
             shown.difference_update(task.not_taken, self.ruled_out())
             if is_routine(task, values):
                 fields["time"].help = "The working time of one cycle: 1d for a shift, or 1w."
@@ -287,6 +298,15 @@ class JobForm(Form):
             shown -= {*ONLY_IN_THE_QUEUE}
         order = dict.fromkeys((*FIRST_UNDER_MORE, *fields))
         return main_first({name: fields[name] for name in order if name in shown}, *main, *needed)
+
+    def last_purse(self, worker: Character, task: Task) -> str:
+        """Whose purse the worker's last job of this task used. A blank is the party's."""
+        asked = worker.id, task.order.task
+        if asked not in self.last_purses:
+            jobs = self.host.read(lambda: history.jobs_like(self.host.opened, *asked, limit=1))
+            self.last_purses[asked] = jobs[0].order.purse if jobs else PARTY
+        owner = self.campaign.characters.get(self.last_purses[asked])
+        return owner.name if owner and not owner.retired else ""
 
     def ruled_out(self) -> tuple[str, ...]:
         """The fields that don't go with the job being a routine, or with its not being one."""

@@ -215,12 +215,12 @@ def fixes(app: Host, job: Job, why: Why | None) -> list[MenuAction]:
                 MenuAction("n", "Add a shared tool", tool, partial(edit_tool, app, tool, least=1)),
                 MenuAction("w", f"Give it to {worker.name}", tool, own),
             ]
-        case Why.CREDITS:
+        case Why.CREDITS | Why.OWN_CREDITS:
             short = (
                 sum(task_of(campaign, job).price(campaign, job).values())
                 - campaign.holder_of(job.order.purse).credits
             )
-            income = partial(enter_sum, app, str(short) if short > 0 else "")
+            income = partial(enter_sum, app, str(short) if short > 0 else "", order.purse)
             return [MenuAction("$", "Enter income", "", income)]
         case Why.RESEARCH:
             research = partial(new_job_for, app, order.who, task="research", item=order.item)

@@ -10,6 +10,7 @@ from tracker.text import purse, timeline
 from tracker.text import schedule as schedule_text
 from tracker.ui.dialogs.fields import ActionRunner, FormField, Values, fields_of
 from tracker.ui.dialogs.form import Form
+from tracker.ui.forms.purse_fields import offer_purses
 from tracker.ui.host import Host
 
 INTERVALS = ("1 day", "1 week", "2 weeks", "1 month")
@@ -22,8 +23,21 @@ def edit_entry(
     """With no entry, a new one. `then` gets its id."""
     fields = fields_of(
         ScheduleEntry,
-        ("text", "credits", "every", "at", "until", "stock", "secret", "downtime_only"),
+        (
+            "text",
+            "credits",
+            "every",
+            "at",
+            "until",
+            "stock",
+            "purse",
+            "to",
+            "secret",
+            "downtime_only",
+        ),
     )
+    offer_purses(fields["purse"], app.campaign)
+    offer_purses(fields["to"], app.campaign, hint="").label = "Paid to"
     counts = {each.name: f"{each.count:,} in stock" for each in app.campaign.stock.values()}
     goods = fields["stock"].offer(counts, closed=False)
     goods.help = "What comes or goes each time. A new name is added to the stock."
@@ -64,7 +78,8 @@ def timed_form(
         if isinstance(entry, ScheduleEntry):
             amounts = schedule_text.change_text(campaign, entry)
             lines.append(f"{amounts} {schedule_text.repeat_text(campaign, entry) or 'once'}")
-            lines.append(purse.verdict(campaign.context, purse.outlook(campaign)))
+            verdict = purse.verdict(campaign.context, purse.outlook(campaign, entry.purse))
+            lines.append(f"{campaign.name_of(entry.purse)}: {verdict}" if entry.purse else verdict)
         return lines
 
     return Form(

@@ -14,6 +14,7 @@ from tracker.text.stock import why_hidden
 from tracker.ui.dialogs.entries import pair_of
 from tracker.ui.dialogs.fields import ActionRunner, FormField, Values, fields_of, main_first
 from tracker.ui.dialogs.form import Form, edit_record
+from tracker.ui.forms.purse_fields import purse_changes, purse_field
 from tracker.ui.host import Host
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.lines import Line
@@ -61,9 +62,10 @@ def trade_form(
 
     def preview(report: Report[None]) -> list[Line]:
         before, after = app.campaign, report.view.campaign
-        change = after.credits - before.credits
-        purse = f"{change:+,} cr  ·  Purse {before.credits:,} → {after.credits:,} cr"
-        lines: list[Line] = [Text(purse, styles.STRONG)]
+        changes = purse_changes(before, after) or {"No purse changes": 0}
+        lines: list[Line] = [
+            Text(f"{change:+,} cr  ·  {purse}", styles.STRONG) for purse, change in changes.items()
+        ]
         for id in traded:
             old, new = before.stock.get(id), after.stock.get(id)
             if old and new and old.count != new.count:
@@ -84,7 +86,7 @@ def trade_form(
 
     form = Form(
         heading,
-        fields,
+        [*fields, purse_field(app.campaign, "Whose purse pays, or is paid.")],
         save,
         values,
         intro=list(intro),
@@ -114,7 +116,14 @@ def buy(app: Host, stock: Stock, count: int = 0, intro: Iterable[Line] = ()) -> 
     ]
 
     def save(run: ActionRunner, values: Values) -> Report[None]:
-        return run(edits.buy_stock, stock.id, values["count"], values["price"], values["in"])
+        return run(
+            edits.buy_stock,
+            stock.id,
+            values["count"],
+            values["price"],
+            values["in"],
+            values["purse"],
+        )
 
     trade_form(app, f"Buy {stock.name}", [stock.id], fields, save, {"count": str(count)}, intro)
 
@@ -123,7 +132,7 @@ def sell(app: Host, stock: Stock) -> None:
     count = FormField("count", f"{stock.count:,} in stock.", label="How many")
 
     def save(run: ActionRunner, values: Values) -> Report[None]:
-        return run(edits.sell_stock, stock.id, values["count"], values["price"])
+        return run(edits.sell_stock, stock.id, values["count"], values["price"], values["purse"])
 
     fields = [count, price_field(stock)]
     trade_form(app, f"Sell {stock.name}", [stock.id], fields, save, {"count": "1"})
@@ -166,7 +175,7 @@ def buy_several(app: Host, counts: Mapping[int, int], intro: Iterable[Line]) -> 
         if when := values[delivery.name].strip():
             delivery.read(values, MOMENT_AHEAD, app.campaign.context)
         wanted = [(int(each.name), *pair_of(values[each.name])) for each in rows]
-        return run(edits.buy_several, [each for each in wanted if each[1]], when)
+        return run(edits.buy_several, [each for each in wanted if each[1]], when, values["purse"])
 
     values = {str(id): str(count) for id, count in counts.items()}
     trade_form(app, "Buy what is missing", counts, [*rows, delivery], save, values, intro)

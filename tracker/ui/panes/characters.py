@@ -10,6 +10,7 @@ from tracker.actions import edits, history
 from tracker.engine.forecasting import projection
 from tracker.engine.model import Character
 from tracker.text import records as record_text
+from tracker.text.purse import has_own_purses
 from tracker.ui import forms
 from tracker.ui.panes.pane import FILTER
 from tracker.ui.panes.sheet import SheetListing, SheetPane, fact_lines
@@ -53,6 +54,10 @@ class CharacterList(SheetListing[Character]):
             widest("Skills", skills, width // 4 if any(routines) else width * 2 // 5),
             Column("Doing", share=1),
         ]
+        self.shows_purses = has_own_purses(self.campaign)
+        if self.shows_purses:
+            amounts = [f"{each.credits:,}" for each in rows]
+            columns.insert(1, widest("Purse", amounts, width // 5, right=True))
         if any(routines):
             columns.append(widest("Routine", [f"{each} " for each in routines], width // 5))
         return rows, columns
@@ -75,6 +80,8 @@ class CharacterList(SheetListing[Character]):
         style = styles.WARNING if self.activities[row.id].is_idle else usual
         skills = record_text.skills_in_brief(row)
         cells: list[Cell] = [(row.name, usual), (skills, usual), (self.doing(row), style)]
+        if self.shows_purses:
+            cells.insert(1, (f"{row.credits:,}", styles.BAD if row.credits < 0 else usual))
         if routine := self.routine(row):
             cells.append((routine, usual))
         return cells

@@ -102,7 +102,7 @@ class NoticeList(Listing[Notice]):
             case NoticeKind.PURSE:
                 forms.purse.enter_sum(app)
             case NoticeKind.DEBT:
-                app.show_purse()
+                app.show_purse(notice.who)
             case NoticeKind.STOCK if stock := self.campaign.stock.get(notice.item):
                 forms.stock.buy(app, stock)
             case NoticeKind.IDLE:

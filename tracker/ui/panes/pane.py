@@ -9,8 +9,9 @@ from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 
 from tracker.actions.subjects import Record
-from tracker.engine.model import Named
+from tracker.engine.model import Debt, Named
 from tracker.engine.model.events import Event
+from tracker.engine.values.goods import PARTY
 from tracker.engine.values.names import fold
 from tracker.text import events as wording
 from tracker.ui.host import HasHost, PaneHost
@@ -216,6 +217,17 @@ class Pane(HasHost[PaneHost], Vertical, inherit_bindings=False):
         width = self.app.size.width
         return (width * 2 // 5 if self.wide else width) - BORDER - PADDING
 
+    @property
+    def purse(self) -> int:
+        """The purse that a form about money opens on."""
+        return PARTY
+
+    @property
+    def debt(self) -> Debt | None:
+        """The debt under the cursor, which giving offers to repay."""
+        row = self.current.row
+        return row if isinstance(row, Debt) else None
+
     def listing(self, kind: type[L]) -> L:
         return next(each for each in self.listings if isinstance(each, kind))
 
@@ -242,6 +254,12 @@ class Pane(HasHost[PaneHost], Vertical, inherit_bindings=False):
 
     def show_projection(self) -> None:
         """The app's due times and notices have caught up with the campaign."""
+
+    def select_purse(self, purse: int) -> None:
+        """A tab that lists purses puts its cursor on one."""
+
+    def follow_selection(self) -> None:
+        """The cursor has moved in a list that decides what the others show."""
 
     def show_detail(self) -> None:
         listing = self.current

@@ -6,18 +6,20 @@ from typing import ClassVar
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Vertical
+from textual.containers import Horizontal, Vertical
 
 from tracker.actions import edits, history
 from tracker.engine.forecasting import projection
 from tracker.engine.game import Balance
 from tracker.engine.model import Campaign, ScheduleEntry
-from tracker.engine.model.events import Event
+from tracker.engine.model.events import Event, EventKind
+from tracker.engine.values.goods import PARTY
 from tracker.text import events as wording
 from tracker.text import purse, timeline
 from tracker.text import schedule as schedule_text
 from tracker.ui import forms
 from tracker.ui.panes.pane import BORDER, FILTER, PADDING, Listing, Pane
+from tracker.ui.panes.purse_list import PurseList
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.keys import key, key_for
 from tracker.ui.widgets.lines import Line, Panel
@@ -26,6 +28,7 @@ from tracker.ui.widgets.table import Cell, Column, widest
 
 MOST_LEDGER_LINES, MOST_CHARTED = 200, 1000
 TIMES_SHOWN, LABEL_WIDTH = 3, 11
+WIDEST_PURSE_LIST = 44
 
 
 class ScheduleList(Listing[ScheduleEntry]):
@@ -95,9 +98,11 @@ class LedgerList(Listing[Event]):
     ]
 
     def load(self) -> tuple[Sequence[Event], Sequence[Column]]:
-        wanted = history.LogFilter(ledger=True, text=self.search)
+        wanted = history.LogFilter(ledger=True, purse=self.pane.purse, text=self.search)
         rows = self.host.log_lines(wanted, MOST_LEDGER_LINES)[::-1]
-        self.heading = self.filtered("Ledger, newest first")
+        owner = self.campaign.name_of(self.pane.purse)
+        title = f"{owner}'s ledger" if owner else "Ledger"
+        self.heading = self.filtered(f"{title}, newest first")
         self.empty = f"No entries. Tab here, then {key_for('ledger.new')}."
         sums = widest("", [f"{event.credits:+,}" for event in rows], 18, right=True)
         days = widest("", [self.campaign.context.day_text(event.at) for event in rows], 16)
@@ -113,6 +118,8 @@ class LedgerList(Listing[Event]):
     def cells(self, row: Event) -> Sequence[Cell]:
         remark = " ".join(wording.remark(row).split())
         purpose = f"{row.job_name} ({remark})" if row.job else remark
+        if row.kind is EventKind.GAVE:
+            purpose = ": ".join(filter(None, (wording.headline(row), remark)))
         return (
             (self.campaign.context.day_text(row.at), styles.QUIET),
             (f"{row.credits:+,}", styles.GOOD if row.credits > 0 else styles.PLAIN),
@@ -127,7 +134,7 @@ class LedgerList(Listing[Event]):
         return [*self.history([row]), *wording.details(row)]
 
     def action_new(self) -> None:
-        forms.purse.enter_sum(self.host)
+        forms.purse.enter_sum(self.host, purse=self.pane.purse)
 
     def action_edit(self) -> None:
         forms.purse.correct_entry(self.host, self.chosen)
@@ -150,41 +157,86 @@ class PursePane(Pane):
     """The balance over time. Left of today it comes from the ledger, and right of it from running
     the queue and the schedule forward, with each unrolled check a plain success. Bars under the zero
     line are debt, on a scale of their own. Below are the schedule, with each entry's next time, and
-    the ledger, newest first. Tab moves between them."""
+    the ledger, newest first. Once a character has money of their own, the purses and debts are
+    listed beside the chart. The chart and the ledger show the chosen one. Tab moves between the lists."""
 
-    LISTINGS = (ScheduleList, LedgerList)
-    DEFAULT_CSS = "PursePane ScheduleList { max-height: 60%; }"
+    LISTINGS = (ScheduleList, LedgerList, PurseList)
+    DEFAULT_CSS = """
+    PursePane ScheduleList { max-height: 60%; }
+    PursePane #balances { height: auto; }
+    PursePane #chart { width: 1fr; }
+    """
 
     def __init__(self) -> None:
         super().__init__()
         self.chart = Panel(id="chart")
+        self.purses = self.listing(PurseList)
+        self.purses.display = False
         self.asked: Campaign | None = None
+        self.charted = PARTY
         self.found: tuple[Campaign, list[Balance], purse.Outlook] | None = None
 
     def compose(self) -> ComposeResult:
-        yield self.chart
-        yield Vertical(*super().compose())
+        yield Horizontal(self.purses, self.chart, id="balances")
+        yield Vertical(*(each for each in super().compose() if each is not self.purses))
+
+    @property
+    def purse(self) -> int:
+        return self.purses.purse
+
+    def select_purse(self, purse: int) -> None:
+        self.purses.point_at(lambda row: row == purse)
+
+    def uses_own_purses(self) -> bool:
+        """A purse that was lately emptied still has a ledger to read."""
+        if purse.has_own_purses(self.campaign):
+            return True
+        recent = self.host.log_lines(history.LogFilter(ledger=True), MOST_LEDGER_LINES)
+        return any(event.purse in self.campaign.characters for event in recent)
 
     def show(self) -> None:
         campaign = self.campaign
         self.detail.display = self.wide
         self.listings[0].styles.height = max(1, len(campaign.schedule)) + BORDER
+        if campaign is not self.asked:
+            self.purses.display = self.uses_own_purses()
+        if self.current is self.purses and not self.purses.display:
+            self.use(self.listings[0])
         super().show()
         if campaign is not self.asked:
-            self.asked = campaign
-            ledger = self.host.log_lines(history.LogFilter(ledger=True), MOST_CHARTED)
-
-            def deliver(ahead: purse.Outlook) -> None:
-                if campaign is self.asked:
-                    self.found = campaign, purse.balances_of(ledger), ahead
-                    self.draw()
-
-            self.host.background("purse", lambda: purse.outlook(campaign), deliver)
+            self.look_ahead()
         self.draw()
+
+    def follow_selection(self) -> None:
+        if self.purse != self.charted:
+            self.found = None
+            self.look_ahead()
+            ledger = self.listing(LedgerList)
+            ledger.reset()
+            ledger.show()
+            self.draw()
+
+    def look_ahead(self) -> None:
+        campaign, chosen = self.campaign, self.purse
+        self.asked, self.charted = campaign, chosen
+        ledger = self.host.log_lines(history.LogFilter(ledger=True, purse=chosen), MOST_CHARTED)
+
+        def deliver(ahead: purse.Outlook) -> None:
+            if campaign is self.asked and chosen == self.charted:
+                self.found = campaign, purse.balances_of(ledger), ahead
+                self.draw()
+
+        self.host.background("purse", lambda: purse.outlook(campaign, chosen), deliver)
 
     def draw(self) -> None:
         width, height = self.app.size
         rows = max(2, min(height // 2 - 7, 16))
+        # The sentence, the axis and the dates. The lists stay where they are while it is computed.
+        self.chart.styles.min_height = self.purses.styles.height = rows + 3 + BORDER
+        if self.purses.display:
+            self.purses.styles.width = beside = min(width * 2 // 5, WIDEST_PURSE_LIST)
+            # The sentence may take two lines in the narrower chart.
+            width, rows = width - beside, max(2, rows - 1)
         lines: list[Line] = ["Looking ahead…"]
         if self.found:
             campaign, past, ahead = self.found
@@ -192,6 +244,6 @@ class PursePane(Pane):
             style = styles.STRONG if safe else styles.STRONG + styles.WARNING
             drawing = purse.chart(campaign.context, past, ahead, width - BORDER - PADDING, rows)
             lines = [Text(purse.verdict(campaign.context, ahead), style), *coloured(drawing)]
-        # The sentence, the axis and the dates. The lists stay where they are while it is computed.
-        self.chart.styles.min_height = rows + 3 + BORDER
-        self.chart.set(lines, f"Purse: {self.campaign.credits:,} cr · past and projected")
+        title = purse.purse_title(self.campaign, self.purse)
+        held = self.campaign.holder_of(self.purse).credits
+        self.chart.set(lines, f"{title}: {held:,} cr · past and projected")

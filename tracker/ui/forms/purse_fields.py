@@ -1,0 +1,31 @@
+"""The field that names a purse, and how a preview shows purses changing."""
+
+from tracker.engine.model import Campaign
+from tracker.engine.model.common import PARTY_NAME
+from tracker.engine.values.goods import PARTY
+from tracker.text.purse import purse_title
+from tracker.ui.dialogs.fields import FormField
+
+
+def offer_purses(field: FormField, campaign: Campaign, hint: str = PARTY_NAME) -> FormField:
+    """The party's purse comes first, and those of retired characters last."""
+    people = sorted(campaign.characters.values(), key=lambda each: each.retired)
+    purses = (PARTY, *(each.id for each in people))
+    field.hint, field.refers_to = hint, "purse"
+    return field.offer(
+        {campaign.purse_name(id): f"{campaign.holder_of(id).credits:,} cr" for id in purses}
+    )
+
+
+def purse_field(campaign: Campaign, help: str, name: str = "purse") -> FormField:
+    return offer_purses(FormField(name, help), campaign)
+
+
+def purse_changes(before: Campaign, after: Campaign) -> dict[str, int]:
+    """Each purse that differs, as `Ada's purse 50 → 80 cr`, with the difference."""
+    changes = {}
+    for id in (PARTY, *after.characters):
+        old, new = before.holder_of(id).credits, after.holder_of(id).credits
+        if old != new:
+            changes[f"{purse_title(after, id)} {old:,} → {new:,} cr"] = new - old
+    return changes
