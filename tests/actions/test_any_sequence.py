@@ -33,6 +33,7 @@ class AnyGM(RuleBasedStateMachine):
     def begin(self, rng):
         self.opened = campaigns.create(Path(self.folder.name), starting_file(rng))
         self.export, self.campaign = campaigns.export(self.opened), self.opened.view().campaign
+        self.lines_from_the_file = len(history.log(self.opened))
         for _ in range(4):
             self.edit("add_job", rng)
 
@@ -100,7 +101,7 @@ class AnyGM(RuleBasedStateMachine):
     @rule(rng=dice)
     def rewind(self, rng):
         before = history.log(self.opened)
-        line = max(3, len(before) - rng.randrange(8))
+        line = max(self.lines_from_the_file + 1, len(before) - rng.randrange(8))
         if line <= len(before):
             shown = history.preview_rewind(self.opened, line).lines
             assert campaigns.export(self.opened) == self.export

@@ -26,6 +26,8 @@ RANDOM = FIXTURE.with_name("format-2-random")
 """Random play in that version, with a rewind and five undone steps."""
 ADDED_SINCE = {
     "leap_from",
+    "aliases",
+    "not_players",
     "dice",
     "routine",
     "until",

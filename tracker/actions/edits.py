@@ -1,6 +1,6 @@
 """The actions that change a campaign. Most are one edit of the engine's, run against the store."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from tracker.actions.opened import Action, OpenCampaign, Report, game_of
@@ -13,7 +13,6 @@ from tracker.engine.edits import (
     corrections,
     items,
     jobs,
-    lines,
     purse,
     queue,
     schedule,
@@ -22,18 +21,15 @@ from tracker.engine.edits import (
 )
 from tracker.engine.edits.adventures import Aftermath as Aftermath
 from tracker.engine.edits.items import FaultOwner as FaultOwner
-from tracker.engine.edits.lines import Line as Line
 from tracker.engine.errors import Refusal
 from tracker.engine.forecasting.planner import Plan
-from tracker.engine.game import GameState
-from tracker.engine.model import Campaign, Job
+from tracker.engine.model import Campaign
 from tracker.engine.resolution.tick import Stop as Stop
 from tracker.store import history
 from tracker.store.records import UnitOfWork
 
 add_job = Action(jobs.add_job)
 add_jobs = Action(jobs.add_jobs)
-queue_lines = Action(lines.queue_lines)
 edit_job = Action(jobs.edit_job)
 remove_job = Action(jobs.remove_job)
 duplicate_job = Action(jobs.duplicate_job)
@@ -101,20 +97,12 @@ edit_calendar = Action(calendar.edit_calendar)
 set_rule = Action(campaign.set_rule)
 
 # What a form or a command starts from.
-line_values = lines.values_of
 copy_values = jobs.copy_values
 destination = clock.destination
 typed_destination = clock.typed_destination
 require_clock_at = clock.require_clock_at
 skill_type = skills.skill_type
 read_scores = skills.read_scores
-
-
-def preview_lines(
-    opened: OpenCampaign, given: Mapping[str, Line]
-) -> tuple[GameState, dict[str, Job | Refusal]]:
-    """How each line would be read. Nothing is saved."""
-    return Action(lines.try_lines).preview(opened, given)
 
 
 class Advance(NamedTuple):

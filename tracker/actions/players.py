@@ -13,7 +13,6 @@ from sqlalchemy import Connection
 from tracker.actions.board import read as read_board
 from tracker.actions.opened import OpenCampaign
 from tracker.actions.requests import board_of, take_in, waiting
-from tracker.engine.chat.vocabulary import vocabulary
 from tracker.engine.errors import Refusal, advice_for, refusals_at
 from tracker.engine.model import Campaign
 from tracker.engine.model.events import Event
@@ -115,7 +114,7 @@ def publish(
     allowed = takes_requests(opened) if requests is None else requests
     with opened.transaction() as db:
         public = view_in(opened, db)
-        public.vocabulary = vocabulary(UnitOfWork(db).campaign, public=True) if allowed else None
+    public.takes_requests = allowed
     board_file.make_folder(path)
     inbox.prepare(path, gms := access.shared_group(opened.folder), allowed=allowed)
     if (old := board_of(opened)) and not old.samefile(path):
@@ -135,8 +134,8 @@ def close_board(opened: OpenCampaign, folder: Path) -> None:
         # A board that can't be read takes no requests.
         view = None
     try:
-        if view and view.vocabulary:
-            board_file.write(folder, replace(view, vocabulary=None))
+        if view and view.takes_requests:
+            board_file.write(folder, replace(view, takes_requests=False))
         inbox.prepare(folder, access.shared_group(opened.folder), allowed=False)
         take_in(opened, folder, past_limits=True)
     except (Refusal, OSError) as error:

@@ -1,21 +1,17 @@
 """Players' requests: taking them from the inbox, and answering them."""
 
 from collections import Counter
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from tracker.actions.opened import OpenCampaign, Report, game_of, summary_of
+from tracker.actions.opened import OpenCampaign
 from tracker.engine.english import counted, listed
 from tracker.engine.errors import Refusal, advice_for
-from tracker.engine.model import Job
 from tracker.engine.model.events import Request
-from tracker.engine.values.fields import Values
 from tracker.players import inbox
 from tracker.store import last_used
 from tracker.store import requests as stored
-from tracker.store.records import UnitOfWork
 
 MOST_FROM_SENDER, MOST_FROM_ACCOUNT = 50, 500
 """How many are listed at once. The rest wait until there is room."""
@@ -107,23 +103,12 @@ def held_text(held: list[Request]) -> str:
     )
 
 
-def answer(
-    opened: OpenCampaign, accepted: Mapping[int, str | Values], declined: Mapping[int, str]
-) -> Report[list[Job]]:
-    """One undo step. By number: a line (blank for the player's own) or a form's values; a reason."""
-    # The screens look for requests from the start, and need no edit for that.
-    from tracker.engine.edits.lines import answer_requests
-
-    with opened.writing() as db:
-        requests = {each.number: each for each in stored.unanswered(db)}
-        for number in {*accepted, *declined} - requests.keys():
-            numbers = (str(each.number) for each in within_limits(list(requests.values())))
-            advice = f"Use {listed(numbers)}." if requests else "None is open."
-            raise Refusal(f"there is no open request {number}. {advice}")
-        game = game_of(unit := UnitOfWork(db))
-        jobs = answer_requests(
-            game,
-            {requests[n]: given or requests[n].line for n, given in accepted.items()},
-            {requests[n]: reason for n, reason in declined.items()},
-        )
-        return opened.save(unit, game, summary_of(game.events), jobs)
+def open_request(opened: OpenCampaign, number: int) -> Request:
+    waiting(opened)
+    with opened.transaction() as db:
+        requests = stored.unanswered(db)
+    if found := next((each for each in requests if each.number == number), None):
+        return found
+    numbers = (str(each.number) for each in within_limits(requests))
+    advice = f"Use {listed(numbers)}." if requests else "None is open."
+    raise Refusal(f"there is no open request {number}. {advice}")

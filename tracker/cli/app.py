@@ -24,7 +24,7 @@ MODULES = {
     "campaigns": "demo new import export csv list backup backups restore share",
     "settings": "settings calendar rules",
     "status": "status timeline",
-    "jobs": "queue",
+    "wishes": "read queue",
     "clock": "advance adventure decide roll check",
     "history": "log history undo redo rewind",
     "forecasts": "odds forecast plan",

@@ -1,25 +1,19 @@
-"""`tracker job` and `tracker queue`."""
+"""`tracker job`."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tracker.cli.declaring import JobName, Reason, Who, argument, command, group, option
+from tracker.cli.declaring import JobName, Reason, Who, argument, command, group
 from tracker.cli.lazy import as_json, edits, events, history, jobs
 from tracker.cli.session import Session
-from tracker.engine.chat.lines import numbered_lines
-from tracker.engine.errors import Refusal
 from tracker.engine.game import GameState
 from tracker.engine.model import Job, Order
 
 if TYPE_CHECKING:
     from tracker.actions.opened import Report
 
-commands = group()
 job_commands = group("job", "Add, change and correct jobs.")
-
-LARGEST_LINES_FILE = 10**6
 
 
 def confirm_order(session: Session, report: "Report[Job]") -> None:
@@ -40,37 +34,6 @@ def confirm_order(session: Session, report: "Report[Job]") -> None:
 def add(session: Session, job_name: Annotated[str, typer.Argument(metavar="NAME")] = "") -> None:
     """Add a job to the end of the queue."""
     confirm_order(session, edits.add_job(session.opened, {"name": job_name, **session.values}))
-
-
-@command(
-    commands,
-    'queue "Bo repair Water pump 1d" "Dee design Fuel scoop 6 weeks with Ada"',
-    "queue --file wishes.txt",
-)
-def queue(
-    session: Session,
-    given: Annotated[list[str] | None, argument("A job to a line.", "[LINE]...")] = None,
-    file: Annotated[
-        Path | None, option("F", "Read the lines from a file; - is stdin.", "--file")
-    ] = None,
-) -> None:
-    """Add jobs from lines, as one undo step: WHO TASK [WHAT] [TIME] [with NAME] [key=value]."""
-    from tracker.files.text_file import read_text
-
-    if given and file:
-        raise Refusal("give lines or --file, and not both.")
-    text = "\n".join(given or ())
-    if file:
-        text = read_text(Path("/dev/stdin") if str(file) == "-" else file, LARGEST_LINES_FILE)
-    lines = {f"line {n}": edits.Line(line) for n, line in numbered_lines(text).items()}
-    report = edits.queue_lines(session.opened, lines)
-    game, told = GameState(campaign := report.view.campaign), []
-    for job in report.value:
-        told.append(
-            f"Added {job.label}: {jobs.heading(campaign, job)} · {jobs.time_sum(campaign, job)}"
-        )
-        told += [f"  Warning: {each}" for each in jobs.warnings(campaign, job)]
-    session.report(report, told, jobs=[as_json.job_json(game, job) for job in report.value])
 
 
 @command(job_commands, "job edit 4 --time 3d --overtime", 'job edit 4 --after ""', records=[Order])

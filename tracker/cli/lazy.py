@@ -14,10 +14,12 @@ if TYPE_CHECKING:
         players,
         requests,
         sharing,
+        wishes,
     )
     from tracker.engine.forecasting import projection, supply
     from tracker.text import as_json, attention, digest, events, jobs, records, stock, timeline
     from tracker.text import schedule as schedule_text
+    from tracker.text import wishes as wishes_text
 else:
     backups = LazyModule("tracker.actions.backups")
     calendars = LazyModule("tracker.actions.calendars")
@@ -27,6 +29,8 @@ else:
     players = LazyModule("tracker.actions.players")
     requests = LazyModule("tracker.actions.requests")
     sharing = LazyModule("tracker.actions.sharing")
+    wishes = LazyModule("tracker.actions.wishes")
+    wishes_text = LazyModule("tracker.text.wishes")
     projection = LazyModule("tracker.engine.forecasting.projection")
     as_json = LazyModule("tracker.text.as_json")
     attention = LazyModule("tracker.text.attention")
@@ -59,4 +63,6 @@ __all__ = [
     "stock",
     "supply",
     "timeline",
+    "wishes",
+    "wishes_text",
 ]

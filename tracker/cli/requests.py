@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 from tracker.cli.declaring import As, argument, command, group, option
-from tracker.cli.lazy import requests
+from tracker.cli.lazy import requests, wishes
 from tracker.cli.output import table
 from tracker.cli.session import Session
 
@@ -21,10 +21,10 @@ Number = Annotated[int, argument("As `request list` has it.", "N")]
 def send(
     session: Session,
     folder: Annotated[Path, argument("The board's folder.", "DIR")],
-    line: Annotated[str, argument("WHO TASK [WHAT] [TIME] [with NAME].")],
+    line: Annotated[str, argument("What you want, in your own words.")],
     name: As = "",
 ) -> None:
-    """Ask the GM for a job. It needs no campaign."""
+    """Ask the GM for something. It needs no campaign."""
     from tracker.actions import board
 
     board.send(folder, line, name)
@@ -47,11 +47,10 @@ def list_requests(session: Session) -> None:
 def accept(
     session: Session,
     number: Number,
-    line: Annotated[str, option("LINE", "Queue this instead.")] = "",
+    line: Annotated[str, option("LINE", "Carry out these words instead.")] = "",
 ) -> None:
-    """Queue a request's job."""
-    requests.waiting(session.opened)
-    session.act(requests.answer, {number: line}, {})
+    """Carry out a request. If it raises a question, say what to do with --line."""
+    session.act(wishes.accept_request, number, line)
 
 
 @command(request_commands, 'request decline 2 --reason "no permit"')
@@ -61,5 +60,4 @@ def decline(
     reason: Annotated[str, option("TEXT", "Players read this.")] = "",
 ) -> None:
     """Turn a request down."""
-    requests.waiting(session.opened)
-    session.act(requests.answer, {}, {number: reason})
+    session.act(wishes.decline_request, number, reason)

@@ -10,11 +10,15 @@ from tracker.players.board_file import Tables
 
 
 def from_format_1(board: Tables) -> Tables:
-    """An answer had the request's line, and no sender or job. That line now stands for the job."""
+    """An answer had the request's line, and no sender or job. That line now stands for the job.
+
+    A board that took requests had a vocabulary to check them against.
+    """
     answers = [dict(answer) for answer in board.get("answers", ())]
     for answer in answers:
         answer["job"] = answer.pop("line")
-    return board | {"answers": answers}
+    kept = {key: value for key, value in board.items() if key != "vocabulary"}
+    return kept | {"answers": answers, "takes_requests": "vocabulary" in board}
 
 
 STEPS: dict[int, Callable[[Tables], Tables]] = {1: from_format_1}

@@ -16,9 +16,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from tracker.engine.chat.lines import LINE, read_line
 from tracker.engine.errors import Refusal, advice_for, refusals_at
-from tracker.engine.model.events import Request
+from tracker.engine.model.events import REQUEST_WORDS, Request
 from tracker.engine.values.fields import NAME
 from tracker.files import acl, atomic
 from tracker.players import board_file
@@ -45,15 +44,16 @@ class Contents(NamedTuple):
 def send(
     board: Path, line: str, name: str = "", reader: Callable[[Path], PublicView] = board_file.read
 ) -> None:
-    """The line is checked against the board alone, which has no secret to give away."""
-    view = reader(board)
-    if view.vocabulary is None:
+    """A request is any words. The GM's review reads them."""
+    if not reader(board).takes_requests:
         raise Refusal(
             "this board takes no requests. Ask the GM to allow them, or for a newer board."
         )
-    read_line(line, view.vocabulary, view.context)
+    if not line.strip():
+        raise Refusal("the request is blank. Say what you would like to do.")
+    words = REQUEST_WORDS.read(line, None)
     with refusals_at("--as"):
-        content = {"line": LINE.read(line, None), "name": name and NAME.read(name, None)}
+        content = {"line": words, "name": name and NAME.read(name, None)}
     path = board / FOLDER / f"{secrets.token_hex(16)}.json"
     atomic.replace(path, json.dumps(content, ensure_ascii=False), 0o644)
 
@@ -136,7 +136,7 @@ def read_file(folder: int, key: str, account: Callable[[int], str]) -> tuple[int
         raise Refusal(UNREADABLE) from None
     with suppress(ValueError, TypeError, KeyError, RecursionError, Refusal):
         content = json.loads(data)
-        line, name = LINE.read(content["line"], None), content["name"]
+        line, name = REQUEST_WORDS.read(content["line"], None), content["name"]
         if KEY.fullmatch(key):
             name = "" if name == "" else NAME.read(name, None)
             return found.st_mtime_ns, Request(key, 0, account(found.st_uid), line, name)

@@ -5,7 +5,6 @@ They list what is public. There is no field for a die, a job's number, quality o
 
 from dataclasses import dataclass, field
 
-from tracker.engine.chat.lines import Vocabulary
 from tracker.engine.values.calendar import Calendar
 from tracker.engine.values.clock import MOMENT, Context
 from tracker.engine.values.fields import (
@@ -196,8 +195,7 @@ class PublicView:
     """To players' requests, the latest first."""
     deadlines: tuple[PublicDeadline, ...] = declare(ListOf(Nested(PublicDeadline)), ())
     debts: tuple[PublicDebt, ...] = declare(ListOf(Nested(PublicDebt)), ())
-    vocabulary: Vocabulary | None = declare(Nested(Vocabulary), None)
-    """What a request may name, if the board takes requests."""
+    takes_requests: bool = declare(FLAG, False)
 
     has_older: tuple[str, ...] = field(default=(), compare=False)
     """Which of `jobs`, `log` and `answers` are cut short. A published view is whole."""

@@ -210,7 +210,7 @@ class BoardApp(BaseApp):
         return self.view
 
     def show(self, found: tuple[str, list[Section]] | Refusal) -> None:
-        ask = [KeyHint("n", "New request", "n")] * bool(self.view and self.view.vocabulary)
+        ask = [KeyHint("n", "New request", "n")] * bool(self.view and self.view.takes_requests)
         self.board.key_bar.set([*ask, *hints(declared_keys(BoardScreen))])
         self.board.message.set([])
         self.board.show(found)
@@ -219,7 +219,7 @@ class BoardApp(BaseApp):
         return action != "request" or self.screen is self.board
 
     def action_request(self) -> None:
-        if self.send and self.view and self.view.vocabulary:
+        if self.send and self.view and self.view.takes_requests:
             from tracker.ui.request_line import RequestLine
 
             self.open(RequestLine(self.send, self.sender, self.view, self.draft, self.asked))

@@ -9,7 +9,6 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from tracker.engine import normalise
-from tracker.engine.chat.lines import LINE
 from tracker.engine.document.sections import (
     NAMED,
     TIMED,
@@ -32,7 +31,7 @@ from tracker.engine.model import (
     Status,
     Stock,
 )
-from tracker.engine.model.events import About, Event, EventKind, Request
+from tracker.engine.model.events import REQUEST_WORDS, About, Event, EventKind, Request
 from tracker.engine.resolution import work
 from tracker.engine.resolution.effects import validate_effect
 from tracker.engine.rules.schema import tidy_house_rules
@@ -237,7 +236,7 @@ class FileReader(Lookup):
         """It is held to the limits of one that comes from the inbox."""
         request = fields.read(Request, row, self.context)
         with refusals_at("line"):
-            line = LINE.read(request.line, None)
+            line = REQUEST_WORDS.read(request.line, None)
         with refusals_at("account"):
             account = fields.NAME.read(request.account, None)
         if request.key in self.requests:

@@ -35,6 +35,7 @@ from tracker.engine.values.clock import (
 from tracker.engine.values.fields import (
     COUNT,
     NAME,
+    NAMES,
     SIGNED,
     SIGNED_CREDITS,
     TOOL,
@@ -89,6 +90,9 @@ class Campaign:
         TableOf(TOOL, COUNT, bare="1"), {}, "Shared tools: welder=1, lathe=2."
     )
     presets: dict[str, str] = declare(PRESETS, {}, PRESETS_HELP)
+    not_players: tuple[str, ...] = declare(
+        NAMES, (), "Chat handles whose messages are never wishes, such as your own."
+    )
     plain_skills: dict[str, int] = declare(TableOf(WORD, EitherDie()), {})
     """The skills that sheets brought in, each with the sides of its die."""
     debts: tuple[Debt, ...] = declare(ListOf(Nested(Debt)), ())

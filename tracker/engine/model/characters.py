@@ -25,6 +25,7 @@ from tracker.engine.values.fields import (
     FLAG,
     ID,
     NAME,
+    NAMES,
     NOTE,
     SIGNED,
     SIGNED_CREDITS,
@@ -115,6 +116,9 @@ class AnySkill(Nested):
 class Character:
     name: str = declare(NAME, help="A name that no other character has.")
     player: str = declare(NAME, "", "Who plays them.")
+    aliases: tuple[str, ...] = declare(
+        NAMES, (), "Their player's chat handles, and their nicknames."
+    )
     credits: int = declare(SIGNED_CREDITS, 0, "In their own purse.")
     tech_level: int | None = declare(COUNT, None, "Mechanics is harder on a job above it.")
     education: int = declare(SIGNED, 0, "Added to Mechanics rolls.")

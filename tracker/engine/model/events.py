@@ -21,6 +21,7 @@ from tracker.engine.values.fields import (
     ListOf,
     Nested,
     TableOf,
+    Text,
     declare,
     editable,
     show,
@@ -113,9 +114,12 @@ class Transfer:
     purse: int = declare(ID, PARTY)
 
 
+REQUEST_WORDS = Text(500)
+
+
 @dataclass(frozen=True)
 class Request:
-    """A player's line. It is open until the log has its answer."""
+    """A player's own words. It is open until the log has its answer."""
 
     key: str = declare(NAME)
     """The name of its file in the inbox."""

@@ -14,6 +14,7 @@ from typing import Any
 
 from tracker.engine.english import listed, quote
 from tracker.engine.errors import Problems, Refusal, refusals_at, unknown
+from tracker.engine.rules.chat_words import lists_to_extend
 from tracker.engine.values.amounts import ABSENCE, Amount, DiceOrTime, NumberOrDice, Span
 from tracker.engine.values.clock import SHIFT, Context, Shift
 from tracker.engine.values.fields import (
@@ -172,6 +173,8 @@ class Grade:
 @dataclass(eq=False, repr=False)
 class TaskRule:
     about: str = declare(NAME, "")
+    words: tuple[str, ...] = declare(NAMES, ())
+    """The phrases that mean this task in chat, besides its name."""
     does: str = declare(WORD, "")
     needs_kit: bool = declare(FLAG, False)
     near_miss: bool = declare(FLAG, False)
@@ -254,6 +257,13 @@ class ExperienceRules:
     critical: int = declare(COUNT)
     fumble: int = declare(COUNT)
     cost: float = declare(FACTOR)
+
+
+@dataclass(eq=False, repr=False)
+class ChatRules:
+    dc: int = declare(SIGNED)
+    points: int = declare(COUNT)
+    words: dict[str, tuple[str, ...]] = declare(TableOf(WORD, NAMES), {})
 
 
 @dataclass(eq=False, repr=False)
@@ -340,6 +350,7 @@ class Rules:
     time: TimeRules = declare(Nested(TimeRules))
     crew: CrewRules = declare(Nested(CrewRules))
     experience: ExperienceRules = declare(Nested(ExperienceRules))
+    chat: ChatRules = declare(Nested(ChatRules))
     items: ItemRules = declare(Nested(ItemRules))
     skills: dict[str, SkillRule] = declare(TableOf(WORD, Nested(SkillRule)))
     d100: D100Rules = declare(Nested(D100Rules))
@@ -474,13 +485,13 @@ def unify_spellings(rules: Rules) -> tuple[Spellings, Spellings]:
 NEAR_MISS = "near_miss"
 GENERAL_TASKS = (("d100", "general"), ("d20", "general"))
 TASK_KEYS = {
-    "time": ("about", "does"),
+    "time": ("about", "words", "does"),
     "d100": (
-        *("about", "does", "skills", "needs_kit", "near_miss", "outcomes", "expert", "on"),
+        *("about", "words", "does", "skills", "needs_kit", "near_miss", "outcomes", "expert", "on"),
         *("adds", "removes", "keys"),
     ),
     "d20": (
-        *("about", "does", "skills", "on", "grades", "circumstances", "take_20"),
+        *("about", "words", "does", "skills", "on", "grades", "circumstances", "take_20"),
         *("adds", "removes", "set_off_by", "converts", "keys"),
     ),
 }
@@ -520,6 +531,11 @@ def validate_rules(rules: Rules, tables: dict[str, Any]) -> None:
     if d100.speciality_costs > d100.speciality_needs:
         cause = f"{d100.speciality_costs} is more than speciality_needs ({d100.speciality_needs})."
         problems.add(cause, "d100", "speciality_costs")
+    for name in rules.chat.words:
+        if name not in lists_to_extend():
+            problems.add(
+                unknown("list of words", name, lists_to_extend()).problems, "chat", "words"
+            )
     for ranks in rules.d20.craft.time_by_spare_ranks:
         if not ranks.isdecimal():
             problems.add(f"{quote(ranks)} is not a number of ranks.", "d20", "craft")

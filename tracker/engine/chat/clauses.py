@@ -1,0 +1,149 @@
+"""Splits the parts of a line into sentences, and each sentence into clauses."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tracker.engine.chat.messages import Line
+from tracker.engine.chat.parts import (
+    BREAKS,
+    DETERMINERS,
+    RECORDS,
+    SUBJECTS,
+    VERBS,
+    Part,
+    Role,
+    first,
+    having,
+)
+
+ASIDES = (Role.IF, Role.UNTIL, Role.AFTER, Role.BEFORE, Role.BECAUSE)
+CONTENT = (
+    *RECORDS,
+    Role.VERB,
+    Role.SKILL,
+    Role.TIME,
+    Role.NUMBER,
+    Role.AMOUNT,
+    Role.OWN_MONEY,
+    Role.PARTY_MONEY,
+)
+
+
+class Aside(NamedTuple):
+    """The words that follow "if", "until", "once", "before" or "because"."""
+
+    opener: Part
+    parts: list[Part]
+
+
+@dataclass(eq=False)
+class Clause:
+    line: Line
+    start: int
+    parts: list[Part] = field(default_factory=list)
+    asides: list[Aside] = field(default_factory=list)
+    follows_and: bool = False
+    follows_then: bool = False
+    ends_with: str = ""
+    """The mark or the word that ends the clause."""
+
+    def has(self, *roles: Role) -> bool:
+        return first(self.parts, *roles) is not None
+
+    @property
+    def unknown(self) -> list[Part]:
+        return having(self.parts, Role.UNKNOWN)
+
+    def before(self, part: Part) -> list[Part]:
+        return self.parts[: self.parts.index(part)]
+
+    def after(self, part: Part) -> list[Part]:
+        return self.parts[self.parts.index(part) + 1 :]
+
+
+Sentence = list[Clause]
+
+
+def sentences_of(line: Line, parts: Sequence[Part]) -> list[Sentence]:
+    sentences: list[Sentence] = [[]]
+    clause = Clause(line, 0)
+    for at, part in enumerate(parts):
+        is_break = part.has(*BREAKS) and not joins_people(
+            clause.parts, part, parts[at + 1 : at + 6]
+        )
+        if clause.parts and (
+            is_break or starts_a_clause(clause.parts, part, parts[at + 1 : at + 2])
+        ):
+            clause.ends_with = part.text if is_break else ""
+            sentences[-1].append(clause)
+            clause = Clause(line, part.start if part.text[0].isalnum() else part.end)
+        if not is_break:
+            clause.parts.append(part)
+        elif part.has(Role.STOP) and sentences[-1]:
+            sentences[-1][-1].ends_with += part.text
+            sentences.append([])
+        clause.follows_and |= is_break and part.has(Role.AND)
+        clause.follows_then |= part.has(Role.THEN)
+    if clause.parts:
+        sentences[-1].append(clause)
+    for sentence in sentences:
+        for each in sentence:
+            take_out_asides(each)
+    return [sentence for sentence in sentences if sentence]
+
+
+def joins_people(before: Sequence[Part], joint: Part, after: Sequence[Part]) -> bool:
+    """Whether an "and" or a comma is within a list of people, who then do one thing together."""
+    if not (before and after and before[-1].has(*SUBJECTS) and after[0].has(*SUBJECTS)):
+        return False
+    is_comma = joint.text == ","
+    if not (is_comma or joint.has(Role.AND)):
+        return False
+    if first(before, Role.WITH, *CONTENT):
+        return len(after) == 1 or after[1].has(*BREAKS, Role.TIME, Role.FOR, Role.FILLER)
+    return not is_comma or (len(after) > 1 and after[1].has(Role.AND))
+
+
+def starts_a_clause(before: Sequence[Part], part: Part, after: Sequence[Part]) -> bool:
+    """Whether a new clause starts with no mark before it, as it often does in chat."""
+    if part.has(Role.NOT):
+        return first(before, *CONTENT) is not None and not first(before, *ASIDES)
+    is_will = part.text.lower() in ("ill", "imma") or bool(after and after[0].has(Role.INTENT))
+    if part.has(*SUBJECTS) and is_will and not before[-1].has(*SUBJECTS, *ASIDES, *BREAKS):
+        return first(before, *RECORDS, Role.PAST, Role.BE) is not None and not first(
+            before, *ASIDES
+        )
+    return False
+
+
+def take_out_asides(clause: Clause) -> None:
+    parts, kept, at = clause.parts, [], 0
+    while at < len(parts):
+        if not parts[at].has(*ASIDES):
+            kept.append(parts[at])
+            at += 1
+            continue
+        end = end_of_aside(parts, at, is_leading=not first(kept, *CONTENT, *VERBS))
+        clause.asides.append(Aside(parts[at], parts[at + 1 : end]))
+        at = end
+    clause.parts = kept
+
+
+def end_of_aside(parts: Sequence[Part], opener: int, *, is_leading: bool) -> int:
+    """An aside runs to the end of its clause, or to where the main clause starts or goes on."""
+    for at in range(opener + 2, len(parts)):
+        part, previous = parts[at], parts[at - 1]
+        if part.has(*ASIDES) or (part.has(Role.TIME) and previous.has(Role.FOR, Role.DONE)):
+            return at
+        if not is_leading:
+            continue
+        if previous.has(Role.DONE) and not part.has(Role.WITH, Role.ON, Role.DONE):
+            return at
+        is_object = previous.has(*DETERMINERS, *SUBJECTS, Role.INTENT, Role.TO, Role.WE, Role.BE)
+        if part.has(Role.VERB) and not (is_object or part.is_past or part.has(Role.DONE)):
+            return at
+        is_followed = at + 1 < len(parts) and not parts[at + 1].has(Role.DONE)
+        if part.has(*SUBJECTS) and is_followed and not previous.has(Role.WITH, Role.AND):
+            return at
+    return len(parts)

@@ -1,0 +1,129 @@
+"""A wish while it is being read: its clauses, who acts, and which of its parts have been used."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from tracker.engine.chat.clauses import Aside, Clause
+from tracker.engine.chat.messages import Message
+from tracker.engine.chat.parts import RECORDS, Part, Role, first, having
+from tracker.engine.chat.verbs import VAGUE, Verb
+from tracker.engine.chat.wishes import Question
+from tracker.engine.english import quote
+
+DETAILS = (
+    Role.TIME,
+    Role.TIME_A_DAY,
+    Role.ROLLS,
+    Role.NUMBER,
+    Role.AMOUNT,
+    Role.SKILL,
+    Role.OWN_MONEY,
+    Role.PARTY_MONEY,
+)
+"""What a later message can correct."""
+
+
+@dataclass(eq=False)
+class Draft:
+    message: Message
+    verb: Verb
+    main: Clause
+    people: list[str]
+    """Those who act. The first is the worker."""
+    own: str
+    """The speaker's character, if that is known."""
+    clauses: list[Clause] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)
+    """The parts of all its clauses that no value has been read from yet."""
+    asides: list[Aside] = field(default_factory=list)
+    values: dict[str, str] = field(default_factory=dict)
+    options: dict[str, str] = field(default_factory=dict)
+    """The values that were typed as key=value."""
+    questions: list[Question] = field(default_factory=list)
+    assumed: list[str] = field(default_factory=list)
+
+    @property
+    def meaning(self) -> str:
+        return self.verb.meaning
+
+    @property
+    def is_vague(self) -> bool:
+        return self.meaning in VAGUE
+
+    @property
+    def who(self) -> str:
+        return self.people[0] if self.people else ""
+
+    @property
+    def after_verb(self) -> list[Part]:
+        """The main clause from the verb on, or all of it if the verb is understood."""
+        verb = self.verb.part
+        return self.main.after(verb) if verb in self.main.parts and verb else self.main.parts
+
+    def has(self, *roles: Role) -> bool:
+        return first(self.parts, *roles) is not None
+
+    def records(self) -> set[str]:
+        """The items, stock and skills that the draft names."""
+        roles = (*RECORDS, Role.SKILL)
+        return {name for part in self.parts for role in roles for name in part.means(role)}
+
+    def add(self, clause: Clause, without: Iterable[Part] = ()) -> None:
+        self.clauses.append(clause)
+        left_out = list(without)
+        self.parts += [part for part in clause.parts if part not in left_out]
+        self.asides += clause.asides
+
+    def forget_details_like(self, parts: list[Part]) -> bool:
+        """Drop the details that a correction gives anew. Says whether there were any."""
+        roles = [role for role in DETAILS if first(parts, role)]
+        if first(parts, Role.NUMBER, Role.AMOUNT):
+            roles += [Role.NUMBER, Role.AMOUNT]
+        if first(parts, Role.OWN_MONEY, Role.PARTY_MONEY):
+            roles += [Role.OWN_MONEY, Role.PARTY_MONEY]
+        old = having(self.parts, *roles)
+        self.parts = [part for part in self.parts if part not in old]
+        return bool(old)
+
+    def previous(self, part: Part) -> Part | None:
+        """The part before this one in its clause, not counting articles and fillers."""
+        clause = next((each for each in self.clauses if part in each.parts), None)
+        for earlier in reversed(clause.before(part) if clause else []):
+            if not earlier.has(Role.THE, Role.A, Role.FILLER):
+                return earlier
+        return None
+
+    def follows(self, part: Part, *roles: Role) -> bool:
+        previous = self.previous(part)
+        return previous is not None and previous.has(*roles)
+
+    def take(self, *roles: Role) -> Part | None:
+        """Use the first part with one of these roles. A whole name goes before a piece of one."""
+        found = having(self.parts, *roles)
+        part = next((each for each in found if not each.is_vague), found[0] if found else None)
+        if part:
+            self.use(part)
+        return part
+
+    def use(self, *parts: Part) -> None:
+        self.parts = [part for part in self.parts if part not in parts]
+
+    def name_in(self, part: Part) -> str:
+        """The character whom a name, "me" or "him" stands for."""
+        return part.value(Role.PERSON) if part.has(Role.PERSON) else self.own
+
+    def set_from(self, key: str, part: Part, names: list[str]) -> None:
+        """Set a value to the record that a part names, and ask if it could be several."""
+        self.values[key] = names[0]
+        if len(names) > 1:
+            self.ask(f"Which {key} is {quote(part.text)}?", key, names)
+        if part.is_typo:
+            self.assumed.append(key)
+
+    def assume(self, key: str, value: str) -> None:
+        self.values[key] = value
+        self.assumed.append(key)
+
+    def ask(self, text: str, key: str = "", choices: Iterable[str] = ()) -> None:
+        if all(each.text != text for each in self.questions):
+            self.questions.append(Question(text, key, tuple(choices)))

@@ -1,0 +1,118 @@
+"""The parts of a line: each name, verb, time, number and marker, wherever it stands."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+
+
+class Role(StrEnum):
+    """What a part may be. Those from ME on are the markers of chat_words.toml."""
+
+    UNKNOWN = auto()
+    QUOTE = auto()
+    PERSON = auto()
+    ITEM = auto()
+    STOCK = auto()
+    SKILL = auto()
+    GROUP_NAME = auto()
+    VERB = auto()
+    LOOSE_VERB = auto()
+    ACTIVITY = auto()
+    TIME = auto()
+    TIME_A_DAY = auto()
+    NUMBER = auto()
+    AMOUNT = auto()
+    ROLLS = auto()
+
+    ME = auto()
+    MY = auto()
+    THEY = auto()
+    THEIR = auto()
+    WE = auto()
+    YOU = auto()
+    IT = auto()
+    THE = auto()
+    A = auto()
+    INTENT = auto()
+    BE = auto()
+    PAST = auto()
+    QUESTION = auto()
+    NOT = auto()
+    NO = auto()
+    IF = auto()
+    OR = auto()
+    UNSURE = auto()
+    AMEND = auto()
+    INSTEAD = auto()
+    FIRST = auto()
+    ROUTINE = auto()
+    EVERY = auto()
+    REPEAT = auto()
+    UNTIL = auto()
+    AFTER = auto()
+    BEFORE = auto()
+    DONE = auto()
+    BECAUSE = auto()
+    WITH = auto()
+    FROM = auto()
+    TO = auto()
+    FOR = auto()
+    ON = auto()
+    EACH = auto()
+    ALL = auto()
+    HALF = auto()
+    OWN_MONEY = auto()
+    PARTY_MONEY = auto()
+    GROUP = auto()
+    MONEY = auto()
+    CREDITS = auto()
+    FOR_PAY = auto()
+    COURSE = auto()
+    ROLLED = auto()
+    TOTAL = auto()
+    TABLE_TALK = auto()
+    THEN = auto()
+    AND = auto()
+    PAUSE = auto()
+    STOP = auto()
+    FILLER = auto()
+
+
+RECORDS = (Role.ITEM, Role.STOCK)
+VERBS = (Role.VERB, Role.LOOSE_VERB, Role.ACTIVITY)
+SUBJECTS = (Role.PERSON, Role.ME, Role.THEY)
+DETERMINERS = (Role.THE, Role.A, Role.MY, Role.THEIR)
+PREPOSITIONS = (Role.WITH, Role.FROM, Role.TO, Role.FOR, Role.ON)
+BREAKS = (Role.THEN, Role.AND, Role.PAUSE, Role.STOP)
+
+
+@dataclass(eq=False)
+class Part:
+    text: str
+    start: int
+    end: int
+    roles: dict[Role, list[str]] = field(default_factory=dict)
+    """Each role that the words can have, with what they mean in it: "fuel" may be several things."""
+    is_typo: bool = False
+    is_vague: bool = False
+    """Whether it is a rough number, or only a piece of a name."""
+    is_past: bool = False
+    is_noun: bool = False
+    """Whether an article stands before it, so that a verb is likely a noun: "a repair drone"."""
+
+    def has(self, *roles: Role) -> bool:
+        return not self.roles.keys().isdisjoint(roles)
+
+    def means(self, role: Role) -> list[str]:
+        return self.roles.get(role, [])
+
+    def value(self, role: Role) -> str:
+        return self.roles[role][0]
+
+
+def having(parts: Iterable[Part], *roles: Role) -> list[Part]:
+    return [part for part in parts if part.has(*roles)]
+
+
+def first(parts: Iterable[Part], *roles: Role) -> Part | None:
+    return next((part for part in parts if part.has(*roles)), None)

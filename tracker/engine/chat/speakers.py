@@ -1,0 +1,76 @@
+"""Who is speaking: the characters that a chat handle stands for."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from rapidfuzz import fuzz
+
+from tracker.engine.model import Character
+from tracker.engine.values.names import fold
+
+NEVER_PLAYERS = ("GM", "DM")
+NOT_NAMES = ("the", "of", "dr", "mr", "mrs", "ms", "jr", "sr", "sir", "von", "van", "de", "old")
+BETWEEN_NAMES = re.compile(r"[()\[\]|/]| [–—-] ")
+NEAR_ENOUGH = 75
+"""How much of a name, in per cent, a handle must hold for that character to be offered."""
+
+
+def short_names(crew: Sequence[Character]) -> dict[str, str]:
+    """Each word of a name that no other character has, with the whole name."""
+    words = {each.name: set(re.findall(r"[^\W\d_]{2,}", fold(each.name))) for each in crew}
+    uses = Counter(word for own in words.values() for word in own)
+    return {
+        word: name
+        for name, own in words.items()
+        for word in sorted(own)
+        if uses[word] == 1 and word not in NOT_NAMES
+    }
+
+
+class Speakers:
+    def __init__(self, crew: Sequence[Character], not_players: Iterable[str]) -> None:
+        self.crew = crew
+        self.names = short_names(crew) | {fold(each.name): each.name for each in crew}
+        self.handles: dict[str, list[str]] = {}
+        for character in crew:
+            for handle in {fold(character.player), *map(fold, character.aliases)} - {""}:
+                self.handles.setdefault(handle, []).append(character.name)
+        for handle, name in self.names.items():
+            self.handles.setdefault(handle, [name])
+        for handle in (*NEVER_PLAYERS, *not_players):
+            self.handles[fold(handle)] = []
+
+    def characters_of(self, speaker: str) -> list[str] | None:
+        """The characters that a speaker plays: none for the GM, and None for a stranger."""
+        whole = fold(speaker)
+        if whole in self.handles:
+            return self.handles[whole]
+        names = map(fold, BETWEEN_NAMES.split(whole))
+        known = [self.handles[name] for name in names if name in self.handles]
+        return min(known, key=len) if known else None
+
+    def knows(self, speaker: str) -> bool:
+        return self.characters_of(speaker) is not None
+
+    def starts_with_a_name(self, text: str) -> bool:
+        """Whether the text's first words are a character's name."""
+        start = fold(text)
+        return any(
+            start.startswith(name) and not start[len(name) : len(name) + 1].isalnum()
+            for name in self.names
+        )
+
+    def likeliest(self, speaker: str, said: str) -> list[str]:
+        """The crew, with the likeliest character first, by the handle and by whom it talks of."""
+        likeness = Counter[str]()
+        for handle, names in self.handles.items():
+            score = fuzz.partial_ratio(handle, fold(speaker), score_cutoff=NEAR_ENOUGH)
+            for name in names:
+                likeness[name] = max(likeness[name], round(score) * len(handle))
+        mentions = Counter(self.names.get(word) for word in re.findall(r"\w+", fold(said)))
+        ranked = sorted(
+            self.crew,
+            key=lambda each: (-likeness[each.name], -mentions[each.name], not each.player),
+        )
+        return [each.name for each in ranked]

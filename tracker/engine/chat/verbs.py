@@ -1,0 +1,128 @@
+"""Finds what a clause asks for: the first verb that has what it needs, such as an item to repair."""
+
+from collections.abc import Collection
+from enum import IntEnum, auto
+from typing import NamedTuple
+
+from tracker.engine.chat.clauses import Clause
+from tracker.engine.chat.parts import PREPOSITIONS, RECORDS, SUBJECTS, Part, Role, first
+
+ON_AN_ITEM = ("repair", "modify", "diagnose", "inspect", "identify", "assess", "disable")
+TRADES = ("buy", "sell")
+GIFTS = ("give", "lend", "borrow", "repay")
+VAGUE = ("work", "attempt", "pastime", "timing")
+"""The activities, from the most exact to the least."""
+NEVER_NOUNS = ("make", "help", "cancel", "teach", "sell", "lock")
+
+
+class Fit(IntEnum):
+    """How surely a verb is what the clause asks for. The lowest wins."""
+
+    EXACT = auto()
+    SURE = auto()
+    NOUN = auto()
+    LOOSE = auto()
+    LACKING = auto()
+    VAGUE = auto()
+
+
+class Verb(NamedTuple):
+    part: Part | None
+    """None where the verb is understood, as in "Reactor, 3 days"."""
+    meaning: str
+    fit: Fit
+
+
+def person_after(clause: Clause, verb: Part) -> Part | None:
+    """The person whom a verb acts on. One who follows "with" is a companion instead."""
+    for part in clause.after(verb):
+        if part.has(*SUBJECTS) or part.text.lower() in ("her", "them"):
+            return part
+        if part.has(Role.WITH, Role.FOR, Role.FROM, *RECORDS):
+            break
+    return None
+
+
+def has_amount(clause: Clause) -> bool:
+    return clause.has(Role.AMOUNT) or (clause.has(Role.NUMBER) and not clause.has(Role.STOCK))
+
+
+def has_what_it_needs(clause: Clause, verb: Part, meaning: str, wounded: Collection[str]) -> bool:
+    after, person = clause.after(verb), person_after(clause, verb)
+    following = after[0] if after else None
+    is_loose = meaning not in verb.means(Role.VERB)
+    is_possessive = len(after) > 1 and after[1].text.lower() == "'s"
+    if meaning in ON_AN_ITEM:
+        # In "get Pim on the comms" it is Pim who works.
+        sends_someone = is_loose and person and person is following and not is_possessive
+        return clause.has(Role.ITEM) and not sends_someone
+    if meaning == "treat":
+        is_wounded = person is not None and not set(person.means(Role.PERSON)).isdisjoint(wounded)
+        is_unclear = is_loose or (is_possessive and "repair" in verb.means(Role.VERB))
+        return is_wounded or (person is not None and not is_unclear)
+    if meaning in TRADES:
+        return clause.has(Role.STOCK) and (not is_loose or clause.has(Role.NUMBER, Role.A))
+    if meaning in GIFTS:
+        has_receiver = bool(first(after, *SUBJECTS, Role.PARTY_MONEY, Role.GROUP, Role.GROUP_NAME))
+        if is_loose:
+            return has_amount(clause) and has_receiver
+        return has_amount(clause) or (meaning == "repay" and has_receiver)
+    if meaning == "study":
+        return clause.has(Role.SKILL) or (not is_loose and clause.has(Role.COURSE))
+    if meaning == "teach":
+        return person is not None and person is following
+    if meaning == "help":
+        is_open_ended = not first(after, Role.UNKNOWN, Role.ACTIVITY)
+        return bool(person or first(after, Role.ITEM) or is_open_ended)
+    if meaning == "make":
+        names_something = bool(first(after, Role.UNKNOWN, Role.QUOTE, *RECORDS) or after[1:])
+        return (
+            clause.has(Role.STOCK) if is_loose else names_something and not clause.has(Role.FOR_PAY)
+        )
+    if meaning == "research" and "study" in verb.means(Role.VERB):
+        return bool(following and following.has(Role.THE, Role.IT, Role.ITEM, *PREPOSITIONS[4:]))
+    if meaning == "cancel":
+        return not has_amount(clause) or clause.has(Role.STOCK)
+    return True
+
+
+def is_wanted_done(clause: Clause, verb: Part) -> bool:
+    """Whether a past form is a wish, as in "get the hull fixed"."""
+    return first(clause.before(verb), Role.LOOSE_VERB, Role.INTENT) is not None and not first(
+        clause.before(verb), Role.PAST
+    )
+
+
+def verbs_in(clause: Clause, part: Part, wounded: Collection[str]) -> list[Verb]:
+    """Each thing that one part could ask for."""
+    found = []
+    if part.is_past and not is_wanted_done(clause, part):
+        return []
+    for meaning in part.means(Role.VERB):
+        fits = has_what_it_needs(clause, part, meaning, wounded)
+        if not part.is_noun:
+            found.append(Verb(part, meaning, Fit.SURE if fits else Fit.LACKING))
+        elif fits and meaning not in NEVER_NOUNS:
+            found.append(Verb(part, meaning, Fit.NOUN))
+    if part.is_noun:
+        return found
+    for meaning in part.means(Role.LOOSE_VERB):
+        if has_what_it_needs(clause, part, meaning, wounded):
+            found.append(Verb(part, meaning, Fit.LOOSE))
+    activities = [Verb(part, meaning, Fit.VAGUE) for meaning in part.means(Role.ACTIVITY)]
+    if activities:
+        # "Help at the clinic" is an activity, and not help that lacks its person.
+        found = [verb for verb in found if verb.fit is not Fit.LACKING]
+    return found + activities
+
+
+def verb_of(clause: Clause, wounded: Collection[str]) -> Verb | None:
+    found = [verb for part in clause.parts for verb in verbs_in(clause, part, wounded)]
+    best = min(found, key=rank, default=None)
+    if (best is None or best.fit >= Fit.LACKING) and clause.has(Role.FOR_PAY):
+        return Verb(best.part if best else None, "earn", Fit.LOOSE)
+    return best
+
+
+def rank(verb: Verb) -> tuple[int, int]:
+    return verb.fit, VAGUE.index(verb.meaning) if verb.meaning in VAGUE else 0

@@ -1,0 +1,164 @@
+"""Wishes in words and as JSON: what each would do, and what the GM should know first."""
+
+from contextlib import suppress
+from typing import Any
+
+from tracker.engine.chat.wishes import Kind, Wish
+from tracker.engine.edits.wishes import Outcome
+from tracker.engine.errors import Refusal
+from tracker.engine.model import Campaign
+from tracker.engine.model.common import PARTY_NAME
+from tracker.engine.values import comma_lists
+from tracker.engine.values.amounts import JOB_TIME
+from tracker.engine.values.fields import YES
+from tracker.engine.values.names import keyword, match, spoken, title
+from tracker.text import jobs
+
+Phrase = tuple[str, str]
+"""The key of a value, and the value in words. The screens draw an assumed one differently."""
+JOB_PHRASES = {
+    "helpers": "with {}",
+    "teacher": "taught by {}",
+    "time": "{}",
+    "dc": "DC {}",
+    "points": "points {}",
+    "rolls": "rolled {}",
+    "makes": "makes {}",
+    "uses": "uses {}",
+    "cost": "costs {} cr",
+    "pays": "pays {} cr",
+    "purse": "{}'s purse",
+}
+FLAG_PHRASES = {"routine": "routine", "repeat": "until it works", "new_skill": "new skill"}
+NOT_WORDED = ("name", "who", "task", "skill", "item", "patient", "gm_note", "job")
+
+
+def is_set(wish: Wish, flag: str) -> bool:
+    return keyword(wish.values.get(flag, "no")) in YES
+
+
+def owner(purse: str) -> str:
+    return "the party" if purse in ("", PARTY_NAME) else purse
+
+
+def phrases(outcome: Outcome) -> list[Phrase]:
+    """What a wish does, or is guessed to do."""
+    wish, values = outcome.wish, outcome.wish.values
+    who = values.get("who", "?")
+    if wish.kind in (Kind.BUY, Kind.SELL):
+        found = [("count", f"{title(wish.kind)} {values.get('count', '?')}")]
+        found.append(("stock", values.get("stock", "?")))
+        if "price" in values:
+            found.append(("price", f"{values['price']} cr each"))
+        return [*found, ("purse", f"{owner(values.get('purse', ''))}'s money")]
+    if wish.kind is Kind.GIVE:
+        verb = "lends" if "loan" in values else "repays" if "repay" in values else "gives"
+        receiver = owner(values["to"]) if values.get("to") else "someone outside the crew"
+        giver = title(owner("")) if values.get("purse") == PARTY_NAME else values.get("purse", "?")
+        amount = f"{values.get('credits', '?')} cr"
+        return [("purse", f"{giver} {verb}"), ("credits", amount), ("to", f"to {receiver}")]
+    if wish.adds_a_job:
+        return job_phrases(wish)
+    verb = {Kind.HELP: f"{who} helps on", Kind.CANCEL: "Cancel", Kind.FIRST: "Do first"}[wish.kind]
+    return [("who", verb), ("job", target_text(outcome))]
+
+
+def job_phrases(wish: Wish) -> list[Phrase]:
+    values = wish.values
+    found = [("who", values.get("who", "?")), ("task", spoken(values.get("task", "?")))]
+    subject = next((key for key in ("item", "patient") if values.get(key)), "")
+    if subject:
+        found.append((subject, values[subject]))
+    elif values.get("task") not in ("study", "training") and not values.get("makes"):
+        found.append(("name", f"“{values.get('name', '')}”"))
+    if values.get("skill"):
+        found.append(("skill", title(values["skill"])))
+    for key, value in values.items():
+        if key in FLAG_PHRASES and is_set(wish, key):
+            found.append((key, FLAG_PHRASES[key]))
+        elif value and key not in (*NOT_WORDED, *FLAG_PHRASES):
+            found.append((key, JOB_PHRASES.get(key, f"{key}={{}}").format(value)))
+    if wish.target:
+        found.append(("after", f"after {wish.target.who}'s job"))
+    if wish.kind is Kind.FIRST:
+        found.append(("first", "at the front"))
+    return found
+
+
+def target_text(outcome: Outcome) -> str:
+    target = outcome.wish.target
+    if outcome.job:
+        return outcome.job.label
+    if target and target.task:
+        return f"{target.who}'s {spoken(target.task)} {target.item}".strip()
+    return outcome.wish.values.get("job", "?")
+
+
+def line(outcome: Outcome) -> str:
+    """What a wish does, on one line. An assumed value has a ~ before it."""
+    assumed = outcome.wish.assumed
+    return " · ".join(f"~{text}" if key in assumed else text for key, text in phrases(outcome))
+
+
+def warnings(campaign: Campaign, outcome: Outcome) -> list[str]:
+    """What the GM should know before they accept a wish. `campaign` is as the wish would leave it."""
+    job = outcome.job
+    if job is None:
+        return []
+    if outcome.wish.kind is Kind.CANCEL:
+        forfeit = jobs.forfeit_text(campaign, job)
+        return [forfeit] if forfeit and job.has_begun else []
+    return jobs.warnings(campaign, job) if outcome.wish.adds_a_job and job.is_open else []
+
+
+def whole_number(text: str | None) -> int | None:
+    digits = (text or "").replace(",", "")
+    return int(digits) if digits.isdecimal() and len(digits) < 20 else None
+
+
+def wish_json(campaign: Campaign, outcome: Outcome) -> dict[str, Any]:
+    wish, values = outcome.wish, outcome.wish.values
+    data: dict[str, Any] = {
+        "kind": wish.kind.value,
+        "status": "ready" if outcome.is_ready else "ask",
+        "question": outcome.question.text if outcome.question else None,
+        "assumed": list(wish.assumed),
+        "warnings": warnings(campaign, outcome),
+        "speaker": wish.speaker or None,
+        "words": wish.words,
+        "who": values.get("who"),
+    }
+    if wish.adds_a_job:
+        data |= job_json(campaign, wish)
+    elif wish.kind in (Kind.BUY, Kind.SELL):
+        data |= {"stock": values.get("stock"), "count": whole_number(values.get("count"))}
+    elif wish.kind is Kind.GIVE:
+        data |= {"credits": whole_number(values.get("credits")), "to": values.get("to")}
+        data |= {"loan": "loan" in values, "repay": "repay" in values}
+    elif target := wish.target:
+        data |= {"task": target.task or None, "item": target.item or None}
+        if wish.kind is Kind.HELP:
+            data["to"] = target.who or None
+    if wish.adds_a_job or "purse" in values:
+        data["purse"] = values.get("purse", PARTY_NAME)
+    return data
+
+
+def job_json(campaign: Campaign, wish: Wish) -> dict[str, Any]:
+    values, crew = wish.values, campaign.names("character")
+    data: dict[str, Any] = {
+        key: values.get(key) for key in ("task", "skill", "item", "patient", "teacher")
+    }
+    helpers = comma_lists.split(values.get("helpers", ""), crew)
+    data["helpers"] = [match(name, crew) or name for name in helpers]
+    data["rolls"] = [
+        whole_number(die.strip()) for die in comma_lists.split(values.get("rolls", ""))
+    ]
+    data |= {"routine": is_set(wish, "routine"), "repeat": is_set(wish, "repeat")}
+    with suppress(Refusal):
+        time = JOB_TIME.read(values.get("time", ""), campaign.context)
+        data["time_s"] = time if isinstance(time, int) else None
+    if made := comma_lists.split(values.get("makes", "")):
+        name, _, count = made[0].rpartition("=")
+        data |= {"stock": name or count, "count": whole_number(count) or 1}
+    return data
