@@ -1,4 +1,4 @@
-"""Where a player types a request. It is checked against the players' view alone."""
+"""Where a player types a request. Any words will do, since the GM's side reads them."""
 
 from collections.abc import Callable
 from typing import ClassVar
@@ -9,19 +9,16 @@ from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.screen import ModalScreen
 
-from tracker.engine.chat.lines import Vocabulary, read_line
 from tracker.engine.english import printable
 from tracker.engine.errors import Refusal, advice_for
-from tracker.engine.values.names import spoken
 from tracker.players.view import PublicView
 from tracker.ui.base import BaseApp
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.keys import KeyBar, declared_keys, hints, key
-from tracker.ui.widgets.line_editor import LineEditor
+from tracker.ui.widgets.editor import Editor
 from tracker.ui.widgets.lines import Lines, set_title
 
-SHAPE = "who, the task, what, how long, with whom"
-WIDEST, FRAME_COLUMNS = 100, 4
+LONGEST_REQUEST = 500
 
 
 class RequestLine(ModalScreen[None], inherit_bindings=False):
@@ -32,13 +29,12 @@ class RequestLine(ModalScreen[None], inherit_bindings=False):
         border: round $primary; background: $background;
         border-title-color: $foreground; border-title-style: bold;
     }
-    RequestLine LineEditor { margin-top: 1; }
-    RequestLine Lines { min-height: 5; }
+    RequestLine Editor { margin-top: 1; }
+    RequestLine Lines { min-height: 3; }
     """
     SCOPED_CSS = False
     BINDINGS: ClassVar[list[BindingType]] = [
         key("enter", "send", "Send", show=True),
-        key("tab", "complete", "Complete", show=True),
         key("escape", "close", "Close", show=True),
     ]
 
@@ -52,8 +48,8 @@ class RequestLine(ModalScreen[None], inherit_bindings=False):
     ) -> None:
         """`then` gets what is left unsent, and what to tell the player."""
         super().__init__()
-        self.send, self.sender, self.context, self.then = send, sender, view.context, then
-        self.editor, self.draft = LineEditor(view.vocabulary or Vocabulary(), SHAPE), draft
+        self.send, self.sender, self.then = send, sender, then
+        self.editor, self.draft = Editor("what your character does, in your own words"), draft
         self.notes = Lines()
 
     def compose(self) -> ComposeResult:
@@ -64,7 +60,8 @@ class RequestLine(ModalScreen[None], inherit_bindings=False):
         yield box
 
     def on_mount(self) -> None:
-        self.editor.put(self.draft)
+        self.editor.value = self.draft
+        self.editor.cursor_position = len(self.draft)
         self.set_focus(self.editor)
         self.on_input_changed()
 
@@ -72,25 +69,12 @@ class RequestLine(ModalScreen[None], inherit_bindings=False):
         return "\n" in text
 
     def on_input_changed(self) -> None:
-        try:
-            values = read_line(self.editor.value, self.editor.known, self.context)
-        except Refusal as refusal:
-            so_far = f"So far: {refusal}" if self.editor.value.strip() else ""
-            self.show(Text(printable(so_far), styles.WARNING))
-        else:
-            parts = (
-                f"{name}: {spoken(text) if name == 'task' else text}"
-                for name, text in values.items()
-                if name != "name" or "item" not in values
-            )
-            self.show(Text(" · ".join(parts), styles.GOOD))
+        length = len(self.editor.value)
+        style = styles.BAD if length > LONGEST_REQUEST else styles.QUIET
+        self.show(Text(f"{length:,} of {LONGEST_REQUEST} characters", style))
 
-    def show(self, reading: Text) -> None:
-        width = min(self.app.size.width, WIDEST) - FRAME_COLUMNS
-        self.notes.set([self.editor.choices(width), "", reading])
-
-    def action_complete(self) -> None:
-        self.editor.complete()
+    def show(self, note: Text) -> None:
+        self.notes.set(["", note])
 
     def action_send(self) -> None:
         try:
