@@ -4,12 +4,12 @@ from contextlib import suppress
 from random import Random
 
 import pytest
+from tracker.engine.chat.lines import numbered_lines
 
 from tests.invariants import assert_sound
 from tests.random_actions import SEEDS
 from tests.support import do, game_with, order, refused
 from tracker.actions.edits import Line, line_values
-from tracker.engine.chat.lines import numbered_lines
 from tracker.engine.errors import Refusal
 
 MECHANIC = {"tools": ["toolkit"], "skills": {"mechanics": {"rating": 50}}}

@@ -10,7 +10,7 @@ from tracker.actions.opened import Action, OpenCampaign, Report, game_of, summar
 from tracker.actions.requests import open_request
 from tracker.engine.chat.assumptions import PastJobs
 from tracker.engine.chat.reader import read_again, read_request
-from tracker.engine.chat.wishes import Wish
+from tracker.engine.chat.wishes import Kind, Wish
 from tracker.engine.edits import wishes as edits
 from tracker.engine.edits.wishes import Outcome as Outcome
 from tracker.engine.english import listed
@@ -20,6 +20,7 @@ from tracker.engine.model.events import Request
 from tracker.store import queries
 from tracker.store import requests as stored
 from tracker.store.records import UnitOfWork
+from tracker.text.wishes import warnings
 
 MOST_PAST_JOBS = 50
 
@@ -61,6 +62,24 @@ def settle(
         if len(outcomes) > 1:
             label = f"Accepted {len(outcomes):,} wishes"
         return opened.save(unit, game, label, outcomes)
+
+
+def without_doubts(opened: OpenCampaign, wishes: Sequence[Wish]) -> list[Wish]:
+    """The wishes that can be settled together with no question and no warning.
+
+    A wish is left out with the rest of its request, and so is a wish that needs one left out.
+    """
+    chosen = [each for each in wishes if each.kind is not Kind.TALK]
+    while True:
+        game, outcomes = preview(opened, chosen)
+        doubtful = {
+            wish.request or wish
+            for wish, outcome in zip(chosen, outcomes, strict=True)
+            if outcome.question or warnings(game.campaign, outcome)
+        }
+        if not doubtful:
+            return chosen
+        chosen = [each for each in chosen if (each.request or each) not in doubtful]
 
 
 def accept_request(opened: OpenCampaign, number: int, words: str = "") -> Report[list[Outcome]]:

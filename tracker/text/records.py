@@ -101,6 +101,7 @@ def about_character(campaign: Campaign, character: Character) -> list[tuple[str,
     """All but their skills, each with its label."""
     facts = [
         ("Player", character.player),
+        ("Aliases", ", ".join(character.aliases)),
         ("Purse", f"{character.credits:,} cr" if character.credits else ""),
         ("Debts", "; ".join(debt_texts(campaign, character.id))),
         ("Tools", ", ".join(character.tools) or "none"),

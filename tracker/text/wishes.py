@@ -6,13 +6,17 @@ from typing import Any
 from tracker.engine.chat.wishes import Kind, Wish
 from tracker.engine.edits.wishes import Outcome
 from tracker.engine.errors import Refusal
+from tracker.engine.forecasting.odds import odds_of
+from tracker.engine.game import GameState
 from tracker.engine.model import Campaign
 from tracker.engine.model.common import PARTY_NAME
+from tracker.engine.resolution.tasks import task_of
 from tracker.engine.values import comma_lists
 from tracker.engine.values.amounts import JOB_TIME
 from tracker.engine.values.fields import YES
 from tracker.engine.values.names import keyword, match, spoken, title
 from tracker.text import jobs
+from tracker.text.odds import likely_pay, percent
 
 Phrase = tuple[str, str]
 """The key of a value, and the value in words. The screens draw an assumed one differently."""
@@ -109,6 +113,28 @@ def warnings(campaign: Campaign, outcome: Outcome) -> list[str]:
         forfeit = jobs.forfeit_text(campaign, job)
         return [forfeit] if forfeit and job.has_begun else []
     return jobs.warnings(campaign, job) if outcome.wish.adds_a_job and job.is_open else []
+
+
+def prospects(campaign: Campaign, future: Campaign, outcome: Outcome) -> str:
+    """A new job's chance, finish and cost. `future` is the campaign with its queue run forward."""
+    job = outcome.job
+    if job is None or not outcome.wish.adds_a_job:
+        return ""
+    if not job.is_open:
+        return f"It would end now: {job.result}."
+    odds = odds_of(campaign, job)
+    if pay := likely_pay(campaign, job):
+        parts = [f"pays {pay}"]
+    else:
+        parts = [percent(odds.p_done) if task_of(campaign, job).die.sides else "no roll"]
+    if due := jobs.due(job, future, campaign):
+        parts.append(f"due {due}")
+    elif not job.order.routine:
+        later = future.jobs[job.number]
+        parts.append(f"no finish: {jobs.reason(GameState(future), later) or later.state}")
+    if odds.mean_cost:
+        parts.append(f"{odds.mean_cost:,.0f} cr")
+    return " · ".join(parts)
 
 
 def whole_number(text: str | None) -> int | None:

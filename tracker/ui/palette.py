@@ -37,6 +37,7 @@ OTHER_WORDS = {
     "Advance": "skip wait time pass downtime",
     "Adventure": "session mission quest trip",
     "After an adventure": "session aftermath fight injury treasure",
+    "Review wishes": "paste chat discord whatsapp telegram slack messages lines",
     "Recap": "session report",
     "Reminder": "deadline alarm",
     "Purse": "money credits",
@@ -88,6 +89,7 @@ def commands(app: PaletteHost, main: MainScreen) -> Iterator[MenuAction]:
             "Enter damage, wounds, loot and raises.",
             forms.aftermath.enter_aftermath,
         ),
+        ("Review wishes", "Settle pasted chat or typed lines.", forms.review.enter_lines),
         ("Calendar", "Month names, weekdays and rest days.", forms.campaign.calendar),
         (
             "Share with co-GMs",

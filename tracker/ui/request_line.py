@@ -14,8 +14,8 @@ from tracker.engine.errors import Refusal, advice_for
 from tracker.players.view import PublicView
 from tracker.ui.base import BaseApp
 from tracker.ui.widgets import styles
-from tracker.ui.widgets.keys import KeyBar, declared_keys, hints, key
 from tracker.ui.widgets.editor import Editor
+from tracker.ui.widgets.keys import KeyBar, declared_keys, hints, key
 from tracker.ui.widgets.lines import Lines, set_title
 
 LONGEST_REQUEST = 500

@@ -71,6 +71,7 @@ def task_form(
                 )
                 for band in BANDS_OF.get(die(values), ())
             ),
+            FormField("words", "What players call it in chat, such as strip.", rows=True),
         ]
 
     def outcome(band: str, text: str) -> dict[str, Any]:
@@ -89,6 +90,7 @@ def task_form(
         task = {
             "about": values["about"],
             "skills": split(values["skills"]),
+            "words": split(values["words"]),
             "on": on or {"success": {"result": "done"}},
         }
         given = {name: each for name, each in (row | task).items() if each}
@@ -105,6 +107,7 @@ def task_form(
     values = {
         "die": "d100",
         "about": row.get("about", ""),
+        "words": join(row.get("words", [])),
         "skills": join(row.get("skills", []) if key else ["any"]),
     }
     values |= {band: effects_text(each) for band, each in row.get("on", {}).items()}

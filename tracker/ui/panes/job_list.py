@@ -72,7 +72,7 @@ class JobList(Listing[Job]):
         key("o", "override", "Override", "Give it another result, with a reason."),
         key("f", "faults", "Faults", "Reveal, add or clear a fault."),
         key("v", "view", "Ended", "Switch between the open and the ended jobs."),
-        key("l", "lines", "Lines", "Type or paste jobs, one to a line."),
+        key("l", "lines", "Lines", "Type wishes, or review what is left of a paste."),
         key("W", "requests", "Requests", "Accept, edit or decline what players ask for."),
         FILTER,
     ]
@@ -283,10 +283,10 @@ class JobList(Listing[Job]):
         forms.jobs.new_job(self.host)
 
     def action_lines(self) -> None:
-        forms.lines.enter_lines(self.host)
+        forms.review.enter_lines(self.host)
 
     def action_requests(self) -> None:
-        forms.lines.review_requests(self.host)
+        forms.review.review_requests(self.host)
 
     def action_edit(self) -> None:
         forms.jobs.edit_job(self.host, self.chosen)

@@ -98,7 +98,7 @@ class NoticeList(Listing[Notice]):
             case NoticeKind.DECISION:
                 forms.clock.decide(app)
             case NoticeKind.REQUEST | NoticeKind.INBOX:
-                forms.lines.review_requests(app)
+                forms.review.review_requests(app)
             case NoticeKind.PURSE:
                 forms.purse.enter_sum(app)
             case NoticeKind.DEBT:

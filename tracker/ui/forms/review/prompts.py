@@ -1,0 +1,227 @@
+"""The one-line boxes at the foot of the review: for a value, and for a wish's words."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import ClassVar
+
+from rich.text import Text
+from textual import events
+from textual.binding import BindingType
+from textual.widget import Widget
+
+from tracker.actions import wishes as actions
+from tracker.engine.chat.wishes import Question, Wish
+from tracker.engine.errors import Refusal
+from tracker.engine.validation.orders import tasks_for
+from tracker.engine.values.names import fold, spoken
+from tracker.text import events as wording
+from tracker.ui import pastes
+from tracker.ui.dialogs.dialog import Dialog
+from tracker.ui.dialogs.fields import FormField
+from tracker.ui.dialogs.form import PREVIEW_DELAY_SECONDS
+from tracker.ui.forms.review import rows
+from tracker.ui.forms.review.values import MOST_CHOICES, OPEN_ENDED, takes_a_number
+from tracker.ui.widgets import styles
+from tracker.ui.widgets.editor import Editor
+from tracker.ui.widgets.keys import KeyHint, key
+from tracker.ui.widgets.lines import Lines
+
+MOST_NOTE_ROWS = 6
+MOST_WORDS_IN_A_NAME = 4
+CLOSE = KeyHint("esc", "Close", "escape")
+COMPLETE = KeyHint("tab", "Complete", "tab")
+
+
+class Prompt(Dialog):
+    DEFAULT_CSS = """
+    Prompt { align: center bottom; background: $background 0%; }
+    Prompt Lines { min-height: 3; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [key("enter", "submit"), key("tab", "complete")]
+
+    def __init__(self, title: str, editor: Editor, text: str) -> None:
+        super().__init__(rows.one_line(title))
+        self.editor, self.notes, self.first_text = editor, Lines(), text
+
+    def body(self) -> Iterable[Widget]:
+        return self.editor, self.notes
+
+    def on_mount(self) -> None:
+        self.set_focus(self.editor)
+        self.put(self.first_text)
+        self.show_notes()
+
+    def put(self, text: str) -> None:
+        self.editor.value = text
+        self.editor.cursor_position = len(self.editor.value)
+
+    def on_input_changed(self) -> None:
+        self.show_notes()
+
+    def show_notes(self) -> None:
+        raise NotImplementedError
+
+    def set_notes(self, lines: Sequence[Text]) -> None:
+        self.notes.set(rows.wrap(lines, self.room.width, MOST_NOTE_ROWS))
+
+
+class ValuePrompt(Prompt):
+    """Takes a typed answer, or a choice by its number."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key(str(index + 1), f"pick({index})") for index in range(MOST_CHOICES)
+    ]
+
+    def __init__(
+        self, question: Question, about: Text, then: Callable[[str], object], text: str = ""
+    ) -> None:
+        super().__init__(question.text, Editor(), text)
+        self.question, self.about, self.then = question, about, then
+        is_closed = question.key not in OPEN_ENDED and not takes_a_number(question)
+        self.field = FormField(question.key).offer(question.choices, closed=is_closed)
+        complete = [COMPLETE] if question.choices else []
+        self.key_bar.hints = [KeyHint("enter", "OK", "enter"), *complete, CLOSE]
+
+    def show_notes(self) -> None:
+        typed = self.editor.value
+        if typed:
+            choices = Text(rows.one_line(" · ".join(self.field.matches(typed))), styles.ACCENT)
+        else:
+            choices = rows.choices_line(self.question, None)
+        self.set_notes([choices, *rows.wrap([self.about], self.room.width, 2)])
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action != "pick":
+            return True
+        is_listed = parameters[0] in range(len(self.question.choices))
+        return is_listed and not self.editor.value and not takes_a_number(self.question)
+
+    def action_pick(self, index: int) -> None:
+        self.action_close()
+        self.then(self.question.choices[index])
+
+    def action_complete(self) -> None:
+        self.put(next(iter(self.field.matches(self.editor.value)), self.editor.value))
+
+    def action_submit(self) -> None:
+        self.action_close()
+        self.then(self.field.completed(self.editor.value))
+
+
+class WordsPrompt(Prompt):
+    """Takes a wish's words, and shows their reading as they are typed."""
+
+    def __init__(
+        self,
+        title: str,
+        editor: Editor,
+        text: str,
+        read: Callable[[str], list[Wish]],
+        then: Callable[[str], object],
+    ) -> None:
+        super().__init__(title, editor, text)
+        self.read, self.then = read, then
+        self.reading: list[Text] = []
+        self.key_bar.hints = [KeyHint("enter", "OK", "enter"), COMPLETE, CLOSE]
+        campaign = self.campaign
+        crew = campaign.crew()
+        tasks = [spoken(task) for each in crew for task in tasks_for(campaign.rules, each)]
+        skills = [spoken(skill) for each in crew for skill in each.skills]
+        things = [*campaign.names("item"), *campaign.names("stock")]
+        self.names = list(dict.fromkeys([*(each.name for each in crew), *tasks, *things, *skills]))
+
+    def completions(self) -> tuple[str, list[str]]:
+        """The longest end of the text that starts a name, and the names that it starts."""
+        words = self.editor.value.split(" ")
+        for count in range(min(len(words), MOST_WORDS_IN_A_NAME), 0, -1):
+            typed = " ".join(words[-count:])
+            names = [name for name in self.names if fold(name).startswith(typed.casefold())]
+            if typed and names:
+                return typed, names
+        return "", []
+
+    def action_complete(self) -> None:
+        typed, names = self.completions()
+        if names and self.editor.cursor_at_end:
+            self.put(f"{self.editor.value[: -len(typed)]}{names[0]} ")
+
+    def show_notes(self) -> None:
+        text = self.editor.value
+        self.host.background(
+            "words", lambda: self.reading_of(text), self.show_reading, PREVIEW_DELAY_SECONDS
+        )
+        self.show_reading(self.reading)
+
+    def reading_of(self, text: str) -> list[Text]:
+        if not text.strip():
+            return []
+        try:
+            preview = actions.preview(self.host.opened, self.read(text))
+        except Refusal as refusal:
+            return [Text(rows.one_line(wording.sentence(str(refusal))), styles.BAD)]
+        found = zip(rows.readings_of(preview), rows.prospects_of(preview), strict=True)
+        return [line for each in found for line in rows.reading_lines(*each)]
+
+    def show_reading(self, reading: list[Text]) -> None:
+        self.reading = reading
+        if self.is_attached:
+            names = Text(rows.one_line(" · ".join(self.completions()[1])), styles.ACCENT)
+            self.set_notes([*rows.wrap([names], self.room.width, 1), *reading])
+
+    def action_submit(self) -> None:
+        Dialog.action_close(self)
+        self.then(self.editor.value)
+
+
+class LineEditor(Editor):
+    def on_paste(self, event: events.Paste) -> None:
+        """A paste of several lines is chat, and goes to the list whole."""
+        text = pastes.with_plain_newlines(event.text)
+        if "\n" in text and isinstance(self.screen, LinePrompt):
+            event.prevent_default()
+            event.stop()
+            self.screen.paste(text)
+
+
+class LinePrompt(WordsPrompt):
+    """Takes new lines, one after another."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [key("down,ctrl+n,ctrl+j", "next_line")]
+
+    def __init__(
+        self,
+        text: str,
+        read: Callable[[str], list[Wish]],
+        add: Callable[[str], bool],
+        submit: Callable[[], object],
+        leave: Callable[[str], object],
+    ) -> None:
+        """`add` lists a text, and says whether it could. `leave` gets the text that is left."""
+        editor = LineEditor("type a wish, such as Bo repair Water pump 1d, or paste the chat")
+        super().__init__("New line", editor, text, read, add)
+        self.add, self.submit, self.leave = add, submit, leave
+        accept, more = KeyHint("enter", "Accept", "enter"), KeyHint("↓", "Another line", "down")
+        self.key_bar.hints = [accept, more, COMPLETE, CLOSE]
+
+    def is_paste(self, text: str) -> bool:
+        return "\n" in text
+
+    def paste(self, text: str) -> None:
+        start = self.editor.value
+        Dialog.action_close(self)
+        self.leave("" if self.add(start + text) else start)
+
+    def action_next_line(self) -> None:
+        if self.editor.value.strip() and self.add(self.editor.value):
+            self.put("")
+
+    def action_submit(self) -> None:
+        text = self.editor.value
+        Dialog.action_close(self)
+        if text.strip() and not self.add(text):
+            self.leave(text)
+        else:
+            self.submit()
+
+    def action_close(self) -> None:
+        super().action_close()
+        self.leave(self.editor.value)

@@ -1,0 +1,94 @@
+"""The wishes that are still to be settled. The list is kept until the app closes."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+from tracker.engine.chat.reader import read_chat, read_request
+from tracker.engine.chat.wishes import Kind, Wish
+from tracker.engine.model import Campaign
+from tracker.engine.model.events import Request
+from tracker.engine.values.names import fold
+from tracker.ui.host import Host
+
+
+@dataclass
+class WishList:
+    wishes: list[Wish] = field(default_factory=list)
+    """As they were read, with the GM's answers and without what a preview assumes."""
+    texts: dict[tuple[Wish, ...], str] = field(default_factory=dict)
+    """Each pasted or typed text, by the wishes that it was read as."""
+    held: set[Wish | Request] = field(default_factory=set)
+    """The wishes and requests that accepting all passes over."""
+    earlier: list[list[Wish]] = field(default_factory=list)
+    """The list before each change that can be taken back."""
+    unfinished_line: str = ""
+
+    def change_to(self, wishes: Iterable[Wish]) -> None:
+        self.earlier.append(self.wishes)
+        self.wishes = list(wishes)
+
+    def add_text(self, campaign: Campaign, text: str) -> list[Wish]:
+        found = read_chat(campaign, text)
+        self.texts[tuple(found)] = text
+        self.change_to(self.wishes + found)
+        return found
+
+    def add_requests(self, campaign: Campaign, requests: Iterable[Request]) -> None:
+        listed = {wish.request for wish in self.wishes}
+        new = [each for each in requests if each not in listed]
+        self.wishes = self.wishes + [wish for each in new for wish in read_request(campaign, each)]
+        self.earlier.clear()
+
+    def replace(self, old: Wish, new: Sequence[Wish]) -> None:
+        if old in self.wishes:
+            at = self.wishes.index(old)
+            self.change_to([*self.wishes[:at], *new, *self.wishes[at + 1 :]])
+        if old in self.held:
+            self.held.update(new)
+
+    def remove_settled(self, wishes: Sequence[Wish]) -> None:
+        """A request goes with all of its wishes. Nothing that is settled can be brought back."""
+        settled = {wish.request or wish for wish in wishes}
+        self.wishes = [wish for wish in self.wishes if (wish.request or wish) not in settled]
+        self.held -= settled
+        self.earlier.clear()
+
+    def settled_with(self, wish: Wish) -> list[Wish]:
+        """The wish, and the other wishes of its request."""
+        if wish.request is None:
+            return [wish]
+        same = (each for each in self.wishes if each.request == wish.request)
+        return [each for each in same if each.kind is not Kind.TALK or each is wish]
+
+    def is_held(self, wish: Wish) -> bool:
+        return (wish.request or wish) in self.held
+
+    def read_speaker_again(self, campaign: Campaign, speaker: str) -> None:
+        """Replace a speaker's wishes, but for those that the GM has changed, skipped or settled."""
+        for before, text in list(self.texts.items()):
+            said = [wish for wish in before if fold(wish.speaker) == fold(speaker)]
+            stale = [wish for wish in said if wish in self.wishes]
+            if not stale:
+                continue
+            handled = {(wish.line, wish.words) for wish in said if wish not in stale}
+            fresh = [
+                wish
+                for wish in read_chat(campaign, text)
+                if fold(wish.speaker) == fold(speaker) and (wish.line, wish.words) not in handled
+            ]
+            for wish in fresh:
+                later = next((each for each in stale if each.line >= wish.line), stale[-1])
+                self.wishes.insert(self.wishes.index(later), wish)
+            self.wishes = [wish for wish in self.wishes if wish not in stale]
+            del self.texts[before]
+            self.texts[(*(wish for wish in before if wish not in stale), *fresh)] = text
+        self.earlier.clear()
+
+
+KEPT: WeakKeyDictionary[object, dict[Path, WishList]] = WeakKeyDictionary()
+
+
+def wish_list_of(app: Host) -> WishList:
+    return KEPT.setdefault(app, {}).setdefault(app.opened.folder, WishList())
