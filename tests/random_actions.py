@@ -2,20 +2,20 @@
 
 import os
 
-from tests.support import document
+from tests.support import EDITS, document
 from tracker.actions import edits
-from tracker.actions.opened import Action
 from tracker.engine.document.reading import read_document
 from tracker.engine.edits import adventures
 from tracker.engine.errors import Refusal
 from tracker.engine.game import GameState
+from tracker.engine.model.events import Request
 from tracker.engine.resolution import tick
 from tracker.engine.validation.routines import NOT_FOR_A_ROUTINE
 from tracker.engine.values.clock import DAY, HOUR, MOMENT
 
 SEEDS = range(int(os.environ.get("TEST_SEEDS", "12")))
 """Set TEST_SEEDS for a longer search."""
-ACTIONS = sorted(name for name, each in vars(edits).items() if isinstance(each, Action))
+ACTIONS = sorted(EDITS)
 CORRECTIONS = (
     "rush_job",
     "edit_job",
@@ -38,6 +38,7 @@ credits = 3000
 tools = { welder = 1, toolkit = 1, "engineering kit" = 1 }
 [[characters]]
 name = "Ada"
+player = "Sam"
 credits = 900
 tech_level = 3
 tools = ["toolkit"]
@@ -146,7 +147,24 @@ D20_TASKS = {
     "earn": {},
 }
 PLAIN_TASKS = {"study": STUDY, "training": STUDY, "research": {}, "other": {}}
+HANDLES = ("Sam", "Pat", "xX_zoë_Xx", "GM")
+WISHES = (
+    "{who} {task} {thing} {time}",
+    "{who} will fix the {thing} with {other}, {time}, then study mechanics for 2 hours",
+    "{who} works for cash the rest of the time",
+    "{who} helps {other}",
+    "buy 2 {stock} with my own money",
+    "{who} buys 3 lanterns",
+    "{who} sells 1 {stock}",
+    "{who} sells a fur coat",
+    "{who} lends {other} 20",
+    "{who} puts 30 in the kitty",
+    "{who} pays the ferryman 15 credits",
+    "cancel {who}'s job",
+    "{thing} first!",
+)
 RULES = {
+    "chat.dc": ("10", "30"),
     "d100.self_taught_cap": ("25", "60"),
     "d100.near_miss": ("0", "40"),
     "d100.fumble_from": ("70", "101"),
@@ -176,9 +194,10 @@ def starting_file(rng):
 
 
 def random_step(rng, campaign):
-    """The name of an action in `actions.edits`, its arguments and its options."""
+    """The name of an action in `EDITS`, its arguments and its options."""
     name = rng.choice(
         ["add_job"] * 6 + ["advance"] * 4 + ["decide_all"] * 2 + ["check_now", "resume_job", "give_credits"]
+        + [rng.choice(["settle_chat", "settle_request"])]
         + rng.sample(CORRECTIONS, 4) + rng.sample(ACTIONS, 4) + [rng.choice(NAME_CHANGES)]
     )  # fmt: skip
     if name == "advance":
@@ -200,7 +219,7 @@ def after_step(game, name, args, options):
                 adventures.set_out(trial, trial.campaign.clock + 2 * args[0], "Ada, Bo, Eli")
             tick.advance(trial, trial.campaign.clock + args[0])
         else:
-            getattr(edits, name).edit(trial, *args, **options)
+            EDITS[name].edit(trial, *args, **options)
     except Refusal:
         return None
     trial.auto, trial.events = False, game.events + trial.events
@@ -216,7 +235,7 @@ def random_games(rng, steps):
 
 
 class RandomArguments:
-    """Each method is named after an action in `actions.edits`, and gives its arguments."""
+    """Each method is named after an action in `EDITS`, and gives its arguments."""
 
     def __init__(self, rng, campaign):
         self.rng, self.campaign = rng, campaign
@@ -312,9 +331,32 @@ class RandomArguments:
 
     check_now = add_job
 
-    def queue_lines(self):
-        line = f"{self.person()} {self.one(D100_TASKS)} {self.thing()} {self.one(TIMES)}"
-        return ({"line 1": edits.Line(line, from_player=self.sometimes())},)
+    def wish(self):
+        return self.one(WISHES).format(
+            who=self.person(),
+            other=self.person(),
+            task=self.one(D100_TASKS),
+            thing=self.thing(),
+            stock=self.stock(),
+            time=self.one(TIMES),
+        )
+
+    def settle_chat(self):
+        headers = ("", *(f"{handle}: " for handle in HANDLES))
+        return ("\n".join(self.one(headers) + self.wish() for _ in range(3)),)
+
+    def request(self):
+        number = self.rng.randrange(1, 10**9)
+        return Request(f"{number:032x}", number, "board", self.wish(), self.one(HANDLES))
+
+    def settle_request(self):
+        return (self.request(),)
+
+    def decline_request(self):
+        return self.request(), self.one(("", "no permit"))
+
+    def name_speaker(self):
+        return self.one(HANDLES), self.one(("nobody", self.person()))
 
     def add_jobs(self):
         return ({"first": self.order(), "second": self.order()},)

@@ -6,7 +6,9 @@ from contextlib import contextmanager
 import pytest
 import tomli_w
 
+from tests import settling
 from tracker.actions import edits
+from tracker.actions.opened import Action
 from tracker.engine.document.reading import read_document
 from tracker.engine.document.writing import write_document
 from tracker.engine.errors import Refusal
@@ -17,6 +19,9 @@ from tracker.engine.values.clock import CLOCK_TIME, MOMENT, Context
 from tracker.text import events
 from tracker.text import jobs as job_text
 
+EDITS = {
+    name: each for name, each in (vars(edits) | vars(settling)).items() if isinstance(each, Action)
+}
 CREW = """
 characters = [
   { name = "Ada", tools = ["toolkit"], skills.mechanics.rating = 82 },
@@ -56,8 +61,8 @@ def named(game, id):
 
 
 def do(game, action, *args, **options):
-    """Runs one of `actions.edits`, with no store."""
-    return getattr(edits, action).edit(game, *args, **options)
+    """Runs one of `EDITS`, with no store."""
+    return EDITS[action].edit(game, *args, **options)
 
 
 def exported(game):

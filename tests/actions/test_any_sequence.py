@@ -11,7 +11,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from tests.invariants import assert_can_be_shown, assert_sound
 from tests.random_actions import ACTIONS, CORRECTIONS, RandomArguments, starting_file
-from tests.support import exported
+from tests.support import EDITS, exported
 from tracker.actions import campaigns, edits, history
 from tracker.engine.document.reading import read_document
 from tracker.engine.errors import Refusal
@@ -61,7 +61,7 @@ class AnyGM(RuleBasedStateMachine):
 
     def edit(self, name, rng):
         args, options = RandomArguments(rng, self.campaign).arguments(name)
-        self.attempt(getattr(edits, name), *args, **options)
+        self.attempt(EDITS[name], *args, **options)
 
     @rule(rng=dice)
     def do_anything(self, rng):
@@ -71,6 +71,10 @@ class AnyGM(RuleBasedStateMachine):
     @rule(rng=dice)
     def order_work(self, rng):
         self.edit(rng.choice(["add_job", "add_job", "check_now", "retry_job"]), rng)
+
+    @rule(rng=dice)
+    def settle(self, rng):
+        self.edit(rng.choice(["settle_chat", "settle_request"]), rng)
 
     @rule(rng=dice)
     def correct(self, rng):

@@ -8,7 +8,7 @@ from functools import partial
 import pytest
 
 from tests.random_actions import SEEDS, random_step, starting_file
-from tests.support import order
+from tests.support import EDITS, order
 from tracker.actions import campaigns, edits, history, players
 from tracker.engine.errors import Refusal
 from tracker.engine.model.events import Event, EventKind, Request
@@ -32,7 +32,7 @@ def play(opened, rng, steps):
             elif name == "advance":
                 advance(opened, *args, **options)
             else:
-                getattr(edits, name)(opened, *args, **options)
+                EDITS[name](opened, *args, **options)
 
 
 def assert_pages_match(opened, counts):

@@ -7,8 +7,7 @@ from contextlib import suppress
 import pytest
 
 from tests.random_actions import START, RandomArguments
-from tests.support import advance, do, game_of
-from tracker.actions import edits
+from tests.support import EDITS, advance, do, game_of
 from tracker.engine.errors import Refusal
 from tracker.engine.game import GameState
 from tracker.engine.resolution import tick
@@ -309,7 +308,7 @@ def test_an_inspection_tells_of_the_fault_that_it_finds():
 @pytest.mark.parametrize("seed", range(25))
 def test_whatever_the_gm_does_the_view_can_be_read_back_and_names_no_secret(seed):
     rng, game = random.Random(seed), game_of(START)
-    names = [name for name in vars(edits) if isinstance(getattr(edits, name), edits.Action)]
+    names = list(EDITS)
     for _ in range(80):
         trial = GameState(game.campaign.copy())
         name = rng.choice(names + ["add_job"] * 20 + ["advance"] * 12)

@@ -1,16 +1,22 @@
 """Paired campaigns for every edit: one has secrets, and the players can't tell which."""
 
 from contextlib import suppress
+from dataclasses import replace
 from random import Random
 
 import pytest
 
 from tests.players.test_disclosure import run, told, view
 from tests.random_actions import ACTIONS, SEEDS
+from tests.settling import no_past_jobs
 from tests.support import do, game_of, order
 from tracker.actions import edits
+from tracker.engine.chat.reader import read_request
+from tracker.engine.chat.wishes import Kind, Target, Wish
 from tracker.engine.edits import adventures
+from tracker.engine.edits.wishes import try_wishes
 from tracker.engine.errors import Refusal
+from tracker.engine.model.events import Request
 from tracker.engine.values.clock import HOUR
 
 PUBLIC = """
@@ -26,6 +32,16 @@ jobs = [
 ]
 """
 MOLE = {"mechanics": {"rating": 60}}
+SECRET_WISHES = (
+    "Mole repair Bomb 1h",
+    "Rat helps Ada with the Bomb",
+    "Mole buys 2 spice",
+    "Mole sells 1 spice",
+    "Mole lends Rat 5",
+    "Mole pays the ferryman 5 credits",
+    "cancel Rat's job",
+    "Bomb first!",
+)
 
 
 def with_secrets():
@@ -68,7 +84,9 @@ def secret_edits(rng, campaign):
         "add_job": (plot,),
         "add_jobs": ({"first": plot},),
         "check_now": (plot,),
-        "queue_lines": ({"line 1": edits.Line(f"{who} repair Bomb 1h")},),
+        "settle_chat": (rng.choice(SECRET_WISHES),),
+        "settle_request": (Request("key", 1, "sam", "Surprise me"), rng.choice(SECRET_WISHES)),
+        "name_speaker": (rng.choice(["Pat", "Kim"]), rng.choice([who, "Ada", "nobody"])),
         "edit_job": (job, rng.choice([{"time": "3h"}, {"makes": "acid=1"}, {"note": "hush"}])),
         **dict.fromkeys(("duplicate_job", "retry_job"), (job, {})),
         **dict.fromkeys(
@@ -124,7 +142,7 @@ def secret_edits(rng, campaign):
     }
 
 
-ALWAYS_SEEN = {"adjust_purse", "set_purse", "split_credits", "edit_calendar"}
+ALWAYS_SEEN = {"adjust_purse", "set_purse", "split_credits", "edit_calendar", "decline_request"}
 
 
 def test_every_edit_is_tried_on_secrets():
@@ -156,6 +174,88 @@ def test_no_edit_of_a_secret_shows(seed):
             run(plain, "4h")
             run(secret, "4h")
         assert told(secret) == told(plain), name
+
+
+@pytest.mark.parametrize(
+    ("words", "kind"),
+    list(
+        zip(
+            SECRET_WISHES,
+            ("job", "help", "buy", "sell", "give", "give", "cancel", "first"),
+            strict=True,
+        )
+    ),
+)
+def test_a_secret_wish_of_each_kind_is_carried_out_unseen(words, kind):
+    game = with_secrets()
+    (outcome,) = do(game, "settle_request", Request("key", 1, "sam", "Surprise me"), words)
+    assert outcome.wish.kind == kind
+    assert told(game) == told(game_of(PUBLIC))
+
+
+@pytest.mark.parametrize(
+    ("words", "kind"),
+    [
+        ("Bo repair Pump 2h", "job"),
+        ("Bo helps Cy with the pump", "help"),
+        ("buy 2 parts", "buy"),
+        ("sell 2 parts", "sell"),
+        ("Bo borrows 20 from the party", "give"),
+        ("cancel Cy's job", "cancel"),
+        ("Pump first!", "first"),
+    ],
+)
+def test_a_request_of_each_kind_does_the_same_whatever_is_secret(words, kind):
+    plain, secret = game_of(PUBLIC), with_secrets()
+    do(secret, "add_job", order("Cy", "repair", item="Pump", time="1h", secret=True))
+    for game in (plain, secret):
+        (outcome,) = do(game, "settle_request", Request("key", 1, "sam", words, "Bo"))
+        assert outcome.wish.kind == kind
+    assert told(secret) == told(plain)
+    assert [each.answer for each in view(plain).answers] == ["accepted"]
+
+
+@pytest.mark.parametrize("sender", ["Bo", "Mole", "Stranger"])
+@pytest.mark.parametrize(
+    "words",
+    [
+        *SECRET_WISHES,
+        "Bo repair Bomb 1h",
+        "Bo repair bomb 1h",
+        'Bo repair "Bomb" 1h',
+        "Bo repair Pump 1h with Mole",
+        "Bo modify Ray gun 1h",
+        "Bo construct Ray gun 1h",
+        "Bo makes 2 nerve gas, 1h",
+        "Bo repair Pump 1h uses=spice",
+        "Bo repair Pump 1h after=5",
+        "I give Mole 5",
+        "sell 2 spice",
+        "cancel Dee's job",
+        "cancel #5",
+        "Bo helps Dee",
+        "Bo repair Pump 1h once Dee is done",
+    ],
+)
+def test_a_request_that_raises_no_question_reaches_no_secret(words, sender):
+    game = with_secrets()
+    logged = len(game.events)
+    wishes = read_request(game.campaign, Request("key", 1, "sam", words, sender))
+    outcomes = try_wishes(game, wishes, no_past_jobs)
+    assert [each for each in game.events[logged:] if each.secret] == []
+    for job in filter(None, (each.job for each in outcomes)):
+        assert game.campaign.public_order(job) == job.order and not job.order.after
+
+
+def test_help_with_a_skipped_wish_does_not_go_to_a_secret_job_like_it():
+    game = game_of(PUBLIC)
+    do(game, "add_job", order("Ada", "repair", item="Pump", time="1h", secret=True))
+    offer = Wish(
+        Kind.HELP, "Bo", "I help", 1, {"who": "Bo"}, target=Target("Ada", "repair", "Pump")
+    )
+    sent = replace(offer, request=Request("key", 1, "sam", "I help"))
+    (outcome,) = try_wishes(game, [sent], no_past_jobs)
+    assert "not in the queue" in outcome.question.text
 
 
 BREW = order("Ada", "salvage", name="Brew", time="2h", makes="nerve gas=3", rolls="50")

@@ -12,7 +12,7 @@ import pytest
 
 from tests.accounts import CO_GM, OWNER, PLAYER, in_child, needs_root, open_folder
 from tests.support import document, refused
-from tracker.actions import backups, campaigns, edits, history, players, requests
+from tracker.actions import backups, campaigns, edits, history, players, requests, wishes
 from tracker.actions.opened import OpenCampaign
 from tracker.players import board_file, inbox
 from tracker.store import access
@@ -60,8 +60,15 @@ def test_requests_are_off_until_they_are_allowed_and_stay_so(opened, tmp_path):
 
 def test_the_board_names_nothing_secret(board):
     assert "Beacon" not in (board / "board.json").read_text()
-    with refused('there is no item "Beacon"'):
-        inbox.send(board, "Bo repair Beacon 2h")
+
+
+def test_a_request_is_any_words_up_to_500_characters(opened, board):
+    inbox.send(board, "ü" * 500)
+    with refused("500"):
+        inbox.send(board, "x" * 501)
+    with refused("blank"):
+        inbox.send(board, "  ")
+    assert lines(opened) == {1: "ü" * 500}
 
 
 def test_nothing_changes_until_the_answer_and_undo_opens_it_again(opened, board):
@@ -70,11 +77,11 @@ def test_nothing_changes_until_the_answer_and_undo_opens_it_again(opened, board)
         inbox.send(board, line, "Sam")
         requests.waiting(opened)
     assert (opened.view(), answers(opened)) == (before, [])
-    requests.answer(opened, {1: ""}, {})
+    wishes.accept_request(opened, 1)
     assert lines(opened) == {2: "Cy design Cannon 1w"}
     with refused("no open request 1"):
-        requests.answer(opened, {1: ""}, {})
-    requests.answer(opened, {}, {2: "no permit"})
+        wishes.accept_request(opened, 1)
+    wishes.decline_request(opened, 2, "no permit")
     assert answers(opened) == [
         ("Sam", "declined", "", "no permit"),
         ("Sam", "accepted", "Repair Pump", ""),
@@ -86,7 +93,7 @@ def test_nothing_changes_until_the_answer_and_undo_opens_it_again(opened, board)
 def test_the_answer_for_a_secret_job_stays_off_the_board(opened, board):
     inbox.send(board, FIX)
     requests.waiting(opened)
-    requests.answer(opened, {1: "Bo repair Beacon 2h"}, {})
+    wishes.accept_request(opened, 1, "Bo repair Beacon 2h")
     assert answers(opened) == []
 
 
@@ -94,8 +101,8 @@ def test_a_request_doesn_t_reach_what_has_become_secret(opened, board):
     inbox.send(board, FIX)
     requests.waiting(opened)
     edits.edit_item(opened, "Pump", {"secret": "yes"})
-    with refused("request 1", 'no item "Pump"'):
-        requests.answer(opened, {1: ""}, {})
+    with refused("request 1", "something secret"):
+        wishes.accept_request(opened, 1)
 
 
 def test_whatever_else_is_in_the_inbox_is_skipped_and_reported(opened, board, tmp_path):
@@ -126,7 +133,8 @@ def test_a_request_s_words_are_never_published(opened, board):
     inbox.send(board, "Bo other Xylophone 2h", "Sam")
     inbox.send(board, FIX, "Sam")
     requests.waiting(opened)
-    requests.answer(opened, {}, {1: "too loud", 2: ""})
+    wishes.decline_request(opened, 1, "too loud")
+    wishes.decline_request(opened, 2)
     edits.edit_character(opened, "Bo", {"secret": "yes"})
     assert answers(opened) == [("Sam", "declined", "", ""), ("Sam", "declined", "", "too loud")]
     text = (board / "board.json").read_text()
@@ -146,7 +154,7 @@ def test_a_flood_of_requests_holds_up_no_other_sender_and_loses_none(opened, boa
     assert Counter(each.name for each in found) == {"Max": 50, "Sam": 1}
     assert text.startswith("2,050 more requests from Max (account ") and "emoved" not in text
     assert len(os.listdir(board / "requests")) == 2050
-    requests.answer(opened, {}, {1: ""})
+    wishes.decline_request(opened, 1)
     assert list(lines(opened)) == [*range(2, 53)]
 
 
@@ -185,7 +193,7 @@ def asked(opened, board):
     for line in (FIX, "Cy design Cannon 1w"):
         inbox.send(board, line, "Sam")
         requests.waiting(opened)
-    requests.answer(opened, {}, {2: ""})
+    wishes.decline_request(opened, 2)
     inbox.send(board, "Cy design Mast 1w")
     return opened
 
@@ -222,7 +230,7 @@ def test_open_requests_move_with_an_export(asked, saves):
 
 def test_an_answered_request_s_number_does_not_come_again_after_an_import(asked, saves, tmp_path):
     requests.waiting(asked)
-    requests.answer(asked, {}, {3: ""})
+    wishes.decline_request(asked, 3)
     imported = campaigns.create(saves, tomllib.loads(campaigns.export(asked)), "Imported")
     inbox.send(players.publish(imported, str(tmp_path / "new"), requests=True)[0], FIX)
     assert list(lines(imported)) == [1, 4]
@@ -245,7 +253,7 @@ def test_publishing_elsewhere_reads_in_and_closes_the_old_inbox(opened, board, t
     assert (board_file.read(board).credits, board_file.read(new).credits) == (0, 5)
     shutil.rmtree(board)
     assert requests.waiting(opened).skipped.startswith("2 more requests")
-    requests.answer(opened, {}, dict.fromkeys(range(1, 51), ""))
+    wishes.settle(opened, [], dict.fromkeys(requests.waiting(opened).requests, ""))
     inbox.send(new, FIX)
     assert list(lines(opened)) == [51, 52, 53]
 

@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 
 from tests.accounts import forking
-from tracker.actions import campaigns, edits, players, requests
+from tracker.actions import campaigns, edits, players, requests, wishes
 from tracker.actions.opened import OpenCampaign
 from tracker.engine.values.clock import DAY
 from tracker.players import inbox
@@ -51,7 +51,7 @@ def accepted_request(stored, scratch):
     board, _ = players.publish(opened := stored(WORK), str(scratch / "board"), requests=True)
     inbox.send(board, "Cy design Cannon 1w")
     requests.waiting(opened)
-    return opened.folder, lambda opened: requests.answer(opened, {1: ""}, {})
+    return opened.folder, lambda opened: wishes.accept_request(opened, 1)
 
 
 def upgrade(*_):

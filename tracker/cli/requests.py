@@ -7,6 +7,7 @@ from tracker.cli.declaring import As, argument, command, group, option
 from tracker.cli.lazy import requests, wishes
 from tracker.cli.output import table
 from tracker.cli.session import Session
+from tracker.engine.errors import Refusal
 
 request_commands = group("request", "Send a player's request, or answer those that are sent.")
 
@@ -50,7 +51,14 @@ def accept(
     line: Annotated[str, option("LINE", "Carry out these words instead.")] = "",
 ) -> None:
     """Carry out a request. If it raises a question, say what to do with --line."""
-    session.act(wishes.accept_request, number, line)
+    try:
+        session.act(wishes.accept_request, number, line)
+    except Refusal as refusal:
+        if line or refusal.problems[0].place != (f"request {number}",):
+            raise
+        raise Refusal(
+            f"{refusal} To answer, give the wish in your own words with --line."
+        ) from None
 
 
 @command(request_commands, 'request decline 2 --reason "no permit"')

@@ -197,6 +197,8 @@ def entry_row(context: Context, entry: PublicEntry) -> Row:
 
 def answer_row(answer: PublicAnswer) -> Row:
     about = ": ".join(filter(None, (answer.job, " ".join(answer.reason.split()))))
+    if answer.answer == "accepted" and not about:
+        about = "Carried out at once"
     return Row((answer.sender, answer.answer, about))
 
 

@@ -85,18 +85,18 @@ def public_view(campaign: Campaign, log: list[Event]) -> PublicView:
             if not campaign.is_secret_stock(s)
         ),
         tuple(public_schedule(campaign)),
-        tuple(public_answers(log, jobs)),
+        tuple(public_answers(log, {job.number: job.name for job in seen})),
         tuple(PublicDeadline(each.text, each.at) for each in campaign.reminders if each.public),
         tuple(public_debts(campaign)),
     )
 
 
-def public_answers(log: list[Event], jobs: Mapping[int, PublicJob]) -> Iterator[PublicAnswer]:
+def public_answers(log: list[Event], jobs: Mapping[int, str]) -> Iterator[PublicAnswer]:
+    """`jobs` has the name of each job that isn't secret."""
     for event in reversed(log):
         if event.request and not event.secret and (not event.job or event.job in jobs):
             sender = event.request.name or event.request.account
-            job = jobs[event.job].name if event.job else ""
-            yield PublicAnswer(event.kind.value, sender, job, event.text)
+            yield PublicAnswer(event.kind.value, sender, jobs.get(event.job, ""), event.text)
 
 
 def public_debts(campaign: Campaign) -> Iterator[PublicDebt]:

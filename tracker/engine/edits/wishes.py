@@ -40,6 +40,8 @@ class Outcome(NamedTuple):
     """With what was assumed, and with a question if it was refused."""
     job: Job | None = None
     """The job that the wish added or changed."""
+    is_secret: bool = False
+    """Whether players see nothing of what the wish did."""
 
     @property
     def question(self) -> Question | None:
@@ -64,13 +66,16 @@ def try_wish(game: GameState, wish: Wish, past: PastJobs) -> Outcome:
         wish = with_assumptions(game, wish, past)
     if wish.kind is Kind.TALK or wish.questions:
         return Outcome(wish)
-    number = game.campaign.next_job
+    number, logged = game.campaign.next_job, len(game.events)
     try:
-        return Outcome(wish, carry_out(game, wish))
+        job = carry_out(game, wish)
     except Refusal as refusal:
         game.campaign.jobs.pop(number, None)
         game.campaign.next_job = number
         return Outcome(replace(wish, questions=(question_from(game, wish, refusal),)))
+    if job:
+        return Outcome(wish, job, game.campaign.is_secret(job))
+    return Outcome(wish, None, all(event.secret for event in game.events[logged:]))
 
 
 def question_from(game: GameState, wish: Wish, refusal: Refusal) -> Question:
@@ -139,6 +144,9 @@ def target_of(game: GameState, wish: Wish) -> Job:
         except Refusal as refusal:
             raise Refusal(refusal.problems[0].cause, "job") from None
     for job in reversed(campaign.open_jobs()):
+        if wish.request and campaign.is_secret(job) and not (target and target.number):
+            # A secret job may look like the one that the request asked for.
+            continue
         order = job.order
         found = campaign.name_of(order.who), order.task, fold(campaign.name_of(order.item))
         is_alike = target and found == (target.who, target.task, fold(target.item))
@@ -177,7 +185,9 @@ def trade(game: GameState, wish: Wish) -> None:
         total = read_value(game, "count", Integer(1), count) * read_value(
             game, "price", CREDITS, price
         )
-        purse.change_purse(game, Lookup(game).purse(payer, "purse"), total, f"sold {name}")
+        # A request's own words are never published, and the ledger is.
+        reason = "sold goods" if wish.request else f"sold {name}"
+        purse.change_purse(game, Lookup(game).purse(payer, "purse"), total, reason)
 
 
 def give(game: GameState, wish: Wish) -> None:
@@ -194,6 +204,14 @@ def give(game: GameState, wish: Wish) -> None:
         purse.change_purse(game, Lookup(game).purse(giver, "purse"), -spent, reason)
 
 
+def log_acceptance(game: GameState, request: Request, outcomes: list[Outcome]) -> None:
+    """The answer names a public job if there is one, and is secret if all that was done is."""
+    public = [each for each in outcomes if not each.is_secret]
+    named = (each.job for each in public or outcomes if each.wish.kind is not Kind.CANCEL)
+    subject = next(filter(None, named), About.REQUEST)
+    game.log(EventKind.ACCEPTED, subject, request=request, by_gm=True, secret=not public)
+
+
 @edit
 def settle_wishes(
     game: GameState,
@@ -206,7 +224,7 @@ def settle_wishes(
     if not (wishes or declined):
         raise Refusal(f"it holds no wish. Write one such as {quote(EXAMPLE)}.")
     outcomes, problems = try_wishes(game, wishes, past), Problems()
-    accepted: dict[Request, Job | None] = {}
+    accepted: dict[Request, list[Outcome]] = {}
     for outcome in outcomes:
         wish = outcome.wish
         if outcome.question and wish.request:
@@ -214,10 +232,10 @@ def settle_wishes(
         elif outcome.question:
             problems.add(outcome.question.text, f"line {wish.line}", quote(wish.words))
         elif wish.request:
-            accepted[wish.request] = accepted.get(wish.request) or outcome.job
+            accepted.setdefault(wish.request, []).append(outcome)
     problems.refuse_any()
-    for request, job in accepted.items():
-        game.log(EventKind.ACCEPTED, job or About.REQUEST, request=request, by_gm=True)
+    for request, carried_out in accepted.items():
+        log_acceptance(game, request, carried_out)
     for request, reason in (declined or {}).items():
         text = read_reason(game, reason)
         game.log(EventKind.DECLINED, About.REQUEST, request=request, text=text, by_gm=True)
