@@ -29,6 +29,7 @@ bench: .venv/.app
 	$(BIN)/python -m tests.benchmarks.speed
 	$(BIN)/python -m tests.benchmarks.forecast
 	$(BIN)/python -m tests.benchmarks.routines
+	$(BIN)/python -m tests.benchmarks.reading
 
 format: .venv/.check
 	$(BIN)/ruff format .

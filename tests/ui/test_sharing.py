@@ -1,14 +1,15 @@
 import grp
 import os
 import stat
+from contextlib import asynccontextmanager
 
 import pytest
 
 from tests.accounts import open_folder
 from tests.ui.driver import Driver, drive
-from tracker.actions import campaigns, edits, players, sharing
+from tracker.actions import campaigns, edits, players, sharing, wishes
 from tracker.actions.opened import OpenCampaign
-from tracker.players import board_file
+from tracker.players import board_file, inbox
 from tracker.ui.board import BoardApp
 
 
@@ -177,6 +178,59 @@ async def test_the_board_waits_for_a_publication_and_follows_without_moving_the_
         assert "The end" in player.screen
 
 
+@asynccontextmanager
+async def on_the_board(opened, name):
+    folder, _ = players.publish(opened, "board", requests=True)
+    app = BoardApp(folder, lambda words: inbox.send(folder, words, name), name)
+    async with app.run_test(size=(80, 24)) as pilot:
+        player = Driver(app, pilot)
+        await player.until(opened.view().campaign.name)
+        yield player
+
+
+async def test_what_a_player_has_sent_waits_on_their_own_board_until_it_is_answered(
+    kestrel, tmp_path
+):
+    async with on_the_board(kestrel, "Sam") as player:
+        await player.keys("nlearn the banjo{enter}")
+        await player.keys("nbuy a goat{enter}")
+        assert "waiting" in player.line_with("learn the banjo")
+        wishes.decline_request(kestrel, 2, "no room")
+        players.publish(kestrel)
+        await player.until("no room")
+        assert "learn the banjo" in player.screen
+        assert "banjo" not in (tmp_path / "board/board.json").read_text()
+        wishes.decline_request(kestrel, 1, "too loud")
+        players.publish(kestrel)
+        await player.until("too loud")
+        assert "banjo" not in player.screen and "goat" not in player.screen
+
+
+@pytest.mark.parametrize(
+    ("name", "opens_on"), [("sam", "Dee"), ("Cy", "Cy"), ("Nobody", "Mend"), ("", "Mend")]
+)
+async def test_the_board_opens_on_the_player_s_character(stored, name, opens_on):
+    opened = stored('jobs = [{ name = "Mend", who = "Bo", task = "other", time = "1h" }]')
+    edits.edit_character(opened, "Dee", {"player": "Sam"})
+    async with on_the_board(opened, name) as player:
+        await player.until(f"─ {opens_on} ─")
+
+
+async def test_the_first_tab_has_open_jobs_only_and_a_key_explains_the_board(stored):
+    opened = stored()
+    for name, time in (("Sweep", "1h"), ("Paint", "9d")):
+        edits.add_job(opened, {"name": name, "who": "Bo", "task": "other", "time": time})
+    advance(opened, "2h")
+    async with on_the_board(opened, "") as player:
+        assert "Paint" in player.screen and "Sweep" not in player.screen
+        await player.keys("8")
+        assert "finished" in player.line_with("Sweep")
+        await player.keys("?")
+        assert "as the GM last published it" in player.screen and "Esc goes back" in player.screen
+        await player.keys("{escape}")
+        assert "Sweep" in player.screen
+
+
 async def test_no_key_leads_out_of_the_board(kestrel, tmp_path):
     players.publish(kestrel, "board")
     app = BoardApp(tmp_path / "board")
@@ -188,5 +242,14 @@ async def test_no_key_leads_out_of_the_board(kestrel, tmp_path):
                 each.binding.action.partition("(")[0] for each in app.active_bindings.values()
             }
             others = {action for action in actions if not action.startswith(("scroll_", "page"))}
-            assert others <= {"tab", "next_tab", "expand", "step", "request", "quit", "app.quit"}
+            assert others <= {
+                "tab",
+                "next_tab",
+                "expand",
+                "explain",
+                "step",
+                "request",
+                "quit",
+                "app.quit",
+            }
             assert app.screen_stack == [app.board]

@@ -20,7 +20,7 @@ LOG = "line at at_s kind job name who item what die band credits balance secret 
 LEDGER = "line at at_s credits balance job name who what secret account purse"
 CHARACTERS = (
     "name player skill kind focus value trained ranks tech_level education tools retired secret"
-    " note gm_note xp credits"
+    " note gm_note xp credits aliases"
 )
 STOCK = "name count price note gm_note secret"
 SCHEDULE = "text at every until credits stock secret downtime_only purse to"
@@ -95,7 +95,9 @@ def skill_cells(character: Character) -> Iterator[Cells]:
 def characters(campaign: Campaign) -> str:
     """A row for each skill, Speciality and Specific, or one for a character who has none."""
     rows = (
-        vars(character) | {"tools": join(character.tools)} | cells
+        vars(character)
+        | {"tools": join(character.tools), "aliases": join(character.aliases)}
+        | cells
         for character in campaign.characters.values()
         for cells in list(skill_cells(character)) or [{}]
     )

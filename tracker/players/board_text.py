@@ -8,6 +8,7 @@ from tracker.engine.values.clock import DAY, Context
 from tracker.engine.values.fields import Change
 from tracker.engine.values.names import fold, spoken
 from tracker.players.view import (
+    OPEN,
     PublicAnswer,
     PublicCharacter,
     PublicEntry,
@@ -19,7 +20,8 @@ from tracker.players.view import (
 )
 from tracker.text.goods import GIVING, debt_text, giving_text, moved_text, purses_text, traded_text
 
-TITLES = ("Jobs", "Characters", "Items", "Log", "Stock", "Schedule", "Requests")
+TITLES = ("Jobs", "Characters", "Items", "Log", "Stock", "Schedule", "Requests", "Ended")
+JOB_HEADS = ("Job", "Who", "State", "Worked")
 CYCLES = ("cycled", "cycle_failed")
 SENTENCES = {
     "started": "{who} started {job}",
@@ -75,10 +77,8 @@ def sections(view: PublicView) -> list[Section]:
         if job.state == "under_way"
         for who in job.people
     }
-    jobs = [
-        job_row(context, job, "" if job.ended is None else context.moment(job.ended))
-        for job in view.jobs
-    ]
+    jobs = [job_row(context, job) for job in view.jobs if job.state in OPEN]
+    ended = [job_row(context, job) for job in view.jobs if job.state not in OPEN]
     crew = [character_row(view, each, doing.get(each.name, "")) for each in view.characters]
     deadlines = [
         Row((" ".join(each.text.split()), context.moment(each.at), days_left(view, each.at)))
@@ -86,7 +86,7 @@ def sections(view: PublicView) -> list[Section]:
     ]
     log = [Row((context.moment(line.at), sentence(context, line))) for line in told_once(view.log)]
     return [
-        Section(("Job", "Who", "State", "Worked"), jobs),
+        Section(JOB_HEADS, jobs),
         Section(("Character", "Doing", "Skills"), crew),
         item_section(view.items),
         Section(("When", "What"), log),
@@ -96,7 +96,15 @@ def sections(view: PublicView) -> list[Section]:
             [*deadlines, *(entry_row(context, each) for each in view.schedule)],
         ),
         Section(("From", "Answer", "About"), [answer_row(each) for each in view.answers]),
+        Section(("Ended job", *JOB_HEADS[1:]), ended),
     ]
+
+
+def character_of(view: PublicView, name: str) -> str:
+    """The character that a player of this name plays, or that has this name. It may be blank."""
+    played = [each for each in view.characters if fold(each.player) == fold(name)]
+    named = [each for each in view.characters if fold(each.name) == fold(name)]
+    return next((each.name for each in played + named if name), "")
 
 
 def told_once(log: Iterable[PublicLine]) -> Iterator[PublicLine]:
@@ -127,7 +135,8 @@ def effort(context: Context, job: PublicJob) -> str:
     )
 
 
-def job_row(context: Context, job: PublicJob, ended: str) -> Row:
+def job_row(context: Context, job: PublicJob) -> Row:
+    ended = "" if job.ended is None else context.moment(job.ended)
     more = labelled(
         teacher=job.teacher,
         patient=job.patient,

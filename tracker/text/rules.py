@@ -86,7 +86,7 @@ def worded(tables: dict[str, Any], path: Path) -> tuple[str, str]:
         "signed": f"{value:+}" if isinstance(value, int) else "",
     }
     name, text = (part.format_map(fields) for part in label.split(": ", 1))
-    return sentence(name), text
+    return sentence(name), text or "none"
 
 
 def plain_rules(house: dict[str, Any], search: str = "") -> list[PlainRule]:

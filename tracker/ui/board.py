@@ -1,5 +1,6 @@
 """The players' board. It draws the players' view and nothing else, and no key leads out of it."""
 
+import os
 from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path
 from typing import ClassVar
@@ -15,6 +16,7 @@ from tracker.engine.english import printable
 from tracker.engine.errors import Refusal
 from tracker.players import board_file, board_text
 from tracker.players.board_text import Row, Section
+from tracker.players.sent import SentRequests
 from tracker.players.view import PublicView
 from tracker.ui.base import BaseApp
 from tracker.ui.widgets import styles
@@ -25,10 +27,30 @@ from tracker.ui.widgets.table import WIDE_FROM, Cell, Column, PanelTable, widest
 
 POLL_SECONDS = 0.5
 OLDER_ROWS = {
-    "jobs": ("Jobs", ("o shows older jobs", "", "", "")),
+    "jobs": ("Ended", ("o shows older jobs", "", "", "")),
     "log": ("Log", ("", "o shows older lines")),
     "answers": ("Requests", ("", "", "o shows older requests")),
 }
+CHARACTERS, REQUESTS = map(board_text.TITLES.index, ("Characters", "Requests"))
+EXPLANATION = (
+    "This is what the crew knows of its downtime, as the GM last published it.",
+    "",
+    labelled("1 Jobs", "the work that is queued or under way"),
+    labelled("2 Characters", "what each is doing, and their skills and purse"),
+    labelled("3 Items", "the state of the crew's gear, as far as you know"),
+    labelled("4 Log", "what has happened, newest first"),
+    labelled("5 Stock", "supplies and their prices"),
+    labelled("6 Schedule", "deadlines, and coming payments and deliveries"),
+    labelled("7 Requests", "the GM's answers, and what you have just sent"),
+    labelled("8 Ended", "jobs that are finished, failed or cancelled"),
+    "",
+    "A digit or Tab picks a tab, the arrows pick a row, and Enter opens the row.",
+    "",
+    "If the GM takes requests, n sends one in your own words, such as \"I'll fix the pump, 4 "
+    'hours". The board shows others the answer and the job, and not your message.',
+    "",
+    "Esc goes back.",
+)
 
 
 class BoardTable(PanelTable[Row]):
@@ -87,6 +109,7 @@ class BoardScreen(Screen[None], inherit_bindings=False):
         key("shift+tab,left", "next_tab(-1)"),
         key("enter", "expand", "Open or close the row", show=True),
         key("escape", "next_tab(0)"),
+        key("question_mark", "explain", "Help", show=True),
         key("q", "app.quit", "Quit", show=True),
     ]
     BADGE = "players' board"
@@ -95,6 +118,7 @@ class BoardScreen(Screen[None], inherit_bindings=False):
         super().__init__()
         self.heading, self.problem, self.tab = "", "", 0
         self.sections: list[Section] = []
+        self.is_explaining = False
         self.cursors: dict[int, int] = {}
         self.title_line, self.tabs, self.detail = Lines(id="title"), KeyBar(), Lines()
         self.key_bar = KeyBar(hints(declared_keys(type(self))), keep=1)
@@ -135,6 +159,10 @@ class BoardScreen(Screen[None], inherit_bindings=False):
         self.show_detail()
 
     def show_detail(self) -> None:
+        if self.is_explaining:
+            set_title(self.scroller, "About this board")
+            self.detail.set(EXPLANATION)
+            return
         lines: list[Line] = [Text(f"! {self.problem}", styles.BAD)] if self.problem else []
         if row := self.table.row:
             facts = zip(self.sections[self.tab].heads, row.cells, strict=False)
@@ -155,7 +183,13 @@ class BoardScreen(Screen[None], inherit_bindings=False):
     def action_expand(self) -> None:
         self.set_expanded(not self.has_class("expanded"))
 
-    def set_expanded(self, expanded: bool) -> None:
+    def action_explain(self) -> None:
+        opens = not self.is_explaining
+        self.set_expanded(opens, explaining=opens)
+
+    def set_expanded(self, expanded: bool, *, explaining: bool = False) -> None:
+        self.is_explaining = explaining
+        self.show_detail()
         self.scroller.can_focus = expanded
         self.set_class(expanded, "expanded")
         self.scroller.scroll_home(animate=False)
@@ -192,6 +226,8 @@ class BoardApp(BaseApp):
         self.view: PublicView | None = None
         self.send, self.reader, self.draft = send, reader, ""
         self.version: object = object()
+        self.sent: SentRequests | None = None
+        self.published: tuple[str, list[Section]] | None = None
 
     def get_default_screen(self) -> BoardScreen:
         return self.board
@@ -210,10 +246,35 @@ class BoardApp(BaseApp):
         return self.view
 
     def show(self, found: tuple[str, list[Section]] | Refusal) -> None:
-        ask = [KeyHint("n", "New request", "n")] * bool(self.view and self.view.takes_requests)
-        self.board.key_bar.set([*ask, *hints(declared_keys(BoardScreen))])
+        keys = hints(declared_keys(BoardScreen))
+        if self.view and self.view.takes_requests:
+            keys = [KeyHint("n", "New request", "n"), *keys]
+        self.board.key_bar.set(keys)
         self.board.message.set([])
-        self.board.show(found)
+        if isinstance(found, Refusal):
+            self.board.show(found)
+            return
+        is_first, self.published = self.published is None, found
+        self.show_published()
+        if is_first:
+            self.open_on_own_character()
+
+    def show_published(self) -> None:
+        """The player's own waiting requests stand above the published answers."""
+        if not (self.published and self.view):
+            return
+        heading, sections = self.published
+        if self.sent:
+            self.sent.forget_answered(self.view)
+            heads, answers = sections[REQUESTS]
+            sections = list(sections)
+            sections[REQUESTS] = Section(heads, [*self.sent.rows(self.view), *answers])
+        self.board.show((heading, sections))
+
+    def open_on_own_character(self) -> None:
+        if self.view and (name := board_text.character_of(self.view, self.sender)):
+            self.board.action_tab(CHARACTERS)
+            self.board.table.point_at(lambda row: row.cells[0] == name)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "request" or self.screen is self.board
@@ -222,7 +283,18 @@ class BoardApp(BaseApp):
         if self.send and self.view and self.view.takes_requests:
             from tracker.ui.request_line import RequestLine
 
-            self.open(RequestLine(self.send, self.sender, self.view, self.draft, self.asked))
+            self.open(RequestLine(self.send_request, self.sender, self.draft, self.asked))
+
+    def send_request(self, words: str) -> None:
+        from tracker.players.inbox import account_of
+
+        if self.send and self.view:
+            self.send(words)
+            self.sent = self.sent or SentRequests(self.sender or account_of(os.geteuid()))
+            self.sent.add(words, self.view)
+            self.show_published()
+            self.board.action_tab(REQUESTS)
+            self.board.table.go_to(0)
 
     def asked(self, draft: str, message: str) -> None:
         self.draft = draft

@@ -11,14 +11,12 @@ from textual.screen import ModalScreen
 
 from tracker.engine.english import printable
 from tracker.engine.errors import Refusal, advice_for
-from tracker.players.view import PublicView
+from tracker.engine.model.events import REQUEST_WORDS
 from tracker.ui.base import BaseApp
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.editor import Editor
 from tracker.ui.widgets.keys import KeyBar, declared_keys, hints, key
 from tracker.ui.widgets.lines import Lines, set_title
-
-LONGEST_REQUEST = 500
 
 
 class RequestLine(ModalScreen[None], inherit_bindings=False):
@@ -42,7 +40,6 @@ class RequestLine(ModalScreen[None], inherit_bindings=False):
         self,
         send: Callable[[str], None],
         sender: str,
-        view: PublicView,
         draft: str,
         then: Callable[[str, str], None],
     ) -> None:
@@ -54,9 +51,7 @@ class RequestLine(ModalScreen[None], inherit_bindings=False):
 
     def compose(self) -> ComposeResult:
         box = Vertical(self.editor, self.notes, KeyBar(hints(declared_keys(type(self)))), id="box")
-        set_title(
-            box, "Ask the GM for a job" + f", as {printable(self.sender)}" * bool(self.sender)
-        )
+        set_title(box, f"Ask the GM, as {printable(self.sender)}" if self.sender else "Ask the GM")
         yield box
 
     def on_mount(self) -> None:
@@ -70,8 +65,8 @@ class RequestLine(ModalScreen[None], inherit_bindings=False):
 
     def on_input_changed(self) -> None:
         length = len(self.editor.value)
-        style = styles.BAD if length > LONGEST_REQUEST else styles.QUIET
-        self.show(Text(f"{length:,} of {LONGEST_REQUEST} characters", style))
+        style = styles.BAD if length > REQUEST_WORDS.limit else styles.QUIET
+        self.show(Text(f"{length:,} of {REQUEST_WORDS.limit} characters", style))
 
     def show(self, note: Text) -> None:
         self.notes.set(["", note])
@@ -83,7 +78,7 @@ class RequestLine(ModalScreen[None], inherit_bindings=False):
             cause = advice_for(error) if isinstance(error, OSError) else str(error)
             self.show(Text(f"! Not sent: {printable(cause)}", styles.BAD))
         else:
-            self.close("", "Sent. The answer will be under Requests once the GM publishes it.")
+            self.close("", "Sent. The answer will be here once the GM publishes it.")
 
     def action_close(self) -> None:
         self.close(self.editor.value, "")
