@@ -45,6 +45,10 @@ class Driver:
         self.send(text, seconds_apart=0)
         await self.settle()
 
+    async def paste(self, text):
+        self.app.post_message(events.Paste(text))
+        await self.settle()
+
     async def keys(self, text):
         self.send(text)
         await self.settle()

@@ -29,6 +29,16 @@ SALVAGE = (
     "spare parts{tab}1d6{tab}{tab}{tab}{tab}away{tab}1d6 days"
 )
 WISHES = ("Bo repair Water pump 1d", "Cy design Cannon 1w", "Eli repair Rover 2h")
+DISCORD = """GM — Today at 6:58 PM
+what's everyone doing this month?
+Robin — Today at 7:02 PM
+I'll keep at the rover until it works
+can I get 10 spare parts
+Kit — Today at 7:04 PM
+gonna fix the hull
+flygirl — Today at 7:20 PM
+Pia practises piloting once she's healed, 10 hrs
+"""
 INTRO = f"""# Screens
 
 Each picture is the real app, at 80x24 unless it says otherwise. `make screens` draws them again, and
@@ -57,6 +67,8 @@ class Scene(NamedTuple):
     size: tuple[int, int] = (80, 24)
     asked: tuple[str, ...] = ()
     """Requests that a player has sent."""
+    pasted: str = ""
+    """What is pasted before the keys."""
     on_board: bool = False
     """The keys are a player's."""
 
@@ -96,19 +108,26 @@ SCENES = [
         "More holds the other fields that the chosen task can use.",
     ),
     Scene(
-        "Jobs from lines",
+        "Pasted chat",
+        "{tab}",
+        "A paste on any screen opens the review. `a` accepts the wishes that are ready (✓), as one "
+        "undo step. A question (?) is answered by a choice's number, by enter or by typing, and a "
+        "wish with a warning (!) is accepted by enter. The letters at the foot each change one "
+        "value. A ~ marks an assumed value. Esc keeps what is left, and `l` on the queue opens it.",
+        pasted=DISCORD,
+    ),
+    Scene(
+        "Typed lines",
         "lBo repair Water pump 1d{down}Cy repair Port drive 2d with Eli cost=300{down}"
         "Dee repair Watter pump 4h{down}Ada repair Ro",
-        "`l` opens it, and so does a paste on the queue. ↓ or ctrl+n starts a new line, tab "
-        "completes a name, and ctrl+o opens the line in the job form. Enter queues them all as "
-        "one undo step.",
+        "`l` takes wishes one to a line. Tab completes a name, and ↓ starts another line. Enter "
+        "accepts the lines that are ready as one undo step, and leaves the rest in the review.",
     ),
     Scene(
         "Players' requests",
-        "W{down}{ctrl+d}no permit{down}{ctrl+l}{up}{up}",
-        "`W` on the queue shows what the players have asked for. Each is set to be accepted. Type "
-        "to edit it, ctrl+d declines it with a reason, and ctrl+l leaves it open. Enter gives all "
-        "the answers as one undo step.",
+        "W{down}",
+        "`W` on the queue puts the players' requests in the review. `x` declines one with a "
+        "reason, and `z` leaves it open when `a` accepts the rest.",
         asked=WISHES,
     ),
     Scene(
@@ -272,6 +291,8 @@ async def section(scene, saves):
         async with (drive_board if scene.on_board else drive)(opened, saves, scene.size) as user:
             if scene.asked:
                 await user.until("requests from the players")
+            if scene.pasted:
+                await user.paste(scene.pasted)
             await user.keys(scene.keys)
             picture = user.screen.strip("\n")
     parts = [f"## {scene.title}", fill(scene.purpose, 100), f"```text\n{picture}\n```"]

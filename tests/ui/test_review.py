@@ -1,0 +1,250 @@
+"""The review of pasted chat, typed lines and players' requests."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.ui.driver import drive, example
+from tracker.actions import edits, players, requests, wishes
+from tracker.actions.opened import OpenCampaign
+from tracker.engine.values.clock import DAY, HOUR
+from tracker.players import inbox
+
+PUMP, HULL = "Bo repair Water pump 2d", "Cy repair Hull 4h"
+NO_TIME = "Dee repair Rover"
+DISCORD = Path(__file__).parents[1] / "fixtures" / "discord-paste.txt"
+
+
+@pytest.fixture
+def board(kestrel, tmp_path):
+    return players.publish(kestrel, str(tmp_path / "board"), requests=True)[0]
+
+
+def send(opened, board, *lines):
+    for line in lines:
+        inbox.send(board, line, "")
+        requests.waiting(opened)
+
+
+def new_jobs(gm, after=9):
+    return [job for number, job in gm.stored.jobs.items() if number > after]
+
+
+def new_names(gm):
+    return [job.name for job in new_jobs(gm)]
+
+
+def workers(gm):
+    return [gm.stored.name_of(job.order.who) for job in new_jobs(gm)]
+
+
+async def test_one_paste_and_one_key_queue_all_as_one_undo_step(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.paste(f"- {PUMP}\r\n\r\n{HULL}\r\n")
+        assert "Bo · repair · Water pump" in gm.line_with(PUMP)
+        assert gm.screen.count("% · due") == 2 and not new_jobs(gm)
+        await gm.keys("a")
+        assert new_names(gm) == ["Repair Water pump", "Repair Hull"]
+        await gm.keys("u")
+        assert not new_jobs(gm)
+
+
+@pytest.mark.parametrize("start", ["", "l", "lEli repair Rover 2h{down}{escape}"])
+async def test_a_paste_that_the_terminal_does_not_mark_runs_nothing(kestrel, start):
+    async with drive(kestrel) as gm:
+        revision = kestrel.revision()
+        await gm.keys(start)
+        await gm.burst(f"{PUMP}{{enter}}{HULL}{{enter}}")
+        assert kestrel.revision() == revision
+        assert "✓" in gm.line_with(PUMP) and "✓" in gm.line_with(HULL)
+
+
+async def test_a_question_holds_up_nobody_is_kept_by_esc_and_takes_a_typed_value(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.paste(f"{NO_TIME}\n{PUMP}")
+        await gm.keys("a")
+        assert new_names(gm) == ["Repair Water pump"]
+        await gm.keys("{escape}l")
+        assert "How long" in gm.screen
+        await gm.keys("5h{enter}{enter}")
+        assert new_jobs(gm)[1].order.time == 5 * HOUR and gm.app.screen is gm.app.main
+
+
+async def test_the_cursor_goes_to_the_next_question_and_the_arrows_pick(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.paste(f"{NO_TIME}\n{PUMP}\nAda repair Hull")
+        await gm.keys("{right}{enter}")
+        assert "2 days" in gm.line_with(NO_TIME) and "›?" in gm.line_with("Ada repair Hull")
+
+
+async def test_a_wish_with_a_warning_is_accepted_only_by_itself(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.paste(f"{PUMP} cost=900000\nDee helps Bo with the water pump\n{HULL}")
+        await gm.keys("a")
+        assert new_names(gm) == ["Repair Hull"]
+        await gm.keys("{enter}{enter}")
+        assert [gm.stored.name_of(each) for each in new_jobs(gm)[1].order.helpers] == ["Dee"]
+
+
+async def test_an_unknown_speaker_is_asked_about_once_and_a_skipped_wish_stays_away(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.paste(
+            "<zz9> I'll fix the rover, 2h\n<zz9> I'll fix the hull, 4h\n"
+            "<zz9> I'll fix the water pump, 1h"
+        )
+        await gm.keys("x/Dee{enter}")
+        assert "Who is" not in gm.screen and gm.stored.character("Dee").aliases == ("zz9",)
+        await gm.keys("a")
+        assert new_names(gm) == ["Repair Hull", "Repair Water pump"]
+        assert workers(gm) == ["Dee", "Dee"]
+
+
+async def test_an_assumed_value_is_marked_and_any_value_is_changed_by_its_key(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.paste("Eli repair Rover 2h")
+        assert "~DC" in gm.screen
+        await gm.keys("d23{enter}ihul{tab}{enter}")
+        assert "DC 23" in gm.screen and "~DC" not in gm.screen
+        await gm.keys("h1{enter}")
+        (job,) = new_jobs(gm)
+        assert (job.name, job.order.dc) == ("Repair Hull", 23)
+        assert [gm.stored.name_of(each) for each in job.order.people] == ["Eli", "Ada"]
+
+
+async def test_small_talk_is_listed_and_can_be_picked_up(kestrel):
+    edits.edit_character(kestrel, "Bo", {"player": "Kit"})
+    async with drive(kestrel) as gm:
+        await gm.paste("Kit: lol nice")
+        assert "small talk" in gm.line_with("lol nice")
+        await gm.keys("{enter}3h{enter}a")
+        assert new_names(gm) == ["lol nice"] and workers(gm) == ["Bo"]
+
+
+async def test_users_text_stays_text(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.paste("[b]Zed\x1b[2J [/x] repair")
+        assert "[b]Zed" in gm.screen and "\x1b" not in gm.screen
+
+
+async def test_skipping_and_clearing_can_be_taken_back(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.paste(f"{PUMP}\n{HULL}")
+        await gm.keys("xX")
+        assert PUMP not in gm.screen and HULL not in gm.screen
+        await gm.keys("ua")
+        assert new_names(gm) == ["Repair Hull"]
+
+
+async def test_typed_lines_are_completed_read_as_they_are_typed_and_queued_by_enter(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.keys("lb{tab}rep{tab}wa{tab}1d with c{tab}")
+        assert "Bo repair Water pump 1d with Cy" in gm.screen and "% · due" in gm.screen
+        await gm.keys("{down}" + HULL + "{enter}")
+        assert new_names(gm) == ["Repair Water pump", "Repair Hull"]
+        assert gm.app.screen is gm.app.main
+
+
+async def test_the_words_are_edited_and_a_job_opens_in_its_form(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.paste(f"{NO_TIME}\n{HULL}")
+        await gm.keys("e 3h{enter}f")
+        assert (gm.field("Item"), gm.field("Time")) == ("Rover", "3h")
+        await gm.keys("{enter}")
+        assert new_names(gm) == ["Repair Rover"] and HULL in gm.screen
+
+
+async def test_a_gift_is_accepted_from_its_form(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.paste("Ada gives Bo 50 credits")
+        await gm.keys("fparty{enter}")
+        assert gm.stored.character("Bo").credits == 50
+
+
+async def test_two_hundred_wishes_scroll(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.paste("\n".join(f"Bo inspect Hull {hours}h" for hours in range(1, 201)))
+        await gm.keys("{end}")
+        assert "›" in gm.line_with("Hull 200h") and "200 ready" in gm.lines[0]
+
+
+async def test_another_gms_change_is_shown_before_anything_is_accepted(kestrel, monkeypatch):
+    monkeypatch.setattr("tracker.ui.app.POLL_SECONDS", 600)
+    async with drive(kestrel) as gm:
+        await gm.paste(PUMP)
+        edits.edit_item(OpenCampaign(kestrel.folder, "ann"), "Water pump", {"hp": "5"})
+        await gm.keys("a")
+        assert "Another GM changed" in gm.screen and not new_jobs(gm)
+        await gm.keys("a")
+        assert new_names(gm) == ["Repair Water pump"]
+
+
+async def test_requests_are_declined_left_open_accepted_and_reopened_by_undo(kestrel, board):
+    send(kestrel, board, PUMP, HULL, "Eli repair Rover 2h")
+    os.mkfifo(board / inbox.FOLDER / "pipe")
+    async with drive(kestrel) as gm:
+        await gm.until("3 requests from the players")
+        await gm.keys("W")
+        assert "1 not a plain file" in gm.screen
+        await gm.keys("{down}xno parts{enter}za")
+        assert new_names(gm) == ["Repair Water pump"] and "next publication" in gm.screen
+        assert {each.reason for each in players.view(kestrel).answers} == {"no parts", ""}
+        await gm.keys("{escape}u")
+        await gm.until("2 requests from")
+
+
+async def test_the_wishes_of_one_request_are_settled_together(kestrel, board):
+    send(kestrel, board, "Bo repair Water pump 2d, then repair the Hull")
+    async with drive(kestrel) as gm:
+        await gm.until("1 request from")
+        await gm.keys("Wa{home}{enter}")
+        assert not new_jobs(gm)
+        await gm.keys("{tab}4h{enter}{enter}")
+        assert new_names(gm) == ["Repair Water pump", "Repair Hull"]
+
+
+async def test_a_request_that_another_gm_answers_leaves_the_list(kestrel, board):
+    send(kestrel, board, PUMP, HULL)
+    async with drive(kestrel) as gm:
+        await gm.until("2 requests from")
+        await gm.keys("W")
+        wishes.decline_request(OpenCampaign(kestrel.folder, "ann"), 1)
+        await gm.until("1 ready")
+        assert "Another GM" in gm.screen
+        await gm.keys("a")
+        assert new_names(gm) == ["Repair Hull"]
+
+
+async def test_a_request_reaches_a_secret_only_once_it_is_edited(kestrel, board):
+    send(kestrel, board, PUMP)
+    edits.edit_item(kestrel, "Water pump", {"secret": "yes"})
+    async with drive(kestrel) as gm:
+        await gm.until("1 request from")
+        await gm.keys("We {enter}a")
+        assert not new_jobs(gm)
+        await gm.keys("e{backspace}h{enter}a")
+        assert new_names(gm) == ["Repair Water pump"]
+
+
+async def test_a_request_is_accepted_from_the_form(kestrel, board):
+    send(kestrel, board, PUMP)
+    async with drive(kestrel) as gm:
+        await gm.until("1 request from")
+        await gm.keys("Wf{enter}")
+        assert new_names(gm) == ["Repair Water pump"] and not requests.waiting(kestrel).requests
+        assert gm.app.screen is gm.app.main
+
+
+@pytest.mark.parametrize("word", ["paste", "chat", "discord", "wishes"])
+async def test_the_palette_finds_the_review(kestrel, word):
+    async with drive(kestrel) as gm:
+        await gm.keys(f":{word}")
+        assert "Review wishes" in gm.screen
+
+
+async def test_the_publish_form_allows_requests_and_the_gms_board_sends_none(kestrel, tmp_path):
+    async with drive(kestrel) as gm:
+        await gm.keys(f"P{tmp_path}/board{{tab}}y{{enter}}")
+        assert players.takes_requests(kestrel)
+        await gm.keys("Hn")
+        assert "secrets hidden" in gm.lines[0] and "Ask the GM" not in gm.screen
