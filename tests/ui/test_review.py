@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from tests.ui.driver import drive, example
+from tests.ui.driver import drive
 from tracker.actions import edits, players, requests, wishes
 from tracker.actions.opened import OpenCampaign
-from tracker.engine.values.clock import DAY, HOUR
+from tracker.engine.values.clock import HOUR
 from tracker.players import inbox
 
-PUMP, HULL = "Bo repair Water pump 2d", "Cy repair Hull 4h"
+PUMP, HULL = "Ada repair Water pump 2d", "Cy repair Hull 4h"
 NO_TIME = "Dee repair Rover"
 DISCORD = Path(__file__).parents[1] / "fixtures" / "discord-paste.txt"
 
@@ -42,7 +42,7 @@ def workers(gm):
 async def test_one_paste_and_one_key_queue_all_as_one_undo_step(kestrel):
     async with drive(kestrel) as gm:
         await gm.paste(f"- {PUMP}\r\n\r\n{HULL}\r\n")
-        assert "Bo · repair · Water pump" in gm.line_with(PUMP)
+        assert "Ada · repair · Water pump" in gm.line_with(PUMP)
         assert gm.screen.count("% · due") == 2 and not new_jobs(gm)
         await gm.keys("a")
         assert new_names(gm) == ["Repair Water pump", "Repair Hull"]
@@ -80,7 +80,7 @@ async def test_the_cursor_goes_to_the_next_question_and_the_arrows_pick(kestrel)
 
 async def test_a_wish_with_a_warning_is_accepted_only_by_itself(kestrel):
     async with drive(kestrel) as gm:
-        await gm.paste(f"{PUMP} cost=900000\nDee helps Bo with the water pump\n{HULL}")
+        await gm.paste(f"{PUMP} cost=900000\nDee helps Ada with the water pump\n{HULL}")
         await gm.keys("a")
         assert new_names(gm) == ["Repair Hull"]
         await gm.keys("{enter}{enter}")
@@ -102,7 +102,7 @@ async def test_an_unknown_speaker_is_asked_about_once_and_a_skipped_wish_stays_a
 
 async def test_an_assumed_value_is_marked_and_any_value_is_changed_by_its_key(kestrel):
     async with drive(kestrel) as gm:
-        await gm.paste("Eli repair Rover 2h")
+        await gm.paste("Eli repair Cargo crane 2h")
         assert "~DC" in gm.screen
         await gm.keys("d23{enter}ihul{tab}{enter}")
         assert "DC 23" in gm.screen and "~DC" not in gm.screen
@@ -138,8 +138,8 @@ async def test_skipping_and_clearing_can_be_taken_back(kestrel):
 
 async def test_typed_lines_are_completed_read_as_they_are_typed_and_queued_by_enter(kestrel):
     async with drive(kestrel) as gm:
-        await gm.keys("lb{tab}rep{tab}wa{tab}1d with c{tab}")
-        assert "Bo repair Water pump 1d with Cy" in gm.screen and "% · due" in gm.screen
+        await gm.keys("lad{tab}rep{tab}wa{tab}1d with c{tab}")
+        assert "Ada repair Water pump 1d with Cy" in gm.screen and "% · due" in gm.screen
         await gm.keys("{down}" + HULL + "{enter}")
         assert new_names(gm) == ["Repair Water pump", "Repair Hull"]
         assert gm.app.screen is gm.app.main
@@ -149,7 +149,7 @@ async def test_the_words_are_edited_and_a_job_opens_in_its_form(kestrel):
     async with drive(kestrel) as gm:
         await gm.paste(f"{NO_TIME}\n{HULL}")
         await gm.keys("e 3h{enter}f")
-        assert (gm.field("Item"), gm.field("Time")) == ("Rover", "3h")
+        assert (gm.field("Item"), gm.field("Time")) == ("Rover", "3 hours")
         await gm.keys("{enter}")
         assert new_names(gm) == ["Repair Rover"] and HULL in gm.screen
 
@@ -248,3 +248,10 @@ async def test_the_publish_form_allows_requests_and_the_gms_board_sends_none(kes
         assert players.takes_requests(kestrel)
         await gm.keys("Hn")
         assert "secrets hidden" in gm.lines[0] and "Ask the GM" not in gm.screen
+
+
+async def test_a_warning_about_a_focus_is_settled_in_two_keys(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.paste("Bo repair Water pump 2d")
+        await gm.keys("F1a")
+        assert [job.order.focus for job in new_jobs(gm)] == ["pumps"]

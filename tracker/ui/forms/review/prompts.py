@@ -74,7 +74,7 @@ class ValuePrompt(Prompt):
     def __init__(
         self, question: Question, about: Text, then: Callable[[str], object], text: str = ""
     ) -> None:
-        super().__init__(question.text, Editor(), text)
+        super().__init__(question.text, Editor(spoken(question.key)), text)
         self.question, self.about, self.then = question, about, then
         is_closed = question.key not in OPEN_ENDED and not takes_a_number(question)
         self.field = FormField(question.key).offer(question.choices, closed=is_closed)
@@ -119,7 +119,7 @@ class WordsPrompt(Prompt):
         then: Callable[[str], object],
     ) -> None:
         super().__init__(title, editor, text)
-        self.read, self.then = read, then
+        self.read, self.then, self.opened = read, then, self.host.opened
         self.reading: list[Text] = []
         self.key_bar.hints = [KeyHint("enter", "OK", "enter"), COMPLETE, CLOSE]
         campaign = self.campaign
@@ -155,7 +155,7 @@ class WordsPrompt(Prompt):
         if not text.strip():
             return []
         try:
-            preview = actions.preview(self.host.opened, self.read(text))
+            preview = actions.preview(self.opened, self.read(text))
         except Refusal as refusal:
             return [Text(rows.one_line(wording.sentence(str(refusal))), styles.BAD)]
         found = zip(rows.readings_of(preview), rows.prospects_of(preview), strict=True)

@@ -316,7 +316,7 @@ class ReviewScreen(Dialog):
         """An unknown speaker's wish has none, since it is read again once the speaker is known."""
         if self.question and self.question.key == SPEAKER:
             return []
-        return values.value_keys(self.reading.outcome.wish)
+        return values.value_keys(self.campaign, self.reading.outcome.wish)
 
     def action_change(self, letter: str) -> None:
         found = next((each for each in self.value_keys() if each.letter == letter), None)
@@ -442,9 +442,10 @@ class ReviewScreen(Dialog):
         )
 
     def after_settling(self, wishes: Sequence[Wish], summary: str) -> None:
-        above = self.kept.wishes[: self.table.at]
+        """The cursor goes on from the first wish that was settled."""
+        first = min(self.kept.wishes.index(wish) for wish in wishes)
         self.kept.remove_settled(wishes)
-        self.table.at = len(set(above) & set(self.kept.wishes))
+        self.table.at = first
         if any(wish.request for wish in wishes):
             publish = key_for("publish")
             summary = f"The board has the answer at the next publication ({publish}). {summary}"

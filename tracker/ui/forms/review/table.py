@@ -74,6 +74,13 @@ class WishTable(Lines):
             while index <= self.at + 1 and self.top < self.at and len(laid) > height:
                 self.top += 1
                 laid = [each for each in laid if each[0] >= self.top]
+        # Room that is left at the end of the list goes to earlier wishes.
+        while self.top and len(laid) < height:
+            above = self.rows_of(wishes[self.top - 1], width, height, is_current=False)
+            if len(above) + len(laid) > height:
+                break
+            self.top -= 1
+            laid = [(self.top, row) for row in above] + laid
         self.in_view = [index for index, _ in laid[:height]]
         self.set(row for _, row in laid[:height])
 

@@ -7,7 +7,7 @@ from tracker.engine.chat.wishes import Kind, Question, Wish, answered
 from tracker.engine.model import Campaign
 from tracker.engine.model.common import PARTY_NAME
 from tracker.engine.validation.orders import tasks_for
-from tracker.engine.values.names import spoken
+from tracker.engine.values.names import LONGEST_NAME, spoken, title
 
 MOST_CHOICES = 9
 NUMBER_KEYS = (
@@ -15,6 +15,7 @@ NUMBER_KEYS = (
     *("modifier", "budget", "successes", "until"),
 )
 FLAGS = ("repeat", "routine")
+NAMED_BY = ("task", "skill", "item", "patient")
 REQUIRED = ("who", "task", "name")
 OPEN_ENDED = ("item", "stock", "name", "helpers", "makes", "uses")
 """The keys whose typed value may be new, and so is not taken for the start of a choice."""
@@ -46,10 +47,10 @@ OF_OTHER_KINDS = {
     Kind.CANCEL: (JOB,),
     Kind.FIRST: (JOB,),
 }
-LETTERS = "wTistdnphmro"
+LETTERS = "wTistdnpFhmro"
 
 
-def value_keys(wish: Wish) -> list[ValueKey]:
+def value_keys(campaign: Campaign, wish: Wish) -> list[ValueKey]:
     """The keys for a wish, which is given with what is assumed of it."""
     if not wish.adds_a_job:
         return list(OF_OTHER_KINDS.get(wish.kind, ()))
@@ -67,6 +68,8 @@ def value_keys(wish: Wish) -> list[ValueKey]:
     ]
     stated = (ValueKey("d", "dc", "DC"), ValueKey("n", "points", "points"))
     found += [each for each in (*stated, ValueKey("p", "pays", "pay")) if each.key in values]
+    if focuses_for(campaign, wish):
+        found.append(ValueKey("F", "focus", "focus"))
     return [
         *found,
         ValueKey("h", companion, companion),
@@ -74,6 +77,13 @@ def value_keys(wish: Wish) -> list[ValueKey]:
         ValueKey("r", "repeat", "repeat"),
         ValueKey("o", "routine", "routine"),
     ]
+
+
+def focuses_for(campaign: Campaign, wish: Wish) -> list[str]:
+    """The Specialities and Specifics of the worker's skill."""
+    worker = next((each for each in campaign.crew() if each.name == wish.values.get("who")), None)
+    skill = worker.skills.get(wish.values.get("skill", "")) if worker else None
+    return list(skill.focuses) if skill else []
 
 
 def choices_for(campaign: Campaign, wish: Wish, key: str) -> tuple[str, ...]:
@@ -89,6 +99,7 @@ def choices_for(campaign: Campaign, wish: Wish, key: str) -> tuple[str, ...]:
         "teacher": others,
         "patient": others,
         "item": [each.name for each in items],
+        "focus": focuses_for(campaign, wish),
         "stock": campaign.names("stock"),
         "job": [job.label for job in campaign.open_jobs()],
         "task": list(tasks_for(campaign.rules, worker)) if worker else [],
@@ -105,10 +116,22 @@ def shown_choice(question: Question, choice: str) -> str:
     return spoken(choice) if question.key in ("task", "skill") else choice
 
 
+def renamed(wish: Wish, before: Wish) -> Wish:
+    """A job's name follows a change of the task or the subject that it was made from."""
+    name = wish.values.get("name", "")
+    for key in NAMED_BY:
+        old, new = before.values.get(key), wish.values.get(key)
+        if old and new and old != new:
+            if key in ("task", "skill"):
+                old, new = title(old), title(new)
+            name = name.replace(old, new, 1)
+    return replace(wish, values=wish.values | {"name": name[:LONGEST_NAME]}) if name else wish
+
+
 def with_answer(wish: Wish, question: Question, answer: str) -> Wish:
     """A blank answer takes the value away, unless no wish can do without that value."""
     if answer.strip() or not question.key:
-        return answered(wish, question, answer)
+        return renamed(answered(wish, question, answer), wish)
     if question.key in REQUIRED:
         return wish
     values = {key: text for key, text in wish.values.items() if key != question.key}

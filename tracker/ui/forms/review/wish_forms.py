@@ -39,7 +39,7 @@ def wish_form(campaign: Campaign, wish: Wish, then: Callable[[Wish], object]) ->
         FormField(each.key, label=each.label.capitalize()).offer(
             choices_for(campaign, wish, each.key), closed=each.key not in OPEN_ENDED
         )
-        for each in value_keys(wish)
+        for each in value_keys(campaign, wish)
     ]
     if wish.kind is Kind.GIVE:
         fields += [yes_or_no(flag, help) for flag, help in GIFT_FLAGS.items()]
