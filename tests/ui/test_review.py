@@ -102,14 +102,14 @@ async def test_an_unknown_speaker_is_asked_about_once_and_a_skipped_wish_stays_a
 
 async def test_an_assumed_value_is_marked_and_any_value_is_changed_by_its_key(kestrel):
     async with drive(kestrel) as gm:
-        await gm.paste("Eli repair Cargo crane 2h")
-        assert "~DC" in gm.screen
-        await gm.keys("d23{enter}ihul{tab}{enter}")
-        assert "DC 23" in gm.screen and "~DC" not in gm.screen
-        await gm.keys("h1{enter}")
-        (job,) = new_jobs(gm)
-        assert (job.name, job.order.dc) == ("Repair Hull", 23)
-        assert [gm.stored.name_of(each) for each in job.order.people] == ["Eli", "Ada"]
+        await gm.paste("Bo study mechanics 8h\nCy repair Rover 2h")
+        assert "~points" in gm.screen
+        await gm.keys("n3{enter}")
+        assert "points 3" in gm.screen and "~points" not in gm.screen
+        await gm.keys("{down}ihul{tab}{enter}h1a")
+        study, repair = new_jobs(gm)
+        assert (study.order.points, repair.name) == (3, "Repair Hull")
+        assert [gm.stored.name_of(each) for each in repair.order.people] == ["Cy", "Ada"]
 
 
 async def test_small_talk_is_listed_and_can_be_picked_up(kestrel):
@@ -255,3 +255,23 @@ async def test_a_warning_about_a_focus_is_settled_in_two_keys(kestrel):
         await gm.paste("Bo repair Water pump 2d")
         await gm.keys("F1a")
         assert [job.order.focus for job in new_jobs(gm)] == ["pumps"]
+
+
+async def test_undo_takes_back_what_was_accepted_and_a_wrong_speaker(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.paste("<zz9> I'll fix the hull, 4h\n<zz9> I'll fix the rover")
+        await gm.keys("/Dee{enter}a")
+        assert workers(gm) == ["Dee"]
+        await gm.keys("uu")
+        assert not new_jobs(gm) and not gm.stored.character("Dee").aliases
+        await gm.keys("/Cy{enter}a")
+        assert workers(gm) == ["Cy"]
+
+
+async def test_undo_in_the_review_leaves_a_later_change_alone(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.paste(f"{HULL}\n{NO_TIME}")
+        await gm.keys("a")
+        edits.edit_item(kestrel, "Rover", {"hp": "5"})
+        await gm.keys("u")
+        assert new_names(gm) == ["Repair Hull"] and gm.stored.item("Rover").hp == 5

@@ -64,6 +64,12 @@ class Prompt(Dialog):
         self.notes.set(rows.wrap(lines, self.room.width, MOST_NOTE_ROWS))
 
 
+class ValueEditor(Editor):
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        """The prompt sees a digit first, since the digit may pick a choice."""
+        return not key.isdigit() and super().check_consume_key(key, character)
+
+
 class ValuePrompt(Prompt):
     """Takes a typed answer, or a choice by its number."""
 
@@ -74,7 +80,7 @@ class ValuePrompt(Prompt):
     def __init__(
         self, question: Question, about: Text, then: Callable[[str], object], text: str = ""
     ) -> None:
-        super().__init__(question.text, Editor(spoken(question.key)), text)
+        super().__init__(question.text, ValueEditor(spoken(question.key)), text)
         self.question, self.about, self.then = question, about, then
         is_closed = question.key not in OPEN_ENDED and not takes_a_number(question)
         self.field = FormField(question.key).offer(question.choices, closed=is_closed)

@@ -9,6 +9,7 @@ from textual import events
 from textual.binding import BindingType
 from textual.widget import Widget
 
+from tracker.actions import history, requests
 from tracker.actions import wishes as actions
 from tracker.actions.opened import Conflict, Report
 from tracker.actions.wishes import Outcome, Preview
@@ -289,7 +290,8 @@ class ReviewScreen(Dialog):
             self.name_speaker(wish.speaker, text)
 
     def name_speaker(self, speaker: str, who: str) -> None:
-        def named(_: object) -> None:
+        def named(report: Report[None]) -> None:
+            self.kept.note_saved(report.view.revision)
             self.kept.read_speaker_again(self.campaign, speaker)
             self.preview_here()
             self.say(f"{speaker} is {who} from now on.")
@@ -366,10 +368,33 @@ class ReviewScreen(Dialog):
         self.draw()
 
     def action_undo(self) -> None:
+        """Take back the last change to the list, with whatever that change saved."""
+        opened = self.host.opened
+
+        def undone(report: Report[None]) -> None:
+            self.kept.revision = report.view.revision
+            self.host.requests = self.host.read(lambda: requests.waiting(opened).requests)
+            self.go_back()
+            self.say(report.summary)
+
+        def refused(refusal: Refusal) -> None:
+            if isinstance(refusal, Conflict):
+                self.say("! That can't be undone here: the campaign has changed.", problem=True)
+            else:
+                self.show_refusal(refusal)
+
         if not self.kept.earlier:
-            self.say(f"To undo what is saved, press esc and then {key_for('undo')}.")
-            return
-        later, self.kept.wishes = self.kept.wishes, self.kept.earlier.pop()
+            self.say("There is nothing to undo in the review.")
+        elif self.kept.earlier[-1].is_saved:
+            self.host.attempt(
+                lambda: history.undo(opened.based_on(self.kept.revision)), undone, refused
+            )
+        else:
+            self.go_back()
+
+    def go_back(self) -> None:
+        later = self.kept.wishes
+        self.kept.go_back()
         back = (index for index, wish in enumerate(self.kept.wishes) if wish not in later)
         self.table.at, self.message = next(back, self.table.at), Text()
         self.preview(to_question_from=None)
@@ -417,7 +442,7 @@ class ReviewScreen(Dialog):
                 return
             if job := next((each.job for each in report.value if each.job), None):
                 self.host.select_job(job.number)
-            self.after_settling(chosen, report.summary)
+            self.after_settling(chosen, report)
 
         self.host.attempt(work, settled, self.refused)
 
@@ -433,7 +458,7 @@ class ReviewScreen(Dialog):
         def decline(reason: str) -> None:
             self.host.attempt(
                 lambda: actions.settle(self.host.opened, [], {request: reason}),
-                lambda report: self.after_settling([wish], report.summary),
+                lambda report: self.after_settling([wish], report),
                 self.refused,
             )
 
@@ -441,11 +466,12 @@ class ReviewScreen(Dialog):
             Question(f"Decline request {request.number}: a reason, or none", "reason"), decline
         )
 
-    def after_settling(self, wishes: Sequence[Wish], summary: str) -> None:
+    def after_settling(self, wishes: Sequence[Wish], report: Report[list[Outcome]]) -> None:
         """The cursor goes on from the first wish that was settled."""
         first = min(self.kept.wishes.index(wish) for wish in wishes)
+        self.kept.note_saved(report.view.revision)
         self.kept.remove_settled(wishes)
-        self.table.at = first
+        self.table.at, summary = first, report.summary
         if any(wish.request for wish in wishes):
             publish = key_for("publish")
             summary = f"The board has the answer at the next publication ({publish}). {summary}"
@@ -485,6 +511,7 @@ class ReviewScreen(Dialog):
         if not gone:
             return ""
         self.kept.remove_settled(gone)
+        self.kept.earlier.clear()
         numbers = dict.fromkeys(str(wish.request.number) for wish in gone if wish.request)
         return f"Another GM has answered request {listed(numbers, 'and')}."
 

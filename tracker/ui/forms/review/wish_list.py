@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from tracker.engine.chat.reader import read_chat, read_request
@@ -13,6 +14,15 @@ from tracker.engine.values.names import fold
 from tracker.ui.host import Host
 
 
+class Step(NamedTuple):
+    """The list as it was before a change."""
+
+    wishes: list[Wish]
+    texts: dict[tuple[Wish, ...], str]
+    is_saved: bool
+    """The change was a step in the campaign's undo history too."""
+
+
 @dataclass
 class WishList:
     wishes: list[Wish] = field(default_factory=list)
@@ -21,18 +31,30 @@ class WishList:
     """Each pasted or typed text, by the wishes that it was read as."""
     held: set[Wish | Request] = field(default_factory=set)
     """The wishes and requests that accepting all passes over."""
-    earlier: list[list[Wish]] = field(default_factory=list)
-    """The list before each change that can be taken back."""
+    earlier: list[Step] = field(default_factory=list)
+    """The changes that can be taken back."""
+    revision: int = 0
+    """The campaign's revision after the review's last saved step."""
     unfinished_line: str = ""
 
     def change_to(self, wishes: Iterable[Wish]) -> None:
-        self.earlier.append(self.wishes)
+        self.earlier.append(Step(self.wishes, dict(self.texts), is_saved=False))
         self.wishes = list(wishes)
+
+    def note_saved(self, revision: int) -> None:
+        """Earlier steps are forgotten if anything else was saved in between."""
+        if revision != self.revision + 1 and any(step.is_saved for step in self.earlier):
+            self.earlier.clear()
+        self.earlier.append(Step(list(self.wishes), dict(self.texts), is_saved=True))
+        self.revision = revision
+
+    def go_back(self) -> None:
+        self.wishes, self.texts, _ = self.earlier.pop()
 
     def add_text(self, campaign: Campaign, text: str) -> list[Wish]:
         found = read_chat(campaign, text)
-        self.texts[tuple(found)] = text
         self.change_to(self.wishes + found)
+        self.texts[tuple(found)] = text
         return found
 
     def add_requests(self, campaign: Campaign, requests: Iterable[Request]) -> None:
@@ -49,11 +71,10 @@ class WishList:
             self.held.update(new)
 
     def remove_settled(self, wishes: Sequence[Wish]) -> None:
-        """A request goes with all of its wishes. Nothing that is settled can be brought back."""
+        """A request goes with all of its wishes."""
         settled = {wish.request or wish for wish in wishes}
         self.wishes = [wish for wish in self.wishes if (wish.request or wish) not in settled]
         self.held -= settled
-        self.earlier.clear()
 
     def settled_with(self, wish: Wish) -> list[Wish]:
         """The wish, and the other wishes of its request."""
@@ -84,7 +105,6 @@ class WishList:
             self.wishes = [wish for wish in self.wishes if wish not in stale]
             del self.texts[before]
             self.texts[(*(wish for wish in before if wish not in stale), *fresh)] = text
-        self.earlier.clear()
 
 
 KEPT: WeakKeyDictionary[object, dict[Path, WishList]] = WeakKeyDictionary()
