@@ -275,3 +275,45 @@ async def test_undo_in_the_review_leaves_a_later_change_alone(kestrel):
         edits.edit_item(kestrel, "Rover", {"hp": "5"})
         await gm.keys("u")
         assert new_names(gm) == ["Repair Hull"] and gm.stored.item("Rover").hp == 5
+
+
+async def go_to_wish(gm, words):
+    table = gm.app.screen.table
+    steps = next(n for n, wish in enumerate(table.wishes) if words in wish.words) - table.at
+    await gm.keys("{down}" * steps + "{up}" * -steps)
+
+
+async def test_twenty_wishes_from_discord_are_settled_in_at_most_150_keys(saves):
+    corrections = {
+        "go over the rover": "Trepair{enter}",
+        "then the hull": "Trepair{enter}",
+        "in the kitty": "x",
+        "treating Pia": "/Doc{enter}",
+        "brush up": "8h{enter}",
+        "builds it": "e{ctrl+u}Cy builds the grappling winch, 1 week{enter}",
+        "if Bo botches": "{enter}",
+        "practises": "/Pia{enter}",
+        "drinking": "e{ctrl+w}{ctrl+w}8h{enter}",
+    }
+    async with drive(example(saves, "kestrel")) as gm:
+        await gm.paste(DISCORD.read_text(encoding="utf-8"))
+        for words, keys in corrections.items():
+            await go_to_wish(gm, words)
+            await gm.keys(keys)
+        await gm.keys("a")
+        assert "Accepted 19 wishes" in gm.screen
+        await gm.keys("X{escape}")
+        assert gm.presses <= 150 and gm.app.screen is gm.app.main
+        campaign = gm.stored
+        added = [
+            (campaign.name_of(job.order.who), job.order.task) for job in new_jobs(gm, after=13)
+        ]
+        assert added == [
+            *(("Ada", "repair"), ("Ada", "repair"), ("Bo", "study"), ("Doc", "treat")),
+            *(("Doc", "study"), ("Dee", "design"), ("Cy", "construct"), ("Dee", "repair")),
+            *(("Pia", "study"), ("Pia", "other"), ("Eli", "earn"), ("Bo", "study")),
+            *(("Cy", "inspect"), ("Bo", "other")),
+        ]
+        assert [each.count for each in campaign.stock.values()] == [5 + 10 - 2]
+        assert not campaign.jobs[12].is_open
+        assert campaign.jobs[1].order.helpers == (campaign.character("Eli").id,)
