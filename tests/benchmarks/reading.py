@@ -32,6 +32,7 @@ WISHES = (
     "can we buy {number} spare parts with my own money",
     "rest of the time I'm at the docks for cash",
     "maybe reapir the {item} if nobody else is on it",
+    "{item} first!! {time}",
     "off to see my sister for {time}",
 )
 SMALL_TALK = (
@@ -39,6 +40,14 @@ SMALL_TALK = (
     "are we on for thursday?",
     "lol {other} 😂",
 )
+
+
+def rich_kestrel():
+    """No wish is refused for want of money."""
+    kestrel = campaign_file.load(KESTREL)
+    for character in kestrel["characters"]:
+        character["credits"] = 1_000_000
+    return kestrel
 
 
 def chat(campaign, count, sayings):
@@ -92,7 +101,7 @@ def one_round(home, opened):
 
 def main():
     with tempfile.TemporaryDirectory() as home:
-        opened = campaigns.create(Path(home, "saves"), campaign_file.load(KESTREL))
+        opened = campaigns.create(Path(home, "saves"), rich_kestrel())
         one_round(home, opened)
         rounds = [one_round(home, opened) for _ in range(ROUNDS)]
     figures = {key: median(each[key] for each in rounds) for key in rounds[0]}

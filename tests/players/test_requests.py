@@ -276,6 +276,14 @@ def test_a_board_of_format_2_opens_whole_and_takes_requests(tracker, tmp_path):
     assert [each.line for each in inbox.read(old, ()).requests] == ["Bo repair Hull 2h"]
 
 
+def test_a_board_of_format_2_with_no_vocabulary_takes_no_requests(tracker, tmp_path):
+    (tmp_path / "old/requests").mkdir(parents=True)
+    tables = json.loads((FORMAT_2 / "board.json").read_text())
+    del tables["vocabulary"]
+    (tmp_path / "old/board.json").write_text(json.dumps(tables))
+    assert "takes no requests" in tracker(f"request send {tmp_path}/old 'Bo repair Hull 2h'").err
+
+
 @needs_root
 def test_the_board_does_not_move_while_the_old_one_cannot_be_closed(opened, board):
     with open_folder() as srv:

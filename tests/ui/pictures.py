@@ -237,8 +237,8 @@ SCENES = [
     ),
     Scene(
         "A player's request",
-        "nBo repair Water pump 1d",
-        "Where the GM allows requests, `n` on the board takes one as a line. Tab completes a name.",
+        "nI'll fix the water pump, a day or so",
+        "Where the GM allows requests, `n` on the board takes one in the player's own words.",
         on_board=True,
     ),
     Scene("Find", ":pump", "Every action, character, item and job, found by typing."),

@@ -32,22 +32,29 @@ OLDER_ROWS = {
     "answers": ("Requests", ("", "", "o shows older requests")),
 }
 CHARACTERS, REQUESTS = map(board_text.TITLES.index, ("Characters", "Requests"))
+TAB_CONTENTS = {
+    "Jobs": "the work that is queued or under way",
+    "Characters": "what each is doing, and their skills and purse",
+    "Items": "the state of the crew's gear, as far as you know",
+    "Log": "what has happened, newest first",
+    "Stock": "supplies and their prices",
+    "Schedule": "deadlines, and coming payments and deliveries",
+    "Requests": "the GM's answers, and what you have just sent",
+    "Ended": "jobs that are finished, failed or cancelled",
+}
 EXPLANATION = (
     "This is what the crew knows of its downtime, as the GM last published it.",
     "",
-    labelled("1 Jobs", "the work that is queued or under way"),
-    labelled("2 Characters", "what each is doing, and their skills and purse"),
-    labelled("3 Items", "the state of the crew's gear, as far as you know"),
-    labelled("4 Log", "what has happened, newest first"),
-    labelled("5 Stock", "supplies and their prices"),
-    labelled("6 Schedule", "deadlines, and coming payments and deliveries"),
-    labelled("7 Requests", "the GM's answers, and what you have just sent"),
-    labelled("8 Ended", "jobs that are finished, failed or cancelled"),
+    *(
+        labelled(f"{number} {title}", TAB_CONTENTS[title], width=14)
+        for number, title in enumerate(board_text.TITLES, 1)
+    ),
     "",
     "A digit or Tab picks a tab, the arrows pick a row, and Enter opens the row.",
     "",
-    "If the GM takes requests, n sends one in your own words, such as \"I'll fix the pump, 4 "
-    'hours". The board shows others the answer and the job, and not your message.',
+    "If the GM takes requests, n sends one. Use your own words, such as:",
+    "    I'll fix the pump, 4 hours, and then study medicine for a day",
+    "Others see the answer and the job's name, and not your message.",
     "",
     "Esc goes back.",
 )

@@ -4,7 +4,7 @@ from pstats import Stats
 
 import pytest
 
-from tests.support import advance, at, game_of, game_with, job, order
+from tests.support import advance, at, do, game_of, game_with, job, order
 from tracker.engine.edits.queue import pause_job
 from tracker.engine.errors import Refusal
 from tracker.engine.forecasting.delays import Cause
@@ -305,3 +305,17 @@ def test_a_group_s_forecast_names_what_no_job_is_on():
     for for_players, named in ((False, "Mast (broken), Keel (faulty)."), (True, "Mast (broken).")):
         (forecaster := Forecaster(campaign, at("day 2"), for_players=for_players)).run(1)
         assert group_text(campaign, "Ship", forecaster.so_far()) == f"No job is on {named}"
+
+
+@pytest.mark.parametrize("for_players", [False, True])
+def test_a_job_that_waits_for_a_paused_one_with_an_open_die_never_finishes(for_players):
+    game = game_with(
+        order("Ada", "design", time="2d", rolls=[40]),
+        order("Bo", "other", time="1h", after=["Design"]),
+        campaign={"dice": "ask"},
+    )
+    advance(game, "1h")
+    do(game, "pause_job", "Design")
+    do(game, "change_roll", "Design", "")
+    assert job(game, "Design").asking
+    assert forecast(game, "day 9", runs=4, for_players=for_players).together.p_done == 0

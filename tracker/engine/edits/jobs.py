@@ -104,7 +104,11 @@ def admit(lookup: Lookup, job: Job) -> None:
 
 @edit
 def edit_job(game: GameState, reference: int | str, values: Values, reason: str = "") -> Job:
-    campaign, job, lookup = game.campaign, find_job(game, reference), Lookup(game)
+    return change_job(game, find_job(game, reference), values, reason)
+
+
+def change_job(game: GameState, job: Job, values: Values, reason: str = "") -> Job:
+    campaign, lookup = game.campaign, Lookup(game)
     if not job.is_open and set(map(keyword, values)) == {"secret"}:
         return set_closed_job_secret(game, job, values, read_reason(game, reason))
     old = open_job(game, job.number).order

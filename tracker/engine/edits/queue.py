@@ -88,6 +88,10 @@ def log_move(game: GameState, job: Job, before: int, after: int) -> None:
 
 @edit
 def move_job(game: GameState, reference: int | str, position: int) -> Job | None:
+    return move(game, reference, position)
+
+
+def move(game: GameState, reference: int | str, position: int) -> Job | None:
     """Put a job at a position among the open jobs, counted from 1.
 
     Gives a job that it has passed and won't interrupt, if there is one.

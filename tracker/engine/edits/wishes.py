@@ -108,7 +108,7 @@ def carry_out(game: GameState, wish: Wish) -> Job | None:
         return None
     job = add_job(game, wish) if wish.adds_a_job else target_of(game, wish)
     if wish.kind is Kind.FIRST:
-        queue.move_job(game, job.number, 1)
+        queue.move(game, job.number, 1)
     elif wish.kind is Kind.CANCEL:
         queue.cancel(game, job)
     elif wish.kind is Kind.HELP:
@@ -163,7 +163,7 @@ def add_helper(game: GameState, job: Job, name: str) -> None:
         return
     helpers = [*map(campaign.name_of, order.helpers), helper.name]
     try:
-        jobs.edit_job(game, job.number, {"helpers": join(helpers)})
+        jobs.change_job(game, job, {"helpers": join(helpers)})
     except Refusal as refusal:
         job.order = order
         raise Refusal(f"{helper.name} can't help: {refusal.problems[0].cause}", "job") from None

@@ -136,6 +136,10 @@ class Simulation:
         self.deadline = deadline
         self.hours: Hours = {}
         self.pending: dict[int, tuple[list[float], list[Stretch]]] = {}
+        for job in self.start.jobs.values():
+            if job.state is JobState.PAUSED:
+                # A paused job is here only because another waits for it, and its worker may not be.
+                job.asking = ""
         if for_players:
             self.forget_secrets(campaign)
         for job in running(self.start):
