@@ -34,7 +34,7 @@ def test_the_board_has_stock_groups_the_schedule_and_what_jobs_give():
     ]
     assert rows(game, "Schedule")[0].cells == ("Wages", "day 3 08:00", "-150 cr every day")
     assert [row.cells[:2] for row in rows(game, "Items")] == [("Drive", "Kestrel"), ("Crate", "")]
-    assert rows(game, "Jobs")[0].more == ("Uses: 2 parts", "Makes: 3 fuel", "Pays: 400 cr")
+    assert rows(game, "Ended")[0].more == ("Uses: 2 parts", "Makes: 3 fuel", "Pays: 400 cr")
     assert {"Job used 2 parts", "Job brought in 400 cr, 3 fuel", "Wages: -150 cr"} < set(
         sentences(game)
     )

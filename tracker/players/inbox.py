@@ -5,7 +5,6 @@ Players can add files but not list them, and each name is random, so none can fi
 
 import json
 import os
-import pwd
 import re
 import secrets
 import stat
@@ -17,10 +16,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tracker.engine.errors import Refusal, advice_for, refusals_at
-from tracker.engine.model.events import REQUEST_WORDS, Request
-from tracker.engine.values.fields import NAME
+from tracker.engine.model.events import Request
+from tracker.engine.values.fields import NAME, REQUEST_WORDS
 from tracker.files import acl, atomic
 from tracker.players import board_file
+from tracker.players.sent import account_of
 from tracker.players.view import PublicView
 
 FOLDER = board_file.INBOX
@@ -141,13 +141,6 @@ def read_file(folder: int, key: str, account: Callable[[int], str]) -> tuple[int
             name = "" if name == "" else NAME.read(name, None)
             return found.st_mtime_ns, Request(key, 0, account(found.st_uid), line, name)
     raise Refusal("garbled")
-
-
-def account_of(uid: int) -> str:
-    try:
-        return pwd.getpwuid(uid).pw_name
-    except KeyError:
-        return f"uid {uid}"
 
 
 def remove(board: Path, names: Iterable[str]) -> int:

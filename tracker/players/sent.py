@@ -1,9 +1,17 @@
 """What a player has sent from the board. Only that program knows the words; none is published."""
 
+import pwd
 from typing import NamedTuple
 
 from tracker.players.board_text import Row
 from tracker.players.view import PublicView
+
+
+def account_of(uid: int) -> str:
+    try:
+        return pwd.getpwuid(uid).pw_name
+    except KeyError:
+        return f"uid {uid}"
 
 
 class SentRequest(NamedTuple):

@@ -16,7 +16,7 @@ from tracker.engine.english import printable
 from tracker.engine.errors import Refusal
 from tracker.players import board_file, board_text
 from tracker.players.board_text import Row, Section
-from tracker.players.sent import SentRequests
+from tracker.players.sent import SentRequests, account_of
 from tracker.players.view import PublicView
 from tracker.ui.base import BaseApp
 from tracker.ui.widgets import styles
@@ -42,7 +42,7 @@ TAB_CONTENTS = {
     "Requests": "the GM's answers, and what you have just sent",
     "Ended": "jobs that are finished, failed or cancelled",
 }
-EXPLANATION = (
+EXPLANATION: tuple[Line, ...] = (
     "This is what the crew knows of its downtime, as the GM last published it.",
     "",
     *(
@@ -293,8 +293,6 @@ class BoardApp(BaseApp):
             self.open(RequestLine(self.send_request, self.sender, self.draft, self.asked))
 
     def send_request(self, words: str) -> None:
-        from tracker.players.inbox import account_of
-
         if self.send and self.view:
             self.send(words)
             self.sent = self.sent or SentRequests(self.sender or account_of(os.geteuid()))

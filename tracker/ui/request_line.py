@@ -11,7 +11,7 @@ from textual.screen import ModalScreen
 
 from tracker.engine.english import printable
 from tracker.engine.errors import Refusal, advice_for
-from tracker.engine.model.events import REQUEST_WORDS
+from tracker.engine.values.fields import REQUEST_WORDS
 from tracker.ui.base import BaseApp
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.editor import Editor

@@ -21,7 +21,6 @@ from tracker.engine.values.fields import (
     ListOf,
     Nested,
     TableOf,
-    Text,
     declare,
     editable,
     show,
@@ -112,9 +111,6 @@ class Transfer:
     credits: int = declare(TOTAL, 0)
     stock: tuple[StockChange, ...] = declare(ListOf(Nested(StockChange)), ())
     purse: int = declare(ID, PARTY)
-
-
-REQUEST_WORDS = Text(500)
 
 
 @dataclass(frozen=True)

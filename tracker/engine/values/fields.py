@@ -279,6 +279,7 @@ class Nested(Kind):
         return str(value)
 
 
+REQUEST_WORDS = Text(500)
 NAME = Text(LONGEST_NAME)
 NOTE = Text(LONGEST_NOTE, lines=True)
 WORD = Word()
