@@ -31,7 +31,7 @@ from tracker.engine.model import (
     Status,
     Stock,
 )
-from tracker.engine.model.events import REQUEST_WORDS, About, Event, EventKind, Request
+from tracker.engine.model.events import About, Event, EventKind, Request
 from tracker.engine.resolution import work
 from tracker.engine.resolution.effects import validate_effect
 from tracker.engine.rules.schema import tidy_house_rules
@@ -40,7 +40,7 @@ from tracker.engine.validation.schedule import valid_entry
 from tracker.engine.values import fields
 from tracker.engine.values.calendar import Calendar
 from tracker.engine.values.clock import Context
-from tracker.engine.values.fields import changed
+from tracker.engine.values.fields import REQUEST_WORDS, changed
 from tracker.engine.values.goods import PARTY, Goods
 from tracker.engine.values.names import fold, keyword
 from tracker.engine.values.reasons import Why, because
