@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.ui.driver import drive
+from tests.ui.driver import drive, example
 from tracker.actions import edits, players, requests, wishes
 from tracker.actions.opened import OpenCampaign
 from tracker.engine.values.clock import HOUR
