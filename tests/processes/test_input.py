@@ -81,6 +81,6 @@ def test_a_paste_that_the_terminal_does_not_mark_runs_no_key(stored, tmp_path, m
     with Terminal(*TRACKER) as terminal:
         terminal.expect("day 1 08:00")
         terminal.type("Pat: I'll fix the pump\r")
-        terminal.expect("Jobs from lines")
+        terminal.expect("Accept ready")
         terminal.expect("Pat: I'll fix the pump")
     assert not players.last_board(opened)

@@ -37,7 +37,7 @@ def test_the_screens_and_the_board_open(output_of, tmp_path, monkeypatch, variab
         terminal.type("4")
         terminal.expect("Water pump")
         terminal.type("Bo repair Water pump 1d")
-        terminal.expect("Jobs from lines")
+        terminal.expect("Accept ready")
         terminal.type("\r")
         terminal.expect("#10")
         terminal.type("q")
