@@ -29,12 +29,17 @@ CONTENT = (
     Role.PARTY_MONEY,
 )
 
+STARTS_A_STATEMENT = ("i", "im", "ill", "ive", "imma", "we", "he", "hes", "she", "shes", "they")
+MOST_PARTS_IN_A_CLAUSE = 60
+"""A longer run with no mark in it is cut, so that the time to read it grows only in line with it."""
+
 
 class Aside(NamedTuple):
     """The words that follow "if", "until", "once", "before" or "because"."""
 
     opener: Part
     parts: list[Part]
+    text: str
 
 
 @dataclass(eq=False)
@@ -107,13 +112,15 @@ def joins_people(before: Sequence[Part], joint: Part, after: Sequence[Part]) -> 
 
 def starts_a_clause(before: Sequence[Part], part: Part, after: Sequence[Part]) -> bool:
     """Whether a new clause starts with no mark before it, as it often does in chat."""
+    if len(before) >= MOST_PARTS_IN_A_CLAUSE:
+        return True
+    if first(before, *ASIDES) or before[-1].has(*SUBJECTS, *BREAKS, Role.INTENT):
+        return False
     if part.has(Role.NOT):
-        return first(before, *CONTENT) is not None and not first(before, *ASIDES)
-    is_will = part.text.lower() in ("ill", "imma") or bool(after and after[0].has(Role.INTENT))
-    if part.has(*SUBJECTS) and is_will and not before[-1].has(*SUBJECTS, *ASIDES, *BREAKS):
-        return first(before, *RECORDS, Role.PAST, Role.BE) is not None and not first(
-            before, *ASIDES
-        )
+        return first(before, *CONTENT) is not None
+    says_will = part.has(Role.PERSON) and first(after, Role.INTENT) is not None
+    if says_will or part.text.lower() in STARTS_A_STATEMENT:
+        return first(before, *RECORDS, Role.SKILL, Role.PAST, Role.BE) is not None
     return False
 
 
@@ -125,25 +132,28 @@ def take_out_asides(clause: Clause) -> None:
             at += 1
             continue
         end = end_of_aside(parts, at, is_leading=not first(kept, *CONTENT, *VERBS))
-        clause.asides.append(Aside(parts[at], parts[at + 1 : end]))
+        text = clause.line.text[parts[at].start : parts[end - 1].end]
+        clause.asides.append(Aside(parts[at], parts[at + 1 : end], text))
         at = end
     clause.parts = kept
 
 
 def end_of_aside(parts: Sequence[Part], opener: int, *, is_leading: bool) -> int:
     """An aside runs to the end of its clause, or to where the main clause starts or goes on."""
+    verb_at = None
     for at in range(opener + 2, len(parts)):
         part, previous = parts[at], parts[at - 1]
         if part.has(*ASIDES) or (part.has(Role.TIME) and previous.has(Role.FOR, Role.DONE)):
-            return at
+            return verb_at or at
         if not is_leading:
             continue
-        if previous.has(Role.DONE) and not part.has(Role.WITH, Role.ON, Role.DONE):
+        if previous.has(Role.DONE) and not part.has(Role.WITH, Role.ON, Role.AT, Role.DONE):
+            return verb_at or at
+        is_followed = at + 1 < len(parts) and not parts[at + 1].has(Role.DONE)
+        is_subject = part.has(*SUBJECTS) and not previous.has(Role.WITH, Role.AND)
+        if is_subject and is_followed and (verb_at is None or not part.has(Role.PERSON)):
             return at
         is_object = previous.has(*DETERMINERS, *SUBJECTS, Role.INTENT, Role.TO, Role.WE, Role.BE)
         if part.has(Role.VERB) and not (is_object or part.is_past or part.has(Role.DONE)):
-            return at
-        is_followed = at + 1 < len(parts) and not parts[at + 1].has(Role.DONE)
-        if part.has(*SUBJECTS) and is_followed and not previous.has(Role.WITH, Role.AND):
-            return at
-    return len(parts)
+            verb_at = verb_at or at
+    return verb_at or len(parts)

@@ -7,7 +7,7 @@ from tracker.engine.chat.clauses import Aside, Clause
 from tracker.engine.chat.messages import Message
 from tracker.engine.chat.parts import RECORDS, Part, Role, first, having
 from tracker.engine.chat.verbs import VAGUE, Verb
-from tracker.engine.chat.wishes import Question
+from tracker.engine.chat.wishes import Kind, Question, Target
 from tracker.engine.english import quote
 
 DETAILS = (
@@ -32,6 +32,8 @@ class Draft:
     """Those who act. The first is the worker."""
     own: str
     """The speaker's character, if that is known."""
+    subjects: list[Part] = field(default_factory=list)
+    """The words that name those who act."""
     clauses: list[Clause] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)
     """The parts of all its clauses that no value has been read from yet."""
@@ -41,6 +43,9 @@ class Draft:
     """The values that were typed as key=value."""
     questions: list[Question] = field(default_factory=list)
     assumed: list[str] = field(default_factory=list)
+    kind: Kind | None = None
+    """None until the values are read, and for a wish that was taken back."""
+    target: Target | None = None
 
     @property
     def meaning(self) -> str:
@@ -59,6 +64,10 @@ class Draft:
         """The main clause from the verb on, or all of it if the verb is understood."""
         verb = self.verb.part
         return self.main.after(verb) if verb in self.main.parts and verb else self.main.parts
+
+    @property
+    def names_something(self) -> bool:
+        return first(self.after_verb, *RECORDS, Role.SKILL, Role.UNKNOWN, Role.VERB) is not None
 
     def has(self, *roles: Role) -> bool:
         return first(self.parts, *roles) is not None
@@ -117,6 +126,8 @@ class Draft:
         self.values[key] = names[0]
         if len(names) > 1:
             self.ask(f"Which {key} is {quote(part.text)}?", key, names)
+        elif part.is_shortened:
+            self.ask(f"Does {quote(part.text)} mean {names[0]}?")
         if part.is_typo:
             self.assumed.append(key)
 

@@ -12,6 +12,7 @@ from tracker.engine.chat.parts import (
     first,
     having,
 )
+from tracker.engine.chat.small_talk import lead_of
 from tracker.engine.chat.verbs import ON_AN_ITEM, VAGUE, Fit, person_after
 from tracker.engine.chat.vocabulary import Known
 from tracker.engine.english import quote
@@ -128,7 +129,11 @@ class JobReader:
         draft = self.draft
         if draft.has(Role.SKILL, Role.ROLLS):
             return "check"
-        if draft.meaning != "pastime" or draft.verb.part is None:
+        if (
+            draft.meaning == "attempt"
+            or draft.verb.part is None
+            or not (draft.subjects or draft.meaning == "pastime")
+        ):
             draft.ask(
                 "Does it only take time, or is it a check or paid work?", "task", self.plain_tasks()
             )
@@ -211,10 +216,21 @@ class JobReader:
             *(each for each in having(draft.parts, Role.ITEM) if names[0] in each.means(Role.ITEM))
         )
         if draft.verb.part is None and draft.meaning == "repair" and names[0] not in damaged:
-            draft.ask(f"{names[0]} is not damaged. What is to be done with it?", "task", self.tasks)
+            draft.ask(
+                f"{names[0]} is not damaged. What is to be done with it?", "task", self.item_tasks()
+            )
+        elif draft.verb.part is None and first(lead_of(draft.main, draft.verb), Role.UNKNOWN):
+            draft.ask(
+                f"What is to be done with {names[0]}?",
+                "task",
+                [self.values["task"], *self.item_tasks()],
+            )
         elif part.is_vague and self.starts_another_name(part, names[0]):
             draft.ask(f"Does {quote(part.text)} mean {names[0]}?")
         return names[0]
+
+    def item_tasks(self) -> list[str]:
+        return [task for task in self.tasks if task in ON_AN_ITEM and task != self.values["task"]]
 
     def starts_another_name(self, piece: Part, name: str) -> bool:
         """Whether a piece of a name may be about something else, as "cargo" in "cargo bay" is."""
@@ -327,7 +343,7 @@ class JobReader:
     def read_companions(self) -> None:
         draft, names = self.draft, self.draft.people[1:]
         is_lesson = self.rule.does in ("study", "training")
-        joins = (Role.WITH, Role.FROM, Role.ON) if is_lesson else (Role.WITH,)
+        joins = (Role.WITH, Role.FROM, Role.AT) if is_lesson else (Role.WITH,)
         is_listing = False
         for part in having(draft.parts, Role.PERSON, Role.ME):
             is_listing = draft.follows(part, *joins) or (
@@ -447,7 +463,7 @@ class JobReader:
         if stock and count and count.has(Role.NUMBER) and count in draft.parts:
             draft.use(stock, count)
             self.values["uses"] = join([f"{stock.value(Role.STOCK)}={count.value(Role.NUMBER)}"])
-            if not draft.follows(count, Role.WITH, Role.ON):
+            if not draft.follows(count, Role.WITH):
                 draft.ask(f"Does the job use {count.text} {stock.value(Role.STOCK)}?")
 
 

@@ -63,6 +63,7 @@ BEFORE_A_UNIT = (
     "working",
     "-",
 )
+AFTER_ROUNDS = ("", ",", ".", "with", "and", "then")
 ONE_WHOLE = ("the", "all", "whole", "entire", "full")
 TIME_WORDS = (*UNITS, *LENGTHS_IN_DAYS)
 
@@ -135,7 +136,8 @@ def number_at(words: Sequence[str], at: int) -> Number | None:
 
 
 def with_half(number: Number, words: Sequence[str]) -> Number:
-    if tuple(words[number.end : number.end + 3]) == ("and", "a", "half"):
+    joint, *rest = words[number.end : number.end + 3] or [""]
+    if joint in ("and", "n", "&") and rest == ["a", "half"]:
         return number._replace(value=number.value + Fraction(1, 2), end=number.end + 3)
     return number
 
@@ -172,7 +174,8 @@ def one_time_at(words: Sequence[str], at: int) -> Time | None:
     unit = word_at(words, at)
     if unit in LENGTHS_IN_DAYS:
         return Time(f"{decimal(count.value * LENGTHS_IN_DAYS[unit])} days", at + 1, count.is_vague)
-    if unit not in units:
+    is_ammunition = units.get(unit) == "rounds" and word_at(words, at + 1) not in AFTER_ROUNDS
+    if unit not in units or is_ammunition:
         return None
     count = with_half(count._replace(end=at + 1), words)
     text = f"{decimal(count.value)} {units[unit]}"

@@ -58,6 +58,7 @@ class Role(StrEnum):
     TO = auto()
     FOR = auto()
     ON = auto()
+    AT = auto()
     EACH = auto()
     ALL = auto()
     HALF = auto()
@@ -82,7 +83,8 @@ RECORDS = (Role.ITEM, Role.STOCK)
 VERBS = (Role.VERB, Role.LOOSE_VERB, Role.ACTIVITY)
 SUBJECTS = (Role.PERSON, Role.ME, Role.THEY)
 DETERMINERS = (Role.THE, Role.A, Role.MY, Role.THEIR)
-PREPOSITIONS = (Role.WITH, Role.FROM, Role.TO, Role.FOR, Role.ON)
+PREPOSITIONS = (Role.WITH, Role.FROM, Role.TO, Role.FOR, Role.ON, Role.AT)
+TIMES = (Role.TIME, Role.TIME_A_DAY, Role.ROUTINE, Role.EVERY)
 BREAKS = (Role.THEN, Role.AND, Role.PAUSE, Role.STOP)
 
 
@@ -96,6 +98,8 @@ class Part:
     is_typo: bool = False
     is_vague: bool = False
     """Whether it is a rough number, or only a piece of a name."""
+    is_shortened: bool = False
+    """Whether it is only the start or the end of a word in a name: "cams" for cameras."""
     is_past: bool = False
     is_noun: bool = False
     """Whether an article stands before it, so that a verb is likely a noun: "a repair drone"."""

@@ -5,7 +5,7 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 from tracker.engine.chat.clauses import Clause
-from tracker.engine.chat.parts import PREPOSITIONS, RECORDS, SUBJECTS, Part, Role, first
+from tracker.engine.chat.parts import RECORDS, SUBJECTS, Part, Role, first
 
 ON_AN_ITEM = ("repair", "modify", "diagnose", "inspect", "identify", "assess", "disable")
 TRADES = ("buy", "sell")
@@ -72,7 +72,7 @@ def has_what_it_needs(clause: Clause, verb: Part, meaning: str, wounded: Collect
     if meaning == "teach":
         return person is not None and person is following
     if meaning == "help":
-        is_open_ended = not first(after, Role.UNKNOWN, Role.ACTIVITY)
+        is_open_ended = not first(after, Role.UNKNOWN, Role.ACTIVITY, Role.AT, Role.TIME)
         return bool(person or first(after, Role.ITEM) or is_open_ended)
     if meaning == "make":
         names_something = bool(first(after, Role.UNKNOWN, Role.QUOTE, *RECORDS) or after[1:])
@@ -80,7 +80,7 @@ def has_what_it_needs(clause: Clause, verb: Part, meaning: str, wounded: Collect
             clause.has(Role.STOCK) if is_loose else names_something and not clause.has(Role.FOR_PAY)
         )
     if meaning == "research" and "study" in verb.means(Role.VERB):
-        return bool(following and following.has(Role.THE, Role.IT, Role.ITEM, *PREPOSITIONS[4:]))
+        return bool(following and following.has(Role.THE, Role.IT, Role.ITEM, Role.ON, Role.AT))
     if meaning == "cancel":
         return not has_amount(clause) or clause.has(Role.STOCK)
     return True
@@ -96,14 +96,24 @@ def is_wanted_done(clause: Clause, verb: Part) -> bool:
 def verbs_in(clause: Clause, part: Part, wounded: Collection[str]) -> list[Verb]:
     """Each thing that one part could ask for."""
     found = []
+    before = clause.before(part)[-2:]
     if part.is_past and not is_wanted_done(clause, part):
         return []
+    if len(before) == 2 and before[0].has(Role.WITH) and before[1].has(*SUBJECTS):
+        # In "with Bo helping" the verb is Bo's.
+        return []
+    if before and before[-1].has(Role.SKILL) and part.text.lower().startswith(("check", "roll")):
+        return [Verb(part, "attempt", Fit.SURE)]
     for meaning in part.means(Role.VERB):
         fits = has_what_it_needs(clause, part, meaning, wounded)
-        if not part.is_noun:
-            found.append(Verb(part, meaning, Fit.SURE if fits else Fit.LACKING))
+        if fits and not part.is_noun:
+            found.append(Verb(part, meaning, Fit.SURE))
         elif fits and meaning not in NEVER_NOUNS:
             found.append(Verb(part, meaning, Fit.NOUN))
+        elif meaning in (*GIFTS, *TRADES) and clause.has(Role.TIME):
+            found.append(Verb(part, "timing", Fit.VAGUE))
+        elif not part.is_noun:
+            found.append(Verb(part, meaning, Fit.LACKING))
     if part.is_noun:
         return found
     for meaning in part.means(Role.LOOSE_VERB):

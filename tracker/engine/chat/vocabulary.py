@@ -1,22 +1,19 @@
-"""All the words that mean something in one campaign, and how they are found in a line."""
+"""All the words that mean something in one campaign: its names, and the lists of phrases."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from tracker.engine.chat import numbers
-from tracker.engine.chat.parts import DETERMINERS, VERBS, Part, Role
+from tracker.engine.chat.parts import VERBS, Role
 from tracker.engine.chat.speakers import short_names
 from tracker.engine.chat.words import (
-    Match,
     Phrases,
     Word,
     singular,
     spelling,
     stem,
     word_meant,
-    words_of,
 )
 from tracker.engine.model import Campaign, Character, Item, Job, Stock
 from tracker.engine.rules.chat_words import extended, usual_words
@@ -25,15 +22,11 @@ from tracker.engine.validation.campaign import makers
 from tracker.engine.validation.orders import tasks_for
 from tracker.engine.values.names import match, spoken
 
-QUOTED = re.compile(r'["“]([^"“”]{1,120})["”]')
 SHORTEST_PIECE_OF_A_NAME = 3
 SHORTEST_MISSPELT_NAME = 5
 SHORTEST_MISSPELT_WORD = 7
 """Shorter words are one letter away from too many others."""
-MOST_WORDS_IN_A_QUOTED_NAME = 6
 NAME_ROLES = (Role.PERSON, Role.ITEM, Role.STOCK, Role.SKILL, Role.GROUP_NAME)
-ORDINARY_WORDS = (Role.GROUP, Role.MONEY, Role.CREDITS, Role.DONE, Role.COURSE, Role.TABLE_TALK)
-"""Markers that count only in some places, and are unknown words elsewhere."""
 
 
 class Known(NamedTuple):
@@ -45,6 +38,7 @@ class Known(NamedTuple):
     jobs: list[Job]
     tasks_of: dict[str, list[str]]
     """The tasks that each character has."""
+    wounded: list[str]
 
     @property
     def things(self) -> list[str]:
@@ -57,7 +51,10 @@ def known_records(campaign: Campaign, *, public: bool) -> Known:
     items = [*campaign.items.values(), *filter(None, coming)]
     crew = campaign.crew()
     tasks_of = {each.name: tasks_for(campaign.rules, each) for each in crew}
-    every = Known(crew, items, list(campaign.stock.values()), campaign.open_jobs(), tasks_of)
+    wounded = [each.name for each in crew if each.is_away(campaign.clock)]
+    every = Known(
+        crew, items, list(campaign.stock.values()), campaign.open_jobs(), tasks_of, wounded
+    )
     if not public:
         return every
     return Known(
@@ -66,6 +63,7 @@ def known_records(campaign: Campaign, *, public: bool) -> Known:
         [each for each in every.stock if not campaign.is_secret_stock(each)],
         [each for each in every.jobs if not campaign.is_secret(each)],
         tasks_of,
+        [each.name for each in crew if each.name in wounded and not each.secret],
     )
 
 
@@ -93,9 +91,11 @@ class Vocabulary:
         self.names[Role.PERSON] = Phrases()
         self.names[Role.SKILL] = Phrases(stem)
         self.pieces = {role: Phrases(singular) for role in (Role.ITEM, Role.STOCK, Role.SKILL)}
+        self.shortened = {role: Phrases(singular) for role in (Role.ITEM, Role.PERSON)}
         self.add_people(known.crew)
         for item in known.items:
             self.add_name(Role.ITEM, item.name, item.name)
+            self.add_short_forms(Role.ITEM, item.name)
             if item.group:
                 self.names[Role.GROUP_NAME].add(item.group.removeprefix("The "), item.group)
         for stock in known.stock:
@@ -121,6 +121,14 @@ class Vocabulary:
             if len(word) >= SHORTEST_PIECE_OF_A_NAME:
                 self.pieces[role].add(word, meaning)
 
+    def add_short_forms(self, role: Role, name: str) -> None:
+        """The start of each word, as "gen" for generator, and the end of a long one: "deck"."""
+        for word in spelling(name):
+            for length in range(SHORTEST_PIECE_OF_A_NAME, len(word) - 2):
+                self.shortened[role].add(word[:length], name)
+                if length > SHORTEST_PIECE_OF_A_NAME and role is Role.ITEM:
+                    self.shortened[role].add(word[-length:], name)
+
     def add_people(self, crew: Sequence[Character]) -> None:
         """A player's name stands for their character, unless it is an everyday word such as Will."""
         names = [each.name for each in crew]
@@ -130,6 +138,7 @@ class Vocabulary:
             if not match(word, names):
                 called[word] = name
         for each in crew:
+            self.add_short_forms(Role.PERSON, each.name)
             own_player = [each.player] if players.count(each.player) == 1 else []
             for handle in (*each.aliases, *own_player):
                 if handle and not match(handle, called):
@@ -141,167 +150,11 @@ class Vocabulary:
                 self.names[Role.PERSON].add(f"{phrase}s", name)
 
     def corrected(self, word: Word) -> Word:
+        """The known word that a misspelt one stands for."""
         if stem(word.text) in self.stems:
             return word
+        if word.text.endswith("in") and stem(f"{word.text}g") in self.stems:
+            return word._replace(text=f"{word.text}g")
         meant = word_meant(word.text, self.name_words, SHORTEST_MISSPELT_NAME)
         meant = meant or word_meant(word.text, self.other_words, SHORTEST_MISSPELT_WORD)
         return word._replace(text=meant, is_typo=True) if meant else word
-
-    def parts_of(self, line: str, *, is_typed: bool = False) -> list[Part]:
-        """The parts of a line. Quotes hold a name, unless chat has a whole speech in them."""
-        parts, start = [], 0
-        for quoted in QUOTED.finditer(line):
-            if is_typed or len(quoted[1].split()) <= MOST_WORDS_IN_A_QUOTED_NAME:
-                parts += LineReader(self, line, start, quoted.start()).parts()
-                parts.append(self.quoted_part(quoted))
-                start = quoted.end()
-        return parts + LineReader(self, line, start, len(line)).parts()
-
-    def quoted_part(self, quoted: re.Match[str]) -> Part:
-        part = Part(quoted[0], quoted.start(), quoted.end(), {Role.QUOTE: [quoted[1].strip()]})
-        if words := words_of(quoted[1]):
-            for role, table in self.names.items():
-                if (found := table.find(words, 0)) and found.length == len(words):
-                    part.roles[role] = found.meanings
-        return part
-
-
-class Candidate(NamedTuple):
-    """One way to read the words that start at a place."""
-
-    role: Role
-    match: Match
-    is_vague: bool = False
-
-
-class LineReader:
-    """Goes through a line from the left, and takes the longest phrase at each word."""
-
-    def __init__(self, vocabulary: Vocabulary, line: str, start: int, end: int) -> None:
-        self.vocabulary, self.line = vocabulary, line
-        placed = (
-            word._replace(start=word.start + start, end=word.end + start)
-            for word in words_of(line[start:end])
-        )
-        self.words = list(map(vocabulary.corrected, placed))
-        self.texts = [word.text for word in self.words]
-        self.found: list[Part] = []
-
-    def parts(self) -> list[Part]:
-        at, tails = 0, set[int]()
-        while at < len(self.words):
-            if at in tails:
-                at += 1
-                continue
-            chosen = self.choose(at)
-            length = chosen[0].match.length if chosen else 1
-            tails.update(chosen[0].match.tail if chosen else ())
-            self.add(self.part_from(chosen, self.words[at : at + length]))
-            at += length
-        return self.found
-
-    def choose(self, at: int) -> list[Candidate]:
-        """The readings of the longest phrase. A whole name hides an everyday word of its length."""
-        every = [*self.names_at(at), *self.numbers_at(at), *self.phrases_at(at)]
-        size = max((each.match.size for each in every), default=0)
-        longest = [each for each in every if each.match.size == size]
-        longest = [each for each in longest if each.match.length == longest[0].match.length]
-        if any(each.role in (Role.TIME, Role.TIME_A_DAY, Role.ROLLS) for each in longest):
-            longest = [each for each in longest if each.role in (*NAME_ROLES, longest[0].role)]
-        whole = [each for each in longest if each.role in NAME_ROLES and not each.is_vague]
-        pieces = [each for each in longest if each.role in NAME_ROLES and each.is_vague]
-        others = [each for each in longest if each.role not in NAME_ROLES]
-        pieces = [each for each in pieces if each.role not in {name.role for name in whole}]
-        if any(each.role is not Role.SKILL for each in whole):
-            return whole + pieces
-        if any(each.role not in (*VERBS, *ORDINARY_WORDS) for each in others):
-            return whole + others
-        is_verb = any(each.role is Role.VERB for each in others) and not self.follows_article()
-        return whole + others if is_verb else whole + pieces + others
-
-    def names_at(self, at: int) -> Iterator[Candidate]:
-        for role, table in self.vocabulary.names.items():
-            joined = [Word("".join(self.texts[at : at + 2]))]
-            if found := table.find(self.words, at):
-                yield Candidate(role, found)
-            elif role is not Role.PERSON and (found := table.find(joined, 0)):
-                yield Candidate(role, found._replace(length=2))
-        for role, table in self.vocabulary.pieces.items():
-            if found := table.find(self.words, at):
-                yield Candidate(role, found, is_vague=True)
-
-    def phrases_at(self, at: int) -> Iterator[Candidate]:
-        for role, table in self.vocabulary.verbs.items():
-            if found := table.find(self.words, at):
-                yield Candidate(role, found)
-        if found := self.vocabulary.markers.find(self.words, at):
-            for meaning in found.meanings:
-                yield Candidate(Role(meaning), found)
-
-    def numbers_at(self, at: int) -> Iterator[Candidate]:
-        texts = self.texts
-        after_rolled = bool(self.found) and self.found[-1].has(Role.ROLLED)
-        if time := numbers.time_at(texts, at):
-            every, day = numbers.word_at(texts, time.end), numbers.word_at(texts, time.end + 1)
-            is_daily = day in ("day", "night", "morning", "evening", "afternoon")
-            if is_daily and every in ("a", "per", "each", "every", "/"):
-                yield Candidate(Role.TIME_A_DAY, Match([time.text], time.end + 2 - at))
-            else:
-                yield Candidate(Role.TIME, Match([time.text], time.end - at), time.is_vague)
-        elif rolls := numbers.rolls_at(texts, at, after_rolled=after_rolled):
-            yield Candidate(Role.ROLLS, Match(rolls.dice, rolls.end - at))
-        elif (number := numbers.number_at(texts, at)) and texts[at : number.end] != ["one"]:
-            found = Match([numbers.decimal(number.value)], number.end - at)
-            yield Candidate(Role.NUMBER, found, number.is_vague)
-        elif any(letter.isdigit() for letter in texts[at]):
-            yield Candidate(Role.NUMBER, Match([texts[at]], 1), is_vague=True)
-
-    def follows_article(self) -> bool:
-        if not self.found:
-            return False
-        last = self.found[-1]
-        return last.has(*DETERMINERS, Role.NUMBER)
-
-    def part_from(self, chosen: list[Candidate], words: list[Word]) -> Part:
-        start, end = words[0].start, words[-1].end
-        part = Part(self.line[start:end], start, end, is_noun=self.follows_article())
-        for each in chosen:
-            part.roles[each.role] = each.match.meanings
-        part.is_vague = bool(chosen) and chosen[0].is_vague
-        part.is_typo = any(word.is_typo for word in words)
-        verb = words[0].text
-        part.is_past = part.has(*VERBS) and verb.endswith("ed") and not verb.endswith("eed")
-        if all(role in ORDINARY_WORDS for role in part.roles):
-            part.roles[Role.UNKNOWN] = [" ".join(word.text for word in words)]
-        return part
-
-    def add(self, part: Part) -> None:
-        """Add a part, joined to the one before it where the two make one thing."""
-        while self.found and (roles := joined_roles(self.found[-1], part)):
-            last = self.found.pop()
-            is_vague = last.is_vague and (part.is_vague or not part.has(*NAME_ROLES))
-            text, is_typo = self.line[last.start : part.end], last.is_typo or part.is_typo
-            part = Part(text, last.start, part.end, roles, is_typo, is_vague, is_noun=last.is_noun)
-        self.found.append(part)
-
-
-def joined_roles(left: Part, right: Part) -> dict[Role, list[str]]:
-    """What two neighbours mean together, or nothing if they are two things."""
-    if left.has(Role.NUMBER) and right.has(Role.CREDITS) and not right.has(Role.STOCK):
-        return {Role.AMOUNT: left.means(Role.NUMBER)}
-    if left.has(Role.CREDITS) and not left.text.isalpha() and right.has(Role.NUMBER):
-        return {Role.AMOUNT: right.means(Role.NUMBER)}
-    if left.has(Role.GROUP, Role.GROUP_NAME) and right.text.lower() == "'s":
-        return left.roles
-    if left.has(Role.GROUP, Role.GROUP_NAME) and right.has(Role.MONEY):
-        return {Role.PARTY_MONEY: []}
-    if left.has(Role.ROLLED) and right.has(Role.A):
-        return {Role.ROLLED: []}
-    if left.has(Role.ROLLED) and right.has(Role.ROLLS):
-        return right.roles
-    roles = {}
-    for role in (Role.ITEM, Role.STOCK, Role.SKILL):
-        both = [name for name in left.means(role) if name in right.means(role)]
-        if both and (left.is_vague or right.is_vague):
-            roles[role] = both
-    return roles

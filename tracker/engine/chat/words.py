@@ -72,7 +72,9 @@ def stem(word: str) -> str:
         if word.endswith(ending) and len(word) - len(ending) >= SHORTEST_STEM:
             word = word.removesuffix(ending)
             break
-    return re.sub(r"(.)\1$", r"\1", singular(word))
+    while len(word) > SHORTEST_STEM and word[-1] in "es":
+        word = word[:-1]
+    return re.sub(r"(.)\1$", r"\1", re.sub("y$", "i", word))
 
 
 class Match(NamedTuple):

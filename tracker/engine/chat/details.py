@@ -1,0 +1,106 @@
+"""Tells whether a clause only says more about the wish before it, such as its time or its purse."""
+
+from typing import NamedTuple
+
+from tracker.engine.chat.clauses import Clause
+from tracker.engine.chat.drafts import DETAILS, Draft
+from tracker.engine.chat.parts import RECORDS, TIMES, Role, having
+from tracker.engine.chat.verbs import GIFTS, TRADES, Fit, Verb, has_amount
+
+ADDS_TO_A_WISH = (
+    *DETAILS,
+    *(Role.ROUTINE, Role.EVERY, Role.REPEAT, Role.FIRST, Role.FOR_PAY),
+    *(Role.OR, Role.UNSURE, Role.INSTEAD, Role.COURSE, Role.TOTAL),
+)
+MOST_UNKNOWN_WORDS_IN_A_DETAIL = 2
+
+
+class Earlier(NamedTuple):
+    """The speaker's last wish, and how near it is to the clause."""
+
+    draft: Draft
+    is_in_message: bool
+    is_in_sentence: bool
+    has_same_people: bool
+    is_being_amended: bool
+
+    @property
+    def is_money(self) -> bool:
+        return self.draft.meaning in (*TRADES, *GIFTS)
+
+
+def gives_details(clause: Clause, verb: Verb | None, earlier: Earlier | None) -> bool:
+    if verb is None or verb.meaning == "timing":
+        if clause.has(*TIMES) and clause.unknown:
+            return earlier is not None and gives_the_time(clause, earlier)
+        names_a_companion = clause.has(Role.WITH, Role.FROM, Role.TO) and clause.has(Role.PERSON)
+        return bool(clause.asides) or clause.has(*ADDS_TO_A_WISH) or names_a_companion
+    if earlier is None or clause.follows_then or earlier.draft.meaning == "cancel":
+        return False
+    if clause.line.is_listed and not earlier.is_in_sentence:
+        return False
+    if verb.meaning == "help" and earlier.is_in_message:
+        return names_a_helper(clause, earlier)
+    if not earlier.has_same_people:
+        return False
+    if verb.meaning == "attempt" and clause.has(Role.SKILL, Role.ROLLS) and earlier.is_in_message:
+        is_timed_again = clause.has(*TIMES) and earlier.draft.has(*TIMES)
+        if earlier.draft.is_vague and not (earlier.draft.has(Role.SKILL) or is_timed_again):
+            return True
+    if verb.fit is Fit.VAGUE:
+        return earlier.is_in_sentence and describes_the_wish(clause, earlier)
+    is_near = earlier.is_in_message or (clause.has(Role.IT) and clause.has(*TIMES))
+    return is_near and says_it_again(clause, verb, earlier)
+
+
+def gives_the_time(clause: Clause, earlier: Earlier) -> bool:
+    """Whether a time among unknown words is that of the last wish, and not a wish of its own."""
+    is_brief = len(clause.unknown) <= MOST_UNKNOWN_WORDS_IN_A_DETAIL
+    if clause.follows_then or not earlier.has_same_people:
+        return False
+    if earlier.is_being_amended and is_brief:
+        return True
+    if earlier.draft.has(*TIMES) or earlier.is_money or clause.has(Role.TABLE_TALK):
+        return False
+    if earlier.is_in_sentence and not clause.follows_and:
+        return True
+    names_a_place = clause.has(Role.ON, Role.AT, Role.TO) and not clause.has(Role.IT)
+    is_own_entry = clause.line.is_listed and not earlier.is_in_sentence
+    return not (names_a_place or is_own_entry) and (earlier.is_in_message or is_brief)
+
+
+def names_a_helper(clause: Clause, earlier: Earlier) -> bool:
+    """Whether help is on the wish just made, as in "the drive, 5 days, Brick assisting"."""
+    names_a_job = clause.has(Role.ITEM) and not clause.has(Role.IT)
+    if names_a_job or earlier.is_money or earlier.draft.meaning == "help":
+        return False
+    return not earlier.has_same_people
+
+
+def describes_the_wish(clause: Clause, earlier: Earlier) -> bool:
+    """Whether an activity is part of the wish in its sentence: "fix the hull, and clean up"."""
+    if clause.has(*TIMES):
+        return not (earlier.draft.has(*TIMES) or earlier.is_money or clause.follows_and)
+    return clause.has(*ADDS_TO_A_WISH) or earlier.draft.meaning not in TRADES
+
+
+def says_it_again(clause: Clause, verb: Verb, earlier: Earlier) -> bool:
+    """Whether a verb only repeats the last wish: "like, mod it", or "it's a loan"."""
+    last = earlier.draft
+    names_another = any(
+        not part.has(Role.IT) for part in having(clause.parts, *RECORDS, Role.SKILL)
+    )
+    if names_another or verb.meaning == "cancel" or (clause.has(*TIMES) and last.has(*TIMES)):
+        return False
+    if verb.meaning in GIFTS:
+        return earlier.is_money and (earlier.is_being_amended or not has_amount(clause))
+    if verb.fit is Fit.LOOSE and verb.meaning == "earn":
+        return verb.part is None
+    if verb.fit is Fit.LOOSE and verb.meaning == "repair":
+        return clause.has(Role.IT)
+    takes_a_new_name = (
+        verb.meaning in ("make", "design", "treat", *TRADES) and verb.fit is not Fit.NOUN
+    )
+    if takes_a_new_name and (clause.unknown or clause.has(Role.PERSON)):
+        return False
+    return verb.meaning == last.meaning

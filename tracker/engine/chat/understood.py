@@ -1,0 +1,100 @@
+"""Fills in what a clause leaves to be understood: its verb, or what "it" stands for."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from tracker.engine.chat.clauses import Clause
+from tracker.engine.chat.drafts import Draft
+from tracker.engine.chat.parts import RECORDS, Part, Role, first
+from tracker.engine.chat.verbs import GIFTS, ON_AN_ITEM, TRADES, Fit, Verb, has_amount, verb_of
+from tracker.engine.chat.vocabulary import Known
+from tracker.engine.values.names import keyword
+
+OBJECTS = {
+    **dict.fromkeys(ON_AN_ITEM, Role.ITEM),
+    **dict.fromkeys((*TRADES, "make"), Role.STOCK),
+    **dict.fromkeys((*GIFTS, "treat"), Role.PERSON),
+    "study": Role.SKILL,
+}
+"""What a clause must name to go on with the verb before it, as in "fix the hull, then the comms"."""
+
+
+def typed_verb(clause: Clause, known: Known) -> Verb | None:
+    """The name of a task or a skill that follows the worker, as in "Bo other Repair shop 2h"."""
+    if len(clause.parts) < 2 or not clause.parts[0].has(Role.PERSON):
+        return None
+    name, verb = clause.parts[0].value(Role.PERSON), clause.parts[1]
+    for task in known.tasks_of[name]:
+        for count, last in enumerate(clause.parts[1 : task.count("_") + 2], 1):
+            typed = clause.line.text[verb.start : last.end]
+            if keyword(typed) in spellings(task):
+                clause.parts[1 : count + 1] = [Part(typed, verb.start, last.end)]
+                return Verb(clause.parts[1], task, Fit.EXACT)
+    worker = next(each for each in known.crew if each.name == name)
+    if verb.has(Role.SKILL) and not verb.is_vague and verb.value(Role.SKILL) in worker.skills:
+        return Verb(verb, "check", Fit.EXACT)
+    return None
+
+
+def spellings(task: str) -> set[str]:
+    """`arm_bomb` may be typed as `arms bomb`, and `modify` as `modifies`."""
+    verb, joint, rest = task.partition("_")
+    forms = (verb, f"{verb}s", f"{verb}es", f"{verb.removesuffix('y')}ies")
+    return {f"{task}s", *(form + joint + rest for form in forms)}
+
+
+def verb_on_topic(
+    clause: Clause, verb: Verb | None, topic: Part, wounded: Collection[str]
+) -> Verb | None:
+    """Read "fix it" or "buy six" as about the topic. If a verb then fits, the clause names the topic."""
+    if clause.has(*RECORDS) or (verb and (verb.fit < Fit.LACKING or verb.meaning == "make")):
+        return None
+    parts = list(clause.parts)
+    if pronoun := first(parts, Role.IT):
+        if first(clause.after(pronoun)[:1], Role.UNKNOWN, Role.BE, Role.INTENT):
+            return None
+        at = parts.index(pronoun)
+        parts.remove(pronoun)
+    elif (
+        verb
+        and verb.part
+        and verb.meaning in TRADES
+        and not first(clause.after(verb.part), Role.UNKNOWN)
+    ):
+        pronoun, at = parts[-1], len(parts)
+    else:
+        return None
+    roles = {role: topic.roles[role] for role in RECORDS if topic.has(role)}
+    parts.insert(at, Part(pronoun.text, pronoun.start, pronoun.end, roles | {Role.IT: []}))
+    found = verb_of(replace(clause, parts=parts), wounded)
+    if found is None or found.fit > Fit.LOOSE or found.part not in parts[:at]:
+        return None
+    clause.parts = parts
+    return found
+
+
+def verb_carried_on(clause: Clause, before: Verb, *, is_in_a_list: bool) -> Verb | None:
+    """The verb before a clause that only names another thing for it."""
+    role = OBJECTS.get(before.meaning)
+    is_only_a_person = not (clause.unknown or clause.has(*RECORDS))
+    if role and clause.has(role) and (role is not Role.PERSON or is_only_a_person):
+        lacks_an_amount = before.meaning in GIFTS and not has_amount(clause)
+        return None if lacks_an_amount else Verb(None, before.meaning, Fit.LOOSE)
+    names_goods = first(clause.parts[:1], Role.NUMBER, Role.A) and clause.unknown
+    if before.meaning in TRADES and is_in_a_list and names_goods:
+        return Verb(None, before.meaning, Fit.LACKING)
+    return None
+
+
+def usual_verb(clause: Clause, last: Draft | None) -> Verb | None:
+    """What a name alone asks for: an item is to be repaired, and a skill means a check in it."""
+    skill, is_counted = first(clause.parts, Role.SKILL), clause.has(Role.NUMBER, Role.A)
+    if clause.has(Role.STOCK) and is_counted and not clause.has(Role.TIME):
+        return Verb(None, "buy", Fit.LACKING)
+    if has_amount(clause) and clause.has(Role.TO) and clause.has(Role.PARTY_MONEY, Role.PERSON):
+        return Verb(None, "give", Fit.LOOSE)
+    if any(part.has(Role.ITEM) and (part is not skill or part.is_vague) for part in clause.parts):
+        return Verb(None, "repair", Fit.LOOSE)
+    if skill and not (last and last.is_vague and not clause.follows_then):
+        return Verb(None, "attempt", Fit.VAGUE)
+    return None
