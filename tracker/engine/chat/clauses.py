@@ -114,10 +114,12 @@ def starts_a_clause(before: Sequence[Part], part: Part, after: Sequence[Part]) -
     """Whether a new clause starts with no mark before it, as it often does in chat."""
     if len(before) >= MOST_PARTS_IN_A_CLAUSE:
         return True
-    if first(before, *ASIDES) or before[-1].has(*SUBJECTS, *BREAKS, Role.INTENT):
+    if first(before, *ASIDES) or before[-1].has(*SUBJECTS, *BREAKS, Role.INTENT, Role.QUESTION):
         return False
     if part.has(Role.NOT):
         return first(before, *CONTENT) is not None
+    if first(before, Role.NOT) and not first(before, *CONTENT):
+        return False
     says_will = part.has(Role.PERSON) and first(after, Role.INTENT) is not None
     if says_will or part.text.lower() in STARTS_A_STATEMENT:
         return first(before, *RECORDS, Role.SKILL, Role.PAST, Role.BE) is not None

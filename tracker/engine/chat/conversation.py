@@ -208,8 +208,10 @@ class MessageReader:
         after = clause.after(negation)
         if negation.has(Role.NO) and not first(after[:1], *RECORDS, Role.UNKNOWN):
             return False
+        if not after and self.current:
+            self.current.ask(f"It also says {quote(negation.text)}. Go ahead?")
         if not after or (verb and verb.fit is Fit.NOUN):
-            return bool(after)
+            return True
         only_gives_a_time = clause.has(Role.TIME) and (verb is None or verb.meaning == "timing")
         if only_gives_a_time and len(after) > 1:
             return False
@@ -385,6 +387,8 @@ class MessageReader:
 def in_the_unit_of(timed: Draft, parts: list[Part]) -> list[Part]:
     """The parts with a bare number read as a time, in the unit that another wish's time has."""
     unit = having(timed.parts, Role.TIME)[0].value(Role.TIME).lstrip("0123456789. ")
+    if len(unit) > 2:
+        unit = f"{unit.removesuffix('s')}s"
     found = list(parts)
     if number := first(parts, Role.NUMBER):
         time = f"{number.value(Role.NUMBER)} {unit}"

@@ -74,7 +74,8 @@ def names_a_helper(clause: Clause, earlier: Earlier) -> bool:
     names_a_job = clause.has(Role.ITEM) and not clause.has(Role.IT)
     if names_a_job or earlier.is_money or earlier.draft.meaning == "help":
         return False
-    return not earlier.has_same_people
+    only_says_how = clause.has(Role.THEY) and not clause.has(Role.PERSON)
+    return only_says_how or not earlier.has_same_people
 
 
 def describes_the_wish(clause: Clause, earlier: Earlier) -> bool:

@@ -112,18 +112,22 @@ def read_gift(campaign: Campaign, known: Known, draft: Draft) -> None:
     if me:
         values["who"] = me
     giver, receiver = named_ends(draft)
+    names_an_outsider = first(draft.after_verb, Role.UNKNOWN) is not None
+    purses = [PARTY_NAME, *(each.name for each in known.crew)]
     if draft.meaning == "borrow":
         giver, receiver = giver or receiver or PARTY_NAME, me
-    elif giver and giver != me and not receiver:
+    elif giver and giver != me and not (receiver or names_an_outsider):
         receiver = me
     elif draft.verb.part and draft.verb.part.text.lower().startswith(("withdraw", "take")):
         giver, receiver = giver or receiver or PARTY_NAME, me
-    elif not receiver and not first(draft.after_verb, Role.UNKNOWN):
+    elif receiver == me and not giver:
+        giver = PARTY_NAME
+        draft.ask("Whose credits are they?", "purse", [each for each in purses if each != me])
+    elif not (receiver or names_an_outsider):
         receiver = PARTY_NAME
         draft.assumed.append("to")
     values["purse"] = giver or me or PARTY_NAME
     values["to"] = receiver
-    purses = [PARTY_NAME, *(each.name for each in known.crew)]
     if not receiver:
         draft.ask("It goes to someone outside the crew. Enter it in the ledger as spent?")
     elif receiver == values["purse"]:

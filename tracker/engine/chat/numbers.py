@@ -13,7 +13,7 @@ TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 NUMBER_WORDS = {word: n for n, word in enumerate(UP_TO_NINETEEN.split())}
 NUMBER_WORDS |= {word: 10 * n for n, word in enumerate(TENS.split(), 2)}
 MULTIPLES = {"dozen": 12, "hundred": 100, "thousand": 1000, "grand": 1000, "k": 1000}
-TWO = ("couple", "coupla", "pair", "both")
+TWO = ("couple", "coupla", "pair", "both", "twice")
 SEVERAL = ("few", "several")
 ARTICLES = ("a", "an", "another")
 DIGITS = re.compile(r"[0-9]{1,12}(?:\.[0-9]{1,6})?")
@@ -89,6 +89,10 @@ class Rolls(NamedTuple):
 
 def decimal(value: Fraction) -> str:
     return str(value) if value.denominator == 1 else f"{float(value):.6f}".rstrip("0")
+
+
+def length(count: Fraction, unit: str) -> str:
+    return f"{decimal(count)} {unit.removesuffix('s') if count == 1 else unit}"
 
 
 def word_at(words: Sequence[str], at: int) -> str:
@@ -173,12 +177,12 @@ def one_time_at(words: Sequence[str], at: int) -> Time | None:
         at += 1
     unit = word_at(words, at)
     if unit in LENGTHS_IN_DAYS:
-        return Time(f"{decimal(count.value * LENGTHS_IN_DAYS[unit])} days", at + 1, count.is_vague)
+        return Time(length(count.value * LENGTHS_IN_DAYS[unit], "days"), at + 1, count.is_vague)
     is_ammunition = units.get(unit) == "rounds" and word_at(words, at + 1) not in AFTER_ROUNDS
     if unit not in units or is_ammunition:
         return None
     count = with_half(count._replace(end=at + 1), words)
-    text = f"{decimal(count.value)} {units[unit]}"
+    text = length(count.value, units[unit])
     if word_at(words, count.end) == "or" and word_at(words, count.end + 1) in ("two", "2"):
         return Time(text, count.end + 2, is_vague=True)
     return Time(text, count.end, count.is_vague)
@@ -201,7 +205,7 @@ def time_at(words: Sequence[str], at: int) -> Time | None:
 
 def is_smaller_unit(time: Time, other: Time) -> bool:
     order = ["seconds", *dict.fromkeys(UNITS.values())]
-    own, theirs = time.text.split()[-1], other.text.split()[-1]
+    own, theirs = (f"{each.text.split()[-1].removesuffix('s')}s" for each in (time, other))
     return own in order and theirs in order and order.index(own) < order.index(theirs)
 
 

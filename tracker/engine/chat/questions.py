@@ -1,9 +1,10 @@
 """The questions that any kind of wish may raise: about who acts, and about what is left over."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from tracker.engine.chat.drafts import Draft
-from tracker.engine.chat.parts import RECORDS, SUBJECTS, Part, Role, first, having
+from tracker.engine.chat.parts import RECORDS, SUBJECTS, TIMES, Part, Role, first, having
 from tracker.engine.chat.small_talk import has_intent, lead_of
 from tracker.engine.chat.verbs import GIFTS, TRADES
 from tracker.engine.chat.vocabulary import Known, known_records
@@ -24,6 +25,8 @@ def ask_about_the_subject(draft: Draft, known: Known) -> None:
             draft.ask(f"Who is {quote(part.text)}?", "who", names)
         elif part.is_typo:
             draft.assumed.append("who")
+    if verb and verb.is_typo:
+        draft.assumed.append("task")
     if draft.meaning == "cancel" or draft.has(Role.FIRST):
         return
     if first(lead, Role.YOU) and first(draft.subjects, Role.PERSON):
@@ -36,6 +39,27 @@ def ask_about_the_subject(draft: Draft, known: Known) -> None:
     is_third_person = verb is not None and verb.text.split()[0].lower().endswith("s")
     if strangers and (is_third_person or has_intent(lead) or not draft.own):
         draft.ask(f"Who does it? It says {quote(strangers[0].text)}.", "who", names)
+
+
+def ask_about_shared_times(drafts: Sequence[Draft]) -> None:
+    """In "the hull and the comms, 4 days" the time may be for one job, for each or for both."""
+    for before, draft in pairwise(drafts):
+        time = first(draft.parts, Role.TIME)
+        is_listed_with_it = (
+            draft.main.follows_and and draft.verb.part is None and not draft.subjects
+        )
+        if (
+            time
+            and is_listed_with_it
+            and before.meaning == draft.meaning
+            and not before.has(*TIMES)
+        ):
+            for each in (before, draft):
+                each.ask(
+                    f"{quote(time.text)} is said of two jobs. How long is this one?",
+                    "time",
+                    time.means(Role.TIME),
+                )
 
 
 def ask_about_leftovers(draft: Draft) -> None:

@@ -107,6 +107,7 @@ class ChatReader:
                 self.conversation.note_topic(Clause(line, 0, parts), message.speaker)
             else:
                 self.read_line(reader, line)
+        questions.ask_about_shared_times(reader.drafts)
         for draft in reader.drafts:
             if guesses is not None:
                 question = Question(

@@ -141,7 +141,7 @@ class References:
 
     def find_job_to_wait_for(self, draft: Draft) -> None:
         """With "once the hull is done" a job waits, if someone else is on the hull."""
-        for opener, parts, _ in draft.asides:
+        for opener, parts, text in draft.asides:
             if not opener.has(Role.AFTER) or "routine" in draft.values:
                 continue
             person = first(parts, Role.PERSON)
@@ -149,5 +149,7 @@ class References:
             found = best_matches(parts, self.jobs(), who) if first(parts, Role.ITEM) else []
             if person and not found and first(parts, Role.DONE) and who not in self.wounded:
                 found = [each for each in self.jobs() if each.target.who == who]
+            if first(parts, Role.ITEM) and not found:
+                draft.ask(f"It says {quote(text)}, and no earlier job is on that. Go ahead?")
             if found and found[-1].target.who != draft.who:
                 draft.target = found[-1].target

@@ -153,7 +153,8 @@ class Scanner:
         part.is_vague = bool(readings) and readings[0].is_vague
         part.is_typo = any(word.is_typo for word in words)
         verb = words[0].text
-        part.is_past = part.has(*VERBS) and verb.endswith("ed") and not verb.endswith("eed")
+        may_be_a_verb = part.has(*VERBS) or (not readings and self.follows(*SUBJECTS))
+        part.is_past = may_be_a_verb and verb.endswith("ed") and not verb.endswith("eed")
         if all(role in ORDINARY_WORDS for role in part.roles):
             part.roles[Role.UNKNOWN] = []
         return part
@@ -195,6 +196,8 @@ def joined_roles(left: Part, right: Part) -> dict[Role, list[str]]:
         return left.roles
     if left.has(Role.GROUP, Role.GROUP_NAME) and right.has(Role.MONEY):
         return {Role.PARTY_MONEY: []}
+    if left.has(Role.OWN_MONEY) and right.has(Role.MONEY, Role.CREDITS):
+        return left.roles
     if left.has(Role.ROLLED) and right.has(Role.A):
         return {Role.ROLLED: []}
     if left.has(Role.ROLLED) and right.has(Role.ROLLS):

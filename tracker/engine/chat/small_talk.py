@@ -62,7 +62,7 @@ def is_remark(clause: Clause, verb: Verb, *, is_expected: bool) -> bool:
     if is_timed:
         return False
     if verb.fit is Fit.LACKING:
-        is_command = not first(lead, Role.UNKNOWN, Role.WE) and bool(clause.unknown)
+        is_command = not first(lead, Role.UNKNOWN, Role.WE) and clause.has(Role.UNKNOWN, *RECORDS)
         return clause.has(Role.TABLE_TALK, Role.YOU) or not (is_addressed or is_command)
     if verb.fit is Fit.NOUN:
         return not is_addressed and len(clause.unknown) > 1
@@ -97,7 +97,7 @@ def is_remark_on_an_activity(
     is_everyone = first(lead, Role.WE) and not subjects_in(lead)
     if clause.has(Role.TABLE_TALK, Role.PAST, Role.YOU) or is_everyone:
         return True
-    if clause.has(*TIMES):
+    if clause.has(*TIMES) or any(aside.opener.has(Role.UNTIL) for aside in clause.asides):
         return not is_addressed and len(having(lead, Role.UNKNOWN)) > 1
     if verb.part is None:
         return not clause.has(Role.ROLLS)
@@ -112,7 +112,7 @@ def is_remark_on_a_name(clause: Clause, is_addressed: bool) -> bool:
     named = first(clause.parts, *RECORDS, Role.SKILL)
     if clause.has(Role.PAST) or any(part.is_past for part in clause.parts):
         return True
-    if clause.has(Role.FIRST) or named is None:
+    if clause.has(Role.FIRST, Role.COURSE) or named is None:
         return False
     is_described = first(clause.after(named), Role.BE, Role.QUESTION, Role.NOT) is not None
     if clause.has(*TIMES):
@@ -121,6 +121,9 @@ def is_remark_on_a_name(clause: Clause, is_addressed: bool) -> bool:
     is_pointed_at = first(before, Role.AT, Role.IT) or (
         first(before, Role.BE) and not first(before, Role.ON, Role.TO)
     )
-    if is_described or is_pointed_at or clause.has(Role.WE, Role.YOU):
+    if named.has(Role.STOCK) and clause.parts[0].has(Role.NUMBER):
+        return is_described
+    is_for_others = clause.has(Role.WE, Role.YOU) and not subjects_in(before)
+    if is_described or is_pointed_at or is_for_others:
         return True
     return len(clause.unknown) > (MOST_UNKNOWN_WORDS_BESIDE_A_NAME if is_addressed else 0)

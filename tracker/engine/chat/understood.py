@@ -95,6 +95,8 @@ def usual_verb(clause: Clause, last: Draft | None) -> Verb | None:
         return Verb(None, "give", Fit.LOOSE)
     if any(part.has(Role.ITEM) and (part is not skill or part.is_vague) for part in clause.parts):
         return Verb(None, "repair", Fit.LOOSE)
+    if skill and clause.has(Role.COURSE):
+        return Verb(None, "study", Fit.LOOSE)
     if skill and not (last and last.is_vague and not clause.follows_then):
         return Verb(None, "attempt", Fit.VAGUE)
     return None

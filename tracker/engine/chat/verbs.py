@@ -105,6 +105,8 @@ def verbs_in(clause: Clause, part: Part, wounded: Collection[str]) -> list[Verb]
     if before and before[-1].has(Role.SKILL) and part.text.lower().startswith(("check", "roll")):
         return [Verb(part, "attempt", Fit.SURE)]
     for meaning in part.means(Role.VERB):
+        if meaning == "cancel" and first(clause.before(part), Role.TIME, Role.VERB):
+            continue
         fits = has_what_it_needs(clause, part, meaning, wounded)
         if fits and not part.is_noun:
             found.append(Verb(part, meaning, Fit.SURE))
@@ -135,4 +137,4 @@ def verb_of(clause: Clause, wounded: Collection[str]) -> Verb | None:
 
 
 def rank(verb: Verb) -> tuple[int, int]:
-    return verb.fit, VAGUE.index(verb.meaning) if verb.meaning in VAGUE else 0
+    return verb.fit, VAGUE.index(verb.meaning) if verb.fit is Fit.VAGUE else 0

@@ -15,7 +15,7 @@ WORD = re.compile(
     | \b\d*d\d+(?:\+\d+)?\b                               # Dice
     | (?:\d+[a-z]+){2,}                                   # 1h30m
     | \d{1,3}(?:,\d{3})+(?!\d) | \d+(?:\.\d+)? | \d/\d
-    | [^\W\d_]+(?:n't)?
+    | [^\W\d_]+(?:(?<=n)'t\b)?
     | (?<=\w)'(?:s|ll|d|m|re|ve)\b
     | [-=]> | (?<![^\W\d_])- | -(?![^\W\d_])               # A hyphen inside a word is left out
     | [^\w\s'"“”*`|-]
@@ -74,7 +74,9 @@ def stem(word: str) -> str:
             break
     while len(word) > SHORTEST_STEM and word[-1] in "es":
         word = word[:-1]
-    return re.sub(r"(.)\1$", r"\1", re.sub("y$", "i", word))
+    if len(word) > SHORTEST_STEM and word[-1] == word[-2]:
+        word = word[:-1]
+    return re.sub("y$", "i", word)
 
 
 class Match(NamedTuple):
