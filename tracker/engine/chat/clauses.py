@@ -147,7 +147,7 @@ def end_of_aside(parts: Sequence[Part], opener: int, *, is_leading: bool) -> int
         part, previous = parts[at], parts[at - 1]
         if part.has(*ASIDES) or (part.has(Role.TIME) and previous.has(Role.FOR, Role.DONE)):
             return verb_at or at
-        if not is_leading:
+        if not is_leading or (parts[opener].has(Role.BECAUSE) and not part.has(Role.PERSON)):
             continue
         if previous.has(Role.DONE) and not part.has(Role.WITH, Role.ON, Role.AT, Role.DONE):
             return verb_at or at

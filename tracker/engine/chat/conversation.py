@@ -11,13 +11,21 @@ from tracker.engine.chat.details import (
     gives_details,
 )
 from tracker.engine.chat.drafts import DETAILS, Draft
-from tracker.engine.chat.messages import Message
-from tracker.engine.chat.parts import RECORDS, SUBJECTS, TIMES, Part, Role, first, having
+from tracker.engine.chat.messages import Line, Message
+from tracker.engine.chat.parts import BREAKS, RECORDS, SUBJECTS, TIMES, Part, Role, first, having
 from tracker.engine.chat.questions import ask_about_the_subject
-from tracker.engine.chat.small_talk import is_question, is_remark, lead_of, subjects_in
+from tracker.engine.chat.small_talk import (
+    is_question,
+    is_remark,
+    lead_of,
+    named_after_for,
+    subjects_in,
+)
 from tracker.engine.chat.verbs import GIFTS, ON_AN_ITEM, TRADES, Fit, Verb, verb_of
 from tracker.engine.chat.vocabulary import Known
 from tracker.engine.english import quote
+
+MOST_CLAUSES_IN_A_WISH = 30
 
 
 @dataclass
@@ -49,6 +57,9 @@ class MessageReader:
         self.last_people: list[str] = []
         """The last subject in this message, whom "he" or "she" stands for."""
         self.named_before = conversation.last_named.pop(message.speaker, "")
+        self.line: Line | None = None
+        self.labelled: list[str] = []
+        """Those whose name starts this line, as in "Bo - the pump, 2 days"."""
         self.heading: Verb | None = None
         """The verb of a heading such as "Shopping list:"."""
         self.has_named_someone = False
@@ -68,6 +79,8 @@ class MessageReader:
 
     def read(self, sentence: Sentence) -> None:
         self.current, self.waiting = None, []
+        if sentence[0].line is not self.line:
+            self.line, self.labelled = sentence[0].line, []
         has_question_mark = sentence[-1].ends_with.endswith("?")
         is_asking, is_start = False, True
         for clause in sentence:
@@ -81,6 +94,8 @@ class MessageReader:
             is_asking = goes_on_asking or is_question(clause, may_ask=has_question_mark or is_start)
             if not is_asking:
                 self.read_clause(clause, is_first=clause is sentence[0])
+            elif person := first(clause.parts, Role.PERSON):
+                self.last_people = [person.value(Role.PERSON)]
             self.conversation.note_topic(clause, self.message.speaker)
             is_start = is_start and not clause.unknown
         self.add_waiting_to_last()
@@ -89,8 +104,12 @@ class MessageReader:
         verb = self.verb_in(clause)
         lead = lead_of(clause, verb)
         subjects = subjects_in(lead)
+        if verb and verb.part is None and not subjects:
+            subjects = named_after_for(clause)
         people = self.people_for(clause, subjects, is_first=is_first)
-        if clause.ends_with == ":" and self.read_heading(clause, verb):
+        if self.read_label(clause, verb) or (
+            clause.ends_with == ":" and self.read_heading(clause, verb)
+        ):
             return
         if first(lead, Role.NOT, Role.NO) and self.read_negation(clause, verb, people, subjects):
             return
@@ -103,7 +122,7 @@ class MessageReader:
             self.add_remark(clause)
             return
         draft = Draft(self.message, verb, clause, people, self.own, subjects)
-        for each in (clause, *self.waiting):
+        for each in (clause, *self.waiting[-MOST_CLAUSES_IN_A_WISH:]):
             draft.add(each, without=subjects)
         self.waiting = []
         ask_about_the_subject(draft, self.conversation.known)
@@ -166,6 +185,8 @@ class MessageReader:
             self.last_people = list(dict.fromkeys(people))
             self.conversation.last_named[self.message.speaker] = people[0]
             return self.last_people
+        if self.labelled and self.current is None:
+            return self.labelled
         if not is_first or clause.follows_then or not self.message.speaker:
             if self.drafts:
                 return self.drafts[-1].people[:1]
@@ -185,20 +206,38 @@ class MessageReader:
 
     # Clauses that start no wish.
 
+    def read_label(self, clause: Clause, verb: Verb | None) -> bool:
+        """A name that stands alone says who does what is beside it or below it. Says whether this is one."""
+        named = [part for part in having(clause.parts, Role.PERSON) if not part.is_shortened]
+        others = [
+            part
+            for part in clause.parts
+            if not part.has(Role.PERSON, Role.FILLER, Role.FOR, *BREAKS)
+        ]
+        is_heading = clause.ends_with == ":" and not clause.has(*RECORDS, *TIMES) and verb is None
+        if not named or clause.asides or (others and not is_heading):
+            return False
+        people = [part.value(Role.PERSON) for part in named]
+        self.has_named_someone, self.heading = True, None
+        if self.current and (self.current.subjects or clause.follows_and or clause.follows_then):
+            return False
+        if self.current:
+            self.current.people, self.current.subjects = people, named
+            if "," in clause.line.text[named[0].start - 2 : named[0].start]:
+                self.current.ask(f"Is it {people[0]} who does it?", "who", [people[0], self.own])
+        elif ends_its_line(clause):
+            self.usual_people = people
+        else:
+            self.labelled = people
+        self.last_people = people
+        return True
+
     def read_heading(self, clause: Clause, verb: Verb | None) -> bool:
-        """A heading gives the subject or the verb of what follows. Says whether this is one."""
-        ends_the_line = (
-            clause.line.text[clause.start :].find(":") == len(clause.line.text) - clause.start - 1
-        )
-        person = first(clause.parts, Role.PERSON)
-        if person and (verb is None or ends_the_line) and not clause.has(*RECORDS):
-            self.usual_people = self.last_people = [person.value(Role.PERSON)]
-            self.heading = None
-            return True
+        """A heading may give the verb of what follows. Says whether this is one."""
         if verb and verb.fit is Fit.LACKING and verb.meaning in understood.OBJECTS:
             self.heading = verb
             return True
-        return ends_the_line and (verb is None or verb.fit is Fit.VAGUE)
+        return ends_its_line(clause) and (verb is None or verb.fit is Fit.VAGUE)
 
     def read_negation(
         self, clause: Clause, verb: Verb | None, people: list[str], subjects: list[Part]
@@ -230,7 +269,9 @@ class MessageReader:
     ) -> None:
         if verb is None and not subjects and (self.current is None or clause.follows_then):
             self.waiting.append(clause)
-        elif self.earlier_wishes and not clause.has(Role.TABLE_TALK, Role.PAST):
+        elif not self.earlier_wishes or clause.has(Role.TABLE_TALK, Role.PAST):
+            self.add_remark(clause)
+        else:
             last = self.current or self.earlier_wishes[-1]
             if verb and verb.meaning == "help":
                 last.people = list(dict.fromkeys([*last.people, *people]))
@@ -241,21 +282,35 @@ class MessageReader:
     def add_remark(self, clause: Clause) -> None:
         """A remark is left out, but a condition or a time in it raises a question about its sentence."""
         conditions = [aside for aside in clause.asides if aside.opener.has(Role.IF)]
+        self.ask_about_others_wishes(clause)
         if self.current is None:
             kept = having(clause.parts, Role.UNSURE)
             self.waiting.append(replace(clause, parts=kept, asides=conditions))
             return
         self.current.asides += conditions
-        if part := first(clause.parts, Role.TIME, Role.OR, Role.UNSURE, Role.ROLLS):
+        if part := first(clause.parts, Role.TIME, Role.NUMBER, Role.OR, Role.UNSURE, Role.ROLLS):
             self.current.ask(f"It also says {quote(part.text)}. Is this right as it is?")
-            if not self.current.has(*part.roles):
+            if not (self.current.has(*part.roles) or part.has(Role.NUMBER)):
                 self.current.parts.append(part)
+
+    def ask_about_others_wishes(self, remark: Clause) -> None:
+        """A remark with a name and a time may change that character's wish: "make Bo's 2 days"."""
+        person = first(remark.parts, Role.PERSON)
+        if person and remark.has(Role.TIME):
+            theirs = [
+                each for each in self.conversation.drafts if each.who == person.value(Role.PERSON)
+            ]
+            if theirs and theirs[-1].message is not self.message:
+                theirs[-1].ask(
+                    f"A later message says {quote(remark.line.text)}. Is this still right?"
+                )
 
     def add_waiting_to_last(self) -> None:
         waiting, self.waiting = self.waiting, []
         for clause in waiting:
+            is_same_line = bool(self.drafts) and self.drafts[-1].main.line is clause.line
             says_something = clause.has(*ADDS_TO_A_WISH, Role.PERSON) or (
-                clause.asides and self.drafts
+                clause.asides and is_same_line
             )
             is_near = self.drafts or len(clause.unknown) <= MOST_UNKNOWN_WORDS_IN_A_DETAIL
             if says_something and is_near and not clause.has(Role.TABLE_TALK, Role.PAST):
@@ -277,6 +332,9 @@ class MessageReader:
 
     def add_to(self, draft: Draft, clause: Clause, without: list[Part]) -> None:
         """Add a clause to a wish. In an amendment or a later message, its details replace the old."""
+        if len(draft.clauses) > MOST_CLAUSES_IN_A_WISH:
+            draft.ask("Much more is said about it. Is this right as it is?")
+            return
         if self.is_amending and draft.has(Role.TIME) and not draft.has(Role.NUMBER, Role.AMOUNT):
             clause.parts = in_the_unit_of(draft, clause.parts)
         may_replace = self.is_amending or draft.message is not self.message
@@ -382,6 +440,11 @@ class MessageReader:
             self.share_time(draft, having(draft.parts, Role.TIME))
         if draft.main.follows_and and last in self.drafts:
             draft.asides += [aside for aside in last.asides if aside.opener.has(Role.IF)]
+
+
+def ends_its_line(clause: Clause) -> bool:
+    rest = clause.line.text[clause.parts[-1].end :] if clause.parts else ""
+    return rest.strip(" :-–—") == ""
 
 
 def in_the_unit_of(timed: Draft, parts: list[Part]) -> list[Part]:

@@ -78,7 +78,7 @@ def split_messages(text: str, speakers: Speakers) -> list[Message]:
     messages: list[Message] = []
     for number, raw in enumerate(text.splitlines(), 1):
         refuse_if_too_long(len(raw), number)
-        if line := without_marks(raw):
+        if (line := without_marks(raw)).strip("—–- "):
             add_line(messages, number, line, speakers)
     for message in messages:
         if message.lines:

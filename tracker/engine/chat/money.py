@@ -116,6 +116,8 @@ def read_gift(campaign: Campaign, known: Known, draft: Draft) -> None:
     purses = [PARTY_NAME, *(each.name for each in known.crew)]
     if draft.meaning == "borrow":
         giver, receiver = giver or receiver or PARTY_NAME, me
+        if first(draft.after_verb[:1], Role.TO):
+            draft.ask(f"Is it {me} who borrows?")
     elif giver and giver != me and not (receiver or names_an_outsider):
         receiver = me
     elif draft.verb.part and draft.verb.part.text.lower().startswith(("withdraw", "take")):

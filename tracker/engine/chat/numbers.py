@@ -153,6 +153,8 @@ def count_of_units(words: Sequence[str], at: int) -> Number | None:
     word, following = word_at(words, at), word_at(words, at + 1)
     if word in ARTICLES and following == "half":
         return Number(Fraction(1, 2), at + 2)
+    if word in UNITS and list(words[at + 1 : at + 4]) == ["and", "a", "half"]:
+        return Number(Fraction(1), at)
     if word == "half":
         return Number(Fraction(1, 2), at + 2 if following in (*ARTICLES, "the") else at + 1)
     if word in ONE_WHOLE and following in ("the", "next", "first", "other"):
@@ -172,7 +174,7 @@ def one_time_at(words: Sequence[str], at: int) -> Time | None:
     if count is None:
         return None
     at = count.end
-    units = UNITS_AFTER_DIGITS if words[at - 1][-1].isdigit() else UNITS
+    units = UNITS_AFTER_DIGITS if at and words[at - 1][-1].isdigit() else UNITS
     while word_at(words, at) in (*BEFORE_A_UNIT, "ish"):
         at += 1
     unit = word_at(words, at)

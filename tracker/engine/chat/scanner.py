@@ -98,6 +98,9 @@ class Scanner:
             return measures
         is_marker = any(each.role not in (*VERBS, *ORDINARY_WORDS) for each in others)
         is_verb = any(each.role is Role.VERB for each in others) and not self.follows_article()
+        is_owner = numbers.word_at(self.texts, at + size) == "'s"
+        if pieces and is_owner:
+            return whole + pieces
         if is_marker or is_verb:
             return whole + others
         return whole + pieces + others
@@ -155,7 +158,8 @@ class Scanner:
         verb = words[0].text
         may_be_a_verb = part.has(*VERBS) or (not readings and self.follows(*SUBJECTS))
         part.is_past = may_be_a_verb and verb.endswith("ed") and not verb.endswith("eed")
-        if all(role in ORDINARY_WORDS for role in part.roles):
+        weak_verbs = (Role.LOOSE_VERB, Role.ACTIVITY) if part.is_noun else ()
+        if all(role in (*ORDINARY_WORDS, *weak_verbs) for role in part.roles):
             part.roles[Role.UNKNOWN] = []
         return part
 

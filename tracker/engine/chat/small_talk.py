@@ -1,8 +1,10 @@
 """Tells a wish from a question or a remark, mostly by what stands before its verb."""
 
+from itertools import pairwise
+
 from tracker.engine.chat.clauses import Clause
 from tracker.engine.chat.parts import RECORDS, SUBJECTS, TIMES, Part, Role, first, having
-from tracker.engine.chat.verbs import Fit, Verb
+from tracker.engine.chat.verbs import GIFTS, Fit, Verb, has_amount
 
 SHORT_FOR_I_WILL = ("ill", "id", "imma", "ima")
 MOST_UNKNOWN_WORDS_BESIDE_A_NAME = 2
@@ -30,14 +32,27 @@ def subjects_in(lead: list[Part]) -> list[Part]:
     return found
 
 
+def named_after_for(clause: Clause) -> list[Part]:
+    """The worker in a clause with no verb, such as "the pump for Bo"."""
+    return [
+        part
+        for before, part in pairwise(clause.parts)
+        if before.has(Role.FOR) and part.has(Role.PERSON)
+    ]
+
+
 def is_question(clause: Clause, *, may_ask: bool) -> bool:
     """Whether a clause starts with "how" or "what", or with "does" or "is" where it `may_ask`."""
     start = next((part for part in clause.parts if not part.has(Role.FILLER, Role.AMEND)), None)
     if start is None or not start.has(Role.QUESTION):
         return False
-    if start.text.lower().startswith(("wh", "how")):
+    if is_wh_word(start):
         return True
     return may_ask and not (clause.follows_and or clause.follows_then)
+
+
+def is_wh_word(part: Part) -> bool:
+    return part.text.lower().startswith(("wh", "how"))
 
 
 def has_intent(lead: list[Part]) -> bool:
@@ -62,10 +77,13 @@ def is_remark(clause: Clause, verb: Verb, *, is_expected: bool) -> bool:
     if is_timed:
         return False
     if verb.fit is Fit.LACKING:
-        is_command = not first(lead, Role.UNKNOWN, Role.WE) and clause.has(Role.UNKNOWN, *RECORDS)
+        is_command = not first(lead, Role.UNKNOWN, Role.WE) and clause.has(
+            Role.UNKNOWN, Role.IT, *RECORDS
+        )
         return clause.has(Role.TABLE_TALK, Role.YOU) or not (is_addressed or is_command)
     if verb.fit is Fit.NOUN:
-        return not is_addressed and len(clause.unknown) > 1
+        is_only_a_word = verb.meaning in GIFTS and not has_amount(clause)
+        return is_only_a_word or (not is_addressed and len(clause.unknown) > 1)
     if verb.meaning == "help" and first(clause.after(verb.part), Role.WE):
         return True
     return not is_addressed and unknown_before > 1
@@ -73,12 +91,9 @@ def is_remark(clause: Clause, verb: Verb, *, is_expected: bool) -> bool:
 
 def is_about_something_else(clause: Clause, verb: Verb, lead: list[Part]) -> bool:
     """Whether a clause is about the past, about what others should do, or about a thing."""
-    if first(lead, Role.PAST, Role.QUESTION) and not has_intent(lead):
-        asks_or_recalls = [
-            part for part in having(lead, Role.PAST, Role.QUESTION) if not part.has(Role.BE)
-        ]
-        if asks_or_recalls:
-            return True
+    asks = any(part.has(Role.QUESTION) and is_wh_word(part) for part in lead)
+    if (asks or first(lead, Role.PAST)) and not has_intent(lead):
+        return True
     if verb.fit >= Fit.LOOSE and clause.has(Role.PAST) and not clause.has(*TIMES):
         return True
     if subjects_in(lead) or clause.has(Role.FIRST) or verb.meaning == "cancel":
@@ -95,7 +110,10 @@ def is_remark_on_an_activity(
 ) -> bool:
     lead = lead_of(clause, verb)
     is_everyone = first(lead, Role.WE) and not subjects_in(lead)
-    if clause.has(Role.TABLE_TALK, Role.PAST, Role.YOU) or is_everyone:
+    is_past = clause.has(Role.PAST) or (
+        verb.part is None and any(part.is_past for part in clause.parts)
+    )
+    if clause.has(Role.TABLE_TALK, Role.YOU) or is_past or is_everyone:
         return True
     if clause.has(*TIMES) or any(aside.opener.has(Role.UNTIL) for aside in clause.asides):
         return not is_addressed and len(having(lead, Role.UNKNOWN)) > 1

@@ -5,7 +5,15 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 from tracker.engine.chat.clauses import Clause
-from tracker.engine.chat.parts import RECORDS, SUBJECTS, Part, Role, first
+from tracker.engine.chat.parts import (
+    DETERMINERS,
+    PREPOSITIONS,
+    RECORDS,
+    SUBJECTS,
+    Part,
+    Role,
+    first,
+)
 
 ON_AN_ITEM = ("repair", "modify", "diagnose", "inspect", "identify", "assess", "disable")
 TRADES = ("buy", "sell")
@@ -66,7 +74,8 @@ def has_what_it_needs(clause: Clause, verb: Part, meaning: str, wounded: Collect
         has_receiver = bool(first(after, *SUBJECTS, Role.PARTY_MONEY, Role.GROUP, Role.GROUP_NAME))
         if is_loose:
             return has_amount(clause) and has_receiver
-        return has_amount(clause) or (meaning == "repay" and has_receiver)
+        names_its_kind = verb.is_noun and meaning == "lend"
+        return has_amount(clause) or names_its_kind or (meaning == "repay" and has_receiver)
     if meaning == "study":
         return clause.has(Role.SKILL) or (not is_loose and clause.has(Role.COURSE))
     if meaning == "teach":
@@ -75,6 +84,8 @@ def has_what_it_needs(clause: Clause, verb: Part, meaning: str, wounded: Collect
         is_open_ended = not first(after, Role.UNKNOWN, Role.ACTIVITY, Role.AT, Role.TIME)
         return bool(person or first(after, Role.ITEM) or is_open_ended)
     if meaning == "make":
+        if is_only_a_light_verb(after):
+            return False
         names_something = bool(first(after, Role.UNKNOWN, Role.QUOTE, *RECORDS) or after[1:])
         return (
             clause.has(Role.STOCK) if is_loose else names_something and not clause.has(Role.FOR_PAY)
@@ -84,6 +95,15 @@ def has_what_it_needs(clause: Clause, verb: Part, meaning: str, wounded: Collect
     if meaning == "cancel":
         return not has_amount(clause) or clause.has(Role.STOCK)
     return True
+
+
+def is_only_a_light_verb(after: list[Part]) -> bool:
+    """Whether "make" only leads to the real verb: "make repairs to", or "make a stealth check"."""
+    words = [part for part in after if not part.has(*DETERMINERS)][:2]
+    if len(words) < 2:
+        return False
+    is_check = words[0].has(Role.SKILL) and words[1].text.lower().startswith(("check", "roll"))
+    return is_check or (words[0].has(Role.VERB) and words[1].has(*PREPOSITIONS))
 
 
 def is_wanted_done(clause: Clause, verb: Part) -> bool:
@@ -108,6 +128,8 @@ def verbs_in(clause: Clause, part: Part, wounded: Collection[str]) -> list[Verb]
         if meaning == "cancel" and first(clause.before(part), Role.TIME, Role.VERB):
             continue
         fits = has_what_it_needs(clause, part, meaning, wounded)
+        if part.is_typo and not clause.has(*RECORDS, Role.SKILL, Role.PERSON):
+            continue
         if fits and not part.is_noun:
             found.append(Verb(part, meaning, Fit.SURE))
         elif fits and meaning not in NEVER_NOUNS:

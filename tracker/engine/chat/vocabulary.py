@@ -104,6 +104,7 @@ class Vocabulary:
         for skill in (*usual_skills, *(name for each in known.crew for name in each.skills)):
             self.add_name(Role.SKILL, spoken(skill), skill)
         names = {word for table in self.names.values() for word in table.words}
+        self.add_possessives()
         words = {word for table in (*self.verbs.values(), self.markers) for word in table.words}
         words.update(numbers.TIME_WORDS)
         verbs = self.verbs[Role.VERB].words
@@ -147,7 +148,12 @@ class Vocabulary:
             is_everyday = tuple(spelling(phrase)) in self.markers.whole
             if phrase == name or not is_everyday:
                 self.names[Role.PERSON].add(phrase, name)
-                self.names[Role.PERSON].add(f"{phrase}s", name)
+
+    def add_possessives(self) -> None:
+        """Players write "bos" for Bo's. These forms come last, so that no typo is taken for one."""
+        people = self.names[Role.PERSON]
+        for words, names in list(people.whole.items()):
+            people.add(f"{' '.join(words)}s", names[0])
 
     def corrected(self, word: Word) -> Word:
         """The known word that a misspelt one stands for."""

@@ -1,0 +1,25 @@
+"""The reader keeps its scores on the model-written, model-labelled chats."""
+
+import pytest
+
+from tests.chats.scoring import SETS, judge, score
+
+
+@pytest.mark.parametrize("path", SETS, ids=lambda path: path.stem)
+def test_most_wishes_are_read_and_hardly_any_wrongly(path):
+    total = score(path)
+    assert total["right"] >= 0.85 * total["wishes"]
+    assert total["ready"] >= 0.6 * total["wishes"]
+    assert total["wrong"] <= 0.02 * total["wishes"]
+    assert total["extra"] <= 0.15 * total["wishes"]
+
+
+def test_a_reading_that_fits_no_label_is_wrong_if_ready_and_extra_if_not():
+    labels = [{"kind": "buy", "count": 2}, {"kind": "sell", "count": [3, 4]}]
+    wishes = [
+        {"kind": "sell", "count": 4, "status": "ask"},
+        {"kind": "buy", "count": 5, "status": "ready"},
+        {"kind": "give", "status": "ask"},
+    ]
+    counts, _ = judge(labels, wishes)
+    assert +counts == {"wishes": 2, "right": 1, "wrong": 1, "extra": 1}
