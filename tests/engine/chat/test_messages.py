@@ -67,7 +67,7 @@ def test_text_past_a_limit_is_refused():
     assert read("Pat: " + "la " * 1300) == []
     with refused("line 2", "The most is 4,000"):
         read("Pat: hi\nPat: " + "x" * 4001)
-    with refused("The most at once is 200,000"):
+    with refused("The most at once is 100,000"):
         read("Pat: hi\n" * 30_000)
     with refused("more than 500 wishes"):
         read("Bo other Nap 1h\n" * 501)

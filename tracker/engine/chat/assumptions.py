@@ -11,7 +11,7 @@ from tracker.engine.rules.chat_words import usual_words
 from tracker.engine.rules.schema import SUCCESSES
 from tracker.engine.validation.orders import skills_for
 from tracker.engine.values import fields
-from tracker.engine.values.names import fold, keyword, match
+from tracker.engine.values.names import fold, keyword, match, named_like
 
 PastJobs = Callable[[int, str], list[Job]]
 """Gives a character's latest jobs of one task, the newest first."""
@@ -114,6 +114,10 @@ class Assumptions:
                 self.assume("dc", dc)
         if task.rule.does == "study" and "points" not in values and not is_routine and skill:
             self.assume("points", earlier.get("points") or str(campaign.rules.chat.points))
+        focuses = self.worker.skills[skill].focuses if skill in self.worker.skills else []
+        alike = [each for each in focuses if named_like(each, values.get("item", ""))]
+        if alike and "focus" in options and "focus" not in values and not task.teaches:
+            self.assume("focus", alike[0])
         if "time" in values:
             return
         heals = task.rule.does == "mend" and "item" in values and "remove" not in values

@@ -95,7 +95,24 @@ def sentences_of(line: Line, parts: Sequence[Part]) -> list[Sentence]:
     for sentence in sentences:
         for each in sentence:
             take_out_asides(each)
-    return [sentence for sentence in sentences if sentence]
+    return [with_times_joined(sentence) for sentence in sentences if sentence]
+
+
+def with_times_joined(sentence: Sentence) -> Sentence:
+    """In "I'll polish my boots, 3 hours" the time shows that the clause before it is a wish."""
+    joined: Sentence = []
+    for clause in sentence:
+        is_a_time = clause.has(Role.TIME) and all(
+            part.has(Role.TIME, Role.FILLER) for part in clause.parts
+        )
+        last = joined[-1] if joined else None
+        may_join = is_a_time and not (clause.follows_then or clause.follows_and or clause.asides)
+        if may_join and last and last.has(Role.INTENT) and last.unknown and not last.has(*CONTENT):
+            last.parts += clause.parts
+            last.ends_with = clause.ends_with
+        else:
+            joined.append(clause)
+    return joined
 
 
 def joins_people(before: Sequence[Part], joint: Part, after: Sequence[Part]) -> bool:
@@ -116,7 +133,7 @@ def starts_a_clause(before: Sequence[Part], part: Part, after: Sequence[Part]) -
         return True
     if first(before, *ASIDES) or before[-1].has(*SUBJECTS, *BREAKS, Role.INTENT, Role.QUESTION):
         return False
-    if part.has(Role.NOT):
+    if part.has(Role.NOT, Role.AMEND):
         return first(before, *CONTENT) is not None
     if first(before, Role.NOT) and not first(before, *CONTENT):
         return False

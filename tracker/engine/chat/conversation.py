@@ -183,7 +183,6 @@ class MessageReader:
                 people += (self.last_people or before)[:1]
         if people:
             self.last_people = list(dict.fromkeys(people))
-            self.conversation.last_named[self.message.speaker] = people[0]
             return self.last_people
         if self.labelled and self.current is None:
             return self.labelled
@@ -197,7 +196,7 @@ class MessageReader:
     def ask_about_pronouns(self, draft: Draft) -> None:
         """A pronoun for something in another message is a guess."""
         pronoun = first(draft.subjects, Role.THEY)
-        if pronoun and draft.who == self.named_before != self.own and not self.drafts:
+        if pronoun and draft.who == self.named_before != self.own and not self.has_named_someone:
             draft.ask(f"Who is {quote(pronoun.text)}?", "who", [draft.who, self.own])
         for part in having(draft.parts, Role.IT):
             if part.has(*RECORDS) and self.conversation.topic_speaker != self.message.speaker:
@@ -262,6 +261,7 @@ class MessageReader:
             draft.add(clause, without=subjects)
             self.drop_bare_cancel()
             self.conversation.drafts.append(draft)
+            self.conversation.last_named[self.message.speaker] = draft.who
         return True
 
     def add_details(
@@ -340,6 +340,13 @@ class MessageReader:
         may_replace = self.is_amending or draft.message is not self.message
         if may_replace and draft.forget_details_like(clause.parts) and not self.is_amending:
             draft.ask("A later message seems to change it. Is this right?")
+        if (
+            clause.has(Role.TIME)
+            and clause.has(Role.AT, Role.ON)
+            and clause.unknown
+            and self.current is None
+        ):
+            draft.ask(f"Is {quote(clause.line.text[clause.start :].strip())} the time for this?")
         draft.add(clause, without)
         if clause.has(Role.EACH):
             self.share_time(draft, having(clause.parts, Role.TIME))
@@ -369,7 +376,8 @@ class MessageReader:
                 self.drop_bare_cancel()
             conversation.latest_on.clear()
             if named := first(draft.parts, Role.PERSON):
-                conversation.last_named[self.message.speaker] = named.value(Role.PERSON)
+                self.named_before = named.value(Role.PERSON)
+                conversation.last_named[self.message.speaker] = self.named_before
         elif self.drafts and clause.parts[0].has(Role.OR):
             self.drafts[-1].parts.append(clause.parts[0])
             return
@@ -381,6 +389,8 @@ class MessageReader:
         else:
             self.relate_to_last(draft)
             conversation.last_wishes[self.message.speaker] = self.drafts
+            if draft.subjects:
+                conversation.last_named[self.message.speaker] = draft.who
             conversation.latest_on |= {(draft.who, name): draft for name in draft.records()}
         self.drafts.append(draft)
         conversation.drafts.append(draft)

@@ -65,6 +65,8 @@ def gives_the_time(clause: Clause, earlier: Earlier) -> bool:
     if earlier.is_in_sentence and not clause.follows_and:
         return True
     names_a_place = clause.has(Role.ON, Role.AT, Role.TO) and not clause.has(Role.IT)
+    if names_a_place and earlier.is_in_message and clause.parts[0].has(Role.TIME) and clause.start:
+        return True
     is_own_entry = clause.line.is_listed and not earlier.is_in_sentence
     return not (names_a_place or is_own_entry) and (earlier.is_in_message or is_brief)
 

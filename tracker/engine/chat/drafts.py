@@ -67,7 +67,15 @@ class Draft:
 
     @property
     def names_something(self) -> bool:
-        return first(self.after_verb, *RECORDS, Role.SKILL, Role.UNKNOWN, Role.VERB) is not None
+        """Whether a cancel says what it is about, and is more than "never mind, scratch that"."""
+        after = [part for part in self.after_verb if "cancel" not in part.means(Role.VERB)]
+        ends_at_once = first(after[:1], Role.IT, Role.ME) and not first(
+            after[1:2], Role.UNKNOWN, *RECORDS
+        )
+        return (
+            not ends_at_once
+            and first(after, *RECORDS, Role.SKILL, Role.UNKNOWN, Role.VERB) is not None
+        )
 
     def has(self, *roles: Role) -> bool:
         return first(self.parts, *roles) is not None

@@ -128,6 +128,12 @@ class JobReader:
     def task_for_an_activity(self) -> str:
         draft = self.draft
         if draft.has(Role.SKILL, Role.ROLLS):
+            says_check = any(
+                part.text.lower().startswith(("check", "roll")) for part in draft.parts
+            )
+            if not (says_check or draft.has(Role.ROLLS)):
+                tasks = [task for task in ("check", "study", "earn") if task in self.tasks]
+                draft.ask("Is it a check in that skill, or study or paid work?", "task", tasks)
             return "check"
         if (
             draft.meaning == "attempt"
@@ -225,6 +231,10 @@ class JobReader:
                 "task",
                 [self.values["task"], *self.item_tasks()],
             )
+        elif draft.meaning == "inspect" and draft.verb.fit is Fit.LOOSE and names[0] in damaged:
+            draft.ask(
+                "Is it only a look, or a repair?", "task", [self.values["task"], *self.item_tasks()]
+            )
         elif part.is_vague and self.starts_another_name(part, names[0]):
             draft.ask(f"Does {quote(part.text)} mean {names[0]}?")
         return names[0]
@@ -282,6 +292,11 @@ class JobReader:
             self.values["item"] = words[0].value(Role.ITEM)
         elif words:
             self.values["item"] = self.text_of(words)
+            is_plain_name = not first(words, Role.YOU, Role.WE, Role.BE, *SUBJECTS) and draft.has(
+                Role.TIME
+            )
+            if draft.message.speaker and not is_plain_name and self.rule.grades:
+                draft.ask(f"Is {quote(self.values['item'])} an item to be made?")
         else:
             draft.ask("What is made?", "item")
         return self.values.get("item", "")

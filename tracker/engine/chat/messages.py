@@ -9,7 +9,7 @@ from tracker.engine.chat.speakers import Speakers
 from tracker.engine.errors import Refusal
 
 LONGEST_MESSAGE = 4_000
-LONGEST_TEXT = 200_000
+LONGEST_TEXT = 100_000
 MOST_WORDS_IN_A_HANDLE = 3
 
 TIME = r"\d{1,2}[:.]\d\d(?::\d\d)?(?: ?[ap]\.?m\.?)?"

@@ -51,6 +51,7 @@ UNITS_AFTER_DIGITS = UNITS | {
 HALF_DAY = Fraction(1, 2)
 LENGTHS_IN_DAYS = {"fortnight": Fraction(14), "weekend": Fraction(2)}
 LENGTHS_IN_DAYS |= dict.fromkeys(("morning", "afternoon", "evening", "night"), HALF_DAY)
+LENGTHS_IN_DAYS |= {f"{word}s": days for word, days in LENGTHS_IN_DAYS.items()}
 BEFORE_A_UNIT = (
     "of",
     "full",
@@ -124,7 +125,11 @@ def plain_number_at(words: Sequence[str], at: int) -> Number | None:
         value, at = value * MULTIPLES[words[at]], at + 1
         start = at + 1 if word_at(words, at) == "and" else at
         is_spelt_out = word_at(words, start) in NUMBER_WORDS and not word[0].isdigit()
-        if is_spelt_out and (rest := plain_number_at(words, start)) and rest.value < value:
+        if (
+            is_spelt_out
+            and (rest := plain_number_at(words[: start + 2], start))
+            and rest.value < value
+        ):
             value, at = value + rest.value, rest.end
     return Number(value, at)
 

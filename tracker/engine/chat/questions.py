@@ -33,6 +33,11 @@ def ask_about_the_subject(draft: Draft, known: Known) -> None:
         draft.ask("It asks someone else. Who does it?", "who", names)
     if draft.subjects:
         return
+    is_bare = not draft.has(
+        *TIMES, *RECORDS, Role.SKILL, Role.PERSON, Role.FOR_PAY, Role.NUMBER, Role.AMOUNT
+    )
+    if is_bare and draft.meaning == "earn" and draft.message.speaker and len(draft.main.parts) < 2:
+        draft.ask("Is this a wish for paid work?")
     if first(lead, Role.WE) and draft.meaning not in (*TRADES, *GIFTS):
         draft.ask('Who is "we"?', "who", names)
     strangers = [part for part in having(lead, Role.UNKNOWN) if not part.text.endswith("ly")]

@@ -192,8 +192,10 @@ class ChatReader:
         ):
             return True
         said = first(draft.parts, Role.FIRST)
-        if said is None or said.text.lower() != "first":
-            return said is not None
+        if said is None:
+            return False
+        if said.text.lower() != "first" or draft.verb.part is None:
+            return True
         starts_a_list = (
             following is not None and following.main.follows_then and following.who == draft.who
         )

@@ -73,11 +73,15 @@ class References:
             draft.values["who"] = who
             labels = [each.label for each in self.open_jobs]
             draft.ask("No open job fits. Which is to be cancelled?", "job", labels)
+        elif not is_only_negated and (earlier := self.earlier_wishes(draft)) and earlier[-1].draft:
+            earlier[-1].draft.ask(
+                f"They later say {quote(draft.main.line.text)}. Does this still stand?"
+            )
 
     def meant_by_cancel(self, draft: Draft, who: str) -> list[Candidate]:
         wishes, parts = self.earlier_wishes(draft), draft.after_verb
         if not draft.names_something:
-            parts = [*parts, *having(draft.parts, *RECORDS, Role.SKILL)]
+            parts = [*parts[:2], *having(draft.parts, *RECORDS, Role.SKILL)]
         found = best_matches(parts, wishes, who) or best_matches(parts, self.open_jobs, who)
         if found or draft.names_something or draft.verb.fit is Fit.LOOSE:
             return found

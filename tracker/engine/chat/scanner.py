@@ -14,6 +14,7 @@ MOST_WORDS_IN_A_QUOTED_NAME = 6
 MEASURES = (Role.TIME, Role.TIME_A_DAY, Role.ROLLS)
 ORDINARY_WORDS = (Role.GROUP, Role.MONEY, Role.CREDITS, Role.DONE, Role.COURSE, Role.TABLE_TALK)
 """The markers that count only in some places, and are unknown words elsewhere."""
+AFTER_A_NOUN = ("'s", "for", "first", ":", "-")
 DAILY = ("a", "per", "each", "every", "/")
 TIMES_OF_DAY = ("day", "night", "morning", "evening", "afternoon")
 
@@ -98,8 +99,7 @@ class Scanner:
             return measures
         is_marker = any(each.role not in (*VERBS, *ORDINARY_WORDS) for each in others)
         is_verb = any(each.role is Role.VERB for each in others) and not self.follows_article()
-        is_owner = numbers.word_at(self.texts, at + size) == "'s"
-        if pieces and is_owner:
+        if pieces and numbers.word_at(self.texts, at + size) in AFTER_A_NOUN:
             return whole + pieces
         if is_marker or is_verb:
             return whole + others
@@ -200,6 +200,8 @@ def joined_roles(left: Part, right: Part) -> dict[Role, list[str]]:
         return left.roles
     if left.has(Role.GROUP, Role.GROUP_NAME) and right.has(Role.MONEY):
         return {Role.PARTY_MONEY: []}
+    if left.has(Role.TIME) and right.text.lower() in ("daily", "nightly"):
+        return {Role.TIME_A_DAY: left.means(Role.TIME)}
     if left.has(Role.OWN_MONEY) and right.has(Role.MONEY, Role.CREDITS):
         return left.roles
     if left.has(Role.ROLLED) and right.has(Role.A):

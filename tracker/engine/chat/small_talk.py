@@ -74,6 +74,10 @@ def is_remark(clause: Clause, verb: Verb, *, is_expected: bool) -> bool:
         return is_remark_on_an_activity(clause, verb, is_addressed, is_planned)
     if verb.part is None:
         return is_remark_on_a_name(clause, is_addressed)
+    if verb.fit is Fit.LACKING and verb.meaning in GIFTS:
+        return not clause.has(
+            Role.PERSON, Role.MONEY, Role.CREDITS, Role.PARTY_MONEY, Role.OWN_MONEY
+        )
     if is_timed:
         return False
     if verb.fit is Fit.LACKING:

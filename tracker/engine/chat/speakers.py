@@ -12,6 +12,7 @@ from tracker.engine.values.names import fold
 NEVER_PLAYERS = ("GM", "DM")
 NOT_NAMES = ("the", "of", "dr", "mr", "mrs", "ms", "jr", "sr", "sir", "von", "van", "de", "old")
 BETWEEN_NAMES = re.compile(r"[()\[\]|/]| [–—-] ")
+SHORTEST_NAME_IN_A_HANDLE = 3
 NEAR_ENOUGH = 75
 """How much of a name, in per cent, a handle must hold for that character to be offered."""
 
@@ -66,6 +67,8 @@ class Speakers:
         likeness = Counter[str]()
         for handle, names in self.handles.items():
             score = fuzz.partial_ratio(handle, fold(speaker), score_cutoff=NEAR_ENOUGH)
+            if len(handle) < SHORTEST_NAME_IN_A_HANDLE and not fold(speaker).startswith(handle):
+                continue
             for name in names:
                 likeness[name] = max(likeness[name], round(score) * len(handle))
         mentions = Counter(self.names.get(word) for word in re.findall(r"\w+", fold(said)))

@@ -44,7 +44,7 @@ class Verb(NamedTuple):
 def person_after(clause: Clause, verb: Part) -> Part | None:
     """The person whom a verb acts on. One who follows "with" is a companion instead."""
     for part in clause.after(verb):
-        if part.has(*SUBJECTS) or part.text.lower() in ("her", "them"):
+        if part.has(*SUBJECTS) or part.text.lower() in ("her", "his", "them"):
             return part
         if part.has(Role.WITH, Role.FOR, Role.FROM, *RECORDS):
             break
@@ -66,6 +66,7 @@ def has_what_it_needs(clause: Clause, verb: Part, meaning: str, wounded: Collect
         return clause.has(Role.ITEM) and not sends_someone
     if meaning == "treat":
         is_wounded = person is not None and not set(person.means(Role.PERSON)).isdisjoint(wounded)
+        is_wounded = is_wounded or bool(person and person.has(Role.THEIR) and len(wounded) == 1)
         is_unclear = is_loose or (is_possessive and "repair" in verb.means(Role.VERB))
         return is_wounded or (person is not None and not is_unclear)
     if meaning in TRADES:
@@ -75,7 +76,11 @@ def has_what_it_needs(clause: Clause, verb: Part, meaning: str, wounded: Collect
         if is_loose:
             return has_amount(clause) and has_receiver
         names_its_kind = verb.is_noun and meaning == "lend"
-        return has_amount(clause) or names_its_kind or (meaning == "repay" and has_receiver)
+        return (
+            has_amount(clause)
+            or names_its_kind
+            or (meaning == "repay" and has_receiver and not first(after, Role.UNKNOWN))
+        )
     if meaning == "study":
         return clause.has(Role.SKILL) or (not is_loose and clause.has(Role.COURSE))
     if meaning == "teach":

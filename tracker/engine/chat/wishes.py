@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from tracker.engine.model.events import Request
 from tracker.engine.values.fields import NOTE
-from tracker.engine.values.names import LONGEST_NAME
+from tracker.engine.values.names import LONGEST_NAME, title
 
 SPEAKER = "speaker"
 """The key of the question about an unknown speaker. Its answer is kept in the campaign."""
 NOBODY = "nobody"
+NAMED_AFTER = ("task", "skill", "item", "patient")
+"""The values that a job's name is made from."""
 
 
 class Kind(StrEnum):
@@ -73,6 +75,11 @@ def answered(wish: Wish, question: Question, answer: str) -> Wish:
     values = wish.values | {question.key: answer.strip()}
     if question.key in ("who", "task") and "skill" in wish.assumed:
         values.pop("skill", None)
+    old, new = wish.values.get(question.key), answer.strip()
+    if question.key in NAMED_AFTER and old and new and "name" in values:
+        if question.key in ("task", "skill"):
+            old, new = title(old), title(new)
+        values["name"] = values["name"].replace(old, new, 1)[:LONGEST_NAME]
     return replace(
         wish,
         values=values,
@@ -82,10 +89,7 @@ def answered(wish: Wish, question: Question, answer: str) -> Wish:
 
 
 def picked_up(talk: Wish) -> Wish:
-    """Small talk as a job that is named in the speaker's words."""
-    values = {
-        "name": talk.words[:LONGEST_NAME],
-        "task": "other",
-        "gm_note": talk.words[: NOTE.limit],
-    }
+    """Small talk as a job that is named in the speaker's words, unless those are a request's."""
+    name = "Other" if talk.request else talk.words[:LONGEST_NAME]
+    values = {"name": name, "task": "other", "gm_note": talk.words[: NOTE.limit]}
     return replace(talk, kind=Kind.JOB, values=values | talk.values)

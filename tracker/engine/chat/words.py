@@ -68,7 +68,7 @@ def stem(word: str) -> str:
     """The form that a verb shares with its other forms: `mod` for mods and modding."""
     if word in ("goes", "does"):
         return word.removesuffix("es")
-    for ending in ("ing", "ed"):
+    for ending in ("ings", "ing", "ed"):
         if word.endswith(ending) and len(word) - len(ending) >= SHORTEST_STEM:
             word = word.removesuffix(ending)
             break

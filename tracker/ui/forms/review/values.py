@@ -7,7 +7,7 @@ from tracker.engine.chat.wishes import Kind, Question, Wish, answered
 from tracker.engine.model import Campaign
 from tracker.engine.model.common import PARTY_NAME
 from tracker.engine.validation.orders import tasks_for
-from tracker.engine.values.names import LONGEST_NAME, spoken, title
+from tracker.engine.values.names import spoken
 
 MOST_CHOICES = 9
 NUMBER_KEYS = (
@@ -15,7 +15,6 @@ NUMBER_KEYS = (
     *("modifier", "budget", "successes", "until"),
 )
 FLAGS = ("repeat", "routine")
-NAMED_BY = ("task", "skill", "item", "patient")
 REQUIRED = ("who", "task", "name")
 OPEN_ENDED = ("item", "stock", "name", "helpers", "makes", "uses")
 """The keys whose typed value may be new, and so is not taken for the start of a choice."""
@@ -116,22 +115,10 @@ def shown_choice(question: Question, choice: str) -> str:
     return spoken(choice) if question.key in ("task", "skill") else choice
 
 
-def renamed(wish: Wish, before: Wish) -> Wish:
-    """A job's name follows a change of the task or the subject that it was made from."""
-    name = wish.values.get("name", "")
-    for key in NAMED_BY:
-        old, new = before.values.get(key), wish.values.get(key)
-        if old and new and old != new:
-            if key in ("task", "skill"):
-                old, new = title(old), title(new)
-            name = name.replace(old, new, 1)
-    return replace(wish, values=wish.values | {"name": name[:LONGEST_NAME]}) if name else wish
-
-
 def with_answer(wish: Wish, question: Question, answer: str) -> Wish:
     """A blank answer takes the value away, unless no wish can do without that value."""
     if answer.strip() or not question.key:
-        return renamed(answered(wish, question, answer), wish)
+        return answered(wish, question, answer)
     if question.key in REQUIRED:
         return wish
     values = {key: text for key, text in wish.values.items() if key != question.key}
