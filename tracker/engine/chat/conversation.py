@@ -432,7 +432,11 @@ class MessageReader:
             or last.who != draft.who
         ):
             return
-        is_own_job = last.has(*TIMES) and (is_money or draft.meaning == "help" or draft.has(*TIMES))
+        is_unrelated = (
+            draft.main.follows_and and draft.meaning == "make" and not draft.has(*RECORDS)
+        )
+        stands_alone = is_money or is_unrelated or draft.meaning == "help" or draft.has(*TIMES)
+        is_own_job = last.has(*TIMES) and stands_alone
         looks_first = (
             last.verb.fit is Fit.LOOSE and last.meaning in ON_AN_ITEM and draft.main.has(Role.IT)
         )

@@ -6,7 +6,7 @@ from itertools import pairwise
 from tracker.engine.chat.drafts import Draft
 from tracker.engine.chat.parts import RECORDS, SUBJECTS, TIMES, Part, Role, first, having
 from tracker.engine.chat.small_talk import has_intent, lead_of
-from tracker.engine.chat.verbs import GIFTS, TRADES
+from tracker.engine.chat.verbs import GIFTS, ON_AN_ITEM, TRADES
 from tracker.engine.chat.vocabulary import Known, known_records
 from tracker.engine.chat.wishes import Kind
 from tracker.engine.english import quote
@@ -27,6 +27,13 @@ def ask_about_the_subject(draft: Draft, known: Known) -> None:
             draft.assumed.append("who")
     if verb and verb.is_typo:
         draft.assumed.append("task")
+    if (
+        verb is None
+        and draft.meaning in ON_AN_ITEM
+        and draft.meaning != "repair"
+        and draft.main.follows_then
+    ):
+        draft.ask("Is it the same task again, or a repair?", "task", [draft.meaning, "repair"])
     if draft.meaning == "cancel" or draft.has(Role.FIRST):
         return
     if first(lead, Role.YOU) and first(draft.subjects, Role.PERSON):

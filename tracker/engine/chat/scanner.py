@@ -202,6 +202,8 @@ def joined_roles(left: Part, right: Part) -> dict[Role, list[str]]:
         return {Role.PARTY_MONEY: []}
     if left.has(Role.TIME) and right.text.lower() in ("daily", "nightly"):
         return {Role.TIME_A_DAY: left.means(Role.TIME)}
+    if left.has(Role.TIME) and right.text.lower() in ("late", "early"):
+        return {Role.TABLE_TALK: []}
     if left.has(Role.OWN_MONEY) and right.has(Role.MONEY, Role.CREDITS):
         return left.roles
     if left.has(Role.ROLLED) and right.has(Role.A):

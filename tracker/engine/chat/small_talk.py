@@ -52,7 +52,8 @@ def is_question(clause: Clause, *, may_ask: bool) -> bool:
 
 
 def is_wh_word(part: Part) -> bool:
-    return part.text.lower().startswith(("wh", "how"))
+    """ "Which" is left out, since it more often goes on with a wish: "which takes 2 days"."""
+    return part.text.lower().startswith(("wha", "why", "whe", "who", "how"))
 
 
 def has_intent(lead: list[Part]) -> bool:
@@ -96,7 +97,9 @@ def is_remark(clause: Clause, verb: Verb, *, is_expected: bool) -> bool:
 def is_about_something_else(clause: Clause, verb: Verb, lead: list[Part]) -> bool:
     """Whether a clause is about the past, about what others should do, or about a thing."""
     asks = any(part.has(Role.QUESTION) and is_wh_word(part) for part in lead)
-    if (asks or first(lead, Role.PAST)) and not has_intent(lead):
+    if (asks and not subjects_in(lead)) or (
+        (asks or first(lead, Role.PAST)) and not has_intent(lead)
+    ):
         return True
     if verb.fit >= Fit.LOOSE and clause.has(Role.PAST) and not clause.has(*TIMES):
         return True
