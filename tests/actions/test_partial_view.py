@@ -9,7 +9,7 @@ import pytest
 
 from tests.random_actions import SEEDS, random_step, starting_file
 from tests.support import EDITS, order
-from tracker.actions import campaigns, edits, history, players
+from tracker.actions import campaigns, edits, history, players, recaps
 from tracker.engine.errors import Refusal
 from tracker.engine.model.events import Event, EventKind, Request
 from tracker.engine.values.clock import DAY, MOMENT
@@ -54,9 +54,9 @@ def assert_pages_match(opened, counts):
 def assert_recaps_match(opened, lines):
     whole = players.view(opened)
     for event in lines:
-        assert players.recap(opened, MOMENT.write(event.at)).parts == recap(whole, event.at)
+        assert recaps.recap(opened, MOMENT.write(event.at)).parts == recap(whole, event.at)
         last_used.remember(opened.folder, recap_from=f"{event.number} {opened.revision()} 0")
-        assert players.recap(opened, None).parts == recap(whole, 0, event.number + 1)
+        assert recaps.recap(opened, None).parts == recap(whole, 0, event.number + 1)
         with opened.transaction() as db:
             part = players.part_of_view(UnitOfWork(db), event.number)
         shown, expected = (

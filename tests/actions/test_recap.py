@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support import order
-from tracker.actions import edits, history, players
+from tracker.actions import edits, history, recaps
 
 
 @pytest.fixture
@@ -18,8 +18,8 @@ def opened(stored):
 
 def copied(opened):
     """Which of the things that may happen in these tests the next recap tells of."""
-    given = players.recap(opened, None)
-    players.note_recap(opened, given)
+    given = recaps.recap(opened, None)
+    recaps.note_recap(opened, given)
     return {word for word in ("Repair", "fuel", "rent") if word in "".join(given.parts)}
 
 

@@ -17,7 +17,7 @@ from statistics import median
 
 from tests.benchmarks import format_1, sizes
 from tests.benchmarks.terminal import BARE_APP, BARE_APP_READY, TRACKER, Terminal, environment
-from tracker.actions import campaigns, edits, history, players
+from tracker.actions import campaigns, edits, history, players, recaps
 from tracker.actions.opened import OpenCampaign
 from tracker.engine.values.clock import DAY, LONGEST_ADVANCE
 from tracker.files import campaign_file
@@ -190,7 +190,7 @@ def readings(opened):
     # No more lines than the shorter history has, so that both show as many.
     return {
         "H": lambda: board_text.sections(players.latest(opened)),
-        "A week's recap": lambda: players.recap(opened, since),
+        "A week's recap": lambda: recaps.recap(opened, since),
         "The log of a character": lambda: log("who", "Hand 1", 100),
         "The log of an item": lambda: log("item", "Part 1", 5),
         "The log of a character's former name": lambda: log("who", "Hand 2", 100),

@@ -17,7 +17,7 @@ import pytest
 
 from tests.accounts import IS_ROOT, OWNER, forking, in_child, open_folder
 from tests.support import faults, refused
-from tracker.actions import backups, campaigns, edits, history, players
+from tracker.actions import backups, campaigns, edits, history, players, recaps
 from tracker.actions.board import read as read_board
 from tracker.actions.opened import OpenCampaign
 from tracker.engine.values.clock import DAY, HOUR
@@ -210,7 +210,7 @@ def test_the_boards_folder_and_the_last_recap_carry_over(old):
     opened = old(NAMES)
     habits = {"board": "/srv/board", "recap_from": "", "recap_to": "day 1 09:30"}
     (opened.folder / "habits.json").write_text(json.dumps(habits))
-    (recap,) = players.recap(opened, None).parts
+    (recap,) = recaps.recap(opened, None).parts
     assert ("**Look**" in recap, "**Read**" in recap) == (True, False)
     assert players.last_board(opened) == "/srv/board"
 

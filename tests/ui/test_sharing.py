@@ -7,7 +7,7 @@ import pytest
 
 from tests.accounts import open_folder
 from tests.ui.driver import Driver, drive
-from tracker.actions import campaigns, edits, players, sharing, wishes
+from tracker.actions import campaigns, edits, players, recaps, sharing, wishes
 from tracker.actions.opened import OpenCampaign
 from tracker.players import board_file, inbox
 from tracker.ui.board import BoardApp
@@ -83,7 +83,7 @@ async def test_each_recap_goes_on_from_the_last(kestrel, tmp_path):
     async with drive(kestrel) as gm:
         for _ in range(2):
             await gm.keys("Rc")
-            assert gm.app.clipboard == players.recap(kestrel).parts[0]
+            assert gm.app.clipboard == recaps.recap(kestrel).parts[0]
         advance(kestrel, "1d")
         await gm.keys("R")
         assert "day 2 08:00 to day 3 08:00" in gm.screen
@@ -102,7 +102,7 @@ async def test_a_long_recap_is_copied_a_part_at_a_time(stored):
     advance(opened := stored(f"jobs = [{', '.join(jobs)}]"), "1h")
     async with drive(opened) as gm:
         await gm.keys("R")
-        for number, part in enumerate(players.recap(opened).parts, 1):
+        for number, part in enumerate(recaps.recap(opened).parts, 1):
             assert f"part {number} of 2" in gm.screen
             await gm.keys("c")
             assert gm.app.clipboard == part

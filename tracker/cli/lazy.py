@@ -12,6 +12,7 @@ if TYPE_CHECKING:
         edits,
         history,
         players,
+        recaps,
         requests,
         sharing,
         wishes,
@@ -27,6 +28,7 @@ else:
     edits = LazyModule("tracker.actions.edits")
     history = LazyModule("tracker.actions.history")
     players = LazyModule("tracker.actions.players")
+    recaps = LazyModule("tracker.actions.recaps")
     requests = LazyModule("tracker.actions.requests")
     sharing = LazyModule("tracker.actions.sharing")
     wishes = LazyModule("tracker.actions.wishes")
@@ -56,6 +58,7 @@ __all__ = [
     "jobs",
     "players",
     "projection",
+    "recaps",
     "records",
     "requests",
     "schedule_text",

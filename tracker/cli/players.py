@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated
 
 from tracker.cli.declaring import As, argument, command, flag, group, option
-from tracker.cli.lazy import players
+from tracker.cli.lazy import players, recaps
 from tracker.cli.output import table
 from tracker.cli.session import Session
 from tracker.engine.errors import Refusal, refusals_at
@@ -68,7 +68,7 @@ def recap(
     output: Annotated[Path | None, option("FILE", "Save it.", "--output", "-o")] = None,
 ) -> None:
     """Summarise the downtime in Markdown for the group's chat, in parts of 2,000 characters."""
-    every = players.recap(session.opened, since).parts
+    every = recaps.recap(session.opened, since).parts
     if part and part > len(every):
         raise Refusal(f"there is no part {part}. The last is {len(every)}.", "part")
     parts = every if part is None else [every[part - 1]]
@@ -77,7 +77,7 @@ def recap(
         copy_to_clipboard(parts[0])
         print(f"Copied part {part or 1} of {len(every)}.", file=sys.stderr)
     if output:
-        players.save_recap(parts, output)
+        recaps.save_recap(parts, output)
     session.show({"parts": parts}, [f"Saved {output}." if output else "\n\n".join(parts)])
 
 

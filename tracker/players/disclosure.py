@@ -3,16 +3,17 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
-from tracker.engine.model import Campaign, Character, Fault, Item, Job, JobState
+from tracker.engine.model import Campaign, Character, Fault, Item, Job, JobState, Skill
 from tracker.engine.model.events import Event, EventKind
 from tracker.engine.resolution import tasks
 from tracker.engine.rules.schema import Result
 from tracker.engine.values.amounts import JOB_TIME, Amount, Span
 from tracker.engine.values.fields import changed
 from tracker.engine.values.goods import Goods
-from tracker.engine.values.names import fold
+from tracker.engine.values.names import fold, title
 from tracker.engine.values.reasons import Why
 from tracker.players.view import (
+    PublicAbsence,
     PublicAnswer,
     PublicCharacter,
     PublicCount,
@@ -22,6 +23,7 @@ from tracker.players.view import (
     PublicItem,
     PublicJob,
     PublicLine,
+    PublicSkill,
     PublicStock,
     PublicView,
 )
@@ -122,7 +124,27 @@ def public_character(campaign: Campaign, character: Character) -> PublicCharacte
         character.tools,
         character.note,
         character.credits,
+        tuple(public_skill(campaign, name, skill) for name, skill in character.skills.items()),
+        public_absences(character),
     )
+
+
+def public_skill(campaign: Campaign, name: str, skill: Skill) -> PublicSkill:
+    rules = campaign.rules
+    return PublicSkill(
+        title(name),
+        skill.score_text,
+        max(0, min(100, 100 * skill.score // skill.sides)),
+        records.skill_details(skill),
+        records.next_step(rules.d100, skill, plain=rules.skills[name].is_plain),
+    )
+
+
+def public_absences(character: Character) -> tuple[PublicAbsence, ...]:
+    found = [PublicAbsence(each.until, each.reason) for each in character.past_absences]
+    if character.away:
+        found.append(PublicAbsence(character.away, character.away_for))
+    return tuple(found)
 
 
 def public_item(campaign: Campaign, item: Item) -> PublicItem:

@@ -28,6 +28,25 @@ TEXTS = ListOf(PROSE)
 
 
 @dataclass
+class PublicSkill:
+    name: str = declare(NAME)
+    score: str = declare(NAME)
+    """A Rating, or a bonus with its sign."""
+    percent: int = declare(COUNT, 0)
+    """How full the skill's bar is."""
+    details: str = declare(PROSE, "")
+    """Its ranks, Specialities and Specifics."""
+    next_step: str = declare(PROSE, "")
+    """The way to the self-taught cap or to a Speciality."""
+
+
+@dataclass
+class PublicAbsence:
+    until: int = declare(MOMENT)
+    reason: str = declare(NAME, "")
+
+
+@dataclass
 class PublicCharacter:
     name: str = declare(NAME)
     player: str = declare(NAME, "")
@@ -36,6 +55,10 @@ class PublicCharacter:
     tools: tuple[str, ...] = declare(TEXTS, ())
     note: str = declare(NOTE, "")
     credits: int = declare(TOTAL, 0)
+    progress: tuple[PublicSkill, ...] = declare(ListOf(Nested(PublicSkill)), ())
+    """The same skills as in `skills`, with what a bar needs."""
+    absences: tuple[PublicAbsence, ...] = declare(ListOf(Nested(PublicAbsence)), ())
+    """The latest ones, oldest first. Only the last may not be over yet."""
 
 
 @dataclass

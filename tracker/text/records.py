@@ -75,13 +75,18 @@ def skill_in_brief(name: str, skill: Skill) -> str:
     return f"{title(name)} {skill.score_text}"
 
 
-def skill_text(name: str, skill: Skill) -> str:
+def skill_details(skill: Skill) -> str:
     if isinstance(skill, D20Skill):
-        return skill_in_brief(name, skill) + (f" ({skill.ranks} ranks)" if skill.ranks else "")
-    more = [] if skill.trained else ["self-taught"]
-    more += [f"{focus} {rating}" for focus, rating in skill.specialities.items()]
-    more += [f"{focus} {points:+}" for focus, points in skill.specifics.items()]
-    return skill_in_brief(name, skill) + (f" ({', '.join(more)})" if more else "")
+        return f"{skill.ranks} ranks" if skill.ranks else ""
+    details = [] if skill.trained else ["self-taught"]
+    details += [f"{focus} {rating}" for focus, rating in skill.specialities.items()]
+    details += [f"{focus} {points:+}" for focus, points in skill.specifics.items()]
+    return ", ".join(details)
+
+
+def skill_text(name: str, skill: Skill) -> str:
+    details = skill_details(skill)
+    return skill_in_brief(name, skill) + (f" ({details})" if details else "")
 
 
 def skills_in_brief(character: Character) -> str:

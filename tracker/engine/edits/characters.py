@@ -9,6 +9,7 @@ from tracker.engine.errors import Problems, Refusal
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Character, Status
 from tracker.engine.model.campaign import Ref
+from tracker.engine.model.characters import Absence
 from tracker.engine.model.events import EventKind, differences
 from tracker.engine.normalise import normal_skill
 from tracker.engine.resolution.progression import skill_changes
@@ -17,6 +18,8 @@ from tracker.engine.values.fields import Values, changed
 from tracker.engine.values.goods import PARTY
 from tracker.engine.values.names import keyword, refuse_taken
 from tracker.engine.values.reasons import Reason, Why, because
+
+MOST_PAST_ABSENCES = 5
 
 
 def refuse_bad_values(campaign: Campaign, new: Character, old_away: int | None = None) -> None:
@@ -69,11 +72,18 @@ def revise_character(game: GameState, who: Ref, values: Values, reason: str) -> 
     if new.away != old.away and not (old.is_away(campaign.clock) and new.is_away(campaign.clock)):
         # The old absence is over, and any new one is another.
         new.treated = False
+        if old.away and not old.is_away(campaign.clock) and new.is_away(campaign.clock):
+            past = (*old.past_absences, Absence(old.away, old.away_for))
+            new.past_absences = past[-MOST_PAST_ABSENCES:]
         new.away_for = new.away_for if "away_for" in map(keyword, values) else ""
     # A change of credits goes in the ledger, as a correction.
     credits, new.credits = new.credits, old.credits
     campaign.put(new)
     if old.secret and not new.secret:
+        # Players never learn of the absences of someone who was secret.
+        new.past_absences = ()
+        if not new.is_away(campaign.clock):
+            new.away, new.away_for = None, ""
         for entry in campaign.schedule:
             if new.id in entry.people:
                 campaign.timed[entry.id] = changed(entry, secret=True)

@@ -15,6 +15,7 @@ from tracker.engine.model.common import (
     Status,
 )
 from tracker.engine.values.clock import (
+    MOMENT,
     MOMENT_AHEAD,
     SHIFT,
     Context,
@@ -112,6 +113,12 @@ class AnySkill(Nested):
         )
 
 
+@dataclass(frozen=True)
+class Absence:
+    until: int = declare(MOMENT)
+    reason: str = declare(NAME, "")
+
+
 @dataclass
 class Character:
     name: str = declare(NAME, help="A name that no other character has.")
@@ -137,6 +144,8 @@ class Character:
     status: Status = declare(Choice(Status, Status.ACTIVE, Status.REMOVED), Status.ACTIVE)
     treated: bool = declare(FLAG, False)
     """Whether this absence has been shortened."""
+    past_absences: tuple[Absence, ...] = declare(ListOf(Nested(Absence)), ())
+    """The latest absences that had ended when another was entered, for the recap."""
     stalled: tuple[int, ...] = declare(ListOf(ID), ())
     """Designs that wait for this character's research."""
     skills: dict[str, Skill] = declare(TableOf(WORD, AnySkill(D100Skill)), {})

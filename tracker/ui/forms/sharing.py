@@ -8,7 +8,7 @@ from typing import ClassVar
 from rich.text import Text
 from textual.binding import BindingType
 
-from tracker.actions import players, sharing
+from tracker.actions import players, recaps, sharing
 from tracker.actions.opened import View
 from tracker.engine.english import listed, printable
 from tracker.engine.errors import Refusal
@@ -27,7 +27,7 @@ class RecapViewer:
     """The recap, a part at a time, to copy or save."""
 
     def __init__(self, app: Host, since: str | None) -> None:
-        self.app, self.recap = app, players.recap(app.opened, since)
+        self.app, self.recap = app, recaps.recap(app.opened, since)
         self.parts, start = self.recap.parts, self.recap.start
         self.since = app.campaign.context.moment(start.clock, full=True) if start else since or ""
 
@@ -54,15 +54,15 @@ class RecapViewer:
 
     def copy(self, index: int) -> None:
         self.app.copy_to_clipboard(self.parts[index])
-        players.note_recap(self.app.opened, self.recap)
+        recaps.note_recap(self.app.opened, self.recap)
         self.app.say(f"Copied the recap{self.which(index)}. If it won't paste, save it instead.")
         if index + 1 < len(self.parts):
             self.show(index + 1)
 
     def save(self) -> None:
         def write(path: Path) -> None:
-            players.save_recap(self.parts, path)
-            players.note_recap(self.app.opened, self.recap)
+            recaps.save_recap(self.parts, path)
+            recaps.note_recap(self.app.opened, self.recap)
 
         save_as(self.app, "Save the recap", "-recap.md", write)
 
