@@ -42,8 +42,8 @@ def test_public_people_and_their_share_of_the_time_are_shown(gm):
     for shown in ("Ada + Cy ", "8h planned", "Teacher: Ada", "3h planned", "1d4 hours planned"):
         assert shown in board
     assert "Patient: Pia" in board and "(burns)" in board
-    assert "Dig (Ada with Cy), Learn (Bo taught by Ada), Nurse (Bo treating Pia)" in recap
-    assert "**Pia**: away until day 9 08:00 (burns)" in recap
+    assert "### Ada\n- Next: **Dig** and **Learn** with Bo." in recap
+    assert "### Pia\n- Is away until day 9 08:00 (burns)" in recap
 
 
 def test_a_project_shows_its_successes(gm):

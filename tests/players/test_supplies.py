@@ -56,7 +56,7 @@ def test_the_recap_sums_a_repeating_entry_and_the_board_holds_a_debt(tmp_path):
     wear = '{ text = "Wear", every = "1d", stock = { parts = -2 } }'
     public = view(run(stores(schedule=f"{WAGES}, {wear}"), "4d"))
     (text,) = recap(public)
-    assert "Wages, 4 times: 600 cr" in text
+    assert "600 cr on Wages (4 times)" in text
     assert "In stock: 0 parts (ran 3 short)" in text
     assert "**100 cr** in debt" in text
     board_file.write(tmp_path, public)
@@ -67,7 +67,7 @@ def test_the_recap_sums_a_repeating_entry_and_the_board_holds_a_debt(tmp_path):
 @pytest.mark.parametrize("text", ["- fees", "1. fees", "+ fees"])
 def test_an_entry_starts_no_list_in_the_recap(text):
     game = run(stores(schedule=WAGES.replace("Wages", text)), "2d")
-    assert f"- {text[:-6]}\\{text[-6:]}, 2 times" in recap(view(game))[0]
+    assert f"- Spent 300 cr on {text} (twice)" in recap(view(game))[0]
 
 
 @pytest.mark.parametrize("duration", ["1h", "2d"])

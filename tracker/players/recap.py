@@ -1,217 +1,20 @@
-"""The recap: Markdown for the group's chat, from the players' view alone."""
+"""The recap: what each character did, then what the party has. It uses the players' view alone."""
 
-import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
 
 from tracker.engine.english import listed
 from tracker.engine.values.fields import Change
-from tracker.engine.values.names import spoken
 from tracker.players.board_text import CYCLES, change_text, days_left
-from tracker.players.view import PublicJob, PublicLine, PublicView
-from tracker.text.goods import debt_text, total_text
+from tracker.players.markdown import Section, bold, escaped, in_parts
+from tracker.players.view import OPEN, PublicCharacter, PublicJob, PublicLine, PublicView
+from tracker.text.goods import GIVING, debt_text, giving_text, moved_text, owner, purses_text
 
-LONGEST_PART = 2000
-LONGEST_LINE = 900
 LONGEST_NOTE = 200
 MOST_LISTED = 5
-MARKUP = re.compile(r"[\\`*_~|\[\]<>#&]|:(?=[/\w+-]+[:/])|(?<=www)\.")
-
-
-def escaped(text: str) -> str:
-    """Text that a chat shows as typed. A zero-width space keeps a mention from calling anyone."""
-    return MARKUP.sub(r"\\\g<0>", " ".join(text.split())).replace("@", "@\u200b")
-
-
-def bold(text: str) -> str:
-    return f"**{escaped(text)}**"
-
-
-def leading(text: str) -> str:
-    """Text for the start of a line, where a dash or a number would begin a list."""
-    return re.sub(r"^(\d*)([-+.)])", r"\1\\\2", escaped(text))
-
-
-def length(text: str) -> int:
-    """As chats count it, where an emoji may be two."""
-    return len(text.encode("utf-16-le")) // 2
-
-
-def clipped(line: str) -> str:
-    if length(line) <= LONGEST_LINE:
-        return line
-    start = line.encode("utf-16-le")[: 2 * LONGEST_LINE].decode("utf-16-le", "ignore")
-    # A backslash at the cut has lost what it escaped.
-    return start.rstrip("\\") + "…"
-
-
-def some(words: list[str]) -> str:
-    rest = len(words) - MOST_LISTED
-    return ", ".join(words[:MOST_LISTED]) + (f" and {rest:,} more" if rest > 0 else "")
-
-
-def noted(job: PublicJob) -> str:
-    note = job.note if len(job.note) <= LONGEST_NOTE else job.note[:LONGEST_NOTE] + "…"
-    return f" — {escaped(note)}" if note else ""
-
-
-def people(job: PublicJob) -> str:
-    roles = {
-        "with": listed(job.helpers, "and") if job.helpers else "",
-        "taught by": job.teacher,
-        "treating": job.patient,
-    }
-    return " ".join((job.who, *(f"{role} {names}" for role, names in roles.items() if names)))
-
-
-def progress(job: PublicJob) -> str:
-    return f", {job.successes} successes" if job.successes else ""
-
-
-def ended(view: PublicView, jobs: list[PublicJob], state: str) -> Iterator[str]:
-    """The same job done again by the same people is one line."""
-    groups: dict[tuple[str, str], list[PublicJob]] = {}
-    for job in jobs:
-        if job.state == state and not job.routine:
-            groups.setdefault((job.name, people(job)), []).append(job)
-    for (name, who), group in groups.items():
-        times = f" ×{len(group):,}" if len(group) > 1 else ""
-        effects = dict.fromkeys(escaped(e) for job in group for e in (*job.effects, *job.faults))
-        facts = ", ".join(
-            (escaped(who), view.context.work_time(sum(job.worked for job in group)), *effects)
-        )
-        yield f"{bold(name)}{times}: {facts}{progress(group[-1])}{noted(group[-1])}"
-
-
-def gains(log: list[PublicLine], jobs: list[PublicJob], view: PublicView) -> Iterator[str]:
-    """Each skill from where it was to where it is, however many steps that took; and new items."""
-    skills: dict[str, list[Change]] = {}
-    for line in log:
-        for change in line.changes if line.kind == "skill" else ():
-            own = skills.setdefault(line.who, [])
-            last = next((each for each in reversed(own) if each.what == change.what), None)
-            # A gap between two steps is a correction, which is no gain.
-            if last and last.after == change.before:
-                last.after = change.after
-            else:
-                own.append(replace(change))
-    for who, changes in skills.items():
-        if net := [escaped(change_text(c)) for c in changes if c.before != c.after]:
-            yield f"{bold(who)}: {', '.join(net)}"
-    still_there = {item.name for item in view.items if item.hp}
-    if made := dict.fromkeys(escaped(job.made) for job in jobs if job.made in still_there):
-        yield f"New: {some(list(made))}"
-
-
-def repairs(log: list[PublicLine], jobs: list[PublicJob], view: PublicView) -> Iterator[str]:
-    """How the items that were worked on, or found faulty, stand now."""
-    touched = {line.item for line in log if line.found or (line.changes and line.kind != "skill")}
-    # A job whose result was corrected has no line for the change.
-    touched |= {job.item for job in jobs if not job.made}
-    for item in view.items:
-        if item.name in touched:
-            faults = [f"known {escaped(fault)}" for fault in item.faults]
-            facts = (f"{item.hp:,}/{item.max_hp:,} HP", item.state, *map(escaped, item.conditions))
-            yield f"{bold(item.name)}: {', '.join((*facts, *faults))}"
-
-
-def stock(log: list[PublicLine], view: PublicView) -> Iterator[str]:
-    """How much there is now of what went in or out."""
-    moved = {each.name for line in log for each in line.stock}
-    short = Counter[str]()
-    for line in log:
-        if line.kind == "scheduled":
-            short.update({each.name: each.missing for each in line.stock})
-    if counts := [
-        f"{each.count:,} {escaped(each.name)}"
-        + f" (ran {short[each.name]:,} short)" * bool(short[each.name])
-        for each in sorted(view.stock, key=lambda each: not short[each.name])
-        if each.name in moved
-    ]:
-        yield f"In stock: {some(counts)}"
-
-
-def purpose(line: PublicLine) -> str:
-    traded = line.stock[0].name if line.stock else ""
-    return (line.job or line.reason or traded or line.other_name or "other")[:LONGEST_NOTE]
-
-
-def money(log: list[PublicLine], view: PublicView) -> Iterator[str]:
-    for verb, sign in (("Spent", -1), ("Received", 1)):
-        lines = [line for line in log if line.credits * sign > 0 and line.kind != "adjustment"]
-        times = Counter(line.reason for line in lines if line.kind == "scheduled")
-        sums, repeated = Counter[str](), Counter[str]()
-        for line in lines:
-            if repeats := line.kind == "scheduled" and times[line.reason] > 1:
-                repeated[line.reason] += abs(line.credits)
-            sums["regular amounts" if repeats else purpose(line)] += abs(line.credits)
-        if sums:
-            largest = [f"{escaped(what)} ({amount:,})" for what, amount in sums.most_common()]
-            yield f"{verb} **{sums.total():,} cr**: {some(largest)}"
-        for text, amount in repeated.most_common():
-            yield f"{leading(text)}, {times[text]:,} times: {amount:,} cr {verb.lower()}"
-    if adjusted := sum(line.credits for line in log if line.kind == "adjustment"):
-        yield f"Adjusted by **{adjusted:+,} cr**."
-    if view.credits < 0:
-        yield f"The purse is **{-view.credits:,} cr** in debt."
-    else:
-        yield f"The purse holds **{view.credits:,} cr**."
-
-
-def own_money(log: list[PublicLine], view: PublicView) -> Iterator[str]:
-    for each in view.characters:
-        change = sum(line.credits for line in log if line.purse == each.name)
-        if change:
-            yield f"{bold(each.name)}: {change:+,} cr, and has {each.credits:,} cr"
-    for debt in view.debts:
-        yield leading(debt_text(debt.who, debt.to, debt.credits))
-
-
-def adventures(log: list[PublicLine], view: PublicView) -> Iterator[str]:
-    for line in log:
-        if line.kind == "adventure":
-            facts = (
-                f"{listed(line.people, 'and')}, {view.context.span(line.at, line.at + line.worked)}"
-            )
-            yield f"{bold(line.reason or 'An adventure')}: {escaped(facts)}"
-
-
-def routines(log: list[PublicLine], view: PublicView) -> Iterator[str]:
-    """One line for each routine that has done anything, with its totals."""
-    for name, who in dict.fromkeys((job.name, job.who) for job in view.jobs if job.routine):
-        own = [line for line in log if (line.job, line.who) == (name, who)]
-        worked = sum(line.worked for line in own if line.kind in CYCLES)
-        totals = [view.context.work_time(worked) if worked else "", total_text(own)]
-        if any(totals):
-            yield f"{bold(name)}: {escaped(', '.join(filter(None, (who, *totals))))}"
-
-
-def deadlines(view: PublicView) -> Iterator[str]:
-    for each in view.deadlines:
-        yield f"{bold(each.text)}: {escaped(view.context.moment(each.at))}, {days_left(view, each.at)}"
-
-
-def away(view: PublicView) -> Iterator[str]:
-    for each in view.characters:
-        if each.absence and each.absence != "retired":
-            yield f"{bold(each.name)}: {escaped(each.absence)}"
-
-
-def under_way(view: PublicView) -> Iterator[str]:
-    for job in view.jobs:
-        if job.state in ("under_way", "paused") and job.worked and not job.routine:
-            paused = ", paused" if job.state == "paused" else ""
-            worked = view.context.work_time(job.worked)
-            facts = f"{escaped(people(job))}, {worked} so far{progress(job)}{paused}"
-            yield f"{bold(job.name)}: {facts}{noted(job)}"
-    if waiting := [
-        f"{escaped(j.name)} ({escaped(people(j))})"
-        for j in view.jobs
-        if j.state == "queued" and not j.routine
-    ]:
-        yield f"Still to start: {some(waiting)}"
+JobKey = tuple[str, str]
+"""A job's worker and its name. Attempts at one thing share these, and so are one line."""
 
 
 def recap(view: PublicView, since: int | None = None, first_line: int = 0) -> list[str]:
@@ -219,45 +22,352 @@ def recap(view: PublicView, since: int | None = None, first_line: int = 0) -> li
 
     It starts at a line of the log if one is given, else at the moment, else at the beginning.
     """
-    earliest = 0 if first_line else since or 0
-    log = [line for line in view.log if line.at >= earliest and line.number >= first_line]
-    closed = (job for job in reversed(view.jobs) if job.line >= first_line)
-    jobs = [job for job in closed if job.ended is not None and job.ended >= earliest]
-    sections = {
-        "adventures": adventures(log, view),
-        "finished": ended(view, jobs, "finished"),
-        "went_wrong": ended(view, jobs, "failed"),
-        "routines": routines(log, view),
-        "gained": gains(log, jobs, view),
-        "equipment": chain(repairs(log, jobs, view), stock(log, view)),
-        "money": chain(money([line for line in log if not line.purse], view), own_money(log, view)),
-        "under_way": under_way(view),
-        "away": away(view),
-        "coming": deadlines(view),
-    }
-    span = (
-        f"up to {view.context.moment(view.clock)}"
-        if since is None
-        else view.context.span(since, view.clock)
-    )
-    title = f"## {escaped(view.name)}: {escaped(span)}"
-    bodies = packed(sections, LONGEST_PART - length(clipped(title)) - len(" (99999/99999)"))
-    return [
-        clipped(title) + (f" ({number}/{len(bodies)})" if len(bodies) > 1 else "") + body
-        for number, body in enumerate(bodies, 1)
+    period = Period(view, since or 0, first_line)
+    sections = [
+        Section("Adventures", list(adventures(period))),
+        *character_sections(period),
+        Section("Ship and stock", [*items(period), *stock(period)]),
+        Section("The party's money", list(party_money(period))),
+        Section("Coming up", list(coming(view))),
     ]
+    context = view.context
+    span = (
+        f"up to {context.moment(view.clock)}" if since is None else context.span(since, view.clock)
+    )
+    return in_parts(f"{escaped(view.name)}: {escaped(span)}", sections)
 
 
-def packed(sections: dict[str, Iterator[str]], room: int) -> list[str]:
-    """Whole lines only. A section that runs over has its heading again."""
-    parts = [""]
-    for name, lines in sections.items():
-        heading = lead = f"\n\n### {spoken(name).capitalize()}"
-        for line in lines:
-            entry = f"\n- {clipped(line)}"
-            if length(parts[-1] + lead + entry) > room:
-                parts.append("")
-                lead = heading
-            parts[-1] += lead + entry
-            lead = ""
-    return parts
+class Period:
+    """The part of the view that a recap covers, sorted so that each sum of money is told once."""
+
+    def __init__(self, view: PublicView, since: int, first_line: int) -> None:
+        self.view, self.since = view, since
+        earliest = 0 if first_line else since
+        self.log = [line for line in view.log if line.at >= earliest and line.number >= first_line]
+        closed = (job for job in reversed(view.jobs) if job.line >= first_line)
+        self.ended = [job for job in closed if job.ended is not None and job.ended >= earliest]
+        self.open = [job for job in view.jobs if job.state in OPEN]
+        self.jobs: dict[JobKey, list[PublicJob]] = defaultdict(list)
+        for job in (*self.ended, *self.open):
+            self.jobs[job.who, job.name].append(job)
+        # A routine that was cancelled has no end, but its cycles are in the log.
+        with_cycles = {(line.who, line.job) for line in self.log if line.kind in CYCLES}
+        for job in view.jobs:
+            if (key := (job.who, job.name)) in with_cycles and key not in self.jobs:
+                self.jobs[key].append(job)
+        self.lines_of_job: dict[JobKey, list[PublicLine]] = defaultdict(list)
+        self.lines_of_purse: dict[str, list[PublicLine]] = defaultdict(list)
+        for line in self.log:
+            if (line.who, line.job) in self.jobs:
+                self.lines_of_job[line.who, line.job].append(line)
+            elif line.credits and is_the_side_to_tell(line):
+                self.lines_of_purse[line.purse].append(line)
+
+
+def is_the_side_to_tell(line: PublicLine) -> bool:
+    """Credits between two purses have two lines. A character's is told, and of two the giver's."""
+    if line.other is None:
+        return True
+    return bool(line.purse) and (not line.other_name or line.credits < 0)
+
+
+def some(words: list[str]) -> str:
+    rest = len(words) - MOST_LISTED
+    if rest > 0:
+        return f"{', '.join(words[:MOST_LISTED])} and {rest:,} more"
+    return listed(words, "and")
+
+
+def sentence(words: str) -> str:
+    return f"{words[0].upper()}{words[1:]}."
+
+
+def adventures(period: Period) -> Iterator[str]:
+    for line in period.log:
+        if line.kind == "adventure":
+            span = period.view.context.span(line.at, line.at + line.worked)
+            who = listed(line.people, "and")
+            yield f"{bold(line.reason or 'An adventure')}: {escaped(f'{who}, {span}')}."
+
+
+# Each character.
+
+
+def character_sections(period: Period) -> Iterator[Section]:
+    characters = {each.name: each for each in period.view.characters}
+    jobs_with: dict[str, list[list[PublicJob]]] = defaultdict(list)
+    for attempts in period.jobs.values():
+        for name in dict.fromkeys(name for job in attempts for name in job.people):
+            jobs_with[name].append(attempts)
+    gains = skill_gains(period.log)
+    # Someone who has since been removed is told of too, if they ended a job.
+    for name in dict.fromkeys((*characters, *(job.who for job in period.ended))):
+        character = characters.get(name) or PublicCharacter(name, absence="retired")
+        lines = [
+            *past_work(period, name, jobs_with[name]),
+            *learning(gains[name]),
+            *own_money(period, character),
+            *absences(period, character),
+            *present_work(period, character, jobs_with[name]),
+        ]
+        heading = f"{name} ({character.player})" if character.player else name
+        yield Section(escaped(heading), lines)
+
+
+def past_work(period: Period, name: str, jobs: list[list[PublicJob]]) -> Iterator[str]:
+    helped = []
+    for attempts in jobs:
+        last = attempts[-1]
+        lines = period.lines_of_job[last.who, last.name]
+        if last.who != name:
+            if any(job.worked for job in attempts):
+                verb = "taught" if last.teacher == name else "helped"
+                helped.append(f"{verb} {escaped(last.who)} on {bold(last.name)}")
+        elif last.routine:
+            if worked := sum(line.worked for line in lines if line.kind in CYCLES):
+                time = period.view.context.work_time(worked)
+                yield f"Spent {time} on {bold(last.name)}.{goods_of(lines)}"
+            elif goods := goods_of(lines):
+                yield f"Worked on {bold(last.name)}.{goods}"
+        elif any(job.state not in OPEN for job in attempts):
+            yield attempts_text(period, attempts) + goods_of(lines) + note_of(last)
+        elif last.worked or any(line.credits for line in lines):
+            yield progress_text(period, last) + goods_of(lines) + note_of(last)
+    if helped:
+        yield sentence(some(helped))
+
+
+def attempts_text(period: Period, attempts: list[PublicJob]) -> str:
+    """How one thing went, however often it was tried."""
+    ended = [job for job in attempts if job.state not in OPEN]
+    finished = sum(job.state == "finished" for job in ended)
+    failed = len(ended) - finished
+    what = bold(ended[-1].name) + companions(ended[-1])
+    time = period.view.context.work_time(sum(job.worked for job in ended))
+    if not finished:
+        text = f"Failed at {what}{times(failed)} after {time}"
+    elif failed:
+        text = f"Finished {what}{times(finished)} in {time}, and failed{times(failed) or ' once'}"
+    else:
+        text = f"Finished {what}{times(finished)} in {time}"
+    if effects := dict.fromkeys(each for job in ended for each in (*job.effects, *job.faults)):
+        text += f" ({escaped(', '.join(effects))})"
+    if successes := ended[-1].successes:
+        text += f", with {successes} successes"
+    return f"{text}." if len(ended) == len(attempts) else f"{text}. It is in the queue again."
+
+
+def progress_text(period: Period, job: PublicJob) -> str:
+    verb = "Has paused" if job.state == "paused" else "Is working on"
+    text = f"{verb} {bold(job.name)}{companions(job)}"
+    if job.worked:
+        text += f", {period.view.context.work_time(job.worked)} so far"
+    if job.successes:
+        text += f", with {job.successes} successes"
+    return f"{text}."
+
+
+def times(count: int) -> str:
+    return {1: "", 2: " twice"}.get(count, f" {count:,} times")
+
+
+def companions(job: PublicJob) -> str:
+    text = ""
+    if job.patient and job.patient not in job.name:
+        text += f" for {job.patient}"
+    if job.helpers:
+        text += f" with {listed(job.helpers, 'and')}"
+    if job.teacher:
+        text += f" under {job.teacher}"
+    return f" {escaped(text)}" if text else ""
+
+
+def note_of(job: PublicJob) -> str:
+    note = job.note if len(job.note) <= LONGEST_NOTE else job.note[:LONGEST_NOTE] + "…"
+    return f" — {escaped(note)}" if note else ""
+
+
+def goods_of(lines: list[PublicLine]) -> str:
+    """What a job cost and brought in, as sentences to follow its own."""
+    spent, gained, made = Counter[str](), Counter[str](), Counter[str]()
+    for line in lines:
+        (gained if line.credits > 0 else spent)[line.purse] += abs(line.credits)
+        made.update({each.name: each.count for each in line.stock})
+    text = ""
+    if costs := [f"{owner(purse)} {total:,} cr" for purse, total in spent.items() if total]:
+        text += f" It cost {escaped(listed(costs, 'and'))}."
+    gains = [f"{total:,} cr for {owner(purse)}" for purse, total in gained.items()]
+    gains += [f"{count:,} {name}" for name, count in made.items() if count > 0]
+    if gains:
+        text += f" It brought in {escaped(listed(gains, 'and'))}."
+    return text
+
+
+def skill_gains(log: list[PublicLine]) -> dict[str, list[Change]]:
+    """For each character, each skill from where it was to where it is, however many steps that took."""
+    gains: dict[str, list[Change]] = defaultdict(list)
+    for line in log:
+        if line.kind != "skill":
+            continue
+        for change in line.changes:
+            last = next(
+                (each for each in reversed(gains[line.who]) if each.what == change.what), None
+            )
+            # A gap between two steps is a correction, which is no gain.
+            if last and last.after == change.before:
+                last.after = change.after
+            else:
+                gains[line.who].append(replace(change))
+    return gains
+
+
+def learning(changes: list[Change]) -> Iterator[str]:
+    if net := [change_text(each) for each in changes if each.before != each.after]:
+        yield f"Learned: {escaped(', '.join(net))}."
+
+
+def own_money(period: Period, character: PublicCharacter) -> Iterator[str]:
+    lines, name = period.lines_of_purse[character.name], character.name
+    dealings = Counter[tuple[str, str, bool]]()
+    for line in lines:
+        if line.kind in GIVING:
+            dealings[line.kind, line.other_name or "", line.credits > 0] += line.credits
+    for (kind, other, _), credits in dealings.items():
+        yield sentence(escaped(giving_text(kind, credits, name, other).removeprefix(name)))
+    yield from income_and_spending([line for line in lines if line.kind not in GIVING])
+    debts = [
+        f"{owner(each.to)} {each.credits:,} cr" for each in period.view.debts if each.who == name
+    ]
+    has_changed = any(line.credits and line.purse == name for line in period.log)
+    if has_changed or debts:
+        held = f"Has {character.credits:,} cr"
+        if character.credits < 0:
+            held = f"Is {-character.credits:,} cr in debt"
+        yield f"{held}, and owes {escaped(listed(debts, 'and'))}." if debts else f"{held}."
+
+
+def absences(period: Period, character: PublicCharacter) -> Iterator[str]:
+    for absence in character.absences:
+        verb = "Is" if absence.until > period.view.clock else "Was"
+        reason = f" ({absence.reason})" if absence.reason else ""
+        if absence.until > period.since:
+            yield escaped(f"{verb} away until {period.view.context.moment(absence.until)}{reason}.")
+    if character.absence.startswith("on an adventure"):
+        yield escaped(f"Is {character.absence}.")
+    if character.absence == "retired" and any(
+        line.kind == "retired" and line.who == character.name for line in period.log
+    ):
+        yield "Has retired."
+
+
+def present_work(
+    period: Period, character: PublicCharacter, jobs: list[list[PublicJob]]
+) -> Iterator[str]:
+    """What a character has yet to start, and their routine."""
+    theirs = [attempts for attempts in jobs if attempts[-1].state in OPEN]
+    waiting, routines = [], []
+    for first, *_ in theirs:
+        has_paid = any(line.credits for line in period.lines_of_job[first.who, first.name])
+        if first.routine and first.state in OPEN:
+            routines.append(bold(first.name))
+        elif first.state in OPEN and not (first.worked or has_paid):
+            whose = "" if first.who == character.name else f" with {escaped(first.who)}"
+            waiting.append(bold(first.name) + whose)
+    if waiting:
+        yield f"Next: {some(waiting)}."
+    if routines:
+        yield f"In spare time: {some(routines)}."
+    if character.player and not (theirs or character.absence):
+        yield "Has nothing planned."
+
+
+# What the party has.
+
+
+def items(period: Period) -> Iterator[str]:
+    """The new items, and the state of those that were worked on, found faulty or are out of action."""
+    view = period.view
+    still_there = {item.name for item in view.items if item.hp}
+    if made := dict.fromkeys(job.made for job in period.ended if job.made in still_there):
+        yield f"New: {some([bold(name) for name in made])}."
+    touched = {
+        line.item for line in period.log if line.found or (line.changes and line.kind != "skill")
+    }
+    # A job whose result was corrected has no line for the change.
+    touched |= {job.item for job in period.ended if not job.made}
+    for item in view.items:
+        if item.name in touched:
+            facts = (item.state, *item.conditions, *(f"known {fault}" for fault in item.faults))
+            yield f"{bold(item.name)}: {item.hp:,}/{item.max_hp:,} HP, {escaped(', '.join(facts))}."
+    if broken := [
+        each.name for each in view.items if each.state == "broken" and each.name not in touched
+    ]:
+        yield f"Broken: {some([escaped(name) for name in broken])}."
+
+
+def stock(period: Period) -> Iterator[str]:
+    """How much there is now of what went in or out."""
+    moved = {each.name for line in period.log for each in line.stock}
+    short = Counter[str]()
+    for line in period.log:
+        if line.kind == "scheduled":
+            short.update({each.name: each.missing for each in line.stock})
+    counts = []
+    for each in sorted(period.view.stock, key=lambda each: not short[each.name]):
+        if each.name in moved:
+            shortfall = f" (ran {short[each.name]:,} short)" if short[each.name] else ""
+            counts.append(f"{each.count:,} {escaped(each.name)}{shortfall}")
+    if counts:
+        yield f"In stock: {some(counts)}."
+
+
+def party_money(period: Period) -> Iterator[str]:
+    """The sums that no character's section has told."""
+    view = period.view
+    yield from income_and_spending(period.lines_of_purse[""])
+    for debt in view.debts:
+        if not debt.who:
+            yield sentence(escaped(debt_text(debt.who, debt.to, debt.credits)))
+    if view.credits < 0:
+        yield f"The purse is **{-view.credits:,} cr** in debt."
+    else:
+        yield f"The purse holds **{view.credits:,} cr**."
+
+
+def income_and_spending(lines: list[PublicLine]) -> Iterator[str]:
+    real = [line for line in lines if line.kind != "adjustment"]
+    if spent := sums([line for line in real if line.credits < 0], "on"):
+        yield f"Spent {spent}."
+    if received := sums([line for line in real if line.credits > 0], "for"):
+        yield f"Received {received}."
+    if adjusted := sum(line.credits for line in lines if line.kind == "adjustment"):
+        yield f"Adjusted by {adjusted:+,} cr."
+
+
+def sums(lines: list[PublicLine], preposition: str) -> str:
+    """The largest sums by what they were for, and the rest as one."""
+    totals, counts = Counter[str](), Counter[str]()
+    for line in lines:
+        traded = line.stock[0].name if line.stock else ""
+        purpose = (line.job or line.reason or traded or "other things")[:LONGEST_NOTE]
+        totals[purpose] += abs(line.credits)
+        counts[purpose] += line.kind == "scheduled"
+    largest = totals.most_common(MOST_LISTED)
+    words = []
+    for purpose, total in largest:
+        often = f" ({times(counts[purpose]).strip()})" if counts[purpose] > 1 else ""
+        words.append(f"{total:,} cr {preposition} {escaped(purpose)}{often}")
+    if rest := totals.total() - sum(total for _, total in largest):
+        words.append(f"{rest:,} cr {preposition} the rest")
+    return listed(words, "and")
+
+
+def coming(view: PublicView) -> Iterator[str]:
+    """The deadlines, and the payments and deliveries that happen once, with the soonest first."""
+    found = [(each.at, each.text.rstrip("."), "") for each in view.deadlines]
+    for entry in view.schedule:
+        whose = purses_text(entry.credits, entry.purse, entry.other_name) if entry.credits else ""
+        if not entry.repeats:
+            found.append((entry.at, entry.text, f": {moved_text(entry)}{whose}"))
+    for at, text, goods in sorted(found, key=lambda each: each[0]):
+        yield f"{bold(text)}, {escaped(view.context.moment(at))} ({days_left(view, at)}){escaped(goods)}."
