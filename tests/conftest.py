@@ -26,8 +26,10 @@ def pytest_sessionfinish():
 @pytest.fixture(autouse=True)
 def saves(tmp_path, monkeypatch):
     """The saves folder. No test sees the real home folder."""
-    for name in ("TRACKER_CAMPAIGN", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "NO_COLOR"):
+    for name in ("TRACKER_CAMPAIGN", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "NO_COLOR", "STY"):
         monkeypatch.delenv(name, raising=False)
+    # No test may post to the webhook of whoever runs it.
+    monkeypatch.delenv("TRACKER_WEBHOOK", raising=False)
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
     monkeypatch.setenv("TRACKER_SAVES", str(tmp_path / "saves"))
     return tmp_path / "saves"
@@ -37,6 +39,15 @@ def saves(tmp_path, monkeypatch):
 def stored(saves):
     """Stores a campaign from its TOML, as `support.document` reads it."""
     return lambda text="", name="": campaigns.create(saves, document(text), name)
+
+
+@pytest.fixture
+def discord():
+    """A mock of a Discord webhook, on 127.0.0.1."""
+    from tests.mock_discord import MockDiscord
+
+    with MockDiscord() as mock:
+        yield mock
 
 
 class Ran(NamedTuple):

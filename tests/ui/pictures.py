@@ -227,7 +227,9 @@ SCENES = [
         "The preview has its next times, and how long the money lasts with it.",
     ),
     Scene(
-        "Recap", "a3d{tab}yes{enter}{escape}R", "Markdown for the group's chat, to copy or save."
+        "Recap",
+        "a3d{tab}yes{enter}{escape}R",
+        "Markdown for the group's chat, to post, copy or save.",
     ),
     Scene(
         "Secrets hidden, and the players' board",

@@ -1,6 +1,8 @@
 """The recap, and the mark from which the next one carries on."""
 
+from collections.abc import Iterable
 from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,6 +34,10 @@ class Recap(NamedTuple):
     """The end of the recap that it carries on from."""
     end: Mark
 
+    @property
+    def fingerprint(self) -> str:
+        return sha256("\0".join(self.parts).encode()).hexdigest()
+
 
 def recap(opened: OpenCampaign, since: str | None = "") -> Recap:
     """From a moment on, from the beginning, or with None from where the last recap ended."""
@@ -57,26 +63,57 @@ def past_moment(campaign: Campaign, text: str) -> int:
     return moment
 
 
+def stored_mark(opened: OpenCampaign, unit: UnitOfWork, name: str) -> Mark | None:
+    with suppress(ValueError, TypeError):
+        mark = Mark(*map(int, last_used.recall(opened.folder).get(name, "").split()))
+        return mark._replace(line=queries.last_line_still_there(unit.db, mark.line, mark.revision))
+    return None
+
+
+def has_news(unit: UnitOfWork, mark: Mark) -> bool:
+    """Whether the clock has moved since a mark, or the players' log has grown."""
+    if mark.clock != unit.campaign.clock:
+        return True
+    return any(line.number > mark.line for line in part_of_view(unit, mark.line + 1).log)
+
+
 def last_recap(opened: OpenCampaign, unit: UnitOfWork) -> Mark | None:
-    """Where it ended. Until something more has happened, where it began, to copy it again."""
-    marks = {}
-    for name, text in last_used.recall(opened.folder).items():
-        with suppress(ValueError, TypeError):
-            mark = Mark(*map(int, text.split()))
-            marks[name] = mark._replace(
-                line=queries.last_line_still_there(unit.db, mark.line, mark.revision)
-            )
-    end = marks.get("recap_to")
-    if end and (
-        end.clock != unit.campaign.clock
-        or any(line.number > end.line for line in part_of_view(unit, end.line + 1).log)
-    ):
+    """Where the last recap ended. Until there is news, where it began, to copy it again."""
+    end = stored_mark(opened, unit, "recap_to")
+    if end and has_news(unit, end):
         return end
-    return marks.get("recap_from")
+    return stored_mark(opened, unit, "recap_from")
+
+
+def is_all_posted(opened: OpenCampaign) -> bool:
+    """Whether a recap has been posted whole, with no news since."""
+    with opened.transaction() as db:
+        unit = UnitOfWork(db)
+        end = stored_mark(opened, unit, "posted_to")
+        return end is not None and not has_news(unit, end)
 
 
 def note_recap(opened: OpenCampaign, given: Recap) -> None:
+    """Move the mark to the end of a recap."""
     last_used.remember(opened.folder, recap_from=str(given.start or ""), recap_to=str(given.end))
+
+
+def note_parts(opened: OpenCampaign, given: Recap, numbers: Iterable[int]) -> None:
+    """Note that these parts have been copied or posted. The mark moves once all have been."""
+    gone = set(map(str, numbers))
+    name, _, earlier = last_used.recall(opened.folder).get("recap_parts", "").partition(" ")
+    if name == given.fingerprint:
+        gone.update(earlier.split())
+    last_used.remember(opened.folder, recap_parts=" ".join((given.fingerprint, *sorted(gone))))
+    if len(gone) == len(given.parts):
+        note_recap(opened, given)
+
+
+def note_posted(opened: OpenCampaign, given: Recap, count: int) -> None:
+    """Note that Discord has confirmed the first `count` parts."""
+    note_parts(opened, given, range(1, count + 1))
+    if count == len(given.parts):
+        last_used.remember(opened.folder, posted_to=str(given.end))
 
 
 def save_recap(parts: list[str], path: Path) -> None:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
         edits,
         history,
         players,
+        posting,
         recaps,
         requests,
         sharing,
@@ -28,6 +29,7 @@ else:
     edits = LazyModule("tracker.actions.edits")
     history = LazyModule("tracker.actions.history")
     players = LazyModule("tracker.actions.players")
+    posting = LazyModule("tracker.actions.posting")
     recaps = LazyModule("tracker.actions.recaps")
     requests = LazyModule("tracker.actions.requests")
     sharing = LazyModule("tracker.actions.sharing")
@@ -57,6 +59,7 @@ __all__ = [
     "history",
     "jobs",
     "players",
+    "posting",
     "projection",
     "recaps",
     "records",

@@ -4,12 +4,15 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
+import typer
+
 from tracker.cli.declaring import As, argument, command, flag, group, option
-from tracker.cli.lazy import players, recaps
+from tracker.cli.lazy import players, posting, recaps
 from tracker.cli.output import table
 from tracker.cli.session import Session
 from tracker.engine.errors import Refusal, refusals_at
 from tracker.engine.values import fields
+from tracker.text.clipboard import copy_code
 
 commands = group()
 
@@ -57,17 +60,33 @@ def board(
     session.show(fields.write(view), lines)
 
 
-@command(commands, 'recap --since "day 8"', "recap --part 2 --copy", changes=False)
+@command(commands, 'recap --since "day 8"', "recap --post", "recap --part 2 --copy", changes=False)
 def recap(
     session: Session,
-    since: Annotated[str, option("MOMENT", "By default the start.")] = "",
+    since: Annotated[
+        str, option("MOMENT", "By default the start, or with --post the last recap's end.")
+    ] = "",
     part: Annotated[int | None, option("N", "Only this part.", min=1)] = None,
     copy: Annotated[
         bool, flag("--copy", "Also put one part on your terminal's clipboard.")
     ] = False,
     output: Annotated[Path | None, option("FILE", "Save it.", "--output", "-o")] = None,
+    post: Annotated[bool, flag("--post", "Send it to the Discord webhook.")] = False,
+    set_webhook: Annotated[
+        bool, flag("--set-webhook", "Ask for the webhook's URL, and keep it.")
+    ] = False,
+    forget_webhook: Annotated[bool, flag("--forget-webhook", "Forget that URL.")] = False,
+    stray: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
 ) -> None:
     """Summarise the downtime in Markdown for the group's chat, in parts of 2,000 characters."""
+    if stray:
+        # Typer's own message would repeat the argument, which may be the webhook's URL.
+        raise Refusal("recap takes only options. For a webhook's URL, --set-webhook asks you.")
+    if post or set_webhook or forget_webhook:
+        if part or copy or output or (forget_webhook and (post or set_webhook)):
+            raise Refusal("those options don't go together. Give each in a command of its own.")
+        use_webhook(session, since, post=post, ask=set_webhook, forget=forget_webhook)
+        return
     every = recaps.recap(session.opened, since).parts
     if part and part > len(every):
         raise Refusal(f"there is no part {part}. The last is {len(every)}.", "part")
@@ -81,10 +100,31 @@ def recap(
     session.show({"parts": parts}, [f"Saved {output}." if output else "\n\n".join(parts)])
 
 
-def copy_to_clipboard(text: str) -> None:
-    """By OSC 52, which reaches the GM's own machine through SSH."""
-    from base64 import b64encode
+def use_webhook(session: Session, since: str, *, post: bool, ask: bool, forget: bool) -> None:
+    def progress(text: str) -> None:
+        session.progress.stop()
+        session.progress.show(text)
 
+    opened, lines = session.opened, []
+    if forget:
+        lines.append(posting.forget_webhook(opened))
+    elif ask or (sys.stdin.isatty() and not posting.has_webhook(opened)):
+        with session.progress.paused():
+            url = ask_for_webhook()
+        lines.append(posting.keep_webhook(opened, url))
+    if post:
+        lines.append(posting.post(opened, since.strip() or None, progress=progress))
+    session.show({"summary": " ".join(lines)}, lines, saved=True)
+
+
+def ask_for_webhook() -> str:
+    if not sys.stdin.isatty():
+        return sys.stdin.readline()
+    url: str = typer.prompt("The webhook's URL (not shown)", hide_input=True, err=True)
+    return url
+
+
+def copy_to_clipboard(text: str) -> None:
     if not sys.stderr.isatty():
         raise Refusal("it needs a terminal (over SSH, use ssh -t).", "--copy")
-    print(f"\x1b]52;c;{b64encode(text.encode()).decode()}\a", end="", file=sys.stderr)
+    print(copy_code(text), end="", file=sys.stderr)

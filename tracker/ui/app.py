@@ -21,6 +21,7 @@ from tracker.engine.model.events import Event, Request
 from tracker.text import attention
 from tracker.text import events as wording
 from tracker.ui.base import BaseApp
+from tracker.ui.host import ShowsMessages
 from tracker.ui.main import MainScreen
 from tracker.ui.panes.pane import Pane
 from tracker.ui.widgets.keys import USER_KEYS
@@ -186,6 +187,9 @@ class TrackerApp(BaseApp):
 
         if self.has_campaign:
             self.main.say(text, problem=problem)
+            for screen in self.screen_stack:
+                if isinstance(screen, ShowsMessages):
+                    screen.say(text, problem=problem)
 
     def refuse(self, refusal: Refusal) -> None:
         self.say(wording.sentence(" ".join(str(refusal).splitlines())), problem=True)

@@ -18,6 +18,7 @@ from textual.screen import Screen
 from textual.widget import Widget
 from textual.worker import Worker, get_current_worker
 
+from tracker.text.clipboard import copy_code
 from tracker.ui import pastes
 from tracker.ui.terminal import KeysRead, TerminalDriver, exit_on_hangup
 
@@ -67,6 +68,18 @@ class BaseApp(App[None]):
     def panic(self, *renderables: RenderableType) -> None:
         self.crashed = True
         super().panic(*renderables)
+
+    def _fatal_error(self) -> None:
+        """Textual's own traceback shows local variables, which may hold the webhook's URL."""
+        from rich.traceback import Traceback
+
+        self.panic(Traceback(width=None))
+
+    def copy_to_clipboard(self, text: str) -> None:
+        """Textual's own code doesn't get through GNU screen."""
+        self._clipboard = text
+        if self._driver:
+            self._driver.write(copy_code(text))
 
     async def action_quit(self) -> None:
         self.quitting = True
@@ -125,6 +138,10 @@ class BaseApp(App[None]):
         focused, drained = self.focused, asyncio.Event()
         if focused and focused.message_queue_size and focused.call_later(drained.set):
             await drained.wait()
+
+    def run_in_thread(self, work: Callable[[], None]) -> None:
+        """For work that waits on a network, and must hold up no other work."""
+        self.run_worker(work, thread=True)
 
     def background(
         self, group: str, compute: Callable[[], T], deliver: Callable[[T], object], delay: float = 0

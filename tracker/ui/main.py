@@ -80,7 +80,7 @@ class MainScreen(HasHost[PaneHost], RemappableScreen):
         key("percent_sign", "split", "Split", "Share out credits from the party's purse."),
         key("m", "reminder", "Reminder", "Stop the clock at a moment, once or repeating."),
         key("s", "settings", "Settings", "The shift, dice and preset decisions."),
-        key("R", "recap", "Recap", "Write a summary for the group's chat."),
+        key("R", "recap", "Recap", "Post or copy a summary for the group's chat."),
         key("P", "publish", "Publish", "Update the players' board."),
         key("H", "hide_secrets", "Hide secrets", "Show only what players may see."),
         key(

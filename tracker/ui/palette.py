@@ -39,6 +39,8 @@ OTHER_WORDS = {
     "After an adventure": "session aftermath fight injury treasure",
     "Review wishes": "paste chat discord whatsapp telegram slack messages lines",
     "Recap": "session report",
+    "Post the recap": "discord webhook send chat channel",
+    "Discord webhook": "post url channel",
     "Reminder": "deadline alarm",
     "Purse": "money credits",
     "Give or lend": "gift loan borrow repay owe debt money",
@@ -90,6 +92,8 @@ def commands(app: PaletteHost, main: MainScreen) -> Iterator[MenuAction]:
             forms.aftermath.enter_aftermath,
         ),
         ("Review wishes", "Settle pasted chat or typed lines.", forms.review.enter_lines),
+        ("Post the recap", "Read it, then send it to Discord with p.", forms.sharing.recap),
+        ("Discord webhook", "Change or forget where recaps go.", change_webhook),
         ("Calendar", "Month names, weekdays and rest days.", forms.campaign.calendar),
         (
             "Share with co-GMs",
@@ -144,6 +148,11 @@ def job_action(campaign: Campaign, main: MainScreen, job: Job) -> MenuAction:
     ending = "" if job.is_open else f", {job.result or job.state}"
     about = f"job #{job.number}, {campaign.name_of(job.order.who)}{ending}"
     return MenuAction("", job.name, about, partial(main.go, TABS[0], reveal))
+
+
+def change_webhook(app: PaletteHost) -> None:
+    # The network code is imported only once it is needed.
+    forms.posting.change_webhook(app)
 
 
 def choose_theme(app: PaletteHost) -> None:

@@ -58,6 +58,8 @@ def field_rows(
                 # The second cell means nothing until the first is filled in.
                 break
             text = owner.shown(value or owner.hint)
+            if owner.masked:
+                text = "•" * len(value)
             if owner.by_note:
                 text = f"{text} {owner.options.get(value, '')}"
             text = shortened(text, room)

@@ -75,6 +75,8 @@ class FormField:
     """Its values are keys such as `arm_bomb`, which are shown with spaces."""
     by_note: bool = False
     """Its options are numbers, so their notes are searched and shown too."""
+    masked: bool = False
+    """Its value is a secret, and is drawn as dots."""
     aside: str = ""
     """Shown at the right end of the field."""
     refers_to: str = ""

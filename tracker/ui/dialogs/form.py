@@ -352,6 +352,7 @@ class Form(Dialog):
         if self.at not in self.fields:
             # It covers the row's text only once something is typed.
             x, width = (x + 1, width - 1) if self.editor.value else (x, 1)
+        self.editor.password = self.field.masked
         self.editor.placeholder = self.field.shown(self.field.hint)
         self.editor.styles.offset, self.editor.styles.width = (x, y), width
 

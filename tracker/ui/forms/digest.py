@@ -15,12 +15,14 @@ from tracker.engine.model import Job
 from tracker.text import events as wording
 from tracker.text import jobs as job_text
 from tracker.text.digest import SIGNS, DigestLine, DigestSection, Tone
+from tracker.ui import forms
 from tracker.ui.dialogs.dialog import Dialog
 from tracker.ui.dialogs.menus import DetailDialog, MenuAction
 from tracker.ui.forms import jobs as job_forms
+from tracker.ui.host import ShowsMessages
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.keys import KeyHint, key
-from tracker.ui.widgets.lines import Line, shortened, stamped
+from tracker.ui.widgets.lines import Line, Lines, shortened, stamped
 from tracker.ui.widgets.table import Cell, Column, Table
 
 TONES = {
@@ -64,11 +66,13 @@ class DigestTable(Table[DigestRow], can_focus=False):
         self.dialog.action_open()
 
 
-class DigestDialog(Dialog):
+class DigestDialog(ShowsMessages, Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("enter", "open"),
         key("r", "retry"),
         key("a", "carry_on"),
+        key("P", "publish"),
+        key("R", "recap"),
         key("up,k", "step(-1)"),
         key("down,j", "step(1)"),
         key("pageup", "step(-10)"),
@@ -88,16 +92,25 @@ class DigestDialog(Dialog):
         """
         super().__init__(title)
         self.sections, self.onward, self.table = sections, onward, DigestTable(self)
-        self.then = then
+        self.then, self.message = then, Lines()
+        self.message.display = False
 
     def body(self) -> Iterable[Widget]:
-        return (self.table,)
+        return self.table, self.message
+
+    def say(self, text: str, *, problem: bool) -> None:
+        self.message.set([Text(f"! {text}", styles.BAD) if problem else Text(text, styles.GOOD)])
+        self.message.display = bool(text)
+        if self.table.is_mounted:
+            self.on_resize()
 
     def on_mount(self) -> None:
         self.on_resize()
 
     def on_resize(self) -> None:
         (width, height), moment = self.room, self.campaign.context.moment
+        if self.message.display:
+            height -= len(self.message.strips(width))
         dates = (
             moment(line.at) for each in self.sections for line in each.lines if line.at is not None
         )
@@ -139,6 +152,8 @@ class DigestDialog(Dialog):
             ),
             (line and (line.job or line.skill), KeyHint("enter", "Open", "enter")),
             (line and line.tone in (Tone.FAILED, Tone.FAULTY), KeyHint("r", "Retry", "r")),
+            (not self.onward, KeyHint("P", "Publish", "P")),
+            (not self.onward, KeyHint("R", "Recap", "R")),
             (True, KeyHint("esc", "Stay here" if self.onward else "Close", "escape")),
         )
         self.key_bar.set([hint for applies, hint in offered if applies])
@@ -188,6 +203,12 @@ class DigestDialog(Dialog):
     def action_retry(self) -> None:
         if (job := self.job()) and projection.can_retry(job):
             job_forms.retry_job(self.host, job)
+
+    def action_publish(self) -> None:
+        forms.sharing.publish(self.host)
+
+    def action_recap(self) -> None:
+        forms.sharing.recap(self.host)
 
     def action_carry_on(self) -> None:
         if self.onward:

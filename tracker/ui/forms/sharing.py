@@ -13,6 +13,7 @@ from tracker.actions.opened import View
 from tracker.engine.english import listed, printable
 from tracker.engine.errors import Refusal
 from tracker.engine.values.fields import FLAG
+from tracker.ui import forms
 from tracker.ui.board import POLL_SECONDS, BoardScreen, read_sections
 from tracker.ui.dialogs.fields import ActionRunner, FormField, Values
 from tracker.ui.dialogs.form import Form
@@ -24,10 +25,11 @@ from tracker.ui.widgets.keys import key
 
 
 class RecapViewer:
-    """The recap, a part at a time, to copy or save."""
+    """The recap, a part at a time, to post, copy or save."""
 
     def __init__(self, app: Host, since: str | None) -> None:
         self.app, self.recap = app, recaps.recap(app.opened, since)
+        self.asked_since = since
         self.parts, start = self.recap.parts, self.recap.start
         self.since = app.campaign.context.moment(start.clock, full=True) if start else since or ""
 
@@ -36,6 +38,7 @@ class RecapViewer:
             MenuAction(
                 "c", "Copy", "To your own clipboard, through SSH.", lambda: self.copy(index)
             ),
+            MenuAction("p", "Post", "All of it, to the group's Discord channel.", self.post),
             MenuAction("f", "From…", "Start at another moment.", self.ask_since),
             MenuAction("s", "Save", "All of it, as a file on this server.", self.save),
         ]
@@ -54,10 +57,13 @@ class RecapViewer:
 
     def copy(self, index: int) -> None:
         self.app.copy_to_clipboard(self.parts[index])
-        recaps.note_recap(self.app.opened, self.recap)
+        recaps.note_parts(self.app.opened, self.recap, [index + 1])
         self.app.say(f"Copied the recap{self.which(index)}. If it won't paste, save it instead.")
         if index + 1 < len(self.parts):
             self.show(index + 1)
+
+    def post(self) -> None:
+        forms.posting.post(self.app, self.asked_since, self.parts)
 
     def save(self) -> None:
         def write(path: Path) -> None:
