@@ -58,7 +58,7 @@ def test_a_killed_post_is_finished_by_a_new_process(stored, tracker, discord, mo
             assert "being posted already" in tracker("recap --post").err
         finally:
             first.kill()
-    assert "Part 2 had no answer last time" in tracker("recap --post").out
+    assert f"Part 2 of {len(parts)} had no answer" in tracker("recap --post").out
     assert discord.texts == parts[:2] + parts[1:]
     assert not (opened.folder / "webhook").exists()
 

@@ -102,34 +102,33 @@ class Posting:
 
     def send_next(self, sender: webhook.Sender) -> None:
         number = self.arrived + 1
-        self.progress(f"Posting part {number} of {self.total}…")
+        name, advice = "The recap", "You can post it again."
+        if self.total > 1:
+            name = f"Part {number} of {self.total}"
+            advice = f"Posting again sends {parts(number, self.total)}."
+        self.progress(f"Posting {name.lower()}…")
         # If the process is killed while it waits for the answer, the next try knows of the doubt.
         self.record(unconfirmed=True)
         try:
             sender.send(self.recap.parts[self.arrived])
         except webhook.NotConfirmed as error:
-            raise self.failure(
-                f"Part {number} of {self.total} may or may not have arrived: {error}.",
-                f"Posting again sends {parts(number, self.total)}, "
-                f"so part {number} may show twice.",
-            ) from None
+            cause = f"{name} may or may not have arrived: {error}."
+            raise self.failure(cause, f"{advice} {name} may then show twice.") from None
         except webhook.NotSent as error:
             self.record(unconfirmed=self.in_doubt)
-            advice = f"Posting again sends {parts(number, self.total)}."
             if isinstance(error, webhook.NoSuchWebhook):
                 advice = f"{self.drop_webhook()} {advice}"
-            cause = f"Part {number} of {self.total} was not posted: {error}."
+            cause = f"{name} was not posted: {error}."
             raise self.failure(cause, advice) from None
         if self.in_doubt:
-            self.notes.append(f"Part {number} had no answer last time, so it may show twice.")
+            self.notes.append(f"{name} had no answer last time, so it may show twice.")
         self.arrived, self.in_doubt = number, False
         self.record(unconfirmed=False)
         recaps.note_posted(self.opened, self.recap, self.arrived)
 
     def wait(self, seconds: float) -> None:
         self.record(unconfirmed=self.in_doubt)
-        doing = f"Posting part {self.arrived + 1} of {self.total}"
-        self.progress(f"{doing}, after a wait of {seconds:.1f} s for Discord's rate limit…")
+        self.progress(f"Waiting {seconds:.1f} s for Discord's rate limit…")
         self.sleep(seconds)
         self.record(unconfirmed=True)
 
@@ -152,10 +151,9 @@ class Posting:
         return "The webhook is forgotten, so enter another."
 
     def failure(self, cause: str, advice: str) -> Refusal:
-        arrived = "Discord has confirmed no part."
         if self.arrived:
-            arrived = f"{parts(1, self.arrived).capitalize()} arrived."
-        return Refusal(self.with_notes(f"{cause} {arrived} {advice}"))
+            cause += f" {parts(1, self.arrived).capitalize()} arrived."
+        return Refusal(self.with_notes(f"{cause} {advice}"))
 
     def with_notes(self, message: str) -> str:
         return " ".join((*self.notes, message))
