@@ -39,7 +39,9 @@ def test_the_url_is_in_one_file_until_it_is_forgotten(
     assert holders() == []
 
 
-@pytest.mark.parametrize("options", ["--post {}", "--set-webhook {}", "--post --part 1"])
+@pytest.mark.parametrize(
+    "options", ["--post {}", "--set-webhook {}", "--since={}", "--post --part 1"]
+)
 def test_wrong_options_send_nothing(stored, tracker, discord, monkeypatch, options):
     stored()
     monkeypatch.setenv("TRACKER_WEBHOOK", discord.url)

@@ -103,6 +103,12 @@ def main(
 def run() -> None:
     output.prepare()
     try:
+        # Any other message about such an argument would repeat the secret.
+        if any(re.search(r"/webhooks/\d+/", word) for word in sys.argv[1:]):
+            raise Refusal(
+                "a webhook's URL can't be an argument, which other accounts can read. "
+                "`tracker recap --set-webhook` asks for it."
+            )
         # A leading space keeps a negative number or a bullet from being read as an option.
         app([re.sub(r"^(?=-[\d ])", " ", word) for word in sys.argv[1:]], prog_name="tracker")
     except Refusal as refusal:

@@ -76,12 +76,8 @@ def recap(
         bool, flag("--set-webhook", "Ask for the webhook's URL, and keep it.")
     ] = False,
     forget_webhook: Annotated[bool, flag("--forget-webhook", "Forget that URL.")] = False,
-    stray: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
 ) -> None:
     """Summarise the downtime in Markdown for the group's chat, in parts of 2,000 characters."""
-    if stray:
-        # Typer's own message would repeat the argument, which may be the webhook's URL.
-        raise Refusal("recap takes only options. For a webhook's URL, --set-webhook asks you.")
     if post or set_webhook or forget_webhook:
         if part or copy or output or (forget_webhook and (post or set_webhook)):
             raise Refusal("those options don't go together. Give each in a command of its own.")
