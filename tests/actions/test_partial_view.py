@@ -41,7 +41,7 @@ def assert_pages_match(opened, counts):
     closed = tuple(job for job in whole.jobs if job.state not in OPEN)
     for count in counts:
         page = players.latest(opened, count)
-        assert page == replace(
+        assert replace(page, has_older=()) == replace(
             whole,
             jobs=queue + closed[:count],
             log=whole.log[-count:],

@@ -190,6 +190,7 @@ def readings(opened):
     # No more lines than the shorter history has, so that both show as many.
     return {
         "H": lambda: board_text.sections(players.latest(opened)),
+        "Publishing": lambda: players.publish(opened, f"{opened.folder} board"),
         "A week's recap": lambda: recaps.recap(opened, since),
         "The log of a character": lambda: log("who", "Hand 1", 100),
         "The log of an item": lambda: log("item", "Part 1", 5),

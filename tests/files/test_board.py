@@ -39,7 +39,8 @@ def test_it_changes_only_when_the_gm_publishes(tracker, folder):
     version = board_file.version(folder)
     assert tracker("publish").status == 0
     assert board_file.version(folder) != version
-    assert [path.read_bytes() for path in folder.iterdir()] == [first]
+    assert (folder / "board.json").read_bytes() == first
+    assert sorted(os.listdir(folder)) == ["board.json", "index.html"]
 
 
 def test_players_can_read_it_whatever_the_umask(tracker, folder):
@@ -48,8 +49,8 @@ def test_players_can_read_it_whatever_the_umask(tracker, folder):
         tracker(f"publish {folder}")
     finally:
         os.umask(old)
-    paths = folder.parent, folder, folder / "board.json"
-    assert [stat.S_IMODE(path.stat().st_mode) for path in paths] == [0o755, 0o755, 0o644]
+    paths = folder.parent, folder, folder / "board.json", folder / "index.html"
+    assert [stat.S_IMODE(path.stat().st_mode) for path in paths] == [0o755, 0o755, 0o644, 0o644]
 
 
 def test_a_folder_kept_for_one_group_stays_so(tracker, folder):

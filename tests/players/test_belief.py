@@ -8,7 +8,7 @@ from tests.support import advance, at, do, faults, game_with, job, order, run_ou
 from tracker.engine.forecasting.forecast import Forecaster
 from tracker.engine.model import Fault
 from tracker.engine.values import fields
-from tracker.players import board_text
+from tracker.players import board_text, page
 from tracker.players.disclosure import public_view
 from tracker.players.recap import recap
 
@@ -25,7 +25,8 @@ def view(game):
 
 
 def told(game):
-    return json.dumps(fields.write(view(game))) + "".join(recap(view(game)))
+    public = view(game)
+    return json.dumps(fields.write(public)) + page.render(public) + "".join(recap(public))
 
 
 def sentences(game):

@@ -13,7 +13,7 @@ from tracker.engine.game import GameState
 from tracker.engine.resolution import tick
 from tracker.engine.values import fields
 from tracker.engine.values.clock import Context
-from tracker.players import board_text
+from tracker.players import board_text, page
 from tracker.players.disclosure import public_view
 from tracker.players.recap import recap
 from tracker.players.view import PublicView
@@ -36,8 +36,10 @@ def view(game):
 
 
 def told(game):
-    """All that the players get: the published file, which the board renders, and the recap."""
-    return json.dumps(fields.write(view(game)), ensure_ascii=False) + "".join(recap(view(game)))
+    """All that the players get: the board's file, the page and the recap."""
+    public = view(game)
+    board = json.dumps(fields.write(public), ensure_ascii=False)
+    return board + page.render(public) + "".join(recap(public))
 
 
 def sentences(game):
@@ -326,7 +328,7 @@ def test_whatever_the_gm_does_the_view_can_be_read_back_and_names_no_secret(seed
         fields.read(PublicView, json.loads(json.dumps(fields.write(public))), Context()) == public
     )
     shown = [str(section) for section in board_text.sections(public)] + recap(public)
-    assert "Classified" not in "".join(shown)
+    assert "Classified" not in "".join(shown) + page.render(public)
 
 
 def test_a_failed_build_stays_on_the_board_while_a_secret_job_tries_for_the_same_item():

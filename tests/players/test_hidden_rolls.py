@@ -12,6 +12,7 @@ from tracker.engine.forecasting.simulation import covered, usual_deadline
 from tracker.engine.game import keyed_dice
 from tracker.engine.resolution.tasks import task_for
 from tracker.engine.values.clock import DAY
+from tracker.players import page
 from tracker.players.disclosure import faults_found, public_view
 from tracker.players.recap import recap
 
@@ -82,4 +83,5 @@ def test_sound_and_faulty_work_show_the_same_view_recap_and_forecast(seed):
         assert first == second, (name, args)
         if name == "advance" or step % 10 == 0:
             assert recap(first) == recap(second)
+            assert page.render(first) == page.render(second)
             assert forecast(sound.campaign) == forecast(faulty.campaign), (name, args)

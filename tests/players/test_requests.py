@@ -46,7 +46,7 @@ def key(number):
 
 
 def test_requests_are_off_until_they_are_allowed_and_stay_so(opened, tmp_path):
-    board, _ = players.publish(opened, str(tmp_path / "board"))
+    board = players.publish(opened, str(tmp_path / "board")).folder
     with refused("takes no requests"):
         inbox.send(board, FIX)
     players.publish(opened, requests=True)
@@ -246,7 +246,7 @@ def test_a_file_s_requests_are_checked(saves):
 def test_publishing_elsewhere_reads_in_and_closes_the_old_inbox(opened, board, tmp_path):
     flood(board, range(52))
     edits.adjust_purse(opened, 5, "")
-    new, _ = players.publish(opened, str(tmp_path / "new"))
+    new = players.publish(opened, str(tmp_path / "new")).folder
     with refused("takes no requests"):
         inbox.send(board, FIX)
     assert stat.S_IMODE((board / "requests").stat().st_mode) == 0o1700

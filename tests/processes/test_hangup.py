@@ -11,7 +11,7 @@ from tracker.actions import players
 def test_the_screens_exit_when_their_terminal_goes_though_sighup_is_ignored(
     stored, tmp_path, command
 ):
-    folder, _ = players.publish(stored(), str(tmp_path / "board"))
+    folder = players.publish(stored(), str(tmp_path / "board")).folder
     line = f"trap '' HUP; exec {shlex.quote(sys.executable)} -m tracker {command.format(folder=folder)}"
     with Terminal("sh", "-c", line) as terminal:
         terminal.expect("day 1 08:00")

@@ -48,7 +48,7 @@ def advance_with_a_schedule(stored, _):
 
 
 def accepted_request(stored, scratch):
-    board, _ = players.publish(opened := stored(WORK), str(scratch / "board"), requests=True)
+    board = players.publish(opened := stored(WORK), str(scratch / "board"), requests=True).folder
     inbox.send(board, "Cy design Cannon 1w")
     requests.waiting(opened)
     return opened.folder, lambda opened: wishes.accept_request(opened, 1)

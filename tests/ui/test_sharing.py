@@ -180,7 +180,7 @@ async def test_the_board_waits_for_a_publication_and_follows_without_moving_the_
 
 @asynccontextmanager
 async def on_the_board(opened, name):
-    folder, _ = players.publish(opened, "board", requests=True)
+    folder = players.publish(opened, "board", requests=True).folder
     app = BoardApp(folder, lambda words: inbox.send(folder, words, name), name)
     async with app.run_test(size=(80, 24)) as pilot:
         player = Driver(app, pilot)

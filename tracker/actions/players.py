@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from os.path import expanduser
 from pathlib import Path
+from typing import NamedTuple
 
 from sqlalchemy import Connection
 
@@ -13,7 +14,7 @@ from tracker.actions.opened import OpenCampaign
 from tracker.actions.requests import board_of, take_in, waiting
 from tracker.engine.errors import Refusal, advice_for
 from tracker.engine.model.events import Event
-from tracker.players import board_file, inbox
+from tracker.players import board_file, inbox, page_file
 from tracker.players.disclosure import jobs_needed, public_view
 from tracker.players.view import OPEN, PublicView
 from tracker.store import access, last_used, queries
@@ -22,6 +23,20 @@ from tracker.store.requests import ANSWERS
 from tracker.store.tables import EVENTS, JOBS
 
 PAGE = 100
+PUBLISHED = 200
+"""How many ended jobs, lines of the log and answers a publication holds."""
+
+
+class Publication(NamedTuple):
+    folder: Path
+    barrier: Path | None
+    """A folder on the way that keeps some accounts out."""
+    page: Path | None
+    """None if a file that the tracker didn't write has the page's name."""
+
+    @property
+    def has_warning(self) -> bool:
+        return self.barrier is not None or self.page is None
 
 
 def view(opened: OpenCampaign) -> PublicView:
@@ -98,26 +113,27 @@ def takes_requests(opened: OpenCampaign) -> bool:
     return last_used.recall(opened.folder).get("requests") == "yes"
 
 
-def publish(
-    opened: OpenCampaign, folder: str = "", *, requests: bool | None = None
-) -> tuple[Path, Path | None]:
-    """Gives the board's folder, by default the last one, and any folder that keeps players out."""
+def publish(opened: OpenCampaign, folder: str = "", *, requests: bool | None = None) -> Publication:
+    """Write the board and the page to a folder, by default the last one."""
+    # Only publishing needs the template library, which takes a while to import.
+    from tracker.players import page
+
     if not (folder := folder.strip() or last_board(opened)):
         raise Refusal("it is missing. Name a folder that the players can read.", "folder")
     path = Path(expanduser(folder)).absolute()
     allowed = takes_requests(opened) if requests is None else requests
-    with opened.transaction() as db:
-        public = view_in(opened, db)
-    public.takes_requests = allowed
+    public = replace(latest(opened, PUBLISHED), takes_requests=allowed)
+    html = page.render(public)
     board_file.make_folder(path)
     inbox.prepare(path, gms := access.shared_group(opened.folder), allowed=allowed)
     if (old := board_of(opened)) and not old.samefile(path):
         close_board(opened, old)
     board_file.write(path, public)
+    page_path = page_file.write(path, html)
     board_file.set_publishers(path, gms, gms)
     last_used.remember(opened.folder, board=str(path), requests="yes" if allowed else "no")
     waiting(opened)
-    return path, access.barrier(path)
+    return Publication(path, access.barrier(path), page_path)
 
 
 def close_board(opened: OpenCampaign, folder: Path) -> None:
@@ -141,7 +157,16 @@ def close_board(opened: OpenCampaign, folder: Path) -> None:
             ) from None
 
 
-def announcement(board_folder: Path, barrier: Path | None) -> list[str]:
-    lines = [f"Published. Players see it with: tracker board {shlex.quote(str(board_folder))}"]
-    warning = f"Not every account can enter {barrier}, which may keep them out."
-    return [*lines, warning] if barrier else lines
+def announcement(published: Publication) -> list[str]:
+    folder = shlex.quote(str(published.folder))
+    lines = [f"Published. Players see it with: tracker board {folder}"]
+    if published.page:
+        lines.append(f"The page for phones is {page_file.FILE_NAME} in that folder.")
+    else:
+        lines.append(
+            f"No page was written: the {page_file.FILE_NAME} there is not the tracker's, "
+            "or was edited. Move it, or publish to another folder."
+        )
+    if published.barrier:
+        lines.append(f"Not every account can enter {published.barrier}, which may keep them out.")
+    return lines

@@ -12,6 +12,7 @@ from tracker.engine.errors import Refusal
 from tracker.engine.values import fields
 from tracker.engine.values.clock import Context
 from tracker.files import acl, atomic
+from tracker.players import page_file
 from tracker.players.view import PublicView
 
 FILE_NAME = "board.json"
@@ -42,6 +43,8 @@ def set_publishers(folder: Path, old: int | None, new: int | None) -> None:
             # Letting the group write could let in whoever the ACL names as well.
             return
         names = {name for name in os.listdir(folder) if not name.startswith(atomic.DRAFT)}
+        if not page_file.is_foreign(folder):
+            names.discard(page_file.FILE_NAME)
         if usual and names - {INBOX} == {FILE_NAME}:
             os.chown(folder, -1, -1 if new is None else new)
             folder.chmod(OWNER_WRITES if new is None else GMS_WRITE)

@@ -22,6 +22,7 @@ from tracker.text.goods import GIVING, debt_text, giving_text, moved_text, purse
 
 TITLES = ("Jobs", "Characters", "Items", "Log", "Stock", "Schedule", "Requests", "Ended")
 JOB_HEADS = ("Job", "Who", "State", "Worked")
+LEFT_OUT = "Older {} are left out"
 CYCLES = ("cycled", "cycle_failed")
 SENTENCES = {
     "started": "{who} started {job}",
@@ -63,12 +64,16 @@ class Section(NamedTuple):
 
 
 def heading(view: PublicView) -> str:
-    purse = f"{abs(view.credits):,} cr" + " in debt" * (view.credits < 0)
-    return f"{view.name} · {view.context.moment(view.clock, full=True)} · {purse}"
+    date = view.context.moment(view.clock, full=True)
+    return f"{view.name} · {date} · {balance_text(view.credits)}"
 
 
-def sections(view: PublicView) -> list[Section]:
-    """One for each of `TITLES`."""
+def balance_text(credits: int) -> str:
+    return f"{-credits:,} cr in debt" if credits < 0 else f"{credits:,} cr"
+
+
+def sections(view: PublicView, older: str = LEFT_OUT) -> list[Section]:
+    """One for each of `TITLES`. `older` words the row at the old end of a list that is cut short."""
     context = view.context
     doing = {
         who: job.name
@@ -85,6 +90,13 @@ def sections(view: PublicView) -> list[Section]:
         for each in view.deadlines
     ]
     log = [Row((context.moment(line.at), sentence(context, line))) for line in told_once(view.log)]
+    answers = [answer_row(each) for each in view.answers]
+    if "jobs" in view.has_older:
+        ended.append(Row((older.format("jobs"), "", "", "")))
+    if "log" in view.has_older:
+        log.insert(0, Row(("", older.format("lines"))))
+    if "answers" in view.has_older:
+        answers.append(Row(("", "", older.format("requests"))))
     return [
         Section(JOB_HEADS, jobs),
         Section(("Character", "Doing", "Skills"), crew),
@@ -95,7 +107,7 @@ def sections(view: PublicView) -> list[Section]:
             ("Entry", "Next", "Change"),
             [*deadlines, *(entry_row(context, each) for each in view.schedule)],
         ),
-        Section(("From", "Answer", "About"), [answer_row(each) for each in view.answers]),
+        Section(("From", "Answer", "About"), answers),
         Section(("Ended job", *JOB_HEADS[1:]), ended),
     ]
 

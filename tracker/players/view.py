@@ -220,8 +220,8 @@ class PublicView:
     debts: tuple[PublicDebt, ...] = declare(ListOf(Nested(PublicDebt)), ())
     takes_requests: bool = declare(FLAG, False)
 
-    has_older: tuple[str, ...] = field(default=(), compare=False)
-    """Which of `jobs`, `log` and `answers` are cut short. A published view is whole."""
+    has_older: tuple[str, ...] = declare(ListOf(Word("jobs", "log", "answers")), ())
+    """The lists that are cut short."""
 
     @property
     def context(self) -> Context:

@@ -26,11 +26,6 @@ from tracker.ui.widgets.pictures import labelled
 from tracker.ui.widgets.table import WIDE_FROM, Cell, Column, PanelTable, widest
 
 POLL_SECONDS = 0.5
-OLDER_ROWS = {
-    "jobs": ("Ended", ("o shows older jobs", "", "", "")),
-    "log": ("Log", ("", "o shows older lines")),
-    "answers": ("Requests", ("", "", "o shows older requests")),
-}
 CHARACTERS, REQUESTS = map(board_text.TITLES.index, ("Characters", "Requests"))
 TAB_CONTENTS = {
     "Jobs": "the work that is queued or under way",
@@ -203,17 +198,16 @@ class BoardScreen(Screen[None], inherit_bindings=False):
         self.set_focus(self.scroller if expanded else self.table)
 
 
-def read_sections(read: Callable[[], PublicView]) -> tuple[str, list[Section]] | Refusal:
-    """What the screen shows. A long log takes a moment, so this runs in the background."""
+def read_sections(
+    read: Callable[[], PublicView], older: str = "o shows older {}"
+) -> tuple[str, list[Section]] | Refusal:
+    """What the screen shows. `older` words the last row of a list that is cut short."""
     try:
         view = read()
     except Refusal as refusal:
         return refusal
-    sections = board_text.sections(view)
+    sections = board_text.sections(view, older)
     sections[board_text.TITLES.index("Log")].rows.reverse()
-    for name in view.has_older:
-        title, cells = OLDER_ROWS[name]
-        sections[board_text.TITLES.index(title)].rows.append(Row(cells))
     return board_text.heading(view), sections
 
 
@@ -246,7 +240,9 @@ class BoardApp(BaseApp):
     def poll(self) -> None:
         if (version := board_file.version(self.folder)) != self.version:
             self.version = version
-            self.background("board", lambda: read_sections(self.read), self.show)
+            self.background(
+                "board", lambda: read_sections(self.read, board_text.LEFT_OUT), self.show
+            )
 
     def read(self) -> PublicView:
         self.view = self.reader(self.folder)
