@@ -26,10 +26,10 @@ def publish(
         flag("--requests/--no-requests", "Whether players may send requests. It is remembered."),
     ] = None,
 ) -> None:
-    """Write the players' view to a folder, for `tracker board`."""
-    path, barrier = players.publish(session.opened, folder, requests=requests)
-    lines = players.announcement(path, barrier)
-    session.show({"path": str(path), "barrier": barrier and str(barrier)}, lines)
+    """Write the players' view to a folder, for `tracker board` and as a web page."""
+    published = players.publish(session.opened, folder, requests=requests)
+    path, barrier, page = (each and str(each) for each in published)
+    session.show({"path": path, "barrier": barrier, "page": page}, players.announcement(published))
 
 
 @command(commands, "board /srv/downtime/kestrel-board", changes=False)

@@ -89,12 +89,12 @@ def recap(app: Host) -> None:
 
 
 def publish(app: Host) -> None:
-    def save(run: ActionRunner, values: Values) -> tuple[Path, Path | None]:
+    def save(run: ActionRunner, values: Values) -> players.Publication:
         allowed = requests.read(values, FLAG, app.campaign.context)
         return players.publish(run.opened, str(path_in(values, "folder")), requests=allowed)
 
-    def published(found: tuple[Path, Path | None]) -> None:
-        app.say(printable(" ".join(players.announcement(*found))), problem=found[1] is not None)
+    def published(found: players.Publication) -> None:
+        app.say(printable(" ".join(players.announcement(found))), problem=found.has_warning)
 
     about = "Whether players may ask for jobs on the board. You answer each request."
     requests = FormField("requests", about, hint="no").offer(("no", "yes"))
