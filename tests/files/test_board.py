@@ -56,7 +56,7 @@ def test_players_can_read_it_whatever_the_umask(tracker, folder):
 def test_a_folder_kept_for_one_group_stays_so(tracker, folder):
     folder.mkdir(parents=True)
     folder.chmod(0o750)
-    assert "may keep them out" in tracker(f"publish {folder}").out
+    assert "may keep players out" in tracker(f"publish {folder}").out
     assert stat.S_IMODE(folder.stat().st_mode) == 0o750
 
 

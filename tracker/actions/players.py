@@ -158,15 +158,16 @@ def close_board(opened: OpenCampaign, folder: Path) -> None:
 
 
 def announcement(published: Publication) -> list[str]:
-    folder = shlex.quote(str(published.folder))
-    lines = [f"Published. Players see it with: tracker board {folder}"]
+    """The command comes last, since the screens join these lines and it has no full stop."""
     if published.page:
-        lines.append(f"The page for phones is {page_file.FILE_NAME} in that folder.")
+        lines = [f"Published the board, and {page_file.FILE_NAME} for phones."]
     else:
-        lines.append(
-            f"No page was written: the {page_file.FILE_NAME} there is not the tracker's, "
-            "or was edited. Move it, or publish to another folder."
-        )
+        lines = [
+            f"Published the board. No page was written: the {page_file.FILE_NAME} there is not "
+            "the tracker's, or was edited. Move it, or use another folder."
+        ]
     if published.barrier:
-        lines.append(f"Not every account can enter {published.barrier}, which may keep them out.")
-    return lines
+        lines.append(
+            f"Not every account can enter {published.barrier}, which may keep players out."
+        )
+    return [*lines, f"Players run: tracker board {shlex.quote(str(published.folder))}"]
