@@ -3,18 +3,15 @@
 from pathlib import Path
 from typing import Any
 
-from tracker.actions.opened import OpenCampaign, Report, View, current_account, find, game_of
+from tracker.actions.opened import OpenCampaign, current_account, find
 from tracker.actions.requests import take_in_before_copy
 from tracker.engine.document.reading import read_with_requests
 from tracker.engine.document.writing import write_document
-from tracker.engine.edits.campaign import add_file
-from tracker.engine.english import printable
 from tracker.engine.errors import Refusal, refusals_at
 from tracker.engine.values import fields
 from tracker.engine.values.clock import Context
 from tracker.engine.values.names import LONGEST_NAME, match, pick
-from tracker.files import atomic, campaign_file, csv_import, spreadsheet
-from tracker.files.csv_import import Added
+from tracker.files import atomic, campaign_file, spreadsheet
 from tracker.migrations.upgrade import upgrade_document
 from tracker.store import folders, history, queries, requests
 from tracker.store.folders import campaigns, saves_folder
@@ -22,8 +19,6 @@ from tracker.store.records import UnitOfWork, load_whole
 
 __all__ = [
     "SHEETS",
-    "TABLES",
-    "Added",
     "campaigns",
     "create",
     "examples",
@@ -31,8 +26,6 @@ __all__ = [
     "export_to",
     "find",
     "import_file",
-    "import_more",
-    "is_sheet",
     "open_example",
     "saves_folder",
     "sheet",
@@ -40,7 +33,6 @@ __all__ = [
 ]
 
 examples = campaign_file.examples
-TABLES = tuple(csv_import.TABLES)
 SHEETS = ("log", "ledger", *spreadsheet.OF_RECORDS)
 
 
@@ -66,37 +58,16 @@ def create(
 
 
 def import_file(saves: Path, path: Path, name: str = "") -> OpenCampaign:
-    if is_sheet(path):
+    from tracker.actions import imports
+
+    given = imports.load(path)
+    if not isinstance(given, imports.CampaignFile):
         raise Refusal(
-            "a spreadsheet adds to a campaign. Make one with `tracker new NAME` if need be, "
-            "then run `tracker import FILE.csv --add`.",
+            "a sheet adds to a campaign. Make one with `tracker new NAME` if need be, "
+            "then run `tracker import FILE --add`.",
             str(path),
         )
-    return create(saves, campaign_file.load(path), name, path.stem[:LONGEST_NAME])
-
-
-def is_sheet(path: Path) -> bool:
-    return path.suffix.lower() in csv_import.ENDINGS
-
-
-def import_more(
-    opened: OpenCampaign, path: Path, table: str = "", *, dry_run: bool = False
-) -> Report[Added]:
-    """Add a file's characters, items, stock and jobs, as one step. With a `table`, it is a sheet."""
-    content = csv_import.load(path) if table or is_sheet(path) else campaign_file.load(path)
-    source = printable(path.name)
-    with opened.transaction() if dry_run else opened.writing() as db:
-        game = game_of(unit := UnitOfWork(db))
-        if isinstance(content, str):
-            added = csv_import.add_sheet(game, content, source, table)
-        else:
-            added = Added(add_file(game, content, source))
-        if not added.counts:
-            raise Refusal("it holds no characters, items, stock or jobs.", str(path))
-        summary = f"Imported {added.what} from {source}"
-        if dry_run:
-            return Report(summary, View(game.campaign, 0), added, game.events)
-        return opened.save(unit, game, summary, added)
+    return create(saves, given.tables, name, path.stem[:LONGEST_NAME])
 
 
 def open_example(saves: Path, example: str = "kestrel") -> OpenCampaign:

@@ -11,7 +11,7 @@ from tracker.cli.declaring import PrivateFile, Yes, argument, command, flag, gro
 from tracker.cli.lazy import backups, campaigns, events, sharing
 from tracker.cli.output import table
 from tracker.cli.session import Session
-from tracker.engine.english import counted, listed
+from tracker.engine.english import counted, listed, quote
 from tracker.engine.errors import Refusal
 from tracker.engine.model import Campaign
 
@@ -79,27 +79,54 @@ def new(
 @command(commands, "import crew.toml", "import crew.toml --name Trial", "import crew.csv --add")
 def import_(
     session: Session,
-    file: Annotated[Path, argument("A campaign file in TOML, or a spreadsheet in CSV.")],
+    file: Annotated[
+        Path,
+        argument("A campaign in TOML, a sheet in CSV, Markdown or xlsx, or - for standard input."),
+    ],
     name: Annotated[str, option("NAME", "Keep it under this name.")] = "",
     add: Annotated[
         bool, flag("--add", "Add its characters, items, stock and jobs to a campaign.")
     ] = False,
+    update: Annotated[
+        bool, flag("--update", "Change the records whose names the campaign has already.")
+    ] = False,
     holds: Annotated[
         str, option("T", "What a sheet holds: characters, items, stock or jobs.", "--table")
     ] = "",
+    sheet: Annotated[str, option("S", "Which of several sheets, by name or number.")] = "",
+    columns: Annotated[
+        list[str] | None,
+        option("HEADER=KEY", "What a column is. With no KEY it is left out.", "--column"),
+    ] = None,
+    encoding: Annotated[str, option("E", "The text's encoding, such as cp1250.")] = "",
 ) -> None:
-    """Create a campaign from a file, or add to one. It never overwrites."""
+    """Create a campaign from a file, or add to one. It overwrites nothing without --update."""
     if add and name:
         raise Refusal("it names a new campaign. With --add, pick the campaign with -c.", "--name")
-    if holds and not add:
-        raise Refusal("a spreadsheet adds to a campaign. Give --add too.", "--table")
-    if add:
-        report = campaigns.import_more(session.opened, file, holds)
-        added = report.value
-        lines = [f"{report.summary}.", *added.notes]
-        session.report(report, lines, added=added.counts, left_out=added.left_out)
-    else:
+    if not add and (update or holds or sheet or columns or encoding):
+        raise Refusal("those options are for a sheet, which adds to a campaign. Give --add too.")
+    if not add:
         announce(session, campaigns.import_file(session.saves, file, name), "Imported")
+        return
+    from tracker.actions import imports
+    from tracker.files.sheets.columns import Choices
+
+    choices = Choices(sheet, holds, dict(map(header_and_key, columns or ())), update)
+    report = imports.add(session.opened, imports.load(file, encoding), choices)
+    imported = report.value
+    lines = [f"{report.summary}.", *imported.notes]
+    if imported.left_out:
+        lines.append(f'To keep one, say what it is: --column "{imported.left_out[0]}=gm_note".')
+    session.report(
+        report, lines, added=imported.added, updated=imported.updated, left_out=imported.left_out
+    )
+
+
+def header_and_key(text: str) -> tuple[str, str]:
+    header, equals, key = text.rpartition("=")
+    if not equals:
+        raise Refusal(f'{quote(text)} lacks its key. Write it as "Current=hp".', "--column")
+    return header, key
 
 
 @command(commands, "export --output kestrel.toml", changes=False)

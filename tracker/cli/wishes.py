@@ -29,7 +29,7 @@ def wishes_in(session: Session, given: list[str] | None, file: Path | None) -> l
         raise Refusal("give the text or --file, and not both.")
     text = "\n".join(given or ())
     if file:
-        text = read_text(Path("/dev/stdin") if str(file) == "-" else file, LARGEST_CHAT_FILE)
+        text = read_text(file, LARGEST_CHAT_FILE)
     return read_chat(session.opened.view().campaign, text)
 
 

@@ -1,5 +1,6 @@
 """The campaign file, in TOML."""
 
+import io
 import re
 import tomllib
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Any
 
 from tracker.engine.english import quote
 from tracker.engine.errors import Refusal, refusals_at
-from tracker.files.text_file import read_utf8
+from tracker.files.text_file import read_bytes
 
 LARGEST_FILE_BYTES = 100 * 10**6
 MOST_LEVELS = 20
@@ -57,7 +58,16 @@ def refuse_too_deep(tables: dict[str, Any]) -> None:
 
 
 def load(path: Path) -> dict[str, Any]:
-    text = read_utf8(path, LARGEST_FILE_BYTES)
+    return parse(read_bytes(path, LARGEST_FILE_BYTES), path)
+
+
+def parse(data: bytes, path: Path) -> dict[str, Any]:
+    try:
+        text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        cause = f"line {line} is not UTF-8 text. Save the file as UTF-8."
+        raise Refusal(cause, str(path)) from None
     try:
         with refusals_at(str(path)):
             tables = tomllib.loads(LOOSE.sub(tightened, text), parse_float=decimal)

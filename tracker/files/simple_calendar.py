@@ -88,6 +88,11 @@ def rest_days(weekdays: dict[str, dict[str, Any]], notes: list[str]) -> list[str
 
 def from_json(document: Any) -> Source:
     top = document if isinstance(document, dict) else {}
+    if not top.keys() & {"calendar", "calendars"}:
+        raise Refusal(
+            "it is not a Simple Calendar file, which is the only JSON that a calendar is read from. "
+            "A character from Hephaistos is added with `tracker import FILE --add`."
+        )
     calendars = rows(top, "calendars") or [table(top, "calendar")]
     given, notes = calendars[0], []
     if len(calendars) > 1:

@@ -1,14 +1,25 @@
-"""Reads a file that a GM has named, up to a limit."""
+"""Reads a file that a GM has named, up to a limit. The name `-` is standard input."""
 
 import io
 import os
 from pathlib import Path
+from typing import NamedTuple
 
-from tracker.engine.errors import Refusal
+from tracker.engine.english import quote
+from tracker.engine.errors import Refusal, refusals_at
+
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "windows-1252")
+"""What Excel and Notepad save. No library tells the other 8-bit code pages apart."""
+
+
+class Decoded(NamedTuple):
+    text: str
+    encoding: str
 
 
 def read_bytes(path: Path, most: int) -> bytes:
-    with Path(os.path.expanduser(path)).open("rb") as file:
+    real = "/dev/stdin" if str(path) == "-" else os.path.expanduser(path)
+    with open(real, "rb") as file:
         # A read takes as much memory as it asks for. Only a pipe has no size to go by.
         size = os.fstat(file.fileno()).st_size or most
         data = file.read(min(size, most) + 1)
@@ -17,28 +28,22 @@ def read_bytes(path: Path, most: int) -> bytes:
     return data
 
 
-def decode(data: bytes, encoding: str, path: Path) -> str:
+def decode(data: bytes, encoding: str = "") -> Decoded:
+    """With no encoding given, the library finds it."""
+    import chardet
+
+    encoding = encoding or chardet.detect(data, include_encodings=ENCODINGS)["encoding"] or "utf-8"
     try:
-        return io.TextIOWrapper(io.BytesIO(data), encoding).read()
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        cause = f"line {line} is not UTF-8 text. Save the file as UTF-8."
-        raise Refusal(cause, str(path)) from None
-
-
-def read_utf8(path: Path, most: int) -> str:
-    """For a format that allows nothing else."""
-    return decode(read_bytes(path, most), "utf-8-sig", path)
+        return Decoded(io.TextIOWrapper(io.BytesIO(data), encoding).read(), encoding)
+    except LookupError:
+        raise Refusal(
+            f"{quote(encoding)} is not an encoding, such as cp1250.", "encoding"
+        ) from None
+    except UnicodeError:
+        raise Refusal(f"it is not {encoding.upper()} text. Save it as UTF-8.") from None
 
 
 def read_text(path: Path, most: int) -> str:
-    """UTF-8, or what Excel and Notepad save: UTF-16 and Windows-1252."""
-    from charset_normalizer import from_bytes
-
     data = read_bytes(path, most)
-    found = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    # A guess must not turn UTF-8's accents into other letters.
-    is_utf8 = not found or (
-        found.encoding != "utf_16" and not data.decode(errors="ignore").isascii()
-    )
-    return decode(data, found.encoding if found and not is_utf8 else "utf-8-sig", path)
+    with refusals_at(str(path)):
+        return decode(data).text

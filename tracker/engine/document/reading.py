@@ -138,6 +138,13 @@ class SheetRow(dict[str, Any]):
         self.number = number
 
 
+def place_of_row(section: str, row: Any, position: int) -> str:
+    if isinstance(row, SheetRow):
+        return f"row {row.number}"
+    name = str(value_in(row, "name") or value_in(row, "text")).strip()
+    return f"{section.removesuffix('s')} {quote(name) if name else position}"
+
+
 class FileReader(Lookup):
     """Adds a file's records to a campaign. One that is in play takes no ids and no progress."""
 
@@ -183,8 +190,7 @@ class FileReader(Lookup):
             return
         for position, row in enumerate(rows, 1):
             name = str(value_in(row, "name") or value_in(row, "text")).strip()
-            place = f"{section.removesuffix('s')} {quote(name) if name else position}"
-            place = f"row {row.number}" if isinstance(row, SheetRow) else place
+            place = place_of_row(section, row, position)
             self.positions.setdefault(place, len(self.positions) + 1)
             try:
                 yield read(row)

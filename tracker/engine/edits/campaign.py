@@ -1,24 +1,13 @@
-"""The campaign itself: settings, house rules and imports."""
+"""The campaign itself: its settings and house rules."""
 
-from collections import Counter
-
-from tracker.engine.document.reading import FileReader
-from tracker.engine.document.sections import RECORDS, SECTIONS, Tables, sections_of
 from tracker.engine.edits import edit
-from tracker.engine.edits.characters import log_new_character
-from tracker.engine.edits.items import log_new_item
-from tracker.engine.edits.jobs import log_new_job
-from tracker.engine.edits.stock import log_new_stock
-from tracker.engine.errors import Problems, Refusal, refusals_at, unknown
+from tracker.engine.errors import Refusal, refusals_at, unknown
 from tracker.engine.game import GameState
-from tracker.engine.model import Character, Item
 from tracker.engine.model.events import About, EventKind, differences
 from tracker.engine.rules import house_rules
 from tracker.engine.rules.schema import defaults, tidy_house_rules
 from tracker.engine.values import fields
 from tracker.engine.values.fields import Change, Values
-from tracker.engine.values.names import LONGEST_NAME
-from tracker.engine.values.reasons import Why, because
 
 
 @edit
@@ -52,28 +41,3 @@ def set_rule(game: GameState, key: str, value: str) -> None:
     if before != after:
         change = Change(".".join(path), house_rules.as_text(before), house_rules.as_text(after))
         game.log(EventKind.RULE, About.CAMPAIGN, changes=(change,), by_gm=True)
-
-
-@edit
-def add_file(game: GameState, document: Tables, source: str) -> dict[str, int]:
-    """Add a file's characters, items, stock and jobs. Gives how many of each."""
-    problems = Problems()
-    tables = sections_of(document, problems)
-    for name in tables:
-        if name in SECTIONS and name not in ("format", *RECORDS):
-            problems.add(
-                "only characters, items, stock and jobs can be added. Take this table out.", name
-            )
-    records, jobs = FileReader(game, tables, problems, adding=True).read_records()
-    reason = because(Why.IMPORTED, source[:LONGEST_NAME])
-    for record in records:
-        if isinstance(record, Character):
-            log_new_character(game, record, reason)
-        elif isinstance(record, Item):
-            log_new_item(game, record, reason)
-        else:
-            log_new_stock(game, record, reason)
-    for job in jobs:
-        log_new_job(game, job, reason)
-    kinds = (type(each).__name__.lower() for each in (*records, *jobs))
-    return Counter("stock line" if kind == "stock" else kind for kind in kinds)

@@ -65,7 +65,8 @@ def take_hit_points(game: GameState, id: int, typed: int | str, reason: str) -> 
 def revise_item(game: GameState, which: Ref, values: Values, reason: str) -> Item:
     campaign, old = game.campaign, game.campaign.item(which)
     new = fields.revised(old, values, Lookup(game).context)
-    refuse_taken(new.name, (each.name for each in campaign.items.values() if each is not old))
+    if new.name != old.name:
+        refuse_taken(new.name, (each.name for each in campaign.items.values() if each is not old))
     added = set(map(fold, new.conditions)) - set(map(fold, old.conditions))
     new.condition_jobs = {c: job for c, job in old.condition_jobs.items() if fold(c) not in added}
     put_new_item(campaign, new, awaited_items(campaign))

@@ -192,6 +192,10 @@ def remove_skill(game: GameState, who: Ref, skill: str) -> None:
 @edit
 def set_skill(game: GameState, who: Ref, skill: str, values: Values, reason: str = "") -> None:
     """Add a skill, or override any of its numbers."""
+    revise_skill(game, who, skill, values, reason)
+
+
+def revise_skill(game: GameState, who: Ref, skill: str, values: Values, reason: str) -> None:
     campaign, name = game.campaign, read_value(game, "skill", WORD, skill)
     character = campaign.character(who)
     old = character.skills.get(name)

@@ -40,9 +40,14 @@ def add_stock(game: GameState, values: Values) -> Stock:
 
 @edit
 def edit_stock(game: GameState, which: Ref, values: Values, reason: str = "") -> Stock:
+    return revise_stock(game, which, values, reason)
+
+
+def revise_stock(game: GameState, which: Ref, values: Values, reason: str) -> Stock:
     campaign, old = game.campaign, game.campaign.stock_line(which)
     new = fields.revised(old, values, campaign.context)
-    refuse_taken(new.name, (each.name for each in campaign.stock.values() if each is not old))
+    if new.name != old.name:
+        refuse_taken(new.name, (each.name for each in campaign.stock.values() if each is not old))
     if keyword(new.name) != keyword(old.name):
         names = keyword(old.name), keyword(new.name)
         campaign.house_rules = with_stock_renamed(campaign.house_rules, *names)

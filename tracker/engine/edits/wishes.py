@@ -131,7 +131,7 @@ def add_job(game: GameState, wish: Wish) -> Job:
 def add_skill(game: GameState, who: str, name: str) -> None:
     if keyword(name) not in game.campaign.character(who, "who").skills:
         score = skills.skill_type(game.campaign, name, {"bonus": "0"}).score_key
-        skills.set_skill(game, who, name, {score: "0"})
+        skills.revise_skill(game, who, name, {score: "0"}, "")
 
 
 def target_of(game: GameState, wish: Wish) -> Job:

@@ -6,6 +6,7 @@ import dataclasses
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
+from decimal import Decimal
 from enum import StrEnum
 from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeVar
@@ -21,9 +22,12 @@ REQUIRED: Any = dataclasses.MISSING
 
 # Controls, direction overrides and lone surrogates: a terminal would act on them or fail.
 UNSAFE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-INTEGER = re.compile(r"[+-]? ?(\d{1,30}|\d{1,3}([, ]\d{3}){1,9})(\.00?)?")
+INTEGER = re.compile(r"[+-]? ?(\d{1,30}|[1-9]\d{0,2}([, ]\d{3}){1,9})(\.00?)?")
+SCIENTIFIC = re.compile(r"[+-]?\d(\.\d{1,20})?e\+?\d{1,2}", re.IGNORECASE)
 DOTTED = re.compile(r"[+-]?[1-9]\d{0,2}\.\d{3}")
-CURRENCY = re.compile(r"^cr\.? ?(?=[\d+-])|(?<=\d) ?(cr\.?|credits?)$", re.IGNORECASE)
+UNIT = r"(?:credits?|creds?|cr\.?|gp|[$€£¥₡])"
+CURRENCY = re.compile(rf"(?:^|(?<=^[+-])) ?{UNIT} ?(?=[\d+-])|(?<=\d) ?{UNIT}$", re.IGNORECASE)
+"""The unit of an amount, on either side: -Cr103,870, $2 or 40 credits."""
 YES, NO = ("yes", "y", "true", "on", "1", "x", "✓", "✔"), ("no", "n", "false", "off", "0")
 
 R = TypeVar("R")
@@ -136,7 +140,7 @@ class Integer(Kind):
         self.low, self.high, self.credits = low, high, credits
 
     def bare(self, raw: Any) -> str:
-        """The text with plain spaces and a plain minus, and without "cr" if credits are meant."""
+        """The text with plain spaces and a plain minus, and without its unit if credits are meant."""
         text = " ".join(str(raw).replace("−", "-").split())
         return CURRENCY.sub("", text) if self.credits else text
 
@@ -146,6 +150,8 @@ class Integer(Kind):
         number, text = raw, self.bare(raw) if isinstance(raw, str) else ""
         if text and INTEGER.fullmatch(text):
             number = int(re.sub("[, ]", "", text.partition(".")[0]))
+        elif text and SCIENTIFIC.fullmatch(text) and Decimal(text) == int(Decimal(text)):
+            number = int(Decimal(text))
         elif text and DOTTED.fullmatch(text):
             raise Refusal(
                 f"{quote(raw)} could mean {text.replace('.', '')} or {float(text):g}. "

@@ -20,32 +20,10 @@ from tracker.engine.values.fields import (
 )
 from tracker.engine.values.names import fold, keyword, spoken, title
 from tracker.text import events as wording
+from tracker.text.labels import LABELS
 from tracker.ui.widgets.lines import Line
 
 Values = dict[str, str]
-LABELS = {
-    "hp": "HP",
-    "max_hp": "Max HP",
-    "dc": "DC",
-    "notice_dc": "Notice DC",
-    "gm_note": "GM note",
-    "tech_level": "Tech-Level",
-    "away": "Away until",
-    "xp": "Experience",
-    "crafted_by": "Made by",
-    "group": "Part of",
-    "go_ahead": "Ignore faults",
-    "rolls": "Table dice",
-    "other_rolls": "Other dice",
-    "presets": "Decided ahead",
-    "hide": "Hide it with",
-    "waive_alarm": "Spare alarm",
-    "research": "Can research",
-    "pinned": "Keep in place",
-    "at": "When",
-    "start_weekday": "First weekday",
-    "per_level": "DC per level",
-}
 LINE_BREAK = "⏎"
 """Stands for a note's line breaks in the one-line editor."""
 P = ParamSpec("P")

@@ -1,0 +1,95 @@
+"""Adding a file's records to a campaign, and updating those that it has already."""
+
+from collections import Counter
+from typing import Any, NamedTuple
+
+from tracker.engine.document.reading import FileReader, place_of_row, value_in
+from tracker.engine.document.sections import NAMED, RECORDS, SECTIONS, Tables, sections_of
+from tracker.engine.edits import edit
+from tracker.engine.edits.characters import log_new_character, revise_character
+from tracker.engine.edits.items import log_new_item, revise_item
+from tracker.engine.edits.jobs import log_new_job
+from tracker.engine.edits.skills import revise_skill
+from tracker.engine.edits.stock import log_new_stock, revise_stock
+from tracker.engine.errors import Problems, Refusal, refusals_at
+from tracker.engine.game import GameState
+from tracker.engine.model import Character, Item, Named
+from tracker.engine.values.names import LONGEST_NAME, fold, keyword
+from tracker.engine.values.reasons import Why, because
+
+
+class Counts(NamedTuple):
+    """How many records of each kind an import added, and how many it found in the campaign."""
+
+    added: dict[str, int]
+    updated: dict[str, int]
+
+
+def kind_of(record: object) -> str:
+    kind = type(record).__name__.lower()
+    return "stock line" if kind == "stock" else kind
+
+
+@edit
+def add_file(game: GameState, document: Tables, source: str, *, update: bool = False) -> Counts:
+    """Add a file's characters, items, stock and jobs. With `update`, a name that exists is changed."""
+    problems = Problems()
+    tables = sections_of(document, problems)
+    for name in tables:
+        if name in SECTIONS and name not in ("format", *RECORDS):
+            problems.add(
+                "only characters, items, stock and jobs can be added. Take this table out.", name
+            )
+    updated = []
+    for section in NAMED:
+        if update and isinstance(tables.get(section), list):
+            updated += update_records(game, tables, section, f"from {source}", problems)
+    records, jobs = FileReader(game, tables, problems, adding=True).read_records()
+    reason = because(Why.IMPORTED, source[:LONGEST_NAME])
+    for record in records:
+        if isinstance(record, Character):
+            log_new_character(game, record, reason)
+        elif isinstance(record, Item):
+            log_new_item(game, record, reason)
+        else:
+            log_new_stock(game, record, reason)
+    for job in jobs:
+        log_new_job(game, job, reason)
+    return Counts(Counter(map(kind_of, (*records, *jobs))), Counter(map(kind_of, updated)))
+
+
+def update_records(
+    game: GameState, tables: Tables, section: str, reason: str, problems: Problems
+) -> list[Named]:
+    """Change each record whose name has a row, and take those rows out of `tables`."""
+    table = game.campaign.table_of(NAMED[section])
+    existing = {fold(each.name): each for each in table.values()}
+    new_rows, updated = [], []
+    for position, row in enumerate(tables[section], 1):
+        # A second row of one name is left for the reader, which refuses it as taken.
+        if record := existing.pop(fold(str(value_in(row, "name"))), None):
+            updated.append(record)
+            with problems.at(place_of_row(section, row, position)):
+                revise(game, record, {keyword(key): value for key, value in row.items()}, reason)
+        else:
+            new_rows.append(row)
+    tables[section] = new_rows
+    return updated
+
+
+def revise(game: GameState, record: Named, values: dict[str, Any], reason: str) -> None:
+    del values["name"]
+    if isinstance(record, Character):
+        skills = values.pop("skills", {})
+        if not isinstance(skills, dict) or not all(
+            isinstance(each, dict) for each in skills.values()
+        ):
+            raise Refusal("each skill is a table, such as { rating = 40 }.", "skills")
+        revise_character(game, record.id, values, reason)
+        for name, numbers in skills.items():
+            with refusals_at("skills", name):
+                revise_skill(game, record.id, name, numbers, reason)
+    elif isinstance(record, Item):
+        revise_item(game, record.id, values, reason)
+    else:
+        revise_stock(game, record.id, values, reason)

@@ -1,0 +1,191 @@
+"""Finds a sheet's header, the table that it holds, and what each column is taken for."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import islice
+
+from tracker.engine.english import quote
+from tracker.engine.errors import unknown
+from tracker.engine.model import Campaign
+from tracker.engine.values import fields
+from tracker.engine.values.names import fold, pick
+from tracker.files.sheets.headers import OTHER_NAMES, TABLES, header_word, usual_headers, usual_keys
+from tracker.files.sheets.rows import MOST_TITLE_ROWS, Rows, Sheet, letters
+
+SKILL_ROW = ("skill", "kind", "focus", "value", "trained", "ranks", "xp")
+"""The columns of `csv characters`, which has a row for each skill."""
+SKILL, RANKS = "_skill", "_ranks"
+"""The endings of the keys of a skill's own columns, as in `piloting_skill`."""
+NAMED_SKILL = re.compile(r"skill:?_(.+)|(.+)_skill")
+SKILL_SCORE = re.compile(r"(.+?)(?:_bonus|_rating|_total|_mod)?")
+NUMBER = re.compile(r"[+-]?\d[\d,./ ]*")
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the GM has said of a sheet, where it isn't left to its headers."""
+
+    sheet: str = ""
+    table: str = ""
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """By a column's header or its letter, the key to take it for. A blank key leaves it out."""
+    update: bool = False
+
+
+@dataclass
+class Column:
+    letter: str
+    header: str
+    key: str = ""
+    """A key of the table, or of a skill. It is blank if the column is left out."""
+
+    @property
+    def label(self) -> str:
+        return quote(self.header)[1:-1] or self.letter
+
+
+@dataclass
+class Layout:
+    table: str
+    columns: list[Column]
+    header_row: int
+    """Its number, or 0 if the cells came with no header."""
+    rows: Rows
+    """Those under the header."""
+    rivals: list[str]
+    """The tables that fit as well as this one. If there are any, the GM must pick."""
+
+    @property
+    def left_out(self) -> list[Column]:
+        """The columns that hold something and are not read."""
+        filled = {at for row in self.rows.values() for at, cell in enumerate(row) if cell}
+        return [
+            each
+            for at, each in enumerate(self.columns)
+            if not each.key and (each.header or at in filled)
+        ]
+
+
+def layout_of(campaign: Campaign, sheet: Sheet, choices: Choices) -> Layout:
+    """A best guess. Only a choice that names no column, key or table is refused."""
+    top = header_row_of(campaign, sheet.rows, choices)
+    rows = {number: row for number, row in sheet.rows.items() if number > top}
+    headers = sheet.rows[top] if top else [""] * max(map(len, rows.values()))
+    chosen = chosen_words(headers, choices.columns)
+    words = [chosen.get(at, header_word(header)) for at, header in enumerate(headers)]
+    tables = (
+        [pick("table", choices.table, TABLES, "table")]
+        if choices.table
+        else best_tables(campaign, words)
+    )
+    keys = keys_in(campaign, tables[0], words)
+    for at, word in chosen.items():
+        if word and not keys[at]:
+            raise unknown(
+                f"key of {tables[0]} called", word, possible_keys(campaign, tables[0]), "column"
+            )
+    taken = {keys[at] for at in chosen}
+    columns = [
+        Column(letters(at), header, key if at in chosen or key not in taken else "")
+        for at, (header, key) in enumerate(zip(headers, keys, strict=True))
+    ]
+    return Layout(tables[0], columns, top, rows, tables[1:])
+
+
+def header_row_of(campaign: Campaign, rows: Rows, choices: Choices) -> int:
+    """Of the first rows, the one with the most known headers. A row with a number in it is no header."""
+    known = usual_headers() | campaign.rules.skills.keys() | set(map(header_word, choices.columns))
+    scores = {}
+    for number, row in islice(rows.items(), MOST_TITLE_ROWS + 1):
+        words = set(map(header_word, filter(None, row)))
+        count = sum(word in known or word.endswith("_name") for word in words)
+        has_a_number = any(NUMBER.fullmatch(cell) for cell in row)
+        if count > 1 or not has_a_number:
+            scores[number] = count, len(words)
+    best = max(scores, key=lambda number: scores[number], default=0)
+    if best and scores[best][0]:
+        return best
+    # With no known header, it is the first full row, unless that holds a record.
+    widest = max(sum(map(bool, row)) for row in rows.values())
+    first = next(number for number, row in rows.items() if 2 * sum(map(bool, row)) > widest)
+    return first if first in scores else 0
+
+
+def chosen_words(headers: list[str], given: Mapping[str, str]) -> dict[int, str]:
+    """By a column's place, the key that the GM gave for it."""
+    places = {fold(letters(at)): at for at in range(len(headers))}
+    for at, header in reversed(list(enumerate(headers))):
+        places[fold(header)] = at
+    # The screens name a column as `#A`, which no header can be mistaken for.
+    places |= {fold(f"#{letters(at)}"): at for at in range(len(headers))}
+    chosen = {}
+    for name, key in given.items():
+        if fold(name) not in places:
+            names = [header or letters(at) for at, header in enumerate(headers)]
+            raise unknown("column", name, names, "column")
+        chosen[places[fold(name)]] = "" if key.strip() in ("", "-") else header_word(key)
+    return chosen
+
+
+def best_tables(campaign: Campaign, words: list[str]) -> list[str]:
+    """The tables that know the most headers. A column of a skill means characters."""
+    scores = {}
+    for table, record in TABLES.items():
+        keys = set(keys_in(campaign, table, words)) - {""}
+        has_a_skill = any(key.endswith(SKILL) for key in keys)
+        if table != "jobs" or keys.issuperset(fields.required(record)):
+            scores[table] = "name" in keys, table == "jobs", has_a_skill, len(keys)
+    return [table for table in scores if scores[table] == max(scores.values())]
+
+
+def keys_in(campaign: Campaign, table: str, words: list[str]) -> list[str]:
+    """The key that each header means in a table, or a blank."""
+    known = usual_keys(table)
+    keys = [known.get(word, "") for word in words]
+    if "name" not in keys:
+        others = [at for at, word in enumerate(words) if word in OTHER_NAMES[table]]
+        others = others or [
+            at for at, word in enumerate(words) if word.endswith("_name") and not keys[at]
+        ]
+        if len(others) == 1:
+            keys[others[0]] = "name"
+    if keys.count("hp") == 2 and "hp" in words and "max_hp" not in keys:
+        # Beside Current HP, a plain HP is the most that the item can have.
+        keys[words.index("hp")] = "max_hp"
+    if table == "characters":
+        add_skill_keys(campaign, words, keys)
+    return keys
+
+
+def add_skill_keys(campaign: Campaign, words: list[str], keys: list[str]) -> None:
+    has_skill_rows = {"skill", "value"} <= set(words)
+    skill = ""
+    for at, word in enumerate(words):
+        named, score = NAMED_SKILL.fullmatch(word), SKILL_SCORE.fullmatch(word)
+        if keys[at]:
+            continue
+        if has_skill_rows and word in SKILL_ROW:
+            keys[at] = word
+        elif named:
+            skill = named[1] or named[2]
+            keys[at] = skill + SKILL
+        elif score and score[1] in campaign.rules.skills:
+            skill = score[1]
+            keys[at] = skill + SKILL
+        elif word == "ranks" and skill and keys[at - 1] == skill + SKILL:
+            keys[at] = skill + RANKS
+    for at, word in enumerate(words):
+        if word.endswith(RANKS) and word.removesuffix(RANKS) + SKILL in keys:
+            keys[at] = word
+        elif word == "ranks" and not keys[at] and "engineering" + SKILL in keys:
+            keys[at] = "engineering" + RANKS
+
+
+def possible_keys(campaign: Campaign, table: str) -> list[str]:
+    """What a column can be taken for. A new skill's key is its name with `SKILL` after it."""
+    keys = list(fields.editable(TABLES[table]))
+    if table == "characters":
+        keys += [skill + SKILL for skill in campaign.rules.skills]
+        keys += [name + RANKS for name, rule in campaign.rules.skills.items() if rule.sides == 20]
+    return keys

@@ -1,0 +1,75 @@
+"""What a column's header means in each table."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from tracker.engine.document.sections import NAMED
+from tracker.engine.model import Order
+from tracker.engine.values import fields
+from tracker.engine.values.names import keyword
+from tracker.text.labels import LABELS
+
+TABLES: dict[str, type] = {**NAMED, "jobs": Order}
+ANY_TABLE = {"gm_note": "notes, gm notes, description, comment, comments, remarks"}
+OTHER_HEADERS = {
+    "characters": {
+        "retired": "retired",
+        "player": "player name, played by",
+        "credits": "money, cash, purse",
+        "aliases": "alias, handle, nickname",
+    },
+    "items": {
+        "hp": "current hp, hp current, cur hp, hp now, hit points, current hit points",
+        "max_hp": "hp max, maximum hp, total hp, hp total, max hit points, full hp",
+        "value": "price, cost",
+        "group": "ship",
+        "level": "lvl, item level",
+    },
+    "stock": {
+        "count": "qty, quantity, amount, number, #, on hand, in stock",
+        "price": "unit price, price each, price per unit, unit cost, cost each",
+    },
+    "jobs": {"who": "worker, character"},
+}
+OTHER_NAMES = {
+    "characters": ("character", "character_name", "pc"),
+    "items": ("item", "item_name", "system", "component"),
+    "stock": ("item", "item_name", "stock"),
+    "jobs": ("job", "job_name"),
+}
+"""The headers that stand for Name, where there is none."""
+UNIT_IN_BRACKETS = re.compile(r"(.+?)\s*[(\[]([^()\[\]]*)[)\]]")
+CHANGES_THE_MEANING = re.compile(
+    r"(?i)\b(?:k|m|kcr|mcr|thousands?|millions?|000s?|total|max|current|sp|cp|pp)\b"
+)
+"""A column such as "Price (total)" or "Value (MCr)" is not simply a price or a value."""
+
+
+def header_word(header: str) -> str:
+    """A header as a key is spelt, without a unit in brackets or a closing mark."""
+    text = header[:200].strip(' "\n').rstrip("?:*.")
+    if with_unit := UNIT_IN_BRACKETS.fullmatch(text):
+        name, unit = with_unit.groups()
+        keeps_it = CHANGES_THE_MEANING.search(unit) or keyword(unit) in ("skill", "ranks")
+        text = f"{name} {unit}" if keeps_it else name
+    return keyword(text)
+
+
+@cache
+def usual_keys(table: str) -> dict[str, str]:
+    """The key that each header means in a table: the keys, the forms' labels, and other usual words."""
+    keys = fields.editable(TABLES[table])
+    found = {keyword(LABELS[key]): key for key in keys if key in LABELS}
+    for key, headers in (ANY_TABLE | OTHER_HEADERS[table]).items():
+        found |= dict.fromkeys(map(keyword, headers.split(", ")), key)
+    return found | {key: key for key in keys}
+
+
+@cache
+def usual_headers() -> frozenset[str]:
+    return frozenset(word for table in TABLES for word in (*usual_keys(table), *OTHER_NAMES[table]))
+
+
+def usual_headers_in(row: Iterable[str]) -> int:
+    return len(usual_headers().intersection(map(header_word, row)))

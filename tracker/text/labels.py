@@ -1,0 +1,25 @@
+"""What the forms call a key, where that is not just the key with spaces. Sheets take these too."""
+
+LABELS = {
+    "hp": "HP",
+    "max_hp": "Max HP",
+    "dc": "DC",
+    "notice_dc": "Notice DC",
+    "gm_note": "GM note",
+    "tech_level": "Tech-Level",
+    "away": "Away until",
+    "xp": "Experience",
+    "crafted_by": "Made by",
+    "group": "Part of",
+    "go_ahead": "Ignore faults",
+    "rolls": "Table dice",
+    "other_rolls": "Other dice",
+    "presets": "Decided ahead",
+    "hide": "Hide it with",
+    "waive_alarm": "Spare alarm",
+    "research": "Can research",
+    "pinned": "Keep in place",
+    "at": "When",
+    "start_weekday": "First weekday",
+    "per_level": "DC per level",
+}
