@@ -39,6 +39,17 @@ gonna fix the hull
 flygirl — Today at 7:20 PM
 Pia practises piloting once she's healed, 10 hrs
 """
+SHIP = (
+    "System\tMax HP\tCurrent HP\tStatus\tValue (cr)\tNotes\r"
+    "Power core\t120\t35\tGlitching\t12,000\tLeaks coolant\r"
+    "Thrusters\t80\t80\tOK\t6,500\t\r"
+    "Drift engine\t60\t0\tWrecked\t20,000\tNeeds a coil\r"
+    "Life support\t50\t42\tOK\t3,000\t\r"
+    "Sensors\t30\t12\tGlitching\t1,800\t\r"
+    "Shields\t70\t55\tOK\t4,200\t\r"
+    "Coilgun\t40\t40\tOK\t2,600\tStolen\r"
+    "Airlock\t25\t9\tJammed\t900\t\r"
+)
 INTRO = f"""# Screens
 
 Each picture is the real app, at 80x24 unless it says otherwise. `make screens` draws them again, and
@@ -115,6 +126,15 @@ SCENES = [
         "wish with a warning (!) is accepted by enter. The letters at the foot each change one "
         "value. A ~ marks an assumed value. Esc keeps what is left, and `l` on the queue opens it.",
         pasted=DISCORD,
+    ),
+    Scene(
+        "Pasted cells",
+        "{right}{right}{right}",
+        "A paste of a spreadsheet's cells opens the import preview, and so does a file in Import "
+        "more. Above each column is what it is taken for: `c` changes that, and `x` leaves the "
+        "column out. `t` picks the table, `s` the sheet, and `u` updates the names that exist. Tab "
+        "shows the whole result, and enter imports as one undo step.",
+        pasted=SHIP,
     ),
     Scene(
         "Typed lines",

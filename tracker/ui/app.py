@@ -16,7 +16,7 @@ from tracker.actions.opened import OpenCampaign, Report, View
 from tracker.engine.english import printable, quote
 from tracker.engine.errors import Refusal, advice_for
 from tracker.engine.forecasting import projection
-from tracker.engine.model import Campaign
+from tracker.engine.model import Campaign, Character, Named, Stock
 from tracker.engine.model.events import Event, Request
 from tracker.text import attention
 from tracker.text import events as wording
@@ -253,6 +253,17 @@ class TrackerApp(BaseApp):
 
     def show_job(self, number: int) -> None:
         self.main.show_job(number)
+
+    def show_in_queue(self, number: int) -> None:
+        self.main.go("Queue", lambda pane: pane.use(pane.listings[0]).select_job(number))
+
+    def show_record(self, record: Named) -> None:
+        def point(pane: Pane) -> None:
+            listing = pane.use(pane.listings[-1 if isinstance(record, Stock) else 0])
+            listing.action_clear_filter()
+            listing.select(record)
+
+        self.main.go("Crew" if isinstance(record, Character) else "Workshop", point)
 
     def show_skill(self, who: int, skill: str) -> None:
         from tracker.ui.panes.skills import SkillList

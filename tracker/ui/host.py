@@ -11,7 +11,7 @@ from textual.screen import Screen
 from tracker.actions.history import LogFilter
 from tracker.actions.opened import OpenCampaign, View
 from tracker.engine.errors import Refusal
-from tracker.engine.model import Campaign
+from tracker.engine.model import Campaign, Named
 from tracker.engine.model.events import Event, Request
 from tracker.text.attention import Notice
 
@@ -65,6 +65,12 @@ class Host(Protocol):
 
     def show_job(self, number: int) -> None:
         """Go to the queue and open a job, whether or not it has ended."""
+
+    def show_in_queue(self, number: int) -> None:
+        """Go to the queue, with the cursor on a job."""
+
+    def show_record(self, record: Named) -> None:
+        """Go to a character on the Crew screen, or to an item or stock in the Workshop."""
 
     def show_skill(self, who: int, skill: str) -> None:
         """Go to a character's skill on the Skills screen."""

@@ -128,7 +128,8 @@ class MainScreen(HasHost[PaneHost], RemappableScreen):
 
     def open_paste(self, text: str) -> None:
         """Every paste on a main screen comes here, marked or not, with its tabs and newlines."""
-        forms.review.review_paste(self.host, text)
+        if not forms.imports.preview_paste(self.host, text, self.tab):
+            forms.review.review_paste(self.host, text)
 
     def on_descendant_focus(self) -> None:
         self.show_keys()

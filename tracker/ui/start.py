@@ -105,7 +105,9 @@ class StartScreen(DetailDialog):
             except Refusal as refusal:
                 raise Refusal(map(as_form_problem, refusal.problems)) from None
 
-        file = FormField("file", "The path of a campaign file.").offer(nearby_files(), closed=False)
+        file = FormField("file", "The path of a campaign file.").offer(
+            nearby_files(".toml"), closed=False
+        )
         name = FormField("name", "Keep it under this name.", hint="its own")
         self.ask("Import a campaign", [file, name], make)
 

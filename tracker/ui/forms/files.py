@@ -1,4 +1,4 @@
-"""Forms for files: exports, spreadsheets, further imports and backups."""
+"""Forms for files: exports, spreadsheets and backups."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -6,18 +6,13 @@ from os.path import expanduser, isfile
 from pathlib import Path
 
 from tracker.actions import backups, campaigns
-from tracker.actions.opened import Report
 from tracker.engine.english import printable
-from tracker.engine.errors import Problem, Refusal
-from tracker.engine.model.events import Event
+from tracker.engine.errors import Refusal
 from tracker.engine.values.fields import FLAG
 from tracker.ui.dialogs.fields import ActionRunner, FormField, Values, yes_or_no
 from tracker.ui.dialogs.form import Form
 from tracker.ui.dialogs.menus import DetailDialog, MenuAction
 from tracker.ui.host import Host
-from tracker.ui.widgets.lines import Line
-
-MOST_PREVIEWED = 50
 
 
 def path_in(values: Values, row: str = "file") -> Path:
@@ -26,8 +21,8 @@ def path_in(values: Values, row: str = "file") -> Path:
     return Path(expanduser(text)).absolute()
 
 
-def nearby_files() -> list[str]:
-    found = (path for ending in ("toml", "csv", "tsv") for path in Path().glob(f"*.{ending}"))
+def nearby_files(*endings: str) -> list[str]:
+    found = (path for ending in endings for path in Path().glob(f"*{ending}"))
     return sorted(path.name for path in found if path.name.isprintable())
 
 
@@ -68,39 +63,6 @@ def spreadsheet(app: Host) -> None:
         MenuAction("", what.capitalize(), "", partial(ask, what)) for what in campaigns.SHEETS
     ]
     app.open(DetailDialog("Save as CSV", ["Each holds secrets, so it is for GMs."], actions))
-
-
-def as_read(added: Event) -> str:
-    """A new record with the values that were read for it."""
-    values = [f"{each.what} {' '.join(each.after.split())}" for each in added.changes]
-    name = added.job_name or added.item_name or added.who_name or added.stock[0].name
-    return f"{name}: {', '.join(values)}" if values else name
-
-
-def import_more(app: Host) -> None:
-    file = FormField("file", "A spreadsheet as CSV, or a campaign file. It is one undo step.")
-    table = FormField("table", "What a spreadsheet holds.", hint="by its headers")
-
-    def save(run: ActionRunner, values: Values) -> Report[campaigns.Added]:
-        if not isfile(path := path_in(values)):
-            raise Refusal("there is no such file. Check the path.", "file")
-        holds = values.get("table", "").strip()
-        try:
-            return campaigns.import_more(run.opened, path, holds, dry_run=run.dry_run)
-        except Refusal as refusal:
-            raise Refusal([Problem((), str(each)) for each in refusal.problems]) from None
-
-    def preview(report: Report[campaigns.Added]) -> list[Line]:
-        lines = map(as_read, report.events[:MOST_PREVIEWED])
-        return [f"Adds {report.value.what}.", *report.value.notes, *lines]
-
-    def told(report: Report[campaigns.Added]) -> None:
-        app.say(" ".join((f"{report.summary}.", *report.value.notes)))
-
-    rows = [file.offer(nearby_files(), closed=False), table.offer(campaigns.TABLES)]
-    app.open(
-        Form("Import more", rows, save, preview=preview, preview_rows=8, then=told, verb="Import")
-    )
 
 
 def back_up(app: Host) -> None:

@@ -45,7 +45,7 @@ class CharacterList(SheetListing[Character]):
             )
         ]
         self.heading = self.filtered(self.TITLE)
-        hint = f"Nobody is here yet. {key_for('character.new')} adds a character."
+        hint = f"Nobody is here yet. {key_for('character.new')} adds a character, or paste a sheet's cells."
         self.empty, width = "Nobody matches." if self.search else hint, self.pane.list_width
         routines = [self.routine(each) for each in rows]
         skills = [f"{record_text.skills_in_brief(each)} " for each in rows]

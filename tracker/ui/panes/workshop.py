@@ -78,7 +78,7 @@ class ItemList(SheetListing[ItemOrGroup]):
             if found := list(filter(wanted, items)):
                 rows += [Group(name, items), *found]
         rows += (item for item in self.campaign.items.values() if not item.group and wanted(item))
-        hint = f"No items yet. {key_for('item.new')} adds one."
+        hint = f"No items yet. {key_for('item.new')} adds one, or paste a spreadsheet's cells."
         self.empty = "No item matches." if self.search else hint
         self.heading, width = self.filtered(self.TITLE), self.pane.list_width
         self.bar_width = min(LONGEST_BAR, width // 6)

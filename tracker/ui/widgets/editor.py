@@ -1,5 +1,6 @@
 """The one-line editor."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import ClassVar
 
@@ -26,6 +27,8 @@ class Editor(Input):
         super().__init__(placeholder=placeholder, compact=True, select_on_focus=False)
         # A blinking cursor would keep sending bytes over an idle connection.
         self.cursor_blink = False
+        self.take_paste: Callable[[str], bool] = lambda _: False
+        """Sees each paste first, and says whether it has used the paste."""
 
     def validate_value(self, value: str) -> str:
         return UNSAFE.sub("", value)
@@ -34,4 +37,5 @@ class Editor(Input):
         """Keep all of a paste of several lines, where the default keeps the first."""
         event.prevent_default()
         event.stop()
-        self.replace(" ".join(event.text.split()), *self.selection)
+        if not self.take_paste(event.text):
+            self.replace(" ".join(event.text.split()), *self.selection)

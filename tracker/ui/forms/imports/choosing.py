@@ -1,0 +1,110 @@
+"""What the GM has chosen for a source so far, and the layout that follows from it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from tracker.engine.document.sections import NAMED
+from tracker.engine.errors import Refusal
+from tracker.engine.model import Campaign, Named
+from tracker.engine.values.names import fold, title
+from tracker.files.sheets.columns import (
+    RANKS,
+    SKILL,
+    Choices,
+    Column,
+    Layout,
+    layout_of,
+    possible_keys,
+)
+from tracker.files.sheets.headers import TABLES
+from tracker.files.sheets.sources import Source
+from tracker.text.labels import LABELS
+
+
+def label_of(key: str) -> str:
+    return LABELS.get(key) or title(key)
+
+
+class SheetChoices:
+    """Each sheet keeps its table, and each of its tables keeps its columns."""
+
+    def __init__(self, source: Source, likely_tables: Sequence[str]) -> None:
+        """The `likely_tables` break a tie, if just one of them is in it."""
+        self.source, self.likely_tables = source, likely_tables
+        self.sheet_index, self.wants_update = 0, False
+        self.tables: dict[int, str] = {}
+        self.columns: defaultdict[tuple[int, str], dict[str, str]] = defaultdict(dict)
+
+    @property
+    def sheet_name(self) -> str:
+        return self.source.sheet_names[self.sheet_index]
+
+    @property
+    def choices(self) -> Choices:
+        table = self.tables.get(self.sheet_index, "")
+        columns = dict(self.columns[self.sheet_index, table])
+        return Choices(self.sheet_name, table, columns, self.wants_update and table != "jobs")
+
+    def layout(self, campaign: Campaign) -> Layout:
+        """The table is fixed once it is known, so that changing a column can't change the table."""
+        sheet = self.source.sheet(self.sheet_name)
+        layout = layout_of(campaign, sheet, self.choices)
+        tied = [layout.table, *layout.rivals]
+        likely = [table for table in tied if table in self.likely_tables]
+        if not layout.rivals:
+            self.pick_table(layout.table)
+        elif len(likely) == 1:
+            self.pick_table(likely[0])
+            return layout_of(campaign, sheet, self.choices)
+        return layout
+
+    def step_sheet(self, step: int) -> None:
+        self.sheet_index = (self.sheet_index + step) % len(self.source.sheets)
+
+    def pick_table(self, table: str) -> None:
+        self.tables[self.sheet_index] = table
+
+    def next_table(self, layout: Layout) -> None:
+        tables = list(TABLES)
+        step = 0 if layout.rivals else 1
+        self.pick_table(tables[(tables.index(layout.table) + step) % len(tables)])
+
+    def take_for(self, campaign: Campaign, layout: Layout, column: Column, key: str) -> None:
+        """A column that had the key is left out, and so are the ranks of a skill with no column."""
+        keys = {each.letter: "" if each.key == key else each.key for each in layout.columns}
+        keys[column.letter] = key
+        for letter, each in keys.items():
+            if each.endswith(RANKS) and each.removesuffix(RANKS) + SKILL not in keys.values():
+                keys[letter] = ""
+        place = self.sheet_index, layout.table
+        before = self.columns[place]
+        # Every column is named, so that no other takes a new meaning from this change.
+        self.columns[place] = {f"#{letter}": each for letter, each in keys.items()}
+        try:
+            self.layout(campaign)
+        except Refusal:
+            self.columns[place] = before
+            raise
+
+
+def keys_to_offer(campaign: Campaign, layout: Layout, column: Column) -> list[str]:
+    """Ranks are offered for each skill that another column has, unless it is rolled on a d100."""
+    keys = [key for key in possible_keys(campaign, layout.table) if not key.endswith(RANKS)]
+    for other in layout.columns:
+        if other is not column and other.key.endswith(SKILL):
+            skill = other.key.removesuffix(SKILL)
+            rule = campaign.rules.skills.get(skill)
+            if rule is None or rule.sides == 20:
+                keys.append(skill + RANKS)
+    return keys
+
+
+def records_named(campaign: Campaign, layout: Layout) -> list[Named]:
+    """The campaign's records whose names the sheet has, in the sheet's order."""
+    keys = [each.key for each in layout.columns]
+    if layout.table not in NAMED or "name" not in keys:
+        return []
+    at = keys.index("name")
+    records = {fold(each.name): each for each in campaign.table_of(NAMED[layout.table]).values()}
+    names = dict.fromkeys(fold(row[at]) for row in layout.rows.values() if at < len(row))
+    return [records[name] for name in names if name in records]

@@ -1,0 +1,77 @@
+"""The wording of what an import would add or change, or of why it can't."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rich.text import Text
+
+from tracker.actions import imports
+from tracker.actions.imports import Imported
+from tracker.actions.opened import OpenCampaign, Report
+from tracker.engine.english import listed, printable
+from tracker.engine.errors import Problem, Refusal
+from tracker.engine.model.events import Event, EventKind
+from tracker.engine.values.fields import Change
+from tracker.files.sheets.columns import Choices
+from tracker.files.sheets.sources import Source
+from tracker.text import events as wording
+from tracker.ui.widgets import styles
+
+ROW_PLACE = re.compile(r"row (\d+)")
+
+
+class Result(NamedTuple):
+    headline: Text
+    lines: Sequence[Text] = ()
+    bad_rows: frozenset[int] = frozenset()
+    can_import: bool = False
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def headline(report: Report[Imported]) -> str:
+    added, updated = report.value.added, report.value.updated
+    parts = [
+        f"{verb} {imports.counts_text(counts)}"
+        for verb, counts in (("adds", added), ("updates", updated))
+        if counts
+    ]
+    return wording.sentence(f"{listed(parts, 'and')}.")
+
+
+def line_of(event: Event) -> Text:
+    """A new record with the values that were read for it, or a change with its before and after."""
+    if event.kind is not EventKind.ADDED:
+        return Text.assemble(("~ ", styles.WARNING), one_line(wording.line(event)))
+    name = event.job_name or event.item_name or event.who_name or event.stock[0].name
+    values = [wording.change_text(Change(each.what, "", each.after)) for each in event.changes]
+    text = f"{name}: {', '.join(values)}" if values else name
+    return Text.assemble(("+ ", styles.GOOD), one_line(text))
+
+
+def question(text: str) -> Result:
+    return Result(Text(f"? {text}", styles.WARNING))
+
+
+def refused(refusal: Refusal, source: Source) -> Result:
+    lines, bad_rows = [], set()
+    for place, cause in refusal.problems:
+        if place[:1] == (source.name,):
+            place = place[1:]
+        if place and (row := ROW_PLACE.match(place[0])):
+            bad_rows.add(int(row[1]))
+        text = one_line(wording.sentence(str(Problem(place, cause))))
+        lines.append(Text.assemble(("! ", styles.BAD), text))
+    return Result(Text("Nothing can be imported yet.", styles.BAD), lines, frozenset(bad_rows))
+
+
+def dry_run(opened: OpenCampaign, source: Source, choices: Choices) -> Result:
+    try:
+        report = imports.add(opened, source, choices, dry_run=True)
+    except Refusal as refusal:
+        return refused(refusal, source)
+    lines = [line_of(event) for event in report.events] or [Text("Nothing would change.")]
+    return Result(Text(headline(report), styles.GOOD), lines, can_import=True)
