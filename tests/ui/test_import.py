@@ -38,10 +38,10 @@ async def test_a_file_opens_the_preview_with_its_encoding(kestrel, tmp_path, mon
     (tmp_path / "shop.csv").write_text("Name,Qty,Colour\nŁom,40,red\n", encoding="cp1250")
     async with drive(kestrel) as gm:
         await gm.keys(":xlsx{enter}shop.csv{tab}cp1250{enter}")
-        assert "Adds 1 stock line." in gm.screen and "Łom: count 40" in gm.screen
+        assert "Adds 1 stock line." in gm.screen and "Łom: Count 40" in gm.screen
         assert "1 column left out: Colour" in gm.screen and "read as cp1250" in gm.screen
         await gm.keys("{enter}")
-        assert gm.app.main.tab == "Workshop"
+        assert "╭─ Łom" in gm.screen
         assert gm.stored.stock_line("Łom").count == 40
 
 
@@ -122,3 +122,18 @@ async def test_a_wide_sheet_scrolls_and_a_long_one_is_refused(stored):
         await gm.keys("{escape}")
         await gm.paste("Item\tHP\r" + "Part\t5\r" * 6000)
         assert "The paste was not read: it is too large" in gm.screen
+
+
+async def test_an_updated_purse_shows_its_before_and_after(stored):
+    async with drive(stored('characters = [{ name = "Vex", credits = 120 }]')) as gm:
+        await gm.paste("Character\tCredits\rVex\t90\r")
+        await gm.keys("u")
+        assert "Vex: Credits 120 → 90" in gm.screen
+
+
+async def test_imported_stock_gets_the_cursor_in_a_workshop_that_was_open(stored):
+    async with drive(stored(PUMP)) as gm:
+        await gm.keys("4")
+        await gm.paste("Item\tQty\rRope\t3\r")
+        await gm.keys("{enter}")
+        assert "╭─ Rope" in gm.screen

@@ -259,9 +259,9 @@ class TrackerApp(BaseApp):
 
     def show_record(self, record: Named) -> None:
         def point(pane: Pane) -> None:
-            listing = pane.use(pane.listings[-1 if isinstance(record, Stock) else 0])
+            listing = pane.listings[-1 if isinstance(record, Stock) else 0]
             listing.action_clear_filter()
-            listing.select(record)
+            pane.use(listing).select(record)
 
         self.main.go("Crew" if isinstance(record, Character) else "Workshop", point)
 

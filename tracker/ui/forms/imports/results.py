@@ -16,6 +16,7 @@ from tracker.engine.values.fields import Change
 from tracker.files.sheets.columns import Choices
 from tracker.files.sheets.sources import Source
 from tracker.text import events as wording
+from tracker.ui.forms.imports.choosing import label_of
 from tracker.ui.widgets import styles
 
 ROW_PLACE = re.compile(r"row (\d+)")
@@ -42,14 +43,27 @@ def headline(report: Report[Imported]) -> str:
     return wording.sentence(f"{listed(parts, 'and')}.")
 
 
+def change_text(change: Change, *, is_new: bool) -> str:
+    label = label_of(change.what) if change.what.isidentifier() else change.what
+    if is_new:
+        return f"{label} {change.after}"
+    return f"{label} {change.before or 'none'} → {change.after or 'none'}"
+
+
 def line_of(event: Event) -> Text:
     """A new record with the values that were read for it, or a change with its before and after."""
-    if event.kind is not EventKind.ADDED:
-        return Text.assemble(("~ ", styles.WARNING), one_line(wording.line(event)))
-    name = event.job_name or event.item_name or event.who_name or event.stock[0].name
-    values = [wording.change_text(Change(each.what, "", each.after)) for each in event.changes]
-    text = f"{name}: {', '.join(values)}" if values else name
-    return Text.assemble(("+ ", styles.GOOD), one_line(text))
+    is_new = event.kind is EventKind.ADDED
+    mark = ("+ ", styles.GOOD) if is_new else ("~ ", styles.WARNING)
+    name = event.job_name or event.item_name or event.who_name
+    if event.kind is EventKind.PURSE and event.balance is not None:
+        credits = f"Credits {event.balance - event.credits:,} → {event.balance:,}"
+        return Text.assemble(mark, one_line(f"{event.purse_name}: {credits}"))
+    if is_new:
+        name = name or event.stock[0].name
+    elif not (name and event.changes and event.kind is EventKind.EDITED):
+        return Text.assemble(mark, one_line(wording.line(event)))
+    values = [change_text(each, is_new=is_new) for each in wording.changes_of(event)]
+    return Text.assemble(mark, one_line(f"{name}: {', '.join(values)}" if values else name))
 
 
 def question(text: str) -> Result:
