@@ -2,9 +2,10 @@
 
 import random
 
-from tracker.actions import campaigns, edits
+from tracker.actions import campaigns, edits, imports
 from tracker.engine.values.clock import DAY
 from tracker.files import campaign_file
+from tracker.files.sheets.columns import Choices
 
 DAYS_PER_JOB = 5
 """More than a character needs for each, waits included."""
@@ -98,6 +99,6 @@ def build(saves, name, characters, ended, still_open):
     more.write_text(
         campaign_file.dump({"jobs": jobs(still_open, characters, "Job")}), encoding="utf-8"
     )
-    campaigns.import_more(opened, more)
+    imports.add(opened, imports.load(more), Choices())
     edits.advance(opened, lambda campaign: campaign.clock + DAY, auto=True)
     return opened

@@ -32,7 +32,10 @@ def decode(data: bytes, encoding: str = "") -> Decoded:
     """With no encoding given, the library finds it."""
     import chardet
 
-    encoding = encoding or chardet.detect(data, include_encodings=ENCODINGS)["encoding"] or "utf-8"
+    if not encoding:
+        # By default chardet reads only the start of a file, and the first accent may come later.
+        found = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)
+        encoding = found["encoding"] or "utf-8"
     try:
         return Decoded(io.TextIOWrapper(io.BytesIO(data), encoding).read(), encoding)
     except LookupError:

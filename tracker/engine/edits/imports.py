@@ -13,7 +13,7 @@ from tracker.engine.edits.skills import revise_skill
 from tracker.engine.edits.stock import log_new_stock, revise_stock
 from tracker.engine.errors import Problems, Refusal, refusals_at
 from tracker.engine.game import GameState
-from tracker.engine.model import Character, Item, Named
+from tracker.engine.model import Character, D100Skill, Item, Named
 from tracker.engine.values.names import LONGEST_NAME, fold, keyword
 from tracker.engine.values.reasons import Why, because
 
@@ -77,6 +77,14 @@ def update_records(
     return updated
 
 
+def with_training(character: Character, skill: str, numbers: dict[str, Any]) -> dict[str, Any]:
+    """A Rating past the self-taught cap makes a character trained, as it does in a new row."""
+    old = character.skills.get(keyword(skill))
+    if isinstance(old, D100Skill) and not old.trained and "trained" not in map(keyword, numbers):
+        return numbers | {"trained": ""}
+    return numbers
+
+
 def revise(game: GameState, record: Named, values: dict[str, Any], reason: str) -> None:
     del values["name"]
     if isinstance(record, Character):
@@ -88,7 +96,7 @@ def revise(game: GameState, record: Named, values: dict[str, Any], reason: str) 
         revise_character(game, record.id, values, reason)
         for name, numbers in skills.items():
             with refusals_at("skills", name):
-                revise_skill(game, record.id, name, numbers, reason)
+                revise_skill(game, record.id, name, with_training(record, name, numbers), reason)
     elif isinstance(record, Item):
         revise_item(game, record.id, values, reason)
     else:

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, zip_longest
 
+from tracker.engine.edits.skills import skill_type
 from tracker.engine.english import quote
 from tracker.engine.errors import unknown
 from tracker.engine.model import Campaign
 from tracker.engine.values import fields
 from tracker.engine.values.names import fold, pick
 from tracker.files.sheets.headers import OTHER_NAMES, TABLES, header_word, usual_headers, usual_keys
+from tracker.files.sheets.other_rows import headings_and_totals
 from tracker.files.sheets.rows import MOST_TITLE_ROWS, Rows, Sheet, letters
 
 SKILL_ROW = ("skill", "kind", "focus", "value", "trained", "ranks", "xp")
@@ -18,7 +20,7 @@ SKILL_ROW = ("skill", "kind", "focus", "value", "trained", "ranks", "xp")
 SKILL, RANKS = "_skill", "_ranks"
 """The endings of the keys of a skill's own columns, as in `piloting_skill`."""
 NAMED_SKILL = re.compile(r"skill:?_(.+)|(.+)_skill")
-SKILL_SCORE = re.compile(r"(.+?)(?:_bonus|_rating|_total|_mod)?")
+SKILL_SCORE = re.compile(r"(.+?)(?:_bonus|_rating|_total|_mod|_%)?")
 NUMBER = re.compile(r"[+-]?\d[\d,./ ]*")
 
 
@@ -55,6 +57,8 @@ class Layout:
     """Those under the header."""
     rivals: list[str]
     """The tables that fit as well as this one. If there are any, the GM must pick."""
+    skipped: Rows = field(default_factory=dict)
+    """The headings and the totals under the header, which are not among `rows`."""
 
     @property
     def left_out(self) -> list[Column]:
@@ -70,8 +74,12 @@ class Layout:
 def layout_of(campaign: Campaign, sheet: Sheet, choices: Choices) -> Layout:
     """A best guess. Only a choice that names no column, key or table is refused."""
     top = header_row_of(campaign, sheet.rows, choices)
+    headers = sheet.rows[top] if top else [""] * max(map(len, sheet.rows.values()))
+    for lower in (top, top + 1):
+        if joined := joined_headers(campaign, sheet.rows.get(lower - 1), sheet.rows.get(lower)):
+            top, headers = lower, joined
+            break
     rows = {number: row for number, row in sheet.rows.items() if number > top}
-    headers = sheet.rows[top] if top else [""] * max(map(len, rows.values()))
     chosen = chosen_words(headers, choices.columns)
     words = [chosen.get(at, header_word(header)) for at, header in enumerate(headers)]
     tables = (
@@ -85,12 +93,49 @@ def layout_of(campaign: Campaign, sheet: Sheet, choices: Choices) -> Layout:
             raise unknown(
                 f"key of {tables[0]} called", word, possible_keys(campaign, tables[0]), "column"
             )
+    if sheet.has_only_bonuses:
+        # Starfinder's Medicine is a bonus, and a campaign's may be a Rating.
+        keys = [
+            key if at in chosen or not is_rated(campaign, key) else ""
+            for at, key in enumerate(keys)
+        ]
     taken = {keys[at] for at in chosen}
     columns = [
         Column(letters(at), header, key if at in chosen or key not in taken else "")
         for at, (header, key) in enumerate(zip(headers, keys, strict=True))
     ]
-    return Layout(tables[0], columns, top, rows, tables[1:])
+    names_at = next((at for at, each in enumerate(columns) if each.key == "name"), None)
+    skipped = {} if names_at is None else headings_and_totals(rows, names_at)
+    records = {number: row for number, row in rows.items() if number not in skipped}
+    return Layout(tables[0], columns, top, records, tables[1:], skipped)
+
+
+def is_rated(campaign: Campaign, key: str) -> bool:
+    """Whether a key is of a skill that has a Rating in this campaign."""
+    if not key.endswith((SKILL, RANKS)):
+        return False
+    skill = key.removesuffix(SKILL).removesuffix(RANKS)
+    return "rating" in fields.required(skill_type(campaign, skill, {"bonus": 0}))
+
+
+def joined_headers(
+    campaign: Campaign, upper: list[str] | None, lower: list[str] | None
+) -> list[str]:
+    """The headers that two rows make together, such as HP above Current and Max, if they make any."""
+    if not upper or not lower or not any(upper[1:]) or any(map(NUMBER.fullmatch, lower)):
+        return []
+    endings = ("_bonus", "_rating", "_total", RANKS)
+    known = usual_headers() | {skill + each for skill in campaign.rules.skills for each in endings}
+    headers, group, has_a_pair = [], "", False
+    for above, below in zip_longest(upper, lower, fillvalue=""):
+        # A cell that spans several columns is saved in the first of them.
+        group = above or group
+        if group and below and header_word(f"{group} {below}") in known:
+            headers.append(f"{group} {below}")
+            has_a_pair = True
+        else:
+            headers.append(below or above)
+    return headers if has_a_pair else []
 
 
 def header_row_of(campaign: Campaign, rows: Rows, choices: Choices) -> int:
@@ -136,7 +181,11 @@ def best_tables(campaign: Campaign, words: list[str]) -> list[str]:
         has_a_skill = any(key.endswith(SKILL) for key in keys)
         if table != "jobs" or keys.issuperset(fields.required(record)):
             scores[table] = "name" in keys, table == "jobs", has_a_skill, len(keys)
-    return [table for table in scores if scores[table] == max(scores.values())]
+    best = [table for table in scores if scores[table] == max(scores.values())]
+    if best == ["items"] and {"name", "player"} <= set(keys_in(campaign, "characters", words)):
+        # A crew sheet's Level and HP would otherwise turn its characters into items.
+        return ["characters", "items"]
+    return best
 
 
 def keys_in(campaign: Campaign, table: str, words: list[str]) -> list[str]:
@@ -153,6 +202,8 @@ def keys_in(campaign: Campaign, table: str, words: list[str]) -> list[str]:
     if keys.count("hp") == 2 and "hp" in words and "max_hp" not in keys:
         # Beside Current HP, a plain HP is the most that the item can have.
         keys[words.index("hp")] = "max_hp"
+    if "hp" in keys and "max" in words and "max_hp" not in keys:
+        keys[words.index("max")] = "max_hp"
     if table == "characters":
         add_skill_keys(campaign, words, keys)
     return keys

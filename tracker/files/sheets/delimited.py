@@ -40,8 +40,8 @@ def numbered_rows(
     try:
         for number, row in enumerate(reader, 1):
             # A table that was copied from a chat may be in a code fence.
-            if not (len(row) == 1 and row[0].startswith(CODE_FENCE)):
-                yield number, [from_text(cell.strip()) for cell in row]
+            if any(row) and not (len(row) == 1 and row[0].startswith(CODE_FENCE)):
+                yield number, [from_text(cell.strip()) if cell else "" for cell in row]
     except csv.Error:
         cause = 'a cell is too long, or a quote (") is out of place. Save the sheet as CSV again.'
         raise Refusal(cause, f"row {number + 1}") from None

@@ -11,7 +11,10 @@ from tracker.engine.values.names import keyword
 from tracker.text.labels import LABELS
 
 TABLES: dict[str, type] = {**NAMED, "jobs": Order}
-ANY_TABLE = {"gm_note": "notes, gm notes, description, comment, comments, remarks"}
+ANY_TABLE = {
+    "gm_note": "notes, gm notes, note gm, notes gm, description, comment, comments, remarks",
+    "secret": "hidden, gm only",
+}
 OTHER_HEADERS = {
     "characters": {
         "retired": "retired",
@@ -20,8 +23,14 @@ OTHER_HEADERS = {
         "aliases": "alias, handle, nickname",
     },
     "items": {
-        "hp": "current hp, hp current, cur hp, hp now, hit points, current hit points",
-        "max_hp": "hp max, maximum hp, total hp, hp total, max hit points, full hp",
+        "hp": (
+            "current hp, hp current, cur hp, hp cur, hp now, hp current/max, hp cur/max, "
+            "hit points, current hit points, hit points current"
+        ),
+        "max_hp": (
+            "hp max, maximum hp, hp maximum, total hp, hp total, full hp, "
+            "max hit points, hit points max, hit points maximum"
+        ),
         "value": "price, cost",
         "group": "ship",
         "level": "lvl, item level",
@@ -40,10 +49,13 @@ OTHER_NAMES = {
 }
 """The headers that stand for Name, where there is none."""
 UNIT_IN_BRACKETS = re.compile(r"(.+?)\s*[(\[]([^()\[\]]*)[)\]]")
-CHANGES_THE_MEANING = re.compile(
-    r"(?i)\b(?:k|m|kcr|mcr|thousands?|millions?|000s?|total|max|current|sp|cp|pp)\b"
+PLAIN_UNIT = re.compile(
+    r"(?:in )?(?:cr\.?|creds?|credits?|gp|[$€£¥₡])?[ ,/]*(?:each|ea\.?|(?:per )?unit)?"
+    r"|units|pcs|kg|lbs?|tons?|tonnes|hp|pts|points|d20|d100|int|dex|wis|y/n|yes/no"
+    r"|h|hours|days",
+    re.IGNORECASE,
 )
-"""A column such as "Price (total)" or "Value (MCr)" is not simply a price or a value."""
+"""Other words in brackets may change the meaning, as in "Value (MCr)", "HP (%)" or "Note (GM)"."""
 
 
 def header_word(header: str) -> str:
@@ -51,8 +63,7 @@ def header_word(header: str) -> str:
     text = header[:200].strip(' "\n').rstrip("?:*.")
     if with_unit := UNIT_IN_BRACKETS.fullmatch(text):
         name, unit = with_unit.groups()
-        keeps_it = CHANGES_THE_MEANING.search(unit) or keyword(unit) in ("skill", "ranks")
-        text = f"{name} {unit}" if keeps_it else name
+        text = name if PLAIN_UNIT.fullmatch(unit.strip()) else f"{name} {unit}"
     return keyword(text)
 
 

@@ -28,10 +28,13 @@ def read(text: str) -> Sheet:
             total = skill.get("total")
             cells[f"{name} skill"] = f"{total:+}" if isinstance(total, int | float) else total
             cells[f"{name} ranks"] = skill["ranks"]
-    if any(KIT in str(each.get("name")).lower() for each in listed_in(document, "inventory")):
+    owned = (each for each in listed_in(document, "inventory") if each.get("quantity") != 0)
+    if any(KIT in str(each.get("name")).lower() for each in owned):
         cells["Tools"] = KIT
     values = ["" if value is None else str(value) for value in cells.values()]
-    return Sheet(rows_from([(1, list(cells)), (2, values)]), lists_all_tools=False)
+    return Sheet(
+        rows_from([(1, list(cells)), (2, values)]), lists_all_tools=False, has_only_bonuses=True
+    )
 
 
 def listed_in(document: dict[str, Any], key: str) -> list[dict[str, Any]]:

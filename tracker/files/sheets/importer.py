@@ -15,13 +15,12 @@ from tracker.engine.values import comma_lists, fields
 from tracker.engine.values.names import fold, keyword, pick
 from tracker.files.sheets.columns import RANKS, SKILL, SKILL_ROW, Column, Layout
 from tracker.files.sheets.headers import TABLES
-from tracker.files.sheets.rows import MOST_ROWS, NO_VALUE, TOO_LARGE, Sheet
+from tracker.files.sheets.rows import MOST_ROWS, NO_VALUE, SHARED_NUMBER, TOO_LARGE, Sheet
 
 MOST_PROBLEMS = 20
 FOCUSES = {"speciality": "specialities", "specific": "specifics"}
 DASHES = ("-", "–", "—")
-TOTALS = ("total", "totals", "sum", "subtotal", "grand total")
-CELL_ERROR = re.compile(r"#(?:REF!|N/A|NAME\?|VALUE!|DIV/0!|NUM!|ERROR!)")
+CELL_ERROR = re.compile(r"#(?:REF!|N/A|NAME\?|VALUE!|DIV/0!|NUM!|NULL!|SPILL!|CALC!|ERROR!)")
 HP_OF_MAX = re.compile(r"([^/]+)/([^/]+)")
 WITH_DECIMAL_COMMA = re.compile(r"(?<![\d,.])(\d+|\d{1,3}(?:[. ]\d{3})+),00?(?![\d,])")
 AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
@@ -85,9 +84,9 @@ class RecordReader:
         self.columns: dict[str, Column] = {each.key: each for each in layout.columns if each.key}
         self.by_name: dict[str, SheetRow] = {}
         self.records: list[SheetRow] = []
-        header = [each.header for each in layout.columns]
+        header = [each.header for each in layout.columns if each.header]
         for number, row in layout.rows.items():
-            if row != header:
+            if list(filter(None, row)) != header:
                 with self.problems.at(f"row {number}"):
                     self.read_row(SheetRow(self.cells_in(row), number))
 
@@ -107,6 +106,8 @@ class RecordReader:
         """A cell as its value would be typed in a form."""
         if text == NO_VALUE:
             raise Refusal("its formula has no saved result. Open the workbook and save it again.")
+        if text == SHARED_NUMBER:
+            raise Refusal("it is merged with the number above. Give each row its own number.")
         if CELL_ERROR.fullmatch(text):
             raise Refusal(f"the cell shows the error {text}. Mend it in the spreadsheet.")
         declared = fields.declared(TABLES[self.layout.table]).get(key)
@@ -130,8 +131,6 @@ class RecordReader:
         name = fold(record.get("name", ""))
         if not record:
             return
-        if name.rstrip(":") in TOTALS and record.number == next(reversed(self.layout.rows)):
-            raise Refusal("it looks like a row of totals. Take it out.", "name")
         if self.layout.table == "characters":
             self.read_character(record, name)
         elif self.layout.table == "stock" and name in self.by_name:
@@ -144,12 +143,13 @@ class RecordReader:
 
     def add_up(self, first: SheetRow, record: SheetRow) -> None:
         """Rows of the same stock add up. They must agree on all but their counts and notes."""
+        if "count" not in first or "count" not in record:
+            cause = f"row {first.number} has the same name, so they add up. Give each a count."
+            raise Refusal(cause, "count")
         for key, value in record.items():
             if key == "count":
                 with refusals_at(key):
-                    first[key] = sum(
-                        fields.COUNT.read(each, None) for each in (first.get(key, 0), value)
-                    )
+                    first[key] = sum(fields.COUNT.read(each, None) for each in (first[key], value))
             elif key in ("note", "gm_note") and first.get(key, value) != value:
                 first[key] += f"\n{value}"
             elif key != "name" and not self.agree(key, first.setdefault(key, value), value):
@@ -182,7 +182,8 @@ class RecordReader:
             with self.problems.at(f"row {record.number}", key):
                 if key.endswith(SKILL):
                     skill = key.removesuffix(SKILL)
-                    skills.setdefault(skill, {}).update(self.read_score(skill, text))
+                    score = self.read_score(skill, text)
+                    skills.setdefault(skill, {}).update(score)
                 elif fields.COUNT.read(text, None):
                     skills.setdefault(key.removesuffix(RANKS), {})["ranks"] = text
         if skill_row:
@@ -191,7 +192,10 @@ class RecordReader:
     def read_score(self, skill: str, score: str) -> dict[str, Any]:
         """A Rating or a bonus, as the skill's die needs."""
         typed = comma_lists.join([f"{skill}={score.removesuffix('%')}"])
-        return dict(*read_scores(self.campaign, typed).values())
+        found: dict[str, Any] = dict(*read_scores(self.campaign, typed).values())
+        if score.endswith("%") and "bonus" in found:
+            raise Refusal(f"{quote(score)} is a percentage. Give the bonus to the d20, such as +7.")
+        return found
 
     def add_skill_row(self, skills: dict[str, Any], cells: dict[str, str]) -> None:
         for key in ("skill", "value"):

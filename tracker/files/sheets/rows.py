@@ -12,6 +12,8 @@ MOST_TITLE_ROWS = 50
 TOO_LARGE = f"it is too large. The most is {MOST_ROWS:,} rows of {MOST_COLUMNS} columns."
 NO_VALUE = "#FORMULA"
 """Stands for a workbook's formula whose result was never saved."""
+SHARED_NUMBER = "#MERGED"
+"""Stands for a workbook's number that is merged with the cell above."""
 Rows = dict[int, list[str]]
 """The rows that aren't empty, by the numbers that a spreadsheet shows."""
 
@@ -24,8 +26,15 @@ class Sheet:
     """Whether a comma in a number may be a decimal point, as it is in files with semicolons."""
     lists_all_tools: bool = True
     """If not, an update adds the sheet's tools to those that a character has."""
+    has_only_bonuses: bool = False
+    """Whether its skills are all d20 skills, so that none can stand for a Rating."""
     problem: str = ""
     """Why the sheet can't be read. It holds up no other sheet in the same file."""
+
+
+def check_row_count(count: int) -> None:
+    if count > MOST_ROWS + MOST_TITLE_ROWS:
+        raise Refusal(TOO_LARGE)
 
 
 def rows_from(numbered: Iterable[tuple[int, list[str]]]) -> Rows:
@@ -33,7 +42,8 @@ def rows_from(numbered: Iterable[tuple[int, list[str]]]) -> Rows:
     rows: Rows = {}
     for number, row in numbered:
         cells = [cell.strip() for cell in row]
-        if any(cells[MOST_COLUMNS:]) or len(rows) > MOST_ROWS + MOST_TITLE_ROWS:
+        check_row_count(len(rows))
+        if any(cells[MOST_COLUMNS:]):
             raise Refusal(TOO_LARGE)
         if any(cells):
             rows[number] = cells[:MOST_COLUMNS]

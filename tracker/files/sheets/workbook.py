@@ -1,6 +1,7 @@
 """The sheets of an .xlsx workbook."""
 
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -8,29 +9,36 @@ from datetime import datetime, time
 from typing import Any
 
 import openpyxl
+from openpyxl.worksheet.cell_range import CellRange
 
 from tracker.engine.errors import Refusal
-from tracker.files.sheets.rows import NO_VALUE, TOO_LARGE, Sheet, rows_from
+from tracker.files.sheets.other_rows import has_one_cell
+from tracker.files.sheets.rows import NO_VALUE, SHARED_NUMBER, TOO_LARGE, Rows, Sheet, rows_from
 
 LARGEST_UNPACKED_BYTES = 20 * 10**6
 MOST_CELLS = 2 * 10**6
 """Empty cells count too, since a small file can claim billions of them."""
+MOST_TAGS = 10**6
+"""openpyxl takes memory for each XML tag, however short. A filled cell has four or more."""
+MOST_TAGS_IN_A_ROW = 10**5
+ROW_TAG = re.compile(rb"[<:]row\b")
+MERGED = re.compile(rb"<(?:\w+:)?mergeCell\s+ref=.([A-Z]+\d+:[A-Z]+\d+)")
+NOT_CALCULATED = re.compile(rb"fullCalcOnLoad=.(?:1|true)")
+LITERAL_IN_FORMAT = re.compile(r'"[^"]*"|\\.')
+NUMBER = re.compile(r"-?[\d.]+")
 
 
 def read(data: bytes) -> list[Sheet]:
     """The sheets that aren't hidden."""
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            unpacked = sum(each.file_size for each in archive.infolist())
-        if unpacked > LARGEST_UNPACKED_BYTES:
-            most = LARGEST_UNPACKED_BYTES // 10**6
-            raise Refusal(f"it is too large. The most is {most} MB once it is unpacked.")
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        refuse_large(archive)
         with warnings.catch_warnings(action="ignore"):
             values, formulas = (
                 openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=data_only)
                 for data_only in (True, False)
             )
-            return list(WorkbookReader().sheets(values, formulas))
+            return list(WorkbookReader(archive).sheets(values, formulas))
     except Refusal:
         raise
     except Exception:
@@ -40,8 +48,30 @@ def read(data: bytes) -> list[Sheet]:
         ) from None
 
 
+def refuse_large(archive: zipfile.ZipFile) -> None:
+    parts = archive.infolist()
+    if sum(each.file_size for each in parts) > LARGEST_UNPACKED_BYTES:
+        most = LARGEST_UNPACKED_BYTES // 10**6
+        raise Refusal(f"it is too large. The most is {most} MB once it is unpacked.")
+    tags = 0
+    for part in parts:
+        # A read with no size would unpack all of a part that understates its own.
+        with archive.open(part) as file:
+            xml = file.read(part.file_size)
+        tags += xml.count(b"<")
+        if b"sheetData" in xml and tags <= MOST_TAGS:
+            longest_row = max(row.count(b"<") for row in ROW_TAG.split(xml))
+            if longest_row > MOST_TAGS_IN_A_ROW:
+                raise Refusal(TOO_LARGE)
+    if tags > MOST_TAGS:
+        raise Refusal("it is too large, with all of its sheets. Paste the cells instead.")
+
+
 class WorkbookReader:
-    def __init__(self) -> None:
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self.archive = archive
+        # A program that can't calculate saves 0 for each formula, and asks Excel to do the work.
+        self.has_results = not NOT_CALCULATED.search(archive.read("xl/workbook.xml"))
         self.cells_read = 0
 
     def sheets(self, values: Any, formulas: Any) -> Iterator[Sheet]:
@@ -49,7 +79,9 @@ class WorkbookReader:
             if with_values.sheet_state != "visible":
                 continue
             try:
-                yield Sheet(rows_from(self.rows(with_values, with_formulas)), with_values.title)
+                rows = rows_from(self.rows(with_values, with_formulas))
+                self.spread_merged_cells(with_values, rows)
+                yield Sheet(rows, with_values.title)
             except Refusal as refusal:
                 yield Sheet(name=with_values.title, problem=str(refusal))
 
@@ -60,21 +92,52 @@ class WorkbookReader:
         for number, (row, formula_row) in enumerate(
             zip(values.rows, formulas.rows, strict=True), 1
         ):
-            self.cells_read += max(1, len(row))
-            if self.cells_read > MOST_CELLS:
-                raise Refusal(TOO_LARGE)
-            yield number, list(map(text_of, row, formula_row))
+            self.count_cells(max(1, len(row)))
+            if row:
+                yield number, list(map(self.text_at, row, formula_row))
+
+    def count_cells(self, count: int) -> None:
+        self.cells_read += count
+        if self.cells_read > MOST_CELLS:
+            raise Refusal(TOO_LARGE)
+
+    def text_at(self, cell: Any, formula: Any) -> str:
+        lacks_result = cell.value is None or (cell.value == 0 and not self.has_results)
+        if formula.data_type == "f" and cell.data_type == "n" and lacks_result:
+            return NO_VALUE
+        return text_of(cell)
+
+    def spread_merged_cells(self, worksheet: Any, rows: Rows) -> None:
+        """A merged cell's text holds for each of its rows. One across a whole row is a heading."""
+        width = max(
+            (at + 1 for row in rows.values() for at, cell in enumerate(row) if cell), default=0
+        )
+        # In its read-only mode, openpyxl doesn't list the merged cells.
+        for found in MERGED.finditer(self.archive.read(worksheet._worksheet_path)):
+            merged = CellRange(found[1].decode())
+            first, at = rows.get(merged.min_row, []), merged.min_col - 1
+            if at >= len(first) or not first[at]:
+                continue
+            if has_one_cell(first) and at + 1 < width <= merged.max_col:
+                first[at] = first[at].removesuffix(":") + ":"
+                continue
+            below = range(merged.min_row + 1, merged.max_row + 1)
+            self.count_cells(len(below))
+            for row in filter(None, map(rows.get, below)):
+                row.extend([""] * (at + 1 - len(row)))
+                row[at] = SHARED_NUMBER if NUMBER.fullmatch(first[at]) else first[at]
 
 
-def text_of(cell: Any, formula: Any) -> str:
+def text_of(cell: Any) -> str:
     """A cell as the spreadsheet shows it, but with no rounding or unit."""
     value = cell.value
     if value is None:
-        return NO_VALUE if formula.data_type == "f" and cell.data_type == "n" else ""
+        return ""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, int | float):
-        return f"{value * 100:.15g}%" if "%" in cell.number_format else f"{value:.15g}"
+        is_percentage = "%" in LITERAL_IN_FORMAT.sub("", cell.number_format)
+        return f"{value * 100:.15g}%" if is_percentage else f"{value:.15g}"
     if isinstance(value, datetime) and value.time() == time():
         return value.date().isoformat()
     return str(value)
