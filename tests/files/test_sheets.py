@@ -112,6 +112,7 @@ def test_a_preview_saves_nothing(add):
         ("Item;Qty\nRope;2,500\n", "could mean 2500 or 2.5"),
         ('Item,Qty\nRope,"0,125"\n', "is not a whole number"),
         ("Name,HP\nA,50%\n", '"50%" is not a whole number'),
+        ("Name,HP,Max HP\nA,n/a,9\n", '"n/a" is not a whole number'),
         ("Name,HP\nA,#REF!\n", "shows the error #REF!"),
         ("Name,Engineering\nA,55%\n", "is a percentage"),
         ("Name,Player,Level,HP\nA,Sam,3,20\n", "fit characters or items"),
@@ -180,6 +181,12 @@ def test_brackets_that_change_a_meaning_leave_the_column_out(add, header):
 def test_notes_are_for_the_gm(add, header):
     hull = add(f"Name,HP,{header}\nHull,5,Bugged\n").view.campaign.item("Hull")
     assert (hull.note, hull.gm_note) == ("", "Bugged")
+
+
+def test_columns_of_notes_are_joined_and_row_numbers_are_no_count(add):
+    report = add("#,Item,Qty,Description,Notes\n1,Rope,4,Hemp,Frayed\n")
+    rope = report.view.campaign.stock_line("Rope")
+    assert (rope.count, rope.gm_note, report.value.left_out) == (4, "Hemp\nFrayed", ("#",))
 
 
 def test_rows_that_are_left_out_or_in_doubt_are_named(add):
@@ -272,7 +279,7 @@ def builder(name="Tace"):
 
 def test_a_hephaistos_export_updates_a_character_and_keeps_ratings_and_tools(add):
     add("Name,Medicine skill,Tools\nMara,60,saw\n")
-    report = add(builder("Mara"), update=True)
+    report = add(f"```json\n{builder('Mara')}\n```", update=True)
     mara = report.view.campaign.character("Mara")
     assert (mara.credits, mara.tools) == (830, ("saw", "engineering kit"))
     assert set(mara.skills) == {"medicine", "engineering", "profession_cook"}

@@ -102,7 +102,7 @@ def test_the_gm_is_told_of_another_length_of_day(tracker, tmp_path):
     [
         ("{\n,", "not JSON at line 2"),
         ("[" * 10_000, "Simple Calendar"),
-        ("[]", "no calendar"),
+        ("[]", "not a Simple Calendar file"),
         (json.dumps({"calendar": GIVEN | {"currentDate": {"month": 1, "day": 9}}}), "has 9 days"),
     ],
     ids=range(4),

@@ -1,6 +1,7 @@
 """What a column's header means in each table."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import cache
 
@@ -36,7 +37,7 @@ OTHER_HEADERS = {
         "level": "lvl, item level",
     },
     "stock": {
-        "count": "qty, quantity, amount, number, #, on hand, in stock",
+        "count": "qty, quantity, amount, on hand, in stock",
         "price": "unit price, price each, price per unit, unit cost, cost each",
     },
     "jobs": {"who": "worker, character"},
@@ -60,7 +61,7 @@ PLAIN_UNIT = re.compile(
 
 def header_word(header: str) -> str:
     """A header as a key is spelt, without a unit in brackets or a closing mark."""
-    text = header[:200].strip(' "\n').rstrip("?:*.")
+    text = unicodedata.normalize("NFKC", header[:200]).strip(' "\n').rstrip("?:*.")
     if with_unit := UNIT_IN_BRACKETS.fullmatch(text):
         name, unit = with_unit.groups()
         text = name if PLAIN_UNIT.fullmatch(unit.strip()) else f"{name} {unit}"

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from tracker.engine.errors import Refusal
+from tracker.engine.values.names import fold
 from tracker.files.sheets.rows import Sheet, rows_from
 
 KIT = "engineering kit"
@@ -15,7 +16,7 @@ OTHER_JSON = (
 
 def read(text: str) -> Sheet:
     try:
-        document = json.loads(text)
+        document = json.loads(text.strip().strip("`").removeprefix("json"))
     except (ValueError, RecursionError):
         raise Refusal("it looks like JSON, but is damaged or cut short. Export it again.") from None
     if not isinstance(document, dict) or document.get("type") != "character":
@@ -29,7 +30,7 @@ def read(text: str) -> Sheet:
             cells[f"{name} skill"] = f"{total:+}" if isinstance(total, int | float) else total
             cells[f"{name} ranks"] = skill["ranks"]
     owned = (each for each in listed_in(document, "inventory") if each.get("quantity") != 0)
-    if any(KIT in str(each.get("name")).lower() for each in owned):
+    if any(KIT in fold(str(each.get("name"))) for each in owned):
         cells["Tools"] = KIT
     values = ["" if value is None else str(value) for value in cells.values()]
     return Sheet(

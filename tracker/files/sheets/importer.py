@@ -21,7 +21,7 @@ MOST_PROBLEMS = 20
 FOCUSES = {"speciality": "specialities", "specific": "specifics"}
 DASHES = ("-", "–", "—")
 CELL_ERROR = re.compile(r"#(?:REF!|N/A|NAME\?|VALUE!|DIV/0!|NUM!|NULL!|SPILL!|CALC!|ERROR!)")
-HP_OF_MAX = re.compile(r"([^/]+)/([^/]+)")
+HP_OF_MAX = re.compile(r"(\d[^/]*)/([^/]+)")
 WITH_DECIMAL_COMMA = re.compile(r"(?<![\d,.])(\d+|\d{1,3}(?:[. ]\d{3})+),00?(?![\d,])")
 AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
@@ -65,7 +65,8 @@ def refuse_unclear_layout(layout: Layout) -> None:
         if key not in keys:
             raise Refusal(f"a sheet of {layout.table} needs a {key.capitalize()} column.")
     for column in layout.columns:
-        if column.key and (first := layout.columns[keys.index(column.key)]) is not column:
+        first = layout.columns[keys.index(column.key)]
+        if first is not column and column.key not in ("", "gm_note"):
             both = f"columns {first.letter} and {column.letter}"
             cause = f"{both} both give the {column.key.removesuffix(SKILL)}. Leave one out."
             raise Refusal(cause, f"row {layout.header_row}")
@@ -95,11 +96,15 @@ class RecordReader:
             raise Refusal(
                 "it has more cells than the header. Put quotes around a cell that holds a separator."
             )
-        cells = {}
+        cells: dict[str, str] = {}
         for column, text in zip(self.layout.columns, row, strict=False):
             if column.key and text:
                 with refusals_at(column.key):
-                    cells[column.key] = self.value_of(column.key, text)
+                    value = self.value_of(column.key, text)
+                if column.key in cells:
+                    # Notes and Description both go in the GM's note.
+                    value = f"{cells[column.key]}\n{value}"
+                cells[column.key] = value
         return {key: text for key, text in cells.items() if text}
 
     def value_of(self, key: str, text: str) -> str:

@@ -14,7 +14,7 @@ from tracker.files.sheets.rows import LARGEST_FILE_BYTES, Sheet
 from tracker.files.text_file import decode
 
 ZIP_START, OLD_WORKBOOK_START = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*[{"\[\]])(?!\w+\]\])')
+JSON_START = re.compile(r'\s*(?:```(?:json)?\s*)?(?:\{\s*["}]|\[\s*[{"\[\]])(?!\w+\]\])')
 MOST_SHEETS = 100
 
 
