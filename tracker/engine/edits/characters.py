@@ -23,9 +23,11 @@ MOST_PAST_ABSENCES = 5
 
 
 def refuse_bad_values(campaign: Campaign, new: Character, old_away: int | None = None) -> None:
-    refuse_taken(
-        new.name, (each.name for each in campaign.characters.values() if each.id != new.id)
-    )
+    stored = campaign.characters.get(new.id)
+    if stored is None or stored.name != new.name:
+        refuse_taken(
+            new.name, (each.name for each in campaign.characters.values() if each.id != new.id)
+        )
     if new.away is not None and new.away != old_away and new.away < campaign.clock:
         moment = campaign.context.moment(new.away, full=True)
         raise Refusal(f"{moment} is past. Give a later moment, or none.", "away")
