@@ -18,7 +18,7 @@ async def test_five_keys_publish_and_post_from_the_digest(kestrel, discord, tmp_
         assert "P Publish  R Recap" in gm.screen
         gm.presses = 0
         await gm.keys("P{enter}")
-        assert gm.line_with("Published.").startswith("│")
+        assert gm.line_with("Published the board").startswith("│")
         await gm.keys("Rp")
         assert "Posted" in gm.screen and gm.presses <= 5
         assert board_file.read(board).clock == gm.stored.clock

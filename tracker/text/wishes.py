@@ -73,7 +73,7 @@ def job_phrases(wish: Wish) -> list[Phrase]:
     subject = next((key for key in ("item", "patient") if values.get(key)), "")
     if subject:
         found.append((subject, values[subject]))
-    elif values.get("task") not in ("study", "training") and not values.get("makes"):
+    elif has_a_name_of_its_own(wish):
         found.append(("name", f"“{values.get('name', '')}”"))
     if values.get("skill"):
         found.append(("skill", title(values["skill"])))
@@ -87,6 +87,12 @@ def job_phrases(wish: Wish) -> list[Phrase]:
     if wish.kind is Kind.FIRST:
         found.append(("first", "at the front"))
     return found
+
+
+def has_a_name_of_its_own(wish: Wish) -> bool:
+    """Whether a job's name says more than its task, skill and stock do."""
+    task, name = wish.values.get("task", ""), wish.values.get("name", "")
+    return not (task in ("study", "training") or wish.values.get("makes") or name == title(task))
 
 
 def target_text(outcome: Outcome) -> str:
