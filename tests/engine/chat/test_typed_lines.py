@@ -80,6 +80,7 @@ def test_each_part_of_a_line_is_read(text, values):
         ("Bo design Kite 1d6d", "two ways"),
         ("Bo repair Radio 1h cots=3", 'Did you mean "cost"'),
         ("Bo repair Radio 1h time=2h", "given twice"),
+        ("Bo buy 2 medkits cost=5", "only for a new job"),
     ],
 )
 def test_a_line_raises_a_question_and_is_never_small_talk(text, question):

@@ -60,6 +60,12 @@ class Clause:
     def unknown(self) -> list[Part]:
         return having(self.parts, Role.UNKNOWN)
 
+    @property
+    def ends_its_line(self) -> bool:
+        if not self.parts:
+            return True
+        return not self.line.text[self.parts[-1].end :].strip(" :-–—")
+
     def before(self, part: Part) -> list[Part]:
         return self.parts[: self.parts.index(part)]
 

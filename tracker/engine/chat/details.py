@@ -24,10 +24,6 @@ class Earlier(NamedTuple):
     has_same_people: bool
     is_being_amended: bool
 
-    @property
-    def is_money(self) -> bool:
-        return self.draft.meaning in (*TRADES, *GIFTS)
-
 
 def gives_details(clause: Clause, verb: Verb | None, earlier: Earlier | None) -> bool:
     if verb is None or verb.meaning == "timing":
@@ -60,7 +56,7 @@ def gives_the_time(clause: Clause, earlier: Earlier) -> bool:
         return False
     if earlier.is_being_amended and is_brief:
         return True
-    if earlier.draft.has(*TIMES) or earlier.is_money or clause.has(Role.TABLE_TALK):
+    if earlier.draft.has(*TIMES) or earlier.draft.is_money or clause.has(Role.TABLE_TALK):
         return False
     if earlier.is_in_sentence and not clause.follows_and:
         return True
@@ -74,7 +70,7 @@ def gives_the_time(clause: Clause, earlier: Earlier) -> bool:
 def names_a_helper(clause: Clause, earlier: Earlier) -> bool:
     """Whether help is on the wish just made, as in "the drive, 5 days, Brick assisting"."""
     names_a_job = clause.has(Role.ITEM) and not clause.has(Role.IT)
-    if names_a_job or earlier.is_money or earlier.draft.meaning == "help":
+    if names_a_job or earlier.draft.is_money or earlier.draft.meaning == "help":
         return False
     only_says_how = clause.has(Role.THEY) and not clause.has(Role.PERSON)
     return only_says_how or not earlier.has_same_people
@@ -83,7 +79,7 @@ def names_a_helper(clause: Clause, earlier: Earlier) -> bool:
 def describes_the_wish(clause: Clause, earlier: Earlier) -> bool:
     """Whether an activity is part of the wish in its sentence: "fix the hull, and clean up"."""
     if clause.has(*TIMES):
-        return not (earlier.draft.has(*TIMES) or earlier.is_money or clause.follows_and)
+        return not (earlier.draft.has(*TIMES) or earlier.draft.is_money or clause.follows_and)
     return clause.has(*ADDS_TO_A_WISH) or earlier.draft.meaning not in TRADES
 
 
@@ -96,7 +92,7 @@ def says_it_again(clause: Clause, verb: Verb, earlier: Earlier) -> bool:
     if names_another or verb.meaning == "cancel" or (clause.has(*TIMES) and last.has(*TIMES)):
         return False
     if verb.meaning in GIFTS:
-        return earlier.is_money and (earlier.is_being_amended or not has_amount(clause))
+        return earlier.draft.is_money and (earlier.is_being_amended or not has_amount(clause))
     if verb.fit is Fit.LOOSE and verb.meaning == "earn":
         return verb.part is None
     if verb.fit is Fit.LOOSE and verb.meaning == "repair":

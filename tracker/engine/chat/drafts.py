@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from tracker.engine.chat.clauses import Aside, Clause
 from tracker.engine.chat.messages import Message
 from tracker.engine.chat.parts import RECORDS, Part, Role, first, having
-from tracker.engine.chat.verbs import VAGUE, Verb
+from tracker.engine.chat.verbs import GIFTS, TRADES, VAGUE, Verb
 from tracker.engine.chat.wishes import Kind, Question, Target
 from tracker.engine.english import quote
 
@@ -56,6 +56,10 @@ class Draft:
         return self.meaning in VAGUE
 
     @property
+    def is_money(self) -> bool:
+        return self.meaning in (*TRADES, *GIFTS)
+
+    @property
     def who(self) -> str:
         return self.people[0] if self.people else ""
 
@@ -102,13 +106,23 @@ class Draft:
         self.parts = [part for part in self.parts if part not in old]
         return bool(old)
 
+    def clause_of(self, part: Part) -> Clause | None:
+        return next((each for each in self.clauses if part in each.parts), None)
+
     def previous(self, part: Part) -> Part | None:
         """The part before this one in its clause, not counting articles and fillers."""
-        clause = next((each for each in self.clauses if part in each.parts), None)
-        for earlier in reversed(clause.before(part) if clause else []):
-            if not earlier.has(Role.THE, Role.A, Role.FILLER):
-                return earlier
-        return None
+        clause = self.clause_of(part)
+        if clause is None:
+            return None
+        earlier = reversed(clause.before(part))
+        return next((each for each in earlier if not each.has(Role.THE, Role.A, Role.FILLER)), None)
+
+    def may_start_another_name(self, piece: Part, name: str) -> bool:
+        """Whether a piece of a record's name may mean something else, as "cargo" does in "cargo bay"."""
+        if not piece.is_vague or piece not in self.main.parts:
+            return False
+        is_last_word = name.lower().rstrip("s").endswith(piece.text.lower().rstrip("s"))
+        return not is_last_word and first(self.main.after(piece)[:1], Role.UNKNOWN) is not None
 
     def follows(self, part: Part, *roles: Role) -> bool:
         previous = self.previous(part)

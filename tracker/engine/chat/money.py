@@ -17,19 +17,19 @@ from tracker.engine.model import Campaign, Stock
 from tracker.engine.model.common import PARTY_NAME
 from tracker.engine.values.goods import PARTY
 
-THE_PARTY = (Role.PARTY_MONEY, Role.GROUP, Role.GROUP_NAME)
-
 
 def read_trade(known: Known, draft: Draft) -> None:
     values = draft.values
-    if draft.who:
-        values["who"] = draft.who
+    values["who"] = draft.who
     is_own = draft.take(Role.OWN_MONEY) and draft.who
     values["purse"] = draft.who if is_own else PARTY_NAME
     if is_own and draft.has(Role.PARTY_MONEY):
         draft.ask("Whose money is it?", "purse", [draft.who, PARTY_NAME])
     part = first(draft.after_verb, Role.STOCK) or first(draft.parts, Role.STOCK)
-    if part is None or (part.is_vague and is_in_another_name(draft, part)):
+    is_one_thing = draft.has(Role.A) and not draft.has(Role.NUMBER)
+    if part is None or (
+        is_one_thing and draft.may_start_another_name(part, part.value(Role.STOCK))
+    ):
         read_unlisted_goods(draft)
         return
     draft.set_from("stock", part, part.means(Role.STOCK))
@@ -39,16 +39,6 @@ def read_trade(known: Known, draft: Draft) -> None:
     read_price(draft, stock)
     if draft.verb.part is None and draft.verb.fit is Fit.LACKING:
         draft.ask("Is this a purchase?")
-
-
-def is_in_another_name(draft: Draft, piece: Part) -> bool:
-    """Whether a piece of a stock's name starts some other name, as in "fuel pump"."""
-    after = draft.main.after(piece) if piece in draft.main.parts else []
-    is_last_word = (
-        piece.value(Role.STOCK).lower().rstrip("s").endswith(piece.text.lower().rstrip("s"))
-    )
-    is_one_thing = draft.has(Role.A) and not draft.has(Role.NUMBER)
-    return bool(after) and after[0].has(Role.UNKNOWN) and not is_last_word and is_one_thing
 
 
 def read_count(draft: Draft, named: Part, stock: Stock) -> None:
@@ -69,7 +59,7 @@ def read_count(draft: Draft, named: Part, stock: Stock) -> None:
 
 def is_a_price(draft: Draft, number: Part) -> bool:
     previous = draft.previous(number)
-    return previous is not None and previous.text.lower() in ("for", "at", "@")
+    return previous is not None and previous.text.lower() in ("for", "at")
 
 
 def read_price(draft: Draft, stock: Stock) -> None:
@@ -108,71 +98,80 @@ def read_unlisted_goods(draft: Draft) -> None:
 
 
 def read_gift(campaign: Campaign, known: Known, draft: Draft) -> None:
-    values, me = draft.values, draft.who
-    if me:
-        values["who"] = me
-    giver, receiver = named_ends(draft)
-    names_an_outsider = first(draft.after_verb, Role.UNKNOWN) is not None
     purses = [PARTY_NAME, *(each.name for each in known.crew)]
-    if draft.meaning == "borrow":
-        giver, receiver = giver or receiver or PARTY_NAME, me
-        if first(draft.after_verb[:1], Role.TO):
-            draft.ask(f"Is it {me} who borrows?")
-    elif giver and giver != me and not (receiver or names_an_outsider):
-        receiver = me
-    elif draft.verb.part and draft.verb.part.text.lower().startswith(("withdraw", "take")):
-        giver, receiver = giver or receiver or PARTY_NAME, me
-    elif receiver == me and not giver:
-        giver = PARTY_NAME
-        draft.ask("Whose credits are they?", "purse", [each for each in purses if each != me])
-    elif not (receiver or names_an_outsider):
-        receiver = PARTY_NAME
-        draft.assumed.append("to")
-    values["purse"] = giver or me or PARTY_NAME
-    values["to"] = receiver
+    giver, receiver = giver_and_receiver(draft, purses)
+    draft.values |= {"who": draft.who, "purse": giver, "to": receiver}
     if not receiver:
         draft.ask("It goes to someone outside the crew. Enter it in the ledger as spent?")
-    elif receiver == values["purse"]:
+    elif receiver == giver:
         draft.ask("Who gets the credits?", "to", [each for each in purses if each != receiver])
+    says_repay = any("repay" in part.means(Role.VERB) for part in draft.main.parts)
     if draft.meaning in ("lend", "borrow"):
-        values["loan"] = "yes"
-    elif draft.meaning == "repay" or says(draft, "repay"):
-        values["repay"] = "yes"
+        draft.values["loan"] = "yes"
+    elif draft.meaning == "repay" or says_repay:
+        draft.values["repay"] = "yes"
     read_amount(campaign, known, draft)
 
 
-def says(draft: Draft, meaning: str) -> bool:
-    return any(meaning in part.means(Role.VERB) for part in draft.main.parts)
+def giver_and_receiver(draft: Draft, purses: list[str]) -> tuple[str, str]:
+    """The two purses of a gift. The receiver is blank if it is someone outside the crew."""
+    giver, receiver = named_purses(draft)
+    worker, verb = draft.who, draft.verb.part
+    names_an_outsider = first(draft.after_verb, Role.UNKNOWN) is not None
+    is_taken = verb is not None and verb.text.lower().startswith(("withdraw", "take"))
+    if draft.meaning == "borrow" and first(draft.after_verb[:1], Role.TO):
+        draft.ask(f"Is it {worker} who borrows?")
+    if draft.meaning == "borrow" or is_taken:
+        return giver or receiver or PARTY_NAME, worker
+    if receiver == worker and not giver:
+        draft.ask("Whose credits are they?", "purse", [each for each in purses if each != worker])
+        return PARTY_NAME, worker
+    if receiver or names_an_outsider:
+        return giver or worker or PARTY_NAME, receiver
+    if giver and giver != worker:
+        return giver, worker
+    draft.assumed.append("to")
+    return worker or PARTY_NAME, PARTY_NAME
 
 
-def named_ends(draft: Draft) -> tuple[str, str]:
-    """The purses that the words name as the giver's and as the receiver's."""
+def named_purses(draft: Draft) -> tuple[str, str]:
+    """The purses that the words name as the giver's and as the receiver's. Either may be blank."""
     giver = receiver = ""
-    lead = [part for part in draft.main.parts if part not in draft.after_verb]
-    for part in having(draft.parts, *SUBJECTS, *THE_PARTY, Role.OWN_MONEY, Role.THEIR):
-        is_in_main = part in draft.main.parts
-        is_pronoun = part.has(Role.THEY, Role.THEIR) or (part.has(Role.ME) and not is_in_main)
-        is_ordinary_word = part.has(Role.GROUP) and not draft.follows(
-            part, Role.TO, Role.FROM, Role.VERB
-        )
-        if is_pronoun or is_ordinary_word or part.text.lower() in ("i", "im", "ill"):
+    for part in list(draft.parts):
+        if not (name := purse_named_by(draft, part)):
             continue
-        name = PARTY_NAME
-        if part.has(Role.OWN_MONEY):
-            name = draft.who
-        elif part.has(*SUBJECTS):
-            name = draft.name_in(part)
-        is_source = draft.follows(part, Role.FROM, Role.WITH) or part in lead
-        is_source = is_source or (not part.has(Role.PERSON, Role.ME) and bool(receiver))
-        is_source = is_source or (part.has(Role.OWN_MONEY) and not draft.follows(part, Role.TO))
-        if is_source and giver in ("", name):
-            giver = name
-        elif not is_source and receiver in ("", name):
-            receiver = name
+        if names_the_source(draft, part, has_receiver=bool(receiver)):
+            giver = giver or name
+            is_used = giver == name
         else:
-            continue
-        draft.use(part)
+            receiver = receiver or name
+            is_used = receiver == name
+        if is_used:
+            draft.use(part)
     return giver, receiver
+
+
+def purse_named_by(draft: Draft, part: Part) -> str:
+    """A character's name, the party's, or a blank if the part names no purse."""
+    if part.has(Role.OWN_MONEY):
+        return draft.who
+    if part.has(Role.ME):
+        is_an_object = part in draft.main.parts and part.text.lower() not in ("i", "im", "ill")
+        return draft.own if is_an_object else ""
+    if part.has(Role.PERSON):
+        return part.value(Role.PERSON)
+    # "The ship" is the party only where money goes to it or comes from it.
+    is_the_group = part.has(Role.GROUP) and draft.follows(part, Role.TO, Role.FROM, Role.VERB)
+    return PARTY_NAME if is_the_group or part.has(Role.PARTY_MONEY, Role.GROUP_NAME) else ""
+
+
+def names_the_source(draft: Draft, part: Part, *, has_receiver: bool) -> bool:
+    is_before_the_verb = part in draft.main.parts and part not in draft.after_verb
+    if is_before_the_verb or draft.follows(part, Role.FROM, Role.WITH):
+        return True
+    if part.has(Role.PERSON, Role.ME):
+        return False
+    return has_receiver or (part.has(Role.OWN_MONEY) and not draft.follows(part, Role.TO))
 
 
 def read_amount(campaign: Campaign, known: Known, draft: Draft) -> None:

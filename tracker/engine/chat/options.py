@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from tracker.engine.chat.drafts import Draft
 from tracker.engine.english import quote
 from tracker.engine.errors import unknown
 from tracker.engine.model import Order
@@ -45,3 +46,18 @@ def split_options(line: str) -> Options:
         else:
             values[keyword(mark[1])] = value
     return Options(text, values, problem)
+
+
+def apply_options(draft: Draft) -> None:
+    """Set the values that were typed as key=value. Each answers the question about its key."""
+    is_a_job = "task" in draft.values
+    for key, value in draft.options.items():
+        if not is_a_job and key not in draft.values:
+            draft.ask(f"{key}= is only for a new job. Go on without it?")
+            continue
+        draft.questions = [each for each in draft.questions if each.key != key]
+        if key in draft.assumed:
+            draft.assumed = [each for each in draft.assumed if each != key]
+        elif key in draft.values and key not in ("name", "purse"):
+            draft.ask(f"The {key} is given twice. Which is meant?", key, [value, draft.values[key]])
+        draft.values[key] = value

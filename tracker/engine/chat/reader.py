@@ -9,7 +9,7 @@ from tracker.engine.chat import questions
 from tracker.engine.chat.clauses import Clause, sentences_of
 from tracker.engine.chat.conversation import Conversation, MessageReader
 from tracker.engine.chat.drafts import Draft
-from tracker.engine.chat.jobs import JobReader
+from tracker.engine.chat.jobs import read_job
 from tracker.engine.chat.messages import (
     Line,
     Message,
@@ -18,7 +18,7 @@ from tracker.engine.chat.messages import (
     without_marks,
 )
 from tracker.engine.chat.money import read_gift, read_trade
-from tracker.engine.chat.options import Options, split_options
+from tracker.engine.chat.options import Options, apply_options, split_options
 from tracker.engine.chat.parts import Role, first
 from tracker.engine.chat.references import References
 from tracker.engine.chat.scanner import parts_of
@@ -99,39 +99,37 @@ class ChatReader:
         }
 
     def read_message(self, message: Message, guesses: list[str] | None) -> None:
+        """`guesses` are the likely characters, if the speaker is unknown."""
         played = self.speakers.characters_of(message.speaker) if message.speaker else self.sender
-        reader = MessageReader(self.conversation, message, (played or guesses or [""])[0])
+        if message.speaker and played == []:
+            self.note_topics(message)
+            return
+        own = next(iter(played or guesses or ()), "")
+        reader = MessageReader(self.conversation, message, own)
         for line in message.lines:
-            if message.speaker and played == []:
-                parts = parts_of(self.vocabulary, line.text, is_typed=False)
-                self.conversation.note_topic(Clause(line, 0, parts), message.speaker)
-            else:
-                self.read_line(reader, line)
+            self.read_line(reader, line)
         questions.ask_about_shared_times(reader.drafts)
+        may_be_another = played and len(played) > 1 and not reader.workers.has_named_someone
         for draft in reader.drafts:
             if guesses is not None:
-                question = Question(
-                    f"Who is {quote(message.speaker)}?", SPEAKER, (*guesses, NOBODY)
-                )
-                draft.questions.insert(0, question)
-            elif (
-                played
-                and len(played) > 1
-                and draft.who == reader.own
-                and not reader.has_named_someone
-            ):
-                draft.ask("The player has several characters. Which is it?", "who", played)
+                text = f"Who is {quote(message.speaker)}?"
+                draft.questions.insert(0, Question(text, SPEAKER, (*guesses, NOBODY)))
+            elif may_be_another and draft.who == own:
+                draft.ask("The player has several characters. Which is it?", "who", played or ())
+
+    def note_topics(self, message: Message) -> None:
+        """The GM makes no wishes, but a player's "it" may be something that the GM named."""
+        for line in message.lines:
+            parts = parts_of(self.vocabulary, line.text, is_typed=False)
+            self.conversation.note_topic(Clause(line, 0, parts), message.speaker)
 
     def read_line(self, reader: MessageReader, line: Line) -> None:
         drafts, is_typed = self.conversation.drafts, not reader.message.speaker
         options, count = split_options(line.text), len(drafts)
         parts = parts_of(self.vocabulary, options.text, is_typed=is_typed)
-        for sentence in sentences_of(line, parts):
-            reader.read(sentence)
-            if len(drafts) > MOST_WISHES:
-                raise Refusal(
-                    f"there are more than {MOST_WISHES} wishes, which is the most at once."
-                )
+        reader.read_line(sentences_of(line, parts))
+        if len(drafts) > MOST_WISHES:
+            raise Refusal(f"there are more than {MOST_WISHES} wishes, which is the most at once.")
         if is_typed and len(drafts) == count:
             self.add_unread_line(reader, Clause(line, 0, parts))
         if len(drafts) > count:
@@ -140,8 +138,10 @@ class ChatReader:
     def add_unread_line(self, reader: MessageReader, clause: Clause) -> None:
         """A typed line is never small talk, so one that can't be read is a question."""
         subject = first(clause.parts, Role.PERSON)
-        people = [subject.value(Role.PERSON)] if subject else reader.usual_people
-        draft = Draft(reader.message, Verb(None, "attempt", Fit.VAGUE), clause, people, reader.own)
+        people = [subject.value(Role.PERSON)] if subject else reader.workers.usual
+        draft = Draft(
+            reader.message, Verb(None, "attempt", Fit.VAGUE), clause, people, reader.workers.own
+        )
         draft.add(clause, without=[subject] if subject else [])
         tasks = self.known.tasks_of.get(draft.who, [])
         draft.ask(f"Which task is it? A clear line is {quote(EXAMPLE)}.", "task", tasks)
@@ -175,7 +175,7 @@ class ChatReader:
             draft.kind = Kind.FIRST if self.goes_first(draft, following) else Kind.JOB
             if draft.kind is Kind.FIRST and references.find_job_to_move(draft):
                 return
-            JobReader(self.campaign, self.known, draft).read()
+            read_job(self.campaign, self.known, draft)
             references.find_job_to_wait_for(draft)
         references.add(draft)
 
@@ -224,19 +224,11 @@ class ChatReader:
 
     def wish_of(self, draft: Draft, kind: Kind, words: str) -> Wish:
         questions.ask_about_leftovers(draft)
-        values = {key: value for key, value in draft.values.items() if value}
-        for key, value in draft.options.items():
-            if key in values and key not in ("name", "purse", *draft.assumed):
-                draft.ask(f"The {key} is given twice. Which is meant?", key, [value, values[key]])
-            elif key in draft.assumed:
-                draft.assumed.remove(key)
-        asked = [
-            each for each in draft.questions if each.key not in draft.options.keys() - values.keys()
-        ]
-        draft.questions, values = asked, values | draft.options
+        draft.values = {key: value for key, value in draft.values.items() if value}
+        apply_options(draft)
         speaker = self.request.sender if self.request else draft.message.speaker
-        if "task" in values and speaker:
-            values.setdefault("gm_note", f"{speaker}: {words}"[: NOTE.limit])
+        if "task" in draft.values and speaker:
+            draft.values.setdefault("gm_note", f"{speaker}: {words}"[: NOTE.limit])
         if self.request:
             questions.ask_about_a_request(self.campaign, draft, kind, self.sender)
         return Wish(
@@ -244,7 +236,7 @@ class ChatReader:
             speaker,
             words,
             draft.main.line.number,
-            values,
+            draft.values,
             tuple(draft.questions),
             tuple(dict.fromkeys(draft.assumed)),
             draft.target,

@@ -143,7 +143,7 @@ class Scanner:
             yield Reading(Role.NUMBER, Match([texts[at]], 1), is_vague=True)
 
     def may_be_a_length(self, at: int, end: int) -> bool:
-        """ "The night" is a length of time in "spend the night", but not in "the night market"."""
+        """Whether "the" starts a length of time: it does in "spend the night", not "the night market"."""
         if self.texts[at] != "the" or end - at > 2 or not self.found:
             return True
         last = self.found[-1]

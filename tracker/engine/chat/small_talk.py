@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from tracker.engine.chat.clauses import Clause
+from tracker.engine.chat.clauses import Clause, Sentence
 from tracker.engine.chat.parts import RECORDS, SUBJECTS, TIMES, Part, Role, first, having
 from tracker.engine.chat.verbs import GIFTS, Fit, Verb, has_amount
 
@@ -32,13 +32,49 @@ def subjects_in(lead: list[Part]) -> list[Part]:
     return found
 
 
-def named_after_for(clause: Clause) -> list[Part]:
-    """The worker in a clause with no verb, such as "the pump for Bo"."""
-    return [
-        part
-        for before, part in pairwise(clause.parts)
-        if before.has(Role.FOR) and part.has(Role.PERSON)
-    ]
+def subjects_of(clause: Clause, verb: Verb | None) -> list[Part]:
+    """The words that name who acts. With no verb they may follow "for": "the pump for Bo"."""
+    subjects = subjects_in(lead_of(clause, verb))
+    if subjects or verb is None or verb.part:
+        return subjects
+    pairs = pairwise(clause.parts)
+    return [part for before, part in pairs if before.has(Role.FOR) and part.has(Role.PERSON)]
+
+
+def negation_in(clause: Clause, verb: Verb | None) -> Part | None:
+    """The "not" or "no" that negates a clause. One in "no, the hull" or "not over 2 days" doesn't."""
+    negations = having(lead_of(clause, verb), Role.NOT, Role.NO)
+    if not negations:
+        return None
+    negation = negations[-1]
+    after = clause.after(negation)
+    if negation.has(Role.NO) and not first(after[:1], *RECORDS, Role.UNKNOWN):
+        return None
+    only_gives_a_time = clause.has(Role.TIME) and (verb is None or verb.meaning == "timing")
+    return None if only_gives_a_time and len(after) > 1 else negation
+
+
+def takes_something_back(clause: Clause, verb: Verb | None, negation: Part) -> bool:
+    """Whether a negated clause says what someone won't do, and isn't about a thing or the past."""
+    after = clause.after(negation)
+    if not after or (verb and verb.fit is Fit.NOUN):
+        return False
+    is_about_a_thing = first(clause.before(negation), Role.IT, Role.YOU, *RECORDS)
+    is_reported = first(after[:2], *SUBJECTS) or any(part.is_past for part in after)
+    return (verb is not None or clause.has(Role.INSTEAD)) and not (is_about_a_thing or is_reported)
+
+
+def questions_in(sentence: Sentence) -> list[bool]:
+    """For each clause of a sentence, whether it is part of a question."""
+    has_question_mark = sentence[-1].ends_with.endswith("?")
+    found = []
+    is_asking, is_start = False, True
+    for clause in sentence:
+        goes_on_asking = is_asking and has_question_mark and not clause.has(Role.INTENT)
+        is_asking = goes_on_asking or is_question(clause, may_ask=has_question_mark or is_start)
+        found.append(is_asking)
+        is_start = is_start and not clause.unknown
+    return found
 
 
 def is_question(clause: Clause, *, may_ask: bool) -> bool:
@@ -52,7 +88,7 @@ def is_question(clause: Clause, *, may_ask: bool) -> bool:
 
 
 def is_wh_word(part: Part) -> bool:
-    """ "Which" is left out, since it more often goes on with a wish: "which takes 2 days"."""
+    """Whether a word starts a question. "Which" doesn't count: see "the hull, which takes 2 days"."""
     return part.text.lower().startswith(("wha", "why", "whe", "who", "how"))
 
 

@@ -24,14 +24,19 @@ NEVER_NOUNS = ("make", "help", "cancel", "teach", "sell", "lock")
 
 
 class Fit(IntEnum):
-    """How surely a verb is what the clause asks for. The lowest wins."""
+    """How surely a verb is what its clause asks for. The first of these is the surest."""
 
     EXACT = auto()
+    """The name of a task, on a typed line."""
     SURE = auto()
     NOUN = auto()
+    """A verb that is used as a noun, as in "do a repair"."""
     LOOSE = auto()
+    """A verb such as "do" or "get", or one that is only understood."""
     LACKING = auto()
+    """A clear verb without the item, stock or person that it needs."""
     VAGUE = auto()
+    """An activity that no task is named for."""
 
 
 class Verb(NamedTuple):
@@ -51,71 +56,98 @@ def person_after(clause: Clause, verb: Part) -> Part | None:
     return None
 
 
+def says_check(part: Part) -> bool:
+    return part.text.lower().startswith(("check", "roll"))
+
+
 def has_amount(clause: Clause) -> bool:
     return clause.has(Role.AMOUNT) or (clause.has(Role.NUMBER) and not clause.has(Role.STOCK))
 
 
-def has_what_it_needs(clause: Clause, verb: Part, meaning: str, wounded: Collection[str]) -> bool:
-    after, person = clause.after(verb), person_after(clause, verb)
-    following = after[0] if after else None
-    is_loose = meaning not in verb.means(Role.VERB)
-    is_possessive = len(after) > 1 and after[1].text.lower() == "'s"
-    if meaning in ON_AN_ITEM:
-        # In "get Pim on the comms" it is Pim who works.
-        sends_someone = is_loose and person and person is following and not is_possessive
-        return clause.has(Role.ITEM) and not sends_someone
-    if meaning == "treat":
-        is_wounded = person is not None and not set(person.means(Role.PERSON)).isdisjoint(wounded)
-        is_wounded = is_wounded or bool(person and person.has(Role.THEIR) and len(wounded) == 1)
-        is_unclear = is_loose or (is_possessive and "repair" in verb.means(Role.VERB))
-        return is_wounded or (person is not None and not is_unclear)
-    if meaning in TRADES:
-        return clause.has(Role.STOCK) and (not is_loose or clause.has(Role.NUMBER, Role.A))
-    if meaning in GIFTS:
-        has_receiver = bool(first(after, *SUBJECTS, Role.PARTY_MONEY, Role.GROUP, Role.GROUP_NAME))
-        if is_loose:
-            return has_amount(clause) and has_receiver
-        names_its_kind = verb.is_noun and meaning == "lend"
-        return (
-            has_amount(clause)
-            or names_its_kind
-            or (meaning == "repay" and has_receiver and not first(after, Role.UNKNOWN))
-        )
-    if meaning == "study":
-        return clause.has(Role.SKILL) or (not is_loose and clause.has(Role.COURSE))
-    if meaning == "teach":
-        return person is not None and person is following
-    if meaning == "help":
-        is_open_ended = not first(after, Role.UNKNOWN, Role.ACTIVITY, Role.AT, Role.TIME)
-        return bool(person or first(after, Role.ITEM) or is_open_ended)
-    if meaning == "make":
-        if is_only_a_light_verb(after):
+class VerbInClause:
+    """One meaning of a verb, with the words around it that decide whether the meaning fits."""
+
+    def __init__(self, clause: Clause, verb: Part, meaning: str) -> None:
+        self.clause, self.verb, self.meaning = clause, verb, meaning
+        self.after, self.person = clause.after(verb), person_after(clause, verb)
+        self.is_loose = meaning not in verb.means(Role.VERB)
+        self.person_comes_next = self.person is not None and self.person is self.after[0]
+        self.is_possessive = len(self.after) > 1 and self.after[1].text.lower() == "'s"
+
+    def has_what_it_needs(self, wounded: Collection[str]) -> bool:
+        """Whether the clause has what this meaning needs, such as stock for a purchase."""
+        clause, meaning = self.clause, self.meaning
+        if meaning in ON_AN_ITEM:
+            # In "get Pim on the comms" it is Pim who works.
+            sends_someone = self.is_loose and self.person_comes_next and not self.is_possessive
+            return clause.has(Role.ITEM) and not sends_someone
+        if meaning == "treat":
+            return self.has_a_patient(wounded)
+        if meaning in TRADES:
+            return clause.has(Role.STOCK) and (not self.is_loose or clause.has(Role.NUMBER, Role.A))
+        if meaning in GIFTS:
+            return self.has_something_to_give()
+        if meaning == "study":
+            return clause.has(Role.SKILL) or (clause.has(Role.COURSE) and not self.is_loose)
+        if meaning == "teach":
+            return self.person_comes_next
+        if meaning == "help":
+            names_an_activity = first(self.after, Role.UNKNOWN, Role.ACTIVITY, Role.AT, Role.TIME)
+            return bool(self.person or first(self.after, Role.ITEM)) or not names_an_activity
+        if meaning == "make":
+            return self.has_something_to_make()
+        if meaning == "research" and "study" in self.verb.means(Role.VERB):
+            return first(self.after[:1], Role.THE, Role.IT, Role.ITEM, Role.ON, Role.AT) is not None
+        if meaning == "cancel":
+            return clause.has(Role.STOCK) or not has_amount(clause)
+        return True
+
+    def has_a_patient(self, wounded: Collection[str]) -> bool:
+        person = self.person
+        if person is None:
             return False
-        names_something = bool(first(after, Role.UNKNOWN, Role.QUOTE, *RECORDS) or after[1:])
-        return (
-            clause.has(Role.STOCK) if is_loose else names_something and not clause.has(Role.FOR_PAY)
+        if any(name in wounded for name in person.means(Role.PERSON)):
+            return True
+        if person.has(Role.THEIR) and len(wounded) == 1:
+            return True
+        # "Fix Juno's drone" is a treatment only if Juno is wounded.
+        may_be_a_repair = self.is_possessive and "repair" in self.verb.means(Role.VERB)
+        return not (self.is_loose or may_be_a_repair)
+
+    def has_something_to_give(self) -> bool:
+        receiver = first(self.after, *SUBJECTS, Role.PARTY_MONEY, Role.GROUP, Role.GROUP_NAME)
+        if has_amount(self.clause):
+            return receiver is not None or not self.is_loose
+        if self.is_loose:
+            return False
+        if self.meaning == "repay":
+            return receiver is not None and not first(self.after, Role.UNKNOWN)
+        return self.meaning == "lend" and self.verb.is_noun
+
+    def has_something_to_make(self) -> bool:
+        if leads_to_another_verb(self.after):
+            return False
+        if self.is_loose:
+            return self.clause.has(Role.STOCK)
+        names_something = len(self.after) > 1 or first(
+            self.after, Role.UNKNOWN, Role.QUOTE, *RECORDS
         )
-    if meaning == "research" and "study" in verb.means(Role.VERB):
-        return bool(following and following.has(Role.THE, Role.IT, Role.ITEM, Role.ON, Role.AT))
-    if meaning == "cancel":
-        return not has_amount(clause) or clause.has(Role.STOCK)
-    return True
+        return bool(names_something) and not self.clause.has(Role.FOR_PAY)
 
 
-def is_only_a_light_verb(after: list[Part]) -> bool:
+def leads_to_another_verb(after: list[Part]) -> bool:
     """Whether "make" only leads to the real verb: "make repairs to", or "make a stealth check"."""
     words = [part for part in after if not part.has(*DETERMINERS)][:2]
     if len(words) < 2:
         return False
-    is_check = words[0].has(Role.SKILL) and words[1].text.lower().startswith(("check", "roll"))
+    is_check = words[0].has(Role.SKILL) and says_check(words[1])
     return is_check or (words[0].has(Role.VERB) and words[1].has(*PREPOSITIONS))
 
 
 def is_wanted_done(clause: Clause, verb: Part) -> bool:
-    """Whether a past form is a wish, as in "get the hull fixed"."""
-    return first(clause.before(verb), Role.LOOSE_VERB, Role.INTENT) is not None and not first(
-        clause.before(verb), Role.PAST
-    )
+    """Whether a verb in its past form is a wish, as in "get the hull fixed"."""
+    before = clause.before(verb)
+    return first(before, Role.LOOSE_VERB, Role.INTENT) is not None and not first(before, Role.PAST)
 
 
 def verbs_in(clause: Clause, part: Part, wounded: Collection[str]) -> list[Verb]:
@@ -127,12 +159,12 @@ def verbs_in(clause: Clause, part: Part, wounded: Collection[str]) -> list[Verb]
     if len(before) == 2 and before[0].has(Role.WITH) and before[1].has(*SUBJECTS):
         # In "with Bo helping" the verb is Bo's.
         return []
-    if before and before[-1].has(Role.SKILL) and part.text.lower().startswith(("check", "roll")):
+    if before and before[-1].has(Role.SKILL) and says_check(part):
         return [Verb(part, "attempt", Fit.SURE)]
     for meaning in part.means(Role.VERB):
         if meaning == "cancel" and first(clause.before(part), Role.TIME, Role.VERB):
             continue
-        fits = has_what_it_needs(clause, part, meaning, wounded)
+        fits = VerbInClause(clause, part, meaning).has_what_it_needs(wounded)
         if part.is_typo and not clause.has(*RECORDS, Role.SKILL, Role.PERSON):
             continue
         if fits and not part.is_noun:
@@ -146,7 +178,7 @@ def verbs_in(clause: Clause, part: Part, wounded: Collection[str]) -> list[Verb]
     if part.is_noun:
         return found
     for meaning in part.means(Role.LOOSE_VERB):
-        if has_what_it_needs(clause, part, meaning, wounded):
+        if VerbInClause(clause, part, meaning).has_what_it_needs(wounded):
             found.append(Verb(part, meaning, Fit.LOOSE))
     activities = [Verb(part, meaning, Fit.VAGUE) for meaning in part.means(Role.ACTIVITY)]
     if activities:

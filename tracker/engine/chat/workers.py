@@ -1,0 +1,73 @@
+"""Follows who acts, from clause to clause of one message."""
+
+from tracker.engine.chat.clauses import Clause
+from tracker.engine.chat.drafts import Draft
+from tracker.engine.chat.parts import BREAKS, RECORDS, TIMES, Part, Role, first, having
+from tracker.engine.chat.verbs import Verb
+from tracker.engine.english import quote
+
+
+class Workers:
+    def __init__(self, own: str, named_before: str) -> None:
+        self.own = own
+        """The speaker's character, if that is known."""
+        self.named_before = named_before
+        """The character whom the speaker's last message was about."""
+        self.usual = [own] if own else []
+        """Who acts where nobody is named: the speaker's character, or the one in a heading."""
+        self.last: list[str] = []
+        """The last subject in this message, whom "he" or "she" stands for."""
+        self.of_this_line: list[str] = []
+        """The people whose names start the line, as in "Bo - the pump, 2 days"."""
+        self.has_named_someone = False
+
+    def meant_by(self, subjects: list[Part]) -> list[str]:
+        """The characters that some names and pronouns stand for. They become the last subject."""
+        people = []
+        for part in subjects:
+            if part.has(Role.PERSON):
+                people.append(part.value(Role.PERSON))
+                self.has_named_someone = True
+            elif part.has(Role.ME) and self.own:
+                people.append(self.own)
+            elif self.last or part.has(Role.ME):
+                people += self.last[:1]
+            elif self.named_before:
+                people.append(self.named_before)
+            else:
+                people += self.usual[:1]
+        if people:
+            self.last = list(dict.fromkeys(people))
+            return self.last
+        return []
+
+    def ask_about_a_pronoun(self, draft: Draft) -> None:
+        """A "he" or "she" for someone in an earlier message is a guess."""
+        pronoun = first(draft.subjects, Role.THEY)
+        if pronoun and draft.who == self.named_before != self.own and not self.has_named_someone:
+            draft.ask(f"Who is {quote(pronoun.text)}?", "who", [draft.who, self.own])
+
+    def read_label(self, clause: Clause, verb: Verb | None, current: Draft | None) -> bool:
+        """Take a name that stands alone as the worker of what is beside it or below it.
+
+        `current` is the wish before the name in its sentence. Gives whether the clause is such a name.
+        """
+        named = [part for part in having(clause.parts, Role.PERSON) if not part.is_shortened]
+        is_alone = all(
+            part.has(Role.PERSON, Role.FILLER, Role.FOR, *BREAKS) for part in clause.parts
+        )
+        is_heading = clause.ends_with == ":" and verb is None and not clause.has(*RECORDS, *TIMES)
+        if not named or clause.asides or not (is_alone or is_heading):
+            return False
+        if current and (current.subjects or clause.follows_and or clause.follows_then):
+            return False
+        people = self.meant_by(named)
+        if current:
+            current.people, current.subjects = people, named
+            if "," in clause.line.text[named[0].start - 2 : named[0].start]:
+                current.ask(f"Is it {people[0]} who does it?", "who", [people[0], self.own])
+        elif clause.ends_its_line:
+            self.usual = people
+        else:
+            self.of_this_line = people
+        return True
