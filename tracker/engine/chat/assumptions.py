@@ -14,7 +14,7 @@ from tracker.engine.values import fields
 from tracker.engine.values.names import fold, keyword, match, named_like
 
 PastJobs = Callable[[int, str], list[Job]]
-"""Gives a character's latest jobs of one task, the newest first."""
+"""A function from a character's id and a task to their latest such jobs, the newest first."""
 USUAL_CYCLE = "1 week"
 USUAL_TIMES = ("1 day", "2 days", "3 days", "1 week", "4h")
 

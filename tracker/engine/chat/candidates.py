@@ -20,9 +20,9 @@ class Candidate:
 
     target: Target
     names: set[str]
-    """The item, stock, skill and people that it is about."""
+    """The names of the item, stock, skill and people that the job or wish is about."""
     stems: set[str]
-    """The words of its name."""
+    """The stems of the words in the job's name, or in the wish."""
     is_routine: bool
     label: str
     draft: Draft | None = None

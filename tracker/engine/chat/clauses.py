@@ -31,7 +31,7 @@ CONTENT = (
 
 STARTS_A_STATEMENT = ("i", "im", "ill", "ive", "imma", "we", "he", "hes", "she", "shes", "they")
 MOST_PARTS_IN_A_CLAUSE = 60
-"""A longer run with no mark in it is cut, so that the time to read it grows only in line with it."""
+"""A longer run of words with no punctuation is split, which keeps reading time in line with length."""
 
 
 class Aside(NamedTuple):
@@ -105,7 +105,7 @@ def sentences_of(line: Line, parts: Sequence[Part]) -> list[Sentence]:
 
 
 def with_times_joined(sentence: Sentence) -> Sentence:
-    """In "I'll polish my boots, 3 hours" the time shows that the clause before it is a wish."""
+    """Join a lone time to a clause with an unknown verb, so that "I'll polish it, 3 hours" is a wish."""
     joined: Sentence = []
     for clause in sentence:
         is_a_time = clause.has(Role.TIME) and all(
@@ -164,7 +164,7 @@ def take_out_asides(clause: Clause) -> None:
 
 
 def end_of_aside(parts: Sequence[Part], opener: int, *, is_leading: bool) -> int:
-    """An aside runs to the end of its clause, or to where the main clause starts or goes on."""
+    """The index at which an "if", "until" or "once" phrase ends and the main clause goes on."""
     verb_at = None
     for at in range(opener + 2, len(parts)):
         part, previous = parts[at], parts[at - 1]

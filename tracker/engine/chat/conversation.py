@@ -50,14 +50,14 @@ class Conversation:
             self.topic, self.topic_speaker = named, speaker
 
     def ask_about_the_topic(self, draft: Draft) -> None:
-        """An "it" for something that another speaker named is a guess."""
+        """Ask what is meant, where "it" was taken for something that another speaker named."""
         for part in having(draft.parts, Role.IT):
             names = part.means(Role.ITEM) or part.means(Role.STOCK)
             if names and self.topic_speaker != draft.message.speaker:
                 draft.ask(f"Is it about {names[0]}?")
 
     def ask_if_it_changes_a_wish(self, remark: Clause, message: Message) -> None:
-        """A remark with a name and a time may change that character's wish: "make Bo's 2 days"."""
+        """Ask about a character's last wish, if a remark such as "make Bo's 2 days" may change it."""
         person = first(remark.parts, Role.PERSON)
         if not (person and remark.has(Role.TIME)):
             return
@@ -321,7 +321,7 @@ class MessageReader:
         neighbours.share_time(draft, self.drafts)
 
     def drop_bare_cancel(self) -> None:
-        """A "scratch that" only introduces what the rest of its message takes back or changes."""
+        """Drop a "scratch that" which only introduces what the rest of its message takes back or changes."""
         last = self.drafts[-1] if self.drafts else None
         if last and last.meaning == "cancel" and not last.names_something:
             self.remove(last)

@@ -20,7 +20,7 @@ DETAILS = (
     Role.OWN_MONEY,
     Role.PARTY_MONEY,
 )
-"""What a later message can correct."""
+"""The roles of the parts of a wish that a later message can correct."""
 
 
 @dataclass(eq=False)
@@ -29,14 +29,14 @@ class Draft:
     verb: Verb
     main: Clause
     people: list[str]
-    """Those who act. The first is the worker."""
+    """The names of the characters who act. The first is the worker."""
     own: str
     """The speaker's character, if that is known."""
     subjects: list[Part] = field(default_factory=list)
     """The words that name those who act."""
     clauses: list[Clause] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)
-    """The parts of all its clauses that no value has been read from yet."""
+    """The parts of the draft's clauses that no value has been read from yet."""
     asides: list[Aside] = field(default_factory=list)
     values: dict[str, str] = field(default_factory=dict)
     options: dict[str, str] = field(default_factory=dict)
@@ -44,7 +44,7 @@ class Draft:
     questions: list[Question] = field(default_factory=list)
     assumed: list[str] = field(default_factory=list)
     kind: Kind | None = None
-    """None until the values are read, and for a wish that was taken back."""
+    """The kind of wish. It is None until the values are read, and for a wish that was taken back."""
     target: Target | None = None
 
     @property

@@ -136,7 +136,7 @@ class SubjectReader:
         return name
 
     def ask_if_it_may_be_an_idiom(self, words: list[Part]) -> None:
-        """A craft needs no time, so an idiom such as "make a mess of it" would be ready as one."""
+        """Ask about a craft with no time, since an idiom such as "make a mess of it" reads as one."""
         draft = self.draft
         is_plain = draft.has(Role.TIME) and not first(words, Role.YOU, Role.WE, Role.BE, *SUBJECTS)
         if draft.message.speaker and self.rule.grades and not is_plain:

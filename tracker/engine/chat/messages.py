@@ -20,12 +20,12 @@ HANDLE = r"(?P<name>\S.{0,79}?)"
 HEADER_ABOVE = re.compile(
     rf"{HANDLE}(?: +— +| +[–-] +(?=\D)| {{2,}}|,? (?=\[))\[?{STAMP}\]?:?", re.IGNORECASE
 )
-"""Discord, Telegram and Slack write the name and the time above the text."""
+"""A header with a name and a time, as Discord, Telegram and Slack write it above a message."""
 STAMP_ALONE = re.compile(rf"(?P<dash>— +)?(?P<bracket>\[)? ?{STAMP} ?\]?", re.IGNORECASE)
 STAMP_BEFORE = re.compile(
     rf"\[{STAMP}\] *|(?P<dated>{DATE},? {TIME}) [–-] |\d{{1,2}}:\d\d(?: ?[ap]m)? +", re.IGNORECASE
 )
-"""WhatsApp, and Discord's compact view, write the time before the name."""
+"""The time that WhatsApp, and Discord's compact view, write before the speaker's name."""
 SPEAKER_BEFORE = re.compile(r"(?:<(?P<tagged>[^<>]{1,80})>:?|(?P<name>[^:]{1,80}):(?!//)) *")
 BULLET = re.compile(r"(?:[-•·◦‣–—+>]+|\*(?=\s)|\(?\d{1,2}[.)](?!\d)) *")
 
@@ -33,7 +33,7 @@ NOT_SAID = re.compile(
     r"\(edited\)|<[^<>]*(?:edited|omitted)>|https?://\S+|~~.+?~~|(?<!\w):[a-z_+][\w+-]*:(?!\w)",
     re.IGNORECASE,
 )
-"""What a chat program adds, links, struck-out text and the names of emoji."""
+"""Text that is no part of a wish: "(edited)", links, struck-out text and the names of emoji."""
 EMPHASIS = re.compile(r"(?<!\w)([*_`|]{1,3})(?=[^\s*_`|])([^*`|]{1,500}?)(?<=\S)\1(?!\w)")
 MENTION = re.compile(r"(?<!\w)@")
 
@@ -54,7 +54,7 @@ class Message:
 
 
 def visible(character: str) -> str:
-    """A space for an emoji or an odd space, and nothing for a mark that can't be seen."""
+    """A character as it is read: an emoji becomes a space, and an invisible mark is dropped."""
     category = unicodedata.category(character)
     if character == "\t" or category in ("So", "Sk", "Zs", "Co", "Cn"):
         return " "

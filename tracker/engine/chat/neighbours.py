@@ -22,7 +22,7 @@ def in_the_unit_of(timed: Draft, parts: list[Part]) -> list[Part]:
 
 
 def share_unit(before: Draft, draft: Draft) -> None:
-    """In "2 days on the bus and 2 on the rig" the unit is said only once."""
+    """Give a bare number the unit of the wish before it, as in "2 days on the bus and 2 on the rig"."""
     if before.has(Role.TIME) and not (draft.is_money or draft.has(Role.TIME, Role.STOCK)):
         draft.parts = in_the_unit_of(before, draft.parts)
 

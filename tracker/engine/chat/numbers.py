@@ -78,7 +78,7 @@ class Number(NamedTuple):
 
 class Time(NamedTuple):
     text: str
-    """As a job's `time` is typed."""
+    """The length as a job's `time` would be typed, such as `2 days`."""
     end: int
     is_vague: bool = False
 
@@ -101,7 +101,7 @@ def word_at(words: Sequence[str], at: int) -> str:
 
 
 def plain_number_at(words: Sequence[str], at: int) -> Number | None:
-    """12, twenty one, a couple, two hundred and fifty, or half a dozen."""
+    """The number that starts at a word: 12, twenty one, a couple, or two hundred and fifty."""
     word, following = word_at(words, at), word_at(words, at + 1)
     if word in ARTICLES and following in (*TWO, *SEVERAL, *MULTIPLES):
         return plain_number_at(words, at + 1)

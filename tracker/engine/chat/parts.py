@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 
 
 class Role(StrEnum):
-    """What a part may be. Those from ME on are the markers of chat_words.toml."""
+    """What a word or phrase of chat may be. The roles from ME on are the markers of chat_words.toml."""
 
     UNKNOWN = auto()
     QUOTE = auto()
@@ -97,12 +97,12 @@ class Part:
     """Each role that the words can have, with what they mean in it: "fuel" may be several things."""
     is_typo: bool = False
     is_vague: bool = False
-    """Whether it is a rough number, or only a piece of a name."""
+    """Whether the part is a rough number, or only one word of a longer name."""
     is_shortened: bool = False
-    """Whether it is only the start or the end of a word in a name: "cams" for cameras."""
+    """Whether the part is only the start or the end of a word in a name: "cams" for cameras."""
     is_past: bool = False
     is_noun: bool = False
-    """Whether an article stands before it, so that a verb is likely a noun: "a repair drone"."""
+    """Whether the part follows an article, so that a verb is likely a noun: "a repair drone"."""
 
     def has(self, *roles: Role) -> bool:
         return not self.roles.keys().isdisjoint(roles)

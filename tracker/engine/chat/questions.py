@@ -54,7 +54,7 @@ def ask_about_the_subject(draft: Draft, known: Known) -> None:
 
 
 def ask_about_shared_times(drafts: Sequence[Draft]) -> None:
-    """In "the hull and the comms, 4 days" the time may be for one job, for each or for both."""
+    """Ask about "the hull and the comms, 4 days", where the time may be for one job, each or both."""
     for before, draft in pairwise(drafts):
         time = first(draft.parts, Role.TIME)
         is_listed_with_it = (

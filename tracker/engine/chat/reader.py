@@ -99,7 +99,7 @@ class ChatReader:
         }
 
     def read_message(self, message: Message, guesses: list[str] | None) -> None:
-        """`guesses` are the likely characters, if the speaker is unknown."""
+        """Add a message's wishes. `guesses` are the likely characters, if the speaker is unknown."""
         played = self.speakers.characters_of(message.speaker) if message.speaker else self.sender
         if message.speaker and played == []:
             self.note_topics(message)
@@ -186,7 +186,7 @@ class ChatReader:
         )
 
     def goes_first(self, draft: Draft, following: Draft | None) -> bool:
-        """In "the pump first, then the hull" the order said is enough, unless they have a queue."""
+        """Whether a job goes to the front. "The pump first, then the hull" needn't, if nothing is queued."""
         if any(
             opener.has(Role.BEFORE) and first(parts, Role.ITEM) for opener, parts, _ in draft.asides
         ):

@@ -144,7 +144,7 @@ class References:
             draft.ask(f"Only {draft.who} is added as a helper. Is that right?")
 
     def find_job_to_wait_for(self, draft: Draft) -> None:
-        """With "once the hull is done" a job waits, if someone else is on the hull."""
+        """Make a job that says "once the hull is done" wait for someone else's job on the hull."""
         for opener, parts, text in draft.asides:
             if not opener.has(Role.AFTER) or "routine" in draft.values:
                 continue

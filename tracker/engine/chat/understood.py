@@ -37,7 +37,7 @@ def typed_verb(clause: Clause, known: Known) -> Verb | None:
 
 
 def spellings(task: str) -> set[str]:
-    """`arm_bomb` may be typed as `arms bomb`, and `modify` as `modifies`."""
+    """The ways to type a task's name: `arm_bomb` as `arms_bomb` too, and `modify` as `modifies`."""
     verb, joint, rest = task.partition("_")
     forms = (verb, f"{verb}s", f"{verb}es", f"{verb.removesuffix('y')}ies")
     return {f"{task}s", *(form + joint + rest for form in forms)}
@@ -46,7 +46,7 @@ def spellings(task: str) -> set[str]:
 def verb_on_topic(
     clause: Clause, verb: Verb | None, topic: Part, wounded: Collection[str]
 ) -> Verb | None:
-    """Read "fix it" or "buy six" as about the topic. If a verb then fits, the clause names the topic."""
+    """The verb of "fix it" or "buy six", read as about the thing last named, which joins the clause."""
     if clause.has(*RECORDS) or (verb and (verb.fit < Fit.LACKING or verb.meaning == "make")):
         return None
     parts = list(clause.parts)
@@ -74,7 +74,7 @@ def verb_on_topic(
 
 
 def verb_carried_on(clause: Clause, before: Verb, *, is_in_a_list: bool) -> Verb | None:
-    """The verb before a clause that only names another thing for it."""
+    """The earlier verb, if a clause only names another thing for it: "fix the hull, then the comms"."""
     role = OBJECTS.get(before.meaning)
     is_only_a_person = not (clause.unknown or clause.has(*RECORDS))
     if role and clause.has(role) and (role is not Role.PERSON or is_only_a_person):

@@ -25,7 +25,7 @@ from tracker.engine.values.names import match, spoken
 SHORTEST_PIECE_OF_A_NAME = 3
 SHORTEST_MISSPELT_NAME = 5
 SHORTEST_MISSPELT_WORD = 7
-"""Shorter words are one letter away from too many others."""
+"""Typos are corrected only in words this long, since shorter ones are near too many others."""
 NAME_ROLES = (Role.PERSON, Role.ITEM, Role.STOCK, Role.SKILL, Role.GROUP_NAME)
 
 
@@ -123,7 +123,7 @@ class Vocabulary:
                 self.pieces[role].add(word, meaning)
 
     def add_short_forms(self, role: Role, name: str) -> None:
-        """The start of each word, as "gen" for generator, and the end of a long one: "deck"."""
+        """Let the start or the end of a word stand for a name: "gen" for Generator, "deck" for Cyberdeck."""
         for word in spelling(name):
             for length in range(SHORTEST_PIECE_OF_A_NAME, len(word) - 2):
                 self.shortened[role].add(word[:length], name)
@@ -131,7 +131,7 @@ class Vocabulary:
                     self.shortened[role].add(word[-length:], name)
 
     def add_people(self, crew: Sequence[Character]) -> None:
-        """A player's name stands for their character, unless it is an everyday word such as Will."""
+        """Add each character's names, aliases and player, but no everyday word such as Will."""
         names = [each.name for each in crew]
         players = [each.player for each in crew]
         called = {name: name for name in names}
@@ -150,7 +150,7 @@ class Vocabulary:
                 self.names[Role.PERSON].add(phrase, name)
 
     def add_possessives(self) -> None:
-        """Players write "bos" for Bo's. These forms come last, so that no typo is taken for one."""
+        """Add forms such as "bos" for Bo's. Call this last, so that no typo is corrected to one."""
         people = self.names[Role.PERSON]
         for words, names in list(people.whole.items()):
             people.add(f"{' '.join(words)}s", names[0])

@@ -51,7 +51,7 @@ class Wish:
     words: str
     line: int
     values: dict[str, str] = field(default_factory=dict)
-    """As a form would give them. A job has its own keys, and may have `new_skill`.
+    """The wish's values, as text from a form. A job has an order's keys, and may have `new_skill`.
 
     A trade has `who`, `stock`, `count`, `price` and `purse`. A gift has `who`, `credits`, `purse`,
     `to`, `loan` and `repay`. A wish about another job has `who`, and may have its number as `job`.

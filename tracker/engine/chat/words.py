@@ -30,7 +30,7 @@ SHORTEST_WORD_WITH_SWAPPED_LETTERS = 4
 
 class Word(NamedTuple):
     text: str
-    """In lower case, with no accents."""
+    """The word in lower case, with no accents."""
     start: int = 0
     end: int = 0
     is_typo: bool = False
@@ -83,7 +83,7 @@ class Match(NamedTuple):
     meanings: list[str]
     length: int
     tail: range = range(0)
-    """Where the rest of the phrase is, if the phrase has a gap."""
+    """The indexes of the words after a phrase's gap: "a hand" in "give Bo a hand"."""
 
     @property
     def size(self) -> int:

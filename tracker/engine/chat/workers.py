@@ -42,7 +42,7 @@ class Workers:
         return []
 
     def ask_about_a_pronoun(self, draft: Draft) -> None:
-        """A "he" or "she" for someone in an earlier message is a guess."""
+        """Ask who is meant, where "he" or "she" was taken for someone in an earlier message."""
         pronoun = first(draft.subjects, Role.THEY)
         if pronoun and draft.who == self.named_before != self.own and not self.has_named_someone:
             draft.ask(f"Who is {quote(pronoun.text)}?", "who", [draft.who, self.own])
