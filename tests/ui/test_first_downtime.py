@@ -4,20 +4,23 @@ from tests.support import at
 from tests.ui.driver import drive
 from tests.ui.pictures import ROOT
 
+KEYS_OR_PASTE = re.compile(r"^\| `([^`]+)` \||^```text\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
-async def test_the_keys_of_the_first_downtime_do_what_the_page_says(saves):
+
+async def test_the_first_downtime_and_the_readme_say_what_happens(saves):
     page = (ROOT / "docs/first-downtime.md").read_text(encoding="utf-8")
     seen = ""
-    async with drive(None, saves) as gm:
-        for keys in re.findall(r"^\| `(.+?)` \|", page, re.MULTILINE):
-            await gm.keys(keys)
+    async with drive(None, saves, size=(80, 40)) as gm:
+        for keys, pasted in KEYS_OR_PASTE.findall(page):
+            await (gm.keys(keys) if keys else gm.paste(pasted))
             seen += gm.screen
         campaign, recap = gm.stored, gm.screen
-    winch, hatch = campaign.jobs.values()
+    winch, study, hatch, docks = (campaign.jobs[number] for number in range(1, 5))
     # Two shifts, then half of a quarter of that.
     assert (winch.name, winch.result, winch.worked) == ("Repair Winch", "done", 18 * 3600)
-    assert (hatch.result, campaign.item("Hatch").hp, campaign.credits) == ("done", 100, 1995)
-    assert campaign.clock == at("day 8 08:00")
-    assert campaign.character("Mara").skills["mechanics"].rating == 55
-    assert "58 (typed) against 55: near miss" in seen and "Mechanics 55 → 57" in seen
-    assert "Repair Winch" in recap
+    assert (study.result, hatch.result, docks.cycles) == ("done", "done", 4)
+    assert campaign.clock == at("day 31 08:00")
+    assert "58 (typed) against 55: near miss" in seen
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    shown = KEYS_OR_PASTE.findall(readme)[1][1].splitlines()
+    assert shown and [line for line in shown if line not in recap] == []

@@ -59,6 +59,7 @@ def test_times_are_read_as_people_say_them(said, hours):
         ("Sam: fix the radio, rolled 17 + 9 = 26", [{"rolls": [17]}]),
         ("Sam: rest of the time I'm at the docks for cash", [{"task": "earn", "routine": True}]),
         ("Sam: work at the docks until we leave", [{"task": "earn", "routine": True, "hours": 56}]),
+        ("Sam: radio. rest of the time I'm at the docks for cash", [RADIO, {"task": "earn"}]),
         ("Sam: off to Port Vesk for a week", [{"task": "other", "hours": 56}]),
         ("Kim: patch up Eli, 2h", [{"task": "treat", "patient": "Eli", "skill": "first_aid"}]),
         ("Kim: persuade check on the mayor, 1h", [{"task": "check", "assumed": ["dc"]}]),

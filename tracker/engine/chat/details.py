@@ -94,7 +94,11 @@ def says_it_again(clause: Clause, verb: Verb, earlier: Earlier) -> bool:
     if verb.meaning in GIFTS:
         return earlier.draft.is_money and (earlier.is_being_amended or not has_amount(clause))
     if verb.fit is Fit.LOOSE and verb.meaning == "earn":
-        return verb.part is None
+        # "For cash" says more about an activity, but is no part of a job on an item.
+        is_its_own_wish = clause.has(Role.ROUTINE) or (
+            last.has(Role.ITEM) and clause.has(Role.AT, Role.TIME)
+        )
+        return verb.part is None and not is_its_own_wish
     if verb.fit is Fit.LOOSE and verb.meaning == "repair":
         return clause.has(Role.IT)
     takes_a_new_name = (

@@ -31,6 +31,8 @@ class SubjectReader:
             name = job_names.take_new_name(draft)
         else:
             name = job_names.in_the_players_words(draft)
+        if self.task == "earn" and name.startswith(("At ", "In ", "On ", "Down ")):
+            name = f"Work {name[0].lower()}{name[1:]}"
         if not name and skill and self.task == "check":
             name = f"{title(skill)} check"
         draft.values["name"] = name[:LONGEST_NAME] or title(self.task)
