@@ -1,8 +1,9 @@
 """A process that is killed as it writes leaves the campaign wholly before or after its action.
 
-TRACKER_TEST_KILLS sets how many kills there are in all. With `-s`, each test prints its counts.
+TRACKER_TEST_KILLS sets the least number of kills in all. With `-s`, each test prints its counts.
 """
 
+import math
 import os
 import random
 import shutil
@@ -20,7 +21,8 @@ from tracker.actions.opened import OpenCampaign
 from tracker.engine.values.clock import DAY
 from tracker.players import inbox
 
-KILLS = int(os.environ.get("TRACKER_TEST_KILLS", "40"))
+KILLS = int(os.environ.get("TRACKER_TEST_KILLS", "70"))
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 WORK = """
 campaign = { shift = "00:00-24:00", credits = 1000000 }
 items = [{ name = "Hull", hp = 1, max_hp = 1000000, value = 10 }]
@@ -54,11 +56,35 @@ def accepted_request(stored, scratch):
     return opened.folder, lambda opened: wishes.accept_request(opened, 1)
 
 
-def upgrade(*_):
-    return Path(__file__).parents[1] / "fixtures/format-1", OpenCampaign.upgrade
+def adventure(stored, _):
+    def go_for_a_day(opened):
+        edits.adventure(opened, lambda campaign: campaign.clock + DAY, "Ada, Bo", "The wreck")
+
+    return stored(WORK + SCHEDULE).folder, go_for_a_day
 
 
-CASES = advance, advance_with_a_schedule, accepted_request, upgrade
+def split(stored, _):
+    return stored(WORK).folder, lambda opened: edits.split_credits(opened, 1001, "Ada, Bo, Cy")
+
+
+def upgrade_from_format_1(*_):
+    return FIXTURES / "format-1", OpenCampaign.upgrade
+
+
+def upgrade_from_format_2(*_):
+    return FIXTURES / "format-2", OpenCampaign.upgrade
+
+
+CASES = (
+    advance,
+    advance_with_a_schedule,
+    accepted_request,
+    adventure,
+    split,
+    upgrade_from_format_1,
+    upgrade_from_format_2,
+)
+KILLS_PER_CASE = math.ceil(KILLS / len(CASES))
 
 
 def contents(folder):
@@ -106,7 +132,7 @@ def test_a_kill_leaves_no_half_state(case, stored, tmp_path):
     child, began = start_writing(folder, action), time.monotonic()
     child.join()
     longest_wait = time.monotonic() - began + 0.001
-    while seen["kills"] < KILLS // len(CASES):
+    while seen["kills"] < KILLS_PER_CASE:
         renew()
         child = start_writing(folder, action)
         time.sleep(longest_wait * rng.random())
