@@ -85,7 +85,7 @@ class Campaign:
     dice: str = declare(Word("auto", "ask"), "auto", "auto rolls for you; ask stops for real dice.")
     next_job: int = declare(Integer(1), 1)
     next_id: int = declare(Integer(1), 1)
-    """All records but jobs share one series of ids."""
+    """The id of the next record. All records but jobs share one series of ids."""
     tools: dict[str, int] = declare(
         TableOf(TOOL, COUNT, bare="1"), {}, "Shared tools: welder=1, lathe=2."
     )
@@ -132,12 +132,12 @@ class Campaign:
 
     @property
     def reminders(self) -> list[Reminder]:
-        """The soonest first."""
+        """The campaign's reminders, the soonest first."""
         found = (each for each in self.timed.values() if isinstance(each, Reminder))
         return sorted(found, key=lambda each: each.at)
 
     def build_rules(self) -> None:
-        """Call this after a change to the house rules, the shift, the skills or the stock's names."""
+        """Rebuild `rules`, after a change to the house rules, the shift, the skills or stock names."""
         settings = self.house_rules, self.shift, self.plain_skills
         self.rules = rules_with(*settings)
         if self.rules.unlisted_stock:
@@ -149,7 +149,9 @@ class Campaign:
 
     def shift_of(self, character: Character | None = None) -> Shift:
         """A character's working hours; with none, the campaign's."""
-        return (character and character.shift) or self.shift or self.rules.time.shift
+        if character and character.shift:
+            return character.shift
+        return self.shift or self.rules.time.shift
 
     def holder_of(self, purse: int) -> Campaign | Character:
         """The record whose `credits` are a purse. A removed character's purse is the party's."""
@@ -162,14 +164,14 @@ class Campaign:
         return self.name_of(purse) if purse else PARTY_NAME
 
     def owner_text(self, purse: int) -> str:
-        """`Ada` or `the party`. Refusals name purses, so they are worded here."""
+        """A purse's owner, for a message: `Ada` or `the party`."""
         return self.name_of(purse) if purse else "the party"
 
     def purse_text(self, purse: int) -> str:
         return f"{self.name_of(purse)}'s purse" if purse else "the purse"
 
     def owed(self, who: int, to: int) -> int:
-        """What one purse owes another. It is negative if the debt runs the other way."""
+        """The credits that purse `who` owes purse `to`; negative if the debt runs the other way."""
         debts = {(each.who, each.to): each.credits for each in self.debts}
         return debts.get((who, to), 0) - debts.get((to, who), 0)
 
@@ -187,11 +189,11 @@ class Campaign:
         return 0
 
     def back_at(self, character: Character) -> int:
-        """When a character can work again, after their absence and any adventure."""
+        """The moment at which a character's absence and adventure are both over; 0 for neither."""
         return max(character.away or 0, self.gone_until(character.id))
 
     def adventurers(self) -> list[Character]:
-        """Those who go on an adventure, unless the GM names others."""
+        """The usual party: the public characters who have a player, or else all the public crew."""
         public = [each for each in self.crew() if not each.secret]
         return [each for each in public if each.player] or public
 
@@ -200,7 +202,7 @@ class Campaign:
         return self.next_id - 1
 
     def record(self, id: int) -> Named | None:
-        """A character, an item or stock, whatever its status."""
+        """The character, item or stock that has an id, whatever its status."""
         return (
             self.items.get(id)
             or self.characters.get(id)
@@ -222,7 +224,7 @@ class Campaign:
         return spoken(self.rules.unlisted_stock.get(id, ""))
 
     def names(self, what: str, typed: str = "") -> list[str]:
-        """Those of the tools, jobs, characters, items or stock."""
+        """The names of all the tools, jobs, characters, items or stock, as `what` says."""
         if what == "tool":
             return [*self.tools, *(t for each in self.characters.values() for t in each.tools)]
         if what == "job":
@@ -231,7 +233,9 @@ class Campaign:
         return [each.name for each in table.values()]
 
     def table_of(self, kind: type[Named]) -> dict[int, Any]:
-        return self.items if kind is Item else self.stock if kind is Stock else self.characters
+        if kind is Item:
+            return self.items
+        return self.stock if kind is Stock else self.characters
 
     def put(self, record: Named) -> None:
         """Add or replace a record, in the table for its kind and status."""
@@ -243,9 +247,10 @@ class Campaign:
             return
         self.inactive.pop(record.id, None)
         last = next(reversed(table.values())).place if table else 0
-        record.place, returns = record.place or last + 1, record.id not in table
+        record.place = record.place or last + 1
+        was_absent = record.id not in table
         table[record.id] = record
-        if returns and record.place <= last:
+        if was_absent and record.place <= last:
             ordered = sorted(table.values(), key=lambda each: (each.place, each.id))
             table.clear()
             table.update((each.id, each) for each in ordered)
@@ -290,7 +295,7 @@ class Campaign:
         return [job for job in self.open_jobs() if who in job.order.people]
 
     def public_order(self, job: Job) -> Order:
-        """Its order without the helpers and the teacher whom players don't know of."""
+        """A job's order without the helpers and the teacher whom players don't know of."""
         if not job.order.companions:
             return job.order
         secret = (id for id in job.order.companions if self.is_secret(None, id))
@@ -301,25 +306,34 @@ class Campaign:
         return [job for job in self.open_jobs() if item in (job.order.item, job.order.design)]
 
     def is_secret(self, job: Job | None = None, *ids: int) -> bool:
-        """The one rule of secrecy: whatever involves a secret job, character or item is secret."""
+        """Whether the job, or any record in `ids`, is secret.
+
+        A job is secret too if its worker, patient, purse or item is.
+        """
         if job:
             if job.order.secret or job.closed_in_secret:
                 return True
-            order, item = job.order, self.inactive.get(job.order.item)
+            order = job.order
+            item = self.inactive.get(job.order.item)
             rule = self.rules.tasks_of.get(order.skill, {}).get(order.task)
             # A planned item is secret because of its makers, and not the other way round.
             plans_it = item and item.status is Status.PLANNED and rule and rule.creates
             ids += (order.who, order.patient, order.purse, 0 if plans_it else order.item)
         for id in ids:
             found = self.record(id)
-            if found and (
-                self.is_secret_stock(found) if isinstance(found, Stock) else found.secret
-            ):
+            if isinstance(found, Stock):
+                if self.is_secret_stock(found):
+                    return True
+            elif found and found.secret:
                 return True
         return False
 
     def is_secret_stock(self, stock: Stock) -> bool:
-        """Auto-listed stock is secret unless something public names it or has brought some."""
+        """Whether stock is secret.
+
+        Stock that was listed automatically is secret until a public job or entry names it or brings
+        some.
+        """
         if stock.secret or not stock.auto_listed:
             return stock.secret
         if stock.delivered_by:
@@ -334,7 +348,7 @@ class Campaign:
         return all(self.is_secret_entry(each) for each in self.schedule if stock.id in each.stock)
 
     def is_secret_entry(self, entry: ScheduleEntry) -> bool:
-        """An entry is secret if it names a secret character, or brings stock that is marked so."""
+        """Whether an entry is secret: by its own mark, a character's, or that of stock it brings."""
         brought = (self.record(id) for id, count in entry.stock.items() if count > 0)
         if entry.secret or self.is_secret(None, *entry.people):
             return True

@@ -108,9 +108,8 @@ class AnySkill(Nested):
             raise Refusal(
                 f"{quote(raw)} is not a skill. Write {{ rating = 40 }} or {{ bonus = 5 }}."
             )
-        return read(
-            D20Skill if {"bonus", "ranks"} & set(map(keyword, raw)) else D100Skill, raw, context
-        )
+        is_d20 = {"bonus", "ranks"} & set(map(keyword, raw))
+        return read(D20Skill if is_d20 else D100Skill, raw, context)
 
 
 @dataclass(frozen=True)
@@ -143,14 +142,14 @@ class Character:
     id: int = declare(ID, 0)
     status: Status = declare(Choice(Status, Status.ACTIVE, Status.REMOVED), Status.ACTIVE)
     treated: bool = declare(FLAG, False)
-    """Whether this absence has been shortened."""
+    """Whether a treatment has already shortened the character's current absence."""
     past_absences: tuple[Absence, ...] = declare(ListOf(Nested(Absence)), ())
     """The latest absences that had ended when another was entered, for the recap."""
     stalled: tuple[int, ...] = declare(ListOf(ID), ())
-    """Designs that wait for this character's research."""
+    """The ids of the designs that this character must research before trying them again."""
     skills: dict[str, Skill] = declare(TableOf(WORD, AnySkill(D100Skill)), {})
     place: int = 0
-    """Sorts the list that it is in."""
+    """The character's position in the crew list."""
 
     def is_away(self, now: int) -> bool:
         return (self.away or 0) > now

@@ -11,11 +11,14 @@ from tracker.engine.values.fields import (
 )
 
 UNSET = -1
-"""A number of an item that the rules are to fill in."""
+"""Stands for a number that was not entered, and that is yet to be filled in."""
 
 
 class Status(StrEnum):
-    """Only an active record is in play. The others stay for the log and for overrides."""
+    """Whether a record is in play.
+
+    Records that aren't active are kept for the log and for overrides.
+    """
 
     ACTIVE = auto()
     PLANNED = auto()
@@ -26,7 +29,10 @@ class Status(StrEnum):
 
 
 class Purse(Reference):
-    """A character's id, or 0 for the party. It is typed as their name, or as `party`."""
+    """The kind of field that names a purse: a character's id, or 0 for the party.
+
+    It is typed as the character's name, or as `party`.
+    """
 
     hint = "WHO|party"
 
@@ -36,7 +42,9 @@ class Purse(Reference):
 
 PARTY_NAME = "party"
 PURSE = Purse("purse")
-CHARACTER, ITEM, STOCK = Reference("character"), Reference("item"), Reference("stock")
+CHARACTER = Reference("character")
+ITEM = Reference("item")
+STOCK = Reference("stock")
 NOTE_HELP = "Players may read this."
 GM_NOTE_HELP = "Only GMs see this."
 SECRET_HELP = "Players never learn of it."

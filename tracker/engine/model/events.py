@@ -98,7 +98,7 @@ class StockChange:
     id: int = declare(ID)
     name: str = declare(NAME)
     count: int = declare(TOTAL, 0)
-    """What went in, or if negative, out. These add up to the stock's count."""
+    """How many were added to the stock; negative if they were taken."""
     missing: int = declare(TOTAL, 0)
     """How many more were wanted: the shortfall, or what is on order."""
     secret: bool = declare(FLAG, False)
@@ -106,7 +106,7 @@ class StockChange:
 
 @dataclass(kw_only=True)
 class Transfer:
-    """The goods that really moved. The ledger is the events whose transfer has credits."""
+    """The credits and stock that an event moved. The events that moved credits form the ledger."""
 
     credits: int = declare(TOTAL, 0)
     stock: tuple[StockChange, ...] = declare(ListOf(Nested(StockChange)), ())
@@ -115,15 +115,18 @@ class Transfer:
 
 @dataclass(frozen=True)
 class Request:
-    """A player's own words. It is open until the log has its answer."""
+    """What a player asked of the GM, in their own words.
+
+    A request is open until the log has its answer.
+    """
 
     key: str = declare(NAME)
-    """The name of its file in the inbox."""
+    """The name of the request's file in the inbox."""
     number: int = declare(ID)
     account: str = declare(PROSE)
     line: str = declare(PROSE)
     name: str = declare(NAME, "")
-    """Who the sender says that they are."""
+    """The name that the sender gave for themselves."""
 
     @property
     def sender(self) -> str:
@@ -139,36 +142,40 @@ class Event(Transfer):
     who: int = declare(ID, 0)
     item: int = declare(ID, 0)
     entry: int = declare(ID, 0)
-    """Of the schedule."""
+    """The id of the schedule entry that the event is about."""
     went: tuple[int, ...] = declare(ListOf(ID), ())
+    """The ids of the characters who went on an adventure."""
     unseen: tuple[int, ...] = declare(ListOf(ID), ())
-    """Those who went on an adventure, and which of them were secret then."""
+    """The ids in `went` of the characters who were secret at the time."""
     job_name: str = declare(NAME, "")
     who_name: str = declare(NAME, "")
     item_name: str = declare(NAME, "")
     purse_name: str = declare(NAME, "")
     other_name: str = declare(NAME, "")
-    """The names of the time, for reading. Only the ids say which records are meant."""
+    """The name of `other_purse`.
+
+    Like the other names, it is kept as it was when the event happened.
+    """
     result: Result | None = declare(Choice(Result), None)
     mishaps: tuple[str, ...] = declare(ListOf(WORD), ())
     seconds: int | None = declare(TOTAL, None)
-    """The length of the stretch; at a job's end, all the time worked."""
+    """The length of the job's stretch, or at a job's end all the time that was worked."""
     base: int | None = declare(TOTAL, None)
     shift: tuple[int, ...] = declare(ListOf(TOTAL), ())
-    """With a time: the seconds in a shift and the shifts in a week, as they were then."""
+    """The seconds in a shift and the shifts in a week, as they were at the event."""
     xp: int = declare(TOTAL, 0)
     """The experience that the worker earned, or if negative spent."""
     balance: int | None = declare(TOTAL, None)
     other_purse: int | None = declare(ID, None)
-    """Where the credits went, or came from. That purse has a line of its own."""
+    """The purse that the credits went to or came from. That purse has an event of its own."""
     text: str = declare(PROSE, "")
     """What the GM typed: a reason, a reminder, or an entry of the schedule."""
     reason: Reason | None = declare(Nested(Reason), None)
     by_gm: bool = declare(FLAG, False)
     secret: bool = declare(FLAG, False)
-    """It concerned something that was secret then, so players never learn of it."""
+    """Whether the event concerned something that was secret then, so that players never see it."""
     correction: bool = declare(FLAG, False)
-    """Players see only the state that it leaves."""
+    """Whether the event is a GM's correction. Players see its result, but not the event."""
     account: str = declare(PROSE, "")
     factors: dict[str, float] = declare(TableOf(PROSE, Factor(0, 10**9)), {})
     changes: tuple[Change, ...] = declare(ListOf(Nested(Change)), ())
@@ -178,9 +185,9 @@ class Event(Transfer):
     roll: Roll | None = declare(Nested(Roll), None)
 
     number: int = 0
-    """Its line in the log, given by the store."""
+    """The event's line in the log, which the store assigns."""
     revision: int = 0
-    """The revision that first stored it. Undo frees a line's number, but never a revision."""
+    """The revision that first stored the event. Undo frees a line's number, but never a revision."""
 
 
 def differences(

@@ -45,7 +45,7 @@ class Fault:
     job_name: str = declare(NAME, "")
 
     def describe(self, own_job: int = 0) -> str:
-        """Refusals quote a fault, so it is worded here."""
+        """The fault as text: what it is, its job unless that is `own_job`, and if it is hidden."""
         cause = f" from #{self.job} {self.job_name}" if self.job and self.job != own_job else ""
         return f"{self.what}{cause} ({'hidden' if self.hidden else 'known'})"
 
@@ -89,12 +89,16 @@ class Item:
     place: int = 0
 
     def fill_in(self, rules: Rules) -> Item:
-        """Give it the usual values for what it doesn't state. It keeps them if the rules change."""
+        """Set the item's unstated values to the rules' usual ones, and return the item."""
         usual = rules.items
-        self.max_hp = usual.hp if self.max_hp == UNSET else self.max_hp
-        self.hp = self.max_hp if self.hp == UNSET else self.hp
-        self.level = usual.level if self.level == UNSET else self.level
-        self.quality = usual.quality if self.quality == UNSET else self.quality
+        if self.max_hp == UNSET:
+            self.max_hp = usual.hp
+        if self.hp == UNSET:
+            self.hp = self.max_hp
+        if self.level == UNSET:
+            self.level = usual.level
+        if self.quality == UNSET:
+            self.quality = usual.quality
         self.size = self.size or usual.size
         return self
 
@@ -124,7 +128,8 @@ class Stock:
     id: int = declare(ID, 0)
     status: Status = declare(Choice(Status), Status.ACTIVE)
     auto_listed: bool = declare(FLAG, False)
-    """A job, an entry or an outcome listed this stock, and the GM has not marked it either way."""
+    """Whether a job, an entry or an outcome listed this stock, and the GM has not set its secrecy.
+    """
     brought_by: dict[int, int] = declare(TableOf(ID, TOTAL), {})
     """For auto-listed stock: how many each job has brought, by the job's number."""
     delivered_by: tuple[int, ...] = declare(ListOf(ID), ())

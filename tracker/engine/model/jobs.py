@@ -56,7 +56,7 @@ from tracker.engine.values.goods import PARTY, Goods
 
 
 class JobState(StrEnum):
-    """Whether a job is blocked, or waits for a decision, is worked out and not stored."""
+    """The stored state of a job. Being blocked or waiting for a decision is worked out instead."""
 
     QUEUED = auto()
     WORKING = auto()
@@ -109,7 +109,7 @@ class Check:
     skill: str = declare(WORD)
     sides: int = declare(COUNT)
     own: int = declare(TOTAL, 0)
-    """The own Rating, which the 61+ and 81+ rules use."""
+    """The worker's Rating before any modifier, which the 61+ and 81+ rules use."""
     score: int = declare(TOTAL, 0)
     """The effective Rating, or all that is added to the d20: the sum of `terms`."""
     dc: int | None = declare(TOTAL, None)
@@ -125,27 +125,27 @@ class Roll:
     band: str = declare(WORD, "")
     low: int = declare(COUNT, 0)
     high: int = declare(COUNT, 0)
-    """A d100 band's first and last face, under the rules of the time."""
+    """`low` and `high` are the first and last face of a d100 roll's band, as it then was."""
     dice: str = declare(NAME, "")
-    """Where it is no check: what was thrown."""
+    """The dice that were thrown, such as `1d4`, if the roll is not a check."""
     check: Check | None = declare(Nested(Check), None)
 
     @property
     def total(self) -> int:
-        """On a d20, with the bonus."""
+        """The die plus the check's bonus. It means nothing for a d100 check."""
         return self.die + (self.check.score if self.check else 0)
 
 
 @dataclass
 class Stretch:
-    """A run of work under one roll."""
+    """A period of work on a job whose outcome one check decides."""
 
     base: int = declare(SECONDS)
     done: int = declare(SECONDS, 0)
     length: int = declare(SECONDS, 0)
     table: str = declare(WORD, "")
     options: dict[str, Outcome] = declare(TableOf(WORD, Nested(Outcome)), {})
-    """Empty while a die is awaited; more than one until the GM decides."""
+    """The stretch's outcomes: none while a die is awaited, and several until the GM decides."""
     rolls: tuple[Roll, ...] = declare(ListOf(Nested(Roll)), ())
 
     @property
@@ -155,14 +155,14 @@ class Stretch:
 
 @dataclass
 class ItemMemory:
-    """What a job remembers of its item, so that a correction leaves later play alone."""
+    """A job's record of its item, by which a correction tells what later play has changed."""
 
     hp: int = declare(SIGNED)
     quality: int = declare(SIGNED)
     conditions: tuple[str, ...] = declare(NAMES, ())
-    """These three are as the job left them."""
+    """The item's conditions as the job left them. So too are `hp` and `quality`."""
     faults: tuple[Fault, ...] = declare(FAULTS, ())
-    """As the job found them."""
+    """The item's faults as the job found them."""
 
 
 StoredEffects = dict[str, tuple[dict[str, Any], ...]]
@@ -172,7 +172,7 @@ STORED_EFFECTS = TableOf(WORD, ListOf(RAW))
 
 @dataclass(frozen=True)
 class Order:
-    """What the GM asked for. Each task lists the options that it takes."""
+    """A job as the GM entered it: who does what, and with which options."""
 
     name: str = declare(NAME, help="What the table calls this job.")
     who: int = declare(CHARACTER, help="The character who does it.")
@@ -247,7 +247,7 @@ class Order:
 
     @property
     def people(self) -> tuple[int, ...]:
-        """Everyone whom it holds."""
+        """The ids of the worker, the helpers and the teacher."""
         return self.who, *self.companions
 
     @property
@@ -255,7 +255,7 @@ class Order:
         return self.repeat or bool(self.successes)
 
     def without(self, *people: int) -> Order:
-        """With these no longer helping or teaching."""
+        """A copy of the order in which these people no longer help or teach."""
         helpers = tuple(each for each in self.helpers if each not in people)
         return changed(self, helpers=helpers, teacher=0 if self.teacher in people else self.teacher)
 
@@ -271,7 +271,7 @@ class Order:
 
     @property
     def amounts(self) -> list[Amount]:
-        """What it gives, in the order in which dice are thrown for them."""
+        """The job's points, pay and stock counts, in the order in which their dice are thrown."""
         return [self.points, self.pays, *self.makes.values()]
 
 
@@ -281,11 +281,11 @@ class Job:
 
     order: Order
     number: int = declare(Integer(1), 0)
-    """Its id, which users see and which its dice follow from."""
+    """The job's id. Users see it, and the job's dice are derived from it."""
     state: JobState = declare(Choice(JobState), JobState.QUEUED)
     at_table: bool = declare(FLAG, False)
     rerolling: bool = declare(FLAG, False)
-    """It had ended, and is open again until a new die is resolved."""
+    """Whether the job had ended, and is open again until a new die is resolved."""
     started: int | None = declare(MOMENT, None)
     worked: int = declare(SECONDS, 0)
     spent: int = declare(Integer(0, TOTAL.high), 0)
@@ -293,14 +293,14 @@ class Job:
     succeeded: int = declare(COUNT, 0)
     """The successes that a long project has so far."""
     cycles: int = declare(COUNT, 0)
-    """How many of a routine's cycles have ended. Each new cycle is yet to start."""
+    """How many of a routine's cycles have ended."""
     pay_carried: Fraction = declare(Share(), Fraction(0))
     """The part of a credit that a routine's wages have lost to rounding."""
     earned: int = declare(TOTAL, 0)
     rolled_time: int | None = declare(Integer(1, TOTAL.high), None)
-    """What the dice made of the order's time. They are thrown once for the job."""
+    """The seconds that were rolled for an order whose time is dice. They are rolled once a job."""
     paid_once: bool = declare(FLAG, False)
-    """The once-a-job parts for a damaged item have been paid."""
+    """Whether the parts for a damaged item, which a repair buys only once, have been paid for."""
     parts_in_hand: int = declare(Integer(0, TOTAL.high), 0)
     """The worth in credits of the stock that a repair took and has not yet needed."""
     dice_used: int = declare(COUNT, 0)
@@ -309,8 +309,9 @@ class Job:
     carried: int | None = declare(Integer(1, TOTAL.high), None)
     """The base time of the next stretch, where it goes on from a near miss or another worker."""
     attempt_from: int = declare(SECONDS, 0)
+    """The value of `worked` when the current attempt began."""
     worker_from: int = declare(SECONDS, 0)
-    """How much had been worked when this attempt began, and when this worker took over."""
+    """The value of `worked` when the current worker took the job over."""
     stretch: Stretch | None = declare(Nested(Stretch), None)
 
     ended: int | None = declare(MOMENT, None)
@@ -318,33 +319,40 @@ class Job:
     looks_finished: bool = declare(FLAG, False)
     closed_in_secret: bool = declare(FLAG, False)
     unseen: tuple[int, ...] = declare(ListOf(ID), ())
-    """Those who helped or taught in secret. They stay unseen once they are unmasked."""
+    """The ids of the helpers and teacher who took part in secret.
+
+    Players never learn that they did.
+    """
     retried_as: int | None = declare(COUNT, None)
     made: bool = declare(FLAG, False)
     mishaps: tuple[str, ...] = declare(ListOf(WORD), ())
     quality: int = declare(Integer(1), 1)
     faults: tuple[Fault, ...] = declare(FAULTS, ())
-    """A job with no item keeps its quality and faults itself."""
+    """The faults of a job that has no item to hold them.
+
+    `quality` is kept here for the same reason.
+    """
 
     last_rolls: tuple[Roll, ...] = declare(ListOf(Nested(Roll)), ())
     memory: ItemMemory | None = declare(Nested(ItemMemory), None)
     absence_left: int | None = declare(COUNT, None)
-    """When its patient, or a worker whom it may lay up, was to be back, as the job left it."""
+    """The end of the patient's or the worker's absence as the job left it, to detect later changes.
+    """
     undo: StoredEffects = declare(STORED_EFFECTS, {})
-    """What takes its result back."""
+    """The effects that take the job's result back."""
     redo: StoredEffects = declare(STORED_EFFECTS, {})
-    """What restores the results that overrides took back."""
+    """The effects that restore the results which overrides took back."""
     looked: dict[str, bool] = declare(TableOf(WORD, FLAG), {})
-    """Whether it looked finished under each of those results."""
+    """For each result that was overridden, whether the job looked finished under it."""
     interrupted: tuple[int, ...] = declare(ListOf(ID), ())
-    """The jobs that its last override stopped."""
+    """The numbers of the jobs that this job's last override stopped."""
 
     place: int = 0
-    """Sorts the queue. An ended job keeps its place, for a retry to take over."""
+    """The job's position in the queue. An ended job keeps its place, for a retry to take over."""
     taken_up: int = 0
-    """When it last took its worker, in this run. The timeline reads it from a projection."""
+    """The moment at which the job last started or resumed work. It is not stored."""
     cached: Any = field(default=None, compare=False, repr=False)
-    """Its task and needs, for `tasks.task_of`."""
+    """The job's `Task`, as `tasks.task_of` last built it."""
 
     def __post_init__(self) -> None:
         # Python gives so many attributes twice the room they need, and each clone would copy it.
@@ -360,9 +368,11 @@ class Job:
 
     @property
     def whole_time(self) -> int:
-        """The order's time, of which a near miss adds a share."""
+        """The seconds of work that the order asks for, as rolled if its time is dice."""
         time = self.order.time or 1
-        return time if isinstance(time, int) else self.rolled_time or time.unit
+        if isinstance(time, int):
+            return time
+        return self.rolled_time or time.unit
 
     @property
     def is_open(self) -> bool:
@@ -370,29 +380,33 @@ class Job:
 
     @property
     def at_once(self) -> bool:
-        """Whether it resolves outside the queue, with no clock."""
+        """Whether the job resolves with no time passing: a check at the table, or a reroll."""
         return self.at_table or self.rerolling
 
     @property
     def has_begun(self) -> bool:
-        """A routine between two cycles has begun too."""
+        """Whether any work on the job has started, even in a routine's earlier cycle."""
         return self.started is not None or self.cycles > 0
 
     def gives_way_to(self, other: Job) -> bool:
-        """Whether this job's tools count as free for another."""
+        """Whether this job is a routine that would give up its shared tools to `other`."""
         return self.order.routine and (not other.order.routine or other.order.who == self.order.who)
 
     @property
     def closed_at(self) -> int:
-        """A cancelled job has no end, so it counts from its start."""
+        """The moment at which the job ended.
+
+        For a cancelled job, that at which it started, or 0.
+        """
         return self.ended or self.started or 0
 
     def began_after(self, other: Job) -> bool:
-        """A started job goes on even if the job before it is later overridden."""
+        """Whether this job has started, and did so once `other` had ended."""
         return self.started is not None and other.ended is not None and other.ended <= self.started
 
 
 @dataclass(kw_only=True)
 class CampaignContext(Context):
     names: Callable[[str, str], Iterable[str]]
-    """Given what they name and a typed list: the existing names, which may hold commas."""
+    """Gives the existing names of a kind of record, so that a typed list isn't split inside a name.
+    """

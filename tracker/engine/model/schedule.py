@@ -1,4 +1,4 @@
-"""What happens at a set time."""
+"""What happens at a set time: reminders, the schedule's entries and adventures."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ from tracker.engine.values.goods import PARTY, Goods
 
 @dataclass
 class Timed:
-    """Something at a set time, once or repeating. It is replaced, and never changed."""
+    """Something that is due at a set time, once or repeatedly: a reminder or a schedule entry."""
 
     text: str = declare(NOTE, help="What happens.")
     at: int = declare(MOMENT_AHEAD, UNSET, "When it is next due: day 9 08:00, or 2d from now.")
@@ -42,12 +42,13 @@ class Timed:
     until: int | None = declare(LAST_MOMENT, None, "It repeats up to and including this.")
     id: int = declare(ID, 0)
     day: int = declare(COUNT, 0)
-    """The day of the month that it keeps to, though a short month may have moved `at`."""
+    """The day of the month on which a repeat is meant to fall, though a short month may move `at`.
+    """
 
 
 @dataclass
 class Reminder(Timed):
-    """It stops the clock. A public one is a deadline."""
+    """A note that stops the clock when it is due. Players see a public reminder as a deadline."""
 
     text: str = declare(NOTE, help="What to remember. Only GMs see it, unless it is public.")
     public: bool = declare(FLAG, False, "A deadline: players see it, with the days that are left.")
@@ -55,7 +56,7 @@ class Reminder(Timed):
 
 @dataclass
 class ScheduleEntry(Timed):
-    """What happens by itself: wages, fees, income, rations, deliveries."""
+    """A change to credits or stock at a set time: wages, fees, income, rations or a delivery."""
 
     text: str = declare(NAME, help="What it is, such as Wages. Players may read this.")
     credits: int = declare(
@@ -69,7 +70,7 @@ class ScheduleEntry(Timed):
     downtime_only: bool = declare(FLAG, False, "Skipped during an adventure, as docking fees are.")
     secret: bool = declare(FLAG, False, SECRET_HELP)
     short: tuple[int, ...] = declare(ListOf(ID), ())
-    """The stock that it was short of last time."""
+    """The ids of the stock that was short when the entry last fell due."""
 
     @property
     def goods(self) -> Goods[int]:
@@ -77,7 +78,7 @@ class ScheduleEntry(Timed):
 
     @property
     def people(self) -> tuple[int, ...]:
-        """The characters whose purses it changes."""
+        """The ids of the characters whose purses the entry changes."""
         return tuple(id for id in (self.purse, self.to) if id)
 
 
