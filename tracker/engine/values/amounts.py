@@ -24,11 +24,14 @@ DICE = re.compile(
     r"(?: ?[x×*] ?(?P<times>\d.*)| (?P<unit>[a-z]+))?"
 )
 FIXED_UNITS = {1: "seconds", MINUTE: "minutes", HOUR: "hours"}
-"""Those that are the same under any rules."""
+"""The names of the units of time that no house rule changes, by their seconds."""
 
 
 class Span(NamedTuple):
-    """`dice` dice of so many `sides`, and `plus`, times `unit`. With no dice, just `unit`."""
+    """An amount that may be rolled: (the total of the dice + `plus`) x `unit`.
+
+    With no dice, it is `unit`.
+    """
 
     unit: int
     dice: int = 0
@@ -54,23 +57,30 @@ Amount = int | Span
 
 
 def highest(amount: Amount) -> int:
-    """What the highest throw comes to. For a loss, that is the lowest number."""
+    """The amount when every die shows its highest face. For a loss, that is the greatest loss."""
     return amount.value(amount.dice * amount.sides) if isinstance(amount, Span) else amount
 
 
 def lowest(amount: Amount) -> int:
-    return amount.value(amount.dice) if isinstance(amount, Span) else amount
+    """The amount when every die shows 1."""
+    return amount.value(amount.dice or 1) if isinstance(amount, Span) else amount
 
 
 def read_dice(
     raw: Any, context: Context, *, time: Duration | None, bounded: bool = True
 ) -> Span | None:
-    """None if it doesn't look like dice. `time` reads the unit, where it has one."""
+    """The dice that a text gives, or None if it doesn't look like dice.
+
+    `time` reads their unit, if they are a time.
+    """
     text = fold(str(raw)[:300])
     if (parts := DICE.fullmatch(text)) is None:
         return None
-    dice, sides, times, unit = int(parts["dice"] or 1), int(parts["sides"]), *parts.group(5, 6)
-    if not dice * sides or (not (unit or times) if time else unit and unit not in CREDITS):
+    dice, sides = int(parts["dice"] or 1), int(parts["sides"])
+    times = parts["times"]
+    unit = parts["unit"]
+    has_bad_unit = not (unit or times) if time else unit not in (None, *CREDITS)
+    if dice == 0 or sides == 0 or has_bad_unit:
         raise Refusal(f"{quote(raw)} is not dice, such as {'1d4 hours' if time else '2d6x100'}.")
     if times and parts["plus"] and not parts["open"]:
         raise Refusal(f"{quote(raw)} can be read in two ways. Write it as (1d4+1)x10.")
@@ -87,7 +97,7 @@ CREDITS = ("cr", "credits")
 
 
 class DiceOrTime(Kind):
-    """For the rules: `10m` or `1d4 rounds`; for an amount that is no time, `1d4`."""
+    """The kind of field for a rule's dice, such as `1d4`, or with `time` its `10m` or `1d4 rounds`."""
 
     def __init__(self, *, time: bool) -> None:
         self.time = time
@@ -125,7 +135,10 @@ class NumberOrDice(Integer):
 
 
 class TimeOrDice(Kind):
-    """It is kept in hours, so that it stays the same when the shift changes."""
+    """The kind of field for a time that may be dice.
+
+    It is stored in fixed units, so that a change of shift leaves it alone.
+    """
 
     hint = "TIME"
 
@@ -150,7 +163,9 @@ class TimeOrDice(Kind):
         if not isinstance(value, Span):
             return self.time.show(value, context)
         own = {context.round: "rounds", context.day * context.week: "weeks", context.day: "days"}
-        return self.in_units(value, own | self.units if self.time.working else self.units)
+        units = own | self.units if self.time.working else self.units
+        return self.in_units(value, units)
 
 
-JOB_TIME, ABSENCE = TimeOrDice(WORK_TIME), TimeOrDice(CLOCK_TIME)
+JOB_TIME = TimeOrDice(WORK_TIME)
+ABSENCE = TimeOrDice(CLOCK_TIME)

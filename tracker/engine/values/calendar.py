@@ -99,11 +99,11 @@ class Calendar:
         return self.ordinal(fold(self.start), 1) if self.start else self.years.days.before_year(1)
 
     def ordinal(self, date: str, year: int) -> int:
-        """A folded date, as days since the start of year 0. `year` applies if it names none."""
+        """A folded date, as days since the start of year 0. A date with no year is in `year`."""
         return read_date(self.years, self.era_before, self.era, date, year)
 
     def dated(self, text: str, year: int) -> tuple[int, str]:
-        """Like `ordinal`, and gives the weekday that leads the date, if one does."""
+        """A date as days since the start of year 0, and the weekday written before it, or ""."""
         try:
             return self.ordinal(text, year), ""
         except Refusal:
@@ -114,8 +114,12 @@ class Calendar:
         return self.ordinal(date, year), weekday
 
     def next_dated(self, text: str, today: int) -> tuple[int, str]:
-        """The first day from today that has a date, and its leading weekday. A given year stands."""
-        this_year, origin = self.place(today).year, self.origin()
+        """The first day from `today` on that has a date, and the weekday written before the date.
+
+        A date with a year may give an earlier day.
+        """
+        this_year = self.place(today).year
+        origin = self.origin()
         # A leap day may be a whole cycle of years off.
         for year in range(this_year, this_year + min(self.years.cycle, MOST_YEARS_AHEAD) + 1):
             with suppress(Refusal):
@@ -126,7 +130,7 @@ class Calendar:
         return ordinal - origin, weekday
 
     def leading_weekday(self, text: str) -> tuple[str, str]:
-        """The weekday, or nothing, and the rest of the text."""
+        """The weekday that a text starts with, or "", and the rest of the text."""
         for weekday in sorted(self.weekdays, key=len, reverse=True):
             if text.startswith((f"{fold(weekday)} ", f"{fold(weekday)}, ")):
                 return weekday, text[len(fold(weekday)) :].lstrip(", ")
@@ -148,7 +152,8 @@ class Calendar:
         if not with_year:
             return text
         # Beside a month "Frost 2", a comma marks year 2 of "Frost".
-        text += "," if match(f"{month.name} {year}", self.months) else ""
+        if match(f"{month.name} {year}", self.months):
+            text += ","
         return " ".join(filter(None, (text, self.era_before, str(year), self.era)))
 
     @property
@@ -157,12 +162,16 @@ class Calendar:
 
     @property
     def mean_month(self) -> int:
-        """With its share of the festivals."""
+        """The days in a mean year, festivals included, divided by its ordinary months."""
         return self.years.days.per_cycle // self.years.ordinary_months.per_cycle
 
     def months_later(self, day: int, months: int, wanted: int = 0) -> tuple[int, int]:
-        """A day in a later month: the `wanted` one, or its last. Gives `wanted` too."""
-        years, (year, index, days) = self.years, self.place(day)
+        """The day so many months after `day`, and the day of the month that was aimed at.
+
+        That is `wanted`, or by default that of `day`. A month that is too short gives its last day.
+        """
+        years = self.years
+        year, index, days = self.place(day)
         if not wanted:
             wanted = 1 if years.months[index].festival else days + 1
         count = years.ordinary_months
@@ -170,16 +179,24 @@ class Calendar:
         return years.nearest(year, index, day_in_month(wanted)) - self.origin(), wanted
 
     def years_later(self, day: int, years: int, wanted: int = 0) -> tuple[int, int]:
-        """The same date, or the last before it. `wanted` holds the month too, which may be absent."""
+        """The day so many years after `day`, and the date aimed at, to pass as `wanted` next time.
+
+        `wanted` packs a month and a day into one number. A date that the year lacks gives the last
+        day before it.
+        """
         year, index, days = self.place(day)
-        if 0 < (kept := (wanted - 1) // LONGEST_MONTH) <= len(self.months):
-            index = kept - 1
+        wanted_month = (wanted - 1) // LONGEST_MONTH
+        if 0 < wanted_month <= len(self.months):
+            index = wanted_month - 1
         number = day_in_month(wanted) or days + 1
         later = self.years.nearest(year + years, index, number) - self.origin()
         return max(later, day + 1), (index + 1) * LONGEST_MONTH + number
 
     def week_position(self, day: int) -> int:
-        """Counts on from the first weekday. A festival has that of the next ordinary day."""
+        """The weekdays counted from the first one up to a day, without wrapping at the week's end.
+
+        A festival has the position of the next ordinary day.
+        """
         first = self.weekdays.index(self.start_weekday) if self.start_weekday else 0
         if not self.festivals:
             return first + day
@@ -219,8 +236,8 @@ class Calendar:
 
 
 def day_in_month(wanted: int) -> int:
-    """What `years_later` keeps to, without its month."""
-    return wanted and (wanted - 1) % LONGEST_MONTH + 1
+    """The day of the month in a date that `years_later` packed; 0 for no date."""
+    return (wanted - 1) % LONGEST_MONTH + 1 if wanted else 0
 
 
 def stands_alone(month: Month) -> bool:
@@ -254,9 +271,8 @@ def read_date(years: Years, era_before: str, era: str, date: str, year: int) -> 
     in_year = rf"(?:{before} ?)?(?P<year>-?\d{{1,9}})(?: ?{after})?"
     tail = rf"(?P<comma>,)?(?: {in_year})?"
     alone = [re.escape(fold(each.name)) for each in years.months if stands_alone(each)]
-    if alone and (
-        parts := re.fullmatch(rf"(?P<month>{'|'.join(sorted(alone, reverse=True))}){tail}", date)
-    ):
+    lone_month = rf"(?P<month>{'|'.join(sorted(alone, reverse=True))}){tail}"
+    if alone and (parts := re.fullmatch(lone_month, date)):
         index = names.index(pick("month", parts["month"], names))
         return checked(years, date, int(parts["year"] or year), index, years.months[index].first)
     if len(years.ordinary) == 1 and (parts := re.fullmatch(rf"(\d{{1,4}})-{in_year}", date)):
@@ -279,10 +295,12 @@ def read_date(years: Years, era_before: str, era: str, date: str, year: int) -> 
         usual = [years.months[index] for index in years.ordinary]
         example = f'"{usual[0].first} {usual[0].name}" or ' if usual else ""
         raise Refusal(f'{quote(date)} is not a date. Write {example}"day 21 14:30".')
-    name, given = parts["month"], parts["year"]
+    name = parts["month"]
+    given = parts["year"]
     is_year = parts["comma"] and match(name, names)
     if given and not is_year and match(f"{name} {given}", names):
-        name, given = f"{name} {given}", None
+        name = f"{name} {given}"
+        given = None
     begun = [each for each in names if fold(each).startswith(name.removesuffix("."))]
     short = len(name) > 2 and len(begun) == 1 and not match(name, names)
     index = names.index(begun[0] if short else pick("month", name, names))
@@ -290,11 +308,14 @@ def read_date(years: Years, era_before: str, era: str, date: str, year: int) -> 
 
 
 def checked(years: Years, date: str, year: int, index: int, number: int) -> int:
-    month, days = years.months[index], years.length(year, index)
+    month = years.months[index]
+    days = years.length(year, index)
     if not 0 <= number - month.first < days:
         has = counted(days, "day") if days else "no days"
-        has += f" in {year}" if len(set(month.days)) > 1 else ""
-        has += f", from {month.first}" if days and month.first > 1 else ""
+        if len(set(month.days)) > 1:
+            has += f" in {year}"
+        if days and month.first > 1:
+            has += f", from {month.first}"
         raise Refusal(f"{quote(date)} is not a date: {month.name} has {has}.")
     return years.days.before(Place(year, index, number - month.first))
 
@@ -318,10 +339,10 @@ REAL = Calendar(
     leap_years=GREGORIAN,
     leap_months={"February": 29},
 )
-"""It starts on Monday 1 January 1."""
+"""The Gregorian calendar, with Monday 1 January of year 1 as day 1."""
 
 
 def restarted(calendar: Calendar, day: int) -> Calendar:
-    """The same dates and weekdays, with another of its days as day 1."""
+    """A copy of the calendar with the same dates and weekdays, in which `day` is day 1."""
     moved = calendar.starting(calendar.origin() + day)
     return moved.with_weekday(0, calendar.week_position(day))

@@ -60,7 +60,7 @@ def stored_id(_what: str, raw: Any) -> int:
 
 @dataclass
 class Context:
-    """What typed text means in one campaign, now: its words for time, and its names."""
+    """The units of time, calendar, clock and names by which a campaign's values are read."""
 
     day: int = 8 * HOUR
     week: int = 7
@@ -69,14 +69,14 @@ class Context:
     now: int = 0
     name_of: Callable[[int], str] = str
     find: Callable[[str, Any], int] = stored_id
-    """Gives the id that a reference means. Where text is entered, `lookup.Lookup` does."""
+    """Gives the id that a reference means. For typed text, this is `Lookup.find`."""
     month: int = 30
     in_file: bool = False
-    """The text may be what `Moment.write` gave."""
+    """Whether the text comes from a file, where a moment may be in its stored form."""
 
     def seconds_in(self, unit: str, *, working: bool) -> int | None:
         day = self.day if working else DAY
-        week = self.week if working else len(self.calendar.weekdays) or 7
+        week = self.week if working else (len(self.calendar.weekdays) or 7)
         for names, seconds in (
             ("s sec second", 1),
             ("r round", self.round),
@@ -92,21 +92,25 @@ class Context:
         return None
 
     def months_later(self, at: int, months: int, day: int = 0) -> tuple[int, int]:
-        """The moment, and the day of the month that it keeps to: by default that of `at`."""
+        """The moment so many months after `at`, and the day of the month that was aimed at.
+
+        That is `day`, or by default the day of `at`.
+        """
         if not self.calendar.has_months_to_count:
             return at + months * self.month * DAY, day
         later, day = self.calendar.months_later(at // DAY, months, day)
         return later * DAY + at % DAY, day
 
     def years_later(self, at: int, years: int, day: int = 0) -> tuple[int, int]:
-        """The moment, and the date that it keeps to: by default that of `at`."""
+        """The moment so many years after `at`, and the date aimed at, to pass as `day` next time."""
         if not self.calendar.months:
             return at + years * YEAR, day
         later, day = self.calendar.years_later(at // DAY, years, day)
         return later * DAY + at % DAY, day
 
     def day_text(self, at: int, *, full: bool = False) -> str:
-        calendar, day = self.calendar, at // DAY
+        calendar = self.calendar
+        day = at // DAY
         text = f"day {day + 1}"
         if calendar.months:
             this_year = calendar.place(day).year == calendar.place(self.now // DAY).year
@@ -120,14 +124,16 @@ class Context:
         return work_time(seconds, self.day, self.week)
 
     def span(self, since: int, until: int) -> str:
-        """Both years are given if they differ."""
-        in_year_of = (changed(self, now=at) for at in (until, since))
-        return " to ".join(
-            each.moment(at) for each, at in zip(in_year_of, (since, until), strict=True)
-        )
+        """Two moments as `A to B`, with their years if those differ."""
+        first = changed(self, now=until).moment(since)
+        last = changed(self, now=since).moment(until)
+        return f"{first} to {last}"
 
     def day_of(self, date: str, *, ahead: bool = False) -> int:
-        """A date with no year is in this year, or with `ahead` the next from today on."""
+        """The day, counted from 0, that a typed date means.
+
+        A date with no year is in this year, or with `ahead` is the next such date from today on.
+        """
         calendar = self.calendar
         named, rest = ("", date) if DAY_TEXT.fullmatch(date) else calendar.leading_weekday(date)
         numbered = DAY_TEXT.fullmatch(rest)
@@ -157,13 +163,13 @@ def read_time_of_day(hour: str, minute: str | None, second: str | None = None) -
 
 
 def duration(seconds: int) -> str:
-    """Exact, and in hours at most, since a day means two things."""
+    """Seconds as exact text, such as `26h30m`. It uses no days, since a day may mean a shift."""
     parts = ((seconds // HOUR, "h"), (seconds % HOUR // MINUTE, "m"), (seconds % MINUTE, "s"))
     return "".join(f"{count}{unit}" for count, unit in parts if count) or "0s"
 
 
 def work_time(seconds: int, day: int, week: int = 7) -> str:
-    """From two shifts on it reads in days, as it would be typed: `6 weeks`, `3 days 2h`."""
+    """Working time as it would be typed: `12h`, or from two shifts on `3 days 2h` or `6 weeks`."""
     days, rest = divmod(seconds, day) if day else (0, seconds)
     if days < 2:
         return duration(seconds)
@@ -175,7 +181,7 @@ class Moment(Kind):
     hint = "MOMENT"
 
     def __init__(self, *, ahead: bool = False) -> None:
-        """`ahead` says that only the future makes sense."""
+        """With `ahead`, a date that has no year is read as the next such date."""
         self.ahead = ahead
 
     def read(self, raw: Any, context: Context) -> int:
@@ -187,7 +193,8 @@ class Moment(Kind):
             at = (int(stored[1]) - 1) * DAY
         else:
             at = context.day_of(date or fold(str(raw)[:300]), ahead=self.ahead) * DAY
-        at += read_time_of_day(hour, minute, second) if hour else 0
+        if hour:
+            at += read_time_of_day(hour, minute, second)
         if at < 0 and context.calendar.months:
             raise Refusal(f"{quote(raw)} is before day 1, {context.day_text(0, full=True)}.")
         if not 0 <= at <= LARGEST_NUMBER:
@@ -215,7 +222,7 @@ class Duration(Kind):
 
     def read(self, raw: Any, context: Context) -> int:
         if (hours := WHOLE_HOURS.fullmatch(str(raw))) and int(hours[1]):
-            # Most that are stored are like this, and a large queue has thousands.
+            # Most stored times are whole hours, and a large queue has thousands.
             return int(hours[1]) * HOUR
         text = without_thousands(fold(str(raw)[:300]))
         given = AMOUNT.findall(text)
@@ -273,7 +280,8 @@ class Every(Kind):
     def read(self, raw: Any, context: Context) -> Interval:
         text = without_thousands(fold(str(raw)[:300])).removeprefix("every ")
         text = ADVERBS.get(text, text)
-        text = f"1 {text}" if text.isalpha() and context.seconds_in(text, working=False) else text
+        if text.isalpha() and context.seconds_in(text, working=False):
+            text = f"1 {text}"
         whole = re.fullmatch(r"(\d{1,15}) ?([a-z]+)", text)
         if whole and whole[2] in MONTH_WORDS + YEAR_WORDS:
             # The limit can't depend on the calendar, which may change later.
@@ -292,7 +300,9 @@ class Every(Kind):
         return counted(value.months or value.years, unit).replace(",", "")
 
     def show(self, value: Any, context: Context) -> str:
-        for unit in ("week", "day") if value.seconds else ():
+        if not value.seconds:
+            return self.write(value)
+        for unit in ("week", "day"):
             count, rest = divmod(value.seconds, context.seconds_in(unit, working=False) or DAY)
             if not rest:
                 return counted(count, unit).replace(",", "")
@@ -300,7 +310,10 @@ class Every(Kind):
 
 
 class MomentAhead(Moment):
-    """A moment, or a duration from now. A date alone stands for `default_time` on that day."""
+    """The kind of field for a moment or a duration from now.
+
+    A date alone means `default_time` on that day.
+    """
 
     def __init__(self, default_time: int = 0) -> None:
         super().__init__(ahead=True)

@@ -19,7 +19,10 @@ def in_quotes(part: str) -> str:
 
 
 def split(text: str, names: Iterable[str] = ()) -> list[str]:
-    """The parts of a typed list. A comma stays in double quotes, in one of `names` and in `a=1,500`."""
+    """The parts of a typed list.
+
+    It is not split inside double quotes, one of `names` or `a=1,500`.
+    """
     if len(text) > LONGEST_LIST:
         raise Refusal(f"{quote(text)} is too long. The most is {LONGEST_LIST:,} characters.")
     if fold(text) == "none":
@@ -48,7 +51,10 @@ def split(text: str, names: Iterable[str] = ()) -> list[str]:
 
 
 def join(parts: Iterable[str], names: Iterable[str] = ()) -> str:
-    """What `split` reads back. A part that starts one of `names` is in quotes, to keep it apart."""
+    """Parts as a typed list that `split` reads back.
+
+    A part that begins one of `names` is quoted.
+    """
     special = {"none", *(fold(name.partition(",")[0]) for name in names if "," in name)}
     return ", ".join(
         in_quotes(p) if re.search('[,"]', p) or fold(p) in special else p for p in parts

@@ -28,7 +28,8 @@ DOTTED = re.compile(r"[+-]?[1-9]\d{0,2}\.\d{3}")
 UNIT = r"(?:credits?|creds?|cr\.?|gp|[$€£¥₡])"
 CURRENCY = re.compile(rf"(?:^|(?<=^[+-])) ?{UNIT} ?(?=[\d+-])|(?<=\d) ?{UNIT}$", re.IGNORECASE)
 """The unit of an amount, on either side: -Cr103,870, $2 or 40 credits."""
-YES, NO = ("yes", "y", "true", "on", "1", "x", "✓", "✔"), ("no", "n", "false", "off", "0")
+YES = ("yes", "y", "true", "on", "1", "x", "✓", "✔")
+NO = ("no", "n", "false", "off", "0")
 
 R = TypeVar("R")
 Values = Mapping[str, Any]
@@ -42,7 +43,7 @@ class Kind:
     hint = "TEXT"
     choices: tuple[str, ...] = ()
     what = ""
-    """What it is the name of, if it is a name."""
+    """The sort of record that a value names, such as "item"; empty if the value is no name."""
 
     def read(self, raw: Any, context: Context) -> Any:
         raise NotImplementedError
@@ -77,7 +78,7 @@ class Text(Kind):
 
 @lru_cache(maxsize=1024)
 def word_in(text: str) -> str:
-    """A campaign has the same few words thousands of times."""
+    """Text as a checked keyword. It is cached, since a campaign repeats a few words very often."""
     return keyword(NAME.read(text, None))
 
 
@@ -140,14 +141,15 @@ class Integer(Kind):
         self.low, self.high, self.credits = low, high, credits
 
     def bare(self, raw: Any) -> str:
-        """The text with plain spaces and a plain minus, and without its unit if credits are meant."""
+        """A typed number with plain spaces and a plain minus sign, and without a unit of credits."""
         text = " ".join(str(raw).replace("−", "-").split())
         return CURRENCY.sub("", text) if self.credits else text
 
     def read(self, raw: Any, context: Context) -> int:
         if type(raw) is int and self.low <= raw <= self.high:
             return raw
-        number, text = raw, self.bare(raw) if isinstance(raw, str) else ""
+        number = raw
+        text = self.bare(raw) if isinstance(raw, str) else ""
         if text and INTEGER.fullmatch(text):
             number = int(re.sub("[, ]", "", text.partition(".")[0]))
         elif text and SCIENTIFIC.fullmatch(text) and Decimal(text) == int(Decimal(text)):
@@ -194,7 +196,7 @@ class Flag(Kind):
         return word in YES
 
     def show(self, value: Any, context: Context) -> str:
-        return self.choices[value]
+        return "yes" if value else "no"
 
 
 def names_for(kind: Kind, context: Context, text: str = "") -> Iterable[str]:
@@ -215,8 +217,11 @@ class ListOf(Kind):
 
     def read(self, raw: Any, context: Context) -> tuple[Any, ...]:
         parts = parts_of(raw, self.each, context) if isinstance(raw, str) else raw
-        problems, found = Problems(), []
-        for part in parts if isinstance(parts, list | tuple) else [parts]:
+        if not isinstance(parts, list | tuple):
+            parts = [parts]
+        problems = Problems()
+        found = []
+        for part in parts:
             try:
                 found.append(self.each.read(part, context))
             except Refusal as refusal:
@@ -245,12 +250,18 @@ class TableOf(Kind):
             raise Refusal(f"{quote(text)} lacks its value. Write name=value.")
         return (key, value) if equals else (text, self.bare or "")
 
+    def pairs(self, raw: str | dict[Any, Any], context: Context) -> Iterable[tuple[Any, Any]]:
+        if isinstance(raw, dict):
+            return raw.items()
+        return map(self.pair, parts_of(raw, self.key, context))
+
     def read(self, raw: Any, context: Context) -> dict[Any, Any]:
         if not isinstance(raw, str | dict):
             raise Refusal(f"{quote(raw)} is not a table, such as {{ name = 1 }}.")
-        problems, found, seen = Problems(), {}, set()
-        parts = parts_of(raw, self.key, context) if isinstance(raw, str) else ()
-        for key, value in raw.items() if isinstance(raw, dict) else map(self.pair, parts):
+        problems = Problems()
+        found = {}
+        seen = set()
+        for key, value in self.pairs(raw, context):
             try:
                 name = self.key.read(key, context)
                 if fold(str(name)) in seen:
@@ -300,13 +311,13 @@ FACTOR = Factor()
 TOOL = Text(LONGEST_NAME, what="tool")
 TOOLS = ListOf(TOOL, unique=True)
 NAMES = ListOf(NAME, unique=True)
-# What the tracker itself adds up or words may pass the limits on input.
+# The tracker's own totals and text may pass the limits on input.
 TOTAL = Integer(-(2**63) + 1, 2**63 - 1)
 PROSE = Text(100 * LONGEST_NOTE, lines=True)
 
 
 def per_type(function: Callable[[type], R]) -> Callable[[type], R]:
-    """`cache`, in a form whose signature accepts any class."""
+    """Cache a function of a class. Unlike `functools.cache`, its type accepts any class."""
     return cache(function)
 
 
@@ -315,7 +326,7 @@ class Field(NamedTuple):
     kind: Kind
     default: Any
     help: str
-    """Empty for what the tracker keeps for itself; forms and commands leave those out."""
+    """The help text. Forms and commands leave out a field that has none."""
 
 
 def declare(kind: Kind, default: Any = REQUIRED, help: str = "") -> Any:
@@ -344,10 +355,15 @@ def required(record: type) -> tuple[str, ...]:
 def read_values(
     fields: Mapping[str, Field], raw: Any, context: Context, needed: tuple[str, ...] = ()
 ) -> dict[str, Any]:
-    """Check each value of a table. A blank one stands for the field's default."""
+    """The values of a table, each read by its field's kind.
+
+    A blank stands for the field's default.
+    """
     if not isinstance(raw, Mapping):
         raise Refusal(f"{quote(raw)} is not a table of keys and values.")
-    problems, values, seen = Problems(), {}, set()
+    problems = Problems()
+    values = {}
+    seen = set()
     for key, value in raw.items():
         field = fields.get(key) or fields.get(keyword(key))
         if field is None:
@@ -399,10 +415,14 @@ def write(record: object) -> dict[str, Any]:
 
 def show(record: object, name: str, context: Context) -> str:
     """A field's value as a GM would type it."""
-    field, value = declared(type(record))[name], getattr(record, name)
+    field = declared(type(record))[name]
+    value = getattr(record, name)
     if value is None or value is REQUIRED:
         return ""
-    return field.kind.show(value, context) or ("none" if field.default is None else "")
+    text = field.kind.show(value, context)
+    if not text and field.default is None:
+        return "none"
+    return text
 
 
 def shown(record: object, context: Context) -> dict[str, str]:
@@ -413,14 +433,17 @@ _blank: Callable[[type], Any] = object.__new__
 
 
 def clone(record: R) -> R:
-    """A shallow copy. It is enough because a record's tuples and dicts are replaced, not changed."""
+    """A shallow copy of a record.
+
+    That is enough, as its tuples and dicts are never changed in place.
+    """
     copy: R = _blank(type(record))
     copy.__dict__ = record.__dict__.copy()
     return copy
 
 
 def changed(record: R, **values: Any) -> R:
-    """Like `dataclasses.replace`, which is too slow for the forecast."""
+    """A copy of a record with these values. `dataclasses.replace` is too slow for the forecast."""
     copy: R = _blank(type(record))
     copy.__dict__.update(record.__dict__, **values)
     return copy

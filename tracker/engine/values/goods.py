@@ -14,7 +14,10 @@ N = TypeVar("N", bound=Amount, covariant=True)
 
 @dataclass
 class Goods(Generic[N]):
-    """A negative amount goes out. An amount may be dice, until they are thrown."""
+    """Credits and counts of stock, with the purse that the credits concern.
+
+    A negative amount is taken, and an amount may be dice that are yet to be thrown.
+    """
 
     credits: N = declare(TOTAL, 0)
     stock: dict[int, N] = declare(TableOf(ID, TOTAL), {})

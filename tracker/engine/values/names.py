@@ -20,7 +20,7 @@ def fold(name: str) -> str:
 
 @lru_cache(maxsize=1024)
 def keyword(text: str) -> str:
-    """`Weak point` and `weak-point` are both `weak_point`."""
+    """Text in the form of a key: `Weak point` and `weak-point` both give `weak_point`."""
     return re.sub(r"[ -]+", "_", fold(unicodedata.normalize("NFKC", text)))
 
 
@@ -55,7 +55,7 @@ def refuse_taken(name: str, taken: Iterable[str]) -> None:
 
 
 def next_free_name(name: str, taken: Iterable[str]) -> str:
-    """`Battery`, else `Battery 2`, `Battery 3` and so on."""
+    """The first of `Battery`, `Battery 2`, `Battery 3` and so on that is not taken."""
     used = set(map(fold, taken))
     stem = re.sub(r" \d{1,9}$", "", name)[: LONGEST_NAME - 10].rstrip()
     numbered = (f"{stem} {number}" for number in count(2))
@@ -63,16 +63,17 @@ def next_free_name(name: str, taken: Iterable[str]) -> str:
 
 
 def named_like(focus: str, item: str) -> bool:
-    """`pumps` is named like `Water pump`."""
+    """Whether an item's name has each word of a focus, singular or plural: `pumps` in `Water pump`."""
 
     def stems(name: str) -> set[str]:
         return {re.sub("(ies|es|s|e|y)$", "", word) for word in re.findall(r"\w+", fold(name))}
 
-    return bool(wanted := stems(focus)) and wanted <= stems(item)
+    wanted = stems(focus)
+    return bool(wanted) and wanted <= stems(item)
 
 
 class Spellings(dict[str, str]):
-    """The first spelling met stands for all."""
+    """Gives each name one spelling: the first that it was seen in."""
 
     def __init__(self, names: Iterable[str] = ()) -> None:
         self.all(names)
