@@ -52,7 +52,9 @@ R = TypeVar("R")
 
 
 def read_head(tables: Tables, problems: Problems) -> Campaign:
-    calendar, house_rules, campaign = Calendar(), {}, Campaign()
+    calendar = Calendar()
+    house_rules = {}
+    campaign = Campaign()
     with problems.at("calendar"):
         given = fields.read(Calendar, tables.get("calendar", {}), Context())
         given.normalise()
@@ -69,7 +71,7 @@ def read_head(tables: Tables, problems: Problems) -> Campaign:
 
 
 def without_debts(tables: Tables) -> Tables:
-    """Debts name characters, so they are read once the characters are known."""
+    """The tables without the campaign's debts, which can be read only once the characters are."""
     head = tables.get("campaign")
     if not isinstance(head, Mapping):
         return tables
@@ -84,21 +86,26 @@ def read_job(raw: Any, context: Context) -> Job:
 
 
 def read_document(document: Tables) -> GameState:
-    """A campaign from its file, with its log as the game's events. All problems come at once."""
+    """The campaign in a file's tables, with its log as the game's events.
+
+    A refusal lists every problem.
+    """
     return read_with_requests(document)[0]
 
 
 def read_with_requests(document: Tables) -> tuple[GameState, list[Request]]:
-    """The campaign, and the players' requests that wait for an answer."""
+    """The campaign in a file's tables, and the players' requests that wait for an answer."""
     problems = Problems()
     tables = sections_of(document, problems)
-    game = GameState(campaign := read_head(without_debts(tables), problems))
+    campaign = read_head(without_debts(tables), problems)
+    game = GameState(campaign)
     if campaign.seed is None:
         campaign.seed = secrets.randbelow(fields.LARGEST_NUMBER)
     reader = FileReader(game, tables, problems)
     reader.read_records()
     # The seed and the held tools were not yet there when the game was made.
-    log, game = game.events, GameState(campaign)
+    log = game.events
+    game = GameState(campaign)
     game.events = log
     work.reconcile(game)
     log_opening_balances(game)
@@ -106,12 +113,14 @@ def read_with_requests(document: Tables) -> tuple[GameState, list[Request]]:
 
 
 def log_opening_balances(game: GameState) -> None:
-    """So that the log adds up to each purse and to each count, whatever the file says."""
-    campaign, logged = game.campaign, Counter[int]()
+    """Log whatever the file's events leave unexplained of each purse and of each stock's count."""
+    campaign = game.campaign
+    logged = Counter[int]()
     reason = because(Why.FILE_ADJUSTMENT if game.events else Why.OPENING_BALANCE)
     details: dict[str, Any] = {"reason": reason, "correction": True, "by_gm": True}
-    for change in (change for event in game.events for change in event.stock):
-        logged[change.id] += change.count
+    for event in game.events:
+        for change in event.stock:
+            logged[change.id] += change.count
     ledger = Counter[int]()
     for event in game.events:
         ledger[campaign.purse_in_play(event.purse)] += event.credits
@@ -146,7 +155,11 @@ def place_of_row(section: str, row: Any, position: int) -> str:
 
 
 class FileReader(Lookup):
-    """Adds a file's records to a campaign. One that is in play takes no ids and no progress."""
+    """Adds a file's records to a campaign.
+
+    With `adding`, the campaign is already in play, so the file's ids and its jobs' progress are not
+    taken.
+    """
 
     def __init__(
         self, game: GameState, tables: Tables, problems: Problems, *, adding: bool = False
@@ -155,17 +168,25 @@ class FileReader(Lookup):
         self.context.in_file = True
         self.tables, self.problems, self.adding = tables, problems, adding
         self.unread: set[str] = set()
-        """The names in the records that were refused. What refers to one isn't blamed too."""
+        """The names in the records that were refused.
+
+        A reference to one is not reported as well.
+        """
         self.positions: dict[str, int] = {}
-        """Where each record stands in the file, so that problems are told in that order."""
+        """The position of each record in the file, so that problems are reported in that order."""
         self.links: list[int | str] = []
-        """Each `after` as it was given, since it may name a job further down."""
+        """Each job that an `after` names, as given.
+
+        It is looked up later, as it may be further down.
+        """
         self.requests: dict[str, Request] = {}
 
     @cached_property
     def job_names(self) -> list[str]:
         rows = self.tables.get("jobs")
-        names = (str(value_in(row, "name")) for row in rows) if isinstance(rows, list) else ()
+        if not isinstance(rows, list):
+            return []
+        names = (str(value_in(row, "name")) for row in rows)
         return [" ".join(name.split()) for name in names if "," in name]
 
     def names(self, what: str, typed: str) -> list[str]:
@@ -239,7 +260,7 @@ class FileReader(Lookup):
         return [*characters, *items, *stock], jobs
 
     def read_request(self, row: Any) -> Request:
-        """It is held to the limits of one that comes from the inbox."""
+        """A player's request from a file, held to the same limits as one from the inbox."""
         request = fields.read(Request, row, self.context)
         with refusals_at("line"):
             line = REQUEST_WORDS.read(request.line, None)
@@ -263,7 +284,7 @@ class FileReader(Lookup):
                     if entry.id in campaign.timed or campaign.record(entry.id):
                         raise Refusal(f"another record has the id {entry.id}. Take it out.", "id")
                     # An export may hold what is due at its very clock, and a late reminder is of use.
-                    due = entry.at >= campaign.clock if entry.id else False
+                    due = bool(entry.id) and entry.at >= campaign.clock
                     late = cls is Reminder and entry.every is None
                     valid = valid_entry(campaign, entry, may_be_due=due or late)
                     valid.id = valid.id or campaign.new_id()
@@ -271,15 +292,21 @@ class FileReader(Lookup):
         campaign.timed = dict(sorted(campaign.timed.items()))
 
     def reserve_ids(self) -> None:
-        """New ids must come after those that the file gives."""
+        """Move the campaign's next id past every id that the file gives."""
+        if self.adding:
+            return
         for section in (*NAMED, *TIMED):
-            for row in rows if isinstance(rows := self.tables.get(section), list) else ():
+            rows = self.tables.get(section)
+            if not isinstance(rows, list):
+                continue
+            for row in rows:
                 with suppress(Refusal):
-                    given = 0 if self.adding else fields.ID.read(value_in(row, "id"), None)
+                    given = fields.ID.read(value_in(row, "id"), None)
                     self.campaign.next_id = max(self.campaign.next_id, given + 1)
 
     def put_all(self, new: list[Any], existing: Mapping[int, Named]) -> list[Any]:
-        campaign, taken = self.campaign, {fold(each.name) for each in existing.values()}
+        campaign = self.campaign
+        taken = {fold(each.name) for each in existing.values()}
         for place, record in enumerate(new, 1):
             if self.adding:
                 record.id, record.status = 0, Status.ACTIVE
@@ -293,7 +320,8 @@ class FileReader(Lookup):
                     "another has that name. Give each its own.", place_of(record), "name"
                 )
             else:
-                taken.add(fold(record.name) if record.status is Status.ACTIVE else "")
+                if record.status is Status.ACTIVE:
+                    taken.add(fold(record.name))
                 campaign.put(record)
         return new
 
@@ -308,7 +336,8 @@ class FileReader(Lookup):
         campaign.next_job = max([campaign.next_job, *(job.number + 1 for job in jobs)])
         for place, job in enumerate(jobs, campaign.next_job if self.adding else 1):
             if not job.number:
-                job.number, campaign.next_job = campaign.next_job, campaign.next_job + 1
+                job.number = campaign.next_job
+                campaign.next_job += 1
             if campaign.jobs.setdefault(job.number, job) is not job:
                 cause = f"another job has the number {job.number}. Take out this key."
                 self.problems.add(cause, place_of(job), "number")
@@ -320,7 +349,9 @@ class FileReader(Lookup):
         for reference in set(self.links):
             load_job(self.game, reference)
         index = JobIndex(self.campaign.jobs)
-        for job in (job for job in jobs if job.order.after):
+        for job in jobs:
+            if not job.order.after:
+                continue
             numbers = []
             for reference in (self.links[position] for position in job.order.after):
                 try:
@@ -333,8 +364,12 @@ class FileReader(Lookup):
             job.order = changed(job.order, after=tuple(dict.fromkeys(numbers)))
 
     def check_own_records(self) -> None:
-        """An export has keys that are the tracker's own. A hand edit must not make them impossible."""
-        campaign, busy = self.campaign, set[int]()
+        """Report the jobs whose progress a hand edit has made impossible.
+
+        References from the log to records that the file lacks are cleared.
+        """
+        campaign = self.campaign
+        busy = set[int]()
         for job in campaign.jobs.values():
             holds_worker = job.state is JobState.WORKING and not job.at_once
             double_booked = holds_worker and not busy.isdisjoint(job.order.people)
@@ -343,28 +378,32 @@ class FileReader(Lookup):
                 self.problems.add(cause, place_of(job), "state")
             if holds_worker:
                 busy.update(job.order.people)
-            for effects in (*job.undo.values(), *job.redo.values()) if job.result else ():
+            if not job.result:
+                continue
+            for effects in (*job.undo.values(), *job.redo.values()):
                 with self.problems.at(place_of(job), "undo"):
                     for effect in effects:
                         validate_effect(effect, job)
         for character in campaign.characters.values():
             character.stalled = tuple(id for id in character.stalled if campaign.any_item(id))
         for event in self.game.events:
-            # Its record was taken out of the file. The line keeps the name, and is for GMs only.
-            known = (
-                not event.job or event.job in campaign.jobs,
-                *(
-                    campaign.record(id)
-                    for id in (event.who, event.item, event.purse, event.other_purse)
-                    if id
-                ),
-            )
-            event.secret = event.secret or not all(known)
-            event.job = event.job if event.job in campaign.jobs else 0
-            event.who = event.who if isinstance(campaign.record(event.who), Character) else 0
-            if not isinstance(campaign.record(event.purse), Character):
-                event.purse = PARTY
-            event.item = event.item if campaign.any_item(event.item) else 0
+            self.clear_missing_references(event)
+
+    def clear_missing_references(self, event: Event) -> None:
+        """Clear an event's ids of records that the file lacks, and hide the event from players."""
+        campaign = self.campaign
+        ids = (event.who, event.item, event.purse, event.other_purse)
+        if not all(campaign.record(id) for id in ids if id):
+            event.secret = True
+        if event.job and event.job not in campaign.jobs:
+            event.secret = True
+            event.job = 0
+        if not isinstance(campaign.record(event.who), Character):
+            event.who = 0
+        if not isinstance(campaign.record(event.purse), Character):
+            event.purse = PARTY
+        if not campaign.any_item(event.item):
+            event.item = 0
 
 
 def contradicts_itself(job: Job) -> bool:

@@ -24,17 +24,18 @@ Tables = dict[str, Any]
 
 
 def format_of(document: Tables) -> int:
-    """A file that doesn't say is in the current format."""
+    """The format version of a file: the current one if it gives none.
+
+    A newer version is refused.
+    """
     given = next((value for key, value in document.items() if keyword(key) == "format"), FORMAT)
     try:
         version: int = fields.Integer(1).read(given, None)
     except Refusal as refusal:
         raise Refusal(refusal.problems, "format") from None
     if version > FORMAT:
-        cause = (
-            f"the file is in format {version}, and this version reads up to {FORMAT}. Upgrade it."
-        )
-        raise Refusal(cause, "format")
+        cause = f"the file is in format {version}, and this version reads up to {FORMAT}."
+        raise Refusal(f"{cause} Upgrade the tracker.", "format")
     return version
 
 

@@ -37,7 +37,10 @@ def write_job(job: Job) -> Tables:
 def write_document(
     campaign: Campaign, log: Iterable[Event], requests: Iterable[Request] = ()
 ) -> Tables:
-    """The whole campaign and its open requests. `campaign.jobs` must hold the closed jobs too."""
+    """A campaign, its log and its open requests as a file's tables.
+
+    `campaign.jobs` must hold the closed jobs too.
+    """
 
     def named(kind: Kind, written: Any) -> Any:
         if isinstance(kind, ListOf):
@@ -46,8 +49,10 @@ def write_document(
             return {named(kind.key, key): each for key, each in written.items()}
         if kind is PURSE and written == PARTY:
             return PARTY_NAME
-        is_record = isinstance(kind, Reference) and kind.what != "job"
-        if not (is_record and (found := campaign.record(int(written)))):
+        if not isinstance(kind, Reference) or kind.what == "job":
+            return written
+        found = campaign.record(int(written))
+        if found is None:
             return written
         if found.status is Status.ACTIVE and not (kind is PURSE and is_the_party(found.name)):
             return found.name
