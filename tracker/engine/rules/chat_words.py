@@ -11,7 +11,7 @@ WordLists = dict[str, list[str]]
 
 @cache
 def usual_words() -> dict[str, WordLists]:
-    """The lists in each section of the file."""
+    """The word lists in chat_words.toml, by section and name."""
     sections = tomllib.loads(WORDS_FILE.read_text(encoding="utf-8"))
     return {
         section: {name: [each.strip() for each in text.split(",")] for name, text in lists.items()}
@@ -26,5 +26,5 @@ def lists_to_extend() -> list[str]:
 
 
 def extended(section: str, added: Mapping[str, Sequence[str]]) -> WordLists:
-    """A section's lists, each with the campaign's own phrases."""
+    """The word lists of one section of chat_words.toml, each with the phrases that a campaign adds."""
     return {name: [*usual, *added.get(name, ())] for name, usual in usual_words()[section].items()}

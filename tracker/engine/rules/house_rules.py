@@ -20,14 +20,14 @@ class Rule(NamedTuple):
     key: str
     value: str
     default: str
-    """Empty for a row that the campaign added."""
+    """The rule's value in defaults.toml; empty for a rule that the campaign added."""
     note: str
     ruling: bool
     house: bool
 
 
 class Comments(NamedTuple):
-    """What defaults.toml says about its keys. Its first lines describe the three kinds."""
+    """The notes, labels and topics that the comments in defaults.toml give its keys."""
 
     notes: dict[Path, str]
     labels: dict[Path, str]
@@ -36,7 +36,7 @@ class Comments(NamedTuple):
 
 @cache
 def comments() -> Comments:
-    """A run of numbers shares one note."""
+    """The comments in defaults.toml, by key. A number with no note has that of the key above it."""
     found = Comments({}, {}, {})
     table: Path = ()
     comment: list[str] = []
@@ -53,8 +53,11 @@ def comments() -> Comments:
             path = table = tuple(line.strip("[]").split("."))
             last = ""
         elif key := re.match(r"(\w+) = (.)", line):
-            path, numbers_run_on = (*table, key[1]), key[2].isdigit()
-            last = found.notes[path] = " ".join(comment) or (last if numbers_run_on else "")
+            path = (*table, key[1])
+            is_number = key[2].isdigit()
+            if comment or not is_number:
+                last = " ".join(comment)
+            found.notes[path] = last
             found.topics[path] = topic
         if label:
             found.labels[for_any_task(path)] = label
@@ -67,8 +70,9 @@ def for_any_task(path: Path) -> Path:
 
 
 def label_of(path: Path) -> str:
-    """A template for its name and value: its own, else its table's. It may have none."""
-    labels, general = comments().labels, for_any_task(path)
+    """The template that words a rule's name and value: its own, else its table's, else empty."""
+    labels = comments().labels
+    general = for_any_task(path)
     return labels.get(general) or labels.get(general[:-1], "")
 
 
@@ -88,7 +92,7 @@ def as_key(key: str) -> str:
 
 
 def as_text(value: Any, *, nested: bool = False) -> str:
-    """A value as it is typed: TOML, but with no quotes round plain text."""
+    """A rule's value as it is typed: TOML, but with no quotes round plain text."""
     if isinstance(value, dict):
         pairs = (f"{as_key(key)} = {as_text(each, nested=True)}" for key, each in value.items())
         return f"{{ {', '.join(pairs)} }}"
@@ -129,9 +133,11 @@ def paths(tables: dict[str, Any], above: Path = ()) -> Iterator[Path]:
 
 
 def rows(house_rules: dict[str, Any]) -> list[Rule]:
-    tables, found = overlaid(defaults(), house_rules), []
+    tables = overlaid(defaults(), house_rules)
+    found = []
     for path in paths(tables):
-        value, default = as_text(at(tables, path)), as_text(at(defaults(), path))
+        value = as_text(at(tables, path))
+        default = as_text(at(defaults(), path))
         note = comments().notes.get(path, "")
         found.append(Rule(".".join(path), value, default, note, RULING in note, value != default))
     return found
@@ -148,7 +154,7 @@ def with_rule(house_rules: dict[str, Any], path: Path, value: Any) -> dict[str, 
 
 
 def refuse_dotted_name(house_rules: dict[str, Any], path: Path, value: Any) -> None:
-    """A new row is one step below a table that exists. Any deeper, and its name had a dot."""
+    """Refuse a new grade or skill whose name has a dot, which would be read as two keys."""
     *above, _ = path
     is_row = isinstance(value, dict) and path[0] in defaults() and len(above) > 1
     if is_row and above[-2] in ("grades", "skills") and not in_force(house_rules, tuple(above)):
@@ -156,7 +162,7 @@ def refuse_dotted_name(house_rules: dict[str, Any], path: Path, value: Any) -> N
 
 
 def differing(house_rules: dict[str, Any], base: dict[str, Any]) -> dict[str, Any]:
-    """Only what differs from the defaults."""
+    """The house rules without those that equal their value in `base`."""
     found = {}
     for key, value in house_rules.items():
         usual = base.get(key)
@@ -168,9 +174,13 @@ def differing(house_rules: dict[str, Any], base: dict[str, Any]) -> dict[str, An
 
 
 def matches(rule: Rule, text: str, also: str = "") -> bool:
-    """Whether it holds every word. `ruling` and `house` find those so marked."""
-    marks = "ruling " * rule.ruling + "house" * rule.house
-    words = keyword(f"{rule.key} {rule.value} {rule.note} {marks} {also}")
+    """Whether a rule has every word of a search. `ruling` and `house` find the rules so marked."""
+    searched = [rule.key, rule.value, rule.note]
+    if rule.ruling:
+        searched.append("ruling")
+    if rule.house:
+        searched.append("house")
+    words = keyword(" ".join([*searched, also]))
     return all(keyword(word) in words for word in text.split())
 
 

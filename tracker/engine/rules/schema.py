@@ -1,6 +1,6 @@
 """The rules in force: defaults.toml with a campaign's house rules laid over it.
 
-Its tables are never compared or printed, and making those methods would slow each start.
+The rule classes have no `==` or `repr`: nothing uses them, and making them would slow each start.
 """
 
 import json
@@ -77,12 +77,12 @@ class Result(StrEnum):
 
 
 RESULTS = (Result.DONE, Result.FAULTY, Result.FAILED)
-"""How a job can end."""
+"""The results that a job can end with."""
 
 
 @dataclass
 class RulesContext(Context):
-    """A house rule names its stock, as a file does. Reading it turns each name into an id."""
+    """The context for reading house rules, which turns the names of their stock into ids."""
 
     listed: Mapping[str, int] = field(default_factory=dict)
     unlisted: dict[str, int] = field(default_factory=dict)
@@ -92,7 +92,7 @@ class RulesContext(Context):
 
 
 class OutcomeStock(Kind):
-    """An id where a job has stored its outcome, and a name in a house rule."""
+    """The kind of field for an outcome's stock: a name in a house rule, and an id on a stored job."""
 
     def read(self, raw: Any, context: Context) -> int:
         if isinstance(context, RulesContext):
@@ -102,13 +102,16 @@ class OutcomeStock(Kind):
 
 @dataclass
 class Outcome:
-    """What a stretch leads to. It is fixed with the roll, so later house rules leave it alone."""
+    """What a stretch of work leads to.
+
+    The job keeps it from the roll on, so that later house rules leave it alone.
+    """
 
     result: Result = declare(Choice(Result))
     time: float = declare(Factor(0, 10**9), 1)
     quality: int = declare(Integer(1, 1000), 1)
     effect: str = declare(Word(*MISHAPS), "")
-    """A mishap."""
+    """The mishap that happens, such as an explosion; empty for none."""
     fault: str = declare(NAME, "")
     known: bool = declare(FLAG, False)
     noticeable: bool = declare(FLAG, False)
@@ -118,8 +121,9 @@ class Outcome:
     credits: Amount = declare(GAIN, 0)
     stock: dict[int, Amount] = declare(TableOf(OutcomeStock(), GAIN), {})
     away: Amount = declare(ABSENCE, 0)
+    """The seconds for which the worker is laid up."""
     away_for: str = declare(NAME, "")
-    """How long the worker is laid up, and why."""
+    """Why the worker is laid up, such as burns."""
     notice_dc: int | None = declare(TOTAL, None)
     cut_short: Reason | None = declare(Nested(Reason), None)
     """Why the job ends with no attempt made."""
@@ -134,12 +138,15 @@ class Outcome:
 
     @property
     def amounts(self) -> list[Amount]:
-        """In the order in which dice are thrown for them."""
+        """The outcome's damage, credits, absence and stock, in the order of their dice."""
         return [self.damage, self.credits, self.away, *self.stock.values()]
 
 
 class BandOutcomes(TableOf):
-    """An outcome is done or failed as its band is, unless it says otherwise."""
+    """The kind of field for a task's outcome by band.
+
+    An outcome that gives no result is done if its band is a success, and else failed.
+    """
 
     def read(self, raw: Any, context: Context) -> dict[Any, Any]:
         if isinstance(raw, dict):
@@ -181,9 +188,9 @@ class TaskRule:
     outcomes: dict[str, str] = declare(BY_BAND, {})
     expert: dict[str, str] = declare(BY_BAND, {})
     on: dict[str, Outcome] = declare(BandOutcomes(WORD, Nested(Outcome)), {})
-    """Its own outcome for each band, in place of the die's tables."""
+    """The task's own outcome for each band, in place of the die's tables."""
     skills: tuple[str, ...] = declare(ListOf(WORD), ())
-    """Who has it. By default the skills like Mechanics, or like Engineering."""
+    """The skills that can do the task. By default, all that are like Mechanics or Engineering."""
     grades: dict[str, Grade] = declare(TableOf(WORD, Nested(Grade)), {})
     circumstances: dict[str, int] = declare(TableOf(WORD, SIGNED), {})
     take_20: str = declare(Word("no", "yes", "research"), "no")
@@ -195,7 +202,7 @@ class TaskRule:
         ListOf(Word("alarm", "electronic", "waive_alarm", "hide", "remove", "successes")), ()
     )
     sides: int = 0
-    """The die that it rolls: 100, 20, or 0 for none."""
+    """The sides of the task's die: 100, 20, or 0 for no roll."""
     is_own: bool = False
     """Whether the campaign added the task."""
 
@@ -204,7 +211,7 @@ class TaskRule:
         return self.does in ("make", "design")
 
     def outcome_on(self, band: str) -> Outcome:
-        """A band that has none takes that of the next one towards the middle."""
+        """The task's outcome for a band. A band with none takes that of the next milder band."""
         while band not in self.on and band in NEAREST_BAND:
             band = NEAREST_BAND[band]
         return self.on.get(band) or Outcome(Result.DONE if band in SUCCESSES else Result.FAILED)
@@ -285,7 +292,10 @@ class SkillRule:
 
     @property
     def is_plain(self) -> bool:
-        """Then its die is whichever the sheets give it."""
+        """Whether the skill is only for plain checks.
+
+        Its die is then the one that the sheets give it.
+        """
         return self.like == PLAIN_CHECK
 
     @property
@@ -362,7 +372,7 @@ class Rules:
 
     @cached_property
     def tables_with_amounts(self) -> dict[int, list[Outcome]]:
-        """By die, the rows of its tables that a house rule has given amounts."""
+        """For each die, the outcomes in its tables to which a house rule has added amounts."""
         return {
             sides: [row for rows in tables.values() for row in rows.values() if row.has_amounts]
             for sides, tables in ((100, self.d100.outcomes), (20, self.d20.outcomes))
@@ -408,13 +418,16 @@ def rules_with(
     plain: Mapping[str, int] | None = None,
     stock: Mapping[str, int] | None = None,
 ) -> Rules:
-    """`plain` has the die of each skill that was put on a sheet, and `stock` each stock's id."""
+    """The rules under these house rules.
+
+    `plain` has the die of each plain skill, and `stock` the id of each stock by name.
+    """
     written = json.dumps(house_rules, default=str)
     return _build(written, shift, tuple((plain or {}).items()), tuple((stock or {}).items()))
 
 
 def tidy_house_rules(raw: Any) -> dict[str, Any]:
-    """House rules as they are kept: checked, and spelt as the defaults are."""
+    """House rules as they are stored: checked, and spelt as the defaults are."""
     if not isinstance(raw, dict):
         raise Refusal(f"{quote(raw)} is not a table of rules.")
     given = with_keywords(raw)
@@ -453,7 +466,8 @@ def _build(house_rules: str, shift: Shift | None, plain: Pairs, stock: Pairs) ->
             skill.sides = sides
     rules.tasks_of[""] = rules.time.tasks
     for name, skill in rules.skills.items():
-        skill.sides = 100 if skill.like == "mechanics" else skill.sides
+        if skill.like == "mechanics":
+            skill.sides = 100
         own, general = (
             {key: task for key, task in tasks.items() if task.is_for(name, skill)}
             for tasks in (dice[skill.sides].tasks, dice[skill.sides].general)
@@ -471,11 +485,13 @@ def _build(house_rules: str, shift: Shift | None, plain: Pairs, stock: Pairs) ->
 
 def unify_spellings(rules: Rules) -> tuple[Spellings, Spellings]:
     """Spell the rules' tools and conditions one way each, and give those spellings."""
-    tools, conditions = Spellings(), Spellings(["fault"])
+    tools = Spellings()
+    conditions = Spellings(["fault"])
     for skill in rules.skills.values():
         skill.kit = tools.one(skill.kit)
     for task in (*rules.d20.tasks.values(), *rules.d100.tasks.values()):
-        task.adds, task.removes = conditions.one(task.adds), conditions.one(task.removes)
+        task.adds = conditions.one(task.adds)
+        task.removes = conditions.one(task.removes)
         task.set_off_by = conditions.one(task.set_off_by)
         for grade in task.grades.values():
             grade.needs = tools.all(grade.needs)
@@ -504,9 +520,10 @@ OUTCOME_KEYS = (
 def validate_rules(rules: Rules, tables: dict[str, Any]) -> None:
     """Refuse rules that are well formed, but that the engine could not apply.
 
-    `tables` is what they were read from, which shows the keys that were given.
+    `tables` is the TOML that the rules were read from, which shows the keys that were given.
     """
-    problems, d100 = Problems(), rules.d100
+    problems = Problems()
+    d100 = rules.d100
     for section, table in (*((each, "tasks") for each in TASK_KINDS), *GENERAL_TASKS):
         validate_keys(tables[section][table], TASK_KEYS[section], problems, section, table)
         for name, task in getattr(getattr(rules, section), table).items():
@@ -515,18 +532,17 @@ def validate_rules(rules: Rules, tables: dict[str, Any]) -> None:
                 tables[section][table][name].get("on"), OUTCOME_KEYS, problems, *place, "on"
             )
             if table == "tasks" and section != "time" and name in rules.time.tasks:
-                problems.add("a task that needs no roll has that name.", *place)
+                problems.add("a task that needs no roll has that name. Choose another.", *place)
             with problems.at(*place):
                 validate_task(rules, section, task)
     for section in ("d100", "d20"):
         for name, rows in getattr(rules, section).outcomes.items():
             place = (section, "outcomes", name)
             validate_keys(tables[section]["outcomes"][name], OUTCOME_KEYS, problems, *place)
+            is_unfinished = any(row.result is Result.UNFINISHED for row in rows.values())
             if not rows:
                 problems.add('it needs a row, such as done = { result = "done" }.', *place)
-            elif any(row.result is Result.UNFINISHED for row in rows.values()) != (
-                name == NEAR_MISS
-            ):
+            elif is_unfinished != (name == NEAR_MISS):
                 problems.add('a near miss, and nothing else, must be "unfinished".', *place)
     if d100.speciality_costs > d100.speciality_needs:
         cause = f"{d100.speciality_costs} is more than speciality_needs ({d100.speciality_needs})."
@@ -543,7 +559,9 @@ def validate_rules(rules: Rules, tables: dict[str, Any]) -> None:
 
 
 def validate_keys(rows: Any, allowed: tuple[str, ...], problems: Problems, *place: str) -> None:
-    for name, row in rows.items() if isinstance(rows, dict) else ():
+    if not isinstance(rows, dict):
+        return
+    for name, row in rows.items():
         for key in row:
             if key not in allowed:
                 problems.add(f"it doesn't apply here. Use {listed(allowed)}.", *place, name, key)
@@ -557,8 +575,9 @@ def validate_task(rules: Rules, section: str, task: TaskRule) -> None:
         problems.add("it doesn't go with outcomes, expert, mend or earn. Keep one.", "on")
     if section == "d100" and set(task.keys) - {"successes"}:
         problems.add("a d100 task takes only successes.", "keys")
+    bands = BANDS if section == "d100" else D20_BANDS
     for band, outcome in task.on.items():
-        if band not in (bands := BANDS if section == "d100" else D20_BANDS):
+        if band not in bands:
             problems.add(unknown("band", band, bands, "on").problems)
         elif outcome.result is Result.UNFINISHED and band != NEAR_MISS:
             problems.add("only a near miss may roll again, or a job might never end.", "on", band)
