@@ -15,6 +15,7 @@ from tracker.engine.values.names import pick, spoken, title
 from tracker.engine.values.reasons import Why
 
 MISSPELLING_CUTOFF = 0.8
+SKILL_NEEDED = {"earn": "a d20 skill", "treat": "a plain skill such as Medicine"}
 
 
 def tasks_for(rules: Rules, worker: Character) -> list[str]:
@@ -23,7 +24,7 @@ def tasks_for(rules: Rules, worker: Character) -> list[str]:
 
 
 def skills_for(rules: Rules, worker: Character, task_name: str) -> list[str]:
-    """The worker's skills that could do a task; [""] where it needs none."""
+    """The worker's skills that could do a task; [""] if the task needs none."""
     if rule := rules.time.tasks.get(task_name):
         return KINDS[rule.does].skills_it_raises(rules, worker)
     return [skill for skill in worker.skills if task_name in rules.tasks_of[skill]]
@@ -31,7 +32,9 @@ def skills_for(rules: Rules, worker: Character, task_name: str) -> list[str]:
 
 def suits(task: Task) -> bool:
     """Whether a task takes all that its order gives, and has something to work on."""
-    order, rule, options = task.order, task.rule, task.options()
+    order = task.order
+    rule = task.rule
+    options = task.options()
     given = {name for name, field in editable(Order).items() if vars(order)[name] != field.default}
     if not given <= options or ("patient" in options and not order.patient):
         return False
@@ -53,17 +56,19 @@ def unknown_task(campaign: Campaign, worker: Character, order: Order) -> Refusal
     if close := nearest(order.task, [name for table in tables for name in table]):
         return unknown(what, order.task, [close], "task")
     theirs = list(rules.tasks_of[skill]) if skill else tasks_for(rules, worker)
-    tasks = (
-        task_for(rules, changed(order, task=name, skill=each))
-        for name in theirs
-        for each in ([skill] if skill else skills_for(rules, worker, name))
-    )
+    tasks = []
+    for name in theirs:
+        skills = [skill] if skill else skills_for(rules, worker, name)
+        tasks += [task_for(rules, changed(order, task=name, skill=each)) for each in skills]
     fitting = dict.fromkeys(task.order.task for task in tasks if task and suits(task))
     return unknown(what, order.task, fitting or theirs, "task")
 
 
 def only_skill_for(campaign: Campaign, worker: Character, order: Order) -> str:
-    """Of several, a DC means a d20 skill and none a d100 one, and a teacher means one of theirs."""
+    """The one skill that the worker would use for an order that names none, or a refusal.
+
+    Among several, a teacher picks a skill of theirs, a DC a d20 skill, and no DC a d100 one.
+    """
     rules, task_name = campaign.rules, order.task
     fitting = skills_for(rules, worker, task_name)
     if teacher := campaign.characters.get(order.teacher):
@@ -73,18 +78,19 @@ def only_skill_for(campaign: Campaign, worker: Character, order: Order) -> str:
         sides = 100 if order.dc is None else 20
         fitting = [name for name in fitting if rules.skills[name].sides == sides] or fitting
     if len(fitting) > 1:
-        raise Refusal(f"{worker.name} could use {listed(fitting)}. Say which.", "skill")
+        raise Refusal(f"{worker.name} could use {listed(fitting)}. Give one as the skill.", "skill")
     if fitting:
         return fitting[0]
     able = [title(name) for name, tasks in rules.tasks_of.items() if name and task_name in tasks]
     general = {*rules.d100.general, *rules.d20.general}
     if not able and task_name not in general:
         raise unknown_task(campaign, worker, order)
-    needed = "a d100 skill with a cap" if task_name in rules.time.tasks else listed(able)
     if task_name in general:
-        needed = {"earn": "a d20 skill", "treat": "a plain skill such as Medicine"}.get(
-            task_name, "a skill"
-        )
+        needed = SKILL_NEEDED.get(task_name, "a skill")
+    elif task_name in rules.time.tasks:
+        needed = "a d100 skill with a cap"
+    else:
+        needed = listed(able)
     raise Refusal(f"{spoken(task_name)} needs {needed}, which {worker.name} lacks.", "who")
 
 
@@ -97,14 +103,16 @@ def worker_of(campaign: Campaign, order: Order) -> Character:
 
 
 def with_defaults(campaign: Campaign, order: Order) -> Task:
-    """The order's task. Its own order has the skill and the grade filled in."""
-    rules, worker, skill = campaign.rules, worker_of(campaign, order), order.skill
+    """The task for an order, holding a copy of the order with the skill and the grade filled in."""
+    rules = campaign.rules
+    worker = worker_of(campaign, order)
+    skill = order.skill
     if not skill:
         skill = only_skill_for(campaign, worker, order)
     elif pick("skill", skill, rules.skills, "skill") not in worker.skills:
         raise Refusal(f"{worker.name} has no {title(skill)} skill.", "who")
     if order.task not in (known := rules.tasks_of[skill]):
-        raise unknown_task(campaign, worker, changed(order, skill=order.skill and skill))
+        raise unknown_task(campaign, worker, order)
     grade = order.grade or next(iter(known[order.task].grades), "")
     same = (skill, grade) == (order.skill, order.grade)
     task = task_for(rules, order if same else changed(order, skill=skill, grade=grade))
@@ -119,7 +127,7 @@ def validate_presets(rules: Rules, presets: dict[str, str]) -> None:
 
 
 def valid_order(campaign: Campaign, order: Order) -> Order:
-    """What must always hold of an open job. Gives its order with the defaults filled in."""
+    """Check what must always hold of an open job, and return its order with the defaults filled in."""
     problems = Problems()
     task = with_defaults(campaign, order)
     order, rule = task.order, task.rule
@@ -128,9 +136,10 @@ def valid_order(campaign: Campaign, order: Order) -> Order:
     if rule.grades:
         with problems.at("grade"):
             pick(f"{spoken(order.task)} grade", order.grade, rule.grades)
-    for name in order.circumstances if rule.circumstances else ():
-        with problems.at("circumstances"):
-            pick("circumstance", name, rule.circumstances)
+    if rule.circumstances:
+        for name in order.circumstances:
+            with problems.at("circumstances"):
+                pick("circumstance", name, rule.circumstances)
     if order.presets:
         with problems.at():
             validate_presets(campaign.rules, order.presets)
@@ -139,9 +148,12 @@ def valid_order(campaign: Campaign, order: Order) -> Order:
 
 
 def problems_of(campaign: Campaign, task: Task) -> Iterator[tuple[str, str]]:
-    """Each key that doesn't fit the task or the worker, with the cause."""
-    order, sides, keys = task.order, task.die.sides, task.options()
-    worker, values = campaign.characters[order.who], vars(order)
+    """Each key of an order that doesn't fit its task or its worker, with the cause."""
+    order = task.order
+    sides = task.die.sides
+    keys = task.options()
+    worker = campaign.characters[order.who]
+    values = vars(order)
     for name, field in editable(Order).items():
         if name not in keys and name not in routines.KEYS and values[name] != field.default:
             what = f"{title(order.skill)} {spoken(order.task)}".strip()
@@ -149,8 +161,9 @@ def problems_of(campaign: Campaign, task: Task) -> Iterator[tuple[str, str]]:
     for key in ("item", "design", "purse"):
         if (gone := campaign.inactive.get(values[key])) and gone.status is Status.REMOVED:
             yield key, f"{gone.name} has been removed. Name another."
-    for key in ("uses", "makes") if order.uses or order.makes else ():
-        yield from ((key, cause) for cause in unlisted_stock(campaign, values[key]))
+    for key in ("uses", "makes"):
+        for cause in unlisted_stock(campaign, values[key]):
+            yield key, cause
     if order.companions or order.patient:
         yield from people.problems_of(campaign, task)
     if not task.rule.grades and order.time is None:
@@ -175,7 +188,7 @@ def unlisted_stock(campaign: Campaign, ids: Iterable[int]) -> Iterator[str]:
 
 
 def validate_new(campaign: Campaign, job: Job, coming: set[int]) -> None:
-    """What must hold as a job is entered. If it ceases to hold later, the job is only blocked.
+    """Refuse a job that can't be entered. A job that fails these tests later is only blocked.
 
     `coming` has the items that open jobs will make.
     """
@@ -204,7 +217,7 @@ def validate_new(campaign: Campaign, job: Job, coming: set[int]) -> None:
 
 
 def worker_can_succeed(campaign: Campaign, job: Job, task: Task) -> None:
-    """A new job needs enough ranks, and a repeat some hope once the shared kit is free."""
+    """Refuse a new job whose worker has too few ranks, or that repeats and can never succeed."""
     if job.started is not None:
         return
     block = needs.Worker().block(with_tools_free(campaign), job, task)
@@ -234,7 +247,10 @@ def may_take_20(campaign: Campaign, task: Task) -> None:
 
 
 def condition_is_known(campaign: Campaign, task: Task) -> None:
-    """A condition that the item lacks may yet come. One that is nearly spelt is a mistake."""
+    """Refuse a condition to remove that looks misspelt.
+
+    One that the item merely lacks may yet come.
+    """
     remove = task.order.remove
     if remove and not task.order.item:
         raise Refusal(f"there is no item to take {quote(remove)} off. Name one.", "item")
@@ -246,7 +262,9 @@ def condition_is_known(campaign: Campaign, task: Task) -> None:
 
 def other_rolls_fit(campaign: Campaign, task: Task) -> None:
     thrown = task.dice_totalled()
-    for total in task.order.other_rolls if thrown else ():
+    if not thrown:
+        return
+    for total in task.order.other_rolls:
         if not any(span.can_total(total) for span in thrown):
             span = thrown[0]
             advice = f"Use {span.dice} to {span.dice * span.sides}."
@@ -254,7 +272,8 @@ def other_rolls_fit(campaign: Campaign, task: Task) -> None:
 
 
 def value_fits(campaign: Campaign, task: Task) -> None:
-    item, value = campaign.items.get(task.order.item), task.order.value
+    item = campaign.items.get(task.order.item)
+    value = task.order.value
     if task.prices_item and item and value is not None and item.value not in (None, value):
         cause = f"{item.name} is worth {item.value:,}, not {value:,}. Edit the item."
         raise Refusal(cause, "value")

@@ -12,9 +12,11 @@ from tracker.engine.values.names import title
 def problems_of(campaign: Campaign, task: Task) -> Iterator[tuple[str, str]]:
     """The helpers, teacher or patient who can't be on the job, as a key and a cause each."""
     order = task.order
-    roles, given = {order.who: "does the job"}, [("helpers", id) for id in order.helpers]
+    roles = {order.who: "does the job"}
+    given = [("helpers", id) for id in order.helpers]
     for key, id in (*given, ("teacher", order.teacher), ("patient", order.patient)):
-        character, name = campaign.characters.get(id), campaign.name_of(id)
+        character = campaign.characters.get(id)
+        name = campaign.name_of(id)
         if not id:
             continue
         if character is None or (character.retired and key != "patient"):
@@ -27,22 +29,26 @@ def problems_of(campaign: Campaign, task: Task) -> Iterator[tuple[str, str]]:
 
 
 def fit_as_entered(campaign: Campaign, order: Order, *, started: bool = False) -> None:
-    if (count := len(order.helpers)) > (most := campaign.rules.crew.most_helpers):
+    count, most = len(order.helpers), campaign.rules.crew.most_helpers
+    if count > most:
         raise Refusal(f"a job takes at most {counted(most, 'helper')}, not {count}.", "helpers")
     if started:
         return
     patient = campaign.characters.get(order.patient)
     if patient and not patient.is_away(campaign.clock):
-        raise Refusal(f"{patient.name} is not away. Say on their sheet until when.", "patient")
+        raise Refusal(f"{patient.name} is not away. Set Away on their sheet first.", "patient")
     if order.teacher:
         teacher_fits(campaign, order)
 
 
 def teacher_fits(campaign: Campaign, order: Order) -> None:
-    student, teacher = campaign.characters[order.who], campaign.characters[order.teacher]
+    student = campaign.characters[order.who]
+    teacher = campaign.characters[order.teacher]
     if not order.skill:
         raise Refusal(f"{student.name} has no skill to be taught. Add one first.", "teacher")
-    theirs, own, name = teacher.skills[order.skill], student.skills[order.skill], title(order.skill)
+    theirs = teacher.skills[order.skill]
+    own = student.skills[order.skill]
+    name = title(order.skill)
     if theirs.score <= own.score:
         numbers = f"{theirs.score} against {own.score}"
         raise Refusal(

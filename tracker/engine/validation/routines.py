@@ -34,7 +34,7 @@ def problems_of(campaign: Campaign, task: Task) -> Iterator[tuple[str, str]]:
         yield "makes", "it is missing. A routine makes stock, such as medkits=2, and never an item."
     shortest = campaign.rules.time.shortest_cycle * MINUTE
     span = task.usual_time
-    if 0 < (lowest(span) if span.dice else span.unit) < shortest:
+    if 0 < lowest(span) < shortest:
         yield "time", f"a routine's cycle takes at least {duration(shortest)}. Give a longer time."
 
 

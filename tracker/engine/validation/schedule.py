@@ -11,11 +11,12 @@ R = TypeVar("R", bound=Timed)
 
 
 def valid_entry(campaign: Campaign, entry: R, *, may_be_due: bool = False) -> R:
-    """Gives it with its first time filled in."""
+    """Validate a reminder or a schedule entry, and return it with its first time filled in."""
     context = campaign.context
     if entry.at == UNSET:
-        if (first := following(campaign, changed(entry, at=campaign.clock, until=None))) is None:
-            raise Refusal("it is missing. Say when, or how often it repeats.", "at")
+        first = following(campaign, changed(entry, at=campaign.clock, until=None))
+        if first is None:
+            raise Refusal("it is missing. Give a moment, or an interval as every.", "at")
         entry = changed(entry, at=first.at, day=first.day)
     at = context.moment(entry.at, full=True)
     if entry.at <= campaign.clock and not may_be_due:

@@ -11,18 +11,18 @@ MISSPELLING_CUTOFF, MOST_LETTERS_OFF = 0.8, 3
 
 
 def fixed_sides(campaign: Campaign, name: str) -> int | None:
-    """A skill's die, unless it is plain and no sheet has it yet."""
+    """The sides of a skill's die; None if the skill is new or plain, and no sheet has it yet."""
     if (rule := campaign.rules.skills.get(name)) is None:
         refuse_misspelling(campaign, name)
         return None
     held = (each.skills[name] for each in campaign.characters.values() if name in each.skills)
-    return (
-        rule.sides if not rule.is_plain or any(each.sides == rule.sides for each in held) else None
-    )
+    if rule.is_plain and not any(each.sides == rule.sides for each in held):
+        return None
+    return rule.sides
 
 
 def refuse_misspelling(campaign: Campaign, name: str) -> None:
-    """As a plain skill it would have none of the tasks that were meant."""
+    """Refuse a new skill whose name is nearly that of a skill with tasks, such as `mechanic`."""
     alike = (
         known
         for known, rule in campaign.rules.skills.items()
@@ -41,7 +41,8 @@ def validate_skill(campaign: Campaign, name: str, skill: Skill) -> None:
             f"{title(name)} is a d{sides} skill. Give it a {SKILL_TYPES[sides].score_key}."
         )
     if rule and rule.has_cap and isinstance(skill, D100Skill) and skill.trained is False:
-        best, cap = progression.highest(skill), campaign.rules.d100.self_taught_cap
+        best = progression.highest(skill)
+        cap = campaign.rules.d100.self_taught_cap
         if best > cap:
             cause = f"{best} is above the self-taught cap of {cap}. Lower it, or make them trained."
             raise Refusal(cause, "rating")
