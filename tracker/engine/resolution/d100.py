@@ -1,11 +1,18 @@
 """Roll under a Rating: the Rating, its bands, and what each band leads to."""
 
 from functools import lru_cache
-from itertools import groupby
 
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Check, D100Skill, Job, Order, Roll
-from tracker.engine.resolution.die_system import Band, DieSystem, Options, Terms, Throw, help_terms
+from tracker.engine.resolution.die_system import (
+    Band,
+    DieSystem,
+    Options,
+    Terms,
+    Throw,
+    bands_of,
+    help_terms,
+)
 from tracker.engine.rules.schema import SUCCESSES, D100Rules, Rules, TaskRule
 from tracker.engine.values.clock import scale_up
 from tracker.engine.values.fields import changed
@@ -14,13 +21,14 @@ from tracker.engine.values.reasons import Reason, Why, because
 
 
 def own_terms(rules: D100Rules, name: str, skill: D100Skill, focus: str) -> dict[str, int]:
-    """The own Rating for a focus, as the terms that make it."""
+    """The labelled numbers that add up to a character's Rating for a focus, before any modifier."""
     best = {title(name): skill.rating}
     if not focus:
         return best
     if specific := match(focus, skill.specifics):
         best[f"Specific {specific}"] = skill.specifics[specific]
-        if not skill.trained and (over := sum(best.values()) - rules.self_taught_cap) > 0:
+        over = sum(best.values()) - rules.self_taught_cap
+        if over > 0 and not skill.trained:
             best["self-taught cap"] = -over
     speciality = match(focus, skill.specialities)
     if speciality and skill.specialities[speciality] > sum(best.values()):
@@ -44,8 +52,7 @@ def band_of(rules: D100Rules, rating: int, die: int, *, near_miss: bool) -> str:
 
 @lru_cache(maxsize=1024)
 def bands(rules: D100Rules, rating: int, near_miss: bool) -> tuple[Band, ...]:
-    runs = groupby(range(1, 101), lambda die: band_of(rules, rating, die, near_miss=near_miss))
-    return tuple(Band(band, (faces := list(run))[0], faces[-1]) for band, run in runs)
+    return bands_of(100, lambda die: band_of(rules, rating, die, near_miss=near_miss))
 
 
 def table_for(rules: D100Rules, rule: TaskRule, roll: Roll) -> str:
@@ -69,7 +76,8 @@ class D100(DieSystem):
 
     def check(self, game: GameState, order: Order, rule: TaskRule, has_kit: bool) -> Check:
         campaign = game.campaign
-        rules, worker = campaign.rules.d100, campaign.characters[order.who]
+        rules = campaign.rules.d100
+        worker = campaign.characters[order.who]
         skill = worker.skills[order.skill]
         assert isinstance(skill, D100Skill)
         level, penalty = order.tech_level, 0
@@ -121,7 +129,7 @@ class D100(DieSystem):
     def second_throw(
         self, campaign: Campaign, job: Job, rule: TaskRule, roll: Roll
     ) -> Throw | None:
-        """A skilled worker may roll again, to notice the fault."""
+        """The throw by which a skilled worker may notice a fault; None if there is none to make."""
         rules = campaign.rules.d100
         if roll.band in SUCCESSES or not roll.check or roll.check.own < rules.notice_from:
             return None

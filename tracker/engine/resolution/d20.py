@@ -1,11 +1,18 @@
 """Meet a DC on a d20: the DC, the bonus, and what a total leads to."""
 
 from functools import lru_cache
-from itertools import groupby
 
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Check, D20Skill, Item, Job, Order, Roll
-from tracker.engine.resolution.die_system import Band, DieSystem, Options, Terms, Throw, help_terms
+from tracker.engine.resolution.die_system import (
+    Band,
+    DieSystem,
+    Options,
+    Terms,
+    Throw,
+    bands_of,
+    help_terms,
+)
 from tracker.engine.rules.schema import SUCCESSES, Outcome, Result, Rules, TaskRule
 from tracker.engine.values.clock import scale_down
 from tracker.engine.values.fields import changed
@@ -20,7 +27,7 @@ def skill_of(campaign: Campaign, order: Order, name: str) -> D20Skill:
 
 
 def model_item(campaign: Campaign, order: Order, rule: TaskRule) -> Item | None:
-    """The item whose level and size stand in for those that the order doesn't give."""
+    """The item, if any, whose level and size apply where the order gives none."""
     item = campaign.items.get(order.item)
     return None if item and item.hp and rule.creates else item
 
@@ -42,7 +49,8 @@ def grade_terms(grade: str, dc: int, per_level: float, level: int) -> Terms:
 def summed(
     skill: str, bonus: int, modifier: int, lacks: str, penalty: int, dc: Terms, help: Terms
 ) -> Check:
-    terms, dc_terms = {title(skill): bonus}, dict(dc)
+    terms = {title(skill): bonus}
+    dc_terms = dict(dc)
     if modifier:
         terms["modifier"] = modifier
     if lacks:
@@ -85,7 +93,8 @@ class D20(DieSystem):
         return {"take 20": rules.d20.take_20_time} if order.take == 20 else {}
 
     def check(self, game: GameState, order: Order, rule: TaskRule, has_kit: bool) -> Check | None:
-        campaign, grade = game.campaign, rule.grades.get(order.grade)
+        campaign = game.campaign
+        grade = rule.grades.get(order.grade)
         dc: Terms
         if order.dc is not None:
             dc = (("set by the GM", order.dc),)
@@ -109,12 +118,10 @@ class D20(DieSystem):
     def bands(self, rules: Rules, rule: TaskRule, check: Check) -> tuple[Band, ...]:
         if check.dc is None:
             return ()
-        faces = range(1, self.sides + 1)
-        runs = groupby(faces, lambda die: band_of(rules, rule, check, die))
-        return tuple(Band(band, (run := list(each))[0], run[-1]) for band, each in runs)
+        return bands_of(self.sides, lambda die: band_of(rules, rule, check, die))
 
     def plain_success(self, rules: Rules, check: Check) -> int:
-        """The middle of the faces that succeed."""
+        """The middle face of those that succeed on the d20."""
         needed = 1 if check.dc is None else check.dc - check.score
         return (min(max(needed, 1), self.sides) + self.sides) // 2
 
@@ -153,7 +160,7 @@ class D20(DieSystem):
 
 
 def with_alarm(order: Order, outcome: Outcome) -> Outcome:
-    """A failure sets the alarm off, and so does forcing an electronic lock."""
+    """The outcome with an alarm added, if it is a failure or forces an electronic lock."""
     forced = order.electronic and not order.waive_alarm
     if forced or outcome.result is Result.FAILED:
         return changed(outcome, effect="alarm")

@@ -1,7 +1,9 @@
 """What d100 and d20 have in common: a check, its bands, and the table that each band leads to."""
 
 from collections import Counter
+from collections.abc import Callable
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from tracker.engine.game import GameState
@@ -23,25 +25,38 @@ class Band(NamedTuple):
     high: int
 
 
+def bands_of(sides: int, band_of: Callable[[int], str]) -> tuple[Band, ...]:
+    """A die's faces, grouped into the runs that `band_of` gives the same name."""
+    bands = []
+    for name, run in groupby(range(1, sides + 1), band_of):
+        faces = list(run)
+        bands.append(Band(name, faces[0], faces[-1]))
+    return tuple(bands)
+
+
 @lru_cache(maxsize=64)
 def totals(dice: int, sides: int) -> dict[int, float]:
     """The chance of each total of so many dice."""
     ways = Counter({0: 1})
     for _ in range(dice):
-        fewer, ways, window = ways, Counter(), 0
+        fewer = ways
+        ways = Counter()
+        # The window sums the ways to the totals from which one more die can reach `total`.
+        window = 0
         for total in range(min(fewer) + 1, max(fewer) + sides + 1):
-            ways[total] = window = window + fewer[total - 1] - fewer[total - 1 - sides]
+            window += fewer[total - 1] - fewer[total - 1 - sides]
+            ways[total] = window
     return {total: count / sides**dice for total, count in ways.items()}
 
 
 def help_terms(campaign: Campaign, order: Order, each: int) -> Terms:
-    """What the helpers who have the job's skill add to its check."""
+    """A labelled bonus of `each` for every helper who has the job's skill."""
     helpers = (campaign.characters[id] for id in order.helpers)
     return tuple((f"help from {c.name}", each) for c in helpers if each and order.skill in c.skills)
 
 
 class DieSystem:
-    """This base class serves the tasks that need no roll."""
+    """The rules of one kind of die. This base class serves the tasks that need no roll."""
 
     sides = 0
     options: tuple[str, ...] = ()
@@ -52,7 +67,7 @@ class DieSystem:
         return set(self.options)
 
     def time_factors(self, rules: Rules, order: Order) -> dict[str, float]:
-        """What multiplies the time because of the way in which the die is used."""
+        """The factors on a job's time that come from how the die is used, such as taking 20."""
         return {}
 
     def experience(self, rules: Rules, roll: Roll) -> int:
@@ -62,7 +77,7 @@ class DieSystem:
         return None
 
     def optional_kit(self, rules: Rules, order: Order) -> str:
-        """A tool that the check is better for, but can do without."""
+        """The name of a tool that improves the check but is not required; empty if there is none."""
         return ""
 
     def bands(self, rules: Rules, rule: TaskRule, check: Check) -> tuple[Band, ...]:
@@ -70,11 +85,11 @@ class DieSystem:
         return ()
 
     def chances(self, rules: Rules, rule: TaskRule, check: Check) -> dict[int, float]:
-        """The faces that lead to different outcomes, each with the chance that it stands for."""
+        """One face for each outcome that the die can lead to, with the chance of that outcome."""
         return totals(1, self.sides)
 
     def plain_success(self, rules: Rules, check: Check) -> int:
-        """The face that due times assume: no luck either way."""
+        """The face that due times assume is rolled: a success with no luck either way."""
         raise NotImplementedError
 
     def judge(
@@ -83,11 +98,14 @@ class DieSystem:
         raise NotImplementedError
 
     def may_be_impossible(self, order: Order) -> bool:
-        """False where `impossible` needn't be asked, which saves working out the check."""
+        """Whether `impossible` could give a reason for this order.
+
+        If not, no check is worked out.
+        """
         return False
 
     def impossible(self, order: Order, check: Check) -> Reason | None:
-        """Why the check can't be attempted."""
+        """The reason why a check can't be attempted; None if it can."""
         return None
 
     def throw_without_check(self, campaign: Campaign, order: Order) -> Throw | None:

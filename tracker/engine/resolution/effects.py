@@ -56,13 +56,13 @@ class Effect:
 
 
 def target_of(game: GameState, job: Job, item: int) -> Item | Job | None:
-    """An item if it exists, or for 0 the job itself."""
+    """The record that an effect changes: the item with this id if it exists, or for 0 the job."""
     return game.campaign.items.get(item) if item else job
 
 
 @dataclass(eq=False, repr=False)
 class SetValue(Effect):
-    """Sets a value of an item, or of the job, unless something else has changed it."""
+    """Sets a value of an item or of the job to `after`, but only if it is still `before`."""
 
     item: int = declare(ID)
     key: str = declare(Word(*ITEM_KEYS, *JOB_KEYS))
@@ -70,7 +70,8 @@ class SetValue(Effect):
     after: Any = declare(RAW, None)
 
     def apply(self, game: GameState, job: Job) -> Effect | None:
-        target, after = target_of(game, job, self.item), self.after
+        target = target_of(game, job, self.item)
+        after = self.after
         if target is None or getattr(target, self.key) != self.before:
             return None
         if self.key == "hp" and isinstance(target, Item):
@@ -82,8 +83,13 @@ class SetValue(Effect):
 
 
 def edited(values: tuple[Any, ...], index: int, old: Any, new: Any) -> tuple[Any, ...]:
-    """With `new` in place of `old` at the index. Either may be None."""
-    return (*values[:index], *([new] if new else []), *values[index + bool(old) :])
+    """The values with `old` at `index` replaced by `new`.
+
+    With no `old` it inserts, and with no `new` it removes.
+    """
+    inserted = (new,) if new else ()
+    rest = index + 1 if old else index
+    return (*values[:index], *inserted, *values[rest:])
 
 
 def position(values: tuple[Any, ...], value: Any, expected: int) -> int | None:
@@ -93,15 +99,14 @@ def position(values: tuple[Any, ...], value: Any, expected: int) -> int | None:
 
 
 def was_taken_back(game: GameState, job: Job, fault: Fault) -> bool:
-    """Whether a fault that this job cleared came from another, which has been corrected since."""
+    """Whether a fault that this job cleared came from another job, which has been corrected since."""
     if not job.result or fault.job in (None, job.number):
         return False
     game.archive(fault.job or 0)
     cause = game.campaign.jobs.get(fault.job or 0)
-    same_item = cause is not None and cause.order.item == job.order.item
-    return (
-        cause is not None and same_item and (cause.result is Result.DONE or "faulty" in cause.redo)
-    )
+    if cause is None or cause.order.item != job.order.item:
+        return False
+    return cause.result is Result.DONE or "faulty" in cause.redo
 
 
 @dataclass(eq=False, repr=False)
@@ -181,7 +186,10 @@ class UnmakeItem(Effect):
 
 @dataclass(eq=False, repr=False)
 class GivePoints(Effect):
-    """`focus` is a Speciality or a Specific, and `part` says which; see `progression.part_for`."""
+    """Adds points to a skill.
+
+    `part` and `focus` name the number, as `progression.part_for` does.
+    """
 
     who: int = declare(ID)
     skill: str = declare(WORD)
@@ -202,7 +210,7 @@ class GivePoints(Effect):
 
 @dataclass(eq=False, repr=False)
 class SetTrained(Effect):
-    """Training stays once a Rating has passed the self-taught cap."""
+    """Sets whether a skill is formally trained, unless a Rating is past the self-taught cap."""
 
     who: int = declare(ID)
     skill: str = declare(WORD)
@@ -226,14 +234,15 @@ class SetTrained(Effect):
 
 @dataclass(eq=False, repr=False)
 class SetStalled(Effect):
-    """Whether a designer needs research before they can design an item."""
+    """Sets whether a designer needs research before they can design an item."""
 
     who: int = declare(ID)
     item: int = declare(ID)
     stalled: bool = declare(FLAG)
 
     def apply(self, game: GameState, job: Job) -> Effect | None:
-        character, item = game.campaign.characters.get(self.who), game.campaign.any_item(self.item)
+        character = game.campaign.characters.get(self.who)
+        item = game.campaign.any_item(self.item)
         if character is None or item is None or item.status is Status.REMOVED:
             return None
         if (self.item in character.stalled) == self.stalled:
@@ -244,7 +253,7 @@ class SetStalled(Effect):
 
 @dataclass(eq=False, repr=False)
 class SetAbsence(Effect):
-    """Lays someone up, or shortens their absence."""
+    """Sets until when a character is away: to lay them up, or to shorten their absence."""
 
     character: int = declare(ID)
     away: int | None = declare(COUNT, None)
@@ -262,7 +271,10 @@ class SetAbsence(Effect):
 
 @dataclass(eq=False, repr=False)
 class GiveGoods(Effect):
-    """Credits are taken back in full, even into debt. Stock is taken back as far as it goes."""
+    """Adds or takes goods.
+
+    Credits are taken in full, even into debt, and stock as far as it goes.
+    """
 
     goods: Goods[int] = declare(Nested(Goods))
     takes_back: bool = declare(FLAG, False)
@@ -281,7 +293,7 @@ class GiveGoods(Effect):
         return GiveGoods(negated(moved), not self.takes_back) if moved else None
 
     def is_gain(self, amount: int) -> bool:
-        """Whether an amount is a gain or takes one back. Any other concerns a loss."""
+        """Whether an amount is a gain, or the taking back of one. If not, it concerns a loss."""
         return amount < 0 if self.takes_back else amount > 0
 
 
@@ -306,27 +318,39 @@ def write_effect(effect: Effect) -> dict[str, Any]:
 
 def read_effect(stored: Any) -> Effect:
     values = dict(stored) if isinstance(stored, dict) else {}
-    if (kind := KINDS.get(str(name := values.pop("effect", stored)))) is None:
+    name = values.pop("effect", stored)
+    kind = KINDS.get(str(name))
+    if kind is None:
         raise unknown("effect", name, KINDS)
     return fields.read(kind, values, None)
 
 
 def validate_effect(stored: Any, job: Job) -> None:
-    """For an export, which may have been edited by hand."""
+    """Refuse a stored effect that doesn't fit its job, as after a hand edit of an export."""
     effect = read_effect(stored)
     fits = all(getattr(effect, key, 0) in (0, getattr(job.order, key)) for key in ("who", "item"))
-    if isinstance(effect, SetValue) and (effect.before, effect.after) != (None, None):
-        fits = fits and effect.key in (ITEM_KEYS if effect.item else JOB_KEYS)
-        for value in (effect.before, effect.after) if fits else ():
-            field = fields.declared(Item if effect.item else Job)[effect.key]
-            read = field.default if value is None else field.kind.read(value, Context())
-            fits = fits and read == value
+    if fits and isinstance(effect, SetValue):
+        fits = has_valid_values(effect)
     if not fits:
         raise Refusal("it doesn't fit the job, or the ids have changed. Put them back as exported.")
 
 
+def has_valid_values(effect: SetValue) -> bool:
+    """Whether an effect sets a key that its item or job has, to values that the key can hold."""
+    if effect.before is None and effect.after is None:
+        return True
+    if effect.key not in (ITEM_KEYS if effect.item else JOB_KEYS):
+        return False
+    field = fields.declared(Item if effect.item else Job)[effect.key]
+    read = [
+        field.default if value is None else field.kind.read(value, Context())
+        for value in (effect.before, effect.after)
+    ]
+    return read == [effect.before, effect.after]
+
+
 Effects = Iterator[Effect]
-"""Each is applied before the next is worked out."""
+"""A series of effects, each of which is applied before the next is worked out."""
 
 
 def set_values(item: Item, **values: Any) -> Effects:

@@ -6,7 +6,8 @@ from tracker.engine.values.clock import scale_down
 
 
 def mishap_effects(campaign: Campaign, job: Job, mishap: str) -> Effects:
-    item, rules = campaign.items.get(job.order.item), campaign.rules
+    item = campaign.items.get(job.order.item)
+    rules = campaign.rules
     yield SetValue(0, "mishaps", job.mishaps, (*job.mishaps, mishap))
     if mishap == "research":
         yield SetStalled(job.order.who, job.order.item, True)

@@ -32,13 +32,13 @@ def records(*ids: int) -> list[Topic]:
 
 class Need:
     each_attempt = False
-    """Whether it matters only as an attempt starts. The other needs stop work that is under way."""
+    """Whether the need matters only as an attempt starts. Other needs also stop work under way."""
 
     def block(self, game: GameState, job: Job, task: Task) -> Block | None:
         raise NotImplementedError
 
     def reads(self, campaign: Campaign, job: Job) -> Iterable[Topic]:
-        """All that `block` reads and the clock can change."""
+        """The topics that `block` reads and that the clock can change."""
         raise NotImplementedError
 
 
@@ -88,7 +88,7 @@ class DesignToBuild(Need):
 
 
 class People(Need):
-    """A shared job is blocked while any of its people is away, so that it holds up nobody.
+    """The need for everyone on a shared job to be present, so that the job holds up nobody.
 
     A treatment waits for a patient who is on an adventure.
     """
@@ -102,7 +102,8 @@ class People(Need):
                 id for id in order.companions if campaign.characters[id].is_away(campaign.clock)
             ]
         else:
-            people = (campaign.characters[id] for id in order.people if order.companions)
+            shared_by = order.people if order.companions else ()
+            people = (campaign.characters[id] for id in shared_by)
             away = [each.id for each in people if campaign.back_at(each) > campaign.clock]
             if campaign.gone_until(order.patient):
                 away.append(order.patient)
@@ -113,10 +114,11 @@ class People(Need):
 
 
 class Tool(Need):
-    """Any one of the choices will do."""
+    """The need for a tool. Any one of `choices` will do."""
 
     def __init__(self, choices: tuple[str, ...]) -> None:
-        self.choices, self.choice_set = choices, frozenset(choices)
+        self.choices = choices
+        self.choice_set = frozenset(choices)
 
     def block(self, game: GameState, job: Job, task: Task) -> Block | None:
         for tool in self.choices:
@@ -147,7 +149,7 @@ def shared_tools(campaign: Campaign, job: Job, tools: Iterable[str]) -> list[Top
 
 
 class OptionalKit(Tool):
-    """A check takes a shared kit if one is free, and goes ahead without it if not."""
+    """A shared kit that a check takes if one is free. Its lack never blocks a job."""
 
     def block(self, game: GameState, job: Job, task: Task) -> Block | None:
         return None
@@ -158,7 +160,7 @@ class OptionalKit(Tool):
 
 
 class Worker(Need):
-    """The clock finds the worker's time. This need asks whether they can make the attempt."""
+    """The need for a worker who is able to make the attempt. Their time is the clock's concern."""
 
     each_attempt = True
 
@@ -173,7 +175,7 @@ class Worker(Need):
 
 
 class Payment(Need):
-    """The credits and the stock that the next attempt takes: all of them, or none."""
+    """The need for all the credits and the stock that the next attempt takes."""
 
     each_attempt = True
 
@@ -203,7 +205,8 @@ class Payment(Need):
 def needs_of(task: Task) -> list[Need]:
     """A task's needs, in the order in which a block is reported."""
     if task.needs is None:
-        order, needs = task.order, list[Need]()
+        order = task.order
+        needs: list[Need] = []
         if order.after:
             needs.append(EarlierJobs())
         if order.item:
@@ -226,7 +229,7 @@ def needs_of(task: Task) -> list[Need]:
 def blocker(
     game: GameState, job: Job, only: type[Need] | tuple[type[Need], ...] | None = None
 ) -> Block | None:
-    """The first need that is not met."""
+    """The block from a job's first unmet need, among the kinds in `only`; None if all are met."""
     task = task_of(game.campaign, job)
     for need in needs_of(task):
         if (need.each_attempt and job.stretch) or (only and not isinstance(need, only)):
@@ -238,7 +241,7 @@ def blocker(
 
 
 def may_end(campaign: Campaign, job: Job, block: Block) -> list[Topic]:
-    """All whose change may end a block: what its need reads, and what can cut the job short."""
+    """The topics whose change may end a block, by meeting its need or cutting the job short."""
     topics = list(block.need.reads(campaign, job))
     if block.need.each_attempt:
         topics += records(job.order.item, job.order.patient)
@@ -246,7 +249,10 @@ def may_end(campaign: Campaign, job: Job, block: Block) -> list[Topic]:
 
 
 def topics_of(campaign: Campaign, job: Job) -> list[Topic]:
-    """All that a job reads or changes. The order of two jobs matters only if they share a topic."""
+    """The topics that a job reads or changes.
+
+    The order of two jobs matters only if they share one.
+    """
     task = task_of(campaign, job)
     topics = [topic for need in needs_of(task) for topic in need.reads(campaign, job)]
     topics += records(*task.stock_given())

@@ -23,7 +23,7 @@ def as_d100(skill: Skill, wanted: str = "cap, Specialities or Specifics") -> D10
 
 
 def highest(skill: D100Skill) -> int:
-    """The Rating that the self-taught cap bears on first."""
+    """The highest of a skill's base Rating and its Specialities."""
     return max((skill.rating, *skill.specialities.values()))
 
 
@@ -52,19 +52,22 @@ def number_for(skill: Skill, focus: str) -> int:
 
 
 def room_under(teacher: Skill | None, skill: Skill, focus: str) -> int:
-    """The points that would bring a student level with their teacher's base."""
+    """The points that would bring a student level with their teacher's base score."""
     on_top = skill.score if part_for(skill, focus)[0] == "specifics" else 0
     return max(0, teacher.score - number_for(skill, focus) - on_top) if teacher else 0
 
 
 def cost_of(rules: Rules, skill: D100Skill, focus: str = "", points: int = 1) -> int:
-    """In experience. Each point is priced by the number as it then stands."""
+    """The experience that so many points cost.
+
+    Each point is priced by the number that it raises.
+    """
     now = number_for(skill, focus)
     return sum(max(1, scale_up(n, rules.experience.cost)) for n in range(now, now + points))
 
 
 def affordable(rules: Rules, skill: Skill) -> list[str]:
-    """What a point could be bought for now: "" for the base, or a focus."""
+    """The focuses in which the skill's experience would buy a point now, with "" for the base."""
     if isinstance(skill, D20Skill):
         return []
     return [
@@ -76,7 +79,8 @@ def affordable(rules: Rules, skill: Skill) -> list[str]:
 
 def bought(rules: Rules, skill: Skill, points: int, focus: str = "") -> D100Skill:
     skill = as_d100(skill, "experience")
-    higher, cost = raised(rules.d100, skill, points, focus), cost_of(rules, skill, focus, points)
+    higher = raised(rules.d100, skill, points, focus)
+    cost = cost_of(rules, skill, focus, points)
     if cost > skill.xp:
         what = f"{counted(points, 'point')} would cost {cost:,} experience"
         raise Refusal(f"{what}, and they have {skill.xp:,}.", "points")
@@ -86,16 +90,18 @@ def bought(rules: Rules, skill: Skill, points: int, focus: str = "") -> D100Skil
 def with_points(
     rules: D100Rules, skill: Skill, part: str, focus: str, points: int
 ) -> tuple[Skill, int]:
-    """The new skill, and the points that it took: a Rating stays between 0 and its cap."""
+    """The skill with points added, and how many it took. A Rating stays between 0 and its cap."""
     held = getattr(skill, part, None)
     if held is None or (focus and focus not in held):
         return skill, 0
     before = held[focus] if focus else held
     after = before + points
     if part != "bonus":
-        capped = skill.is_self_taught and part != "specifics"
-        after = max(0, min(after, rules.self_taught_cap) if capped else after)
-    return changed(skill, **{part: held | {focus: after} if focus else after}), after - before
+        if skill.is_self_taught and part != "specifics":
+            after = min(after, rules.self_taught_cap)
+        after = max(0, after)
+    value = held | {focus: after} if focus else after
+    return changed(skill, **{part: value}), after - before
 
 
 def raised(
@@ -168,7 +174,7 @@ def skill_changes(
 
 
 def lesson_for(skill: Skill) -> str:
-    """The task that takes a skill further."""
+    """The task that takes a skill further: training if it is self-taught, and else study."""
     return "training" if skill.is_self_taught else "study"
 
 

@@ -47,7 +47,7 @@ LOGGED = ("hp", "conditions", "quality", "notice_dc")
 
 
 class ResultChange:
-    """One change to a job's result: its first, or a correction. It records what it did."""
+    """Applies one change to a job's result, the first or a correction, and notes what that did."""
 
     def __init__(self, game: GameState, job: Job) -> None:
         campaign = game.campaign
@@ -56,20 +56,16 @@ class ResultChange:
         self.faults = item.faults if item else ()
         self.correcting = job.result is not None
         self.locked: set[str] = set()
-        """The item's values that later play has changed."""
+        """The keys of the item's values that later play has changed, and that a correction leaves.
+        """
         self.left_alone: list[Reason] = []
         if item and self.correcting:
             memory = job.memory
             self.faults = memory.faults if memory else ()
-            self.locked = {
-                key
-                for key in REMEMBERED
-                if (
-                    getattr(memory, key) != getattr(item, key)
-                    if memory
-                    else item.status is Status.ACTIVE
-                )
-            }
+            if memory:
+                self.locked = {k for k in REMEMBERED if getattr(memory, k) != getattr(item, k)}
+            elif item.status is Status.ACTIVE:
+                self.locked = set(REMEMBERED)
         self.absentee: Character | None = None
         self.absence_locked = False
         if game.logging and (task := task_for(campaign.rules, job.order)):
@@ -84,7 +80,7 @@ class ResultChange:
         self.gains = NO_GOODS
 
     def apply(self, effects: Iterable[Effect]) -> tuple[dict[str, Any], ...]:
-        """Gives what takes them back, in its written form."""
+        """Apply effects, and return the effects that take them back, in their stored form."""
         game, job = self.game, self.job
         reverses: list[Effect] = []
         for effect in effects:
@@ -93,7 +89,7 @@ class ResultChange:
                 if key in self.locked:
                     name = game.campaign.name_of(effect.item)
                     self.left_alone.append(because(Why.CHANGED_SINCE, key, name))
-                    # This changes nothing, and has the next correction list the value too.
+                    # This effect changes nothing, but makes the next correction list the value too.
                     reverses.append(SetValue(effect.item, effect.key))
                     continue
             if self.absence_locked and isinstance(effect, SetAbsence):
@@ -124,9 +120,10 @@ class ResultChange:
                 self.take_back([REWARD])
 
     def take_gains(self) -> Goods[int]:
-        """The goods that have moved since this was last asked."""
+        """The goods that effects have moved since the last call."""
         stock = {id: count for id, count in self.gains.stock.items() if count}
-        gains, self.gains = changed(self.gains, stock=stock), NO_GOODS
+        gains = changed(self.gains, stock=stock)
+        self.gains = NO_GOODS
         return gains
 
     def log_gains(self) -> None:
@@ -141,7 +138,11 @@ class ResultChange:
             job.undo = {name: effects for name, effects in job.undo.items() if name != part}
 
     def carry_out(self, task: Task, outcome: Outcome, parts: Iterable[str]) -> None:
-        """A part that was taken back returns as it was. Any other is worked out from the outcome."""
+        """Apply these parts of a result.
+
+        A part that was taken back is restored as it was, and any other is worked out from the
+        outcome.
+        """
         game, job = self.game, self.job
         if not (game.logging or self.correcting):
             # A simulation takes nothing back, so it needn't keep the reverses.
@@ -198,7 +199,7 @@ class ResultChange:
                     effect.apply(self.game, self.job)
 
     def finish(self, *, correction: bool = False) -> dict[str, Any]:
-        """Remember the item, log the skill, and give the item's changes for the job's event."""
+        """Note the item on the job, log any change of skill, and return the event's details."""
         game, job, item = self.game, self.job, self.item
         if not game.logging:
             return {}
@@ -214,7 +215,8 @@ class ResultChange:
                 job.memory = ItemMemory(**left, faults=self.faults)
             details |= item_changes(game.campaign, self.before, item, made=job.made)
         if (them := self.absentee) and not self.absence_locked:
-            job.absence_left, context = them.away or 0, game.campaign.context
+            job.absence_left = them.away or 0
+            context = game.campaign.context
             if them.away != self.away_before:
                 before, after = (
                     context.moment(at) if at and (at > context.now or at is them.away) else ""
@@ -269,7 +271,8 @@ def apply_outcome(game: GameState, job: Job, task: Task, outcome: Outcome, xp: i
         return
     # A job that is being rerolled keeps its reward, until its new result is known.
     kept = {REWARD: job.undo[REWARD]} if REWARD in job.undo else {}
-    change, job.undo = ResultChange(game, job), {}
+    change = ResultChange(game, job)
+    job.undo = {}
     needs_more = job.succeeded + 1 < job.order.successes and result is not FAILED and not reason
     change.carry_out(task, outcome, (SIDE,) if needs_more else PARTS[result])
     goes_on = finished = False
@@ -288,9 +291,9 @@ def apply_outcome(game: GameState, job: Job, task: Task, outcome: Outcome, xp: i
         finished = looks_finished(task, result, outcome.known)
         change.settle_reward(task, outcome, finished=finished)
     details = change.finish() | {"xp": xp} if game.logging else {}
-    if goes_on and job.order.successes:
-        details["reason"] = because(Why.SUCCESSES, job.succeeded, job.order.successes)
     if goes_on:
+        if job.order.successes:
+            details["reason"] = because(Why.SUCCESSES, job.succeeded, job.order.successes)
         job.attempt_from = job.worked
         mishaps = (outcome.effect,) if outcome.effect else ()
         game.log(EventKind.ATTEMPTED, job, result=result, mishaps=mishaps, **details)
@@ -303,7 +306,7 @@ def apply_outcome(game: GameState, job: Job, task: Task, outcome: Outcome, xp: i
 
 
 def looks_finished(task: Task, result: Result, fault_known: bool) -> bool:
-    """What the crew believes, and so what `after` goes by."""
+    """Whether the crew believes that a job succeeded, so that the jobs `after` it may start."""
     if task.hides_failure or result is DONE:
         return True
     return result is Result.FAULTY and not fault_known
@@ -320,7 +323,8 @@ def end_cycle(change: ResultChange, task: Task, result: Result, **details: Any) 
     """Log a routine's cycle with its goods, and queue the next. A past cycle can't be corrected."""
     game, job = change.game, change.job
     if game.logging:
-        moved, seconds = game.transfer(change.take_gains()), job.worked - job.attempt_from
+        moved = game.transfer(change.take_gains())
+        seconds = job.worked - job.attempt_from
         game.log(
             EventKind.CYCLED,
             job,
@@ -335,17 +339,22 @@ def end_cycle(change: ResultChange, task: Task, result: Result, **details: Any) 
     if job.order.other_rolls:
         rewards.use_up_totals(job, job.order.amounts)
     game.return_tools(job)
-    job.state, job.cycles = JobState.QUEUED, job.cycles + 1
+    job.state = JobState.QUEUED
+    job.cycles += 1
     job.attempt_from = job.worker_from = job.worked
     job.started = job.stretch = job.carried = job.rolled_time = job.absence_left = None
-    job.asking, job.undo, job.last_rolls = "", {}, ()
-    job.mishaps, job.faults, job.quality = (), (), 1
+    job.asking = ""
+    job.undo = {}
+    job.last_rolls = job.mishaps = job.faults = ()
+    job.quality = 1
 
 
 def close(game: GameState, job: Job, state: JobState) -> None:
     if job.holding:
         game.return_tools(job)
-    job.state, job.stretch, job.carried, job.asking = state, None, None, ""
+    job.state = state
+    job.stretch = job.carried = None
+    job.asking = ""
     job.attempt_from = job.worker_from = 0
     if game.logging and not job.rerolling:
         job.closed_in_secret = game.campaign.is_secret(

@@ -9,19 +9,27 @@ from tracker.engine.values.amounts import Amount, Span
 from tracker.engine.values.fields import changed
 from tracker.engine.values.goods import Goods
 
-MOST_DICE, SERIES, CYCLE = 100, 10**6, 10**18
+# The positions of dice that are set aside for each amount, each attempt and each cycle.
+MOST_DICE = 100
+SERIES = 10**6
+CYCLE = 10**18
 
 
 def amount_of(game: GameState, job: Job, amounts: list[Amount], index: int, series: int = 0) -> int:
-    """One of the job's amounts. Typed totals go to the first dice that could have thrown them.
+    """The value of `amounts[index]` for a job: its number, a typed total, or its dice as thrown.
 
-    These dice have positions of their own, below zero, so a correction never changes them.
+    A typed total goes to the first amount whose dice could have thrown it. These dice have
+    positions of their own, below zero, so a correction never changes them.
     """
-    if isinstance(span := amounts[index], int):
+    span = amounts[index]
+    if isinstance(span, int):
         return span
-    typed, total, source = list(job.order.other_rolls), 0, "typed"
+    typed = list(job.order.other_rolls)
+    total, source = 0, "typed"
     for each in amounts[: index + 1]:
-        total = typed.pop(0) if typed and isinstance(each, Span) and each.can_total(typed[0]) else 0
+        total = 0
+        if typed and isinstance(each, Span) and each.can_total(typed[0]):
+            total = typed.pop(0)
     if not total:
         first = -1 - job.cycles * CYCLE - series * SERIES - index * MOST_DICE
         positions = range(first, first - span.dice, -1)
@@ -32,9 +40,10 @@ def amount_of(game: GameState, job: Job, amounts: list[Amount], index: int, seri
 
 
 def use_up_totals(job: Job, amounts: list[Amount]) -> None:
-    """Take off the order the typed totals that these amounts have had."""
+    """Remove from a job's order the typed totals that went to these amounts."""
     for each in amounts:
-        if isinstance(each, Span) and (typed := job.order.other_rolls) and each.can_total(typed[0]):
+        typed = job.order.other_rolls
+        if typed and isinstance(each, Span) and each.can_total(typed[0]):
             job.order = changed(job.order, other_rolls=typed[1:])
 
 
@@ -49,7 +58,10 @@ def pay_and_stock(game: GameState, job: Job) -> Effects:
 
 
 def with_dice_thrown(game: GameState, job: Job, outcome: Outcome) -> Outcome:
-    """Each attempt has its own dice. In play it uses up the totals that were typed for it."""
+    """The outcome with its amounts rolled, on dice of this attempt's own.
+
+    Unless this is a correction, the typed totals that it takes are used up.
+    """
     amounts = outcome.amounts
     thrown = [amount_of(game, job, amounts, n, job.dice_used + 1) for n in range(len(amounts))]
     if job.result is None:

@@ -20,8 +20,9 @@ def is_paid_by_time(campaign: Campaign, job: Job) -> bool:
 
 
 def pay_for_time_worked(game: GameState, job: Job) -> None:
-    """A routine or an `earn` that stops early is paid its share of what its roll would have paid."""
-    campaign, stretch, worked = game.campaign, job.stretch, job.worked - job.attempt_from
+    """Pay a routine or an `earn` that stops early its share of what its roll would have paid."""
+    campaign, stretch = game.campaign, job.stretch
+    worked = job.worked - job.attempt_from
     if not (stretch and stretch.options and worked and is_paid_by_time(campaign, job)):
         return
     task = task_of(campaign, job)
@@ -41,25 +42,23 @@ def pay_for_time_worked(game: GameState, job: Job) -> None:
 
 
 def stop_short(game: GameState, job: Job) -> None:
-    """Call this before a job is closed with its work unfinished."""
+    """Pay for a job's unfinished work before the job is closed, and mark a routine as started."""
     pay_for_time_worked(game, job)
     if job.cycles and job.started is None:
         job.started = game.campaign.clock
 
 
 def expire(game: GameState, job: Job) -> None:
-    """A routine has reached its `until`."""
+    """End a routine that has reached its `until`, and pay for its unfinished cycle."""
     stop_short(game, job)
     results.end(game, job, Result.DONE, True, reason=because(Why.TIME_IS_UP))
 
 
 def most_cycles(campaign: Campaign, job: Job, until: int) -> int:
-    """How many cycles of a routine's own time fit before a moment."""
+    """The most cycles of a routine that its worker's hours have room for before `until`."""
     if job.order.until is not None:
         until = min(until, job.order.until)
     hours = hours_of(campaign, campaign.characters[job.order.who])[job.order.overtime]
     span = task_of(campaign, job).usual_time
-    cycle = max(
-        lowest(span) if span.dice else span.unit, campaign.rules.time.shortest_cycle * MINUTE
-    )
+    cycle = max(lowest(span), campaign.rules.time.shortest_cycle * MINUTE)
     return max(0, hours.work_until(until) - hours.work_until(campaign.clock)) // cycle

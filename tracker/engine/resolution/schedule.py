@@ -16,10 +16,11 @@ MOST_OCCURRENCES = 100_000
 
 
 def following(campaign: Campaign, entry: Timed) -> Timed | None:
-    """The entry as it is next due; None if this was the last time."""
+    """A copy of an entry at its next time; None if the entry doesn't fall due again."""
     if entry.every is None:
         return None
-    at, day = entry.at + entry.every.seconds, entry.day
+    at = entry.at + entry.every.seconds
+    day = entry.day
     if entry.every.months:
         at, day = campaign.context.months_later(entry.at, entry.every.months, day)
     elif entry.every.years:
@@ -29,10 +30,12 @@ def following(campaign: Campaign, entry: Timed) -> Timed | None:
 
 
 def occurrences(campaign: Campaign, entry: Timed, until: int) -> int:
-    """How often it falls due up to a moment. For months this goes by their mean length."""
+    """How many times an entry falls due up to a moment. Months are counted at their mean length."""
     span = (until if entry.until is None else min(until, entry.until)) - entry.at
-    if span < 0 or entry.every is None:
-        return int(span >= 0)
+    if span < 0:
+        return 0
+    if entry.every is None:
+        return 1
     calendar = campaign.calendar
     month = calendar.mean_month if calendar.has_months_to_count else campaign.rules.time.month
     days = entry.every.months * month + entry.every.years * (sum(calendar.months.values()) or 365)
@@ -40,8 +43,9 @@ def occurrences(campaign: Campaign, entry: Timed, until: int) -> int:
 
 
 def refuse_too_many(campaign: Campaign, until: int) -> None:
-    """A worker does one routine at a time, so only their quickest counts."""
+    """Refuse an advance in which the schedule and the routines would fall due too many times."""
     counts = [(occurrences(campaign, each, until), each.text) for each in campaign.timed.values()]
+    # A worker does one routine at a time, so only their quickest counts.
     cycles: dict[int, tuple[int, str]] = {}
     for job in campaign.open_jobs():
         if job.order.routine and job.state is not JobState.PAUSED:
@@ -65,7 +69,7 @@ def is_skipped(campaign: Campaign, entry: ScheduleEntry) -> bool:
 
 
 def occur(game: GameState, entry: Timed) -> bool:
-    """Carry an entry out, and put its next time in its place. Says whether the clock should stop."""
+    """Carry out an entry that is due, and move it on. Returns whether the clock should stop."""
     campaign = game.campaign
     if not isinstance(entry, ScheduleEntry):
         game.log(EventKind.REMINDED, About.REMINDER, text=entry.text)
@@ -79,7 +83,7 @@ def occur(game: GameState, entry: Timed) -> bool:
 
 
 def move_on(campaign: Campaign, entry: Timed) -> None:
-    """Put an entry's next time in its place, or take it out after its last."""
+    """Move an entry to its next time, or remove it if it has none."""
     if later := following(campaign, entry):
         campaign.timed[entry.id] = later
     else:
@@ -87,11 +91,16 @@ def move_on(campaign: Campaign, entry: Timed) -> None:
 
 
 def move_goods(game: GameState, entry: ScheduleEntry) -> tuple[ScheduleEntry, bool]:
-    """Gives the entry with the stock that it was short of, and whether that is a new shortfall."""
+    """Move an entry's goods.
+
+    Returns the entry with its `short` updated, and whether a purse or some stock has newly run
+    short.
+    """
     campaign, wanted = game.campaign, entry.goods
     held = campaign.holder_of(entry.purse).credits
     stops = held >= 0 > held + wanted.credits
-    moved, received = game.move(wanted), receipt(entry)
+    moved = game.move(wanted)
+    received = receipt(entry)
     if received:
         game.move(received)
     short = tuple(id for id, count in moved.stock.items() if count != wanted.stock[id])
@@ -115,11 +124,11 @@ def move_goods(game: GameState, entry: ScheduleEntry) -> tuple[ScheduleEntry, bo
 
 
 def receipt(entry: ScheduleEntry) -> Goods[int] | None:
-    """What the entry's `to` gets each time."""
+    """The credits that an entry's `to` receives each time; None if the entry has no `to`."""
     return None if entry.to is None else Goods(-entry.credits, purse=entry.to)
 
 
 def flows(entry: ScheduleEntry) -> dict[Topic, int]:
-    """What one occurrence adds to each purse and stock, or takes."""
+    """The amount that an entry adds to each purse and stock each time; negative where it takes."""
     received = receipt(entry)
     return by_topic(entry.goods) | (by_topic(received) if received else {})

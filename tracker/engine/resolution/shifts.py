@@ -30,7 +30,7 @@ class WorkingHours:
         self.end_of = lru_cache(maxsize=4096)(self._end_of)
 
     def work_until(self, at: int) -> int:
-        """Working time from day 1 00:00."""
+        """The seconds of working time from day 1 00:00 to a moment."""
         periods, within = divmod(at, self.period)
         work = periods * self.work_per_period
         interval = bisect_right(self.starts, within) - 1
@@ -43,7 +43,7 @@ class WorkingHours:
         )
 
     def _end_of(self, start: int, work: int) -> int:
-        """When so much work, at least a second, is done."""
+        """The moment at which `work` seconds of work, at least 1, end if begun at `start`."""
         periods, within = divmod(self.work_until(start) + work - 1, self.work_per_period)
         interval = bisect_right(self.work_before, within) - 1
         return (
@@ -60,7 +60,9 @@ class WorkingDays:
     def __init__(
         self, years: Years, origin: int, week: tuple[bool, ...], rest_days: tuple[str, ...]
     ) -> None:
-        self.years, self.origin, self.week = years, origin, list(accumulate(week, initial=0))
+        self.years = years
+        self.origin = origin
+        self.week = list(accumulate(week, initial=0))
         self.festivals = Count(
             years, lambda month, days: days if month.festival and month.name not in rest_days else 0
         )
@@ -69,7 +71,8 @@ class WorkingDays:
         self.nth = lru_cache(maxsize=4096)(self._nth)
 
     def _before(self, day: int) -> int:
-        place, ordinary = self.years.days.place(self.origin + day), self.years.week_days
+        place = self.years.days.place(self.origin + day)
+        ordinary = self.years.week_days
         in_week = ordinary.before(place) - ordinary.before(self.first)
         weeks, left = divmod(in_week, len(self.week) - 1)
         festivals = self.festivals.before(place) - self.festivals.before(self.first)
@@ -80,7 +83,10 @@ class WorkingDays:
 
 
 class FestivalHours(WorkingHours):
-    """Counts as if the working days followed each other with none between."""
+    """Working hours in a calendar with festivals.
+
+    It numbers the working days, and counts as if they followed each other.
+    """
 
     def __init__(self, shift: Shift, days: WorkingDays) -> None:
         super().__init__(shift, (True,))
@@ -90,7 +96,7 @@ class FestivalHours(WorkingHours):
         day, within = divmod(at, DAY)
         before = self.days.before(day)
         works = self.days.before(day + 1) > before
-        return super().work_until(before * DAY + within * works)
+        return super().work_until(before * DAY + (within if works else 0))
 
     def _end_of(self, start: int, work: int) -> int:
         number, within = divmod(super()._end_of(start, work) - 1, DAY)
@@ -103,8 +109,9 @@ festival_hours = lru_cache(maxsize=256)(FestivalHours)
 
 
 def hours_of(campaign: Campaign, character: Character) -> tuple[WorkingHours, WorkingHours]:
-    """When a character works: on ordinary jobs, and on overtime."""
-    calendar, week = campaign.calendar, campaign.calendar.working_days()
+    """A character's working hours: for ordinary jobs, and for overtime."""
+    calendar = campaign.calendar
+    week = campaign.calendar.working_days()
     shifts = campaign.shift_of(character), ROUND_THE_CLOCK
     if calendar.festivals and calendar.rest_days:
         days = working_days(calendar.years, calendar.origin(), week, calendar.rest_days)

@@ -23,7 +23,10 @@ QUEUED, WORKING, ENDED = JobState.QUEUED, JobState.WORKING, JobState.ENDED
 
 
 class Stop(StrEnum):
-    """Why the clock stopped. Of several reasons at one instant, the last of these is given."""
+    """Why the clock stopped.
+
+    Of several reasons at one instant, the one listed last here is given.
+    """
 
     ARRIVED = auto()
     JOB_ENDED = auto()
@@ -34,11 +37,12 @@ class Stop(StrEnum):
 
 Hours = dict[int, tuple[WorkingHours, WorkingHours]]
 Step = tuple[int, int, int, int, Any, Any]
-"""A moment, a phase, a rank, a ticket, the `WorkerQueue` if there is one, and the job or entry."""
+"""An entry of the clock's agenda: moment, phase, rank, ticket, `WorkerQueue` or None, and subject.
+"""
 
 
 class Wait(NamedTuple):
-    """A time in which a job's worker was free to take it up, and could not."""
+    """A time in which a block kept a free worker from starting a job."""
 
     block: Block
     seconds: int
@@ -66,17 +70,20 @@ class WorkerQueue:
         self.ready: tuple[list[tuple[int, Job]], list[tuple[int, Job]]] = ([], [])
         """Heaps of the jobs not known to be blocked, ordinary and overtime, in queue order."""
         self.shared: list[int] = []
-        """The ranks of the jobs that they share with others and that aren't known to be blocked."""
+        """The ranks of the character's shared jobs that aren't known to be blocked."""
         self.job: Job | None = None
         self.since: int | None = None
         """When the work that is not yet counted on the job began."""
         self.ticket = 0
-        """Only the steps on the agenda that have this number still hold."""
+        """The number that this queue's steps on the agenda must have.
+
+        A step with another is out of date.
+        """
 
 
 class Tick:
     def __init__(self, game: GameState, hours: Hours | None = None) -> None:
-        """Ticks of one campaign may share `hours`, which fills as it is needed."""
+        """`hours` caches each character's working hours. Ticks of one campaign may share it."""
         self.game, self.campaign = game, game.campaign
         self.hours = {} if hours is None else hours
         self.agenda: list[Step] = []
@@ -92,7 +99,7 @@ class Tick:
         self.claims: dict[Topic, dict[int, WorkerQueue]] = {}
         """The workers who wait for a shared job, under each topic that it reads."""
         self.last_free: dict[int, int] = {}
-        """For each shared job, whom it last waited for."""
+        """For each shared job by number, the id of the character whom it last waited for."""
         self.sleeping: dict[int, tuple[Block, int]] = {}
         """The blocked jobs, each with its block and the moment at which that was found."""
         self.watchers: dict[Topic, dict[int, Job]] = {}
@@ -100,7 +107,7 @@ class Tick:
         self.returns: set[tuple[int, int]] = set()
         """The ends of absences that are on the agenda: each a moment and a character."""
         self.last_work = self.campaign.clock
-        """When a job that is no routine last started or ended a stretch."""
+        """The moment at which a job other than a routine last started or ended a stretch."""
         for rank, job in enumerate(self.campaign.jobs.values()):
             if job.state in (QUEUED, WORKING):
                 self.add_job(rank, job)
@@ -160,17 +167,17 @@ class Tick:
                 heappush(worker.ready[job.order.overtime], (rank, job))
 
     def plan_return(self, character: Character) -> None:
-        """The end of an absence or an adventure wakes the jobs that wait for it."""
+        """Put the ends of a character's absence and adventure on the agenda."""
         for back in (character.away or 0, self.campaign.gone_until(character.id)):
             if back > self.campaign.clock and (back, character.id) not in self.returns:
                 self.returns.add((back, character.id))
                 heappush(self.agenda, (back, RETURN, character.id, 0, None, None))
 
     def plan(self, worker: WorkerQueue, *, waiting: bool = False) -> None:
-        """Put a queue's next steps on the agenda, in place of earlier ones. The first to come holds.
+        """Put a queue's next steps on the agenda in place of its earlier ones. Only the first is taken.
 
-        A shared job keeps its turn: no later job starts. While a worker is `waiting` for its other
-        people, it is for the last of those who comes free to start it.
+        No later job starts ahead of a shared job. A worker who is `waiting` for the job's other
+        people gets no step for it: the last of them to come free starts it.
         """
         if worker.since is not None:
             self.count_work(worker)
@@ -194,20 +201,23 @@ class Tick:
 
     def plan_work(self, worker: WorkerQueue, job: Job) -> None:
         """Plan the end of the stretch that is under way, or the start of the next."""
-        now, hours = self.campaign.clock, worker.hours[job.order.overtime]
+        now = self.campaign.clock
+        hours = worker.hours[job.order.overtime]
         start = now if now > worker.back_at else worker.back_at
         if job.stretch is None:
-            at, phase = hours.next_on_duty(start), START_ROUTINE if worker.is_routine else START
+            at = hours.next_on_duty(start)
+            phase = START_ROUTINE if worker.is_routine else START
         else:
-            worker.since, left = start, job.stretch.left
-            at, phase = hours.end_of(start, left) if left else now, END
+            worker.since = start
+            left = job.stretch.left
+            at = hours.end_of(start, left) if left else now
+            phase = END
         heappush(self.agenda, (at, phase, self.rank[job.number], worker.ticket, worker, job))
 
     def plan_starts(self, worker: WorkerQueue, phase: int, before_rank: int | None) -> None:
         for overtime in (False, True):
-            if (ready := worker.ready[overtime]) and (
-                before_rank is None or ready[0][0] < before_rank
-            ):
+            ready = worker.ready[overtime]
+            if ready and (before_rank is None or ready[0][0] < before_rank):
                 rank, first = ready[0]
                 at = worker.hours[overtime].next_on_duty(max(self.campaign.clock, worker.back_at))
                 heappush(self.agenda, (at, phase, rank, worker.ticket, worker, first))
@@ -221,7 +231,10 @@ class Tick:
     # Running.
 
     def run(self, limit: tuple[int, int], stops_at: Callable[[Job], bool] | None = None) -> Stop:
-        """Go up to a moment and a phase. `stops_at` is asked about each job that ends."""
+        """Run the clock up to `limit`, a moment and a phase, and return why it stopped.
+
+        It also stops when a job ends for which `stops_at` is true.
+        """
         agenda, campaign, stop = self.agenda, self.campaign, Stop.ARRIVED
         while agenda and agenda[0] < limit:
             step = at, phase, rank, ticket, worker, subject = heappop(agenda)
@@ -237,7 +250,8 @@ class Tick:
             if phase in (SCHEDULE, REMIND):
                 if self.occur(subject) and not self.game.auto:
                     why = Stop.REMINDER if phase == REMIND else Stop.SHORTFALL
-                    limit, stop = (at, START), max(stop, why, key=list(Stop).index)
+                    limit = (at, START)
+                    stop = max(stop, why, key=list(Stop).index)
                 continue
             if phase == END:
                 self.end(worker, subject)
@@ -249,10 +263,12 @@ class Tick:
                 self.drop_blocked_turns(topics_of(campaign, subject) if self.claims else ())
             if subject.asking:
                 # The rest of this phase still happens, so that all that is due is asked together.
-                limit, stop = (at, START_ROUTINE if phase == START else START), Stop.DECISION
+                limit = at, START_ROUTINE if phase == START else START
+                stop = Stop.DECISION
             has_ended = subject.state is ENDED and not subject.order.routine
             if stops_at and has_ended and stop == Stop.ARRIVED and stops_at(subject):
-                limit, stop = (at, START), Stop.JOB_ENDED
+                limit = (at, START)
+                stop = Stop.JOB_ENDED
         campaign.clock = limit[0]
         for worker in (*self.workers.values(), *self.routines.values()):
             self.count_work(worker)
@@ -283,7 +299,8 @@ class Tick:
         if worker.job is None and self.shared and self.rank[job.number] in self.shared:
             self.start_shared(worker, job)
             return
-        block, is_under_way = blocker(self.game, job), worker.job is job
+        block = blocker(self.game, job)
+        is_under_way = worker.job is job
         if not is_under_way:
             heappop(worker.ready[job.order.overtime])
         if block is None:
@@ -295,8 +312,9 @@ class Tick:
             self.plan(worker)
 
     def start_shared(self, worker: WorkerQueue, job: Job) -> None:
-        """Anyone's earlier job that could start now has started, and this one is not blocked."""
-        people, rank = self.queues_of(job), self.rank[job.number]
+        """Start an unblocked shared job, or make `worker` wait if one of its people is busy."""
+        people = self.queues_of(job)
+        rank = self.rank[job.number]
         if busy := next((each for each in people if each.job or each.shared[0] != rank), None):
             self.last_free[job.number] = busy.id
             self.plan(worker, waiting=True)
@@ -321,7 +339,10 @@ class Tick:
             self.plan(each)
 
     def stop(self, job: Job, block: Block | None = None) -> None:
-        """Take a job off its people and tools. It keeps its work and its roll."""
+        """Stop work on a job, and free its people and tools.
+
+        The job keeps its work and its roll.
+        """
         worker = self.queues_of(job)[0]
         self.count_work(worker)
         work.release(self.game, job, block)
@@ -375,7 +396,7 @@ class Tick:
         self.wake_for_changes()
 
     def stop_work_on(self, item: int) -> None:
-        """An item has been made or destroyed: stop the other work that this rules out."""
+        """Stop the jobs under way that are blocked now that an item has been made or destroyed."""
         queues = (*self.workers.values(), *self.routines.values())
         jobs = (each.job for each in queues if each.job and not each.job.asking)
         on_it = {self.rank[j.number]: j for j in jobs if item in (j.order.item, j.order.design)}
@@ -386,14 +407,18 @@ class Tick:
     # Sleeping and waking.
 
     def drop_blocked_turns(self, touched: Iterable[Topic] = ()) -> None:
-        """Nobody waits for a shared job that is blocked, perhaps for what was just `touched`."""
+        """Set aside each blocked shared job that a worker waits for, so that they can go on.
+
+        The jobs that read a `touched` topic are checked again.
+        """
         for topic in touched:
             self.unchecked.update(self.claims.pop(topic, {}))
         while self.unchecked:
             _, worker = self.unchecked.popitem()
             if worker.job or not worker.shared:
                 continue
-            job = self.shared[rank := worker.shared[0]]
+            rank = worker.shared[0]
+            job = self.shared[rank]
             if (block := blocker(self.game, job)) is None:
                 for topic in topics_of(self.campaign, job):
                     self.claims.setdefault(topic, {})[worker.id] = worker
@@ -405,7 +430,7 @@ class Tick:
                     self.plan(each)
 
     def sleep(self, job: Job, block: Block) -> None:
-        """Leave a blocked job unasked until something changes that may end its block."""
+        """Set a blocked job aside until something changes that may end its block."""
         self.sleeping[job.number] = block, self.campaign.clock
         for topic in may_end(self.campaign, job, block):
             self.watchers.setdefault(topic, {})[job.number] = job
@@ -441,7 +466,7 @@ def advance(
 ) -> Stop:
     """Move the clock to `until`, or to where it must stop, and say why it stopped.
 
-    `short_of_it` leaves what ends at that very moment still to happen.
+    With `short_of_it`, whatever ends at exactly `until` is left still to happen.
     """
     if waiting := [job for job in game.campaign.jobs.values() if job.asking]:
         if not game.auto:

@@ -35,13 +35,16 @@ def preset(campaign: Campaign, job: Job, decision: str) -> str | None:
 
 
 def default_option(campaign: Campaign, job: Job, table: str, options: Options) -> Outcome:
-    """The preset option, else the first. A preset comes too late for a decision that is open."""
+    """The outcome that is taken if the GM doesn't choose: the preset one, or else the first.
+
+    A preset doesn't apply to a decision that is already open.
+    """
     wanted = None if job.asking == table else preset(campaign, job, table)
     return options.get(wanted or "") or next(iter(options.values()))
 
 
 def length_of(campaign: Campaign, job: Job, outcome: Outcome) -> int:
-    """The length of the job's stretch under an outcome. No roll makes a cycle too short."""
+    """The seconds that a job's stretch takes under an outcome, never less than a routine's minimum."""
     assert job.stretch is not None
     length = scale_up(job.stretch.base, outcome.time)
     if not job.order.routine or outcome.cut_short:
@@ -51,7 +54,7 @@ def length_of(campaign: Campaign, job: Job, outcome: Outcome) -> int:
 
 
 def release(game: GameState, job: Job, block: Block | None = None) -> None:
-    """Free the worker and the tools. The work and the roll are kept."""
+    """Put a job back in the queue, and free its tools. The job keeps its work and its roll."""
     game.return_tools(job)
     job.state = JobState.QUEUED
     if block and game.logging:
@@ -63,7 +66,10 @@ def time_left_for_new_worker(campaign: Campaign, base: int, done: int) -> int:
 
 
 def scale_time(campaign: Campaign, job: Job, before: int, after: int) -> None:
-    """Scale the stretch that is under way or to come. Its roll and the work done stand."""
+    """Multiply the time of a job's current or next stretch by `after / before`.
+
+    The roll and the work done are kept.
+    """
     if job.carried:
         job.carried = divide_up(job.carried * after, before)
     if stretch := job.stretch:
@@ -73,7 +79,7 @@ def scale_time(campaign: Campaign, job: Job, before: int, after: int) -> None:
 
 
 def change_order(campaign: Campaign, job: Job, order: Order) -> None:
-    """Other helpers, or another teacher, scale the time."""
+    """Replace a job's order. If it has started, a change of helpers or teacher scales its time."""
     if job.started is not None and order.companions != job.order.companions:
         # The inverse shares are round numbers, such as 1.5 for one helper.
         old, new = (
@@ -84,23 +90,29 @@ def change_order(campaign: Campaign, job: Job, order: Order) -> None:
     job.order = order
 
 
-def hand_over(game: GameState, job: Job, who: int) -> None:
-    """Give a job to another worker, who rolls afresh for what is left of its stretch."""
+def refuse_if_rerolling(job: Job) -> None:
     if job.rerolling:
         raise Refusal(f"{job.label} is being rerolled. Answer its decision first.")
+
+
+def hand_over(game: GameState, job: Job, who: int) -> None:
+    """Give a job to another worker, who rolls afresh for what is left of its stretch."""
+    refuse_if_rerolling(job)
     if job.at_table:
         raise Refusal(f"{job.label} is a check at the table. Cancel it and make another.", "who")
     secret = job.order.secret or game.campaign.is_secret(None, job.order.who)
     change_order(game.campaign, job, changed(job.order.without(who), who=who, secret=secret))
     if stretch := job.stretch:
         job.carried = time_left_for_new_worker(game.campaign, stretch.base, stretch.done) or None
-    job.stretch, job.asking, job.worker_from = None, "", job.worked
+    job.stretch = None
+    job.asking = ""
+    job.worker_from = job.worked
     if job.state is WORKING:
         release(game, job)
 
 
 def begin(game: GameState, job: Job) -> None:
-    """Set an unblocked job working: on the stretch that it has, else on a new one."""
+    """Start work on an unblocked job: on its current stretch, or else on a new one."""
     campaign = game.campaign
     task = task_of(campaign, job)
     if job.state is not WORKING:
@@ -156,19 +168,22 @@ def base_time(game: GameState, job: Job, task: Task) -> int:
 
 
 def has_typed_total(job: Job, span: Span) -> bool:
-    """A total that these dice couldn't throw is left for the job's others."""
+    """Whether the job's next typed total is one that these dice could have thrown."""
     return bool(job.order.other_rolls) and span.can_total(job.order.other_rolls[0])
 
 
 def throw_dice(game: GameState, job: Job, task: Task, throw: Throw) -> Roll:
-    (purpose, what), order = throw, job.order
+    purpose, what = throw
+    order = job.order
     die, source = 0, "rolled"
     if isinstance(what, Span):
         if has_typed_total(job, what):
-            die, source = order.other_rolls[0], "typed"
+            die = order.other_rolls[0]
+            source = "typed"
             job.order = changed(order, other_rolls=order.other_rolls[1:])
         for _ in range(what.dice):
-            die += game.dice(job, what.sides, None) if source == "rolled" else 0
+            if source == "rolled":
+                die += game.dice(job, what.sides, None)
             job.dice_used += 1
         if purpose == "time" and order.time:
             job.rolled_time = what.value(die)
@@ -176,7 +191,8 @@ def throw_dice(game: GameState, job: Job, task: Task, throw: Throw) -> Roll:
         if order.take and purpose == "check":
             die, source = order.take, "taken"
         elif order.rolls:
-            die, source = order.rolls[0], "typed"
+            die = order.rolls[0]
+            source = "typed"
             job.order = changed(order, rolls=order.rolls[1:])
         else:
             die = game.dice(job, what.sides, what)
@@ -193,7 +209,10 @@ def wants_physical_die(game: GameState, job: Job, throw: Throw) -> bool:
 
 
 def roll(game: GameState, job: Job, *, answered: bool = False) -> None:
-    """Throw what the stretch still needs, and fix its outcome. It may stop to ask for a die."""
+    """Throw the dice that a job's stretch still needs, and set its outcomes.
+
+    It stops early if a physical die must be asked for.
+    """
     campaign, stretch = game.campaign, job.stretch
     assert stretch is not None
     task = task_of(campaign, job)
@@ -208,14 +227,14 @@ def roll(game: GameState, job: Job, *, answered: bool = False) -> None:
     default, *others = stretch.options.values()
     stretch.length = length_of(campaign, job, default)
     changes_time = bool(others) and any(other.time != default.time for other in others)
-    for each in stretch.rolls if game.logging else ():
-        if each.purpose == "check" and not (changes_time or job.rerolling):
-            times = {"base": stretch.base, "seconds": stretch.length}
-            game.log(
-                EventKind.ROLLED, job, roll=each, **times, factors=task.worker_factors(campaign)
-            )
-        else:
-            game.log(EventKind.ROLLED, job, roll=each)
+    if game.logging:
+        for each in stretch.rolls:
+            if each.purpose == "check" and not (changes_time or job.rerolling):
+                times = {"base": stretch.base, "seconds": stretch.length}
+                factors = task.worker_factors(campaign)
+                game.log(EventKind.ROLLED, job, roll=each, **times, factors=factors)
+            else:
+                game.log(EventKind.ROLLED, job, roll=each)
     if changes_time:
         ask(game, job)
 
@@ -254,7 +273,10 @@ def answer(game: GameState, job: Job, option: str, how: Why = Why.CHOSEN) -> Non
 
 
 def go_on(game: GameState, job: Job) -> None:
-    """Do what needs no clock: end a stretch whose time is worked, or all of a check at the table."""
+    """Take a job as far as it goes with no time passing.
+
+    That ends a stretch whose time is worked, and resolves a check at the table or a reroll.
+    """
     while job.at_once and job.is_open and not job.asking:
         if job.state is WORKING and job.stretch:
             add_work(job, job.stretch.left)
@@ -275,7 +297,7 @@ def add_work(job: Job, seconds: int) -> None:
 
 
 def finish(game: GameState, job: Job) -> None:
-    """The stretch's time is worked: apply its outcome, unless the GM has yet to choose one."""
+    """Apply the outcome of a stretch whose time is worked, unless the GM has yet to choose one."""
     stretch = job.stretch
     assert stretch is not None
     if len(stretch.options) > 1:
@@ -298,18 +320,22 @@ def finish(game: GameState, job: Job) -> None:
 
 
 def earn_experience(game: GameState, job: Job, roll: Roll) -> int:
-    """Experience is no effect of the result, so a correction leaves it alone."""
+    """Give the worker the experience for a roll, and return how much.
+
+    A later correction leaves it alone.
+    """
     xp = task_of(game.campaign, job).die.experience(game.campaign.rules, roll)
     if job.rerolling or not xp:
         return 0
-    worker, name = game.campaign.characters[job.order.who], job.order.skill
+    worker = game.campaign.characters[job.order.who]
+    name = job.order.skill
     skill = worker.skills[name]
     worker.skills = worker.skills | {name: changed(skill, xp=skill.xp + xp)}
     return xp
 
 
 def reconcile(game: GameState) -> None:
-    """After the GM has changed something: stop the work that can no longer go on."""
+    """Stop the work that can no longer go on after an edit, and share out the tools again."""
     working = [
         job for job in game.campaign.jobs.values() if job.state is WORKING and not job.at_once
     ]
@@ -330,7 +356,8 @@ def keep_working(game: GameState, jobs: list[Job]) -> None:
     campaign = game.campaign
     # Whoever has a tool keeps it while there are enough, even if a job ahead now wants one.
     for job in jobs:
-        held, job.holding = job.holding, ()
+        held = job.holding
+        job.holding = ()
         tools = (n for n in needs.needs_of(task_of(campaign, job)) if isinstance(n, needs.Tool))
         wanted = {tool for need in tools for tool in need.choices}
         for tool in held:

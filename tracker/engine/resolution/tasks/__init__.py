@@ -1,6 +1,6 @@
 """What is particular to each kind of task: its options, time, price, outcomes and effects.
 
-Asking a task changes nothing, so the clock, the odds and the previews can all ask.
+A task's methods change nothing, so the clock, the odds and the previews can all call them.
 """
 
 from tracker.engine.model import Campaign, Job, Order
@@ -50,7 +50,7 @@ KINDS: dict[str, type[Task]] = {
 
 
 def task_for(rules: Rules, order: Order) -> Task | None:
-    """None where the order is not yet checked, or a closed job's house rule has gone."""
+    """The task for an order; None if the rules have no such task for the order's skill."""
     if (rule := rules.tasks_of.get(order.skill, {}).get(order.task)) is None:
         return None
     kind = Craft if (rule.does, rule.sides) == ("make", D20.sides) else KINDS[rule.does]

@@ -48,26 +48,31 @@ Faults = tuple[Fault, ...]
 
 
 def shared_time(rules: Rules, order: Order) -> dict[str, float]:
-    """What its helpers or its teacher multiply a job's time by."""
+    """The factor by which helpers or a teacher multiply a job's time, under its label."""
     if count := len(order.helpers):
         # Rounded down, so that a time which divides exactly isn't rounded up a second.
         share = int(10**12 / (1 + count * rules.crew.helper_share)) / 10**12
         return {f"with {counted(count, 'helper')}": share}
     rule = rules.time.tasks.get(order.task) if order.teacher else None
-    return {"with a teacher": rules.crew.teacher_time} if rule and rule.does == "study" else {}
+    if rule and rule.does == "study":
+        return {"with a teacher": rules.crew.teacher_time}
+    return {}
 
 
 class Task:
-    """One order under the rules in force. This base class does only what its rule's keys say."""
+    """The behaviour of one order under the rules: its options, time, price, check and effects.
+
+    This base class does only what the keys of its rule say.
+    """
 
     own_options: tuple[str, ...] = ()
     creates = False
     makes_batches = False
-    """Whether, given `makes` and no item, it makes only that stock."""
+    """Whether the task makes only stock when its order has `makes` and no item."""
     teaches = False
-    """Whether it raises the worker's skill."""
+    """Whether the task raises the worker's skill."""
     personal = False
-    """Whether it benefits only its worker, so the planner can't reassign it."""
+    """Whether the task benefits only its worker, so that the planner can't reassign it."""
     hides_failure = False
     has_parts = False
     prices_item = False
@@ -79,7 +84,7 @@ class Task:
     pays_wages = False
     """Whether the roll itself sets what the job pays."""
     not_taken: tuple[str, ...] = ()
-    """The usual options that mean nothing to it."""
+    """The keys that most orders may have, but that mean nothing to this task."""
 
     def __init__(self, rules: Rules, rule: TaskRule, order: Order) -> None:
         self.rules, self.rule, self.order = rules, rule, order
@@ -114,14 +119,14 @@ class Task:
         return iter(())
 
     def warnings(self, campaign: Campaign, job: Job) -> Iterator[str]:
-        """What the GM should know of this kind of task before it is queued."""
+        """The warnings that the GM sees before a job of this task is queued."""
         item = campaign.items.get(self.order.item)
         if item and self.rule.set_off_by in item.conditions:
             danger = f"{item.name} has {self.rule.set_off_by}"
             yield f"{danger}: it will go off unless they are cleared first."
 
     def possible_outcomes(self) -> list[Outcome]:
-        """Those that have amounts, such as stock that is found."""
+        """The task's outcomes that have amounts: damage, credits, an absence or stock."""
         rule = self.rule
         if rule.on or not rule.sides:
             return [each for each in rule.on.values() if each.has_amounts]
@@ -148,14 +153,14 @@ class Task:
         return Fraction(0)
 
     def absentee(self) -> int:
-        """The character whose absence the job's result may change."""
+        """The id of the character whose absence the job's result may change; 0 for nobody."""
         lays_up = any(each.away for each in self.possible_outcomes())
         return self.order.patient or (self.order.who if lays_up else 0)
 
     # What an attempt takes.
 
     def tools(self) -> list[tuple[str, ...]]:
-        """Each need, as the tools of which any one will do."""
+        """The tools that the task needs, in groups. Any one tool of a group will do."""
         if self.order.tools is not None:
             return [(tool,) for tool in self.order.tools]
         if self.rule.needs_kit and (kit := self.rules.skills[self.order.skill].kit):
@@ -173,14 +178,14 @@ class Task:
         return None if item.hp else Why.DESTROYED
 
     def impossible(self, game: GameState, job: Job) -> Reason | None:
-        """Why the worker can't attempt it."""
+        """The reason why the worker can't attempt the job; None if they can."""
         if not self.die.may_be_impossible(self.order):
             return None
         check = self.check(game, job)
         return self.die.impossible(self.order, check) if check else None
 
     def time(self, campaign: Campaign, job: Job) -> tuple[Span, dict[str, float]]:
-        """The next stretch's base time, and what multiplies it whoever works."""
+        """The base time of the job's next stretch, and the factors on it for any worker."""
         if job.carried:
             return Span(job.carried), {}
         span = Span(job.rolled_time) if job.rolled_time else self.usual_time
@@ -195,11 +200,11 @@ class Task:
         return time if isinstance(time, Span) else Span(time)
 
     def worker_factors(self, campaign: Campaign) -> dict[str, float]:
-        """What multiplies the time for this worker."""
+        """The factors on the time that depend on who works, by their labels."""
         return {}
 
     def dice_totalled(self) -> list[Span]:
-        """The dice that it may throw, other than for checks."""
+        """The dice that the task may throw for times and amounts, as opposed to checks."""
         found = (amount for outcome in self.possible_outcomes() for amount in outcome.amounts)
         every = self.usual_time, *found, *self.order.amounts
         return [each for each in every if isinstance(each, Span) and each.dice]
@@ -226,9 +231,9 @@ class Task:
         return 0
 
     def cut_short(self, campaign: Campaign, job: Job) -> Outcome | None:
-        """How the job ends if it makes no further attempt."""
+        """The outcome that ends the job without another attempt; None if an attempt may be made."""
         budget, trigger = self.order.budget, self.rule.set_off_by
-        if budget is not None and self.passes(budget, campaign, job):
+        if budget is not None and self.would_exceed(budget, campaign, job):
             return Outcome(Result.FAILED, cut_short=because(Why.OVER_BUDGET, budget))
         if job.dice_used >= self.rules.d20.most_dice and self.order.repeats:
             return Outcome(Result.FAILED, cut_short=because(Why.TOO_MANY_DICE, job.dice_used))
@@ -236,13 +241,13 @@ class Task:
             return Outcome(Result.FAILED, effect="detonation", cut_short=because(Why.WENT_OFF))
         return None
 
-    def passes(self, budget: int, campaign: Campaign, job: Job) -> bool:
-        """Whether the next attempt costs more than is left, or could lose more once none is."""
+    def would_exceed(self, budget: int, campaign: Campaign, job: Job) -> bool:
+        """Whether the next attempt would pass the budget, or could lose credits past it."""
         if job.spent + sum(self.price(campaign, job).values()) > budget:
             return True
         return job.spent == budget and self.may_lose_credits()
 
-    # What its dice lead to.
+    # What the dice lead to.
 
     def check(self, game: GameState, job: Job) -> Check | None:
         if job.rerolling:
@@ -268,7 +273,10 @@ class Task:
         return self.die.judge(self.rules, self.rule, purpose, what, die, source)
 
     def outcomes(self, campaign: Campaign, rolls: tuple[Roll, ...]) -> tuple[str, Options]:
-        """The name of the decision, and its options. With one option there is nothing to decide."""
+        """The name of the table that the rolls lead to, and its outcomes.
+
+        Of several, the GM picks one.
+        """
         table, options = self.die.outcomes(self.rules, self.rule, self.order, rolls)
         if not self.rules.items.faults_start_hidden:
             options = {key: changed(row, known=True) for key, row in options.items()}
@@ -278,24 +286,26 @@ class Task:
         return table, options
 
     def overridden(self, campaign: Campaign, outcome: Outcome) -> Outcome:
-        """The outcome that an override stands for: that of a plain success or failure."""
+        """An override's outcome, with the amounts of the task's own plain success or failure."""
         own = self.rule.outcome_on("failure" if outcome.result is Result.FAILED else "success")
+        if (own.result is Result.FAILED) != (outcome.result is Result.FAILED):
+            return outcome
         keys = ("damage", "credits", "stock", "away", "away_for")
-        fits = (own.result is Result.FAILED) == (outcome.result is Result.FAILED)
-        return changed(outcome, **{key: getattr(own, key) for key in keys if fits})
+        return changed(outcome, **{key: getattr(own, key) for key in keys})
 
     @property
     def heals(self) -> bool:
-        """Whether a repeat goes on until its item is whole."""
+        """Whether the task restores HP, so that a repeat goes on until the item is whole."""
         return False
 
     # What an outcome does. `faults` are the item's, as the job found them.
 
     def work_effects(self, campaign: Campaign, job: Job, faults: Faults) -> Effects:
-        """What the work does, sound or faulty."""
+        """The effects of the work itself, which are the same for a done and a faulty result."""
         order, rule = self.order, self.rule
         if (order.remove or rule.removes or rule.adds) and (item := campaign.items.get(order.item)):
-            gone, adds = (order.remove, rule.removes), rule.adds
+            gone = (order.remove, rule.removes)
+            adds = rule.adds
             # A secret job that adds a condition again doesn't hide it.
             if adds and not (adds in item.conditions and campaign.is_secret(job)):
                 yield from set_values(item, condition_jobs=item.condition_jobs | {adds: job.number})
@@ -303,7 +313,7 @@ class Task:
             yield from set_values(item, conditions=(*kept, adds) if adds else kept)
 
     def faults_cleared(self, faults: Faults) -> Faults:
-        """Those that sound work clears."""
+        """The faults among `faults` that the job clears if its result is done."""
         if self.order.remove != KNOWN_FAULT:
             return ()
         return tuple(fault for fault in faults if not fault.hidden)[:1]
@@ -318,15 +328,16 @@ class Task:
     def result_effects(
         self, campaign: Campaign, job: Job, outcome: Outcome, faults: Faults
     ) -> Effects:
-        """What sets this result apart from the others: the faults and the quality."""
+        """The effects that depend on the result: changes to the faults and to the quality."""
         item = campaign.items.get(self.order.item)
-        for fault in self.faults_cleared(faults) if faults and not outcome.cut_short else ():
-            if outcome.result is Result.DONE:
-                yield ChangeFault(self.order.item, faults.index(fault), fault, None)
-            elif outcome.result is Result.FAULTY and not (fault.hidden or outcome.known):
-                # The crew believes that it is gone.
-                hidden = changed(fault, hidden=True)
-                yield ChangeFault(self.order.item, faults.index(fault), fault, hidden)
+        if faults and not outcome.cut_short:
+            for fault in self.faults_cleared(faults):
+                if outcome.result is Result.DONE:
+                    yield ChangeFault(self.order.item, faults.index(fault), fault, None)
+                elif outcome.result is Result.FAULTY and not (fault.hidden or outcome.known):
+                    # The crew believes that the fault is gone.
+                    hidden = changed(fault, hidden=True)
+                    yield ChangeFault(self.order.item, faults.index(fault), fault, hidden)
         if item is None and self.order.item:
             return
         owner = item or job
@@ -339,7 +350,10 @@ class Task:
             yield ChangeFault(self.order.item, len(owner.faults), None, fault)
 
     def side_effects(self, campaign: Campaign, job: Job, outcome: Outcome) -> Effects:
-        """What the outcome's own values do. Its dice have been thrown."""
+        """The effects of an outcome's HP, goods, absence and mishap.
+
+        Its dice must have been thrown.
+        """
         item = campaign.items.get(self.order.item)
         if item and (outcome.hp or outcome.damage):
             yield from set_values(item, hp=item.hp + outcome.hp - highest(outcome.damage))

@@ -73,8 +73,9 @@ class EngineeringRepair(Task):
             yield f"{item.name} has no value, so its parts are free."
 
     def parts(self, item: Item, job: Job) -> int:
-        """The worth of the parts that the next attempt needs, however they are got."""
-        rules, value = self.rules.d20.repair, item.value or 0
+        """The worth in credits of the parts that the next attempt needs, bought or in stock."""
+        rules = self.rules.d20.repair
+        value = item.value or 0
         if item.state(self.rules) == "broken":
             top, bottom = ratio(rules.broken_cost)
             return divide_up(value * (item.max_hp - item.hp) * top, item.max_hp * bottom)
@@ -88,7 +89,8 @@ class EngineeringRepair(Task):
         return sum(count * (campaign.stock[id].price or 0) for id, count in self.order.uses.items())
 
     def price(self, campaign: Campaign, job: Job) -> dict[Why, int]:
-        price, item = super().price(campaign, job), campaign.items.get(self.order.item)
+        price = super().price(campaign, job)
+        item = campaign.items.get(self.order.item)
         if item is None:
             return price
         if job.carried or self.nothing_to_repair(item):
@@ -100,10 +102,8 @@ class EngineeringRepair(Task):
         item = campaign.items.get(self.order.item)
         if item is None or job.carried:
             return super().after_paying(campaign, job)
-        parts, in_hand = (
-            self.parts(item, job),
-            job.parts_in_hand + self.worth_of_uses(campaign, job),
-        )
+        parts = self.parts(item, job)
+        in_hand = job.parts_in_hand + self.worth_of_uses(campaign, job)
         is_once_a_job = parts > 0 and item.state(self.rules) != "broken"
         return max(0, in_hand - parts), job.paid_once or is_once_a_job
 
@@ -128,7 +128,7 @@ class EngineeringRepair(Task):
         return table, options
 
     def change_in_hp(self, item: Item, rolls: tuple[Roll, ...]) -> int:
-        """A success restores the check's total, and a bad failure deals the damage rolled."""
+        """The change in HP from a repair's rolls: a success heals, and a bad failure damages."""
         factor = self.rules.d20.repair.hp_by_size[item.size]
         if rolls and rolls[-1].purpose == "damage":
             return -max(1, scale_down(rolls[-1].total, factor))
@@ -152,12 +152,18 @@ class Modify(Task):
 
 
 class Inspect(Task):
-    """One that fails looks like one that finds nothing."""
+    """A task that reveals an item's hidden faults.
+
+    A failure looks as if there were none to find.
+    """
 
     hides_failure = True
 
     def options(self) -> set[str]:
-        """A d100 inspection can't repeat, since the crew never sees that it failed."""
+        """The order's keys for an inspection.
+
+        A d100 one can't repeat, as nobody sees that it failed.
+        """
         options = super().options()
         return options if "dc" in options else options - {"repeat", "budget"}
 

@@ -47,8 +47,12 @@ class Make(Task):
         yield from super().result_effects(campaign, job, outcome, faults)
 
     def creation(self, campaign: Campaign, job: Job, faults: Faults) -> Effects:
-        """Make the item. One that replaces a wreck keeps the wreck's description."""
-        order, item = self.order, campaign.any_item(self.order.item)
+        """The effects that make the item.
+
+        An item that replaces a wreck keeps the wreck's description.
+        """
+        order = self.order
+        item = campaign.any_item(self.order.item)
         if item is None or item.status is Status.REMOVED:
             return
         if item.status is not Status.ACTIVE:
@@ -80,7 +84,7 @@ class Make(Task):
 
 
 class Craft(Make):
-    """Making with a d20 skill, which needs ranks and parts."""
+    """A task that makes something with a d20 skill, and so needs ranks and parts."""
 
     has_parts = True
 
@@ -105,12 +109,14 @@ class Craft(Make):
         return span, factors
 
     def worker_factors(self, campaign: Campaign) -> dict[str, float]:
-        spare, by_ranks = self.spare_ranks(campaign), self.rules.d20.craft.time_by_spare_ranks
+        spare = self.spare_ranks(campaign)
+        by_ranks = self.rules.d20.craft.time_by_spare_ranks
         reached = [ranks for ranks in by_ranks if int(ranks) <= spare]
         return {f"{spare} spare ranks": by_ranks[max(reached, key=int)]} if reached else {}
 
     def fixed_price(self, campaign: Campaign, job: Job) -> dict[Why, int]:
-        order, item = self.order, campaign.items.get(self.order.item)
+        order = self.order
+        item = campaign.items.get(self.order.item)
         if order.cost is not None or (item and self.keeps(item)):
             return super().fixed_price(campaign, job)
         parts = item.value if item and order.value is None else order.value
@@ -118,7 +124,7 @@ class Craft(Make):
 
 
 class Design(Make):
-    """Designing a design that exists rectifies it."""
+    """A task that makes a design, or clears the faults of a design that exists."""
 
     own_options = ()
     makes_batches = suits_a_routine = False

@@ -43,10 +43,11 @@ class Treat(Task):
         return super().cut_short(campaign, job)
 
     def work_effects(self, campaign: Campaign, job: Job, faults: Faults) -> Effects:
-        them, at = campaign.characters.get(self.order.patient), job.ended or campaign.clock
-        if them and them.away and them.is_away(at) and not them.treated:
-            cut = scale_down(them.away - at, self.rules.crew.treatment_cuts)
-            yield SetAbsence(them.id, them.away - cut, them.away_for, treated=True)
+        patient = campaign.characters.get(self.order.patient)
+        at = job.ended or campaign.clock
+        if patient and patient.away and patient.is_away(at) and not patient.treated:
+            cut = scale_down(patient.away - at, self.rules.crew.treatment_cuts)
+            yield SetAbsence(patient.id, patient.away - cut, patient.away_for, treated=True)
         yield from super().work_effects(campaign, job, faults)
 
 
@@ -96,30 +97,39 @@ class Study(Task):
             yield "It gives no points. Say how many it should, such as points=3."
 
     def impossible(self, game: GameState, job: Job) -> Reason | None:
-        """A routine stops at the cap, where any other study would only lose its points."""
+        """The reason why a study routine is blocked at the cap.
+
+        A single study only loses its points.
+        """
         if not (self.order.routine and self.order.skill):
             return None
-        worker, rules = game.campaign.characters[self.order.who], self.rules.d100
+        worker = game.campaign.characters[self.order.who]
+        rules = self.rules.d100
         if progression.room(rules, worker.skills[self.order.skill], self.order.focus) == 0:
             return because(Why.AT_CAP, worker.name, rules.self_taught_cap)
         return None
 
     @property
     def points(self) -> int:
-        """The most, until their dice are thrown."""
+        """The points that the study gives; for dice that are not yet thrown, their highest total."""
         return highest(self.order.points)
 
     def limits(self, campaign: Campaign) -> list[tuple[int, Why, int | str]]:
         """The most points that the cap and the teacher each allow, with the reason."""
-        order, worker, found = self.order, campaign.characters.get(self.order.who), []
-        skill, cap = worker and worker.skills.get(order.skill), self.rules.d100.self_taught_cap
-        room = progression.room(self.rules.d100, skill, order.focus) if skill else None
+        order, cap = self.order, self.rules.d100.self_taught_cap
+        worker = campaign.characters.get(order.who)
+        skill = worker.skills.get(order.skill) if worker else None
+        if skill is None:
+            return []
+        found: list[tuple[int, Why, int | str]] = []
+        room = progression.room(self.rules.d100, skill, order.focus)
         if room is not None and not self.lifts_cap:
             found.append((room, Why.LOST_TO_CAP, cap))
-        if skill and isinstance(teacher := campaign.record(order.teacher), Character):
+        teacher = campaign.record(order.teacher)
+        if isinstance(teacher, Character):
             room = progression.room_under(teacher.skills.get(order.skill), skill, order.focus)
-            return [*found, (room, Why.LOST_TO_TEACHER, teacher.name)]
-        return [*found]
+            found.append((room, Why.LOST_TO_TEACHER, teacher.name))
+        return found
 
     def points_given(self, campaign: Campaign) -> int:
         return min((self.points, *(room for room, _, _ in self.limits(campaign))))
@@ -131,7 +141,8 @@ class Study(Task):
         return because(why, lost, self.points, what)
 
     def work_effects(self, campaign: Campaign, job: Job, faults: Faults) -> Effects:
-        order, worker = self.order, campaign.characters.get(self.order.who)
+        order = self.order
+        worker = campaign.characters.get(self.order.who)
         if worker and (skill := worker.skills.get(order.skill)):
             part, focus = progression.part_for(skill, order.focus)
             yield GivePoints(order.who, order.skill, part, self.points_given(campaign), focus)
