@@ -21,12 +21,13 @@ T = TypeVar("T")
 
 
 def edit(change: Callable[Concatenate[GameState, P], T]) -> Callable[Concatenate[GameState, P], T]:
-    """After the change, validate and normalise the campaign, and stop work that can't go on."""
+    """Decorate an edit, so that afterwards the campaign is validated and blocked work is stopped."""
 
     @wraps(change)
     def run(game: GameState, /, *args: P.args, **kwargs: P.kwargs) -> T:
         value = change(game, *args, **kwargs)
-        normalise.normalise(Lookup(game), problems := Problems())
+        problems = Problems()
+        normalise.normalise(Lookup(game), problems)
         problems.refuse_any()
         reconcile(game)
         return value
@@ -35,7 +36,7 @@ def edit(change: Callable[Concatenate[GameState, P], T]) -> Callable[Concatenate
 
 
 def log_first_named(game: GameState) -> None:
-    """Say that stock is new, since its name may be a slip."""
+    """List any new stock and log it, so that the GM notices a misspelt name."""
     for stock in normalise.list_new_stock(game.campaign):
         game.log(EventKind.ADDED, stock, reason=because(Why.FIRST_NAMED))
 

@@ -34,7 +34,10 @@ def refuse_if_under_way(campaign: Campaign) -> None:
 
 
 def set_out(game: GameState, until: int, who: str | Sequence[int], name: str = "") -> None:
-    """Those who go stop work until a moment. The caller then moves the clock."""
+    """Start an adventure that lasts until a moment, and stop the work of those who go.
+
+    The caller then moves the clock.
+    """
     campaign = game.campaign
     refuse_if_under_way(campaign)
     going = tuple(named_or_usual_party(game, who, "who"))
@@ -62,7 +65,7 @@ def set_out(game: GameState, until: int, who: str | Sequence[int], name: str = "
 
 @dataclass
 class Aftermath:
-    """What an adventure left behind, as it was typed. Records go by id."""
+    """The damage, wounds, loot and raises from an adventure, as typed, by the records' ids."""
 
     hit_points: Mapping[int, str] = field(default_factory=dict)
     """Each item's HP, or its damage as a negative number."""
@@ -74,13 +77,18 @@ class Aftermath:
     raises: Mapping[tuple[int, str], str] = field(default_factory=dict)
     """The points for each character and skill."""
     split_among: Sequence[int] = ()
-    """Those who get equal shares of the loot's credits. With none, the party keeps them."""
+    """The ids of those who share the loot's credits equally. With none, the party keeps them."""
 
 
 @edit
 def enter_aftermath(game: GameState, aftermath: Aftermath) -> None:
-    """A problem is placed under `hp ID`, `wound ID`, `raise ID SKILL`, `credits`, `stock` or `split`."""
-    adventure, problems = game.campaign.adventure, Problems()
+    """Apply an adventure's damage, wounds, loot and raises.
+
+    Each problem is placed under `hp ID`, `wound ID`, `raise ID SKILL`, `credits`, `stock` or
+    `split`.
+    """
+    adventure = game.campaign.adventure
+    problems = Problems()
     reason = adventure.name if adventure else ""
     for id, typed in aftermath.hit_points.items():
         with problems.at(f"hp {id}"):
@@ -100,7 +108,7 @@ def enter_aftermath(game: GameState, aftermath: Aftermath) -> None:
 
 
 def take_loot(game: GameState, credits: str, stock: str, reason: str) -> int:
-    """Gives the credits."""
+    """Add typed loot to the party's purse and stock, and return its credits."""
     campaign = game.campaign
     amount = read_value(game, "credits", CREDITS, credits) if credits.strip() else 0
     with refusals_at("stock"):

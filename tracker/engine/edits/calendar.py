@@ -21,8 +21,12 @@ from tracker.engine.values.years import GREGORIAN, Place
 def edit_calendar(
     game: GameState, values: Values, *, source: Calendar | None = None, today: str = ""
 ) -> None:
-    """`source` takes the calendar's place, and its day 1 becomes today."""
-    campaign, before, now = game.campaign, game.campaign.calendar, game.campaign.clock // DAY
+    """Change the calendar's fields, and keep today's date unless `today` gives another.
+
+    With `source`, that calendar replaces the campaign's, and its day 1 becomes today.
+    """
+    campaign, before = game.campaign, game.campaign.calendar
+    now = campaign.clock // DAY
     given = fields.read_values(fields.editable(Calendar), values, campaign.context)
     if today.strip() and given.get("start"):
         raise Refusal("the date of day 1 is given too. Give one of them.", "today")
@@ -40,7 +44,8 @@ def edit_calendar(
     new = changed(with_names(old, months, weekdays), **given)
     new.normalise()
 
-    anew, named = bool(today.strip()) or "start" in given, ""
+    anew = bool(today.strip()) or "start" in given
+    named = ""
     if today.strip():
         text = fold(read_value(game, "today", DATE_TEXT, today))
         with refusals_at("today"):
@@ -65,7 +70,7 @@ def edit_calendar(
         if weekday := named or weekday:
             new = new.with_weekday(now, new.weekdays.index(weekday))
 
-    # What a repeating entry keeps to is a place in a month, and for a yearly one in the year.
+    # A repeating entry's `day` is a day of a month, and for a yearly entry a month too.
     numbering = {months.get(name): first for name, first in old.numbered_from.items()}
     for id, entry in campaign.timed.items():
         if entry.day and (source or anew or numbering != new.numbered_from):
@@ -78,7 +83,7 @@ def edit_calendar(
 
 
 def weekday_from(calendar: Calendar, day: int) -> str:
-    """That of the day, or in a festival that of the next ordinary day."""
+    """The weekday of a day, or in a festival that of the next ordinary day; empty with no weekdays."""
     week = calendar.weekdays
     return week[calendar.week_position(day) % len(week)] if week else ""
 
@@ -91,7 +96,7 @@ def is_real(calendar: Calendar) -> bool:
 
 
 def successors(old: Collection[str], new: Collection[str]) -> dict[str, str]:
-    """What each name is now: itself, or the new name that stands in its place."""
+    """For each old name, the new one that is the same or that stands in its place in the list."""
     before, after = list(old), list(new)
     spelt = {fold(name): name for name in after}
     found = {name: spelt[fold(name)] for name in before if fold(name) in spelt}
@@ -106,7 +111,7 @@ def successors(old: Collection[str], new: Collection[str]) -> dict[str, str]:
 
 
 def with_names(old: Calendar, months: dict[str, str], weekdays: dict[str, str]) -> Calendar:
-    """What was said of a month or a weekday follows its name, or goes with it."""
+    """A calendar whose settings follow these renamed months and weekdays, and drop any others."""
     days = months | weekdays
     return changed(
         old,
@@ -120,7 +125,7 @@ def with_names(old: Calendar, months: dict[str, str], weekdays: dict[str, str]) 
 
 
 def same_date(old: Calendar, new: Calendar, months: dict[str, str], day: int, what: str) -> int:
-    """Where a day's date is in the new calendar, as days since the start of year 0."""
+    """A day's date in the `old` calendar, as days since the start of year 0 in the `new`."""
     number, name, year = old.date(day)
     if name in months:
         index = list(new.months).index(months[name])
@@ -132,7 +137,8 @@ def same_date(old: Calendar, new: Calendar, months: dict[str, str], day: int, wh
 
 
 def keep_dates(campaign: Campaign, new: Calendar, months: dict[str, str]) -> None:
-    old, problems = campaign.calendar, Problems()
+    old = campaign.calendar
+    problems = Problems()
 
     def moved(at: int, what: str, earliest: int = campaign.clock) -> int:
         if at < campaign.clock:
@@ -147,7 +153,9 @@ def keep_dates(campaign: Campaign, new: Calendar, months: dict[str, str]) -> Non
     for id, entry in campaign.timed.items():
         with problems.at():
             at = moved(entry.at, quote(entry.text))
-            until = entry.until and moved(entry.until, f"the end of {quote(entry.text)}", at)
+            until = entry.until
+            if until:
+                until = moved(until, f"the end of {quote(entry.text)}", at)
             campaign.timed[id] = changed(entry, at=at, until=until)
     for job in campaign.open_jobs():
         with problems.at():

@@ -12,7 +12,8 @@ from tracker.engine.values.fields import Change, Values
 
 @edit
 def edit_campaign(game: GameState, values: Values) -> None:
-    campaign, before = game.campaign, fields.clone(game.campaign)
+    campaign = game.campaign
+    before = fields.clone(game.campaign)
     vars(campaign).update(vars(fields.revised(campaign, values, campaign.context)))
     if not campaign.name:
         raise Refusal("it is blank. Give the campaign a name.", "name")
@@ -24,7 +25,8 @@ def edit_campaign(game: GameState, values: Values) -> None:
 @edit
 def set_rule(game: GameState, key: str, value: str) -> None:
     """Set a house rule. A blank value goes back to the default."""
-    campaign, path = game.campaign, house_rules.path_of(key)
+    campaign = game.campaign
+    path = house_rules.path_of(key)
     before = house_rules.in_force(campaign.house_rules, path)
     wanted = house_rules.from_text(value) if value.strip() else None
     if wanted is None and before is None:

@@ -43,8 +43,12 @@ def log_new_character(game: GameState, character: Character, reason: Reason | No
 
 @edit
 def add_character(game: GameState, values: Values, skills: Mapping[str, Values]) -> Character:
-    """`skills` has each skill's fields. With no tools given, they start with their skills' kits."""
-    campaign, problems = game.campaign, Problems()
+    """Add a character, with each skill's fields in `skills`.
+
+    If no tools are given, they get their skills' kits.
+    """
+    campaign = game.campaign
+    problems = Problems()
     learnt = {}
     for name, numbers in zip(map(keyword, skills), skills.values(), strict=True):
         with problems.at(name):
@@ -68,7 +72,8 @@ def edit_character(game: GameState, who: Ref, values: Values, reason: str = "") 
 
 
 def revise_character(game: GameState, who: Ref, values: Values, reason: str) -> Character:
-    campaign, old = game.campaign, game.campaign.character(who)
+    campaign = game.campaign
+    old = game.campaign.character(who)
     new = fields.revised(old, values, campaign.context)
     refuse_bad_values(campaign, new, old.away)
     if new.away != old.away and not (old.is_away(campaign.clock) and new.is_away(campaign.clock)):
@@ -77,9 +82,11 @@ def revise_character(game: GameState, who: Ref, values: Values, reason: str) -> 
         if old.away and not old.is_away(campaign.clock) and new.is_away(campaign.clock):
             past = (*old.past_absences, Absence(old.away, old.away_for))
             new.past_absences = past[-MOST_PAST_ABSENCES:]
-        new.away_for = new.away_for if "away_for" in map(keyword, values) else ""
+        if "away_for" not in map(keyword, values):
+            new.away_for = ""
     # A change of credits goes in the ledger, as a correction.
-    credits, new.credits = new.credits, old.credits
+    credits = new.credits
+    new.credits = old.credits
     campaign.put(new)
     if old.secret and not new.secret:
         # Players never learn of the absences of someone who was secret.
@@ -144,7 +151,7 @@ def recall_character(game: GameState, who: Ref) -> None:
 
 
 def give_up_purse(game: GameState, character: Character) -> None:
-    """The party takes over a removed character's purse. The entries that name them go."""
+    """Give a removed character's purse to the party, and remove their schedule entries."""
     campaign = game.campaign
     purse.close_purse(game, character)
     for entry in campaign.schedule:

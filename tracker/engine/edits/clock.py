@@ -25,16 +25,13 @@ NEXT = "next"
 def destination(campaign: Campaign, *, by: str = "", to: str = "") -> int:
     """The moment that an advance by a duration, or to a moment, goes to."""
     context = campaign.context
-    until = (
-        campaign.clock + CLOCK_TIME.read(by, context)
-        if by
-        else Moment(ahead=True).read(to, context)
-    )
-    return valid_destination(campaign, until, by or to)
+    if by:
+        return valid_destination(campaign, campaign.clock + CLOCK_TIME.read(by, context), by)
+    return valid_destination(campaign, Moment(ahead=True).read(to, context), to)
 
 
 def typed_destination(campaign: Campaign, text: str) -> int | None:
-    """A duration, a moment, or `next` (None), as typed into one box."""
+    """The moment that a typed duration or moment leads to; None for `next`."""
     if keyword(text) == NEXT:
         return None
     return valid_destination(campaign, MOMENT_AHEAD.read(text, campaign.context), text)
@@ -53,14 +50,14 @@ def valid_destination(campaign: Campaign, until: int, typed: str) -> int:
 
 
 def require_clock_at(campaign: Campaign, moment: str) -> None:
-    """So that a script which is run again doesn't advance twice."""
+    """Refuse unless the clock is at a moment, so that a script run again doesn't advance twice."""
     if MOMENT.read(moment, campaign.context) != campaign.clock:
         now = campaign.context.moment(campaign.clock)
         raise Refusal(f"the clock has moved: it is at {now}, not {moment}.")
 
 
 def advance(game: GameState, until: int | None) -> tick.Stop:
-    """Advance to a moment, or with None to the next end of a job. Gives the reason for stopping."""
+    """Advance to a moment, or with None to the next end of a job. Returns why the clock stopped."""
     if until is not None:
         return tick.advance(game, until)
     campaign = game.campaign
@@ -79,7 +76,7 @@ def advance(game: GameState, until: int | None) -> tick.Stop:
 
 
 def why_none_ends(trial: GameState) -> str:
-    """From a copy that was advanced as far as an advance may go."""
+    """The reason why no job can end, from a copy that was advanced as far as an advance may go."""
     jobs = [job for job in trial.campaign.open_jobs() if not job.order.routine]
     for job in jobs:
         if job.state is JobState.WORKING or (
@@ -131,7 +128,7 @@ def type_in(game: GameState, job: Job, dice: Sequence[str]) -> None:
 
 @edit
 def type_dice(game: GameState, reference: int | str, dice: Sequence[str]) -> None:
-    """Give physical dice: for the roll that the job waits for, then for its next ones."""
+    """Enter physical dice for a job: for the roll that it waits for, and then for its next ones."""
     type_in(game, open_job(game, reference), dice)
 
 
@@ -160,7 +157,7 @@ def keep_typed_dice(
     typed_ahead: dict[int, tuple[int, ...]],
     skipped_job: int,
 ) -> None:
-    """Give back the physical dice that were typed in the time taken back, but for one job's."""
+    """After a rewind, give each job but `skipped_job` the dice that were typed in the lost time."""
     history: dict[int, list[Event]] = {}
     for event in lost:
         history.setdefault(event.job, []).append(event)
@@ -176,7 +173,11 @@ def keep_typed_dice(
 
 
 def typed_in(events: list[Event], still_ahead: tuple[int, ...]) -> tuple[int, ...]:
-    """A job's typed dice, up to the first thing after which they would fall on other checks."""
+    """A job's typed dice from its events, and then `still_ahead`.
+
+    The list ends early at a reroll or a rolled die, after which the dice would fall on other
+    checks.
+    """
     dice: tuple[int, ...] = ()
     for event in events:
         check = event.roll if event.roll and event.roll.check else None

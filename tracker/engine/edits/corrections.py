@@ -28,23 +28,33 @@ def change_roll(game: GameState, reference: int | str, die: str = "", reason: st
     if job.state is JobState.CANCELLED:
         raise Refusal(f"{job.label} was cancelled. Retry it instead.")
     refuse_ended_routine(job)
-    rolls = job.stretch.rolls if job.stretch else () if job.is_open else job.last_rolls
-    if not rolls or (old := rolls[0]).check is None or old.purpose != "check":
+    rolls = changeable_rolls(job)
+    old = rolls[0] if rolls else None
+    if old is None or old.check is None or old.purpose != "check":
         if not job.is_open:
             raise Refusal(f"{job.label} ended with no check to roll again. Override it instead.")
         advice = "Type a die ahead, or rewind to change an earlier one."
         raise Refusal(f"{job.label} has no roll pending. {advice}")
     if die.strip():
         face = read_value(game, "die", Die(1, old.check.sides), die)
-        dice, now = (changed(old, die=face, source="set"), *rolls[1:]), str(face)
+        dice = (changed(old, die=face, source="set"), *rolls[1:])
+        now = str(face)
     elif old.source == "taken":
         raise Refusal(f"{job.label} takes {old.die}, so it has no roll. Give a die.", "die")
     else:
-        dice, now = (), "rolled again"
+        dice = ()
+        now = "rolled again"
     details = {} if job.is_open else reopen(game, job)
     details["changes"] = (Change("die", str(old.die), now), *details.get("changes", ()))
     game.log(EventKind.REROLLED, job, **details, text=read_reason(game, reason), by_gm=True)
     rejudge(game, job, dice)
+
+
+def changeable_rolls(job: Job) -> tuple[Roll, ...]:
+    """The rolls of a job's current stretch, or of an ended job's last one."""
+    if job.stretch:
+        return job.stretch.rolls
+    return () if job.is_open else job.last_rolls
 
 
 def refuse_ended_routine(job: Job) -> None:
@@ -66,7 +76,9 @@ def reopen(game: GameState, job: Job) -> dict[str, Any]:
     if job.result is Result.FAILED:
         refuse_if_made_by_another(game, job, task)
     change.take_back(PARTS[job.result])
-    job.state, job.rerolling, job.stretch = JobState.WORKING, True, Stretch(0)
+    job.state = JobState.WORKING
+    job.rerolling = True
+    job.stretch = Stretch(0)
     job.redo = {part: effects for part, effects in job.redo.items() if part in KEPT_BY_A_REROLL}
     job.looked = {}
     change.log_gains()
@@ -74,15 +86,18 @@ def reopen(game: GameState, job: Job) -> dict[str, Any]:
 
 
 def rejudge(game: GameState, job: Job, dice: tuple[Roll, ...]) -> None:
-    """Work the stretch's outcome out again. These dice stand, as far as they are still wanted."""
-    stretch, task = job.stretch, task_of(game.campaign, job)
+    """Work out the outcome of a job's stretch again, reusing those of `dice` that it still needs."""
+    stretch = job.stretch
+    task = task_of(game.campaign, job)
     assert stretch is not None
     if any(option.cut_short for option in stretch.options.values()):
         return
     if (block := needs.Worker().block(game, job, task)) and block.why is Why.RATING:
         raise Refusal(f"{job.label} can't be rolled: {block}.")
-    old_table, old_options = stretch.table, list(stretch.options)
-    stretch.rolls, stretch.options = (), {}
+    old_table = stretch.table
+    old_options = list(stretch.options)
+    stretch.rolls = ()
+    stretch.options = {}
     for old in dice:
         throw = task.next_throw(game, job, stretch.rolls)
         if throw and throw[0] == old.purpose:
@@ -105,7 +120,7 @@ def known_task(game: GameState, job: Job) -> Task:
 
 
 def refuse_if_made_by_another(game: GameState, job: Job, task: Task) -> None:
-    """An ended job can't make an item that another job has made since."""
+    """Refuse to make a failed job succeed if another job has made its item since."""
     item = game.campaign.items.get(job.order.item)
     if results.WORK in job.redo:
         taken = any(isinstance(read_effect(each), MakeItem) for each in job.redo[results.WORK])
@@ -118,16 +133,17 @@ def refuse_if_made_by_another(game: GameState, job: Job, task: Task) -> None:
 @edit
 def override_result(game: GameState, reference: int | str, result: str, reason: str) -> None:
     """End an open job now with this result, or correct an ended job's result and effects."""
-    campaign, job = game.campaign, find_job(game, reference)
+    campaign = game.campaign
+    job = find_job(game, reference)
     new = read_value(game, "result", Choice(Result, *RESULTS), result)
     if not (reason := read_reason(game, reason)):
         raise Refusal("it is missing. Say why, for the log.", "reason")
-    if job.rerolling:
-        raise Refusal(f"{job.label} is being rerolled. Answer its decision first.")
+    work.refuse_if_rerolling(job)
     if job.state is JobState.CANCELLED or job.result is new:
         raise Refusal(f"{job.label} is already {job.result or 'cancelled'}.", "result")
     refuse_ended_routine(job)
-    task, old = known_task(game, job), job.result
+    task = known_task(game, job)
+    old = job.result
     known = not campaign.rules.items.faults_start_hidden
     if new is not Result.FAILED and old is Result.FAILED:
         refuse_if_made_by_another(game, job, task)
@@ -137,7 +153,9 @@ def override_result(game: GameState, reference: int | str, result: str, reason: 
     if job.started is None:
         work.charge(game, job, task.fixed_price(campaign, job), correction=True)
     if job.is_open:
-        job.undo, job.last_rolls = {}, job.stretch.rolls if job.stretch else job.last_rolls
+        job.undo = {}
+        if job.stretch:
+            job.last_rolls = job.stretch.rolls
     change = ResultChange(game, job)
     change.correcting = True
     change.take_back(part for part in PARTS[old] if part not in PARTS[new])
@@ -157,7 +175,8 @@ def override_result(game: GameState, reference: int | str, result: str, reason: 
         results.end_cycle(change, task, new, by_gm=True, correction=True)
         return
     if job.is_open:
-        job.started = campaign.clock if job.started is None else job.started
+        if job.started is None:
+            job.started = campaign.clock
         results.end(game, job, new, finished, by_gm=True)
     job.result, job.looks_finished, job.looked = new, finished, looked
     change.log_gains()
@@ -165,7 +184,7 @@ def override_result(game: GameState, reference: int | str, result: str, reason: 
 
 
 def restart_and_interrupt(game: GameState, job: Job) -> None:
-    """Work that the job's last override stopped goes on if it can. Note what this one stops."""
+    """Restart the jobs that this job's last override stopped, and note those that this one stops."""
     queue = [each for each in game.campaign.open_jobs() if not (each.at_once or each.order.routine)]
     busy = {id for each in queue if each.state is JobState.WORKING for id in each.order.people}
     for each in queue:

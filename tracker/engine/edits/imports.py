@@ -32,7 +32,10 @@ def kind_of(record: object) -> str:
 
 @edit
 def add_file(game: GameState, document: Tables, source: str, *, update: bool = False) -> Counts:
-    """Add a file's characters, items, stock and jobs. With `update`, a name that exists is changed."""
+    """Add a file's characters, items, stock and jobs.
+
+    With `update`, a record whose name exists is changed.
+    """
     problems = Problems()
     tables = sections_of(document, problems)
     for name in tables:
@@ -78,7 +81,7 @@ def update_records(
 
 
 def with_training(character: Character, skill: str, numbers: dict[str, Any]) -> dict[str, Any]:
-    """A Rating past the self-taught cap makes a character trained, as it does in a new row."""
+    """A skill's imported numbers, with `trained` blank if it is to follow from the new Rating."""
     old = character.skills.get(keyword(skill))
     if isinstance(old, D100Skill) and not old.trained and "trained" not in map(keyword, numbers):
         return numbers | {"trained": ""}

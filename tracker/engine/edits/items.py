@@ -18,7 +18,7 @@ from tracker.engine.values.reasons import Reason, Why, because
 
 
 def put_new_item(campaign: Campaign, item: Item, awaited: dict[str, Item]) -> None:
-    """The jobs that wait for an item of its name now have this one."""
+    """Put an item in play, and point the jobs that wait for an item of that name at it."""
     campaign.put(item.fill_in(campaign.rules))
     if planned := awaited.get(fold(item.name)):
         redirect(campaign, planned.id, item.id)
@@ -56,14 +56,16 @@ def set_hit_points(game: GameState, points: Mapping[int, int | str], reason: str
 
 
 def take_hit_points(game: GameState, id: int, typed: int | str, reason: str) -> None:
-    item, hp = game.campaign.item(id), SIGNED.read(typed, None)
+    item = game.campaign.item(id)
+    hp = SIGNED.read(typed, None)
     if hp > item.max_hp:
         raise Refusal(f"{hp:,} is more than it can have. The most is {item.max_hp:,}.")
     revise_item(game, id, {"hp": max(0, item.hp + hp) if hp < 0 else hp}, reason)
 
 
 def revise_item(game: GameState, which: Ref, values: Values, reason: str) -> Item:
-    campaign, old = game.campaign, game.campaign.item(which)
+    campaign = game.campaign
+    old = game.campaign.item(which)
     new = fields.revised(old, values, Lookup(game).context)
     if new.name != old.name:
         refuse_taken(new.name, (each.name for each in campaign.items.values() if each is not old))
@@ -77,7 +79,8 @@ def revise_item(game: GameState, which: Ref, values: Values, reason: str) -> Ite
 
 @edit
 def remove_item(game: GameState, which: Ref, *, cancel_jobs: bool = False) -> None:
-    campaign, item = game.campaign, game.campaign.item(which)
+    campaign = game.campaign
+    item = game.campaign.item(which)
     jobs = campaign.jobs_on(item.id)
     if jobs and not cancel_jobs:
         raise Refusal(
@@ -101,7 +104,11 @@ class FaultOwner(NamedTuple):
 
 
 def fault_owner(game: GameState, reference: FaultOwner | str) -> Item | Job:
-    """A typed name is an item's. `#number` is that job's item, or the job if it keeps its faults."""
+    """The item or job whose faults are meant.
+
+    A typed name is an item's, and `#number` means that job's item, or the job if it holds the
+    faults itself.
+    """
     campaign = game.campaign
     if isinstance(reference, FaultOwner):
         return campaign.item(reference.item) if reference.item else find_job(game, reference.job)
@@ -118,7 +125,7 @@ def fault_owner(game: GameState, reference: FaultOwner | str) -> Item | Job:
 
 
 def position_of(owner: Item | Job, number: Fault | int | None) -> int:
-    """The screens give the fault itself. A command numbers faults from 1, unless there is one."""
+    """The index of a fault, given as itself or by its number from 1. None means the only fault."""
     if isinstance(number, Fault):
         if number not in owner.faults:
             raise Refusal(f"that fault of {owner.name} has been changed or cleared.")
@@ -135,7 +142,8 @@ def position_of(owner: Item | Job, number: Fault | int | None) -> int:
 
 
 def set_faults(game: GameState, owner: Item | Job, faults: list[Fault], reason: str) -> None:
-    change, owner.faults = FaultChange(owner.faults, tuple(faults)), tuple(faults)
+    change = FaultChange(owner.faults, tuple(faults))
+    owner.faults = tuple(faults)
     game.log(EventKind.FAULT, owner, faults=change, text=read_reason(game, reason), by_gm=True)
 
 
@@ -143,7 +151,8 @@ def set_faults(game: GameState, owner: Item | Job, faults: list[Fault], reason: 
 def add_fault(
     game: GameState, reference: FaultOwner | str, values: Values, reason: str = ""
 ) -> None:
-    campaign, owner = game.campaign, fault_owner(game, reference)
+    campaign = game.campaign
+    owner = fault_owner(game, reference)
     usual = Fault(hidden=campaign.rules.items.faults_start_hidden)
     set_faults(
         game, owner, [*owner.faults, fields.revised(usual, values, campaign.context)], reason
@@ -158,7 +167,8 @@ def reveal_fault(
     reason: str = "",
 ) -> None:
     owner = fault_owner(game, reference)
-    position, faults = position_of(owner, number), list(owner.faults)
+    position = position_of(owner, number)
+    faults = list(owner.faults)
     if not faults[position].hidden:
         raise Refusal("the players already know of that fault.")
     faults[position] = changed(faults[position], hidden=False)

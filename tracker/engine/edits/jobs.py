@@ -38,8 +38,10 @@ def add_job(game: GameState, values: Values) -> Job:
 
 @edit
 def add_jobs(game: GameState, orders: Mapping[str, Values]) -> list[Job]:
-    """Several in one step. Each one's problems are placed under its key."""
-    problems, jobs, lookup = Problems(), [], Lookup(game)
+    """Add several jobs as one step. Each order's problems are placed under its key."""
+    problems = Problems()
+    jobs = []
+    lookup = Lookup(game)
     for key, values in orders.items():
         number = game.campaign.next_job
         try:
@@ -69,9 +71,10 @@ def check_now(game: GameState, values: Values) -> Job:
 
 
 def enter(lookup: Lookup, job: Job, reason: Reason | None = None) -> Job:
-    """Number a new job and queue it: last, unless it has a place."""
+    """Number, validate and log a new job, and queue it last unless it has a place."""
     campaign = lookup.campaign
-    job.number, job.place = campaign.next_job, job.place or campaign.next_job
+    job.number = campaign.next_job
+    job.place = job.place or job.number
     campaign.next_job += 1
     campaign.jobs[job.number] = job
     campaign.sort_jobs()
@@ -86,15 +89,20 @@ def log_new_job(game: GameState, job: Job, reason: Reason | None) -> None:
 
 
 def admit(lookup: Lookup, job: Job) -> None:
-    """A value given for a repair goes onto its item, and into the log."""
-    game, item = lookup.game, lookup.campaign.items.get(job.order.item)
+    """Validate and fill in a job that was entered or edited.
+
+    A value given for a repair is moved onto its item.
+    """
+    game = lookup.game
+    item = lookup.campaign.items.get(job.order.item)
     unpriced = item and item.value is None
     log_first_named(game)
     with refusals_at(validation.place_of(job)):
         job.order = normalise.normal_order(lookup, job.order)
     # The job's outcomes are known only now that its skill is.
     log_first_named(game)
-    normalise.admit(game.campaign, [job], problems := Problems())
+    problems = Problems()
+    normalise.admit(game.campaign, [job], problems)
     problems.refuse_any()
     if item and unpriced and item.value is not None:
         game.log(
@@ -108,14 +116,15 @@ def edit_job(game: GameState, reference: int | str, values: Values, reason: str 
 
 
 def change_job(game: GameState, job: Job, values: Values, reason: str = "") -> Job:
-    campaign, lookup = game.campaign, Lookup(game)
+    campaign = game.campaign
+    lookup = Lookup(game)
     if not job.is_open and set(map(keyword, values)) == {"secret"}:
         return set_closed_job_secret(game, job, values, read_reason(game, reason))
     old = open_job(game, job.number).order
-    if job.rerolling:
-        raise Refusal(f"{job.label} is being rerolled. Answer its decision first.")
+    work.refuse_if_rerolling(job)
     new = normalise.revised_order(lookup, old, values)
-    waiting, time_before = followers(campaign, job), full_time(campaign, job)
+    waiting = followers(campaign, job)
+    time_before = full_time(campaign, job)
     if new.who != old.who and new.who in new.companions and new.companions == old.companions:
         new = new.without(new.who)
     work.change_order(campaign, job, changed(new, who=old.who))
@@ -124,8 +133,10 @@ def change_job(game: GameState, job: Job, values: Values, reason: str = "") -> J
     job.order = changed(job.order, who=new.who)
     if job.has_begun:
         refuse_fixed_changes(job, old)
-    if waiting and (item := new.item or lookup.item(new.name).id) != old.item:
-        redirect(campaign, old.item, item)
+    if waiting:
+        item = new.item or lookup.item(new.name).id
+        if item != old.item:
+            redirect(campaign, old.item, item)
     admit(lookup, job)
     if job.order.teacher and (job.order.teacher, job.order.who) != (old.teacher, old.who):
         people.teacher_fits(campaign, job.order)
@@ -150,7 +161,7 @@ def change_job(game: GameState, job: Job, values: Values, reason: str = "") -> J
 
 
 def wait_for_busy_people(game: GameState, job: Job) -> None:
-    """A started job that gains someone who is busy keeps its work and roll, and queues."""
+    """Put a working job back in the queue if one of its people is busy with another job."""
     working = (each for each in game.campaign.open_jobs() if each.state is JobState.WORKING)
     others = (each for each in working if not (each is job or each.at_once or each.order.routine))
     busy = {id for each in others for id in each.order.people}
@@ -159,15 +170,12 @@ def wait_for_busy_people(game: GameState, job: Job) -> None:
 
 
 def do_without(game: GameState, job: Job, character: Character) -> None:
-    """A helper or the teacher leaves a job. Its time is scaled, and its die is judged again."""
+    """Take a helper or the teacher off a job, scale its time, and judge its die again."""
     campaign, old = game.campaign, job.order
-    if job.rerolling:
-        raise Refusal(f"{job.label} is being rerolled. Answer its decision first.")
+    work.refuse_if_rerolling(job)
     work.change_order(campaign, job, old.without(character.id))
-    changes, reason = (
-        differences(old, job.order, campaign.context),
-        because(Why.WORKER_LEFT, character.name),
-    )
+    changes = differences(old, job.order, campaign.context)
+    reason = because(Why.WORKER_LEFT, character.name)
     game.log(EventKind.EDITED, job, changes=changes, reason=reason)
     if job.stretch and old.helpers:
         rejudge(game, job, job.stretch.rolls)
@@ -190,7 +198,8 @@ def set_closed_job_secret(game: GameState, job: Job, values: Values, reason: str
 
 def refuse_fixed_changes(job: Job, old: Order) -> None:
     # A routine takes its cost and stock anew for each cycle.
-    for name in FIXED_ONCE_STARTED if old.routine else (*FIXED_ONCE_STARTED, "cost", "uses"):
+    fixed = FIXED_ONCE_STARTED if old.routine else (*FIXED_ONCE_STARTED, "cost", "uses")
+    for name in fixed:
         if getattr(old, name) != getattr(job.order, name):
             advice = "Undo to before that, or cancel and duplicate it."
             raise Refusal(f"#{job.number} {old.name} has started. {advice}", name)
@@ -204,8 +213,12 @@ def full_time(campaign: Campaign, job: Job) -> int | None:
 
 
 def retime(game: GameState, job: Job, before: int | None) -> None:
-    """Scale the current stretch as the job's time was scaled. Its roll stands."""
-    stretch, after = job.stretch, full_time(game.campaign, job)
+    """Scale a job's current stretch after an edit of its time, which was `before`.
+
+    The roll is kept.
+    """
+    stretch = job.stretch
+    after = full_time(game.campaign, job)
     if before and after:
         work.scale_time(game.campaign, job, before, after)
     elif stretch:
@@ -214,7 +227,7 @@ def retime(game: GameState, job: Job, before: int | None) -> None:
 
 
 def latest_try(campaign: Campaign, number: int) -> Job | None:
-    """A job, or if it visibly failed, the last retry of it."""
+    """The job with this number, or if it visibly failed, its latest retry; None if it was removed."""
     job = campaign.jobs.get(number)
     if job is None or job.state is JobState.REMOVED:
         return None
@@ -224,7 +237,7 @@ def latest_try(campaign: Campaign, number: int) -> Job | None:
 
 
 def fresh_order(campaign: Campaign, job: Job) -> Order:
-    """A job's order for a copy: as secret as the job, with no dice and no links that are met."""
+    """The order for a job's copy: as secret as the job, with no typed dice or links that are met."""
     earlier = (latest_try(campaign, link) for link in job.order.after)
     after = tuple(each.number for each in earlier if each and not each.looks_finished)
     crew = {each.id for each in campaign.crew()}
@@ -237,8 +250,9 @@ def fresh_order(campaign: Campaign, job: Job) -> Order:
 
 
 def new_item_name(campaign: Campaign, job: Job, *, duplicate: bool) -> str | None:
-    """What a copy of the job is to make, or None if it keeps the job's item."""
-    task, item = task_for(campaign.rules, job.order), campaign.any_item(job.order.item)
+    """The name of the item that a copy of the job is to make; None if it keeps the job's item."""
+    task = task_for(campaign.rules, job.order)
+    item = campaign.any_item(job.order.item)
     if task is None or not task.creates or item is None:
         return None
     awaited = awaited_items(campaign)
@@ -253,7 +267,10 @@ def new_item_name(campaign: Campaign, job: Job, *, duplicate: bool) -> str | Non
 
 
 def copy_values(campaign: Campaign, job: Job, *, duplicate: bool) -> dict[str, str]:
-    """What a form for a duplicate or a retry starts with. What has been removed is left blank."""
+    """The values that the form for a duplicate or a retry starts with.
+
+    Removed records are blank.
+    """
     order = fresh_order(campaign, job)
     values = fields.shown(order, campaign.context)
     for key in ("who", "patient", "item", "design"):
@@ -263,7 +280,8 @@ def copy_values(campaign: Campaign, job: Job, *, duplicate: bool) -> dict[str, s
 
 
 def copy_of(lookup: Lookup, job: Job, values: Values, *, duplicate: bool) -> Job:
-    campaign, given = lookup.campaign, set(map(keyword, values))
+    campaign = lookup.campaign
+    given = set(map(keyword, values))
     for link in job.order.after:
         load_job(lookup.game, link)
     name = new_item_name(campaign, job, duplicate=duplicate)
@@ -280,15 +298,20 @@ def copy_of(lookup: Lookup, job: Job, values: Values, *, duplicate: bool) -> Job
 
 @edit
 def duplicate_job(game: GameState, reference: int | str, values: Values) -> Job:
-    original, lookup = find_job(game, reference), Lookup(game)
+    original = find_job(game, reference)
+    lookup = Lookup(game)
     job = copy_of(lookup, original, values, duplicate=True)
     return enter(lookup, job, because(Why.DUPLICATE, original.number))
 
 
 @edit
 def retry_job(game: GameState, reference: int | str, values: Values) -> Job:
-    """The new job takes over the failed one's place in the queue, and the jobs that wait for it."""
-    campaign, failed = game.campaign, find_job(game, reference, prefer_open=False)
+    """Add a retry of a failed job.
+
+    The retry takes its place in the queue and the jobs that wait for it.
+    """
+    campaign = game.campaign
+    failed = find_job(game, reference, prefer_open=False)
     if failed.is_open or failed.result is Result.DONE:
         why = "is still open" if failed.is_open else "was done"
         raise Refusal(f"{failed.label} {why}. Duplicate it instead.")
@@ -296,8 +319,10 @@ def retry_job(game: GameState, reference: int | str, values: Values) -> Job:
     earlier_retry = campaign.jobs.get(failed.retried_as or 0)
     if earlier_retry and earlier_retry.state is not JobState.REMOVED:
         raise Refusal(f"{failed.label} was already retried, as #{failed.retried_as}.")
-    job = copy_of(lookup := Lookup(game), failed, values, duplicate=False)
-    job.place, failed.retried_as = failed.place, campaign.next_job
+    lookup = Lookup(game)
+    job = copy_of(lookup, failed, values, duplicate=False)
+    job.place = failed.place
+    failed.retried_as = campaign.next_job
     if not failed.looks_finished:
         relink(campaign, failed, (campaign.next_job,))
     return enter(lookup, job, because(Why.RETRY, failed.number))
@@ -305,8 +330,9 @@ def retry_job(game: GameState, reference: int | str, values: Values) -> Job:
 
 @edit
 def remove_job(game: GameState, reference: int | str) -> None:
-    """Take out a job that never started. Those that came after it take over its links."""
-    campaign, job = game.campaign, open_job(game, reference)
+    """Remove a job that never started. The jobs that waited for it wait for what it waited for."""
+    campaign = game.campaign
+    job = open_job(game, reference)
     if job.has_begun:
         raise Refusal(f"{job.label} has started, so it is part of the history. Cancel it instead.")
     if waiting := followers(campaign, job):
@@ -319,7 +345,7 @@ def remove_job(game: GameState, reference: int | str) -> None:
 
 
 def relink(campaign: Campaign, old: Job, new: tuple[int, ...]) -> None:
-    """The open jobs that wait for one job wait for these instead."""
+    """Make the open jobs that wait for job `old` wait for the jobs in `new` instead."""
     for job in campaign.open_jobs():
         if old.number in job.order.after and not job.began_after(old):
             links = dict.fromkeys(job.order.after + new)

@@ -20,7 +20,10 @@ SOME_CREDITS = Integer(1, credits=True)
 def refuse_past_limits(
     campaign: Campaign, purse: int, change: int, *, correction: bool = False
 ) -> None:
-    """Only the schedule and overrides can lead into debt. A correction may change a debt's size."""
+    """Refuse a change that would put a purse into debt, or past the largest number.
+
+    A purse that is in debt already may be added to or corrected.
+    """
     held = campaign.holder_of(purse).credits
     least = -LARGEST_NUMBER if held < 0 and (change > 0 or correction) else 0
     if change and not least <= held + change <= LARGEST_NUMBER:
@@ -115,7 +118,7 @@ def pass_credits(
 
 
 def add_debt(campaign: Campaign, who: int, to: int, credits: int) -> None:
-    """Debts both ways between two purses cancel out."""
+    """Add to what purse `who` owes purse `to`. Debts both ways between two purses cancel out."""
     owed = campaign.owed(who, to) + credits
     debts = [each for each in campaign.debts if {each.who, each.to} != {who, to}]
     if owed:
@@ -134,7 +137,7 @@ def give_credits(
     loan: bool = False,
     repay: bool = False,
 ) -> None:
-    """A gift, unless it is a loan or a repayment."""
+    """Move credits between two purses: as a gift, unless `loan` or `repay` is set."""
     give(game, amount, giver, receiver, reason, loan=loan, repay=repay)
 
 
@@ -148,7 +151,8 @@ def give(
     loan: bool,
     repay: bool,
 ) -> None:
-    campaign, lookup = game.campaign, Lookup(game)
+    campaign = game.campaign
+    lookup = Lookup(game)
     credits = read_value(game, "amount", SOME_CREDITS, amount)
     source, target = lookup.purse(giver, "from"), lookup.purse(receiver, "to")
     if source == target:
@@ -157,7 +161,8 @@ def give(
         )
     if loan and repay:
         raise Refusal("it is either a loan or a repayment. Choose one.", "loan")
-    if repay and credits > (owed := max(0, campaign.owed(source, target))):
+    owed = max(0, campaign.owed(source, target))
+    if repay and credits > owed:
         debtor, creditor = campaign.owner_text(source), campaign.owner_text(target)
         owes = f"only {owed:,} cr" if owed else "nothing"
         raise Refusal(f"{debtor} owes {creditor} {owes}. Give any more as a gift.", "amount")
@@ -190,7 +195,7 @@ def split(game: GameState, credits: int, among: str | Sequence[int], reason: str
 
 
 def close_purse(game: GameState, character: Character) -> None:
-    """The party gets the credits of a character who is being removed, and their debts go."""
+    """Give the party the balance of a character who is being removed, and drop their debts."""
     campaign = game.campaign
     if character.credits > 0:
         pass_credits(game, character.credits, character.id, PARTY, Why.LEFT_BEHIND)

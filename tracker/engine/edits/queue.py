@@ -45,8 +45,7 @@ def resume_job(game: GameState, reference: int | str) -> None:
 
 
 def cancel(game: GameState, job: Job, reason: Reason | None = None) -> None:
-    if job.rerolling:
-        raise Refusal(f"{job.label} is being rerolled. Answer its decision first.")
+    work.refuse_if_rerolling(job)
     routines.stop_short(game, job)
     results.close(game, job, JobState.CANCELLED)
     game.log(EventKind.CANCELLED, job, reason=reason, by_gm=True)
@@ -74,7 +73,7 @@ def assign_job(game: GameState, reference: int | str, who: Ref) -> None:
 
 
 def reorder(game: GameState, jobs: list[Job]) -> None:
-    """Share these jobs' places in the queue among them, in this order."""
+    """Put these jobs in this order, using only the places in the queue that they already have."""
     for job, place in zip(jobs, sorted(job.place for job in jobs), strict=True):
         job.place = place
     game.campaign.sort_jobs()
@@ -94,9 +93,10 @@ def move_job(game: GameState, reference: int | str, position: int) -> Job | None
 def move(game: GameState, reference: int | str, position: int) -> Job | None:
     """Put a job at a position among the open jobs, counted from 1.
 
-    Gives a job that it has passed and won't interrupt, if there is one.
+    Returns a working job that it has passed and that keeps one of its people busy, if any.
     """
-    job, queue = queued_job(game, reference), game.campaign.open_jobs()
+    job = queued_job(game, reference)
+    queue = game.campaign.open_jobs()
     if not 1 <= position <= len(queue):
         raise Refusal(f"{position} is outside the queue. Use 1 to {len(queue)}.", "position")
     before = [each.number for each in queue].index(job.number) + 1
@@ -115,7 +115,10 @@ def shares_people(job: Job, other: Job) -> bool:
 
 @edit
 def rush_job(game: GameState, reference: int | str) -> None:
-    """Put a job at the front. What its people have started keeps its work, and comes next."""
+    """Put a job at the front of the queue.
+
+    Its people's started jobs stop, keep their work and come next.
+    """
     job = queued_job(game, reference)
     if job.order.routine:
         raise Refusal(
@@ -140,8 +143,9 @@ def rush_job(game: GameState, reference: int | str) -> None:
 
 @edit
 def rearrange(game: GameState, steps: Sequence[PlanStep]) -> None:
-    """Carry out what the planner proposed."""
-    campaign, placed = game.campaign, {}
+    """Move and reassign jobs as the planner proposed."""
+    campaign = game.campaign
+    placed = {}
     for step in steps:
         placed[step.position] = job = open_job(game, step.job.number)
         if not may_move(campaign, job):

@@ -19,13 +19,14 @@ R = TypeVar("R", bound=Timed)
 
 
 def find(entries: list[R], reference: Ref, what: str) -> R:
-    """The screens give an id. What is typed is a number in the list, from 1, or the text."""
+    """The entry that a reference means: an id, or as text its number in the list or its name."""
     if isinstance(reference, int):
         for entry in entries:
             if entry.id == reference:
                 return entry
         raise Refusal(f"that {what} is gone: it has fallen due, or been removed.")
-    number, text = number_in(reference), reference
+    number = number_in(reference)
+    text = reference
     if number is not None and 1 <= number <= len(entries):
         return entries[number - 1]
     if number is not None or not entries:
@@ -68,8 +69,10 @@ def add(game: GameState, kind: type[R], values: Values) -> R:
 
 def revise(game: GameState, old: Timed, values: Values) -> None:
     new = fields.revised(old, values, Lookup(game).context)
-    new.day = old.day if new.at == old.at else 0
-    new = game.campaign.timed[old.id] = valid_entry(game.campaign, new, may_be_due=new.at == old.at)
+    keeps_its_time = new.at == old.at
+    new.day = old.day if keeps_its_time else 0
+    new = valid_entry(game.campaign, new, may_be_due=keeps_its_time)
+    game.campaign.timed[old.id] = new
     log_entry(game, EventKind.EDITED, new, old)
 
 

@@ -26,7 +26,7 @@ HIGHEST_LIKELY_BONUS = 20
 
 
 def skill_type(campaign: Campaign, name: str, values: Values) -> type[Skill]:
-    """By its die; for a skill that has none yet, by the keys given."""
+    """The class of a skill: by its die, or if it has none yet, by the keys in `values`."""
     sides = fixed_sides(campaign, keyword(name))
     if sides is None:
         sides = 20 if {"bonus", "ranks"} & {keyword(k) for k in values if values[k] != ""} else 100
@@ -46,7 +46,8 @@ def read_scores(campaign: Campaign, text: str) -> dict[str, Values]:
     with refusals_at("skill"):
         for name, typed in SCORES.read(text, campaign.context).items():
             with refusals_at(name):
-                number, rule = SIGNED.read(typed, None), campaign.rules.skills.get(name)
+                number = SIGNED.read(typed, None)
+                rule = campaign.rules.skills.get(name)
             is_low = rule and rule.sides == 20 and number <= HIGHEST_LIKELY_BONUS
             meant = "bonus" if typed[0] in "+-−" or is_low else "rating"
             (score,) = fields.required(skill_type(campaign, name, {meant: number}))
@@ -75,7 +76,8 @@ def change_skill(
     before, after = (each.xp if each else 0 for each in (old, new))
     xp = after - before if new else 0
     # Players may see the changes of a gain, and must never see experience.
-    changes += (Change("experience", str(before), str(after)),) if xp and correction else ()
+    if xp and correction:
+        changes += (Change("experience", str(before), str(after)),)
     skills = character.skills | {name: new}
     character.skills = {key: skill for key, skill in skills.items() if skill}
     if changes:
@@ -93,7 +95,8 @@ def change_skill(
 
 
 def skill_on_sheet(campaign: Campaign, who: Ref, skill: str) -> tuple[Character, str]:
-    character, name = campaign.character(who), keyword(skill)
+    character = campaign.character(who)
+    name = keyword(skill)
     if name not in character.skills:
         pick("skill", name, campaign.rules.skills)
         has = f" They have {listed(character.skills, 'and')}." if character.skills else ""
@@ -133,7 +136,8 @@ def add_points(
     ranks: bool = False,
     reason: str = "",
 ) -> None:
-    rules, amount = game.campaign.rules.d100, read_value(game, "points", POINTS, points)
+    rules = game.campaign.rules.d100
+    amount = read_value(game, "points", POINTS, points)
     step = partial(progression.raised, rules, points=amount, focus=focus.strip(), ranks=ranks)
     update_skill(game, who, skill, step, reason)
 
@@ -168,7 +172,8 @@ def train_skill(game: GameState, who: Ref, skill: str, reason: str = "") -> None
 
 @edit
 def specialise_skill(game: GameState, who: Ref, skill: str, focus: str, reason: str = "") -> None:
-    rules, name = game.campaign.rules.d100, read_value(game, "focus", NAME, focus)
+    rules = game.campaign.rules.d100
+    name = read_value(game, "focus", NAME, focus)
     update_skill(game, who, skill, lambda old: progression.specialised(rules, old, name), reason)
 
 
@@ -196,7 +201,8 @@ def set_skill(game: GameState, who: Ref, skill: str, values: Values, reason: str
 
 
 def revise_skill(game: GameState, who: Ref, skill: str, values: Values, reason: str) -> None:
-    campaign, name = game.campaign, read_value(game, "skill", WORD, skill)
+    campaign = game.campaign
+    name = read_value(game, "skill", WORD, skill)
     character = campaign.character(who)
     old = character.skills.get(name)
     new = (

@@ -44,7 +44,8 @@ def edit_stock(game: GameState, which: Ref, values: Values, reason: str = "") ->
 
 
 def revise_stock(game: GameState, which: Ref, values: Values, reason: str) -> Stock:
-    campaign, old = game.campaign, game.campaign.stock_line(which)
+    campaign = game.campaign
+    old = game.campaign.stock_line(which)
     new = fields.revised(old, values, campaign.context)
     if new.name != old.name:
         refuse_taken(new.name, (each.name for each in campaign.stock.values() if each is not old))
@@ -54,7 +55,9 @@ def revise_stock(game: GameState, which: Ref, values: Values, reason: str) -> St
     if "secret" in map(keyword, values):
         # The GM's own mark wins from now on.
         old = fields.changed(old, secret=campaign.is_secret_stock(old))
-        new.auto_listed, new.brought_by, new.delivered_by = False, {}, ()
+        new.auto_listed = False
+        new.brought_by = {}
+        new.delivered_by = ()
     elif new.count > old.count and not campaign.is_secret_stock(old):
         new.note_delivery(0)
     campaign.put(new)
@@ -69,7 +72,8 @@ def revise_stock(game: GameState, which: Ref, values: Values, reason: str) -> St
 
 @edit
 def remove_stock(game: GameState, which: Ref) -> None:
-    campaign, stock = game.campaign, game.campaign.stock_line(which)
+    campaign = game.campaign
+    stock = game.campaign.stock_line(which)
     users = [
         job.label
         for job in campaign.open_jobs()
@@ -84,8 +88,9 @@ def remove_stock(game: GameState, which: Ref) -> None:
 
 
 def read_trade(game: GameState, which: Ref, count: Number, price: Number) -> tuple[Stock, int, int]:
-    """The stock, how many, and their price in all."""
-    stock, number = game.campaign.stock_line(which), read_value(game, "count", Integer(1), count)
+    """The stock that is bought or sold, the count, and the total price."""
+    stock = game.campaign.stock_line(which)
+    number = read_value(game, "count", Integer(1), count)
     each = read_value(game, "price", CREDITS, price) if str(price).strip() else stock.price
     if each is None:
         raise Refusal(f"{stock.name} has no listed price. Give one, for each.", "price")
@@ -95,15 +100,15 @@ def read_trade(game: GameState, which: Ref, count: Number, price: Number) -> tup
 def buy(
     game: GameState, which: Ref, count: Number, price: Number, delivery: str, purse: Ref
 ) -> None:
-    campaign, (stock, number, total) = game.campaign, read_trade(game, which, count, price)
+    campaign = game.campaign
+    stock, number, total = read_trade(game, which, count, price)
     payer = Lookup(game).purse(purse, "purse")
-    if total and total > (held := campaign.holder_of(payer).credits):
+    held = campaign.holder_of(payer).credits
+    if total and total > held:
         cause = f"{number:,} {stock.name} cost {total:,} cr, and {campaign.purse_text(payer)} has {held:,}."
         raise Refusal(cause, "count")
-    bought, secret = (
-        Goods(-total, {stock.id: number}, payer),
-        campaign.is_secret(None, stock.id, payer),
-    )
+    bought = Goods(-total, {stock.id: number}, payer)
+    secret = campaign.is_secret(None, stock.id, payer)
     if delivery.strip():
         at = read_value(game, "in", MOMENT_AHEAD, delivery)
         schedule.put_new(game, ScheduleEntry("Delivery", at, stock=bought.stock, secret=secret))
@@ -124,7 +129,10 @@ def buy_stock(
     delivery: str = "",
     purse: Ref = PARTY,
 ) -> None:
-    """It is paid for now. With a `delivery` time or moment, it comes by the schedule."""
+    """Buy stock and pay for it now.
+
+    With a `delivery` time or moment, it arrives by the schedule.
+    """
     buy(game, which, count, price, delivery, purse)
 
 
@@ -135,7 +143,10 @@ def buy_several(
     delivery: str = "",
     purse: Ref = PARTY,
 ) -> None:
-    """Each purchase is the stock's id, a count and a price. Its problems are placed under that id."""
+    """Buy several kinds of stock, each given as an id, a count and a price.
+
+    Each purchase's problems are placed under its id.
+    """
     problems = Problems()
     for which, count, price in purchases:
         with problems.at(str(which)):

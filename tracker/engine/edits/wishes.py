@@ -30,14 +30,14 @@ from tracker.engine.values.fields import CREDITS, NAME, Integer
 from tracker.engine.values.names import fold, keyword, match
 
 ANSWER_KEYS = {"amount": "credits", "from": "purse"}
-"""The keys of a wish, where a refusal has another name for them."""
+"""The key of a wish's value, for each field that a refusal calls by another name."""
 
 
 class Outcome(NamedTuple):
-    """What trying a wish showed."""
+    """The result of trying one wish."""
 
     wish: Wish
-    """With what was assumed, and with a question if it was refused."""
+    """The wish with its assumed values, and with a question if it was refused."""
     job: Job | None = None
     """The job that the wish added or changed."""
     is_secret: bool = False
@@ -53,7 +53,10 @@ class Outcome(NamedTuple):
 
 
 def try_wishes(game: GameState, wishes: Sequence[Wish], past: PastJobs) -> list[Outcome]:
-    """Carry out each wish that has no question. A refused one may leave traces, so this is a preview."""
+    """Carry out each wish that has no question, and return every wish's outcome.
+
+    A refused wish may leave traces, so the state must then be thrown away.
+    """
     outcomes = {}
     # Help comes last, since it may be offered before the job is asked for.
     for wish in sorted(wishes, key=lambda each: each.kind is Kind.HELP):
@@ -66,7 +69,8 @@ def try_wish(game: GameState, wish: Wish, past: PastJobs) -> Outcome:
         wish = with_assumptions(game, wish, past)
     if wish.kind is Kind.TALK or wish.questions:
         return Outcome(wish)
-    number, logged = game.campaign.next_job, len(game.events)
+    number = game.campaign.next_job
+    logged = len(game.events)
     try:
         job = carry_out(game, wish)
     except Refusal as refusal:
@@ -85,7 +89,8 @@ def question_from(game: GameState, wish: Wish, refusal: Refusal) -> Question:
     key = ANSWER_KEYS.get(key, key)
     if key not in (*fields.editable(Order), *wish.values, "job", "count", "price", "credits"):
         key = "name" if wish.adds_a_job else "who"
-    campaign, choices = game.campaign, []
+    campaign = game.campaign
+    choices = []
     if key in ("who", "patient", "teacher", "helpers", "to", "purse"):
         choices = [each.name for each in campaign.crew() if not each.secret]
     elif key == "item":
@@ -170,9 +175,14 @@ def add_helper(game: GameState, job: Job, name: str) -> None:
 
 
 def trade(game: GameState, wish: Wish) -> None:
-    """Goods that aren't listed are added when they are bought, and are only income when sold."""
+    """Buy or sell as a wish says.
+
+    Unlisted stock is listed when bought, and is only income when sold.
+    """
     campaign, values = game.campaign, wish.values
-    name, count, price = values.get("stock", ""), values.get("count", ""), values.get("price", "")
+    name = values.get("stock", "")
+    count = values.get("count", "")
+    price = values.get("price", "")
     payer = values.get("purse", "")
     listed = match(name, (each.name for each in campaign.stock.values()))
     if wish.kind is Kind.BUY:
@@ -182,18 +192,18 @@ def trade(game: GameState, wish: Wish) -> None:
     elif listed:
         stock.sell(game, name, count, price, payer)
     else:
-        total = read_value(game, "count", Integer(1), count) * read_value(
-            game, "price", CREDITS, price
-        )
+        number = read_value(game, "count", Integer(1), count)
+        total = number * read_value(game, "price", CREDITS, price)
         # A request's own words are never published, and the ledger is.
         reason = "sold goods" if wish.request else f"sold {name}"
         purse.change_purse(game, Lookup(game).purse(payer, "purse"), total, reason)
 
 
 def give(game: GameState, wish: Wish) -> None:
-    """Credits for someone outside the crew are an expense in the ledger."""
+    """Give credits as a wish says. Credits for someone outside the crew are an expense."""
     values = wish.values
-    amount, giver = values.get("credits", ""), values.get("purse", "")
+    amount = values.get("credits", "")
+    giver = values.get("purse", "")
     if receiver := values.get("to"):
         loan, repay = bool(values.get("loan")), bool(values.get("repay"))
         purse.give(game, amount, giver, receiver, "", loan=loan, repay=repay)
@@ -205,7 +215,10 @@ def give(game: GameState, wish: Wish) -> None:
 
 
 def log_acceptance(game: GameState, request: Request, outcomes: list[Outcome]) -> None:
-    """The answer names a public job if there is one, and is secret if all that was done is."""
+    """Log that a request was accepted, naming one of its jobs.
+
+    The event is secret if every outcome is.
+    """
     public = [each for each in outcomes if not each.is_secret]
     named = (each.job for each in public or outcomes if each.wish.kind is not Kind.CANCEL)
     subject = next(filter(None, named), About.REQUEST)
@@ -219,11 +232,12 @@ def settle_wishes(
     past: PastJobs,
     declined: Mapping[Request, str] | None = None,
 ) -> list[Outcome]:
-    """Carry out all the wishes or none. The requests that they came from are answered by that."""
+    """Carry out all the wishes or none, and log each request as accepted or declined."""
     wishes = [each for each in wishes if each.kind is not Kind.TALK]
     if not (wishes or declined):
         raise Refusal(f"it holds no wish. Write one such as {quote(EXAMPLE)}.")
-    outcomes, problems = try_wishes(game, wishes, past), Problems()
+    outcomes = try_wishes(game, wishes, past)
+    problems = Problems()
     accepted: dict[Request, list[Outcome]] = {}
     for outcome in outcomes:
         wish = outcome.wish
