@@ -22,7 +22,8 @@ def listed(words: Iterable[str], last: str = "or") -> str:
 
 
 def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"
+    ending = "" if number == 1 else "s"
+    return f"{number:,} {thing}{ending}"
 
 
 def nearest(value: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:

@@ -19,7 +19,7 @@ class Problem(NamedTuple):
 
 
 class Refusal(Exception):
-    """The request was not carried out, and nothing changed."""
+    """An error for the user: what was asked was not done, and nothing changed."""
 
     def __init__(self, cause: str | Iterable[Problem], *place: str) -> None:
         found = [Problem((), cause)] if isinstance(cause, str) else cause
@@ -57,7 +57,7 @@ def refusals_at(*place: str) -> Iterator[None]:
 
 
 def advice_for(error: OSError) -> str:
-    """What the system said, and what to do about it."""
+    """The operating system's message for an error, with advice on what to do about it."""
     for codes, advice in (
         ((errno.ENOSPC, errno.EDQUOT, errno.EFBIG), "Free some space and try again."),
         (
@@ -72,7 +72,7 @@ def advice_for(error: OSError) -> str:
 
 
 def unknown(what: str, value: object, choices: Iterable[str], *place: str) -> Refusal:
-    """Refuse a name, and say which would do."""
+    """The refusal of an unknown name. It offers the nearest of `choices`, or else lists them."""
     known = list(choices)
     advice = ""
     if close := nearest(str(value), known):

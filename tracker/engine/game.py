@@ -10,9 +10,9 @@ from tracker.engine.values.fields import changed
 from tracker.engine.values.goods import PARTY, Goods
 
 Dice = Callable[[Job, int, Check | None], int]
-"""Gives the face of the die at `job.dice_used`, from its sides and the check, if it is one."""
+"""A function that throws a job's next die, given its sides and any check that it is for."""
 Archive = Callable[[int | str], None]
-"""Loads the closed jobs of a number or a name into the campaign."""
+"""A function that loads the closed jobs with a number or a name into the campaign."""
 Topic = tuple[str, int | str]
 """Something that a job's needs read: a job, a record, a shared tool or a purse."""
 
@@ -33,7 +33,7 @@ def by_topic(goods: Goods[int]) -> dict[Topic, int]:
 
 
 def keyed_dice(seed: int | str) -> Dice:
-    """Each die is a function of the seed, the job's number and the die's position.
+    """Dice whose every face is a function of the seed, the job's number and the die's position.
 
     A campaign's seed is a number, so dice seeded with words are never a campaign's.
     """
@@ -55,7 +55,7 @@ class GameState:
         quiet: bool = False,
         archive: Archive = lambda _: None,
     ) -> None:
-        """`auto` takes every default and rolls every die; `quiet` records nothing."""
+        """With `auto`, no decision or die is asked for. With `quiet`, no event is logged."""
         self.campaign = campaign
         self.dice = dice or keyed_dice(campaign.seed)
         self.auto = auto
@@ -63,7 +63,7 @@ class GameState:
         self.archive = archive
         self.events: list[Event] = []
         self.changes: list[Topic] = []
-        """What has changed since the clock last looked for blocked jobs to wake."""
+        """The topics that have changed since the clock last looked for blocked jobs to wake."""
         self.absences: list[int] = []
         """The characters whose absence has changed since the clock last looked."""
         self.balances: list[Balance] = []
@@ -83,13 +83,15 @@ class GameState:
     ) -> None:
         if not self.logging:
             return
-        campaign, job = self.campaign, None
+        campaign = self.campaign
+        job = subject if isinstance(subject, Job) else None
         event = Event(campaign.clock, kind, **vars(moved or Transfer()), **details)
         if isinstance(subject, Job):
-            job, event.job, event.job_name = subject, subject.number, subject.name
-            event.who, event.item = event.who or job.order.who, job.order.item
+            event.job, event.job_name = subject.number, subject.name
+            event.who = event.who or subject.order.who
+            event.item = subject.order.item
             event.about = About.CHARACTER if kind is EventKind.SKILL else About.JOB
-            event.correction = event.correction or job.rerolling
+            event.correction = event.correction or subject.rerolling
         elif isinstance(subject, About):
             event.about = subject
         elif isinstance(subject, Character):
@@ -108,9 +110,11 @@ class GameState:
             event.secret = event.secret or campaign.is_secret(
                 None, event.purse, event.other_purse or PARTY
             )
-        event.who_name, event.item_name = campaign.name_of(event.who), campaign.name_of(event.item)
+        event.who_name = campaign.name_of(event.who)
+        event.item_name = campaign.name_of(event.item)
         event.secret = event.secret or campaign.is_secret(job, event.who, 0 if job else event.item)
-        if max(event.seconds or 0, event.base or 0) >= 2 * (shift := campaign.shift_of().length):
+        shift = campaign.shift_of().length
+        if max(event.seconds or 0, event.base or 0) >= 2 * shift:
             event.shift = shift, campaign.rules.time.week
         if event.credits:
             event.balance = campaign.holder_of(event.purse).credits
@@ -119,9 +123,10 @@ class GameState:
     def move(self, goods: Goods[int], *, is_cost: bool = False) -> Goods[int]:
         """Add goods, or take them: credits even into debt, and stock as far as it goes.
 
-        Gives what really moved.
+        Returns the goods that really moved.
         """
-        campaign, moved = self.campaign, {}
+        campaign = self.campaign
+        moved = {}
         purse = campaign.purse_in_play(goods.purse)
         if goods.credits:
             holder = campaign.holder_of(purse)
@@ -138,7 +143,7 @@ class GameState:
         return Goods(goods.credits, moved, purse)
 
     def held(self, topic: Topic) -> int:
-        """How much there is in a purse, or of some stock."""
+        """The credits in the purse, or the count of the stock, that a topic names."""
         kind, id = topic
         if kind == "purse":
             return self.campaign.holder_of(int(id)).credits
@@ -148,7 +153,10 @@ class GameState:
         return [each for each in self.balances if each.purse == purse]
 
     def transfer(self, moved: Goods[int], wanted: Goods[int] | None = None) -> Transfer:
-        """Goods that have moved, as the log keeps them. `wanted` shows what was short."""
+        """The log's record of goods that have moved.
+
+        What they lack of `wanted` is noted as missing.
+        """
         changes = []
         for id, count in moved.stock.items():
             missing = abs(wanted.stock[id] - count) if wanted else 0
@@ -167,11 +175,11 @@ class GameState:
         return self.campaign.tools.get(tool, 0) > in_use
 
     def keepers(self, job: Job, tool: str) -> list[Job]:
-        """The jobs that hold a shared tool and would not give it up to this one."""
+        """The jobs that hold a shared tool and would not give it up to `job`."""
         return [each for each in self.holders.get(tool, ()) if not each.gives_way_to(job)]
 
     def routine_without_tool(self, job: Job) -> Job | None:
-        """A routine whose shared tool this job has just taken. The last in the queue loses it."""
+        """The routine, last in the queue, that loses a shared tool which `job` has just taken."""
         for tool in job.holding:
             if len(self.holders[tool]) > self.campaign.tools[tool]:
                 routines = (each for each in self.holders[tool] if each.order.routine)
@@ -194,5 +202,5 @@ class GameState:
 
 
 def with_tools_free(campaign: Campaign) -> GameState:
-    """To ask what a job could do once no other holds a shared tool."""
+    """A state with no jobs, for asking what a job could do once every shared tool is free."""
     return GameState(changed(campaign, jobs={}))

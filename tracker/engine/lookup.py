@@ -56,8 +56,12 @@ class JobIndex:
         return found[0]
 
     def candidates(self, reference: int | str, *, prefer_open: bool) -> list[Job]:
-        """`#4` is only ever job 4. A plain `4` may also be the name of another."""
-        numbered = [job for job in [self.jobs.get(number_in(reference) or 0)] if job]
+        """The jobs that a reference may mean.
+
+        `#4` is only job 4, but a plain `4` may also be a name.
+        """
+        by_number = self.jobs.get(number_in(reference) or 0)
+        numbered = [by_number] if by_number else []
         if isinstance(reference, int) or (numbered and "#" in reference):
             return numbered
         named = self.by_name.get(fold(reference), [])
@@ -101,8 +105,10 @@ def awaited_items(campaign: Campaign) -> dict[str, Item]:
 
 
 def redirect(campaign: Campaign, old: int, new: int) -> None:
-    """The open jobs and the designers that wait for one item wait for another instead."""
-    for job in (job for job in campaign.jobs_on(old) if not job.rerolling):
+    """Make the open jobs and the designers that wait for item `old` wait for item `new`."""
+    for job in campaign.jobs_on(old):
+        if job.rerolling:
+            continue
         keys = (key for key in ("item", "design") if getattr(job.order, key) == old)
         job.order = changed(job.order, **dict.fromkeys(keys, new))
     for character in campaign.characters.values():
@@ -111,13 +117,13 @@ def redirect(campaign: Campaign, old: int, new: int) -> None:
 
 
 class Lookup:
-    """Reads the references in what is being entered. An unknown item or stock is planned."""
+    """Turns typed names into ids. An unknown item or stock gets a new, planned record."""
 
     def __init__(self, game: GameState) -> None:
         self.game, self.campaign = game, game.campaign
         self.context: Context = changed(self.campaign.context, find=self.find, names=self.names)
         self.spellings: dict[int, str] = {}
-        """How each item was last typed."""
+        """The name of each item as it was last typed, by the item's id."""
 
     @cached_property
     def characters(self) -> dict[str, Character]:
@@ -162,11 +168,11 @@ class Lookup:
         """The purse that an id or a typed name means. A blank is the party's."""
         with refusals_at(key):
             if isinstance(reference, int):
-                return reference and self.campaign.character(reference).id
+                return PARTY if reference == PARTY else self.campaign.character(reference).id
             return self.find("purse", reference) if reference.strip() else PARTY
 
     def by_id(self, what: str, id: int) -> int:
-        """An export gives an id where the name no longer finds the record."""
+        """Check an id that an export gave in place of a name, and return it."""
         if not isinstance(self.campaign.record(id), Item if what == "item" else Character):
             raise Refusal(f"no {what} has the id {id}. Give a name instead.")
         return id
@@ -183,7 +189,8 @@ class Lookup:
         found = self.items.get(fold(name))
         if found is None or found.status is Status.UNMADE:
             # An unmade item stays with the job that made it, in case its override is reversed.
-            unmade, found = found, Item(name, status=Status.PLANNED)
+            unmade = found
+            found = Item(name, status=Status.PLANNED)
             self.campaign.put(found)
             self.items[fold(name)] = found
             if unmade:
@@ -193,7 +200,10 @@ class Lookup:
 
 
 def named_or_usual_party(game: GameState, who: str | Sequence[int], key: str) -> list[int]:
-    """The characters that a typed list or some ids mean. With none, those who go on adventures."""
+    """The ids of the characters that `who` names.
+
+    If it is empty, those of the usual adventurers.
+    """
     campaign = game.campaign
     with refusals_at(key):
         if isinstance(who, str) and who.strip():

@@ -21,8 +21,12 @@ TASK_SPECIFIC_KEYS = ("grade", "rolls", "other_rolls")
 
 
 def revised_order(lookup: Lookup, old: Order, values: Values) -> Order:
-    """The order with these changes. A new task drops the keys that only the old one took."""
-    campaign, new = lookup.campaign, fields.revised(old, values, lookup.context)
+    """The order with the typed `values` applied.
+
+    A new task drops the keys that only the old task took.
+    """
+    campaign = lookup.campaign
+    new = fields.revised(old, values, lookup.context)
     if (new.task, new.skill) == (old.task, old.skill):
         return new
     given = set(map(keyword, values))
@@ -38,7 +42,10 @@ def revised_order(lookup: Lookup, old: Order, values: Values) -> Order:
 
 
 def normal_skill(campaign: Campaign, name: str, skill: Skill) -> Skill:
-    """A valid skill, with `trained` filled in. A new skill is listed as plain, with its die."""
+    """Validate a skill, and return it with `trained` filled in.
+
+    A skill that the rules lack is added to the campaign's plain skills.
+    """
     validate_skill(campaign, name, skill)
     rule = campaign.rules.skills.get(name)
     if rule is None or rule.sides != skill.sides:
@@ -53,7 +60,7 @@ def normal_skill(campaign: Campaign, name: str, skill: Skill) -> Skill:
 
 
 def normal_order(lookup: Lookup, order: Order) -> Order:
-    """A valid order, with its defaults filled in and the item that it is to make planned."""
+    """Validate an order, and return it with its defaults. An item that it is to make is planned."""
     campaign = lookup.campaign
     order = orders.valid_order(campaign, order)
     task = task_for(campaign.rules, order)
@@ -68,7 +75,10 @@ def normal_order(lookup: Lookup, order: Order) -> Order:
 
 
 def list_new_stock(campaign: Campaign) -> list[Stock]:
-    """List at 0 the new stock that an open job makes, an entry names or an outcome may give."""
+    """Put in play, with a count of 0, the new stock that jobs, entries or outcomes name.
+
+    Returns that stock.
+    """
     named = {id for entry in campaign.schedule for id in entry.stock}
     for job in campaign.open_jobs():
         named.update(job.order.makes)
@@ -109,19 +119,21 @@ def unify_names(campaign: Campaign) -> None:
         item.group = groups.one(item.group)
         item.conditions = conditions.all(item.conditions)
     for job in campaign.open_jobs():
-        order, job.holding = job.order, tools.all(job.holding)
-        remove, wanted = conditions.one(order.remove), order.tools and tools.all(order.tools)
+        order = job.order
+        job.holding = tools.all(job.holding)
+        remove = conditions.one(order.remove)
+        wanted = None if order.tools is None else tools.all(order.tools)
         if (remove, wanted) != (order.remove, order.tools):
             job.order = changed(order, remove=remove, tools=wanted)
 
 
 def follow_secrecy(campaign: Campaign) -> None:
-    """Bring up to date what follows from the secrecy of jobs and entries."""
+    """Update the secrecy of planned items and of stock from that of the jobs and entries."""
     for id, jobs in makers(campaign).items():
         if (item_to_make := campaign.inactive[id]).status is Status.PLANNED:
             # An item that only secret jobs set out to make is secret before it exists.
             item_to_make.secret = all(campaign.is_secret(job) for job in jobs)
-    # An entry that is made secret loses its past for good.
+    # Once an entry is secret, its past deliveries no longer make stock public.
     secret = {entry.id for entry in campaign.schedule if campaign.is_secret_entry(entry)}
     for stock in campaign.records():
         if isinstance(stock, Stock) and secret.intersection(stock.delivered_by):
@@ -131,7 +143,7 @@ def follow_secrecy(campaign: Campaign) -> None:
 def normalise(lookup: Lookup, problems: Problems) -> list[Job]:
     """Fill in the whole campaign, and add all that is wrong with it to `problems`.
 
-    Gives the open jobs that are valid.
+    Returns the open jobs that are valid.
     """
     campaign = lookup.campaign
     list_new_stock(campaign)
@@ -170,14 +182,19 @@ def normalise(lookup: Lookup, problems: Problems) -> list[Job]:
 def admit(
     campaign: Campaign, jobs: Iterable[Job], problems: Problems, excused: Iterable[int] = ()
 ) -> None:
-    """Hold jobs that were just entered to the stricter test. `excused` items needn't exist."""
+    """Add to `problems` what is wrong with newly entered jobs.
+
+    The `excused` items needn't exist.
+    """
     unify_names(campaign)
     follow_secrecy(campaign)
     coming = {*makers(campaign), *excused}
     for job in jobs:
         with problems.at(place_of(job)):
             orders.validate_new(campaign, job, coming)
-            item, value = campaign.items.get(job.order.item), job.order.value
+            item = campaign.items.get(job.order.item)
+            value = job.order.value
             if item and value is not None and task_of(campaign, job).prices_item:
                 # A repair's `value` is for an item that has none, and moves onto it.
-                item.value, job.order = value, changed(job.order, value=None)
+                item.value = value
+                job.order = changed(job.order, value=None)
