@@ -16,7 +16,7 @@ PRIVATE_FILE, SHARED_FILE = 0o600, 0o660
 
 
 def admits(folder: Path, folder_bits: int, file_bits: int) -> bool:
-    """Whether the folder has all these bits, and so has the campaign's file unless it is lost."""
+    """Whether a campaign's folder, and its database if that exists, have these permission bits."""
     if acl.mode(folder) & folder_bits != folder_bits:
         return False
     file = folder / FILE_NAME
@@ -36,7 +36,10 @@ def file_mode(folder: Path) -> int:
 
 
 def set_mode(path: Path, gid: int | None) -> None:
-    """For a group, or with None for the owner alone. Any ACL goes, since it could admit others."""
+    """Give a file or folder to the group `gid`, or to its owner alone if that is None.
+
+    Any ACL is removed, since it could let others in.
+    """
     acl.remove(path)
     if gid is None:
         path.chmod(PRIVATE_FOLDER if path.is_dir() else PRIVATE_FILE)
@@ -64,7 +67,7 @@ def user_name(uid: int) -> str:
 
 
 def admitted_by_acl(folder: Path) -> list[str]:
-    """Whom an ACL lets into the folder or its file, such as `group players` or `user sam`."""
+    """The users and groups that an ACL lets into a campaign, such as `group players`."""
     entries = [entry for entry in acl.named(folder) if entry.allows & acl.ENTER]
     file = folder / FILE_NAME
     if folder.stat().st_mode & (stat.S_IXGRP | stat.S_IXOTH) and file.exists():
@@ -77,7 +80,7 @@ def admitted_by_acl(folder: Path) -> list[str]:
 
 
 def shared_with(folder: Path) -> str:
-    """The group that can read it."""
+    """The name of the Unix group that can read the campaign in this folder, or "" if none can."""
     readable = admits(folder, stat.S_IXGRP, stat.S_IRGRP)
     return group_name(folder.stat().st_gid) if readable else ""
 
@@ -102,7 +105,10 @@ def group_id(name: str) -> int:
 
 
 def may_enter(folder: Path, gid: int | None) -> bool:
-    """A group that owns the folder, or that its ACL names, gets nothing from the others' bits."""
+    """Whether members of the group `gid` may enter a folder. With None, whether anyone may.
+
+    A group that owns the folder, or is named in its ACL, does not fall back on the bits for others.
+    """
     granted = [
         entry.allows & acl.ENTER
         for entry in acl.named(folder)
@@ -116,7 +122,10 @@ def may_enter(folder: Path, gid: int | None) -> bool:
 
 
 def barrier(folder: Path, gid: int | None = None) -> Path | None:
-    """The first folder on the way in that keeps out a group, or with None the other accounts."""
+    """The outermost folder on the path to `folder` that the group `gid` can't enter, if any.
+
+    With no group, it is the outermost folder that other accounts in general can't enter.
+    """
     folder = folder.resolve()
     for each in (*reversed(folder.parents), folder):
         if not may_enter(each, gid):
@@ -130,10 +139,13 @@ def refuse_unless_owner(folder: Path) -> None:
 
 
 def set_group(folder: Path, gid: int | None) -> None:
-    """Open the campaign to a group, or with None close it. It is shut while the files change."""
+    """Share a campaign's folder and files with the group `gid`, or make them private with None.
+
+    The folder is private while the files' permissions change.
+    """
     folder = folder.resolve()
     folder.chmod(PRIVATE_FOLDER)
     for path in (*folder.rglob("*"), folder):
-        # What a co-GM made can't be changed, but the folder guards it.
+        # A co-GM's files keep their permissions, but the folder's still keep others out.
         if not path.is_symlink() and is_own(path):
             set_mode(path, gid)

@@ -24,7 +24,7 @@ AUTOMATIC, MANUAL, REPLACED, DAMAGED = "automatic", "manual", "replaced", "damag
 UPGRADE = "upgrade"
 LEAST_GAP_SECONDS = 60
 BYTES_PER_SECOND_OF_GAP = 100_000
-"""A large file takes longer to copy, so it is copied less often."""
+"""Automatic backups are a second apart for each so many bytes, as a large file copies slowly."""
 NEWEST_KEPT = DAYS_KEPT = 10
 DRAFT = ".draft-"
 ABANDONED_AFTER_SECONDS = 3600
@@ -38,7 +38,7 @@ class Backup(NamedTuple):
 
 
 def listed(folder: Path) -> list[Backup]:
-    """The newest first."""
+    """The backups of the campaign in this folder, the newest first."""
     if folder.is_dir() and not os.access(folder, os.X_OK):
         raise Refusal(PRIVATE, str(folder))
     names = ((NAME.fullmatch(path.name), path) for path in (folder / FOLDER).glob("*.db"))
@@ -67,7 +67,10 @@ def driver(db: Connection) -> sqlite3.Connection:
 
 @contextmanager
 def drafted(source: Database, folder: Path, gid: int | None) -> Iterator[Path]:
-    """A sound copy, for the caller to rename. SQLite would make a new file world-readable."""
+    """Gives a checked, temporary copy of a database in `folder`, for the caller to rename.
+
+    The file is created here, since SQLite would make it readable by everyone.
+    """
     handle, name = tempfile.mkstemp(prefix=DRAFT, dir=folder)
     try:
         os.close(handle)
@@ -81,7 +84,7 @@ def drafted(source: Database, folder: Path, gid: int | None) -> Iterator[Path]:
 
 
 def copy(source: Database, target: Path, gid: int | None = None) -> Path:
-    """Private, unless it is for a group."""
+    """Copy a database to `target`. Only its owner can read the copy, or the group `gid` too."""
     with drafted(source, target.parent, gid) as draft:
         return draft.replace(target)
 
@@ -91,7 +94,10 @@ def make(database: Database, kind: str) -> Path:
 
 
 def keep_rolling(database: Database) -> None:
-    """Back up if the last time was a while ago. The action has committed, so this never fails it."""
+    """Make an automatic backup if the last one is old enough.
+
+    Errors are ignored, since the action that came before has been saved already.
+    """
     with suppress(OSError, Refusal):
         made = [each for each in listed(database.folder) if each.kind == AUTOMATIC]
         gap = max(LEAST_GAP_SECONDS, database.path.stat().st_size / BYTES_PER_SECOND_OF_GAP)
@@ -101,7 +107,7 @@ def keep_rolling(database: Database) -> None:
 
 
 def thin_out(folder: Path) -> None:
-    """Of the automatic backups, keep the newest, and the last of each of the latest days of use."""
+    """Delete old automatic backups. The newest few stay, and one for each recent day of use."""
     made = [each for each in listed(folder) if each.kind == AUTOMATIC]
     last_of_day = {each.time.date(): each for each in reversed(made)}
     for old in set(made[NEWEST_KEPT:]).difference(list(last_of_day.values())[-DAYS_KEPT:]):
@@ -117,22 +123,22 @@ def latest_action(path: Path) -> history.JournalEntry:
 
 
 def verify(source: Database) -> None:
-    """Refuse a backup that would not open."""
+    """Raise a refusal if a backup is damaged or its campaign can't be loaded."""
     with source.transaction() as db:
         check(driver(db))
         load_whole(db)
 
 
 def restore(database: Database, source: Database, label: str, account: str) -> Path | None:
-    """Put a backup in the campaign's place, and give the backup of what it replaced."""
+    """Replace a campaign with the backup `source`. Returns the path of a copy of the old one."""
     try:
         with database.transaction(write=True) as db:
             replaced = make(database, REPLACED)
             refill(db, source)
-            # Damage to a table's definition outlasts its rows.
+            # Refilling doesn't mend a table's definition, so each table is read to check it.
             for table in METADATA.tables.values():
                 db.execute(table.select().limit(1)).all()
-            # The journal goes on, so that other GMs' screens and forms notice.
+            # The journal is kept and gains an entry, so that other GMs' screens see the change.
             history.note(db, label, account)
             return replaced
     except Damaged:
@@ -154,7 +160,7 @@ def replace_damaged(database: Database, source: Database, label: str, account: s
     folder, kept = database.folder, None
     with drafted(source, folder, access.shared_group(folder)) as draft:
         with Database(folder, draft.name).transaction(write=True) as db:
-            # The lost revisions can't be read, and none of their numbers may come again.
+            # The damaged file's revision can't be read, so the time serves as a higher number.
             history.note(
                 db, label, account, revision=max(int(time.time()), history.revision(db) + 1)
             )

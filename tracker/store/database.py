@@ -1,4 +1,4 @@
-"""Opens a campaign's SQLite file, and turns its failures into advice."""
+"""Opens a campaign's SQLite file, and turns SQLite's errors into messages that say what to do."""
 
 import os
 import sqlite3
@@ -18,7 +18,7 @@ from tracker.store.tables import METADATA, STOCK_INDEX
 FILE_NAME = "campaign.db"
 LOCK_PATIENCE_SECONDS = 15
 HIGHEST_LIKELY_FORMAT = 15
-"""A higher number is damage, and not a later release."""
+"""A format number above this is taken for damage to the file, and not for a later release."""
 
 RESTORE = "Bring back a backup with `tracker restore`."
 PRIVATE = "it is private. Ask its owner to run `tracker share`."
@@ -40,23 +40,23 @@ ADVICE = {
 
 
 class Damaged(Refusal):
-    """The file is missing, or does not hold a sound campaign."""
+    """The campaign's database is missing or corrupt."""
 
 
 class ReadOnly(Refusal):
-    """The file or its folder can't be written."""
+    """The campaign's database or its folder can't be written to."""
 
 
 @contextmanager
 def intact() -> Iterator[None]:
-    """Around the reading of records. All passed their checks when stored, so a refusal is damage.
+    """Report a refusal that is raised while stored records are read as a damaged database.
 
-    Any other error is a bug, and passes through.
+    Every record was valid when it was stored. Other errors are bugs, and pass through.
     """
     try:
         yield
     except UnicodeEncodeError as error:
-        # Only what was asked for is encoded, so the fault is not the file's.
+        # Only the text of a query gets encoded, so the fault is in what the user typed.
         cause = f"{quote(error.object)} is not UTF-8 text. Set your terminal to UTF-8."
         raise Refusal(cause) from None
     except Refusal as error:
@@ -91,7 +91,7 @@ def error_code(error: BaseException | None) -> int:
 
 
 def check_schema(db: Connection) -> None:
-    """SQLite would take a garbled word for the name of a column or a type."""
+    """Raise if a table's definition has garbled bytes, which SQLite itself would accept."""
     if db.exec_driver_sql("SELECT 1 FROM sqlite_master WHERE sql GLOB '*[^\t-~]*'").first():
         raise sqlite3.DatabaseError("a table's definition is garbled")
 
@@ -102,8 +102,8 @@ class Database:
     ) -> None:
         self.folder, self.path = folder, folder / file_name
         self.warning = ""
-        """About a commit that succeeded, for whoever reports it."""
-        # A connection for each transaction: any thread may use it, and it holds no lock between.
+        """A warning for the user about the last commit, which succeeded on a failing disk."""
+        # Each transaction gets its own connection, so any thread may start one.
         self.engine = create_engine(
             "sqlite://", creator=lambda: connect(self.path, patience), poolclass=NullPool
         )
@@ -112,7 +112,10 @@ class Database:
     def transaction(
         self, *, write: bool = False, create: bool = False, any_format: bool = False
     ) -> Iterator[Connection]:
-        """Commits on leaving, or rolls back on any error. A writer excludes others from the start."""
+        """Gives a connection that commits when the block ends, or rolls back on any error.
+
+        With `write`, other writers are locked out from the start.
+        """
         try:
             with self.begin(write=write) as db:
                 if create:
@@ -138,7 +141,7 @@ class Database:
         return None
 
     def begin(self, *, write: bool) -> Connection:
-        """If the file is moved or replaced during the wait for its lock, begin on the new one."""
+        """Begin a transaction. If the database file is replaced meanwhile, begin on the new file."""
         while True:
             before = self.identity()
             with ExitStack() as stack:
@@ -157,7 +160,7 @@ class Database:
         try:
             db.commit()
         except DBAPIError as error:
-            # The folder is synced after the journal is deleted, which is the commit itself.
+            # SQLite syncs the folder after it has committed, so this error loses nothing.
             if error_code(error.orig) != sqlite3.SQLITE_IOERR_DIR_FSYNC:
                 raise
             self.warning = DISK_FAILING
@@ -171,7 +174,10 @@ class Database:
             return int(db.exec_driver_sql("PRAGMA user_version").scalar_one())
 
     def refusal(self, cause: BaseException | None) -> Refusal:
-        code = error_code(cause) if error_code(cause) in ADVICE else error_code(cause) & 0xFF
+        code = error_code(cause)
+        if code not in ADVICE:
+            # The low byte of an extended error code is its general kind.
+            code &= 0xFF
         if code == sqlite3.SQLITE_CANTOPEN:
             try:
                 self.path.stat()
@@ -179,15 +185,14 @@ class Database:
                 return Refusal(PRIVATE, str(self.folder))
             except OSError:
                 return Damaged(f"it is missing. {RESTORE}", str(self.path))
-        # Where the system allows writing, it is the file's header that forbids it.
+        # If the permissions allow writing and SQLite won't write, the file's header is damaged.
         bad_header = error_code(cause) == sqlite3.SQLITE_READONLY and all(
             os.access(path, os.W_OK) for path in (self.path, self.folder)
         )
         if code in ADVICE and not bad_header:
-            kind = (
-                ReadOnly if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN) else Refusal
-            )
-            return kind(ADVICE[code], str(self.path))
+            if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
+                return ReadOnly(ADVICE[code], str(self.path))
+            return Refusal(ADVICE[code], str(self.path))
         return Damaged(f"it is damaged ({cause}). {RESTORE}", str(self.path))
 
     def refuse_other_formats(self, version: int, *, any_format: bool) -> None:

@@ -1,4 +1,4 @@
-"""Where campaigns live: a folder each, under the saves folder."""
+"""Finds, creates and moves campaigns. Each is a folder inside the saves folder."""
 
 import os
 import re
@@ -39,7 +39,7 @@ def campaigns(saves: Path) -> list[str]:
 
 
 def holds_campaign(folder: Path) -> bool:
-    """One whose file is lost still counts, so that it can be restored."""
+    """Whether a folder has a campaign's database, or backups from which to restore one."""
     return os.path.exists(folder / FILE_NAME) or bool(
         glob(f"{backups.FOLDER}/*Z-*.db", root_dir=folder)
     )
@@ -51,7 +51,7 @@ def folder_name(name: str) -> str:
 
 
 def clear_abandoned(parent: Path) -> None:
-    """Delete what this account's killed imports and moves left."""
+    """Delete the temporary folders that this account's interrupted imports and moves left."""
     with suppress(OSError):
         for draft in (each for each in parent.iterdir() if DRAFT.fullmatch(each.name)):
             found = draft.lstat()
@@ -64,7 +64,7 @@ def clear_abandoned(parent: Path) -> None:
 
 
 def locate(saves: Path, wanted: str | None) -> Path:
-    """The campaign of this name or at this path; with neither, the only one."""
+    """The folder of the campaign whose name or path is `wanted`, by default the only campaign."""
     clear_abandoned(saves)
     names = campaigns(saves)
     if not wanted:
@@ -91,7 +91,7 @@ def locate(saves: Path, wanted: str | None) -> Path:
 
 @contextmanager
 def creating(saves: Path, name: str) -> Iterator[Database]:
-    """A private, empty database that becomes the campaign only once it is whole."""
+    """Gives an empty, private database to fill. It becomes the campaign `name` as the block ends."""
     folder = saves / folder_name(name)
     taken = Refusal(f"a campaign named {quote(name)} already exists. Give another name.", "name")
     if match(folder.name, campaigns(saves)) or folder.exists():
@@ -103,7 +103,8 @@ def creating(saves: Path, name: str) -> Iterator[Database]:
         access.set_mode(draft, None)
         (draft / FILE_NAME).touch(access.PRIVATE_FILE)
         (draft / FILE_NAME).chmod(access.PRIVATE_FILE)
-        yield (database := Database(draft))
+        database = Database(draft)
+        yield database
         backups.keep_rolling(database)
         atomic.sync(draft)
         try:
@@ -117,7 +118,10 @@ def creating(saves: Path, name: str) -> Iterator[Database]:
 
 
 def move(database: Database, parent: Path) -> Path:
-    """Move a campaign that the caller has locked, and leave a link where it was."""
+    """Move a campaign's folder into `parent`, and leave a symbolic link in its old place.
+
+    The caller must hold the database's write lock.
+    """
     folder = database.folder.resolve()
     target = parent / folder.name
     if os.path.lexists(target) or target.is_relative_to(folder):
@@ -147,9 +151,9 @@ def move(database: Database, parent: Path) -> Path:
 
 
 def take_over(database: Database, gid: int) -> None:
-    """Only a file's owner can give it to a group, so replace co-GMs' files with copies.
+    """Replace other accounts' files in a campaign with copies that this account owns.
 
-    The caller has locked the campaign.
+    Only a file's owner can give it to the group `gid`. The caller must hold the write lock.
     """
     found = (path for path in database.folder.rglob("*") if not path.is_symlink())
     theirs = [path for path in found if not access.is_own(path) and path.stat().st_gid != gid]

@@ -1,4 +1,4 @@
-"""Writes records as undoable steps, and keeps the journal."""
+"""Writes each action's rows as a step that can be undone, and keeps a journal of who did what."""
 
 import time
 from typing import Any, NamedTuple
@@ -30,7 +30,7 @@ def note(db: Connection, what: str, account: str, revision: int | None = None) -
 
 
 def journal(db: Connection, limit: int) -> list[JournalEntry]:
-    """The latest entries, newest first."""
+    """The latest entries of the journal of actions, undos and redos, the newest first."""
     return [
         JournalEntry(*row)
         for row in db.execute(select(JOURNAL).order_by(JOURNAL.c.revision.desc()).limit(limit))
@@ -50,7 +50,7 @@ def put(db: Connection, rows: Rows) -> None:
 
 
 def keep_for_undo(db: Connection, step: int, rows: Rows) -> None:
-    """A row that the step has touched already keeps what it was at first."""
+    """Save the old contents of rows for undoing a step. A row saved before keeps that copy."""
     kept = [
         {"step": step, "table_name": table, "id": id, "row": row and encode(row)}
         for (table, id), row in rows.items()
@@ -60,7 +60,7 @@ def keep_for_undo(db: Connection, step: int, rows: Rows) -> None:
 
 
 def open_step(db: Connection, account: str, **details: Any) -> int:
-    """Start a step. What could have been redone is gone."""
+    """Start a new undo step and return its id. Undone steps can then no longer be redone."""
     db.execute(delete(STEPS).where(STEPS.c.undone))
     return int(db.execute(insert(STEPS).values(label="", account=account, **details)).lastrowid)
 
@@ -82,13 +82,13 @@ def close_step(db: Connection, step: int, label: str, account: str) -> int:
 
 @intact()
 def other_side(db: Connection, *where: Any) -> Rows:
-    """Rows as they were before the earliest of the matching steps to touch each."""
+    """The saved copies of rows that match `where`. For each row, the earliest step's copy wins."""
     query = select(UNDO_ROWS).where(*where).order_by(UNDO_ROWS.c.step.desc())
     return {(table, id): kept_row(table, id, text) for _, table, id, text in db.execute(query)}
 
 
 def kept_row(table: str, id: int, text: str | None) -> dict[str, Any] | None:
-    """Checked so that it can be written. Its record is checked when it is loaded."""
+    """Decode a row that was saved for undo, and refuse it if it doesn't fit its table."""
     if table not in RECORD_TABLES or not isinstance(id, int):
         raise Refusal("a kept row belongs to no table.")
     if text is None:
@@ -105,7 +105,7 @@ def kept_row(table: str, id: int, text: str | None) -> dict[str, Any] | None:
 
 
 def exchange(db: Connection, step: int) -> None:
-    """Undo a step, or redo an undone one."""
+    """Undo a step, or redo an undone one, by swapping its saved rows with the present ones."""
     rows = other_side(db, UNDO_ROWS.c.step == step)
     db.execute(delete(UNDO_ROWS).where(UNDO_ROWS.c.step == step))
     write(db, step, rows)
@@ -123,13 +123,16 @@ def next_to_redo(db: Connection) -> Row[Any] | None:
 
 
 def last_advance(db: Connection, within: int = 50) -> Row[Any] | None:
-    """The latest advance, if it is one of the last few steps."""
+    """The latest undo step that advanced the clock, if it is among the last `within` steps."""
     recent = select(STEPS).where(~STEPS.c.undone).order_by(STEPS.c.id.desc()).limit(within)
     return next((step for step in db.execute(recent).all() if step.advanced), None)
 
 
 def step_that_logged(db: Connection, line: int) -> Row[Any] | None:
-    """The step that wrote a line of the log. For a line that a rewind replayed, the original."""
+    """The undo step that wrote a line of the log.
+
+    If a rewind wrote the line by running an advance again, this is the step of the first advance.
+    """
     wrote = (
         select(STEPS)
         .join(UNDO_ROWS)
@@ -148,7 +151,7 @@ def steps_from(db: Connection, first: int) -> list[Row[Any]]:
 
 
 def before_step(db: Connection, first: int) -> Rows:
-    """The rows to write to be back before a step."""
+    """The rows to write to take the campaign back to just before the undo step `first`."""
     return other_side(
         db,
         UNDO_ROWS.c.step >= first,

@@ -1,4 +1,7 @@
-"""The last board's folder and the last recap's end. They are no part of the campaign."""
+"""Remembers where the board was last published, and where the last recap ended.
+
+These are kept in a file beside the database, so undo, backups and exports leave them out.
+"""
 
 import json
 from contextlib import suppress

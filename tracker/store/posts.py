@@ -1,6 +1,6 @@
-"""The webhook's URL, and what has been posted. Both are files beside the campaign's database.
+"""Stores the Discord webhook's URL, and a record of the recaps that have been posted.
 
-So they are as private as the campaign, and are in no backup or export.
+Both are files beside the database, so they are as private as it is, but in no backup or export.
 """
 
 import fcntl
@@ -21,14 +21,14 @@ MOST_RECAPS_KEPT = 200
 
 @dataclass
 class Posts:
-    """A recap is known here by the fingerprint of its text."""
+    """Which recaps have been posted to Discord. A recap is identified by a hash of its text."""
 
     confirmed: dict[str, int] = field(default_factory=dict)
     """How many parts of each recap Discord has confirmed. Parts go in order."""
     unfinished: str = ""
-    """The last recap, if some of it may have arrived and some has not."""
+    """The hash of the last recap, if its posting stopped before every part was confirmed."""
     unconfirmed: bool = False
-    """Whether that recap's next part was sent, with no answer."""
+    """Whether the unfinished recap's next part was sent, and Discord never answered."""
 
 
 def write(folder: Path, name: str, text: str) -> None:
@@ -70,7 +70,10 @@ def save(folder: Path, posts: Posts) -> None:
 
 @contextmanager
 def one_at_a_time(folder: Path) -> Iterator[None]:
-    """Locks the folder and not the database, so that play goes on during a post."""
+    """Hold a lock while a recap is posted, and refuse if another post holds it.
+
+    The lock is on the campaign's folder and not its database, so play can go on meanwhile.
+    """
     handle = os.open(folder, os.O_RDONLY)
     try:
         try:

@@ -1,4 +1,4 @@
-"""Reads history, which stays on disk until someone looks."""
+"""Searches the log and the closed jobs, which are not loaded with the rest of a campaign."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -37,7 +37,7 @@ def lines_of_stock(ids: Iterable[int]) -> Select[Any]:
 
 @intact()
 def events(db: Connection, wanted: LogFilter, limit: int | None = None) -> list[Event]:
-    """The last `limit` lines that match, oldest first."""
+    """The last `limit` lines of the log that match a filter, the oldest first."""
     column = EVENTS.c
     tests = (
         (wanted.who, column.who.in_(wanted.who)),
@@ -59,31 +59,34 @@ def events(db: Connection, wanted: LogFilter, limit: int | None = None) -> list[
 
 @intact()
 def once_named(db: Connection, key: str, name: str) -> tuple[int, ...]:
-    """The records that the log has under a name. `key` is `who` or `item`."""
+    """The ids of the characters (`key` is `who`) or items (`item`) ever logged under a name."""
     column, found = EVENTS.c[key], [0]
     named = select(func.min(column)).where(EVENTS.c[f"folded_{key}"] == fold(name))
-    # One look-up for each record. DISTINCT would read every line that has the name.
+    # Each record takes one look-up, whereas DISTINCT would read every line that has the name.
     while id := db.execute(named.where(column > found[-1])).scalar():
         found.append(id)
     return tuple(found[1:])
 
 
 def first_line_from(db: Connection, moment: int) -> int:
-    """No earlier line is at or after the moment. A file's log need not be in order of time."""
+    """The number of the log's first line that is dated at or after a moment.
+
+    If there is none, it is the next line's number. An imported log may be out of order in time.
+    """
     # With `+ 0`, SQLite reads only the lines from the moment on. By id it would read all before.
     query = select(func.min(EVENTS.c.id + 0)).where(EVENTS.c.at_s >= moment)
     return db.execute(query).scalar() or last_line(db) + 1
 
 
 def moment_back(db: Connection, column: Column[int], count: int) -> int:
-    """The moment of the row that has `count` later ones, or 0 if there is none."""
+    """The latest time in a column once the `count` latest are skipped, or 0 if none is left."""
     query = select(column).where(column.is_not(None)).order_by(column.desc())
     return db.execute(query.offset(count).limit(1)).scalar() or 0
 
 
 @intact()
 def endings_before(db: Connection, jobs: Iterable[int], line: int) -> list[Event]:
-    """The lines on which these jobs ended."""
+    """The log's lines that record the end of one of these jobs, before the line numbered `line`."""
     # With `|| ''` and `+ 0`, SQLite looks them up by job.
     ended = EVENTS.c.kind.concat("") == EventKind.ENDED.value
     query = select(EVENTS).where(EVENTS.c.job.in_(among(jobs)), ended, EVENTS.c.id + 0 < line)
@@ -91,7 +94,10 @@ def endings_before(db: Connection, jobs: Iterable[int], line: int) -> list[Event
 
 
 def last_line_still_there(db: Connection, line: int, revision: int) -> int:
-    """Of the lines up to `line` at that revision, the last that has not been taken back since."""
+    """The number of the last line of the log, up to `line`, that is unchanged since `revision`.
+
+    Lines after it have been undone, and their numbers may have been used again.
+    """
     query = select(EVENTS.c.id).where(EVENTS.c.id <= line, EVENTS.c.revision <= revision)
     return db.execute(query.order_by(EVENTS.c.id.desc()).limit(1)).scalar() or 0
 
@@ -129,7 +135,7 @@ def closed_jobs(db: Connection, words: str, limit: int | None) -> list[Job]:
 
 @intact()
 def last_failures(db: Connection, items: Iterable[int]) -> list[Job]:
-    """For each of these items, the last job on it that was seen to fail."""
+    """For each of these items, the last job on it that failed, unless its failure is hidden."""
     result, finished = (
         func.json_extract(JOBS.c.data, f"$.{key}") for key in ("result", "looks_finished")
     )

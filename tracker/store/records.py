@@ -50,13 +50,13 @@ encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 @cache
 def field_columns(table: str) -> dict[str, Any]:
-    """The columns that hold a field of the record, with their defaults."""
+    """The names of a table's columns that each hold a field of its record, with their defaults."""
     columns = (column for column in TABLES[table].c if column.name not in NOT_IN_EXPORTS)
     return {column.name: getattr(column.default, "arg", None) for column in columns}
 
 
 def decode(text: Any) -> dict[str, Any]:
-    """A stored JSON object. SQLite lets a column hold a value of any type."""
+    """Parse a column's value as a JSON object. A damaged file may have any type of value there."""
     if not isinstance(text, str):
         raise Refusal("it is not text.")
     try:
@@ -112,7 +112,10 @@ def record_of(table: str, row: Mapping[Any, Any]) -> Any:
 
 
 def rows_from_values(given: Mapping[Address, dict[str, Any] | None]) -> Rows:
-    """For a migration, whose records are as in an export, with a `place` or a `revision`."""
+    """Turn a migration's records into database rows.
+
+    Each record has the keys that an export gives it, and may have a `place` or a `revision` too.
+    """
     rows: Rows = dict.fromkeys(given)
     for (table, id), values in given.items():
         if values:
@@ -122,7 +125,7 @@ def rows_from_values(given: Mapping[Address, dict[str, Any] | None]) -> Rows:
 
 
 def among(ids: Iterable[int]) -> Select[Any]:
-    """For `in_`, with no limit on how many."""
+    """A subquery of these ids for `in_`, which avoids SQLite's limit on the number of parameters."""
     return select(func.json_each(encode(list(ids))).table_valued("value").c.value)
 
 
@@ -131,10 +134,13 @@ def last_line(db: Connection) -> int:
 
 
 class UnitOfWork:
-    """A campaign as one transaction found it: all but the log and the closed jobs."""
+    """Loads a campaign within a transaction, and later works out which of its rows have changed.
+
+    The log is not loaded, and closed jobs are loaded only when they are needed.
+    """
 
     def __init__(self, db: Connection, campaign: Campaign | None = None) -> None:
-        """Given a campaign, it stands for a new one, of which nothing is stored yet."""
+        """Load the stored campaign, or start from `campaign` if it is new and not yet stored."""
         self.db = db
         self.rows: dict[Address, Row] = {}
         with intact():
@@ -143,7 +149,7 @@ class UnitOfWork:
                 self.load_records()
 
     def load(self, table: str, *where: ColumnElement[bool]) -> list[Any]:
-        """The records that match and are not yet loaded."""
+        """Read the records of a table that match `where`, except those that were loaded before."""
         result = self.db.execute(select(TABLES[table]).where(*where).order_by(TABLES[table].c.id))
         names = list(result.keys())
         rows = (dict(zip(names, row, strict=True)) for row in result)
@@ -184,7 +190,10 @@ class UnitOfWork:
                 self.load_public_source(stock)
 
     def load_public_source(self, stock: Stock) -> None:
-        """Auto-listed stock is public if any one of the jobs that brought it is."""
+        """Load the jobs that brought in some stock, until one is found that isn't secret.
+
+        Stock that jobs added to the list is secret unless one of those jobs is public.
+        """
         for number in stock.brought_by:
             self.load_closed(number)
             job = self.campaign.jobs.get(number)
@@ -198,7 +207,7 @@ class UnitOfWork:
             self.campaign.sort_jobs()
 
     def load_closed(self, reference: int | str) -> None:
-        """The engine's archive."""
+        """Load the jobs with this number or name into the campaign, even if they are closed."""
         if isinstance(reference, str):
             self.load_jobs(JOBS.c.folded_name == fold(reference))
         elif reference not in self.campaign.jobs:
@@ -215,7 +224,7 @@ class UnitOfWork:
 
     def changes(self, events: list[Event]) -> Rows:
         """The rows to write for the campaign as it now is, and for these new events."""
-        # What was loaded and is not met again below has gone.
+        # Each loaded row is deleted, unless the loop below finds that its record still exists.
         rows: Rows = dict.fromkeys(self.rows)
         problems = Problems()
         for record in self.records():
@@ -226,7 +235,8 @@ class UnitOfWork:
             rows[address] = row
             if self.rows:
                 # Nothing is stored that could not be loaded again, such as a sum past its limit.
-                with problems.at(*([] if record is self.campaign else [place_of(record)])):
+                place = [] if record is self.campaign else [place_of(record)]
+                with problems.at(*place):
                     record_of(address[0], row)
         problems.refuse_any()
         for number, event in enumerate(events, last_line(self.db) + 1):
@@ -236,7 +246,7 @@ class UnitOfWork:
 
 
 def load_whole(db: Connection) -> Campaign:
-    """With the closed jobs too."""
+    """Load a campaign with all of its jobs, including the closed ones."""
     unit = UnitOfWork(db)
     unit.load_jobs()
     return unit.campaign

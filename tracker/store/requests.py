@@ -1,4 +1,4 @@
-"""Players' requests. Each keeps its number, and is open until the log has an answer to it."""
+"""Stores players' requests. A request is open until the log has a line that answers it."""
 
 from collections.abc import Iterable
 from dataclasses import asdict
@@ -31,7 +31,7 @@ def every(db: Connection) -> list[Request]:
 
 
 def add(db: Connection, requests: Iterable[Request]) -> None:
-    """Each keeps its number if it has one that is free. One that is there already is left out."""
+    """Store the requests that aren't stored yet. Each keeps its number if that number is free."""
     rows = [asdict(each) for each in requests]
     numbered = [row for row in rows if row["number"]]
     # The second pass adds only those that the first didn't, since keys are unique.
@@ -41,7 +41,7 @@ def add(db: Connection, requests: Iterable[Request]) -> None:
 
 
 def restore(db: Connection, backup: Connection) -> None:
-    """Take a backup's requests with their numbers, and keep those that came in after it."""
+    """Restore a backup's requests with their numbers, and keep the requests that came in later."""
     requests = every(backup) + every(db)
     db.execute(delete(REQUESTS))
     add(db, requests)

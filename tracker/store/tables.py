@@ -1,4 +1,4 @@
-"""The tables. What a record has beyond its table's columns is JSON, in `data`, as in an export."""
+"""The SQLite tables. A record's fields that have no column are JSON in its `data` column."""
 
 from typing import Any
 
@@ -62,7 +62,7 @@ class JobRow(Table, table=True):
     item: int | None = Field(default=None, foreign_key="item.id", index=True)
     design: int | None = Field(default=None, foreign_key="item.id", index=True)
     closed_s: int | None = Field(default=None, index=True)
-    """For a closed job, the moment by which the players' view sorts it."""
+    """When the job was closed, or None if it is open. The players' view sorts by this."""
     place: int
     data: str
 
@@ -102,18 +102,21 @@ class EventRow(Table, table=True):
     item: int | None = Field(default=None, foreign_key="item.id", index=True)
     credits: int = 0
     purse: int | None = Field(default=None, foreign_key="character.id")
-    """None for the party's."""
+    """The character whose purse the credits went to or came from, or None for the party."""
     revision: int
     folded_who: str | None = None
     folded_item: str | None = None
-    """The names of the time."""
+    """The character's and the item's names when the line was logged, case-folded for search."""
     words: str
-    """What a search of the log looks through."""
+    """The line's text, case-folded, which a search of the log looks through."""
     data: str
 
 
 class EventStockRow(Table, table=True):
-    """An index of the log by stock. `STOCK_INDEX` fills it, so undo and restore needn't know of it."""
+    """Links a kind of stock to a line of the log that mentions it, to find such lines quickly.
+
+    The triggers in `STOCK_INDEX` keep this table up to date, so undo and restore can ignore it.
+    """
 
     __tablename__ = "event_stock"
     __table_args__ = ({"sqlite_with_rowid": False},)
@@ -153,14 +156,14 @@ class Step(Table, table=True):
     account: str
     undone: bool = Field(default=False, index=True)
     replays: int | None = None
-    """For a rewind, the step whose advance it ran again."""
+    """If this step is a rewind, the id of the step whose advance it ran again."""
     advanced: bool = False
     auto: bool = False
     until: int | None = None
 
 
 class UndoRow(Table, table=True):
-    """A row as it is on the other side of a step. Undo and redo both exchange the two."""
+    """A saved copy of a row: as it was before a step, or after the step once that is undone."""
 
     __tablename__ = "undo_row"
     __table_args__ = (Index("undo_by_row", "table_name", "id"),)
@@ -169,11 +172,11 @@ class UndoRow(Table, table=True):
     table_name: str = Field(primary_key=True)
     id: int = Field(primary_key=True)
     row: str | None
-    """JSON; None where the row doesn't exist on that side."""
+    """The saved row as JSON, or None if the row did not exist."""
 
 
 class Journal(Table, table=True):
-    """Who did, undid and redid what. It is neither exported nor undone."""
+    """A note of who did, undid or redid an action. The journal is never exported or undone."""
 
     revision: int | None = Field(default=None, primary_key=True)
     what: str
@@ -188,7 +191,7 @@ Rows = dict[Address, Row | None]
 METADATA = SQLModel.metadata
 TABLES = METADATA.tables
 RECORD_TABLES = ("campaign", "character", "item", "stock", "job", "schedule", "reminder", "event")
-"""Each comes after those that it refers to."""
+"""The tables of a campaign's records, each listed after the tables that it refers to."""
 JOBS, EVENTS, STEPS, UNDO_ROWS, JOURNAL = (
     TABLES[name] for name in ("job", "event", "step", "undo_row", "journal")
 )

@@ -1,1 +1,1 @@
-"""Odds, the forecast and the planner: the same engine, played on copies with other dice."""
+"""Odds, the forecast and the planner. Each plays the usual rules on copies of the campaign."""

@@ -15,13 +15,13 @@ from tracker.engine.values.fields import changed
 MOST_MOVES_TRIED = 1500
 
 Arrangement = tuple[tuple[int, int], ...]
-"""The number and worker of each job that may move, in the order in which they fill their places."""
+"""The jobs that the planner may move, in a proposed order. Each is its number and its worker's id."""
 
 
 class PlanStep(NamedTuple):
-    """What a plan does to one job. Positions count the open jobs from 1.
+    """A plan's change to one job: its worker, and its position among the open jobs, from 1.
 
-    A job that only makes room for another has no step.
+    A job that only shifts to make room for another job gets no step.
     """
 
     job: Job
@@ -44,6 +44,8 @@ def workers_for(campaign: Campaign, job: Job) -> list[int]:
 
 
 class Arranger:
+    """Proposes and compares arrangements of one queue. `wanted` numbers the jobs to be in time."""
+
     def __init__(
         self, campaign: Campaign, wanted: tuple[int, ...], *, purse_may_run_out: bool
     ) -> None:
@@ -68,7 +70,10 @@ class Arranger:
         return queue
 
     def resources(self, number: int, who: int) -> list[Topic]:
-        """What the job competes for with this worker. Only among competitors does order matter."""
+        """The people, items, tools and goods that a job would compete for if `who` did it.
+
+        The order of two jobs matters only if they share one of these.
+        """
         if (number, who) not in self.needs:
             campaign, job = self.campaign, self.campaign.jobs[number]
             job = changed(job, order=changed(job.order, who=who))
@@ -77,9 +82,9 @@ class Arranger:
             if job.order.routine and not task_of(campaign, job).teaches:
                 # A routine gives way, so it competes only for goods.
                 every = (each for each in every if each[0] != "tool" and each != ("record", who))
-            self.needs[number, who] = [
-                each for each in every if self.purse_may_run_out or each[0] != "purse"
-            ]
+            if not self.purse_may_run_out:
+                every = (each for each in every if each[0] != "purse")
+            self.needs[number, who] = list(every)
         return self.needs[number, who]
 
     def competitors_for(self, arrangement: Arrangement) -> dict[Topic, list[int]]:
@@ -90,13 +95,13 @@ class Arranger:
         return lines
 
     def signature(self, arrangement: Arrangement) -> frozenset[object]:
-        """The same for two arrangements that would play out alike."""
+        """A key that two arrangements share if their jobs get each resource in the same order."""
         return frozenset(
             (key, tuple(line)) for key, line in self.competitors_for(arrangement).items()
         )
 
     def relevant(self, arrangement: Arrangement) -> set[int]:
-        """The jobs that matter, and all that could hold one of those up."""
+        """The numbers of the wanted jobs, and of every job that could delay a wanted job."""
         jobs, lines = self.campaign.jobs, self.competitors_for(arrangement)
         workers = dict(self.whole_queue(arrangement))
         found, fresh = set(self.wanted), list(self.wanted)
@@ -107,12 +112,16 @@ class Arranger:
                 *job.order.after,
                 *(number for key in keys for number in lines.pop(key, ())),
             }
-            fresh += (new := (competitors & workers.keys()) - found)
+            new = (competitors & workers.keys()) - found
+            fresh += new
             found |= new
         return found
 
     def neighbours(self, arrangement: Arrangement, random: Random) -> Iterator[Arrangement]:
-        """One move away, the likeliest first: a job takes a new worker or place, or two trade."""
+        """The arrangements that are one change away, with the most promising first.
+
+        In one change, a job gets a new worker or position, or two jobs swap both.
+        """
         relevant, size = self.relevant(arrangement), len(arrangement)
         movers = [index for index, (number, _) in enumerate(arrangement) if number in relevant]
         random.shuffle(movers)
@@ -134,7 +143,7 @@ class Arranger:
                 yield tuple(traded)
 
     def closer_to_current(self, arrangement: Arrangement) -> Iterator[Arrangement]:
-        """The arrangement with the old order, and with each single change taken back."""
+        """Variants of an arrangement that each take back some of its changes to today's queue."""
         workers = dict(arrangement)
         yield tuple((number, workers[number]) for number, _ in self.present)
         for place, (number, who) in enumerate(self.present):
@@ -143,20 +152,25 @@ class Arranger:
             yield (*rest[:place], (number, workers[number]), *rest[place:])
 
     def distance(self, arrangement: Arrangement) -> tuple[int, int]:
-        """How many jobs change hands, and how many change places."""
+        """How many jobs have another worker than in today's queue, and how many another position."""
         moved = (new[0] != old[0] for new, old in zip(arrangement, self.present, strict=True))
         return len(set(arrangement) - set(self.present)), sum(moved)
 
     def arranged(self, arrangement: Arrangement, *, whole: bool) -> Campaign:
-        """Unless `whole`, without the jobs that have no effect on those that matter."""
+        """A copy of the campaign with its queue in this arrangement.
+
+        Unless `whole` is set, the copy leaves out the jobs that can't affect a wanted job.
+        """
         relevant, jobs = self.relevant(arrangement), []
         for number, who in self.whole_queue(arrangement):
             job = self.campaign.jobs[number]
-            if (whole or number in relevant) and job.state is not JobState.PAUSED:
-                jobs.append(
-                    job if who == job.order.who else changed(job, order=changed(job.order, who=who))
-                )
-                needs.needs_of(task_of(self.campaign, jobs[-1]))
+            if job.state is JobState.PAUSED or not (whole or number in relevant):
+                continue
+            if who != job.order.who:
+                job = changed(job, order=changed(job.order, who=who))
+            # The needs are cached on the job, so that no run has to work them out again.
+            needs.needs_of(task_of(self.campaign, job))
+            jobs.append(job)
         return self.campaign.copy(jobs)
 
     def steps(self, arrangement: Arrangement) -> list[PlanStep]:

@@ -1,6 +1,7 @@
-"""Every way in which one stretch can go, each with its chance.
+"""Lists every way in which one attempt at a job can go, with the chance of each.
 
-Each face is typed into a copy of the job and thrown by the engine, so no rule is restated here.
+Each face of a die is given to a copy of the job as a typed roll, so the engine judges it and no
+rule is repeated here.
 """
 
 from collections.abc import Iterator
@@ -18,11 +19,13 @@ from tracker.engine.values.fields import changed, clone
 
 
 class Branch(NamedTuple):
+    """One way in which an attempt can go. `base` is its time in seconds before the roll scales it."""
+
     chance: float
     base: int
     outcome: Outcome
     job: Job
-    """The job once these dice are thrown."""
+    """A copy of the job as it is after the dice of this attempt have been thrown."""
 
     @property
     def length(self) -> int:
@@ -32,11 +35,13 @@ class Branch(NamedTuple):
 def throws(
     game: GameState, job: Job, task: Task, throw: Throw
 ) -> Iterator[tuple[float, Job, Roll]]:
+    """Each result of one throw of dice: its chance, the job after it, and the roll."""
     purpose, what = throw
     key = "other_rolls" if isinstance(what, Span) else "rolls"
     typed = work.has_typed_total(job, what) if isinstance(what, Span) else job.order.rolls
     if typed or (job.order.take and purpose == "check"):
-        yield 1.0, (copy := clone(job)), work.throw_dice(game, copy, task, throw)
+        copy = clone(job)
+        yield 1.0, copy, work.throw_dice(game, copy, task, throw)
         return
     faces = (
         totals(what.dice, what.sides)
@@ -51,7 +56,7 @@ def throws(
 def outcomes(
     game: GameState, job: Job, task: Task, rolls: tuple[Roll, ...] = ()
 ) -> Iterator[tuple[float, Job, Outcome]]:
-    """What the dice still to throw after `rolls` lead to."""
+    """Each outcome that an attempt can still have after `rolls`, with its chance and its job."""
     campaign = game.campaign
     throw = task.next_throw(game, job, rolls)
     if throw is None:
@@ -63,7 +68,10 @@ def outcomes(
 
 
 def with_losses_thrown(job: Job, outcome: Outcome) -> list[tuple[float, Outcome]]:
-    """An outcome for each total of its damage and its credits, since either can end a repeat."""
+    """Split an outcome whose damage or credits are dice into one for each total, with its chance.
+
+    The total matters because damage or lost credits can end a job that repeats.
+    """
     found = [(1.0, outcome)]
     for key in ("damage", "credits"):
         span = getattr(outcome, key)
@@ -88,7 +96,10 @@ def base_times(game: GameState, job: Job, task: Task) -> list[tuple[float, Job, 
 
 
 def branches(game: GameState, job: Job) -> list[Branch]:
-    """The stretch under way, else the next one, with decisions at their defaults."""
+    """The ways in which a job's present attempt can go, or its next if none is under way.
+
+    Each decision takes its default.
+    """
     task, stretch = task_of(game.campaign, job), job.stretch
     if stretch and stretch.options:
         outcome = work.default_option(game.campaign, job, stretch.table, stretch.options)

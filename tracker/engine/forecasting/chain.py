@@ -1,4 +1,4 @@
-"""One job on its own, as a Markov chain of stretches: how it ends, when, and for how much."""
+"""Works out one job's odds, time and cost, as a Markov chain in which each step is an attempt."""
 
 from __future__ import annotations
 
@@ -20,10 +20,15 @@ from tracker.engine.rules.schema import Outcome, Result
 from tracker.engine.values.fields import changed, clone
 
 SHARES = (0.5, 0.9)
-NEGLIGIBLE, ROUNDING = 1e-16, 1e-12
-"""A chance too small to change a float near 1, and all that such losses could add up to."""
+NEGLIGIBLE = 1e-16
+"""A chance below this is dropped, since it can't change a float that is near 1."""
+ROUNDING = 1e-12
+"""The most that the dropped chances and rounding errors can add up to."""
 UNREACHABLE_DICE = 5000
-"""At the worst odds that a repeat may have, 1 in 20, it needs this many dice once in 10^18."""
+"""A limit on a job's dice that is this far off is ignored.
+
+Even at odds of 1 in 20, a repeating job needs so many dice less than once in 10^18.
+"""
 MOST_POSITIONS = 200_000
 WALKS, MOST_STEPS_WALKED = 2000, 30_000
 Z_95 = 1.96
@@ -37,7 +42,10 @@ class Ending(NamedTuple):
 
 @dataclass
 class Odds:
-    """Times are working time still to do, and costs are still to pay, however the job ends."""
+    """The chance of each way in which a job can end, and its time and cost over all of them.
+
+    Times are the seconds of work still to do, and the cost is the credits still to pay.
+    """
 
     endings: dict[Ending, float] = field(default_factory=lambda: defaultdict(float))
     mean_time: float = 0
@@ -45,9 +53,9 @@ class Odds:
     time_90: int = 0
     mean_cost: float = 0
     runs: int = 0
-    """0 where the figures are exact."""
+    """How many random runs the figures were estimated from, or 0 if they are exact."""
     blocked: str = ""
-    """Why this worker can't attempt it. Then it has no endings."""
+    """Why the worker can't attempt the job, if they can't. `endings` is then empty."""
 
     def chance(self, result: Result) -> float:
         return min(1.0, sum(p for ending, p in self.endings.items() if ending.result == result))
@@ -62,32 +70,40 @@ class Odds:
 
 
 def margin_of(share: float, runs: int) -> float:
-    """To the far end of Wilson's 95% interval, which is not zero at 0% or 100%."""
+    """The 95% margin of error of a share that was measured in so many runs.
+
+    It is the distance to the far end of Wilson's interval, so it is not zero at 0% or 100%.
+    """
     correction = Z_95**2 / runs
     half = Z_95 * sqrt(share * (1 - share) / runs + correction / runs / 4)
     return (half + correction * abs(0.5 - share)) / (1 + correction)
 
 
 class Move(NamedTuple):
+    """One attempt as a step of the chain: the time and dice that it uses, and where it leads."""
+
     seconds: int
     dice: int
     to: State | Ending
     lost: int = 0
-    """The credits that the outcome takes."""
+    """The credits that the attempt's outcome takes from the purse."""
 
 
 Position = tuple[int, int, int, int, int]
-"""Seconds, dice used, credits spent, HP lost and the state's number: each grows as a job goes on."""
+"""How far a job has got: seconds, dice used, credits spent, HP lost and its `State`'s number.
+
+Each of these grows as the job goes on, so a heap gives earlier positions first.
+"""
 ENDED = -1
 
 
 def dice_key(job: Job) -> object:
-    """The same for two jobs whose next stretch has the same branches."""
+    """A key that two jobs share if their next attempts have the same possible results."""
     return job.stretch is None, job.carried, job.rolled_time, job.order.rolls, job.order.other_rolls
 
 
 class State:
-    """The job and its item between two stretches."""
+    """A state of the Markov chain: a job and its item, as they are between two attempts."""
 
     def __init__(self, chain: Chain, campaign: Campaign, job: Job, hp_lost: int) -> None:
         self.chain, self.campaign, self.job, self.hp_lost = chain, campaign, job, hp_lost
@@ -138,7 +154,10 @@ def ending_of(job: Job, outcome: Outcome) -> Ending:
 
 
 class Chain:
-    """`campaign` holds only the job's worker and item, and nothing in it blocks the job."""
+    """The Markov chain of one job's attempts, from which its odds are worked out.
+
+    The campaign must hold only the job's people and item, and must not block the job.
+    """
 
     def __init__(self, campaign: Campaign, job: Job) -> None:
         self.job, self.budgeted_task = job, task_of(campaign, job)
@@ -165,7 +184,10 @@ class Chain:
         return self.known[key]
 
     def odds(self) -> Odds:
-        return (None if self.heals else self.solved()) or self.simulated()
+        # A repair that repeats until its item is whole has too many states to solve exactly.
+        if self.heals:
+            return self.simulated()
+        return self.solved() or self.simulated()
 
     def solved(self) -> Odds | None:
         if (whole := self.propagate(timed=False)) and (timed := self.propagate(timed=True)):
@@ -174,10 +196,11 @@ class Chain:
         return None
 
     def propagate(self, *, timed: bool) -> Odds | None:
-        """Propagate probability through the Markov chain. None if it has too many positions.
+        """Work out exact odds by following every path of the chain, or give None if it is too big.
 
-        Untimed, a stretch that leads back to its own position is summed as a geometric series.
-        Timed, positions are taken in order of time, until nine tenths have ended.
+        Without `timed`, this finds the endings and the means, and sums an attempt that changes
+        nothing as a geometric series. With `timed`, it goes in order of time, to find when 50% and
+        90% of the paths have ended.
         """
         odds, budgeted, ended = Odds(), self.job.order.budget is not None, 0.0
         chances: dict[Position, float] = {}
@@ -197,7 +220,8 @@ class Chain:
             chance = chances.pop(here := heappop(queue))
             seconds, dice, spent, _, number = here
             if number == ENDED:
-                odds.time_50 = seconds if ended < SHARES[0] - ROUNDING else odds.time_50
+                if ended < SHARES[0] - ROUNDING:
+                    odds.time_50 = seconds
                 odds.time_90, ended = seconds, ended + chance
                 continue
             state = self.states[number]

@@ -26,17 +26,17 @@ class Delay(StrEnum):
 class Cause(NamedTuple):
     kind: Delay
     name: str
-    """The job whose roll or budget it was, the worker, the tool, the stock, or the reason for a block."""
+    """What caused the delay, by its `kind`: a job, a worker, a tool, stock, or a block's text."""
 
 
 class WaitChain(NamedTuple):
-    """What a job waited for, all the way back."""
+    """Why a job was late, traced back through the jobs that it waited for, directly or not."""
 
     first_cause: Cause
     overrun: int = 0
-    """The work that rolls added along it."""
+    """The seconds of extra work that bad rolls added to the jobs of the chain."""
     longest: tuple[int, int] = (0, 0)
-    """The longest single overrun, and its job."""
+    """The most seconds that rolls added to one job of the chain, and that job's number."""
 
 
 class DelayCauses:
@@ -52,7 +52,10 @@ class DelayCauses:
         self.covered = {job.number for job in start.open_jobs()}
 
     def cause(self, tick: Tick, job: Job, chains: dict[int, WaitChain]) -> Cause:
-        """`chains` is shared by the jobs of one run, so that a long chain is followed once."""
+        """The main reason why a job failed or missed the deadline in one run of a forecast.
+
+        `chains` is a cache for the jobs of that run, so that a long line of waits is traced once.
+        """
         if job.ended is not None and job.result is not Result.DONE:
             return self.failure(tick.campaign, job)
         chain, excess = self.chain(tick, job, chains), 0
@@ -111,7 +114,7 @@ class DelayCauses:
         return Cause(Delay.ROLL, self.labels[job.number])
 
     def longest_wait(self, tick: Tick, job: Job) -> Block | None:
-        """None if the job waited longer for its worker than for anything else."""
+        """The block that held a job up longest, or None if it waited longer for its worker."""
         if not (waits := tick.waits.get(job.number)):
             return None
         for_worker = job.taken_up - self.now - sum(wait.seconds for wait in waits)
@@ -119,7 +122,7 @@ class DelayCauses:
         return longest.block if longest.seconds >= for_worker else None
 
     def awaited(self, campaign: Campaign, job: Job, block: Block) -> Job | None:
-        """The job in this forecast that a block waits for, or that brought it about."""
+        """The other job that is to blame for a job's block, such as an earlier job on its item."""
         id = block.subject
         if block.why is Why.AFTER_FAILURE:
             return campaign.jobs[id] if id in self.covered else None

@@ -1,4 +1,4 @@
-"""The chances of the whole queue, counted over many runs of the real engine."""
+"""Estimates the queue's chances of meeting a deadline, by playing it many times with random dice."""
 
 from bisect import bisect_right
 from collections import Counter
@@ -22,11 +22,11 @@ JOBS_IN_A_BATCH = 1000
 NEVER = 2**63
 
 Curve = list[tuple[int, float]]
-"""A chance, at each moment at which it rises."""
+"""A chance that grows with time, as a point (moment, chance) for each rise."""
 
 
 class RunResult(NamedTuple):
-    """How one run went, for a job or for several together."""
+    """What came of one job, or of several jobs together, in one run of a forecast."""
 
     ended: int
     finished: bool
@@ -39,20 +39,20 @@ class RunResult(NamedTuple):
 
 class Chances(NamedTuple):
     p_finished: float
-    """Ended by the deadline and looking finished, as faulty work does."""
+    """The chance that the work looks finished by the deadline. Faulty work counts."""
     finished_margin: float
     p_done: float
-    """Finished by then, and sound."""
+    """The chance that the work is finished by the deadline, and has no fault."""
     margin: float
     ended_50: int | None
     ended_90: int | None
-    """When the work is over, whatever its result. None if it is stuck too often to say."""
+    """The moments by which the work has ended in 50% and 90% of runs. None if too few runs end."""
     mean_spend: float
     spend_90: int
     p_hidden_fault: float
     p_catastrophe: float
     causes: list[tuple[Cause, float]]
-    """What made it miss the deadline, with the share of all runs, the commonest first."""
+    """Each cause of a missed deadline, with its share of all runs, the commonest first."""
     finished_curve: Curve
     done_curve: Curve
 
@@ -71,9 +71,9 @@ class Forecast(NamedTuple):
     together: Chances
     jobs: list[tuple[Job, Chances]]
     p_in_debt: float
-    """That the purse is below zero at some time by the deadline."""
+    """The chance that the party's purse is below zero at some time before the deadline."""
     p_ready: float | None = None
-    """That no item of the chosen group is broken or destroyed at the deadline."""
+    """The chance that no item of the chosen group is broken or destroyed at the deadline."""
 
 
 def curve_of(counts: Counter[int], runs: int) -> Curve:
@@ -94,7 +94,10 @@ def quantile(counts: Counter[int], share: float) -> int:
 
 
 class Tally:
-    """Counts of each value, so that memory follows the distinct values and not the runs."""
+    """Sums up a job's results over the runs of a forecast.
+
+    It counts how often each value came up, so its memory doesn't grow with each run.
+    """
 
     def __init__(self) -> None:
         self.ended, self.done, self.spent = Counter[int](), Counter[int](), Counter[int]()
@@ -105,8 +108,10 @@ class Tally:
         for result, count in Counter(results).items():
             self.ended[result.ended] += count
             self.spent[result.spent] += count
-            self.hidden_faults += result.hidden_fault * count
-            self.catastrophes += result.catastrophe * count
+            if result.hidden_fault:
+                self.hidden_faults += count
+            if result.catastrophe:
+                self.catastrophes += count
             if result.done:
                 self.done[result.ended] += count
             elif result.finished:
@@ -138,9 +143,9 @@ class Tally:
 
 
 class Counts:
-    """All that a forecast has counted. Another process sends back one of these and nothing else.
+    """Everything that a forecast has counted so far, which is what a worker process sends back.
 
-    A new count is a number or a `Counter`, here or in `Tally`, and is merged with no more code.
+    `merge` adds up any attribute of this or of `Tally` that is a number or a `Counter`.
     """
 
     def __init__(self, jobs: int) -> None:
@@ -162,12 +167,15 @@ def merge(total: Counts | Tally, more: Counts | Tally) -> None:
 
 
 def renumbered(dice: Dice, numbers: dict[int, int]) -> Dice:
-    """The dice that the jobs would get under other numbers."""
+    """Dice that roll for each job as `dice` would if the job had its new number in `numbers`."""
     return lambda job, sides, check: dice(changed(job, number=numbers[job.number]), sides, check)
 
 
 class Forecaster:
-    """Run N is always played with the same dice, so the figures don't depend on the batches."""
+    """Plays a campaign's queue again and again, and counts how the jobs fare by a deadline.
+
+    Each run's dice follow from its number, so the figures don't depend on how runs are batched.
+    """
 
     def __init__(
         self,
@@ -178,7 +186,11 @@ class Forecaster:
         for_players: bool = False,
         group: str = "",
     ) -> None:
-        """With a `group`, the forecast also counts how often that group is ready."""
+        """`references` names the jobs that must all be done, by default every job.
+
+        With a `group` of items, the forecast also counts how often all of them work at the
+        deadline.
+        """
         self.deadline, self.for_players = deadline, for_players
         items = campaign.group(group, "group") if group else []
         self.group = [each for each in items if not (for_players and each.secret)]
@@ -204,7 +216,7 @@ class Forecaster:
         return range(self.runs + 1, self.runs + 1 + runs)
 
     def run(self, runs: int, progress: Progress = lambda _: None) -> None:
-        """Add so many runs. `progress` hears of each, and may look at the figures so far."""
+        """Play so many more runs. `progress` is called after each run, and may call `so_far`."""
         self.play(self.next_numbers(runs), self.counts, progress)
 
     def play(self, numbers: range, counts: Counts, progress: Progress = lambda _: None) -> None:
@@ -223,7 +235,8 @@ class Forecaster:
                 dice = renumbered(dice, self.ranks)
             tick = self.simulation.run(dice, at_deadline=note_readiness if self.has_group else None)
             chains: dict[int, WaitChain] = {}
-            in_debt += self.was_in_debt(tick)
+            if self.was_in_debt(tick):
+                in_debt += 1
             rows.append([self.result(tick, job, chains) for job in self.jobs])
             if len(rows) == batch or made == runs:
                 self.count(rows, counts)
@@ -252,17 +265,23 @@ class Forecaster:
         if not done or ended > self.deadline:
             cause = self.delays.cause(tick, job, chains)
             # A block's text has job numbers, which players don't see.
-            hidden = self.for_players and cause.kind is Delay.BLOCKED
-            causes = (Cause(Delay.BLOCKED, "") if hidden else cause,)
-        faults = (tick.campaign.items.get(job.order.item) or job).faults if ended != NEVER else ()
-        mishaps = job.mishaps[len(before.mishaps) :]
+            if self.for_players and cause.kind is Delay.BLOCKED:
+                cause = Cause(Delay.BLOCKED, "")
+            causes = (cause,)
+        faults = (tick.campaign.items.get(job.order.item) or job).faults
+        has_hidden_fault = False
+        if faults and ended != NEVER:
+            has_hidden_fault = any(fault.hidden for fault in faults)
+        had_catastrophe = False
+        if mishaps := job.mishaps[len(before.mishaps) :]:
+            had_catastrophe = any(mishap in CATASTROPHES for mishap in mishaps)
         return RunResult(
             ended,
             job.looks_finished,
             done,
             job.spent - before.spent,
-            bool(faults) and any(fault.hidden for fault in faults),
-            bool(mishaps) and any(mishap in CATASTROPHES for mishap in mishaps),
+            has_hidden_fault,
+            had_catastrophe,
             causes,
         )
 

@@ -1,4 +1,7 @@
-"""The clock for a simulation. It runs until no more work can be done, and leaves out what can't matter."""
+"""The clock for simulations, which stops once no more jobs can be done.
+
+It also applies the schedule in bulk wherever the order of its entries can't affect a job.
+"""
 
 from bisect import bisect_left
 from collections import Counter
@@ -17,7 +20,7 @@ from tracker.engine.values.fields import changed
 from tracker.engine.values.goods import Goods, multiplied
 
 LUCKIEST = 4
-"""A quick roll or spare ranks can fit this many cycles into the time of one."""
+"""At best, quick rolls or spare ranks fit this many cycles of a routine into one cycle's time."""
 
 
 def at_best(goods: Goods[Amount], purse: int) -> Counter[Topic]:
@@ -34,19 +37,22 @@ class LookAhead(Tick):
         *,
         in_bulk: bool = True,
     ) -> None:
-        """Without `in_bulk` the schedule is followed step by step, for a chart of the purse."""
+        """`deadline` is the moment up to which the clock must run, even if no work is left.
+
+        Turn `in_bulk` off to get each scheduled payment on its own, as a chart of the purse needs.
+        """
         super().__init__(game, hours)
         self.deadline, self.in_bulk = deadline, in_bulk
         self.end_of_time = self.campaign.clock + LONGEST_ADVANCE
         self.steps_taken = 0
         self.hope_since: int | None = None
-        """The `last_work` after which a blocked job was last found to have a chance."""
+        """The value of `last_work` when `may_free_a_job` last said yes, so it isn't asked again."""
 
     def run_to_deadline(self) -> None:
         self.run((self.deadline, START))
 
     def run_out(self, stops_at: Callable[[Job], bool] | None = None) -> Stop:
-        """Go on until no more work can be done, and at least to the deadline."""
+        """Run the clock until no more work can be done, and at least as far as the deadline."""
         return self.run((self.end_of_time, START), stops_at)
 
     def takes(self, step: Step, limit: int) -> bool:
@@ -59,7 +65,7 @@ class LookAhead(Tick):
         if phase == SCHEDULE and self.in_bulk and self.skip_schedule(subject, limit):
             return False
         self.steps_taken += 1
-        # A cycle is two steps.
+        # Each cycle of a routine takes two steps: its start and its end.
         return self.steps_taken <= 2 * schedule.MOST_OCCURRENCES
 
     # When to stop.
@@ -71,7 +77,11 @@ class LookAhead(Tick):
         return False
 
     def has_run_out(self, at: int) -> bool:
-        """With nobody at work, the schedule and the routines go on for a year, if that may free a job."""
+        """Whether the simulation can stop at this moment, because no job will start again.
+
+        If the schedule or a routine may yet unblock a job, it goes on for a year after the last
+        work.
+        """
         if self.has_work_ahead():
             return False
         if at > self.last_work + YEAR:
@@ -89,8 +99,10 @@ class LookAhead(Tick):
             return False
         gains, students = Counter[Topic](), set[int]()
         for entry in campaign.schedule:
-            # Months are counted by their mean length, so there may be one more.
-            times = schedule.occurrences(campaign, entry, until) + bool(entry.every)
+            times = schedule.occurrences(campaign, entry, until)
+            if entry.every:
+                # Months are counted by their mean length, so the entry may occur once more.
+                times += 1
             gains.update({t: n * times for t, n in schedule.flows(entry).items() if n > 0})
         for job in campaign.open_jobs():
             if job.order.routine:
@@ -105,7 +117,7 @@ class LookAhead(Tick):
         return False
 
     def most_from(self, routine: Job, until: int) -> Counter[Topic]:
-        """The most that a routine could bring before a moment, with the best of every roll."""
+        """The most credits and stock that a routine could bring in by `until`, with perfect rolls."""
         campaign, task = self.campaign, task_of(self.campaign, routine)
         each_cycle, purse = Counter[Topic](), routine.order.purse
         for outcome in task.possible_outcomes():
@@ -128,9 +140,10 @@ class LookAhead(Tick):
     # Following the schedule in bulk.
 
     def skip_schedule(self, first: ScheduleEntry, limit: int) -> bool:
-        """Do at once all that the schedule does before anything else can happen, starting with `first`.
+        """Apply many occurrences of the schedule in one go, from `first` up to the next other
+        event.
 
-        Says whether that saved any steps. If not, it has done nothing.
+        Returns False, having changed nothing, if that would not be safe or would save no steps.
         """
         if not self.is_regular(first):
             return False
@@ -159,20 +172,26 @@ class LookAhead(Tick):
         return True
 
     def is_regular(self, entry: ScheduleEntry) -> bool:
-        """Whether the entry does the same thing at fixed intervals from now on."""
+        """Whether a schedule entry repeats at a fixed interval, with no adventure to interrupt it."""
         adventure = self.campaign.adventure
         if entry.downtime_only and adventure and entry.at <= adventure.end:
             return False
         return bool(entry.every and entry.every.seconds)
 
     def end_of_search(self, at: int) -> int:
-        """A skip stays on one side of the deadline, and within the year that is looked ahead."""
+        """The latest moment to which the schedule may be applied in bulk, starting from `at`.
+
+        A bulk step never crosses the deadline, or the end of the year that is looked ahead.
+        """
         if at <= self.deadline:
             return self.deadline + 1
         return self.end_of_time if self.has_work_ahead() else self.last_work + YEAR + 1
 
     def is_uneventful(self, entries: list[ScheduleEntry], until: int) -> bool:
-        """Whether nothing before a moment can depend on the order in which these entries fall due."""
+        """Whether these schedule entries can be applied in any order up to `until`.
+
+        They can't if they might unblock a job, or if a purse or stock might run out on the way.
+        """
         gains, losses = Counter[Topic](), Counter[Topic]()
         for entry in entries:
             times = schedule.occurrences(self.campaign, entry, until - 1)

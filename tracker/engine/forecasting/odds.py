@@ -1,7 +1,7 @@
 """The odds of one job, as the GM sees them.
 
-Dice already thrown or typed stand, so a started job's odds are those of what is left of it.
-Decisions take their presets or defaults. Whatever the job waits for is taken to have come.
+Dice that are already thrown or typed stand, so a started job's odds are for its remaining work.
+Decisions take their presets or defaults. The job is assumed to get whatever it is waiting for.
 """
 
 from dataclasses import dataclass, field
@@ -29,13 +29,18 @@ WORKER, ITEM = "the worker", "the item"
 ITEM_KEYS = ("hp", "max_hp", "value", "size")
 SKILL_KEYS = {100: ("rating",), 20: ("bonus", "ranks")}
 PLAIN_CHECK_DC = 15
-LEAST_PROJECTED, MOST_JOBS_PROJECTED = 12, 3000
-"""Candidates who always get a finish, and the jobs to run in all for the finishes of more."""
+LEAST_PROJECTED = 12
+"""At least this many possible workers for a job are shown with the time when they would finish."""
+MOST_JOBS_PROJECTED = 3000
+"""More workers get a finishing time until this many jobs have been simulated for them in all."""
 
 
 @dataclass(frozen=True)
 class IsolatedJob:
-    """A job with only what bears on its odds. Two that are alike share one answer."""
+    """A job in a campaign that is cut down to what affects the job's odds.
+
+    It is the key of the cache of odds, so jobs that are alike are worked out once.
+    """
 
     rules: Rules
     key: str
@@ -44,23 +49,23 @@ class IsolatedJob:
 
 
 def after_earlier_jobs(campaign: Campaign, job: Job) -> Campaign:
-    """The workers and items once the jobs that it waits for have gone well."""
+    """The campaign as it will be once the jobs that `job` waits for have all succeeded."""
     awaited = list(job.order.after)
     if (
         job.order.item
         and job.order.item not in campaign.items
         and not task_of(campaign, job).creates
     ):
-        awaited += [
-            each.number
-            for each in campaign.open_jobs()
-            if each.order.item == job.order.item and task_of(campaign, each).creates
-        ][:1]
+        for each in campaign.open_jobs():
+            if each.order.item == job.order.item and task_of(campaign, each).creates:
+                awaited.append(each.number)
+                break
     found: set[int] = set()
     while awaited:
         if (number := awaited.pop()) not in found:
             found.add(number)
-            awaited += campaign.jobs[number].order.after if campaign.jobs[number].is_open else ()
+            if campaign.jobs[number].is_open:
+                awaited += campaign.jobs[number].order.after
     if job.started is not None or not any(campaign.jobs[number].is_open for number in found):
         return campaign
     earlier = clone(campaign)
@@ -107,19 +112,13 @@ def isolated(campaign: Campaign, job: Job) -> IsolatedJob:
     job.parts_in_hand = parts_in_hand
     bare = Campaign(seed=0, credits=TOTAL.high, rules=campaign.rules, presets=campaign.presets)
     bare.put(worker)
-    # Nobody is away but a patient, who stays so.
-    others = [
-        Character(
-            them.name,
-            id=id,
-            skills=them.skills,
-            away=TOTAL.high * campaign.characters[id].is_away(campaign.clock)
-            if id == order.patient
-            else None,
-        )
-        for id in (*order.companions, order.patient)
-        if (them := then.characters.get(id))
-    ]
+    others = []
+    for id in (*order.companions, order.patient):
+        if them := then.characters.get(id):
+            others.append(Character(them.name, id=id, skills=them.skills))
+            # A patient who is away stays away, and everyone else is taken to be present.
+            if id == order.patient and campaign.characters[id].is_away(campaign.clock):
+                others[-1].away = TOTAL.high
     for each in others:
         bare.put(each)
     if item := then.any_item(order.item):
@@ -150,11 +149,14 @@ class BandOutcome(NamedTuple):
     low: int
     high: int
     outcome: Outcome
-    """What it leads to by default."""
+    """The outcome of a roll from `low` to `high`, if any decision takes its default."""
 
 
 def next_bands(campaign: Campaign, job: Job) -> list[BandOutcome]:
-    """The bands of the job's next check; none if it has rolled, or can't."""
+    """The ranges of faces on a job's next check, each with its outcome.
+
+    The list is empty if the job has rolled already, needs no check, or can't be attempted.
+    """
     task = task_of(campaign, job)
     check = None if job.stretch else task.check(GameState(campaign), job)
     if check is None or task.die.impossible(job.order, check):
@@ -171,23 +173,23 @@ class WorkerOdds(NamedTuple):
     who: int
     p_done: float
     finish: int | None
-    """As the queue's due times: if every roll to come is a plain success. None if never."""
+    """When this worker would finish the job with average luck, or None if they never would."""
     is_projected: bool = True
-    """False if the finish was not worked out."""
+    """False if `finish` is None only because it was not worked out, to save time."""
 
 
 def worker_odds(campaign: Campaign, job: Job, key: str = "who") -> list[WorkerOdds]:
-    """Everyone who could do the job, or join it as one of its `helpers` or its `teacher`.
+    """The chance and finishing time of a job with each character who could take a role in it.
 
-    The likeliest come first. Each finish takes a run of the queue, so with a large crew and a
-    long queue the least likely get only their chance.
+    `key` is the role: `who`, `helpers` or `teacher`. The best chance comes first. Each finishing
+    time takes a run of the queue, so in a large campaign the worst candidates get only a chance.
     """
     found: list[WorkerOdds] = []
-    joined = {} if key == "who" else projection.able_companions(campaign, job, key)
-    orders = joined
     if key == "who":
         able = projection.able_workers(campaign, job)
         orders = {who: changed(job.order.without(who), who=who) for who in able}
+    else:
+        orders = projection.able_companions(campaign, job, key)
 
     def chance(who: int) -> float:
         return odds_of(campaign, changed(job, order=orders[who], stretch=None, asking="")).p_done
@@ -200,13 +202,14 @@ def worker_odds(campaign: Campaign, job: Job, key: str = "who") -> list[WorkerOd
     for who in candidates[:most]:
         trial = changed(campaign, jobs=campaign.jobs | {job.number: job}).copy()
         theirs, game = trial.jobs[job.number], GameState(trial, quiet=True)
-        if who in joined:
-            work.change_order(trial, theirs, joined[who])
+        if key != "who":
+            work.change_order(trial, theirs, orders[who])
             if theirs.state is JobState.WORKING and who not in job.order.people:
                 work.release(game, theirs)
         elif who != job.order.who and not job.at_once:
             work.hand_over(game, theirs, who)
-        theirs.state = JobState.QUEUED if theirs.state is JobState.PAUSED else theirs.state
+        if theirs.state is JobState.PAUSED:
+            theirs.state = JobState.QUEUED
         finish = projection.projected(trial).jobs[job.number].ended
         found.append(WorkerOdds(who, odds_of(trial, theirs).p_done, finish))
     return sorted(found, key=lambda each: (-each.p_done, each.finish is None, each.finish))
@@ -224,9 +227,10 @@ def typical_job(campaign: Campaign, who: int, skill: str, focus: str) -> Job:
 def example_job(
     setting: Campaign, skill: str, task: str, values: Values, *, kit: bool = True
 ) -> tuple[Campaign, Job]:
-    """A campaign of one worker and one job, under the rules of `setting`.
+    """Build a campaign with one worker and one job, for odds that are asked for without a job.
 
-    `values` has the skill's, the item's and the job's keys.
+    It has the rules of `setting`. `values` holds the typed options for the worker's skill, the item
+    and the job.
     """
     setting, order, skill = clone(setting), dict(values), keyword(skill)
     if fixed_sides(setting, skill) is None and order.keys() & {"rating", "bonus"}:
@@ -246,8 +250,11 @@ def example_job(
         item = {key: order.pop(key) for key in ITEM_KEYS if key in order}
         if does == "mend" and "hp" not in item and "remove" not in order:
             raise Refusal("it is missing. A repair's parts depend on the HP that are left.", "--hp")
-        faults = [{"hidden": False}] if order.get("remove") == KNOWN_FAULT else []
-        conditions = [order["remove"]] if "remove" in order and not faults else []
+        faults, conditions = [], []
+        if order.get("remove") == KNOWN_FAULT:
+            faults.append({"hidden": False})
+        elif "remove" in order:
+            conditions.append(order["remove"])
         items = [item | {"name": ITEM, "conditions": conditions, "faults": faults}]
         order["item"] = ITEM
     tools = [rules.skills[skill].kit] if kit and rules.skills[skill].kit else []

@@ -1,4 +1,4 @@
-"""Shares a forecast's runs among processes. Each run has its own dice, so the figures are the same."""
+"""Shares a forecast's runs among processes. The figures are the same as from one process."""
 
 import multiprocessing
 import os
@@ -13,13 +13,13 @@ from tracker.engine.forecasting.forecast import Counts, Forecaster, merge
 from tracker.engine.forecasting.simulation import Progress
 
 MOST_PROCESSES = 4
-"""The server is shared."""
+"""A forecast uses no more processes than this, since other people share the server."""
 LEAST_JOBS_EACH = 2000
-"""Fewer jobs are simulated in less time than a process takes to start."""
+"""A process is worth starting only if it gets this many jobs to simulate, over all its runs."""
 PARENT_CHECK_SECONDS = 0.2
 
 worker_forecaster: Forecaster
-"""Set only in a worker, which inherits the forecaster so that it need not be pickled."""
+"""The forecaster of a worker process. It is inherited by the fork, so it need not be pickled."""
 
 
 def usable_cores() -> int:
@@ -29,9 +29,10 @@ def usable_cores() -> int:
 
 
 def run_in_parallel(forecaster: Forecaster, runs: int, progress: Progress) -> None:
-    """Add so many runs. This process plays one share, and any share that a worker fails to play.
+    """Add so many runs to a forecast, shared between this process and some worker processes.
 
-    The pool forks, so this is not for a program with other threads, such as the screens.
+    This process also plays the share of any worker that fails. The workers are forked, so don't
+    call this from a program with other threads, such as the screens.
     """
     worthwhile = runs * len(forecaster.jobs) // LEAST_JOBS_EACH
     processes = min(usable_cores(), MOST_PROCESSES, worthwhile, runs)
@@ -55,10 +56,10 @@ def run_in_parallel(forecaster: Forecaster, runs: int, progress: Progress) -> No
 
 @contextmanager
 def thread_failure() -> Iterator[Future[Any]]:
-    """Gives a future that is done once a thread has failed.
+    """Gives a future that completes if any thread raises an exception within the block.
 
-    Threads count towards the process limit. In Python 3.11, a pool whose first thread can't start
-    its second prints a traceback and never answers.
+    At the system's process limit, a pool in Python 3.11 can fail to start one of its threads. It
+    then never answers, so its caller must wait on this future too.
     """
     failure: Future[Any] = Future()
     usual_hook, threading.excepthook = threading.excepthook, failure.set_result
@@ -70,7 +71,10 @@ def thread_failure() -> Iterator[Future[Any]]:
 
 @contextmanager
 def workers(forecaster: Forecaster, shares: list[range]) -> Iterator[list[Future[Counts]]]:
-    """Gives a future for each share, or no futures if the system won't start the workers."""
+    """Start a process for each share of a forecast's runs, and give the futures of their counts.
+
+    The list is empty if the system won't start them. Leaving the block kills the processes.
+    """
     earlier_children = set(multiprocessing.active_children())
     pool, futures = None, []
     try:

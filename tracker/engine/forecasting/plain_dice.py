@@ -1,6 +1,6 @@
-"""The dice that due times assume: no luck either way.
+"""The dice that the queue's due times assume, which are neither lucky nor unlucky.
 
-A check is a plain success. A job that repeats first fails as often as it would on average.
+Each check is a plain success. A job that repeats first fails as often as it would on average.
 """
 
 from tracker.engine.model import Campaign, Check, Job
@@ -10,11 +10,11 @@ from tracker.engine.resolution.tasks import DIE_SYSTEMS, task_of
 from tracker.engine.rules.schema import Result
 
 GOLDEN_RATIO = 0.618034
-"""Steps of this share spread the failures evenly over their faces, however few there are."""
+"""Stepping through the failing faces by this share of their number picks them evenly."""
 
 
 class PlainDice:
-    """The dice for one run of a campaign's queue."""
+    """Dice with average luck, for working out due times. Use a new one for each run of a queue."""
 
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
@@ -25,13 +25,14 @@ class PlainDice:
         if check is None:
             return (sides + 1) // 2
         is_attempt = job.order.repeats and job.stretch and not job.stretch.rolls
-        failures = self.failing_faces(job, check) if is_attempt else []
-        if failures and self.fails(job, 1 - len(failures) / sides):
-            return failures[int((0.5 + job.dice_used * GOLDEN_RATIO) % 1 * len(failures))]
+        if is_attempt:
+            failures = self.failing_faces(job, check)
+            if failures and self.fails(job, 1 - len(failures) / sides):
+                return failures[int((0.5 + job.dice_used * GOLDEN_RATIO) % 1 * len(failures))]
         return DIE_SYSTEMS[sides].plain_success(self.campaign.rules, check)
 
     def failing_faces(self, job: Job, check: Check) -> list[int]:
-        """The faces after which the job tries again."""
+        """The faces of the die on which a repeating job fails this check and tries again."""
         task, faces = task_of(self.campaign, job), list[int]()
         for _, low, high in task.die.bands(task.rules, task.rule, check):
             roll = task.judge(("check", check), low, "rolled")
@@ -42,7 +43,10 @@ class PlainDice:
         return faces
 
     def fails(self, job: Job, chance: float) -> bool:
-        """Count one attempt. The fraction that a success leaves over goes to the next."""
+        """Whether a job's next attempt should fail, so that `chance` of its attempts succeed.
+
+        Each call counts as one attempt.
+        """
         if not chance:
             return True
         left = self.attempts_left.get(job.number, 1 / chance) - 1

@@ -15,14 +15,14 @@ from tracker.engine.model import Campaign
 from tracker.engine.values.reasons import SHORT_OF_CREDITS
 
 ROUNDS = (BLOCK, 4 * BLOCK, 16 * BLOCK, 64 * BLOCK)
-"""The runs that a candidate has had after each round. The best quarter go on to the next."""
+"""How many runs a candidate plan has had after each round. A round keeps the best quarter."""
 FRESH_RUNS = 64 * BLOCK
 WIDEST = 48
 FINALISTS = 12
 SEARCH_EFFORT, WHOLE_EFFORT = 130_000, 300_000
 LEAST_GAIN = 0.001
 NOT_WORTH_A_CHANGE = 0.01
-"""The share of its chance that a plan may give up to be simpler."""
+"""A plan may give up this share of its chance of success in order to change fewer jobs."""
 
 
 class Plan(NamedTuple):
@@ -31,17 +31,19 @@ class Plan(NamedTuple):
     p_before: float
     p_after: float
     margin: float
-    """Of the gain, at 95%."""
+    """The 95% margin of error of the gain from `p_before` to `p_after`."""
     steps: list[PlanStep]
-    """Empty if no gain stood out from the noise."""
+    """The changes to the queue. There are none if the gain is within its margin of error."""
     tried: int
 
 
 class Candidate:
+    """An arrangement of the queue that the planner is trying, with its scores so far."""
+
     def __init__(self, arrangement: Arrangement, distance: tuple[int, int]) -> None:
         self.arrangement, self.distance = arrangement, distance
         self.sums: list[tuple[float, int]] = [(0.0, 0)]
-        """Its chances and lateness added up, after each block of runs."""
+        """The running totals of this candidate's chance and lateness, after each block of runs."""
         self.explored = False
 
     @property
@@ -56,14 +58,14 @@ class Candidate:
         return chance > 1.1 * their_chance if their_chance else lateness < 0.9 * their_lateness
 
     def rank(self, runs: int = 0) -> tuple[float, float, tuple[int, int]]:
-        """Lower is better."""
+        """A sort key that puts the best plan first: by chance, then lateness, then fewest changes."""
         runs = runs or self.runs
         chance = float(f"{self.chance(runs):.9g}")
         return -chance, self.sums[runs // BLOCK][1] / runs, self.distance
 
 
 def purse_may_run_out(simulation: Simulation) -> bool:
-    """Whether any of a few runs spends so much that the order of paying could matter."""
+    """Whether a purse gets low in a few trial runs, so that the order of paying could matter."""
     start = simulation.start
     for run in range(BLOCK):
         tick = simulation.run(keyed_dice(f"purse {run}"))
@@ -95,7 +97,11 @@ class Search:
         self.fresh_runs = max(4, fresh_runs // BLOCK) * BLOCK
 
     def candidate(self, arrangement: Arrangement) -> Candidate:
-        """The candidate that plays out as this does, in its simplest known form."""
+        """The candidate for an arrangement.
+
+        Arrangements that would play out alike share one candidate, which keeps the one with the
+        fewest changes.
+        """
         new = Candidate(arrangement, self.arranger.distance(arrangement))
         known = self.pool.setdefault(self.arranger.signature(arrangement), new)
         if new.distance < known.distance:
@@ -127,13 +133,13 @@ class Search:
         return candidates[0]
 
     def explore(self) -> None:
-        """Always from the best candidate not yet explored, so a dead end doesn't stop it."""
+        """Try the neighbours of the best unexplored candidate, until the search's effort is spent."""
         while self.trials.effort < SEARCH_EFFORT:
             if not (frontier := [each for each in self.tried() if not each.explored]):
                 return
             parent, candidates = min(frontier, key=Candidate.rank), []
             if parent.runs < self.rounds[1]:
-                # It may only have been lucky.
+                # The parent may only have been lucky so far, so it gets more runs first.
                 self.simulate(parent, self.rounds[1])
                 continue
             moves = map(self.candidate, self.arranger.neighbours(parent.arrangement, self.random))
@@ -149,7 +155,7 @@ class Search:
         return [each for each in self.pool.values() if each.runs]
 
     def simplest(self, best: Candidate) -> Candidate:
-        """Take back each change that adds next to nothing."""
+        """The best plan without those of its changes that add almost nothing to its chance."""
         runs = self.rounds[1]
         enough = best.chance(runs) * (1 - NOT_WORTH_A_CHANGE)
         while True:

@@ -1,4 +1,7 @@
-"""Where things stand and where they are heading. Nothing here changes the campaign."""
+"""What jobs and characters are doing now, and how the queue will go with average luck.
+
+Nothing here changes the campaign.
+"""
 
 from contextlib import suppress
 from enum import StrEnum, auto
@@ -39,7 +42,10 @@ def block_of(game: GameState, job: Job) -> Block | None:
 
 
 def awaited_people(game: GameState, job: Job) -> list[int]:
-    """Those of a queued shared job's people who are at work, or whose turn is on an earlier job."""
+    """The ids of the people whom a queued job with helpers or a teacher is waiting for.
+
+    They are at work on another job, or have an earlier job to do first.
+    """
     if not job.order.companions or job.state is not JobState.QUEUED:
         return []
     campaign, taken = game.campaign, set[int]()
@@ -55,7 +61,8 @@ def awaited_people(game: GameState, job: Job) -> list[int]:
             continue
         if both := people.intersection(other.order.people) - taken:
             in_turn = not ahead or bool(other.order.companions) or earliest(other) <= earliest(job)
-            taken |= both if in_turn and not (ahead and blocker(game, other)) else set()
+            if in_turn and not (ahead and blocker(game, other)):
+                taken |= both
     return [id for id in job.order.people if id in taken]
 
 
@@ -66,14 +73,14 @@ def standing(game: GameState, job: Job) -> Standing:
 
 
 def current_check(game: GameState, job: Job) -> Check | None:
-    """The check that the job runs under, or would roll now."""
+    """The check that a job has rolled for its present attempt, or else would roll now."""
     if job.stretch and job.stretch.rolls and job.stretch.rolls[0].purpose == "check":
         return job.stretch.rolls[0].check
     return task_of(game.campaign, job).check(game, job)
 
 
 def awaited_check(game: GameState, job: Job) -> Check | None:
-    """The check for which a job waits for a physical die."""
+    """The check that the GM has been asked to roll a physical die for on this job, if any."""
     if job.asking != work.DIE or job.stretch is None:
         return None
     throw = task_of(game.campaign, job).next_throw(game, job, job.stretch.rolls)
@@ -119,16 +126,14 @@ def activities(campaign: Campaign) -> dict[int, Activity]:
             found[id] = routine
     for id in (id for job in jobs for id in job.order.people):
         found.setdefault(id, Activity(Doing.HELD_UP))
-    return {
-        id: Activity(away)
-        if (away := absence(campaign, each))
-        else found.get(id, Activity(Doing.IDLE))
-        for id, each in campaign.characters.items()
-    }
+    for id, character in campaign.characters.items():
+        if away := absence(campaign, character):
+            found[id] = Activity(away)
+    return {id: found.get(id, Activity(Doing.IDLE)) for id in campaign.characters}
 
 
 def work_at_hand(game: GameState, jobs: list[Job]) -> dict[int, Activity]:
-    """Of these jobs, the one that each character is on, or else the first that they can start."""
+    """By character id, which of these jobs each is working on, or else can start next."""
     working = (job for job in jobs if job.state is JobState.WORKING and not job.at_once)
     found = {id: Activity(Doing.WORKING, job) for job in working for id in job.order.people}
     for job in jobs:
@@ -139,7 +144,7 @@ def work_at_hand(game: GameState, jobs: list[Job]) -> dict[int, Activity]:
 
 
 def can_do(campaign: Campaign, job: Job, who: int) -> bool:
-    """Whether they have the skill and ranks, and the tools once the shared ones come free."""
+    """Whether a character has the skill, ranks and tools for a job. Tools in use count as free."""
     game = with_tools_free(campaign)
     try:
         order = orders.valid_order(campaign, changed(job.order, who=who))
@@ -155,13 +160,16 @@ def can_do(campaign: Campaign, job: Job, who: int) -> bool:
 
 
 def able_workers(campaign: Campaign, job: Job) -> list[int]:
-    """The job's own worker is always among them."""
+    """The ids of the crew who could do a job. Its present worker is always included."""
     crew = (each.id for each in campaign.crew())
     return [who for who in crew if who == job.order.who or can_do(campaign, job, who)]
 
 
 def able_companions(campaign: Campaign, job: Job, key: str) -> dict[int, Order]:
-    """Who could join a job, as `helpers` or its `teacher`, each with the order that would make."""
+    """The crew who could join a job in the role `key`, which is `helpers` or `teacher`.
+
+    Each character's id maps to the job's order with that character added.
+    """
     order, found = job.order, {}
     for character in campaign.crew():
         others = tuple(id for id in order.helpers if id != character.id)
@@ -176,7 +184,7 @@ def able_companions(campaign: Campaign, job: Job, key: str) -> dict[int, Order]:
 
 
 def able_teachers(campaign: Campaign, who: int, skill: str) -> list[Character]:
-    """Who could give someone their next lesson in a skill, the best first and secret ones last."""
+    """The characters who could teach `who` a skill, the best first and secret ones last."""
     task = progression.lesson_for(campaign.characters[who].skills[skill])
     lesson = Job(Order(task, who, task, skill, time=campaign.context.day, points=1))
     found = (campaign.characters[id] for id in able_companions(campaign, lesson, "teacher"))
@@ -184,7 +192,7 @@ def able_teachers(campaign: Campaign, who: int, skill: str) -> list[Character]:
 
 
 def play_out(campaign: Campaign, deadline: int = 0, *, in_bulk: bool = True) -> GameState:
-    """A copy of the campaign once its queue has run out, with no luck either way."""
+    """Play a copy of the campaign to the end of its queue, with average luck."""
     copy = campaign.copy()
     game = GameState(copy, PlainDice(copy), auto=True, quiet=True)
     take_defaults(game)
@@ -197,7 +205,7 @@ def projected(campaign: Campaign) -> Campaign:
 
 
 def balances_ahead(campaign: Campaign, until: int, purse: int = PARTY) -> list[Balance]:
-    """A purse now, and after each change that the queue and the schedule will make."""
+    """A purse's balance now, and after each change that the queue and schedule make by `until`."""
     ahead = play_out(campaign, until, in_bulk=False).balances_of(purse)
     now = Balance(campaign.clock, campaign.holder_of(purse).credits, purse=purse)
     return [now, *(each for each in ahead if each.at <= until)]
@@ -208,7 +216,10 @@ def runs_out(balances: list[Balance]) -> int | None:
 
 
 def shortfall(campaign: Campaign, future: Campaign) -> int:
-    """The credits that the party's purse lacks for the queue. `future` is the projection."""
+    """How many more credits the party needs to pay for every queued job.
+
+    `future` is the campaign at the end of its queue, as `projected` gives it.
+    """
     game = GameState(future)
     blocks = (block_of(game, job) for job in future.open_jobs() if not job.order.routine)
     if not any(block and block.why is Why.CREDITS for block in blocks):

@@ -1,4 +1,4 @@
-"""Plays the queue forward on a copy, as often as is wanted, from what the GM or the players know."""
+"""Plays the queue forward on copies of a campaign, from what the GM or the players know."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
@@ -27,7 +27,7 @@ NEGLIGIBLE = 1e-9
 FINE_DIE = 2**53
 
 Progress = Callable[[float], None]
-"""Is told the share of the work that is done. It may raise, to cancel."""
+"""A callback that gets the share of a computation that is done. It may raise to cancel it."""
 
 
 def is_public(campaign: Campaign, job: Job) -> bool:
@@ -35,20 +35,20 @@ def is_public(campaign: Campaign, job: Job) -> bool:
 
 
 def running(campaign: Campaign, *, for_players: bool = False) -> list[Job]:
-    """The open jobs that aren't paused, routines included."""
+    """The open jobs that aren't paused, routines included. For players, only the public ones."""
     jobs = (job for job in campaign.jobs.values() if job.state in COVERED)
     return [job for job in jobs if not for_players or is_public(campaign, job)]
 
 
 def covered(campaign: Campaign, *, for_players: bool = False) -> list[Job]:
-    """The jobs that a forecast gives chances for."""
+    """The jobs that a forecast gives chances for: open jobs that aren't paused or routines."""
     return [job for job in running(campaign, for_players=for_players) if not job.order.routine]
 
 
 def chosen(
     campaign: Campaign, references: Iterable[int | str], *, for_players: bool = False
 ) -> tuple[int, ...]:
-    """The numbers of the jobs that matter: those named, else all that a forecast covers."""
+    """The numbers of the jobs that a forecast or plan aims at: those in `references`, else all."""
     every, index = covered(campaign, for_players=for_players), JobIndex(campaign.jobs)
     named = {(job := index.find(reference)).number: job for reference in references}
     for job in named.values():
@@ -72,7 +72,7 @@ def jobs_of_group(campaign: Campaign, name: str, *, for_players: bool = False) -
 
 
 def deadline_of(campaign: Campaign, text: str) -> int:
-    """A moment, or a duration from now."""
+    """Read a typed deadline, which is a moment or a duration from now, as a time on the clock."""
     context, now = campaign.context, campaign.clock
     at = MOMENT_AHEAD.read(text, context)
     if at < now:
@@ -92,10 +92,11 @@ def plain_stretch(base: int, done: int) -> Stretch:
 
 
 def possible_stretches(campaign: Campaign, job: Job) -> tuple[Stretch, list[tuple[float, Stretch]]]:
-    """The stretches that a started job could be in, with their weights, after a plain one.
+    """Guess at a started job's present attempt from what the players know, without its roll.
 
-    They follow only from what players see: the order, and the time worked by each worker. A job
-    that runs long may have had a near miss or a slow roll, and they can't tell which.
+    Returns the attempt as a plain success, and then every attempt that fits, with its weight.
+    Players see only the order and the time worked, so they can't tell whether a job that runs long
+    had a near miss or a slow roll.
     """
     game, task = GameState(campaign), task_of(campaign, job)
     fresh = changed(job, carried=None, rolled_time=None, stretch=None, asking="")
@@ -131,7 +132,12 @@ def possible_stretches(campaign: Campaign, job: Job) -> tuple[Stretch, list[tupl
 
 class Simulation:
     def __init__(self, campaign: Campaign, *, for_players: bool = False, deadline: int = 0) -> None:
-        """For players, `campaign.jobs` must hold the closed jobs that added a condition."""
+        """Prepare a copy of the campaign to play from.
+
+        With `for_players`, secrets are left out of the copy. `campaign.jobs` must then include the
+        closed jobs that gave an item a condition, since those decide whether the condition is
+        secret.
+        """
         self.start = campaign.copy(running(campaign, for_players=for_players))
         self.deadline = deadline
         self.hours: Hours = {}
@@ -143,7 +149,7 @@ class Simulation:
         if for_players:
             self.forget_secrets(campaign)
         for job in running(self.start):
-            # Each run's copy of a job then shares this work.
+            # The needs are cached on the job, so that no run has to work them out again.
             needs.needs_of(task_of(self.start, job))
         self.asking = any(job.asking for job in self.start.jobs.values())
 
@@ -178,6 +184,16 @@ class Simulation:
                 self.pending[job.number] = list(accumulate(chances)), list(stretches)
                 job.stretch, job.carried = plain, None
 
+    def draw_hidden_rolls(self, campaign: Campaign, dice: Dice) -> None:
+        """Give each started job whose roll the players don't know one of its possible attempts."""
+        for number, (weights, stretches) in self.pending.items():
+            job = campaign.jobs[number]
+            drawn = (dice(job, FINE_DIE, None) - 1) / FINE_DIE * weights[-1]
+            job.stretch = clone(stretches[min(bisect_right(weights, drawn), len(weights) - 1)])
+            job.dice_used += 1
+            if isinstance(job.order.time, Span):
+                job.rolled_time = job.stretch.base or None
+
     def run(
         self,
         dice: Dice,
@@ -185,15 +201,10 @@ class Simulation:
         start: Campaign | None = None,
         at_deadline: Callable[[Campaign], None] | None = None,
     ) -> Tick:
-        """Play on until nothing more can happen. The tick holds the campaign as it then is."""
+        """Play the queue once with these dice. The result's `campaign` is the state at the end."""
         campaign = (start or self.start).copy()
-        for number, (weights, stretches) in self.pending.items() if start is None else ():
-            job = campaign.jobs[number]
-            drawn = (dice(job, FINE_DIE, None) - 1) / FINE_DIE * weights[-1]
-            job.stretch = clone(stretches[min(bisect_right(weights, drawn), len(weights) - 1)])
-            job.dice_used += 1
-            if isinstance(job.order.time, Span):
-                job.rolled_time = job.stretch.base or None
+        if start is None:
+            self.draw_hidden_rolls(campaign, dice)
         game = GameState(campaign, dice, auto=True, quiet=True)
         if self.asking:
             take_defaults(game)
@@ -205,7 +216,7 @@ class Simulation:
         return tick
 
     def without_luck(self) -> Campaign:
-        """The end of the queue if every roll, made or not, were a plain success."""
+        """The campaign at the end of its queue if every roll, even one already made, were average."""
         plain = self.start.copy()
         for job in running(plain):
             without_typed_dice(job)
@@ -215,18 +226,11 @@ class Simulation:
 
 
 def usual_deadline(campaign: Campaign, *, for_players: bool = False) -> int:
-    """The next reminder, else the end of the day on which the queue would run out without luck."""
+    """The default deadline: the next reminder, else the end of the queue's last expected day."""
     reminders = (each for each in campaign.reminders if each.public or not for_players)
     if coming := [each.at for each in reminders if each.at > campaign.clock]:
         return min(*coming, campaign.clock + LONGEST_ADVANCE)
     future = Simulation(campaign, for_players=for_players).without_luck()
-    return (
-        max(
-            (
-                campaign.clock,
-                *(job.ended or 0 for job in future.jobs.values() if not job.order.routine),
-            )
-        )
-        // DAY
-        + 1
-    ) * DAY
+    ends = [job.ended or 0 for job in future.jobs.values() if not job.order.routine]
+    last_day = max([campaign.clock, *ends]) // DAY
+    return (last_day + 1) * DAY

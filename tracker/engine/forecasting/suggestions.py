@@ -14,9 +14,9 @@ from tracker.engine.values.clock import DAY
 from tracker.engine.values.fields import changed
 
 BROKEN_SHIFTS = 2
-"""What the repair of a broken item takes, where no table gives a time. Other jobs take one."""
+"""The shifts suggested for a job on a broken item, if no rule gives a time. Other jobs get one."""
 USUAL_TOTAL = 10
-"""A suggested routine with fixed pay earns about what this total would on a d20."""
+"""A suggested routine with fixed pay earns as much as the `earn` task does on this d20 total."""
 
 
 class Estimate(NamedTuple):
@@ -34,7 +34,7 @@ def usual_shifts(campaign: Campaign, item: Item | None) -> int:
 def usual_order(
     campaign: Campaign, worker: Character, name: str, item: Item | None
 ) -> Order | None:
-    """A task as this worker would do it until it works, or None if they can't."""
+    """An order for a worker to do the task `name` until it succeeds, or None if they can't."""
     skills = orders.skills_for(campaign.rules, worker, name)
     if not skills:
         return None
@@ -56,7 +56,10 @@ def usual_order(
 def estimates(
     campaign: Campaign, crew: Iterable[Character], task: str, item: Item | None
 ) -> list[Estimate]:
-    """For those who may be good enough. Exact odds are slow, so the rest are not worked out."""
+    """The time and cost that each of the crew would need for a task.
+
+    Exact odds are slow, so workers with a lower score than one who is far too slow are left out.
+    """
     game, limit = GameState(campaign), campaign.rules.crew.suggestion_limit
     jobs = [Job(order) for each in crew if (order := usual_order(campaign, each, task, item))]
 
@@ -79,7 +82,7 @@ def estimates(
 
 
 def good_enough(campaign: Campaign, found: list[Estimate]) -> list[Estimate]:
-    """Those who are near the quickest in time, and then near the cheapest of those in cost."""
+    """The estimates that are nearly the quickest and, among those, nearly the cheapest."""
     if not found:
         return []
     limit = campaign.rules.crew.suggestion_limit
@@ -90,7 +93,7 @@ def good_enough(campaign: Campaign, found: list[Estimate]) -> list[Estimate]:
 
 
 class Workload:
-    """When each of the crew is next free, as jobs are suggested for them one after another."""
+    """Tracks when each of the crew is next free, while jobs are shared out among them."""
 
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
@@ -107,7 +110,7 @@ class Workload:
         return self.free_at[estimate.who] + estimate.time / self.campaign.context.day * DAY
 
     def assign(self, found: list[Estimate]) -> int | None:
-        """Give a job to whoever is good enough and would have it done soonest."""
+        """Pick the good enough worker who would finish a job soonest, and book their time."""
         best = min(good_enough(self.campaign, found), key=self.finish, default=None)
         if best is None:
             return None
@@ -120,14 +123,17 @@ def worker_for(campaign: Campaign, task: str, item: Item | None = None) -> int |
 
 
 def can_price_repair(campaign: Campaign, worker: Character, item: Item) -> bool:
-    """Without a value, an item's parts can't be priced."""
+    """Whether a worker can repair an item at a known cost. Parts need the item to have a value."""
     order = usual_order(campaign, worker, "repair", item)
     task = task_for(campaign.rules, order) if order else None
     return task is not None and (item.value is not None or not task.has_parts)
 
 
 def repairers_for(campaign: Campaign, items: Iterable[Item]) -> dict[int, int]:
-    """A worker for each item that somebody can repair, by id. The worst damage is placed first."""
+    """Suggest a worker for each item that someone can repair, as item id to character id.
+
+    The most damaged items get their workers first.
+    """
     workload, chosen = Workload(campaign), {}
     for item in sorted(items, key=lambda each: each.hp / each.max_hp):
         crew = [each for each in campaign.crew() if can_price_repair(campaign, each, item)]
@@ -137,7 +143,7 @@ def repairers_for(campaign: Campaign, items: Iterable[Item]) -> dict[int, int]:
 
 
 def routine_for(campaign: Campaign, worker: Character) -> Order:
-    """Paid work by the week: `earn` with their best d20 skill, or else a check that pays."""
+    """Suggest a weekly paid routine for a character: `earn` if they can, else a paid check."""
     rules = campaign.rules
     week = campaign.context.day * rules.time.week
     order = Order("Paid work", worker.id, "other", time=week, routine=True)

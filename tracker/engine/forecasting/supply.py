@@ -1,4 +1,4 @@
-"""How the stock stands against what the queue will need. Nothing here changes the campaign."""
+"""Compares the stock in hand with what the queue will need. Nothing here changes the campaign."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -10,11 +10,11 @@ from tracker.engine.values.amounts import lowest
 class Supply(NamedTuple):
     stock: Stock
     needed: int
-    """By the jobs that have yet to start."""
+    """How much of this stock the jobs that have yet to start will use."""
     on_order: int
-    """In deliveries that don't repeat."""
+    """How much of this stock is due in one-off deliveries."""
     to_be_made: int
-    """By open jobs, at the least."""
+    """The least of this stock that the open jobs will make if they succeed."""
 
     @property
     def missing(self) -> int:
@@ -22,7 +22,10 @@ class Supply(NamedTuple):
 
 
 def supplies(campaign: Campaign, up_to: Job | None = None) -> dict[int, Supply]:
-    """By stock. With `up_to`, the jobs behind that one in the queue need nothing."""
+    """The need and supply of each kind of stock, by id.
+
+    With `up_to`, only that job and those ahead of it in the queue count towards the need.
+    """
     needed, ordered, made = Counter[int](), Counter[int](), Counter[int]()
     for job in campaign.open_jobs():
         if job.started is None and (up_to is None or job.place <= up_to.place):
@@ -37,8 +40,13 @@ def supplies(campaign: Campaign, up_to: Job | None = None) -> dict[int, Supply]:
 
 
 def missing_for(campaign: Campaign, job: Job) -> dict[int, int]:
-    """What must be bought for a job to start in its turn. If nothing must, what it lacks now."""
-    uses, known = job.order.uses if job.started is None else {}, supplies(campaign, job)
+    """The stock to buy so that a job can start in its turn, as stock id to count.
+
+    If deliveries and other jobs will bring enough, this is what the job lacks at present instead.
+    """
+    if job.started is not None:
+        return {}
+    uses, known = job.order.uses, supplies(campaign, job)
     to_buy = {id: min(count, known[id].missing) for id, count in uses.items() if known[id].missing}
     lacking = {id: count - known[id].stock.count for id, count in uses.items()}
     return to_buy or {id: count for id, count in lacking.items() if count > 0}

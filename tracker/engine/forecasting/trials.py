@@ -1,8 +1,8 @@
-"""Scores a queue for the planner, on dice that every candidate shares.
+"""Scores a queue for the planner, on dice that every candidate plan shares.
 
-A run in which a job that matters fails a roll tells nothing about the plan. So those jobs throw
-only faces that succeed, and the run counts for the chance that they would have. The mean
-is still the chance that all are done in time, and it settles in far fewer runs.
+A run in which a wanted job fails its roll says nothing about the plan. So wanted jobs throw only
+faces that succeed, and the run is weighted by the chance of that. The mean score is still the
+chance that all are done in time, and it settles in far fewer runs.
 """
 
 from random import Random
@@ -16,13 +16,13 @@ from tracker.engine.rules.schema import Result
 from tracker.engine.values.clock import LONGEST_ADVANCE
 
 BLOCK = 16
-"""In each block of runs, every die comes up once in each sixteenth of its range."""
+"""Runs come in blocks of this many, over which each die is spread evenly across its faces."""
 
 
 class Score(NamedTuple):
     chance: float
     lateness: int
-    """Summed over the jobs that matter. It guides the search where no plan is yet in time."""
+    """The seconds by which the wanted jobs are late in all. It ranks plans that all miss."""
 
 
 def succeeds(campaign: Campaign, job: Job, task: Task, roll: Roll) -> bool:
@@ -39,7 +39,7 @@ class Trials:
         self.draws: dict[tuple[int, int, int], list[float]] = {}
         self.successes: dict[object, list[int]] = {}
         self.effort = 0
-        """Dice thrown and jobs copied so far: a measure of time that is the same everywhere."""
+        """The dice thrown and jobs copied so far. It limits the search alike on any machine."""
 
     def draw(self, run: int, job: Job) -> float:
         key = job.number, job.dice_used, run // BLOCK
@@ -78,7 +78,8 @@ class Trials:
 
         def is_last_wanted(job: Job) -> bool:
             nonlocal left
-            left -= job.number in self.wanted
+            if job.number in self.wanted:
+                left -= 1
             return not left
 
         jobs = self.simulation.run(dice, is_last_wanted, start).campaign.jobs
@@ -87,5 +88,6 @@ class Trials:
         for number in self.wanted:
             job = jobs[number]
             lateness += LONGEST_ADVANCE if job.ended is None else max(0, job.ended - self.deadline)
-            weight *= job.result is Result.DONE
+            if job.result is not Result.DONE:
+                weight = 0.0
         return Score(0.0 if lateness else weight, lateness)
