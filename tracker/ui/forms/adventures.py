@@ -38,7 +38,7 @@ def end_of(campaign: Campaign, typed: str) -> int:
     return until
 
 
-def some_of(names: list[str]) -> str:
+def names_in_brief(names: list[str]) -> str:
     if len(names) > MOST_NAMED:
         names = [*names[:MOST_NAMED], f"{len(names) - MOST_NAMED:,} more"]
     return listed(names, "and") if names else "nobody"
@@ -46,7 +46,7 @@ def some_of(names: list[str]) -> str:
 
 def adventure_form(app: Host) -> Form:
     campaign = app.campaign
-    long = FormField("long", "A duration such as 3d, or the moment of its end.", label="How long")
+    length = FormField("long", "A duration such as 3d, or the moment of its end.", label="How long")
     who = FormField(
         "who",
         "They do no work meanwhile. Clear a row to leave someone behind.",
@@ -70,8 +70,8 @@ def adventure_form(app: Host) -> Form:
         if run.dry_run:
             return [
                 f"Until {now.context.moment(until, full=True)}",
-                f"Going: {some_of([now.name_of(id) for id in ids])}",
-                f"Staying: {some_of([each.name for each in now.crew() if each.id not in ids])}",
+                f"Going: {names_in_brief([now.name_of(id) for id in ids])}",
+                f"Staying: {names_in_brief([each.name for each in now.crew() if each.id not in ids])}",
             ]
         return edits.adventure(
             run.opened,
@@ -83,7 +83,7 @@ def adventure_form(app: Host) -> Form:
 
     return Form(
         f"Adventure from {campaign.context.moment(campaign.clock, full=True)}",
-        [long.offer(LENGTHS, closed=False), who, name, auto],
+        [length.offer(LENGTHS, closed=False), who, name, auto],
         save,
         {"long": "1d", "who": join([each.name for each in campaign.adventurers()], who.options)},
         preview=lambda lines: lines,

@@ -98,7 +98,7 @@ def those_who_went(campaign: Campaign) -> list[Character]:
 
 
 def read_sharers(campaign: Campaign, values: Values) -> list[int]:
-    """Those who share the loot's credits. With none, the party keeps them."""
+    """The ids of the characters who share the loot's credits. Empty if the party keeps them."""
     if not split_field().read(values, FLAG, campaign.context):
         return []
     names = [name for name, *_ in rows_of(sharers_field(campaign), values.get("among", "")) if name]
@@ -109,14 +109,18 @@ def read_sharers(campaign: Campaign, values: Values) -> list[int]:
 
 
 class AftermathForm(Form):
-    """Each kind of thing is a table with a row for what changed, so a large campaign adds no rows."""
+    """The form for an adventure's damage, wounds, loot and raises.
+
+    Each is a table with a row for each change, so the form stays short in a large campaign.
+    """
 
     FIELDS_SHARE = 0.63
 
     def __init__(self, app: Host) -> None:
-        campaign, self.opening_view = app.campaign, app.view
+        campaign = app.campaign
+        self.opening_view = app.view
         self.gm_app = app
-        """The preview runs on another thread, where a widget can't look its app up."""
+        """The app, kept because the preview's thread can't look it up through `self.host`."""
         self.skills = {
             f"{each.name} {spoken(skill)}": (each, skill)
             for each in campaign.crew()
@@ -152,7 +156,10 @@ class AftermathForm(Form):
                 yield sharers_field(campaign)
 
     def guarded(self) -> OpenCampaign:
-        """A raise names its character in a longer text, which the form's own guard can't read."""
+        """The open campaign, which also refuses to save if a character with a raise has gone.
+
+        A raise names its character inside a longer text, which `Form.guarded` can't read.
+        """
         texts = (text for text, _ in entered(self.raises, self.values) if text in self.skills)
         raised = [Subject.seen(self.opening_view, self.skills[t][0], "raises") for t in texts]
         guarded = super().guarded()
@@ -160,7 +167,7 @@ class AftermathForm(Form):
         return GuardedCampaign(self.host.opened, (*guarded.subjects, *raised))
 
     def enter(self, run: ActionRunner, values: Values) -> Report[None] | None:
-        """An empty form makes no undo step."""
+        """Save the aftermath as one undo step. An empty form saves nothing, and gives None."""
         if not any(text.strip() for text in values.values()):
             return None
         aftermath, places = self.read(values)
@@ -175,7 +182,7 @@ class AftermathForm(Form):
             raise Refusal(problems) from None
 
     def read(self, values: Values) -> tuple[edits.Aftermath, dict[str, tuple[str, str]]]:
-        """Also gives the field and the row for each place that the engine may refuse at."""
+        """The typed aftermath, and the field and row to mark for each place that a refusal names."""
         campaign, problems = self.gm_app.campaign, Problems()
         places: dict[str, tuple[str, str]] = {}
         hit_points, wounds, raises = {}, {}, {}

@@ -45,7 +45,7 @@ LIKES = {
 
 
 def offer_presets(field: FormField, campaign: Campaign) -> None:
-    """A row for each decision that is answered ahead, with what each answer does."""
+    """Give the presets field a row for each decision, and offer that decision's answers."""
     rules = campaign.rules
     tables = rules.d100.outcomes | rules.d20.outcomes
 
@@ -121,20 +121,22 @@ def calendar_summary(calendar: Calendar) -> str:
         return ""
     common, leap = (sums[-1] for sums in calendar.years.days.sums)
     parts = [counted(len(calendar.years.ordinary), "month")]
-    parts += [counted(len(calendar.festivals), "festival")] if calendar.festivals else []
+    if calendar.festivals:
+        parts.append(counted(len(calendar.festivals), "festival"))
     in_leap_year = f", or {leap:,} in a leap year" if leap != common else ""
     return f"{' and '.join(parts)}: {counted(common, 'day')}{in_leap_year}."
 
 
 def edit_rule(app: Host, rule: Rule) -> None:
-    """A row of a table has a field for each of its keys; any other rule has one."""
+    """Open a rule's form, with a field for each key of a table's row, or one for a value."""
     row = house_rules.from_text(rule.value) if rule.value.startswith("{") else {}
     if "on" in row:
         app.open(task_form(app, lambda _: None, rule.key, row))
         return
-    parts = {name: house_rules.as_text(value) for name, value in row.items()} or {
-        "value": rule.value
-    }
+    if row:
+        parts = {name: house_rules.as_text(value) for name, value in row.items()}
+    else:
+        parts = {"value": rule.value}
     switch = {"true": "It applies", "false": "It doesn't"}
     fields = [
         FormField(name, rule_text.explanation(rule)).offer(switch if text in switch else ())
@@ -159,7 +161,7 @@ def edit_rule(app: Host, rule: Rule) -> None:
 
 
 def new_rule(app: Host, then: Callable[[str], object]) -> None:
-    """`then` gets the new rule's key."""
+    """Ask which kind of house rule to add, and open its form. `then` gets the new rule's key."""
     actions = [
         MenuAction("", "A grade", "A row in an Engineering table.", lambda: new_grade(app, then)),
         MenuAction(
@@ -198,7 +200,10 @@ def new_skill_rule(app: Host, then: Callable[[str], object]) -> None:
 def row_form(
     heading: str, fields: list[FormField], values: Values, key: str, then: Callable[[str], object]
 ) -> Form:
-    """The task and the name go into the key, and the other fields into the row."""
+    """A form that adds a row to a table of rules.
+
+    The fields `task` and `name` fill in the template `key`, and the other fields make the row.
+    """
 
     def save(run: ActionRunner, given: Values) -> Report[None]:
         row = filled(without(given, "task", "name"))

@@ -29,18 +29,18 @@ from tracker.ui.dialogs.menus import DetailDialog, MenuAction
 from tracker.ui.host import Host
 
 CANCEL = "cancel them"
-MOST_JOBS_NAMED = 6
+MOST_NAMED = 6
 SCORE_HELP = "55 is a Rating, for a d100. +6 is a bonus, for a d20."
 
 
 def skill_field(campaign: Campaign, help: str, *held: str) -> FormField:
-    """Text that is the start of no option is a new skill."""
+    """A field that offers the campaign's skills, except those `held`, and takes a new one too."""
     known = {name: f"d{rule.sides}" for name, rule in campaign.rules.skills.items()}
     return FormField("skill", help, without(known, *held), keywords=True)
 
 
 def further_fields(campaign: Campaign, name: str) -> dict[str, FormField]:
-    """Beyond its Rating or bonus. A plain skill has no use for training or ranks."""
+    """The fields of the skill `name` other than its Rating or bonus. A plain skill has none."""
     rule = campaign.rules.skills.get(name)
     if rule is None or rule.is_plain:
         return {}
@@ -58,7 +58,7 @@ def character_fields(campaign: Campaign) -> dict[str, FormField]:
 
 
 def money_fields(campaign: Campaign) -> list[str]:
-    """Credits stand under More until someone has a purse of their own."""
+    """The money fields to show above More: credits, once any character has their own purse."""
     return ["credits"] if has_own_purses(campaign) else []
 
 
@@ -72,7 +72,7 @@ def new_character(app: Host, then: Callable[[Character], object]) -> None:
         return [keyword(name) for name, _ in rows_of(skills, values["skill"])]
 
     def further(values: Values) -> dict[str, tuple[str, FormField]]:
-        """Each such field belongs to the first skill that has it."""
+        """The named skills' further fields by key, each with the first skill that has it."""
         found: dict[str, tuple[str, FormField]] = {}
         for name in named(values):
             for key, field in further_fields(campaign, name).items():
@@ -89,11 +89,9 @@ def new_character(app: Host, then: Callable[[Character], object]) -> None:
         return main_first({"skill": skills} | numbers | fields, *main)
 
     def save(run: ActionRunner, values: Values) -> Report[Character]:
-        if bare := [
-            name
-            for name, number in rows_of(skills, values["skill"])
-            if name and not number and "=" not in name
-        ]:
+        typed = rows_of(skills, values["skill"])
+        bare = [name for name, number in typed if name and not number and "=" not in name]
+        if bare:
             raise Refusal(
                 f"{title(keyword(bare[0]))} has no number. Give one, or clear the row.", "skill"
             )
@@ -114,39 +112,43 @@ def edit_character(app: Host, character: Character, start: str = "", new_tool: s
     edit_record(app, character, fields, edits.edit_character, start, proposed)
 
 
-def some_of(jobs: list[str]) -> str:
-    return listed([*jobs[:MOST_JOBS_NAMED], "more"] if len(jobs) > MOST_JOBS_NAMED else jobs, "and")
+def first_few(texts: list[str]) -> str:
+    if len(texts) > MOST_NAMED:
+        texts = [*texts[:MOST_NAMED], "more"]
+    return listed(texts, "and")
 
 
 def fate_of_purse(campaign: Campaign, character: Character) -> list[str]:
-    """What removing someone does to their credits, their debts and the entries that name them."""
-    name, credits, lines = character.name, character.credits, []
+    """Sentences on what removing a character does to their credits, debts, schedule and jobs."""
+    name, credits = character.name, character.credits
+    lines = []
     if credits > 0:
         lines.append(f"{name}'s {credits:,} cr will go to the party.")
     elif credits < 0:
         lines.append(f"The party will pay the {-credits:,} cr that {name}'s purse is in debt.")
     if debts := debt_texts(campaign, character.id):
-        lines.append(f"Debts will be dropped: {some_of(debts)}.")
+        lines.append(f"Debts will be dropped: {first_few(debts)}.")
     if entries := [each.text for each in campaign.schedule if character.id in each.people]:
-        lines.append(f"{some_of(entries)} will be taken off the schedule.")
+        lines.append(f"{first_few(entries)} will be taken off the schedule.")
     if jobs := [job.label for job in campaign.open_jobs() if job.order.purse == character.id]:
-        lines.append(f"The party's purse will take the place of theirs in {some_of(jobs)}.")
+        lines.append(f"The party's purse will take the place of theirs in {first_few(jobs)}.")
     return lines
 
 
 def remove_from_crew(app: Host, character: Character, verb: str, action: Action[Any, None]) -> None:
-    """Retire or remove someone. If they have jobs, ask what becomes of those."""
+    """Retire or remove a character. If they have jobs, ask whether to cancel or reassign them."""
     name = character.name
     jobs = [job.label for job in app.campaign.jobs_of(character.id)]
     helped = [job.label for job in app.campaign.jobs_with(character.id) if job.label not in jobs]
     treated = [job.label for job in app.campaign.open_jobs() if job.order.patient == character.id]
-    fates = {
-        f"{name} still has {{}}.": jobs,
-        f"{{}} will go on without {name}.": helped,
-        "{} will be cancelled.": treated if action is edits.remove_character else [],
-    }
-    intro = [text.replace("{}", some_of(labels)) for text, labels in fates.items() if labels]
+    intro = []
+    if jobs:
+        intro.append(f"{name} still has {first_few(jobs)}.")
+    if helped:
+        intro.append(f"{first_few(helped)} will go on without {name}.")
     if action is edits.remove_character:
+        if treated:
+            intro.append(f"{first_few(treated)} will be cancelled.")
         intro += fate_of_purse(app.campaign, character)
     if not intro:
         app.act(action, character.id)

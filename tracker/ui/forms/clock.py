@@ -32,13 +32,13 @@ CARRY_ON = "carry_on"
 
 @dataclasses.dataclass
 class OngoingAdvance:
-    """An advance, with all that has happened over its stops."""
+    """An advance of the clock that may stop for decisions, with all its events so far."""
 
     since: int
     until: int | None
     events: list[Event] = dataclasses.field(default_factory=list)
     aftermath_is_due: bool = False
-    """An adventure ended before a stop, and its form has yet to be shown."""
+    """Whether an adventure ended before a stop, and the aftermath form has yet to be shown."""
 
 
 def goal_text(campaign: Campaign, until: int | None) -> str:
@@ -122,7 +122,8 @@ def resume(app: Host, ongoing: OngoingAdvance) -> None:
 def show_digest(app: Host, ongoing: OngoingAdvance) -> None:
     campaign, until = app.campaign, ongoing.until
     notices = attention.notices(campaign, projection.projected(campaign))
-    sections, onward = digest(campaign, ongoing.events, notices), None
+    sections = digest(campaign, ongoing.events, notices)
+    onward = None
     came_back = campaign.adventure and ongoing.since < campaign.adventure.end <= campaign.clock
     aftermath_is_due = ongoing.aftermath_is_due or bool(came_back)
     if until is not None and until > campaign.clock:
@@ -134,15 +135,19 @@ def show_digest(app: Host, ongoing: OngoingAdvance) -> None:
             aftermath.enter_aftermath(app)
 
     span = campaign.context.span(ongoing.since, campaign.clock)
-    app.say(f"Advanced from {span}" + ("" if sections else ". No job ended."))
     if sections:
+        app.say(f"Advanced from {span}")
         app.open(DigestDialog(f"From {span}", sections, onward, after_digest))
     else:
+        app.say(f"Advanced from {span}. No job ended.")
         after_digest()
 
 
 def decide(app: Host, ongoing: OngoingAdvance | None = None, *, carry_on: bool = True) -> None:
-    """With no `ongoing` advance, `carry_on` resumes the last one if that was stopped early."""
+    """Ask for the decisions that jobs wait for.
+
+    With no `ongoing` advance, `carry_on` offers to resume the last advance if it was stopped early.
+    """
     campaign = app.campaign
     if not awaits_decision(campaign):
         app.say("Nothing waits for a decision.")
@@ -172,7 +177,10 @@ def decided(app: Host, ongoing: OngoingAdvance | None, report: Report[None], onw
 
 
 class DecisionForm(Form):
-    """Its options read as a menu, so down must not skip them and leave the default."""
+    """The form for the decisions that stop the clock.
+
+    Its options look like a menu, so up and down move among the options and not between the fields.
+    """
 
     FIELDS_SHARE = 0.4
     BINDINGS: ClassVar[list[BindingType]] = [key("down", "move(1)"), key("up", "move(-1)")]
@@ -192,7 +200,7 @@ class DecisionForm(Form):
 
 
 def decision_field(game: GameState, job: Job) -> tuple[FormField, str]:
-    """A decision's row, and the line that tells what led to it."""
+    """The field for a job's decision, and a line that tells of the roll behind the decision."""
     who = game.campaign.name_of(job.order.who)
     assert job.stretch is not None
     options = wording.choices(game.campaign.context, job.stretch)
@@ -207,7 +215,11 @@ def decision_field(game: GameState, job: Job) -> tuple[FormField, str]:
 
 
 def ask_decisions(app: Host, goal: str, then: Callable[[Report[None], bool], object]) -> None:
-    """`goal` is where the clock was going, if anywhere. `then` is told whether to carry on there."""
+    """Open the form for all waiting decisions.
+
+    `goal` is where the clock was going, if anywhere. `then` gets the report, and whether the GM
+    chose to carry on to the goal.
+    """
     campaign, game = app.campaign, GameState(app.campaign)
     asked = {job.number: decision_field(game, job) for job in campaign.jobs.values() if job.asking}
     fields = [field for field, _ in asked.values()]

@@ -28,7 +28,7 @@ MOST_LINES = 300
 
 
 def current_rolls(job: Job) -> tuple[Roll, ...]:
-    """The pending rolls, or an ended job's last."""
+    """The rolls of an open job's current stretch of work, or the last rolls of an ended job."""
     if job.is_open:
         return job.stretch.rolls if job.stretch else ()
     return job.last_rolls if job.result else ()
@@ -40,12 +40,15 @@ def left_alone(events: list[Event]) -> list[Line]:
 
 
 def correction_lines(events: list[Event]) -> list[Line]:
-    """What was left alone comes first, so that it is the last to be cut."""
+    """The lines that tell what a correction did.
+
+    Warnings of what it could not change come first, so that they are the last to be cut.
+    """
     return [*left_alone(events), *map(wording.what_happened, events)]
 
 
 def confirm(app: Host, job: Job, report: Report[None]) -> None:
-    """The message line is too short for a list of what was left alone."""
+    """Open a dialog that lists what a correction could not change, if there is anything."""
     if left_alone(report.events):
         app.open(DetailDialog(f"Corrected {job.label}", correction_lines(report.events)))
 
@@ -111,7 +114,9 @@ def override(app: Host, job: Job) -> None:
     )
 
     def save(run: ActionRunner, values: Values) -> Report[None]:
-        why = values["reason"] or ("your reason" if run.dry_run else "")
+        why = values["reason"]
+        if run.dry_run and not why:
+            why = "your reason"
         return run(edits.override_result, job.number, values["result"], why)
 
     values = {"result": "faulty" if job.result is Result.DONE else "done"}
@@ -134,7 +139,8 @@ def reference_of(owner: Item | Job) -> edits.FaultOwner:
 
 
 def faults(app: Host, owner: Item | Job) -> None:
-    lines, actions = record_text.fault_lines(owner.faults), []
+    lines = record_text.fault_lines(owner.faults)
+    actions = []
 
     def change(action: Action[Any, None], fault: Fault) -> Callable[[], None]:
         return lambda: app.act(action, reference_of(owner), fault)

@@ -34,12 +34,12 @@ TONES = {
 }
 WIDEST_TITLE = 14
 GAP = 2
-"""Kept clear at the end of the text, so that it does not run into the date."""
+"""The columns left blank after a line's text, so that the text does not run into the date."""
 MOST_LOG_LINES = 40
 
 
 class DigestRow(NamedTuple):
-    """One row on the screen. Only the first row of a line has that line."""
+    """One screen row of the digest. Where a digest line wraps, only its first row holds `line`."""
 
     title: str = ""
     text: str = ""
@@ -86,13 +86,16 @@ class DigestDialog(ShowsMessages, Dialog):
         onward: tuple[str, Callable[[], object]] | None,
         then: Callable[[], object],
     ) -> None:
-        """`onward` is where the clock was going, and what carries on to there.
+        """`onward` has the moment that the clock was going to, and a function that carries on.
 
-        `then` runs once the digest is left in any other way.
+        `then` runs when the GM leaves the digest without carrying on.
         """
         super().__init__(title)
-        self.sections, self.onward, self.table = sections, onward, DigestTable(self)
-        self.then, self.message = then, Lines()
+        self.sections = sections
+        self.onward = onward
+        self.then = then
+        self.table = DigestTable(self)
+        self.message = Lines()
         self.message.display = False
 
     def body(self) -> Iterable[Widget]:
@@ -108,7 +111,8 @@ class DigestDialog(ShowsMessages, Dialog):
         self.on_resize()
 
     def on_resize(self) -> None:
-        (width, height), moment = self.room, self.campaign.context.moment
+        width, height = self.room
+        moment = self.campaign.context.moment
         if self.message.display:
             height -= len(self.message.strips(width))
         dates = (
@@ -118,9 +122,11 @@ class DigestDialog(ShowsMessages, Dialog):
         title = min(WIDEST_TITLE, max(cell_len(each.title) for each in self.sections))
         # One more column keeps the title apart from the sign.
         title += 1
-        room, rows = max(10, width - title - when - 7), list[DigestRow]()
+        room = max(10, width - title - when - 7)
+        rows: list[DigestRow] = []
         for section in self.sections:
-            rows += [DigestRow()] if rows else []
+            if rows:
+                rows.append(DigestRow())
             for number, line in enumerate(section.lines):
                 parts = Text(line.text).wrap(self.app.console, room - GAP)
                 first, *rest = (part.plain.rstrip() for part in parts)
@@ -144,23 +150,26 @@ class DigestDialog(ShowsMessages, Dialog):
         starts = [index for index, row in enumerate(table.rows) if row.line]
         here = max(0, sum(index <= table.cursor for index in starts) - 1)
         table.go_to(starts[max(0, min(here + lines, len(starts) - 1))])
+        self.key_bar.set(self.key_hints())
+
+    def key_hints(self) -> list[KeyHint]:
         line = self.line
-        offered = (
-            (
-                self.onward,
-                KeyHint("a", f"Carry on to {self.onward[0] if self.onward else ''}", "a"),
-            ),
-            (line and (line.job or line.skill), KeyHint("enter", "Open", "enter")),
-            (line and line.tone in (Tone.FAILED, Tone.FAULTY), KeyHint("r", "Retry", "r")),
-            (not self.onward, KeyHint("P", "Publish", "P")),
-            (not self.onward, KeyHint("R", "Recap", "R")),
-            (True, KeyHint("esc", "Stay here" if self.onward else "Close", "escape")),
-        )
-        self.key_bar.set([hint for applies, hint in offered if applies])
+        hints = []
+        if self.onward:
+            hints.append(KeyHint("a", f"Carry on to {self.onward[0]}", "a"))
+        if line and (line.job or line.skill):
+            hints.append(KeyHint("enter", "Open", "enter"))
+        if line and line.tone in (Tone.FAILED, Tone.FAULTY):
+            hints.append(KeyHint("r", "Retry", "r"))
+        if not self.onward:
+            hints += [KeyHint("P", "Publish", "P"), KeyHint("R", "Recap", "R")]
+        return [*hints, KeyHint("esc", "Stay here" if self.onward else "Close", "escape")]
 
     def job(self) -> Job | None:
         number = self.line.job if self.line else 0
-        found = self.host.read(lambda: [history.job(self.host.opened, number)[1]]) if number else []
+        if not number:
+            return None
+        found = self.host.read(lambda: [history.job(self.host.opened, number)[1]])
         return found[0] if found else None
 
     def leave(self, go_to: Callable[[], object] = lambda: None) -> None:

@@ -16,7 +16,8 @@ from tracker.ui.host import Host
 
 
 def path_in(values: Values, row: str = "file") -> Path:
-    if not (text := values[row].strip()) or not text.isprintable():
+    text = values[row].strip()
+    if not text or not text.isprintable():
         raise Refusal("give a path, such as ~/notes.", row)
     return Path(expanduser(text)).absolute()
 
@@ -27,7 +28,10 @@ def nearby_files(*endings: str) -> list[str]:
 
 
 def save_as(app: Host, title: str, ending: str, write: Callable[[Path], object]) -> None:
-    """Ask where a file should go. One that exists is replaced only if the GM says so."""
+    """Ask for a path, and pass it to `write`.
+
+    An existing file is replaced only if the GM agrees.
+    """
 
     file = FormField("file", "A path on this server. Only you can read the file.")
     replace = yes_or_no("replace", "That file exists.")
@@ -36,7 +40,8 @@ def save_as(app: Host, title: str, ending: str, write: Callable[[Path], object])
         return (file, replace) if isfile(expanduser(values["file"].strip())) else (file,)
 
     def save(_: ActionRunner, values: Values) -> Path:
-        if isfile(path := path_in(values)) and not replace.read(values, FLAG, context):
+        path = path_in(values)
+        if isfile(path) and not replace.read(values, FLAG, context):
             raise Refusal("that file exists. Say yes, or name another.", "replace")
         write(path)
         return path

@@ -35,18 +35,21 @@ def ask_deadline(app: Host, then: Callable[[int | None], object], *, for_players
         if each.at > campaign.clock and not for_players
     }
     blank = "the day on which the queue should end"
-    blank = blank if for_players else f"the next reminder, else {blank}"
+    if not for_players:
+        blank = f"the next reminder, else {blank}"
     field = FormField(
         "deadline",
         f"A moment such as day 10 08:00, or a time from now such as 2w. Blank is {blank}.",
     )
 
     def read(_: ActionRunner, values: Values) -> int | None:
+        text = values["deadline"].strip()
         with refusals_at("deadline"):
-            return deadline_of(campaign, text) if (text := values["deadline"].strip()) else None
+            return deadline_of(campaign, text) if text else None
 
     def preview(at: int | None) -> list[Line]:
-        at = usual_deadline(campaign, for_players=for_players) if at is None else at
+        if at is None:
+            at = usual_deadline(campaign, for_players=for_players)
         return [f"By {context.moment(at, full=True)}"]
 
     fields = [field.offer(coming, closed=False)]
@@ -54,7 +57,7 @@ def ask_deadline(app: Host, then: Callable[[int | None], object], *, for_players
 
 
 def ask_group(app: Host, then: Callable[[str], object]) -> None:
-    """`then` gets its name, or nothing for all the jobs."""
+    """Ask which group of items to forecast. `then` gets the group's name, or "" for all jobs."""
     actions = [
         MenuAction("", name, group_state(app.campaign, items), partial(then, name))
         for name, items in app.campaign.groups().items()

@@ -26,7 +26,10 @@ def among_field(campaign: Campaign, help: str) -> FormField:
 
 
 def give(app: Host, giver: int = PARTY, repaid: Debt | None = None) -> None:
-    """With a debt, it opens as the repayment of all of it."""
+    """Open the form to give, lend or repay credits.
+
+    With `repaid`, the form is filled in to pay off that debt.
+    """
     campaign = app.campaign
     fields = [
         FormField("amount", "In credits."),

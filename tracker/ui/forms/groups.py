@@ -25,9 +25,10 @@ from tracker.ui.host import Host
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.lines import Line, fit
 
-MOST_PREVIEW_ROWS, WIDEST_NAME = 7, 20
+MOST_PREVIEW_ROWS = 7
+WIDEST_NAME = 20
 USES = "(uses)"
-"""The one row that is not about an item."""
+"""The name of the repair form's field for stock. Each other field is named by an item's id."""
 
 
 def column(texts: Sequence[str]) -> list[str]:
@@ -51,7 +52,8 @@ def take_hit_points(app: Host, name: str, items: list[Item]) -> None:
     why = reason()
 
     def save(run: ActionRunner, values: Values) -> Report[None]:
-        points = {each.id: typed for each in items if (typed := values[str(each.id)].strip())}
+        typed = {each.id: values[str(each.id)].strip() for each in items}
+        points = {id: text for id, text in typed.items() if text}
         return run(edits.set_hit_points, points, values[why.name])
 
     def current(campaign: Campaign) -> list[Item]:
@@ -62,7 +64,8 @@ def take_hit_points(app: Host, name: str, items: list[Item]) -> None:
         changed = [each for each in current(after) if each.hp != before.items.get(each.id, each).hp]
         lines: list[Line] = [Text(f"{name}: {group_state(after, current(after))}", styles.STRONG)]
         for label, item in zip(column([each.name for each in changed]), changed, strict=True):
-            state, points = item.state(after.rules), f"{before.items[item.id].hp} → {item.hp}"
+            state = item.state(after.rules)
+            points = f"{before.items[item.id].hp} → {item.hp}"
             style = styles.BY_STATE.get(state, styles.PLAIN)
             lines.append(Text.assemble(f"{label}  {points}, ", (state, style)))
         return lines
@@ -79,14 +82,16 @@ def take_hit_points(app: Host, name: str, items: list[Item]) -> None:
 
 
 def repairers(campaign: Campaign) -> dict[str, Task]:
-    """Each one's way to repair, by their name."""
+    """The repair task of each crew member who can repair, by that character's name."""
     rules = campaign.rules
-    return {
-        worker.name: task
-        for worker in campaign.crew()
-        for skill in orders.skills_for(rules, worker, "repair")[:1]
-        if (task := task_for(rules, Order("", worker.id, "repair", skill)))
-    }
+    tasks = {}
+    for worker in campaign.crew():
+        skills = orders.skills_for(rules, worker, "repair")
+        if not skills:
+            continue
+        if task := task_for(rules, Order("", worker.id, "repair", skills[0])):
+            tasks[worker.name] = task
+    return tasks
 
 
 def repair_lines(report: Report[list[Job]]) -> list[Line]:
@@ -94,23 +99,26 @@ def repair_lines(report: Report[list[Job]]) -> list[Line]:
     future = projection.projected(campaign)
     names = column([campaign.name_of(job.order.item) for job in jobs])
     workers = column([campaign.name_of(job.order.who) for job in jobs])
-    lines, cost, later = list[Line](), 0.0, GameState(future)
+    later = GameState(future)
+    lines: list[Line] = []
+    cost = 0.0
     for name, worker, job in zip(names, workers, jobs, strict=True):
-        found, due = odds.odds_of(campaign, job), job_text.due(job, future, campaign)
+        found = odds.odds_of(campaign, job)
+        due = job_text.due(job, future, campaign)
         held_up = job_text.reason(later, future.jobs[job.number]) or "no finish"
         finish = (f"due {due}", styles.PLAIN) if due else (f"! {held_up}", styles.WARNING)
         lines.append(Text.assemble(f"{name}  {worker}  {percent(found.p_done):>4}  ", finish))
         cost += found.mean_cost
     ends = [future.jobs[job.number].ended for job in jobs]
     last = jobs[ends.index(max(ends, key=lambda at: at or 0))]
-    total = (
-        "Some can't finish"
-        if None in ends
-        else f"All due by {job_text.due(last, future, campaign)}"
-    )
+    total = "Some can't finish"
+    if None not in ends:
+        total = f"All due by {job_text.due(last, future, campaign)}"
+    if cost:
+        total += f"  ·  about {cost:,.0f} cr"
     if too_dear := job_text.cost_warning(campaign, cost):
         lines.insert(0, Text(f"! {too_dear}", styles.WARNING))
-    return [Text(total + f"  ·  about {cost:,.0f} cr" * bool(cost), styles.STRONG), *lines]
+    return [Text(total, styles.STRONG), *lines]
 
 
 def queue_repairs(app: Host, name: str, items: list[Item]) -> None:

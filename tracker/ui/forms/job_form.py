@@ -48,7 +48,8 @@ MISSING = {
     "value": "parts cost a share of the item's value. Give it, or 0.",
 }
 MAKES = fields_of(Order, ["makes"])["makes"]
-FIELD_ROWS, PREVIEW_ROWS = 9, 9
+FIELD_ROWS = 9
+PREVIEW_ROWS = 9
 
 
 def set_options(
@@ -59,13 +60,17 @@ def set_options(
     task: Task,
     values: Values,
 ) -> None:
-    """`others` are the open jobs but the one in the form."""
+    """Set the options, hints and help of the job form's fields for this worker and task.
+
+    `others` are the open jobs, without the job being edited.
+    """
     skill = worker.skills.get(task.order.skill)
     d20_skills = [name for name, each in worker.skills.items() if each.sides == 20]
     fields["item"].offer(item_options(campaign, others, worker, task), closed=not task.creates)
     if task.creates:
-        batches = " Leave it blank to make only the stock under Makes." * task.makes_batches
-        fields["item"].help = f"The name of what it makes.{batches}"
+        fields["item"].help = "The name of what it makes."
+        if task.makes_batches:
+            fields["item"].help += " Leave it blank to make only the stock under Makes."
     stock = {each.name: f"{each.count:,} in stock" for each in campaign.stock.values()}
     fields["uses"].offer(stock)
     fields["uses"].help = "Stock taken when it first starts, and beside it how many."
@@ -92,13 +97,19 @@ def set_options(
 def offer_people(
     fields: Mapping[str, FormField], campaign: Campaign, task: Task, odds: Mapping[str, Values]
 ) -> None:
-    """Beside each name is what they would make of the job, or until that is known their skill."""
+    """Offer the possible helpers, teachers and patients.
+
+    Beside a helper or teacher is the job's chance and finish with them, from `odds`, or their
+    skills until that is known.
+    """
     order, moment = task.order, campaign.context.moment
     others = [each for each in campaign.crew() if each.id != order.who]
     is_treatment = "patient" in task.options()
     helpers = [each for each in others if not (is_treatment and each.is_away(campaign.clock))]
     teachers = []
-    for each in (each for each in others if task.teaches and order.skill in each.skills):
+    for each in others:
+        if not task.teaches or order.skill not in each.skills:
+            continue
         with suppress(Refusal):
             people.teacher_fits(campaign, changed(order, teacher=each.id))
             teachers.append(each)
@@ -125,7 +136,7 @@ def focus_options(skill: Skill | None) -> Values:
 
 
 def needed_fields(fields: Mapping[str, FormField], task: Task, item: Item | None) -> list[str]:
-    """The task's own fields that most of its jobs need, and that so stand above More."""
+    """The names of the fields that most jobs of this task need, which are shown above More."""
     needed = {
         "grade": len(fields["grade"].options) > 1,
         "time": not task.rule.grades,
@@ -143,7 +154,7 @@ def needed_fields(fields: Mapping[str, FormField], task: Task, item: Item | None
 
 
 def routine_fields(task: Task, values: Values) -> list[str]:
-    """Those that stand above More, for a routine or a task that suits one."""
+    """The names of the routine's fields to show above More, if the job is or could be a routine."""
     if is_routine(task, values):
         pay = [] if task.pays_wages or task.teaches or task.creates else ["pays"]
         return [*pay, "routine", "until"]
@@ -157,7 +168,11 @@ def is_routine(task: Task | None, values: Values) -> bool:
 
 
 def first_fields(main: Iterable[str], fields: Mapping[str, FormField], task: Task) -> list[str]:
-    """A patient takes the item's place, and a task that any skill may do asks which."""
+    """The names of the form's first fields: `main`, adapted to the task.
+
+    The patient replaces the item in a treatment, and the skill follows a task that several of the
+    worker's skills can do.
+    """
     swapped = {"item": ["patient"]} if "patient" in task.options() else {}
     if task.rule.skills and len(fields["skill"].options) > 1:
         swapped["task"] = ["task", "skill"]
@@ -247,7 +262,7 @@ class JobForm(Form):
         self.shown: set[str] = set()
         self.doing: dict[int, projection.Activity] = {}
         self.last_purses: dict[tuple[int, str], int] = {}
-        """By worker and task, so that the file is not read after each key."""
+        """The purse last used, by worker and task. It is kept to avoid a query after each key."""
 
     def rows(self, values: Values) -> Iterable[FormField]:
         campaign, fields = self.campaign, fields_of(Order)
@@ -262,8 +277,10 @@ class JobForm(Form):
         worker = named(campaign.characters, values["who"])
         self.chosen_task = task = self.choose_task(fields, worker, values) if worker else None
         main = [*(MAIN_AT_THE_TABLE if self.at_once else MAIN)]
-        shown, needed = {*main, *(task.options() if task else ())}, []
+        shown = set(main)
+        needed: list[str] = []
         if worker and task:
+            shown.update(task.options())
             editing = self.editing.number if self.editing else None
             others = [job for job in campaign.open_jobs() if job.number != editing]
             set_options(fields, campaign, others, worker, task, values)
@@ -274,14 +291,18 @@ class JobForm(Form):
                 values["patient"] = next(iter(fields["patient"].options), "")
             self.offer_focus(fields["focus"], task)
             item = chosen_item(campaign, values)
-            main, needed = first_fields(main, fields, task), needed_fields(fields, task, item)
-            needed += ["helpers"] if fields["helpers"].options and not self.at_once else []
-            needed += [] if self.at_once else routine_fields(task, values)
+            main = first_fields(main, fields, task)
+            needed = needed_fields(fields, task, item)
+            if not self.at_once:
+                if fields["helpers"].options:
+                    needed.append("helpers")
+                needed += routine_fields(task, values)
             offer_purses(fields["purse"], campaign)
             last_purse = self.last_purse(worker, task)
             if not self.editing and not self.is_given("purse"):
                 values["purse"] = last_purse
-            needed += ["purse"] if last_purse or has_own_purses(campaign) else []
+            if last_purse or has_own_purses(campaign):
+                needed.append("purse")
             shown.difference_update(task.not_taken, self.ruled_out())
             if is_routine(task, values):
                 fields["time"].help = "The working time of one cycle: 1d for a shift, or 1w."
@@ -300,7 +321,7 @@ class JobForm(Form):
         return main_first({name: fields[name] for name in order if name in shown}, *main, *needed)
 
     def last_purse(self, worker: Character, task: Task) -> str:
-        """Whose purse the worker's last job of this task used. A blank is the party's."""
+        """The owner of the purse that the worker's last job of this task used, or "" for the party."""
         asked = worker.id, task.order.task
         if asked not in self.last_purses:
             jobs = self.host.read(lambda: history.jobs_like(self.host.opened, *asked, limit=1))
@@ -309,15 +330,15 @@ class JobForm(Form):
         return owner.name if owner and not owner.retired else ""
 
     def ruled_out(self) -> tuple[str, ...]:
-        """The fields that don't go with the job being a routine, or with its not being one."""
+        """The fields to hide: those that a routine can't have, or `until` in any other job."""
         return HIDDEN_IN_A_ROUTINE if is_routine(self.chosen_task, self.values) else ("until",)
 
     def is_given(self, name: str) -> bool:
-        """Whether the value is the GM's or the job's, and not one that the form chose."""
+        """Whether the field's value was typed or came with the job, and was not chosen by the form."""
         return name in self.typed or name in self.original
 
     def offer_focus(self, field: FormField, task: Task) -> None:
-        """A Speciality or Specific that is named like the item comes first, and is filled in."""
+        """Put first in the focus field, and fill in, a Speciality or Specific named like the item."""
         item = self.values.get("item", "")
         alike = [name for name in field.options if named_like(name, item) and not task.teaches]
         field.offer({name: field.options[name] for name in (*alike, *field.options)}, closed=False)
@@ -332,11 +353,15 @@ class JobForm(Form):
         return f"{skills}, idle" if skills and self.is_idle(character) else skills
 
     def likely_worker(self, crew: list[Character], values: Values) -> str:
-        """The suggested worker where the form opens on a task or an item, or else someone idle."""
+        """The name to fill in as the worker: the best for the task or item, or else someone idle."""
         item = chosen_item(self.campaign, values)
-        task = values.get("task") or ("repair" if item else "")
-        if task and not self.at_once and (who := suggestions.worker_for(self.campaign, task, item)):
-            return self.campaign.name_of(who)
+        task = values.get("task", "")
+        if item and not task:
+            task = "repair"
+        if task and not self.at_once:
+            who = suggestions.worker_for(self.campaign, task, item)
+            if who:
+                return self.campaign.name_of(who)
 
         def unfit(each: Character) -> tuple[bool, bool]:
             if self.at_once:
@@ -349,7 +374,9 @@ class JobForm(Form):
     def choose_task(
         self, fields: dict[str, FormField], worker: Character, values: Values
     ) -> Task | None:
-        """Offer the worker's tasks and skills, and reset the choices that no longer fit."""
+        """Offer the worker's tasks and skills, reset choices that no longer fit, and return the
+        task.
+        """
         rules = self.campaign.rules
         tasks = {name: self.rule_of(worker, name) for name in orders.tasks_for(rules, worker)}
         fields["task"].offer(
@@ -375,9 +402,10 @@ class JobForm(Form):
         if not self.is_given("skill"):
             values["skill"] = ""
         self.keep_among(fields["skill"])
-        # While another is being typed, the fields stay those of the usual skill.
+        # While a skill's name is half typed, the fields stay those of the usual skill.
         skill = values["skill"] if values["skill"] in skills else fields["skill"].hint
-        successes = int(bool(values.get("successes")) and values.get("routine") != "yes")
+        needs_successes = values.get("successes") and values.get("routine") != "yes"
+        successes = 1 if needs_successes else 0
         return task_for(rules, Order("", worker.id, values["task"], skill, successes=successes))
 
     def rule_of(self, worker: Character, name: str) -> TaskRule:
@@ -387,7 +415,7 @@ class JobForm(Form):
         )
 
     def keep_among(self, field: FormField, usual: str = "") -> None:
-        """A choice that another field has made impossible goes back to the usual one."""
+        """Reset the field to `usual`, or its first option, if its value is no longer an option."""
         value, before = self.values.get(field.name), self.fields.get(field.name)
         being_typed = self.at == field.name and bool(self.fields) and field.name in self.typed
         # What was never an option stays, to be refused in the GM's own words.
@@ -396,7 +424,9 @@ class JobForm(Form):
             self.values[field.name] = usual or next(iter(field.options), "")
 
     def usual_name(self) -> str:
-        values = {name: self.values.get(name, "") * (name in self.shown) for name in NAMED_BY}
+        values = {
+            name: self.values.get(name, "") if name in self.shown else "" for name in NAMED_BY
+        }
         made = ", ".join(name for name, _ in rows_of(MAKES, values["makes"]))
         task = self.chosen_task
         skill = f"({title(task.order.skill)})" if task and task.rule.skills else ""
@@ -404,7 +434,8 @@ class JobForm(Form):
         return f"{title(values['task'])} {subject}".strip()[:LONGEST_NAME]
 
     def given(self) -> Values:
-        values, skill = super().given(), self.values.get("skill", "")
+        values = super().given()
+        skill = self.values.get("skill", "")
         if not skill and "skill" in self.fields:
             skill = self.fields["skill"].hint
         if not self.editing:
@@ -429,8 +460,10 @@ class JobForm(Form):
         return frozenset(name for name in needed if needed[name] and not self.values.get(name))
 
     def submit(self, run: ActionRunner, values: Values) -> Report[Job]:
-        for name in MISSING.keys() & self.blanks():
-            raise Refusal(MISSING[name], name)
+        blanks = self.blanks()
+        for name, cause in MISSING.items():
+            if name in blanks:
+                raise Refusal(cause, name)
         return self.act(run, values)
 
     def refused(self, refusal: Refusal) -> None:
@@ -441,7 +474,7 @@ class JobForm(Form):
             self.draw()
 
     def needs_item(self) -> bool:
-        """Whether the task works on an item that exists, where another would make one."""
+        """Whether the chosen task works on an existing item, as opposed to making one."""
         return "item" in self.fields and self.fields["item"].closed
 
     def key_hints(self) -> list[KeyHint]:
@@ -451,7 +484,7 @@ class JobForm(Form):
         return keys
 
     def action_new_item(self) -> None:
-        """Add the item without leaving the job."""
+        """Open the form for a new item over the job form, and put that item in the job."""
 
         def use(item: Item) -> None:
             self.values["item"] = item.name
@@ -464,7 +497,8 @@ class JobForm(Form):
             new_item(self.host, use, "" if self.campaign.has_item(typed) else typed)
 
     def update_preview(self) -> None:
-        runner, blanks = ActionRunner(self.guarded(), dry_run=True), self.blanks()
+        runner = ActionRunner(self.guarded(), dry_run=True)
+        blanks = self.blanks()
         values = self.given() | {name: PLACEHOLDERS[name] for name in blanks}
 
         width = self.room.width - PANEL_COLUMNS
@@ -497,7 +531,7 @@ class JobForm(Form):
 
     @property
     def role(self) -> str:
-        """Whose candidates the preview compares."""
+        """The field whose candidates the preview compares: "who", "helpers" or "teacher"."""
         return self.at if self.at in COMPANIONS else "who"
 
     def go_to(self, name: str, row: int = 0) -> None:

@@ -25,7 +25,7 @@ WORKER_ROWS = 2
 ROLES = {"who": "Workers", "helpers": "Helpers", "teacher": "Teachers"}
 RISKS = {Result.FAULTY: "looks done but is faulty", Result.FAILED: "fails"}
 SHOWN_ELSEWHERE = ("Job", "Waits", "Pays", "Bands", "Cost", "Points", "Options", "Note", "GM note")
-"""The facts that the fields, the first line or the bar of bands already show."""
+"""The labels of the job's facts that the fields, the first line or the bar of bands show."""
 TRADE_LABELS = ("Uses", "Used", "Gives")
 FIRST_LABELS = ("Effects", "Check", "Risk")
 
@@ -35,21 +35,24 @@ def warning(text: str) -> Text:
 
 
 class JobPreview(NamedTuple):
-    """Its lines stand above and below the workers' odds, which take longer to work out."""
+    """The preview's lines above and below the candidates' odds, which are worked out later."""
 
     above: list[Line]
     below: list[Line]
     width: int
 
     def lines(self, role: str, workers: Values) -> list[Line]:
-        """As many candidates as have room, the likeliest first. Their field lists them all."""
+        """The whole preview, with as many of the candidates in `workers` as fit, in their order."""
         room = self.width - LABEL_WIDTH
         cells = [f"{shortened(who, room // 5)} {text}" for who, text in workers.items()]
+        if role == "who" and len(cells) == 1:
+            # A single worker has nobody to be compared with.
+            cells = []
         column = max(map(cell_len, cells), default=0) + 3
         across = max(1, (room + 3) // column)
         rows = [
             "".join(fit(cell, column) for cell in cells[start : start + across]).rstrip()
-            for start in range(0, len(cells) if len(cells) > 1 or role != "who" else 0, across)
+            for start in range(0, len(cells), across)
         ]
         compared = map(labelled, (ROLES[role], *[""] * (WORKER_ROWS - 1)), rows)
         return [*self.above, *compared, *self.below]
@@ -71,13 +74,15 @@ class TrialJob(NamedTuple):
         campaign, job = self.campaign, self.job
         if not job.is_open:
             return JobPreview([f"It would end now: {job.result}."], [], width)
-        task, check = task_of(campaign, job), projection.current_check(GameState(campaign), job)
+        task = task_of(campaign, job)
+        check = projection.current_check(GameState(campaign), job)
         found = odds.odds_of(campaign, job)
         chance = f"{percent(found.p_done)} to succeed" if task.die.sides else "No roll"
         future = projection.projected(campaign) if self.has_finish else None
         finish, held_up = self.cycle() if job.order.routine else self.finish(future)
         pay = likely_pay(campaign, job)
-        parts = f"Pays {pay}" if pay else chance, finish, self.cost(found.mean_cost)
+        outcome = f"Pays {pay}" if pay else chance
+        parts = outcome, finish, self.cost(found.mean_cost)
         above: list[Line] = [Text("  ·  ".join(filter(None, parts)), styles.STRONG)]
         warnings = [*held_up, *self.points_lost(), *job_text.warnings(campaign, job)]
         above += map(warning, warnings)
@@ -88,7 +93,8 @@ class TrialJob(NamedTuple):
         if check:
             rolled = job.stretch.rolls[0].die if job.stretch and job.stretch.rolls else None
             above += band_bar(task, check, width, rolled)
-        if risks := [f"{percent(p)} {RISKS[r]}" for r in RISKS if (p := found.chance(r))]:
+        chances = {text: found.chance(result) for result, text in RISKS.items()}
+        if risks := [f"{percent(p)} {text}" for text, p in chances.items() if p]:
             facts["Risk"] = " · ".join(risks)
         labels = dict.fromkeys((*FIRST_LABELS, *facts))
         below: list[Line] = [labelled(label, facts[label]) for label in labels if label in facts]
@@ -96,14 +102,18 @@ class TrialJob(NamedTuple):
 
     def facts(self) -> dict[str, str]:
         """The job's facts by label, but for those that the form shows in another way."""
-        left_out = {*SHOWN_ELSEWHERE, *(["Time"] if "time" in self.blanks else [])}
+        left_out = set(SHOWN_ELSEWHERE)
+        if "time" in self.blanks:
+            left_out.add("Time")
         if self.job.order.routine:
             left_out |= {"Time", "Routine"}
         found = job_text.about_job(GameState(self.campaign), self.job)
         return {label: text for label, text in found if label not in left_out}
 
     def cycle(self) -> tuple[str, list[str]]:
-        """How long a routine's cycle takes, and what holds the routine up."""
+        """The text for the length of a routine's cycle, and any warning that the routine can't
+        start.
+        """
         block = projection.block_of(GameState(self.campaign), self.job)
         held_up = [f"It can't start as things stand: {block}"] if block else []
         if "time" in self.blanks:
@@ -111,7 +121,7 @@ class TrialJob(NamedTuple):
         return f"a cycle is {job_text.time_sum(self.campaign, self.job)}", held_up
 
     def finish(self, future: Campaign | None) -> tuple[str, list[str]]:
-        """When it is due, or else what holds it up."""
+        """The text for when the job is due, and any warning that the job can't finish."""
         if self.at_once:
             return "", []
         if future is None:
@@ -126,7 +136,11 @@ class TrialJob(NamedTuple):
         campaign, job = self.campaign, self.job
         if not (patient := campaign.characters.get(job.order.patient)):
             return []
-        end = campaign.clock if self.at_once else future and future.jobs[job.number].ended
+        end = None
+        if self.at_once:
+            end = campaign.clock
+        elif future:
+            end = future.jobs[job.number].ended
         if end is None or patient.treated:
             return []
         effects = task_of(campaign, job).work_effects(campaign, changed(job, ended=end), ())
@@ -145,10 +159,12 @@ class TrialJob(NamedTuple):
             return "parts need the item's value"
         if self.job.spent and not mean:
             return f"{self.job.spent:,} cr, paid"
-        return f"{'about ' * self.job.order.repeat}{mean:,.0f} cr" if mean else "no cost"
+        if not mean:
+            return "no cost"
+        return f"about {mean:,.0f} cr" if self.job.order.repeat else f"{mean:,.0f} cr"
 
     def points_lost(self) -> list[str]:
-        """What the cap or the teacher takes from study, once the worker's earlier jobs are done."""
+        """A warning if the cap or the teacher will cost points of study, after the earlier jobs."""
         task = task_of(self.campaign, self.job)
         if not (task.teaches and self.job.order.points):
             return []
@@ -158,18 +174,19 @@ class TrialJob(NamedTuple):
             job.state = JobState.PAUSED
         if (lost := task.points_lost(projection.projected(before))) is None:
             return []
-        cause = (
-            "the cap without training is {}"
-            if lost.why is Why.LOST_TO_CAP
-            else "{} can teach no more"
-        )
-        text = "{} of the {} points will be lost: " + cause + "."
+        if lost.why is Why.LOST_TO_CAP:
+            text = "{} of the {} points will be lost: the cap without training is {}."
+        else:
+            text = "{} of the {} points will be lost: {} can teach no more."
         dice = "" if isinstance(self.job.order.points, int) else "At the highest roll, "
         return [dice + text.format(*lost.facts)]
 
     def hints(self) -> Values:
-        """What its blank DC and time stand for."""
-        campaign, job, found = self.campaign, self.job, {}
+        """The hints for the form's DC and time fields: the values that apply if they are left
+        blank.
+        """
+        campaign, job = self.campaign, self.job
+        found = {}
         task = task_of(campaign, job)
         if job.is_open and task.die.sides == 20:
             check = task.check(GameState(campaign), job)
@@ -179,7 +196,7 @@ class TrialJob(NamedTuple):
         return found
 
     def candidates(self, role: str) -> Values:
-        """The chance and the likely finish with each possible worker, helper or teacher."""
+        """The job's chance and likely finish with each possible worker, helper or teacher, by name."""
         found = {}
         rolls = task_of(self.campaign, self.job).die.sides and not likely_pay(
             self.campaign, self.job

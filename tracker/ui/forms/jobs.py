@@ -59,14 +59,18 @@ def new_job(app: Host, values: Values | None = None) -> None:
 
 
 def new_job_for(app: Host, who: int, *, item: int = 0, teacher: int = 0, **values: str) -> None:
-    """The worker is left open if they have left the crew, since another may have their name."""
+    """Open the form for a new job, given the ids of its worker, item and teacher.
+
+    A worker who has left the crew is not filled in, since another character may now have their
+    name.
+    """
     crew = {each.id: each.name for each in app.campaign.crew()}
     named = {"item": app.campaign.name_of(item) if item else "", "teacher": crew.get(teacher, "")}
     new_job(app, values | filled(named) | {"who": crew.get(who, "")})
 
 
 def edit_routine(app: Host, who: int) -> None:
-    """Open someone's routine, or suggest one if they have none."""
+    """Open the form for a character's routine, or for a suggested one if they have none."""
     campaign = app.campaign
     worker = campaign.characters[who]
     if routines := campaign.routines_of(who):
@@ -81,7 +85,7 @@ def edit_routine(app: Host, who: int) -> None:
 
 
 def repair_item(app: Host, item: Item) -> None:
-    """The form for a repair. An item that is destroyed can only be made again, or removed."""
+    """Open the form for an item's repair. For a destroyed item, offer to remake or remove it."""
     if item.hp:
         fault = "" if item.is_out_of_action(app.campaign.rules) else KNOWN_FAULT
         new_job(
@@ -169,7 +173,7 @@ def edit_job(app: Host, job: Job, start: str = "") -> None:
 
 
 def unblock(app: Host, job: Job, notice: Notice) -> None:
-    """Offer what would unblock a job. Where only a change to it can, its form opens at once."""
+    """Offer the ways to unblock a job. If editing the job is the only way, open its form."""
     edit = partial(edit_job, app, job, FIELD_TO_FIX.get(notice.why, "item"))
     if notice.why is Why.STOCK:
         buy_missing(app, job)
@@ -185,13 +189,13 @@ def unblock(app: Host, job: Job, notice: Notice) -> None:
 
 
 def involved(campaign: Campaign, job: Job) -> list[Record]:
-    """The job's worker and item, which its fixes may work on."""
+    """The job's worker and item, where they exist."""
     found = campaign.characters.get(job.order.who), campaign.items.get(job.order.item)
     return [each for each in found if each]
 
 
 def missing_tool(campaign: Campaign, job: Job) -> str:
-    """The first that it needs, and that neither its worker nor the workshop has."""
+    """The first tool that the job needs and neither its worker nor the workshop has, or else ""."""
     own = campaign.characters[job.order.who].tools
     there = {*own, *(name for name, count in campaign.tools.items() if count)}
     needs = task_of(campaign, job).tools()

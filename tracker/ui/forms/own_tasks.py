@@ -37,7 +37,7 @@ def effects_text(outcome: dict[str, Any]) -> str:
 def task_form(
     app: Host, then: Callable[[str], object], key: str = "", old: dict[str, Any] | None = None
 ) -> Form:
-    """With a `key` it edits the task whose row is `old`."""
+    """The form for a new task or, with a `key`, for the existing task whose rule is `old`."""
     campaign, row = app.campaign, old or {}
     effects = {each.name: "stock" for each in campaign.stock.values()} | EFFECTS
     amount = FormField("amount", "A number, dice such as 1d6, or a time such as 1d6 days.")
@@ -56,23 +56,17 @@ def task_form(
             FormField("die", "What it rolls.").offer(list(BANDS_OF)),
         ]
         who = FormField("skills", "Who has the task.", rows=True, keywords=True)
-        return [
-            *([] if key else new),
-            FormField("about", "Shown beside it in the job form."),
-            who.offer(rule_text.WHO_HAS | dict.fromkeys(campaign.rules.skills, "")),
-            *(
+        fields = [] if key else new
+        fields.append(FormField("about", "Shown beside it in the job form."))
+        fields.append(who.offer(rule_text.WHO_HAS | dict.fromkeys(campaign.rules.skills, "")))
+        for band in BANDS_OF.get(die(values), ()):
+            fields.append(
                 FormField(
-                    band,
-                    BAND_HELP,
-                    effects,
-                    rows=True,
-                    keywords=True,
-                    second=lambda _: amount,
+                    band, BAND_HELP, effects, rows=True, keywords=True, second=lambda _: amount
                 )
-                for band in BANDS_OF.get(die(values), ())
-            ),
-            FormField("words", "What players call it in chat, such as strip.", rows=True),
-        ]
+            )
+        fields.append(FormField("words", "What players call it in chat, such as strip.", rows=True))
+        return fields
 
     def outcome(band: str, text: str) -> dict[str, Any]:
         with refusals_at(band):

@@ -45,7 +45,7 @@ def change_webhook(app: Host) -> None:
 
 
 def post(app: Host, since: str | None, parts: list[str]) -> None:
-    """Asks for the webhook first, if none is known."""
+    """Post the recap's parts to Discord. If the campaign has no webhook, ask for one first."""
 
     def start(_: object = None) -> None:
         app.open(PostingDialog(since, parts))
@@ -63,7 +63,7 @@ def post(app: Host, since: str | None, parts: list[str]) -> None:
 
 
 class PostingDialog(Dialog):
-    """Shows how a post goes. If the GM closes it, the post goes on in the message line."""
+    """The progress of posting a recap. Once this dialog is closed, the message line shows it."""
 
     DEFAULT_CSS = "PostingDialog #state { margin: 1; }"
     BINDINGS: ClassVar[list[BindingType]] = [key("enter", "close"), key("p", "again")]
@@ -84,7 +84,7 @@ class PostingDialog(Dialog):
         self.owner.run_in_thread(self.send)
 
     def send(self) -> None:
-        """Runs on its own thread. If the app quits, it stops before the next request."""
+        """Post the recap, on a background thread. If the app quits, no further part is sent."""
         worker = get_current_worker()
 
         def sleep(seconds: float) -> None:

@@ -52,7 +52,8 @@ def correct_entry(app: Host, event: Event) -> None:
         purse = app.campaign.purse_in_play(event.purse)
         return run(edits.adjust_purse, difference, why, purse=purse, secret=event.secret)
 
-    heading, values = f"Correct line {event.number}", {"amount": str(event.credits)}
+    heading = f"Correct line {event.number}"
+    values = {"amount": str(event.credits)}
     app.open(
         Form(
             heading,

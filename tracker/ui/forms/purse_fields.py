@@ -8,7 +8,7 @@ from tracker.ui.dialogs.fields import FormField
 
 
 def offer_purses(field: FormField, campaign: Campaign, hint: str = PARTY_NAME) -> FormField:
-    """The party's purse comes first, and those of retired characters last."""
+    """Give the field every purse as an option: the party's first, and retired characters' last."""
     people = sorted(campaign.characters.values(), key=lambda each: each.retired)
     purses = (PARTY, *(each.id for each in people))
     field.hint, field.refers_to = hint, "purse"
@@ -22,7 +22,7 @@ def purse_field(campaign: Campaign, help: str, name: str = "purse") -> FormField
 
 
 def purse_changes(before: Campaign, after: Campaign) -> dict[str, int]:
-    """Each purse that differs, as `Ada's purse 50 → 80 cr`, with the difference."""
+    """The change in each purse that differs, keyed by a text such as `Ada's purse 50 → 80 cr`."""
     changes = {}
     for id in (PARTY, *after.characters):
         old, new = before.holder_of(id).credits, after.holder_of(id).credits

@@ -20,7 +20,7 @@ TIMES_SHOWN = 3
 def edit_entry(
     app: Host, entry: ScheduleEntry | None = None, then: Callable[[int], object] = lambda _: None
 ) -> None:
-    """With no entry, a new one. `then` gets its id."""
+    """Open the form for a schedule entry, or for a new one. `then` gets the saved entry's id."""
     fields = fields_of(
         ScheduleEntry,
         (

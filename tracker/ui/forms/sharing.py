@@ -25,13 +25,17 @@ from tracker.ui.widgets.keys import key
 
 
 class RecapViewer:
-    """The recap, a part at a time, to post, copy or save."""
+    """Shows the recap one part at a time, in a dialog that offers to post, copy or save it."""
 
     def __init__(self, app: Host, since: str | None) -> None:
-        self.app, self.recap = app, recaps.recap(app.opened, since)
+        self.app = app
+        self.recap = recaps.recap(app.opened, since)
         self.asked_since = since
-        self.parts, start = self.recap.parts, self.recap.start
-        self.since = app.campaign.context.moment(start.clock, full=True) if start else since or ""
+        self.parts = self.recap.parts
+        if start := self.recap.start:
+            self.since = app.campaign.context.moment(start.clock, full=True)
+        else:
+            self.since = since or ""
 
     def show(self, index: int = 0) -> None:
         actions = [
@@ -50,15 +54,17 @@ class RecapViewer:
             for line in self.parts[index].splitlines()
             if line
         ]
-        self.app.open(DetailDialog(f"Recap{self.which(index)}", lines, actions))
+        self.app.open(DetailDialog(f"Recap{self.part_suffix(index)}", lines, actions))
 
-    def which(self, index: int) -> str:
+    def part_suffix(self, index: int) -> str:
         return f", part {index + 1} of {len(self.parts)}" if len(self.parts) > 1 else ""
 
     def copy(self, index: int) -> None:
         self.app.copy_to_clipboard(self.parts[index])
         recaps.note_parts(self.app.opened, self.recap, [index + 1])
-        self.app.say(f"Copied the recap{self.which(index)}. If it won't paste, save it instead.")
+        self.app.say(
+            f"Copied the recap{self.part_suffix(index)}. If it won't paste, save it instead."
+        )
         if index + 1 < len(self.parts):
             self.show(index + 1)
 
@@ -156,12 +162,14 @@ class PlayersScreen(HasHost[Host], BoardScreen):
         self.set_interval(POLL_SECONDS, self.poll)
 
     def poll(self) -> None:
-        if self.seen is not (view := self.host.view):
-            self.seen, read = view, partial(players.latest, self.host.opened, self.count)
+        if self.seen is not self.host.view:
+            self.seen = self.host.view
+            read = partial(players.latest, self.host.opened, self.count)
             self.host.background("players", partial(read_sections, read), self.show)
 
     def action_older(self) -> None:
-        self.count, self.seen = 2 * self.count, None
+        self.count *= 2
+        self.seen = None
         self.poll()
 
     def action_close(self) -> None:

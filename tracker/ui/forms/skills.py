@@ -92,7 +92,10 @@ def step_form(
 def if_allowed(
     app: Host, dry_run: Callable[[ActionRunner], object], then: Callable[[], None]
 ) -> None:
-    """Say why not at once, where no answer in the form could make the step allowed."""
+    """Call `then` if the dry run succeeds, and otherwise show its refusal.
+
+    This spares the GM a form that no answer could make valid.
+    """
     app.attempt(lambda: dry_run(ActionRunner(app.opened, dry_run=True)), lambda _: then())
 
 
@@ -125,7 +128,9 @@ def buy(app: Host, who: Character, name: str, focus: str = "") -> None:
     if_allowed(
         app,
         lambda run: save(run, {"points": "1"}),
-        lambda: step_form(app, "Buy", who, name, fields, save, {"points": "1"}, focus, False),
+        lambda: step_form(
+            app, "Buy", who, name, fields, save, {"points": "1"}, focus, ask_why=False
+        ),
     )
 
 
@@ -134,10 +139,9 @@ def award(app: Host, who: Character, name: str) -> None:
         return run(edits.award_experience, who.id, name, values["xp"], values["reason"])
 
     def preview(report: Report[None]) -> list[Line]:
-        rules, skill = (
-            report.view.campaign.rules,
-            report.view.campaign.characters[who.id].skills[name],
-        )
+        after = report.view.campaign
+        rules = after.rules
+        skill = after.characters[who.id].skills[name]
         points = listed(focus or "the base" for focus in progression.affordable(rules, skill))
         return [
             *logged_lines(report),
@@ -159,7 +163,7 @@ def award(app: Host, who: Character, name: str) -> None:
 
 
 def offer_lesson(app: Host, who: Character, name: str) -> None:
-    """Training for the self-taught, and study for the rest. The job form follows."""
+    """Ask who teaches a skill, then open the job form: training if self-taught, or else study."""
     campaign, skill = app.campaign, who.skills[name]
     task = progression.lesson_for(skill)
 
@@ -173,8 +177,9 @@ def offer_lesson(app: Host, who: Character, name: str) -> None:
         for each in teachers
     ]
     question = "Who teaches?" if actions else "Nobody on the crew can teach it."
-    capped = progression.at_cap(campaign.rules.d100, skill)
-    intro = [f"{who.name} is at the self-taught cap, which formal training lifts."] * capped
+    intro = []
+    if progression.at_cap(campaign.rules.d100, skill):
+        intro.append(f"{who.name} is at the self-taught cap, which formal training lifts.")
     alone = choice(
         "No teacher", "A school or a paid course." if task == "training" else "They study alone."
     )
@@ -241,7 +246,10 @@ def edit_skill(app: Host, who: Character, name: str) -> None:
 
 
 def new_skill(app: Host, who: int) -> None:
-    """With 0 for `who`, the form starts with the first of the crew."""
+    """Open the form that gives a character a new skill.
+
+    If `who` is 0, the first of the crew is filled in.
+    """
     campaign = app.campaign
     if not campaign.crew():
         app.say("Nobody is here yet. Add a character on the Crew screen.", problem=True)

@@ -55,9 +55,9 @@ def trade_form(
     values: Values,
     intro: Iterable[Line] = (),
 ) -> None:
-    """The first word of its heading is what enter does."""
+    """Open a form that buys or sells the stock in `ids`. The heading's first word labels enter."""
     traded = list(ids)
-    # Where there are several, each has a row that is about it.
+    # Where several kinds of stock are traded, each row guards its own record.
     about = [app.campaign.stock[id] for id in traded] if len(traded) == 1 else []
 
     def preview(report: Report[None]) -> list[Line]:
@@ -82,7 +82,8 @@ def trade_form(
         return lines
 
     def terms(campaign: Campaign) -> object:
-        return [(each.name, each.price) for id in traded if (each := campaign.stock.get(id))]
+        stocks = [campaign.stock[id] for id in traded if id in campaign.stock]
+        return [(each.name, each.price) for each in stocks]
 
     form = Form(
         heading,
@@ -100,7 +101,7 @@ def trade_form(
 
 
 def buy(app: Host, stock: Stock, count: int = 0, intro: Iterable[Line] = ()) -> None:
-    """With no count it opens with what the queue or the schedule is short of."""
+    """Open the form to buy stock. With no `count`, it suggests what the queue or schedule lacks."""
     campaign = app.campaign
     taken = sum(
         -each.stock.get(stock.id, 0) for each in campaign.schedule if stock.id in each.short
@@ -148,10 +149,8 @@ def buy_missing(app: Host, job: Job) -> None:
     if not missing:
         app.say(f"{job.label} is short of no stock.")
         return
-    known, about = (
-        supply.supplies(campaign),
-        f"{job.label} is short of {counts_text(missing, campaign.name_of)}.",
-    )
+    known = supply.supplies(campaign)
+    about = f"{job.label} is short of {counts_text(missing, campaign.name_of)}."
     if ordered := {id: known[id].on_order for id in missing if known[id].on_order}:
         about += f" Already on order: {counts_text(ordered, campaign.name_of)}."
     if len(missing) == 1:

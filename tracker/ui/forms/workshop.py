@@ -76,7 +76,7 @@ def other_tools(campaign: Campaign, name: str) -> dict[str, int]:
 
 
 def edit_tool(app: Host, name: str = "", *, least: int = 0) -> None:
-    """`least` is the lowest count that it opens with."""
+    """Open the form for a shared tool. The count that is filled in is at least `least`."""
     tools, context = app.campaign.tools, app.campaign.context
     named = [each for job in app.campaign.open_jobs() for each in job.order.tools or ()]
     tool = FormField("tool", "A job that names it holds one while it runs.")
@@ -84,7 +84,8 @@ def edit_tool(app: Host, name: str = "", *, least: int = 0) -> None:
     count = FormField("count", "How many the crew has.", label="How many")
 
     def save(run: ActionRunner, values: Values) -> Report[None]:
-        new, changed = tool.read(values, NAME, context), other_tools(app.campaign, name)
+        new = tool.read(values, NAME, context)
+        changed = other_tools(app.campaign, name)
         changed[match(new, changed) or new] = count.read(values, COUNT, context)
         return run(edits.edit_campaign, {"tools": changed})
 

@@ -1,4 +1,4 @@
-"""What the GM has chosen for a source so far, and the layout that follows from it."""
+"""The GM's choices of sheet, table and columns for an import, and the layout that they give."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -26,12 +26,18 @@ def label_of(key: str) -> str:
 
 
 class SheetChoices:
-    """Each sheet keeps its table, and each of its tables keeps its columns."""
+    """The GM's choices in the import preview: the sheet, its table, and each column's key.
+
+    The choices are remembered for each sheet and table, so going back to one loses nothing.
+    """
 
     def __init__(self, source: Source, likely_tables: Sequence[str]) -> None:
-        """The `likely_tables` break a tie, if just one of them is in it."""
+        """If a sheet fits several tables, and only one of those is in `likely_tables`, it is
+        chosen.
+        """
         self.source, self.likely_tables = source, likely_tables
-        self.sheet_index, self.wants_update = 0, False
+        self.sheet_index = 0
+        self.wants_update = False
         self.tables: dict[int, str] = {}
         self.columns: defaultdict[tuple[int, str], dict[str, str]] = defaultdict(dict)
 
@@ -46,7 +52,10 @@ class SheetChoices:
         return Choices(self.sheet_name, table, columns, self.wants_update and table != "jobs")
 
     def layout(self, campaign: Campaign) -> Layout:
-        """The table is fixed once it is known, so that changing a column can't change the table."""
+        """The current sheet's layout under the GM's choices.
+
+        The table is remembered once it is known, so that changing a column can't change the table.
+        """
         sheet = self.source.sheet(self.sheet_name)
         layout = layout_of(campaign, sheet, self.choices)
         tied = [layout.table, *layout.rivals]
@@ -70,7 +79,10 @@ class SheetChoices:
         self.pick_table(tables[(tables.index(layout.table) + step) % len(tables)])
 
     def take_for(self, campaign: Campaign, layout: Layout, column: Column, key: str) -> None:
-        """A column that had the key is left out, and so are the ranks of a skill with no column."""
+        """Read `column` as `key`, and leave out any other column that had that key.
+
+        A column of ranks is left out too if its skill no longer has a column.
+        """
         keys = {each.letter: "" if each.key == key else each.key for each in layout.columns}
         keys[column.letter] = key
         for letter, each in keys.items():
@@ -88,7 +100,11 @@ class SheetChoices:
 
 
 def keys_to_offer(campaign: Campaign, layout: Layout, column: Column) -> list[str]:
-    """Ranks are offered for each skill that another column has, unless it is rolled on a d100."""
+    """The keys that `column` may be read as.
+
+    They include the ranks of each skill that another column has, unless that skill is rolled on a
+    d100.
+    """
     keys = [key for key in possible_keys(campaign, layout.table) if not key.endswith(RANKS)]
     for other in layout.columns:
         if other is not column and other.key.endswith(SKILL):

@@ -28,8 +28,12 @@ ENCODING_HELP = "Give one, such as cp1250, if a sheet's accents come out wrong."
 
 
 def read_file(run: ActionRunner, values: Values) -> Source | Report[Imported]:
-    """A sheet is only read. A campaign file's records are added."""
-    if not isfile(path := path_in(values)):
+    """Read the file that the form names.
+
+    A sheet is returned for the preview, while a campaign file's records are added at once.
+    """
+    path = path_in(values)
+    if not isfile(path):
         raise Refusal("there is no such file. Check the path.", "file")
     try:
         given = imports.load(path, values.get("encoding", "").strip())
@@ -68,11 +72,14 @@ class ImportForm(Form):
             self.host.open(ImportPreview(found))
 
     def is_paste(self, text: str) -> bool:
-        """A path and an enter that were typed ahead are keys."""
+        """Whether a burst of text is pasted cells, and not a path and an enter typed ahead."""
         return text.count("\n") > 1 or is_a_table(text, is_expected=True)
 
     def take_paste(self, pasted: str) -> bool:
-        """One line is a path, unless it is JSON. More lines are cells."""
+        """Open the preview on pasted cells or JSON.
+
+        Returns False for a path, which the field takes.
+        """
         text = pastes.with_plain_newlines(pasted)
         if "\n" not in text.strip() and not is_a_table(text, is_expected=True):
             return False

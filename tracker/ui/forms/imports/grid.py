@@ -1,4 +1,4 @@
-"""A sheet's cells, under what each column is taken for. Only those in view are drawn."""
+"""The import preview's grid: a sheet's cells, under the key that each column is read as."""
 
 from itertools import islice
 
@@ -14,8 +14,10 @@ from tracker.ui.widgets import styles
 from tracker.ui.widgets.lines import Panel, fit
 
 LEFT_OUT = "✗ left out"
-HEADER_ROWS, GAP = 2, 2
-WIDEST_COLUMN, NARROWEST_CUT_COLUMN = 22, 8
+HEADER_ROWS = 2
+GAP = 2
+WIDEST_COLUMN = 22
+NARROWEST_CUT_COLUMN = 8
 MEASURED_ROWS = 200
 
 
@@ -35,7 +37,7 @@ class Grid(Panel):
         self.rows: list[tuple[int, list[str]]] = []
         self.widths: list[int] = []
         self.at = self.left = self.top = 0
-        """The current column, and the first column and row in view."""
+        """The index of the current column, and those of the first column and row in view."""
         self.page = 1
 
     @property
@@ -56,7 +58,10 @@ class Grid(Panel):
         self.at = max(0, min(self.at + step, len(self.columns) - 1))
 
     def widths_in_view(self, room: int) -> dict[int, int]:
-        """By a column's place, its width. The last one may be cut."""
+        """The width of each column in view, by its index.
+
+        Scrolls to keep the current column in view, and may cut the last column short.
+        """
         self.left = min(self.left, self.at)
         while self.left < self.at and self.room_up_to_current() > room:
             self.left += 1

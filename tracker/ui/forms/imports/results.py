@@ -51,7 +51,7 @@ def change_text(change: Change, *, is_new: bool) -> str:
 
 
 def line_of(event: Event) -> Text:
-    """A new record with the values that were read for it, or a change with its before and after."""
+    """The line for one event of an import: a new record's values, or a change's before and after."""
     is_new = event.kind is EventKind.ADDED
     mark = ("+ ", styles.GOOD) if is_new else ("~ ", styles.WARNING)
     name = event.job_name or event.item_name or event.who_name
@@ -71,7 +71,8 @@ def question(text: str) -> Result:
 
 
 def refused(refusal: Refusal, source: Source) -> Result:
-    lines, bad_rows = [], set()
+    lines = []
+    bad_rows = set()
     for place, cause in refusal.problems:
         if place[:1] == (source.name,):
             place = place[1:]

@@ -38,7 +38,7 @@ LEAST_RESULT_ROWS = 6
 LONGEST_SHEET_NAME = 20
 NEED_A_LAYOUT = ("step_column", "take_for", "leave_out", "next_table")
 CHECKING = Result(Text("Checking the rows…", styles.QUIET), can_import=True)
-"""Enter needn't wait for the dry run, since the import checks every row again."""
+"""The result shown during a dry run. It allows the import, which checks every row again."""
 CHANGED_MEANWHILE = "Another GM changed the campaign. Look at the result again."
 
 
@@ -65,17 +65,28 @@ class ImportPreview(Dialog):
 
     def __init__(self, source: Source, likely_tables: Sequence[str] = ()) -> None:
         super().__init__("Import")
-        self.source, self.chosen = source, SheetChoices(source, likely_tables)
+        self.source = source
+        self.chosen = SheetChoices(source, likely_tables)
         self.sheet_layout: Layout | None = None
-        """None if the sheet can't be read."""
-        self.result, self.existing, self.left_out = CHECKING, 0, list[str]()
-        self.encoding_note, self.message = source.encoding_note(), ""
+        """The current sheet's layout, or None if the sheet can't be read."""
+        self.result = CHECKING
+        self.existing = 0
+        """How many of the sheet's names the campaign has already."""
+        self.left_out: list[str] = []
+        self.encoding_note = source.encoding_note()
+        self.message = ""
         self.seen = self.host.view
         """The campaign that the latest dry run was started for."""
         self.shown_revision = self.seen.revision
-        """That of the last result that the GM saw. The import is refused after a later change."""
-        self.shows_cells, self.first_result = True, 0
-        self.settings, self.grid, self.notes = Lines(), Grid(), Lines()
+        """The campaign's revision when the shown result was made.
+
+        A later change refuses the import.
+        """
+        self.shows_cells = True
+        self.first_result = 0
+        self.settings = Lines()
+        self.grid = Grid()
+        self.notes = Lines()
         self.result_panel = Panel(more="more", id="result")
 
     def body(self) -> Iterable[Widget]:
@@ -321,7 +332,10 @@ class ImportPreview(Dialog):
             self.draw()
 
     def is_paste(self, text: str) -> bool:
-        """A second paste must not be taken for keys, since its line breaks would import."""
+        """Whether a burst of text is a paste.
+
+        Read as keys, its line breaks would start the import.
+        """
         return pastes.is_paste(text)
 
     def on_paste(self, event: events.Paste) -> None:
@@ -341,7 +355,7 @@ class ImportPreview(Dialog):
 
 
 def open_question(layout: Layout) -> Result | None:
-    """What the GM must choose before the rows can be tried."""
+    """A question about the table or the name column, if the GM must choose one before a dry run."""
     if layout.rivals:
         tables = listed([layout.table, *layout.rivals])
         return results.question(f"Are these {tables}? Press t to pick the table.")
@@ -351,7 +365,7 @@ def open_question(layout: Layout) -> Result | None:
 
 
 def preview_paste(app: Host, text: str, tab: str) -> bool:
-    """Open the preview if the paste is a table, and say whether it is."""
+    """Open the import preview if the pasted text is a table. Returns whether it is one."""
     likely_tables = TABLES_OF_TAB.get(tab, ())
     if not is_a_table(text, is_expected=bool(likely_tables)):
         return False

@@ -11,11 +11,12 @@ def review_paste(app: Host, text: str) -> None:
 
 
 def enter_lines(app: Host) -> None:
-    """Open what is unsettled, or start a typed line if nothing is."""
+    """Open the review on the unsettled wishes. If there are none, prompt for a typed wish."""
     if wish_list_of(app).wishes:
         app.open(ReviewScreen(ReviewScreen.preview))
     else:
-        app.open(screen := ReviewScreen(ReviewScreen.draw))
+        screen = ReviewScreen(ReviewScreen.draw)
+        app.open(screen)
         screen.action_type_line()
 
 

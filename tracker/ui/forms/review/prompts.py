@@ -40,7 +40,9 @@ class Prompt(Dialog):
 
     def __init__(self, title: str, editor: Editor, text: str) -> None:
         super().__init__(rows.one_line(title))
-        self.editor, self.notes, self.first_text = editor, Lines(), text
+        self.editor = editor
+        self.notes = Lines()
+        self.first_text = text
 
     def body(self) -> Iterable[Widget]:
         return self.editor, self.notes
@@ -66,12 +68,15 @@ class Prompt(Dialog):
 
 class ValueEditor(Editor):
     def check_consume_key(self, key: str, character: str | None) -> bool:
-        """The prompt sees a digit first, since the digit may pick a choice."""
+        """Whether the editor takes a key.
+
+        A digit goes to the prompt first, as it may pick a choice.
+        """
         return not key.isdigit() and super().check_consume_key(key, character)
 
 
 class ValuePrompt(Prompt):
-    """Takes a typed answer, or a choice by its number."""
+    """A prompt for the answer to a wish's question, which is typed or picked by its number."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         key(str(index + 1), f"pick({index})") for index in range(MOST_CHOICES)
@@ -114,7 +119,7 @@ class ValuePrompt(Prompt):
 
 
 class WordsPrompt(Prompt):
-    """Takes a wish's words, and shows their reading as they are typed."""
+    """A prompt for a wish's words, which shows how they are understood as they are typed."""
 
     def __init__(
         self,
@@ -125,7 +130,8 @@ class WordsPrompt(Prompt):
         then: Callable[[str], object],
     ) -> None:
         super().__init__(title, editor, text)
-        self.read, self.then, self.opened = read, then, self.host.opened
+        self.read, self.then = read, then
+        self.opened = self.host.opened
         self.reading: list[Text] = []
         self.key_bar.hints = [KeyHint("enter", "OK", "enter"), COMPLETE, CLOSE]
         campaign = self.campaign
@@ -136,7 +142,7 @@ class WordsPrompt(Prompt):
         self.names = list(dict.fromkeys([*(each.name for each in crew), *tasks, *things, *skills]))
 
     def completions(self) -> tuple[str, list[str]]:
-        """The longest end of the text that starts a name, and the names that it starts."""
+        """The last typed words that are the start of a known name, and the names that start so."""
         words = self.editor.value.split(" ")
         for count in range(min(len(words), MOST_WORDS_IN_A_NAME), 0, -1):
             typed = " ".join(words[-count:])
@@ -180,7 +186,7 @@ class WordsPrompt(Prompt):
 
 class LineEditor(Editor):
     def on_paste(self, event: events.Paste) -> None:
-        """A paste of several lines is chat, and goes to the list whole."""
+        """Add a paste of several lines to the review as chat. One line goes into the editor."""
         text = pastes.with_plain_newlines(event.text)
         if "\n" in text and isinstance(self.screen, LinePrompt):
             event.prevent_default()
@@ -189,7 +195,7 @@ class LineEditor(Editor):
 
 
 class LinePrompt(WordsPrompt):
-    """Takes new lines, one after another."""
+    """A prompt for typing new wishes, one line after another."""
 
     BINDINGS: ClassVar[list[BindingType]] = [key("down,ctrl+n,ctrl+j", "next_line")]
 
@@ -201,7 +207,11 @@ class LinePrompt(WordsPrompt):
         submit: Callable[[], object],
         leave: Callable[[str], object],
     ) -> None:
-        """`add` lists a text, and says whether it could. `leave` gets the text that is left."""
+        """`add` puts a text's wishes in the review, and returns whether it could read the text.
+
+        `submit` accepts the added wishes. `leave` gets the unfinished text when the prompt closes
+        without that.
+        """
         editor = LineEditor("type a wish, such as Bo repair Water pump 1d, or paste the chat")
         super().__init__("New line", editor, text, read, add)
         self.add, self.submit, self.leave = add, submit, leave
@@ -214,7 +224,8 @@ class LinePrompt(WordsPrompt):
     def paste(self, text: str) -> None:
         start = self.editor.value
         Dialog.action_close(self)
-        self.leave("" if self.add(start + text) else start)
+        was_added = self.add(start + text)
+        self.leave("" if was_added else start)
 
     def action_next_line(self) -> None:
         if self.editor.value.strip() and self.add(self.editor.value):

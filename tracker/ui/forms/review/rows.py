@@ -17,10 +17,12 @@ from tracker.ui.forms.review.values import MOST_CHOICES, shown_choice, takes_a_n
 from tracker.ui.widgets import styles
 
 ASSUMED = Style(italic=True, color="magenta")
-MARGIN, GAP, WORDS_SHARE = 3, 2, 0.4
+MARGIN = 3
+GAP = 2
+WORDS_SHARE = 0.4
 LONGEST_UNBROKEN = 24
 KEPT_SPACE = "\N{OPEN BOX}"
-"""Stands for a space until a line has been wrapped."""
+"""A stand-in for a space at which a line must not wrap. `wrap` turns it back into a space."""
 _plain = Console()
 
 
@@ -73,7 +75,7 @@ def words_of(wish: Wish, *, is_current: bool) -> Text:
 
 
 def reading_lines(reading: Reading, prospects: str) -> list[Text]:
-    """What a wish does, and then its question, or its prospects and warnings."""
+    """The lines that say what a wish would do, followed by its question or odds, and warnings."""
     outcome = reading.outcome
     if reading.is_talk:
         return [Text("small talk", styles.QUIET)]
@@ -90,7 +92,7 @@ def reading_lines(reading: Reading, prospects: str) -> list[Text]:
 
 
 def unbroken(parts: Sequence[Text], between: str) -> Text:
-    """The parts on one line, which wraps between them and not inside a short one."""
+    """The parts joined into one line, which won't wrap inside a short part."""
     for part in parts:
         if part.cell_len <= LONGEST_UNBROKEN:
             part.plain = part.plain.replace(" ", KEPT_SPACE)
@@ -98,7 +100,7 @@ def unbroken(parts: Sequence[Text], between: str) -> Text:
 
 
 def choices_line(question: Question, chosen: int | None) -> Text:
-    """Where the answer is a number, the digits type it, so the choices have no numbers."""
+    """A question's choices on one line. They are numbered, unless the answer is itself a number."""
     choices = []
     for index, choice in enumerate(question.choices[:MOST_CHOICES]):
         label = one_line(shown_choice(question, choice))
@@ -125,7 +127,10 @@ def wrap(lines: Sequence[Text], width: int, most: int) -> list[Text]:
 def side_by_side(
     margin: Text, words: Text, reading: Sequence[Text], width: int, most: tuple[int, int]
 ) -> list[Text]:
-    """`most` has the most rows for the words and for the reading."""
+    """A wish's screen rows, with the player's words on the left and their reading on the right.
+
+    `most` limits the rows of the words and of the reading.
+    """
     left = int((width - MARGIN) * WORDS_SHARE)
     right = width - MARGIN - left - GAP
     rows: list[Text] = []

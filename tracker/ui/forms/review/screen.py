@@ -65,12 +65,15 @@ class ReviewScreen(Dialog):
     ]
 
     def __init__(self, start: Callable[["ReviewScreen"], object]) -> None:
-        """`start` fills the list, once the screen is there."""
+        """`start` fills the list of wishes, and is called once the screen is mounted."""
         super().__init__("Review")
-        self.start, self.kept = start, wish_list_of(self.host)
-        self.table, self.foot, self.message = WishTable(self.kept), Lines(), Text()
+        self.start = start
+        self.kept = wish_list_of(self.host)
+        self.table = WishTable(self.kept)
+        self.foot = Lines()
+        self.message = Text()
         self.seen = self.host.view
-        """The campaign that the readings were made for."""
+        """The view of the campaign on which the wishes were last tried."""
 
     def body(self) -> Iterable[Widget]:
         return self.table, self.foot
@@ -100,7 +103,11 @@ class ReviewScreen(Dialog):
     # Reading and drawing
 
     def preview(self, *, to_question_from: int | None = 0) -> None:
-        """Try all the wishes again. The cursor goes to the next question, or with None stays."""
+        """Try all the wishes on the campaign, and show the outcomes.
+
+        The cursor goes to the first question from the index `to_question_from`, or stays if that is
+        None.
+        """
         opened, wishes = self.host.opened, list(self.kept.wishes)
         self.seen = self.host.view
 
@@ -141,7 +148,8 @@ class ReviewScreen(Dialog):
         self.foot.set(foot)
         self.table.draw(width, height - len(foot))
         set_title(self.box, self.summary())
-        if (more := self.table.out_of_view()) != (self.box.border_subtitle or ""):
+        more = self.table.out_of_view()
+        if more != (self.box.border_subtitle or ""):
             self.box.border_subtitle = more
         self.key_bar.set(self.main_keys())
 
@@ -213,7 +221,7 @@ class ReviewScreen(Dialog):
         self.add_text(pastes.with_plain_newlines(event.text))
 
     def add_text(self, text: str) -> bool:
-        """List the wishes in a text, and say whether it could be read."""
+        """Add a text's wishes to the review. Returns whether the text could be read."""
         first = len(self.kept.wishes)
         try:
             self.kept.add_text(self.campaign, text)
@@ -261,7 +269,8 @@ class ReviewScreen(Dialog):
         self.say("")
 
     def action_choose(self, step: int) -> None:
-        if self.question and (count := len(self.question.choices[: values.MOST_CHOICES])):
+        if self.question and self.question.choices:
+            count = min(len(self.question.choices), values.MOST_CHOICES)
             self.table.choice = (self.table.choice + step) % count
             self.draw()
 
@@ -315,7 +324,11 @@ class ReviewScreen(Dialog):
             self.answer(self.wish, question, question.choices[digit - 1])
 
     def value_keys(self) -> list[values.ValueKey]:
-        """An unknown speaker's wish has none, since it is read again once the speaker is known."""
+        """The keys that change a value of the current wish.
+
+        There are none while its speaker is unknown, since the wish is read again once the speaker
+        is named.
+        """
         if self.question and self.question.key == SPEAKER:
             return []
         return values.value_keys(self.campaign, self.reading.outcome.wish)
@@ -396,7 +409,8 @@ class ReviewScreen(Dialog):
         later = self.kept.wishes
         self.kept.go_back()
         back = (index for index, wish in enumerate(self.kept.wishes) if wish not in later)
-        self.table.at, self.message = next(back, self.table.at), Text()
+        self.table.at = next(back, self.table.at)
+        self.message = Text()
         self.preview(to_question_from=None)
 
     # Settling
@@ -422,7 +436,7 @@ class ReviewScreen(Dialog):
         self.accept_ready([wish for wish in self.kept.wishes if not self.kept.is_held(wish)])
 
     def accept_ready(self, wishes: Sequence[Wish]) -> None:
-        """Only those that were shown as ready are taken, though others may do without the rest."""
+        """Accept those of `wishes` that were shown as ready, and that need no unsettled wish."""
         readings = self.table.readings
         doubtful = {wish.request or wish for wish in readings if readings[wish].needs_the_gm}
         ready = [wish for wish in wishes if (wish.request or wish) not in doubtful]
@@ -467,11 +481,12 @@ class ReviewScreen(Dialog):
         )
 
     def after_settling(self, wishes: Sequence[Wish], report: Report[list[Outcome]]) -> None:
-        """The cursor goes on from the first wish that was settled."""
+        """Take settled wishes off the list and go to the next question, or close an empty review."""
         first = min(self.kept.wishes.index(wish) for wish in wishes)
         self.kept.note_saved(report.view.revision)
         self.kept.remove_settled(wishes)
-        self.table.at, summary = first, report.summary
+        self.table.at = first
+        summary = report.summary
         if any(wish.request for wish in wishes):
             publish = key_for("publish")
             summary = f"The board has the answer at the next publication ({publish}). {summary}"
@@ -505,7 +520,10 @@ class ReviewScreen(Dialog):
             self.say(f"! Nothing was changed. {cause}", problem=True)
 
     def drop_answered_requests(self) -> str:
-        """Take out the requests that another GM has answered, and say which they were."""
+        """Take the requests that another GM has answered off the list.
+
+        Returns a message that names them, or "" if there are none.
+        """
         still_open = {None, *self.host.requests}
         gone = [wish for wish in self.kept.wishes if wish.request not in still_open]
         if not gone:

@@ -9,7 +9,8 @@ from tracker.ui.forms.review.wish_list import WishList
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.lines import Lines
 
-MOST_ROWS_OF_WORDS, MOST_ROWS_OF_READING = 3, 6
+MOST_ROWS_OF_WORDS = 3
+MOST_ROWS_OF_READING = 6
 
 
 class WishTable(Lines):

@@ -26,7 +26,8 @@ class ValueKey(NamedTuple):
     label: str
 
 
-WHO, PURSE = ValueKey("w", "who", "who"), ValueKey("m", "purse", "money")
+WHO = ValueKey("w", "who", "who")
+PURSE = ValueKey("m", "purse", "money")
 JOB = ValueKey("i", "job", "job")
 OF_A_TRADE = (
     ValueKey("i", "stock", "stock"),
@@ -50,7 +51,7 @@ LETTERS = "wTistdnpFhmro"
 
 
 def value_keys(campaign: Campaign, wish: Wish) -> list[ValueKey]:
-    """The keys for a wish, which is given with what is assumed of it."""
+    """The values of a wish that a single key changes. `wish` must include its assumed values."""
     if not wish.adds_a_job:
         return list(OF_OTHER_KINDS.get(wish.kind, ()))
     values = wish.values
@@ -116,7 +117,7 @@ def shown_choice(question: Question, choice: str) -> str:
 
 
 def with_answer(wish: Wish, question: Question, answer: str) -> Wish:
-    """A blank answer takes the value away, unless no wish can do without that value."""
+    """A copy of the wish with the answer applied. A blank answer removes an optional value."""
     if answer.strip() or not question.key:
         return answered(wish, question, answer)
     if question.key in REQUIRED:

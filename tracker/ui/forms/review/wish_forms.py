@@ -16,7 +16,7 @@ GIFT_FLAGS = {"loan": "It is to be paid back.", "repay": "It pays back a loan."}
 
 
 def wish_form(campaign: Campaign, wish: Wish, then: Callable[[Wish], object]) -> Form:
-    """The form saves nothing itself. `then` gets the wish with the form's values."""
+    """The form for all of a wish's values. It saves nothing: `then` gets the changed wish."""
     heading = f"Accept request {wish.request.number}" if wish.request else "Accept the wish"
     given: Values = {}
 

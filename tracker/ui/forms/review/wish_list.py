@@ -15,24 +15,24 @@ from tracker.ui.host import Host
 
 
 class Step(NamedTuple):
-    """The list as it was before a change."""
+    """The review's wishes as they were before one change, kept so that it can be undone."""
 
     wishes: list[Wish]
     texts: dict[tuple[Wish, ...], str]
     is_saved: bool
-    """The change was a step in the campaign's undo history too."""
+    """Whether the change was also saved as a step in the campaign's undo history."""
 
 
 @dataclass
 class WishList:
     wishes: list[Wish] = field(default_factory=list)
-    """As they were read, with the GM's answers and without what a preview assumes."""
+    """The unsettled wishes, with the GM's answers and without the values that a preview assumes."""
     texts: dict[tuple[Wish, ...], str] = field(default_factory=dict)
     """Each pasted or typed text, by the wishes that it was read as."""
     held: set[Wish | Request] = field(default_factory=set)
-    """The wishes and requests that accepting all passes over."""
+    """The wishes and requests that the GM has put on hold, which "Accept ready" skips."""
     earlier: list[Step] = field(default_factory=list)
-    """The changes that can be taken back."""
+    """The list's state before each change that can be undone, oldest first."""
     revision: int = 0
     """The campaign's revision after the review's last saved step."""
     unfinished_line: str = ""
@@ -42,7 +42,10 @@ class WishList:
         self.wishes = list(wishes)
 
     def note_saved(self, revision: int) -> None:
-        """Earlier steps are forgotten if anything else was saved in between."""
+        """Record an undo step that saved the campaign at `revision`.
+
+        The earlier steps are forgotten if something else was saved since the review last saved.
+        """
         if revision != self.revision + 1 and any(step.is_saved for step in self.earlier):
             self.earlier.clear()
         self.earlier.append(Step(list(self.wishes), dict(self.texts), is_saved=True))
@@ -71,13 +74,13 @@ class WishList:
             self.held.update(new)
 
     def remove_settled(self, wishes: Sequence[Wish]) -> None:
-        """A request goes with all of its wishes."""
+        """Remove the wishes from the list, and with them all other wishes of the same requests."""
         settled = {wish.request or wish for wish in wishes}
         self.wishes = [wish for wish in self.wishes if (wish.request or wish) not in settled]
         self.held -= settled
 
     def settled_with(self, wish: Wish) -> list[Wish]:
-        """The wish, and the other wishes of its request."""
+        """The wishes that are settled together with `wish`: itself, and the rest of its request."""
         if wish.request is None:
             return [wish]
         same = (each for each in self.wishes if each.request == wish.request)
@@ -87,7 +90,7 @@ class WishList:
         return (wish.request or wish) in self.held
 
     def read_speaker_again(self, campaign: Campaign, speaker: str) -> None:
-        """Replace a speaker's wishes, but for those that the GM has changed, skipped or settled."""
+        """Read a speaker's chat again, and replace their wishes that the GM has not yet handled."""
         for before, text in list(self.texts.items()):
             said = [wish for wish in before if fold(wish.speaker) == fold(speaker)]
             stale = [wish for wish in said if wish in self.wishes]
