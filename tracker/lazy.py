@@ -1,4 +1,4 @@
-"""Puts off an import until the module is used."""
+"""Puts off importing a module until one of its attributes is used."""
 
 from importlib import import_module
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from tracker.engine.model import Campaign, Character, Fault, Item, Job, JobState, Skill
 from tracker.engine.model.events import Event, EventKind
 from tracker.engine.resolution import tasks
+from tracker.engine.resolution.schedule import retired_in
 from tracker.engine.rules.schema import Result
 from tracker.engine.values.amounts import JOB_TIME, Amount, Span
 from tracker.engine.values.fields import changed
@@ -170,6 +171,8 @@ def public_item(campaign: Campaign, item: Item) -> PublicItem:
 
 def public_schedule(campaign: Campaign) -> Iterator[PublicEntry]:
     for entry in sorted(campaign.schedule, key=lambda entry: entry.at):
+        if retired_in(campaign, entry):
+            continue
         stock = tuple(
             PublicCount(campaign.name_of(id), count)
             for id, count in entry.stock.items()

@@ -8,6 +8,7 @@ from tracker.engine.model import Campaign, Character, Fault, Item, Job, JobState
 from tracker.engine.model.common import PARTY_NAME
 from tracker.engine.model.events import Event
 from tracker.engine.resolution import work
+from tracker.engine.resolution.schedule import retired_in
 from tracker.engine.values import fields
 from tracker.engine.values.clock import DAY, EVERY
 from tracker.text import events, jobs, records
@@ -117,6 +118,7 @@ def schedule_json(campaign: Campaign) -> list[Json]:
             "purse": campaign.purse_name(entry.purse),
             "to": None if entry.to is None else campaign.purse_name(entry.to),
             "downtime_only": entry.downtime_only,
+            "retired": retired_in(campaign, entry),
             **repeat_json(entry),
         }
         for number, entry in enumerate(campaign.schedule, 1)
@@ -124,7 +126,7 @@ def schedule_json(campaign: Campaign) -> list[Json]:
 
 
 def event_json(event: Event) -> Json:
-    """Records go by the names that they had then."""
+    """An event of the log as JSON, with the names that its records had at the time."""
     values = fields.write(event)
     for key, stored in {
         "name": "job_name",
@@ -133,7 +135,7 @@ def event_json(event: Event) -> Json:
         "effects": "mishaps",
     }.items():
         values[key] = values.pop(stored, None)
-    own, other = (values.pop(key, PARTY_NAME) for key in ("purse_name", "other_name"))
+    own, other = values.pop("purse_name", PARTY_NAME), values.pop("other_name", PARTY_NAME)
     values["purse"] = own if event.credits else None
     values["other_purse"] = None if event.other_purse is None else other
     if event.went:
@@ -146,7 +148,8 @@ def event_json(event: Event) -> Json:
 
 
 def date_json(campaign: Campaign) -> Json | None:
-    calendar, today = campaign.calendar, campaign.clock // DAY
+    calendar = campaign.calendar
+    today = campaign.clock // DAY
     if not calendar.months:
         return None
     day, month, year = calendar.date(today)
@@ -170,7 +173,8 @@ def adventure_json(campaign: Campaign) -> Json | None:
 
 
 def status_json(campaign: Campaign, revision: int) -> Json:
-    game, doing = GameState(campaign), records.activity_texts(campaign)
+    game = GameState(campaign)
+    doing = records.activity_texts(campaign)
     return {
         "name": campaign.name,
         "revision": revision,

@@ -20,7 +20,7 @@ DEBT_WARNING = 7 * DAY
 
 
 class NoticeKind(StrEnum):
-    """The most pressing first."""
+    """The kinds of thing that need the GM's attention, the most pressing first."""
 
     DECISION = auto()
     REQUEST = auto()
@@ -38,20 +38,23 @@ class NoticeKind(StrEnum):
 
 
 class Notice(NamedTuple):
-    """Something that needs the GM. `kind` says which fix fits."""
+    """One thing that needs the GM's attention, with the ids of the records that it concerns."""
 
     kind: NoticeKind
     text: str
     job: int = 0
     who: int = 0
     item: int = 0
-    """An item, or stock."""
+    """The id of the item or the stock that the notice is about, or 0."""
     why: Why | None = None
-    """For a job that is held up: the kind of block."""
+    """The kind of block, if the notice is about a job that is held up."""
 
 
 def notices(campaign: Campaign, future: Campaign, failures: Iterable[Job] = ()) -> list[Notice]:
-    """What the GM should act on now, the most pressing first. `future` is the projection."""
+    """Everything that the GM should act on now, the most pressing first.
+
+    `future` is a copy of the campaign with its queue run forward.
+    """
     doing = projection.activities(campaign)
     found = [
         *job_notices(campaign, future, doing),
@@ -73,39 +76,53 @@ def in_order(found: Iterable[Notice]) -> list[Notice]:
 
 
 def request_notices(count: int, skipped: str) -> list[Notice]:
-    """`skipped` is a sentence on what else the inbox holds."""
-    waits = f"{counted(count, 'request')} from the players {'waits' if count == 1 else 'wait'}"
-    found = [Notice(NoticeKind.REQUEST, f"{waits} for your answer")] if count else []
-    return found + [Notice(NoticeKind.INBOX, skipped.rstrip("."))] * bool(skipped)
+    """The notices about players' requests.
+
+    `count` requests wait for an answer, and `skipped` is a sentence on what else the inbox holds.
+    """
+    found = []
+    if count:
+        verb = "waits" if count == 1 else "wait"
+        text = f"{counted(count, 'request')} from the players {verb} for your answer"
+        found.append(Notice(NoticeKind.REQUEST, text))
+    if skipped:
+        found.append(Notice(NoticeKind.INBOX, skipped.rstrip(".")))
+    return found
 
 
 def job_notices(campaign: Campaign, future: Campaign, doing: dict[int, Activity]) -> list[Notice]:
-    game, later, found = GameState(campaign), GameState(future), []
+    game, later = GameState(campaign), GameState(future)
+    found = []
     for job in campaign.open_jobs():
         worker = campaign.name_of(job.order.who)
         if job.asking:
             text = f"{job.label} waits for {'a die' if job.asking == DIE else 'your decision'}"
             found.append(Notice(NoticeKind.DECISION, text, job.number))
         elif job.state is JobState.PAUSED:
-            # While its worker has other work, the pause is on purpose.
+            # A pause is taken to be on purpose while the job's worker has other work.
             if doing[job.order.who].is_idle:
                 text = f"{job.label} is still paused, and {worker} is free"
                 found.append(Notice(NoticeKind.PAUSED, text, job.number))
         elif job.order.routine:
-            if (block := projection.block_of(game, job)) and doing[job.order.who].is_idle:
+            block = projection.block_of(game, job)
+            if block and doing[job.order.who].is_idle:
                 text = f"{job.label} is stuck: {block}"
                 found.append(Notice(NoticeKind.STUCK, text, job.number, why=block.why))
-        # A job that only waits for a stuck one goes on when that one does.
-        elif (
-            last := projection.block_of(later, future.jobs[job.number])
-        ) and last.why is not Why.AFTER:
-            text = f"{job.label} {stuck_text(projection.block_of(game, job), last)}"
-            found.append(Notice(NoticeKind.STUCK, text, job.number, why=last.why))
+        else:
+            last = projection.block_of(later, future.jobs[job.number])
+            # A job that only waits for a stuck job needs no notice of its own.
+            if last and last.why is not Why.AFTER:
+                text = f"{job.label} {stuck_text(projection.block_of(game, job), last)}"
+                found.append(Notice(NoticeKind.STUCK, text, job.number, why=last.why))
     return by_stock(future, found)
 
 
 def stuck_text(now: Block | None, last: Block) -> str:
-    """`last` is the block that the projection ends with, so its purse is not today's."""
+    """The words after a held-up job's name: `is stuck: …` or `will stall: …`.
+
+    `now` is what blocks the job today, and `last` what blocks it once the queue has been run
+    forward.
+    """
     if last.why not in SHORT_OF_CREDITS:
         return f"{'is stuck' if now else 'will stall'}: {last}"
     if now and now.why is last.why:
@@ -116,10 +133,11 @@ def stuck_text(now: Block | None, last: Block) -> str:
 
 
 def by_stock(future: Campaign, found: list[Notice]) -> list[Notice]:
-    """Several jobs that are short of the same stock are one thing to act on."""
-    supplies, short = supply.supplies(future), dict[int, list[Notice]]()
-    for notice in (each for each in found if each.why is Why.STOCK):
-        if future.jobs[notice.job].order.routine:
+    """The notices, with those for jobs that are short of the same stock merged into one."""
+    supplies = supply.supplies(future)
+    short: dict[int, list[Notice]] = {}
+    for notice in found:
+        if notice.why is not Why.STOCK or future.jobs[notice.job].order.routine:
             continue
         uses = future.jobs[notice.job].order.uses
         lacking = next(id for id in uses if uses[id] > future.stock[id].count)
@@ -135,8 +153,10 @@ def by_stock(future: Campaign, found: list[Notice]) -> list[Notice]:
 
 
 def schedule_notices(campaign: Campaign) -> list[Notice]:
-    """A debt, one that is near, and stock that an entry has run out of."""
-    found, context = [], campaign.context
+    """Notices for purses that are in debt or soon will be, and for stock that the schedule lacks.
+    """
+    context = campaign.context
+    found = []
     if campaign.credits < 0:
         found.append(Notice(NoticeKind.DEBT, f"The purse is {-campaign.credits:,} cr in debt"))
     elif any(entry.credits < 0 and not entry.purse for entry in campaign.schedule):
@@ -159,18 +179,22 @@ def idle_notices(campaign: Campaign, doing: dict[int, Activity]) -> list[Notice]
     idle = [each for each in campaign.crew() if doing[each.id].doing is Doing.IDLE]
     if not idle:
         return []
-    names, others = [each.name for each in idle[:MOST_NAMES]], len(idle) - MOST_NAMES
-    who = listed([*names, counted(others, "other")] if others > 0 else names, "and")
+    names = [each.name for each in idle[:MOST_NAMES]]
+    if len(idle) > MOST_NAMES:
+        names.append(counted(len(idle) - MOST_NAMES, "other"))
+    who = listed(names, "and")
     text = f"{who} {'has' if len(idle) == 1 else 'have'} nothing to do"
     return [Notice(NoticeKind.IDLE, text, who=idle[0].id)]
 
 
 def failure_notices(campaign: Campaign, failures: Iterable[Job]) -> list[Notice]:
-    """Where the item is no better than the failure left it, and no repair is queued."""
+    """A notice for each failed job whose item is no better since, and has no repair queued."""
     repairs = (job for job in campaign.open_jobs() if task_of(campaign, job).repairs)
-    queued, found = {job.order.item for job in repairs}, []
+    queued = {job.order.item for job in repairs}
+    found = []
     for job in failures:
-        item, left = campaign.items.get(job.order.item), job.memory
+        item = campaign.items.get(job.order.item)
+        left = job.memory
         if (
             item
             and left
@@ -178,7 +202,8 @@ def failure_notices(campaign: Campaign, failures: Iterable[Job]) -> list[Notice]
             and not job.retried_as
             and 0 < item.hp <= left.hp
         ):
-            task, remove = task_for(campaign.rules, job.order), job.order.remove
+            task = task_for(campaign.rules, job.order)
+            remove = job.order.remove
             if remove in item.conditions:
                 state = remove
             elif item.hp < item.max_hp and ((task and task.repairs) or "breakage" in job.mishaps):
@@ -193,7 +218,10 @@ def failure_notices(campaign: Campaign, failures: Iterable[Job]) -> list[Notice]
 
 
 def damage_notices(campaign: Campaign, told: set[int]) -> list[Notice]:
-    """Broken or destroyed items, and known faults, that no open job is on and no notice has `told`."""
+    """A notice for each broken, destroyed or known faulty item that no open job is on.
+
+    `told` has the ids of the items to leave out, since they have a notice already.
+    """
     seen_to = told | {job.order.item for job in campaign.open_jobs()}
     found = []
     for item in campaign.items.values():
@@ -210,7 +238,7 @@ def damage_notices(campaign: Campaign, told: set[int]) -> list[Notice]:
 
 
 def design_notices(campaign: Campaign) -> list[Notice]:
-    """Designs that wait for research or rectifying, where no job is queued to do it."""
+    """Notices for designs that need research or have a known fault, with no job queued for it."""
     queued = {
         (task_of(campaign, job).rule.does, job.order.item, job.order.who)
         for job in campaign.open_jobs()

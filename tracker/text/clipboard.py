@@ -4,12 +4,13 @@ import os
 from base64 import b64encode
 
 PIECE_LENGTH = 200
-"""GNU screen prints what overflows its buffer, which has 256 bytes in old versions."""
+"""The most characters sent to GNU screen at once. Old versions print what overflows 256 bytes."""
 
 
 def is_in_gnu_screen() -> bool:
-    """tmux may call its terminal `screen` or `screen-256color` too, but never `screen.xterm`."""
+    """Whether the tracker is running inside GNU screen."""
     terminal = os.environ.get("TERM", "")
+    # tmux may call its terminal `screen` or `screen-256color` too, but never `screen.xterm`.
     if terminal.startswith("screen."):
         return True
     return bool(os.environ.get("STY")) and not terminal.startswith("tmux")

@@ -48,7 +48,7 @@ class DigestLine(NamedTuple):
     at: int | None = None
     job: int = 0
     skill: tuple[int, str] | None = None
-    """A character and a skill of theirs."""
+    """The character's id and the skill's name, if the line says that a point can be bought."""
 
 
 class DigestSection(NamedTuple):
@@ -57,7 +57,7 @@ class DigestSection(NamedTuple):
 
 
 def merged(earlier: Event | None, later: Event) -> Event:
-    """The later event, with the changes of both."""
+    """A copy of the `later` event whose changes run from before `earlier` to after `later`."""
     if earlier is None:
         return later
     changes = {change.what: change for change in earlier.changes}
@@ -69,16 +69,21 @@ def merged(earlier: Event | None, later: Event) -> Event:
 
 
 def worth_telling(events: list[Event]) -> Iterator[Event]:
-    """A job's attempts become one line, and a gain follows its job. The log has every roll."""
+    """The events that get a line in the digest of an advance.
+
+    A job's attempts are merged into its ending, and a skill gain comes right after its job.
+    """
     attempts: dict[int, Event] = {}
     gains: dict[int, Event] = {}
     for event in events:
         if event.kind in (EventKind.ATTEMPTED, EventKind.ENDED):
-            event = attempts[event.job] = merged(attempts.get(event.job), event)
+            attempts[event.job] = merged(attempts.get(event.job), event)
         if event.kind is EventKind.SKILL:
             gains[event.job] = event
         elif event.kind is EventKind.ENDED:
-            yield from filter(None, (event, gains.pop(event.job, None)))
+            yield attempts[event.job]
+            if event.job in gains:
+                yield gains.pop(event.job)
         elif event.kind in (
             EventKind.REMINDED,
             EventKind.ADVENTURE,
@@ -120,7 +125,7 @@ def line_of(event: Event) -> DigestLine:
 
 
 def with_damage_left(campaign: Campaign, event: Event, line: DigestLine) -> DigestLine:
-    """A repair can be done and leave its item broken, when one attempt restores too little."""
+    """The digest's line, with a warning added if a successful repair left its item still broken."""
     job, item = campaign.jobs.get(event.job), campaign.items.get(event.item)
     if line.tone is not Tone.GOOD or not (job and job.memory and item):
         return line
@@ -131,7 +136,7 @@ def with_damage_left(campaign: Campaign, event: Event, line: DigestLine) -> Dige
 
 
 def routine_lines(events: list[Event]) -> Iterator[tuple[str, DigestLine]]:
-    """One line for each routine, with its totals, after its worker's name."""
+    """For each routine in the events: its worker's name, and one line with its totals."""
     by_job: dict[int, list[Event]] = {}
     for event in events:
         by_job.setdefault(event.job, []).append(event)
@@ -158,7 +163,9 @@ def routine_totals(events: list[Event]) -> str:
 
 
 def money_lines(campaign: Campaign, events: list[Event]) -> list[DigestLine]:
-    """The party's money by what it was for, and one line for each other purse that changed."""
+    """The digest's lines on money: the party's by purpose, then one for each other purse that
+    changed.
+    """
     lines = party_lines(campaign, [event for event in events if not event.purse])
     changes = Counter[int]()
     for event in events:
@@ -180,13 +187,17 @@ def party_lines(campaign: Campaign, events: list[Event]) -> list[DigestLine]:
             if event.credits * sign > 0:
                 sums[event.job_name or wording.brief(event.text)] += abs(event.credits)
         named = [f"{what} {amount:,}" for what, amount in sums.most_common(MOST_SUMS_NAMED)]
-        named += ["…"] * (len(sums) > MOST_SUMS_NAMED)
-        lines += [DigestLine(f"{verb} {sums.total():,} cr: {', '.join(named)}")] if sums else []
-    return [*lines, DigestLine(f"The purse holds {campaign.credits:,} cr.")] if lines else []
+        if len(sums) > MOST_SUMS_NAMED:
+            named.append("…")
+        if sums:
+            lines.append(DigestLine(f"{verb} {sums.total():,} cr: {', '.join(named)}"))
+    if lines:
+        lines.append(DigestLine(f"The purse holds {campaign.credits:,} cr."))
+    return lines
 
 
 def experience_lines(campaign: Campaign, events: list[Event]) -> list[DigestLine]:
-    """Who can afford a point in a skill that has just earned them experience."""
+    """A line for each character who can afford a point in a skill that just earned experience."""
     jobs = filter(None, (campaign.jobs.get(event.job) for event in events if event.xp))
     lines = []
     for who, name in dict.fromkeys((job.order.who, job.order.skill) for job in jobs):
@@ -200,7 +211,8 @@ def experience_lines(campaign: Campaign, events: list[Event]) -> list[DigestLine
 
 
 def stock_lines(campaign: Campaign, events: list[Event]) -> list[DigestLine]:
-    """For each stock: what came in, went out and was lacking, and what is left."""
+    """A line for each stock that moved: what came in, was used and was lacking, and what is left.
+    """
     sums: dict[int, Counter[str]] = {}
     for change in (change for event in events for change in event.stock):
         moved = {"in": max(0, change.count), "used": max(0, -change.count), "short": change.missing}
@@ -217,7 +229,10 @@ def stock_lines(campaign: Campaign, events: list[Event]) -> list[DigestLine]:
 
 
 def digest(campaign: Campaign, events: list[Event], notices: list[Notice]) -> list[DigestSection]:
-    """`notices` are those of the campaign as the advance left it."""
+    """The GM's summary of an advance's `events`, as titled sections.
+
+    `campaign` and `notices` are as the advance left them.
+    """
     routines = {number for number, job in campaign.jobs.items() if job.order.routine}
     told = list(worth_telling([event for event in events if event.job not in routines]))
     problems: list[DigestLine] = []
@@ -235,7 +250,9 @@ def digest(campaign: Campaign, events: list[Event], notices: list[Notice]) -> li
         by_worker.setdefault(who, []).append(line)
     problems.sort(key=lambda line: line.tone is not Tone.FAILED)
     problems += (DigestLine(n.text, Tone.NOTE, job=n.job) for n in notices if n.kind in HELD_UP)
-    left_out = len(told) - MOST_LINES
+    more = []
+    if len(told) > MOST_LINES:
+        more.append(DigestLine(f"{len(told) - MOST_LINES:,} earlier lines are in the log."))
     sections = (
         ("Adventure", [line for line in reminders if line.tone is Tone.PLAIN]),
         ("Reminders", [line for line in reminders if line.tone is Tone.NOTE]),
@@ -244,6 +261,6 @@ def digest(campaign: Campaign, events: list[Event], notices: list[Notice]) -> li
         ("Skills", experience_lines(campaign, events)),
         ("Stock", stock_lines(campaign, events)),
         ("Money", money_lines(campaign, events)),
-        ("More", [DigestLine(f"{left_out:,} earlier lines are in the log.")] * (left_out > 0)),
+        ("More", more),
     )
     return [DigestSection(name, lines) for name, lines in sections if lines]

@@ -128,17 +128,17 @@ def reason_text(reason: Reason) -> str:
     try:
         return REASONS[reason.why].format(*facts, all=", ".join(map(str, facts)))
     except (IndexError, ValueError):
-        # Its values were changed by hand in an export.
+        # The reason's facts were changed by hand in an export.
         return spoken(reason.why)
 
 
 def remark(event: Event) -> str:
-    """What the GM typed, or the tracker's own reason."""
+    """The reason given for an event: the GM's typed text, or else the tracker's own reason."""
     return event.text or (reason_text(event.reason) if event.reason else "")
 
 
 def changes_of(event: Event, own_job: int = 0) -> tuple[Change, ...]:
-    """With the faults as one more."""
+    """The changes that an event records, with any change of faults as the last one."""
     if event.faults is None:
         return event.changes
     before = join([fault_text(fault) for fault in event.faults.before])
@@ -153,6 +153,7 @@ def left_alone_text(event: Event) -> str:
 
 
 def terms(parts: dict[str, int], *, named_first: bool = True) -> str:
+    """A sum of named parts written out: `Mechanics 82 - 10 Tech-Level = 72`."""
     (name, first), *rest = parts.items() or [("", 0)]
     text = f"{name} {first}" if named_first else f"{first} {name}"
     text += "".join(
@@ -162,7 +163,10 @@ def terms(parts: dict[str, int], *, named_first: bool = True) -> str:
 
 
 def check_sum(check: Check) -> str:
-    """`Mechanics 82 - 10 Tech-Level = 72`, or `d20 + Engineering 9 against DC 21 (…)`."""
+    """A check's arithmetic: `Mechanics 82 - 10 Tech-Level = 72`, or `d20 + Engineering 9`.
+
+    A d20 check with a DC ends in `against DC 21` and what makes that up.
+    """
     if check.sides == 100:
         return terms(check.terms)
     text = f"d20 + {terms(check.terms)}"
@@ -198,7 +202,7 @@ def roll_text(roll: Roll) -> str:
 
 
 def amounts_of(outcome: Outcome, name_of: NameOf) -> list[str]:
-    """What an outcome does to the item, to the purse and the stock, and to the worker."""
+    """Phrases for what an outcome does to the item's HP, the purse, the stock and the worker."""
     parts = []
     if outcome.hp:
         parts.append(f"{outcome.hp:+} HP")
@@ -215,11 +219,13 @@ def amounts_of(outcome: Outcome, name_of: NameOf) -> list[str]:
 
 def outcome_text(outcome: Outcome, name_of: NameOf) -> str:
     parts = ["not finished" if outcome.result is Result.UNFINISHED else outcome.result.value]
-    parts += [f"quality x{outcome.quality}"] if outcome.quality != 1 else []
+    if outcome.quality != 1:
+        parts.append(f"quality x{outcome.quality}")
     parts += amounts_of(outcome, name_of)
     if outcome.fault:
         parts.append(f"a {'known' if outcome.known else 'hidden'} {outcome.fault}")
-    parts += [MISHAPS.get(outcome.effect, outcome.effect)] if outcome.effect else []
+    if outcome.effect:
+        parts.append(MISHAPS.get(outcome.effect, outcome.effect))
     return ", ".join(parts)
 
 
@@ -233,20 +239,22 @@ def option_text(outcome: Outcome, name_of: NameOf) -> str:
     if outcome.quality != 1:
         parts.append("double quality" if outcome.quality == 2 else f"quality x{outcome.quality}")
     parts += amounts_of(outcome, name_of)
-    parts += [MISHAPS.get(outcome.effect, outcome.effect)] if outcome.effect else []
+    if outcome.effect:
+        parts.append(MISHAPS.get(outcome.effect, outcome.effect))
     return "; ".join(parts)
 
 
 def choices(context: Context, stretch: Stretch) -> dict[str, str]:
-    """Each option of an open decision, with what it would do."""
+    """The options of a job's open decision, by name, each with a description of its effect."""
     if not stretch.options:
         return {"roll": "Let the tracker roll"}
     timed = stretch.base and len({option.time for option in stretch.options.values()}) > 1
-    return {
-        name: option_text(option, context.name_of)
-        + (f" ({context.work_time(clock.scale_up(stretch.base, option.time))})" if timed else "")
-        for name, option in stretch.options.items()
-    }
+    texts = {}
+    for name, option in stretch.options.items():
+        texts[name] = option_text(option, context.name_of)
+        if timed:
+            texts[name] += f" ({context.work_time(clock.scale_up(stretch.base, option.time))})"
+    return texts
 
 
 def brief(value: str) -> str:
@@ -256,7 +264,8 @@ def brief(value: str) -> str:
 
 def change_text(change: Change, *, whole: bool = False) -> str:
     what = spoken(change.what) if change.what.isidentifier() else change.what
-    what = "HP" if what == "hp" else what
+    if what == "hp":
+        what = "HP"
     before, after = (value if whole else brief(value) for value in (change.before, change.after))
     if what == "conditions" and not after:
         return f"no longer {before}"
@@ -278,28 +287,32 @@ def value_text(value: Any) -> str:
 
 
 def stored_text(text: str) -> str:
-    """A rule's value as the log holds it, with a table in words."""
+    """A rule's value from the log, made readable: a TOML table or list is put into words."""
     from tracker.engine.rules import house_rules
 
     try:
         return value_text(house_rules.from_text(text)) if text.startswith(("{", "[")) else text
     except Refusal:
-        # It was changed by hand in an export.
+        # The value was changed by hand in an export.
         return text
 
 
 def rule_change_text(change: Change) -> str:
-    """A table's row is stored as TOML. A task is too long for a line, so it is only named."""
+    """A change of a house rule in words. A whole task is too long for a line, so is only named."""
     rows = change.before, change.after
     table, _, name = change.what.rpartition(".")
     if table in ("d100.tasks", "d20.tasks"):
-        verb = "changed" if all(rows) else "added" if change.after else "removed"
+        if change.before and change.after:
+            return f"changed the task {spoken(name)}"
+        verb = "added" if change.after else "removed"
         return f"{verb} the task {spoken(name)}"
     return change_text(Change(change.what, *map(stored_text, rows)))
 
 
 def work_time(event: Event, seconds: int) -> str:
-    return clock.work_time(seconds, *event.shift[:2] or (0,))
+    if not event.shift:
+        return clock.work_time(seconds, 0)
+    return clock.work_time(seconds, *event.shift[:2])
 
 
 def time_text(event: Event) -> str:
@@ -362,7 +375,7 @@ def headline(event: Event) -> str:
 
 
 def line(event: Event) -> str:
-    """One event in one line."""
+    """An event of the log as one line of text for the GM, without its time."""
     return ". ".join(filter(None, (what_happened(event), left_alone_text(event))))
 
 
@@ -374,22 +387,20 @@ def what_happened(event: Event) -> str:
     reason = " ".join(remark(event).split())
     if event.about is About.SCHEDULE or (event.kind is EventKind.ADVENTURE and not event.text):
         reason = ""
-    told = (
-        ()
-        if event.kind is EventKind.ADDED and event.about not in (About.REMINDER, About.SCHEDULE)
-        else changes_of(event, event.job)
-    )
-    changes = ", ".join(
-        map(rule_change_text if event.kind is EventKind.RULE else change_text, told)
-    )
+    changes = ""
+    if event.kind is not EventKind.ADDED or event.about in (About.REMINDER, About.SCHEDULE):
+        worded = rule_change_text if event.kind is EventKind.RULE else change_text
+        changes = ", ".join(map(worded, changes_of(event, event.job)))
     if event.about is About.STOCK and event.kind in (EventKind.ADDED, EventKind.EDITED):
-        changes = changes or (moved_text(event) if any(s.count for s in event.stock) else "")
+        if not changes and any(each.count for each in event.stock):
+            changes = moved_text(event)
     if event.kind is EventKind.BOUGHT and any(each.missing for each in event.stock):
         text += ", to be delivered"
     if event.kind in (EventKind.BOUGHT, EventKind.SOLD) and event.secret:
         text += ", in secret"
     if event.kind is EventKind.DECIDED or event.reason == Reason(Why.TIME_WORKED):
-        text, reason = f"{text} {reason}", ""
+        text += f" {reason}"
+        reason = ""
     if event.kind in (EventKind.ROLLED, EventKind.DECIDED) and event.seconds is not None:
         text += f", {time_text(event)}"
     if event.kind is EventKind.SKILL and event.job:
@@ -403,7 +414,8 @@ def what_happened(event: Event) -> str:
 
 
 def details(event: Event) -> list[str]:
-    """What the one line leaves out."""
+    """Further lines about an event: its check's arithmetic, long changes, experience and balance.
+    """
     found = [check_sum(event.roll.check)] if event.roll and event.roll.check else []
     changes = changes_of(event)
     if event.kind is EventKind.ADDED or any(
@@ -423,7 +435,7 @@ def stamped(event: Event, context: Context) -> str:
 
 
 def without_job(event: Event, text: str) -> str:
-    """A line for a list in which every line is about the same job."""
+    """An event's `text` without its job's number and name, for a list that is all about one job."""
     label = f"#{event.job} {event.job_name}"
     return text.removeprefix(f"{label}: ").removeprefix(f"{label} ").replace(label, "it", 1)
 

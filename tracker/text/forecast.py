@@ -2,6 +2,7 @@
 
 from math import ceil
 
+from tracker.engine.english import counted
 from tracker.engine.forecasting.arrangements import PlanStep
 from tracker.engine.forecasting.delays import Cause, Delay
 from tracker.engine.forecasting.forecast import NEVER, Chances, Forecast, chance_by
@@ -25,7 +26,11 @@ TOPS = (0.02, 0.06, 0.1, 0.2, 0.4, 0.6, 1.0)
 
 
 def scope(campaign: Campaign, wanted: tuple[int, ...], every: int, *, numbers: bool = True) -> str:
-    """Players get no `numbers`, since a gap in them would reveal a secret job."""
+    """The words for the jobs that a forecast is about: `all 5 jobs`, or `jobs #1, #4`.
+
+    `every` is the count of all jobs. Players get no `numbers`, since a gap would reveal a secret
+    job.
+    """
     if len(wanted) == 1:
         job = campaign.jobs[wanted[0]]
         return job.label if numbers else job.name
@@ -37,12 +42,14 @@ def scope(campaign: Campaign, wanted: tuple[int, ...], every: int, *, numbers: b
 
 
 def headline(campaign: Campaign, forecast: Forecast, group: str = "") -> tuple[str, str]:
-    """The chance that the work is finished in time, and that it is sound too."""
+    """A forecast's two main sentences: the chance of finishing in time, and of having no fault too.
+    """
     together, wanted = forecast.together, forecast.wanted
     what = scope(campaign, wanted, len(forecast.jobs), numbers=not forecast.for_players)
     by = campaign.context.moment(forecast.deadline)
     verb = "is" if len(wanted) == 1 or group else "are"
-    what = f"the work on {group}" if group else what
+    if group:
+        what = f"the work on {group}"
     why = ": faulty work looks finished" if together.p_done < together.p_finished else ""
     return (
         f"{percent(together.p_finished)} chance that {what} {verb} finished by {by}.",
@@ -51,7 +58,8 @@ def headline(campaign: Campaign, forecast: Forecast, group: str = "") -> tuple[s
 
 
 def ready_text(campaign: Campaign, forecast: Forecast, group: str) -> str:
-    """What a group's forecast leads with."""
+    """A sentence on the chance that a group of items has nothing broken by the deadline, or blank.
+    """
     if forecast.p_ready is None:
         return ""
     by = campaign.context.moment(forecast.deadline)
@@ -59,15 +67,19 @@ def ready_text(campaign: Campaign, forecast: Forecast, group: str) -> str:
 
 
 def group_text(campaign: Campaign, group: str, forecast: Forecast) -> str:
-    """What is wrong with a group that none of the jobs in its forecast is on."""
+    """A sentence naming a group's damaged or faulty items that no forecast job is on, or blank."""
+    if not group:
+        return ""
     worked_on = {job.order.item for job, _ in forecast.jobs}
-    left = (item for item in campaign.group(group) if item.id not in worked_on) if group else ()
-    wrong = [
-        f"{item.name} ({item.state(campaign.rules) if item.hp < item.max_hp else 'faulty'})"
-        for item in left
-        if not (forecast.for_players and item.secret)
-        if item.hp < item.max_hp or (item.has_known_fault if forecast.for_players else item.faults)
-    ]
+    wrong = []
+    for item in campaign.group(group):
+        if item.id in worked_on or (forecast.for_players and item.secret):
+            continue
+        is_faulty = item.has_known_fault if forecast.for_players else bool(item.faults)
+        if item.hp < item.max_hp:
+            wrong.append(f"{item.name} ({item.state(campaign.rules)})")
+        elif is_faulty:
+            wrong.append(f"{item.name} (faulty)")
     return f"No job is on {', '.join(wrong)}." if wrong else ""
 
 
@@ -77,7 +89,7 @@ def debt_text(forecast: Forecast) -> str:
 
 
 def date(context: Context, at: int | None) -> str:
-    """To the minute, rounded up so that "by" stays true."""
+    """A moment in words, rounded up to the minute so that "by then" stays true. None is `never`."""
     return "never" if at is None else context.moment(divide_up(at, MINUTE) * MINUTE)
 
 
@@ -101,7 +113,7 @@ def ending_text(context: Context, chances: Chances) -> str:
 
 
 def facts(context: Context, chances: Chances) -> list[tuple[str, str]]:
-    """What the table leaves out, each with its label."""
+    """A forecast's details as (label, text) pairs: chances with margins, end, cost and risks."""
 
     def in_time(chance: float, margin: float, ever: float) -> str:
         later = f", {percent(ever)} with no deadline" if percent(ever) != percent(chance) else ""
@@ -139,15 +151,24 @@ def cause_lines(chances: Chances, most: int) -> list[str]:
 
 
 def line_mark(row: int, before: int, after: int) -> str:
-    """The piece of a rising line in one row of a column, which it enters and leaves at two rows."""
+    """The character that draws the chart's rising line in one cell, which is in `row`.
+
+    In the cell's column, the line comes in at the row `before` and goes out at the row `after`.
+    """
     if row == after:
         return FLAT if before == after else TOP
-    return FOOT if row == before else UPRIGHT if before < row < after else " "
+    if row == before:
+        return FOOT
+    return UPRIGHT if before < row < after else " "
 
 
 def chart(context: Context, chances: Chances, deadline: int, width: int, height: int) -> list[str]:
-    """Finished as a line and sound as an area, by date: `height` rows, an axis and the dates."""
-    columns, ceiling = max(10, width - AXIS), chances.finished_by(NEVER)
+    """The forecast's chart as lines of text: `height` rows, an axis and the dates.
+
+    The chance of being finished by each date is a line, and that of having no fault too is an area.
+    """
+    columns = max(10, width - AXIS)
+    ceiling = chances.finished_by(NEVER)
     top = next(each for each in TOPS if each >= ceiling) if ceiling else 1.0
     settled = next((at for at, p in chances.finished_curve if p >= 0.95 * ceiling), deadline)
     span = max(deadline - context.now, settled - context.now, HOUR) * 1.15
@@ -156,7 +177,7 @@ def chart(context: Context, chances: Chances, deadline: int, width: int, height:
     moments[marked] = deadline
     line = [ceil(chance_by(chances.finished_curve, at) / top * height) - 1 for at in moments]
     sound = [chance_by(chances.done_curve, at) for at in moments]
-    levels = [max(bool(chance), round(chance / top * height * 8)) for chance in sound]
+    levels = [max(1, round(chance / top * height * 8)) if chance else 0 for chance in sound]
     rows = []
     for row in reversed(range(height)):
         marks = [
@@ -170,14 +191,14 @@ def chart(context: Context, chances: Chances, deadline: int, width: int, height:
 
 
 def date_axis(context: Context, span: float, columns: int, marked: int) -> list[str]:
-    """The axis with the deadline's column marked, and under it the dates that have room."""
+    """The chart's last two lines: the axis with the deadline marked, and the dates that fit."""
     axis, dates = ["─"] * columns, [" "] * columns
 
     def put(text: str, at: int) -> bool:
         around = dates[max(0, at - 1) : at + len(text) + 1]
         room = at + len(text) <= columns and not "".join(around).strip()
         if room:
-            # So that a space within a date doesn't count as room.
+            # A space within a date is replaced for now, so that it doesn't count as room.
             dates[at : at + len(text)] = text.replace(" ", "\0")
         return room
 
@@ -185,7 +206,8 @@ def date_axis(context: Context, span: float, columns: int, marked: int) -> list[
     step = max(1, int(span * 9 / columns) // DAY + 1) * DAY
     put(context.day_text(context.now) if span > DAY else context.moment(context.now), 0)
     for day in range(context.now // DAY * DAY + step, int(context.now + span), step):
-        if put(context.day_text(day), at := int((day - context.now) * columns / span)):
+        at = int((day - context.now) * columns / span)
+        if put(context.day_text(day), at):
             axis[at] = "┬"
     axis[marked] = "▲"
     under = "".join(dates).replace("\0", " ").rstrip()
@@ -197,7 +219,8 @@ def change(before: object, after: object) -> str:
 
 
 def step_cells(campaign: Campaign, step: PlanStep) -> tuple[str, ...]:
-    job, given = step.job, changed(step.job, order=changed(step.job.order, who=step.who))
+    job = step.job
+    given = changed(job, order=changed(job.order, who=step.who))
     before, after = (percent(odds_of(campaign, each).p_done) for each in (job, given))
     return (
         str(job.number),
@@ -210,9 +233,10 @@ def step_cells(campaign: Campaign, step: PlanStep) -> tuple[str, ...]:
 
 def verdict(campaign: Campaign, plan: Plan) -> list[str]:
     every = len(covered(campaign))
-    what, by = scope(campaign, plan.wanted, every), campaign.context.moment(plan.deadline)
+    what = scope(campaign, plan.wanted, every)
+    by = campaign.context.moment(plan.deadline)
     goal = f"{what[:1].upper()}{what[1:]} finished and sound by {by}"
-    tried = f"{plan.tried:,} arrangement{'s' * (plan.tried != 1)}"
+    tried = counted(plan.tried, "arrangement")
     if plan.steps:
         gain = f"{(plan.p_after - plan.p_before) * 100:.1f} points {points(plan.margin)}"
         return [

@@ -17,7 +17,7 @@ class Count(Protocol):
 
 
 class Moved(Protocol):
-    """Goods whose stock is named, as a line of the log or of the board has them."""
+    """Credits and named stock that changed hands, as in a line of the log or of the board."""
 
     credits: int
 
@@ -31,7 +31,10 @@ def number(amount: Amount, *, signed: bool = False) -> str:
 
 
 def worded(credits: Amount, counts: Iterable[tuple[str, Amount, int]], *, signed: bool) -> str:
-    """`-50 cr, +4 parts, -1 food (1 short)`. Each count is a name, an amount and a shortfall."""
+    """Credits and stock in words: `-50 cr, +4 parts, -1 food (1 short)`.
+
+    Each of `counts` is a stock's name, its amount and its shortfall.
+    """
     parts = [f"{number(credits, signed=signed)} cr"] if credits else []
     for name, count, missing in counts:
         part = f"{number(count, signed=signed)} {name}" if count else f"no {name}"
@@ -54,13 +57,13 @@ def moved_text(moved: Moved, *, signed: bool = True) -> str:
 
 
 def traded_text(moved: Moved) -> str:
-    """The stock that was used, bought or sold, with what is on order."""
+    """The stock that was used, bought or sold, in words and unsigned, counting what is on order."""
     counts = ((each.name, abs(each.count) + each.missing, 0) for each in moved.stock)
     return worded(0, counts, signed=False)
 
 
 def total_text(moves: Sequence[Moved]) -> str:
-    """The sum of several moves, with its signs."""
+    """The net credits and stock of several moves, in words: `-50 cr, +4 parts`."""
     stock = Counter[str]()
     for moved in moves:
         for each in moved.stock:
@@ -79,20 +82,27 @@ GIVING = {
 
 
 def owner(name: str) -> str:
-    """A blank name stands for the party."""
+    """The name of a purse's owner, or `the party` if the name is blank."""
     return name or "the party"
 
 
 def giving_text(how: str, credits: int, own: str, other: str) -> str:
-    """One side of a gift, a loan or the like. `credits` is the change in the purse of `own`."""
-    template = GIVING.get(how, GIVING["gift"])[credits > 0]
+    """A gift, a loan or the like in words, from the side of `own`: `Ada lent Bo 200 cr`.
+
+    `credits` is the change in the purse of `own`, and `how` is a key of `GIVING`.
+    """
+    gave, got = GIVING.get(how, GIVING["gift"])
+    template = got if credits > 0 else gave
     return template.format(
         own=own or "The party", other=owner(other), amount=f"{abs(credits):,} cr"
     )
 
 
 def purses_text(credits: int, own: str, other: str | None) -> str:
-    """What follows an amount that isn't simply the party's: ` from Ada's purse to Cy`."""
+    """The words after an amount that say whose purses it moves between: ` from Ada's purse to Cy`.
+
+    A blank name is the party, and `other` is None if there is no second purse.
+    """
     if other is not None and credits > 0:
         return f" to {owner(own)} from {owner(other)}"
     text = ""

@@ -22,7 +22,7 @@ from tracker.text.goods import counts_text, goods_text, number
 
 BAR_CELLS = 6
 Fact = tuple[str, str]
-"""A label and its text."""
+"""One fact about a job, as a label and a text: ("Cost", "200 cr")."""
 
 
 def bar(share: float, cells: int = BAR_CELLS) -> str:
@@ -31,7 +31,10 @@ def bar(share: float, cells: int = BAR_CELLS) -> str:
 
 
 def reason(game: GameState, job: Job, reader: int = 0) -> str:
-    """Why a job is blocked, or what it asks. On a character's own sheet they are the `reader`."""
+    """Why a job isn't running, in words: a decision, a block or people to wait for. Else blank.
+
+    `reader` is the id of the character whose sheet shows this, who is not named as awaited.
+    """
     if job.asking == work.DIE:
         return "waits for a die"
     if job.asking:
@@ -41,11 +44,12 @@ def reason(game: GameState, job: Job, reader: int = 0) -> str:
     awaited = (
         game.campaign.name_of(id) for id in projection.awaited_people(game, job) if id != reader
     )
-    return f"waits for {names}" if (names := listed(awaited, "and")) else ""
+    names = listed(awaited, "and")
+    return f"waits for {names}" if names else ""
 
 
 def progress(game: GameState, job: Job, reader: int = 0) -> str:
-    """How far along a job is, or why it isn't running."""
+    """The text of a job's Progress column: its result, how far along it is, or why it waits."""
     if not job.is_open:
         return (job.result or job.state) + (f" ({', '.join(job.mishaps)})" if job.mishaps else "")
     if job.asking or job.state is not JobState.WORKING:
@@ -64,7 +68,7 @@ def progress(game: GameState, job: Job, reader: int = 0) -> str:
 
 
 def waiting_text(game: GameState, job: Job, reader: int) -> str:
-    """Why an open job isn't running, after the progress that it keeps."""
+    """The Progress text of an open job that isn't running: any progress so far, then the reason."""
     parts = ["!"] if job.asking else []
     if job.order.successes:
         parts.append(f"{job.succeeded}/{job.order.successes}")
@@ -75,7 +79,10 @@ def waiting_text(game: GameState, job: Job, reader: int) -> str:
 
 
 def forfeit_text(campaign: Campaign, job: Job) -> str:
-    """What a job doesn't give if it is cancelled. A routine or an `earn` is paid for its time."""
+    """A sentence on the goods and points that are lost by cancelling a job, or blank.
+
+    Pay by time is not lost, since the time worked is paid.
+    """
     order = job.order
     goods = changed(order.gives, credits=0) if is_paid_by_time(campaign, job) else order.gives
     parts = [goods_text(goods, campaign.name_of)] if goods else []
@@ -85,7 +92,7 @@ def forfeit_text(campaign: Campaign, job: Job) -> str:
 
 
 def cancelled_text(campaign: Campaign, job: Job, paid: int) -> str:
-    """What a cancelled job was paid, and what it forfeits."""
+    """The confirmation that a job is cancelled, with what it `paid` and what it forfeits."""
     parts = [f"Cancelled {job.label}."]
     if paid:
         parts.append(f"It pays {paid:,} cr for the time worked.")
@@ -95,17 +102,16 @@ def cancelled_text(campaign: Campaign, job: Job, paid: int) -> str:
 
 
 def due(job: Job, future: Campaign, campaign: Campaign) -> str:
-    ended = (
-        job.order.until
-        if job.order.routine and job.is_open
-        else future.jobs.get(job.number, job).ended
-    )
-    # To the minute, so that it fits a column. The log has the seconds.
+    if job.order.routine and job.is_open:
+        ended = job.order.until
+    else:
+        ended = future.jobs.get(job.number, job).ended
+    # The time is rounded up to the minute, so that it fits a column. The log has the seconds.
     return "" if ended is None else campaign.context.moment(divide_up(ended, MINUTE) * MINUTE)
 
 
 def people_text(campaign: Campaign, order: Order) -> str:
-    """`Ada + Bo + Cy`."""
+    """The names of everyone who takes part in a job: `Ada + Bo + Cy`."""
     return " + ".join(map(campaign.name_of, order.people))
 
 
@@ -113,11 +119,10 @@ def heading(campaign: Campaign, job: Job) -> str:
     order = job.order
     what = " ".join(filter(None, (title(order.skill), spoken(order.task))))
     grade = f" ({spoken(order.grade)})" if order.grade not in ("", "standard") else ""
-    who, others = (
-        campaign.name_of(order.who),
-        listed(map(campaign.name_of, order.companions), "and"),
-    )
-    who += f", {'taught by' if order.teacher else 'with'} {others}" if others else ""
+    who = campaign.name_of(order.who)
+    if order.companions:
+        others = listed(map(campaign.name_of, order.companions), "and")
+        who += f", {'taught by' if order.teacher else 'with'} {others}"
     parts = who, what + grade, campaign.name_of(order.patient), campaign.name_of(order.item)
     return " · ".join(filter(None, parts))
 
@@ -125,23 +130,29 @@ def heading(campaign: Campaign, job: Job) -> str:
 def options(job: Job) -> list[str]:
     order = job.order
     found = [flag for flag in ("overtime", "repeat", "pinned", "secret") if getattr(order, flag)]
-    found += [f"{job.succeeded}/{order.successes} successes"] if order.successes else []
-    found += [f"after {', '.join(f'#{link}' for link in order.after)}"] if order.after else []
-    found += [f"budget {order.budget:,} cr"] if order.budget is not None else []
-    found += [f"dice typed ahead: {', '.join(map(str, order.rolls))}"] if order.rolls else []
+    if order.successes:
+        found.append(f"{job.succeeded}/{order.successes} successes")
+    if order.after:
+        found.append(f"after {', '.join(f'#{link}' for link in order.after)}")
+    if order.budget is not None:
+        found.append(f"budget {order.budget:,} cr")
+    if order.rolls:
+        found.append(f"dice typed ahead: {', '.join(map(str, order.rolls))}")
     return found
 
 
 def rolled(roll: Roll) -> str:
-    """`89, failure`, or on a d20 `16 + 9 = 25, success`."""
+    """A roll and its band in words: `89, failure`, or on a d20 `16 + 9 = 25, success`."""
     text = events.SOURCES[roll.source].format(roll.die).removeprefix("rolled ")
-    if (check := roll.check) and check.sides != 100:
+    check = roll.check
+    if check and check.sides != 100:
         text += f" {'-' if check.score < 0 else '+'} {abs(check.score)} = {roll.total}"
     return ", ".join(filter(None, (text, spoken(roll.band))))
 
 
 def time_sum(campaign: Campaign, job: Job) -> str:
-    task, work_time = task_of(campaign, job), campaign.context.work_time
+    task = task_of(campaign, job)
+    work_time = campaign.context.work_time
     span, factors = task.time(campaign, job)
     factors = factors | task.worker_factors(campaign)
     dice = JOB_TIME.show(span, campaign.context) if job.order.time else str(span)
@@ -158,10 +169,12 @@ def bands_text(task: Task, check: Check) -> str:
 
 
 def check_line(job: Job, check: Check) -> str:
-    text, take = events.check_sum(check), job.order.take
+    text = events.check_sum(check)
     if check.dc is None:
         return text
-    return text + (f": takes {take}" if take else f": needs {max(1, check.dc - check.score)}+")
+    if job.order.take:
+        return f"{text}: takes {job.order.take}"
+    return f"{text}: needs {max(1, check.dc - check.score)}+"
 
 
 def shown_check(game: GameState, job: Job) -> Check | None:
@@ -177,7 +190,7 @@ def facts(game: GameState, job: Job) -> list[str]:
 
 
 def about_job(game: GameState, job: Job, odds: Odds | None = None) -> list[Fact]:
-    """All about a job but its log, each with its label. Commands, details and previews use this."""
+    """A job's facts as (label, text) pairs, without its log, for commands, details and previews."""
     campaign, order = game.campaign, job.order
     found = [
         ("Job", heading(campaign, job)),
@@ -202,18 +215,17 @@ def about_job(game: GameState, job: Job, odds: Odds | None = None) -> list[Fact]
 def routine_text(campaign: Campaign, job: Job) -> str:
     if not job.order.routine:
         return ""
-    parts = [
-        f"{counted(job.cycles, 'cycle')} so far" if job.is_open else counted(job.cycles, "cycle")
-    ]
-    if job.is_open:
-        parts.insert(0, "whenever they are free")
-    if job.is_open and job.order.until is not None:
+    cycles = counted(job.cycles, "cycle")
+    if not job.is_open:
+        return cycles
+    parts = ["whenever they are free", f"{cycles} so far"]
+    if job.order.until is not None:
         parts.append(f"until {campaign.context.moment(job.order.until)}")
     return ", ".join(parts)
 
 
 def standing_facts(game: GameState, job: Job) -> Iterator[Fact]:
-    """How the job ended, or what holds it up."""
+    """One labelled fact: a closed job's result, or what an open job waits for."""
     if not job.is_open:
         yield "Result", progress(game, job)
     elif job.asking:
@@ -223,7 +235,8 @@ def standing_facts(game: GameState, job: Job) -> Iterator[Fact]:
 
 
 def roll_facts(game: GameState, job: Job, odds: Odds | None) -> Iterator[Fact]:
-    campaign, check = game.campaign, shown_check(game, job)
+    campaign = game.campaign
+    check = shown_check(game, job)
     if roll := odds_text.check_roll(job):
         text = rolled(roll)
         if job.is_open and job.stretch:
@@ -248,7 +261,8 @@ def work_facts(campaign: Campaign, job: Job, odds: Odds | None) -> Iterator[Fact
     context, stretch = campaign.context, job.stretch
     costs = [f"{job.spent:,} cr spent"] if job.spent else []
     if job.is_open:
-        task, time = task_of(campaign, job), time_sum(campaign, job)
+        task = task_of(campaign, job)
+        time = time_sum(campaign, job)
         likely = odds_text.likely_time(odds, context) if odds and not stretch else ""
         if likely.removeprefix("usually ") not in time:
             time += f"; {likely}"
@@ -265,7 +279,10 @@ def work_facts(campaign: Campaign, job: Job, odds: Odds | None) -> Iterator[Fact
 
 
 def goods_facts(campaign: Campaign, job: Job) -> Iterator[Fact]:
-    """What the job takes and gives. What the dice made of an ended job's stock is in its log."""
+    """Labelled facts on the stock, credits and points that a job uses and gives.
+
+    Amounts are as ordered, so dice are shown unrolled.
+    """
     order, name_of = job.order, campaign.name_of
     yield "Uses" if job.started is None else "Used", counts_text(order.uses, name_of)
     if job.is_open or job.looks_finished:
@@ -282,7 +299,8 @@ def goods_facts(campaign: Campaign, job: Job) -> Iterator[Fact]:
 
 
 def cost_warning(campaign: Campaign, mean_cost: float, purse: int = PARTY) -> str:
-    cost, held = round(mean_cost), campaign.holder_of(purse).credits
+    cost = round(mean_cost)
+    held = campaign.holder_of(purse).credits
     if cost <= max(0, held):
         return ""
     whose = f"{campaign.name_of(purse)}'s" if purse else "the"
@@ -290,7 +308,7 @@ def cost_warning(campaign: Campaign, mean_cost: float, purse: int = PARTY) -> st
 
 
 def warnings(campaign: Campaign, job: Job) -> list[str]:
-    """What the GM should know before this job is queued."""
+    """Sentences that warn the GM about a new job, such as a cost that the purse can't meet."""
     order, worker = job.order, campaign.characters[job.order.who]
     found = list(task_of(campaign, job).warnings(campaign, job))
     focuses = worker.skills[order.skill].focuses if order.skill else []
@@ -302,8 +320,8 @@ def warnings(campaign: Campaign, job: Job) -> list[str]:
         hint = f' Did you mean "{close}"?' if close else ""
         found.append(f"{worker.name} has no Speciality or Specific in {order.focus}.{hint}")
     may_cost = order.takes.credits or task_of(campaign, job).has_parts or order.repeats
-    if may_cost and (
-        too_dear := cost_warning(campaign, odds_of(campaign, job).mean_cost, job.order.purse)
-    ):
-        found.append(too_dear)
+    if may_cost:
+        too_dear = cost_warning(campaign, odds_of(campaign, job).mean_cost, order.purse)
+        if too_dear:
+            found.append(too_dear)
     return found

@@ -1,4 +1,4 @@
-"""What the forms call a key, where that is not just the key with spaces. Sheets take these too."""
+"""The forms' label for each field whose label isn't just its key. Sheets take these as headers."""
 
 LABELS = {
     "hp": "HP",

@@ -17,7 +17,7 @@ LINE_WIDTH, LONGEST_LABEL = 76, 28
 
 
 def percent(chance: float) -> str:
-    """Only what is certain reads 0% or 100%."""
+    """A chance as a whole percentage. Only a certainty reads 0% or 100%; near one, <1% or >99%."""
     if 1e-12 < chance <= 0.005 or 0.995 <= chance < 1 - 1e-12:
         return "<1%" if chance < 0.5 else ">99%"
     return f"{chance:.0%}"
@@ -28,20 +28,23 @@ def points(margin: float) -> str:
 
 
 def rounded(seconds: float) -> int:
-    unit = HOUR if seconds >= 10 * HOUR else MINUTE if seconds >= 10 * MINUTE else 1
-    return round(seconds / unit) * unit
+    for unit in (HOUR, MINUTE):
+        if seconds >= 10 * unit:
+            return round(seconds / unit) * unit
+    return round(seconds)
 
 
 def chances(odds: Odds) -> str:
     if odds.blocked:
         return f"No chance: {odds.blocked}"
     found = [f"{result} {percent(p)}" for result in RESULTS if (p := odds.chance(result))]
-    found[0] += f" {points(odds.margin)}" if odds.runs else ""
+    if odds.runs:
+        found[0] += f" {points(odds.margin)}"
     return ", ".join(found)
 
 
 def likely_time(odds: Odds, context: Context) -> str:
-    """The median, and the time that nine tries in ten stay within."""
+    """A job's likely working time: `usually 6h, up to 12h`, for the median and 9 tries in 10."""
     usual, most = (context.work_time(rounded(each)) for each in (odds.time_50, odds.time_90))
     if usual != most:
         return f"usually {usual}, up to {most}"
@@ -49,21 +52,27 @@ def likely_time(odds: Odds, context: Context) -> str:
 
 
 def check_roll(job: Job) -> Roll | None:
-    """The check's roll that an open job runs under, or that ended a job."""
-    pending = job.stretch.rolls if job.stretch else ()
-    rolls = pending if job.is_open else job.last_rolls if job.result else ()
+    """The skill roll that an open job is working under, or that ended a closed job, if any."""
+    if job.is_open:
+        rolls = job.stretch.rolls if job.stretch else ()
+    else:
+        rolls = job.last_rolls if job.result else ()
     return next((roll for roll in rolls if roll.purpose == "check"), None)
 
 
 def likely_pay(campaign: Campaign, job: Job) -> str:
-    """What an open `earn` job pays: the mean and the range, or the sum once its die is known."""
+    """An open `earn` job's wages in words: the mean and range, or the sum once its die is known.
+
+    Any other job gives a blank.
+    """
     task = task_of(campaign, job)
     check = projection.current_check(GameState(campaign), job) if task.pays_wages else None
     if check is None:
         return ""
-    die = (
-        roll.die if (roll := check_roll(job)) else job.order.take or next(iter(job.order.rolls), 0)
-    )
+    if roll := check_roll(job):
+        die = roll.die
+    else:
+        die = job.order.take or next(iter(job.order.rolls), 0)
     faces = [die] if die else range(1, check.sides + 1)
     pay = [int(task.wages(campaign, job, face + check.score)) for face in faces]
     shortest = " at its shortest" if task.time(campaign, job)[0].dice else ""
@@ -73,13 +82,18 @@ def likely_pay(campaign: Campaign, job: Job) -> str:
 
 
 def in_brief(odds: Odds, job: Job) -> str:
-    """For a column. Where the dice have settled it, a chance would only give the result away."""
+    """A job's chance of success for a table's column, or `rolled` if its die has settled the
+    result.
+    """
     text = percent(odds.p_done)
     return "rolled" if text in ("0%", "100%") and check_roll(job) else text
 
 
 def point_odds(campaign: Campaign, who: int, name: str, focus: str) -> str:
-    """What one more point does to a typical job's chance of `done`."""
+    """A typical job's chance of success before and after one more point in a skill: `52% → 53%`.
+
+    `name` is the skill, and `focus` a Speciality or a Specific to put the point in.
+    """
     worker = clone(campaign.characters[who])
     higher = changed(campaign, characters=campaign.characters | {who: worker})
     worker.skills = worker.skills | {
@@ -90,17 +104,18 @@ def point_odds(campaign: Campaign, who: int, name: str, focus: str) -> str:
 
 
 def skill_odds_line(campaign: Campaign, who: str, skill_name: str, focus: str = "") -> str:
-    """The chance of `done` on a typical task, in the focus too, and on their next jobs."""
-    if skill_name not in (worker := campaign.character(who)).skills:
+    """A line with a character's chances of success in one skill.
+
+    It covers a typical task, one in the `focus` if that is given, and their next two unrolled jobs.
+    """
+    worker = campaign.character(who)
+    if skill_name not in worker.skills:
         return ""
     typical = typical_job(campaign, worker.id, skill_name, "")
-    shown = [
-        (
-            f"a typical {typical.order.task}"
-            + (f" at DC {typical.order.dc}" if typical.order.dc else ""),
-            typical,
-        )
-    ]
+    label = f"a typical {typical.order.task}"
+    if typical.order.dc:
+        label += f" at DC {typical.order.dc}"
+    shown = [(label, typical)]
     if focus:
         shown.append((f"one in {focus}", typical_job(campaign, worker.id, skill_name, focus)))
     theirs = [

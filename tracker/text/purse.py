@@ -15,30 +15,31 @@ from tracker.engine.values.clock import DAY, MINUTE, YEAR, Context, duration
 from tracker.engine.values.goods import PARTY
 
 MOST_FOLLOWED = 20_000
-"""Occurrences. A schedule with more in a year is followed for less, so that the answer is quick."""
+"""The most times that the schedule may fall due in an outlook. A busy one gets a shorter span."""
 LEAST_AHEAD, USUAL_AHEAD, USUAL_PAST = 7 * DAY, 90 * DAY, 30 * DAY
 EIGHTHS, DEBT, TODAY = " ▁▂▃▄▅▆▇█", " ▀█", "┊"
 
 
 class Outlook(NamedTuple):
     balances: list[Balance]
-    """From now on."""
+    """The purse's balance now, and after each coming change."""
     span: int
-    """How far ahead they are known."""
+    """How many seconds ahead the balances are known."""
 
 
 class Drawing(NamedTuple):
     rows: list[str]
-    """The last has the dates."""
+    """The chart's lines of text. The last line has the dates."""
     zero: int
-    """The row of the axis."""
+    """The index of the row that is the axis, at 0 credits."""
     margin: int
+    """The column at which the bars start."""
     today: int
-    """The columns at which the bars start, and at which the past ends."""
+    """The column that parts the past from the future."""
 
 
 def has_own_purses(campaign: Campaign) -> bool:
-    """Whether any character's purse holds, owes or is due to change by anything."""
+    """Whether personal purses are in use: a character has credits, a debt or a payment to come."""
     return bool(
         campaign.debts
         or any(each.credits for each in campaign.characters.values())
@@ -52,11 +53,14 @@ def purse_title(campaign: Campaign, purse: int) -> str:
 
 
 def outlook(campaign: Campaign, purse: int = PARTY) -> Outlook:
-    span, timed = YEAR, campaign.timed.values()
+    timed = campaign.timed.values()
+    span = YEAR
     while span > MINUTE and (
         sum(occurrences(campaign, each, campaign.clock + span) for each in timed) > MOST_FOLLOWED
     ):
-        span = span // 2 // DAY * DAY or span // 2
+        span //= 2
+        if span >= DAY:
+            span -= span % DAY
     return Outlook(projection.balances_ahead(campaign, campaign.clock + span, purse), span)
 
 
@@ -87,7 +91,10 @@ def balances_of(ledger: Sequence[Event]) -> list[Balance]:
 
 
 def sampled(balances: list[Balance], start: int, step: float, count: int) -> list[int]:
-    """The balance at the end of each step, or its lowest if that is a debt."""
+    """One balance for each of `count` steps of time from `start`, for the chart's bars.
+
+    Each is the balance at the step's end, or the step's lowest if that is a debt.
+    """
     values = []
     for column in range(count):
         first, end = (
@@ -102,7 +109,10 @@ def sampled(balances: list[Balance], start: int, step: float, count: int) -> lis
 def chart(
     context: Context, past: list[Balance], ahead: Outlook, width: int, height: int
 ) -> Drawing:
-    """`height` rows of bars, the axis at zero, and the dates. It ends soon after the money does."""
+    """A bar chart of a purse's past and coming balances: `height` rows, an axis and the dates.
+
+    If the money runs out, the chart ends soon after.
+    """
     now, balances = context.now, ahead.balances
     out = projection.runs_out(balances)
     reach = out - now if out and out > now else min(balances[-1].at - now, USUAL_AHEAD)
@@ -116,7 +126,10 @@ def chart(
     start = now - round(before * step)
     values = sampled(past, start, step, before) + sampled(balances, now, step, columns - before)
     high, low = max(0, *values, balances[0].credits), min(0, *values)
-    down = min(height - bool(high), ceil(height * -low / (high - low))) if low else 0
+    down = 0
+    if low:
+        most_down = height - 1 if high else height
+        down = min(most_down, ceil(height * -low / (high - low)))
     up = height - down
 
     def row(label: str, marks: list[str], edge: str = "┤", today: str = TODAY) -> str:
@@ -124,7 +137,8 @@ def chart(
         return left + "".join((*marks[:before], today, *marks[before:]))
 
     def bars(signs: str, limit: int, count: int) -> list[list[str]]:
-        """Rows from the axis outwards, for the values on the side of `limit`."""
+        """`count` rows of bar characters, from the axis outwards, scaled so that `limit` fills all.
+        """
         parts = len(signs) - 1
         levels = [ceil(value * count * parts / limit) if limit else 0 for value in values]
         return [[signs[max(0, min(parts, n - y * parts))] for n in levels] for y in range(count)]
@@ -132,27 +146,34 @@ def chart(
     above, below = bars(EIGHTHS, high, up)[::-1], bars(DEBT, low, down)
     axis, dates = date_marks(context, step, before, columns)
     rows = [
-        *(row(f"{high:,}" * bool(high and not y), marks) for y, marks in enumerate(above)),
+        *(row(f"{high:,}" if high and y == 0 else "", marks) for y, marks in enumerate(above)),
         row("0", axis, "┼", "┼"),
-        *(row(f"{low:,}" * (y == down), marks) for y, marks in enumerate(below, 1)),
+        *(row(f"{low:,}" if y == down else "", marks) for y, marks in enumerate(below, 1)),
         " " * margin + dates,
     ]
     return Drawing(rows, up, margin, margin + before)
 
 
 def date_marks(context: Context, step: float, before: int, columns: int) -> tuple[list[str], str]:
-    """The axis with a tick at each date that has room, and the dates with today among them."""
-    now, axis = context.now, ["─"] * columns
+    """The chart's axis with a tick at each date that fits, and the line of dates under it.
+
+    `step` is the seconds in a column, and `before` the number of columns before today.
+    """
+    now = context.now
+    axis = ["─"] * columns
     room = len(context.day_text(now + int(columns * step))) + 4
     days = ceil(room * step / DAY) * DAY
     labels = {before: "▲ today"}
     for turn in range(-columns // room, columns // room + 1):
         at = now // DAY * DAY + turn * days
-        column, label = before + int((at - now) // step), context.day_text(max(0, at))
-        x = column + (column >= before)
+        column = before + int((at - now) // step)
+        label = context.day_text(max(0, at))
+        # Today's mark takes a column of its own.
+        x = column + 1 if column >= before else column
         clear = all(x + len(label) < y or y + len(text) < x for y, text in labels.items())
         if at >= 0 and clear and 0 <= column <= columns - len(label):
-            axis[column], labels[x] = "┬", label
+            axis[column] = "┬"
+            labels[x] = label
     dates = ""
     for x, label in sorted(labels.items()):
         dates = dates.ljust(x) + label

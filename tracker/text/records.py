@@ -44,8 +44,12 @@ def absence_text(campaign: Campaign, character: Character) -> str:
 
 
 def role_in(job: Job, who: int) -> str:
-    """What goes before the label of a job that is not their own."""
-    return "teaches " if who == job.order.teacher else "helps on " * (who in job.order.helpers)
+    """The words before a job's label for a character: `teaches `, `helps on `, or none for its
+    worker.
+    """
+    if who == job.order.teacher:
+        return "teaches "
+    return "helps on " if who in job.order.helpers else ""
 
 
 def activity_text(campaign: Campaign, character: Character, activity: Activity) -> str:
@@ -56,15 +60,14 @@ def activity_text(campaign: Campaign, character: Character, activity: Activity) 
             return role_in(job, character.id) + job.label
         awaited = projection.awaited_people(GameState(campaign), job)
         names = listed((campaign.name_of(id) for id in awaited if id != character.id), "and")
-        return (
-            f"{f'waits for {names}' if names else 'next'}: {role_in(job, character.id)}{job.label}"
-        )
-    held_up = ": jobs held up" * (activity.doing is Doing.HELD_UP)
-    return absence_text(campaign, character) or f"idle{held_up}"
+        lead = f"waits for {names}" if names else "next"
+        return f"{lead}: {role_in(job, character.id)}{job.label}"
+    idle = "idle: jobs held up" if activity.doing is Doing.HELD_UP else "idle"
+    return absence_text(campaign, character) or idle
 
 
 def activity_texts(campaign: Campaign) -> dict[int, str]:
-    """What each character is doing, by id."""
+    """A few words on what each character is doing, by the character's id."""
     doing = projection.activities(campaign)
     return {
         id: activity_text(campaign, each, doing[id]) for id, each in campaign.characters.items()
@@ -103,7 +106,7 @@ def character_facts(campaign: Campaign, character: Character) -> list[str]:
 
 
 def about_character(campaign: Campaign, character: Character) -> list[tuple[str, str]]:
-    """All but their skills, each with its label."""
+    """A character's facts as (label, text) pairs, without their skills."""
     facts = [
         ("Player", character.player),
         ("Aliases", ", ".join(character.aliases)),
@@ -126,7 +129,7 @@ def about_character(campaign: Campaign, character: Character) -> list[tuple[str,
 
 
 def debt_texts(campaign: Campaign, purse: int | None = None) -> list[str]:
-    """Who owes whom: every debt, or those of one purse."""
+    """A sentence for each debt, such as `Bo owes Ada 200 cr`. With `purse`, only that purse's."""
     return [
         debt_text(campaign.name_of(debt.who), campaign.name_of(debt.to), debt.credits)
         for debt in campaign.debts
@@ -135,7 +138,7 @@ def debt_texts(campaign: Campaign, purse: int | None = None) -> list[str]:
 
 
 def secret_and_notes(record: Named) -> list[tuple[str, str]]:
-    secret = "hidden from the players" * record.secret
+    secret = "hidden from the players" if record.secret else ""
     return [("Secret", secret), ("Note", record.note), ("GM note", record.gm_note)]
 
 
@@ -150,7 +153,7 @@ def item_facts(campaign: Campaign, item: Item) -> list[str]:
 
 
 def about_item(campaign: Campaign, item: Item) -> list[tuple[str, str]]:
-    """All but its HP, each with its label."""
+    """An item's facts as (label, text) pairs, without its HP."""
     facts = [
         *((f"Fault {number}", fault_text(fault)) for number, fault in enumerate(item.faults, 1)),
         ("Conditions", ", ".join(item.conditions)),
@@ -186,7 +189,7 @@ WORST_FIRST = ("destroyed", "broken", "damaged")
 
 
 def group_state(campaign: Campaign, items: list[Item]) -> str:
-    """`1 broken, 2 damaged of 8`, or `all 8 intact`."""
+    """The state of a group of items in brief: `1 broken, 2 damaged of 8`, or `all 8 intact`."""
     states = Counter(item.state(campaign.rules) for item in items)
     bad = ", ".join(f"{states[state]} {state}" for state in WORST_FIRST if states[state])
     return f"{bad} of {len(items)}" if bad else f"all {len(items)} intact"

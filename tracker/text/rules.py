@@ -9,7 +9,7 @@ from tracker.engine.values.names import spoken
 from tracker.text.events import MISHAPS, sentence, value_text
 
 SECTIONS = ("grades", "outcomes", "tasks")
-"""Parts of a key that say nothing to a reader."""
+"""The parts of a rule's key that are left out of its name, since they tell a reader nothing."""
 PARTS = {
     "about": "{}",
     "dc": "DC {}",
@@ -22,7 +22,7 @@ PARTS = {
     "fault": "with a {}",
     "hp": "{} HP",
 }
-"""The parts of a table's row that its value shows, in order. The detail shows them all."""
+"""How each key of a row of the rules is worded in the row's one-line summary, in order."""
 
 
 class PlainRule(NamedTuple):
@@ -49,7 +49,7 @@ WHO_HAS = {"any": "any skill", "plain": "plain skills"}
 
 
 def outcome_text(row: dict[str, Any]) -> str:
-    """`done, 1d6 spare parts`."""
+    """An outcome from the rules' tables in words: `done, 1d6 spare parts`."""
     usual = {key: row[key] for key in PARTS if key in row}
     parts = [row_text(usual)] if usual else []
     parts += [f"{count} {spoken(name)}" for name, count in row.get("stock", {}).items()]
@@ -58,20 +58,24 @@ def outcome_text(row: dict[str, Any]) -> str:
 
 
 def row_text(row: dict[str, Any]) -> str:
-    """`DC 30, 1 round`, or `failed, 4 times as long, a mishap that you narrate`."""
+    """A row of the rules' tables in one line: `DC 30, 1 round`, or `failed, 4 times as long`."""
     shown = {key: value_text(row[key]) for key in PARTS if key in row}
     if "result" in row and "time" in row:
         shown["time"] = times_as_long(row["time"])
     if row.get("like") == PLAIN_CHECK:
         shown["like"] = "a plain check"
     parts = [PARTS[key].format(text) for key, text in shown.items()]
-    parts += [MISHAPS.get(row["effect"], row["effect"])] if row.get("effect") else []
+    if row.get("effect"):
+        parts.append(MISHAPS.get(row["effect"], row["effect"]))
     parts += [outcome_text({key: row[key]}) for key in AMOUNTS if key in row]
     return ", ".join(parts).replace(", +", " +") or value_text(row)
 
 
 def worded(tables: dict[str, Any], path: Path) -> tuple[str, str]:
-    """Its name and its value. With no label, the name is made from the key."""
+    """The plain name and the value, in words, of the rule at `path`.
+
+    A rule that has no label is named from its key.
+    """
     value = house_rules.at(tables, path)
     words = [spoken(part) for part in path[1:-1] if part not in SECTIONS]
     # The only outcome of a band needs no name of its own.
@@ -90,7 +94,9 @@ def worded(tables: dict[str, Any], path: Path) -> tuple[str, str]:
 
 
 def plain_rules(house: dict[str, Any], search: str = "") -> list[PlainRule]:
-    tables, found, topic = overlaid(defaults(), house), [], ""
+    tables = overlaid(defaults(), house)
+    found = []
+    topic = ""
     for path, rule in zip(house_rules.paths(tables), house_rules.rows(house), strict=True):
         # A row that the campaign added follows the others of its table.
         topic = house_rules.comments().topics.get(path, topic)
@@ -102,12 +108,12 @@ def plain_rules(house: dict[str, Any], search: str = "") -> list[PlainRule]:
 
 
 def explanation(rule: Rule) -> str:
-    """Its note, without the mark of a ruling."""
+    """A rule's explanatory note as plain text, without backticks or the mark of a ruling."""
     return rule.note.replace(f"{house_rules.RULING} ", "").replace("`", "")
 
 
 def parts(rule: Rule) -> list[tuple[str, str]]:
-    """Each part of a table's row, with its label."""
+    """The values in a rule that is a table's row, as (label, text) pairs. Other rules have none."""
     row = house_rules.from_text(rule.value) if rule.value.startswith("{") else {}
     on = row.pop("on", {})
     if "skills" in row:
@@ -120,7 +126,7 @@ def parts(rule: Rule) -> list[tuple[str, str]]:
 
 
 def bands(on: dict[str, Any]) -> list[tuple[str, str]]:
-    """Each band of a task that has an outcome of its own."""
+    """A (band, outcome) pair in words for each band of the roll in a task's `on` table."""
     return [
         (sentence(spoken(band)), outcome_text({"result": usual_result(band)} | outcome))
         for band, outcome in on.items()

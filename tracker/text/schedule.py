@@ -1,12 +1,14 @@
 """The schedule and the reminders in the few words that a screen and a command share."""
 
+from tracker.engine.english import listed
+from tracker.engine.resolution.schedule import retired_in
 from tracker.engine.model import Campaign, ScheduleEntry, Timed
 from tracker.engine.values.clock import EVERY
 from tracker.text.goods import goods_text, purses_text
 
 
 def repeat_text(campaign: Campaign, entry: Timed) -> str:
-    """`every week until day 16 08:00`; nothing if it happens once."""
+    """How an entry or a reminder repeats: `every week until day 16 08:00`. Blank if it doesn't."""
     if entry.every is None:
         return ""
     until = "" if entry.until is None else f" until {campaign.context.moment(entry.until)}"
@@ -14,10 +16,19 @@ def repeat_text(campaign: Campaign, entry: Timed) -> str:
     return f"every {EVERY.show(entry.every, campaign.context).removeprefix('1 ')}{when}{until}"
 
 
+def skipped_text(campaign: Campaign, entry: Timed) -> str:
+    """`skipped (Cy retired)` for an entry that names a retired character, and otherwise blank."""
+    if not isinstance(entry, ScheduleEntry):
+        return ""
+    retired = retired_in(campaign, entry)
+    return f"skipped ({listed(retired, 'and')} retired)" if retired else ""
+
+
 def change_text(campaign: Campaign, entry: ScheduleEntry) -> str:
-    """What an entry does each time: `-100 cr to Cy`."""
+    """What a schedule entry moves each time: `-100 cr to Cy`. A skipped entry says so first."""
     text = goods_text(entry.goods, campaign.name_of, signed=True)
-    if not entry.credits:
-        return text
-    other = None if entry.to is None else campaign.name_of(entry.to)
-    return text + purses_text(entry.credits, campaign.name_of(entry.purse), other)
+    if entry.credits:
+        other = None if entry.to is None else campaign.name_of(entry.to)
+        text += purses_text(entry.credits, campaign.name_of(entry.purse), other)
+    skipped = skipped_text(campaign, entry)
+    return f"{skipped}: {text}" if skipped else text

@@ -7,7 +7,7 @@ STOCK_HEADS = ("Stock", "Count", "Needed", "Coming", "Price")
 
 
 def why_hidden(campaign: Campaign, stock: Stock) -> str:
-    """Why the players don't see this stock. Blank if they do."""
+    """The reason that the players don't see a stock, or blank if they do see it."""
     if stock.secret:
         return "hidden from the players, since it is marked secret"
     if campaign.is_secret_stock(stock):
@@ -16,7 +16,7 @@ def why_hidden(campaign: Campaign, stock: Stock) -> str:
 
 
 def about_stock(campaign: Campaign, stock: Stock) -> list[tuple[str, str]]:
-    """The stock's secrecy and notes, each with its label."""
+    """A stock's secrecy and notes, as (label, text) pairs."""
     facts = (
         ("Secret", why_hidden(campaign, stock)),
         ("Note", stock.note),

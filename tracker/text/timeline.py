@@ -1,4 +1,4 @@
-"""The coming days as one row a character, taken from the projection."""
+"""The timeline: the coming days as one row of bars for each character."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job, JobState, ScheduleEntry, Timed
 from tracker.engine.resolution.schedule import following, occurrences
 from tracker.engine.resolution.shifts import hours_of
-from tracker.engine.values.clock import DAY
+from tracker.engine.values.clock import DAY, divide_up
 from tracker.engine.values.fields import changed
 from tracker.engine.values.reasons import Why
 from tracker.text import schedule as schedule_text
@@ -24,7 +24,7 @@ class JobSpan(NamedTuple):
 
 
 class Chart(NamedTuple):
-    """`cells` equal slices of each of `days` days, from the start of today."""
+    """The timeline's scale: `days` days from `first_day`, each drawn as `cells` columns."""
 
     first_day: int
     days: int
@@ -34,7 +34,7 @@ class Chart(NamedTuple):
         return (at - self.first_day * DAY) * self.cells // DAY
 
     def start_of(self, cell: int) -> int:
-        return self.first_day * DAY - (-cell * DAY // self.cells)
+        return self.first_day * DAY + divide_up(cell * DAY, self.cells)
 
 
 def job_spans(campaign: Campaign, future: Campaign) -> dict[int, list[JobSpan]]:
@@ -48,7 +48,7 @@ def job_spans(campaign: Campaign, future: Campaign) -> dict[int, list[JobSpan]]:
 
 
 def running_routines(campaign: Campaign, who: int) -> list[Job]:
-    """Someone's routines that are neither paused nor stuck, in the order that they take them."""
+    """A character's routines that are neither paused nor stuck, in the order they take them up."""
     game = GameState(campaign)
 
     def can_run(job: Job) -> bool:
@@ -72,7 +72,7 @@ def adventure_name(campaign: Campaign) -> str:
 
 
 def sharing(campaign: Campaign, who: int, job: Job) -> str:
-    """Someone's part in a shared job, and whom it waits for: `helps Cy, waits for Cy`."""
+    """A character's part in a shared job, and whom the job waits for: `helps Cy, waits for Cy`."""
     order = job.order
     if not order.companions:
         return ""
@@ -89,11 +89,17 @@ def sharing(campaign: Campaign, who: int, job: Job) -> str:
 
 
 def bar_cells(campaign: Campaign, who: int, row: list[JobSpan], chart: Chart) -> list[str]:
-    """Each job as a bar: heavy in its worker's hours, light outside them. Routines fill the rest."""
-    width, character = chart.days * chart.cells, campaign.characters[who]
+    """One character's row of the timeline, as a symbol for each column.
+
+    A job is a heavy bar in working hours and a light one outside them. Routines and absences fill
+    the rest.
+    """
+    width = chart.days * chart.cells
+    character = campaign.characters[who]
     cells = [" "] * width
     now, back = chart.cell_of(campaign.clock), chart.cell_of(campaign.back_at(character))
-    routines, gone_until = running_routines(campaign, who), campaign.gone_until(who)
+    routines = running_routines(campaign, who)
+    gone_until = campaign.gone_until(who)
     for cell in range(max(0, now), width):
         at = max(campaign.clock, chart.start_of(cell))
         if at < gone_until:
@@ -114,12 +120,15 @@ def bar_cells(campaign: Campaign, who: int, row: list[JobSpan], chart: Chart) ->
 
 
 def row_text(campaign: Campaign, who: int, row: list[JobSpan], chart: Chart) -> str:
-    """The bars, each starting with its job's number."""
-    cells, free_from = bar_cells(campaign, who, row, chart), 0
+    """One character's row of the timeline as text, with each job's number at the start of its bar.
+    """
+    cells = bar_cells(campaign, who, row, chart)
+    free_from = 0
     for span in row:
-        first, label = max(free_from, chart.cell_of(span.start)), str(span.job.number)
+        first = max(free_from, chart.cell_of(span.start))
+        label = str(span.job.number)
         last = chart.cell_of(max(span.start, span.end - 1))
-        # A job too short for its own label is left out for the one before it.
+        # A job gets no number if the number of the job before it covers its whole bar.
         if first <= last and first + len(label) <= len(cells):
             cells[first : first + len(label)] = label
             free_from = first + len(label) + 1
@@ -127,10 +136,11 @@ def row_text(campaign: Campaign, who: int, row: list[JobSpan], chart: Chart) -> 
 
 
 def day_labels(campaign: Campaign, chart: Chart, width: int | None = None) -> str:
-    """A label at the start of each day that has room for one."""
-    context, text = campaign.context, ""
+    """The timeline's heading line, with a date at the start of each day that has room for one."""
+    text = ""
     for day in range(chart.days):
-        label, x = "│" + context.day_text((chart.first_day + day) * DAY), day * chart.cells
+        label = "│" + campaign.context.day_text((chart.first_day + day) * DAY)
+        x = day * chart.cells
         if len(text) <= x <= (width or chart.days * chart.cells) - len(label):
             text = text.ljust(x) + label
     return text
@@ -141,15 +151,17 @@ def sign(entry: Timed) -> str:
 
 
 def about(campaign: Campaign, entry: Timed) -> str:
-    """On one line: `Wages, -150 cr, every week`."""
+    """A schedule entry or a reminder in one line: `Wages, -150 cr, every week`."""
     amounts = schedule_text.change_text(campaign, entry) if isinstance(entry, ScheduleEntry) else ""
     parts = " ".join(entry.text.split()), amounts, schedule_text.repeat_text(campaign, entry)
     return ", ".join(filter(None, parts))
 
 
 def due_from(campaign: Campaign, entry: Timed, since: int) -> Timed | None:
-    """The entry as it is first due at or after a moment, without going through each repeat."""
-    if entry.every and (step := entry.every.seconds) and entry.at < since:
+    """A copy of an entry at its first due time from `since` on, or None if it has ended by then."""
+    step = entry.every.seconds if entry.every else 0
+    if step and entry.at < since:
+        # A repeat of a fixed length can jump to the last time before `since`.
         entry = changed(entry, at=entry.at + (since - entry.at - 1) // step * step)
     due: Timed | None = entry
     while due and due.at < since:
@@ -158,16 +170,23 @@ def due_from(campaign: Campaign, entry: Timed, since: int) -> Timed | None:
 
 
 def marks(campaign: Campaign, entries: Iterable[Timed], chart: Chart) -> dict[int, Timed]:
-    """What falls due in each cell. A reminder is shown before an entry, and then the rarer."""
-    end, found = chart.start_of(chart.days * chart.cells), dict[int, Timed]()
+    """The reminder or schedule entry to mark in each column of the timeline, by column.
+
+    Where several fall due, a reminder wins over an entry, and then the one that is due least often.
+    """
+    end = chart.start_of(chart.days * chart.cells)
+    found: dict[int, Timed] = {}
 
     def rank(entry: Timed) -> tuple[bool, int]:
         return isinstance(entry, ScheduleEntry), occurrences(campaign, entry, end)
 
     for entry in sorted(entries, key=rank):
+        if schedule_text.skipped_text(campaign, entry):
+            continue
         due = due_from(campaign, entry, chart.start_of(0))
         while due and due.at < end:
-            found.setdefault(cell := chart.cell_of(due.at), entry)
+            cell = chart.cell_of(due.at)
+            found.setdefault(cell, entry)
             due = due_from(campaign, due, chart.start_of(cell + 1))
     return found
 
@@ -178,10 +197,12 @@ def marks_text(campaign: Campaign, chart: Chart) -> str:
 
 
 def times_text(campaign: Campaign, entry: Timed, most: int) -> str:
-    """Its next times, with an ellipsis if more follow."""
+    """The next `most` times that an entry or a reminder is due, with an ellipsis if more follow."""
     times: list[str] = []
     due: Timed | None = entry
     while due and len(times) < most:
         times.append(campaign.context.moment(due.at))
         due = following(campaign, due)
-    return ", ".join(times) + ", …" * bool(due)
+    if due:
+        times.append("…")
+    return ", ".join(times)

@@ -19,7 +19,7 @@ from tracker.text import jobs
 from tracker.text.odds import likely_pay, percent
 
 Phrase = tuple[str, str]
-"""The key of a value, and the value in words. The screens draw an assumed one differently."""
+"""One part of a wish's description: a value's key, and the value in words."""
 JOB_PHRASES = {
     "helpers": "with {}",
     "teacher": "taught by {}",
@@ -41,12 +41,12 @@ def is_set(wish: Wish, flag: str) -> bool:
     return keyword(wish.values.get(flag, "no")) in YES
 
 
-def owner(purse: str) -> str:
+def purse_owner(purse: str) -> str:
     return "the party" if purse in ("", PARTY_NAME) else purse
 
 
 def phrases(outcome: Outcome) -> list[Phrase]:
-    """What a wish does, or is guessed to do."""
+    """A wish's description as (key, words) parts, so that a screen can mark the assumed values."""
     wish, values = outcome.wish, outcome.wish.values
     who = values.get("who", "?")
     if wish.kind in (Kind.BUY, Kind.SELL):
@@ -54,11 +54,16 @@ def phrases(outcome: Outcome) -> list[Phrase]:
         found.append(("stock", values.get("stock", "?")))
         if "price" in values:
             found.append(("price", f"{values['price']} cr each"))
-        return [*found, ("purse", f"{owner(values.get('purse', ''))}'s money")]
+        return [*found, ("purse", f"{purse_owner(values.get('purse', ''))}'s money")]
     if wish.kind is Kind.GIVE:
-        verb = "lends" if "loan" in values else "repays" if "repay" in values else "gives"
-        receiver = owner(values["to"]) if values.get("to") else "someone outside the crew"
-        giver = title(owner("")) if values.get("purse") == PARTY_NAME else values.get("purse", "?")
+        if "loan" in values:
+            verb = "lends"
+        elif "repay" in values:
+            verb = "repays"
+        else:
+            verb = "gives"
+        receiver = purse_owner(values["to"]) if values.get("to") else "someone outside the crew"
+        giver = title(purse_owner("")) if values.get("purse") == PARTY_NAME else values.get("purse", "?")
         amount = f"{values.get('credits', '?')} cr"
         return [("purse", f"{giver} {verb}"), ("credits", amount), ("to", f"to {receiver}")]
     if wish.adds_a_job:
@@ -90,7 +95,7 @@ def job_phrases(wish: Wish) -> list[Phrase]:
 
 
 def has_a_name_of_its_own(wish: Wish) -> bool:
-    """Whether a job's name says more than its task, skill and stock do."""
+    """Whether the name of a wished-for job says more than its task, skill and stock do."""
     task, name = wish.values.get("task", ""), wish.values.get("name", "")
     return not (task in ("study", "training") or wish.values.get("makes") or name == title(task))
 
@@ -111,7 +116,10 @@ def line(outcome: Outcome) -> str:
 
 
 def warnings(campaign: Campaign, outcome: Outcome) -> list[str]:
-    """What the GM should know before they accept a wish. `campaign` is as the wish would leave it."""
+    """Sentences that warn the GM before they accept a wish.
+
+    `campaign` is as the wish would leave it.
+    """
     job = outcome.job
     if job is None:
         return []
@@ -122,7 +130,10 @@ def warnings(campaign: Campaign, outcome: Outcome) -> list[str]:
 
 
 def prospects(campaign: Campaign, future: Campaign, outcome: Outcome) -> str:
-    """A new job's chance, finish and cost. `future` is the campaign with its queue run forward."""
+    """One line with the chance, due time and cost of the job that a wish adds, or blank.
+
+    `future` is a copy of the campaign with its queue run forward.
+    """
     job = outcome.job
     if job is None or not outcome.wish.adds_a_job:
         return ""
@@ -177,7 +188,8 @@ def wish_json(campaign: Campaign, outcome: Outcome) -> dict[str, Any]:
 
 
 def job_json(campaign: Campaign, wish: Wish) -> dict[str, Any]:
-    values, crew = wish.values, campaign.names("character")
+    values = wish.values
+    crew = campaign.names("character")
     data: dict[str, Any] = {
         key: values.get(key) for key in ("task", "skill", "item", "patient", "teacher")
     }

@@ -60,9 +60,14 @@ def refuse_too_many(campaign: Campaign, until: int) -> None:
         )
 
 
+def retired_in(campaign: Campaign, entry: ScheduleEntry) -> list[str]:
+    """The names of the retired characters whose purses a schedule entry pays from or into."""
+    return [campaign.name_of(id) for id in entry.people if campaign.characters[id].retired]
+
+
 def is_skipped(campaign: Campaign, entry: ScheduleEntry) -> bool:
     """Whether an entry does nothing the next time that it falls due."""
-    if any(campaign.characters[id].retired for id in entry.people):
+    if retired_in(campaign, entry):
         return True
     adventure = campaign.adventure
     return bool(entry.downtime_only and adventure and adventure.start < entry.at <= adventure.end)
