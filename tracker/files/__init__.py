@@ -1,1 +1,1 @@
-"""Files that people read and write."""
+"""The files that a GM imports and exports: campaigns in TOML, sheets and calendars."""

@@ -26,7 +26,7 @@ class Entry(NamedTuple):
 
 
 def remove(file: Path | int) -> None:
-    """Leave only the permission bits, and nothing for a folder's new files to inherit."""
+    """Remove a file's or a folder's ACLs, so that only its permission bits decide who gets in."""
     if not hasattr(os, "removexattr"):
         return
     for attribute in (ACCESS, DEFAULT):
@@ -38,7 +38,7 @@ def remove(file: Path | int) -> None:
 
 
 def entries(path: Path) -> list[Entry]:
-    """The entries for users and groups, each with what the mask leaves of it."""
+    """The user and group entries of a path's ACL, each limited to what the ACL's mask allows."""
     if not hasattr(os, "getxattr"):
         return []
     try:
@@ -56,12 +56,12 @@ def entries(path: Path) -> list[Entry]:
 
 
 def named(path: Path) -> list[Entry]:
-    """The entries that name a user or a group."""
+    """The entries of a path's ACL that name a particular user or group."""
     return [entry for entry in entries(path) if entry.tag != OWNING_GROUP]
 
 
 def mode(path: Path) -> int:
-    """The permission bits, with what the owning group may do in place of the mask."""
+    """A path's permission bits, with the owning group's real rights in place of the ACL's mask."""
     bits = path.stat().st_mode
     for entry in entries(path):
         if entry.tag == OWNING_GROUP:

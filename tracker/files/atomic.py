@@ -22,7 +22,11 @@ def sync(*paths: Path) -> None:
 
 
 def write(path: Path, text: str, mode: int = PRIVATE) -> None:
-    """Write where the GM said: through a link, or into a device or a pipe."""
+    """Write text to a path that the GM named, following a link.
+
+    A plain file is replaced in one step, a device or a pipe is written into, and an existing .db
+    file is refused.
+    """
     path = Path(os.path.expanduser(path))
     if path.exists() and not path.is_file():
         path.write_text(text, encoding="utf-8", newline="")
@@ -33,7 +37,11 @@ def write(path: Path, text: str, mode: int = PRIVATE) -> None:
 
 
 def replace(path: Path, text: str, mode: int, gid: int | None = None) -> None:
-    """Put a file with this mode, whatever the umask or ACL, in place of anything at the path."""
+    """Replace whatever is at `path` with a file of `text`, in one step.
+
+    The file gets exactly `mode`, whatever the umask or the folder's ACL, and the group `gid` if one
+    is given.
+    """
     try:
         handle, draft = tempfile.mkstemp(prefix=DRAFT, dir=path.parent)
         try:

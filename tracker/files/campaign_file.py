@@ -18,7 +18,8 @@ _package = Path(__file__).parents[1]
 # A wheel carries saves/ inside the package; a checkout has it alongside.
 EXAMPLES = _package / "saves" if (_package / "saves").is_dir() else _package.parent / "saves"
 
-# TOML itself tells [[Jobs]] from [[jobs]], and refuses True and a pasted no-break space.
+# LOOSE finds what people type and strict TOML refuses or misreads, such as [[Jobs]], True or a
+# no-break space. It matches strings and comments too, so that those are passed over.
 LOOSE = re.compile(
     r'''"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+(?:"{3,5})?|"(?:[^"\\\n]++|\\.)*+"?|\#.*'''
     r"""|'''[\s\S]*?(?:'{3,5}|\Z)|'[^'\n]*+'?"""
@@ -36,15 +37,20 @@ def examples() -> dict[str, Path]:
 
 
 def tightened(found: re.Match[str]) -> str:
+    """The strict TOML to put in place of one match of `LOOSE`."""
     if found["deep"]:
-        raise Refusal(TOO_DEEP)  # Before the parser, whose time grows with the depth squared.
+        # Depth is refused before parsing, whose time grows with the depth squared.
+        raise Refusal(TOO_DEEP)
     if found["vast"]:
-        return f'"{found[0]}"'  # Python would refuse even to print it.
-    return " " if found["space"] else found[0].lower() if found["word"] else found[0]
+        # A vast number becomes text, since Python would refuse even to print it.
+        return f'"{found[0]}"'
+    if found["space"]:
+        return " "
+    return found[0].lower() if found["word"] else found[0]
 
 
 def decimal(text: str) -> float | str:
-    """Left as written, for its field to judge: 14.000 may mean fourteen thousand."""
+    """A TOML decimal, kept as text unless it has an exponent, since 14.000 may mean 14,000."""
     return float(text) if "e" in text.lower() else text.replace("_", "")
 
 

@@ -18,14 +18,14 @@ MOST_NAMES = 500
 NUMBER = Integer(-(10**8), 10**8)
 
 
-class Source(NamedTuple):
+class ImportedCalendar(NamedTuple):
     calendar: Calendar
-    """Its day 1 is the current date."""
+    """The calendar, set so that the campaign's day 1 is the source's current date."""
     notes: list[str]
-    """What the GM should know of it."""
+    """Sentences for the GM on what was left out or changed in reading the calendar."""
 
 
-def read(path: Path) -> Source:
+def read(path: Path) -> ImportedCalendar:
     text = read_text(path, MOST_BYTES)
     with refusals_at(str(path)):
         try:
@@ -86,7 +86,7 @@ def rest_days(weekdays: dict[str, dict[str, Any]], notes: list[str]) -> list[str
     return names
 
 
-def from_json(document: Any) -> Source:
+def from_json(document: Any) -> ImportedCalendar:
     top = document if isinstance(document, dict) else {}
     if not top.keys() & {"calendar", "calendars"}:
         raise Refusal(
@@ -94,7 +94,8 @@ def from_json(document: Any) -> Source:
             "A character from Hephaistos is added with `tracker import FILE --add`."
         )
     calendars = rows(top, "calendars") or [table(top, "calendar")]
-    given, notes = calendars[0], []
+    given = calendars[0]
+    notes = []
     if len(calendars) > 1:
         notes.append(f"The file has {len(calendars)} calendars. The first is taken.")
     if not (months := by_name(given, "months", notes)):
@@ -103,7 +104,9 @@ def from_json(document: Any) -> Source:
     rule = fold(str(leap.get("rule") or "none"))
     if rule not in ("none", GREGORIAN, "custom"):
         raise unknown("leap rule", rule, ("none", GREGORIAN, "custom"), "leapYear")
-    every = (number(leap, "customMod", 0) or "none") if rule == "custom" else rule
+    every: int | str = rule
+    if rule == "custom":
+        every = number(leap, "customMod", 0) or "none"
     values: dict[str, Any] = {"months": {}, "leap_months": {}, "numbered_from": {}, "festivals": []}
     for name, month in months.items():
         with refusals_at("months", name):
@@ -113,8 +116,10 @@ def from_json(document: Any) -> Source:
         if not (days or leap_days):
             continue
         values["months"][name] = days
-        values["leap_months"] |= {name: leap_days} if leap_days != days else {}
-        values["numbered_from"] |= {name: offset + 1} if offset else {}
+        if leap_days != days:
+            values["leap_months"][name] = leap_days
+        if offset:
+            values["numbered_from"][name] = offset + 1
         if month.get("intercalary") and not month.get("intercalaryInclude"):
             values["festivals"].append(name)
         if month.get("startingWeekday"):
@@ -132,7 +137,8 @@ def from_json(document: Any) -> Source:
     with refusals_at("currentDate"):
         now = table(given, "currentDate")
         index, day = number(now, "month", 0), number(now, "day", 0)
-        if not 0 <= index < len(months) or (name := list(months)[index]) not in calendar.months:
+        name = list(months)[index] if 0 <= index < len(months) else ""
+        if name not in calendar.months:
             raise Refusal(f"there is no month number {index} with days, counting from 0.")
         this_year = number(now, "year", number(year, "numericRepresentation", 1))
         day += calendar.numbered_from.get(name, 1)
@@ -148,4 +154,4 @@ def from_json(document: Any) -> Source:
             f"The file's day has {hours} hours of {minutes} minutes of {seconds} seconds. "
             "Here a day has 24 hours."
         )
-    return Source(calendar.with_weekday(zero, number(year, "firstWeekday", 0)), notes)
+    return ImportedCalendar(calendar.with_weekday(zero, number(year, "firstWeekday", 0)), notes)

@@ -14,7 +14,7 @@ from tracker.text import events as wording
 
 FORMULA_STARTS = tuple("=+-@＝＋－＠")
 BYTE_ORDER_MARK = "\ufeff"
-"""A saved file starts with it, or Excel misreads accents."""
+"""The mark that starts a saved CSV file. Without it, Excel misreads accents."""
 
 LOG = "line at at_s kind job name who item what die band credits balance secret account stock purse"
 LEDGER = "line at at_s credits balance job name who what secret account purse"
@@ -29,7 +29,11 @@ Cells = dict[str, object]
 
 
 def as_text(value: object) -> object:
-    """A spreadsheet takes what follows an apostrophe as text. Numbers stay numbers."""
+    """A value as a CSV cell.
+
+    Text that looks like a formula gets a leading apostrophe, so that a spreadsheet won't run it. A
+    flag becomes yes or no.
+    """
     if isinstance(value, bool):
         return "yes" if value else "no"
     return f"'{value}" if isinstance(value, str) and needs_guard(value) else value
@@ -40,12 +44,13 @@ def needs_guard(text: str) -> bool:
 
 
 def from_text(cell: str) -> str:
-    """Undoes `as_text`."""
+    """A CSV cell without the apostrophe that `as_text` puts before formula-like text."""
     return cell.removeprefix("'") if needs_guard(cell) else cell
 
 
 def sheet(columns: str, rows: Iterable[Cells]) -> str:
-    text, names = io.StringIO(), columns.split()
+    text = io.StringIO()
+    names = columns.split()
     text.write(",".join(names) + "\n")
     # A spreadsheet may split unquoted text at a semicolon or a tab as well.
     writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
@@ -93,7 +98,7 @@ def skill_cells(character: Character) -> Iterator[Cells]:
 
 
 def characters(campaign: Campaign) -> str:
-    """A row for each skill, Speciality and Specific, or one for a character who has none."""
+    """The characters as CSV, with a row for each skill, Speciality and Specific."""
     rows = (
         vars(character)
         | {"tools": join(character.tools), "aliases": join(character.aliases)}

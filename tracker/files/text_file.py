@@ -9,7 +9,7 @@ from tracker.engine.english import quote
 from tracker.engine.errors import Refusal, refusals_at
 
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "windows-1252")
-"""What Excel and Notepad save. No library tells the other 8-bit code pages apart."""
+"""The encodings that are detected, which are those that Excel and Notepad save."""
 
 
 class Decoded(NamedTuple):
@@ -29,7 +29,7 @@ def read_bytes(path: Path, most: int) -> bytes:
 
 
 def decode(data: bytes, encoding: str = "") -> Decoded:
-    """With no encoding given, the library finds it."""
+    """Bytes as text, with the encoding used. A blank `encoding` is detected from the bytes."""
     import chardet
 
     if not encoding:

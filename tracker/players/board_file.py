@@ -23,7 +23,10 @@ Tables = dict[str, Any]
 
 
 def make_folder(folder: Path) -> None:
-    """Anyone who can enter the folder can read it. A folder that exists keeps its permissions."""
+    """Create the board's folder and any missing parents, readable by every account.
+
+    A folder that exists keeps its permissions.
+    """
     for missing in reversed([each for each in (folder, *folder.parents) if not each.exists()]):
         missing.mkdir(exist_ok=True)
         acl.remove(missing)
@@ -31,7 +34,7 @@ def make_folder(folder: Path) -> None:
 
 
 def set_publishers(folder: Path, old: int | None, new: int | None) -> None:
-    """Let the GMs' group publish, or with None the owner alone.
+    """Let the group `new` write to the board's folder in place of `old`. None is the owner alone.
 
     A folder with permissions of someone's choosing, or with other files in it, is left alone.
     """
@@ -57,7 +60,7 @@ def write(folder: Path, view: PublicView) -> None:
 
 
 def version(folder: Path) -> tuple[int, int] | None:
-    """Changes with each publication."""
+    """A value that changes each time the board is published, or None if there is no board."""
     try:
         found = (folder / FILE_NAME).stat()
     except OSError:
@@ -66,7 +69,7 @@ def version(folder: Path) -> tuple[int, int] | None:
 
 
 def read(folder: Path, upgrade: Callable[[Tables], Tables] = dict) -> PublicView:
-    """`upgrade` brings the tables of an older board to the current format."""
+    """The players' view from a published board. `upgrade` converts the JSON of an older format."""
     try:
         data = (folder / FILE_NAME).read_bytes()
     except FileNotFoundError:

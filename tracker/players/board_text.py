@@ -55,7 +55,7 @@ SENTENCES = {
 class Row(NamedTuple):
     cells: tuple[str, ...]
     more: tuple[str, ...] = ()
-    """What the cells leave out, a line each."""
+    """Further lines to show under the row's cells, such as notes."""
 
 
 class Section(NamedTuple):
@@ -73,11 +73,14 @@ def balance_text(credits: int) -> str:
 
 
 def sections(view: PublicView, older: str = LEFT_OUT) -> list[Section]:
-    """One for each of `TITLES`. `older` words the row at the old end of a list that is cut short."""
+    """The board's tables, one for each of `TITLES`.
+
+    `older` is the text, with {} for the kind, of the row that ends a list which was cut short.
+    """
     context = view.context
     doing = {
         who: job.name
-        # A routine comes first, so that any other job takes its place.
+        # Routines come first, so that a character's other job replaces theirs in the dict.
         for job in sorted(view.jobs, key=lambda job: job.routine)[::-1]
         if job.state == "under_way"
         for who in job.people
@@ -113,14 +116,14 @@ def sections(view: PublicView, older: str = LEFT_OUT) -> list[Section]:
 
 
 def character_of(view: PublicView, name: str) -> str:
-    """The character that a player of this name plays, or that has this name. It may be blank."""
+    """The name of the character whose player is `name`, or else who is called `name`, or blank."""
     played = [each for each in view.characters if fold(each.player) == fold(name)]
     named = [each for each in view.characters if fold(each.name) == fold(name)]
     return next((each.name for each in played + named if name), "")
 
 
 def told_once(log: Iterable[PublicLine]) -> Iterator[PublicLine]:
-    """Credits that pass between two purses have a line for each. The giver's tells it all."""
+    """The log's lines, with only the giver's line for credits that pass between two purses."""
     return (line for line in log if line.other is None or line.credits < 0)
 
 
@@ -142,9 +145,8 @@ def effort(context: Context, job: PublicJob) -> str:
     planned = f"{time} planned" if time else ""
     if not job.worked:
         return planned
-    return context.work_time(job.worked) + (
-        f" ({planned})" if planned and job.ended is None else ""
-    )
+    worked = context.work_time(job.worked)
+    return f"{worked} ({planned})" if planned and job.ended is None else worked
 
 
 def job_row(context: Context, job: PublicJob) -> Row:
@@ -163,9 +165,8 @@ def job_row(context: Context, job: PublicJob) -> Row:
         note=job.note,
     )
     standing = "routine" if job.routine and job.state in ("queued", "under_way") else job.state
-    state = " ".join(
-        filter(None, (spoken(standing), ended, job.successes and f"({job.successes})"))
-    )
+    successes = f"({job.successes})" if job.successes else ""
+    state = " ".join(filter(None, (spoken(standing), ended, successes)))
     return Row((job.name, " + ".join(job.people), state, effort(context, job)), more)
 
 
@@ -225,15 +226,14 @@ def answer_row(answer: PublicAnswer) -> Row:
 
 def change_text(change: Change) -> str:
     what = "HP" if change.what == "hp" else change.what
-    return (
-        f"{what} {change.before} → {change.after or 'none'}"
-        if change.before
-        else f"{what} {change.after}"
-    )
+    if change.before:
+        return f"{what} {change.before} → {change.after or 'none'}"
+    return f"{what} {change.after}"
 
 
 def sentence(context: Context, line: PublicLine) -> str:
-    wording, reason = SENTENCES.get(line.kind, "{subject}"), " ".join(line.reason.split())
+    wording = SENTENCES.get(line.kind, "{subject}")
+    reason = " ".join(line.reason.split())
     if line.kind == "gained" and min((line.credits, *(each.count for each in line.stock))) < 0:
         wording = "{job}: {amounts}"
     if line.kind == "bought" and any(each.missing for each in line.stock):
@@ -259,15 +259,12 @@ def sentence(context: Context, line: PublicLine) -> str:
         text += f" ({line.purse}'s purse)"
     elif line.kind not in (*CYCLES, "purse", "adjustment"):
         text += whose
-    details = [
-        *(
-            [moved_text(line) + whose]
-            if line.kind in CYCLES and (line.credits or line.stock)
-            else []
-        ),
-        *line.effects,
-        *map(change_text, line.changes),
-        *(f"{fault} found" for fault in line.found),
-        *([reason] if reason and "{reason}" not in wording else []),
-    ]
+    details = []
+    if line.kind in CYCLES and (line.credits or line.stock):
+        details.append(moved_text(line) + whose)
+    details += line.effects
+    details += map(change_text, line.changes)
+    details += (f"{fault} found" for fault in line.found)
+    if reason and "{reason}" not in wording:
+        details.append(reason)
     return f"{text}: {', '.join(details)}" if details else text

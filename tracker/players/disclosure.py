@@ -32,7 +32,7 @@ from tracker.text import records
 from tracker.text.goods import counts_text, goods_text
 from tracker.text.schedule import repeat_text
 
-# Only the band tells the last two apart.
+# Players get one word for "other" and "mishap", since the difference would reveal the roll.
 MISHAPS = {"research": "needs research", "other": "mishap", "mishap": "mishap"}
 ENDINGS, SCHEDULE, AT_THE_TABLE, STARTS = range(4)
 TRANSFERS = (
@@ -50,7 +50,7 @@ SHOWN_UNCHANGED = (
 
 
 def jobs_needed(campaign: Campaign, log: list[Event]) -> set[int]:
-    """The jobs that decide what is secret in these lines and on the items."""
+    """The numbers of the jobs to load, in order to tell what is secret in `log` and on the items."""
     numbers = {event.job for event in log}
     for item in campaign.items.values():
         numbers.update(item.condition_jobs.values(), (each.job for each in item.modifications))
@@ -58,18 +58,19 @@ def jobs_needed(campaign: Campaign, log: list[Event]) -> set[int]:
 
 
 def public_view(campaign: Campaign, log: list[Event]) -> PublicView:
-    """`campaign.jobs` must hold the closed jobs to show, and the `jobs_needed`.
+    """Everything that the players may see of a campaign and its log.
 
-    `log` may start at any line, if it also has the earlier endings of those jobs.
+    `campaign.jobs` must hold the closed jobs to show, and the `jobs_needed`. `log` may start at any
+    line, if it also has the earlier endings of those jobs.
     """
     seen = [job for job in campaign.jobs.values() if not campaign.is_secret(job)]
     queue = [job for job in seen if job.is_open and not job.at_once]
     closed = [job for job in seen if job.result or (job.state is JobState.CANCELLED and job.worked)]
     closed.sort(key=lambda job: (job.closed_at, job.number), reverse=True)
     jobs = {job.number: public_job(campaign, job) for job in (*queue, *closed)}
-    # By name, since items that are made at one moment are kept in the order of their decisions.
+    # Items are sorted by name, since their stored order would show which needed a decision.
     items = sorted(campaign.items.values(), key=lambda item: fold(item.name))
-    # Stock is kept in the order in which it was first named, perhaps by a secret job.
+    # Stock is sorted too, since its stored order may show that a secret job named it first.
     stock = sorted(campaign.stock.values(), key=lambda each: fold(each.name))
     return PublicView(
         campaign.name,
@@ -95,7 +96,10 @@ def public_view(campaign: Campaign, log: list[Event]) -> PublicView:
 
 
 def public_answers(log: list[Event], jobs: Mapping[int, str]) -> Iterator[PublicAnswer]:
-    """`jobs` has the name of each job that isn't secret."""
+    """The GM's answers to requests that players may see, the latest first.
+
+    `jobs` has the name of each job that isn't secret, by its number.
+    """
     for event in reversed(log):
         if event.request and not event.secret and (not event.job or event.job in jobs):
             sender = event.request.name or event.request.account
@@ -199,7 +203,10 @@ def public_amounts(campaign: Campaign, counts: Mapping[int, Amount]) -> tuple[st
 
 
 def apparent_state(job: Job) -> str:
-    """Not whether it holds its worker, is blocked or waits: a secret or a roll may be the cause."""
+    """A job's state as players see it: queued, under_way, paused, cancelled, finished or failed.
+
+    Blocks and waits are not shown, since a secret or a hidden roll may be their cause.
+    """
     if job.result:
         return "finished" if job.looks_finished or job.result is not Result.FAILED else "failed"
     if job.state in (JobState.PAUSED, JobState.CANCELLED):
@@ -208,9 +215,11 @@ def apparent_state(job: Job) -> str:
 
 
 def public_job(campaign: Campaign, job: Job) -> PublicJob:
-    order, item = campaign.public_order(job), campaign.name_of(job.order.item)
-    time, share = order.time, tasks.shared_time(campaign.rules, order)
-    earlier = [campaign.jobs[link] for link in order.after if job.is_open]
+    order = campaign.public_order(job)
+    item = campaign.name_of(job.order.item)
+    time = order.time
+    share = tasks.shared_time(campaign.rules, order)
+    earlier = [campaign.jobs[link] for link in order.after] if job.is_open else []
     awaited = (each for each in earlier if not (campaign.is_secret(each) or job.began_after(each)))
     return PublicJob(
         job.name,
@@ -260,8 +269,9 @@ def public_log(
 
 
 def without_secret_entries(log: list[Event]) -> list[Event]:
-    """An entry that is made secret loses its past, though it may have left the schedule."""
-    hidden, kept = set[int](), []
+    """The log without a schedule entry's lines up to the last one on which the entry was secret."""
+    hidden: set[int] = set()
+    kept = []
     for event in reversed(log):
         if event.entry and event.secret:
             hidden.add(event.entry)
@@ -271,7 +281,11 @@ def without_secret_entries(log: list[Event]) -> list[Event]:
 
 
 def sort_key(event: Event, job: Job | None) -> tuple[int, int, int]:
-    """A job that needed a decision is logged after others of its moment, so the order is set anew."""
+    """The key that orders the players' log: by moment, then kind of event, then job.
+
+    The GM's log has a job that needed a decision after the others of its moment, which would reveal
+    its roll.
+    """
     if event.kind is EventKind.SCHEDULED:
         return event.at, SCHEDULE, 0
     if job is None or job.at_table or event.by_gm or event.correction:
@@ -283,13 +297,12 @@ def sort_key(event: Event, job: Job | None) -> tuple[int, int, int]:
 
 
 def public_line(campaign: Campaign, event: Event, job: PublicJob | None) -> PublicLine | None:
-    kind, who, item = event.kind, campaign.name_of(event.who), campaign.name_of(event.item)
+    kind = event.kind
+    who, item = campaign.name_of(event.who), campaign.name_of(event.item)
     line = PublicLine(event.at, kind.value, who, job.name if job else "", item, number=event.number)
     if event.credits:
-        line.purse, line.other = (
-            campaign.name_of(event.purse),
-            other_end(campaign, event.other_purse),
-        )
+        line.purse = campaign.name_of(event.purse)
+        line.other = other_end(campaign, event.other_purse)
     if event.reason and event.reason.why is Why.OPENING_BALANCE:
         return None
     if event.correction and event.credits:
@@ -297,7 +310,7 @@ def public_line(campaign: Campaign, event: Event, job: PublicJob | None) -> Publ
             event.at, "adjustment", credits=event.credits, purse=line.purse, number=event.number
         )
     if kind is EventKind.ENDED and job and not event.correction:
-        # This reads the job's current result, so that a correction doesn't show.
+        # The line takes the job's current result, so that a correction doesn't show.
         line.kind, line.worked, line.effects = job.state, job.worked, job.effects
         job.line = event.number
         if (event.result is Result.FAILED) != (job.state == "failed"):
@@ -308,7 +321,8 @@ def public_line(campaign: Campaign, event: Event, job: PublicJob | None) -> Publ
         went = (
             id for id in event.went if id not in event.unseen and not campaign.is_secret(None, id)
         )
-        line.people, line.reason = tuple(map(campaign.name_of, went)), event.text
+        line.people = tuple(map(campaign.name_of, went))
+        line.reason = event.text
         line.worked = event.seconds or 0
         return line if line.people else None
     elif kind is EventKind.CYCLED:
@@ -344,7 +358,10 @@ def public_line(campaign: Campaign, event: Event, job: PublicJob | None) -> Publ
 def transfer_line(
     campaign: Campaign, event: Event, line: PublicLine, job: PublicJob | None
 ) -> PublicLine | None:
-    """Credits and stock that changed hands. Stock that is secret now has no past either."""
+    """`line` with the event's credits and public stock filled in, or None if players see nothing.
+
+    Stock that is secret now is left out of past lines too.
+    """
     secret = [each for each in event.stock if each.secret or campaign.is_secret(None, each.id)]
     if (
         not job

@@ -29,31 +29,39 @@ LARGEST_FILE_BYTES = 8000
 MOST_SKIPPED_KEPT = 2000
 UNREADABLE = "unreadable"
 OWNER, GMS, PLAYERS = 0o1700, 0o070, 0o033
-"""With the sticky bit, only the sender and the folder's owner can remove a file."""
+"""The inbox's permission bits for each kind of account.
+
+The sticky bit lets only a file's sender and the folder's owner remove it.
+"""
 
 
 class Contents(NamedTuple):
     requests: list[Request]
-    """The oldest first. They have no numbers yet."""
+    """The new requests in the inbox, the oldest first. They have no numbers yet."""
     skipped: dict[str, str]
-    """By file name, what is wrong with it."""
+    """What is wrong with each file that is not a request, by the file's name."""
     taken: list[str]
-    """The files whose requests the campaign has already."""
+    """The names of the files whose requests the campaign has stored already."""
 
 
 def send(
     board: Path, line: str, name: str = "", reader: Callable[[Path], PublicView] = board_file.read
 ) -> None:
-    """A request is any words. The GM's review reads them."""
+    """Leave a player's request in a board's inbox.
+
+    `line` is free text, and `name` is its sender's.
+    """
     if not reader(board).takes_requests:
         raise Refusal(
             "this board takes no requests. Ask the GM to allow them, or for a newer board."
         )
     if not line.strip():
-        raise Refusal("the request is blank. Say what you would like to do.")
+        raise Refusal(
+            'the request is blank. Type what you would like to do, such as "repair the hull".'
+        )
     words = REQUEST_WORDS.read(line, None)
     with refusals_at("--as"):
-        content = {"line": words, "name": name and NAME.read(name, None)}
+        content = {"line": words, "name": NAME.read(name, None) if name else ""}
     path = board / FOLDER / f"{secrets.token_hex(16)}.json"
     atomic.replace(path, json.dumps(content, ensure_ascii=False), 0o644)
 
@@ -68,7 +76,11 @@ def opened(board: Path) -> Iterator[int]:
 
 
 def prepare(board: Path, gms: int | None, *, allowed: bool) -> None:
-    """`gms` is the group that shares the campaign. Only the folder's owner can change it."""
+    """Create the board's inbox and set its permissions, so that players can write to it if
+    `allowed`.
+
+    `gms` is the id of the group that shares the campaign, if any.
+    """
     path = board / FOLDER
     if not allowed and not os.path.lexists(path):
         return
@@ -77,7 +89,11 @@ def prepare(board: Path, gms: int | None, *, allowed: bool) -> None:
             path.mkdir(0o700)
         with opened(board) as handle:
             found = os.fstat(handle)
-            mode = OWNER | (0 if gms is None else GMS) | (PLAYERS if allowed else 0)
+            mode = OWNER
+            if gms is not None:
+                mode |= GMS
+            if allowed:
+                mode |= PLAYERS
             if found.st_uid == os.getuid() or os.getuid() == 0:
                 os.fchown(handle, -1, -1 if gms is None else gms)
                 acl.remove(handle)
@@ -89,7 +105,7 @@ def prepare(board: Path, gms: int | None, *, allowed: bool) -> None:
 
 
 def version(board: Path) -> int:
-    """Changes whenever a file comes or goes."""
+    """A number that changes whenever a file enters or leaves the inbox, or 0 with no inbox."""
     try:
         return (board / FOLDER).lstat().st_mtime_ns
     except OSError:
@@ -97,7 +113,9 @@ def version(board: Path) -> int:
 
 
 def read(board: Path, known: Collection[str]) -> Contents:
-    """Every file is looked at, so that no number of others can hide a request."""
+    """Sort every file in a board's inbox into new requests, junk, and those whose names are
+    `known`.
+    """
     found, skipped, taken = [], {}, []
     account = cache(account_of)
     with opened(board) as folder:
@@ -115,12 +133,12 @@ def read(board: Path, known: Collection[str]) -> Contents:
 
 
 def read_file(folder: int, key: str, account: Callable[[int], str]) -> tuple[int, Request]:
-    """With the time at which it was written."""
+    """The time at which an inbox file was written, and its request. Any other file is refused."""
     try:
         before = os.stat(key, dir_fd=folder, follow_symlinks=False)
         if not stat.S_ISREG(before.st_mode):
             raise Refusal("not a plain file")
-        # It may be swapped for a link or a pipe at any moment.
+        # The file may be swapped for a link or a pipe at any moment.
         flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK | os.O_NOCTTY
         handle = os.open(key, flags, dir_fd=folder)
         try:
@@ -144,7 +162,7 @@ def read_file(folder: int, key: str, account: Callable[[int], str]) -> tuple[int
 
 
 def remove(board: Path, names: Iterable[str]) -> int:
-    """Remove files and empty folders as far as this account may, and say how many went."""
+    """Remove the named files and empty folders from the inbox if allowed, and count them."""
     removed = 0
     with suppress(OSError), opened(board) as folder:
         for name in names:
@@ -158,7 +176,10 @@ def remove(board: Path, names: Iterable[str]) -> int:
 
 
 def clear_flood(board: Path, skipped: dict[str, str]) -> int:
-    """Past the limit, remove what is no request. An unreadable file may be one, so it stays."""
+    """Remove the inbox's `skipped` files if there are too many, and return how many were removed.
+
+    An unreadable file stays, since it may be a request.
+    """
     if len(skipped) <= MOST_SKIPPED_KEPT:
         return 0
     return remove(board, (name for name, why in skipped.items() if why != UNREADABLE))

@@ -11,13 +11,13 @@ ROOM_FOR_A_PART_NUMBER = len(" (99999/99999)")
 MARKUP = re.compile(r"[\\`*_~|\[\]<>#&]|:(?=[/\w+-]+[:/])|(?<=www)\.")
 
 
-class Section(NamedTuple):
+class BulletList(NamedTuple):
     heading: str
     lines: list[str]
 
 
 def escaped(text: str) -> str:
-    """Text that a chat shows as typed. A zero-width space keeps a mention from calling anyone."""
+    """Text on one line, escaped so that a chat shows it as typed and an @mention calls nobody."""
     return MARKUP.sub(r"\\\g<0>", " ".join(text.split())).replace("@", "@\u200b")
 
 
@@ -38,8 +38,8 @@ def clipped(line: str, longest: int) -> str:
     return start.rstrip("\\") + "…"
 
 
-def in_parts(title: str, sections: Iterable[Section]) -> list[str]:
-    """The sections under a title, in numbered parts if one message can't hold them."""
+def in_parts(title: str, sections: Iterable[BulletList]) -> list[str]:
+    """The sections under a title as chat messages, numbered if one message can't hold them all."""
     top = clipped(f"## {title}", LONGEST_HEADING)
     bodies = packed(sections, LONGEST_PART - length(top) - ROOM_FOR_A_PART_NUMBER)
     if len(bodies) == 1:
@@ -47,8 +47,11 @@ def in_parts(title: str, sections: Iterable[Section]) -> list[str]:
     return [f"{top} ({number}/{len(bodies)}){body}" for number, body in enumerate(bodies, 1)]
 
 
-def packed(sections: Iterable[Section], room: int) -> list[str]:
-    """A section is split only if no part could hold it, and then each piece has its heading."""
+def packed(sections: Iterable[BulletList], room: int) -> list[str]:
+    """The sections as Markdown texts of at most `room` characters each.
+
+    A section is split only if it is too long for one text, and then each piece repeats its heading.
+    """
     parts = [""]
     for section in sections:
         heading = f"\n\n### {clipped(section.heading, LONGEST_HEADING)}"

@@ -15,7 +15,7 @@ from tracker.players import board_text
 from tracker.players.view import OPEN, PublicCharacter, PublicItem, PublicJob, PublicView
 
 UNFOLDED_EVENTS = 15
-"""The earlier events are behind a heading that the reader opens."""
+"""How many of the latest events the page shows at once. The reader unfolds the earlier ones."""
 
 
 class JobLine(NamedTuple):
@@ -82,7 +82,10 @@ def template() -> Template:
 
 
 def item_groups(items: Iterable[PublicItem]) -> tuple[list[ItemGroup], list[PublicItem]]:
-    """The groups that open the page, and the items in no group. With no groups, all items open it."""
+    """The item groups for the top of the page, and the items in no group, which come later.
+
+    If no item has a group, all of them form one group called Items.
+    """
     groups: dict[str, ItemGroup] = {}
     loose = []
     for item in items:
@@ -129,7 +132,7 @@ def character_section(
 
 
 def job_line(view: PublicView, job: PublicJob, name: str) -> JobLine:
-    """A job as it stands in the section of the character with this name."""
+    """A job's name, details and note, for the page's section on the character called `name`."""
     details = []
     if job.ended is not None:
         details.append(view.context.moment(job.ended))

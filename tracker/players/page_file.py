@@ -16,7 +16,7 @@ def last_line(html: bytes) -> bytes:
 
 
 def is_foreign(folder: Path) -> bool:
-    """Whether the page's name is taken by anything but a page just as the tracker wrote it."""
+    """Whether the folder has an index.html that the tracker didn't write, or that was edited."""
     path = folder / FILE_NAME
     try:
         found = os.lstat(path)
@@ -32,7 +32,7 @@ def is_foreign(folder: Path) -> bool:
 
 
 def write(folder: Path, html: str) -> Path | None:
-    """Gives the page's path, or None if someone else's file is there.
+    """Write the players' page and return its path, or None if someone else's index.html is there.
 
     An unchanged page is written too, so that its date tells only when the GM published.
     """

@@ -7,28 +7,29 @@ from dataclasses import replace
 from tracker.engine.english import listed
 from tracker.engine.values.fields import Change
 from tracker.players.board_text import CYCLES, change_text, days_left
-from tracker.players.markdown import Section, bold, escaped, in_parts
+from tracker.players.markdown import BulletList, bold, escaped, in_parts
 from tracker.players.view import OPEN, PublicCharacter, PublicJob, PublicLine, PublicView
 from tracker.text.goods import GIVING, debt_text, giving_text, moved_text, owner, purses_text
 
 LONGEST_NOTE = 200
 MOST_LISTED = 5
 JobKey = tuple[str, str]
-"""A job's worker and its name. Attempts at one thing share these, and so are one line."""
+"""A job's worker and its name. Jobs with the same key are attempts at one thing, told as one."""
 
 
 def recap(view: PublicView, since: int | None = None, first_line: int = 0) -> list[str]:
-    """What has happened, in parts that a chat will take.
+    """The players' recap of what has happened, as Markdown messages short enough for a chat.
 
-    It starts at a line of the log if one is given, else at the moment, else at the beginning.
+    The recap starts at the log's `first_line` if that is given, else at the moment `since`, else at
+    the beginning.
     """
     period = Period(view, since or 0, first_line)
     sections = [
-        Section("Adventures", list(adventures(period))),
+        BulletList("Adventures", list(adventures(period))),
         *character_sections(period),
-        Section("Ship and stock", [*items(period), *stock(period)]),
-        Section("The party's money", list(party_money(period))),
-        Section("Coming up", list(coming(view))),
+        BulletList("Ship and stock", [*items(period), *stock(period)]),
+        BulletList("The party's money", list(party_money(period))),
+        BulletList("Coming up", list(coming(view))),
     ]
     context = view.context
     span = (
@@ -38,7 +39,7 @@ def recap(view: PublicView, since: int | None = None, first_line: int = 0) -> li
 
 
 class Period:
-    """The part of the view that a recap covers, sorted so that each sum of money is told once."""
+    """The lines and jobs that a recap covers, with each line filed under one job or one purse."""
 
     def __init__(self, view: PublicView, since: int, first_line: int) -> None:
         self.view, self.since = view, since
@@ -65,7 +66,10 @@ class Period:
 
 
 def is_the_side_to_tell(line: PublicLine) -> bool:
-    """Credits between two purses have two lines. A character's is told, and of two the giver's."""
+    """Whether the recap tells this line, given that credits between two purses have a line each.
+
+    A character's line is told and not the party's. Between two characters, the giver's is.
+    """
     if line.other is None:
         return True
     return bool(line.purse) and (not line.other_name or line.credits < 0)
@@ -78,7 +82,7 @@ def some(words: list[str]) -> str:
     return listed(words, "and")
 
 
-def sentence(words: str) -> str:
+def as_sentence(words: str) -> str:
     return f"{words[0].upper()}{words[1:]}."
 
 
@@ -90,10 +94,10 @@ def adventures(period: Period) -> Iterator[str]:
             yield f"{bold(line.reason or 'An adventure')}: {escaped(f'{who}, {span}')}."
 
 
-# Each character.
+# The section on each character.
 
 
-def character_sections(period: Period) -> Iterator[Section]:
+def character_sections(period: Period) -> Iterator[BulletList]:
     characters = {each.name: each for each in period.view.characters}
     jobs_with: dict[str, list[list[PublicJob]]] = defaultdict(list)
     for attempts in period.jobs.values():
@@ -111,7 +115,7 @@ def character_sections(period: Period) -> Iterator[Section]:
             *present_work(period, character, jobs_with[name]),
         ]
         heading = f"{name} ({character.player})" if character.player else name
-        yield Section(escaped(heading), lines)
+        yield BulletList(escaped(heading), lines)
 
 
 def past_work(period: Period, name: str, jobs: list[list[PublicJob]]) -> Iterator[str]:
@@ -134,11 +138,11 @@ def past_work(period: Period, name: str, jobs: list[list[PublicJob]]) -> Iterato
         elif last.worked or any(line.credits for line in lines):
             yield progress_text(period, last) + goods_of(lines) + note_of(last)
     if helped:
-        yield sentence(some(helped))
+        yield as_sentence(some(helped))
 
 
 def attempts_text(period: Period, attempts: list[PublicJob]) -> str:
-    """How one thing went, however often it was tried."""
+    """A sentence on how one or more attempts at the same job ended, and how long they took."""
     ended = [job for job in attempts if job.state not in OPEN]
     finished = sum(job.state == "finished" for job in ended)
     failed = len(ended) - finished
@@ -188,10 +192,13 @@ def note_of(job: PublicJob) -> str:
 
 
 def goods_of(lines: list[PublicLine]) -> str:
-    """What a job cost and brought in, as sentences to follow its own."""
+    """Sentences on what a job cost and brought in, from its lines. Each starts with a space."""
     spent, gained, made = Counter[str](), Counter[str](), Counter[str]()
     for line in lines:
-        (gained if line.credits > 0 else spent)[line.purse] += abs(line.credits)
+        if line.credits > 0:
+            gained[line.purse] += line.credits
+        else:
+            spent[line.purse] -= line.credits
         made.update({each.name: each.count for each in line.stock})
     text = ""
     if costs := [f"{owner(purse)} {total:,} cr" for purse, total in spent.items() if total]:
@@ -204,7 +211,7 @@ def goods_of(lines: list[PublicLine]) -> str:
 
 
 def skill_gains(log: list[PublicLine]) -> dict[str, list[Change]]:
-    """For each character, each skill from where it was to where it is, however many steps that took."""
+    """Each character's skill gains in the log, by name, with steps in a row merged into one."""
     gains: dict[str, list[Change]] = defaultdict(list)
     for line in log:
         if line.kind != "skill":
@@ -227,13 +234,14 @@ def learning(changes: list[Change]) -> Iterator[str]:
 
 
 def own_money(period: Period, character: PublicCharacter) -> Iterator[str]:
-    lines, name = period.lines_of_purse[character.name], character.name
+    name = character.name
+    lines = period.lines_of_purse[name]
     dealings = Counter[tuple[str, str, bool]]()
     for line in lines:
         if line.kind in GIVING:
             dealings[line.kind, line.other_name or "", line.credits > 0] += line.credits
     for (kind, other, _), credits in dealings.items():
-        yield sentence(escaped(giving_text(kind, credits, name, other).removeprefix(name)))
+        yield as_sentence(escaped(giving_text(kind, credits, name, other).removeprefix(name)))
     yield from income_and_spending([line for line in lines if line.kind not in GIVING])
     debts = [
         f"{owner(each.to)} {each.credits:,} cr" for each in period.view.debts if each.who == name
@@ -263,7 +271,7 @@ def absences(period: Period, character: PublicCharacter) -> Iterator[str]:
 def present_work(
     period: Period, character: PublicCharacter, jobs: list[list[PublicJob]]
 ) -> Iterator[str]:
-    """What a character has yet to start, and their routine."""
+    """The recap's lines on a character's unstarted jobs and routines, or on having no plans."""
     theirs = [attempts for attempts in jobs if attempts[-1].state in OPEN]
     waiting, routines = [], []
     for first, *_ in theirs:
@@ -281,11 +289,13 @@ def present_work(
         yield "Has nothing planned."
 
 
-# What the party has.
+# The sections on what the party has.
 
 
 def items(period: Period) -> Iterator[str]:
-    """The new items, and the state of those that were worked on, found faulty or are out of action."""
+    """The recap's lines on items: those that are new, were worked on, were found faulty or are
+    broken.
+    """
     view = period.view
     still_there = {item.name for item in view.items if item.hp}
     if made := dict.fromkeys(job.made for job in period.ended if job.made in still_there):
@@ -306,7 +316,7 @@ def items(period: Period) -> Iterator[str]:
 
 
 def stock(period: Period) -> Iterator[str]:
-    """How much there is now of what went in or out."""
+    """The recap's line with today's count of each stock that went in or out, if any did."""
     moved = {each.name for line in period.log for each in line.stock}
     short = Counter[str]()
     for line in period.log:
@@ -322,12 +332,12 @@ def stock(period: Period) -> Iterator[str]:
 
 
 def party_money(period: Period) -> Iterator[str]:
-    """The sums that no character's section has told."""
+    """The recap's lines on the party's purse: income and costs outside jobs, debts and balance."""
     view = period.view
     yield from income_and_spending(period.lines_of_purse[""])
     for debt in view.debts:
         if not debt.who:
-            yield sentence(escaped(debt_text(debt.who, debt.to, debt.credits)))
+            yield as_sentence(escaped(debt_text(debt.who, debt.to, debt.credits)))
     if view.credits < 0:
         yield f"The purse is **{-view.credits:,} cr** in debt."
     else:
@@ -345,13 +355,14 @@ def income_and_spending(lines: list[PublicLine]) -> Iterator[str]:
 
 
 def sums(lines: list[PublicLine], preposition: str) -> str:
-    """The largest sums by what they were for, and the rest as one."""
+    """The lines' credits by purpose, in words: `300 cr on Wages and 50 cr on the rest`."""
     totals, counts = Counter[str](), Counter[str]()
     for line in lines:
         traded = line.stock[0].name if line.stock else ""
         purpose = (line.job or line.reason or traded or "other things")[:LONGEST_NOTE]
         totals[purpose] += abs(line.credits)
-        counts[purpose] += line.kind == "scheduled"
+        if line.kind == "scheduled":
+            counts[purpose] += 1
     largest = totals.most_common(MOST_LISTED)
     words = []
     for purpose, total in largest:
@@ -363,7 +374,7 @@ def sums(lines: list[PublicLine], preposition: str) -> str:
 
 
 def coming(view: PublicView) -> Iterator[str]:
-    """The deadlines, and the payments and deliveries that happen once, with the soonest first."""
+    """The recap's lines on deadlines and one-off payments and deliveries, the soonest first."""
     found = [(each.at, each.text.rstrip("."), "") for each in view.deadlines]
     for entry in view.schedule:
         whose = purses_text(entry.credits, entry.purse, entry.other_name) if entry.credits else ""

@@ -1,4 +1,7 @@
-"""What a player has sent from the board. Only that program knows the words; none is published."""
+"""The requests that a player has sent while their board is open.
+
+Their words are never published.
+"""
 
 import pwd
 from dataclasses import astuple
@@ -19,7 +22,7 @@ def account_of(uid: int) -> str:
 class SentRequest(NamedTuple):
     words: str
     earlier_answers: tuple[PublicAnswer, ...]
-    """The answers that were on the board when this was sent."""
+    """The answers that were on the board when the request was sent."""
 
 
 class SentRequests:
@@ -28,7 +31,8 @@ class SentRequests:
         self.requests: list[SentRequest] = []
 
     def answers_since(self, request: SentRequest, view: PublicView) -> int:
-        """Old answers leave the board as new ones come, so the two lists are lined up."""
+        """How many answers to this sender have come onto the board since the request was sent."""
+        # Old answers leave the board as new ones come, so the two lists are lined up first.
         before, now = request.earlier_answers[::-1], view.answers[::-1]
         matcher = SequenceMatcher(
             a=list(map(astuple, before)), b=list(map(astuple, now)), autojunk=False
@@ -40,14 +44,20 @@ class SentRequests:
         self.requests.append(SentRequest(" ".join(words.split()), view.answers))
 
     def forget_answered(self, view: PublicView) -> None:
-        """An answer doesn't say which request it is for, so all stay until there is one for each."""
+        """Forget the sent requests once there are as many new answers as requests.
+
+        An answer doesn't say which request it is for, so none is forgotten sooner.
+        """
         if self.requests:
             new_answers = self.answers_since(self.requests[0], view)
             if new_answers >= len(self.requests):
                 self.requests = []
 
     def rows(self, view: PublicView) -> list[Row]:
-        """The newest is first. One that may have had its answer is only said to be sent."""
+        """A board row for each sent request, the newest first.
+
+        A request is `waiting` until any answer to its sender comes, and `sent` after that.
+        """
         rows = []
         for request in reversed(self.requests):
             state = "sent" if self.answers_since(request, view) else "waiting"

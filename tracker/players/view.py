@@ -31,13 +31,13 @@ TEXTS = ListOf(PROSE)
 class PublicSkill:
     name: str = declare(NAME)
     score: str = declare(NAME)
-    """A Rating, or a bonus with its sign."""
+    """The skill's Rating, or its bonus with a sign."""
     percent: int = declare(COUNT, 0)
-    """How full the skill's bar is."""
+    """How full the skill's bar on the page is, from 0 to 100."""
     details: str = declare(PROSE, "")
-    """Its ranks, Specialities and Specifics."""
+    """The skill's ranks, Specialities and Specifics, in words."""
     next_step: str = declare(PROSE, "")
-    """The way to the self-taught cap or to a Speciality."""
+    """The skill's next milestone in words, such as `12 to a Speciality`."""
 
 
 @dataclass
@@ -56,14 +56,17 @@ class PublicCharacter:
     note: str = declare(NOTE, "")
     credits: int = declare(TOTAL, 0)
     progress: tuple[PublicSkill, ...] = declare(ListOf(Nested(PublicSkill)), ())
-    """The same skills as in `skills`, with what a bar needs."""
+    """The character's skills with the values that the page's bars need.
+
+    `skills` has them as text.
+    """
     absences: tuple[PublicAbsence, ...] = declare(ListOf(Nested(PublicAbsence)), ())
-    """The latest ones, oldest first. Only the last may not be over yet."""
+    """The character's latest absences, the oldest first. Only the last may still be going on."""
 
 
 @dataclass
 class PublicDebt:
-    """A blank name stands for the party."""
+    """Credits that `who` owes `to`, as players see it. A blank name stands for the party."""
 
     who: str = declare(NAME, "")
     to: str = declare(NAME, "")
@@ -94,12 +97,12 @@ class PublicStock:
 
 @dataclass
 class PublicCount:
-    """Stock that goes in, or if negative, out."""
+    """An amount of one stock that comes in, or goes out if `count` is negative."""
 
     name: str = declare(NAME)
     count: int = declare(TOTAL)
     missing: int = declare(TOTAL, 0)
-    """The shortfall, or in a purchase what is on order."""
+    """How much of the stock was lacking, or in a purchase, how much is yet to be delivered."""
 
 
 @dataclass(kw_only=True)
@@ -107,13 +110,13 @@ class PublicGoods:
     credits: int = declare(TOTAL, 0)
     stock: tuple[PublicCount, ...] = declare(ListOf(Nested(PublicCount)), ())
     purse: str = declare(NAME, "")
-    """The character whose credits they are. A blank stands for the party."""
+    """The name of the character whose purse the credits change. Blank for the party's."""
     other: str | None = declare(PROSE, None)
-    """The purse at the other end, if there is one: a character, or `party`."""
+    """The owner of the other purse in a transfer: a character's name, `party`, or None."""
 
     @property
     def other_name(self) -> str | None:
-        """Like `purse`, it is blank for the party."""
+        """The owner of the other purse in a transfer: a name, blank for the party, or None."""
         return "" if self.other == "party" else self.other
 
 
@@ -138,7 +141,7 @@ class PublicJob:
     item: str = declare(NAME, "")
     made: str = declare(NAME, "")
     planned: int | None = declare(TOTAL, None)
-    """The time that the GM gave it, with the help that players know of, and before any roll."""
+    """The job's planned seconds of work, allowing for the helpers that players know of."""
     worked: int = declare(TOTAL, 0)
     spent: int = declare(TOTAL, 0)
     ended: int | None = declare(MOMENT, None)
@@ -149,18 +152,18 @@ class PublicJob:
     uses: tuple[str, ...] = declare(TEXTS, ())
     makes: tuple[str, ...] = declare(TEXTS, ())
     pays: str = declare(PROSE, "")
-    """These three are as the GM gave them. The log has what any dice came to."""
+    """The job's pay in words. Like `uses` and `makes`, it shows any dice unrolled."""
     planned_dice: str = declare(PROSE, "")
     helpers: tuple[str, ...] = declare(TEXTS, ())
     teacher: str = declare(NAME, "")
     patient: str = declare(NAME, "")
     successes: str = declare(PROSE, "")
-    """A long project's progress: 2/3."""
+    """A long project's successes so far and needed, such as `2/3`. Blank for other jobs."""
     routine: bool = declare(FLAG, False)
     purse: str = declare(NAME, "")
 
     line: int = field(default=0, compare=False)
-    """The line of the log on which it ended."""
+    """The number of the line in the GM's log on which the job ended. It is never published."""
 
     @property
     def people(self) -> tuple[str, ...]:
@@ -179,17 +182,23 @@ class PublicLine(PublicGoods):
     effects: tuple[str, ...] = declare(TEXTS, ())
     changes: tuple[Change, ...] = declare(ListOf(Nested(Change)), ())
     found: tuple[str, ...] = declare(TEXTS, ())
-    """Faults that were found."""
+    """The faults that the event made known to the players."""
     people: tuple[str, ...] = declare(TEXTS, ())
-    """Those who went on an adventure."""
+    """The names of the characters who went, if the event is an adventure."""
 
     number: int = field(default=0, compare=False)
-    """Its line in the GM's log. A gap would reveal a secret, so this is never published."""
+    """The line's number in the GM's log.
+
+    It is never published, since a gap would reveal a secret.
+    """
 
 
 @dataclass
 class PublicAnswer:
-    """It has none of the request's own words, which may name what has since become secret."""
+    """The GM's answer to a player's request.
+
+    The request's own words are left out, since they may name something that has become secret.
+    """
 
     answer: str = declare(Word("accepted", "declined"))
     sender: str = declare(PROSE, "")
@@ -204,24 +213,25 @@ class PublicView:
     credits: int = declare(TOTAL)
     calendar: Calendar = declare(Nested(Calendar))
     shift: int = declare(COUNT, 0)
+    """The seconds in a day of work."""
     week: int = declare(COUNT, 7)
-    """The seconds in a day of work, and the days in a week of it."""
+    """The working days in a week."""
     characters: tuple[PublicCharacter, ...] = declare(ListOf(Nested(PublicCharacter)), ())
     items: tuple[PublicItem, ...] = declare(ListOf(Nested(PublicItem)), ())
     jobs: tuple[PublicJob, ...] = declare(ListOf(Nested(PublicJob)), ())
-    """The open ones in queue order, then the closed ones, the latest first."""
+    """The open jobs in queue order, then the closed jobs with the latest first."""
     log: tuple[PublicLine, ...] = declare(ListOf(Nested(PublicLine)), ())
     stock: tuple[PublicStock, ...] = declare(ListOf(Nested(PublicStock)), ())
     schedule: tuple[PublicEntry, ...] = declare(ListOf(Nested(PublicEntry)), ())
-    """The soonest first."""
+    """The public schedule entries, the soonest first."""
     answers: tuple[PublicAnswer, ...] = declare(ListOf(Nested(PublicAnswer)), ())
-    """To players' requests, the latest first."""
+    """The GM's answers to players' requests, the latest first."""
     deadlines: tuple[PublicDeadline, ...] = declare(ListOf(Nested(PublicDeadline)), ())
     debts: tuple[PublicDebt, ...] = declare(ListOf(Nested(PublicDebt)), ())
     takes_requests: bool = declare(FLAG, False)
 
     has_older: tuple[str, ...] = declare(ListOf(Word("jobs", "log", "answers")), ())
-    """The lists that are cut short."""
+    """The names of the view's lists from which older rows were left out."""
 
     @property
     def context(self) -> Context:

@@ -23,7 +23,7 @@ from tracker.engine.errors import Refusal
 TIMEOUT_SECONDS = 15.0
 LONGEST_WAIT_SECONDS = 90
 USUAL_WAIT_SECONDS = 5
-"""For a 429 that doesn't say how long to wait."""
+"""The wait after a rate-limit answer (HTTP 429) that doesn't say how long to wait."""
 MOST_TRIES = 5
 LONGEST_URL = 2000
 MOST_ANSWER_BYTES = 1_000_000
@@ -40,15 +40,15 @@ ERROR_CODES = {
 
 
 class NotSent(Exception):
-    """The message did not arrive."""
+    """A message certainly did not reach the Discord channel."""
 
 
 class NoSuchWebhook(NotSent):
-    """Discord asks that such a webhook is not tried again."""
+    """Discord doesn't know the webhook, and asks that it is not tried again."""
 
 
 class NotConfirmed(Exception):
-    """The message may have arrived or not."""
+    """A message was sent to Discord, but whether it arrived is unknown."""
 
 
 @dataclass(frozen=True)
@@ -57,11 +57,11 @@ class Webhook:
     host: str = field(repr=False)
     port: int
     target: str = field(repr=False)
-    """The path and the query."""
+    """The path and the query of the webhook's URL."""
 
 
 def read_url(text: str) -> Webhook:
-    """Checks a URL, and makes no connection."""
+    """Check a webhook's URL and split it into its parts, without making a connection."""
     text = text.strip()
     not_a_url = Refusal("that is not a URL. In Discord, use the webhook's Copy Webhook URL.")
     if len(text) > LONGEST_URL or not re.fullmatch(r"[!-~]+", text):
@@ -98,7 +98,7 @@ class Answer(NamedTuple):
 
     @property
     def data(self) -> dict[str, Any] | None:
-        """The body, if it is a JSON object."""
+        """The answer's body as a JSON object, or None if it isn't one."""
         with suppress(ValueError, RecursionError):
             if isinstance(found := json.loads(self.body), dict):
                 return found
@@ -106,7 +106,7 @@ class Answer(NamedTuple):
 
     @property
     def seconds_to_wait(self) -> float:
-        """How long the rate limit forbids the next request."""
+        """The seconds that Discord's rate limit asks to wait before the next request."""
         if self.status == HTTPStatus.TOO_MANY_REQUESTS:
             in_body = (self.data or {}).get("retry_after")
             return first_number(in_body, self.headers["Retry-After"], USUAL_WAIT_SECONDS)
@@ -116,7 +116,7 @@ class Answer(NamedTuple):
 
 
 def first_number(*values: Any) -> float:
-    """The first value that can be a number of seconds, or 0."""
+    """The first of the values that reads as a finite number of 0 or more, or else 0."""
     for value in values:
         with suppress(TypeError, ValueError, OverflowError):
             if 0 <= float(value) < math.inf:
@@ -125,14 +125,17 @@ def first_number(*values: Any) -> float:
 
 
 class Sender:
-    """Sends messages in turn. `wait` gets the seconds for which a rate limit holds one back."""
+    """Sends messages to a webhook in turn, calling `wait` with the seconds when rate limited."""
 
     def __init__(self, webhook: Webhook, wait: Callable[[float], None]) -> None:
         self.webhook, self.wait = webhook, wait
         self.delay = 0.0
 
     def send(self, text: str) -> None:
-        """Returns once Discord has confirmed the message. Only a 429 is tried again."""
+        """Send one message, and return once Discord confirms it.
+
+        Only a rate-limit refusal is retried.
+        """
         for _ in range(MOST_TRIES):
             if self.delay > LONGEST_WAIT_SECONDS:
                 raise NotSent(f"Discord's rate limit asks for a wait of {self.delay:,.0f} seconds")

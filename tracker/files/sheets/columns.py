@@ -16,9 +16,9 @@ from tracker.files.sheets.other_rows import headings_and_totals
 from tracker.files.sheets.rows import MOST_TITLE_ROWS, Rows, Sheet, letters
 
 SKILL_ROW = ("skill", "kind", "focus", "value", "trained", "ranks", "xp")
-"""The columns of `csv characters`, which has a row for each skill."""
+"""The columns that give one skill in a sheet with a row per skill, as `csv characters` writes."""
 SKILL, RANKS = "_skill", "_ranks"
-"""The endings of the keys of a skill's own columns, as in `piloting_skill`."""
+"""The endings of the column keys for a skill's score and its ranks, as in `piloting_skill`."""
 NAMED_SKILL = re.compile(r"skill:?_(.+)|(.+)_skill")
 SKILL_SCORE = re.compile(r"(.+?)(?:_bonus|_rating|_total|_mod|_%)?")
 NUMBER = re.compile(r"[+-]?\d[\d,./ ]*")
@@ -26,12 +26,15 @@ NUMBER = re.compile(r"[+-]?\d[\d,./ ]*")
 
 @dataclass(frozen=True)
 class Choices:
-    """What the GM has said of a sheet, where it isn't left to its headers."""
+    """The GM's choices for importing a sheet.
+
+    A blank choice is guessed from the sheet's headers.
+    """
 
     sheet: str = ""
     table: str = ""
     columns: Mapping[str, str] = field(default_factory=dict)
-    """By a column's header or its letter, the key to take it for. A blank key leaves it out."""
+    """The key to read each column as, by the column's header or letter. A blank leaves it out."""
     update: bool = False
 
 
@@ -40,7 +43,7 @@ class Column:
     letter: str
     header: str
     key: str = ""
-    """A key of the table, or of a skill. It is blank if the column is left out."""
+    """The field or the skill that the column is read as. Blank if the column is left out."""
 
     @property
     def label(self) -> str:
@@ -52,17 +55,17 @@ class Layout:
     table: str
     columns: list[Column]
     header_row: int
-    """Its number, or 0 if the cells came with no header."""
+    """The number of the header's row, or 0 if the cells came with no header."""
     rows: Rows
-    """Those under the header."""
+    """The rows under the header that hold records."""
     rivals: list[str]
-    """The tables that fit as well as this one. If there are any, the GM must pick."""
+    """Other tables that fit the headers as well as `table`. If there are any, the GM must pick."""
     skipped: Rows = field(default_factory=dict)
     """The headings and the totals under the header, which are not among `rows`."""
 
     @property
     def left_out(self) -> list[Column]:
-        """The columns that hold something and are not read."""
+        """The sheet's columns that have a header or a value, but are not imported."""
         filled = {at for row in self.rows.values() for at, cell in enumerate(row) if cell}
         return [
             each
@@ -72,12 +75,16 @@ class Layout:
 
 
 def layout_of(campaign: Campaign, sheet: Sheet, choices: Choices) -> Layout:
-    """A best guess. Only a choice that names no column, key or table is refused."""
+    """Guess a sheet's header row, its table and each column's key, following the GM's `choices`.
+
+    A choice that names no real column, key or table is refused.
+    """
     top = header_row_of(campaign, sheet.rows, choices)
     headers = sheet.rows[top] if top else [""] * max(map(len, sheet.rows.values()))
     for lower in (top, top + 1):
         if joined := joined_headers(campaign, sheet.rows.get(lower - 1), sheet.rows.get(lower)):
-            top, headers = lower, joined
+            top = lower
+            headers = joined
             break
     rows = {number: row for number, row in sheet.rows.items() if number > top}
     chosen = chosen_words(headers, choices.columns)
@@ -111,7 +118,7 @@ def layout_of(campaign: Campaign, sheet: Sheet, choices: Choices) -> Layout:
 
 
 def is_rated(campaign: Campaign, key: str) -> bool:
-    """Whether a key is of a skill that has a Rating in this campaign."""
+    """Whether a column's key belongs to a skill that has a d100 Rating in this campaign."""
     if not key.endswith((SKILL, RANKS)):
         return False
     skill = key.removesuffix(SKILL).removesuffix(RANKS)
@@ -121,12 +128,14 @@ def is_rated(campaign: Campaign, key: str) -> bool:
 def joined_headers(
     campaign: Campaign, upper: list[str] | None, lower: list[str] | None
 ) -> list[str]:
-    """The headers that two rows make together, such as HP above Current and Max, if they make any."""
+    """The headers that two rows make together, such as HP above Current and Max, if any."""
     if not upper or not lower or not any(upper[1:]) or any(map(NUMBER.fullmatch, lower)):
         return []
     endings = ("_bonus", "_rating", "_total", RANKS)
     known = usual_headers() | {skill + each for skill in campaign.rules.skills for each in endings}
-    headers, group, has_a_pair = [], "", False
+    headers = []
+    group = ""
+    has_a_pair = False
     for above, below in zip_longest(upper, lower, fillvalue=""):
         # A cell that spans several columns is saved in the first of them.
         group = above or group
@@ -139,7 +148,10 @@ def joined_headers(
 
 
 def header_row_of(campaign: Campaign, rows: Rows, choices: Choices) -> int:
-    """Of the first rows, the one with the most known headers. A row with a number in it is no header."""
+    """The number of a sheet's header row, or 0 if it has none.
+
+    The header is the row near the top with the most known column names.
+    """
     known = usual_headers() | campaign.rules.skills.keys() | set(map(header_word, choices.columns))
     scores = {}
     for number, row in islice(rows.items(), MOST_TITLE_ROWS + 1):
@@ -151,14 +163,14 @@ def header_row_of(campaign: Campaign, rows: Rows, choices: Choices) -> int:
     best = max(scores, key=lambda number: scores[number], default=0)
     if best and scores[best][0]:
         return best
-    # With no known header, it is the first full row, unless that holds a record.
+    # With no known column name, the header is the first full row, unless that has a number.
     widest = max(sum(map(bool, row)) for row in rows.values())
     first = next(number for number, row in rows.items() if 2 * sum(map(bool, row)) > widest)
     return first if first in scores else 0
 
 
 def chosen_words(headers: list[str], given: Mapping[str, str]) -> dict[int, str]:
-    """By a column's place, the key that the GM gave for it."""
+    """The keys that the GM chose for columns, by column index. A blank leaves a column out."""
     places = {fold(letters(at)): at for at in range(len(headers))}
     for at, header in reversed(list(enumerate(headers))):
         places[fold(header)] = at
@@ -174,7 +186,10 @@ def chosen_words(headers: list[str], given: Mapping[str, str]) -> dict[int, str]
 
 
 def best_tables(campaign: Campaign, words: list[str]) -> list[str]:
-    """The tables that know the most headers. A column of a skill means characters."""
+    """The table (characters, items, stock or jobs) that best fits a sheet's headers, and any ties.
+
+    A sheet with a skill's column is taken for characters.
+    """
     scores = {}
     for table, record in TABLES.items():
         keys = set(keys_in(campaign, table, words)) - {""}
@@ -189,7 +204,7 @@ def best_tables(campaign: Campaign, words: list[str]) -> list[str]:
 
 
 def keys_in(campaign: Campaign, table: str, words: list[str]) -> list[str]:
-    """The key that each header means in a table, or a blank."""
+    """The field of `table` that each header in `words` stands for, or a blank if there is none."""
     known = usual_keys(table)
     keys = [known.get(word, "") for word in words]
     if "name" not in keys:
@@ -234,7 +249,7 @@ def add_skill_keys(campaign: Campaign, words: list[str], keys: list[str]) -> Non
 
 
 def possible_keys(campaign: Campaign, table: str) -> list[str]:
-    """What a column can be taken for. A new skill's key is its name with `SKILL` after it."""
+    """The keys that a column can be read as: the table's fields, and for characters the skills."""
     keys = list(fields.editable(TABLES[table]))
     if table == "characters":
         keys += [skill + SKILL for skill in campaign.rules.skills]

@@ -14,7 +14,10 @@ CODE_FENCE = "```"
 
 
 def separator_in(lines: list[str]) -> str:
-    """The one that gives a row of known headers, or failing that, the one that most rows have."""
+    """The separator between cells in these lines: a tab, a semicolon or a comma.
+
+    The one that gives the most known headers wins, or failing that, the one that most lines have.
+    """
     top = [line[:LONGEST_HEADER] for line in lines[: MOST_TITLE_ROWS + 2]]
 
     def evidence(separator: str) -> tuple[int, int]:

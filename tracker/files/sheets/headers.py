@@ -48,7 +48,7 @@ OTHER_NAMES = {
     "stock": ("item", "item_name", "stock"),
     "jobs": ("job", "job_name"),
 }
-"""The headers that stand for Name, where there is none."""
+"""For each table, the headers that are read as Name in a sheet that has no Name column."""
 UNIT_IN_BRACKETS = re.compile(r"(.+?)\s*[(\[]([^()\[\]]*)[)\]]")
 PLAIN_UNIT = re.compile(
     r"(?:in )?(?:cr\.?|creds?|credits?|gp|[$€£¥₡])?[ ,/]*(?:each|ea\.?|(?:per )?unit)?"
@@ -56,11 +56,14 @@ PLAIN_UNIT = re.compile(
     r"|h|hours|days",
     re.IGNORECASE,
 )
-"""Other words in brackets may change the meaning, as in "Value (MCr)", "HP (%)" or "Note (GM)"."""
+"""A unit in brackets that can be dropped from a header, as in "Price (cr)".
+
+Other words in brackets may change the meaning, as in "Value (MCr)", "HP (%)" or "Note (GM)".
+"""
 
 
 def header_word(header: str) -> str:
-    """A header as a key is spelt, without a unit in brackets or a closing mark."""
+    """A header spelt as a key, without a plain unit or a closing mark: `Max HP:` gives `max_hp`."""
     text = unicodedata.normalize("NFKC", header[:200]).strip(' "\n').rstrip("?:*.")
     if with_unit := UNIT_IN_BRACKETS.fullmatch(text):
         name, unit = with_unit.groups()
@@ -70,7 +73,7 @@ def header_word(header: str) -> str:
 
 @cache
 def usual_keys(table: str) -> dict[str, str]:
-    """The key that each header means in a table: the keys, the forms' labels, and other usual words."""
+    """The field of `table` for each known header: its key, its label or another usual word."""
     keys = fields.editable(TABLES[table])
     found = {keyword(LABELS[key]): key for key in keys if key in LABELS}
     for key, headers in (ANY_TABLE | OTHER_HEADERS[table]).items():

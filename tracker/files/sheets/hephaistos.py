@@ -27,7 +27,10 @@ def read(text: str) -> Sheet:
             # Each profession is a skill of its own, with its trade as its `name`.
             name = " ".join(str(each) for each in (skill.get("skill"), skill.get("name")) if each)
             total = skill.get("total")
-            cells[f"{name} skill"] = f"{total:+}" if isinstance(total, int | float) else total
+            if isinstance(total, int | float):
+                # The sign marks the score as a d20 bonus.
+                total = f"{total:+}"
+            cells[f"{name} skill"] = total
             cells[f"{name} ranks"] = skill["ranks"]
     owned = (each for each in listed_in(document, "inventory") if each.get("quantity") != 0)
     if any(KIT in fold(str(each.get("name"))) for each in owned):

@@ -77,7 +77,7 @@ def refuse_unclear_layout(layout: Layout) -> None:
 
 
 class RecordReader:
-    """Turns each row into a table such as a campaign file has, and tells problems by row and column."""
+    """Turns a sheet's rows into records as a campaign file has them, and collects the problems."""
 
     def __init__(self, campaign: Campaign, sheet: Sheet, layout: Layout) -> None:
         self.campaign, self.sheet, self.layout = campaign, sheet, layout
@@ -108,7 +108,10 @@ class RecordReader:
         return {key: text for key, text in cells.items() if text}
 
     def value_of(self, key: str, text: str) -> str:
-        """A cell as its value would be typed in a form."""
+        """A cell's text as it would be typed in a form's `key` field.
+
+        A spreadsheet error is refused.
+        """
         if text == NO_VALUE:
             raise Refusal("its formula has no saved result. Open the workbook and save it again.")
         if text == SHARED_NUMBER:
@@ -147,7 +150,10 @@ class RecordReader:
                 self.by_name[name] = record
 
     def add_up(self, first: SheetRow, record: SheetRow) -> None:
-        """Rows of the same stock add up. They must agree on all but their counts and notes."""
+        """Merge a later row for the same stock into the `first`, adding counts and joining notes.
+
+        Rows that differ in anything else are refused.
+        """
         if "count" not in first or "count" not in record:
             cause = f"row {first.number} has the same name, so they add up. Give each a count."
             raise Refusal(cause, "count")
@@ -168,7 +174,7 @@ class RecordReader:
             return one == other or kind.read(one, None) == kind.read(other, None)
 
     def read_character(self, record: SheetRow, name: str) -> None:
-        """A character may have several rows, if each gives one skill."""
+        """Read one row as a character, or as one more skill of a character in an earlier row."""
         skill_row = {key: record.pop(key) for key in SKILL_ROW if key in record}
         scores = {key: record.pop(key) for key in list(record) if key.endswith((SKILL, RANKS))}
         first = self.by_name.setdefault(name, record) if name and skill_row else record
@@ -195,7 +201,9 @@ class RecordReader:
             self.add_skill_row(skills, skill_row)
 
     def read_score(self, skill: str, score: str) -> dict[str, Any]:
-        """A Rating or a bonus, as the skill's die needs."""
+        """A skill's cell as the skill's fields: a Rating for a d100 skill, or a bonus for a d20
+        one.
+        """
         typed = comma_lists.join([f"{skill}={score.removesuffix('%')}"])
         found: dict[str, Any] = dict(*read_scores(self.campaign, typed).values())
         if score.endswith("%") and "bonus" in found:
@@ -206,8 +214,10 @@ class RecordReader:
         for key in ("skill", "value"):
             if key not in cells:
                 raise Refusal("it is missing.", key)
-        name, kind = keyword(cells.pop("skill")), keyword(cells.pop("kind", ""))
-        focus, value = cells.pop("focus", ""), cells.pop("value")
+        name = keyword(cells.pop("skill"))
+        kind = keyword(cells.pop("kind", ""))
+        focus = cells.pop("focus", "")
+        value = cells.pop("value")
         if kind:
             pick("kind", kind, ("rating", "bonus", *FOCUSES), "kind")
         if bool(focus) != (kind in FOCUSES):
@@ -223,7 +233,7 @@ class RecordReader:
         skill |= cells
 
     def located(self) -> Iterator[tuple[int, Problem]]:
-        """Each problem with its row's number, and its place as a row and a column."""
+        """Each problem found, with its row's number, reworded to name the row and the column."""
         rows = {f"row {number}": [number] for number in self.layout.rows}
         for record in self.records:
             name = " ".join(record.get("name", "").split())
@@ -234,9 +244,11 @@ class RecordReader:
                 yield 0, problem
                 continue
             shown = [*map(str, numbers[:3]), "…"] if len(numbers) > 3 else map(str, numbers)
-            place, rest = f"row {listed(shown)}", problem.place[1:]
+            place = f"row {listed(shown)}"
+            rest = problem.place[1:]
             if column := self.column_at(rest):
-                place, rest = f"{place}, column {column.label}", ()
+                place += f", column {column.label}"
+                rest = ()
             yield numbers[0], Problem((place, *rest), problem.cause)
 
     def column_at(self, place: tuple[str, ...]) -> Column | None:
@@ -253,7 +265,7 @@ class RecordReader:
 
 
 def split_hit_points(record: SheetRow) -> None:
-    """An HP cell may be 35/120."""
+    """Split a record's HP cell such as 35/120 into its `hp` and its `max_hp`."""
     if both := HP_OF_MAX.fullmatch(record.get("hp", "")):
         record["hp"], most = both[1].strip(), both[2].strip()
         if record.setdefault("max_hp", most) != most:

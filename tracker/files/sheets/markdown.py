@@ -17,7 +17,10 @@ PARSER = MarkdownIt("commonmark").enable("strikethrough")
 
 
 def plain(cell: str) -> str:
-    """A cell's text, without its emphasis, links or tags. Struck-out text keeps its marks."""
+    """A Markdown cell as plain text, without emphasis, links or tags.
+
+    Struck-out text keeps its ~~.
+    """
     if len(cell) > LONGEST_CELL_WITH_MARKUP or not MARKUP.search(cell):
         return cell
     text = ""
@@ -43,8 +46,13 @@ def cells_of(line: str) -> list[str]:
 
 
 def tables_in(text: str) -> Iterator[Sheet]:
-    """Each table is named after the heading above it. Its rows keep the numbers of their lines."""
-    lines, heading, end = text.split("\n"), "", 0
+    """Each table in a Markdown text as a sheet, named after the heading above it.
+
+    A row's number is that of its line in the text.
+    """
+    lines = text.split("\n")
+    heading = ""
+    end = 0
     for at, line in enumerate(lines):
         if line.startswith("#"):
             heading = line

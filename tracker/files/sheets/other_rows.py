@@ -18,7 +18,11 @@ def has_one_cell(row: list[str]) -> bool:
 
 
 def headings_and_totals(rows: Rows, names_at: int) -> Rows:
-    """A heading stands alone in its row, and is marked as in "Weapons:", or is in capitals."""
+    """The rows of a sheet that are totals or section headings, and so hold no record.
+
+    A heading is alone in its row, and is marked as in "Weapons:" or is in capitals. `names_at` is
+    the index of the Name column.
+    """
     names = {number: "".join(row[names_at : names_at + 1]) for number, row in rows.items()}
     record_names = [names[number] for number, row in rows.items() if not has_one_cell(row)]
     capitals_stand_out = not all(name.isupper() for name in record_names)

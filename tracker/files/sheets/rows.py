@@ -11,11 +11,11 @@ MOST_COLUMNS = 200
 MOST_TITLE_ROWS = 50
 TOO_LARGE = f"it is too large. The most is {MOST_ROWS:,} rows of {MOST_COLUMNS} columns."
 NO_VALUE = "#FORMULA"
-"""Stands for a workbook's formula whose result was never saved."""
+"""The text put in a workbook's cell whose formula has no saved result."""
 SHARED_NUMBER = "#MERGED"
-"""Stands for a workbook's number that is merged with the cell above."""
+"""The text put in a workbook's cell that is merged with a number above it."""
 Rows = dict[int, list[str]]
-"""The rows that aren't empty, by the numbers that a spreadsheet shows."""
+"""A sheet's rows that aren't empty, by the row numbers that a spreadsheet shows."""
 
 
 @dataclass
@@ -25,11 +25,12 @@ class Sheet:
     has_decimal_commas: bool = False
     """Whether a comma in a number may be a decimal point, as it is in files with semicolons."""
     lists_all_tools: bool = True
-    """If not, an update adds the sheet's tools to those that a character has."""
+    """Whether an update replaces a character's tools with the sheet's. If not, it adds to them."""
     has_only_bonuses: bool = False
-    """Whether its skills are all d20 skills, so that none can stand for a Rating."""
+    """Whether the sheet's skill scores are all d20 bonuses, so that none may be read as a Rating.
+    """
     problem: str = ""
-    """Why the sheet can't be read. It holds up no other sheet in the same file."""
+    """Why the sheet can't be read, or blank. The file's other sheets can still be imported."""
 
 
 def check_row_count(count: int) -> None:
@@ -38,7 +39,10 @@ def check_row_count(count: int) -> None:
 
 
 def rows_from(numbered: Iterable[tuple[int, list[str]]]) -> Rows:
-    """Stops at the limits, so that no more of a large source is read."""
+    """Collect numbered rows, trimmed and without the empty ones.
+
+    A sheet past the size limits is refused at once, before the rest of it is read.
+    """
     rows: Rows = {}
     for number, row in numbered:
         cells = [cell.strip() for cell in row]
@@ -51,6 +55,6 @@ def rows_from(numbered: Iterable[tuple[int, list[str]]]) -> Rows:
 
 
 def letters(column: int) -> str:
-    """A column's name in a spreadsheet: A, B, … Z, AA."""
+    """The spreadsheet letters for a column's index from 0: A, B, … Z, AA."""
     before = letters(column // 26 - 1) if column >= 26 else ""
     return before + chr(ord("A") + column % 26)

@@ -23,11 +23,11 @@ class Source:
     name: str
     sheets: list[Sheet]
     encoding: str = ""
-    """The text's encoding, if it is not Unicode and so may have been mistaken."""
+    """The encoding that the text was read with, if it isn't Unicode and so may be a wrong guess."""
 
     @property
     def sheet_names(self) -> list[str]:
-        """A sheet with no name of its own, or with another's, goes by its number."""
+        """The name to pick each sheet by: its own, or its number if that is blank or not unique."""
         names = [fold(each.name) for each in self.sheets]
         return [
             sheet.name if sheet.name and names.count(fold(sheet.name)) == 1 else str(number)
@@ -35,7 +35,10 @@ class Source:
         ]
 
     def sheet(self, wanted: str = "") -> Sheet:
-        """The sheet of a name or a number. Of several sheets, one must be named."""
+        """The sheet with the `wanted` name or number.
+
+        A blank is refused if there are several sheets.
+        """
         names = self.sheet_names
         by_number = {str(number): sheet for number, sheet in enumerate(self.sheets, 1)}
         found = (by_number | dict(zip(map(fold, names), self.sheets, strict=True))).get(
@@ -52,7 +55,7 @@ class Source:
         return found
 
     def encoding_note(self) -> str:
-        """Says how the text was decoded, with a cell that would read differently otherwise."""
+        """A sentence that names a guessed encoding and quotes a cell to check it by, or blank."""
         cells = (cell for sheet in self.sheets for row in sheet.rows.values() for cell in row)
         sample = next((cell for cell in cells if not cell.isascii()), "")
         if not (self.encoding and sample):
@@ -95,7 +98,10 @@ def source_of(name: str, sheets: list[Sheet]) -> Source:
 
 
 def is_a_table(text: str, *, is_expected: bool) -> bool:
-    """Whether a paste is a sheet and not chat. Where one `is_expected`, tabs are enough to show it."""
+    """Whether pasted text is a sheet to import, as opposed to chat.
+
+    If a sheet `is_expected`, tabs in most lines are enough, even with no known header.
+    """
     if JSON_START.match(text):
         return True
     lines = [line for line in text[: delimited.LONGEST_HEADER].splitlines() if line.strip()]

@@ -17,9 +17,9 @@ from tracker.files.sheets.rows import NO_VALUE, SHARED_NUMBER, TOO_LARGE, Rows, 
 
 LARGEST_UNPACKED_BYTES = 20 * 10**6
 MOST_CELLS = 2 * 10**6
-"""Empty cells count too, since a small file can claim billions of them."""
+"""The most cells read from a workbook, empty ones too, since a small file can claim billions."""
 MOST_TAGS = 10**6
-"""openpyxl takes memory for each XML tag, however short. A filled cell has four or more."""
+"""The most XML tags in a workbook, since openpyxl takes memory for each. A cell has about four."""
 MOST_TAGS_IN_A_ROW = 10**5
 ROW_TAG = re.compile(rb"[<:]row\b")
 MERGED = re.compile(rb"<(?:\w+:)?mergeCell\s+ref=.([A-Z]+\d+:[A-Z]+\d+)")
@@ -29,7 +29,7 @@ NUMBER = re.compile(r"-?[\d.]+")
 
 
 def read(data: bytes) -> list[Sheet]:
-    """The sheets that aren't hidden."""
+    """The visible sheets of an .xlsx file's bytes. A damaged or oversized workbook is refused."""
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
         refuse_large(archive)
@@ -108,7 +108,11 @@ class WorkbookReader:
         return text_of(cell)
 
     def spread_merged_cells(self, worksheet: Any, rows: Rows) -> None:
-        """A merged cell's text holds for each of its rows. One across a whole row is a heading."""
+        """Copy each merged cell's text into the rows that it spans, in `rows`.
+
+        A cell merged across a whole row is marked as a heading, and a merged number is not copied
+        but marked.
+        """
         width = max(
             (at + 1 for row in rows.values() for at, cell in enumerate(row) if cell), default=0
         )
