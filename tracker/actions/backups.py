@@ -21,15 +21,16 @@ class BackupInfo(NamedTuple):
     made: datetime
     kind: str
     after: str
-    """The last action that it holds; empty if it can't be read."""
+    """The label of the last action in the backup, or blank if the backup can't be read."""
 
 
 def back_up(opened: OpenCampaign, path: Path | None = None) -> Path:
-    """Among the campaign's backups, or in a new private file."""
+    """Back the campaign up into its own backups, or to a new private file, and return the path."""
     take_in_before_copy(opened)
     if path is None:
         return backups.make(opened.database, backups.MANUAL)
-    if (path := Path(os.path.expanduser(path))).exists():
+    path = Path(os.path.expanduser(path))
+    if path.exists():
         raise Refusal("it already exists. Name a new file.", str(path))
     if not path.parent.is_dir():
         raise Refusal("there is no such folder. Create it, or choose another.", str(path.parent))
@@ -37,7 +38,7 @@ def back_up(opened: OpenCampaign, path: Path | None = None) -> Path:
 
 
 def listed(opened: OpenCampaign) -> list[BackupInfo]:
-    """The newest first."""
+    """The campaign's backups, the newest first."""
     found = []
     for backup in backups.listed(opened.folder):
         after = ""
@@ -70,7 +71,10 @@ def newest_sound(opened: OpenCampaign) -> BackupInfo:
 
 
 def restore(opened: OpenCampaign, name: str) -> Report[Path | None]:
-    """Restore one of the campaign's backups, or a file. The value is where the old state went."""
+    """Replace the campaign with a backup, given by its name or its path.
+
+    The report's value is the path of the backup made of the replaced campaign, if one was made.
+    """
     own = {backup.path.name: backup.path for backup in backups.listed(opened.folder)}
     path = own.get(name) or Path(os.path.expanduser(name))
     if not path.is_file():
@@ -84,6 +88,6 @@ def restore(opened: OpenCampaign, name: str) -> Report[Path | None]:
         replaced = backups.restore(opened.database, source, label, opened.account)
     view = opened.view()
     summary = f"Restored {path.name}. The clock is at {view.campaign.context.moment(view.campaign.clock)}."
-    return Report(
-        summary + (f" What it replaced is in {replaced.name}." if replaced else ""), view, replaced
-    )
+    if replaced:
+        summary += f" What it replaced is in {replaced.name}."
+    return Report(summary, view, replaced)

@@ -1,4 +1,4 @@
-"""Calendars that a campaign can take whole."""
+"""Ready-made calendars for a campaign: the real one, or one from a Simple Calendar file."""
 
 from datetime import date
 from pathlib import Path
@@ -8,13 +8,13 @@ from tracker.engine.values.calendar import REAL, restarted
 from tracker.engine.values.names import fold
 from tracker.engine.values.years import GREGORIAN as GREGORIAN
 from tracker.files import simple_calendar
-from tracker.files.simple_calendar import Source as Source
+from tracker.files.simple_calendar import ImportedCalendar as ImportedCalendar
 
 
-def source(name: str) -> Source:
-    """The real calendar, at the real date, or a Simple Calendar file."""
+def source(name: str) -> ImportedCalendar:
+    """The real calendar as of today if `name` is `gregorian`, else the one in the file `name`."""
     if fold(name) == GREGORIAN:
-        return Source(restarted(REAL, date.today().toordinal() - 1), [])
+        return ImportedCalendar(restarted(REAL, date.today().toordinal() - 1), [])
     try:
         return simple_calendar.read(Path(name.strip()))
     except OSError as error:

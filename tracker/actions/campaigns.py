@@ -39,7 +39,10 @@ SHEETS = ("log", "ledger", *spreadsheet.OF_RECORDS)
 def create(
     saves: Path, document: dict[str, Any], name: str = "", fallback: str = "Campaign"
 ) -> OpenCampaign:
-    """A new campaign, kept under `name`, else under its own. Nothing is made unless all is sound."""
+    """Create and open a campaign from a campaign file's tables. Any problem refuses the whole file.
+
+    The campaign is kept under `name`, or else the file's own name for it, or else `fallback`.
+    """
     game, open_requests = read_with_requests(upgrade_document(document))
     campaign = game.campaign
     with refusals_at("name"):
@@ -50,7 +53,7 @@ def create(
         database.transaction(write=True, create=True) as db,
     ):
         history.put(db, UnitOfWork(db, campaign).changes(game.events))
-        # The answered ones are stored too, so that their numbers don't come again.
+        # Answered requests are stored too, so that their numbers aren't used again.
         answered = [event.request for event in game.events if event.request]
         requests.add(db, answered + open_requests)
         history.note(db, f"Created {name}", current_account())
@@ -71,7 +74,7 @@ def import_file(saves: Path, path: Path, name: str = "") -> OpenCampaign:
 
 
 def open_example(saves: Path, example: str = "kestrel") -> OpenCampaign:
-    """An example campaign, created if it isn't there yet."""
+    """Open an example campaign, first creating it if it isn't among the saves."""
     document = campaign_file.load(examples()[pick("example", example, examples())])
     existing = match(document["campaign"]["name"], campaigns(saves))
     return OpenCampaign(saves / existing) if existing else create(saves, document)
@@ -91,7 +94,7 @@ def export_to(opened: OpenCampaign, path: Path) -> None:
 
 
 def sheet(opened: OpenCampaign, what: str) -> str:
-    """One of `SHEETS`, as CSV."""
+    """The campaign's log, ledger, characters, stock or schedule as CSV. `what` says which."""
     what = pick("sheet", what, SHEETS)
     with opened.transaction() as db:
         campaign = UnitOfWork(db).campaign

@@ -96,12 +96,11 @@ edit_campaign = Action(campaign.edit_campaign)
 edit_calendar = Action(calendar.edit_calendar)
 set_rule = Action(campaign.set_rule)
 
-# What a form or a command starts from.
+# These change nothing. Forms and commands use them to prepare an action's arguments.
 copy_values = jobs.copy_values
 destination = clock.destination
 typed_destination = clock.typed_destination
 require_clock_at = clock.require_clock_at
-skill_type = skills.skill_type
 read_scores = skills.read_scores
 
 
@@ -109,15 +108,20 @@ class Advance(NamedTuple):
     why: Stop
     since: int
     until: int | None
-    """Where the advance was going; None for the next end of a job."""
+    """The moment that the advance was going to, or None if it was to the next end of a job."""
 
 
 def advance(
     opened: OpenCampaign, target: Callable[[Campaign], int | None], *, auto: bool = False
 ) -> Report[Advance]:
-    """`target` gives the moment to go to, from the campaign as it is once it is locked."""
+    """Move the clock, as one undo step. With `auto`, every decision takes its default.
+
+    `target` is called with the locked campaign, and returns the moment to go to, or None for the
+    next end of a job.
+    """
     with opened.writing() as db:
-        game = game_of(unit := UnitOfWork(db), auto=auto)
+        unit = UnitOfWork(db)
+        game = game_of(unit, auto=auto)
         current = game.campaign
         since, until = current.clock, target(current)
         stop = Advance(clock.advance(game, until), since, until)
@@ -135,9 +139,13 @@ def adventure(
     *,
     auto: bool = False,
 ) -> Report[Advance]:
-    """An advance during which `who` do no work: typed names or ids, by default the players."""
+    """Move the clock to `target` while some characters are on an adventure and do no work.
+
+    `who` has their typed names or their ids, and by default means all who have a player.
+    """
     with opened.writing() as db:
-        game = game_of(unit := UnitOfWork(db), auto=auto)
+        unit = UnitOfWork(db)
+        game = game_of(unit, auto=auto)
         since, until = game.campaign.clock, target(game.campaign)
         adventures.set_out(game, until, who, name)
         stop = Advance(clock.advance(game, until), since, until)
@@ -146,7 +154,10 @@ def adventure(
 
 
 def stopped_on_way_to(opened: OpenCampaign, now: int) -> int | None:
-    """Where the last advance was going, if it was stopped on the way. Else an adventure's end."""
+    """The moment that the last advance was going to, if it stopped early.
+
+    Failing that, the end of the adventure under way, or None.
+    """
     with opened.transaction() as db:
         step = history.last_advance(db)
         if step and step.until is not None and step.until > now:
@@ -165,9 +176,13 @@ def resume_advance(opened: OpenCampaign, *, auto: bool = False) -> Report[Advanc
 
 
 def apply_plan(opened: OpenCampaign, plan: Plan, revision: int) -> Report[None]:
-    """One undo step. It is refused if the campaign has left the revision that was planned for."""
+    """Rearrange the queue as a plan says, in one undo step.
+
+    Refused if the campaign has changed since `revision`, when the plan was made.
+    """
     with opened.based_on(revision).writing() as db:
-        game = game_of(unit := UnitOfWork(db))
+        unit = UnitOfWork(db)
+        game = game_of(unit)
         queue.rearrange(game, plan.steps)
         label = f"Applied a plan for {game.campaign.context.moment(plan.deadline)}"
         return opened.save(unit, game, label, None)

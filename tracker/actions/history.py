@@ -37,7 +37,7 @@ def jobs_like(opened: OpenCampaign, who: int, task: str, limit: int = 50) -> lis
 
 
 def failures(opened: OpenCampaign, campaign: Campaign) -> list[Job]:
-    """The last failure on each item that is damaged or has a condition."""
+    """The last failed job on each item that is damaged or has a condition."""
     items = [
         each.id for each in campaign.items.values() if each.hp < each.max_hp or each.conditions
     ]
@@ -52,7 +52,7 @@ def job(opened: OpenCampaign, reference: int | str) -> tuple[Campaign, Job]:
 
 
 def whole(opened: OpenCampaign) -> View:
-    """The campaign with every job, closed ones too."""
+    """The campaign and its revision, with its closed jobs loaded too."""
     with opened.transaction() as db:
         return View(load_whole(db), stored.revision(db))
 
@@ -63,7 +63,10 @@ def journal(opened: OpenCampaign, limit: int) -> list[stored.JournalEntry]:
 
 
 def ids_named(opened: OpenCampaign, campaign: Campaign, key: str, name: str) -> tuple[int, ...]:
-    """For a filter's `who` or `item`: the record that has a name, else all that ever had it."""
+    """The ids to filter the log by, for a character's (`key` is `who`) or an item's name.
+
+    A record in play that has the name wins. Otherwise every record that once had it counts.
+    """
     if not name.strip():
         return ()
     kind, what = (Character, "character") if key == "who" else (Item, "item")
@@ -76,7 +79,7 @@ def ids_named(opened: OpenCampaign, campaign: Campaign, key: str, name: str) -> 
 
 
 class SomeoneElses(Refusal):
-    """The step to take back is another account's, so the GM is asked first."""
+    """The refusal to undo a step that another account made, until the GM confirms it."""
 
 
 def undo(opened: OpenCampaign, *, anyones: bool = False) -> Report[None]:
@@ -104,17 +107,17 @@ def exchange(opened: OpenCampaign, db: Connection, step: Row[Any], verb: str) ->
 
 
 class Rewind(NamedTuple):
-    """What a rewind takes back."""
+    """The lines of the log and the actions that a rewind takes back."""
 
     lines: list[Event]
-    """The chosen line, all after it, and any just before it that can't be parted from it."""
+    """The chosen line of the log, every later one, and any just before that can't be kept alone."""
     steps: list[tuple[str, str]]
-    """The label and account of each action."""
+    """The label and the account of each action that is taken back."""
     revision: int
 
 
 def preview_rewind(opened: OpenCampaign, line: int) -> Rewind:
-    """Only a replay shows exactly what goes, so this rewinds and then rolls that back."""
+    """What a rewind to a line of the log would take back. It is tried out and then rolled back."""
     with opened.transaction(write=True) as db, db.begin_nested() as trial:
         taken = go_back(opened, db, line).taken
         trial.rollback()
@@ -122,7 +125,7 @@ def preview_rewind(opened: OpenCampaign, line: int) -> Rewind:
 
 
 def rewind(opened: OpenCampaign, line: int) -> Report[Rewind]:
-    """Go back to just before a line of the log. It is one step, so it can be undone itself."""
+    """Put the campaign back to just before a line of the log, as one step that can be undone."""
     with opened.writing() as db:
         back = go_back(opened, db, line)
         return opened.save(back.unit, back.game, back.label, back.taken, back.step)
@@ -139,11 +142,13 @@ class Rewound(NamedTuple):
 
 
 def go_back(opened: OpenCampaign, db: Connection, line: int) -> Rewound:
-    # The first screen reads history, and needs no edit.
+    # The edits are imported late, since the first screen uses this module and needs none.
     from tracker.engine.edits import clock
 
-    source, today = step_behind(db, line), UnitOfWork(db).campaign
-    steps, revision = standing_steps(db, source.id), stored.revision(db)
+    source = step_behind(db, line)
+    today = UnitOfWork(db).campaign
+    steps = standing_steps(db, source.id)
+    revision = stored.revision(db)
     earlier = stored.before_step(db, source.id)
     first_line = min(number for kind, number in earlier if kind == "event")
     since_source = queries.events(db, LogFilter(first_line=first_line))
@@ -151,13 +156,15 @@ def go_back(opened: OpenCampaign, db: Connection, line: int) -> Rewound:
 
     step = stored.open_step(db, opened.account, replays=source.id, advanced=True, until=today.clock)
     stored.write(db, step, earlier)
-    game = game_of(unit := UnitOfWork(db), auto=source.auto)
+    unit = UnitOfWork(db)
+    game = game_of(unit, auto=source.auto)
     if source.advanced:
         clock.replay(game, chosen.at, line - first_line, since_source[0])
     for replayed, original in zip(game.events, since_source, strict=False):
-        # So that a recap doesn't tell it again.
+        # A replayed event keeps its revision, so that a recap doesn't tell it again.
         replayed.revision = original.revision or 1
-    lost, game.auto = since_source[len(game.events) :], False
+    lost = since_source[len(game.events) :]
+    game.auto = False
     typed_ahead = {job.number: job.order.rolls for job in today.open_jobs()}
     clock.keep_typed_dice(game, lost, typed_ahead, chosen.job)
     label = f"Rewound to just before: {stamped(chosen, game.campaign.context)}"
@@ -168,13 +175,14 @@ def step_behind(db: Connection, line: int) -> Row[Any]:
     last = last_line(db)
     if not 1 <= line <= last:
         raise Refusal(f"the log has no line {line}. It has {last:,}.")
-    if (step := stored.step_that_logged(db, line)) is None:
+    step = stored.step_that_logged(db, line)
+    if step is None:
         raise Refusal(f"line {line} came with the campaign's file, so it can't be taken back.")
     return step
 
 
 def standing_steps(db: Connection, first: int) -> list[tuple[str, str]]:
-    """The steps from one on, but for those that an earlier rewind has already taken back."""
+    """The label and account of each step from the id `first` on that no rewind has taken back."""
     standing: list[Row[Any]] = []
     for step in stored.steps_from(db, first):
         if step.replays:
@@ -184,7 +192,7 @@ def standing_steps(db: Connection, first: int) -> list[tuple[str, str]]:
 
 
 def purse_named(opened: OpenCampaign, campaign: Campaign, name: str) -> int | None:
-    """For a filter's `purse`. A blank name means every purse."""
+    """The id of the purse to filter the log by, or None for every purse if `name` is blank."""
     if not name.strip():
         return None
     return PARTY if is_the_party(name) else ids_named(opened, campaign, "who", name)[-1]

@@ -37,15 +37,13 @@ class Imported(NamedTuple):
     left_out: tuple[str, ...] = ()
     """The headers of the columns that were not read."""
     notes: tuple[str, ...] = ()
-    """What the GM should know of how the sheet was read."""
+    """Sentences for the GM on how the sheet was read, such as the rows that were left out."""
 
 
 def load(path: Path, encoding: str = "") -> Source | CampaignFile:
-    """A file as sheets, or as a campaign's tables if it is TOML."""
-    name, ending = (
-        "standard input" if str(path) == "-" else printable(path.name),
-        path.suffix.lower(),
-    )
+    """Read a file to import: as a campaign file if it is TOML, and otherwise as sheets."""
+    name = "standard input" if str(path) == "-" else printable(path.name)
+    ending = path.suffix.lower()
     is_sheet = ending in SHEET_ENDINGS
     data = read_bytes(path, LARGEST_FILE_BYTES if is_sheet else campaign_file.LARGEST_FILE_BYTES)
     is_json = data.lstrip()[:1] == b"{"
@@ -69,7 +67,8 @@ def add(
     opened: OpenCampaign, given: Source | CampaignFile, choices: Choices, *, dry_run: bool = False
 ) -> Report[Imported]:
     with opened.transaction() if dry_run else opened.writing() as db:
-        game = game_of(unit := UnitOfWork(db))
+        unit = UnitOfWork(db)
+        game = game_of(unit)
         if isinstance(given, Source):
             imported = add_sheet(game, given, choices)
         elif choices.sheet or choices.table or choices.columns:
@@ -99,7 +98,7 @@ def rows_text(rows: Rows) -> str:
 
 
 def notes_on_rows(layout: Layout) -> list[str]:
-    """Names the rows that were left out, and those that may be headings but were not."""
+    """Sentences that name a sheet's skipped rows, and imported rows that may be headings."""
     notes = []
     if layout.skipped:
         notes.append(f"Left out as a heading or a total: {rows_text(layout.skipped)}.")

@@ -32,7 +32,7 @@ T = TypeVar("T")
 
 
 class Conflict(Refusal):
-    """Someone else changed what this action was based on."""
+    """The refusal of an action because another change to the campaign came first."""
 
 
 class View(NamedTuple):
@@ -49,7 +49,7 @@ class Report(Generic[T]):
 
 
 def current_account() -> str:
-    # From the uid, since anyone can set $USER.
+    # The account comes from the uid, since anyone can set $USER.
     try:
         return pwd.getpwuid(os.getuid()).pw_name
     except KeyError:
@@ -84,7 +84,10 @@ class OpenCampaign:
     def based_on(
         self, revision: int, still_holds: Callable[[Campaign], bool] = lambda _: False
     ) -> OpenCampaign:
-        """One that refuses to act after later changes, unless what mattered `still_holds`."""
+        """A copy of this open campaign whose actions are refused once it is past `revision`.
+
+        They still go ahead if `still_holds` returns true for the campaign as it is then.
+        """
         based = copy.copy(self)
         based.basis = revision, still_holds
         return based
@@ -117,7 +120,8 @@ class OpenCampaign:
         revision = history.revision(unit.db) + 1
         for event in game.events:
             event.account, event.revision = self.account, event.revision or revision
-        db, rows = unit.db, unit.changes(game.events)
+        db = unit.db
+        rows = unit.changes(game.events)
         if not rows and step is None:
             return Report("Nothing changed", View(game.campaign, history.revision(db)), value)
         step = step or history.open_step(db, self.account, **details)
@@ -135,37 +139,37 @@ def game_of(unit: UnitOfWork, *, auto: bool = False) -> GameState:
 
 
 def summary_of(events: list[Event]) -> str:
-    """An action in one line: what the GM did, as the log has it."""
+    """The one-line label of an action, made from the events that it logged."""
     by_gm = [event for event in events if event.by_gm] or events
-    main = next(
-        (event for event in by_gm if event.kind is EventKind.ADDED), by_gm[0] if by_gm else None
-    )
-    if main is None:
+    if not by_gm:
         return "Edited the campaign"
+    main = next((event for event in by_gm if event.kind is EventKind.ADDED), by_gm[0])
     if main.reason == Reason(Why.SHARE):
         shares = [each for each in by_gm if each.kind is EventKind.GAVE and each.credits > 0]
         return f"Gave {listed((each.purse_name for each in shares), 'and')} {shares[0].credits:,} cr each"
     others = sum((each.kind, each.about) == (main.kind, main.about) for each in by_gm) - 1
-    several = others and main.kind in (EventKind.ADDED, EventKind.EDITED, EventKind.BOUGHT)
-    return wording.line(main) + (f", and {others:,} more" if several else "")
+    if others and main.kind in (EventKind.ADDED, EventKind.EDITED, EventKind.BOUGHT):
+        return f"{wording.line(main)}, and {others:,} more"
+    return wording.line(main)
 
 
 class Action(Generic[P, T]):
-    """One of the engine's edits, made to run against the store."""
+    """Wraps an edit of the engine, so that a call loads the campaign, edits it and saves it."""
 
     def __init__(self, edit: Callable[Concatenate[GameState, P], T]) -> None:
         self.edit = edit
 
     def __call__(self, opened: OpenCampaign, /, *args: P.args, **kwargs: P.kwargs) -> Report[T]:
         with opened.writing() as db:
-            game = game_of(unit := UnitOfWork(db))
+            unit = UnitOfWork(db)
+            game = game_of(unit)
             value = self.edit(game, *args, **kwargs)
             return opened.save(unit, game, summary_of(game.events), value)
 
     def preview(
         self, opened: OpenCampaign, /, *args: P.args, **kwargs: P.kwargs
     ) -> tuple[GameState, T]:
-        """What the action would do, or its refusal. Nothing is saved."""
+        """Run the edit without saving, and return the changed game and the edit's result."""
         with opened.transaction() as db:
             game = game_of(UnitOfWork(db))
             return game, self.edit(game, *args, **kwargs)

@@ -7,8 +7,6 @@ from os.path import expanduser
 from pathlib import Path
 from typing import NamedTuple
 
-from sqlalchemy import Connection
-
 from tracker.actions.board import read as read_board
 from tracker.actions.opened import OpenCampaign
 from tracker.actions.requests import board_of, take_in, waiting
@@ -30,9 +28,9 @@ PUBLISHED = 200
 class Publication(NamedTuple):
     folder: Path
     barrier: Path | None
-    """A folder on the way that keeps some accounts out."""
+    """A folder on the path to the board that some accounts can't enter, if there is one."""
     page: Path | None
-    """None if a file that the tracker didn't write has the page's name."""
+    """The path of the web page, or None if someone else's index.html kept it from being written."""
 
     @property
     def has_warning(self) -> bool:
@@ -41,18 +39,17 @@ class Publication(NamedTuple):
 
 def view(opened: OpenCampaign) -> PublicView:
     with opened.transaction() as db:
-        return view_in(opened, db)
-
-
-def view_in(opened: OpenCampaign, db: Connection) -> PublicView:
-    opened.refuse_if_changed(db)
-    return public_view(load_whole(db), queries.events(db, queries.LogFilter()))
+        opened.refuse_if_changed(db)
+        return public_view(load_whole(db), queries.events(db, queries.LogFilter()))
 
 
 def part_of_view(
     unit: UnitOfWork, first_line: int, closed_from: int | None = None, also: Iterable[Event] = ()
 ) -> PublicView:
-    """It has the log from a line on, the jobs closed from a moment on, and some that are older."""
+    """The players' view, built from only the log from `first_line` on and the events in `also`.
+
+    It has the jobs closed from the moment `closed_from` on, and older ones that those lines need.
+    """
     log = [*also, *queries.events(unit.db, queries.LogFilter(first_line=first_line))]
     unit.load_jobs(JOBS.c.id.in_(among(jobs_needed(unit.campaign, log))))
     if closed_from is not None:
@@ -63,14 +60,15 @@ def part_of_view(
 
 
 def latest(opened: OpenCampaign, count: int = PAGE) -> PublicView:
-    """The view with only the last `count` closed jobs, lines and answers.
+    """The players' view with only the last `count` closed jobs, log lines and answers.
 
-    It counts those that players see, since a short page would show that there are secrets.
+    Only the rows that players see are counted, since a short list would show that there are
+    secrets.
     """
     with opened.transaction() as db:
         opened.refuse_if_changed(db)
         unit = UnitOfWork(db)
-        # How many rows to read. Most lines of the GM's log, such as rolls, are not shown.
+        # More rows are read than shown, since players don't see most of the GM's log.
         reach = {"jobs": count + count // 4, "log": 4 * count, "answers": 2 * count}
         while True:
             log_from = queries.moment_back(db, EVENTS.c.at_s, reach["log"])
@@ -118,15 +116,18 @@ def publish(opened: OpenCampaign, folder: str = "", *, requests: bool | None = N
     # Only publishing needs the template library, which takes a while to import.
     from tracker.players import page
 
-    if not (folder := folder.strip() or last_board(opened)):
+    folder = folder.strip() or last_board(opened)
+    if not folder:
         raise Refusal("it is missing. Name a folder that the players can read.", "folder")
     path = Path(expanduser(folder)).absolute()
     allowed = takes_requests(opened) if requests is None else requests
     public = replace(latest(opened, PUBLISHED), takes_requests=allowed)
     html = page.render(public)
     board_file.make_folder(path)
-    inbox.prepare(path, gms := access.shared_group(opened.folder), allowed=allowed)
-    if (old := board_of(opened)) and not old.samefile(path):
+    gms = access.shared_group(opened.folder)
+    inbox.prepare(path, gms, allowed=allowed)
+    old = board_of(opened)
+    if old and not old.samefile(path):
         close_board(opened, old)
     board_file.write(path, public)
     page_path = page_file.write(path, html)
@@ -137,7 +138,7 @@ def publish(opened: OpenCampaign, folder: str = "", *, requests: bool | None = N
 
 
 def close_board(opened: OpenCampaign, folder: Path) -> None:
-    """Stop a board's requests and take in all that it has, since nobody will look there again."""
+    """Stop an old board from taking requests, and store every request left in its inbox."""
     try:
         view = read_board(folder)
     except Refusal:
@@ -158,7 +159,7 @@ def close_board(opened: OpenCampaign, folder: Path) -> None:
 
 
 def announcement(published: Publication) -> list[str]:
-    """The command comes last, since the screens join these lines and it has no full stop."""
+    """The lines that tell the GM what was published, any warning, and the players' command."""
     if published.page:
         lines = [f"Published the board, and {page_file.FILE_NAME} for phones."]
     else:
@@ -170,4 +171,5 @@ def announcement(published: Publication) -> list[str]:
         lines.append(
             f"Not every account can enter {published.barrier}, which may keep players out."
         )
+    # The command comes last, since the screens join these lines and it has no full stop.
     return [*lines, f"Players run: tracker board {shlex.quote(str(published.folder))}"]

@@ -54,7 +54,7 @@ def post(
     progress: Callable[[str], None] = lambda _: None,
     sleep: Callable[[float], None] = time.sleep,
 ) -> str:
-    """Sends the parts that Discord has not confirmed, and returns what to tell the GM.
+    """Post the recap's parts that Discord has not yet confirmed, and return a message for the GM.
 
     `shown` has the parts that the GM has read. Nothing is sent if the recap now differs from them.
     """
@@ -69,7 +69,7 @@ def post(
 
 
 class Posting:
-    """One try at a recap. What has arrived is on the disk before the next part is sent."""
+    """One attempt to post a recap. Each part's arrival is saved before the next part is sent."""
 
     def __init__(
         self,
@@ -102,7 +102,8 @@ class Posting:
 
     def send_next(self, sender: webhook.Sender) -> None:
         number = self.arrived + 1
-        name, advice = "The recap", "You can post it again."
+        name = "The recap"
+        advice = "You can post it again."
         if self.total > 1:
             name = f"Part {number} of {self.total}"
             advice = f"Posting again sends {parts(number, self.total)}."
@@ -122,7 +123,8 @@ class Posting:
             raise self.failure(cause, advice) from None
         if self.in_doubt:
             self.notes.append(f"{name} had no answer last time, so it may show twice.")
-        self.arrived, self.in_doubt = number, False
+        self.arrived = number
+        self.in_doubt = False
         self.record(unconfirmed=False)
         recaps.note_posted(self.opened, self.recap, self.arrived)
 

@@ -1,4 +1,4 @@
-"""What an account likes, whichever the campaign: the theme, and its own keys."""
+"""An account's preferences, which hold for every campaign: the theme and its own keys."""
 
 import json
 import re
@@ -19,9 +19,9 @@ FILE = "preferences.toml"
 class Preferences(NamedTuple):
     theme: str
     keys: dict[str, Any]
-    """By action id, as written. The screens know which are valid."""
+    """The user's key for each action id, unchecked. The screens check them."""
     problems: list[str]
-    """What was ignored."""
+    """A message for each thing in the preferences file that was ignored."""
 
 
 def path() -> Path:
@@ -45,7 +45,8 @@ def load() -> Preferences:
         found, problems = read()[1], []
     except Refusal as refusal:
         found, problems = {}, [str(refusal)]
-    theme, keys = found.pop("theme", None) or earlier_theme(), found.pop("keys", {})
+    theme = found.pop("theme", None) or earlier_theme()
+    keys = found.pop("keys", {})
     if not isinstance(keys, dict):
         keys, problems = {}, ["keys must be a table, [keys]"]
     problems += [f"{quote(name)} is not theme or [keys]" for name in found]
@@ -53,23 +54,25 @@ def load() -> Preferences:
 
 
 def earlier_theme() -> str:
-    """The first release kept the theme's name in a file of its own."""
+    """The theme's name from the separate file that the first release kept it in, or blank."""
     with suppress(OSError):
         return path().with_name("theme").read_text(encoding="utf-8", errors="replace").strip()
     return ""
 
 
 def flattened(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
-    """TOML reads `job.new = "N"` as a table in a table."""
+    """A nested table as one level with dotted keys, since TOML nests a key such as `job.new`."""
     found: dict[str, Any] = {}
     for name, value in table.items():
-        nested = isinstance(value, dict)
-        found |= flattened(value, f"{prefix}{name}.") if nested else {prefix + name: value}
+        if isinstance(value, dict):
+            found |= flattened(value, f"{prefix}{name}.")
+        else:
+            found[prefix + name] = value
     return found
 
 
 def keep_theme(name: str) -> None:
-    """Only the theme's line changes, so the user's keys and comments stay."""
+    """Save the theme's name in the preferences file, leaving the file's other lines as they are."""
     try:
         text, before = read()
     except Refusal as refusal:

@@ -18,7 +18,7 @@ from tracker.store.records import UnitOfWork, last_line
 
 
 class Mark(NamedTuple):
-    """Where a recap ends."""
+    """The point at which a recap ends: the log's last line, the revision and the clock."""
 
     line: int
     revision: int
@@ -31,7 +31,7 @@ class Mark(NamedTuple):
 class Recap(NamedTuple):
     parts: list[str]
     start: Mark | None
-    """The end of the recap that it carries on from."""
+    """The end of the previous recap, or None if this recap doesn't carry on from one."""
     end: Mark
 
     @property
@@ -40,12 +40,17 @@ class Recap(NamedTuple):
 
 
 def recap(opened: OpenCampaign, since: str | None = "") -> Recap:
-    """From a moment on, from the beginning, or with None from where the last recap ended."""
+    """Make the recap from the typed moment `since`.
+
+    A blank starts it at the campaign's beginning, and None where the last recap ended.
+    """
     with opened.transaction() as db:
         opened.refuse_if_changed(db)
-        campaign = (unit := UnitOfWork(db)).campaign
+        unit = UnitOfWork(db)
+        campaign = unit.campaign
         end = Mark(last_line(db), history.revision(db), campaign.clock)
-        if start := last_recap(opened, unit) if since is None else None:
+        start = last_recap(opened, unit) if since is None else None
+        if start:
             public = part_of_view(unit, start.line + 1)
             return Recap(render(public, min(start.clock, end.clock), start.line + 1), start, end)
         moment = past_moment(campaign, since) if since and since.strip() else None
@@ -78,7 +83,11 @@ def has_news(unit: UnitOfWork, mark: Mark) -> bool:
 
 
 def last_recap(opened: OpenCampaign, unit: UnitOfWork) -> Mark | None:
-    """Where the last recap ended. Until there is news, where it began, to copy it again."""
+    """The mark that the next recap starts from: the end of the last recap.
+
+    If nothing has happened since, it is the last recap's start, so that the same text can be copied
+    again.
+    """
     end = stored_mark(opened, unit, "recap_to")
     if end and has_news(unit, end):
         return end
@@ -86,7 +95,7 @@ def last_recap(opened: OpenCampaign, unit: UnitOfWork) -> Mark | None:
 
 
 def is_all_posted(opened: OpenCampaign) -> bool:
-    """Whether a recap has been posted whole, with no news since."""
+    """Whether the last recap was posted whole, and nothing has happened since."""
     with opened.transaction() as db:
         unit = UnitOfWork(db)
         end = stored_mark(opened, unit, "posted_to")
@@ -94,12 +103,15 @@ def is_all_posted(opened: OpenCampaign) -> bool:
 
 
 def note_recap(opened: OpenCampaign, given: Recap) -> None:
-    """Move the mark to the end of a recap."""
+    """Remember a recap's start and end, so that the next recap carries on from it."""
     last_used.remember(opened.folder, recap_from=str(given.start or ""), recap_to=str(given.end))
 
 
 def note_parts(opened: OpenCampaign, given: Recap, numbers: Iterable[int]) -> None:
-    """Note that these parts have been copied or posted. The mark moves once all have been."""
+    """Remember which parts of a recap were copied or posted.
+
+    Once all were, the next starts after it.
+    """
     gone = set(map(str, numbers))
     name, _, earlier = last_used.recall(opened.folder).get("recap_parts", "").partition(" ")
     if name == given.fingerprint:
@@ -110,7 +122,7 @@ def note_parts(opened: OpenCampaign, given: Recap, numbers: Iterable[int]) -> No
 
 
 def note_posted(opened: OpenCampaign, given: Recap, count: int) -> None:
-    """Note that Discord has confirmed the first `count` parts."""
+    """Remember that Discord has confirmed the first `count` parts of a recap."""
     note_parts(opened, given, range(1, count + 1))
     if count == len(given.parts):
         last_used.remember(opened.folder, posted_to=str(given.end))

@@ -14,34 +14,39 @@ from tracker.store import last_used
 from tracker.store import requests as stored
 
 MOST_FROM_SENDER, MOST_FROM_ACCOUNT = 50, 500
-"""How many are listed at once. The rest wait until there is room."""
+"""The most open requests listed for one sender, and for one account. The rest wait."""
 MOST_SENDERS_NAMED = 3
 
 
 class Waiting(NamedTuple):
     requests: list[Request]
     skipped: str = ""
-    """What else waits, or is in the inbox, in a sentence or two."""
+    """Sentences on the requests that are held back and the inbox's other files, or blank."""
 
 
 def board_of(opened: OpenCampaign) -> Path | None:
-    """The last board, if it has ever taken requests."""
+    """The folder of the campaign's last published board, or None if it has no inbox."""
     board = last_used.recall(opened.folder).get("board")
     return Path(board) if board and inbox.version(Path(board)) else None
 
 
 def inbox_version(opened: OpenCampaign) -> int:
-    """Changes when `waiting` may have something new from the inbox. It is cheap."""
+    """A number that changes when the board's inbox does. It is cheap enough to poll."""
     return inbox.version(board) if (board := board_of(opened)) else 0
 
 
 def within_limits(requests: list[Request]) -> list[Request]:
-    """Each name on an account is a sender. They take turns at its room, so none holds up another."""
-    sent, turns = Counter[tuple[str, str]](), {}
+    """The requests that fit the limits for each sender and each account, in their own order.
+
+    Senders who share an account take turns, so that none crowds out another.
+    """
+    sent = Counter[tuple[str, str]]()
+    turns = {}
     for each in requests:
         sent[each.account, each.name] += 1
         turns[each.key] = sent[each.account, each.name]
-    used, chosen = Counter[str](), set()
+    used = Counter[str]()
+    chosen = set()
     for each in sorted(requests, key=lambda each: turns[each.key]):
         if turns[each.key] <= MOST_FROM_SENDER and used[each.account] < MOST_FROM_ACCOUNT:
             used[each.account] += 1
@@ -50,7 +55,7 @@ def within_limits(requests: list[Request]) -> list[Request]:
 
 
 def take_in(opened: OpenCampaign, board: Path, *, past_limits: bool = False) -> inbox.Contents:
-    """Move requests from the inbox to the store, and give what is left in the inbox."""
+    """Move requests from the board's inbox to the store, and return what is left in the inbox."""
     with opened.transaction() as db:
         requests, known = stored.unanswered(db), stored.known_keys(db)
     contents = inbox.read(board, known)
@@ -65,14 +70,14 @@ def take_in(opened: OpenCampaign, board: Path, *, past_limits: bool = False) -> 
 
 
 def take_in_before_copy(opened: OpenCampaign) -> None:
-    """A backup or an export holds what has been sent. It is made even if that can't be stored."""
+    """Store the inbox's requests, so that a backup or an export has them. Errors are ignored."""
     if board := board_of(opened):
         with suppress(Refusal, OSError):
             take_in(opened, board)
 
 
 def waiting(opened: OpenCampaign) -> Waiting:
-    """The open requests. New ones get their numbers, which is no change to the campaign."""
+    """The players' unanswered requests, after storing any new ones from the inbox."""
     left: list[Request] = []
     skipped = ""
     if board := board_of(opened):
@@ -81,7 +86,8 @@ def waiting(opened: OpenCampaign) -> Waiting:
         except OSError as error:
             skipped = f"The inbox in {board} can't be read: {advice_for(error)}"
         else:
-            left, removed = contents.requests, inbox.clear_flood(board, contents.skipped)
+            left = contents.requests
+            removed = inbox.clear_flood(board, contents.skipped)
             skipped = inbox.skipped_text(contents.skipped, removed)
     with opened.transaction() as db:
         requests = stored.unanswered(db)
@@ -95,7 +101,8 @@ def held_text(held: list[Request]) -> str:
     if not held:
         return ""
     senders = [sender for sender, _ in Counter(each.sender for each in held).most_common()]
-    if (others := len(senders) - MOST_SENDERS_NAMED) > 0:
+    others = len(senders) - MOST_SENDERS_NAMED
+    if others > 0:
         senders[MOST_SENDERS_NAMED:] = [counted(others, "other")]
     return (
         f"{counted(len(held), 'more request')} from {listed(senders, 'and')} "

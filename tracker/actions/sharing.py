@@ -10,7 +10,7 @@ from tracker.store import access, folders, last_used
 
 
 class KeptOut(Refusal):
-    """A folder above the campaign would keep the group out. Moving the campaign would help."""
+    """The refusal to share a campaign because the group can't enter a folder above it."""
 
 
 def shared_with(opened: OpenCampaign) -> str:
@@ -32,9 +32,14 @@ def own_groups() -> list[str]:
 def share(
     opened: OpenCampaign, group: str, move_to: Path | None = None, *, anyway: bool = False
 ) -> Path:
-    """Gives the path by which co-GMs open it. `anyway` is for a way in that permissions don't show."""
+    """Open the campaign to a Unix group, and return the path by which co-GMs open it.
+
+    `move_to` is a folder to move the campaign into first. `anyway` skips the check that the group
+    can reach the campaign.
+    """
     access.refuse_unless_owner(opened.folder)
-    gid, folder = access.group_id(group), opened.folder.resolve()
+    gid = access.group_id(group)
+    folder = opened.folder.resolve()
     parent = Path(os.path.expanduser(move_to)).resolve() if move_to else folder.parent
     if parent != folder.parent and not (parent.is_dir() and os.access(parent, os.W_OK)):
         raise Refusal("it is not a folder that you can write to. Choose another.", str(parent))

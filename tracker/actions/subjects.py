@@ -32,7 +32,7 @@ def name_of(record: Record) -> str:
 
 
 def in_play(campaign: Campaign, record: Record) -> Record | None:
-    """The campaign's record of the same kind and id. A campaign holds no lines of the log."""
+    """The campaign's current version of a record, or None if it is gone or is a line of the log."""
     if isinstance(record, Event):
         return None
     if isinstance(record, Job):
@@ -45,14 +45,17 @@ def in_play(campaign: Campaign, record: Record) -> Record | None:
 
 
 class Subject(NamedTuple):
-    """A record as the GM saw it at a revision."""
+    """A record that an open form or menu is about, as the GM saw it at `revision`."""
 
     record: Record
     revision: int
     field: str = ""
-    """The field of a form that a refusal belongs to."""
+    """The form's field at which to show a refusal if the record is gone.
+
+    Blank for the whole form.
+    """
     name: str = ""
-    """The name that stands for the record in that field, if the field holds a name."""
+    """The record's name as that form's field holds it. Blank if the field holds no name."""
 
     @classmethod
     def seen(cls, view: View, record: Record, field: str = "", name: str = "") -> "Subject":
@@ -68,12 +71,13 @@ def rows_before_later_steps(db: Connection, revision: int) -> Rows:
 
 
 def stored_version(unit: UnitOfWork, subject: Subject, earlier: Rows) -> Record | None:
-    """The subject as it is stored now, or None if it is gone.
+    """The stored version of the record that a form is about, or None if the record is gone.
 
     Undo frees ids, so the same id is not enough. The record must also have been there, under the
     name that the GM saw, before any step that the GM has not seen.
     """
-    record, address = subject.record, address_of(subject.record)
+    record = subject.record
+    address = address_of(record)
     if isinstance(record, Event):
         wanted = queries.LogFilter(first_line=record.number, last_line=record.number)
         lines = queries.events(unit.db, wanted)
@@ -110,7 +114,7 @@ def refuse_if_gone(db: Connection, subjects: Iterable[Subject]) -> None:
 
 
 class GuardedCampaign(OpenCampaign):
-    """An open campaign that refuses every action and dry run once one of its subjects is gone."""
+    """An open campaign that refuses every action and preview once one of `subjects` is gone."""
 
     def __init__(self, opened: OpenCampaign, subjects: Iterable[Subject]) -> None:
         vars(self).update(vars(opened))

@@ -38,7 +38,7 @@ def past_jobs(db: Connection) -> PastJobs:
 
 
 def preview(opened: OpenCampaign, wishes: Sequence[Wish]) -> Preview:
-    """What each wish would do, or its question. Nothing is saved."""
+    """Try wishes without saving, and return the changed game and each one's result or question."""
     with opened.transaction() as db:
         game = game_of(UnitOfWork(db))
         return Preview(game, edits.try_wishes(game, wishes, past_jobs(db)))
@@ -56,7 +56,8 @@ def settle(
         if answered := requests - set(stored.unanswered(db) if requests else ()):
             numbers = listed((str(each.number) for each in answered), "and")
             raise Refusal(f"request {numbers} has been answered already.")
-        game = game_of(unit := UnitOfWork(db))
+        unit = UnitOfWork(db)
+        game = game_of(unit)
         outcomes = edits.settle_wishes(game, wishes, past_jobs(db), declined)
         label = summary_of(game.events)
         if len(outcomes) > 1:
@@ -65,9 +66,9 @@ def settle(
 
 
 def without_doubts(opened: OpenCampaign, wishes: Sequence[Wish]) -> list[Wish]:
-    """The wishes that can be settled together with no question and no warning.
+    """The wishes that can be carried out together with no question and no warning.
 
-    A wish is left out with the rest of its request, and so is a wish that needs one left out.
+    Leaving a wish out also leaves out the rest of its request, and any wish that depends on it.
     """
     chosen = [each for each in wishes if each.kind is not Kind.TALK]
     while True:
@@ -84,7 +85,8 @@ def without_doubts(opened: OpenCampaign, wishes: Sequence[Wish]) -> list[Wish]:
 
 def accept_request(opened: OpenCampaign, number: int, words: str = "") -> Report[list[Outcome]]:
     """Carry out a request, or the GM's own `words` in its place."""
-    request, campaign = open_request(opened, number), opened.view().campaign
+    request = open_request(opened, number)
+    campaign = opened.view().campaign
     wishes = read_request(campaign, request)
     return settle(opened, read_again(campaign, wishes[0], words) if words.strip() else wishes)
 

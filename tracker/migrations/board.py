@@ -10,9 +10,10 @@ from tracker.players.board_file import Tables
 
 
 def from_format_1(board: Tables) -> Tables:
-    """An answer had the request's line, and no sender or job. That line now stands for the job.
+    """A published board's JSON in format 2, from format 1.
 
-    A board that took requests had a vocabulary to check them against.
+    A format 1 answer had the request's line, which now stands as its job. A format 1 board took
+    requests if it had a vocabulary.
     """
     answers = [dict(answer) for answer in board.get("answers", ())]
     for answer in answers:
@@ -22,7 +23,7 @@ def from_format_1(board: Tables) -> Tables:
 
 
 STEPS: dict[int, Callable[[Tables], Tables]] = {1: from_format_1}
-"""Each step takes a board from the format of its key to the next."""
+"""The function that upgrades a board by one format, for each old format's number."""
 
 
 def upgrade_board(board: Tables) -> Tables:

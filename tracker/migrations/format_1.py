@@ -18,9 +18,10 @@ from tracker.migrations.format_1_shapes import ADVICE, RULES, STORED, check
 
 Values = dict[str, Any]
 Records = dict[tuple[str, int], Values | None]
-"""By table and id. None stands for a record that doesn't exist."""
+"""Records' values by table and id. None stands for a record that doesn't exist."""
 
 TABLES = ("campaign", "character", "item", "job", "reminder", "event")
+SECTIONS = {"characters": "character", "items": "item", "jobs": "job", "log": "event"}
 OPEN = ("queued", "working", "paused")
 TASKS = {
     "time": {"study": "study", "training": "training", "research": "research", "other": ""},
@@ -105,15 +106,20 @@ def listed_in(text: str) -> list[str]:
 
 def faults_in(text: str) -> list[Values]:
     found = filter(None, map(FAULT.fullmatch, listed_in(text)))
-    return [
-        {"what": f[1], "hidden": f[4] != "known"}
-        | ({"job": int(f[2]), "job_name": f[3]} if f[2] else {})
-        for f in found
-    ]
+    faults = []
+    for what, job, job_name, state in (each.groups() for each in found):
+        fault = {"what": what, "hidden": state != "known"}
+        if job:
+            fault |= {"job": int(job), "job_name": job_name}
+        faults.append(fault)
+    return faults
 
 
 def converted_faults(faults: Any) -> Any:
-    """With every key written out. A fault that the players thought fixed is now hidden again."""
+    """Format 1 faults as format 2 has them, with the defaults written out.
+
+    A fault that the players thought fixed becomes hidden.
+    """
     if not isinstance(faults, list) or not all(isinstance(each, dict) for each in faults):
         return faults
     spelt = ({keyword(key): value for key, value in each.items()} for each in faults)
@@ -126,7 +132,7 @@ def converted_faults(faults: Any) -> Any:
 
 
 def converted_rules(rules: Any) -> Any:
-    """A time such as `1d6d` was a sum, and now looks like dice. With a space it is a sum again."""
+    """House rules with a time such as `1d6d` respelt `1d 6d`, so as not to look like dice."""
     if not isinstance(rules, dict):
         return rules
     converted = {key: converted_rules(value) for key, value in rules.items()}
@@ -137,7 +143,10 @@ def converted_rules(rules: Any) -> Any:
 
 
 def needed(values: Values, key: str, place: str) -> Any:
-    """A value that format 1 always wrote in this situation."""
+    """The value at `key`, which format 1 always wrote.
+
+    If it is missing, a refusal names `place`.
+    """
     if not values.get(key):
         raise Refusal(f"it is missing. {ADVICE}", place, key)
     return values[key]
@@ -161,13 +170,16 @@ def change_fault(item: int, index: int, **faults: Values) -> Values:
 
 
 def logged(number: str) -> int:
-    """A number in a change of the log, where all values are text."""
+    """The whole number in a logged change's before or after, which the log keeps as text."""
     with refusals_at("log", "changes"):
         return TOTAL.read(number, None)
 
 
 def is_skill_correction(changes: list[Values]) -> bool:
-    """Format 1 logged `skill set` like a gain. Only what no gain could do tells it apart."""
+    """Whether the changes on a format 1 skill line came from `skill set`, and not from a gain.
+
+    Format 1 logged both alike, so only a change that no gain could make counts.
+    """
     first = changes[0] if changes else {}
     before, after = first.get("before", ""), first.get("after", "")
     if first.get("what", "").startswith(("Speciality ", "Specific ")) and not before:
@@ -178,16 +190,16 @@ def is_skill_correction(changes: list[Values]) -> bool:
 
 
 class Converter:
-    """Converts a campaign one action at a time.
+    """Converts a format 1 campaign to format 2, one action at a time.
 
-    All that it knows is in `memory`, so that it can go back to before an action, as a rewind did.
-    The keys that start with one of `TABLES` are the records of format 2.
+    All of the converter's state is in `memory`, so that it can go back to before an action, as a
+    rewind did. The keys that start with one of `TABLES` hold the records of format 2.
     """
 
     def __init__(self) -> None:
         self.memory: dict[Any, Any] = {}
         self.before: dict[Any, Any] = {}
-        """What the current action has changed, as it was."""
+        """The earlier value of each key of `memory` that the current action has changed."""
         self.open_jobs: set[int] = set()
         self.open_jobs_stale = False
 
@@ -199,8 +211,10 @@ class Converter:
             self.before.setdefault(key, old)
             self.memory[key] = value
             if key[0] == "job":
-                is_open = value and value.get("state", "queued") in OPEN
-                (self.open_jobs.add if is_open else self.open_jobs.discard)(key[1])
+                if value and value.get("state", "queued") in OPEN:
+                    self.open_jobs.add(key[1])
+                else:
+                    self.open_jobs.discard(key[1])
 
     def update(self, table: str, id: int, **values: Any) -> None:
         self.put((table, id), self.get(table, id) | values)
@@ -214,14 +228,18 @@ class Converter:
     def old_records(self, table: str) -> list[int]:
         return [k[2] for k, value in self.memory.items() if k[:2] == ("old", table) and value]
 
-    # Which record a name means.
+    # These methods work out which record a name means.
 
     def new_id(self) -> int:
-        self.put(("last id",), id := (self.get("last id") or 0) + 1)
+        id: int = (self.get("last id") or 0) + 1
+        self.put(("last id",), id)
         return id
 
     def new_record(self, table: str, name: str) -> int:
-        """It counts as removed, or not yet made, until a record of format 1 turns out to be it."""
+        """Make a placeholder character or item for a name, and return its id.
+
+        It counts as removed, or as not yet made, until a format 1 record is matched to it.
+        """
         id = self.new_id()
         self.put(
             (table, id),
@@ -231,7 +249,8 @@ class Converter:
         return id
 
     def bind(self, table: str, name: str, id: int) -> None:
-        self.open_jobs_stale |= self.get("name", table, fold(name)) not in (None, id)
+        if self.get("name", table, fold(name)) not in (None, id):
+            self.open_jobs_stale = True
         self.put(("name", table, fold(name)), id)
 
     def id_of(self, table: str, name: Any, *, even_if_gone: bool = False) -> int:
@@ -257,10 +276,10 @@ class Converter:
                 return str(house.get(task, {}).get("does", TASKS[section].get(task or "", "")))
         return ""
 
-    # One action.
+    # These methods convert one action.
 
     def convert(self, records: Records) -> None:
-        """`records` are those that the action changed."""
+        """Convert the format 1 `records` that one action changed, and keep them in `memory`."""
         for key, values in records.items():
             self.put(("old", *key), values)
         if self.get("old", "campaign", 0) is None:
@@ -306,7 +325,8 @@ class Converter:
                 old, "who" if about == "character" else "item", f"log {quote(old.get('at'))}"
             )
             self.follow_record(about, name, old, changes)
-        closed, leaving = self.get("closed", number), kind in ("cancelled", "removed")
+        closed = self.get("closed", number)
+        leaving = kind in ("cancelled", "removed")
         if closed and kind == "overridden":
             closed = self.follow_override(number, closed, changes)
         who = (
@@ -326,28 +346,26 @@ class Converter:
         )
         if faults := changes.get("faults"):
             before, after = (faults_in(faults.get(side, "")) for side in ("before", "after"))
-            new |= {"faults": {"before": before, "after": after}} if before != after else {}
+            if before != after:
+                new["faults"] = {"before": before, "after": after}
         typed = (
             about == "reminder"
             or (kind == "skill" and not number)
             or (kind == "purse" and "account" in old)
         )
-        if (
-            "text" in old
-            and not typed
-            and (reason := reason_in(old["text"], REASONS.get(kind, {})))
-        ):
-            new = without(new, "text") | {"reason": reason}
+        if "text" in old and not typed:
+            reason = reason_in(old["text"], REASONS.get(kind, {}))
+            if reason:
+                new = without(new, "text") | {"reason": reason}
         if kind == "skill":
-            overridden = closed or (following.get("kind"), following.get("job")) == (
-                "overridden",
-                number,
-            )
-            new |= present(
-                correction=bool(
-                    overridden if number else is_skill_correction(old.get("changes", []))
+            if number:
+                overridden = (
+                    following.get("kind") == "overridden" and following.get("job") == number
                 )
-            )
+                is_correction = bool(closed) or overridden
+            else:
+                is_correction = is_skill_correction(old.get("changes", []))
+            new |= present(correction=is_correction)
         new |= present(correction=kind == "overridden" or (kind == "purse" and "reason" in new))
         if number:
             self.follow_job(number, new)
@@ -369,15 +387,20 @@ class Converter:
                 table, self.id_of(table, name), "removed", **present(secret=old.get("secret"))
             )
         elif old["kind"] == "edited":
-            id = self.id_of(table, was := changes.get("name", {}).get("before") or name)
+            was = changes.get("name", {}).get("before") or name
+            id = self.id_of(table, was)
             self.put(("name", table, fold(was)), None)
             self.bind(table, name, id)
             self.update(table, id, name=name, secret=bool(old.get("secret")))
-            # Whether what they set out to make is secret changes with them.
-            self.open_jobs_stale |= "secret" in changes
+            # A planned item is secret if its makers are, so the open jobs are converted again.
+            if "secret" in changes:
+                self.open_jobs_stale = True
 
     def follow_override(self, number: int, closed: Values, changes: Values) -> Values:
-        """An override of format 1 deleted what it unmade, and made it again under the job's name for it."""
+        """A closed job's ids, after an override that deleted the job's item or made it again.
+
+        Format 1 deleted an unmade item, and made a new one under the job's name for it.
+        """
         if "item" in changes:
             id = self.id_of("item", needed(changes["item"], "before", f"log of job #{number}"))
             faults = [f for f in self.get("item", id).get("faults", ()) if f.get("job") != number]
@@ -389,7 +412,8 @@ class Converter:
                 and self.get("gone", closed["item"]) == "unmade"
             ):
                 self.put(("gone", closed["item"]), None)
-            self.put(("closed", number), closed := closed | {"item": self.id_of("item", name)})
+            closed = closed | {"item": self.id_of("item", name)}
+            self.put(("closed", number), closed)
         return closed
 
     def follow_job(self, number: int, event: Values) -> None:
@@ -417,7 +441,9 @@ class Converter:
         if (roll := event.get("roll")) and roll["purpose"] != "time":
             earlier = [] if roll["purpose"] == "check" else self.get("rolls", number)
             self.put(("rolls", number), None if earlier is None else [*earlier, roll])
-        for change in event.get("changes", ()) if kind == "skill" else ():
+        if kind != "skill":
+            return
+        for change in event.get("changes", ()):
             label, _, focus = change["what"].partition(" ")
             if part := {"Speciality": "specialities", "Specific": "specifics"}.get(label):
                 self.put(("points", number), {"part": part, "focus": focus})
@@ -446,7 +472,8 @@ class Converter:
             self.put(("stalled",), tuple({*(self.get("stalled") or ()), id}))
 
     def item(self, id: int) -> None:
-        old = self.old_record("item", row := self.get("row", id))
+        row = self.get("row", id)
+        old = self.old_record("item", row)
         names = old.get("modifications", [])
         jobs = {name: list(self.get("modified", id, name) or ()) for name in names}
         modifications = [
@@ -468,7 +495,9 @@ class Converter:
         self.put(("item", id), new)
 
     def remember_items(self, log: list[Values], events: list[Values]) -> None:
-        """Read these lines backwards, for each item as its job left it."""
+        """Note each job's item as it was before and after the job ended, by reading `log`
+        backwards.
+        """
         states: dict[int, Values | None] = {}
         seen: set[tuple[str, int]] = set()
         for old, event in zip(reversed(log), reversed(events), strict=True):
@@ -489,26 +518,31 @@ class Converter:
             before = after | {
                 key: logged(changes[key]) for key in ("hp", "quality") if changes.get(key)
             }
-            before |= (
-                {"conditions": listed_in(changes["conditions"])} if "conditions" in changes else {}
-            )
-            before |= {"faults": event["faults"]["before"]} if "faults" in event else {}
+            if "conditions" in changes:
+                before["conditions"] = listed_in(changes["conditions"])
+            if "faults" in event:
+                before["faults"] = event["faults"]["before"]
             if old["kind"] == "overridden" or (old["kind"] == "ended" and not old.get("by_gm")):
                 number = old.get("job", 0)
                 only_faults = {changes.get("result"), old.get("result")} == {"done", "faulty"}
-                for key in ("faults left", *(() if only_faults else ("left",))):
+                keys = ["faults left"] if only_faults else ["faults left", "left"]
+                for key in keys:
                     if (key, number) not in seen:
                         seen.add((key, number))
                         self.put((key, number), (before, after))
             is_new = "made" in changes or (old["kind"], old.get("about")) == ("added", "item")
             about_its_item = old["kind"] != "fault" or not old.get("job")
-            states[id] = None if is_new else before if about_its_item else after
+            if is_new:
+                states[id] = None
+            elif about_its_item:
+                states[id] = before
 
     def job(self, number: int) -> None:
         old, previous = self.get("old", "job", number), self.get("job", number) or {}
         if not old:
             return
-        is_open, does = old.get("state", "queued") in OPEN, self.does(old)
+        is_open = old.get("state", "queued") in OPEN
+        does = self.does(old)
         ids = self.get("closed", number) or self.ids_by_name(number, old, is_open=is_open)
         new = without(
             old, "who", "item", "design", "at_once", "effects", "trace", "faults"
@@ -530,10 +564,8 @@ class Converter:
             }
             new["stretch"] = stretch | {"options": options}
         if is_open:
-            worked, same_worker = (
-                old.get("worked", 0),
-                previous.get("who", ids["who"]) == ids["who"],
-            )
+            worked = old.get("worked", 0)
+            same_worker = previous.get("who", ids["who"]) == ids["who"]
             new |= present(
                 attempt_from=old.get("repeat") and worked - (stretch or {}).get("done", 0),
                 worker_from=previous.get("worker_from") if same_worker else worked,
@@ -572,7 +604,11 @@ class Converter:
         return ids
 
     def guess(self, table: str, name: str) -> int:
-        """For a closed job whose lines were cut from the log. If in doubt, it is on no record of today."""
+        """The id that a name means in a closed job whose lines were cut from the log.
+
+        Unless exactly one record has ever had the name, this is a new record that counts as
+        removed.
+        """
         if (table, "guessed") not in self.memory:
             bearers: dict[str, set[int]] = {}
             for row in self.old_records(table):
@@ -585,20 +621,24 @@ class Converter:
         found: set[int] = self.memory[table, "guessed"].setdefault(fold(str(name)), set())
         if len(found) != 1:
             found.clear()
-            found.add(id := self.new_id())
+            id = self.new_id()
+            found.add(id)
             self.put((table, id), {"name": name, "id": id, "status": "removed"})
         return next(iter(found))
 
     def reversal(self, old: Values, ids: Values, does: str) -> Values:
-        """The effects that take an ended job's result back, from its trace."""
-        number, result, trace, item = (
-            old["number"],
-            old["result"],
-            old.get("trace", {}),
-            ids["item"],
-        )
-        mishaps, left = old.get("effects", []), (self.get("left", number) or (None, None))[1]
-        side, work = set_value(0, "mishaps", mishaps, []), list[Values]()
+        """An ended job's `undo`, `memory` and `made` in format 2, worked out from its format 1
+        `trace`.
+
+        `undo` holds the effects that take the job's result back.
+        """
+        number, result = old["number"], old["result"]
+        trace = old.get("trace", {})
+        item = ids["item"]
+        mishaps = old.get("effects", [])
+        _, left = self.get("left", number) or (None, None)
+        side = set_value(0, "mishaps", mishaps, [])
+        work: list[Values] = []
         own = set_value(0, "quality", old.get("quality", 1), 1)
         own += [
             change_fault(0, 0, old=f)
@@ -623,7 +663,8 @@ class Converter:
             found, undo_faults = self.fault_reversal(
                 number, result, item, converted_faults(trace.get("cleared", []))
             )
-            memory, own = left | {"faults": found}, own + undo_faults
+            memory = left | {"faults": found}
+            own += undo_faults
             kept = [each for each in left["conditions"] if each not in trace.get("gained", ())]
             # An Engineering repair's HP came from its die.
             with_hp = side if does == "mend" else work
@@ -642,15 +683,18 @@ class Converter:
             work.append({"effect": "change_modification", "item": item, "index": 0, "old": note})
         if trace.get("made"):
             work += set_value(0, "made", True, False)
-            work += [] if trace.get("hp") else [{"effect": "unmake_item", "item": item}]
-        undo = {"work": work, "side": side, result: own}
-        undo = {"failed": own + side + work} if result == "failed" else undo
+            if not trace.get("hp"):
+                work.append({"effect": "unmake_item", "item": item})
+        if result == "failed":
+            undo = {"failed": own + side + work}
+        else:
+            undo = {"work": work, "side": side, result: own}
         return present(memory=memory, undo=present(**undo), made=trace.get("made"))
 
     def fault_reversal(
         self, number: int, result: str, item: int, cleared: list[Values]
     ) -> tuple[list[Values], list[Values]]:
-        """The item's faults as the job found them, and the effects that bring those back."""
+        """An item's faults as they were before a job, and the effects that would restore them."""
         before, after = (state["faults"] for state in self.get("faults left", number))
         found, undo = list(cleared), []
         for index, fault in enumerate(after):
@@ -670,7 +714,8 @@ class Converter:
         return bool(self.get("old", "job", number).get("trace", {}).get("made"))
 
     def head(self) -> None:
-        old, entries = self.get("old", "campaign", 0), []
+        old = self.get("old", "campaign", 0)
+        entries = []
         left = list(self.get("reminders") or ())
         for reminder in old.get("reminders", ()):
             entry = next((each for each in left if without(each, "id") == reminder), None)
@@ -698,21 +743,24 @@ class OldStep(NamedTuple):
     undone: bool
     replays: int | None
     other_side: Records
-    """Its records as they were before it; if it is undone, as they were after it."""
+    """The records that the step changed, as they were before it, or after it if it is undone."""
 
 
 def upgrade_history(current: Records, steps: list[OldStep]) -> tuple[Records, dict[int, Records]]:
-    """The campaign's records, and the other side of each step, in format 2."""
-    first, written = dict(current), {step.id: step.other_side for step in steps if step.undone}
+    """A format 1 campaign's records in format 2, and each undo step's records by its id."""
+    first = dict(current)
+    written = {step.id: step.other_side for step in steps if step.undone}
     for step in reversed([step for step in steps if not step.undone]):
         written[step.id] = {key: first.get(key) for key in step.other_side}
         first.update(step.other_side)
-    converter, befores = Converter(), dict[int, dict[Any, Any]]()
+    converter = Converter()
+    befores: dict[int, dict[Any, Any]] = {}
     converter.convert({key: values for key, values in first.items() if values})
     for step in steps:
         converter.before = {}
-        for id in reversed(befores) if step.replays else ():
-            if id < (step.replays or 0):
+        # A rewind first takes back every step from the one that it replays.
+        for id in reversed(befores):
+            if not step.replays or id < step.replays:
                 break
             for key, value in befores[id].items():
                 converter.put(key, value)
@@ -732,7 +780,10 @@ def upgrade_history(current: Records, steps: list[OldStep]) -> tuple[Records, di
 
 
 def spelt_out(row: Any) -> Values:
-    """A record of a file, as format 1 stored it. Empty if it is no table, or has a key twice."""
+    """A file's record with its keys spelt as format 1 stored them, and without blank values.
+
+    The result is empty if the record is not a table, or has a key twice.
+    """
     if not isinstance(row, dict) or len(set(map(keyword, row))) < len(row):
         return {}
     values = {keyword(key): value for key, value in row.items() if value != ""}
@@ -742,7 +793,10 @@ def spelt_out(row: Any) -> Values:
 
 
 def upgrade_document(document: Values) -> Values:
-    """An export, or a file written by hand. What it can't place is passed on, for the reader to judge."""
+    """A format 1 campaign file's tables in format 2, whether exported or written by hand.
+
+    Anything malformed that the upgrade doesn't need is passed on, for today's reader to refuse.
+    """
     tables = {keyword(key): section for key, section in document.items()}
     if len(tables) < len(document):
         return without(document, "format")
@@ -752,12 +806,7 @@ def upgrade_document(document: Values) -> Values:
     tables |= present(rules=converted_rules(rules))
     records: Records = {("campaign", 0): {"rules": rules}}
     places: dict[str, list[Any]] = {}
-    for section, table in (
-        ("characters", "character"),
-        ("items", "item"),
-        ("jobs", "job"),
-        ("log", "event"),
-    ):
+    for section, table in SECTIONS.items():
         if not isinstance(rows := tables.get(section, []), list):
             return tables | {"format": 2}
         places[table] = []
@@ -773,14 +822,16 @@ def upgrade_document(document: Values) -> Values:
                 places[table].append(id)
             else:
                 places[table].append([row])
-    (converter := Converter()).convert(records)
+    converter = Converter()
+    converter.convert(records)
     new = converter.records(converter.memory)
     ids = {(t, converter.get("row", id)): id for t, id in new if t in ("character", "item")}
 
     def written(table: str, place: Any) -> Any:
         if isinstance(place, list):
             return place[0]
-        old, values = records[table, place] or {}, new[table, ids.get((table, place), place)] or {}
+        old = records[table, place] or {}
+        values = new[table, ids.get((table, place), place)] or {}
         by_name = table == "item" or old.get("state", "queued") in OPEN
         keys = [
             key
@@ -791,12 +842,7 @@ def upgrade_document(document: Values) -> Values:
             k: old[k] if by_name else {"id": values[k]} for k in keys
         }
 
-    for section, table in (
-        ("characters", "character"),
-        ("items", "item"),
-        ("jobs", "job"),
-        ("log", "event"),
-    ):
+    for section, table in SECTIONS.items():
         others = (
             v
             for (t, _), v in new.items()

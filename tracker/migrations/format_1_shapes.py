@@ -82,7 +82,7 @@ STORED = {
     "job": JOB,
     "event": EVENT,
 }
-"""By the kind of record."""
+"""The shape that each kind of format 1 record must have, by the kind's name."""
 
 
 def check(value: Any, shape: Any) -> None:

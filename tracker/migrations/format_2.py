@@ -14,7 +14,7 @@ from tracker.engine.values.names import keyword
 Values = dict[str, Any]
 Address = tuple[str, int]
 Records = dict[Address, Values | None]
-"""By table and id. None stands for a record that doesn't exist."""
+"""Records' values by table and id. None stands for a record that doesn't exist."""
 
 COLUMNS = {
     "campaign": (),
@@ -26,7 +26,7 @@ COLUMNS = {
     "reminder": ("text",),
     "event": ("kind", "job", "who", "item", "credits", "revision"),
 }
-"""The values that format 2 kept in columns of their own. The rest were JSON, in `data`."""
+"""For each format 2 table, the values that had columns of their own. The rest were in `data`."""
 
 
 def table_in(values: Values, key: str) -> Values:
@@ -45,7 +45,7 @@ def number_in(values: Values, key: str) -> int:
 
 
 def subjects_of(line: Values) -> list[Address]:
-    """The job and the stock that a line of the log concerns."""
+    """The (table, id) of the job and of each stock that a line of the log concerns."""
     stock = (("stock", number_in(each, "id")) for each in tables_in(line, "stock"))
     return [("job", number_in(line, "job")), *stock]
 
@@ -71,7 +71,10 @@ def new_effects(parts: Values, *, takes_back: bool) -> Values:
 
 
 def losses_of(job: Values, log: list[Values]) -> int:
-    """The credits that a job's outcomes took. Its `undo` has those of the last attempt."""
+    """The total credits that a format 2 job's outcomes took from the purse.
+
+    The job's `log` gives the earlier attempts' losses, and its `undo` the last attempt's.
+    """
     before_last = since = 0
     for line in log:
         if line.get("correction"):
@@ -86,7 +89,7 @@ def losses_of(job: Values, log: list[Values]) -> int:
 
 
 def outcome_stock(rules: Values) -> set[str]:
-    """The stock that the outcomes in some house rules name."""
+    """The names of all the stock that outcomes in the house rules mention, at any depth."""
     names = set(table_in(rules, "stock"))
     for key in rules:
         names |= outcome_stock(table_in(rules, key))
@@ -94,7 +97,7 @@ def outcome_stock(rules: Values) -> set[str]:
 
 
 def sources_of(id: int, log: list[Values]) -> Values:
-    """The jobs and the public entries that have brought some of a stock."""
+    """A stock's `brought_by` and `delivered_by`: the jobs and public entries that added to it."""
     jobs, entries = Counter[int](), dict[int, None]()
     for line in log:
         own = (each for each in tables_in(line, "stock") if each.get("id") == id)
@@ -115,10 +118,10 @@ class State:
     def __init__(self, records: Records) -> None:
         self.records: Records = {}
         self.lines: dict[Address, set[int]] = {}
-        """The lines of the log about each job and each stock."""
+        """The numbers of the log's lines about each job and each stock, by its address."""
         self.stock: dict[int, Values] = {}
         self.pending: set[Address] = set()
-        """The jobs that have a stretch under way."""
+        """The addresses of the jobs that have work under way, and so may have a pending outcome."""
         self.update(records)
 
     def update(self, records: Records) -> None:
@@ -140,7 +143,7 @@ class State:
         return [self.records["event", id] or {} for id in sorted(self.lines.get(subject, ()))]
 
     def affected_by(self, records: Records) -> set[Address]:
-        """The other records whose new form may change when these do."""
+        """The addresses of other records whose format 3 values may change when `records` change."""
         found: set[Address] = set()
         for (table, id), values in records.items():
             if table == "event":
@@ -191,7 +194,11 @@ class State:
         return outcome | {"stock": {str(listed.get(name, n)): count for n, (name, count) in counts}}
 
     def new_stock(self, id: int, stock: Values) -> Values:
-        """Stock that was secret keeps its mark, and so stays secret."""
+        """A format 2 stock in format 3.
+
+        Stock that was listed automatically is marked so, and gains its sources. Stock that was
+        secret is unchanged, and so stays secret.
+        """
         log = self.log_of(("stock", id))
         if stock.get("secret") or not self.was_auto_listed(stock, log):
             return stock
@@ -216,7 +223,7 @@ class State:
 def upgrade_history(
     current: Records, other_sides: dict[int, Records], undone: set[int]
 ) -> tuple[Records, dict[int, Records]]:
-    """The campaign's records, and the other side of each step, in format 3."""
+    """A format 2 campaign's records in format 3, and each undo step's records by its id."""
     new_sides = {}
     backwards = sorted(other_sides.keys() - undone, reverse=True)
     for steps in (backwards, sorted(other_sides.keys() & undone)):
@@ -232,7 +239,7 @@ def upgrade_history(
 
 
 def upgrade_document(document: Values) -> Values:
-    """An export. A file that was written by hand has no ids, and needs no change."""
+    """A format 2 campaign file's tables in format 3. Only an export's records need any change."""
     tables = {keyword(key): section for key, section in document.items()}
     if len(tables) < len(document):
         return {key: section for key, section in document.items() if keyword(key) != "format"}

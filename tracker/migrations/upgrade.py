@@ -19,7 +19,7 @@ from tracker.store.database import Database, ReadOnly, create_tables, intact
 Records = dict[tuple[str, int], dict[str, Any] | None]
 
 LOCK_PATIENCE_SECONDS = 600
-"""Another GM may be upgrading a large campaign."""
+"""How long to wait for the database's lock, since another GM may be upgrading a large campaign."""
 READ_ONLY = (
     "it is in an older format and must be upgraded, but it is read-only. Have someone who can write to it "
     "open it once, or restore it into a new campaign: `tracker new NAME`, then `tracker restore FILE`."
@@ -37,7 +37,10 @@ def upgrade_document(document: Tables) -> Tables:
 
 
 def upgrade_campaign(database: Database) -> None:
-    """Back it up, then upgrade it in one transaction. Whoever comes second finds it done."""
+    """Back up a campaign in an older format, then upgrade it in one transaction.
+
+    A campaign in the current format is left alone, even if another GM has only just upgraded it.
+    """
     if database.format() == FORMAT:
         return
     backup = None
@@ -60,12 +63,13 @@ def upgrade_campaign(database: Database) -> None:
 
 @contextmanager
 def in_current_format(backup: Database) -> Iterator[Database]:
-    """The backup, or an upgraded copy of it. The backup itself is never changed."""
+    """Yield a backup in the current format: itself, or else a temporary upgraded copy."""
     if backup.format() == FORMAT:
         yield backup
         return
     with tempfile.TemporaryDirectory() as folder:
-        backups.copy(backup, (copy := Database(Path(folder))).path)
+        copy = Database(Path(folder))
+        backups.copy(backup, copy.path)
         with copy.transaction(write=True, any_format=True) as db:
             upgrade_tables(db)
         yield copy
@@ -96,7 +100,10 @@ def check_address(table: Any, id: Any, tables: Container[str]) -> None:
 
 
 def take_format_1(db: Connection) -> tuple[Records, dict[int, Records]]:
-    """Drop a format 1 campaign's tables. Gives its records and each step's, in format 2."""
+    """Read and drop a format 1 campaign's tables.
+
+    Returns its records and each step's, in format 2.
+    """
     from tracker.migrations import format_1, format_1_shapes
 
     def values_of(kind: Any, id: Any, body: Any) -> dict[str, Any] | None:
@@ -124,7 +131,7 @@ def take_format_1(db: Connection) -> tuple[Records, dict[int, Records]]:
 
 
 def take_format_2(db: Connection) -> tuple[Records, dict[int, Records]]:
-    """Drop a format 2 campaign's log and undo rows. Gives its records and each step's."""
+    """Read a format 2 campaign's records and each step's, then drop its log and undo tables."""
     from tracker.migrations.format_2 import COLUMNS
 
     def values_of(table: str, row: Mapping[Any, Any]) -> dict[str, Any]:
@@ -151,7 +158,7 @@ def take_format_2(db: Connection) -> tuple[Records, dict[int, Records]]:
 
 
 def carry_over_habits(folder: Path, db: Connection) -> None:
-    """The board's folder, and where the last recap ended: a moment then, and now a line."""
+    """Copy the board's folder and the last recap's end from format 1's habits.json."""
     with suppress(OSError, UnicodeDecodeError, Refusal):
         habits = records.decode((folder / "habits.json").read_text("utf-8"))
         last_used.remember(folder, board=habits.get("board", ""))
