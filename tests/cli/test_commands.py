@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support import at
-from tracker.actions import campaigns
+from tracker.actions import campaigns, players
 
 CAMPAIGN = """
 campaign.credits = 100
@@ -287,6 +287,35 @@ def test_the_timeline_gives_each_job_s_start_and_end(run):
     }
     assert bars["Sweep"] == (at("day 1 12:00"), at("day 1 13:00"))
     assert "#3 Sweep" in run("timeline")
+
+
+def test_the_timeline_s_json_has_the_routines(run):
+    run(
+        'job add Mop --who Bo --task other --time 1h --routine --until "day 3 08:00"',
+        "job add Watch --who Ada --task other --time 1h --routine",
+    )
+    bars = {
+        each["name"]: (each["who"], each["start_s"], each["end_s"])
+        for each in json.loads(run("timeline --json"))
+        if each["routine"]
+    }
+    now = at("day 1 08:00")
+    assert bars == {"Mop": ("Bo", now, at("day 3 08:00")), "Watch": ("Ada", now, None)}
+
+
+def test_an_entry_is_marked_as_skipped_while_its_character_is_retired(run, opened):
+    run("schedule add Wages --every 1d --credits -10 --to Bo", "character retire Bo")
+    assert "skipped (Bo retired): -10 cr to Bo" in run("schedule list")
+    assert json.loads(run("schedule list --json"))[0]["retired"] == ["Bo"]
+    drawn = run("timeline")
+    assert "skipped (Bo retired)" in drawn
+    assert drawn.count("◇") == 1  # Only the key under the chart has the entry's sign.
+    assert players.view(opened).schedule == ()
+
+    run("character recall Bo")
+    assert "skipped" not in run("schedule list") + run("timeline")
+    assert run("timeline").count("◇") > 1
+    assert [entry.text for entry in players.view(opened).schedule] == ["Wages"]
 
 
 def test_the_d20_example_runs_to_its_end(tracker):

@@ -30,7 +30,7 @@ MODULES = {
     "forecasts": "odds forecast plan",
     "players": "publish board recap",
 }
-# The module of each group, where it is named as `job_commands` is.
+# The module of each group of commands. The group `job` is that module's `job_commands`.
 GROUPS = {
     "job": "jobs",
     "character": "characters",
@@ -53,7 +53,7 @@ def built(module: str, name: str = "commands") -> TyperGroup:
 
 
 class LazyGroup(TyperGroup):
-    """Builds only the commands of the module that is asked for."""
+    """The top-level command group, which imports only the module of the command that is run."""
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name in GROUPS:
@@ -61,7 +61,7 @@ class LazyGroup(TyperGroup):
         for module, names in MODULES.items():
             if cmd_name in names.split():
                 return built(module).commands[cmd_name]
-        # Typer suggests the nearest of these.
+        # The name is unknown, and Typer needs every command in order to suggest the nearest.
         self.commands = {name: self.get_command(ctx, name) for name in self.list_commands(ctx)}
         return None
 
@@ -91,7 +91,8 @@ def main(
         output.write(f"downtime-tracker {__version__}")
         raise typer.Exit
     from_environment = os.environ.get("TRACKER_SAVES")
-    saves = saves or (Path(from_environment) if from_environment else None)
+    if saves is None and from_environment:
+        saves = Path(from_environment)
     context.obj = Session(saves, which or os.environ.get("TRACKER_CAMPAIGN"), as_json)
     if context.invoked_subcommand is None:
         from tracker.cli.campaigns import open_screens
@@ -103,7 +104,7 @@ def main(
 def run() -> None:
     output.prepare()
     try:
-        # Any other message about such an argument would repeat the secret.
+        # A webhook's URL is refused first, since any later error about it would print it.
         if any(re.search(r"/webhooks/\d+/", word) for word in sys.argv[1:]):
             raise Refusal(
                 "a webhook's URL can't be an argument, which other accounts can read. "

@@ -22,7 +22,7 @@ commands = group()
 
 
 def open_screens(session: Session, opened: "OpenCampaign | None" = None) -> None:
-    # Not through `campaigns`, which would load all that importing a file needs.
+    # `actions.campaigns` is avoided here, since it loads all that importing a file needs.
     from tracker.actions.opened import campaigns as names_in
 
     if opened is None and (session.campaign or len(names_in(session.saves)) == 1):
@@ -100,11 +100,14 @@ def import_(
     ] = None,
     encoding: Annotated[str, option("E", "The text's encoding, such as cp1250.")] = "",
 ) -> None:
-    """Create a campaign from a file, or add to one. It overwrites nothing without --update."""
+    """Create a campaign from a file, or with --add put a file's records into a campaign.
+
+    Nothing is overwritten without --update.
+    """
     if add and name:
         raise Refusal("it names a new campaign. With --add, pick the campaign with -c.", "--name")
     if not add and (update or holds or sheet or columns or encoding):
-        raise Refusal("those options are for a sheet, which adds to a campaign. Give --add too.")
+        raise Refusal("--update, --table, --sheet, --column and --encoding need --add too.")
     if not add:
         announce(session, campaigns.import_file(session.saves, file, name), "Imported")
         return
@@ -190,14 +193,14 @@ def restore(
     name: Annotated[str, argument("A name or a file. By default the newest.", "[BACKUP]")] = "",
     yes: Yes = False,
 ) -> None:
-    """Bring a backup back. What it replaces is backed up first."""
+    """Replace the campaign with a backup. The campaign as it is now is backed up first."""
     if not name:
         newest = backups.newest_sound(session.opened)
         question = f"The newest backup is from {newest.made:%Y-%m-%d %H:%M}, after: {newest.after}."
         session.confirm(question, yes=yes)
         name = newest.name
     report = backups.restore(session.opened, name)
-    session.report(report, replaced=report.value and str(report.value))
+    session.report(report, replaced=str(report.value) if report.value else None)
 
 
 @command(commands, "share gms", "share gms --move /srv/downtime", "share --close", changes=False)
@@ -210,7 +213,7 @@ def share(
     ] = False,
     close: Annotated[bool, flag("--close", "Make it private again.")] = False,
 ) -> None:
-    """Open the campaign to a Unix group of co-GMs, or close it. Alone, say who has it."""
+    """Share the campaign with a Unix group of co-GMs. With no group, show who can open it."""
     if (close and name) or (move and not name):
         raise Refusal("give either a group, with or without --move, or --close.")
     opened = session.opened
@@ -242,8 +245,10 @@ def open_to(session: Session, name: str, move: Path | None, *, anyway: bool) -> 
         sharing.share(session.opened, name, move, anyway=anyway)
     except sharing.KeptOut as kept_out:
         question = f"{kept_out} Move the campaign to which folder? (Enter leaves it as it is.)"
-        with session.progress.paused():
-            answer = sys.stdin.isatty() and typer.prompt(question, "", show_default=False, err=True)
+        answer = ""
+        if sys.stdin.isatty():
+            with session.progress.paused():
+                answer = typer.prompt(question, "", show_default=False, err=True)
         if answer:
             open_to(session, name, Path(answer.strip()), anyway=anyway)
             return

@@ -39,7 +39,7 @@ def add_character(
     records=[Character],
 )
 def edit_character(session: Session, who: Who, reason: Reason = "") -> None:
-    """Change or rename a character. An empty value clears a key."""
+    """Change or rename a character. An empty value, such as --note "", clears that field."""
     session.act(edits.edit_character, who, session.values, reason)
 
 
@@ -92,7 +92,7 @@ def raise_skill(
     ranks: Annotated[bool, flag("--ranks", "For a d20 skill: add as many ranks too.")] = False,
     reason: Reason = "",
 ) -> None:
-    """Add points to a Rating or a bonus."""
+    """Raise a character's skill by some points, at no cost in experience."""
     session.act(edits.raise_skill, who, skill, points, focus, ranks=ranks, reason=reason)
 
 
@@ -104,7 +104,7 @@ def award(
     xp: Annotated[str, argument("How much experience.")],
     reason: Reason = "",
 ) -> None:
-    """Give experience in a d100 skill."""
+    """Give a character experience in a d100 skill, to spend with `skill buy`."""
     session.act(edits.award_experience, who, skill, xp, reason)
 
 
@@ -116,13 +116,13 @@ def buy(
     points: Points,
     focus: Annotated[str, option("F", "Raise this Speciality or Specific.")] = "",
 ) -> None:
-    """Spend experience on points."""
+    """Spend a character's experience on points in a d100 skill."""
     session.act(edits.buy_points, who, skill, points, focus)
 
 
 @command(skill_commands, "skill train Bo mechanics")
 def train_skill(session: Session, who: Who, skill: SkillName, reason: Reason = "") -> None:
-    """Grant formal training, which lifts the self-taught cap."""
+    """Give a character formal training in a skill, which lifts its self-taught cap."""
     session.act(edits.train_skill, who, skill, reason)
 
 
@@ -130,7 +130,7 @@ def train_skill(session: Session, who: Who, skill: SkillName, reason: Reason = "
 def specialise_skill(
     session: Session, who: Who, skill: SkillName, focus: Focus, reason: Reason = ""
 ) -> None:
-    """Give up base points for a Speciality."""
+    """Give a character a Speciality in a skill, paid for with points of its Rating."""
     session.act(edits.specialise_skill, who, skill, focus, reason)
 
 
@@ -138,7 +138,7 @@ def specialise_skill(
 def convert_skill(
     session: Session, who: Who, skill: SkillName, focus: Focus, points: Points, reason: Reason = ""
 ) -> None:
-    """Turn base points into a Specific."""
+    """Turn points of a skill's Rating into a Specific: a bonus in one narrow subject."""
     session.act(edits.convert_skill, who, skill, focus, points, reason)
 
 
@@ -149,7 +149,7 @@ def convert_skill(
     records=[D100Skill, D20Skill],
 )
 def set_skill(session: Session, who: Who, skill: SkillName, reason: Reason = "") -> None:
-    """Add a skill, or override its numbers."""
+    """Give a character a new skill, or correct the numbers of one that they have."""
     session.act(edits.set_skill, who, skill, session.values, reason)
 
 

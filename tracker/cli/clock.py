@@ -33,7 +33,10 @@ def advance(
     auto: Auto = False,
     since: Since = "",
 ) -> None:
-    """Move the clock. It stops early at a decision, a reminder or a shortfall."""
+    """Move the clock, and resolve the work.
+
+    It stops early at a decision, a reminder or a shortfall.
+    """
     if sum(map(bool, (duration, to, next_end, resume))) != 1:
         ways = "a duration such as 1d, --to MOMENT, --next or --resume"
         raise Refusal(f"say how far, in one way: {ways}.")
@@ -46,12 +49,10 @@ def advance(
             edits.require_clock_at(campaign, since)
         return None if next_end else edits.destination(campaign, by=" ".join(duration or ()), to=to)
 
-    report = (
-        edits.resume_advance(opened, auto=auto)
-        if resume
-        else edits.advance(opened, target, auto=auto)
-    )
-    show_digest(session, report)
+    if resume:
+        show_digest(session, edits.resume_advance(opened, auto=auto))
+    else:
+        show_digest(session, edits.advance(opened, target, auto=auto))
 
 
 @command(commands, "adventure 9d", 'adventure 3d --who Ada,Eli --name "The raid"')
@@ -67,7 +68,7 @@ def adventure(
     auto: Auto = False,
     since: Since = "",
 ) -> None:
-    """Move the clock while some characters are being played, and do no work."""
+    """Move the clock through an adventure. Those who go do no work, and the others carry on."""
     if sum(map(bool, (duration, to, resume))) != 1:
         raise Refusal("say how long, in one way: a duration such as 3d, --to MOMENT or --resume.")
     if resume and (who or name or since):
@@ -114,7 +115,7 @@ def decide(
 def roll(
     session: Session, job: JobName, dice: Annotated[list[str], argument("00 is 100.", "N...")]
 ) -> None:
-    """Type in physical dice: for the roll that a job waits for, or its next ones."""
+    """Enter dice rolled at the table, for the roll that a job waits for or for its next rolls."""
     report = edits.type_dice(session.opened, job, dice)
     lines = [events.line(event) for event in report.events]
     if len(report.events) == 1 and report.events[0].kind is EventKind.TYPED:
@@ -138,9 +139,10 @@ def check(
     task: Annotated[str, argument("Any task of their skills.")],
     rolls: Annotated[list[str] | None, option("N", "A physical die.", "--roll", "--rolls")] = None,
 ) -> None:
-    """Resolve a task now, at the table. The clock doesn't move."""
+    """Resolve one task for a character at once, during play. The clock doesn't move."""
     values = {**session.values, "who": who, "task": task, "rolls": ",".join(rolls or ())}
-    report, lines = edits.check_now(session.opened, values), []
+    report = edits.check_now(session.opened, values)
+    lines = []
     for event in report.events:
         if event.roll and event.roll.check:
             lines.append(events.check_sum(event.roll.check))

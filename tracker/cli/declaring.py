@@ -69,9 +69,10 @@ def command(
     without: Sequence[str] = (),
     changes: bool = True,
 ) -> Callable[[Command], Command]:
-    """Register a function of a `Session`. Its first example gives its name.
+    """A decorator that adds a function to `group` as a command, named as in its first example.
 
-    It gains the common options and the fields of `records`.
+    The function takes a `Session` first. The command gains the common options, an option for each
+    field of `records` but those in `without`, and --revision if it `changes` the campaign.
     """
 
     def register(function: Command) -> Command:

@@ -85,7 +85,10 @@ def odds(
     max_hp: Annotated[str | None, option("N", "Its HP when intact. By default 100.")] = None,
     job: Annotated[str | None, option("JOB", "A job of the campaign instead.", "--job")] = None,
 ) -> None:
-    """Show the exact odds of one task. It needs no campaign; name one for its house rules."""
+    """Show the odds, time and cost of one task.
+
+    No campaign is needed; add -c for its house rules.
+    """
     own = {"rating": rating, "bonus": bonus, "ranks": ranks, "hp": hp, "max_hp": max_hp}
     values = session.values | {key: value for key, value in own.items() if value is not None}
     if job is not None:
@@ -140,10 +143,8 @@ def odds_json(campaign: Campaign, job: Job) -> dict[str, Any]:
 
 
 def odds_lines(campaign: Campaign, job: Job) -> list[str]:
-    odds, check = (
-        job_odds.odds_of(campaign, job),
-        projection.current_check(GameState(campaign), job),
-    )
+    odds = job_odds.odds_of(campaign, job)
+    check = projection.current_check(GameState(campaign), job)
     lines = [events.check_sum(check) if check else "No roll"]
     if odds.blocked:
         return [*lines, f"No chance: {odds.blocked}."]
@@ -159,20 +160,24 @@ def odds_lines(campaign: Campaign, job: Job) -> list[str]:
     ]
     endings = [ending_cells(*each) for each in in_order(odds.endings)]
     left = " left" if job.started is not None else ""
-    return [
-        *lines,
-        *(["", *table([("Band", "Roll", "By default"), *bands])] if bands else []),
+    if bands:
+        lines += ["", *table([("Band", "Roll", "By default"), *bands])]
+    lines += [
         "",
         *table([("Outcome", " Chance"), *endings]),
         "",
         f"Working time{left}: {duration(round(odds.mean_time))} on average; within "
         f"{duration(odds.time_50)} half the time, {duration(odds.time_90)} 9 times in 10",
         f"Expected cost{left}: {odds.mean_cost:,.0f} cr",
-        f"Simulated {odds.runs:,} times: "
-        f"the chance of done is good to {odds_text.points(odds.margin)} points."
-        if odds.runs
-        else "Exact, with decisions at their defaults.",
     ]
+    if odds.runs:
+        lines.append(
+            f"Simulated {odds.runs:,} times: "
+            f"the chance of done is good to {odds_text.points(odds.margin)} points."
+        )
+    else:
+        lines.append("Exact, with decisions at their defaults.")
+    return lines
 
 
 def deadline_from(campaign: Campaign, by: str | None, *, for_players: bool = False) -> int:
@@ -219,13 +224,10 @@ def forecast(
     forecaster = Forecaster(campaign, deadline, jobs, for_players=players, group=item_group)
     run_in_parallel(forecaster, runs, session.progress.percent("Forecasting"))
     found = forecaster.so_far()
-    session.show(
-        forecast_json(campaign, found),
-        [
-            *filter(None, [forecast_text.ready_text(campaign, found, item_group)]),
-            *forecast_lines(campaign, found, "" if wanted else item_group),
-        ],
-    )
+    lines = forecast_lines(campaign, found, "" if wanted else item_group)
+    if ready := forecast_text.ready_text(campaign, found, item_group):
+        lines.insert(0, ready)
+    session.show(forecast_json(campaign, found), lines)
 
 
 def chances_json(chances: "Chances") -> dict[str, Any]:
@@ -268,7 +270,10 @@ def forecast_json(campaign: Campaign, found: "Forecast") -> dict[str, Any]:
 
 
 def forecast_table(campaign: Campaign, found: "Forecast") -> list[str]:
-    """Where only some jobs matter, a star marks them."""
+    """The lines of a table with each job's forecast.
+
+    If only some were chosen, a star marks them.
+    """
     star = "*" if len(found.wanted) < len(found.jobs) else ""
     rows: list[tuple[str, ...]] = [("" if found.for_players else "#", "Job", *forecast_text.HEADS)]
     for job, chances in found.jobs:
@@ -308,14 +313,15 @@ def plan(
     item_group: Group = "",
     apply: Annotated[bool, flag("--apply", "Carry it out, as one undo step.")] = False,
 ) -> None:
-    """Find who should do each unstarted job, and in what order, for the best chance."""
+    """Suggest who should do each unstarted job, and in what order, to best meet a deadline."""
     from tracker.engine.forecasting import planner
 
     campaign, revision = session.opened.view()
     deadline = deadline_from(campaign, by)
     jobs = jobs_wanted(campaign, wanted, item_group)
     found = planner.plan(campaign, deadline, jobs, session.progress.percent("Planning"))
-    lines, applied = plan_lines(campaign, found, applied=apply), apply and bool(found.steps)
+    lines = plan_lines(campaign, found, applied=apply)
+    applied = apply and bool(found.steps)
     if applied:
         basis = revision if session.revision is None else session.revision
         revision = edits.apply_plan(session.opened, found, basis).view.revision

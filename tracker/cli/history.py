@@ -24,7 +24,8 @@ def log(
     csv: Annotated[bool, flag("--csv", "Print CSV for a spreadsheet.")] = False,
 ) -> None:
     """Show what happened, with the arithmetic of each roll."""
-    opened, ledger = session.opened, ledger or bool(purse)
+    opened = session.opened
+    ledger = ledger or bool(purse)
     campaign = opened.view().campaign
     wanted = history.LogFilter(
         who=history.ids_named(opened, campaign, "who", who),
@@ -34,7 +35,8 @@ def log(
         ledger=ledger,
         purse=history.purse_named(opened, campaign, purse),
     )
-    found, context = history.log(opened, wanted, last), campaign.context
+    found = history.log(opened, wanted, last)
+    context = campaign.context
     if csv:
         from tracker.files import spreadsheet
 
@@ -47,7 +49,8 @@ def log(
     for event in found:
         account = f"  [{event.account}]" if event.account else ""
         lines.append(f"{event.number:>4}  {events.stamped(event, context)}{account}")
-        lines += [f"{'':8}{detail}" for detail in events.details(event) if event.roll or ledger]
+        if event.roll or ledger:
+            lines += [f"{'':8}{detail}" for detail in events.details(event)]
     session.show(None, lines or ["Nothing in the log matches."])
 
 
@@ -66,7 +69,7 @@ def journal(
 
 @command(commands, "undo")
 def undo(session: Session, yes: Yes = False) -> None:
-    """Take back the last action. It asks first if that was someone else's."""
+    """Take back the last action. If another GM made it, you are asked first."""
     revision = session.opened.revision()
     try:
         report = history.undo(session.opened, anyones=yes)
@@ -78,7 +81,7 @@ def undo(session: Session, yes: Yes = False) -> None:
 
 @command(commands, "redo")
 def redo(session: Session) -> None:
-    """Do again what was last undone."""
+    """Bring back the action that was last undone."""
     session.act(history.redo)
 
 
@@ -88,9 +91,13 @@ def rewind(
     line: Annotated[int, argument("A line's number in `tracker log`.")],
     yes: Yes = False,
 ) -> None:
-    """Go back to just before a line of the log. It shows what goes, and can itself be undone."""
+    """Put the campaign back to just before a line of the log.
+
+    You see what would be lost first, and `tracker undo` takes the rewind back.
+    """
     opened = session.opened
-    taken, context = history.preview_rewind(opened, line), opened.view().campaign.context
+    taken = history.preview_rewind(opened, line)
+    context = opened.view().campaign.context
     shown = [
         "A rewind takes back these actions:",
         *(f"  {label}  [{account}]" for label, account in taken.steps),

@@ -25,7 +25,7 @@ def add_item(
 
 @command(item_commands, 'item edit Hull --hp 150 --reason "hit by debris"', records=[Item])
 def edit_item(session: Session, item: ItemName, reason: Reason = "") -> None:
-    """Change or rename an item. An empty value clears a key."""
+    """Change or rename an item. An empty value, such as --note "", clears that field."""
     session.act(edits.edit_item, item, session.values, reason)
 
 
@@ -84,5 +84,5 @@ def reveal_fault(
 def clear_fault(
     session: Session, item: ItemOrJob, number: Number = None, reason: Reason = ""
 ) -> None:
-    """Take a fault away."""
+    """Remove a fault from an item, with no job or roll."""
     session.act(edits.clear_fault, item, number, reason)

@@ -17,7 +17,8 @@ job_commands = group("job", "Add, change and correct jobs.")
 
 
 def confirm_order(session: Session, report: "Report[Job]") -> None:
-    game, job = GameState(report.view.campaign), report.value
+    game = GameState(report.view.campaign)
+    job = report.value
     warnings = jobs.warnings(game.campaign, job) if job.is_open else []
     lines = [events.line(event) for event in report.events] or [report.summary]
     lines += [f"  {fact}" for fact in jobs.facts(game, job)]
@@ -38,22 +39,23 @@ def add(session: Session, job_name: Annotated[str, typer.Argument(metavar="NAME"
 
 @command(job_commands, "job edit 4 --time 3d --overtime", 'job edit 4 --after ""', records=[Order])
 def edit(session: Session, job: JobName, reason: Reason = "") -> None:
-    """Change an open job. An empty value clears a key; a pending roll is judged again.
+    """Change an open job. An empty value, such as --after "", clears that field.
 
-    An ended job takes only --secret.
+    A roll already made is judged again by the new values. On an ended job, only --secret can
+    change.
     """
     confirm_order(session, edits.edit_job(session.opened, job, session.values, reason))
 
 
 @command(job_commands, "job duplicate 7 --who Cy", records=[Order])
 def duplicate(session: Session, job: JobName) -> None:
-    """Queue a copy of any job, ended ones too."""
+    """Queue a copy of a job, whether it is open or has ended."""
     confirm_order(session, edits.duplicate_job(session.opened, job, session.values))
 
 
 @command(job_commands, "job retry 7", "job retry 7 --who Ada", records=[Order])
 def retry(session: Session, job: JobName) -> None:
-    """Try a failed or cancelled job again, in its place and with the jobs that wait for it."""
+    """Queue a failed or cancelled job again. Jobs that waited for it now wait for the retry."""
     confirm_order(session, edits.retry_job(session.opened, job, session.values))
 
 
@@ -66,7 +68,8 @@ def show(session: Session, job: JobName) -> None:
     lines = [found.label, *jobs.facts(game, found), ""]
     for event in log:
         lines.append(events.stamped(event, campaign.context))
-        lines += [f"    {each}" for each in events.details(event) if event.roll]
+        if event.roll:
+            lines += [f"    {each}" for each in events.details(event)]
     data = as_json.job_json(game, found) | {"events": [as_json.event_json(event) for event in log]}
     session.show(data, lines)
 
@@ -86,13 +89,16 @@ def move(
 
 @command(job_commands, "job rush 7")
 def rush(session: Session, job: JobName) -> None:
-    """Do a job now. What its people have started keeps its work and roll, and comes next."""
+    """Put a job first.
+
+    A job that this interrupts keeps its progress and its roll, and comes next.
+    """
     session.act(edits.rush_job, job)
 
 
 @command(job_commands, "job pause 4")
 def pause(session: Session, job: JobName) -> None:
-    """Free the worker and tools. The work and the roll are kept."""
+    """Pause a job, which frees its worker and tools. It keeps its progress and its roll."""
     session.act(edits.pause_job, job)
 
 
@@ -104,16 +110,19 @@ def resume(session: Session, job: JobName) -> None:
 
 @command(job_commands, "job cancel 4")
 def cancel(session: Session, job: JobName) -> None:
-    """Give a job up. Nothing is refunded, and only a routine or an earn is paid for its time."""
+    """Cancel a job. Nothing is refunded. A routine or an `earn` job is paid for the time worked."""
     report = edits.cancel_job(session.opened, job)
     campaign = report.view.campaign
     forfeit = jobs.forfeit_text(campaign, campaign.jobs[report.events[-1].job])
-    session.report(report, [*map(events.line, report.events), *filter(None, [forfeit])])
+    lines = [events.line(event) for event in report.events]
+    if forfeit:
+        lines.append(forfeit)
+    session.report(report, lines)
 
 
 @command(job_commands, "job remove 4")
 def remove(session: Session, job: JobName) -> None:
-    """Take out a job that never started."""
+    """Remove a job that has not started from the queue."""
     session.act(edits.remove_job, job)
 
 
@@ -130,9 +139,9 @@ def reroll(
     die: Annotated[str, argument("Set the roll to this instead.")] = "",
     reason: Reason = "",
 ) -> None:
-    """Roll a job's pending or last check again, or set it.
+    """Roll a job's current or last check again, or set its die to a number.
 
-    An ended job's effects are taken back, and it resolves at once from the new die.
+    If the job has ended, its effects are taken back and it resolves at once from the new die.
     """
     session.act(edits.change_roll, job, die, reason)
 
@@ -144,5 +153,5 @@ def override(
     result: Annotated[str, argument("done, faulty or failed.")],
     reason: Reason = "",
 ) -> None:
-    """End a job now with this result, or correct an ended job's result and effects."""
+    """End a job now with the result that you give, or correct an ended job's result and effects."""
     session.act(edits.override_result, job, result, reason)

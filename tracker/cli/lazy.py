@@ -1,4 +1,4 @@
-"""What the commands need only once they run, so that `--help` imports none of it."""
+"""The modules that commands use, imported only on first use so that `--help` is quick."""
 
 from typing import TYPE_CHECKING
 

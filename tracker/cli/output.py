@@ -17,7 +17,7 @@ PROGRESS_EVERY_SECONDS = 0.7
 
 
 def table(rows: Sequence[Sequence[str]]) -> list[str]:
-    """Columns that line up, wide characters included."""
+    """Rows of cells as lines of text whose columns line up, even with wide characters."""
     from rich.cells import cell_len
 
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
@@ -31,7 +31,7 @@ def table(rows: Sequence[Sequence[str]]) -> list[str]:
 def prepare() -> None:
     """Make every failure to write to standard output an error."""
     if sys.stdout is None:
-        # It was closed. Writing to this fails in the same way.
+        # Standard output was closed. A read-only file in its place makes each write fail.
         sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
     if isinstance(sys.stdout, io.TextIOWrapper):
         if type(sys.stdout.buffer) is io.FileIO:
@@ -42,7 +42,7 @@ def prepare() -> None:
 
 
 def drop_unwritten() -> None:
-    """Python would try the unwritten text again as it exits, and print its own error."""
+    """Discard output that can't be written, or Python would retry it on exit and print an error."""
     try:
         sys.stdout.flush()
     except OSError:
@@ -51,7 +51,11 @@ def drop_unwritten() -> None:
 
 @contextmanager
 def writing(*, saved: bool = False) -> Iterator[None]:
-    """A status above 0 means that nothing changed, so once `saved`, lost output is no failure."""
+    """Handle a failure to write standard output within the block: a refusal, or a silent exit.
+
+    Once a change is `saved` the command must not fail, since a status above 0 means that nothing
+    changed. Then there is at most a warning.
+    """
     try:
         yield
         sys.stdout.flush()
@@ -73,7 +77,7 @@ def warn(text: str) -> None:
 
 
 def write(text: str, *, saved: bool = False) -> None:
-    """A path may hold characters that a terminal would obey. They are spelt out, as JSON does."""
+    """Print text, with any character that a terminal would obey spelt out as a JSON escape."""
     with writing(saved=saved):
         print(UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text))
 
@@ -100,7 +104,7 @@ class Progress:
             self.show(f"Working… {time.monotonic() - began:.0f} s")
 
     def percent(self, doing: str) -> Callable[[float], None]:
-        """For work that reports its share done, which replaces the seconds."""
+        """Stop counting seconds, and return a function to show a share done: `Planning… 40%`."""
         self.stop()
         return lambda share: self.show(f"{doing}… {share:.0%}")
 
@@ -110,7 +114,7 @@ class Progress:
             print(f"\r{text}", end="", file=sys.stderr, flush=True)
 
     def stop(self) -> None:
-        """Clears the line. Call it before anything else is written."""
+        """Stop and clear the progress line. Call this before anything else is written."""
         self.stopped.set()
         if self.counter:
             self.counter.join()
@@ -126,7 +130,7 @@ class Progress:
 
 
 def write_secrets(text: str) -> None:
-    """To standard output. If the shell has just made a file for it, that file becomes private."""
+    """Write text to standard output. If that is an empty file, first make the file private."""
     with suppress(OSError):
         target = os.fstat(sys.stdout.fileno())
         if stat.S_ISREG(target.st_mode) and not target.st_size:

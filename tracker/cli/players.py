@@ -26,9 +26,9 @@ def publish(
         flag("--requests/--no-requests", "Whether players may send requests. It is remembered."),
     ] = None,
 ) -> None:
-    """Write the players' view to a folder, for `tracker board` and as a web page."""
+    """Publish what the players may see to a folder, for `tracker board` and as a web page."""
     published = players.publish(session.opened, folder, requests=requests)
-    path, barrier, page = (each and str(each) for each in published)
+    path, barrier, page = (str(each) if each else None for each in published)
     session.show({"path": path, "barrier": barrier, "page": page}, players.announcement(published))
 
 
@@ -38,7 +38,7 @@ def board(
     folder: Annotated[Path, argument("Where the GM publishes.", "DIR")],
     name: As = "",
 ) -> None:
-    """Show what the GM has published. It needs no campaign."""
+    """Show the players' board from the folder where the GM published it. No campaign is needed."""
     from tracker.actions.board import read, send
     from tracker.players import board_text
 
@@ -46,15 +46,17 @@ def board(
         session.progress.stop()
         from tracker.ui.board import run
 
-        with refusals_at("--as"):
-            name = name and fields.NAME.read(name, None)
+        if name:
+            with refusals_at("--as"):
+                name = fields.NAME.read(name, None)
         run(folder, lambda line: send(folder, line, name), name, read)
         return
     view = read(folder)
     lines = [board_text.heading(view)]
     for section in board_text.sections(view):
         heads, *texts = table([section.heads, *(row.cells for row in section.rows)])
-        lines += ["", heads] if texts else []
+        if texts:
+            lines += ["", heads]
         for text, row in zip(texts, section.rows, strict=True):
             lines += [text, *(f"    {line}" for more in row.more for line in more.splitlines())]
     session.show(fields.write(view), lines)
@@ -101,7 +103,8 @@ def use_webhook(session: Session, since: str, *, post: bool, ask: bool, forget: 
         session.progress.stop()
         session.progress.show(text)
 
-    opened, lines = session.opened, []
+    opened = session.opened
+    lines = []
     if forget:
         lines.append(posting.forget_webhook(opened))
     elif ask or (sys.stdin.isatty() and not posting.has_webhook(opened)):

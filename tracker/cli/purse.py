@@ -17,7 +17,7 @@ Secret = Annotated[bool, flag("--secret", "Players see the purse change, but not
 def add_income(
     session: Session, amount: Amount, purse: Purse = "", reason: Reason = "", secret: Secret = False
 ) -> None:
-    """Enter income."""
+    """Add income to the party's purse, or with --purse to a character's."""
     session.act(edits.adjust_purse, amount, reason, purse=purse, secret=secret)
 
 
@@ -25,7 +25,7 @@ def add_income(
 def add_expense(
     session: Session, amount: Amount, purse: Purse = "", reason: Reason = "", secret: Secret = False
 ) -> None:
-    """Enter an expense."""
+    """Take an expense from the party's purse, or with --purse from a character's."""
     session.act(edits.adjust_purse, amount, reason, purse=purse, secret=secret, spend=True)
 
 
@@ -33,7 +33,7 @@ def add_expense(
 def set_purse(
     session: Session, amount: Amount, purse: Purse = "", reason: Reason = "", secret: Secret = False
 ) -> None:
-    """Override the balance. The difference goes in the ledger."""
+    """Set a purse's balance. The difference goes in the ledger."""
     session.act(edits.set_purse, amount, reason, purse=purse, secret=secret)
 
 
@@ -65,7 +65,10 @@ def split(
     ] = None,
     reason: Reason = "",
 ) -> None:
-    """Give equal shares from the party's purse. The remainder stays there."""
+    """Give characters equal shares of an amount from the party's purse.
+
+    Any remainder stays there.
+    """
     report = edits.split_credits(session.opened, amount, ",".join(among or ()), reason)
     session.report(report, [report.summary])
 

@@ -25,7 +25,7 @@ def send(
     line: Annotated[str, argument("What you want, in your own words.")],
     name: As = "",
 ) -> None:
-    """Ask the GM for something. It needs no campaign."""
+    """Send the GM a request through the players' board. No campaign is needed."""
     from tracker.actions import board
 
     board.send(folder, line, name)
@@ -41,7 +41,10 @@ def list_requests(session: Session) -> None:
         for each in found
     ]
     rows = table([(str(each.number), each.sender, each.line) for each in found])
-    session.show(data, [*(rows or ["No requests."]), *filter(None, [skipped])])
+    lines = rows or ["No requests."]
+    if skipped:
+        lines.append(skipped)
+    session.show(data, lines)
 
 
 @command(request_commands, "request accept 1", 'request accept 1 --line "Bo repair Hull 2d"')
@@ -50,7 +53,7 @@ def accept(
     number: Number,
     line: Annotated[str, option("LINE", "Carry out these words instead.")] = "",
 ) -> None:
-    """Carry out a request. If it raises a question, say what to do with --line."""
+    """Carry out a player's request. If it is unclear, give it in your own words with --line."""
     try:
         session.act(wishes.accept_request, number, line)
     except Refusal as refusal:
@@ -67,5 +70,5 @@ def decline(
     number: Number,
     reason: Annotated[str, option("TEXT", "Players read this.")] = "",
 ) -> None:
-    """Turn a request down."""
+    """Decline a player's request. The answer goes on the board when you next publish."""
     session.act(wishes.decline_request, number, reason)

@@ -29,13 +29,16 @@ def add_entry(session: Session, text: Annotated[str, argument("Such as Wages.")]
 
 @command(schedule_commands, "schedule edit 1 --credits -200", records=[ScheduleEntry])
 def edit_entry(session: Session, entry: Entry) -> None:
-    """Change an entry from now on. An empty value clears a key."""
+    """Change a schedule entry from now on.
+
+    An empty value, such as --until "", clears that field.
+    """
     session.act(edits.edit_entry, entry, session.values)
 
 
 @command(schedule_commands, "schedule remove 1")
 def remove_entry(session: Session, entry: Entry) -> None:
-    """Take out an entry. A delivery that was paid for is not refunded."""
+    """Remove an entry from the schedule. A delivery that was paid for is not refunded."""
     session.act(edits.remove_entry, entry)
 
 
@@ -43,7 +46,7 @@ def schedule_rows(campaign: Campaign) -> list[tuple[str, ...]]:
     return [
         (
             str(number),
-            each.text + " (secret)" * campaign.is_secret_entry(each),
+            f"{each.text} (secret)" if campaign.is_secret_entry(each) else each.text,
             campaign.context.moment(each.at),
             schedule_text.change_text(campaign, each),
             schedule_text.repeat_text(campaign, each),
@@ -69,13 +72,13 @@ def list_entries(session: Session) -> None:
 def add_reminder(
     session: Session, at: Annotated[str, typer.Argument(metavar="MOMENT")], text: str
 ) -> None:
-    """Stop the clock at a moment, once or repeating."""
+    """Add a reminder, which stops the clock at a moment, once or repeating."""
     session.act(edits.add_reminder, {"at": at, "text": text, **session.values})
 
 
 @command(reminder_commands, "reminder edit 1 --every 2w", records=[Reminder])
 def edit_reminder(session: Session, entry: Entry) -> None:
-    """Change a reminder. An empty value clears a key."""
+    """Change a reminder. An empty value, such as --every "", clears that field."""
     session.act(edits.edit_reminder, entry, session.values)
 
 
@@ -97,5 +100,5 @@ def list_reminders(session: Session) -> None:
 
 @command(reminder_commands, "reminder remove 1")
 def remove_reminder(session: Session, entry: Entry) -> None:
-    """Take out a reminder."""
+    """Remove a reminder, so that the clock no longer stops for it."""
     session.act(edits.remove_reminder, entry)

@@ -29,7 +29,7 @@ class Session:
     as_json: bool = False
     revision: int | None = None
     values: dict[str, Any] = field(default_factory=dict)
-    """The options that were made from a record's fields, where given."""
+    """The values given for the options that come from a record's fields, by field name."""
     progress: Progress = field(default_factory=Progress)
 
     @property
@@ -50,19 +50,23 @@ class Session:
         return sys.stdin.isatty() and sys.stdout.isatty()
 
     def start(self, context: typer.Context) -> None:
-        """Any call may be slow, since the first use of an older campaign upgrades it."""
+        """Start the progress line, and have it stop when the command ends."""
+        # Any command may be slow, since the first use of an older campaign upgrades it.
         self.progress.start()
         context.call_on_close(self.progress.stop)
 
     def show(self, data: object, lines: Iterable[str], *, saved: bool = False) -> None:
-        """`saved` says that a change has been made, so the command must no longer fail."""
+        """Print a command's result: `data` as JSON under --json, and otherwise `lines`.
+
+        `saved` says that the campaign has changed, so a failure to print must not fail the command.
+        """
         if self.as_json:
             text = json.dumps(data, ensure_ascii=sys.stdout.encoding.lower() != "utf-8", indent=2)
         else:
             text = "\n".join(lines)
         self.progress.stop()
         write(text, saved=saved)
-        # Only if the command has opened a campaign.
+        # Reading `opened` would open a campaign, so it is read only if the command has done so.
         if "opened" in vars(self) and (warning := self.opened.database.take_warning()):
             warn(warning)
 
@@ -82,7 +86,10 @@ class Session:
     def report(
         self, report: "Report[Any]", lines: Iterable[str] | None = None, **more: object
     ) -> None:
-        """Confirm an action: by default with what it logged, and any decision now open."""
+        """Print an action's confirmation: `lines` or else its log lines, then any open decisions.
+
+        `more` has further keys for the JSON.
+        """
         campaign = report.view.campaign
         if self.as_json:
             data = {
@@ -101,15 +108,17 @@ class Session:
         self.show(None, [*lines, *decision_lines(campaign)], saved=True)
 
     def confirm(self, question: str, *, yes: bool) -> None:
-        with self.progress.paused():
-            yes = yes or (sys.stdin.isatty() and typer.confirm(f"{question} Go ahead?", err=True))
+        if not yes and sys.stdin.isatty():
+            with self.progress.paused():
+                yes = typer.confirm(f"{question} Go ahead?", err=True)
         if not yes:
             raise Refusal(f"{question} Nothing was changed. Add --yes to go ahead.")
 
 
 def decision_lines(campaign: Campaign) -> list[str]:
-    """Each open decision, with the commands that answer it."""
-    lines, game = [], GameState(campaign)
+    """Lines that state each job's open decision, with the commands that answer it."""
+    game = GameState(campaign)
+    lines = []
     for job in campaign.jobs.values():
         if not (job.asking and job.stretch):
             continue

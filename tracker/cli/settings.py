@@ -29,7 +29,8 @@ def settings(session: Session) -> None:
     if session.values:
         session.act(edits.edit_campaign, session.values)
     else:
-        show_record(session, campaign := session.opened.view().campaign, campaign)
+        campaign = session.opened.view().campaign
+        show_record(session, campaign, campaign)
 
 
 @command(
@@ -45,7 +46,7 @@ def calendar(
     ] = "",
     today: Annotated[str, option("DATE", "Set today's date anew.")] = "",
 ) -> None:
-    """Show or change the campaign's calendar. No date moves unless you set today's anew."""
+    """Show or change the campaign's calendar. To change today's date, use --today."""
     if session.values or source or today:
         taken, notes = calendars.source(source) if source else (None, [])
         report = edits.edit_calendar(session.opened, session.values, source=taken, today=today)
@@ -73,7 +74,9 @@ def list_rules(
     lines = []
     for row in rows:
         mark = f"  (house rule; default: {row.default or 'none'})" if row.house else ""
-        lines += [f"{row.key} = {row.value}{mark}", *([f"    {row.note}"] if row.note else [])]
+        lines.append(f"{row.key} = {row.value}{mark}")
+        if row.note:
+            lines.append(f"    {row.note}")
     session.show(
         [row._asdict() for row in rows],
         [*lines, "[R] marks a ruling."] if rows else ["No rule matches."],
@@ -92,5 +95,5 @@ def set_rule(
 
 @command(rule_commands, "rule reset d100.near_miss")
 def reset_rule(session: Session, key: Key) -> None:
-    """Go back to the default."""
+    """Remove a house rule, so that the default applies again."""
     session.act(edits.set_rule, key, "")

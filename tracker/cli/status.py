@@ -25,6 +25,8 @@ from tracker.engine.values.clock import DAY
 
 commands = group()
 
+TIMELINE_WIDTH = 66
+
 
 def status_lines(campaign: Campaign, failures: list[Job]) -> list[str]:
     game, future = GameState(campaign), projection.projected(campaign)
@@ -74,7 +76,8 @@ def status_lines(campaign: Campaign, failures: list[Job]) -> list[str]:
         (("Debts",), [(each,) for each in records.debt_texts(campaign)]),
         (("#", "Schedule", "Next", "Each time", ""), schedule_rows(campaign)),
     ):
-        lines += ["", *table([heads, *rows])] if rows else []
+        if rows:
+            lines += ["", *table([heads, *rows])]
     notices = attention.notices(campaign, future, failures)
     # The decisions follow, with the commands that answer them.
     if texts := [f"  {n.text}" for n in notices if n.kind is not attention.NoticeKind.DECISION]:
@@ -94,47 +97,49 @@ def status(session: Session) -> None:
         session.show(None, status_lines(campaign, history.failures(session.opened, campaign)))
 
 
+def bar_json(job: Job, who: str, start: int, end: int | None) -> dict[str, object]:
+    return {
+        "number": job.number,
+        "name": job.name,
+        "who": who,
+        "start_s": start,
+        "end_s": end,
+        "routine": job.order.routine,
+    }
+
+
 @command(commands, "timeline", "timeline --days 20", changes=False)
 def show_timeline(
     session: Session, days: Annotated[int, option("N", "How many days.", min=1, max=366)] = 10
 ) -> None:
-    """Draw each character's coming jobs, with unrolled checks as plain successes."""
+    """Draw each character's coming jobs, assuming that each unrolled check is a plain success."""
     campaign = session.opened.view().campaign
-    context, chart = (
-        campaign.context,
-        timeline.Chart(campaign.clock // DAY, days, max(1, 66 // days)),
-    )
-    rows, key, data = [("", timeline.day_labels(campaign, chart))], [], []
+    context = campaign.context
+    chart = timeline.Chart(campaign.clock // DAY, days, max(1, TIMELINE_WIDTH // days))
+    rows = [("", timeline.day_labels(campaign, chart))]
+    key = []
+    data = []
     for who, spans in timeline.job_spans(campaign, projection.projected(campaign)).items():
         name = campaign.name_of(who)
         rows.append((name, timeline.row_text(campaign, who, spans, chart)))
         for job, start, end in spans:
             when = f"{context.moment(start)} to {context.moment(end)}"
-            key.append(
-                (
-                    job.label,
-                    name,
-                    ", ".join(filter(None, (when, timeline.sharing(campaign, who, job)))),
-                )
-            )
-            data.append(
-                {
-                    "number": job.number,
-                    "name": job.name,
-                    "who": name,
-                    "start_s": start,
-                    "end_s": end,
-                }
-            )
+            if sharing := timeline.sharing(campaign, who, job):
+                when += f", {sharing}"
+            key.append((job.label, name, when))
+            data.append(bar_json(job, name, start, end))
         for job in timeline.running_routines(campaign, who):
-            key.append(
-                (f"{timeline.ROUTINE} {job.label}", name, timeline.routine_time(campaign, job))
-            )
+            label = f"{timeline.ROUTINE} {job.label}"
+            key.append((label, name, timeline.routine_time(campaign, job)))
+            data.append(bar_json(job, name, campaign.clock, job.order.until))
         if back := campaign.gone_until(who):
             label = f"{timeline.ADVENTURE} {timeline.adventure_name(campaign)}"
             key.append((label, name, f"until {context.moment(back)}"))
-    rows += [("", timeline.marks_text(campaign, chart))] if campaign.timed else []
+    if campaign.timed:
+        rows.append(("", timeline.marks_text(campaign, chart)))
     for each in (*campaign.reminders, *campaign.schedule):
         when = f"{context.moment(each.at)} {schedule_text.repeat_text(campaign, each)}".strip()
+        if skipped := schedule_text.skipped_text(campaign, each):
+            when += f", {skipped}"
         key.append((f"{timeline.sign(each)} {events.brief(each.text)}", "", when))
     session.show(data, [*table(rows), "", *table(key)])

@@ -38,7 +38,7 @@ def said(wish: Wish) -> str:
 
 
 def described(campaign: Campaign, outcome: "Outcome") -> list[str]:
-    """A wish's words, how they were read, and any question or warning."""
+    """Lines that show a wish's words, how they were read, and any question or warning."""
     if outcome.wish.kind is Kind.TALK:
         return [f"Small talk  {said(outcome.wish)}"]
     status = "Ready" if outcome.is_ready else "Question"
@@ -51,7 +51,7 @@ def described(campaign: Campaign, outcome: "Outcome") -> list[str]:
 
 @command(commands, "read --file chat.txt", 'read "Pat: gonna fix the pump, 4 hrs"', changes=False)
 def read(session: Session, given: Lines = None, file: ChatFile = None) -> None:
-    """Show how chat is read, and change nothing. A ~ marks a value that is assumed."""
+    """Show the wishes that are found in chat, and change nothing. A ~ marks an assumed value."""
     game, outcomes = wishes.preview(session.opened, wishes_in(session, given, file))
     real = [each for each in outcomes if each.wish.kind is not Kind.TALK]
     if session.as_json:
@@ -78,12 +78,14 @@ def queue(
     left = [wishes.Outcome(each) for each in found if each.kind is Kind.TALK]
     if ready:
         outcomes = wishes.preview(session.opened, found).outcomes
-        chosen = [
-            wish for wish, each in zip(found, outcomes, strict=True) if each.is_ready
-        ] or chosen
+        ready_wishes = [wish for wish, each in zip(found, outcomes, strict=True) if each.is_ready]
+        # With no wish ready, all are kept, so that the refusal lists their questions.
+        if ready_wishes:
+            chosen = ready_wishes
         left = [each for each in outcomes if not each.is_ready]
     report = wishes.settle(session.opened, chosen)
-    campaign, lines = report.view.campaign, []
+    campaign = report.view.campaign
+    lines = []
     for outcome in report.value:
         lines += carried_out(campaign, outcome)
     for outcome in left:

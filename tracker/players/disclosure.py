@@ -50,7 +50,7 @@ SHOWN_UNCHANGED = (
 
 
 def jobs_needed(campaign: Campaign, log: list[Event]) -> set[int]:
-    """The numbers of the jobs to load, in order to tell what is secret in `log` and on the items."""
+    """The numbers of the jobs needed to tell what is secret in `log` and on the items."""
     numbers = {event.job for event in log}
     for item in campaign.items.values():
         numbers.update(item.condition_jobs.values(), (each.job for each in item.modifications))

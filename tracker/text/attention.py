@@ -153,8 +153,7 @@ def by_stock(future: Campaign, found: list[Notice]) -> list[Notice]:
 
 
 def schedule_notices(campaign: Campaign) -> list[Notice]:
-    """Notices for purses that are in debt or soon will be, and for stock that the schedule lacks.
-    """
+    """Notices for purses that are or will soon be in debt, and stock that the schedule lacks."""
     context = campaign.context
     found = []
     if campaign.credits < 0:

@@ -211,8 +211,7 @@ def experience_lines(campaign: Campaign, events: list[Event]) -> list[DigestLine
 
 
 def stock_lines(campaign: Campaign, events: list[Event]) -> list[DigestLine]:
-    """A line for each stock that moved: what came in, was used and was lacking, and what is left.
-    """
+    """A line for each stock that moved: what came in, was used or lacking, and what is left."""
     sums: dict[int, Counter[str]] = {}
     for change in (change for event in events for change in event.stock):
         moved = {"in": max(0, change.count), "used": max(0, -change.count), "short": change.missing}

@@ -391,9 +391,9 @@ def what_happened(event: Event) -> str:
     if event.kind is not EventKind.ADDED or event.about in (About.REMINDER, About.SCHEDULE):
         worded = rule_change_text if event.kind is EventKind.RULE else change_text
         changes = ", ".join(map(worded, changes_of(event, event.job)))
-    if event.about is About.STOCK and event.kind in (EventKind.ADDED, EventKind.EDITED):
-        if not changes and any(each.count for each in event.stock):
-            changes = moved_text(event)
+    is_stock_edit = event.about is About.STOCK and event.kind in (EventKind.ADDED, EventKind.EDITED)
+    if is_stock_edit and not changes and any(each.count for each in event.stock):
+        changes = moved_text(event)
     if event.kind is EventKind.BOUGHT and any(each.missing for each in event.stock):
         text += ", to be delivered"
     if event.kind in (EventKind.BOUGHT, EventKind.SOLD) and event.secret:
@@ -414,8 +414,7 @@ def what_happened(event: Event) -> str:
 
 
 def details(event: Event) -> list[str]:
-    """Further lines about an event: its check's arithmetic, long changes, experience and balance.
-    """
+    """More lines on an event: its check's arithmetic, long changes, experience and balance."""
     found = [check_sum(event.roll.check)] if event.roll and event.roll.check else []
     changes = changes_of(event)
     if event.kind is EventKind.ADDED or any(

@@ -42,8 +42,7 @@ def scope(campaign: Campaign, wanted: tuple[int, ...], every: int, *, numbers: b
 
 
 def headline(campaign: Campaign, forecast: Forecast, group: str = "") -> tuple[str, str]:
-    """A forecast's two main sentences: the chance of finishing in time, and of having no fault too.
-    """
+    """A forecast's two main sentences: the chance of finishing in time, and with no fault."""
     together, wanted = forecast.together, forecast.wanted
     what = scope(campaign, wanted, len(forecast.jobs), numbers=not forecast.for_players)
     by = campaign.context.moment(forecast.deadline)
@@ -58,8 +57,7 @@ def headline(campaign: Campaign, forecast: Forecast, group: str = "") -> tuple[s
 
 
 def ready_text(campaign: Campaign, forecast: Forecast, group: str) -> str:
-    """A sentence on the chance that a group of items has nothing broken by the deadline, or blank.
-    """
+    """A sentence on the chance that a group of items is unbroken by the deadline, or blank."""
     if forecast.p_ready is None:
         return ""
     by = campaign.context.moment(forecast.deadline)

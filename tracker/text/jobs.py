@@ -102,10 +102,9 @@ def cancelled_text(campaign: Campaign, job: Job, paid: int) -> str:
 
 
 def due(job: Job, future: Campaign, campaign: Campaign) -> str:
+    ended = future.jobs.get(job.number, job).ended
     if job.order.routine and job.is_open:
         ended = job.order.until
-    else:
-        ended = future.jobs.get(job.number, job).ended
     # The time is rounded up to the minute, so that it fits a column. The log has the seconds.
     return "" if ended is None else campaign.context.moment(divide_up(ended, MINUTE) * MINUTE)
 

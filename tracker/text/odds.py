@@ -13,7 +13,7 @@ from tracker.engine.rules.schema import RESULTS
 from tracker.engine.values.clock import HOUR, MINUTE, Context
 from tracker.engine.values.fields import changed, clone
 
-LINE_WIDTH, LONGEST_LABEL = 76, 28
+LONGEST_LABEL = 28
 
 
 def percent(chance: float) -> str:
@@ -69,10 +69,9 @@ def likely_pay(campaign: Campaign, job: Job) -> str:
     check = projection.current_check(GameState(campaign), job) if task.pays_wages else None
     if check is None:
         return ""
-    if roll := check_roll(job):
-        die = roll.die
-    else:
-        die = job.order.take or next(iter(job.order.rolls), 0)
+    roll = check_roll(job)
+    next_die = job.order.take or next(iter(job.order.rolls), 0)
+    die = roll.die if roll else next_die
     faces = [die] if die else range(1, check.sides + 1)
     pay = [int(task.wages(campaign, job, face + check.score)) for face in faces]
     shortest = " at its shortest" if task.time(campaign, job)[0].dice else ""

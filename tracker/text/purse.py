@@ -137,8 +137,7 @@ def chart(
         return left + "".join((*marks[:before], today, *marks[before:]))
 
     def bars(signs: str, limit: int, count: int) -> list[list[str]]:
-        """`count` rows of bar characters, from the axis outwards, scaled so that `limit` fills all.
-        """
+        """`count` rows of bar characters, from the axis outwards, which `limit` would fill."""
         parts = len(signs) - 1
         levels = [ceil(value * count * parts / limit) if limit else 0 for value in values]
         return [[signs[max(0, min(parts, n - y * parts))] for n in levels] for y in range(count)]

@@ -14,7 +14,6 @@ from tracker.engine.model import (
     Item,
     Job,
     Named,
-    Order,
     Skill,
 )
 from tracker.engine.resolution import progression
@@ -22,11 +21,6 @@ from tracker.engine.rules.schema import D100Rules
 from tracker.engine.values.names import title
 from tracker.text.events import fault_text
 from tracker.text.goods import debt_text
-
-
-def notes(record: Character | Item | Order) -> list[str]:
-    labelled = ("Note", record.note), ("GM note", record.gm_note)
-    return [f"{label}: {text}" for label, text in labelled if text]
 
 
 def fault_lines(faults: tuple[Fault, ...]) -> list[str]:

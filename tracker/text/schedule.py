@@ -1,8 +1,8 @@
 """The schedule and the reminders in the few words that a screen and a command share."""
 
 from tracker.engine.english import listed
-from tracker.engine.resolution.schedule import retired_in
 from tracker.engine.model import Campaign, ScheduleEntry, Timed
+from tracker.engine.resolution.schedule import retired_in
 from tracker.engine.values.clock import EVERY
 from tracker.text.goods import goods_text, purses_text
 

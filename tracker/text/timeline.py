@@ -120,8 +120,7 @@ def bar_cells(campaign: Campaign, who: int, row: list[JobSpan], chart: Chart) ->
 
 
 def row_text(campaign: Campaign, who: int, row: list[JobSpan], chart: Chart) -> str:
-    """One character's row of the timeline as text, with each job's number at the start of its bar.
-    """
+    """A character's timeline row as text, with each job's number at the start of its bar."""
     cells = bar_cells(campaign, who, row, chart)
     free_from = 0
     for span in row:

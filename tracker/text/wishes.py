@@ -63,7 +63,11 @@ def phrases(outcome: Outcome) -> list[Phrase]:
         else:
             verb = "gives"
         receiver = purse_owner(values["to"]) if values.get("to") else "someone outside the crew"
-        giver = title(purse_owner("")) if values.get("purse") == PARTY_NAME else values.get("purse", "?")
+        giver = (
+            title(purse_owner(""))
+            if values.get("purse") == PARTY_NAME
+            else values.get("purse", "?")
+        )
         amount = f"{values.get('credits', '?')} cr"
         return [("purse", f"{giver} {verb}"), ("credits", amount), ("to", f"to {receiver}")]
     if wish.adds_a_job:
