@@ -42,7 +42,7 @@ class TrackerApp(BaseApp):
         super().__init__()
         self.saves = saves
         self.opened = opened or OpenCampaign(saves)
-        """A placeholder until a campaign is opened."""
+        """The open campaign, or a placeholder until one is chosen."""
         self.first_view = opened.view() if opened else None
         self.has_campaign = False
         self.future: Campaign | None = None
@@ -55,7 +55,7 @@ class TrackerApp(BaseApp):
         self.action_thread = ThreadPoolExecutor(1)
         self.idle = 0
         self.ignored = self.use_preferences(preferences.load())
-        """What is wrong in the preferences file."""
+        """The problems in the preferences file, one for each entry that was ignored."""
 
     def use_preferences(self, chosen: preferences.Preferences) -> list[str]:
         problems = list(chosen.problems)
@@ -95,9 +95,14 @@ class TrackerApp(BaseApp):
     def open_campaign(self, opened: OpenCampaign, view: View) -> None:
         while len(self.screen_stack) > 1:
             self.wait_for(self.pop_screen())
-        self.opened, self.view, self.future, self.notices = opened, view, None, []
-        self.main, self.has_campaign = MainScreen(), True
-        self.idle, self.requests, self.skipped = 0, [], ""
+        self.opened, self.view = opened, view
+        self.future = None
+        self.notices = []
+        self.main = MainScreen()
+        self.has_campaign = True
+        self.idle = 0
+        self.requests = []
+        self.skipped = ""
         self.open(self.main)
         if self.ignored:
             self.say(f"Ignored in {preferences.FILE}: {'; '.join(self.ignored)}", problem=True)
@@ -113,7 +118,8 @@ class TrackerApp(BaseApp):
         opened, campaign = self.opened, self.campaign
 
         def compute() -> tuple[Campaign, list[attention.Notice], int]:
-            future, failures = projection.projected(campaign), []
+            future = projection.projected(campaign)
+            failures = []
             with suppress(Refusal):
                 failures = history.failures(opened, campaign)
             doing = projection.activities(campaign).values()
@@ -135,30 +141,42 @@ class TrackerApp(BaseApp):
         self.main.show_projection()
 
     async def poll_inbox(self) -> None:
-        """Apart from the campaign's poll and off the screen's thread, so that it can delay neither."""
+        """Watch the inbox for requests.
+
+        This has its own loop and reads on another thread, so that it delays neither the screen nor
+        the campaign's poll.
+        """
         while True:
             await asyncio.sleep(POLL_SECONDS)
             opened = self.opened
             with suppress(Refusal, OSError):
                 found = await asyncio.to_thread(self.read_inbox, opened, self.view.revision)
                 if found and opened is self.opened and self.screen_stack:
-                    # A flood is gone by the next look, so its report stays until it is read.
+                    # Skipped files may be gone by the next poll, so the message about them stays
+                    # until the GM reads it.
                     now = found[0], printable(found[1]) or self.skipped
                     if now != (self.requests, self.skipped):
                         self.requests, self.skipped = now
                         self.show_notices()
 
     def read_inbox(self, opened: OpenCampaign, revision: int) -> tuple[list[Request], str] | None:
-        """Nothing if neither the inbox nor the campaign has changed."""
+        """The open requests, and a message about skipped files.
+
+        None if neither the inbox nor the campaign has changed since the last read.
+        """
         from tracker.actions import requests
 
-        if (version := (opened, revision, requests.inbox_version(opened))) == self.inbox_seen:
+        version = opened, revision, requests.inbox_version(opened)
+        if version == self.inbox_seen:
             return None
-        found, self.inbox_seen = requests.waiting(opened), version
+        found = requests.waiting(opened)
+        self.inbox_seen = version
         return found
 
     def take_skipped(self) -> str:
-        skipped, self.skipped, self.inbox_seen = self.skipped, "", None
+        skipped = self.skipped
+        self.skipped = ""
+        self.inbox_seen = None
         self.show_notices()
         return skipped
 
@@ -179,9 +197,12 @@ class TrackerApp(BaseApp):
                     self.say("The campaign can be read again.")
                 trouble = ""
             except Refusal as refusal:
-                # Once, and without the path, which would push the cause off the line.
-                if (cause := refusal.problems[0].cause) != trouble and self.screen_stack:
-                    self.refuse(Refusal(trouble := cause))
+                # The problem is reported once, and without its path, which would push the cause off
+                # the line.
+                cause = refusal.problems[0].cause
+                if cause != trouble and self.screen_stack:
+                    trouble = cause
+                    self.refuse(Refusal(cause))
 
     def say(self, text: str, *, problem: bool = False) -> None:
 

@@ -25,7 +25,7 @@ from tracker.ui.terminal import KeysRead, TerminalDriver, exit_on_hangup
 T = TypeVar("T")
 KEY_WAIT_SECONDS = 2
 PAINT_SECONDS = 0.02
-"""Background work waits this long, or it would slow the thread that writes to the terminal."""
+"""How long background work waits to start, so that it doesn't slow the screen's repaint."""
 # Black, red, green, yellow, blue, magenta, cyan and white, dark enough to read on a light theme.
 DARK_COLOURS = [
     (0, 0, 0),
@@ -49,7 +49,8 @@ class BaseApp(App[None]):
 
     def __init__(self) -> None:
         self.unread_keys: deque[events.Key] = deque()
-        # Without this Textual turns the terminal's own colours into greys, and they are all black.
+        # With NO_COLOR, Textual would turn the terminal's own colours into greys that are all
+        # black.
         super().__init__(TerminalDriver, ansi_color=True if "NO_COLOR" in os.environ else None)
         self.quitting = self.crashed = False
         self.animation_level = "none"
@@ -59,7 +60,7 @@ class BaseApp(App[None]):
         self.background_thread = ThreadPoolExecutor(1)
 
     def run_in_terminal(self) -> None:
-        """Until it quits. After a crash, the process ends with a status above 0."""
+        """Run the app until it quits. After a crash, exit the process with a status above 0."""
         exit_on_hangup()
         self.run()
         if self.return_code or self.crashed:
@@ -70,13 +71,15 @@ class BaseApp(App[None]):
         super().panic(*renderables)
 
     def _fatal_error(self) -> None:
-        """Textual's own traceback shows local variables, which may hold the webhook's URL."""
+        """Exit with a traceback that omits local variables, which may hold the webhook's URL."""
         from rich.traceback import Traceback
 
         self.panic(Traceback(width=None))
 
     def copy_to_clipboard(self, text: str) -> None:
-        """Textual's own code doesn't get through GNU screen."""
+        """Copy text to the user's clipboard, with an escape code that also passes through GNU
+        screen.
+        """
         self._clipboard = text
         if self._driver:
             self._driver.write(copy_code(text))
@@ -86,7 +89,11 @@ class BaseApp(App[None]):
         self.exit()
 
     def use_theme(self, name: str) -> None:
-        """With 16 colours or none, the terminal's own read better than the nearest to a theme's."""
+        """Switch to the theme `name`.
+
+        A terminal with 16 colours or none keeps its own colours, which read better than the nearest
+        to a theme's.
+        """
         theme = self.available_themes.get(name, self.current_theme)
         few_colours = self.no_color or self.console.color_system == "standard"
         self.theme = ("ansi-dark" if theme.dark else "ansi-light") if few_colours else theme.name
@@ -95,7 +102,7 @@ class BaseApp(App[None]):
         self.wait_for(self.push_screen(screen))
 
     def wait_for(self, change: Awaitable[Any]) -> None:
-        """Delay the next key until this is done."""
+        """Hold back the next key until `change`, such as the opening of a screen, is done."""
         self.pending_changes.append(asyncio.ensure_future(change))
 
     def post_message(self, message: Message) -> bool:
@@ -108,7 +115,10 @@ class BaseApp(App[None]):
         return super().post_message(message)
 
     async def next_key_or_paste(self) -> events.Event:
-        """A dialog gets every burst as keys, unless the dialog has its own rule for pastes."""
+        """Take the next unread key, or the paste that it starts.
+
+        A dialog gets every burst as keys, unless it has its own rule for pastes.
+        """
         screen = self.screen if self.screen_stack else None
         if isinstance(screen, pastes.TakesPastes):
             return await pastes.take_key_or_paste(self.unread_keys, screen.is_paste)
@@ -135,18 +145,23 @@ class BaseApp(App[None]):
     async def wait_until_idle(self) -> None:
         while self.pending_changes:
             await self.pending_changes.pop(0)
-        focused, drained = self.focused, asyncio.Event()
+        focused = self.focused
+        drained = asyncio.Event()
         if focused and focused.message_queue_size and focused.call_later(drained.set):
             await drained.wait()
 
     def run_in_thread(self, work: Callable[[], None]) -> None:
-        """For work that waits on a network, and must hold up no other work."""
+        """Run `work` on a thread of its own, so that its wait for a network delays nothing else."""
         self.run_worker(work, thread=True)
 
     def background(
         self, group: str, compute: Callable[[], T], deliver: Callable[[T], object], delay: float = 0
     ) -> None:
-        """Compute off the screen's thread. A newer request in the same group replaces this one."""
+        """Run `compute` on the background thread, then pass its result to `deliver` on the
+        screen's.
+
+        A newer call with the same `group` replaces this one.
+        """
 
         async def work() -> None:
             await asyncio.sleep(max(delay, PAINT_SECONDS))
@@ -164,7 +179,7 @@ class TaskCancelled(Exception):
 
 
 class BackgroundTask:
-    """Long work on a thread of its own. The work calls `check_cancelled` often."""
+    """A long computation on its own thread, which must call `check_cancelled` often."""
 
     def __init__(self, owner: Widget, worker: Worker[Any]) -> None:
         self.owner, self.worker = owner, worker
@@ -172,7 +187,9 @@ class BackgroundTask:
 
     @classmethod
     def start(cls, owner: Widget, work: Callable[["BackgroundTask"], None]) -> None:
-        """It replaces the owner's earlier task, and stops when the owner is removed."""
+        """Run `work` on a new thread, in place of the owner's earlier task, until the owner is
+        gone.
+        """
 
         def run() -> None:
             with suppress(TaskCancelled):
@@ -197,4 +214,9 @@ class BackgroundTask:
     def report(self, show: Callable[..., object], *values: object) -> None:
         """Call `show` on the screen's thread, unless the task has been cancelled by then."""
         self.next_report = time.monotonic() + SECONDS_BETWEEN_REPORTS
-        self.owner.call_later(lambda: self.worker.is_cancelled or show(*values))
+
+        def show_unless_cancelled() -> None:
+            if not self.worker.is_cancelled:
+                show(*values)
+
+        self.owner.call_later(show_unless_cancelled)

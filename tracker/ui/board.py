@@ -58,7 +58,8 @@ EXPLANATION: tuple[Line, ...] = (
 class BoardTable(PanelTable[Row]):
     def __init__(self, moved: Callable[[], None]) -> None:
         super().__init__()
-        self.on_move, self.empty = moved, "Reading the campaign…"
+        self.on_move = moved
+        self.empty = "Reading the campaign…"
 
     def cells(self, row: Row) -> Sequence[Cell]:
         return row.cells
@@ -85,7 +86,7 @@ class BoardTable(PanelTable[Row]):
 
 
 class BoardScreen(Screen[None], inherit_bindings=False):
-    """Where things stand, as far as the crew knows."""
+    """The screen of the players' view: a tab for each list, and the current row's detail."""
 
     DEFAULT_CSS = """
     BoardScreen #title, BoardScreen KeyBar { height: 1; padding: 0 1; background: $panel; }
@@ -118,13 +119,18 @@ class BoardScreen(Screen[None], inherit_bindings=False):
 
     def __init__(self) -> None:
         super().__init__()
-        self.heading, self.problem, self.tab = "", "", 0
+        self.heading = ""
+        self.problem = ""
+        self.tab = 0
         self.sections: list[Section] = []
         self.is_explaining = False
         self.cursors: dict[int, int] = {}
-        self.title_line, self.tabs, self.detail = Lines(id="title"), KeyBar(), Lines()
+        self.title_line = Lines(id="title")
+        self.tabs = KeyBar()
+        self.detail = Lines()
         self.key_bar = KeyBar(hints(declared_keys(type(self))), keep=1)
-        self.message, self.table = Lines(id="message"), BoardTable(self.show_detail)
+        self.message = Lines(id="message")
+        self.table = BoardTable(self.show_detail)
         self.scroller = VerticalScroll(self.detail, can_focus=False)
 
     def compose(self) -> ComposeResult:
@@ -138,12 +144,13 @@ class BoardScreen(Screen[None], inherit_bindings=False):
         self.draw()
 
     def show(self, found: tuple[str, list[Section]] | Refusal) -> None:
-        """After a refusal the last board that could be read stays up."""
+        """Show a newly read heading and sections, or show a refusal beside the last good board."""
         self.table.empty = "Nothing yet."
         if isinstance(found, Refusal):
             self.problem = printable(str(found))
         else:
-            (self.heading, self.sections), self.problem = found, ""
+            self.heading, self.sections = found
+            self.problem = ""
         if self.is_attached:
             self.draw()
 
@@ -154,10 +161,12 @@ class BoardScreen(Screen[None], inherit_bindings=False):
             [Text.assemble((heading, styles.STRONG), " ", (self.BADGE, styles.KEY), no_wrap=True)]
         )
         self.tabs.set(numbered(board_text.TITLES, self.tab))
-        self.set_class(wide := width >= WIDE_FROM, "wide")
+        wide = width >= WIDE_FROM
+        self.set_class(wide, "wide")
+        detail_width = width * 2 // 5 if wide else 0
         if self.sections:
             self.table.heading = board_text.TITLES[self.tab]
-            self.table.show(self.sections[self.tab], width - width * 2 // 5 * wide - 2)
+            self.table.show(self.sections[self.tab], width - detail_width - 2)
         self.show_detail()
 
     def show_detail(self) -> None:
@@ -175,7 +184,8 @@ class BoardScreen(Screen[None], inherit_bindings=False):
 
     def action_tab(self, tab: int) -> None:
         self.set_expanded(False)
-        self.cursors[self.tab], self.tab = self.table.cursor, tab
+        self.cursors[self.tab] = self.table.cursor
+        self.tab = tab
         self.table.reset(self.cursors.get(tab, 0))
         self.draw()
 
@@ -201,7 +211,10 @@ class BoardScreen(Screen[None], inherit_bindings=False):
 def read_sections(
     read: Callable[[], PublicView], older: str = "o shows older {}"
 ) -> tuple[str, list[Section]] | Refusal:
-    """What the screen shows. `older` words the last row of a list that is cut short."""
+    """The board's heading and sections from the view that `read` gives, or its refusal.
+
+    `older` is the template for the last row of a list that is cut short.
+    """
     try:
         view = read()
     except Refusal as refusal:
@@ -223,9 +236,11 @@ class BoardApp(BaseApp):
     ) -> None:
         """`send` puts a request in the inbox, under the name `sender`."""
         super().__init__()
-        self.folder, self.board, self.sender = folder, BoardScreen(), sender
+        self.folder, self.sender = folder, sender
+        self.board = BoardScreen()
         self.view: PublicView | None = None
-        self.send, self.reader, self.draft = send, reader, ""
+        self.send, self.reader = send, reader
+        self.draft = ""
         self.version: object = object()
         self.sent: SentRequests | None = None
         self.published: tuple[str, list[Section]] | None = None
@@ -257,13 +272,14 @@ class BoardApp(BaseApp):
         if isinstance(found, Refusal):
             self.board.show(found)
             return
-        is_first, self.published = self.published is None, found
+        is_first = self.published is None
+        self.published = found
         self.show_published()
         if is_first:
             self.open_on_own_character()
 
     def show_published(self) -> None:
-        """The player's own waiting requests stand above the published answers."""
+        """Show the published board, with the player's own waiting requests above the GM's answers."""
         if not (self.published and self.view):
             return
         heading, sections = self.published

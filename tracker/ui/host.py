@@ -21,18 +21,20 @@ H = TypeVar("H", bound="Host")
 
 
 class Host(Protocol):
-    """What forms and dialogs use."""
+    """The part of the app that forms and dialogs may use."""
 
     opened: OpenCampaign
     view: View
     requests: list[Request]
-    """The open ones, as last read."""
+    """The players' open requests, as last read from the inbox."""
 
     @property
     def campaign(self) -> Campaign: ...
 
     def as_seen(self) -> OpenCampaign:
-        """The campaign, refusing to act if another GM changes anything from now on."""
+        """The open campaign, made to refuse actions if it has changed since the screen last read
+        it.
+        """
 
     def attempt(
         self,
@@ -40,7 +42,10 @@ class Host(Protocol):
         then: Callable[[T], object] | None = None,
         refused: Callable[[Refusal], object] | None = None,
     ) -> None:
-        """Run an action. Its report is shown only once it is committed; slow work shows progress."""
+        """Run `work`, and pass its result to `then` or its refusal to `refused`.
+
+        A report is shown once it is committed. Slow work shows a progress dialog meanwhile.
+        """
 
     def act(
         self,
@@ -49,16 +54,16 @@ class Host(Protocol):
         *args: P.args,
         **kwargs: P.kwargs,
     ) -> None:
-        """Run an action that needs no form."""
+        """Run an action on the open campaign with these arguments, and show its result or refusal."""
 
     def read(self, query: Callable[[], list[T]]) -> list[T]:
-        """Run a query. If the file can't be read, it says so and gives nothing."""
+        """The result of `query`. If the query is refused, show why and return an empty list."""
 
     def say(self, text: str, *, problem: bool = False) -> None:
-        """Put a line above the key bar, where it stays until the next."""
+        """Show a message above the key bar, where it stays until the next message."""
 
     def take_skipped(self) -> str:
-        """What was skipped in the inbox. It is reported again only if it is still there."""
+        """Return and clear the message about skipped inbox files. It comes back if they remain."""
 
     def select_job(self, number: int) -> None:
         """Put the cursor on a job, if the current list is of jobs."""
@@ -95,7 +100,10 @@ class Host(Protocol):
 
 class PaneHost(Host, Protocol):
     future: Campaign | None
-    """The queue run forward, for due times. It and `notices` follow each change a moment later."""
+    """A copy of the campaign with its queue run forward, for due times.
+
+    Like `notices`, it is updated a moment after each change.
+    """
     notices: list[Notice]
     idle: int
     """How many of the crew have nothing to do."""
@@ -114,7 +122,7 @@ class ShowsMessages:
 
 
 class HasHost(Generic[H]):
-    """Gives a widget or a screen its app, as one of these interfaces."""
+    """A mixin that gives a widget or a screen its app as `host`, typed as the protocol `H`."""
 
     @property
     def host(self) -> H:

@@ -18,16 +18,19 @@ NAMED_KEY = re.compile(
 
 
 def checked(wanted: dict[str, Any]) -> tuple[dict[str, str], list[str]]:
-    """The entries that can be used, and why each other is not."""
+    """The usable remappings in `wanted`, by action id, and a message for each entry that is not."""
     listings = [listing for tab in TABS for listing in pane_class(tab).LISTINGS]
     # A list's keys and those of every screen are live together.
     groups = [[*own_bindings(MainScreen), *own_bindings(listing)] for listing in listings]
-    keymap, problems = {}, []
+    keymap = {}
+    problems = []
     for id, value in wanted.items():
         names = [key_named(each) for each in (value if isinstance(value, list) else [value])]
         if id not in DEFAULT_KEYS:
-            close = nearest(id, list(DEFAULT_KEYS))
-            problems.append(f"no action is called {quote(id)}" + f" ({close}?)" * bool(close))
+            problem = f"no action is called {quote(id)}"
+            if close := nearest(id, list(DEFAULT_KEYS)):
+                problem += f" ({close}?)"
+            problems.append(problem)
         elif not names or not all(names):
             problems.append(f"{id}: {quote(str(value))} is not a key")
         else:
@@ -41,7 +44,7 @@ def checked(wanted: dict[str, Any]) -> tuple[dict[str, str], list[str]]:
 
 
 def key_named(value: object) -> str:
-    """Textual's name for a key as it was written, or nothing."""
+    """Textual's name for a key as written in the preferences, or "" if it is not a usable key."""
     if not isinstance(value, str):
         return ""
     if len(value) == 1 and value.isprintable() and not value.isspace():
@@ -56,7 +59,8 @@ def last_clash(keymap: dict[str, str], groups: list[list[Binding]]) -> tuple[str
         beside = (b for group in groups if any(b.id == id for b in group) for b in group)
         for other in beside:
             taken = keymap.get(other.id or "", other.key).split(",")
-            if other.id != id and (both := [each for each in keys.split(",") if each in taken]):
+            both = [each for each in keys.split(",") if each in taken]
+            if other.id != id and both:
                 use = f"the key of {other.id}" if other.id else "a key that can't be changed"
                 return id, f"{id}: {shown(both[0])} is {use}"
     return None

@@ -29,10 +29,14 @@ PROBLEMS = set(NoticeKind) - {NoticeKind.DECISION, NoticeKind.REQUEST, NoticeKin
 
 
 def title_text(app: PaneHost, width: int) -> Text:
-    """The campaign's name is shortened first, then the count of what needs attention."""
+    """The title line: the campaign's name, clock, purse and alerts.
+
+    Where it is too long, the name is shortened first and then the alerts.
+    """
     campaign, folder = app.campaign, app.opened.folder.name
     counts = Counter(notice.kind for notice in app.notices)
-    decisions, problems = counts[NoticeKind.DECISION], sum(counts[kind] for kind in PROBLEMS)
+    decisions = counts[NoticeKind.DECISION]
+    problems = sum(counts[kind] for kind in PROBLEMS)
     found = [
         (bool(campaign.adventure_under_way()), "on an adventure"),
         (decisions, f"{decisions} to decide"),
@@ -96,9 +100,12 @@ class MainScreen(HasHost[PaneHost], RemappableScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        self.tab, self.panes = TABS[0], {TABS[0]: pane_class(TABS[0])()}
-        self.title_line, self.message = Lines(id="title"), Lines(id="message")
-        self.tabs, self.key_bar = KeyBar(id="tabs"), KeyBar(keep=5, id="keys")
+        self.tab = TABS[0]
+        self.panes = {self.tab: pane_class(self.tab)()}
+        self.title_line = Lines(id="title")
+        self.message = Lines(id="message")
+        self.tabs = KeyBar(id="tabs")
+        self.key_bar = KeyBar(keep=5, id="keys")
         self.container = Container(self.pane, id="panes")
         self.set_class(self.pane.wide, "wide")
 
@@ -127,7 +134,7 @@ class MainScreen(HasHost[PaneHost], RemappableScreen):
             self.open_paste(pastes.with_plain_newlines(event.text))
 
     def open_paste(self, text: str) -> None:
-        """Every paste on a main screen comes here, marked or not, with its tabs and newlines."""
+        """Open pasted text in the import preview if it is a table, and otherwise in the review."""
         if not forms.imports.preview_paste(self.host, text, self.tab):
             forms.review.review_paste(self.host, text)
 
@@ -159,7 +166,8 @@ class MainScreen(HasHost[PaneHost], RemappableScreen):
         # A narrow bar drops this hint first, unless it is the next thing to do.
         place = len(own)
         if self.campaign.adventure_under_way():
-            adventure, place = replace(adventure, description="Go on"), 0
+            adventure = replace(adventure, description="Go on")
+            place = 0
         self.key_bar.set([*own[:place], *hints([adventure]), *own[place:], *hints(keys)])
 
     def say(self, text: str, *, problem: bool = False) -> None:
@@ -170,13 +178,14 @@ class MainScreen(HasHost[PaneHost], RemappableScreen):
         self.go(tab)
 
     def go(self, tab: str, then: Callable[[Pane], object] = lambda _: None) -> None:
-        """Show a tab. `then` runs once it is there."""
+        """Switch to a tab, and call `then` with its pane once the pane is mounted."""
         self.set_focus(None)
         self.pane.display = False
         self.say("")
         if tab not in self.panes:
             self.panes[tab] = pane_class(tab)()
-        self.tab, pane = tab, self.panes[tab]
+        self.tab = tab
+        pane = self.panes[tab]
         pane.display = True
 
         def arrive() -> None:

@@ -32,7 +32,7 @@ MOVING = (
 REMAPPING = 'The grey word is the action\'s id. Put a line such as job.new = "N" under [keys] in:'
 HELP_MARGIN = 20
 SCROLLER_COLUMNS = 4
-"""The padding, the scroll bar and a gap beside a dialog's text."""
+"""The columns taken by the padding, the scroll bar and a gap beside a dialog's text."""
 OTHER_WORDS = {
     "Advance": "skip wait time pass downtime",
     "Adventure": "session mission quest trip",
@@ -176,13 +176,14 @@ def key_groups(pane: type[Pane]) -> dict[str, list[Binding]]:
 
 
 def key_line(binding: Binding, width: int) -> Text:
-    """The key, its label and what it does, with the action's id at the right."""
+    """A key's line in help: the key, its label, what it does, and its action's id at the right."""
     line = labelled(f"{key_name(binding):<7}{binding.description}", binding.tooltip, HELP_MARGIN)
     line.stylize(styles.KEY + Style(dim=False), 0, 7)
     line.stylize(Style(dim=False), 7, HELP_MARGIN)
-    id = binding.id or ""
-    spare = width - line.cell_len - len(id)
-    return line.append((" " * spare if spare > 1 else "  ") + id, styles.QUIET) if id else line
+    if not binding.id:
+        return line
+    spare = width - line.cell_len - len(binding.id)
+    return line.append(" " * max(2, spare) + binding.id, styles.QUIET)
 
 
 def show_help(app: PaneHost, main: MainScreen, ignored: list[str]) -> None:

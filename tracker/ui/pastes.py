@@ -18,7 +18,7 @@ SECOND_KEY_SECONDS = 0.004
 GAP_SECONDS = 0.03
 """The longest pause between two keys of one burst."""
 LONG_PASTE_KEYS, LONG_PASTE_GAP_SECONDS = 200, 0.25
-"""A long paste comes in several packets, so longer pauses are allowed in it."""
+"""A paste of more keys than this may pause this long, since it comes in several packets."""
 WHITE_SPACE = {"enter": "\r", "ctrl+j": "\n", "tab": "\t"}
 
 
@@ -39,7 +39,10 @@ def without_repeats(text: str) -> str:
 
 
 def with_plain_newlines(text: str) -> str:
-    """Terminals send the end of a pasted line as CR, LF or both."""
+    """The text with each line ending as LF.
+
+    Terminals send a pasted line's end as CR, LF or both.
+    """
     return re.sub(r"\r\n?", "\n", text)
 
 
@@ -54,7 +57,7 @@ def character_of(key: events.Key) -> str:
 
 
 def first_burst(keys: Iterable[events.Key]) -> list[events.Key]:
-    """The first of the keys, as far as they are text and came all at once."""
+    """The keys at the start of `keys` that are text and arrived with no pause between them."""
     burst: list[events.Key] = []
     for key in keys:
         if not character_of(key) or (burst and key.time - burst[-1].time > longest_gap(burst)):
@@ -68,7 +71,7 @@ def longest_gap(burst: list[events.Key]) -> float:
 
 
 async def whole_burst(unread: deque[events.Key]) -> str:
-    """Wait for the end of the first burst of unread keys. Gives one character for each key."""
+    """Wait until the first burst of unread keys has ended, and return its text, a character a key."""
     presses_seen = 0
     while True:
         burst = first_burst(unread)
@@ -86,7 +89,7 @@ async def whole_burst(unread: deque[events.Key]) -> str:
 async def take_key_or_paste(
     unread: deque[events.Key], counts_as_paste: Callable[[str], bool]
 ) -> events.Key | events.Paste:
-    """Remove the first unread key, or all of the paste that it starts."""
+    """Remove and return the first unread key, or the whole paste that it starts."""
     burst = await whole_burst(unread)
     text = with_plain_newlines(burst)
     if len(burst) > 1 and counts_as_paste(text):

@@ -43,10 +43,11 @@ class RequestLine(ModalScreen[None], inherit_bindings=False):
         draft: str,
         then: Callable[[str, str], None],
     ) -> None:
-        """`then` gets what is left unsent, and what to tell the player."""
+        """On closing, `then` gets the unsent text and a message for the player."""
         super().__init__()
         self.send, self.sender, self.then = send, sender, then
-        self.editor, self.draft = Editor("what your character does, in your own words"), draft
+        self.draft = draft
+        self.editor = Editor("what your character does, in your own words")
         self.notes = Lines()
 
     def compose(self) -> ComposeResult:

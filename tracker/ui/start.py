@@ -31,7 +31,7 @@ EXAMPLES = {
 
 
 class StartScreen(DetailDialog):
-    """With no campaign, it offers a new one, an example or an import. With several, it lists them too."""
+    """The menu of saved campaigns to open, which also offers a new one, an example or an import."""
 
     BINDINGS: ClassVar[list[BindingType]] = [key("q", "app.quit")]
 
@@ -39,7 +39,8 @@ class StartScreen(DetailDialog):
         self, saves: Path, then: Callable[[OpenCampaign, View], None], *, can_close: bool
     ) -> None:
         self.then, self.can_close = then, can_close
-        self.saves, names = saves, campaigns.campaigns(saves)
+        self.saves = saves
+        names = campaigns.campaigns(saves)
         actions = [
             MenuAction(
                 "",
@@ -113,7 +114,7 @@ class StartScreen(DetailDialog):
 
 
 def as_form_problem(problem: Problem) -> Problem:
-    """A problem of the file's is not about the form's Name, whatever key it names."""
+    """A problem from an import, placed at the form's File field unless it is about the typed Name."""
     return problem if problem.place == ("name",) else Problem(("file",), str(problem))
 
 

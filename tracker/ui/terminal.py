@@ -1,4 +1,4 @@
-"""The terminal at the far end: what it may send, and its closing."""
+"""Reads the user's terminal in spite of bad bytes and bursts, and exits when it closes."""
 
 import codecs
 import os
@@ -29,7 +29,10 @@ class KeysRead(Message):
 
 
 class GroupingParser(XTermParser):
-    """Keeps the keys of one read together, or a busy app could run a paste's first letter alone."""
+    """An input parser that sends the keys of one read as one message.
+
+    Otherwise a busy app could take a paste's first letter for a command.
+    """
 
     def feed(self, data: str) -> Iterable[Message]:
         for _, group in groupby(super().feed(data), type):

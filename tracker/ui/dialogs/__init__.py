@@ -1,1 +1,1 @@
-"""What opens over a screen."""
+"""Dialogs, which open over a screen, and the parts that forms are built from."""

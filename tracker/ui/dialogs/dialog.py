@@ -18,7 +18,7 @@ from tracker.ui.widgets.keys import KeyBar, declared_keys, hints, key
 from tracker.ui.widgets.lines import Lines, set_title
 
 WIDEST_BOX = 110
-"""As in the style below."""
+"""The most columns that a dialog's box takes. It must equal `max-width` in Dialog's CSS."""
 FRAME_COLUMNS, FRAME_ROWS = 4, 3
 PANEL_COLUMNS, PANEL_ROWS = 4, 2
 """The border and padding of a panel inside the box."""
@@ -49,7 +49,7 @@ class Dialog(HasHost[Host], ModalScreen[None], inherit_bindings=False):
 
     @property
     def room(self) -> Size:
-        """The most that the body can have."""
+        """The largest width and height that the dialog's body can have on this terminal."""
         width, height = self.app.size
         return Size(min(width, WIDEST_BOX) - FRAME_COLUMNS, height - FRAME_ROWS)
 
@@ -67,11 +67,12 @@ class Dialog(HasHost[Host], ModalScreen[None], inherit_bindings=False):
 
 
 class ProgressDialog(Dialog):
-    """Shows that a long action is still running."""
+    """A spinner that is shown while a slow action runs, and closes when the action ends."""
 
     def __init__(self, work: Future[Any], then: Callable[[], object]) -> None:
         super().__init__("Working")
-        self.work, self.then, self.began = work, then, time.monotonic()
+        self.work, self.then = work, then
+        self.began = time.monotonic()
         self.text = Lines()
         self.key_bar.hints = []
 
@@ -94,4 +95,4 @@ class ProgressDialog(Dialog):
         self.then()
 
     def action_close(self) -> None:
-        """The action can't be cancelled; it can be undone once it is done."""
+        """Ignore esc, since a running action can't be cancelled. The GM can undo it afterwards."""

@@ -31,8 +31,9 @@ def wrapped(text: str, width: int) -> list[str]:
 
 
 def cell_spans(field: FormField, width: int, value: str) -> list[tuple[int, int]]:
-    """Where each cell's text starts, and its width."""
-    start, room = LABEL_WIDTH + 1, width - LABEL_WIDTH - 2
+    """The first column and the width of each cell in a field's row."""
+    start = LABEL_WIDTH + 1
+    room = width - LABEL_WIDTH - 2
     if field.second:
         return [(start, room - COUNT_WIDTH - 2), (start + room - COUNT_WIDTH, COUNT_WIDTH)]
     aside = min(cell_len(field.aside) + 1, room - cell_len(value) - 1) if field.aside else 0
@@ -40,15 +41,19 @@ def cell_spans(field: FormField, width: int, value: str) -> list[tuple[int, int]
 
 
 def label_text(label: str, *, current: bool, wrong: bool = False) -> Text:
-    sign = "!" if wrong else "›" if current else " "
-    style = styles.BAD if wrong else styles.KEY if current else styles.PLAIN
+    if wrong:
+        sign, style = "!", styles.BAD
+    elif current:
+        sign, style = "›", styles.KEY
+    else:
+        sign, style = " ", styles.PLAIN
     return Text.assemble((fit(f"{sign} {label}", LABEL_WIDTH - 1), style), " ", no_wrap=True)
 
 
 def field_rows(
     field: FormField, entries: Sequence[Sequence[str]], label: Text, width: int, box: Style
 ) -> Iterable[DrawnRow]:
-    """Each cell has an edge and an underline, which show without colour too."""
+    """A field's screen rows, one for each entry. A cell's edge and underline need no colour."""
     spans = cell_spans(field, width, entries[0][0])
     for number, cells in enumerate(entries):
         row = Text(" " * LABEL_WIDTH, no_wrap=True) if number else label.copy()
@@ -77,13 +82,14 @@ def field_rows(
 def what_is_set(fields: Iterable[FormField], values: Mapping[str, str]) -> str:
     found = []
     for field in fields:
-        if field.is_set(value := values.get(field.name, "")):
+        value = values.get(field.name, "")
+        if field.is_set(value):
             found.append(field.label if value == "yes" else f"{field.label}: {field.shown(value)}")
     return " · ".join(found)
 
 
 def side_height(field: FormField, width: int, most: int) -> int:
-    """The rows that its help and options would take with nothing cut, up to a limit."""
+    """The number of rows that a field's help and options take uncut, but no more than `most`."""
     if len(field.options) >= most:
         return most
     return min(most, len(side_lines(field, "", width, 2 * most)))
@@ -93,7 +99,9 @@ def side_lines(field: FormField, text: str, width: int, height: int) -> list[Tex
     """The field's help, and as many of its options as fit around the chosen one."""
     lines = [Text(line, styles.QUIET, no_wrap=True) for line in wrapped(field.help, width)]
     typed = text.rpartition(",")[2].strip() if field.many else text
-    chosen = field.completed(typed) or ("" if field.many else field.hint)
+    chosen = field.completed(typed)
+    if not chosen and not field.many:
+        chosen = field.hint
     narrows = typed and typed != field.shown(chosen if chosen in field.options else "")
     options = field.matches(typed) if narrows else list(field.options)
     start = max(0, options.index(chosen) - height) if chosen in options else 0
@@ -103,11 +111,17 @@ def side_lines(field: FormField, text: str, width: int, height: int) -> list[Tex
 
 
 def option_rows(notes: Mapping[str, str], chosen: str, width: int, room: int) -> list[Text]:
-    """Notes too long to fit beside their options go under them: all, or else the chosen one."""
+    """The lines that list a field's options with their notes, scrolled to show the chosen option.
+
+    If a note is too long to go beside its option, all notes go under their options, or only the
+    chosen one's where rows are short.
+    """
     name_width = min(width, max(map(cell_len, notes), default=0))
     note_width = width - name_width - 1
     too_long = {option for option, note in notes.items() if cell_len(note) > note_width}
-    under = {option: wrapped(note, width - 2) for option, note in notes.items() if too_long}
+    under = {}
+    if too_long:
+        under = {option: wrapped(note, width - 2) for option, note in notes.items()}
     if len(notes) + sum(map(len, under.values())) > room:
         under = {chosen: under[chosen]} if chosen in too_long else {}
     rows: list[Text] = []

@@ -12,13 +12,18 @@ def pair_of(text: str) -> tuple[str, str]:
 
 
 def rows_of(field: FormField, text: str) -> list[list[str]]:
-    """A row for each entry: its name, and in a table its value. Other fields have one row."""
+    """A field's text as rows of cells: a row for each entry, with its name and any second cell.
+
+    A field that is not a list or a table has one row.
+    """
     if not field.rows:
         return [[*pair_of(text)] if field.second else [text]]
     try:
-        parts = split(text, field.options) or ([text] if text.strip() else [])
+        parts = split(text, field.options)
+        if not parts and text.strip():
+            parts = [text]
     except Refusal:
-        # Too long to be a list. Saving says so.
+        # The text is too long to be a list, which the form reports on saving.
         parts = [text]
     if not field.second:
         return [[part] for part in parts] or [[""]]
@@ -26,13 +31,14 @@ def rows_of(field: FormField, text: str) -> list[list[str]]:
 
 
 class Entries:
-    """The cells of the current field."""
+    """The cells of the form field that is being edited, and which of them has the cursor."""
 
     def __init__(self, field: FormField, text: str, row: int = 0) -> None:
-        """A row past the last is a new, blank one; -1 is the last."""
-        self.rows, self.column = rows_of(field, text), 0
+        """Put the cursor on `row`. One past the end adds a blank row, and -1 is the last row."""
+        self.rows = rows_of(field, text)
+        self.column = 0
         self.whole = {cells[0] for cells in self.rows}
-        """Names in which a comma doesn't start another entry."""
+        """The names that the field opened with. A comma inside one doesn't start another entry."""
         if row >= len(self.rows) and self.rows[-1][0]:
             self.rows.append([""] * len(self.rows[0]))
         self.row = min(row, len(self.rows) - 1) % len(self.rows)
@@ -49,18 +55,24 @@ class Entries:
         self.rows[self.row][self.column] = text
 
     def text(self, field: FormField, count: int | None = None) -> str:
-        """The field's value, or that of its first rows. A row with no name is left out."""
+        """The cells as the field's text, from the first `count` rows or all.
+
+        Nameless rows are dropped.
+        """
         if not field.rows:
             return "=".join(self.rows[0]) if any(self.rows[0][1:]) else self.name
         parts = []
         for cells in self.rows[:count]:
-            if (name := cells[0]).strip():
+            name = cells[0]
+            if name.strip():
                 part = "=".join(filter(None, cells))
                 is_whole = name in self.whole or name in field.options
                 parts.append(join([part], field.options) if is_whole and part != "none" else part)
         return ", ".join(parts)
 
     def rows_in(self, field: FormField, count: int) -> int:
-        """How many entries the first rows hold, once blank rows go and typed commas split."""
+        """The number of entries in the first `count` rows, without blanks and split at typed
+        commas.
+        """
         text = self.text(field, count)
         return len(rows_of(field, text)) if text else 0

@@ -25,7 +25,7 @@ from tracker.ui.widgets.lines import Line
 
 Values = dict[str, str]
 LINE_BREAK = "⏎"
-"""Stands for a note's line breaks in the one-line editor."""
+"""The character that stands for a note's line break in the one-line editor."""
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -35,28 +35,28 @@ class FormField:
     name: str
     help: str = ""
     options: Mapping[str, str] = dataclasses.field(default_factory=dict)
-    """What can be picked, each with a few words about it."""
+    """The values that can be picked, each with a short note to show beside it."""
     closed: bool = True
-    """Only an option will do, so the start of one is taken for the whole."""
+    """Whether the value must be an option. If so, typing the start of an option picks it."""
     many: bool = False
-    """Several options, separated by commas."""
+    """Whether the field takes several values on one line, separated by commas."""
     hint: str = ""
-    """What a blank stands for."""
+    """The value that applies if the field is left blank, shown dimmed in its place."""
     label: str = ""
     more: bool = False
-    """It stands under More, out of sight until that is opened."""
+    """Whether the field is hidden until the form's More row is opened."""
     rows: bool = False
-    """A list or a table, with a row for each entry. Its value is still the text of a list."""
+    """Whether the field has a row for each entry. Its value is still one comma-separated text."""
     second: Callable[[str], "FormField"] | None = None
-    """The cell that stands beside the first, such as a count beside a name in a table."""
+    """Gives the field for a row's second cell from its first, such as a count beside a name."""
     keywords: bool = False
-    """Its values are keys such as `arm_bomb`, which are shown with spaces."""
+    """Whether the values are keys such as `arm_bomb`, which are shown with spaces."""
     by_note: bool = False
-    """Its options are numbers, so their notes are searched and shown too."""
+    """Whether the options are job numbers, whose notes are then searched and shown too."""
     masked: bool = False
-    """Its value is a secret, and is drawn as dots."""
+    """Whether the value is a secret, and is drawn as dots."""
     aside: str = ""
-    """Shown at the right end of the field."""
+    """A dimmed text at the right end of the field, such as "of 40" after an item's HP."""
     refers_to: str = ""
     """What the field's names stand for: a character, a purse, an item, stock or a job."""
     about: Record | None = None
@@ -84,7 +84,7 @@ class FormField:
         return sorted(ranks, key=ranks.__getitem__)
 
     def completed(self, text: str) -> str:
-        """The value that the text stands for."""
+        """The likeliest option for typed text, if the field takes only options, or else the text."""
         if self.many or not self.closed or not text.strip() or text in self.options:
             return text
         return next(iter(self.matches(text)), text)
@@ -96,21 +96,23 @@ class FormField:
         return value not in ("", self.hint)
 
     def suggestion(self, text: str) -> str:
-        """The text with the rest of the option that it starts."""
+        """The typed text, extended to the first option that starts with it, if there is one."""
         last = text.rpartition(",")[2].lstrip() if self.many else text
-        for option in map(self.shown, self.options) if last else ():
+        if not last:
+            return text
+        for option in map(self.shown, self.options):
             if fold(option).startswith(last.casefold()):
                 return text + option[len(last) :]
         return text
 
     def read(self, values: Values, kind: Kind, context: Context) -> Any:
-        """The row's value, or its hint's where it is blank or not visible."""
+        """The field's text, or its hint if it is blank or hidden, parsed as `kind`."""
         with refusals_at(self.name):
             return kind.read(values.get(self.name) or self.hint, context)
 
 
 def fields_of(record: type, names: Iterable[str] | None = None) -> dict[str, FormField]:
-    """A row for each of a record's fields, from its one declaration."""
+    """A form field for each editable field of a record class, or for those in `names`, by name."""
     found = {}
     for name in names or editable(record):
         declared = editable(record)[name]
@@ -139,7 +141,7 @@ def count_cell(usual: str) -> Callable[[str], FormField]:
 
 
 def main_first(fields: Mapping[str, FormField], *main: str) -> list[FormField]:
-    """These fields in this order, and the rest under More."""
+    """The fields as a list: those named in `main` first, in that order, and the rest under More."""
     for name, field in fields.items():
         field.more = name not in main
     return [fields[name] for name in dict.fromkeys((*main, *fields)) if name in fields]
@@ -171,7 +173,7 @@ class ActionRunner(NamedTuple):
         if not self.dry_run:
             return action(self.opened, *args, **kwargs)
         game, value = action.preview(self.opened, *args, **kwargs)
-        # No revision, since it was never stored.
+        # The view has revision 0, since a dry run is never stored.
         return Report("", View(game.campaign, 0), value, game.events)
 
 

@@ -30,9 +30,11 @@ from tracker.ui.widgets.keys import KeyHint, key
 from tracker.ui.widgets.lines import Line, Lines, Panel, fit
 
 PREVIEW_DELAY_SECONDS = 0.05
-LEAST_ROWS, MOST_SIDE_ROWS, MOST_ERRORS = 3, 10, 3
+LEAST_ROWS = 3
+MOST_SIDE_ROWS = 10
+MOST_ERRORS = 3
 MORE, AFRESH = "(more)", "(afresh)"
-"""Rows that hold no value."""
+"""The names of the form's two rows that are not fields: More, and Start afresh."""
 
 
 class Draft(NamedTuple):
@@ -41,7 +43,7 @@ class Draft(NamedTuple):
 
 
 DRAFTS: WeakKeyDictionary[object, dict[Hashable, Draft]] = WeakKeyDictionary()
-"""What was typed in each app's forms and left with esc."""
+"""The unsaved input of forms that were left with esc, by app and then by `Form.draft_key`."""
 
 
 class Completions(Suggester):
@@ -62,7 +64,7 @@ class Form(Dialog):
     Form:ansi > .form--field { background: ansi_default; }
     """
     FIELDS_SHARE = 0.55
-    """Of the width. The rest is for the current field's help and options."""
+    """The share of the form's width for its fields. The rest shows the current field's help."""
     COMPONENT_CLASSES: ClassVar[set[str]] = {"form--field"}
     BINDINGS: ClassVar[list[BindingType]] = [
         key("enter", "submit"),
@@ -94,9 +96,9 @@ class Form(Dialog):
         about: Iterable[Record] = (),
         keep_draft: bool = True,
     ) -> None:
-        """`save` gets the values; with `only_changes`, just those that were changed.
+        """`save` gets the fields' values or, with `only_changes`, just those that were changed.
 
-        `preview` words the result of a dry run of it, after each key. `watch` picks out what
+        `preview` words the result of a dry run of `save`, after each key. `watch` picks out what
         another GM must not have changed meanwhile. `then` gets the result once it is saved.
         `about` has the records that the form works on. Once one is gone, the form can't be saved.
         """
@@ -112,48 +114,57 @@ class Form(Dialog):
         self.fields: dict[str, FormField] = {}
         self.errors: dict[str, str] = {}
         self.seen: View | None = None
-        """The campaign as the GM saw it, if there is something to watch."""
+        """The view of the campaign that the GM saw, which is kept only if the form has a `watch`.
+        """
         addresses = (address_of(each.record) for each in self.subjects)
-        self.occasion, self.keep_draft = (*addresses, start, *map(str, intro)), keep_draft
-        """What tells this form's draft from that of another with the same heading."""
+        self.keep_draft = keep_draft
+        self.occasion = (*addresses, start, *map(str, intro))
+        """The records, first field and intro, which tell this form's draft from others of its
+        title.
+        """
         self.references = References()
         self.row_subjects: dict[str, Subject] = {}
         self.taken = ""
-        """The editor's text, when it was last read into the values."""
+        """The editor's text as it was when last copied into `values`."""
         self.proposed: Values = {}
-        """Changes that it opens with."""
+        """Values that are typed in for the GM when the form opens, and that count as changes."""
         self.fresh: Values = {}
         """The values before anything was typed."""
         self.typed: set[str] = set()
+        """The names of the fields that the GM has changed."""
         self.left: set[str] = set()
-        """The fields that the GM has changed, and those that the cursor has been in and left."""
+        """The names of the fields that the cursor has been in and left."""
         self.has_draft = self.more_is_open = self.is_typing = False
         self.refusal: Refusal | None = None
-        """The last dry run's."""
+        """The refusal from the last dry run, or None if that run succeeded."""
         self.general_errors: list[str] = []
         self.preview_lines: Sequence[Line] = ()
-        self.top, self.least_rows = 0, LEAST_ROWS
+        self.top = 0
+        self.least_rows = LEAST_ROWS
         self.box_top: int | None = None
         self.shown_rows: list[DrawnRow] = []
         self.entries = Entries(FormField(""), "")
-        self.editor, self.intro = Editor(), Lines(intro, id="intro")
+        self.editor = Editor()
+        self.intro = Lines(intro, id="intro")
         self.editor.suggester = Completions(self)
-        self.field_lines, self.side = Lines(more="  ↓ more", id="fields"), Panel(id="side")
+        self.field_lines = Lines(more="  ↓ more", id="fields")
+        self.side = Panel(id="side")
         self.columns = Horizontal(self.field_lines, self.side, self.editor)
-        self.result, self.problem = Panel(title="Preview", id="preview"), Lines(id="problem")
+        self.result = Panel(title="Preview", id="preview")
+        self.problem = Lines(id="problem")
         self.preview_rows = preview_rows + PANEL_ROWS if preview else 0
 
     @property
     def stops(self) -> dict[str, FormField]:
-        """The rows that the cursor can be on."""
+        """The rows that the cursor can be on, by name: the visible fields, More and Start afresh."""
         found = {name: each for name, each in self.fields.items() if not each.more}
         if self.more_is_open:
             found |= self.fields
         elif self.under_more:
-            notes = {
-                each.label: value if each.is_set(value := self.values.get(each.name, "")) else ""
-                for each in self.under_more
-            }
+            notes = {}
+            for each in self.under_more:
+                value = self.values.get(each.name, "")
+                notes[each.label] = value if each.is_set(value) else ""
             found[MORE] = FormField("more", "Tab opens them, or type one.", notes)
         if self.has_draft:
             about = "This is the draft that you left. Enter here throws it away."
@@ -180,20 +191,29 @@ class Form(Dialog):
         self.set_focus(self.editor)
 
     def begin(self, draft: Draft | None) -> None:
-        self.values, self.typed, self.left = self.original | self.proposed, set(), set()
-        self.fields, self.errors, self.general_errors = {}, {}, []
-        self.has_draft, self.references = draft is not None, References()
+        self.values = self.original | self.proposed
+        self.typed = set()
+        self.left = set()
+        self.fields = {}
+        self.errors = {}
+        self.general_errors = []
+        self.has_draft = draft is not None
+        self.references = References()
         self.refresh_fields()
         self.fresh = dict(self.values)
         if draft:
-            self.values, self.typed, self.fields = dict(draft.values), set(draft.typed), {}
+            self.values = dict(draft.values)
+            self.typed = set(draft.typed)
+            self.fields = {}
             self.refresh_fields()
         self.box.border_subtitle = "your draft, as you left it" if draft else ""
         self.go_to(self.at)
         self.update_preview()
 
     def draft_key(self) -> Hashable:
-        """A draft comes back only to the same form, on the same record as it was."""
+        """The key of this form's draft, which matches only the same form on the same, unchanged
+        record.
+        """
         return self.host.opened.folder, self.heading, self.occasion, *self.original.items()
 
     @property
@@ -247,7 +267,7 @@ class Form(Dialog):
         return renamed
 
     def guarded(self) -> OpenCampaign:
-        """The campaign, refusing to act once a record that the form is about or names is gone."""
+        """The open campaign, made to refuse actions if a record that the form works on is gone."""
         rows = (each for name, each in self.row_subjects.items() if self.values.get(name))
         named = self.references.subjects(self.fields)
         return GuardedCampaign(self.host.opened, (*self.subjects, *rows, *named))
@@ -255,8 +275,10 @@ class Form(Dialog):
     def go_to(self, name: str, row: int = 0) -> None:
         if name != self.at:
             self.left.add(self.at)
-        self.more_is_open |= name in self.fields and self.fields[name].more
-        self.at, self.is_typing = name, False
+        if name in self.fields and self.fields[name].more:
+            self.more_is_open = True
+        self.at = name
+        self.is_typing = False
         self.entries = Entries(self.stops[name], self.values.get(name, ""), row)
         self.edit_cell()
 
@@ -266,7 +288,9 @@ class Form(Dialog):
         self.draw()
 
     def take_text(self) -> None:
-        """Read the editor into the values."""
+        """Copy the editor's text into the current field's value, and refresh the form if it
+        changed.
+        """
         if self.at not in self.fields or self.editor.value == self.taken:
             return
         self.taken = self.editor.value
@@ -276,7 +300,8 @@ class Form(Dialog):
             self.entries.put(self.field.completed(self.taken))
         value = self.entries.text(self.fields[self.at])
         if value != self.values.get(self.at, ""):
-            self.values[self.at], self.is_typing = value, True
+            self.values[self.at] = value
+            self.is_typing = True
             self.typed.add(self.at)
             self.errors.pop(self.at, None)
             self.changed()
@@ -292,8 +317,9 @@ class Form(Dialog):
         self.draw()
 
     def screen_rows(self, width: int, *, spaced: bool) -> list[DrawnRow]:
-        box, rows = self.get_component_rich_style("form--field"), list[DrawnRow]()
-        gap = [DrawnRow("", 0, Text())] * spaced
+        box = self.get_component_rich_style("form--field")
+        rows: list[DrawnRow] = []
+        gap = [DrawnRow("", 0, Text())] if spaced else []
         first_more = next((each.name for each in self.under_more), "")
         for name, field in self.stops.items():
             current = name == self.at
@@ -316,7 +342,7 @@ class Form(Dialog):
                 cells = self.entries.rows if current else rows_of(field, self.values.get(name, ""))
                 rows += drawing.field_rows(field, cells, label, width, box)
             rows += gap
-        return rows[: len(rows) - spaced]
+        return rows[: len(rows) - len(gap)]
 
     def draw(self) -> None:
         if not self.fields:
@@ -325,10 +351,12 @@ class Form(Dialog):
         self.result.set(self.as_lines(self.refusal) if self.refusal else self.preview_lines)
         left = int(self.room.width * self.FIELDS_SHARE)
         side_width = self.room.width - left - PANEL_COLUMNS
-        main = max(self.least_rows, len(self.fields) - len(self.under_more) + bool(self.under_more))
+        more_rows = 1 if self.under_more else 0
+        main = max(self.least_rows, len(self.fields) - len(self.under_more) + more_rows)
         spaced = 2 * main + self.preview_rows + len(self.intro.lines) < self.room.height
         rows = self.screen_rows(left, spaced=spaced)
-        height = self.height_for(max(len(rows), self.least_rows * (1 + spaced)) + 2, side_width)
+        least = 2 * self.least_rows if spaced else self.least_rows
+        height = self.height_for(max(len(rows), least) + 2, side_width)
         if len(rows) < height:
             # The first row is level with the first line of the panel beside it.
             rows.insert(0, DrawnRow("", 0, Text()))
@@ -350,15 +378,18 @@ class Form(Dialog):
         spans = drawing.cell_spans(self.stops[self.at], left, self.editor.value)
         x, width = spans[self.entries.column]
         if self.at not in self.fields:
-            # It covers the row's text only once something is typed.
+            # On More and Start afresh, the editor covers the row's text only once something is
+            # typed.
             x, width = (x + 1, width - 1) if self.editor.value else (x, 1)
         self.editor.password = self.field.masked
         self.editor.placeholder = self.field.shown(self.field.hint)
-        self.editor.styles.offset, self.editor.styles.width = (x, y), width
+        self.editor.styles.offset = x, y
+        self.editor.styles.width = width
 
     def fit_box(self, height: int) -> None:
-        """The box grows downwards, so that the fields stay where they are."""
-        self.columns.styles.height, preview = height, 0
+        """Size and place the form's box. It grows downwards, so that the fields don't move."""
+        self.columns.styles.height = height
+        preview = 0
         if self.preview:
             # A long preview takes whatever room is spare.
             needed = len(self.result.strips(self.room.width - PANEL_COLUMNS)) + PANEL_ROWS
@@ -366,14 +397,17 @@ class Form(Dialog):
             self.result.styles.height = preview
         self.result.display = bool(self.preview)
         spare = max(0, self.free_rows - height - preview)
-        self.box_top = spare // 2 if self.box_top is None else self.box_top
+        if self.box_top is None:
+            self.box_top = spare // 2
         self.place_box(min(self.box_top, spare))
 
     def place_box(self, top: int) -> None:
         self.box.styles.offset = 0, top
 
     def height_for(self, rows: int, side_width: int) -> int:
-        """Enough for any row's options, so that the box keeps its size from row to row."""
+        """The height of the fields' area: enough for any field's options, so that it stays the
+        same.
+        """
         if rows < MOST_SIDE_ROWS + PANEL_ROWS:
             sides = (
                 drawing.side_height(field, side_width, MOST_SIDE_ROWS) + PANEL_ROWS
@@ -386,7 +420,7 @@ class Form(Dialog):
 
     @property
     def free_rows(self) -> int:
-        """For the fields and the preview."""
+        """The number of screen rows that the intro and errors leave for the fields and the preview."""
         width, room = self.room
         return room - len(self.intro.strips(width)) - len(self.problem.strips(width))
 
@@ -414,7 +448,8 @@ class Form(Dialog):
         self.go_to(names[index], entry)
 
     def open_more(self) -> None:
-        label, fields = self.field.completed(self.editor.value), self.under_more
+        label = self.field.completed(self.editor.value)
+        fields = self.under_more
         self.go_to(next((each for each in fields if each.label == label), fields[0]).name)
 
     def action_next_cell(self) -> None:
@@ -481,18 +516,19 @@ class Form(Dialog):
         self.action_step(-2)
 
     def given(self) -> Values:
-        """The values of the visible fields."""
-        return {
-            name: text.replace(LINE_BREAK, "\n")
-            for name in self.fields
-            if (text := self.values.get(name, "")) != self.original.get(name, "")
-            or not self.only_changes
-        }
+        """The text of each of the form's fields, or with `only_changes` of each that was changed."""
+        given = {}
+        for name in self.fields:
+            text = self.values.get(name, "")
+            if not self.only_changes or text != self.original.get(name, ""):
+                given[name] = text.replace(LINE_BREAK, "\n")
+        return given
 
     def update_preview(self) -> None:
         if (preview := self.preview) is None:
             return
-        runner, values = ActionRunner(self.guarded(), dry_run=True), self.given()
+        runner = ActionRunner(self.guarded(), dry_run=True)
+        values = self.given()
 
         def compute() -> Sequence[Line] | Refusal:
             try:
@@ -512,14 +548,19 @@ class Form(Dialog):
         return next((name for name in place if name in self.fields), None)
 
     def as_lines(self, refusal: Refusal) -> list[Line]:
-        """A dry run's refusal. A field is called wrong only once the GM has left it."""
-        found, awaited = list[Line](), list[str]()
+        """The preview's lines for a refused dry run.
+
+        A blank field is not called wrong until the GM has left it.
+        """
+        found: list[Line] = []
+        awaited: list[str] = []
         for problem in refusal.problems:
             name = self.row_of(problem.place)
             if name is None:
                 found.append(Text(wording.sentence(str(problem)), styles.WARNING))
                 continue
-            label, reached = self.fields[name].label, self.values.get(name) or name in self.left
+            label = self.fields[name].label
+            reached = self.values.get(name) or name in self.left
             if name in self.errors or not reached:
                 awaited.append(label)
             elif name == self.at and self.is_typing:
@@ -557,7 +598,8 @@ class Form(Dialog):
             self.then(result)
 
     def refused(self, refusal: Refusal) -> None:
-        self.errors, general = {}, []
+        self.errors = {}
+        general = []
         for problem in refusal.problems:
             if name := self.row_of(problem.place):
                 inner = problem.place[problem.place.index(name) + 1 :]
@@ -577,7 +619,7 @@ class Form(Dialog):
 
 
 class FilterForm(Form):
-    """The filter of a list. `apply` gets the values after each key."""
+    """The form that filters a list. `apply` gets the filter's values after each key."""
 
     DEFAULT_CSS = "FilterForm { align: center bottom; background: $background 0%; }"
 
@@ -591,10 +633,12 @@ class FilterForm(Form):
         fields = [FormField("text", "Words that a row must have.")]
         fields += [FormField(name).offer(options) for name, options in choices.items()]
         super().__init__(f"Filter: {title}", fields, lambda *_: None, terms, verb="Keep")
-        self.apply, self.least_rows, self.keep_draft = apply, 1, False
+        self.apply = apply
+        self.least_rows = 1
+        self.keep_draft = False
 
     def place_box(self, top: int) -> None:
-        """It stays at the bottom, clear of the list."""
+        """Leave the filter's box at the bottom of the screen, where it doesn't cover the list."""
 
     def height_for(self, rows: int, side_width: int) -> int:
         return rows
@@ -619,7 +663,7 @@ def edit_record(
     start: str = "",
     proposed: Values | None = None,
 ) -> None:
-    """The form that changes a character, an item or stock. It opens with `proposed` typed in."""
+    """Open the form that edits a character, an item or stock, with `proposed` typed in."""
 
     def save(run: ActionRunner, values: Values) -> Report[Any]:
         return run(action, record.id, without(values, "reason"), values.get("reason", ""))

@@ -22,14 +22,14 @@ LEAST_TEXT_ROWS, LEAST_MENU_ROWS = 10, 5
 
 
 class MenuAction(NamedTuple):
-    """Something to do. Its key, if it has one, does it at once."""
+    """One entry in a menu. Pressing its `key`, if it has one, runs it at once."""
 
     key: str
     label: str
     help: str
     run: Callable[[], object]
     other_words: str = ""
-    """Words that find it too, and are not shown."""
+    """Hidden words by which the palette also finds this action."""
 
     @classmethod
     def of(cls, binding: Binding, run: Callable[[Binding], object]) -> "MenuAction":
@@ -62,7 +62,7 @@ class Menu(PanelTable[MenuAction], can_focus=False):
 
 
 class DetailDialog(Dialog):
-    """Text to read, and perhaps a menu under it."""
+    """A dialog with text to read, and under the text a menu of any actions."""
 
     DEFAULT_CSS = """
     DetailDialog VerticalScroll {
@@ -86,7 +86,9 @@ class DetailDialog(Dialog):
         about: Iterable[Record] = (),
     ) -> None:
         super().__init__(title, about)
-        self.text, self.actions, self.menu = Lines(lines), actions, Menu(self.choose)
+        self.text = Lines(lines)
+        self.actions = actions
+        self.menu = Menu(self.choose)
         self.scroller = VerticalScroll(self.text, can_focus=False)
         for number, action in enumerate(actions):
             if action.key:
@@ -102,16 +104,20 @@ class DetailDialog(Dialog):
 
     def on_resize(self) -> None:
         width, room = self.room
-        needed, menu, keys = len(self.text.strips(width - 2)), 0, []
+        needed = len(self.text.strips(width - 2))
+        menu = 0
+        keys = []
         if self.actions:
             most = max(LEAST_MENU_ROWS, room - min(needed, LEAST_TEXT_ROWS))
             menu = min(len(self.actions) + PANEL_ROWS, most)
             keys.append(KeyHint("enter", "Choose", "enter"))
         if needed > room - menu:
             keys.append(KeyHint("pgup/pgdn", "Scroll", "pagedown"))
-        self.menu.styles.height, self.scroller.styles.max_height = menu, room - menu
-        # A blank row above and below the text, where there is room.
-        self.scroller.styles.margin = int(needed + menu + 2 <= room), 0
+        self.menu.styles.height = menu
+        self.scroller.styles.max_height = room - menu
+        # The text has a blank row above and below it, where there is room.
+        blank_rows = 1 if needed + menu + 2 <= room else 0
+        self.scroller.styles.margin = blank_rows, 0
         self.key_bar.set([*keys, self.close_hint()])
 
     def close_hint(self) -> KeyHint:
@@ -147,7 +153,7 @@ class DetailDialog(Dialog):
 
 
 def matching(actions: Iterable[MenuAction], text: str) -> list[MenuAction]:
-    """Those that hold every word: first labels that start so, whole words before parts."""
+    """The actions that contain every word of `text`, with those whose label starts so first."""
     wanted, words = fold(text), fold(text).split()
 
     def has_all(text: str) -> bool:
@@ -182,7 +188,9 @@ class Picker(Dialog):
         self, title: str, prompt: str, actions: Callable[[str], Iterable[MenuAction]]
     ) -> None:
         super().__init__(title)
-        self.actions, self.editor, self.menu = actions, Editor(prompt), Menu(self.choose, "Matches")
+        self.actions = actions
+        self.editor = Editor(prompt)
+        self.menu = Menu(self.choose, "Matches")
         self.menu.empty = "Nothing matches."
         self.listed: str | None = None
 
@@ -194,7 +202,8 @@ class Picker(Dialog):
         self.on_input_changed()
 
     def on_input_changed(self) -> None:
-        if self.listed != (text := self.editor.value):
+        text = self.editor.value
+        if text != self.listed:
             self.listed = text
             self.menu.set_actions(matching(self.actions(text), text))
 

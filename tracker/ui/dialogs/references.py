@@ -35,13 +35,18 @@ def with_new_names(field: FormField, text: str, new_names: Values) -> str:
 
 
 class References:
-    """A name stands for the record that had it when it came into the field, until it is retyped."""
+    """The record that each name in a form's fields stands for.
+
+    A name keeps the record that it had when it was entered, even through a rename, until the GM
+    retypes it.
+    """
 
     def __init__(self) -> None:
         self.by_field: dict[str, dict[str, Subject]] = {}
 
     def note(self, view: View, field: FormField, text: str) -> None:
-        known, found = self.by_field.get(field.name, {}), {}
+        known = self.by_field.get(field.name, {})
+        found = {}
         for name, *_ in rows_of(field, text):
             if name in known:
                 found[name] = known[name]

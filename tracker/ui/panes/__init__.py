@@ -5,11 +5,11 @@ from tracker.ui.panes.pane import Pane
 
 TABS = ("Queue", "Crew", "Skills", "Workshop", "Forecast", "Log", "Rules", "Timeline", "Purse")
 MODULES = {"Crew": "Characters"}
-"""Where a tab's label is not its module's name."""
+"""The name of a tab's module and class, for each tab whose label differs from that name."""
 
 
 def pane_class(tab: str) -> type[Pane]:
-    """Imported on first use, so that the first screen waits only for the queue's code."""
+    """The class of a tab's pane. It is imported only now, to keep start-up fast."""
     name = MODULES.get(tab, tab)
     found: type[Pane] = getattr(LazyModule(f"{__name__}.{name.lower()}"), f"{name}Pane")
     return found

@@ -1,4 +1,4 @@
-"""The crew."""
+"""The Crew tab: the characters, and the chosen one's sheet."""
 
 from collections.abc import Hashable, Sequence
 from typing import ClassVar
@@ -46,7 +46,8 @@ class CharacterList(SheetListing[Character]):
         ]
         self.heading = self.filtered(self.TITLE)
         hint = f"Nobody is here yet. {key_for('character.new')} adds a character, or paste a sheet's cells."
-        self.empty, width = "Nobody matches." if self.search else hint, self.pane.list_width
+        self.empty = "Nobody matches." if self.search else hint
+        width = self.pane.list_width
         routines = [self.routine(each) for each in rows]
         skills = [f"{record_text.skills_in_brief(each)} " for each in rows]
         columns = [
@@ -65,7 +66,7 @@ class CharacterList(SheetListing[Character]):
     def doing(self, row: Character) -> str:
         activity = self.activities[row.id]
         if activity.job and [activity.job] == self.campaign.routines_of(row.id):
-            # The next column names it.
+            # The Routine column names the job.
             return "their routine"
         return record_text.activity_text(self.campaign, row, activity)
 

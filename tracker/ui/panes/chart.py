@@ -18,12 +18,17 @@ from tracker.ui.widgets.lines import Line, fit, shortened
 
 COLOURS = tuple(Style(color=name) for name in ("cyan", "green"))
 CELLS_A_DAY = (48, 24, 12, 8, 6, 4, 3, 2)
-SHORTEST_NAME, SHORTEST_LABEL, WIDEST_WHO = 7, 5, 12
+SHORTEST_NAME = 7
+SHORTEST_LABEL = 5
+WIDEST_WHO = 12
 Spans = dict[int, list[JobSpan]]
 
 
 def spans_of(campaign: Campaign, future: Campaign | None) -> Spans:
-    """No bars while the projection is of an earlier queue."""
+    """Each character's job spans, from the projection `future`.
+
+    If that is missing or lacks a job, the spans come from the campaign as it stands.
+    """
     current = future and all(job.number in future.jobs for job in campaign.open_jobs())
     return timeline.job_spans(campaign, future if future and current else campaign)
 
@@ -31,7 +36,10 @@ def spans_of(campaign: Campaign, future: Campaign | None) -> Spans:
 def bar_row(
     campaign: Campaign, who: int, row: list[JobSpan], chart: Chart, width: int, chosen: int = 0
 ) -> Text:
-    """A name goes on its bar, or after it if there is more room there. `chosen` is a job to mark."""
+    """One character's row of the timeline, with the job numbered `chosen` marked.
+
+    A job's name goes on its bar, or after the bar if there is more room there.
+    """
     cells = "".join(timeline.bar_cells(campaign, who, row, chart))[:width].ljust(width)
     starts = [max(0, chart.cell_of(span.start)) for span in row]
     text = Text(no_wrap=True)
@@ -41,7 +49,8 @@ def bar_row(
         following = min([width, *starts[index + 1 : index + 2]])
         if first >= end:
             continue
-        colour, label = COLOURS[index % len(COLOURS)], f"{span.job.number} {span.job.name}"
+        colour = COLOURS[index % len(COLOURS)]
+        label = f"{span.job.number} {span.job.name}"
         if span.job.number == chosen:
             colour = styles.STRONG
         text.append(cells[text.cell_len : first], styles.QUIET)
@@ -52,7 +61,8 @@ def bar_row(
             continue
         label = shortened(label, on) if on >= SHORTEST_NAME else str(span.job.number)
         # Part of a number would name another job.
-        label = label if cell_len(label) <= end - first else ""
+        if cell_len(label) > end - first:
+            label = ""
         text.append(label, colour + styles.CURSOR).append(
             cells[first + cell_len(label) : end], colour
         )
@@ -61,10 +71,12 @@ def bar_row(
 
 
 def with_other_names(campaign: Campaign, who: int, chart: Chart, row: Text) -> Text:
-    """An adventure and each routine are named once, on the first stretch that has room."""
-    routines, named = timeline.running_routines(campaign, who), set[str]()
+    """A timeline row with the adventure and each routine named once, where there is first room."""
+    routines = timeline.running_routines(campaign, who)
+    named: set[str] = set()
     signs = f"{timeline.ADVENTURE}+|{timeline.ROUTINE}+"
-    text, copied = Text(no_wrap=True), 0
+    text = Text(no_wrap=True)
+    copied = 0
     for stretch in re.finditer(signs, row.plain):
         start, room = stretch.start(), len(stretch[0]) - 4
         label = timeline.adventure_name(campaign) if campaign.gone_until(who) else ""
@@ -81,7 +93,9 @@ def with_other_names(campaign: Campaign, who: int, chart: Chart, row: Text) -> T
 
 
 def marks_row(campaign: Campaign, entries: Iterable[Timed], chart: Chart, width: int) -> Text:
-    """A sign each time that one falls due, and its text where there is room."""
+    """The timeline's row for reminders or schedule entries: a sign each time one is due, with its
+    text where there is room.
+    """
     marks = timeline.marks(campaign, entries, chart)
     places = sorted(cell for cell in marks if cell < width)
     text = Text(" " * (places[0] if places else 0), no_wrap=True)
@@ -97,14 +111,20 @@ def mark_style(entry: Timed) -> Style:
 
 
 def overview(campaign: Campaign, spans: Spans, width: int, height: int, chosen: int) -> list[Line]:
-    """The days that the queue will take, for as many of the crew as fit, with the `chosen` job's."""
-    rows = max(0, height - 1 - bool(campaign.timed))
-    crew, job = list(spans), campaign.jobs.get(chosen)
+    """A small timeline of the queue, for as many of the crew as fit.
+
+    The people on the job numbered `chosen` are the last to be left out.
+    """
+    mark_rows = 1 if campaign.timed else 0
+    rows = max(0, height - 1 - mark_rows)
+    crew = list(spans)
+    job = campaign.jobs.get(chosen)
     theirs = job.order.people if job else ()
     kept = sorted(crew, key=lambda who: who not in theirs)[:rows]
     names = {who: campaign.name_of(who) for who in crew if who in kept}
     margin = min(WIDEST_WHO, max(map(cell_len, names.values()), default=0)) + 2
-    room, today = width - margin, campaign.clock // DAY
+    room = width - margin
+    today = campaign.clock // DAY
     soonest = min((each.at for each in campaign.timed.values()), default=campaign.clock)
     last = max((row[-1].end for row in spans.values() if row), default=soonest)
     cells = next((n for n in CELLS_A_DAY if (last // DAY - today + 1) * n <= room), CELLS_A_DAY[-1])
@@ -114,7 +134,8 @@ def overview(campaign: Campaign, spans: Spans, width: int, height: int, chosen: 
     ]
     for who, name in names.items():
         bars = bar_row(campaign, who, spans[who], chart, room, chosen)
-        lines += [""] * (rows >= 2 * len(names))
+        if rows >= 2 * len(names):
+            lines.append("")
         lines.append(Text.assemble(fit(name, margin - 2), "  ", bars, no_wrap=True))
     if campaign.timed:
         marks = marks_row(campaign, campaign.timed.values(), chart, room)

@@ -1,4 +1,4 @@
-"""Will it be ready in time?"""
+"""The Forecast tab: the chance that jobs are finished by a deadline."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,8 +8,6 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Vertical
-from textual.content import Content
-from textual.widget import Widget
 
 from tracker.actions.subjects import Record
 from tracker.engine.errors import Refusal
@@ -23,18 +21,22 @@ from tracker.ui.base import BackgroundTask
 from tracker.ui.panes.pane import Listing, Pane
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.keys import key, key_for
-from tracker.ui.widgets.lines import Line, Panel
+from tracker.ui.widgets.lines import Line, Panel, set_subtitle
 from tracker.ui.widgets.pictures import labelled, meter
 from tracker.ui.widgets.table import Cell, Column, widest
 
-FIRST_RUNS, MORE_RUNS, MOST_RUNS = 2000, 5, 250_000
+FIRST_RUNS = 2000
+MORE_RUNS_FACTOR = 5
+MOST_RUNS = 250_000
 TOGETHER = 0
-"""The row above the jobs' own."""
+"""The row for all the chosen jobs together. Every other row is a job's number."""
 MOST_CAUSES = 20
-LABEL_WIDTH, BAR_WIDTH, LEAST_NAME = 11, 10, 16
+LABEL_WIDTH = 11
+BAR_WIDTH = 10
+LEAST_NAME = 16
 PERCENT_WIDTH = len(" 100%")
 DETAIL_FROM = 34
-"""On a narrow screen, the height that has room for the detail too."""
+"""The least terminal height at which a narrow screen also shows the detail panel."""
 
 
 @dataclass(frozen=True)
@@ -43,11 +45,11 @@ class ForecastOptions:
     wanted: frozenset[int] = frozenset()
     for_players: bool = False
     group: str = ""
-    """If there is one, `wanted` follows the jobs on its items."""
+    """The name of a group of items, if one is chosen. `wanted` is then the jobs on its items."""
 
 
 def coloured(row: str) -> Text:
-    """A row of the chart."""
+    """A row of the forecast's chart, with colours for its axis, its line and its area."""
     text = Text(row, no_wrap=True)
     text.highlight_regex(f"[{forecast_text.EIGHTHS.strip()}▒]+", styles.GOOD)
     text.highlight_regex(
@@ -55,12 +57,6 @@ def coloured(row: str) -> Text:
     )
     text.stylize(styles.QUIET, 0, forecast_text.AXIS)
     return text
-
-
-def set_subtitle(box: Widget, text: str) -> None:
-    """As text and not markup, and with no repaint if it is the same."""
-    if (box.border_subtitle or "") != Content(text).markup:
-        box.border_subtitle = Content(text) if text else None
 
 
 class ForecastList(Listing[int]):
@@ -84,10 +80,12 @@ class ForecastList(Listing[int]):
         campaign, pane = self.campaign, self.pane
         jobs = covered(campaign, for_players=pane.options.for_players)
         self.empty = "No open job to forecast. Add one on the Queue screen."
-        shown, width = [self.figures(number) for number in pane.chances], pane.list_width
+        shown = [self.figures(number) for number in pane.chances]
+        width = pane.list_width
         finished, sound, end, cost = forecast_text.HEADS
         number = Column("#", len(str(campaign.next_job)) + 1, right=True)
-        number = Column("", 1) if pane.options.for_players else number
+        if pane.options.for_players:
+            number = Column("", 1)
         rest = [
             Column(sound, len(sound), right=True),
             widest(f" {end} ", [f" {row[2]}" for row in shown], width // 2),
@@ -101,7 +99,8 @@ class ForecastList(Listing[int]):
             *rest,
         ]
         name = Column("Job", 8, share=1, most=40)
-        return [TOGETHER, *(job.number for job in jobs)] if jobs else [], (number, name, *figures)
+        rows = [TOGETHER, *(job.number for job in jobs)] if jobs else []
+        return rows, (number, name, *figures)
 
     def records_of(self, row: int) -> Sequence[Record]:
         return [] if row == TOGETHER else [self.campaign.jobs[row]]
@@ -112,10 +111,14 @@ class ForecastList(Listing[int]):
     def cells(self, row: int) -> Sequence[Cell]:
         wanted = self.pane.options.wanted
         if row == TOGETHER:
-            style, number, name = styles.STRONG, "*" * bool(wanted), self.name_of(row)
+            style = styles.STRONG
+            number = "*" if wanted else ""
+            name = self.name_of(row)
         else:
             style = styles.QUIET if wanted and row not in wanted else styles.PLAIN
-            number = "*" * (row in wanted) + ("" if self.pane.options.for_players else str(row))
+            number = "*" if row in wanted else ""
+            if not self.pane.options.for_players:
+                number += str(row)
             name = self.campaign.jobs[row].name
         if (chances := self.pane.chances.get(row)) is None:
             return (number, style), (name, style), "…"
@@ -165,7 +168,7 @@ class ForecastList(Listing[int]):
             self.host.say("No item has a group. Give them one in the Workshop.", problem=True)
 
     def choose_group(self, name: str) -> None:
-        """With no name, all the jobs."""
+        """Forecast the jobs on the items of the group `name`, or all jobs if the name is empty."""
         campaign, players = self.campaign, self.pane.options.for_players
         self.host.attempt(
             lambda: jobs_of_group(campaign, name, for_players=players) if name else [],
@@ -189,7 +192,7 @@ class ForecastList(Listing[int]):
     def action_refine(self) -> None:
         pane = self.pane
         finished = pane.found and pane.found.runs >= pane.runs
-        pane.compute(min(pane.runs * MORE_RUNS, MOST_RUNS) if finished else pane.runs)
+        pane.compute(min(pane.runs * MORE_RUNS_FACTOR, MOST_RUNS) if finished else pane.runs)
 
     def action_stop(self) -> None:
         self.pane.stop()
@@ -211,7 +214,9 @@ class ForecastPane(Pane):
     def __init__(self) -> None:
         super().__init__()
         self.chart = Panel(id="chart")
-        self.options, self.runs, self.working = ForecastOptions(), FIRST_RUNS, False
+        self.options = ForecastOptions()
+        self.runs = FIRST_RUNS
+        self.working = False
         self.asked: tuple[Campaign, ForecastOptions] | None = None
         self.found: Forecast | None = None
         self.chances: dict[int, Chances] = {}
@@ -238,14 +243,17 @@ class ForecastPane(Pane):
         self.options = options = ForecastOptions(deadline, wanted, players, group)
         if not (self.asked and self.asked[0] is campaign and self.asked[1] == options):
             self.stop()
-            self.asked, self.found, self.chances = (campaign, options), None, {}
+            self.asked = campaign, options
+            self.found = None
+            self.chances = {}
             if numbers:
                 self.compute(FIRST_RUNS)
         self.draw()
 
     def compute(self, runs: int) -> None:
         campaign, options = self.campaign, self.options
-        asked, known = self.asked, self.found.runs if self.found else 0
+        asked = self.asked
+        known = self.found.runs if self.found else 0
 
         def forecast(work: BackgroundTask) -> None:
             deadline, wanted, players = options.deadline, options.wanted, options.for_players
@@ -263,7 +271,8 @@ class ForecastPane(Pane):
             forecaster.run(runs, progress)
             work.report(self.take, asked, forecaster.so_far())
 
-        self.runs, self.working = runs, True
+        self.runs = runs
+        self.working = True
         BackgroundTask.start(self, forecast)
         self.draw()
 
@@ -283,25 +292,28 @@ class ForecastPane(Pane):
 
     def take(self, asked: tuple[Campaign, ForecastOptions], found: Forecast) -> None:
         if asked is self.asked and asked[0] is self.campaign:
-            self.found, self.working = found, found.runs < self.runs
+            self.found = found
+            self.working = found.runs < self.runs
             self.chances = {TOGETHER: found.together} | {job.number: c for job, c in found.jobs}
             self.draw()
 
     def show_detail(self) -> None:
-        """With no room for the detail, the list's border has the row's commonest problem."""
+        """Show the current row's detail or, with no room, its commonest problem in the list's
+        border.
+        """
         super().show_detail()
         listing = self.current
         self.detail.display = self.wide or self.app.size.height >= DETAIL_FROM
-        chances = (
-            None if self.detail.display or not listing.rows else self.chances.get(listing.chosen)
-        )
+        chances = None
+        if listing.rows and not self.detail.display:
+            chances = self.chances.get(listing.chosen)
         causes = forecast_text.cause_lines(chances, 1) if chances else []
         listing.footnote = "".join(f"{each.strip()} · enter shows all" for each in causes)
         listing.tell_rows()
 
     def draw(self) -> None:
         width, height = self.app.size.width - 4, self.app.size.height
-        roomy = self.wide and height >= DETAIL_FROM
+        blank_rows = 1 if self.wide and height >= DETAIL_FROM else 0
         rows = max(2, min((height - 14) // 2 if self.wide else height // 6, 16)) // 2 * 2
         lines: list[Line] = []
         if found := self.found:
@@ -312,25 +324,23 @@ class ForecastPane(Pane):
                 self.campaign.context, found.together, found.deadline, width, rows
             )
             ready = forecast_text.ready_text(self.campaign, found, self.options.group)
-            lines = [
-                *([Text(ready, styles.STRONG)] if ready else []),
-                Text.assemble(
-                    ("── ", styles.ACCENT), (finished, styles.PLAIN if ready else styles.STRONG)
-                ),
-                Text.assemble(("██ ", styles.GOOD), sound),
-                *([Text(f" ! {each}", styles.WARNING) for each in warnings] or [Text()] * roomy),
-                *(coloured(line) for line in curve[:rows]),
-                *(Text(line, styles.QUIET) for line in curve[rows:]),
-            ]
-        # Its height is kept while the first runs are made, so that the list stays where it is.
-        self.chart.styles.min_height = rows + 6 + roomy + bool(self.options.group)
+            if ready:
+                lines.append(Text(ready, styles.STRONG))
+            style = styles.PLAIN if ready else styles.STRONG
+            lines.append(Text.assemble(("── ", styles.ACCENT), (finished, style)))
+            lines.append(Text.assemble(("██ ", styles.GOOD), sound))
+            warning_lines = [Text(f" ! {each}", styles.WARNING) for each in warnings]
+            lines += warning_lines or [Text()] * blank_rows
+            lines += [coloured(line) for line in curve[:rows]]
+            lines += [Text(line, styles.QUIET) for line in curve[rows:]]
+        # The chart keeps its height during the first runs, so that the list stays where it is.
+        group_rows = 1 if self.options.group else 0
+        self.chart.styles.min_height = rows + 6 + blank_rows + group_rows
         super().show()
-        players, key = self.options.for_players, key_for("forecast.view")
-        view = (
-            f"Players' view ({key}: yours)"
-            if players
-            else f"GM only: knows the rolls ({key}: players)"
-        )
+        key = key_for("forecast.view")
+        view = f"GM only: knows the rolls ({key}: players)"
+        if self.options.for_players:
+            view = f"Players' view ({key}: yours)"
         self.chart.set(lines, f"Will it be ready? · {view}")
         set_subtitle(self.chart, self.state())
 

@@ -23,17 +23,21 @@ from tracker.ui.widgets.pictures import labelled, meter
 METER_WIDTH, WIDEST_BAR = 12, 80
 BAND_LABEL_WIDTH = 20
 RESULT_LABELS = ("Result", "Decide", "Waits", "Rolled", "Pays", "Odds", "Check")
-"""The facts that stand right under the picture."""
+"""The labels of the job's facts that are shown right under the picture of its roll."""
 
 
 def detail(
     game: GameState, job: Job, odds: Odds | None, width: int, *, roomy: bool
 ) -> list[list[Line]]:
-    """Groups of lines, some empty. With little room, what the list doesn't show comes first."""
-    task, roll = task_for(game.campaign.rules, job.order), odds_text.check_roll(job)
+    """A job's detail as groups of lines, some of which may be empty.
+
+    Unless `roomy`, there is one group, which starts with what the job list doesn't show.
+    """
+    task = task_for(game.campaign.rules, job.order)
+    roll = odds_text.check_roll(job)
     check = job_text.shown_check(game, job)
     picture: list[Line] = []
-    die = roll.die if roll else job.order.take or None
+    die = roll.die if roll else (job.order.take or None)
     if task and check and (check.score > 0 or check.dc is not None):
         # Under other rules than today's, the bar would put the roll in the wrong band.
         bands = task.die.bands(task.rules, task.rule, check)
@@ -53,11 +57,9 @@ def detail(
         result.insert(after_reason, labelled("Stock", f"Press {key_for('job.buy')} to buy {short}"))
     if not roomy:
         return [[*picture, *result, labelled("Job", heading), *facts]]
-    key = (
-        [*band_key(game.campaign, task, check)]
-        if picture and task and check and job.is_open and not die
-        else []
-    )
+    key: list[Line] = []
+    if picture and task and check and job.is_open and not die:
+        key = list(band_key(game.campaign, task, check))
     return [[heading], picture, result, facts, key]
 
 
@@ -78,7 +80,7 @@ def styled(job: Job, label: str, text: str) -> Line:
 
 
 def band_key(campaign: Campaign, task: Task, check: Check) -> Iterator[Line]:
-    """What each band would lead to."""
+    """A heading, and a line for each band of a check with its die faces and its outcomes."""
     yield Text("If the die shows", styles.STRONG)
     for band, low, high in task.die.bands(task.rules, task.rule, check):
         roll = Roll("check", low, "rolled", band, low, high, "", check)

@@ -31,7 +31,7 @@ from tracker.ui.widgets.table import Cell, Column, widest
 if TYPE_CHECKING:
     from tracker.actions import edits
 else:
-    # The first screen needs none of them.
+    # The edits are imported on first use, since the first screen needs none of them.
     edits = LazyModule("tracker.actions.edits")
 
 MOST_ENDED_JOBS = 500
@@ -41,7 +41,8 @@ CHECK = Column("Check", 14)
 LEAST_SPARE = 5
 LEAST_NAME = 16
 TIME_WIDTH = len(" 08:00")
-# The last are dropped first where the bar is short. A row's menu has Edit, but not Lines.
+# A short key bar drops the last of these keys first. Lines comes before Edit, since a row's menu
+# has Edit too.
 QUEUE_BAR = {
     "open": "Open",
     "new": "New",
@@ -82,7 +83,7 @@ class JobList(Listing[Job]):
         self.ended = False
         self.game = GameState(self.campaign)
         self.odds: dict[int, Odds] = {}
-        """For the jobs on or near the screen."""
+        """The odds of the jobs on or near the screen, by job number."""
 
     def load(self) -> tuple[Sequence[Job], Sequence[Column]]:
         campaign = self.campaign
@@ -145,8 +146,10 @@ class JobList(Listing[Job]):
         room = width - sum(each.width + 1 for each in (number, who, *middle)) - 2
         name = name._replace(width=min(name.width, max(LEAST_NAME, room - when)))
         last = Column("Ended" if self.ended else "Due", min(when, room - name.width))
-        checks = not self.ended and name.width + when + CHECK.width + 1 + LEAST_SPARE <= room
-        return [number, name, who, *[CHECK] * checks, *middle, last]
+        shows_check = not self.ended and name.width + when + CHECK.width + 1 + LEAST_SPARE <= room
+        if shows_check:
+            middle.insert(0, CHECK)
+        return [number, name, who, *middle, last]
 
     @property
     def future(self) -> Campaign:
@@ -167,16 +170,24 @@ class JobList(Listing[Job]):
         state = row.result or projection.standing(self.game, row)
         style = styles.BY_STATE.get(state, styles.PLAIN)
         if state == "blocked" and all(notice.job != row.number for notice in self.host.notices):
-            # It will start by itself.
+            # A blocked job without a notice will start by itself.
             style = styles.QUIET
         day, space, time = job_text.due(row, self.future, self.game.campaign).rpartition(" ")
         due = shortened(day, self.columns[-1].width - TIME_WIDTH) + space + time
         first = str(row.number), row.name, self.people(row)
         if not row.is_open:
             return *first, (progress, style), due
-        check, known = projection.current_check(self.game, row), self.odds.get(row.number)
-        chance = "no roll" if check is None else odds_text.in_brief(known, row) if known else ""
-        skill = [wording.check_in_brief(check) if check else ""] if CHECK in self.columns else []
+        check = projection.current_check(self.game, row)
+        known = self.odds.get(row.number)
+        if check is None:
+            chance = "no roll"
+        elif known:
+            chance = odds_text.in_brief(known, row)
+        else:
+            chance = ""
+        skill = []
+        if CHECK in self.columns:
+            skill.append(wording.check_in_brief(check) if check else "")
         usual = styles.QUIET if row.order.routine else styles.PLAIN
         cells: list[Cell] = [(text, usual) for text in (*first, *skill, chance)]
         cells.append((f" {progress}", usual if style == styles.PLAIN else style))
@@ -195,7 +206,10 @@ class JobList(Listing[Job]):
         self.compute_odds()
 
     def compute_odds(self) -> None:
-        """A page ahead each way too, so that scrolling paints the table once and not twice."""
+        """Work out in the background the odds of the jobs in view, and of a page above and below.
+
+        The extra pages let scrolling paint the table once and not twice.
+        """
         campaign, known, top = self.game.campaign, self.odds, self.scroll_offset.y
         near = self.rows[max(0, top - self.page) : top + 2 * self.page]
         jobs = [job for job in near if job.is_open and job.number not in known]
@@ -216,7 +230,9 @@ class JobList(Listing[Job]):
         due = job_text.due(row, self.future, self.campaign)
         if row.is_open and row.order.routine:
             return f"{row.label} · routine" + (f" until {due}" if due else "")
-        return row.label + (f" · {'due' if row.is_open else 'ended'} {due}" if due else "")
+        if not due:
+            return row.label
+        return f"{row.label} · {'due' if row.is_open else 'ended'} {due}"
 
     def facts(self, row: Job, room: int | None) -> list[Line]:
         known = self.odds.get(row.number)
@@ -250,12 +266,15 @@ class JobList(Listing[Job]):
         }.get(action, row.is_open)
 
     def reveal(self, number: int) -> bool:
-        """Put the cursor on a job, open or ended."""
+        """Show the open or ended list that has this job, and go to it.
+
+        Returns whether it was found.
+        """
         job = self.campaign.jobs.get(number)
         self.terms = {}
         self.pane.use(self).switch(ended=not (job and job.is_open))
         if not self.point_at(lambda row: row.number == number):
-            # It is older than the ended jobs that are listed.
+            # The job is older than the ended jobs that are listed.
             opened = self.host.opened
             found = self.host.read(lambda: [history.job(opened, number)[1]])
             self.fill([*self.rows, *found], self.columns)
@@ -345,7 +364,8 @@ class JobList(Listing[Job]):
     def swap_with(self, index: int) -> None:
         if not self.ended and 0 <= index < len(self.rows):
             queue = [job.number for job in self.campaign.open_jobs()]
-            number, position = self.chosen.number, queue.index(self.rows[index].number) + 1
+            number = self.chosen.number
+            position = queue.index(self.rows[index].number) + 1
             opened = self.host.opened
             self.host.attempt(lambda: edits.move_job(opened, number, position), self.say_if_passed)
 

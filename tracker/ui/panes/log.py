@@ -1,4 +1,4 @@
-"""Everything that happened."""
+"""The Log tab: the campaign's events, newest first."""
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
@@ -38,7 +38,7 @@ BAD_BANDS = ("bad_failure", "fumble")
 
 
 def mark_of(event: Event) -> tuple[str, Style]:
-    """A sign for a problem, or for work that went well."""
+    """The sign and style of an event's line: ! for a problem, ✓ for a job done, ◆ for a reminder."""
     if event.kind is EventKind.ENDED:
         sign = "✓" if event.result is Result.DONE else "!"
         return sign, styles.BY_STATE.get(event.result or "", styles.PLAIN)
@@ -112,7 +112,7 @@ class LogList(Listing[Event]):
         super().go_to(index)
 
     def when(self, row: Event) -> str:
-        """Only what differs from the line above. The top line in view has its whole date."""
+        """An event's date and time, with the parts that repeat the line above left blank."""
         context, shown = self.campaign.context, self.visible_rows
         above = next((one for one, below in pairwise(shown) if below is row), None)
         text = context.moment(row.at)
@@ -123,12 +123,14 @@ class LogList(Listing[Event]):
 
     def cells(self, row: Event) -> Sequence[Cell]:
         sign, style = mark_of(row)
-        routine = row.kind in (EventKind.STARTED, EventKind.PAID)
-        text = self.fitted_line(row), styles.QUIET if routine else style
+        is_minor = row.kind in (EventKind.STARTED, EventKind.PAID)
+        text = self.fitted_line(row), styles.QUIET if is_minor else style
         return (self.when(row), styles.QUIET), (sign, style), text
 
     def fitted_line(self, row: Event) -> str:
-        """Where the line is too long, the job's name is shortened first: the outcome is at the end."""
+        """An event's line, with the job's name shortened if needed so that the outcome stays in
+        view.
+        """
         text = wording.line(row)
         over = cell_len(text) - self.widths()[-1]
         if over <= 0 or not row.job:
@@ -141,13 +143,16 @@ class LogList(Listing[Event]):
 
     def facts(self, row: Event, room: int | None) -> list[Line]:
         by = "the GM" if row.by_gm else "the rules"
-        by += f", in an action by {row.account}" if row.account else ""
-        by += "; hidden from the players" if row.secret else ""
+        if row.account:
+            by += f", in an action by {row.account}"
+        if row.secret:
+            by += "; hidden from the players"
         picture = self.picture(row, min(WIDEST_PICTURE, self.detail_width(room)))
         gap = [""] if room is None or self.pane.wide else []
         lines: list[Line] = [prose(wording.line(row))]
         for part in (picture, wording.details(row), [Text(f"By {by}.", styles.QUIET)]):
-            lines += [*gap, *part] if part else []
+            if part:
+                lines += [*gap, *part]
         if gap and row.job:
             story = self.host.log_lines(history.LogFilter(job=row.job), RECENT_LINES)[::-1]
             heading = Text(f"History of #{row.job} {row.job_name}", styles.STRONG)
@@ -155,7 +160,10 @@ class LogList(Listing[Event]):
         return lines
 
     def picture(self, row: Event, width: int) -> list[Text]:
-        """A check's bands, unless the rules have changed so that they would not fit the roll."""
+        """The bar of bands for an event's check.
+
+        Empty if there is no check, or the rules have changed.
+        """
         roll = row.roll
         if not (roll and roll.check and roll.band and roll.purpose == "check"):
             return []

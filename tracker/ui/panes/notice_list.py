@@ -20,7 +20,7 @@ from tracker.ui.widgets.table import Cell, Column
 if TYPE_CHECKING:
     from tracker.actions import edits
 else:
-    # The first screen needs none of them.
+    # The edits are imported on first use, since the first screen needs none of them.
     edits = LazyModule("tracker.actions.edits")
 
 # Each kind's sign, its style, and what enter does.
@@ -42,7 +42,7 @@ NOTICE_STYLES = {
 
 
 class NoticeList(Listing[Notice]):
-    """What needs attention. Enter goes to each one's fix."""
+    """The list of what needs the GM's attention. Enter on a notice opens the way to fix it."""
 
     TITLE = "Needs attention"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -56,7 +56,8 @@ class NoticeList(Listing[Notice]):
         return notices, (Column("", 1), Column("", share=1))
 
     def identity(self, row: Notice) -> Hashable:
-        # While the GM is elsewhere all rows are alike, so the list stays on its most pressing.
+        # While another list has the focus, no row has an identity, so the cursor stays on the most
+        # urgent notice.
         return row._replace(text="") if self.pane.current is self else None
 
     def cells(self, row: Notice) -> Sequence[Cell]:

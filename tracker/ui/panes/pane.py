@@ -37,7 +37,7 @@ FILTER = key(
 
 
 class Listing(HasHost[PaneHost], PanelTable[Row]):
-    """A table of the campaign's. Its actions take no arguments: they work on `self.row`."""
+    """One of a tab's lists, with its own keys. Its actions work on the row under the cursor."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         key(
@@ -58,7 +58,7 @@ class Listing(HasHost[PaneHost], PanelTable[Row]):
         super().__init__()
         self.pane = pane
         self.terms: dict[str, str] = {}
-        """What the filter form holds."""
+        """The list's filter: the text in each field of the filter form."""
 
     @property
     def search(self) -> str:
@@ -71,7 +71,10 @@ class Listing(HasHost[PaneHost], PanelTable[Row]):
         raise NotImplementedError
 
     def facts(self, row: Row, room: int | None) -> list[Line]:
-        """The lines about a row. `room` is how many are worth giving, if there is a limit."""
+        """The lines of a row's detail.
+
+        `room` is the panel's height, or None in a dialog that scrolls.
+        """
         raise NotImplementedError
 
     def detail_width(self, room: int | None) -> int:
@@ -89,7 +92,7 @@ class Listing(HasHost[PaneHost], PanelTable[Row]):
         return True
 
     def select_job(self, number: int) -> None:
-        """A list of jobs puts its cursor on a new one."""
+        """Put the cursor on the job with this number. Only a list of jobs does anything here."""
 
     def select(self, record: Named) -> None:
         self.point_at(lambda row: self.identity(row) == record.id)
@@ -113,7 +116,8 @@ class Listing(HasHost[PaneHost], PanelTable[Row]):
         lines: list[Line] = []
         for event in events:
             text = wording.line(event)
-            text = wording.without_job(event, text) if about_one_job else text
+            if about_one_job:
+                text = wording.without_job(event, text)
             lines.append(stamped(self.campaign.context.moment(event.at), text))
             if sums and event.roll and event.roll.check:
                 lines.append(Text(f"    {wording.check_sum(event.roll.check)}", styles.QUIET))
@@ -187,7 +191,7 @@ class Detail(Panel):
 
 
 class Pane(HasHost[PaneHost], Vertical, inherit_bindings=False):
-    """A tab. Its docstring is what `?` says of it."""
+    """A tab: its lists and the current row's detail. A subclass's docstring is the tab's help."""
 
     LISTINGS: ClassVar[tuple[type[Listing[Any]], ...]]
 
@@ -208,7 +212,7 @@ class Pane(HasHost[PaneHost], Vertical, inherit_bindings=False):
 
     @property
     def list_width(self) -> int:
-        """Inside the border of a list that has its row to itself. Known before the layout is."""
+        """The inner width of a full-width list, worked out from the terminal's size before layout."""
         width = self.app.size.width
         return width - (width * 2 // 5 if self.wide else 0) - BORDER
 
@@ -219,12 +223,12 @@ class Pane(HasHost[PaneHost], Vertical, inherit_bindings=False):
 
     @property
     def purse(self) -> int:
-        """The purse that a form about money opens on."""
+        """The id of the purse that a form about money fills in when it is opened from this tab."""
         return PARTY
 
     @property
     def debt(self) -> Debt | None:
-        """The debt under the cursor, which giving offers to repay."""
+        """The debt under the cursor, if any. The Give form then opens as its repayment."""
         row = self.current.row
         return row if isinstance(row, Debt) else None
 
@@ -232,12 +236,12 @@ class Pane(HasHost[PaneHost], Vertical, inherit_bindings=False):
         return next(each for each in self.listings if isinstance(each, kind))
 
     def enter(self) -> None:
-        """The tab has been chosen."""
+        """Focus and redraw the tab, when the GM switches to it."""
         self.screen.set_focus(self.current)
         self.show()
 
     def step(self, by: int) -> None:
-        """To the next list that is shown, or the one before."""
+        """Move the focus to the tab's next visible list, or with -1 to the previous one."""
         shown = [each for each in self.listings if each.display or each is self.current]
         self.use(shown[(shown.index(self.current) + by) % len(shown)])
 
@@ -248,18 +252,18 @@ class Pane(HasHost[PaneHost], Vertical, inherit_bindings=False):
         return listing
 
     def show(self) -> None:
-        """The campaign has changed, or may have."""
+        """Reload each of the tab's lists from the campaign."""
         for listing in self.listings:
             listing.show()
 
     def show_projection(self) -> None:
-        """The app's due times and notices have caught up with the campaign."""
+        """Called when the app has new due times and notices, for a tab that shows them to redraw."""
 
     def select_purse(self, purse: int) -> None:
-        """A tab that lists purses puts its cursor on one."""
+        """Put the cursor on this purse. Only a tab that lists purses does anything here."""
 
     def follow_selection(self) -> None:
-        """The cursor has moved in a list that decides what the others show."""
+        """Called when the cursor moves in a list that decides what the tab's other panels show."""
 
     def show_detail(self) -> None:
         listing = self.current

@@ -26,8 +26,10 @@ from tracker.ui.widgets.lines import Line, Panel
 from tracker.ui.widgets.pictures import labelled
 from tracker.ui.widgets.table import Cell, Column, widest
 
-MOST_LEDGER_LINES, MOST_CHARTED = 200, 1000
-TIMES_SHOWN, LABEL_WIDTH = 3, 11
+MOST_LEDGER_LINES = 200
+MOST_CHARTED = 1000
+TIMES_SHOWN = 3
+LABEL_WIDTH = 11
 WIDEST_PURSE_LIST = 44
 
 
@@ -64,7 +66,7 @@ class ScheduleList(Listing[ScheduleEntry]):
         return (when, styles.QUIET), name, (amounts, style), repeat
 
     def name_of(self, row: ScheduleEntry) -> str:
-        return row.text + " (secret)" * self.campaign.is_secret_entry(row)
+        return f"{row.text} (secret)" if self.campaign.is_secret_entry(row) else row.text
 
     def facts(self, row: ScheduleEntry, room: int | None) -> list[Line]:
         _, _, amounts, repeat = self.texts(row)
@@ -188,7 +190,7 @@ class PursePane(Pane):
         self.purses.point_at(lambda row: row == purse)
 
     def uses_own_purses(self) -> bool:
-        """A purse that was lately emptied still has a ledger to read."""
+        """Whether to list the purses: a character has their own, or a recent ledger line names one."""
         if purse.has_own_purses(self.campaign):
             return True
         recent = self.host.log_lines(history.LogFilter(ledger=True), MOST_LEDGER_LINES)
@@ -231,12 +233,14 @@ class PursePane(Pane):
     def draw(self) -> None:
         width, height = self.app.size
         rows = max(2, min(height // 2 - 7, 16))
-        # The sentence, the axis and the dates. The lists stay where they are while it is computed.
+        # Three more rows hold the sentence, the axis and the dates. A fixed height keeps the lists
+        # in place while the chart is computed.
         self.chart.styles.min_height = self.purses.styles.height = rows + 3 + BORDER
         if self.purses.display:
             self.purses.styles.width = beside = min(width * 2 // 5, WIDEST_PURSE_LIST)
             # The sentence may take two lines in the narrower chart.
-            width, rows = width - beside, max(2, rows - 1)
+            width -= beside
+            rows = max(2, rows - 1)
         lines: list[Line] = ["Looking ahead…"]
         if self.found:
             campaign, past, ahead = self.found

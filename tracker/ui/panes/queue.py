@@ -14,7 +14,11 @@ from tracker.ui.widgets.lines import Panel, shortened
 from tracker.ui.widgets.pictures import labelled
 
 FRAME_ROWS = 4
-LEAST_JOBS, FIRST_JOBS, FIRST_NOTICES, DETAIL_ROWS, LEAST_LATEST = 4, 12, 3, 12, 5
+LEAST_JOBS = 4
+FIRST_JOBS = 12
+FIRST_NOTICES = 3
+DETAIL_ROWS = 12
+LEAST_LATEST = 5
 
 
 class QueuePane(Pane):
@@ -44,7 +48,7 @@ class QueuePane(Pane):
         if self.current is self.listings[1] and not self.current.rows:
             self.use(self.listings[0])
         self.divide_height()
-        # These two wait for the projection, and so come after the first screen.
+        # Next days and Latest wait for the projection, so that they don't delay the first screen.
         if self.days.display and self.host.future:
             from tracker.ui.panes import chart
 
@@ -82,7 +86,11 @@ class QueuePane(Pane):
         self.divide_height()
 
     def divide_height(self) -> None:
-        """A dozen jobs come first, then the notices. The jobs also take what nothing else needs."""
+        """Share the tab's height among its panels: a dozen jobs first, then the notices and the
+        rest.
+
+        The job list also takes any rows that are left.
+        """
         jobs, notices = self.listings
         room = self.app.size.height - FRAME_ROWS
         listed = BORDER + 1 + max(LEAST_JOBS, len(jobs.rows))
@@ -94,12 +102,15 @@ class QueuePane(Pane):
             wanted = max(DETAIL_ROWS, room // 3) if self.current.rows else 0
             set_height(self.detail, min(spare, wanted), BORDER + 2)
         else:
-            self.detail.display, self.detail.styles.height = True, None
-            crew, other = len(self.campaign.crew()), BORDER + 1 + bool(self.campaign.timed)
+            self.detail.display = True
+            self.detail.styles.height = None
+            crew = len(self.campaign.crew())
+            mark_rows = 1 if self.campaign.timed else 0
+            other = BORDER + 1 + mark_rows
             further_jobs = max(0, listed - BORDER - 1 - FIRST_JOBS)
             left = spare - further_jobs
-            spaced = left >= other + 2 * crew + LEAST_LATEST
-            days = min(other + crew * (1 + spaced), max(left, spare * 2 // 3))
+            rows_each = 2 if left >= other + 2 * crew + LEAST_LATEST else 1
+            days = min(other + crew * rows_each, max(left, spare * 2 // 3))
             self.days_rows = days - BORDER if crew and days > other else 0
             self.latest_rows = left - days - BORDER if left - days >= LEAST_LATEST else 0
         set_height(self.days, self.days_rows + BORDER, BORDER + 1)
@@ -107,8 +118,12 @@ class QueuePane(Pane):
 
 
 def set_height(panel: Widget, rows: int, least: int) -> int:
-    """Gives the rows taken. With fewer than `least` the panel is hidden."""
+    """Set a panel's height, or hide it if `rows` is under `least`.
+
+    Returns the rows that it takes.
+    """
     panel.display = rows >= least
-    if panel.display:
-        panel.styles.height = rows
-    return rows * panel.display
+    if not panel.display:
+        return 0
+    panel.styles.height = rows
+    return rows

@@ -41,7 +41,8 @@ class RuleList(Listing[PlainRule]):
         found = rule_text.plain_rules(self.campaign.house_rules, self.search)
         for _, (first, *rest) in groupby(found, lambda row: row.topic):
             rows += [first._replace(name=""), first, *rest]
-        self.heading, self.empty = self.filtered(self.TITLE), "No rule matches."
+        self.heading = self.filtered(self.TITLE)
+        self.empty = "No rule matches."
         names = widest("", [f"  {row.name} " for row in rows], self.pane.list_width * 2 // 5)
         return rows, (names, Column("", share=1), Column("", len("house rule ")))
 
@@ -49,7 +50,7 @@ class RuleList(Listing[PlainRule]):
         return row.topic if is_heading(row) else row.rule.key
 
     def go_to(self, index: int) -> None:
-        """The cursor passes over the topics' headings."""
+        """Move the cursor to the rule at `index`, or past a topic's heading to the nearest rule."""
         index = max(1, min(index, len(self.rows) - 1))
         if self.rows and is_heading(self.rows[index]):
             index += -1 if index < self.cursor else 1
@@ -60,31 +61,38 @@ class RuleList(Listing[PlainRule]):
             return [(row.topic, styles.ACCENT + styles.STRONG)]
         if row.rule.house:
             return f"  {row.name}", (row.value, styles.WARNING), ("house rule", styles.WARNING)
-        return f"  {row.name}", row.value, ("ruling" * row.rule.ruling, styles.QUIET)
+        return f"  {row.name}", row.value, ("ruling" if row.rule.ruling else "", styles.QUIET)
 
     def name_of(self, row: PlainRule) -> str:
         return row.name
 
     def facts(self, row: PlainRule, room: int | None) -> list[Line]:
-        rule, roomy = row.rule, room is None or self.pane.wide
+        rule = row.rule
+        roomy = room is None or self.pane.wide
         default = row.default or "none: this campaign added it"
         values = [labelled("Default", default, LABEL_WIDTH), labelled("Key", rule.key, LABEL_WIDTH)]
         if rule.house:
             mark = Text(f"A house rule. {key_for('rule.remove')} takes it away.", styles.WARNING)
         else:
-            mark = Text(RULING * rule.ruling, styles.QUIET, justify="left")
+            mark = Text(RULING if rule.ruling else "", styles.QUIET, justify="left")
         parts: list[Line] = [labelled(*part, LABEL_WIDTH) for part in rule_text.parts(rule)]
         if parts and not rule.default and not roomy:
             # A row of the GM's own has no note or default, so its parts get the room.
             return parts
+        note = rule_text.explanation(rule)
         sections: list[list[Line]] = [
             [Text(row.value, styles.STRONG)] if roomy else [],
-            [prose(note)] if (note := rule_text.explanation(rule)) else [],
+            [prose(note)] if note else [],
             [*values],
             [mark] if mark else [],
             parts if roomy else [],
         ]
-        return [line for each in sections if each for line in (*[""] * roomy, *each)][roomy:]
+        lines: list[Line] = []
+        for section in filter(None, sections):
+            if lines and roomy:
+                lines.append("")
+            lines += section
+        return lines
 
     def in_menu(self, row: PlainRule, action: str) -> bool:
         return row.rule.house or action != "remove"

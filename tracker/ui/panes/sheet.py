@@ -25,7 +25,7 @@ LEAST_HISTORY = 2
 
 
 def fact_lines(facts: list[tuple[str, Line]]) -> list[Line]:
-    """A label that repeats is shown once."""
+    """A labelled line for each fact. A label that repeats the one above is left blank."""
     above = ["", *(label for label, _ in facts)]
     return [
         labelled("" if label == last else label, value, LABEL_WIDTH)
@@ -46,7 +46,9 @@ class SheetListing(Listing[Row]):
         return self.host.log_lines(self.log_filter(row), most)
 
     def past(self, row: Row, most: int) -> list[Line]:
-        """Newest first, so that what is cut off is the oldest."""
+        """The latest log lines about a row, newest first, so that a short panel cuts off the
+        oldest.
+        """
         events = self.events(row, most)[::-1]
         moment = self.campaign.context.moment
         lines: list[Line] = [labelled(f"{moment(each.at)} ", wording.line(each)) for each in events]
@@ -58,14 +60,16 @@ class SheetListing(Listing[Row]):
         if room and len(sections[-1]) > 1 and sum(map(len, sections[:-1])) == room - 1:
             # A heading doesn't stand alone on the last line.
             sections[-1] = ["", *sections[-1]]
-        lines = [line for each in sections for line in (*each, *[""] * spaced)]
+        gap = [""] if spaced else []
+        lines = [line for each in sections for line in (*each, *gap)]
         left = RECENT_LINES if room is None else room - len(lines) - 1
         if left > 0 and (room is None or not self.pane.has_history_panel):
             return [*lines, Text("History", styles.STRONG), *self.past(row, left)]
-        return lines[: len(lines) - spaced]
+        return lines[: len(lines) - len(gap)]
 
     def job_lines(self, jobs: list[Job], hint: str, who: int = 0) -> list[Line]:
-        game, facts = GameState(self.campaign), list[tuple[str, Line]]()
+        game = GameState(self.campaign)
+        facts: list[tuple[str, Line]] = []
         for job in jobs[:MOST_JOBS]:
             state = job_text.progress(game, job, who), styles.QUIET
             others = [self.campaign.name_of(id) for id in job.order.people if id != who]
@@ -78,7 +82,7 @@ class SheetListing(Listing[Row]):
 
 
 class SheetPane(Pane):
-    """The first list is as tall as its rows. On a wide screen the row's history fills the space under it."""
+    """A tab whose detail is a record's sheet. A wide screen also has the record's history."""
 
     DEFAULT_CSS = """
     SheetPane > Listing { height: auto; min-height: 4; max-height: 55%; }
@@ -98,7 +102,8 @@ class SheetPane(Pane):
 
     def show_detail(self) -> None:
         super().show_detail()
-        self.past.display, listing = self.has_history_panel, self.current
+        self.past.display = self.has_history_panel
+        listing = self.current
         if not self.past.display or not isinstance(listing, SheetListing):
             return
         if listing.row is None:

@@ -53,7 +53,10 @@ class SkillRow(NamedTuple):
 
 
 class RatingScale(NamedTuple):
-    """A bar with a mark at each threshold. The cell after a mark fills once it is reached."""
+    """The scale of a Rating's bar, which has a mark at each threshold in the rules.
+
+    The cell after a mark is filled once the Rating reaches that threshold.
+    """
 
     marks: list[int]
     points_per_cell: int
@@ -73,7 +76,8 @@ class RatingScale(NamedTuple):
         return bar
 
     def heading(self) -> str:
-        text, x = "", -1
+        text = ""
+        x = -1
         for number, (mark, part) in enumerate(zip(self.marks, self.parts(), strict=False)):
             x += len(part) + 1
             label = f"{mark - 1}│{mark}" if number == 0 else f"│{mark}"
@@ -86,11 +90,12 @@ def rating_of(rules: D100Rules, name: str, skill: D100Skill, focus: str) -> tupl
     if focus in skill.specialities:
         return skill.specialities[focus], "Speciality"
     rating = sum(d100.own_terms(rules, name, skill, focus).values())
-    return rating, f"Specific, {skill.specifics[focus]:+}" if focus else ""
+    kind = f"Specific, {skill.specifics[focus]:+}" if focus else ""
+    return rating, kind
 
 
 def next_step(rules: Rules, row: SkillRow, skill: Skill, kind: str = "") -> Text:
-    """Marked where it waits for the GM."""
+    """The text in a skill's Next step column, with a sign if the GM can act on it now."""
     if row.focus in progression.affordable(rules, skill):
         return Text.assemble((f"{AFFORDABLE} can buy a point", styles.GOOD))
     if row.focus:
@@ -104,7 +109,7 @@ def next_step(rules: Rules, row: SkillRow, skill: Skill, kind: str = "") -> Text
 
 
 def point_lines(campaign: Campaign, row: SkillRow, skill: D100Skill, width: int) -> list[Line]:
-    """The experience, and each point that it could buy, with its cost and the odds."""
+    """The lines for a skill's experience, the cost and odds of each next point, and any teachers."""
     rules, task = campaign.rules, typical_job(campaign, *row).order.task
     facts: list[tuple[str, Line]] = [("Experience", Text(f"{skill.xp:,}", styles.STRONG))]
     names = max(map(cell_len, ("base", *skill.focuses)))
@@ -114,7 +119,7 @@ def point_lines(campaign: Campaign, row: SkillRow, skill: D100Skill, width: int)
         if progression.room(rules.d100, skill, focus) == 0:
             line.append(" is at the self-taught cap", styles.WARNING)
         else:
-            short = f", {cost - skill.xp} short" * (cost > skill.xp)
+            short = f", {cost - skill.xp} short" if cost > skill.xp else ""
             line.append(f" {now:>2} → {now + 1:<2}  ")
             line.append(f"costs {cost}{short}", styles.QUIET if short else styles.GOOD)
             odds = f"{task} {point_odds(campaign, row.who, row.skill, focus)}"
@@ -136,12 +141,14 @@ def skill_lines(rules: D100Rules, skills: dict[str, Skill], width: int) -> list[
     rows: list[tuple[str, str, float, str]] = []
     for name, skill in skills.items():
         if isinstance(skill, D20Skill):
-            ranks = f"{skill.ranks} rank{'s' * (skill.ranks != 1)}" if skill.ranks else ""
+            noun = "rank" if skill.ranks == 1 else "ranks"
+            ranks = f"{skill.ranks} {noun}" if skill.ranks else ""
             rows.append((title(name), skill.score_text, skill.score / FULL_BONUS, ranks))
             continue
         for focus in ("", *skill.focuses):
             rating, kind = rating_of(rules, name, skill, focus)
-            kind = kind or ("self-taught" if skill.is_self_taught else "")
+            if skill.is_self_taught and not kind:
+                kind = "self-taught"
             rows.append((f"  {focus}" if focus else title(name), str(rating), rating / 100, kind))
     names = max(LABEL_WIDTH, min(width // 3, max((cell_len(r[0]) + 1 for r in rows), default=0)))
     cells = max(5, min(LONGEST_BAR, width - names - len(" 100  Specific, +10")))
@@ -157,20 +164,23 @@ def skill_lines(rules: D100Rules, skills: dict[str, Skill], width: int) -> list[
 
 
 def typical_roll(campaign: Campaign, row: SkillRow, width: int) -> list[Line]:
-    """What the skill means at the table: the bands of a usual job."""
+    """The lines that show a typical job's check with this skill: its sum and its bar of bands."""
     job = typical_job(campaign, *row)
     if (check := projection.current_check(GameState(campaign), job)) is None:
         return []
     heading = f"A typical {title(row.skill)} {spoken(job.order.task)}"
-    heading += f" in {row.focus}" * bool(row.focus)
+    if row.focus:
+        heading += f" in {row.focus}"
     picture = band_bar(task_of(campaign, job), check, min(width, WIDEST_PICTURE))
     return [Text(heading, styles.STRONG), check_sum(check), *picture]
 
 
 def open_steps(rules: Rules, row: SkillRow, skill: Skill) -> dict[str, str]:
-    """The actions that this skill allows now, each in a few words."""
+    """A short label for each action that the skill allows now, by the action's name."""
     capped = progression.at_cap(rules.d100, skill)
-    lesson = f"Queue {progression.lesson_for(skill)}" + ", to lift the cap" * capped
+    lesson = f"Queue {progression.lesson_for(skill)}"
+    if capped:
+        lesson += ", to lift the cap"
     steps = {("raise", "Add points for free"): not capped, ("new_job", lesson): True}
     if isinstance(skill, D100Skill):
         trade = f"Trade {rules.d100.speciality_costs} points for a Speciality"
@@ -186,7 +196,7 @@ def open_steps(rules: Rules, row: SkillRow, skill: Skill) -> dict[str, str]:
 
 
 def step_lines(steps: dict[str, str], width: int) -> list[Line]:
-    """With their keys, as many to a line as fit."""
+    """The "You can" lines: each allowed step with its key, as many to a line as fit."""
     lines = [Text()]
     for action, text in steps.items():
         step = Text.assemble((key_for(f"skill.{action}"), styles.KEY), f" {text}  ")
@@ -214,7 +224,8 @@ class SkillList(SheetListing[SkillRow]):
     was_on_d20 = False
 
     def load(self) -> tuple[Sequence[SkillRow], Sequence[Column]]:
-        rows, rules = [], self.campaign.rules.d100
+        rows = []
+        rules = self.campaign.rules.d100
         for character in self.campaign.crew():
             for name, skill in character.skills.items():
                 rows += [SkillRow(character.id, name, focus) for focus in ("", *skill.focuses)]
@@ -222,9 +233,13 @@ class SkillList(SheetListing[SkillRow]):
         marks = {rules.self_taught_cap + 1, rules.notice_from, rules.expert_from}
         width = self.pane.list_width
         on_bar = sorted(mark for mark in marks if 1 < mark < TOP_OF_BAR)
-        self.scale = RatingScale(
-            on_bar, points_per_cell=7 if width < 86 else 5 if width < 110 else 2
-        )
+        if width < 86:
+            points_per_cell = 7
+        elif width < 110:
+            points_per_cell = 5
+        else:
+            points_per_cell = 2
+        self.scale = RatingScale(on_bar, points_per_cell)
         hint = f"Nobody has a skill yet. {key_for('skill.new')} adds one."
         self.empty = "No skill matches." if self.search else hint
         self.heading = self.filtered(self.TITLE)

@@ -20,12 +20,12 @@ from tracker.ui.widgets.lines import Line
 from tracker.ui.widgets.table import Cell, Column, widest
 
 SHARE = 2 / 3
-"""Of the row that it shares with the tools."""
+"""The stock list's share of the width, beside the list of tools."""
 NEEDED, PRICE = map(stock_text.STOCK_HEADS.index, ("Needed", "Price"))
 
 
 def spaced(cells: Sequence[str]) -> list[str]:
-    """Keeps the count and the need apart, since both are numbers."""
+    """A stock row's cells with a space before Needed, to set it apart from the count beside it."""
     return [f" {text}" if n == NEEDED else text for n, text in enumerate(cells)]
 
 
@@ -47,10 +47,8 @@ class StockList(SheetListing[Supply]):
         self.heading = self.filtered(self.TITLE) if self.search or not rows else None
         if not rows:
             return rows, [Column("", share=1)]
-        cells, room = (
-            [spaced(stock_text.supply_cells(self.campaign, each)) for each in rows],
-            int(self.pane.list_width * SHARE),
-        )
+        cells = [spaced(stock_text.supply_cells(self.campaign, each)) for each in rows]
+        room = int(self.pane.list_width * SHARE)
         columns = [
             widest(head, [each[n] for each in cells], room // 3, right=head in ("Count", "Price"))
             for n, head in enumerate(spaced(stock_text.STOCK_HEADS))
@@ -75,9 +73,9 @@ class StockList(SheetListing[Supply]):
 
     def sections(self, row: Supply, width: int) -> list[list[Line]]:
         campaign, stock, id = self.campaign, row.stock, row.stock.id
-        count = Text(
-            f"{stock.count:,}" + f", at {stock.price or 0:,} cr each" * (stock.price is not None)
-        )
+        count = Text(f"{stock.count:,}")
+        if stock.price is not None:
+            count.append(f", at {stock.price:,} cr each")
         if row.missing:
             short = f"  ! {row.missing:,} short: {key_for('stock.buy')} buys them"
             count.append(short, styles.WARNING)

@@ -1,4 +1,4 @@
-"""The coming days."""
+"""The Timeline tab: each character's jobs over the coming days, and the reminders."""
 
 from collections.abc import Hashable, Sequence
 from math import ceil

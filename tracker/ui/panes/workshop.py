@@ -30,10 +30,10 @@ from tracker.ui.widgets.table import Cell, Column, widest
 GROUP_ACTIONS = ("hit_points", "repairs", "forecast")
 LONGEST_BAR = 24
 FRAME_ROWS = 4
-"""The title, the tabs, the message and the key bar."""
+"""The screen rows taken by the title, the tabs, the message and the key bar."""
 LEAST_PANEL_ROWS = 4
 STORES_SHARE, DETAIL_SHARE = 0.3, 0.22
-"""Of the pane's height: the most for the tools and the stock, and the least for the detail."""
+"""Shares of the pane's height: the most for the tools and stock, and the least for the detail."""
 
 
 class Group(NamedTuple):
@@ -68,7 +68,8 @@ class ItemList(SheetListing[ItemOrGroup]):
     on_group = False
 
     def load(self) -> tuple[Sequence[ItemOrGroup], Sequence[Column]]:
-        rules, rows = self.campaign.rules, list[ItemOrGroup]()
+        rules = self.campaign.rules
+        rows: list[ItemOrGroup] = []
 
         def wanted(item: Item) -> bool:
             state = item.state(rules)
@@ -80,7 +81,8 @@ class ItemList(SheetListing[ItemOrGroup]):
         rows += (item for item in self.campaign.items.values() if not item.group and wanted(item))
         hint = f"No items yet. {key_for('item.new')} adds one, or paste a spreadsheet's cells."
         self.empty = "No item matches." if self.search else hint
-        self.heading, width = self.filtered(self.TITLE), self.pane.list_width
+        self.heading = self.filtered(self.TITLE)
+        width = self.pane.list_width
         self.bar_width = min(LONGEST_BAR, width // 6)
         return rows, (
             widest("Item", [f"{indented(row)} " for row in rows], width // 3),
@@ -96,7 +98,7 @@ class ItemList(SheetListing[ItemOrGroup]):
         return items_of(row)
 
     def style_of(self, row: ItemOrGroup) -> Style:
-        """A group's is that of its worst part."""
+        """The style for an item's state or, for a group, for the state of its most damaged item."""
         worst = min(items_of(row), key=lambda item: item.hp / item.max_hp)
         return styles.BY_STATE.get(worst.state(self.campaign.rules), styles.PLAIN)
 
@@ -116,7 +118,8 @@ class ItemList(SheetListing[ItemOrGroup]):
         if isinstance(row, Item):
             state.append("".join(f", {each}" for each in row.conditions))
             if faults := record_text.faults_text(row):
-                state.append(f"  ! {faults} fault{'s' * (len(row.faults) > 1)}", styles.WARNING)
+                noun = "faults" if len(row.faults) > 1 else "fault"
+                state.append(f"  ! {faults} {noun}", styles.WARNING)
         name = indented(row), styles.STRONG if isinstance(row, Group) else styles.PLAIN
         return name, self.hp_bar(row, self.bar_width), f"{row.hp}/{row.max_hp} ", state
 
@@ -159,14 +162,18 @@ class ItemList(SheetListing[ItemOrGroup]):
 
     @property
     def group(self) -> Group:
-        """An item that is part of nothing counts as a group of one."""
+        """The group under the cursor, or the current item's.
+
+        An ungrouped item is a group of one.
+        """
         row = self.chosen
         if isinstance(row, Group):
             return row
         return Group(row.group or row.name, self.campaign.groups().get(row.group, [row]))
 
     def with_item(self, form: Callable[[PaneHost, Item], object]) -> None:
-        if isinstance(row := self.chosen, Item):
+        row = self.chosen
+        if isinstance(row, Item):
             form(self.host, row)
         else:
             self.host.say(f"{row.name} is a group. Choose one of its items.", problem=True)
@@ -197,7 +204,8 @@ class ItemList(SheetListing[ItemOrGroup]):
         forms.groups.queue_repairs(self.host, *self.group)
 
     def action_forecast(self) -> None:
-        if isinstance(row := self.chosen, Item) and not row.group:
+        row = self.chosen
+        if isinstance(row, Item) and not row.group:
             advice = f"{key_for('item.edit')} sets what it is part of."
             self.host.say(f"{row.name} is in no group. {advice}", problem=True)
         else:
@@ -265,7 +273,7 @@ class WorkshopPane(SheetPane):
     """
 
     def show(self) -> None:
-        """The tools and the stock are only as tall as their rows, and the items get the rest."""
+        """Reload and size the lists. Tools and stock fit their rows, and the items get the rest."""
         super().show()
         items, *stores = self.listings
         height = self.app.size.height - FRAME_ROWS
@@ -276,6 +284,6 @@ class WorkshopPane(SheetPane):
         items.styles.max_height = max(LEAST_PANEL_ROWS, height - taken - detail)
 
     def compose(self) -> ComposeResult:
-        """The lists after the first share one row."""
+        """The tab's panels, with the tools and the stock side by side under the items."""
         items, *stores = self.listings
         yield from (items, Horizontal(*stores, id="stores"), self.past, self.detail)

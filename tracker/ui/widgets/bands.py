@@ -30,13 +30,15 @@ def band_bar(task: Task, check: Check, width: int, die: int | None = None) -> li
     if not bands or width < len(bands):
         return []
     per_face = width // check.sides
-    width = per_face * check.sides or width
+    if per_face:
+        width = per_face * check.sides
     sizes = [max(1, round((high - low + 1) * width / check.sides)) for _, low, high in bands]
     while excess := sum(sizes) - width:
         sizes[sizes.index(max(sizes))] -= 1 if excess > 0 else -1
     bar, names = Text(no_wrap=True), Text(no_wrap=True)
     for (band, low, high), size in zip(bands, sizes, strict=True):
-        (sign, style), count = BAND_LOOKS[band], high - low + 1
+        sign, style = BAND_LOOKS[band]
+        count = high - low + 1
         # Where there is room, the faces of a small die stand apart and can be counted.
         cells = (sign * (per_face - 1) + " ") * count if per_face > 1 else sign * size
         if die is not None and low <= die <= high:

@@ -28,13 +28,13 @@ class Editor(Input):
         # A blinking cursor would keep sending bytes over an idle connection.
         self.cursor_blink = False
         self.take_paste: Callable[[str], bool] = lambda _: False
-        """Sees each paste first, and says whether it has used the paste."""
+        """A hook that gets each paste first, and returns True to keep it out of the editor."""
 
     def validate_value(self, value: str) -> str:
         return UNSAFE.sub("", value)
 
     def on_paste(self, event: events.Paste) -> None:
-        """Keep all of a paste of several lines, where the default keeps the first."""
+        """Insert pasted text as one line. Textual's own handler would keep only its first line."""
         event.prevent_default()
         event.stop()
         if not self.take_paste(event.text):

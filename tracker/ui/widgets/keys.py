@@ -18,16 +18,16 @@ from tracker.ui.widgets import styles
 NAMES = {"escape": "esc", "slash": "/", "plus": "+", "minus": "-", "left": "←", "right": "→"}
 GAP = 2
 DEFAULT_KEYS: dict[str, str] = {}
-"""By action id, for the classes that have been imported."""
+"""Each action's default keys, by action id, for the classes that have been imported so far."""
 USER_KEYS: dict[str, str] = {}
-"""Those that the preferences change."""
+"""The keys that the user's preferences set in place of the defaults, by action id."""
 
 
 class KeyHint(NamedTuple):
     name: str
     label: str
     key: str = ""
-    """What a click presses."""
+    """Textual's name for the key that a click on this hint presses."""
     current: bool = False
 
     @property
@@ -42,14 +42,13 @@ def key(
     tooltip: str = "",
     *,
     show: bool = False,
-    id: str | None = None,
 ) -> Binding:
-    """`show` puts it in the key bar; with no label it is left out of help too. With the `id` of
-    another class's action, it follows when that is remapped.
+    """Declare a key's binding.
 
-    Every binding has priority, which makes Textual act on it before it reads the next key.
+    `show` puts the key in the key bar, and a key with no label is left out of help. Every binding
+    has priority, which makes Textual act on it before it reads the next key.
     """
-    return Binding(keys, action, label, show=show, tooltip=tooltip, id=id, priority=True)
+    return Binding(keys, action, label, show=show, tooltip=tooltip, priority=True)
 
 
 def name_keys(owner: type, prefix: str = "") -> None:
@@ -59,14 +58,19 @@ def name_keys(owner: type, prefix: str = "") -> None:
         if binding.description and binding.key != "enter":
             action = "_".join(re.findall(r"\w+", binding.action.removeprefix("app.")))
             id = f"{prefix}.{action}" if prefix else action
-            bindings[index], DEFAULT_KEYS[id] = replace(binding, id=id), binding.key
+            bindings[index] = replace(binding, id=id)
+            DEFAULT_KEYS[id] = binding.key
 
 
 def shown(keys: str) -> str:
-    """The first of some keys, as it is written on the keyboard."""
+    """The first of a binding's comma-separated keys as a user would write it: "/" for "slash"."""
     first = keys.split(",")[0]
     character = key_to_character(first) or ""
-    return NAMES.get(first) or (character if character.isprintable() else "").strip() or first
+    if first in NAMES:
+        return NAMES[first]
+    if character.isprintable() and character.strip():
+        return character
+    return first
 
 
 def key_name(binding: Binding) -> str:
@@ -74,12 +78,12 @@ def key_name(binding: Binding) -> str:
 
 
 def key_for(id: str) -> str:
-    """An action's key, for a hint: `advance`, or `job.new` for JobList's `new`."""
+    """The user's key for an action id such as `advance` or `job.new`, as it is shown in messages."""
     return shown(USER_KEYS.get(id) or DEFAULT_KEYS[id])
 
 
 def own_bindings(owner: type) -> list[Binding]:
-    """What `key` declared for a class and its bases. A subclass's overrides its base's."""
+    """The bindings that `key` declared for a class and its bases. A subclass's wins for a key."""
     found: dict[str, Binding] = {}
     for each in owner.__mro__:
         for binding in vars(each).get("BINDINGS", ()):
@@ -89,7 +93,7 @@ def own_bindings(owner: type) -> list[Binding]:
 
 
 def declared_keys(owner: type) -> list[Binding]:
-    """The labelled keys of a class and its bases, as the user has them."""
+    """The labelled bindings of a class and its bases, with the user's remapped keys applied."""
     labelled = (each for each in own_bindings(owner) if each.description)
     return [replace(each, key=USER_KEYS.get(each.id or "", each.key)) for each in labelled]
 
@@ -103,7 +107,7 @@ def numbered(tabs: Sequence[str], current: int) -> list[KeyHint]:
 
 
 class KeyBar(Widget):
-    """One line of labelled keys that can be clicked. The tabs are one too."""
+    """One line of labelled keys that can be clicked. The row of tabs is also a KeyBar."""
 
     ALLOW_SELECT = False
     DEFAULT_CSS = "KeyBar { height: 1; }"
@@ -111,7 +115,7 @@ class KeyBar(Widget):
     def __init__(
         self, hints: Sequence[KeyHint] = (), *, keep: int = 0, id: str | None = None
     ) -> None:
-        """Where there is no room for all, the last `keep` stay and those before them are dropped."""
+        """If the hints don't all fit, the last `keep` stay, and those just before them are dropped."""
         super().__init__(id=id)
         self.hints, self.keep = list(hints), keep
 
@@ -130,14 +134,16 @@ class KeyBar(Widget):
         while 0 < self.keep < len(hints) and not fits():
             del hints[-self.keep - 1]
         gap = GAP if fits() else 1
-        found, x = [], 0
+        found = []
+        x = 0
         for hint in hints:
             found.append((x, hint))
             x += hint.width + gap
         return found
 
     def render_line(self, y: int) -> Strip:
-        segments, end = [], 0
+        segments = []
+        end = 0
         for x, hint in self.placed():
             chosen = styles.CURSOR + styles.KEY if hint.current else None
             segments += [

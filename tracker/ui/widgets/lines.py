@@ -12,6 +12,7 @@ from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
+from tracker.engine.english import printable
 from tracker.ui.widgets import styles
 
 Line = str | Text
@@ -25,7 +26,7 @@ class Hanging(Text):
 
 
 def fit(text: str, width: int, *, right: bool = False) -> str:
-    """Exactly so many cells wide, with an ellipsis where it is cut."""
+    """The text padded or cut to exactly `width` cells, with an ellipsis where it is cut."""
     spare = width - cell_len(text)
     if spare < 0:
         return set_cell_size(text, width - 1) + "…" if width > 0 else ""
@@ -37,7 +38,7 @@ def shortened(text: str, most: int) -> str:
 
 
 def prose(text: str) -> Text:
-    """A paragraph. Any other line that wraps is indented, like an entry in a list."""
+    """Text that wraps as a paragraph, without the hanging indent that `Lines` gives other lines."""
     return Text(text, justify="left")
 
 
@@ -45,11 +46,9 @@ def stamped(when: str, text: str, style: Style = styles.PLAIN) -> Text:
     return Text.assemble((when, styles.QUIET), "  ", (text, style))
 
 
-def rule(title: str, width: int) -> list[Segment]:
-    """A dividing line with a title in it."""
-    label = f" {shortened(title, width - 4)} " if title else ""
-    tail = "─" * (width - 1 - cell_len(label))
-    return [Segment("─", styles.QUIET), Segment(label, styles.STRONG), Segment(tail, styles.QUIET)]
+def one_line(text: str) -> str:
+    """The text with its white space as single spaces, made safe to print."""
+    return printable(" ".join(text.split()))
 
 
 class Lines(Widget):
@@ -60,18 +59,19 @@ class Lines(Widget):
         self,
         lines: Iterable[Line] = (),
         *,
-        title: str | None = None,
         more: str = "…",
         id: str | None = None,
     ) -> None:
-        """`more` takes the last row when the lines don't fit."""
+        """`more` is the text that replaces the last row when the lines don't fit."""
         super().__init__(id=id)
-        self.lines, self.title, self.more = list(lines), title, more
+        self.lines = list(lines)
+        self.more = more
         self.wrapped: tuple[int, list[Strip]] | None = None
 
-    def set(self, lines: Iterable[Line], title: str | None = None) -> None:
+    def set(self, lines: Iterable[Line]) -> None:
         old = self.wrapped
-        self.lines, self.title, self.wrapped = list(lines), title, None
+        self.lines = list(lines)
+        self.wrapped = None
         # A widget on a tab that was hidden has no size yet, so it can't tell which rows changed.
         if old is None or not self.size.height:
             self.refresh(layout=True)
@@ -86,7 +86,7 @@ class Lines(Widget):
 
     def strips(self, width: int) -> list[Strip]:
         if self.wrapped is None or self.wrapped[0] != width:
-            found = [] if self.title is None else [Strip(rule(self.title, width))]
+            found: list[Strip] = []
             for line in self.lines:
                 found += self.wrap(Text(line) if isinstance(line, str) else line, width)
             self.wrapped = width, found
@@ -103,7 +103,8 @@ class Lines(Widget):
             parts = text[text.indent :].wrap(console, width - text.indent)
             rows = (margin + part for margin, part in zip(margins, parts, strict=False))
             return [Strip(Segment.apply_style(row.render(console), style)) for row in rows]
-        strips, indent = [], 0 if text.justify else HANGING_INDENT
+        strips = []
+        indent = 0 if text.justify else HANGING_INDENT
         for number, part in enumerate(text.wrap(console, width - indent)):
             margin = Segment(" " * indent if number else "")
             strips.append(Strip([margin, *Segment.apply_style(part.render(console), style)]))
@@ -152,7 +153,7 @@ class Panel(Lines):
         self.note_overflow()
 
     def note_overflow(self) -> None:
-        """`more` goes in the lower border, where it takes no row."""
+        """Show the text `more` in the panel's lower border if its lines don't all fit."""
         width, height = self.size
         cut = height and len(self.strips(width)) > height and not self.styles.is_auto_height
         if bool(cut) != bool(self.border_subtitle):
@@ -163,6 +164,15 @@ class Panel(Lines):
 
 
 def set_title(box: Widget, title: str) -> None:
-    """As text and not markup, and with no repaint if it is the same."""
+    """Set a widget's border title as plain text, not markup.
+
+    An unchanged title is not repainted.
+    """
     if (box.border_title or "") != Content(title).markup:
         box.border_title = Content(title) if title else None
+
+
+def set_subtitle(box: Widget, text: str) -> None:
+    """Set the plain text in a widget's lower border. An unchanged text is not repainted."""
+    if (box.border_subtitle or "") != Content(text).markup:
+        box.border_subtitle = Content(text) if text else None

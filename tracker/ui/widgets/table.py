@@ -9,30 +9,29 @@ from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.binding import BindingType
-from textual.content import Content
 from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.keys import key
-from tracker.ui.widgets.lines import fit, rule, set_title
+from tracker.ui.widgets.lines import fit, set_subtitle, set_title
 
 Row = TypeVar("Row")
 Cell = str | tuple[str, Style] | Text
 UNLIMITED = 10**9
 WIDE_FROM = 120
-"""From this many columns the detail stands beside the lists."""
+"""The terminal width from which a tab's detail is beside its lists and not under them."""
 
 
 class Column(NamedTuple):
     title: str
     width: int = 0
     share: int = 0
-    """Its part of the width that is left over."""
+    """The column's weight when the table's spare width is shared out."""
     right: bool = False
     most: int = UNLIMITED
-    """So that on a wide screen the next column is not far away."""
+    """The column's greatest width, which keeps the next column near on a wide screen."""
 
 
 def widest(title: str, texts: Sequence[str], most: int, *, right: bool = False) -> Column:
@@ -41,7 +40,10 @@ def widest(title: str, texts: Sequence[str], most: int, *, right: bool = False) 
 
 
 class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
-    """Subclasses say what the columns and cells are. A row's last cell takes any columns left."""
+    """A table with a cursor, which draws only its visible rows.
+
+    A subclass gives each row's cells. A row's last cell takes any columns that are left.
+    """
 
     ALLOW_SELECT = False
     DEFAULT_CSS = "Table { overflow: hidden auto; scrollbar-size-vertical: 1; }"
@@ -54,27 +56,25 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
         key("end", f"step({UNLIMITED})"),
     ]
 
-    def __init__(self, id: str | None = None) -> None:
-        super().__init__(id=id)
+    def __init__(self) -> None:
+        super().__init__()
         self.rows: Sequence[Row] = ()
         self.cursor = 0
         self.columns: Sequence[Column] = ()
-        self.heading: str | None = None
-        """If set, it is shown in a dividing line in place of the columns' titles."""
         self.empty = ""
 
     def cells(self, row: Row) -> Sequence[Cell]:
         raise NotImplementedError
 
     def identity(self, row: Row) -> Hashable:
-        """What keeps the cursor on a row when the rows change."""
+        """A value that identifies a row, so that the cursor stays on it when the rows are reloaded."""
         return row
 
     def moved(self) -> None:
-        """The cursor is on another row, or the table has gained the focus."""
+        """Called when the cursor is placed on a row, or the table gains the focus."""
 
     def action_open(self) -> None:
-        """Enter, or a double click."""
+        """Open the current row, on enter or a click. A subclass says what that does."""
 
     @property
     def row(self) -> Row | None:
@@ -110,7 +110,9 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
         self.call_after_refresh(self.refresh, Region())
 
     def reset(self, cursor: int = 0) -> None:
-        """The next rows are another list, so the cursor won't look for its old row among them."""
+        """Empty the table before another list fills it, so that the cursor won't look for its old
+        row.
+        """
         self.rows, self.cursor = (), cursor
 
     def point_at(self, wanted: Callable[[Row], Any]) -> bool:
@@ -120,14 +122,15 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
         return found is not None
 
     def go_to(self, index: int) -> None:
-        before, self.cursor = self.cursor, max(0, min(index, len(self.rows) - 1))
+        before = self.cursor
+        self.cursor = max(0, min(index, len(self.rows) - 1))
         self.refresh_line(before + self.header_rows)
         self.refresh_line(self.cursor + self.header_rows)
         self.keep_cursor_in_view()
         self.moved()
 
     def keep_cursor_in_view(self) -> None:
-        # Half a page at a time, so that most keys repaint two rows and not the table.
+        # The table scrolls half a page at a time, so that most keys repaint only two rows.
         if self.size.height and not 0 <= self.cursor - self.scroll_offset.y < self.page:
             self.scroll_to(
                 y=self.cursor - self.page // 2, animate=False, immediate=True, force=True
@@ -148,8 +151,10 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
 
     def on_click(self, event: events.Click) -> None:
         at = event.get_content_offset(self)
-        y = at.y - self.header_rows if at else -1
-        if y >= 0 and (index := self.scroll_offset.y + y) < len(self.rows):
+        if at is None or at.y < self.header_rows:
+            return
+        index = self.scroll_offset.y + at.y - self.header_rows
+        if index < len(self.rows):
             self.go_to(index)
             if event.chain > 1 or not self.can_focus:
                 self.action_open()
@@ -161,12 +166,14 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
         return [min(each.most, each.width + spare * each.share // shares) for each in self.columns]
 
     def segments(self, cells: Sequence[Cell], style: Style | None) -> list[Segment]:
-        widths, found = self.widths(), list[Segment]()
+        widths = self.widths()
+        found: list[Segment] = []
         left = self.scrollable_content_region.width
         for number, (cell, column, width) in enumerate(
             zip(cells, self.columns, widths, strict=False), 1
         ):
-            width = left - 1 if number == len(cells) and not column.right else width
+            if number == len(cells) and not column.right:
+                width = left - 1
             if isinstance(cell, Text) and not style:
                 text = Text(" ") + cell
                 text.truncate(width + 1, overflow="ellipsis", pad=True)
@@ -180,9 +187,7 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
     def render_line(self, y: int) -> Strip:
         y -= self.header_rows
         width, index = self.scrollable_content_region.width, self.scroll_offset.y + y
-        if y < 0 and self.heading is not None and not self.styles.border:
-            segments = [Segment(" "), *rule(self.heading, width - 2)]
-        elif y < 0:
+        if y < 0:
             segments = self.segments([column.title for column in self.columns], styles.QUIET)
         elif index < len(self.rows):
             here = index == self.cursor and self.shows_cursor
@@ -196,6 +201,7 @@ class PanelTable(Table[Row]):
     """A table in a rounded box. Its title is `heading`, or else `TITLE`, and is lit in focus."""
 
     TITLE: ClassVar[str] = ""
+    heading: str | None = None
     footnote = ""
     DEFAULT_CSS = """
     PanelTable {
@@ -211,7 +217,7 @@ class PanelTable(Table[Row]):
 
     @property
     def header_rows(self) -> int:
-        return int(any(column.title for column in self.columns))
+        return 1 if any(column.title for column in self.columns) else 0
 
     def fill(self, rows: Sequence[Row], columns: Sequence[Column]) -> None:
         set_title(self, self.heading or self.TITLE)
@@ -219,16 +225,18 @@ class PanelTable(Table[Row]):
         self.tell_rows()
 
     def tell_rows(self) -> None:
-        """In place of a scrollbar, which would add a tenth to what scrolling sends."""
+        """Show the footnote in the lower border, with the number of rows if they don't all fit.
+
+        A scrollbar would add a tenth to the bytes that scrolling sends.
+        """
         cut = self.size.height and self.page < len(self.rows)
         rows = f"{len(self.rows):,} rows ↕" if cut else ""
-        subtitle = Content(" · ".join(filter(None, (self.footnote, rows))))
-        if (self.border_subtitle or "") != subtitle.markup:
-            self.border_subtitle = subtitle or None
+        set_subtitle(self, " · ".join(filter(None, (self.footnote, rows))))
 
     def on_resize(self) -> None:
         self.tell_rows()
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
-        # Textual's own would send the borders and the header again too.
+        # Only the rows are repainted. Textual's own method would send the borders and the header
+        # too.
         self.refresh(Region(0, self.header_rows, self.size.width, self.page))

@@ -9,7 +9,7 @@ from rich.text import Text
 from tracker.actions import imports
 from tracker.actions.imports import Imported
 from tracker.actions.opened import OpenCampaign, Report
-from tracker.engine.english import listed, printable
+from tracker.engine.english import listed
 from tracker.engine.errors import Problem, Refusal
 from tracker.engine.model.events import Event, EventKind
 from tracker.engine.values.fields import Change
@@ -18,6 +18,7 @@ from tracker.files.sheets.sources import Source
 from tracker.text import events as wording
 from tracker.ui.forms.imports.choosing import label_of
 from tracker.ui.widgets import styles
+from tracker.ui.widgets.lines import one_line
 
 ROW_PLACE = re.compile(r"row (\d+)")
 
@@ -27,10 +28,6 @@ class Result(NamedTuple):
     lines: Sequence[Text] = ()
     bad_rows: frozenset[int] = frozenset()
     can_import: bool = False
-
-
-def one_line(text: str) -> str:
-    return printable(" ".join(text.split()))
 
 
 def headline(report: Report[Imported]) -> str:

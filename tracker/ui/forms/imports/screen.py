@@ -29,7 +29,7 @@ from tracker.ui.forms.imports.results import Result
 from tracker.ui.host import Host
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.keys import KeyHint, key
-from tracker.ui.widgets.lines import Lines, Panel, set_title, shortened
+from tracker.ui.widgets.lines import Lines, Panel, one_line, set_title, shortened
 from tracker.ui.widgets.table import UNLIMITED
 
 TABLES_OF_TAB = {"Crew": ("characters",), "Workshop": ("items", "stock")}
@@ -183,7 +183,7 @@ class ImportPreview(Dialog):
             notes.append(self.encoding_note)
         lines = [Text(note, styles.WARNING) for note in notes]
         if self.message:
-            lines.append(Text(f"! {results.one_line(self.message)}", styles.BAD))
+            lines.append(Text(f"! {one_line(self.message)}", styles.BAD))
         return lines
 
     def key_hints(self) -> list[KeyHint]:

@@ -23,7 +23,7 @@ from tracker.ui.forms.review.values import MOST_CHOICES, OPEN_ENDED, takes_a_num
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.editor import Editor
 from tracker.ui.widgets.keys import KeyHint, key
-from tracker.ui.widgets.lines import Lines
+from tracker.ui.widgets.lines import Lines, one_line
 
 MOST_NOTE_ROWS = 6
 MOST_WORDS_IN_A_NAME = 4
@@ -39,7 +39,7 @@ class Prompt(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [key("enter", "submit"), key("tab", "complete")]
 
     def __init__(self, title: str, editor: Editor, text: str) -> None:
-        super().__init__(rows.one_line(title))
+        super().__init__(one_line(title))
         self.editor = editor
         self.notes = Lines()
         self.first_text = text
@@ -95,7 +95,7 @@ class ValuePrompt(Prompt):
     def show_notes(self) -> None:
         typed = self.editor.value
         if typed:
-            choices = Text(rows.one_line(" · ".join(self.field.matches(typed))), styles.ACCENT)
+            choices = Text(one_line(" · ".join(self.field.matches(typed))), styles.ACCENT)
         else:
             choices = rows.choices_line(self.question, None)
         self.set_notes([choices, *rows.wrap([self.about], self.room.width, 2)])
@@ -169,14 +169,14 @@ class WordsPrompt(Prompt):
         try:
             preview = actions.preview(self.opened, self.read(text))
         except Refusal as refusal:
-            return [Text(rows.one_line(wording.sentence(str(refusal))), styles.BAD)]
+            return [Text(one_line(wording.sentence(str(refusal))), styles.BAD)]
         found = zip(rows.readings_of(preview), rows.prospects_of(preview), strict=True)
         return [line for each in found for line in rows.reading_lines(*each)]
 
     def show_reading(self, reading: list[Text]) -> None:
         self.reading = reading
         if self.is_attached:
-            names = Text(rows.one_line(" · ".join(self.completions()[1])), styles.ACCENT)
+            names = Text(one_line(" · ".join(self.completions()[1])), styles.ACCENT)
             self.set_notes([*rows.wrap([names], self.room.width, 1), *reading])
 
     def action_submit(self) -> None:

@@ -10,11 +10,11 @@ from rich.text import Text
 
 from tracker.actions.wishes import Outcome, Preview
 from tracker.engine.chat.wishes import Kind, Question, Wish
-from tracker.engine.english import printable
 from tracker.engine.forecasting import projection
 from tracker.text import wishes as wish_text
 from tracker.ui.forms.review.values import MOST_CHOICES, shown_choice, takes_a_number
 from tracker.ui.widgets import styles
+from tracker.ui.widgets.lines import one_line
 
 ASSUMED = Style(italic=True, color="magenta")
 MARGIN = 3
@@ -49,10 +49,6 @@ def prospects_of(preview: Preview) -> list[str]:
     campaign = preview.game.campaign
     future = projection.projected(campaign)
     return [wish_text.prospects(campaign, future, each) for each in preview.outcomes]
-
-
-def one_line(text: str) -> str:
-    return printable(" ".join(text.split()))
 
 
 def sign_of(reading: Reading, *, is_held: bool) -> Text:

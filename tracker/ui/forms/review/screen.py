@@ -30,7 +30,7 @@ from tracker.ui.forms.review.wish_list import wish_list_of
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.editor import Editor
 from tracker.ui.widgets.keys import KeyHint, key, key_for
-from tracker.ui.widgets.lines import Lines, set_title
+from tracker.ui.widgets.lines import Lines, one_line, set_title
 
 FOLLOW_SECONDS = 0.2
 MOST_MESSAGE_ROWS = 3
@@ -205,7 +205,7 @@ class ReviewScreen(Dialog):
         return rows.unbroken(keys, "  ")
 
     def say(self, text: str, *, problem: bool = False) -> None:
-        self.message = Text(rows.one_line(text), styles.BAD if problem else styles.STRONG)
+        self.message = Text(one_line(text), styles.BAD if problem else styles.STRONG)
         self.draw()
 
     def show_refusal(self, refusal: Refusal) -> None:
