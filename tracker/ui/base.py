@@ -77,9 +77,7 @@ class BaseApp(App[None]):
         self.panic(Traceback(width=None))
 
     def copy_to_clipboard(self, text: str) -> None:
-        """Copy text to the user's clipboard, with an escape code that also passes through GNU
-        screen.
-        """
+        """Copy text to the user's clipboard, in a way that also works through GNU screen."""
         self._clipboard = text
         if self._driver:
             self._driver.write(copy_code(text))
@@ -95,8 +93,10 @@ class BaseApp(App[None]):
         to a theme's.
         """
         theme = self.available_themes.get(name, self.current_theme)
-        few_colours = self.no_color or self.console.color_system == "standard"
-        self.theme = ("ansi-dark" if theme.dark else "ansi-light") if few_colours else theme.name
+        if self.no_color or self.console.color_system == "standard":
+            self.theme = "ansi-dark" if theme.dark else "ansi-light"
+        else:
+            self.theme = theme.name
 
     def open(self, screen: Screen[Any]) -> None:
         self.wait_for(self.push_screen(screen))
@@ -157,10 +157,9 @@ class BaseApp(App[None]):
     def background(
         self, group: str, compute: Callable[[], T], deliver: Callable[[T], object], delay: float = 0
     ) -> None:
-        """Run `compute` on the background thread, then pass its result to `deliver` on the
-        screen's.
+        """Run `compute` on a background thread, then pass its result to `deliver`.
 
-        A newer call with the same `group` replaces this one.
+        `deliver` runs on the screen's thread. A newer call with the same `group` replaces this one.
         """
 
         async def work() -> None:
@@ -187,8 +186,9 @@ class BackgroundTask:
 
     @classmethod
     def start(cls, owner: Widget, work: Callable[["BackgroundTask"], None]) -> None:
-        """Run `work` on a new thread, in place of the owner's earlier task, until the owner is
-        gone.
+        """Run `work` on a new thread.
+
+        It replaces the owner's earlier task, and is cancelled when the owner is removed.
         """
 
         def run() -> None:

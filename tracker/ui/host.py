@@ -32,9 +32,7 @@ class Host(Protocol):
     def campaign(self) -> Campaign: ...
 
     def as_seen(self) -> OpenCampaign:
-        """The open campaign, made to refuse actions if it has changed since the screen last read
-        it.
-        """
+        """The open campaign, made to refuse actions if it differs from what the GM has seen."""
 
     def attempt(
         self,

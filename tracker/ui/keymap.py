@@ -25,7 +25,8 @@ def checked(wanted: dict[str, Any]) -> tuple[dict[str, str], list[str]]:
     keymap = {}
     problems = []
     for id, value in wanted.items():
-        names = [key_named(each) for each in (value if isinstance(value, list) else [value])]
+        written = value if isinstance(value, list) else [value]
+        names = [key_named(each) for each in written]
         if id not in DEFAULT_KEYS:
             problem = f"no action is called {quote(id)}"
             if close := nearest(id, list(DEFAULT_KEYS)):

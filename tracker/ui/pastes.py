@@ -71,7 +71,7 @@ def longest_gap(burst: list[events.Key]) -> float:
 
 
 async def whole_burst(unread: deque[events.Key]) -> str:
-    """Wait until the first burst of unread keys has ended, and return its text, a character a key."""
+    """Wait for the first burst of unread keys to end. Returns a character for each key."""
     presses_seen = 0
     while True:
         burst = first_burst(unread)

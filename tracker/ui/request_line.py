@@ -85,6 +85,7 @@ class RequestLine(ModalScreen[None], inherit_bindings=False):
         self.close(self.editor.value, "")
 
     def close(self, draft: str, message: str) -> None:
-        if isinstance(app := self.app, BaseApp) and app.screen is self:
+        app = self.app
+        if isinstance(app, BaseApp) and app.screen is self:
             app.wait_for(app.pop_screen())
             self.then(draft, message)

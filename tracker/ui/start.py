@@ -94,7 +94,8 @@ class StartScreen(DetailDialog):
 
         name, shift, dice = fields_of(Campaign, ("name", "shift", "dice")).values()
         blank = Campaign()
-        name.hint, shift.hint = "Campaign", str(blank.rules.time.shift)
+        name.hint = "Campaign"
+        shift.hint = str(blank.rules.time.shift)
         credits = FormField("credits", "What the party's purse starts with.", hint="0")
         self.ask("New campaign", [name, credits, shift, dice], make)
 

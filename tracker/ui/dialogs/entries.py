@@ -71,8 +71,9 @@ class Entries:
         return ", ".join(parts)
 
     def rows_in(self, field: FormField, count: int) -> int:
-        """The number of entries in the first `count` rows, without blanks and split at typed
-        commas.
+        """The number of entries that the first `count` rows hold.
+
+        Blank rows don't count, and a typed comma starts another entry.
         """
         text = self.text(field, count)
         return len(rows_of(field, text)) if text else 0

@@ -119,9 +119,7 @@ class Form(Dialog):
         addresses = (address_of(each.record) for each in self.subjects)
         self.keep_draft = keep_draft
         self.occasion = (*addresses, start, *map(str, intro))
-        """The records, first field and intro, which tell this form's draft from others of its
-        title.
-        """
+        """The records, first field and intro, which tell apart drafts with the same title."""
         self.references = References()
         self.row_subjects: dict[str, Subject] = {}
         self.taken = ""
@@ -211,9 +209,7 @@ class Form(Dialog):
         self.update_preview()
 
     def draft_key(self) -> Hashable:
-        """The key of this form's draft, which matches only the same form on the same, unchanged
-        record.
-        """
+        """The key of this form's draft. It matches only the same form on an unchanged record."""
         return self.host.opened.folder, self.heading, self.occasion, *self.original.items()
 
     @property
@@ -288,9 +284,7 @@ class Form(Dialog):
         self.draw()
 
     def take_text(self) -> None:
-        """Copy the editor's text into the current field's value, and refresh the form if it
-        changed.
-        """
+        """Copy the editor's text into the current field, and refresh the form if it differs."""
         if self.at not in self.fields or self.editor.value == self.taken:
             return
         self.taken = self.editor.value
@@ -405,9 +399,7 @@ class Form(Dialog):
         self.box.styles.offset = 0, top
 
     def height_for(self, rows: int, side_width: int) -> int:
-        """The height of the fields' area: enough for any field's options, so that it stays the
-        same.
-        """
+        """The height of the fields' area, which fits any field's options and so stays steady."""
         if rows < MOST_SIDE_ROWS + PANEL_ROWS:
             sides = (
                 drawing.side_height(field, side_width, MOST_SIDE_ROWS) + PANEL_ROWS
@@ -464,7 +456,8 @@ class Form(Dialog):
 
     def action_next_row(self, step: int) -> None:
         self.take_text()
-        entries, field = self.entries, self.stops[self.at]
+        entries = self.entries
+        field = self.stops[self.at]
         if field.rows and step > 0 and (entries.name or entries.row + 1 < len(entries.rows)):
             self.go_to(self.at, entries.rows_in(field, entries.row + 1))
         elif field.rows and step < 0 and entries.row:
@@ -586,7 +579,8 @@ class Form(Dialog):
             self.open_more()
             return
         self.refresh_fields()
-        opened, values = self.guarded(), self.given()
+        opened = self.guarded()
+        values = self.given()
         if (watch := self.watch_for) and (seen := self.seen):
             opened = opened.based_on(seen.revision, lambda now: watch(now) == watch(seen.campaign))
         self.host.attempt(lambda: self.save(ActionRunner(opened), values), self.saved, self.refused)

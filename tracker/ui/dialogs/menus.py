@@ -18,7 +18,8 @@ from tracker.ui.widgets.keys import KeyHint, key, key_name
 from tracker.ui.widgets.lines import Line, Lines
 from tracker.ui.widgets.table import Cell, Column, PanelTable, widest
 
-LEAST_TEXT_ROWS, LEAST_MENU_ROWS = 10, 5
+LEAST_TEXT_ROWS = 10
+LEAST_MENU_ROWS = 5
 
 
 class MenuAction(NamedTuple):
@@ -154,7 +155,8 @@ class DetailDialog(Dialog):
 
 def matching(actions: Iterable[MenuAction], text: str) -> list[MenuAction]:
     """The actions that contain every word of `text`, with those whose label starts so first."""
-    wanted, words = fold(text), fold(text).split()
+    wanted = fold(text)
+    words = fold(text).split()
 
     def has_all(text: str) -> bool:
         return all(word in fold(text) for word in words)

@@ -61,7 +61,8 @@ class References:
 
     def follow_renames(self, campaign: Campaign, field: str) -> Values:
         """The new name for each of a field's names whose record has been renamed."""
-        new_names, followed = {}, {}
+        new_names = {}
+        followed = {}
         for name, subject in self.by_field.get(field, {}).items():
             now = in_play(campaign, subject.record)
             if subject.name and now and name_of(now) != subject.name:

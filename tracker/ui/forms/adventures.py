@@ -66,7 +66,8 @@ def adventure_form(app: Host) -> Form:
 
     def save(run: ActionRunner, values: Values) -> Report[edits.Advance] | list[str]:
         now = app.campaign
-        until, ids = end_of(now, values["long"]), going(values)
+        until = end_of(now, values["long"])
+        ids = going(values)
         if run.dry_run:
             return [
                 f"Until {now.context.moment(until, full=True)}",

@@ -147,7 +147,8 @@ class AftermathForm(Form):
         wounds = wounds_field(campaign)
         yield from (damage_field(campaign), wounds)
         for name, _ in entered(wounds, values):
-            if isinstance(character := record_named(campaign, "character", name), Character):
+            character = record_named(campaign, "character", name)
+            if isinstance(character, Character):
                 yield cause_field(character)
         yield from (*loot_fields(campaign), self.raises)
         if values.get("credits"):
@@ -183,9 +184,12 @@ class AftermathForm(Form):
 
     def read(self, values: Values) -> tuple[edits.Aftermath, dict[str, tuple[str, str]]]:
         """The typed aftermath, and the field and row to mark for each place that a refusal names."""
-        campaign, problems = self.gm_app.campaign, Problems()
+        campaign = self.gm_app.campaign
+        problems = Problems()
         places: dict[str, tuple[str, str]] = {}
-        hit_points, wounds, raises = {}, {}, {}
+        hit_points = {}
+        wounds = {}
+        raises = {}
 
         def note(place: str, field: str, name: str) -> None:
             if place in places:
@@ -214,7 +218,8 @@ class AftermathForm(Form):
                 note(f"raise {character.id} {skill}", "raises", text)
                 raises[character.id, skill] = typed or "1"
         problems.refuse_any()
-        credits, stock = values.get("credits", ""), values.get("stock", "")
+        credits = values.get("credits", "")
+        stock = values.get("stock", "")
         sharers = read_sharers(campaign, values)
         return edits.Aftermath(hit_points, wounds, credits, stock, raises, sharers), places
 

@@ -58,14 +58,17 @@ def offer_presets(field: FormField, campaign: Campaign) -> None:
         return FormField("answer", "What happens then.", options, keywords=True)
 
     field.offer({name: DECISIONS.get(name, "") for name in rules.decisions()})
-    field.help, field.second = "Decisions that the clock needn't stop for.", answer
+    field.help = "Decisions that the clock needn't stop for."
+    field.second = answer
 
 
 def settings(app: Host) -> None:
-    campaign, fields = app.campaign, fields_of(Campaign)
+    campaign = app.campaign
+    fields = fields_of(Campaign)
     offer_presets(fields["presets"], campaign)
     fields["dice"].offer(DICE).help = "Who rolls."
-    fields["tools"].label, fields["tools"].help = "Shared tools", "Each tool, and how many."
+    fields["tools"].label = "Shared tools"
+    fields["tools"].help = "Each tool, and how many."
     fields["shift"].hint = str(campaign.rules.time.shift)
     form = Form(
         "Settings",
@@ -83,7 +86,8 @@ def calendar(app: Host) -> None:
     def save(run: ActionRunner, values: Values) -> Report[list[str]]:
         with refusals_at("from"):
             taken, notes = calendars.source(values["from"]) if values.get("from") else (None, [])
-        own, today = without(values, "from", "today"), values.get("today", "")
+        own = without(values, "from", "today")
+        today = values.get("today", "")
         report = run(edits.edit_calendar, own, source=taken, today=today)
         return Report(report.summary, report.view, notes, report.events)
 

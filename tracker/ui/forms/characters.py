@@ -65,7 +65,8 @@ def money_fields(campaign: Campaign) -> list[str]:
 def new_character(app: Host, then: Callable[[Character], object]) -> None:
     campaign = app.campaign
     skills = skill_field(campaign, "One of these, or type any other. ↓ adds another.")
-    skills.label, skills.rows = "Skills", True
+    skills.label = "Skills"
+    skills.rows = True
     skills.second = lambda _: FormField("number", SCORE_HELP)
 
     def named(values: Values) -> list[str]:
@@ -81,7 +82,8 @@ def new_character(app: Host, then: Callable[[Character], object]) -> None:
         return found
 
     def rows(values: Values) -> Iterable[FormField]:
-        fields, rules = character_fields(campaign), campaign.rules.skills
+        fields = character_fields(campaign)
+        rules = campaign.rules.skills
         kits = (rules[name].kit for name in named(values) if name in rules)
         fields["tools"].hint = join(list(dict.fromkeys(filter(None, kits))))
         numbers = {key: field for key, (_, field) in further(values).items()}

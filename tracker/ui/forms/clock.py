@@ -208,7 +208,8 @@ def decision_field(game: GameState, job: Job) -> tuple[FormField, str]:
     if check := projection.awaited_check(game, job):
         zeros = " (00 is 100)" if check.sides == 100 else ""
         field.help = f"Type {who}'s d{check.sides}{zeros}."
-        field.hint, field.closed = "roll", False
+        field.hint = "roll"
+        field.closed = False
         return field, f"{job.label}: {who} rolls a d{check.sides}. {wording.check_sum(check)}"
     field.hint = next(iter(field.options))
     return field, f"{job.label}: {who} {wording.roll_text(job.stretch.rolls[0])}"
@@ -220,7 +221,8 @@ def ask_decisions(app: Host, goal: str, then: Callable[[Report[None], bool], obj
     `goal` is where the clock was going, if anywhere. `then` gets the report, and whether the GM
     chose to carry on to the goal.
     """
-    campaign, game = app.campaign, GameState(app.campaign)
+    campaign = app.campaign
+    game = GameState(app.campaign)
     asked = {job.number: decision_field(game, job) for job in campaign.jobs.values() if job.asking}
     fields = [field for field, _ in asked.values()]
     shown = [line for _, line in asked.values()]

@@ -197,7 +197,8 @@ def redo(app: Host) -> None:
 
 def rewind(app: Host, line: int) -> None:
     def show(taken: history.Rewind) -> None:
-        context, opened = app.campaign.context, app.opened.based_on(taken.revision)
+        context = app.campaign.context
+        opened = app.opened.based_on(taken.revision)
         lines: list[Line] = [Text(f"Actions taken back: {len(taken.steps):,}", styles.STRONG)]
         lines += [f"{label} ({account})" for label, account in taken.steps[:MOST_LINES]]
         lines.append(Text(f"Lines that leave the log: {len(taken.lines):,}", styles.STRONG))

@@ -188,7 +188,8 @@ class DigestDialog(ShowsMessages, Dialog):
             else:
                 self.leave()
             return
-        campaign, wanted = self.campaign, history.LogFilter(job=job.number)
+        campaign = self.campaign
+        wanted = history.LogFilter(job=job.number)
         events = self.host.read(lambda: history.log(self.host.opened, wanted, MOST_LOG_LINES))
         lines: list[Line] = [
             *job_text.facts(GameState(campaign), job),

@@ -122,7 +122,8 @@ def repair_lines(report: Report[list[Job]]) -> list[Line]:
 
 
 def queue_repairs(app: Host, name: str, items: list[Item]) -> None:
-    campaign, tasks = app.campaign, repairers(app.campaign)
+    campaign = app.campaign
+    tasks = repairers(app.campaign)
 
     def unrepaired(now: Campaign) -> list[int]:
         repairs = (job for job in now.open_jobs() if task_of(now, job).repairs)
@@ -158,7 +159,9 @@ def queue_repairs(app: Host, name: str, items: list[Item]) -> None:
         now = app.campaign
         skills = {each: skills_in_brief(now.character(each)) for each in repairers(now)}
         parts = fields_of(Order, ["uses"])["uses"]
-        parts.name, parts.label, parts.help = USES, "Each uses", "The stock that each repair takes."
+        parts.name = USES
+        parts.label = "Each uses"
+        parts.help = "The stock that each repair takes."
         parts.offer({each.name: f"{each.count:,} in stock" for each in now.stock.values()})
         repairs = [row(item).offer(skills) for item in damaged]
         return [*repairs, parts] if campaign.stock else repairs

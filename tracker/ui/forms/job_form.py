@@ -265,7 +265,8 @@ class JobForm(Form):
         """The purse last used, by worker and task. It is kept to avoid a query after each key."""
 
     def rows(self, values: Values) -> Iterable[FormField]:
-        campaign, fields = self.campaign, fields_of(Order)
+        campaign = self.campaign
+        fields = fields_of(Order)
         self.doing = self.doing or projection.activities(campaign)
         crew = [each for each in campaign.crew() if each.skills or not self.at_once]
         workers = self.candidates.get("who", {})
@@ -315,7 +316,8 @@ class JobForm(Form):
         for name, hint in self.hints.items():
             fields[name].hint = hint
         if self.at_once:
-            fields["rolls"].label, fields["rolls"].hint = "Die", "the tracker rolls"
+            fields["rolls"].label = "Die"
+            fields["rolls"].hint = "the tracker rolls"
             shown -= {*ONLY_IN_THE_QUEUE}
         order = dict.fromkeys((*FIRST_UNDER_MORE, *fields))
         return main_first({name: fields[name] for name in order if name in shown}, *main, *needed)
@@ -374,8 +376,9 @@ class JobForm(Form):
     def choose_task(
         self, fields: dict[str, FormField], worker: Character, values: Values
     ) -> Task | None:
-        """Offer the worker's tasks and skills, reset choices that no longer fit, and return the
-        task.
+        """Offer the worker's tasks and skills, and return the chosen task.
+
+        A choice that no longer fits the worker is reset.
         """
         rules = self.campaign.rules
         tasks = {name: self.rule_of(worker, name) for name in orders.tasks_for(rules, worker)}
@@ -416,7 +419,8 @@ class JobForm(Form):
 
     def keep_among(self, field: FormField, usual: str = "") -> None:
         """Reset the field to `usual`, or its first option, if its value is no longer an option."""
-        value, before = self.values.get(field.name), self.fields.get(field.name)
+        value = self.values.get(field.name)
+        before = self.fields.get(field.name)
         being_typed = self.at == field.name and bool(self.fields) and field.name in self.typed
         # What was never an option stays, to be refused in the GM's own words.
         mistyped = value and before and value not in before.options
@@ -521,7 +525,9 @@ class JobForm(Form):
         if not self.is_attached:
             return
         if isinstance(found, Refusal):
-            self.trial, self.hints, self.candidates = None, {}, {}
+            self.trial = None
+            self.hints = {}
+            self.candidates = {}
             self.refresh_fields()
             self.show_preview(found)
             return

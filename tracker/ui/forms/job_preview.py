@@ -54,7 +54,10 @@ class JobPreview(NamedTuple):
             "".join(fit(cell, column) for cell in cells[start : start + across]).rstrip()
             for start in range(0, len(cells), across)
         ]
-        compared = map(labelled, (ROLES[role], *[""] * (WORKER_ROWS - 1)), rows)
+        compared = [
+            labelled(ROLES[role] if number == 0 else "", row)
+            for number, row in enumerate(rows[:WORKER_ROWS])
+        ]
         return [*self.above, *compared, *self.below]
 
 
@@ -111,9 +114,7 @@ class TrialJob(NamedTuple):
         return {label: text for label, text in found if label not in left_out}
 
     def cycle(self) -> tuple[str, list[str]]:
-        """The text for the length of a routine's cycle, and any warning that the routine can't
-        start.
-        """
+        """The text for a routine's cycle time, and any warning that the routine can't start."""
         block = projection.block_of(GameState(self.campaign), self.job)
         held_up = [f"It can't start as things stand: {block}"] if block else []
         if "time" in self.blanks:
@@ -182,9 +183,7 @@ class TrialJob(NamedTuple):
         return [dice + text.format(*lost.facts)]
 
     def hints(self) -> Values:
-        """The hints for the form's DC and time fields: the values that apply if they are left
-        blank.
-        """
+        """The values that apply if the DC and time are left blank, as hints by field name."""
         campaign, job = self.campaign, self.job
         found = {}
         task = task_of(campaign, job)

@@ -38,7 +38,8 @@ def task_form(
     app: Host, then: Callable[[str], object], key: str = "", old: dict[str, Any] | None = None
 ) -> Form:
     """The form for a new task or, with a `key`, for the existing task whose rule is `old`."""
-    campaign, row = app.campaign, old or {}
+    campaign = app.campaign
+    row = old or {}
     effects = {each.name: "stock" for each in campaign.stock.values()} | EFFECTS
     amount = FormField("amount", "A number, dice such as 1d6, or a time such as 1d6 days.")
 

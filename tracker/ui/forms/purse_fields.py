@@ -11,7 +11,8 @@ def offer_purses(field: FormField, campaign: Campaign, hint: str = PARTY_NAME) -
     """Give the field every purse as an option: the party's first, and retired characters' last."""
     people = sorted(campaign.characters.values(), key=lambda each: each.retired)
     purses = (PARTY, *(each.id for each in people))
-    field.hint, field.refers_to = hint, "purse"
+    field.hint = hint
+    field.refers_to = "purse"
     return field.offer(
         {campaign.purse_name(id): f"{campaign.holder_of(id).credits:,} cr" for id in purses}
     )

@@ -109,7 +109,8 @@ def raise_skill(app: Host, who: Character, name: str, focus: str = "") -> None:
 
     def save(run: ActionRunner, values: Values) -> Report[None]:
         ranks = as_ranks.read(values, FLAG, app.campaign.context)
-        points, why = values["points"], values["reason"]
+        points = values["points"]
+        why = values["reason"]
         return run(edits.raise_skill, who.id, name, points, focus, ranks=ranks, reason=why)
 
     step_form(app, "Raise", who, name, fields, save, {"points": "1"}, focus)
@@ -164,7 +165,8 @@ def award(app: Host, who: Character, name: str) -> None:
 
 def offer_lesson(app: Host, who: Character, name: str) -> None:
     """Ask who teaches a skill, then open the job form: training if self-taught, or else study."""
-    campaign, skill = app.campaign, who.skills[name]
+    campaign = app.campaign
+    skill = who.skills[name]
     task = progression.lesson_for(skill)
 
     def choice(label: str, about: str, teacher: int = 0) -> MenuAction:

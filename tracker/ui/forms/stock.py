@@ -37,7 +37,8 @@ def edit_stock(app: Host, stock: Stock) -> None:
     fields = stock_fields()
     if why := why_hidden(app.campaign, stock):
         secret = next(each for each in fields if each.name == "secret")
-        secret.help, secret.more = f"It is {why}. Choose no to show it.", False
+        secret.help = f"It is {why}. Choose no to show it."
+        secret.more = False
     edit_record(app, stock, fields, edits.edit_stock, "count")
 
 

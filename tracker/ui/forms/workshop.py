@@ -21,7 +21,8 @@ from tracker.ui.host import Host
 
 
 def item_fields(campaign: Campaign) -> list[FormField]:
-    fields, usual = fields_of(Item), campaign.rules.items
+    fields = fields_of(Item)
+    usual = campaign.rules.items
     fields["kind"].offer(["item", "design"], closed=False)
     fields["crafted_by"].offer(each.name for each in campaign.characters.values())
     fields["group"].offer(list(campaign.groups()), closed=False)
@@ -98,5 +99,6 @@ def edit_tool(app: Host, name: str = "", *, least: int = 0) -> None:
 
 
 def remove_tool(app: Host, name: str) -> None:
-    opened, others = app.as_seen(), other_tools(app.campaign, name)
+    opened = app.as_seen()
+    others = other_tools(app.campaign, name)
     app.attempt(lambda: edits.edit_campaign(opened, {"tools": others}))

@@ -78,7 +78,8 @@ def with_other_names(campaign: Campaign, who: int, chart: Chart, row: Text) -> T
     text = Text(no_wrap=True)
     copied = 0
     for stretch in re.finditer(signs, row.plain):
-        start, room = stretch.start(), len(stretch[0]) - 4
+        start = stretch.start()
+        room = len(stretch[0]) - 4
         label = timeline.adventure_name(campaign) if campaign.gone_until(who) else ""
         if stretch[0].startswith(timeline.ROUTINE):
             at = max(campaign.clock, chart.start_of(cell_len(row.plain[:start])))
@@ -100,7 +101,8 @@ def marks_row(campaign: Campaign, entries: Iterable[Timed], chart: Chart, width:
     places = sorted(cell for cell in marks if cell < width)
     text = Text(" " * (places[0] if places else 0), no_wrap=True)
     for cell, following in zip(places, [*places[1:], width], strict=False):
-        entry, room = marks[cell], following - cell - 1
+        entry = marks[cell]
+        room = following - cell - 1
         label = f" {brief(entry.text)}" if room >= SHORTEST_LABEL else ""
         text.append(timeline.sign(entry) + fit(label, room), mark_style(entry))
     return text

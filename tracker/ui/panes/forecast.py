@@ -186,7 +186,8 @@ class ForecastList(Listing[int]):
                 problem=True,
             )
         else:
-            view, wanted = self.host.view, tuple(options.wanted)
+            view = self.host.view
+            wanted = tuple(options.wanted)
             self.host.open(forms.forecast.PlanningDialog(view, options.deadline, wanted))
 
     def action_refine(self) -> None:
@@ -233,12 +234,15 @@ class ForecastPane(Pane):
         campaign, options = self.campaign, self.options
         numbers = {job.number for job in covered(campaign, for_players=options.for_players)}
         passed = options.deadline is not None and options.deadline < campaign.clock
-        wanted, group, players = options.wanted & numbers, options.group, options.for_players
+        wanted = options.wanted & numbers
+        group = options.group
+        players = options.for_players
         if group:
             try:
                 wanted = frozenset(jobs_of_group(campaign, group, for_players=players))
             except Refusal:
-                wanted, group = frozenset(), ""
+                wanted = frozenset()
+                group = ""
         deadline = None if passed else options.deadline
         self.options = options = ForecastOptions(deadline, wanted, players, group)
         if not (self.asked and self.asked[0] is campaign and self.asked[1] == options):
@@ -298,8 +302,9 @@ class ForecastPane(Pane):
             self.draw()
 
     def show_detail(self) -> None:
-        """Show the current row's detail or, with no room, its commonest problem in the list's
-        border.
+        """Show the current row's detail.
+
+        If there is no room for the detail, the list's border has the row's commonest problem.
         """
         super().show_detail()
         listing = self.current
@@ -345,7 +350,8 @@ class ForecastPane(Pane):
         set_subtitle(self.chart, self.state())
 
     def state(self) -> str:
-        found, more = self.found, key_for("forecast.refine")
+        found = self.found
+        more = key_for("forecast.refine")
         runs = f"{found.runs if found else 0:,}"
         if self.working:
             return f"{runs} of {self.runs:,} runs · esc stops"

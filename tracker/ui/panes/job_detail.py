@@ -20,7 +20,8 @@ from tracker.ui.widgets.keys import key_for
 from tracker.ui.widgets.lines import Line
 from tracker.ui.widgets.pictures import labelled, meter
 
-METER_WIDTH, WIDEST_BAR = 12, 80
+METER_WIDTH = 12
+WIDEST_BAR = 80
 BAND_LABEL_WIDTH = 20
 RESULT_LABELS = ("Result", "Decide", "Waits", "Rolled", "Pays", "Odds", "Check")
 """The labels of the job's facts that are shown right under the picture of its roll."""

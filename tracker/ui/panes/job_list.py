@@ -88,7 +88,8 @@ class JobList(Listing[Job]):
     def load(self) -> tuple[Sequence[Job], Sequence[Column]]:
         campaign = self.campaign
         if self.game.campaign is not campaign:
-            self.game, self.odds = GameState(campaign), {}
+            self.game = GameState(campaign)
+            self.odds = {}
         if self.ended:
             opened = self.host.opened
             jobs = self.host.read(lambda: history.closed_jobs(opened, self.search, MOST_ENDED_JOBS))

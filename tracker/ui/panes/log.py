@@ -75,7 +75,8 @@ class LogList(Listing[Event]):
 
     @property
     def wanted(self) -> history.LogFilter:
-        who, item = self.ids_named("who", "character"), self.ids_named("item", "item")
+        who = self.ids_named("who", "character")
+        item = self.ids_named("item", "item")
         return history.LogFilter(who=who, item=item, text=self.search)
 
     def ids_named(self, key: str, term: str) -> tuple[int, ...]:
@@ -128,9 +129,7 @@ class LogList(Listing[Event]):
         return (self.when(row), styles.QUIET), (sign, style), text
 
     def fitted_line(self, row: Event) -> str:
-        """An event's line, with the job's name shortened if needed so that the outcome stays in
-        view.
-        """
+        """An event's line, with a long job name shortened so that the outcome stays in view."""
         text = wording.line(row)
         over = cell_len(text) - self.widths()[-1]
         if over <= 0 or not row.job:
@@ -179,7 +178,8 @@ class LogList(Listing[Event]):
         return band_bar(task, roll.check, width, roll.die) if fits else []
 
     def action_filter(self) -> None:
-        characters, items = self.campaign.characters.values(), self.campaign.items.values()
+        characters = self.campaign.characters.values()
+        items = self.campaign.items.values()
         self.ask_filter(
             character=[each.name for each in characters], item=[each.name for each in items]
         )

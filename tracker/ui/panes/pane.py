@@ -25,7 +25,8 @@ L = TypeVar("L", bound="Listing[Any]")
 WITHOUT_A_ROW = ("new", "lines", "requests", "filter", "view", "clear_filter")
 RECENT_LINES = 30
 LEAST_ROOM = 6
-BORDER, PADDING = 2, 2
+BORDER = 2
+PADDING = 2
 WIDEST_DIALOG_TEXT = 105
 FILTER = key(
     "slash",
@@ -139,7 +140,8 @@ class Listing(HasHost[PaneHost], PanelTable[Row]):
     def action_open(self) -> None:
         from tracker.ui.dialogs.menus import DetailDialog, MenuAction
 
-        row, identity = self.chosen, self.identity(self.chosen)
+        row = self.chosen
+        identity = self.identity(self.chosen)
         name = self.name_of(row)
 
         def run(binding: Binding) -> None:

@@ -50,7 +50,8 @@ class PurseList(Listing[PurseOrDebt]):
         return (row.who, row.to) if isinstance(row, Debt) else row
 
     def cells(self, row: PurseOrDebt) -> Sequence[Cell]:
-        campaign, credits = self.campaign, self.credits(row)
+        campaign = self.campaign
+        credits = self.credits(row)
         if isinstance(row, Debt):
             return (self.name_of(row), styles.WARNING), (f"{credits:,}", styles.WARNING)
         style = styles.BAD if credits < 0 else styles.PLAIN

@@ -33,7 +33,8 @@ class QueuePane(Pane):
 
     def __init__(self) -> None:
         super().__init__()
-        self.days, self.latest = Panel(title="Next days"), Panel(title="Latest")
+        self.days = Panel(title="Next days")
+        self.latest = Panel(title="Latest")
         self.spans: dict[int, list[JobSpan]] = {}
         self.days_rows = self.latest_rows = 0
         for panel in (self.days, self.latest, self.listings[1]):
@@ -68,7 +69,8 @@ class QueuePane(Pane):
     def show_days(self) -> None:
         from tracker.ui.panes import chart
 
-        job, width = self.listing(JobList).row, self.list_width - PADDING
+        job = self.listing(JobList).row
+        width = self.list_width - PADDING
         chosen = job.number if job else 0
         self.days.set(chart.overview(self.campaign, self.spans, width, self.days_rows, chosen))
 
@@ -86,10 +88,9 @@ class QueuePane(Pane):
         self.divide_height()
 
     def divide_height(self) -> None:
-        """Share the tab's height among its panels: a dozen jobs first, then the notices and the
-        rest.
+        """Share the tab's height among its panels.
 
-        The job list also takes any rows that are left.
+        A dozen jobs come first, then the notices. The job list also takes any rows that are left.
         """
         jobs, notices = self.listings
         room = self.app.size.height - FRAME_ROWS

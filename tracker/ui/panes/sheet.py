@@ -46,9 +46,7 @@ class SheetListing(Listing[Row]):
         return self.host.log_lines(self.log_filter(row), most)
 
     def past(self, row: Row, most: int) -> list[Line]:
-        """The latest log lines about a row, newest first, so that a short panel cuts off the
-        oldest.
-        """
+        """The latest log lines about a row, newest first, so that the oldest are cut off."""
         events = self.events(row, most)[::-1]
         moment = self.campaign.context.moment
         lines: list[Line] = [labelled(f"{moment(each.at)} ", wording.line(each)) for each in events]

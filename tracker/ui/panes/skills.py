@@ -36,9 +36,13 @@ from tracker.ui.widgets.table import Cell, Column, widest
 TOP_OF_BAR = 101
 FULL_BONUS = 20
 """The d20 bonus that fills a bar."""
-LONGEST_BAR, WIDEST_PICTURE = 30, 80
-COST_WIDTH, ODDS_BESIDE_FROM = 27, 70
-OPEN_CHOICE, AT_CAP, AFFORDABLE = "+", "!", "*"
+LONGEST_BAR = 30
+WIDEST_PICTURE = 80
+COST_WIDTH = 27
+ODDS_BESIDE_FROM = 70
+OPEN_CHOICE = "+"
+AT_CAP = "!"
+AFFORDABLE = "*"
 EXPERIENCE_ACTIONS = ("buy", "award")
 
 
@@ -114,7 +118,8 @@ def point_lines(campaign: Campaign, row: SkillRow, skill: D100Skill, width: int)
     facts: list[tuple[str, Line]] = [("Experience", Text(f"{skill.xp:,}", styles.STRONG))]
     names = max(map(cell_len, ("base", *skill.focuses)))
     for focus in ("", *skill.focuses):
-        now, cost = progression.number_for(skill, focus), progression.cost_of(rules, skill, focus)
+        now = progression.number_for(skill, focus)
+        cost = progression.cost_of(rules, skill, focus)
         line = Text(fit(focus or "base", min(names, LABEL_WIDTH)))
         if progression.room(rules.d100, skill, focus) == 0:
             line.append(" is at the self-taught cap", styles.WARNING)
@@ -280,7 +285,9 @@ class SkillList(SheetListing[SkillRow]):
         return self.who(row).skills[row.skill]
 
     def cells(self, row: SkillRow) -> Sequence[Cell]:
-        skill, rules, who = self.skill_of(row), self.campaign.rules, self.who(row).name
+        skill = self.skill_of(row)
+        rules = self.campaign.rules
+        who = self.who(row).name
         cells = self.columns[3].width
         if isinstance(skill, D20Skill):
             bar = meter(skill.score / FULL_BONUS, cells, styles.ACCENT)
@@ -297,7 +304,8 @@ class SkillList(SheetListing[SkillRow]):
         return f"{self.who(row).name}: {title(row.skill)}"
 
     def sections(self, row: SkillRow, width: int) -> list[list[Line]]:
-        rules, skill = self.campaign.rules, self.skill_of(row)
+        rules = self.campaign.rules
+        skill = self.skill_of(row)
         return [
             point_lines(self.campaign, row, skill, width) if isinstance(skill, D100Skill) else [],
             step_lines(open_steps(rules, row, skill), width),

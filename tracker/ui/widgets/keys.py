@@ -117,7 +117,8 @@ class KeyBar(Widget):
     ) -> None:
         """If the hints don't all fit, the last `keep` stay, and those just before them are dropped."""
         super().__init__(id=id)
-        self.hints, self.keep = list(hints), keep
+        self.hints = list(hints)
+        self.keep = keep
 
     def set(self, hints: Sequence[KeyHint]) -> None:
         if self.hints != list(hints):
@@ -125,7 +126,8 @@ class KeyBar(Widget):
             self.refresh()
 
     def placed(self) -> list[tuple[int, KeyHint]]:
-        hints, width = list(self.hints), self.size.width
+        hints = list(self.hints)
+        width = self.size.width
 
         # The gap after the last hint needs no room.
         def fits() -> bool:

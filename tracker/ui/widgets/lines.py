@@ -120,7 +120,8 @@ class Lines(Widget):
         return len(self.strips(width))
 
     def render_line(self, y: int) -> Strip:
-        width, strips = self.size.width, self.clipped(self.strips(self.size.width))
+        width = self.size.width
+        strips = self.clipped(self.strips(self.size.width))
         strip = strips[y] if y < len(strips) else Strip([])
         return strip.adjust_cell_length(width).apply_style(self.rich_style).simplify()
 

@@ -110,10 +110,9 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
         self.call_after_refresh(self.refresh, Region())
 
     def reset(self, cursor: int = 0) -> None:
-        """Empty the table before another list fills it, so that the cursor won't look for its old
-        row.
-        """
-        self.rows, self.cursor = (), cursor
+        """Empty the table for another list, so that the cursor won't look for its old row."""
+        self.rows = ()
+        self.cursor = cursor
 
     def point_at(self, wanted: Callable[[Row], Any]) -> bool:
         found = next((index for index, row in enumerate(self.rows) if wanted(row)), None)
@@ -186,7 +185,8 @@ class Table(ScrollView, Generic[Row], can_focus=True, inherit_bindings=False):
 
     def render_line(self, y: int) -> Strip:
         y -= self.header_rows
-        width, index = self.scrollable_content_region.width, self.scroll_offset.y + y
+        width = self.scrollable_content_region.width
+        index = self.scroll_offset.y + y
         if y < 0:
             segments = self.segments([column.title for column in self.columns], styles.QUIET)
         elif index < len(self.rows):

@@ -32,9 +32,7 @@ class SheetChoices:
     """
 
     def __init__(self, source: Source, likely_tables: Sequence[str]) -> None:
-        """If a sheet fits several tables, and only one of those is in `likely_tables`, it is
-        chosen.
-        """
+        """A sheet that fits several tables takes the one in `likely_tables`, if just one is."""
         self.source, self.likely_tables = source, likely_tables
         self.sheet_index = 0
         self.wants_update = False

@@ -45,7 +45,8 @@ class Grid(Panel):
         return self.columns[self.at]
 
     def fill(self, layout: Layout) -> None:
-        self.columns, self.rows = layout.columns, list(layout.rows.items())
+        self.columns = layout.columns
+        self.rows = list(layout.rows.items())
         headers = [each.header for each in self.columns]
         measured = [headers, *islice(layout.rows.values(), MEASURED_ROWS)]
         self.widths = []

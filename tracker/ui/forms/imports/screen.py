@@ -105,11 +105,15 @@ class ImportPreview(Dialog):
     # Trying the import
 
     def try_again(self, message: str = "") -> None:
-        self.seen, self.message, self.first_result = self.host.view, message, 0
+        self.seen = self.host.view
+        self.message = message
+        self.first_result = 0
         try:
             layout = self.sheet_layout = self.chosen.layout(self.campaign)
         except Refusal as refusal:
-            self.sheet_layout, self.existing, self.left_out = None, 0, []
+            self.sheet_layout = None
+            self.existing = 0
+            self.left_out = []
             self.result = results.refused(refusal, self.source)
         else:
             self.grid.fill(layout)
@@ -225,7 +229,8 @@ class ImportPreview(Dialog):
         self.action_step(-2)
 
     def action_switch_view(self) -> None:
-        self.shows_cells, self.first_result = not self.shows_cells, 0
+        self.shows_cells = not self.shows_cells
+        self.first_result = 0
         self.draw()
 
     # Choosing
@@ -268,7 +273,8 @@ class ImportPreview(Dialog):
     def ask_for_key(self) -> None:
         if (layout := self.sheet_layout) is None:
             return
-        column, declared = self.grid.column, fields.editable(TABLES[layout.table])
+        column = self.grid.column
+        declared = fields.editable(TABLES[layout.table])
         offered = keys_to_offer(self.campaign, layout, column)
 
         def action(label: str, key: str, help: str = "") -> MenuAction:

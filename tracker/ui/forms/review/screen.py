@@ -108,7 +108,8 @@ class ReviewScreen(Dialog):
         The cursor goes to the first question from the index `to_question_from`, or stays if that is
         None.
         """
-        opened, wishes = self.host.opened, list(self.kept.wishes)
+        opened = self.host.opened
+        wishes = list(self.kept.wishes)
         self.seen = self.host.view
 
         def work() -> tuple[Preview, list[Reading]]:
@@ -242,7 +243,8 @@ class ReviewScreen(Dialog):
 
     def action_type_line(self) -> None:
         before = set(self.kept.wishes)
-        text, self.kept.unfinished_line = self.kept.unfinished_line, ""
+        text = self.kept.unfinished_line
+        self.kept.unfinished_line = ""
 
         def accept_typed() -> None:
             if typed := [wish for wish in self.kept.wishes if wish not in before]:

@@ -31,7 +31,8 @@ class WishTable(Lines):
         return list(self.readings)
 
     def go_to(self, index: int) -> None:
-        self.at, self.choice = max(0, min(index, len(self.readings) - 1)), 0
+        self.at = max(0, min(index, len(self.readings) - 1))
+        self.choice = 0
 
     def go_to_question(self, start: int) -> None:
         """Go to the next wish with a question, or else with a warning, or else to any wish."""
