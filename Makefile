@@ -25,7 +25,7 @@ check: lint test
 screens: .venv/.test
 	$(BIN)/python -m tests.ui.pictures
 
-bench: .venv/.app
+bench: .venv/.test
 	$(BIN)/python -m tests.benchmarks.speed
 	$(BIN)/python -m tests.benchmarks.forecast
 	$(BIN)/python -m tests.benchmarks.routines

@@ -1,9 +1,11 @@
 """A GM who does anything at random, sensible or not. The property tests share them."""
 
 import os
+from contextlib import suppress
+from functools import partial
 
 from tests.support import EDITS, document
-from tracker.actions import edits
+from tracker.actions import edits, history
 from tracker.engine.document.reading import read_document
 from tracker.engine.edits import adventures
 from tracker.engine.errors import Refusal
@@ -232,6 +234,19 @@ def random_games(rng, steps):
     for _ in range(steps):
         if trial := after_step(game, *random_step(rng, game.campaign)):
             yield (game := trial)
+
+
+def play_stored(opened, rng, steps):
+    """Try so many random actions on a stored campaign. Some of them are refused."""
+    for _ in range(steps):
+        name, args, options = random_step(rng, history.whole(opened).campaign)
+        with suppress(Refusal):
+            if name != "advance":
+                EDITS[name](opened, *args, **options)
+                continue
+            target = partial(edits.destination, by=f"{args[0]}s")
+            action = edits.adventure if options["adventure"] else edits.advance
+            action(opened, target, auto=options["auto"])
 
 
 class RandomArguments:

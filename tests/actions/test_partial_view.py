@@ -1,16 +1,13 @@
 """`H` and the recap read a part of the history, and must give what the whole view has there."""
 
 import random
-from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 
 import pytest
 
-from tests.random_actions import SEEDS, random_step, starting_file
-from tests.support import EDITS, order
+from tests.random_actions import SEEDS, play_stored, starting_file
+from tests.support import order
 from tracker.actions import campaigns, edits, history, players, recaps
-from tracker.engine.errors import Refusal
 from tracker.engine.model.events import Event, EventKind, Request
 from tracker.engine.values.clock import DAY, MOMENT
 from tracker.players.recap import recap
@@ -21,18 +18,6 @@ from tracker.store.records import UnitOfWork
 
 def advance(opened, length, auto=True):
     edits.advance(opened, lambda now: now.clock + length, auto=auto)
-
-
-def play(opened, rng, steps):
-    for _ in range(steps):
-        name, args, options = random_step(rng, history.whole(opened).campaign)
-        with suppress(Refusal):
-            if name == "advance" and options.pop("adventure"):
-                edits.adventure(opened, partial(edits.destination, by=f"{args[0]}s"), **options)
-            elif name == "advance":
-                advance(opened, *args, **options)
-            else:
-                EDITS[name](opened, *args, **options)
 
 
 def assert_pages_match(opened, counts):
@@ -70,7 +55,7 @@ def test_any_part_is_as_in_the_whole_view(seed, saves):
     rng = random.Random(seed)
     opened = campaigns.create(saves, starting_file(rng))
     for _ in range(2):
-        play(opened, rng, 35)
+        play_stored(opened, rng, 35)
         assert_pages_match(opened, (1, 3, 10))
         assert_recaps_match(opened, rng.choices(history.log(opened), k=3))
 

@@ -71,9 +71,8 @@ def chain_seconds(length):
     from tracker.engine.forecasting.simulation import usual_deadline
 
     step = {"who": "Eli", "task": "repair", "time": "1h", "repeat": True}
-    jobs = [
-        step | {"name": f"Step {n}", "after": [f"Step {n - 1}"] * (n > 0)} for n in range(length)
-    ]
+    jobs = [step | {"name": "Step 0"}]
+    jobs += [step | {"name": f"Step {n}", "after": [f"Step {n - 1}"]} for n in range(1, length)]
     eli = {"name": "Eli", "tools": ["engineering kit"], "skills": {"engineering": {"bonus": 14}}}
     campaign = read_document({"campaign": {"seed": 1}, "characters": [eli], "jobs": jobs}).campaign
     began = time.process_time()

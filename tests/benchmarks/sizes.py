@@ -8,34 +8,53 @@ from tracker.files import campaign_file
 from tracker.files.sheets.columns import Choices
 
 DAYS_PER_JOB = 5
-"""More than a character needs for each, waits included."""
+"""More days than a character needs for one job, waits included."""
+OWN_CREDITS = 10**6
+
+
+def is_engineer(number):
+    return number % 4 == 0
 
 
 def crew(count):
-    return [
-        {
-            "name": f"Hand {n}",
-            "tools": ["toolkit"],
-            "skills": {"mechanics": {"rating": 40 + n * 7 % 50}},
-        }
-        if n % 4
-        else {
-            "name": f"Hand {n}",
-            "tools": ["engineering kit"],
-            "skills": {"engineering": {"bonus": 9}},
-        }
-        for n in range(count)
-    ]
+    """Characters who each have a purse of their own. A quarter are engineers, the rest mechanics."""
+    characters = []
+    for n in range(count):
+        if is_engineer(n):
+            tool, skills = "engineering kit", {"engineering": {"bonus": 9}}
+        else:
+            tool, skills = "toolkit", {"mechanics": {"rating": 40 + n * 7 % 50}}
+        characters.append(
+            {"name": f"Hand {n}", "credits": OWN_CREDITS, "tools": [tool], "skills": skills}
+        )
+    return characters
+
+
+def routines(characters):
+    """A weekly routine for every second character, which pays into their own purse."""
+    found = []
+    for n in range(0, characters, 2):
+        who = f"Hand {n}"
+        routine = {"name": f"Living {n}", "who": who, "purse": who, "time": "1w", "routine": True}
+        if is_engineer(n):
+            routine["task"] = "earn"
+        else:
+            routine |= {"task": "check", "pays": 200}
+        found.append(routine)
+    return found
 
 
 def jobs(count, characters, prefix):
-    """A mix of tasks. A tenth share tools, a fifth cost money, and some wait for others,
-    have a helper or use stock."""
+    """Jobs with a mix of tasks.
+
+    A tenth share a tool. A fifth cost money, which half of those take from their worker's own
+    purse. Some wait for another job, have a helper or use stock.
+    """
     dice, found = random.Random(count), []
     for n in range(count):
         worker = n % characters
         job = {"name": f"{prefix} {n}", "who": f"Hand {worker}"}
-        if worker % 4 == 0:
+        if is_engineer(worker):
             job |= {"task": dice.choice(["assess", "diagnose", "lock", "repair"]), "time": "2h"}
         else:
             job |= {
@@ -46,6 +65,8 @@ def jobs(count, characters, prefix):
             job["tools"] = ["welder"]
         if dice.random() < 0.2:
             job["cost"] = 100
+            if dice.random() < 0.5:
+                job["purse"] = job["who"]
         if dice.random() < 0.2:
             job["uses"] = {f"Spare {worker}": 1}
         if n % 7 in (0, 5) and dice.random() < 0.4:
@@ -76,19 +97,28 @@ def document(characters, job_count, prefix="Job"):
         "items": [{"name": f"Part {n}", "hp": 60, "value": 500} for n in range(characters * 2)],
         "stock": [{"name": f"Spare {n}", "count": 1000, "price": 20} for n in range(characters)],
         "schedule": schedule(characters),
-        "jobs": jobs(job_count, characters, prefix),
+        "jobs": jobs(job_count, characters, prefix) + routines(characters),
     }
 
 
+def queued_jobs(campaign):
+    """The open jobs that aren't routines."""
+    return [job for job in campaign.open_jobs() if not job.order.routine]
+
+
 def run_out(opened):
-    """The time is in proportion to the work, so that the schedule's share of the log is too."""
+    """Advance until only the routines are left.
+
+    The time is in proportion to the jobs, so the schedule and the routines keep their share of the
+    log at every size.
+    """
 
     def end(campaign):
-        days = DAYS_PER_JOB * len(campaign.jobs) // len(campaign.characters)
+        days = DAYS_PER_JOB * len(queued_jobs(campaign)) // len(campaign.characters)
         return campaign.clock + days * DAY
 
     report = edits.advance(opened, end, auto=True)
-    assert not report.view.campaign.open_jobs()
+    assert not queued_jobs(report.view.campaign)
 
 
 def build(saves, name, characters, ended, still_open):

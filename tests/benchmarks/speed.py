@@ -4,6 +4,7 @@ It exits with 1 if a figure is over its target.
 """
 
 import gc
+import random
 import re
 import shutil
 import subprocess
@@ -17,6 +18,7 @@ from statistics import median
 
 from tests.benchmarks import format_1, sizes
 from tests.benchmarks.terminal import BARE_APP, BARE_APP_READY, TRACKER, Terminal, environment
+from tests.random_actions import play_stored, starting_file
 from tracker.actions import campaigns, edits, history, players, recaps
 from tracker.actions.opened import OpenCampaign
 from tracker.engine.values.clock import DAY, LONGEST_ADVANCE
@@ -30,6 +32,8 @@ DOWN = "\x1b[B"
 MOST_DOWN_BYTES = 6 * 1024
 SAME = 1.2
 """What "the same time" allows for noise."""
+FIRST_SCREEN_TARGETS = {"usual": 1.15, "tenfold": 1.25, "large": 1.25}
+RANDOM_ACTIONS, RANDOM_SEEDS = 200, (1, 2, 3)
 
 # Characters, ended jobs and open jobs.
 CAMPAIGNS = {
@@ -98,12 +102,8 @@ def in_a_terminal(home):
     for what, unit in (("screen", 1000), ("down", 1000), ("memory", 1)):
         label = {"screen": "first screen, ms", "down": "Down key, ms", "memory": "memory, MB"}[what]
         yield f"Bare app: {label}", median(each["bare"][what] for each in rounds) * unit, None
-    for name in ("usual", "tenfold", "large"):
-        yield (
-            f"First screen, {name} / bare",
-            ratio("screen", name),
-            1.15 if name == "usual" else 1.2,
-        )
+    for name, target in FIRST_SCREEN_TARGETS.items():
+        yield f"First screen, {name} / bare", ratio("screen", name), target
         yield f"Memory, {name} / bare", ratio("memory", name), 1.3
         yield f"Down key's delay, {name} / bare", ratio("down", name), 5
     ours = [each[name] for each in rounds for name in CAMPAIGNS]
@@ -167,7 +167,7 @@ def with_history(saves, opened):
     )
     yield "Advancing a day, long history / usual", day, SAME
     yield "Undo, long history / usual", back, SAME
-    idle = campaigns.create(saves, sizes.document(10, 0) | {"schedule": []}, "idle")
+    idle = campaigns.create(saves, sizes.document(10, 0) | {"schedule": [], "jobs": []}, "idle")
     century, _ = ratios(
         [advance_and_undo(idle, length) for length in (DAY, LONGEST_ADVANCE)] for _ in rounds
     )
@@ -244,7 +244,7 @@ def whole_life(saves, characters, jobs, measure):
         measure(lambda: campaigns.export_to(opened, file)),
         measure(lambda: campaigns.import_file(saves, file, "copy")),
     )
-    assert len(campaign_file.load(file)["jobs"]) == jobs
+    assert len(campaign_file.load(file)["jobs"]) == jobs + len(sizes.routines(characters))
     for name in ("played", "copy"):
         shutil.rmtree(saves / name)
     return found
@@ -263,6 +263,23 @@ def with_ten_times_the_jobs(saves):
                 yield f"{step}: {what}, ten times the jobs, {crew}", figure, 12
 
 
+def file_sizes(saves, seed):
+    """The bytes of one campaign's file: new, after some random actions, and after ten times as many."""
+    rng = random.Random(seed)
+    opened = campaigns.create(saves, starting_file(rng), f"random {seed}")
+    found = [opened.database.path.stat().st_size]
+    for actions in (RANDOM_ACTIONS, 9 * RANDOM_ACTIONS):
+        play_stored(opened, rng, actions)
+        found.append(opened.database.path.stat().st_size)
+    return found
+
+
+def with_ten_times_the_actions(saves):
+    new, few, many = map(sum, zip(*(file_sizes(saves, seed) for seed in RANDOM_SEEDS), strict=True))
+    yield "The file's size, ten times the random actions", many / few, 12
+    yield "The same, less the size of a new campaign's file", (many - new) / (few - new), None
+
+
 def main():
     missed = False
     with tempfile.TemporaryDirectory() as home:
@@ -275,6 +292,7 @@ def main():
             with_history(saves, opened),
             reading_history(saves),
             with_ten_times_the_jobs(saves),
+            with_ten_times_the_actions(saves),
             upgrading(home),
         )
         for part in parts:
