@@ -247,11 +247,10 @@ class Forecaster:
             progress(made / runs)
 
     def was_in_debt(self, tick: Tick) -> bool:
-        start = self.simulation.start
-        below_zero = (
-            each.at <= self.deadline for each in tick.game.balances_of(PARTY) if each.credits < 0
-        )
-        return start.credits < 0 or any(below_zero)
+        for balance in tick.game.balances:
+            if balance.credits < 0 and balance.purse == PARTY and balance.at <= self.deadline:
+                return True
+        return self.simulation.start.credits < 0
 
     def count(self, rows: list[list[RunResult]], counts: Counts) -> None:
         for tally, results in zip(counts.jobs, zip(*rows, strict=True), strict=True):

@@ -182,10 +182,8 @@ class Payment(Need):
     def block(self, game: GameState, job: Job, task: Task) -> Block | None:
         campaign = game.campaign
         due = task.due(campaign, job)
-        lacking = {id: count - campaign.stock[id].count for id, count in due.stock.items()}
-        if short := [id for id, count in lacking.items() if count > 0]:
-            what = listed((f"{lacking[id]:,} {campaign.name_of(id)}" for id in short), "and")
-            return Block(self, Why.STOCK, (what, campaign.name_of(short[0])), short[0])
+        if due.stock and (block := self.lack_of_stock(campaign, due.stock)):
+            return block
         holder = campaign.holder_of(due.purse)
         if not due.credits or due.credits <= holder.credits:
             return None
@@ -194,6 +192,14 @@ class Payment(Need):
                 self, Why.OWN_CREDITS, (due.credits, holder.credits, holder.name), due.purse
             )
         return Block(self, Why.CREDITS, (due.credits, holder.credits))
+
+    def lack_of_stock(self, campaign: Campaign, wanted: dict[int, int]) -> Block | None:
+        lacking = {id: count - campaign.stock[id].count for id, count in wanted.items()}
+        short = [id for id, count in lacking.items() if count > 0]
+        if not short:
+            return None
+        what = listed((f"{lacking[id]:,} {campaign.name_of(id)}" for id in short), "and")
+        return Block(self, Why.STOCK, (what, campaign.name_of(short[0])), short[0])
 
     def reads(self, campaign: Campaign, job: Job) -> Iterable[Topic]:
         topics = records(job.order.item, *job.order.uses)
@@ -219,7 +225,7 @@ def needs_of(task: Task) -> list[Need]:
         if task.kit:
             needs.append(OptionalKit((task.kit,)))
         needs += [*map(Tool, task.tools()), Worker()]
-        if order.takes or task.has_parts:
+        if task.takes_goods:
             needs.append(Payment())
         task.needs = needs
     found: list[Need] = task.needs

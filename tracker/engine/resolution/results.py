@@ -112,8 +112,7 @@ class ResultChange:
                 self.left_alone.append(because(Why.STOCK_GONE, gone, name))
 
     def settle_reward(self, task: Task, outcome: Outcome, *, finished: bool) -> None:
-        order = self.job.order
-        if finished != self.job.looks_finished and order.gives:
+        if task.gives_goods and finished != self.job.looks_finished:
             if finished:
                 self.carry_out(task, outcome, [REWARD])
             else:
@@ -301,7 +300,7 @@ def apply_outcome(game: GameState, job: Job, task: Task, outcome: Outcome, xp: i
         end_cycle(change, task, result, **details)
     else:
         end(game, job, result, finished, reason=reason, **details)
-    if change.gains:
+    if game.logging and change.gains:
         change.log_gains()
 
 

@@ -137,7 +137,7 @@ def begin(game: GameState, job: Job) -> None:
 
 def pay(game: GameState, job: Job, task: Task) -> None:
     """Take the stock and the credits that the next attempt needs."""
-    if task.order.takes or task.has_parts:
+    if task.takes_goods:
         price = task.price(game.campaign, job)
         job.parts_in_hand, job.paid_once = task.after_paying(game.campaign, job)
         charge(game, job, price)

@@ -91,6 +91,10 @@ class Task:
         self.die = DIE_SYSTEMS[rule.sides]
         self.grade = rule.grades.get(order.grade)
         self.kit = self.die.optional_kit(rules, order)
+        self.takes_goods = self.has_parts or bool(order.takes)
+        """Whether an attempt at the job may cost credits or stock."""
+        self.gives_goods = bool(order.gives)
+        """Whether the order asks for credits or stock when the job is finished."""
         self.needs: Any = None
         """Filled in by `needs.needs_of`."""
 
