@@ -77,6 +77,31 @@ def test_moving_a_job_changes_who_starts_next_but_interrupts_nobody():
     assert [job(game, n).ended // HOUR for n in (1, 2, 3)] == [9, 11, 10]
 
 
+@pytest.mark.parametrize(
+    ("position", "expected", "moved"),
+    [
+        (1, [6, 1, 2, 3, 4, 5], {6}),
+        (2, [1, 6, 2, 3, 4, 5], {1, 6}),
+        (5, [1, 2, 3, 4, 6, 5], {5, 6}),
+    ],
+)
+def test_a_move_changes_few_jobs_since_undo_keeps_a_copy_of_each(position, expected, moved):
+    game = game_with(*(chore() for _ in range(6)))
+    before = {number: each.place for number, each in game.campaign.jobs.items()}
+    queue_edits.move_job(game, 6, position)
+    assert queue(game) == expected
+    assert {number for number in before if job(game, number).place != before[number]} == moved
+
+
+def test_a_retry_of_a_job_that_was_moved_to_the_front_follows_one_that_was_moved_there_later():
+    game = game_with(chore(), chore(), chore(), chore())
+    queue_edits.move_job(game, 4, 1)
+    queue_edits.cancel_job(game, 4)
+    queue_edits.move_job(game, 3, 1)
+    jobs.retry_job(game, 4, {})
+    assert queue(game) == [3, 5, 1, 2]
+
+
 def test_cancelling_refunds_nothing_and_a_retry_takes_over_the_place_and_the_followers():
     game = game_with(chore(cost=30), chore("Cy", after=[1]), campaign={"credits": 100})
     advance(game, "1m")

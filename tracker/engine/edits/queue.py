@@ -72,11 +72,37 @@ def assign_job(game: GameState, reference: int | str, who: Ref) -> None:
         admit(Lookup(game), job)
 
 
-def reorder(game: GameState, jobs: list[Job]) -> None:
+def exchange_places(game: GameState, jobs: list[Job]) -> None:
     """Put these jobs in this order, using only the places in the queue that they already have."""
     for job, place in zip(jobs, sorted(job.place for job in jobs), strict=True):
         job.place = place
     game.campaign.sort_jobs()
+
+
+def reorder(game: GameState, queue: list[Job]) -> None:
+    """Make `queue`, which has every open job, the order of the campaign's queue.
+
+    Undo keeps a copy of each job whose place changes. So if a job passes many others on its way
+    to the front, the front of the queue gets new places and the rest keep theirs.
+    """
+    campaign = game.campaign
+    shifted = [new for new, old in zip(queue, campaign.open_jobs(), strict=True) if new is not old]
+    front = unsorted_front(queue)
+    if len(front) >= len(shifted):
+        exchange_places(game, queue)
+        return
+    for job in reversed(front):
+        # Ids only grow, so this place is ahead of every other job's, open or closed.
+        job.place = -campaign.new_id()
+    campaign.sort_jobs()
+
+
+def unsorted_front(queue: list[Job]) -> list[Job]:
+    """The fewest jobs at the start of a list without which the rest are in order of `place`."""
+    for index in reversed(range(1, len(queue))):
+        if queue[index - 1].place >= queue[index].place:
+            return queue[:index]
+    return []
 
 
 def log_move(game: GameState, job: Job, before: int, after: int) -> None:
@@ -156,4 +182,4 @@ def rearrange(game: GameState, steps: Sequence[PlanStep]) -> None:
     free = {n: job for n, job in enumerate(campaign.open_jobs(), 1) if may_move(campaign, job)}
     numbers = {job.number for job in placed.values()}
     others = (job for job in free.values() if job.number not in numbers)
-    reorder(game, [placed.get(position) or next(others) for position in free])
+    exchange_places(game, [placed.get(position) or next(others) for position in free])

@@ -348,7 +348,7 @@ class Job:
     """The numbers of the jobs that this job's last override stopped."""
 
     place: int = 0
-    """The job's position in the queue. An ended job keeps its place, for a retry to take over."""
+    """The queue is sorted by this, which may be negative. A retry takes over its original's place."""
     taken_up: int = 0
     """The moment at which the job last started or resumed work. It is not stored."""
     cached: Any = field(default=None, compare=False, repr=False)

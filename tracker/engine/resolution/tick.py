@@ -265,10 +265,11 @@ class Tick:
                 # The rest of this phase still happens, so that all that is due is asked together.
                 limit = at, START_ROUTINE if phase == START else START
                 stop = Stop.DECISION
-            has_ended = subject.state is ENDED and not subject.order.routine
-            if stops_at and has_ended and stop == Stop.ARRIVED and stops_at(subject):
-                limit = (at, START)
-                stop = Stop.JOB_ENDED
+            if stops_at and stop == Stop.ARRIVED:
+                has_ended = subject.state is ENDED and not subject.order.routine
+                if has_ended and stops_at(subject):
+                    limit = (at, START)
+                    stop = Stop.JOB_ENDED
         campaign.clock = limit[0]
         for worker in (*self.workers.values(), *self.routines.values()):
             self.count_work(worker)

@@ -201,9 +201,11 @@ def throw_dice(game: GameState, job: Job, task: Task, throw: Throw) -> Roll:
 
 
 def wants_physical_die(game: GameState, job: Job, throw: Throw) -> bool:
+    if game.auto or job.order.routine:
+        return False
     purpose, what = throw
     have_one = isinstance(what, Span) or job.order.rolls or (job.order.take and purpose == "check")
-    if have_one or game.auto or job.order.routine or preset(game.campaign, job, DIE):
+    if have_one or preset(game.campaign, job, DIE):
         return False
     return game.campaign.dice_of(job.order.who) == "ask"
 
