@@ -22,7 +22,6 @@ from tracker.engine.model import (
     Timed,
 )
 from tracker.engine.model.events import Event
-from tracker.engine.resolution.tasks import task_for
 from tracker.engine.validation.campaign import place_of
 from tracker.engine.values import fields
 from tracker.engine.values.clock import Context
@@ -107,7 +106,9 @@ def record_from(table: str, id: int, values: dict[str, Any], row: Mapping[Any, A
 
 def record_of(table: str, row: Mapping[Any, Any]) -> Any:
     values = decode(row["data"])
-    values.update((name, row[name]) for name in field_columns(table) if row[name] is not None)
+    for name in field_columns(table):
+        if row[name] is not None:
+            values[name] = row[name]
     return record_from(table, row["id"], values, row)
 
 
@@ -175,8 +176,9 @@ class UnitOfWork:
         timed = self.load("schedule") + self.load("reminder")
         campaign.timed = {each.id: each for each in sorted(timed, key=lambda each: each.id)}
         self.load_jobs(JOBS.c.state.in_(sorted(map(str, OPEN_STATES))))
-        if not all(task_for(campaign.rules, job.order) for job in campaign.jobs.values()):
-            raise Refusal("an open job's task is not in the rules.")
+        for job in campaign.jobs.values():
+            if job.order.task not in campaign.rules.tasks_of.get(job.order.skill, ()):
+                raise Refusal("an open job's task is not in the rules.")
         links = {link for job in campaign.jobs.values() for link in job.order.after}
         # Whether a condition is secret depends on the job that added it.
         for item in campaign.items.values():
