@@ -7,17 +7,23 @@ import pytest
 from hypothesis import settings
 
 from tests.support import document
+from tracker.__main__ import COLLECT_AFTER_OBJECTS
 from tracker.actions import campaigns
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
 
 
-def pytest_sessionfinish():
-    """Collect garbage now, and leave nothing for the five collections that pytest ends with.
+def pytest_configure():
+    # The program collects garbage as seldom as this.
+    gc.set_threshold(COLLECT_AFTER_OBJECTS)
 
-    The apps of the screen tests stay in memory, so each collection takes seconds. An xdist worker
-    that needs over five seconds to exit gets SIGINT, which surfaces in Hypothesis's gc callback.
+
+@pytest.hookimpl(trylast=True)
+def pytest_runtest_logfinish():
+    """Collect the test's garbage, and keep what is left out of all later collections.
+
+    Libraries' caches hold parts of earlier tests' apps, and each collection would go through them.
     """
     gc.collect()
     gc.freeze()

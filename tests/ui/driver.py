@@ -16,6 +16,10 @@ from tracker.ui.app import TrackerApp
 from tracker.ui.dialogs.dialog import ProgressDialog
 
 TYPING_SECONDS = 0.15
+POLL_SECONDS = 0.005
+NOTICE_SECONDS = 0.05
+CALM_PAUSES = 3
+"""One pause lays the screen out, the next lets widgets take their new sizes, and the last draws them."""
 
 
 def example(saves, name, seed=1):
@@ -76,27 +80,36 @@ class Driver:
         # The app takes its messages in order, and may be waiting on a key that has left its queue.
         handled, calm = asyncio.Event(), 0
         self.app.call_later(handled.set)
-        while calm < 2:
+        while calm < CALM_PAUSES:
+            # A pause draws the screen and wakes every widget, so none is made while the app is busy.
+            while self.is_busy(handled):
+                calm = 0
+                await asyncio.sleep(POLL_SECONDS)
             await self.pilot.pause(0)
-            app = self.app
-            if app._exception:
-                raise app._exception
-            working = any(not worker.is_finished for worker in app.workers)
-            busy = working or app.message_queue_size or isinstance(app.screen, ProgressDialog)
-            busy = busy or (app.is_running and not app._exit and not handled.is_set())
-            calm = 0 if busy else calm + 1
-            await asyncio.sleep(0.02)
+            calm = 0 if self.is_busy(handled) else calm + 1
+
+    def is_busy(self, handled):
+        app = self.app
+        if app._exception:
+            raise app._exception
+        if any(not worker.is_finished for worker in app.workers):
+            return True
+        if app.message_queue_size or isinstance(app.screen, ProgressDialog):
+            return True
+        return app.is_running and not app._exit and not handled.is_set()
 
     async def until(self, text):
         """Wait for something that the app must notice by itself."""
         async with asyncio.timeout(20):
             while text not in self.screen:
+                await asyncio.sleep(NOTICE_SECONDS)
                 await self.settle()
 
     async def until_seen(self):
         """Wait until the app has noticed what another GM did."""
         async with asyncio.timeout(20):
             while self.app.view.revision != self.app.opened.revision():
+                await asyncio.sleep(NOTICE_SECONDS)
                 await self.settle()
         await self.settle()
 
