@@ -8,8 +8,10 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 demo: .venv/.app
 	$(BIN)/tracker demo
 
+# Many tests start the program, which would compile itself each time if Python may not write bytecode.
 test: .venv/.test
-	$(BIN)/pytest -q -rs -n auto
+	$(BIN)/python -m compileall -q tracker
+	$(BIN)/pytest -q -rs -n auto --dist worksteal
 
 test-lowest: $(LOWEST)/.installed
 	$(LOWEST)/bin/pytest -q tests/processes/test_smoke.py

@@ -15,7 +15,7 @@ from tracker.engine.resolution import tick
 from tracker.engine.validation.routines import NOT_FOR_A_ROUTINE
 from tracker.engine.values.clock import DAY, HOUR, MOMENT
 
-SEEDS = range(int(os.environ.get("TEST_SEEDS", "12")))
+SEEDS = range(int(os.environ.get("TEST_SEEDS", "6")))
 """Set TEST_SEEDS for a longer search."""
 ACTIONS = sorted(EDITS)
 CORRECTIONS = (

@@ -4,6 +4,7 @@ import os
 import pty
 import re
 import select
+import signal
 import subprocess
 import termios
 import time
@@ -21,6 +22,11 @@ def eventually(condition, what):
     return found
 
 
+def allow_ctrl_c():
+    """Tests that a script starts in the background ignore SIGINT, and a child would inherit that."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 class Terminal:
     def __init__(self, *command, **variables):
         self.master, slave = pty.openpty()
@@ -32,6 +38,7 @@ class Terminal:
             stdout=slave,
             stderr=slave,
             start_new_session=True,
+            preexec_fn=allow_ctrl_c,
             env=os.environ | {"TERM": "xterm-256color"} | variables,
         )
         os.close(slave)

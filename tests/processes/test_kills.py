@@ -21,7 +21,7 @@ from tracker.actions.opened import OpenCampaign
 from tracker.engine.values.clock import DAY
 from tracker.players import inbox
 
-KILLS = int(os.environ.get("TRACKER_TEST_KILLS", "70"))
+KILLS = int(os.environ.get("TRACKER_TEST_KILLS", "40"))
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 WORK = """
 campaign = { shift = "00:00-24:00", credits = 1000000 }

@@ -16,7 +16,7 @@ from tracker.ui.app import TrackerApp
 from tracker.ui.dialogs.dialog import ProgressDialog
 
 TYPING_SECONDS = 0.15
-POLL_SECONDS = 0.005
+POLL_SECONDS = 0.01
 NOTICE_SECONDS = 0.05
 CALM_PAUSES = 3
 """One pause lays the screen out, the next lets widgets take their new sizes, and the last draws them."""
@@ -86,7 +86,13 @@ class Driver:
                 calm = 0
                 await asyncio.sleep(POLL_SECONDS)
             await self.pilot.pause(0)
-            calm = 0 if self.is_busy(handled) else calm + 1
+            calm = 0 if self.is_busy(handled) or self.waits_for_a_frame else calm + 1
+
+    @property
+    def waits_for_a_frame(self):
+        """Textual does some work, such as scrolling, only once it has drawn the screen."""
+        app = self.app
+        return app.is_running and not app._exit and bool(app.screen._callbacks)
 
     def is_busy(self, handled):
         app = self.app
@@ -96,7 +102,10 @@ class Driver:
             return True
         if app.message_queue_size or isinstance(app.screen, ProgressDialog):
             return True
-        return app.is_running and not app._exit and not handled.is_set()
+        if not app.is_running or app._exit:
+            return False
+        # Even with animations off, a scroll takes effect on the animator's next tick.
+        return not handled.is_set() or bool(app.animator._animations)
 
     async def until(self, text):
         """Wait for something that the app must notice by itself."""
