@@ -9,6 +9,7 @@ from hypothesis import settings
 from tests.support import document
 from tracker.__main__ import COLLECT_AFTER_OBJECTS
 from tracker.actions import campaigns
+from tracker.engine.forecasting.parallel import usable_cores
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
@@ -17,6 +18,12 @@ settings.load_profile("seeded")
 def pytest_configure():
     # The program collects garbage as seldom as this.
     gc.set_threshold(COLLECT_AFTER_OBJECTS)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since tests wait for the screens' timers and for the disk."""
+    return usable_cores() + 1
 
 
 @pytest.hookimpl(trylast=True)

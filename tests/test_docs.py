@@ -16,6 +16,7 @@ from typer.main import get_command
 
 from tracker.cli.app import app
 from tracker.engine.document.reading import read_document
+from tracker.engine.forecasting import planner
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -60,6 +61,9 @@ def parser(monkeypatch):
 @pytest.mark.parametrize("page", pages_with("sh"))
 def test_the_commands_run(page, tracker, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    # A full search takes over ten seconds, and only the command's status matters here.
+    monkeypatch.setattr(planner, "SEARCH_EFFORT", 6500)
+    monkeypatch.setattr(planner, "WHOLE_EFFORT", 15_000)
     lines = commands_in("".join(blocks(page, "sh")))
     if lines and lines[0][0] not in ("demo", "new", "import"):
         lines.insert(0, ["demo"])

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from tests.random_actions import random_games
+from tests.random_actions import SEEDS, random_games
 from tracker.engine.edits.queue import rearrange
 from tracker.engine.forecasting import odds, planner
 from tracker.engine.forecasting.forecast import Forecaster
@@ -14,7 +14,7 @@ from tracker.engine.values.clock import DAY
 from tracker.text import forecast as forecast_text
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(len(SEEDS) // 2 or 1))
 def test_any_campaign_can_be_forecast_and_stays_as_it_was(seed, monkeypatch):
     monkeypatch.setattr(planner, "SEARCH_EFFORT", 1500)
     monkeypatch.setattr(planner, "WHOLE_EFFORT", 4000)
