@@ -80,6 +80,10 @@ def test_times_are_read_as_people_say_them(said, hours):
         ("Pat: radio, 5 hrs\nPat: actually do the hull instead, 2h", [HULL]),
         ("Pat: radio 5h, then hull 1d\nPat: nvm, forget the radio", [HULL]),
         ("Pat: fix the hull but not the radio, 1d", [HULL]),
+        ("Pat: fix the hull w/ Cy, 1d", [HULL | {"helpers": ["Cy"]}]),
+        ("Pat: the hull's a mess. Cy's on it, 4 days", [HULL | {"who": "Cy", "hours": 32}]),
+        ("Pat: Bo rests for the last week", [{"task": "other", "hours": 56}]),
+        ("Pat: can I lend Cy 20 so he stops whining", [{"credits": 20, "loan": True}]),
     ],
 )
 def test_a_clear_wish_is_ready(text, wishes):
@@ -105,6 +109,10 @@ def test_a_clear_wish_is_ready(text, wishes):
         ("Pat: buy some medkits", "How many"),
         ("Pat: I pay the guard 50 from the kitty", "outside the crew"),
         ("Pat: I lend Cy 900", "below zero"),
+        ("Pat: I chip in 100", "Who gets"),
+        ("Pat: give Cy a 50cr bonus", "Whose credits"),
+        ("Sam: courier job for a week, pays 120", "Is the pay certain"),
+        ("Pat: radio, 1d\nPat: wait no, Cy can do the radio", "later given to Cy"),
     ],
 )
 def test_what_is_left_over_is_a_question(text, question):
@@ -184,3 +192,34 @@ def test_first_help_and_cancel_act_on_the_queue():
     assert [job.name for job in campaign.open_jobs()] == ["Repair Radio", "Free the winch"]
     assert campaign.jobs[1].order.helpers == (campaign.character("Bo").id,)
     assert settled("Pat: cancel the winch").open_jobs() == []
+
+
+def test_a_stated_amount_is_the_jobs_own_pay_or_cost():
+    order = settled("Sam: courier job for a week, pays 120", "other").jobs[2].order
+    assert (order.task, order.pays, order.cost) == ("other", 120, None)
+    order = settled("Pat: build a still, 5 days, costs 150").jobs[2].order
+    assert (order.pays, order.cost) == (0, 150)
+
+
+def test_what_a_character_pays_is_never_their_income():
+    visit, payment = read("Pat: Bo visits the spa for 2 days and pays 50")
+    assert (visit["status"], payment["kind"], payment["status"]) == ("ready", "give", "ask")
+
+
+@pytest.mark.parametrize("build", ["then builds it", "then builds the drone"])
+def test_a_build_of_what_was_designed_is_from_that_design(build):
+    campaign = settled(f"Pat: Bo designs a drone for 2 weeks, {build}, 5 days")
+    design, construct = campaign.jobs[2].order, campaign.jobs[3].order
+    assert construct.design == design.item
+    assert campaign.name_of(construct.item) == "drone Mk 1"
+
+
+def test_a_job_that_can_never_start_has_a_warning():
+    unequipped = {"name": "Ned", "skills": {"mechanics": {"rating": 50}}}
+    (wish,) = read("Ned repair Radio 1d", game(characters=[*CREW, unequipped]))
+    assert "toolkit" in wish["warnings"][0]
+
+
+def test_a_character_whose_player_is_npc_is_not_of_the_usual_party():
+    campaign = game(characters=[*CREW, {"name": "Hanno", "player": "NPC"}]).campaign
+    assert [each.name for each in campaign.adventurers()] == ["Bo", "Mara Voss", "Doc"]

@@ -6,12 +6,12 @@ from dataclasses import replace
 from tracker.engine.chat.wishes import Question, Wish
 from tracker.engine.game import GameState, with_tools_free
 from tracker.engine.model import Character, Job, Order
-from tracker.engine.resolution.tasks import Task, task_for
+from tracker.engine.resolution.tasks import Task, task_for, task_of
 from tracker.engine.rules.chat_words import usual_words
 from tracker.engine.rules.schema import SUCCESSES
 from tracker.engine.validation.orders import skills_for
 from tracker.engine.values import fields
-from tracker.engine.values.names import fold, keyword, match, named_like
+from tracker.engine.values.names import fold, keyword, match, named_like, next_free_name
 
 PastJobs = Callable[[int, str], list[Job]]
 """A function from a character's id and a task to their latest such jobs, the newest first."""
@@ -97,6 +97,19 @@ class Assumptions:
                 return job
         return None
 
+    def build_from_a_design(self) -> None:
+        """Read "build the drone" as a build from that design. The item then needs its own name."""
+        campaign, said = self.campaign, self.values.get("item", "")
+        designs = [each.name for each in campaign.items.values() if each.kind == "design"]
+        for job in campaign.open_jobs():
+            if task_of(campaign, job).rule.does == "design":
+                designs.append(campaign.name_of(job.order.item))
+        if design := match(said, designs):
+            to_be_made = (campaign.name_of(job.order.item) for job in campaign.open_jobs())
+            name = next_free_name(f"{design} Mk 1", [*campaign.names("item"), *to_be_made])
+            self.assume("design", design)
+            self.assume("item", name)
+
     def fill_in(self, past: PastJobs) -> None:
         campaign, values = self.campaign, self.values
         if not values.get("skill"):
@@ -114,6 +127,8 @@ class Assumptions:
                 self.assume("dc", dc)
         if task.rule.does == "study" and "points" not in values and not is_routine and skill:
             self.assume("points", earlier.get("points") or str(campaign.rules.chat.points))
+        if "design" in options and "design" not in values:
+            self.build_from_a_design()
         focuses = self.worker.skills[skill].focuses if skill in self.worker.skills else []
         alike = [each for each in focuses if named_like(each, values.get("item", ""))]
         if alike and "focus" in options and "focus" not in values and not task.teaches:

@@ -21,7 +21,7 @@ from tracker.engine.chat.small_talk import (
     subjects_of,
     takes_something_back,
 )
-from tracker.engine.chat.verbs import GIFTS, Fit, Verb, verb_of
+from tracker.engine.chat.verbs import GIFTS, ON_AN_ITEM, Fit, Verb, verb_of
 from tracker.engine.chat.vocabulary import Known
 from tracker.engine.chat.workers import Workers
 from tracker.engine.english import quote
@@ -360,6 +360,12 @@ class MessageReader:
             self.add_to(earlier, clause, draft.subjects)
             self.current = earlier
             return
+        if self.is_amending and (earlier := self.wish_handed_over_by(draft)):
+            earlier.people = draft.people
+            earlier.ask(f"It is later given to {draft.who}. Is this right?")
+            self.add_to(earlier, clause, draft.subjects)
+            self.current = earlier
+            return
         self.relate_to_last(draft)
         self.append(draft)
         conversation.last_wishes[self.message.speaker] = self.drafts
@@ -367,10 +373,19 @@ class MessageReader:
         if draft.subjects:
             conversation.last_named[self.message.speaker] = draft.who
 
+    def wish_handed_over_by(self, draft: Draft) -> Draft | None:
+        """The earlier wish that a draft gives to another worker: "wait, Bo can do the pump"."""
+        for earlier in reversed(self.earlier_wishes):
+            is_same_work = earlier.meaning == draft.meaning and earlier.records() & draft.records()
+            if is_same_work and draft.meaning in ON_AN_ITEM and earlier.who != draft.who:
+                return earlier
+        return None
+
     def relate_to_last(self, draft: Draft) -> None:
         """Share what a wish has in common with the one before it, or make one wish of the two."""
         if self.drafts:
             neighbours.share_unit(self.drafts[-1], draft)
+            neighbours.share_doubt_about_the_worker(self.drafts[-1], draft)
         last = self.current
         if (
             last is None

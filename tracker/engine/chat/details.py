@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from tracker.engine.chat.clauses import Clause
 from tracker.engine.chat.drafts import DETAILS, Draft
-from tracker.engine.chat.parts import RECORDS, TIMES, Role, having
+from tracker.engine.chat.parts import RECORDS, SUBJECTS, TIMES, Role, having
 from tracker.engine.chat.verbs import GIFTS, TRADES, Fit, Verb, has_amount
 
 ADDS_TO_A_WISH = (
@@ -37,6 +37,8 @@ def gives_details(clause: Clause, verb: Verb | None, earlier: Earlier | None) ->
         return False
     if verb.meaning == "help" and earlier.is_in_message:
         return names_a_helper(clause, earlier)
+    if earlier.is_in_message and earlier.draft.is_paid_work and gives_the_pay(clause, verb):
+        return True
     if not earlier.has_same_people:
         return False
     if verb.meaning == "attempt" and clause.has(Role.SKILL, Role.ROLLS) and earlier.is_in_message:
@@ -65,6 +67,13 @@ def gives_the_time(clause: Clause, earlier: Earlier) -> bool:
         return True
     is_own_entry = clause.line.is_listed and not earlier.is_in_sentence
     return not (names_a_place or is_own_entry) and (earlier.is_in_message or is_brief)
+
+
+def gives_the_pay(clause: Clause, verb: Verb) -> bool:
+    """Whether "pays 120" is said of a job. A payment would name who gives it or who gets it."""
+    says_pays = verb.part is not None and verb.part.text.lower() in ("pays", "paying")
+    names_someone = clause.has(*SUBJECTS, Role.PARTY_MONEY, Role.TO, Role.THE, Role.UNKNOWN)
+    return says_pays and has_amount(clause) and not names_someone
 
 
 def names_a_helper(clause: Clause, earlier: Earlier) -> bool:

@@ -60,6 +60,10 @@ class Draft:
         return self.meaning in (*TRADES, *GIFTS)
 
     @property
+    def is_paid_work(self) -> bool:
+        return self.meaning in ("earn", "work") or self.has(Role.FOR_PAY)
+
+    @property
     def who(self) -> str:
         return self.people[0] if self.people else ""
 

@@ -108,6 +108,8 @@ class SubjectReader:
     def read_product(self) -> str:
         """Read what is made: some stock, or an item with a name of its own."""
         draft = self.draft
+        if designed := draft.values.get("item"):
+            return designed
         stops = () if self.is_typed_exactly else (*PREPOSITIONS, Role.IT, Role.QUESTION)
         words = job_names.name_after_the_verb(draft, stops)
         stock = first(words[-1:] or draft.parts, Role.STOCK)

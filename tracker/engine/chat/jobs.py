@@ -9,6 +9,7 @@ from tracker.engine.chat.job_times import read_routine, read_time
 from tracker.engine.chat.parts import BREAKS, PREPOSITIONS, Part, Role, first, having
 from tracker.engine.chat.verbs import VAGUE, Fit, person_after, says_check
 from tracker.engine.chat.vocabulary import Known
+from tracker.engine.chat.words import stem
 from tracker.engine.english import quote
 from tracker.engine.model import Campaign
 from tracker.engine.rules.chat_words import usual_words
@@ -92,10 +93,14 @@ class TaskReader:
         )
 
     def task_for_paid_work(self) -> str:
+        """The task `earn` has its own pay, so work at a stated pay is another task."""
+        if self.draft.has(Role.AMOUNT) or stated_amount(self.draft, "pay"):
+            choices = self.those_the_worker_has("other", "check")
+            self.draft.ask("Is the pay certain, or does it need a check?", "task", choices)
+            return "other"
         if "earn" in self.tasks or self.worker is None:
             return "earn"
-        if not self.draft.has(Role.AMOUNT):
-            self.draft.ask("What does it pay?", "pays")
+        self.draft.ask("What does it pay?", "pays")
         return "check" if self.skills else "other"
 
     def task_for_an_activity(self) -> str:
@@ -190,19 +195,32 @@ def read_rolls(draft: Draft) -> None:
         draft.ask(f"{dice[0]} is a total. What did the die show?", "rolls")
 
 
+def stated_amount(draft: Draft, word: str) -> Part | None:
+    """The amount that follows a form of a word, as 120 follows "pay" in "it pays 120"."""
+    for part in having(draft.parts, Role.AMOUNT, Role.NUMBER):
+        previous = draft.previous(part)
+        if previous and stem(previous.text.lower()) == stem(word) and not part.is_vague:
+            return part
+    return None
+
+
 def read_money(draft: Draft) -> None:
-    """Read whose purse the job uses. An amount is a guess at its pay or its cost."""
+    """Read a job's purse, and its pay or cost. Only a plainly stated amount needs no question."""
     if draft.take(Role.OWN_MONEY) and not draft.has(Role.PARTY_MONEY):
         draft.values["purse"] = draft.who
-    amount = draft.take(Role.AMOUNT)
+    key, word = "cost", "cost"
+    if draft.is_paid_work and not stated_amount(draft, "cost"):
+        key, word = "pays", "pay"
+    stated = stated_amount(draft, word)
+    amount = stated or first(draft.parts, Role.AMOUNT)
     if amount is None:
         return
-    if draft.meaning in ("earn", "work") or draft.has(Role.FOR_PAY):
-        key, question = "pays", "What does the job pay?"
-    else:
-        key, question = "cost", "What does the job cost?"
-    draft.values[key] = amount.value(Role.AMOUNT)
-    draft.ask(f"{question} It says {quote(amount.text)}.", key, amount.means(Role.AMOUNT))
+    draft.use(amount)
+    draft.values[key] = (amount.means(Role.AMOUNT) or amount.means(Role.NUMBER))[0]
+    may_be_a_rate = draft.has(Role.EACH, Role.EVERY, Role.ROUTINE, Role.TIME)
+    if may_be_a_rate or not stated:
+        question = f"What does the job {word} in all? It says {quote(amount.text)}."
+        draft.ask(question, key, [draft.values[key]])
 
 
 def read_stock_used(draft: Draft) -> None:

@@ -99,12 +99,17 @@ def read_unlisted_goods(draft: Draft) -> None:
 
 def read_gift(campaign: Campaign, known: Known, draft: Draft) -> None:
     purses = [PARTY_NAME, *(each.name for each in known.crew)]
+    says_own_money = draft.has(Role.OWN_MONEY)
     giver, receiver = giver_and_receiver(draft, purses)
     draft.values |= {"who": draft.who, "purse": giver, "to": receiver}
     if not receiver:
         draft.ask("It goes to someone outside the crew. Enter it in the ledger as spent?")
     elif receiver == giver:
         draft.ask("Who gets the credits?", "to", [each for each in purses if each != receiver])
+    is_to_an_npc = any(each.name == receiver and not each.has_a_player for each in known.crew)
+    if is_to_an_npc and giver == draft.who and not (draft.subjects or says_own_money):
+        # "Give the pilot a bonus" may well be said on behalf of the party.
+        draft.ask("Whose credits are they?", "purse", [giver, PARTY_NAME])
     says_repay = any("repay" in part.means(Role.VERB) for part in draft.main.parts)
     if draft.meaning in ("lend", "borrow"):
         draft.values["loan"] = "yes"
@@ -130,7 +135,7 @@ def giver_and_receiver(draft: Draft, purses: list[str]) -> tuple[str, str]:
         return giver or worker or PARTY_NAME, receiver
     if giver and giver != worker:
         return giver, worker
-    draft.assumed.append("to")
+    draft.ask("Who gets the credits?", "to", [each for each in purses if each != worker])
     return worker or PARTY_NAME, PARTY_NAME
 
 

@@ -44,6 +44,15 @@ def share_item_and_condition(before: Draft, draft: Draft) -> None:
         draft.asides += [aside for aside in before.asides if aside.opener.has(Role.IF)]
 
 
+def share_doubt_about_the_worker(before: Draft, draft: Draft) -> None:
+    """A wish that takes its worker from the one before it also takes the question of who that is."""
+    if draft.subjects or draft.who != before.who:
+        return
+    for question in before.questions:
+        if question.key == "who":
+            draft.ask(*question)
+
+
 def only_leads_to(before: Draft, draft: Draft) -> bool:
     """Whether a wish only leads to the next, as the first does in "go to the yard and fix the hull"."""
     is_an_idiom = draft.main.follows_and and draft.meaning == "make" and not draft.has(*RECORDS)

@@ -162,7 +162,7 @@ def count_of_units(words: Sequence[str], at: int) -> Number | None:
         return Number(Fraction(1), at)
     if word == "half":
         return Number(Fraction(1, 2), at + 2 if following in (*ARTICLES, "the") else at + 1)
-    if word in ONE_WHOLE and following in ("the", "next", "first", "other"):
+    if word in ONE_WHOLE and following in ("the", "next", "first", "last", "final", "other"):
         return count_of_units(words, at + 2) or Number(Fraction(1), at + 2)
     if word in ONE_WHOLE:
         return number_at(words, at + 1) or Number(Fraction(1), at + 1)

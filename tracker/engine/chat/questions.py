@@ -115,7 +115,8 @@ def ask_about_a_request(
     if "rolls" in values:
         draft.ask(f"The player says that they rolled {values['rolls']}. Take their word?")
     who, purse = values.get("who", ""), values.get("purse", PARTY_NAME)
-    player = next((each.player for each in public.crew if each.name == who), "")
+    players = {each.name: each.player for each in public.crew if each.has_a_player}
+    player = players.get(who, "")
     if sender and player and who not in sender:
         draft.ask(f"{who} is {player}'s character. Allow it?")
     elif kind in (Kind.GIVE, Kind.CANCEL) and who not in sender:

@@ -175,6 +175,7 @@ class ChatReader:
             draft.kind = Kind.FIRST if self.goes_first(draft, following) else Kind.JOB
             if draft.kind is Kind.FIRST and references.find_job_to_move(draft):
                 return
+            references.find_design_to_build(draft)
             read_job(self.campaign, self.known, draft)
             references.find_job_to_wait_for(draft)
         references.add(draft)

@@ -74,9 +74,12 @@ class References:
             labels = [each.label for each in self.open_jobs]
             draft.ask("No open job fits. Which is to be cancelled?", "job", labels)
         elif not is_only_negated and (earlier := self.earlier_wishes(draft)) and earlier[-1].draft:
-            earlier[-1].draft.ask(
-                f"They later say {quote(draft.main.line.text)}. Does this still stand?"
-            )
+            self.ask_if_it_stands(earlier[-1].draft, draft)
+
+    def ask_if_it_stands(self, wish: Draft, cancel: Draft) -> None:
+        """Ask about a wish after an unclear cancel, but not one like "so he stops whining"."""
+        if not (cancel.subjects and cancel.main.line is wish.main.line):
+            wish.ask(f"They later say {quote(cancel.main.line.text)}. Does this still stand?")
 
     def meant_by_cancel(self, draft: Draft, who: str) -> list[Candidate]:
         wishes, parts = self.earlier_wishes(draft), draft.after_verb
@@ -142,6 +145,13 @@ class References:
             draft.ask("Which job do they help with?", "job", labels)
         if len(draft.people) > 1:
             draft.ask(f"Only {draft.who} is added as a helper. Is that right?")
+
+    def find_design_to_build(self, draft: Draft) -> None:
+        """In "design a drone, then build it" the item to make is the one that was just designed."""
+        earlier = self.earlier_wishes(draft)
+        says_it = draft.meaning == "make" and first(draft.after_verb[:1], Role.IT)
+        if says_it and earlier and earlier[-1].target.task == "design":
+            draft.values["item"] = earlier[-1].target.item
 
     def find_job_to_wait_for(self, draft: Draft) -> None:
         """Make a job that says "once the hull is done" wait for someone else's job on the hull."""

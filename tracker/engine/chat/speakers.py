@@ -74,6 +74,6 @@ class Speakers:
         mentions = Counter(self.names.get(word) for word in re.findall(r"\w+", fold(said)))
         ranked = sorted(
             self.crew,
-            key=lambda each: (-likeness[each.name], -mentions[each.name], not each.player),
+            key=lambda each: (-likeness[each.name], -mentions[each.name], not each.has_a_player),
         )
         return [each.name for each in ranked]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tracker.engine.chat.clauses import Clause
 from tracker.engine.chat.drafts import Draft
-from tracker.engine.chat.parts import RECORDS, Part, Role, first
+from tracker.engine.chat.parts import RECORDS, SUBJECTS, Part, Role, first
 from tracker.engine.chat.verbs import GIFTS, ON_AN_ITEM, TRADES, Fit, Verb, has_amount, verb_of
 from tracker.engine.chat.vocabulary import Known
 from tracker.engine.values.names import keyword
@@ -67,6 +67,10 @@ def verb_on_topic(
     roles = {role: topic.roles[role] for role in RECORDS if topic.has(role)}
     parts.insert(at, Part(pronoun.text, pronoun.start, pronoun.end, roles | {Role.IT: []}))
     found = verb_of(replace(clause, parts=parts), wounded)
+    is_on_it = first(parts[at - 1 : at], Role.ON) and first(parts[:at], *SUBJECTS)
+    if found is None and is_on_it and topic.has(Role.ITEM) and not clause.unknown:
+        clause.parts = parts
+        return Verb(None, "repair", Fit.LOOSE)
     if found is None or found.fit > Fit.LOOSE or found.part not in parts[:at]:
         return None
     clause.parts = parts

@@ -62,6 +62,8 @@ class Wish:
     target: Target | None = None
     """The job to help on, cancel or move. For a new job, the one that it waits for."""
     request: Request | None = None
+    before: tuple[int, ...] = ()
+    """The numbers of the jobs that were asked for after this wish, but were accepted first."""
 
     @property
     def adds_a_job(self) -> bool:

@@ -195,7 +195,7 @@ class Campaign:
     def adventurers(self) -> list[Character]:
         """The usual party: the public characters who have a player, or else all the public crew."""
         public = [each for each in self.crew() if not each.secret]
-        return [each for each in public if each.player] or public
+        return [each for each in public if each.has_a_player] or public
 
     def new_id(self) -> int:
         self.next_id += 1

@@ -151,6 +151,11 @@ class Character:
     place: int = 0
     """The character's position in the crew list."""
 
+    @property
+    def has_a_player(self) -> bool:
+        """Whether someone plays the character. A crew sheet may say "NPC" where nobody does."""
+        return self.player.casefold() not in ("", "npc", "gm", "dm", "none")
+
     def is_away(self, now: int) -> bool:
         return (self.away or 0) > now
 
