@@ -317,3 +317,21 @@ async def test_twenty_wishes_from_discord_are_settled_in_at_most_150_keys(saves)
         assert [each.count for each in campaign.stock.values()] == [5 + 10 - 2]
         assert not campaign.jobs[12].is_open
         assert campaign.jobs[1].order.helpers == (campaign.character("Eli").id,)
+
+
+async def test_a_wish_that_is_answered_late_keeps_its_place_in_the_order_said(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.paste(f"{NO_TIME}\nDee repair Hull 4h\n")
+        for name in ("a", "{enter}", "a"):
+            await gm.keys(name)
+        new = [job.name for job in gm.stored.open_jobs() if job.number > 9]
+        assert new == ["Repair Rover", "Repair Hull"]
+
+
+async def test_a_new_paste_replaces_the_small_talk_of_a_settled_one(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.paste(f"GM: who brought snacks\n{PUMP}\n")
+        await gm.keys("a")
+        assert "snacks" in gm.screen
+        await gm.paste(f"{HULL}\n")
+        assert "snacks" not in gm.screen and HULL in gm.screen

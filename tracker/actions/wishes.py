@@ -12,7 +12,7 @@ from tracker.engine.chat.assumptions import PastJobs
 from tracker.engine.chat.reader import read_again, read_request
 from tracker.engine.chat.wishes import Kind, Wish
 from tracker.engine.edits import wishes as edits
-from tracker.engine.edits.wishes import Outcome as Outcome
+from tracker.engine.edits.wishes import TriedWish as TriedWish
 from tracker.engine.english import listed
 from tracker.engine.errors import Refusal
 from tracker.engine.game import GameState
@@ -30,7 +30,7 @@ name_speaker = Action(edits.name_speaker)
 class Preview(NamedTuple):
     game: GameState
     """The campaign as it would be once the ready wishes were carried out."""
-    outcomes: list[Outcome]
+    outcomes: list[TriedWish]
 
 
 def past_jobs(db: Connection) -> PastJobs:
@@ -46,7 +46,7 @@ def preview(opened: OpenCampaign, wishes: Sequence[Wish]) -> Preview:
 
 def settle(
     opened: OpenCampaign, wishes: Sequence[Wish], declined: Mapping[Request, str] | None = None
-) -> Report[list[Outcome]]:
+) -> Report[list[TriedWish]]:
     """Carry out wishes and decline requests, as one undo step. Any question refuses them all.
 
     A request is answered once, so all of its wishes that are wanted must be given together.
@@ -83,7 +83,7 @@ def without_doubts(opened: OpenCampaign, wishes: Sequence[Wish]) -> list[Wish]:
         chosen = [each for each in chosen if (each.request or each) not in doubtful]
 
 
-def accept_request(opened: OpenCampaign, number: int, words: str = "") -> Report[list[Outcome]]:
+def accept_request(opened: OpenCampaign, number: int, words: str = "") -> Report[list[TriedWish]]:
     """Carry out a request, or the GM's own `words` in its place."""
     request = open_request(opened, number)
     campaign = opened.view().campaign
@@ -91,5 +91,5 @@ def accept_request(opened: OpenCampaign, number: int, words: str = "") -> Report
     return settle(opened, read_again(campaign, wishes[0], words) if words.strip() else wishes)
 
 
-def decline_request(opened: OpenCampaign, number: int, reason: str = "") -> Report[list[Outcome]]:
+def decline_request(opened: OpenCampaign, number: int, reason: str = "") -> Report[list[TriedWish]]:
     return settle(opened, [], {open_request(opened, number): reason})

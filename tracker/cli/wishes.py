@@ -12,7 +12,7 @@ from tracker.engine.game import GameState
 from tracker.engine.model import Campaign
 
 if TYPE_CHECKING:
-    from tracker.actions.wishes import Outcome
+    from tracker.actions.wishes import TriedWish
 
 commands = group()
 
@@ -37,7 +37,7 @@ def said(wish: Wish) -> str:
     return f"{wish.speaker}: {wish.words}" if wish.speaker else wish.words
 
 
-def described(campaign: Campaign, outcome: "Outcome") -> list[str]:
+def described(campaign: Campaign, outcome: "TriedWish") -> list[str]:
     """Lines that show a wish's words, how they were read, and any question or warning."""
     if outcome.wish.kind is Kind.TALK:
         return [f"Small talk  {said(outcome.wish)}"]
@@ -75,7 +75,7 @@ def queue(
     """Carry out the wishes in chat or in typed lines, as one undo step: all of them, or none."""
     found = wishes_in(session, given, file)
     chosen = [each for each in found if each.kind is not Kind.TALK]
-    left = [wishes.Outcome(each) for each in found if each.kind is Kind.TALK]
+    left = [wishes.TriedWish(each) for each in found if each.kind is Kind.TALK]
     if ready:
         outcomes = wishes.preview(session.opened, found).outcomes
         ready_wishes = [wish for wish, each in zip(found, outcomes, strict=True) if each.is_ready]
@@ -101,7 +101,7 @@ def queue(
     )
 
 
-def carried_out(campaign: Campaign, outcome: "Outcome") -> list[str]:
+def carried_out(campaign: Campaign, outcome: "TriedWish") -> list[str]:
     job, wish = outcome.job, outcome.wish
     if not (job and job.is_open and wish.adds_a_job):
         return [wishes_text.line(outcome)]

@@ -4,8 +4,9 @@ from contextlib import suppress
 from typing import Any
 
 from tracker.engine.chat.wishes import Kind, Wish
-from tracker.engine.edits.wishes import Outcome
+from tracker.engine.edits.wishes import TriedWish
 from tracker.engine.errors import Refusal
+from tracker.engine.forecasting import projection
 from tracker.engine.forecasting.odds import odds_of
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign
@@ -15,6 +16,7 @@ from tracker.engine.values import comma_lists
 from tracker.engine.values.amounts import JOB_TIME
 from tracker.engine.values.fields import YES
 from tracker.engine.values.names import keyword, match, spoken, title
+from tracker.engine.values.reasons import Why
 from tracker.text import jobs
 from tracker.text.odds import likely_pay, percent
 
@@ -29,11 +31,14 @@ JOB_PHRASES = {
     "rolls": "rolled {}",
     "makes": "makes {}",
     "uses": "uses {}",
+    "design": "from the design {}",
     "cost": "costs {} cr",
     "pays": "pays {} cr",
     "purse": "{}'s purse",
 }
 FLAG_PHRASES = {"routine": "routine", "repeat": "until it works", "new_skill": "new skill"}
+NEEDS_THE_GM = (Why.TOOL, Why.DESTROYED, Why.EXISTS, Why.DESIGN_FAULT, Why.RATING, Why.RANKS)
+"""The reasons for which a job stays blocked however long it waits."""
 NOT_WORDED = ("name", "who", "task", "skill", "item", "patient", "gm_note", "job")
 
 
@@ -45,7 +50,7 @@ def purse_owner(purse: str) -> str:
     return "the party" if purse in ("", PARTY_NAME) else purse
 
 
-def phrases(outcome: Outcome) -> list[Phrase]:
+def phrases(outcome: TriedWish) -> list[Phrase]:
     """A wish's description as (key, words) parts, so that a screen can mark the assumed values."""
     wish, values = outcome.wish, outcome.wish.values
     who = values.get("who", "?")
@@ -91,6 +96,9 @@ def job_phrases(wish: Wish) -> list[Phrase]:
             found.append((key, FLAG_PHRASES[key]))
         elif value and key not in (*NOT_WORDED, *FLAG_PHRASES):
             found.append((key, JOB_PHRASES.get(key, f"{key}={{}}").format(value)))
+    is_paid = values.get("task") == "earn" or "pays" in values
+    if is_paid and not values.get("purse"):
+        found.append(("purse", "for the party"))
     if wish.target:
         found.append(("after", f"after {wish.target.who}'s job"))
     if wish.kind is Kind.FIRST:
@@ -104,7 +112,7 @@ def has_a_name_of_its_own(wish: Wish) -> bool:
     return not (task in ("study", "training") or wish.values.get("makes") or name == title(task))
 
 
-def target_text(outcome: Outcome) -> str:
+def target_text(outcome: TriedWish) -> str:
     target = outcome.wish.target
     if outcome.job:
         return outcome.job.label
@@ -113,13 +121,13 @@ def target_text(outcome: Outcome) -> str:
     return outcome.wish.values.get("job", "?")
 
 
-def line(outcome: Outcome) -> str:
+def line(outcome: TriedWish) -> str:
     """What a wish does, on one line. An assumed value has a ~ before it."""
     assumed = outcome.wish.assumed
     return " · ".join(f"~{text}" if key in assumed else text for key, text in phrases(outcome))
 
 
-def warnings(campaign: Campaign, outcome: Outcome) -> list[str]:
+def warnings(campaign: Campaign, outcome: TriedWish) -> list[str]:
     """Sentences that warn the GM before they accept a wish.
 
     `campaign` is as the wish would leave it.
@@ -130,10 +138,16 @@ def warnings(campaign: Campaign, outcome: Outcome) -> list[str]:
     if outcome.wish.kind is Kind.CANCEL:
         forfeit = jobs.forfeit_text(campaign, job)
         return [forfeit] if forfeit and job.has_begun else []
-    return jobs.warnings(campaign, job) if outcome.wish.adds_a_job and job.is_open else []
+    if not (outcome.wish.adds_a_job and job.is_open):
+        return []
+    found = jobs.warnings(campaign, job)
+    block = projection.block_of(GameState(campaign), job)
+    if block and block.why in NEEDS_THE_GM:
+        found.append(f"It can't start: {block}.")
+    return found
 
 
-def prospects(campaign: Campaign, future: Campaign, outcome: Outcome) -> str:
+def prospects(campaign: Campaign, future: Campaign, outcome: TriedWish) -> str:
     """One line with the chance, due time and cost of the job that a wish adds, or blank.
 
     `future` is a copy of the campaign with its queue run forward.
@@ -163,7 +177,7 @@ def whole_number(text: str | None) -> int | None:
     return int(digits) if digits.isdecimal() and len(digits) < 20 else None
 
 
-def wish_json(campaign: Campaign, outcome: Outcome) -> dict[str, Any]:
+def wish_json(campaign: Campaign, outcome: TriedWish) -> dict[str, Any]:
     wish, values = outcome.wish, outcome.wish.values
     data: dict[str, Any] = {
         "kind": wish.kind.value,

@@ -33,7 +33,7 @@ ANSWER_KEYS = {"amount": "credits", "from": "purse"}
 """The key of a wish's value, for each field that a refusal calls by another name."""
 
 
-class Outcome(NamedTuple):
+class TriedWish(NamedTuple):
     """The result of trying one wish."""
 
     wish: Wish
@@ -52,7 +52,7 @@ class Outcome(NamedTuple):
         return self.wish.kind is not Kind.TALK and not self.wish.questions
 
 
-def try_wishes(game: GameState, wishes: Sequence[Wish], past: PastJobs) -> list[Outcome]:
+def try_wishes(game: GameState, wishes: Sequence[Wish], past: PastJobs) -> list[TriedWish]:
     """Carry out each wish that has no question, and return every wish's outcome.
 
     A refused wish may leave traces, so the state must then be thrown away.
@@ -64,11 +64,11 @@ def try_wishes(game: GameState, wishes: Sequence[Wish], past: PastJobs) -> list[
     return [outcomes[wish] for wish in wishes]
 
 
-def try_wish(game: GameState, wish: Wish, past: PastJobs) -> Outcome:
+def try_wish(game: GameState, wish: Wish, past: PastJobs) -> TriedWish:
     if wish.adds_a_job:
         wish = with_assumptions(game, wish, past)
     if wish.kind is Kind.TALK or wish.questions:
-        return Outcome(wish)
+        return TriedWish(wish)
     number = game.campaign.next_job
     logged = len(game.events)
     try:
@@ -76,10 +76,10 @@ def try_wish(game: GameState, wish: Wish, past: PastJobs) -> Outcome:
     except Refusal as refusal:
         game.campaign.jobs.pop(number, None)
         game.campaign.next_job = number
-        return Outcome(replace(wish, questions=(question_from(game, wish, refusal),)))
+        return TriedWish(replace(wish, questions=(question_from(game, wish, refusal),)))
     if job:
-        return Outcome(wish, job, game.campaign.is_secret(job))
-    return Outcome(wish, None, all(event.secret for event in game.events[logged:]))
+        return TriedWish(wish, job, game.campaign.is_secret(job))
+    return TriedWish(wish, None, all(event.secret for event in game.events[logged:]))
 
 
 def question_from(game: GameState, wish: Wish, refusal: Refusal) -> Question:
@@ -130,7 +130,18 @@ def add_job(game: GameState, wish: Wish) -> Job:
     values.pop("job", None)
     lookup = Lookup(game)
     order = fields.entered(Order, values, lookup.context)
-    return jobs.enter(lookup, Job(order))
+    job = jobs.enter(lookup, Job(order))
+    keep_the_order_said(game, job, wish.before)
+    return job
+
+
+def keep_the_order_said(game: GameState, job: Job, later: Sequence[int]) -> None:
+    """Move a new job ahead of those that its worker asked for later, unless they have started."""
+    for position, other in enumerate(game.campaign.open_jobs(), 1):
+        is_theirs = other is not job and other.order.who == job.order.who
+        if is_theirs and other.number in later and not other.has_begun and job.is_open:
+            queue.move(game, job.number, position)
+            return
 
 
 def add_skill(game: GameState, who: str, name: str) -> None:
@@ -214,7 +225,7 @@ def give(game: GameState, wish: Wish) -> None:
         purse.change_purse(game, Lookup(game).purse(giver, "purse"), -spent, reason)
 
 
-def log_acceptance(game: GameState, request: Request, outcomes: list[Outcome]) -> None:
+def log_acceptance(game: GameState, request: Request, outcomes: list[TriedWish]) -> None:
     """Log that a request was accepted, naming one of its jobs.
 
     The event is secret if every outcome is.
@@ -231,14 +242,14 @@ def settle_wishes(
     wishes: Sequence[Wish],
     past: PastJobs,
     declined: Mapping[Request, str] | None = None,
-) -> list[Outcome]:
+) -> list[TriedWish]:
     """Carry out all the wishes or none, and log each request as accepted or declined."""
     wishes = [each for each in wishes if each.kind is not Kind.TALK]
     if not (wishes or declined):
         raise Refusal(f"it holds no wish. Write one such as {quote(EXAMPLE)}.")
     outcomes = try_wishes(game, wishes, past)
     problems = Problems()
-    accepted: dict[Request, list[Outcome]] = {}
+    accepted: dict[Request, list[TriedWish]] = {}
     for outcome in outcomes:
         wish = outcome.wish
         if outcome.question and wish.request:

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
-from tracker.actions.wishes import Outcome, Preview
+from tracker.actions.wishes import Preview, TriedWish
 from tracker.engine.chat.wishes import Kind, Question, Wish
 from tracker.engine.forecasting import projection
 from tracker.text import wishes as wish_text
@@ -27,7 +27,7 @@ _plain = Console()
 
 
 class Reading(NamedTuple):
-    outcome: Outcome
+    outcome: TriedWish
     warnings: list[str]
 
     @property

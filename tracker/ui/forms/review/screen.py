@@ -12,7 +12,7 @@ from textual.widget import Widget
 from tracker.actions import history, requests
 from tracker.actions import wishes as actions
 from tracker.actions.opened import Conflict, Report
-from tracker.actions.wishes import Outcome, Preview
+from tracker.actions.wishes import Preview, TriedWish
 from tracker.engine.chat.reader import read_again, read_chat
 from tracker.engine.chat.wishes import SPEAKER, Kind, Question, Wish, picked_up
 from tracker.engine.english import counted, listed
@@ -113,7 +113,7 @@ class ReviewScreen(Dialog):
         self.seen = self.host.view
 
         def work() -> tuple[Preview, list[Reading]]:
-            preview = actions.preview(opened, wishes)
+            preview = actions.preview(opened, self.kept.in_the_order_said(wishes))
             return preview, rows.readings_of(preview)
 
         def show(found: tuple[Preview, list[Reading]]) -> None:
@@ -223,15 +223,14 @@ class ReviewScreen(Dialog):
 
     def add_text(self, text: str) -> bool:
         """Add a text's wishes to the review. Returns whether the text could be read."""
-        first = len(self.kept.wishes)
         try:
-            self.kept.add_text(self.campaign, text)
+            added = self.kept.add_text(self.campaign, text)
         except Refusal as refusal:
             self.preview(to_question_from=None)
             self.say(f"! Nothing was added. {wording.sentence(str(refusal))}", problem=True)
             return False
         self.message = Text()
-        self.preview(to_question_from=first)
+        self.preview(to_question_from=len(self.kept.wishes) - len(added))
         return True
 
     def add_requests(self, skipped: str) -> None:
@@ -448,16 +447,22 @@ class ReviewScreen(Dialog):
         opened = self.host.opened.based_on(self.seen.revision)
         chosen: list[Wish] = []
 
-        def work() -> Report[list[Outcome]] | None:
+        def work() -> Report[list[TriedWish]] | None:
             chosen.extend(choose())
-            return actions.settle(opened, chosen) if chosen else None
+            if not chosen:
+                return None
+            return actions.settle(opened, self.kept.in_the_order_said(chosen))
 
-        def settled(report: Report[list[Outcome]] | None) -> None:
+        def settled(report: Report[list[TriedWish]] | None) -> None:
             if report is None:
                 self.say("Nothing is ready without a question, a warning or a wish to wait for.")
                 return
             if job := next((each.job for each in report.value if each.job), None):
                 self.host.select_job(job.number)
+            acted_on = [wish for wish in chosen if wish.kind is not Kind.TALK]
+            for wish, outcome in zip(acted_on, report.value, strict=True):
+                if wish.kind is Kind.JOB and outcome.job:
+                    self.kept.note_accepted(wish, outcome.job.number)
             self.after_settling(chosen, report)
 
         self.host.attempt(work, settled, self.refused)
@@ -482,7 +487,7 @@ class ReviewScreen(Dialog):
             Question(f"Decline request {request.number}: a reason, or none", "reason"), decline
         )
 
-    def after_settling(self, wishes: Sequence[Wish], report: Report[list[Outcome]]) -> None:
+    def after_settling(self, wishes: Sequence[Wish], report: Report[list[TriedWish]]) -> None:
         """Take settled wishes off the list and go to the next question, or close an empty review."""
         first = min(self.kept.wishes.index(wish) for wish in wishes)
         self.kept.note_saved(report.view.revision)

@@ -66,8 +66,12 @@ def value_keys(campaign: Campaign, wish: Wish) -> list[ValueKey]:
         ValueKey("s", "skill", "skill"),
         ValueKey("t", "time", "time"),
     ]
-    stated = (ValueKey("d", "dc", "DC"), ValueKey("n", "points", "points"))
-    found += [each for each in (*stated, ValueKey("p", "pays", "pay")) if each.key in values]
+    if "dc" in values:
+        found.append(ValueKey("d", "dc", "DC"))
+    if "points" in values or values.get("task") == "study":
+        found.append(ValueKey("n", "points", "points"))
+    if "pays" in values or values.get("task") in ("other", "check"):
+        found.append(ValueKey("p", "pays", "pay"))
     if focuses_for(campaign, wish):
         found.append(ValueKey("F", "focus", "focus"))
     return [

@@ -1,7 +1,7 @@
 """The wishes that are still to be settled. The list is kept until the app closes."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -31,6 +31,8 @@ class WishList:
     """Each pasted or typed text, by the wishes that it was read as."""
     held: set[Wish | Request] = field(default_factory=set)
     """The wishes and requests that the GM has put on hold, which "Accept ready" skips."""
+    overtaken_by: dict[Wish, tuple[int, ...]] = field(default_factory=dict)
+    """For each waiting wish, the numbers of the jobs from later wishes that are accepted already."""
     earlier: list[Step] = field(default_factory=list)
     """The list's state before each change that can be undone, oldest first."""
     revision: int = 0
@@ -56,7 +58,8 @@ class WishList:
 
     def add_text(self, campaign: Campaign, text: str) -> list[Wish]:
         found = read_chat(campaign, text)
-        self.change_to(self.wishes + found)
+        only_talk_is_left = all(wish.kind is Kind.TALK and not wish.request for wish in self.wishes)
+        self.change_to(found if only_talk_is_left else self.wishes + found)
         self.texts[tuple(found)] = text
         return found
 
@@ -72,6 +75,16 @@ class WishList:
             self.change_to([*self.wishes[:at], *new, *self.wishes[at + 1 :]])
         if old in self.held:
             self.held.update(new)
+        self.overtaken_by |= dict.fromkeys(new, self.overtaken_by.get(old, ()))
+
+    def note_accepted(self, wish: Wish, job: int) -> None:
+        """Record that a wish became a job, so that the wishes said before it can go ahead of it."""
+        for waiting in self.wishes[: self.wishes.index(wish)]:
+            self.overtaken_by[waiting] = (*self.overtaken_by.get(waiting, ()), job)
+
+    def in_the_order_said(self, wishes: Sequence[Wish]) -> list[Wish]:
+        """Copies of the wishes, each with the jobs that it should go ahead of."""
+        return [replace(wish, before=self.overtaken_by.get(wish, ())) for wish in wishes]
 
     def remove_settled(self, wishes: Sequence[Wish]) -> None:
         """Remove the wishes from the list, and with them all other wishes of the same requests."""
