@@ -1,7 +1,7 @@
 import pytest
 from markdown_it import MarkdownIt
 
-from tests.support import advance, at, do, game_of
+from tests.support import advance, at, do, game_of, game_with
 from tracker.engine.values.calendar import Calendar
 from tracker.engine.values.clock import HOUR
 from tracker.engine.values.fields import Change
@@ -157,3 +157,10 @@ def test_absences_are_told_even_when_over_but_not_those_of_someone_who_was_secre
         "- Was away until day 3 08:00 (broken ribs).\n- Is away until day 9 08:00 (burns)." in text
     )
     assert "spying" not in text
+
+
+def test_it_lists_every_item_that_lacks_hit_points():
+    items = [{"name": "Hull", "hp": 80}, {"name": "Pump", "hp": 10}, {"name": "Radio"}]
+    text = "".join(recap(public_view(game_with(items=items).campaign, []), 0))
+    assert "Broken: Pump (10/100 HP)." in text and "Damaged: Hull (80/100 HP)." in text
+    assert "Radio" not in text

@@ -77,7 +77,7 @@ def test_a_newer_format_is_refused_untouched(stored, tracker, command):
     assert sql(opened, "PRAGMA user_version") == [(3,)]
     sql(opened, "PRAGMA user_version=4")
     before = opened.database.path.read_bytes()
-    assert "format 4, and this version reads up to 3. Upgrade it." in tracker(command).err
+    assert "format 4, and this version reads up to 3. Upgrade the tracker." in tracker(command).err
     assert opened.database.path.read_bytes() == before
 
 

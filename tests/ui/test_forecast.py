@@ -80,7 +80,7 @@ async def test_it_refines_can_be_stopped_and_takes_keys_meanwhile(kestrel, monke
         await gm.keys("5")
         await gm.keys("M")
         assert "1,000 runs" in gm.screen
-        monkeypatch.setattr(forecast, "MORE_RUNS", 1000)
+        monkeypatch.setattr(forecast, "MORE_RUNS_FACTOR", 1000)
         gm.send("M{down}")
         await shows(gm, "─ #1 Rebuild the port drive")
         assert "of 250,000 runs" in gm.screen

@@ -123,7 +123,7 @@ def known(faults: Iterable[Fault]) -> tuple[str, ...]:
 def public_character(campaign: Campaign, character: Character) -> PublicCharacter:
     return PublicCharacter(
         character.name,
-        character.player,
+        character.player if character.has_a_player else "",
         records.absence_text(campaign, character),
         tuple(records.skill_text(name, skill) for name, skill in character.skills.items()),
         character.tools,

@@ -8,7 +8,14 @@ from tracker.engine.english import listed
 from tracker.engine.values.fields import Change
 from tracker.players.board_text import CYCLES, change_text, days_left
 from tracker.players.markdown import BulletList, bold, escaped, in_parts
-from tracker.players.view import OPEN, PublicCharacter, PublicJob, PublicLine, PublicView
+from tracker.players.view import (
+    OPEN,
+    PublicCharacter,
+    PublicItem,
+    PublicJob,
+    PublicLine,
+    PublicView,
+)
 from tracker.text.goods import GIVING, debt_text, giving_text, moved_text, owner, purses_text
 
 LONGEST_NOTE = 200
@@ -125,8 +132,7 @@ def past_work(period: Period, name: str, jobs: list[list[PublicJob]]) -> Iterato
         lines = period.lines_of_job[last.who, last.name]
         if last.who != name:
             if any(job.worked for job in attempts):
-                verb = "taught" if last.teacher == name else "helped"
-                helped.append(f"{verb} {escaped(last.who)} on {bold(last.name)}")
+                helped.append(help_text(name, last))
         elif last.routine:
             if worked := sum(line.worked for line in lines if line.kind in CYCLES):
                 time = period.view.context.work_time(worked)
@@ -139,6 +145,13 @@ def past_work(period: Period, name: str, jobs: list[list[PublicJob]]) -> Iterato
             yield progress_text(period, last) + goods_of(lines) + note_of(last)
     if helped:
         yield as_sentence(some(helped))
+
+
+def help_text(name: str, job: PublicJob) -> str:
+    """What a character did on someone else's job, as its teacher or as a helper."""
+    if job.teacher == name:
+        return f"taught {escaped(job.who)} ({bold(job.name)})"
+    return f"helped {escaped(job.who)} on {bold(job.name)}"
 
 
 def attempts_text(period: Period, attempts: list[PublicJob]) -> str:
@@ -293,9 +306,7 @@ def present_work(
 
 
 def items(period: Period) -> Iterator[str]:
-    """The recap's lines on items: those that are new, were worked on, were found faulty or are
-    broken.
-    """
+    """The recap's lines on items that are new, were worked on, were found faulty or lack HP."""
     view = period.view
     still_there = {item.name for item in view.items if item.hp}
     if made := dict.fromkeys(job.made for job in period.ended if job.made in still_there):
@@ -309,10 +320,15 @@ def items(period: Period) -> Iterator[str]:
         if item.name in touched:
             facts = (item.state, *item.conditions, *(f"known {fault}" for fault in item.faults))
             yield f"{bold(item.name)}: {item.hp:,}/{item.max_hp:,} HP, {escaped(', '.join(facts))}."
-    if broken := [
-        each.name for each in view.items if each.state == "broken" and each.name not in touched
-    ]:
-        yield f"Broken: {some([escaped(name) for name in broken])}."
+    others = [item for item in view.items if item.name not in touched]
+    if broken := [item for item in others if item.state == "broken"]:
+        yield f"Broken: {with_hit_points(broken)}."
+    if damaged := [item for item in others if item.state != "broken" and 0 < item.hp < item.max_hp]:
+        yield f"Damaged: {with_hit_points(damaged)}."
+
+
+def with_hit_points(items: list[PublicItem]) -> str:
+    return some([f"{escaped(item.name)} ({item.hp:,}/{item.max_hp:,} HP)" for item in items])
 
 
 def stock(period: Period) -> Iterator[str]:

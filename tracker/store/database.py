@@ -199,7 +199,10 @@ class Database:
         if version > HIGHEST_LIKELY_FORMAT:
             raise sqlite3.DatabaseError("its format number is garbled")
         if version > FORMAT:
-            cause = f"it is in format {version}, and this version reads up to {FORMAT}. Upgrade it."
+            cause = (
+                f"it is in format {version}, and this version reads up to {FORMAT}. "
+                "Upgrade the tracker."
+            )
             raise Refusal(cause, str(self.path))
         if version < 1:
             raise sqlite3.DatabaseError("it holds no campaign")

@@ -167,9 +167,7 @@ def next_step(rules: D100Rules, skill: Skill, *, plain: bool = False) -> str:
     if isinstance(skill, D20Skill) and plain:
         return ""
     if isinstance(skill, D20Skill):
-        return (
-            f"can craft up to level {skill.ranks}" if skill.ranks else "ranks would allow crafting"
-        )
+        return f"can craft up to level {skill.ranks}" if skill.ranks else "needs ranks to craft"
     if progression.can_specialise(rules, skill):
         return "can take a Speciality"
     if progression.at_cap(rules, skill):

@@ -64,6 +64,12 @@ class Layout:
     """The headings and the totals under the header, which are not among `rows`."""
 
     @property
+    def gives_no_tools(self) -> bool:
+        """Whether the sheet has skills and no tools, so that new characters would lack their kits."""
+        keys = [each.key for each in self.columns]
+        return any(key.endswith(SKILL) for key in keys) and "tools" not in keys
+
+    @property
     def left_out(self) -> list[Column]:
         """The sheet's columns that have a header or a value, but are not imported."""
         filled = {at for row in self.rows.values() for at, cell in enumerate(row) if cell}

@@ -25,7 +25,13 @@ from tracker.ui.forms.digest import DigestDialog
 from tracker.ui.host import Host
 from tracker.ui.widgets.keys import KeyHint, key
 
-STEPS = {"1h": "an hour", "1d": "a day", "1w": "a week", "next": "to the next end of a job"}
+STEPS = {
+    "1h": "an hour",
+    "1d": "a day",
+    "1w": "a week",
+    "1mo": "a month",
+    "next": "to the next end of a job",
+}
 MOST_ROLLS_TOLD = 6
 CARRY_ON = "carry_on"
 

@@ -26,7 +26,7 @@ from tracker.ui.widgets.pictures import labelled, meter
 from tracker.ui.widgets.table import Cell, Column, widest
 
 FIRST_RUNS = 2000
-MORE_RUNS = 5
+MORE_RUNS_FACTOR = 5
 """The factor by which "More runs" multiplies the number of runs."""
 MOST_RUNS = 250_000
 TOGETHER = 0
@@ -194,7 +194,7 @@ class ForecastList(Listing[int]):
     def action_refine(self) -> None:
         pane = self.pane
         finished = pane.found and pane.found.runs >= pane.runs
-        pane.compute(min(pane.runs * MORE_RUNS, MOST_RUNS) if finished else pane.runs)
+        pane.compute(min(pane.runs * MORE_RUNS_FACTOR, MOST_RUNS) if finished else pane.runs)
 
     def action_stop(self) -> None:
         self.pane.stop()

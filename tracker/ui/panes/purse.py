@@ -117,15 +117,22 @@ class LedgerList(Listing[Event]):
     def identity(self, row: Event) -> Hashable:
         return row.number if self.pane.current is self else None
 
-    def cells(self, row: Event) -> Sequence[Cell]:
+    def purpose(self, row: Event) -> str:
+        """What a ledger line was for: its job, the GM's reason, or else its line of the log."""
         remark = " ".join(wording.remark(row).split())
-        purpose = f"{row.job_name} ({remark})" if row.job else remark
+        if row.job:
+            return f"{row.job_name} ({remark})" if remark else row.job_name
+        if not remark:
+            return wording.headline(row)
         if row.kind is EventKind.GAVE:
-            purpose = ": ".join(filter(None, (wording.headline(row), remark)))
+            return f"{wording.headline(row)}: {remark}"
+        return remark
+
+    def cells(self, row: Event) -> Sequence[Cell]:
         return (
             (self.campaign.context.day_text(row.at), styles.QUIET),
             (f"{row.credits:+,}", styles.GOOD if row.credits > 0 else styles.PLAIN),
-            purpose,
+            self.purpose(row),
             (self.balance(row), styles.QUIET),
         )
 

@@ -82,7 +82,11 @@ class StockList(SheetListing[Supply]):
         facts: list[tuple[str, Line]] = [("In stock", count)]
         for entry in sorted(campaign.schedule, key=lambda each: each.at):
             if id in entry.stock:
-                when = campaign.context.moment(entry.at), schedule_text.repeat_text(campaign, entry)
+                when = (
+                    campaign.context.moment(entry.at),
+                    schedule_text.repeat_text(campaign, entry),
+                    schedule_text.skipped_text(campaign, entry),
+                )
                 text = f"{entry.stock[id]:+,} {entry.text}, {', '.join(filter(None, when))}"
                 facts.append(("Schedule", text))
         jobs = [job for job in campaign.open_jobs() if id in (*job.order.uses, *job.order.makes)]

@@ -39,6 +39,7 @@ LONGEST_SHEET_NAME = 20
 NEED_A_LAYOUT = ("step_column", "take_for", "leave_out", "next_table")
 CHECKING = Result(Text("Checking the rows…", styles.QUIET), can_import=True)
 """The result shown during a dry run. It allows the import, which checks every row again."""
+NO_TOOLS = "No column lists tools, so nobody gets a toolkit or an engineering kit."
 CHANGED_MEANWHILE = "Another GM changed the campaign. Look at the result again."
 
 
@@ -183,6 +184,8 @@ class ImportPreview(Dialog):
             exist, them = ("exists", "it") if self.existing == 1 else ("exist", "them")
             names = counted(self.existing, "name")
             notes.append(f"{names} {exist} already. Press u to update {them} from the sheet.")
+        if self.sheet_layout and self.sheet_layout.gives_no_tools and not self.existing:
+            notes.append(NO_TOOLS)
         if self.encoding_note:
             notes.append(self.encoding_note)
         lines = [Text(note, styles.WARNING) for note in notes]
