@@ -132,7 +132,7 @@ def rewind(opened: OpenCampaign, line: int) -> Report[Rewind]:
 
 
 class Rewound(NamedTuple):
-    """A rewind that is yet to be saved."""
+    """The campaign as put back to an earlier line of the log, to be previewed or saved."""
 
     unit: UnitOfWork
     game: GameState

@@ -138,7 +138,10 @@ def publish(opened: OpenCampaign, folder: str = "", *, requests: bool | None = N
 
 
 def close_board(opened: OpenCampaign, folder: Path) -> None:
-    """Stop an old board from taking requests, and store every request left in its inbox."""
+    """Stop players from sending requests to a folder that the GM no longer publishes to.
+
+    The requests that are still in that folder are stored in the campaign.
+    """
     try:
         view = read_board(folder)
     except Refusal:

@@ -76,7 +76,7 @@ def stored_mark(opened: OpenCampaign, unit: UnitOfWork, name: str) -> Mark | Non
 
 
 def has_news(unit: UnitOfWork, mark: Mark) -> bool:
-    """Whether the clock has moved since a mark, or the players' log has grown."""
+    """Whether the clock has moved, or the players' log has grown, since the recap at `mark`."""
     if mark.clock != unit.campaign.clock:
         return True
     return any(line.number > mark.line for line in part_of_view(unit, mark.line + 1).log)

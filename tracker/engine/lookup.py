@@ -117,7 +117,10 @@ def redirect(campaign: Campaign, old: int, new: int) -> None:
 
 
 class Lookup:
-    """Turns typed names into ids. An unknown item or stock gets a new, planned record."""
+    """Turns typed names into ids.
+
+    An unknown item or stock gets an id too, since a job may name something that it will make.
+    """
 
     def __init__(self, game: GameState) -> None:
         self.game, self.campaign = game, game.campaign
@@ -200,9 +203,9 @@ class Lookup:
 
 
 def named_or_usual_party(game: GameState, who: str | Sequence[int], key: str) -> list[int]:
-    """The ids of the characters that `who` names.
+    """The ids of the characters that `who` names, or if it is empty, of the players' characters.
 
-    If it is empty, those of the usual adventurers.
+    `key` is the field that a refusal points at.
     """
     campaign = game.campaign
     with refusals_at(key):

@@ -53,7 +53,10 @@ def read_request(campaign: Campaign, request: Request) -> list[Wish]:
 
 
 def read_again(campaign: Campaign, wish: Wish, words: str) -> list[Wish]:
-    """The GM's own words in place of a wish's. "I" is the character whose wish it was."""
+    """Read the GM's rewording of a wish, and return the wishes that replace it.
+
+    In the new words, "I" is the character whose wish it was.
+    """
     who = [name for name in campaign.names("character") if name == wish.values.get("who")]
     wishes = ChatReader(campaign).read([typed_line(wish.line, words)], who)
     return [replace(each, speaker=wish.speaker, request=wish.request) for each in wishes]
@@ -99,7 +102,10 @@ class ChatReader:
         }
 
     def read_message(self, message: Message, guesses: list[str] | None) -> None:
-        """Add a message's wishes. `guesses` are the likely characters, if the speaker is unknown."""
+        """Find what one message asks for, and add a draft of each wish to the conversation.
+
+        `guesses` are the characters that an unknown speaker may play, the likeliest first.
+        """
         played = self.speakers.characters_of(message.speaker) if message.speaker else self.sender
         if message.speaker and played == []:
             self.note_topics(message)

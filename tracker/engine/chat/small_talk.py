@@ -55,7 +55,10 @@ def negation_in(clause: Clause, verb: Verb | None) -> Part | None:
 
 
 def takes_something_back(clause: Clause, verb: Verb | None, negation: Part) -> bool:
-    """Whether a negated clause says what someone won't do, and isn't about a thing or the past."""
+    """Whether a clause with "not" may withdraw a wish, as "I won't fix the pump" does.
+
+    "The pump won't start" and "I never fixed it" don't.
+    """
     after = clause.after(negation)
     if not after or (verb and verb.fit is Fit.NOUN):
         return False

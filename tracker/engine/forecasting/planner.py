@@ -97,10 +97,10 @@ class Search:
         self.fresh_runs = max(4, fresh_runs // BLOCK) * BLOCK
 
     def candidate(self, arrangement: Arrangement) -> Candidate:
-        """The candidate for an arrangement.
+        """The record that holds the scores of one arrangement: a choice of workers and job order.
 
-        Arrangements that would play out alike share one candidate, which keeps the one with the
-        fewest changes.
+        Arrangements that would play out alike share one record. It keeps the arrangement that
+        differs least from the present queue.
         """
         new = Candidate(arrangement, self.arranger.distance(arrangement))
         known = self.pool.setdefault(self.arranger.signature(arrangement), new)

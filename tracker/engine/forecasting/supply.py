@@ -40,9 +40,10 @@ def supplies(campaign: Campaign, up_to: Job | None = None) -> dict[int, Supply]:
 
 
 def missing_for(campaign: Campaign, job: Job) -> dict[int, int]:
-    """The stock to buy so that a job can start in its turn, as stock id to count.
+    """The stock to offer to buy for an unstarted job, as a count by stock id.
 
-    If deliveries and other jobs will bring enough, this is what the job lacks at present instead.
+    That is what will still be lacking after all deliveries and earlier jobs. If nothing will be,
+    it is what is lacking today, so that the GM can start the job sooner.
     """
     if job.started is not None:
         return {}

@@ -326,7 +326,10 @@ def read_effect(stored: Any) -> Effect:
 
 
 def validate_effect(stored: Any, job: Job) -> None:
-    """Refuse a stored effect that doesn't fit its job, as after a hand edit of an export."""
+    """Refuse a job's record of a change that it made, if that names another worker or item.
+
+    A record with a bad value is refused too. Either can come from a hand edit of an export.
+    """
     effect = read_effect(stored)
     fits = all(getattr(effect, key, 0) in (0, getattr(job.order, key)) for key in ("who", "item"))
     if fits and isinstance(effect, SetValue):

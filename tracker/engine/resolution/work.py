@@ -79,7 +79,10 @@ def scale_time(campaign: Campaign, job: Job, before: int, after: int) -> None:
 
 
 def change_order(campaign: Campaign, job: Job, order: Order) -> None:
-    """Replace a job's order. If it has started, a change of helpers or teacher scales its time."""
+    """Replace what a job was told to do.
+
+    If a started job gains or loses a helper or a teacher, its time shrinks or grows to match.
+    """
     if job.started is not None and order.companions != job.order.companions:
         # The inverse shares are round numbers, such as 1.5 for one helper.
         old, new = (

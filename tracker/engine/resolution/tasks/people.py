@@ -97,9 +97,9 @@ class Study(Task):
             yield "It gives no points. Say how many it should, such as points=3."
 
     def impossible(self, game: GameState, job: Job) -> Reason | None:
-        """The reason why a study routine is blocked at the cap.
+        """Why a study routine can't run: its self-taught student has reached the highest Rating.
 
-        A single study only loses its points.
+        A study that is no routine always runs, and any points past that Rating are lost.
         """
         if not (self.order.routine and self.order.skill):
             return None

@@ -93,7 +93,10 @@ class WishList:
         self.held -= settled
 
     def settled_with(self, wish: Wish) -> list[Wish]:
-        """The wishes that are settled together with `wish`: itself, and the rest of its request."""
+        """The wishes that must be accepted with `wish`, itself included.
+
+        A request from the players' board may hold several wishes, and is answered as a whole.
+        """
         if wish.request is None:
             return [wish]
         same = (each for each in self.wishes if each.request == wish.request)
