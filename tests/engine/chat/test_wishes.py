@@ -223,3 +223,7 @@ def test_a_job_that_can_never_start_has_a_warning():
 def test_a_character_whose_player_is_npc_is_not_of_the_usual_party():
     campaign = game(characters=[*CREW, {"name": "Hanno", "player": "NPC"}]).campaign
     assert [each.name for each in campaign.adventurers()] == ["Bo", "Mara Voss", "Doc"]
+
+
+def test_the_words_that_make_a_routine_are_no_part_of_its_name():
+    assert settled("Sam: odd jobs the rest of the month").jobs[2].name == "Odd jobs"
