@@ -3,15 +3,21 @@
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tracker.actions.opened import OpenCampaign
 from tracker.engine.english import counted, listed
 from tracker.engine.errors import Refusal, advice_for
 from tracker.engine.model.events import Request
-from tracker.players import inbox
+from tracker.lazy import LazyModule
 from tracker.store import last_used
 from tracker.store import requests as stored
+
+if TYPE_CHECKING:
+    from tracker.players import inbox
+else:
+    # The screens ask for requests as they start, and a campaign with no board needs no inbox.
+    inbox = LazyModule("tracker.players.inbox")
 
 MOST_FROM_SENDER, MOST_FROM_ACCOUNT = 50, 500
 """The most open requests listed for one sender, and for one account. The rest wait."""
@@ -54,7 +60,7 @@ def within_limits(requests: list[Request]) -> list[Request]:
     return [each for each in requests if each.key in chosen]
 
 
-def take_in(opened: OpenCampaign, board: Path, *, past_limits: bool = False) -> inbox.Contents:
+def take_in(opened: OpenCampaign, board: Path, *, past_limits: bool = False) -> "inbox.Contents":
     """Move requests from the board's inbox to the store, and return what is left in the inbox."""
     with opened.transaction() as db:
         requests, known = stored.unanswered(db), stored.known_keys(db)

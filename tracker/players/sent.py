@@ -3,20 +3,12 @@
 Their words are never published.
 """
 
-import pwd
 from dataclasses import astuple
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from tracker.players.board_text import Row
 from tracker.players.view import PublicAnswer, PublicView
-
-
-def account_of(uid: int) -> str:
-    try:
-        return pwd.getpwuid(uid).pw_name
-    except KeyError:
-        return f"uid {uid}"
 
 
 class SentRequest(NamedTuple):

@@ -16,7 +16,8 @@ from tracker.engine.english import printable
 from tracker.engine.errors import Refusal
 from tracker.players import board_file, board_text
 from tracker.players.board_text import Row, Section
-from tracker.players.sent import SentRequests, account_of
+from tracker.players.inbox import account_of
+from tracker.players.sent import SentRequests
 from tracker.players.view import PublicView
 from tracker.ui.base import BaseApp
 from tracker.ui.widgets import styles

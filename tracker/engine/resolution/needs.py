@@ -1,6 +1,7 @@
 """What a job needs. Blocking, waking and the planner all read this one list."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from tracker.engine.english import listed
@@ -208,6 +209,12 @@ class Payment(Need):
         return topics
 
 
+@cache
+def need_for_a_tool(choices: tuple[str, ...], *, is_optional: bool = False) -> Tool:
+    """One object serves all the jobs that need the same tool, to save memory in a long queue."""
+    return OptionalKit(choices) if is_optional else Tool(choices)
+
+
 def needs_of(task: Task) -> list[Need]:
     """A task's needs, in the order in which a block is reported."""
     if task.needs is None:
@@ -223,8 +230,8 @@ def needs_of(task: Task) -> list[Need]:
             needs.append(People())
         # The kit comes first, since it may also serve as a tool that the task needs.
         if task.kit:
-            needs.append(OptionalKit((task.kit,)))
-        needs += [*map(Tool, task.tools()), Worker()]
+            needs.append(need_for_a_tool((task.kit,), is_optional=True))
+        needs += [*map(need_for_a_tool, task.tools()), Worker()]
         if task.takes_goods:
             needs.append(Payment())
         task.needs = needs
