@@ -7,6 +7,7 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from contextlib import contextmanager
+from multiprocessing.synchronize import Semaphore
 from typing import Any
 
 from tracker.engine.forecasting.forecast import Counts, Forecaster, merge
@@ -17,9 +18,12 @@ MOST_PROCESSES = 4
 LEAST_JOBS_EACH = 2000
 """A process is worth starting only if it gets this many jobs to simulate, over all its runs."""
 PARENT_CHECK_SECONDS = 0.2
+LONGEST_START_SECONDS = 0.2
 
 worker_forecaster: Forecaster
 """The forecaster of a worker process. It is inherited by the fork, so it need not be pickled."""
+worker_started: Semaphore
+"""A worker releases this once it has its share of the runs."""
 
 
 def usable_cores() -> int:
@@ -82,10 +86,14 @@ def workers(forecaster: Forecaster, shares: list[range]) -> Iterator[list[Future
         usual_mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
             forking = multiprocessing.get_context("fork")
+            started = forking.Semaphore(0)
             pool = ProcessPoolExecutor(
-                len(shares), forking, start_worker, (forecaster, os.getpid())
+                len(shares), forking, start_worker, (forecaster, started, os.getpid())
             )
             futures = [pool.submit(play_share, share) for share in shares]
+            # The pool's threads hand out the shares, and may get no turn once this one is busy.
+            for _ in shares:
+                started.acquire(timeout=LONGEST_START_SECONDS)
         except (OSError, RuntimeError):
             # The process limit gives OSError for a process, and RuntimeError for a thread.
             pass
@@ -94,18 +102,19 @@ def workers(forecaster: Forecaster, shares: list[range]) -> Iterator[list[Future
         yield futures
     finally:
         # A pool has no way to stop workers that are busy, or that it started before it failed.
-        started = set(multiprocessing.active_children()) - earlier_children
-        for worker in started:
+        children = set(multiprocessing.active_children()) - earlier_children
+        for worker in children:
             worker.kill()
         if pool:
             pool.shutdown(wait=bool(futures))
-        for worker in started:
+        for worker in children:
             worker.join()
 
 
-def start_worker(forecaster: Forecaster, parent: int) -> None:
-    global worker_forecaster
+def start_worker(forecaster: Forecaster, started: Semaphore, parent: int) -> None:
+    global worker_forecaster, worker_started
     worker_forecaster = forecaster
+    worker_started = started
 
     def exit_if_orphaned(*_: object) -> None:
         if os.getppid() != parent:
@@ -117,6 +126,7 @@ def start_worker(forecaster: Forecaster, parent: int) -> None:
 
 
 def play_share(numbers: range) -> Counts:
+    worker_started.release()
     counts = Counts(len(worker_forecaster.jobs))
     worker_forecaster.play(numbers, counts)
     return counts
