@@ -5,7 +5,6 @@ Players can add files but not list them, and each name is random, so none can fi
 
 import json
 import os
-import pwd
 import re
 import secrets
 import stat
@@ -21,6 +20,7 @@ from tracker.engine.model.events import Request
 from tracker.engine.values.fields import NAME, REQUEST_WORDS
 from tracker.files import acl, atomic
 from tracker.players import board_file
+from tracker.players.accounts import account_of
 from tracker.players.view import PublicView
 
 FOLDER = board_file.INBOX
@@ -191,10 +191,3 @@ def skipped_text(skipped: dict[str, str], removed: int) -> str:
     counts = ", ".join(f"{n:,} {why}" for why, n in Counter(skipped.values()).items())
     text = f"Skipped in the inbox: {counts}."
     return f"{text} Removed {removed:,} of those." if removed else text
-
-
-def account_of(uid: int) -> str:
-    try:
-        return pwd.getpwuid(uid).pw_name
-    except KeyError:
-        return f"uid {uid}"

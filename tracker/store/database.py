@@ -16,6 +16,7 @@ from tracker.engine.errors import Refusal
 from tracker.store.tables import METADATA, STOCK_INDEX
 
 FILE_NAME = "campaign.db"
+CACHE_KILOBYTES = 256
 LOCK_PATIENCE_SECONDS = 15
 HIGHEST_LIKELY_FORMAT = 15
 """A format number above this is taken for damage to the file, and not for a later release."""
@@ -73,6 +74,8 @@ def connect(path: Path, patience: float | None = None) -> sqlite3.Connection:
         connection.execute("PRAGMA synchronous=EXTRA")
         # On macOS, a plain sync stops at the drive's cache.
         connection.execute("PRAGMA fullfsync=ON")
+        # A connection lasts for one action, so a larger cache of pages would only take memory.
+        connection.execute(f"PRAGMA cache_size=-{CACHE_KILOBYTES}")
     except Exception:
         connection.close()
         raise

@@ -15,8 +15,8 @@ from textual.screen import Screen
 from tracker.engine.english import printable
 from tracker.engine.errors import Refusal
 from tracker.players import board_file, board_text
+from tracker.players.accounts import account_of
 from tracker.players.board_text import Row, Section
-from tracker.players.inbox import account_of
 from tracker.players.sent import SentRequests
 from tracker.players.view import PublicView
 from tracker.ui.base import BaseApp
