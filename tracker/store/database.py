@@ -17,6 +17,7 @@ from tracker.store.tables import METADATA, STOCK_INDEX
 
 FILE_NAME = "campaign.db"
 CACHE_KILOBYTES = 256
+MOST_UNWRITTEN_PAGES = 500
 LOCK_PATIENCE_SECONDS = 15
 HIGHEST_LIKELY_FORMAT = 15
 """A format number above this is taken for damage to the file, and not for a later release."""
@@ -76,6 +77,8 @@ def connect(path: Path, patience: float | None = None) -> sqlite3.Connection:
         connection.execute("PRAGMA fullfsync=ON")
         # A connection lasts for one action, so a larger cache of pages would only take memory.
         connection.execute(f"PRAGMA cache_size=-{CACHE_KILOBYTES}")
+        # Writing changed pages before the commit locks out readers, so that is put off.
+        connection.execute(f"PRAGMA cache_spill={MOST_UNWRITTEN_PAGES}")
     except Exception:
         connection.close()
         raise
