@@ -193,7 +193,7 @@ def test_a_key_with_a_name_sends_a_request_under_that_name(server):
         client.type("n")
         client.expect("Sam")
         client.type("Cy design Cannon 1w")
-        client.expect("time: 1w")
+        client.expect("19 of 500 characters")
         client.type("\r")
         (sent,) = eventually(
             lambda: client.text() is not None and requests.waiting(server.opened).requests,

@@ -18,6 +18,7 @@ from tracker.ui.dialogs.dialog import ProgressDialog
 TYPING_SECONDS = 0.15
 POLL_SECONDS = 0.01
 NOTICE_SECONDS = 0.05
+FRAME_SECONDS = 1 / 60
 CALM_PAUSES = 3
 """One pause lays the screen out, the next lets widgets take their new sizes, and the last draws them."""
 
@@ -87,6 +88,12 @@ class Driver:
                 await asyncio.sleep(POLL_SECONDS)
             await self.pilot.pause(0)
             calm = 0 if self.is_busy(handled) or self.waits_for_a_frame else calm + 1
+        if self.app.is_running and any(
+            each._dirty_widgets for each in self.app._background_screens
+        ):
+            # Textual redraws what shows behind a dialog only at its next frame.
+            await asyncio.sleep(2 * FRAME_SECONDS)
+            await self.pilot.pause(0)
 
     @property
     def waits_for_a_frame(self):
