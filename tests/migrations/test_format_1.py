@@ -238,6 +238,7 @@ def test_a_kill_leaves_format_1_intact(old, monkeypatch):
         def die(db, *_):
             # With no cache, what is written so far has reached the file.
             db.exec_driver_sql("PRAGMA cache_size=0")
+            db.exec_driver_sql("PRAGMA cache_spill=1")
             db.exec_driver_sql("UPDATE event SET words = words || zeroblob(20000)")
             os.kill(os.getpid(), 9)
 
