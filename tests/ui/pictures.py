@@ -10,7 +10,7 @@ from textwrap import fill
 from typing import NamedTuple
 from unittest.mock import patch
 
-from tests.ui.driver import Driver, drive, example
+from tests.ui.driver import FRAME_SECONDS, Driver, drive, example
 from tracker.actions import players, requests
 from tracker.players import inbox
 from tracker.ui import palette
@@ -304,6 +304,16 @@ async def drive_board(opened, saves, size):
         yield player
 
 
+async def steady_picture(user):
+    """What shows behind a dialog takes several frames to change, so wait until it stays the same."""
+    pictures = []
+    while len(pictures) < 3 or len(set(pictures[-3:])) > 1:
+        await asyncio.sleep(3 * FRAME_SECONDS)
+        await user.settle()
+        pictures.append(user.screen.strip("\n"))
+    return pictures[-1]
+
+
 async def section(scene, saves):
     opened = example(saves, scene.campaign) if scene.campaign else None
     if scene.asked:
@@ -316,7 +326,7 @@ async def section(scene, saves):
             if scene.pasted:
                 await user.paste(scene.pasted)
             await user.keys(scene.keys)
-            picture = user.screen.strip("\n")
+            picture = await steady_picture(user)
     parts = [f"## {scene.title}", fill(scene.purpose, 100), f"```text\n{picture}\n```"]
     if scene.title in TABS:
         pane = pane_class(scene.title)
