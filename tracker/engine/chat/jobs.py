@@ -216,7 +216,7 @@ def read_money(draft: Draft) -> None:
     if amount is None:
         return
     draft.use(amount)
-    draft.values[key] = (amount.means(Role.AMOUNT) or amount.means(Role.NUMBER))[0]
+    draft.values[key] = amount.figure
     may_be_a_rate = draft.has(Role.EACH, Role.EVERY, Role.ROUTINE, Role.TIME)
     if may_be_a_rate or not stated:
         question = f"What does the job {word} in all? It says {quote(amount.text)}."

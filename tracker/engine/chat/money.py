@@ -68,7 +68,7 @@ def read_price(draft: Draft, stock: Stock) -> None:
     count = draft.values.get("count", "")
     for part in (*having(draft.parts, Role.AMOUNT), *prices):
         draft.use(part)
-        said = (part.means(Role.AMOUNT) or part.means(Role.NUMBER))[0]
+        said = part.figure
         total = stock.price * int(count) if stock.price and count.isdecimal() else None
         if said not in (str(stock.price), str(total)):
             choices = [str(stock.price)] if stock.price is not None else []
@@ -90,7 +90,7 @@ def read_unlisted_goods(draft: Draft) -> None:
     draft.use(*counts[:1])
     draft.values |= {"stock": name, "count": counts[0].value(Role.NUMBER) if counts else "1"}
     said = draft.take(Role.AMOUNT, Role.NUMBER)
-    prices = (said.means(Role.AMOUNT) or said.means(Role.NUMBER)) if said else []
+    prices = [said.figure] if said else []
     if not name:
         draft.ask(f"What do they {draft.meaning}?", "stock")
     else:
@@ -184,7 +184,7 @@ def read_amount(campaign: Campaign, known: Known, draft: Draft) -> None:
     ids = {each.name: each.id for each in known.crew}
     owed = campaign.owed(ids.get(values["purse"], PARTY), ids.get(values["to"], PARTY))
     if amount := draft.take(Role.AMOUNT) or draft.take(Role.NUMBER):
-        values["credits"] = (amount.means(Role.AMOUNT) or amount.means(Role.NUMBER))[0]
+        values["credits"] = amount.figure
         if amount.is_vague:
             draft.ask(f"How much is {quote(amount.text)}?", "credits", [values["credits"]])
     elif "repay" in values and owed > 0 and not draft.has(Role.HALF):

@@ -110,6 +110,11 @@ class Part:
     def means(self, role: Role) -> list[str]:
         return self.roles.get(role, [])
 
+    @property
+    def figure(self) -> str:
+        """The number in a part that is an amount of credits or a bare number."""
+        return self.value(Role.AMOUNT if self.has(Role.AMOUNT) else Role.NUMBER)
+
     def value(self, role: Role) -> str:
         return self.roles[role][0]
 
