@@ -85,11 +85,17 @@ def judge(labels, wishes):
     return counts, notes
 
 
+def chats_in(path):
+    """The campaign of a .chats file, and its chats."""
+    tables = tomllib.loads(path.read_text(encoding="utf-8"))
+    campaign = read_document(campaign_file.load(path.with_name(tables["campaign"]))).campaign
+    return campaign, tables["chats"]
+
+
 def score(path, *, verbose=False):
-    chats = tomllib.loads(path.read_text(encoding="utf-8"))
-    campaign = read_document(campaign_file.load(path.with_name(chats["campaign"]))).campaign
+    campaign, chats = chats_in(path)
     total = Counter()
-    for chat in chats["chats"]:
+    for chat in chats:
         counts, notes = judge(chat["wishes"], readings(campaign, chat["text"]))
         total += counts
         if verbose and notes:

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.chats.scoring import SETS, judge, score
+from tests.chats.snapshot import snapshot_of
 
 
 @pytest.mark.parametrize("path", SETS, ids=lambda path: path.stem)
@@ -12,6 +13,11 @@ def test_most_wishes_are_read_and_hardly_any_wrongly(path):
     assert total["ready"] >= 0.6 * total["wishes"]
     assert total["wrong"] <= 0.02 * total["wishes"]
     assert total["extra"] <= 0.15 * total["wishes"]
+
+
+@pytest.mark.parametrize("path", SETS, ids=lambda path: path.stem)
+def test_every_reading_is_as_in_the_snapshot(path):
+    assert snapshot_of(path) == path.with_suffix(".readings").read_text(encoding="utf-8")
 
 
 def test_a_reading_that_fits_no_label_is_wrong_if_ready_and_extra_if_not():
