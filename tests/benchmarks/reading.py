@@ -14,7 +14,6 @@ from statistics import median
 from tests.benchmarks.forecast import KESTREL
 from tests.benchmarks.terminal import TRACKER, bare_app_seconds, cost_of
 from tracker.actions import campaigns, wishes
-from tracker.engine.chat.reader import read_chat
 from tracker.files import campaign_file
 
 ROUNDS = 5
@@ -72,10 +71,9 @@ def one_message(campaign, length):
 
 def reading_seconds(opened, text):
     """Processor time to read a text and preview its wishes."""
-    campaign = opened.view().campaign
     gc.collect()
     began = time.process_time()
-    wishes.preview(opened, read_chat(campaign, text))
+    wishes.preview(opened, wishes.read_chat(opened, text))
     return time.process_time() - began
 
 

@@ -10,28 +10,29 @@ import tomllib
 from collections import Counter
 from pathlib import Path
 
+from tests.settling import history_of
 from tracker.engine.chat.reader import read_chat
-from tracker.engine.chat.wishes import Kind
 from tracker.engine.document.reading import read_document
-from tracker.engine.edits.wishes import try_wishes
+from tracker.engine.edits.wishes.settling import try_wishes
 from tracker.engine.game import GameState
 from tracker.files import campaign_file
-from tracker.text.wishes import wish_json
+from tracker.text.wishes_json import row_json
 
 SETS = sorted(Path(__file__).parent.glob("*.chats"))
+TRICKS = sorted(Path(__file__).parent.glob("*.tricks"))
+"""Sentences that look like plain wishes, in which a word turns the meaning round."""
 NONE_UNLESS_LABELLED = {"routine": False, "helpers": [], "teacher": None}
 
 
-def readings(campaign, text):
-    """The wishes in a text, as `tracker read --json` gives them."""
-    game = GameState(campaign.copy())
+def all_rows(campaign, text, history=None):
+    """The rows for a text, as `tracker read --all --json` gives them."""
+    game, history = GameState(campaign.copy()), history or history_of(GameState(campaign))
+    outcomes = try_wishes(game, history, read_chat(campaign, history, text))
+    return [row_json(game.campaign, each) for each in outcomes]
 
-    def past(who, task):
-        jobs = reversed(campaign.jobs.values())
-        return [job for job in jobs if (job.order.who, job.order.task) == (who, task)]
 
-    outcomes = try_wishes(game, read_chat(campaign, text), past)
-    return [wish_json(game.campaign, each) for each in outcomes if each.wish.kind is not Kind.TALK]
+def readings(campaign, text, history=None):
+    return [row for row in all_rows(campaign, text, history) if "status" in row]
 
 
 def comparable(value):
@@ -85,11 +86,11 @@ def judge(labels, wishes):
     return counts, notes
 
 
-def chats_in(path):
+def chats_in(path, key="chats"):
     """The campaign of a .chats file, and its chats."""
     tables = tomllib.loads(path.read_text(encoding="utf-8"))
     campaign = read_document(campaign_file.load(path.with_name(tables["campaign"]))).campaign
-    return campaign, tables["chats"]
+    return campaign, tables[key]
 
 
 def score(path, *, verbose=False):

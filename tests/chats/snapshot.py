@@ -4,7 +4,7 @@ The snapshot says what the reader does, and the labels say what it should do. Af
 reader, write the snapshot again and read its diff.
 """
 
-from tests.chats.scoring import SETS, chats_in, readings
+from tests.chats.scoring import SETS, all_rows, chats_in
 
 LEFT_OUT = ("kind", "status", "speaker", "words", "warnings", "question")
 
@@ -18,7 +18,7 @@ def row_lines(row):
 
 def snapshot_of(path):
     campaign, chats = chats_in(path)
-    paragraphs = ("\n".join(map(row_lines, readings(campaign, chat["text"]))) for chat in chats)
+    paragraphs = ("\n".join(map(row_lines, all_rows(campaign, chat["text"]))) for chat in chats)
     return "\n\n".join(paragraphs) + "\n"
 
 

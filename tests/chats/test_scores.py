@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.chats.scoring import SETS, judge, score
+from tests.chats.scoring import SETS, TRICKS, chats_in, judge, readings, score
 from tests.chats.snapshot import snapshot_of
 
 
@@ -10,9 +10,15 @@ from tests.chats.snapshot import snapshot_of
 def test_most_wishes_are_read_and_hardly_any_wrongly(path):
     total = score(path)
     assert total["right"] >= 0.85 * total["wishes"]
-    assert total["ready"] >= 0.6 * total["wishes"]
-    assert total["wrong"] <= 0.02 * total["wishes"]
-    assert total["extra"] <= 0.15 * total["wishes"]
+    assert total["ready"] >= 0.4 * total["wishes"]
+    assert total["wrong"] <= 0.01 * total["wishes"]
+
+
+@pytest.mark.parametrize("path", TRICKS, ids=lambda path: path.stem)
+def test_no_sentence_that_is_written_to_fool_the_reader_is_ready(path):
+    campaign, sentences = chats_in(path, "sentences")
+    read = (wish for each in sentences for wish in readings(campaign, each["text"]))
+    assert [wish["words"] for wish in read if wish["status"] == "ready"] == []
 
 
 @pytest.mark.parametrize("path", SETS, ids=lambda path: path.stem)

@@ -8,7 +8,6 @@ import pytest
 
 from tests.support import EDITS, refused
 from tracker.actions import campaigns, history, requests, wishes
-from tracker.engine.chat.reader import read_request
 
 SHIP = """
 campaign = { credits = 1000 }
@@ -264,7 +263,7 @@ def test_a_request_s_words_reach_neither_the_board_nor_the_recap(opened, run, bo
 
 def test_a_request_is_not_answered_twice(opened, run, board):
     run("request", "send", board, "buy 2 parts", "--as", "Sam")
-    read = read_request(opened.view().campaign, requests.open_request(opened, 1))
+    read = wishes.read_request(opened, requests.open_request(opened, 1))
     run("request", "decline", "1")
     with refused("request 1 has been answered"):
         wishes.settle(opened, read)

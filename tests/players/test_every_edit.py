@@ -8,13 +8,13 @@ import pytest
 
 from tests.players.test_disclosure import run, told, view
 from tests.random_actions import ACTIONS, SEEDS
-from tests.settling import no_past_jobs
+from tests.settling import NO_HISTORY
 from tests.support import do, game_of, order
 from tracker.actions import edits
 from tracker.engine.chat.reader import read_request
-from tracker.engine.chat.wishes import Kind, Target, Wish
+from tracker.engine.chat.wishes import Target, Wish, WishKind
 from tracker.engine.edits import adventures
-from tracker.engine.edits.wishes import try_wishes
+from tracker.engine.edits.wishes.settling import try_wishes
 from tracker.engine.errors import Refusal
 from tracker.engine.model.events import Request
 from tracker.engine.values.clock import HOUR
@@ -240,8 +240,8 @@ def test_a_request_of_each_kind_does_the_same_whatever_is_secret(words, kind):
 def test_a_request_that_raises_no_question_reaches_no_secret(words, sender):
     game = with_secrets()
     logged = len(game.events)
-    wishes = read_request(game.campaign, Request("key", 1, "sam", words, sender))
-    outcomes = try_wishes(game, wishes, no_past_jobs)
+    wishes = read_request(game.campaign, NO_HISTORY, Request("key", 1, "sam", words, sender))
+    outcomes = try_wishes(game, NO_HISTORY, wishes)
     assert [each for each in game.events[logged:] if each.secret] == []
     for job in filter(None, (each.job for each in outcomes)):
         assert game.campaign.public_order(job) == job.order and not job.order.after
@@ -251,10 +251,10 @@ def test_help_with_a_skipped_wish_does_not_go_to_a_secret_job_like_it():
     game = game_of(PUBLIC)
     do(game, "add_job", order("Ada", "repair", item="Pump", time="1h", secret=True))
     offer = Wish(
-        Kind.HELP, "Bo", "I help", 1, {"who": "Bo"}, target=Target("Ada", "repair", "Pump")
+        WishKind.HELP, "Bo", "I help", 1, {"who": "Bo"}, target=Target("Ada", "repair", "Pump")
     )
     sent = replace(offer, request=Request("key", 1, "sam", "I help"))
-    (outcome,) = try_wishes(game, [sent], no_past_jobs)
+    (outcome,) = try_wishes(game, NO_HISTORY, [sent])
     assert "not in the queue" in outcome.question.text
 
 

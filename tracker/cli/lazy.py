@@ -19,7 +19,17 @@ if TYPE_CHECKING:
         wishes,
     )
     from tracker.engine.forecasting import projection, supply
-    from tracker.text import as_json, attention, digest, events, jobs, records, stock, timeline
+    from tracker.text import (
+        as_json,
+        attention,
+        digest,
+        events,
+        jobs,
+        records,
+        stock,
+        timeline,
+        wishes_json,
+    )
     from tracker.text import schedule as schedule_text
     from tracker.text import wishes as wishes_text
 else:
@@ -34,6 +44,7 @@ else:
     requests = LazyModule("tracker.actions.requests")
     sharing = LazyModule("tracker.actions.sharing")
     wishes = LazyModule("tracker.actions.wishes")
+    wishes_json = LazyModule("tracker.text.wishes_json")
     wishes_text = LazyModule("tracker.text.wishes")
     projection = LazyModule("tracker.engine.forecasting.projection")
     as_json = LazyModule("tracker.text.as_json")
@@ -70,5 +81,6 @@ __all__ = [
     "supply",
     "timeline",
     "wishes",
+    "wishes_json",
     "wishes_text",
 ]

@@ -27,7 +27,8 @@ READ_ONLY = (
 
 
 def upgrade_document(document: Tables) -> Tables:
-    if format_of(document) == FORMAT:
+    # Format 4 only adds keys, so a file in format 3 is read as it is.
+    if format_of(document) >= 3:
         return document
     from tracker.migrations import format_1, format_2
 
@@ -80,6 +81,13 @@ def format_in(db: Connection) -> int:
 
 
 def upgrade_tables(db: Connection) -> None:
+    if format_in(db) < 3:
+        upgrade_to_format_3(db)
+    # Format 4 only adds keys, which have defaults.
+    db.exec_driver_sql(f"PRAGMA user_version={FORMAT}")
+
+
+def upgrade_to_format_3(db: Connection) -> None:
     from tracker.migrations import format_2
 
     with intact():

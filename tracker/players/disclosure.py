@@ -108,7 +108,7 @@ def public_answers(log: list[Event], jobs: Mapping[int, str]) -> Iterator[Public
 
 def public_debts(campaign: Campaign) -> Iterator[PublicDebt]:
     for debt in campaign.debts:
-        if not campaign.is_secret(None, debt.who, debt.to):
+        if not (debt.secret or campaign.is_secret(None, debt.who, debt.to)):
             yield PublicDebt(campaign.name_of(debt.who), campaign.name_of(debt.to), debt.credits)
 
 

@@ -153,3 +153,28 @@ def jobs_like(db: Connection, who: int, task: str, limit: int) -> list[Job]:
     alike = JOBS.c.who == who, func.json_extract(JOBS.c.data, "$.task") == task
     rows = db.execute(select(JOBS).where(*alike).order_by(JOBS.c.id.desc()).limit(limit))
     return [record_of("job", row) for row in rows.mappings()]
+
+
+@intact()
+def jobs_given(db: Connection, who: int, limit: int) -> list[tuple[Job, int | None]]:
+    """A character's latest jobs, the newest first, each with the moment at which it was added.
+
+    A job that came with the campaign's file has no such moment.
+    """
+    # With `|| ''`, SQLite looks the line up by its job.
+    is_added = EVENTS.c.kind.concat("") == EventKind.ADDED.value
+    added = select(func.min(EVENTS.c.at_s + 0)).where(EVENTS.c.job == JOBS.c.id, is_added)
+    query = select(JOBS, added.scalar_subquery().label("added")).where(JOBS.c.who == who)
+    rows = db.execute(query.order_by(JOBS.c.id.desc()).limit(limit)).mappings()
+    return [(record_of("job", row), row["added"]) for row in rows]
+
+
+@intact()
+def acceptances(db: Connection, lines: Iterable[str]) -> list[Event]:
+    """The log's lines on accepted wishes that came from these lines of chat, given as digests."""
+    said = func.json_each(EVENTS.c.data, "$.said").table_valued("value")
+    is_wanted = func.json_extract(said.c.value, "$.line").in_(among(lines))
+    query = select(EVENTS).where(
+        EVENTS.c.kind == EventKind.WISHED.value, select(said).where(is_wanted).exists()
+    )
+    return [record_of("event", row) for row in db.execute(query.order_by(EVENTS.c.id)).mappings()]

@@ -125,7 +125,7 @@ def rows_from_values(given: Mapping[Address, dict[str, Any] | None]) -> Rows:
     return rows
 
 
-def among(ids: Iterable[int]) -> Select[Any]:
+def among(ids: Iterable[int | str]) -> Select[Any]:
     """A subquery of these ids for `in_`, which avoids SQLite's limit on the number of parameters."""
     return select(func.json_each(encode(list(ids))).table_valued("value").c.value)
 

@@ -160,6 +160,7 @@ def debts_json(campaign: Campaign) -> list[Json]:
     name = campaign.purse_name
     return [
         {"who": name(each.who), "to": name(each.to), "credits": each.credits}
+        | ({"secret": True} if each.secret else {})
         for each in campaign.debts
     ]
 

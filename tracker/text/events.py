@@ -72,6 +72,7 @@ VERBS = {
     EventKind.RULE: "House rule",
     EventKind.FAULT: "Faults of {subject}",
     EventKind.ASSIGNED: "Gave {job} to {who}",
+    EventKind.WISHED: "Accepted from chat",
     EventKind.TYPED: "Typed dice for {job}",
     EventKind.REROLLED: "Changed the roll of {job}",
     EventKind.OVERRIDDEN: "Overrode {job}",

@@ -9,7 +9,7 @@ from tracker.engine.forecasting.odds import odds_of
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Check, Job, JobState, Order, Roll
 from tracker.engine.resolution import tasks, work
-from tracker.engine.resolution.routines import is_paid_by_time
+from tracker.engine.resolution.routines import endless_routine_ahead, is_paid_by_time
 from tracker.engine.resolution.tasks import Task, task_of
 from tracker.engine.values.amounts import JOB_TIME
 from tracker.engine.values.clock import MINUTE, divide_up
@@ -323,4 +323,6 @@ def warnings(campaign: Campaign, job: Job) -> list[str]:
         too_dear = cost_warning(campaign, odds_of(campaign, job).mean_cost, order.purse)
         if too_dear:
             found.append(too_dear)
+    if ahead := endless_routine_ahead(campaign, job):
+        found.append(f"It won't run, since {ahead.label} comes first and has no end.")
     return found

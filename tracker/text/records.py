@@ -126,6 +126,7 @@ def debt_texts(campaign: Campaign, purse: int | None = None) -> list[str]:
     """A sentence for each debt, such as `Bo owes Ada 200 cr`. With `purse`, only that purse's."""
     return [
         debt_text(campaign.name_of(debt.who), campaign.name_of(debt.to), debt.credits)
+        + (" in secret" if debt.secret else "")
         for debt in campaign.debts
         if purse in (None, debt.who, debt.to)
     ]

@@ -1,21 +1,16 @@
-"""Wishes in words and as JSON: what each would do, and what the GM should know first."""
+"""Wishes in words: what each would do, and what the GM should know first."""
 
-from contextlib import suppress
-from typing import Any
+from collections.abc import Callable, Iterator
 
-from tracker.engine.chat.wishes import Kind, Wish
-from tracker.engine.edits.wishes import TriedWish
-from tracker.engine.errors import Refusal
+from tracker.engine.chat.wishes import LESSONS, Wish, WishKind
+from tracker.engine.edits.wishes.settling import TriedWish
 from tracker.engine.forecasting import projection
 from tracker.engine.forecasting.odds import odds_of
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign
 from tracker.engine.model.common import PARTY_NAME
 from tracker.engine.resolution.tasks import task_of
-from tracker.engine.values import comma_lists
-from tracker.engine.values.amounts import JOB_TIME
-from tracker.engine.values.fields import YES
-from tracker.engine.values.names import keyword, match, spoken, title
+from tracker.engine.values.names import fold, spoken, title
 from tracker.engine.values.reasons import Why
 from tracker.text import jobs
 from tracker.text.odds import likely_pay, percent
@@ -26,6 +21,7 @@ JOB_PHRASES = {
     "helpers": "with {}",
     "teacher": "taught by {}",
     "time": "{}",
+    "until": "until {}",
     "dc": "DC {}",
     "points": "points {}",
     "rolls": "rolled {}",
@@ -34,97 +30,128 @@ JOB_PHRASES = {
     "design": "from the design {}",
     "cost": "costs {} cr",
     "pays": "pays {} cr",
-    "purse": "{}'s purse",
+    "note": "note “{}”",
+    "new_tool": "is given the {}",
+    "lay_up": "the patient is laid up for {}",
 }
 FLAG_PHRASES = {"routine": "routine", "repeat": "until it works", "new_skill": "new skill"}
+WORDED_APART = (
+    *("name", "who", "task", "skill", "item", "patient", "purse", "secret"),
+    *("gm_note", "job", "again", "replace", "pay_rate", "cost_rate"),
+)
 NEEDS_THE_GM = (Why.TOOL, Why.DESTROYED, Why.EXISTS, Why.DESIGN_FAULT, Why.RATING, Why.RANKS)
 """The reasons for which a job stays blocked however long it waits."""
-NOT_WORDED = ("name", "who", "task", "skill", "item", "patient", "gm_note", "job")
-
-
-def is_set(wish: Wish, flag: str) -> bool:
-    return keyword(wish.values.get(flag, "no")) in YES
 
 
 def purse_owner(purse: str) -> str:
     return "the party" if purse in ("", PARTY_NAME) else purse
 
 
+def as_published(text: str) -> str:
+    """Text that players will read, in the quotes that say so."""
+    return f"“{text}”"
+
+
+def trade_phrases(outcome: TriedWish) -> Iterator[Phrase]:
+    wish, values = outcome.wish, outcome.wish.values
+    yield "count", f"{title(wish.kind)} {values.get('count', '?')}"
+    yield "stock", as_published(values["stock"]) if "stock" in values else "?"
+    if "price" in values:
+        yield "price", f"{values['price']} cr each"
+    yield "purse", f"{purse_owner(values.get('purse', ''))}'s money"
+
+
+def gift_phrases(outcome: TriedWish) -> Iterator[Phrase]:
+    wish, values = outcome.wish, outcome.wish.values
+    verb = "lends" if wish.is_set("loan") else "repays" if wish.is_set("repay") else "gives"
+    giver = purse_owner(values.get("purse", ""))
+    yield "purse", f"{giver[0].upper()}{giver[1:]} {verb}"
+    yield "credits", f"{values.get('credits', '?')} cr"
+    yield "to", f"to {purse_owner(values['to'])}" if "to" in values else "to an outsider"
+
+
+def job_phrases(outcome: TriedWish) -> Iterator[Phrase]:
+    wish, values = outcome.wish, outcome.wish.values
+    yield "who", values.get("who", "?")
+    yield from naming_phrases(wish)
+    for key, value in values.items():
+        if key in FLAG_PHRASES and wish.is_set(key):
+            yield key, FLAG_PHRASES[key]
+        elif value and key not in (*WORDED_APART, *FLAG_PHRASES):
+            yield key, JOB_PHRASES.get(key, f"{key}={{}}").format(value)
+    if values.get("purse"):
+        yield "purse", f"{purse_owner(values['purse'])}'s purse"
+    if wish.target:
+        yield "after", f"after {wish.target.who}'s job"
+    if wish.kind is WishKind.FIRST:
+        yield "first", "at the front"
+    for old in outcome.replaced:
+        yield "replace", f"cancels {old.label}"
+
+
+def naming_phrases(wish: Wish) -> Iterator[Phrase]:
+    """A job's name, and then whatever the name doesn't say of its task, subject and skill."""
+    values, name = wish.values, wish.values.get("name", "?")
+    task = values.get("task", "?")
+    yield "name", as_published(name)
+    facts = {
+        "task": spoken(task),
+        "item": as_published(values.get("item", "")),
+        "patient": values.get("patient", ""),
+        "skill": title(values.get("skill", "")),
+    }
+    is_skill_implied = task not in ("check", "earn", *LESSONS)
+    for key, text in facts.items():
+        is_said = fold(text.strip("“”")) in fold(name) or (key == "skill" and is_skill_implied)
+        if key in wish.assumed or not is_said:
+            yield key, text
+
+
+def other_job_phrases(outcome: TriedWish) -> Iterator[Phrase]:
+    wish, target = outcome.wish, outcome.wish.target
+    helps = f"{wish.values.get('who', '?')} helps on"
+    yield "who", {WishKind.CANCEL: "Cancel", WishKind.FIRST: "Do first"}.get(wish.kind, helps)
+    if outcome.job:
+        yield "job", outcome.job.label
+    elif target and target.task and "job" not in wish.values:
+        yield "job", f"{target.who}'s {spoken(target.task)} {target.item}".strip()
+    else:
+        yield "job", wish.values.get("job", "?")
+
+
+PHRASES: dict[WishKind, Callable[[TriedWish], Iterator[Phrase]]] = {
+    WishKind.BUY: trade_phrases,
+    WishKind.SELL: trade_phrases,
+    WishKind.GIVE: gift_phrases,
+}
+
+
 def phrases(outcome: TriedWish) -> list[Phrase]:
     """A wish's description as (key, words) parts, so that a screen can mark the assumed values."""
-    wish, values = outcome.wish, outcome.wish.values
-    who = values.get("who", "?")
-    if wish.kind in (Kind.BUY, Kind.SELL):
-        found = [("count", f"{title(wish.kind)} {values.get('count', '?')}")]
-        found.append(("stock", values.get("stock", "?")))
-        if "price" in values:
-            found.append(("price", f"{values['price']} cr each"))
-        return [*found, ("purse", f"{purse_owner(values.get('purse', ''))}'s money")]
-    if wish.kind is Kind.GIVE:
-        if "loan" in values:
-            verb = "lends"
-        elif "repay" in values:
-            verb = "repays"
-        else:
-            verb = "gives"
-        receiver = purse_owner(values["to"]) if values.get("to") else "someone outside the crew"
-        giver = (
-            title(purse_owner(""))
-            if values.get("purse") == PARTY_NAME
-            else values.get("purse", "?")
-        )
-        amount = f"{values.get('credits', '?')} cr"
-        return [("purse", f"{giver} {verb}"), ("credits", amount), ("to", f"to {receiver}")]
-    if wish.adds_a_job:
-        return job_phrases(wish)
-    verb = {Kind.HELP: f"{who} helps on", Kind.CANCEL: "Cancel", Kind.FIRST: "Do first"}[wish.kind]
-    return [("who", verb), ("job", target_text(outcome))]
-
-
-def job_phrases(wish: Wish) -> list[Phrase]:
-    values = wish.values
-    found = [("who", values.get("who", "?")), ("task", spoken(values.get("task", "?")))]
-    subject = next((key for key in ("item", "patient") if values.get(key)), "")
-    if subject:
-        found.append((subject, values[subject]))
-    elif has_a_name_of_its_own(wish):
-        found.append(("name", f"“{values.get('name', '')}”"))
-    if values.get("skill"):
-        found.append(("skill", title(values["skill"])))
-    for key, value in values.items():
-        if key in FLAG_PHRASES and is_set(wish, key):
-            found.append((key, FLAG_PHRASES[key]))
-        elif value and key not in (*NOT_WORDED, *FLAG_PHRASES):
-            found.append((key, JOB_PHRASES.get(key, f"{key}={{}}").format(value)))
-    is_paid = values.get("task") == "earn" or "pays" in values
-    if is_paid and not values.get("purse"):
-        found.append(("purse", "for the party"))
-    if wish.target:
-        found.append(("after", f"after {wish.target.who}'s job"))
-    if wish.kind is Kind.FIRST:
-        found.append(("first", "at the front"))
+    wish = outcome.wish
+    worded = job_phrases if wish.adds_a_job else PHRASES.get(wish.kind, other_job_phrases)
+    found = list(worded(outcome))
+    if "reason" in wish.values:
+        found.append(("reason", as_published(wish.values["reason"])))
+    if wish.is_set("secret") or outcome.is_secret:
+        found.append(("secret", "secret"))
     return found
-
-
-def has_a_name_of_its_own(wish: Wish) -> bool:
-    """Whether the name of a wished-for job says more than its task, skill and stock do."""
-    task, name = wish.values.get("task", ""), wish.values.get("name", "")
-    return not (task in ("study", "training") or wish.values.get("makes") or name == title(task))
-
-
-def target_text(outcome: TriedWish) -> str:
-    target = outcome.wish.target
-    if outcome.job:
-        return outcome.job.label
-    if target and target.task:
-        return f"{target.who}'s {spoken(target.task)} {target.item}".strip()
-    return outcome.wish.values.get("job", "?")
 
 
 def line(outcome: TriedWish) -> str:
     """What a wish does, on one line. An assumed value has a ~ before it."""
     assumed = outcome.wish.assumed
     return " · ".join(f"~{text}" if key in assumed else text for key, text in phrases(outcome))
+
+
+def explanation(wish: Wish) -> list[tuple[str, str]]:
+    """Each word or phrase of a row, with what it was taken for. Punctuation is left out."""
+    stretches = ((wish.words[start:end], use) for start, end, use in wish.marks)
+    return [
+        (text, use or "unused")
+        for text, use in stretches
+        if use != "filler" or any(map(str.isalnum, text))
+    ]
 
 
 def warnings(campaign: Campaign, outcome: TriedWish) -> list[str]:
@@ -135,7 +162,7 @@ def warnings(campaign: Campaign, outcome: TriedWish) -> list[str]:
     job = outcome.job
     if job is None:
         return []
-    if outcome.wish.kind is Kind.CANCEL:
+    if outcome.wish.kind is WishKind.CANCEL:
         forfeit = jobs.forfeit_text(campaign, job)
         return [forfeit] if forfeit and job.has_begun else []
     if not (outcome.wish.adds_a_job and job.is_open):
@@ -156,71 +183,16 @@ def prospects(campaign: Campaign, future: Campaign, outcome: TriedWish) -> str:
     if job is None or not outcome.wish.adds_a_job:
         return ""
     if not job.is_open:
-        return f"It would end now: {job.result}."
+        return f"It would end now: {job.result or job.state}."
     odds = odds_of(campaign, job)
     if pay := likely_pay(campaign, job):
         parts = [f"pays {pay}"]
     else:
         parts = [percent(odds.p_done) if task_of(campaign, job).die.sides else "no roll"]
-    if due := jobs.due(job, future, campaign):
-        parts.append(f"due {due}")
-    elif not job.order.routine:
-        later = future.jobs[job.number]
-        parts.append(f"no finish: {jobs.reason(GameState(future), later) or later.state}")
+    if not job.order.routine:
+        due, later = jobs.due(job, future, campaign), future.jobs[job.number]
+        why_not = "" if due else jobs.reason(GameState(future), later) or later.state
+        parts.append(f"due {due}" if due else f"no finish: {why_not}")
     if odds.mean_cost:
         parts.append(f"{odds.mean_cost:,.0f} cr")
     return " · ".join(parts)
-
-
-def whole_number(text: str | None) -> int | None:
-    digits = (text or "").replace(",", "")
-    return int(digits) if digits.isdecimal() and len(digits) < 20 else None
-
-
-def wish_json(campaign: Campaign, outcome: TriedWish) -> dict[str, Any]:
-    wish, values = outcome.wish, outcome.wish.values
-    data: dict[str, Any] = {
-        "kind": wish.kind.value,
-        "status": "ready" if outcome.is_ready else "ask",
-        "question": outcome.question.text if outcome.question else None,
-        "assumed": list(wish.assumed),
-        "warnings": warnings(campaign, outcome),
-        "speaker": wish.speaker or None,
-        "words": wish.words,
-        "who": values.get("who"),
-    }
-    if wish.adds_a_job:
-        data |= job_json(campaign, wish)
-    elif wish.kind in (Kind.BUY, Kind.SELL):
-        data |= {"stock": values.get("stock"), "count": whole_number(values.get("count"))}
-    elif wish.kind is Kind.GIVE:
-        data |= {"credits": whole_number(values.get("credits")), "to": values.get("to")}
-        data |= {"loan": "loan" in values, "repay": "repay" in values}
-    elif target := wish.target:
-        data |= {"task": target.task or None, "item": target.item or None}
-        if wish.kind is Kind.HELP:
-            data["to"] = target.who or None
-    if wish.adds_a_job or "purse" in values:
-        data["purse"] = values.get("purse", PARTY_NAME)
-    return data
-
-
-def job_json(campaign: Campaign, wish: Wish) -> dict[str, Any]:
-    values = wish.values
-    crew = campaign.names("character")
-    data: dict[str, Any] = {
-        key: values.get(key) for key in ("task", "skill", "item", "patient", "teacher")
-    }
-    helpers = comma_lists.split(values.get("helpers", ""), crew)
-    data["helpers"] = [match(name, crew) or name for name in helpers]
-    data["rolls"] = [
-        whole_number(die.strip()) for die in comma_lists.split(values.get("rolls", ""))
-    ]
-    data |= {"routine": is_set(wish, "routine"), "repeat": is_set(wish, "repeat")}
-    with suppress(Refusal):
-        time = JOB_TIME.read(values.get("time", ""), campaign.context)
-        data["time_s"] = time if isinstance(time, int) else None
-    if made := comma_lists.split(values.get("makes", "")):
-        name, _, count = made[0].rpartition("=")
-        data |= {"stock": name or count, "count": whole_number(count) or 1}
-    return data

@@ -15,7 +15,7 @@ from textual.screen import Screen
 
 from tracker.engine.english import counted
 from tracker.text.attention import NoticeKind
-from tracker.ui import forms, pastes
+from tracker.ui import forms, pastes, screens
 from tracker.ui.host import HasHost, PaneHost
 from tracker.ui.panes import TABS, pane_class
 from tracker.ui.panes.job_list import JobList
@@ -136,7 +136,7 @@ class MainScreen(HasHost[PaneHost], RemappableScreen):
     def open_paste(self, text: str) -> None:
         """Open pasted text in the import preview if it is a table, and otherwise in the review."""
         if not forms.imports.preview_paste(self.host, text, self.tab):
-            forms.review.review_paste(self.host, text)
+            screens.review.review_paste(self.host, text)
 
     def on_descendant_focus(self) -> None:
         self.show_keys()

@@ -11,7 +11,7 @@ from textual.theme import Theme
 
 from tracker.actions import history, preferences
 from tracker.engine.model import Campaign, Job, Named
-from tracker.ui import forms
+from tracker.ui import forms, screens
 from tracker.ui.dialogs.dialog import FRAME_COLUMNS, WIDEST_BOX
 from tracker.ui.dialogs.menus import DetailDialog, MenuAction, Picker
 from tracker.ui.host import PaneHost
@@ -91,7 +91,7 @@ def commands(app: PaletteHost, main: MainScreen) -> Iterator[MenuAction]:
             "Enter damage, wounds, loot and raises.",
             forms.aftermath.enter_aftermath,
         ),
-        ("Review wishes", "Settle pasted chat or typed lines.", forms.review.enter_lines),
+        ("Review wishes", "Settle pasted chat or typed lines.", screens.review.enter_lines),
         ("Post the recap", "Read it, then send it to Discord with p.", forms.sharing.recap),
         ("Discord webhook", "Change or forget where recaps go.", change_webhook),
         ("Calendar", "Month names, weekdays and rest days.", forms.campaign.calendar),

@@ -2,17 +2,15 @@
 
 import pytest
 
-from tests.engine.chat.crew import game, read
+from tests.engine.chat.crew import accept, game, read
 from tests.support import refused
-from tracker.engine.chat.reader import read_chat
-from tracker.engine.edits.wishes import settle_wishes
 from tracker.engine.values import fields
 
 
 def queued(text):
     """The orders that a text queues, as the job form shows them."""
     played = game()
-    outcomes = settle_wishes(played, read_chat(played.campaign, text), lambda *_: [])
+    outcomes = accept(played, text)
     return [fields.shown(each.job.order, played.campaign.context) for each in outcomes]
 
 
@@ -68,15 +66,15 @@ def test_each_part_of_a_line_is_read(text, values):
 @pytest.mark.parametrize(
     ("text", "question"),
     [
-        ("Zed repair Radio 1h", 'Who does it? It says "Zed"'),
+        ("Zed repair Radio 1h", "Who does it?"),
         ("Lee: repair Radio 1h", 'Who is "Lee"'),
         ("Bo", "Which task"),
-        ("nice weather", "Which task"),
+        ("nice weather", "Who does it"),
         ("Bo repair Kettle 1h", 'no item "Kettle"'),
         ("Bo repair Radio", "How long"),
         ("Bo repair engine 1h", 'Which item is "engine"'),
-        ("Bo design Mk 2 for 1h", 'also says "2"'),
-        ("Bo design Kite 2h with Zed", '"Zed" is not in the crew'),
+        ("Bo design Mk 2 for 1h", 'Not used: "2"'),
+        ("Bo design Kite 2h with Zed", 'Not used: "Zed"'),
         ("Bo design Kite 1d6d", "two ways"),
         ("Bo repair Radio 1h cots=3", 'Did you mean "cost"'),
         ("Bo repair Radio 1h time=2h", "given twice"),
@@ -91,7 +89,7 @@ def test_a_line_raises_a_question_and_is_never_small_talk(text, question):
 def test_a_line_may_work_on_what_an_earlier_one_makes_and_each_bad_one_is_numbered():
     made, modified = queued("Bo construct Kite 1h\n\nCy modify kite 1h")
     assert made["item"] == modified["item"] == "Kite"
-    with refused("line 1", "no item", "line 3", "Zed"):
+    with refused("line 1", "no item", "line 3", "Who does it"):
         queued("Cy modify Kite 1h\n\nZed repair Radio 1h\nBo other 1h")
 
 

@@ -2,12 +2,8 @@
 
 import pytest
 
-from tests.engine.chat.crew import CREW, assert_reads, game, read
+from tests.engine.chat.crew import CREW, accept, assert_reads, game, read
 from tests.support import order
-from tracker.engine.chat.reader import read_chat
-from tracker.engine.chat.wishes import answered
-from tracker.engine.edits.wishes import settle_wishes, try_wishes
-from tracker.engine.game import GameState
 
 ASK = {"status": "ask"}
 PUMP, HULL, RADIO = ({"item": name} for name in ("Water pump", "Hull plating", "Radio"))
@@ -41,8 +37,7 @@ def test_times_are_read_as_people_say_them(said, hours):
         ("Pat: fix the hull 1d, then the radio 2h", [HULL, RADIO | {"hours": 2}]),
         ("Pat: 2 days on the hull and 1 on the radio", [HULL, RADIO | {"hours": 8}]),
         ("Pat: hull and radio, 2 days each", [HULL | {"hours": 16}, RADIO | {"hours": 16}]),
-        ("Pat: the radio is shot, I'll fix it, 4 hours", [RADIO | {"hours": 4}]),
-        ("Pat: go to the yard and fix the hull for 2 days", [HULL]),
+        ("Pat: the radio is shot. I'll fix it, 4 hours", [RADIO | {"hours": 4}]),
         ("Pat: me and Cy on the hull, 2 days", [{"who": "Bo", "helpers": ["Cy"]}]),
         ("Pat: hull, 2 days. Cy assisting", [{"who": "Bo", "helpers": ["Cy"]}]),
         ("Pat: can we put Cy on the hull? 2 days should do it", [{"who": "Cy", "hours": 16}]),
@@ -79,7 +74,6 @@ def test_times_are_read_as_people_say_them(said, hours):
         ("Pat: radio\nGM: how long?\nPat: 3 days", [RADIO | {"hours": 24}]),
         ("Pat: radio, 5 hrs\nPat: actually do the hull instead, 2h", [HULL]),
         ("Pat: radio 5h, then hull 1d\nPat: nvm, forget the radio", [HULL]),
-        ("Pat: fix the hull but not the radio, 1d", [HULL]),
         ("Pat: fix the hull w/ Cy, 1d", [HULL | {"helpers": ["Cy"]}]),
         ("Pat: the hull's a mess. Cy's on it, 4 days", [HULL | {"who": "Cy", "hours": 32}]),
         ("Pat: Bo rests for the last week", [{"task": "other", "hours": 56}]),
@@ -93,13 +87,15 @@ def test_a_clear_wish_is_ready(text, wishes):
 @pytest.mark.parametrize(
     ("text", "question"),
     [
-        ("Pat: I'll fix the hull 1d if we have the parts", "condition"),
-        ("Pat: if the parts are cheap, hull, 1d", "condition"),
-        ("Pat: hull or radio, 1d", "choice"),
+        ("Pat: I'll fix the hull 1d if we have the parts", 'Not used: "if we have", "parts"'),
+        ("Pat: if the parts are cheap, hull, 1d", 'Not used: "if"'),
+        ("Pat: hull or radio, 1d", 'Not used: "or radio"'),
+        ("Pat: go to the yard and fix the hull for 2 days", 'Not used: "go", "yard"'),
+        ("Pat: fix the hull but not the radio, 1d", 'Not used: "but not", "radio"'),
         ("Pat: might fix the hull, 1d", '"might"'),
         ("Pat: fix the hull, 2-3 days", "How long is"),
         ("Sam: I could fix the radio but I won't", "won't"),
-        ("Sam: fix the radio without Cy", '"Cy"'),
+        ("Sam: fix the radio without Cy", '"without Cy"'),
         ("Sam: fix the radio, rolled 23", "not on a d20"),
         ("Sam: fix the radio every morning", "can't be a routine"),
         ("Pat: odd jobs for cash, 3 days", "What does it pay"),
@@ -111,8 +107,7 @@ def test_a_clear_wish_is_ready(text, wishes):
         ("Pat: I lend Cy 900", "below zero"),
         ("Pat: I chip in 100", "Who gets"),
         ("Pat: give Cy a 50cr bonus", "Whose credits"),
-        ("Sam: courier job for a week, pays 120", "Is the pay certain"),
-        ("Pat: radio, 1d\nPat: wait no, Cy can do the radio", "later given to Cy"),
+        ("Pat: radio, 1d\nPat: wait no, Cy can do the radio", 'Not used: "wait no"'),
     ],
 )
 def test_what_is_left_over_is_a_question(text, question):
@@ -163,12 +158,7 @@ def test_the_likelier_of_two_skills_is_taken(rating, skill):
 def settled(text, *answers):
     """The game once each answer is given to the first open question, and all is accepted."""
     played = game()
-    wishes = read_chat(played.campaign, text)
-    for answer in answers:
-        outcomes = try_wishes(GameState(played.campaign.copy()), wishes, lambda *_: [])
-        at = next(n for n, each in enumerate(outcomes) if each.question)
-        wishes[at] = answered(wishes[at], outcomes[at].question, answer)
-    settle_wishes(played, wishes, lambda *_: [])
+    accept(played, text, *answers)
     return played.campaign
 
 
@@ -195,7 +185,7 @@ def test_first_help_and_cancel_act_on_the_queue():
 
 
 def test_a_stated_amount_is_the_jobs_own_pay_or_cost():
-    order = settled("Sam: courier job for a week, pays 120", "other").jobs[2].order
+    order = settled("Sam: courier job for a week, pays 120").jobs[2].order
     assert (order.task, order.pays, order.cost) == ("other", 120, None)
     order = settled("Pat: build a still, 5 days, costs 150").jobs[2].order
     assert (order.pays, order.cost) == (0, 150)

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from tracker.engine.chat.drafts import Draft
-from tracker.engine.chat.parts import RECORDS, VERBS, Part, Role, having
+from tracker.engine.chat.parts import DOUBTS, RECORDS, VERBS, Part, Role, having
 from tracker.engine.chat.verbs import GIFTS, TRADES
-from tracker.engine.chat.wishes import Target
+from tracker.engine.chat.wishes import Target, job_name
 from tracker.engine.chat.words import spelling, stem
 from tracker.engine.model import Campaign, Job
 from tracker.engine.rules.chat_words import usual_words
@@ -31,6 +31,17 @@ class Candidate:
     def is_job(self) -> bool:
         return self.target.task not in (*TRADES, *GIFTS, "help")
 
+    @property
+    def is_settled(self) -> bool:
+        return self.draft is not None and bool(self.draft.settled)
+
+    def is_described_by(self, part: Part) -> bool:
+        """Whether a part is the job's worker, subject or task, or a word of its name."""
+        names = {name for role in (*NAMED_BY, Role.PERSON) for name in part.means(role)}
+        is_in_its_name = not part.has(*DOUBTS) and stems_of(part.plain) <= self.stems
+        is_its_task = self.target.task in tasks_meant([part], Role.VERB, Role.LOOSE_VERB)
+        return is_in_its_name or is_its_task or not names.isdisjoint((*self.names, self.target.who))
+
 
 def stems_of(text: str) -> set[str]:
     return set(map(stem, spelling(text)))
@@ -52,12 +63,13 @@ def from_draft(draft: Draft) -> Candidate:
     parts = [part for clause in draft.clauses for part in clause.parts]
     names.update(name for part in parts for role in NAMED_BY for name in part.means(role))
     stems = {each for part in parts for each in stems_of(part.text)}
-    return Candidate(target, names, stems, "routine" in values, values.get("name", ""), draft)
+    label = job_name(values) if "task" in values else draft.main.text.strip(" ,.")
+    return Candidate(target, names, stems, "routine" in values, label, draft)
 
 
-def tasks_meant(parts: Iterable[Part]) -> set[str]:
+def tasks_meant(parts: Iterable[Part], *roles: Role) -> set[str]:
     """The tasks that the verbs among some parts stand for."""
-    meanings = {meaning for part in parts for meaning in part.means(Role.VERB)}
+    meanings = {meaning for part in parts for role in roles for meaning in part.means(role)}
     meanings |= {"earn" for part in parts if "work" in part.means(Role.ACTIVITY)}
     similar = usual_words()["similar_tasks"]
     if meanings & {"study", "teach"}:
@@ -81,7 +93,7 @@ def likeness(parts: Sequence[Part], candidate: Candidate) -> int:
     for part in having(parts, Role.UNKNOWN, Role.QUOTE, *VERBS, *NAMED_BY):
         if not part.has(*VERBS) or part.is_noun or part.has(Role.ACTIVITY):
             score += 2 * len(stems_of(part.text) & candidate.stems)
-    if candidate.target.task in tasks_meant(parts):
+    if candidate.target.task in tasks_meant(parts, Role.VERB):
         score += 1
     return score
 

@@ -1,10 +1,13 @@
 """Splits the parts of a line into sentences, and each sentence into clauses."""
 
+import re
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
-from tracker.engine.chat.messages import Line
+from tracker.engine.chat.messages import ChatLine, Message
 from tracker.engine.chat.parts import (
     BREAKS,
     DETERMINERS,
@@ -29,7 +32,7 @@ CONTENT = (
     Role.PARTY_MONEY,
 )
 
-STARTS_A_STATEMENT = ("i", "im", "ill", "ive", "imma", "we", "he", "hes", "she", "shes", "they")
+CLOSING_MARKS = re.compile(r"[ ,.!?;:…)\]/–—-]+(?!>)")
 MOST_PARTS_IN_A_CLAUSE = 60
 """A longer run of words with no punctuation is split, which keeps reading time in line with length."""
 
@@ -41,20 +44,41 @@ class Aside(NamedTuple):
     parts: list[Part]
     text: str
 
+    @property
+    def every(self) -> list[Part]:
+        return [self.opener, *self.parts]
+
 
 @dataclass(eq=False)
 class Clause:
-    line: Line
-    start: int
+    """A stretch of a line. A line's clauses cover it, and each ends up in one row of the review."""
+
+    message: Message
+    line: ChatLine
+    start: int = 0
+    end: int = 0
     parts: list[Part] = field(default_factory=list)
+    """The parts that are read as the clause, which leaves out its asides and its punctuation."""
+    every: list[Part] = field(default_factory=list)
+    """All the parts in the stretch."""
     asides: list[Aside] = field(default_factory=list)
     follows_and: bool = False
     follows_then: bool = False
     ends_with: str = ""
     """The mark or the word that ends the clause."""
+    changes_a_wish: bool = False
+    """Whether the clause has amended or withdrawn a wish, or cancels a job."""
 
     def has(self, *roles: Role) -> bool:
         return first(self.parts, *roles) is not None
+
+    @property
+    def text(self) -> str:
+        return self.line.text[self.start : self.end]
+
+    @property
+    def position(self) -> tuple[int, int]:
+        return self.line.number, self.start
 
     @property
     def unknown(self) -> list[Part]:
@@ -62,9 +86,7 @@ class Clause:
 
     @property
     def ends_its_line(self) -> bool:
-        if not self.parts:
-            return True
-        return not self.line.text[self.parts[-1].end :].strip(" :-–—")
+        return self.end == len(self.line.text)
 
     def before(self, part: Part) -> list[Part]:
         return self.parts[: self.parts.index(part)]
@@ -76,19 +98,27 @@ class Clause:
 Sentence = list[Clause]
 
 
-def sentences_of(line: Line, parts: Sequence[Part]) -> list[Sentence]:
+def sentences_of(message: Message, line: ChatLine, every: Sequence[Part]) -> list[Sentence]:
+    """A line's sentences. There is one even if the line has nothing to read."""
+    parts = [part for part in every if not part.has(Role.PASSED_OVER)]
+    sentences = split_at_breaks(message, line, parts) or [[Clause(message, line)]]
+    for clause in chain(*sentences):
+        take_out_asides(clause)
+    sentences = [with_times_joined(sentence) for sentence in sentences]
+    cover(line, list(chain(*sentences)), every)
+    return sentences
+
+
+def split_at_breaks(message: Message, line: ChatLine, parts: Sequence[Part]) -> list[Sentence]:
     sentences: list[Sentence] = [[]]
-    clause = Clause(line, 0)
+    clause = Clause(message, line)
     for at, part in enumerate(parts):
-        is_break = part.has(*BREAKS) and not joins_people(
-            clause.parts, part, parts[at + 1 : at + 6]
-        )
-        if clause.parts and (
-            is_break or starts_a_clause(clause.parts, part, parts[at + 1 : at + 2])
-        ):
+        ahead = parts[at + 1 : at + 6]
+        is_break = part.has(*BREAKS) and not joins_people(clause.parts, part, ahead)
+        if clause.parts and (is_break or starts_a_clause(clause.parts, part, ahead[:1])):
             clause.ends_with = part.text if is_break else ""
             sentences[-1].append(clause)
-            clause = Clause(line, part.start if part.text[0].isalnum() else part.end)
+            clause = Clause(message, line, part.start)
         if not is_break:
             clause.parts.append(part)
         elif part.has(Role.STOP) and sentences[-1]:
@@ -98,10 +128,19 @@ def sentences_of(line: Line, parts: Sequence[Part]) -> list[Sentence]:
         clause.follows_then |= part.has(Role.THEN)
     if clause.parts:
         sentences[-1].append(clause)
-    for sentence in sentences:
-        for each in sentence:
-            take_out_asides(each)
-    return [with_times_joined(sentence) for sentence in sentences if sentence]
+    return [sentence for sentence in sentences if sentence]
+
+
+def cover(line: ChatLine, clauses: Sequence[Clause], every: Sequence[Part]) -> None:
+    """Share out a whole line among its clauses. Punctuation goes with the clause that it ends."""
+    starts = [0]
+    for clause in clauses[1:]:
+        closing = CLOSING_MARKS.match(line.text, clause.start)
+        starts.append(closing.end() if closing else clause.start)
+    for clause, start, end in zip(clauses, starts, [*starts[1:], len(line.text)], strict=True):
+        clause.start, clause.end = start, end
+    for part in every:
+        clauses[bisect_right(starts, part.start) - 1].every.append(part)
 
 
 def with_times_joined(sentence: Sentence) -> Sentence:
@@ -109,11 +148,15 @@ def with_times_joined(sentence: Sentence) -> Sentence:
     joined: Sentence = []
     for clause in sentence:
         is_a_time = clause.has(Role.TIME) and all(
-            part.has(Role.TIME, Role.FILLER) for part in clause.parts
+            part.has(Role.TIME, Role.FILLER, Role.FOR, Role.NUMBER, Role.AMOUNT)
+            for part in clause.parts
         )
         last = joined[-1] if joined else None
         may_join = is_a_time and not (clause.follows_then or clause.follows_and or clause.asides)
-        if may_join and last and last.has(Role.INTENT) and last.unknown and not last.has(*CONTENT):
+        is_an_activity = last and (
+            last.has(Role.ACTIVITY) or (last.unknown and last.has(Role.INTENT))
+        )
+        if may_join and last and is_an_activity and not last.has(*CONTENT):
             last.parts += clause.parts
             last.ends_with = clause.ends_with
         else:
@@ -144,7 +187,7 @@ def starts_a_clause(before: Sequence[Part], part: Part, after: Sequence[Part]) -
     if first(before, Role.NOT) and not first(before, *CONTENT):
         return False
     says_will = part.has(Role.PERSON) and first(after, Role.INTENT) is not None
-    if says_will or part.text.lower() in STARTS_A_STATEMENT:
+    if says_will or part.says("starts_a_statement"):
         return first(before, *RECORDS, Role.SKILL, Role.PAST, Role.BE) is not None
     return False
 
@@ -170,7 +213,8 @@ def end_of_aside(parts: Sequence[Part], opener: int, *, is_leading: bool) -> int
         part, previous = parts[at], parts[at - 1]
         if part.has(*ASIDES) or (part.has(Role.TIME) and previous.has(Role.FOR, Role.DONE)):
             return verb_at or at
-        if not is_leading or (parts[opener].has(Role.BECAUSE) and not part.has(Role.PERSON)):
+        is_a_worker = part.has(Role.PERSON) or first(parts[at + 1 : at + 2], Role.INTENT)
+        if not is_leading or (parts[opener].has(Role.BECAUSE) and not is_a_worker):
             continue
         if previous.has(Role.DONE) and not part.has(Role.WITH, Role.ON, Role.AT, Role.DONE):
             return verb_at or at

@@ -1,6 +1,9 @@
-"""Goes through the clauses in order, and gathers those of each wish into a draft."""
+"""Goes through the clauses in order, and gathers those of each wish into a draft.
 
-from dataclasses import dataclass, field, replace
+A clause that is in no draft afterwards is a remark, which `rows` finds a place for.
+"""
+
+from dataclasses import dataclass, field
 
 from tracker.engine.chat import neighbours, understood
 from tracker.engine.chat.clauses import Clause, Sentence
@@ -13,7 +16,6 @@ from tracker.engine.chat.details import (
 from tracker.engine.chat.drafts import DETAILS, Draft
 from tracker.engine.chat.messages import Message
 from tracker.engine.chat.parts import RECORDS, TIMES, Part, Role, first, having
-from tracker.engine.chat.questions import ask_about_the_subject
 from tracker.engine.chat.small_talk import (
     is_remark,
     negation_in,
@@ -24,7 +26,6 @@ from tracker.engine.chat.small_talk import (
 from tracker.engine.chat.verbs import GIFTS, ON_AN_ITEM, Fit, Verb, verb_of
 from tracker.engine.chat.vocabulary import Known
 from tracker.engine.chat.workers import Workers
-from tracker.engine.english import quote
 
 MOST_CLAUSES_IN_A_WISH = 30
 
@@ -45,28 +46,19 @@ class Conversation:
     """The item or stock that was last named, which "it" stands for."""
     topic_speaker: str = ""
 
-    def note_topic(self, clause: Clause, speaker: str) -> None:
+    def note_topic(self, clause: Clause) -> None:
         if named := first(clause.parts, *RECORDS):
-            self.topic, self.topic_speaker = named, speaker
+            self.topic, self.topic_speaker = named, clause.message.speaker
 
     def ask_about_the_topic(self, draft: Draft) -> None:
         """Ask what is meant, where "it" was taken for something that another speaker named."""
         for part in having(draft.parts, Role.IT):
             names = part.means(Role.ITEM) or part.means(Role.STOCK)
             if names and self.topic_speaker != draft.message.speaker:
-                draft.ask(f"Is it about {names[0]}?")
-
-    def ask_if_it_changes_a_wish(self, remark: Clause, message: Message) -> None:
-        """Ask about a character's last wish, if a remark such as "make Bo's 2 days" may change it."""
-        person = first(remark.parts, Role.PERSON)
-        if not (person and remark.has(Role.TIME)):
-            return
-        theirs = [each for each in self.drafts if each.who == person.value(Role.PERSON)]
-        if theirs and theirs[-1].message is not message:
-            theirs[-1].ask(f"A later message says {quote(remark.line.text)}. Is this still right?")
+                draft.confirm(f"Is it about {names[0]}?", "item", "stock")
 
     def same_wish_as(self, draft: Draft, *, is_amending: bool) -> Draft | None:
-        """The earlier wish that a draft only repeats or amends, if its speaker has made one."""
+        """The earlier wish that a draft only says more about or amends, if its speaker made one."""
         speaker = draft.message.speaker
         if not speaker or draft.has(Role.FIRST) or draft.main.follows_then:
             return None
@@ -75,12 +67,12 @@ class Conversation:
             if earlier is None or earlier.message.speaker != speaker:
                 continue
             has_same_verb = earlier.meaning == draft.meaning
-            asks_for_more = any(
+            is_said_twice = earlier.main.line.text == draft.main.line.text
+            asks_for_more = is_said_twice or any(
                 draft.has(role) and earlier.has(role) for role in (Role.TIME, Role.NUMBER)
             )
-            if is_amending and (has_same_verb or draft.verb.part is None):
-                return earlier
-            if has_same_verb and not asks_for_more:
+            is_amended = is_amending and (has_same_verb or draft.verb.part is None)
+            if is_amended or (has_same_verb and not asks_for_more):
                 return earlier
         return None
 
@@ -119,17 +111,14 @@ class MessageReader:
     def read_sentence(self, sentence: Sentence) -> None:
         self.current, self.waiting = None, []
         for clause, is_asked in zip(sentence, questions_in(sentence), strict=True):
-            # A condition at the start of a sentence holds for the wish after an "and" too.
-            has_a_condition = self.current is None and any(each.asides for each in self.waiting)
-            if (clause.follows_then or clause.follows_and) and not has_a_condition:
+            if clause.follows_then or clause.follows_and:
                 self.add_waiting_to_last()
-            if clause.has(Role.AMEND):
-                self.is_amending = True
+            self.is_amending |= clause.has(Role.AMEND)
             if not is_asked:
                 self.read_clause(clause, is_first=clause is sentence[0])
             elif person := first(clause.parts, Role.PERSON):
                 self.workers.last = [person.value(Role.PERSON)]
-            self.conversation.note_topic(clause, self.message.speaker)
+            self.conversation.note_topic(clause)
         self.add_waiting_to_last()
 
     def read_clause(self, clause: Clause, *, is_first: bool) -> None:
@@ -141,27 +130,28 @@ class MessageReader:
         people = self.workers.meant_by(subjects) or self.understood_people(
             clause, is_first=is_first
         )
-        if self.read_heading(clause, verb) or self.read_negation(clause, verb, people, subjects):
+        if self.read_heading(clause, verb):
+            return
+        if negation := negation_in(clause, verb):
+            if takes_something_back(clause, verb, negation):
+                self.add_negation(
+                    self.new_draft(clause, Verb(negation, "cancel", Fit.LOOSE), people, subjects)
+                )
             return
         if gives_details(clause, verb, self.earlier(people, subjects)):
             self.add_details(clause, verb, people, subjects)
             return
         if verb is None and clause.has(*TIMES):
             verb = Verb(None, "pastime", Fit.VAGUE)
-        if verb is None or is_remark(clause, verb, is_expected=self.expects_a_wish(clause)):
-            self.add_remark(clause)
-            return
-        draft = Draft(self.message, verb, clause, people, self.workers.own, subjects)
-        for each in (clause, *self.waiting[-MOST_CLAUSES_IN_A_WISH:]):
-            draft.add(each, without=subjects)
-        self.waiting = []
-        ask_about_the_subject(draft, self.conversation.known)
-        self.workers.ask_about_a_pronoun(draft)
-        self.conversation.ask_about_the_topic(draft)
-        if draft.meaning == "cancel":
-            self.add_cancel(draft)
-        else:
-            self.add_wish(draft)
+        if verb and not is_remark(clause, verb, is_expected=self.expects_a_wish(clause)):
+            self.start_a_wish(self.new_draft(clause, verb, people, subjects))
+
+    def new_draft(
+        self, clause: Clause, verb: Verb, people: list[str], subjects: list[Part]
+    ) -> Draft:
+        draft = Draft(verb, clause, people, self.workers.own, subjects)
+        draft.add(clause, subjects)
+        return draft
 
     def earlier(self, people: list[str], subjects: list[Part]) -> Earlier | None:
         if not self.earlier_wishes:
@@ -176,9 +166,8 @@ class MessageReader:
         )
 
     def expects_a_wish(self, clause: Clause) -> bool:
-        if clause.follows_then or clause.line.is_listed or self.is_typed:
-            return True
-        return any(each.has(*TIMES) for each in self.waiting)
+        is_in_a_list = clause.follows_then or clause.line.is_listed or self.is_typed
+        return is_in_a_list or any(each.has(*TIMES) for each in self.waiting)
 
     def verb_in(self, clause: Clause) -> Verb | None:
         known, topic = self.conversation.known, self.conversation.topic
@@ -212,8 +201,6 @@ class MessageReader:
             return workers.of_this_line
         if self.drafts and (not is_first or clause.follows_then or self.is_typed):
             return self.drafts[-1].people[:1]
-        if self.is_typed and workers.last:
-            return workers.last
         return workers.usual
 
     # Clauses that start no wish.
@@ -222,59 +209,35 @@ class MessageReader:
         """Keep the verb of a heading for the lines below. Gives whether the clause is a heading."""
         if clause.ends_with != ":":
             return False
-        if verb and verb.fit is Fit.LACKING and verb.meaning in understood.OBJECTS:
-            self.heading = verb
+        if verb and verb.part and verb.fit is Fit.LACKING and verb.meaning in understood.OBJECTS:
+            self.heading, verb.part.use = verb, "task"
             return True
         return clause.ends_its_line and (verb is None or verb.fit is Fit.VAGUE)
 
-    def read_negation(
-        self, clause: Clause, verb: Verb | None, people: list[str], subjects: list[Part]
-    ) -> bool:
-        """A clause with "not" may take back a wish or a job. Gives whether the clause is negated."""
-        negation = negation_in(clause, verb)
-        if negation is None:
-            return False
-        if self.current and not clause.after(negation):
-            self.current.ask(f"It also says {quote(negation.text)}. Go ahead?")
-        if takes_something_back(clause, verb, negation):
-            cancel = Verb(negation, "cancel", Fit.LOOSE)
-            draft = Draft(self.message, cancel, clause, people, self.workers.own, subjects)
-            draft.add(clause, without=subjects)
-            self.drop_bare_cancel()
-            self.conversation.drafts.append(draft)
-            self.conversation.last_named[self.message.speaker] = draft.who
-        return True
+    def add_negation(self, draft: Draft) -> None:
+        """Add a clause such as "I won't fix the pump", which may take back a wish or a job."""
+        self.drop_bare_cancel()
+        self.conversation.drafts.append(draft)
+        self.conversation.last_named[self.message.speaker] = draft.who
 
     def add_details(
         self, clause: Clause, verb: Verb | None, people: list[str], subjects: list[Part]
     ) -> None:
-        if verb is None and not subjects and (self.current is None or clause.follows_then):
+        names_someone = first(subjects, Role.PERSON) is not None
+        if verb is None and not names_someone and (self.current is None or clause.follows_then):
             self.waiting.append(clause)
             return
         if not self.earlier_wishes or clause.has(Role.TABLE_TALK, Role.PAST):
-            self.add_remark(clause)
             return
         last = self.current or self.earlier_wishes[-1]
-        if verb and verb.meaning == "help":
+        if verb and verb.part and verb.meaning == "help":
             last.people = list(dict.fromkeys([*last.people, *people]))
+            verb.part.use = "helpers"
         if verb and verb.fit is Fit.NOUN and verb.meaning in GIFTS and last.meaning == "give":
             # "It's a loan" says what kind of gift it was.
             last.verb = last.verb._replace(meaning=verb.meaning)
-        self.add_to(last, clause, subjects)
-
-    def add_remark(self, clause: Clause) -> None:
-        """Leave a remark out, but ask about its sentence's wish if it has a condition or a number."""
-        conditions = [aside for aside in clause.asides if aside.opener.has(Role.IF)]
-        self.conversation.ask_if_it_changes_a_wish(clause, self.message)
-        if self.current is None:
-            kept = having(clause.parts, Role.UNSURE)
-            self.waiting.append(replace(clause, parts=kept, asides=conditions))
-            return
-        self.current.asides += conditions
-        if part := first(clause.parts, Role.TIME, Role.NUMBER, Role.OR, Role.UNSURE, Role.ROLLS):
-            self.current.ask(f"It also says {quote(part.text)}. Is this right as it is?")
-            if not (self.current.has(*part.roles) or part.has(Role.NUMBER)):
-                self.current.parts.append(part)
+        # Someone else who is named beside a detail is left unused.
+        self.add_to(last, clause, subjects if set(people) <= set(last.people) else [])
 
     def add_waiting_to_last(self) -> None:
         waiting, self.waiting = self.waiting, []
@@ -285,9 +248,8 @@ class MessageReader:
                 self.add_to(self.wish_meant_by(clause), clause, [])
 
     def is_about_the_last_wish(self, clause: Clause) -> bool:
-        if clause.has(Role.TABLE_TALK, Role.PAST):
-            return False
-        if not self.drafts and len(clause.unknown) > MOST_UNKNOWN_WORDS_IN_A_DETAIL:
+        is_long = not self.drafts and len(clause.unknown) > MOST_UNKNOWN_WORDS_IN_A_DETAIL
+        if is_long or clause.has(Role.TABLE_TALK, Role.PAST):
             return False
         is_on_its_line = bool(self.drafts) and self.drafts[-1].main.line is clause.line
         return clause.has(*ADDS_TO_A_WISH, Role.PERSON) or (bool(clause.asides) and is_on_its_line)
@@ -300,24 +262,21 @@ class MessageReader:
         roles = (Role.TIME,) if clause.has(Role.TIME) else (Role.NUMBER, Role.AMOUNT)
         fitting = [each for each in wishes if each.has(*roles)] or wishes
         if len(fitting) > 1:
-            fitting[-1].ask("A later message changes one of their wishes. Is it this one?")
+            fitting[-1].confirm("A later message changes one of their wishes. Is it this one?")
         return fitting[-1]
 
-    def add_to(self, draft: Draft, clause: Clause, without: list[Part]) -> None:
+    def add_to(self, draft: Draft, clause: Clause, subjects: list[Part]) -> None:
         """Add a clause to a wish. In an amendment or a later message, its details replace the old."""
         if len(draft.clauses) > MOST_CLAUSES_IN_A_WISH:
-            draft.ask("Much more is said about it. Is this right as it is?")
             return
-        if self.is_amending:
-            if draft.has(Role.TIME) and not draft.has(Role.NUMBER, Role.AMOUNT):
-                clause.parts = neighbours.in_the_unit_of(draft, clause.parts)
-            draft.forget_details_like(clause.parts)
-        elif draft.message is not self.message and draft.forget_details_like(clause.parts):
-            draft.ask("A later message seems to change it. Is this right?")
-        names_a_place = clause.has(Role.AT, Role.ON) and clause.unknown
-        if clause.has(Role.TIME) and names_a_place and self.current is None:
-            draft.ask(f"Is {quote(clause.line.text[clause.start :].strip())} the time for this?")
-        draft.add(clause, without)
+        if self.is_amending and not draft.has(Role.NUMBER, Role.AMOUNT):
+            neighbours.give_the_unit_of(draft, clause.parts)
+        if self.is_amending or draft.message is not self.message:
+            # Only an amendment says plainly that the old details are void.
+            replaced = draft.details_like(clause.parts)
+            draft.use("replaced" if self.is_amending else "", *replaced)
+            clause.changes_a_wish = self.is_amending and clause.has(*DETAILS)
+        draft.add(clause, subjects)
         neighbours.share_time(draft, self.drafts)
 
     def drop_bare_cancel(self) -> None:
@@ -338,6 +297,18 @@ class MessageReader:
         self.drafts.remove(draft)
         self.conversation.drafts.remove(draft)
 
+    def start_a_wish(self, draft: Draft) -> None:
+        for clause in self.waiting[-MOST_CLAUSES_IN_A_WISH:]:
+            draft.add(clause)
+        self.waiting = []
+        self.workers.ask_about_the_worker(draft)
+        self.conversation.ask_about_the_topic(draft)
+        if draft.meaning == "cancel":
+            self.add_cancel(draft)
+        elif not (self.drafts and draft.main.parts[0].has(Role.OR)):
+            # "Otherwise the hull" is no wish of its own.
+            self.add_wish(draft)
+
     def add_cancel(self, draft: Draft) -> None:
         if draft.names_something:
             self.drop_bare_cancel()
@@ -349,21 +320,13 @@ class MessageReader:
         self.append(draft)
 
     def add_wish(self, draft: Draft) -> None:
-        conversation, clause = self.conversation, draft.main
-        if self.drafts and clause.parts[0].has(Role.OR):
-            # "Otherwise the hull" is no wish, but leaves the one before it open.
-            self.drafts[-1].parts.append(clause.parts[0])
-            return
-        if earlier := conversation.same_wish_as(draft, is_amending=self.is_amending):
-            if draft.has(Role.INSTEAD):
-                self.is_amending = True
-            self.add_to(earlier, clause, draft.subjects)
-            self.current = earlier
-            return
-        if self.is_amending and (earlier := self.wish_handed_over_by(draft)):
-            earlier.people = draft.people
-            earlier.ask(f"It is later given to {draft.who}. Is this right?")
-            self.add_to(earlier, clause, draft.subjects)
+        conversation = self.conversation
+        earlier = conversation.same_wish_as(draft, is_amending=self.is_amending)
+        if earlier := earlier or self.wish_handed_over_by(draft):
+            self.is_amending |= draft.has(Role.INSTEAD)
+            earlier.people = earlier.people if earlier.who == draft.who else draft.people
+            for clause in draft.clauses:
+                self.add_to(earlier, clause, draft.subjects)
             self.current = earlier
             return
         self.relate_to_last(draft)
@@ -377,7 +340,8 @@ class MessageReader:
         """The earlier wish that a draft gives to another worker: "wait, Bo can do the pump"."""
         for earlier in reversed(self.earlier_wishes):
             is_same_work = earlier.meaning == draft.meaning and earlier.records() & draft.records()
-            if is_same_work and draft.meaning in ON_AN_ITEM and earlier.who != draft.who:
+            is_for_another = self.is_amending and earlier.who != draft.who
+            if is_same_work and is_for_another and draft.meaning in ON_AN_ITEM:
                 return earlier
         return None
 
@@ -387,16 +351,11 @@ class MessageReader:
             neighbours.share_unit(self.drafts[-1], draft)
             neighbours.share_doubt_about_the_worker(self.drafts[-1], draft)
         last = self.current
-        if (
-            last is None
-            or last not in self.drafts
-            or last.who != draft.who
-            or draft.main.follows_then
-        ):
+        if last not in self.drafts or not last or last.who != draft.who or draft.main.follows_then:
             return
         if neighbours.only_leads_to(last, draft):
             self.remove(last)
             neighbours.take_over(last, draft)
         else:
-            neighbours.share_item_and_condition(last, draft)
+            neighbours.share_item(last, draft)
             neighbours.share_time(draft, self.drafts)

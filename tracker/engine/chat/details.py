@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 from tracker.engine.chat.clauses import Clause
 from tracker.engine.chat.drafts import DETAILS, Draft
-from tracker.engine.chat.parts import RECORDS, SUBJECTS, TIMES, Role, having
+from tracker.engine.chat.parts import RECORDS, ROUTINES, SUBJECTS, TIMES, Role, having
 from tracker.engine.chat.verbs import GIFTS, TRADES, Fit, Verb, has_amount
 
 ADDS_TO_A_WISH = (
     *DETAILS,
-    *(Role.ROUTINE, Role.EVERY, Role.REPEAT, Role.FIRST, Role.FOR_PAY),
+    *ROUTINES,
+    *(Role.EVERY, Role.REPEAT, Role.FIRST, Role.FOR_PAY),
     *(Role.OR, Role.UNSURE, Role.INSTEAD, Role.COURSE, Role.TOTAL),
 )
 MOST_UNKNOWN_WORDS_IN_A_DETAIL = 2
@@ -41,13 +42,19 @@ def gives_details(clause: Clause, verb: Verb | None, earlier: Earlier | None) ->
         return True
     if not earlier.has_same_people:
         return False
+    if earlier.is_in_message and (
+        names_its_stock(clause, verb, earlier) or names_its_skill(clause)
+    ):
+        return True
     if verb.meaning == "attempt" and clause.has(Role.SKILL, Role.ROLLS) and earlier.is_in_message:
         is_timed_again = clause.has(*TIMES) and earlier.draft.has(*TIMES)
-        if earlier.draft.is_vague and not (earlier.draft.has(Role.SKILL) or is_timed_again):
+        needs_a_skill = earlier.draft.is_vague and not earlier.draft.has(Role.SKILL)
+        if (needs_a_skill or clause.has(Role.ROLLS)) and not is_timed_again:
             return True
     if verb.fit is Fit.VAGUE:
         return earlier.is_in_sentence and describes_the_wish(clause, earlier)
-    is_near = earlier.is_in_message or (clause.has(Role.IT) and clause.has(*TIMES))
+    is_about_it = clause.has(*TIMES) and (clause.has(Role.IT) or earlier.is_being_amended)
+    is_near = earlier.is_in_message or is_about_it
     return is_near and says_it_again(clause, verb, earlier)
 
 
@@ -69,11 +76,24 @@ def gives_the_time(clause: Clause, earlier: Earlier) -> bool:
     return not (names_a_place or is_own_entry) and (earlier.is_in_message or is_brief)
 
 
+def names_its_stock(clause: Clause, verb: Verb, earlier: Earlier) -> bool:
+    """Whether some stock with no verb of buying is what the job just asked for uses."""
+    says_uses = verb.part is None or (
+        verb.part.has(Role.USES) and not clause.has(*SUBJECTS, Role.WE)
+    )
+    return verb.meaning == "buy" and says_uses and not earlier.draft.is_money
+
+
+def names_its_skill(clause: Clause) -> bool:
+    """Whether a clause is only the skill before a dice bot's roll, as in "Engineering: 1d20"."""
+    return len(clause.parts) == 1 and clause.has(Role.SKILL) and clause.ends_with == ":"
+
+
 def gives_the_pay(clause: Clause, verb: Verb) -> bool:
     """Whether "pays 120" is said of a job. A payment would name who gives it or who gets it."""
-    says_pays = verb.part is not None and verb.part.text.lower() in ("pays", "paying")
+    says_pays = verb.part is not None and verb.part.says("pays")
     names_someone = clause.has(*SUBJECTS, Role.PARTY_MONEY, Role.TO, Role.THE, Role.UNKNOWN)
-    return says_pays and has_amount(clause) and not names_someone
+    return says_pays and (has_amount(clause) or clause.has(Role.RATE)) and not names_someone
 
 
 def names_a_helper(clause: Clause, earlier: Earlier) -> bool:
@@ -98,13 +118,14 @@ def says_it_again(clause: Clause, verb: Verb, earlier: Earlier) -> bool:
     names_another = any(
         not part.has(Role.IT) for part in having(clause.parts, *RECORDS, Role.SKILL)
     )
-    if names_another or verb.meaning == "cancel" or (clause.has(*TIMES) and last.has(*TIMES)):
+    is_timed_again = clause.has(*TIMES) and last.has(*TIMES) and not earlier.is_being_amended
+    if names_another or verb.meaning == "cancel" or is_timed_again:
         return False
     if verb.meaning in GIFTS:
         return earlier.draft.is_money and (earlier.is_being_amended or not has_amount(clause))
     if verb.fit is Fit.LOOSE and verb.meaning == "earn":
         # "For cash" says more about an activity, but is no part of a job on an item.
-        is_its_own_wish = clause.has(Role.ROUTINE) or (
+        is_its_own_wish = clause.has(*ROUTINES) or (
             last.has(Role.ITEM) and clause.has(Role.AT, Role.TIME)
         )
         return verb.part is None and not is_its_own_wish

@@ -5,27 +5,18 @@ from dataclasses import dataclass, field
 
 from tracker.engine.chat.clauses import Aside, Clause
 from tracker.engine.chat.messages import Message
-from tracker.engine.chat.parts import RECORDS, Part, Role, first, having
+from tracker.engine.chat.parts import FIGURES, RECORDS, Part, Role, first, having
 from tracker.engine.chat.verbs import GIFTS, TRADES, VAGUE, Verb
-from tracker.engine.chat.wishes import Kind, Question, Target
+from tracker.engine.chat.wishes import Question, Target, WishKind, confirmation, value_question
 from tracker.engine.english import quote
 
-DETAILS = (
-    Role.TIME,
-    Role.TIME_A_DAY,
-    Role.ROLLS,
-    Role.NUMBER,
-    Role.AMOUNT,
-    Role.SKILL,
-    Role.OWN_MONEY,
-    Role.PARTY_MONEY,
-)
+DETAILS = (*FIGURES, Role.SKILL, Role.OWN_MONEY, Role.PARTY_MONEY)
 """The roles of the parts of a wish that a later message can correct."""
+ALIKE = ((Role.NUMBER, Role.AMOUNT), (Role.OWN_MONEY, Role.PARTY_MONEY))
 
 
 @dataclass(eq=False)
 class Draft:
-    message: Message
     verb: Verb
     main: Clause
     people: list[str]
@@ -43,9 +34,18 @@ class Draft:
     """The values that were typed as key=value."""
     questions: list[Question] = field(default_factory=list)
     assumed: list[str] = field(default_factory=list)
-    kind: Kind | None = None
-    """The kind of wish. It is None until the values are read, and for a wish that was taken back."""
     target: Target | None = None
+    kind: WishKind | None = None
+    """What the words ask for. It stays None if they turn out to ask for nothing."""
+    copies: list[dict[str, str]] = field(default_factory=list)
+    """For "same as last time", the values of each job."""
+    withdrawn_by: "Draft | None" = None
+    settled: str = ""
+    """Why nothing more is to be done about the wish, if that is so."""
+
+    @property
+    def message(self) -> Message:
+        return self.main.message
 
     @property
     def meaning(self) -> str:
@@ -62,6 +62,11 @@ class Draft:
     @property
     def is_paid_work(self) -> bool:
         return self.meaning in ("earn", "work") or self.has(Role.FOR_PAY)
+
+    @property
+    def stands(self) -> bool:
+        """Whether the draft is a wish that is still to be carried out."""
+        return self.kind is not None and not (self.withdrawn_by or self.settled)
 
     @property
     def who(self) -> str:
@@ -93,55 +98,54 @@ class Draft:
         roles = (*RECORDS, Role.SKILL)
         return {name for part in self.parts for role in roles for name in part.means(role)}
 
-    def add(self, clause: Clause, without: Iterable[Part] = ()) -> None:
+    def add(self, clause: Clause, subjects: Iterable[Part] = ()) -> None:
         self.clauses.append(clause)
-        left_out = list(without)
-        self.parts += [part for part in clause.parts if part not in left_out]
+        self.parts += clause.parts
         self.asides += clause.asides
+        self.use("who", *subjects)
 
-    def forget_details_like(self, parts: list[Part]) -> bool:
-        """Drop the details that a correction gives anew. Says whether there were any."""
+    def details_like(self, parts: list[Part]) -> list[Part]:
+        """The draft's details that some later parts give anew."""
         roles = [role for role in DETAILS if first(parts, role)]
-        if first(parts, Role.NUMBER, Role.AMOUNT):
-            roles += [Role.NUMBER, Role.AMOUNT]
-        if first(parts, Role.OWN_MONEY, Role.PARTY_MONEY):
-            roles += [Role.OWN_MONEY, Role.PARTY_MONEY]
-        old = having(self.parts, *roles)
-        self.parts = [part for part in self.parts if part not in old]
-        return bool(old)
+        roles += [role for alike in ALIKE if first(parts, *alike) for role in alike]
+        return having(self.parts, *roles)
 
-    def clause_of(self, part: Part) -> Clause | None:
-        return next((each for each in self.clauses if part in each.parts), None)
+    def around(self, part: Part) -> tuple[list[Part], list[Part]]:
+        """The parts before and after one in its clause. A part that another wish shares has none."""
+        clauses = (each for each in self.clauses if part in each.parts)
+        return next(((each.before(part), each.after(part)) for each in clauses), ([], []))
 
     def previous(self, part: Part) -> Part | None:
         """The part before this one in its clause, not counting articles and fillers."""
-        clause = self.clause_of(part)
-        if clause is None:
-            return None
-        earlier = reversed(clause.before(part))
+        earlier = reversed(self.around(part)[0])
         return next((each for each in earlier if not each.has(Role.THE, Role.A, Role.FILLER)), None)
-
-    def may_start_another_name(self, piece: Part, name: str) -> bool:
-        """Whether a piece of a record's name may mean something else, as "cargo" does in "cargo bay"."""
-        if not piece.is_vague or piece not in self.main.parts:
-            return False
-        is_last_word = name.lower().rstrip("s").endswith(piece.text.lower().rstrip("s"))
-        return not is_last_word and first(self.main.after(piece)[:1], Role.UNKNOWN) is not None
 
     def follows(self, part: Part, *roles: Role) -> bool:
         previous = self.previous(part)
         return previous is not None and previous.has(*roles)
 
-    def take(self, *roles: Role) -> Part | None:
-        """Use the first part with one of these roles. A whole name goes before a piece of one."""
-        found = having(self.parts, *roles)
-        part = next((each for each in found if not each.is_vague), found[0] if found else None)
-        if part:
-            self.use(part)
-        return part
+    def is_possessive(self, part: Part) -> bool:
+        return any(each.plain == "'s" for each in self.around(part)[1][:1])
 
-    def use(self, *parts: Part) -> None:
+    def use(self, what: str, *parts: Part) -> None:
+        """Note what some parts were taken for, so that nothing else is read from them."""
+        for part in parts:
+            part.use = what
         self.parts = [part for part in self.parts if part not in parts]
+
+    def use_all(self, what: str, *roles: Role) -> None:
+        self.use(what, *having(self.parts, *roles))
+
+    def use_with_opener(self, what: str, part: Part, *openers: Role) -> None:
+        """Use a part, with the word before it if that has one of these roles: "from the kitty"."""
+        previous = self.previous(part)
+        self.use(what, part, *having([previous] if previous else [], *openers))
+
+    def take(self, what: str, *roles: Role) -> Part | None:
+        """Use the first part with one of these roles. A whole name goes before a piece of one."""
+        found = sorted(having(self.parts, *roles), key=lambda part: part.is_vague)
+        self.use(what, *found[:1])
+        return found[0] if found else None
 
     def name_in(self, part: Part) -> str:
         """The character whom a name, "me" or "him" stands for."""
@@ -150,10 +154,9 @@ class Draft:
     def set_from(self, key: str, part: Part, names: list[str]) -> None:
         """Set a value to the record that a part names, and ask if it could be several."""
         self.values[key] = names[0]
-        if len(names) > 1:
-            self.ask(f"Which {key} is {quote(part.text)}?", key, names)
-        elif part.is_shortened:
-            self.ask(f"Does {quote(part.text)} mean {names[0]}?")
+        self.use(key, part)
+        if len(names) > 1 or part.is_shortened:
+            self.ask_for(key, f"Which {key} is {quote(part.text)}?", names)
         if part.is_typo:
             self.assumed.append(key)
 
@@ -161,6 +164,14 @@ class Draft:
         self.values[key] = value
         self.assumed.append(key)
 
-    def ask(self, text: str, key: str = "", choices: Iterable[str] = ()) -> None:
-        if all(each.text != text for each in self.questions):
-            self.questions.append(Question(text, key, tuple(choices)))
+    def ask(self, question: Question) -> None:
+        if question not in self.questions:
+            self.questions.append(question)
+
+    def ask_for(
+        self, key: str, text: str, values: Iterable[str] = (), *, is_guessed: bool = True
+    ) -> None:
+        self.ask(value_question(text, key, values, is_guessed=is_guessed))
+
+    def confirm(self, text: str, *about: str, is_guessed: bool = True) -> None:
+        self.ask(confirmation(text, *about, is_guessed=is_guessed))

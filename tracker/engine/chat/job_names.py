@@ -1,9 +1,16 @@
-"""Takes a name from a player's words: that of a new item or skill, or of the job itself."""
+"""Takes a name from a player's words: that of a new item or skill, or of the job itself.
+
+Players read such a name, so it has no private part, and is never cut in the middle of a phrase.
+"""
+
+from collections.abc import Iterable
+from itertools import dropwhile, groupby, takewhile
 
 from tracker.engine.chat.drafts import Draft
 from tracker.engine.chat.parts import (
     BREAKS,
     DETERMINERS,
+    DOUBTS,
     PREPOSITIONS,
     SUBJECTS,
     TIMES,
@@ -13,79 +20,112 @@ from tracker.engine.chat.parts import (
     first,
     having,
 )
+from tracker.engine.chat.verbs import Fit
+from tracker.engine.values.names import LONGEST_NAME
 
 NEVER_IN_A_NAME = (
     *TIMES,
-    *(Role.NUMBER, Role.AMOUNT, Role.ROLLS, Role.PERSON, Role.OWN_MONEY, Role.PARTY_MONEY),
-    *(Role.REPEAT, Role.NOT, Role.OR, Role.UNSURE, Role.FIRST, Role.INSTEAD),
+    *(Role.AMOUNT, Role.RATE, Role.ROLLS, Role.OWN_MONEY),
+    *(Role.REPEAT, Role.FIRST, Role.INSTEAD, Role.SECRET),
 )
+UNUSED_IN_A_NAME = (*DOUBTS, Role.NO, Role.NUMBER, Role.PERSON, Role.ITEM)
+"""The parts that may be in a name, but that a name doesn't account for."""
 ONLY_INSIDE_A_NAME = (
     *PREPOSITIONS,
     *DETERMINERS,
     *BREAKS,
-    Role.FILLER,
-    Role.BE,
-    Role.INTENT,
-    Role.AMEND,
+    *(Role.FILLER, Role.BE, Role.INTENT, Role.AMEND),
 )
-BEFORE_AN_ACTIVITY = (*SUBJECTS, Role.FILLER, Role.BE, Role.INTENT, Role.AMEND, Role.FOR)
+BEFORE_AN_ACTIVITY = (
+    *SUBJECTS,
+    *DOUBTS,
+    *(Role.WE, Role.FILLER, Role.BE, Role.INTENT, Role.AMEND, Role.FOR, Role.GM),
+)
 
 
 def looks_like_a_noun(part: Part) -> bool:
     """Whether an everyday word is used as a name, as "still" is in "build a still"."""
-    return part.is_noun or part.text.istitle()
+    return part.has(Role.FILLER) and (part.is_noun or part.text.istitle())
+
+
+def may_be_in_a_name(part: Part) -> bool:
+    return not (part.is_private or part.use not in ("", "skill") or part.has(*NEVER_IN_A_NAME))
 
 
 def may_start_a_name(part: Part) -> bool:
-    if part.has(Role.FILLER) and looks_like_a_noun(part):
-        return True
-    return not part.has(*ONLY_INSIDE_A_NAME, *SUBJECTS, *NEVER_IN_A_NAME, Role.IT)
+    is_everyday = part.has(*ONLY_INSIDE_A_NAME, *SUBJECTS, *DOUBTS, Role.NUMBER, Role.IT)
+    return may_be_in_a_name(part) and (looks_like_a_noun(part) or not is_everyday)
+
+
+def trimmed(parts: Iterable[Part]) -> list[Part]:
+    """The parts without those at the end that only lead on to something, such as "for the"."""
+
+    def leads_on(part: Part) -> bool:
+        return part.has(*ONLY_INSIDE_A_NAME) and not looks_like_a_noun(part)
+
+    return list(dropwhile(leads_on, reversed(list(parts))))[::-1]
 
 
 def name_after_the_verb(draft: Draft, stops: tuple[Role, ...] = ()) -> list[Part]:
     """The words after the verb, up to the first that can't be in a name or is one of `stops`."""
-    if quoted := first(draft.after_verb, Role.QUOTE):
+    quoted = first(draft.after_verb, Role.QUOTE)
+    if quoted and not quoted.is_private:
         return [quoted]
-    found: list[Part] = []
-    for part in draft.after_verb:
-        if found and part.has(*NEVER_IN_A_NAME, *stops) and part.text.lower() != "of":
-            break
-        if found or may_start_a_name(part):
-            found.append(part)
-    while found and found[-1].has(*ONLY_INSIDE_A_NAME) and not looks_like_a_noun(found[-1]):
-        found.pop()
-    return found
+    words = list(dropwhile(lambda part: not may_start_a_name(part), draft.after_verb))
+
+    def goes_on(part: Part) -> bool:
+        is_a_stop = part.has(*stops) and not part.says("of") and part is not words[0]
+        return may_be_in_a_name(part) and not is_a_stop
+
+    return trimmed(takewhile(goes_on, words))
 
 
 def text_of(draft: Draft, words: list[Part]) -> str:
-    """Some neighbouring parts of the main clause, as the player spelt them."""
-    if not words:
-        return ""
+    """Some parts of the main clause, as the player spelt them, without the parts between them."""
     if len(words) == 1 and words[0].has(Role.QUOTE):
         return words[0].value(Role.QUOTE)
-    return draft.main.line.text[words[0].start : words[-1].end]
+    runs = groupby(draft.main.every, lambda part: (part.head or part) in words)
+    spans = (list(run) for is_in_the_name, run in runs if is_in_the_name)
+    return " ".join(draft.main.line.text[run[0].start : run[-1].end] for run in spans)
 
 
-def take_new_name(draft: Draft, stops: tuple[Role, ...] = ()) -> str:
-    """The name after the verb. Its words count as used."""
-    words = name_after_the_verb(draft, stops)
-    draft.use(*words)
-    return text_of(draft, words)
+def take_name(draft: Draft, key: str, words: list[Part]) -> str:
+    """The text of a name. Its words count as used, as far as the name is sure to mean them."""
+    text = text_of(draft, words)
+    if len(text) <= LONGEST_NAME:
+        draft.use(key, *(part for part in words if is_accounted_for(draft, part)))
+    return text if len(text) <= LONGEST_NAME else text[: LONGEST_NAME + 1].rpartition(" ")[0]
+
+
+def is_accounted_for(draft: Draft, part: Part) -> bool:
+    is_only_like_a_name = part.is_vague and not part.has(Role.NUMBER)
+    is_typed_as_a_name = draft.verb.fit is Fit.EXACT and part.has(Role.ITEM)
+    is_free = is_only_like_a_name or is_typed_as_a_name or part.has(Role.QUOTE)
+    return is_free or not part.has(*UNUSED_IN_A_NAME)
 
 
 def in_the_players_words(draft: Draft) -> str:
-    """The main clause as a job's name: its longest run of words with no person, time or number."""
-    verbs = having(draft.main.parts, *VERBS)
-    verb = next((part for part in verbs if part.means(Role.ACTIVITY) != ["timing"]), None)
-    runs: list[list[Part]] = [[]]
-    for part in draft.main.parts:
-        leads_to_the_verb = verb and part.start < verb.start and not part.has(Role.UNKNOWN)
-        if leads_to_the_verb or part.has(*NEVER_IN_A_NAME):
-            runs.append([])
-        elif any(runs) or not part.has(*BEFORE_AN_ACTIVITY):
-            runs[-1].append(part)
-    for run in runs:
-        while run and run[-1].has(*ONLY_INSIDE_A_NAME):
-            run.pop()
-    text = text_of(draft, max(runs, key=len))
+    """The main clause from its activity on, without the values that were read from it."""
+    main = draft.main
+    verbs = (
+        part for part in having(main.parts, *VERBS) if "timing" not in part.means(Role.ACTIVITY)
+    )
+    verb = next(verbs, None)
+    parts = list(
+        dropwhile(lambda part: part is not verb and stands_before_an_activity(part), main.parts)
+    )
+    # Words before the verb may be who acts, or may turn paid work round: "avoid working".
+    is_plain = verb is None or (bool(draft.subjects) and not draft.is_paid_work)
+    lead = [] if is_plain else list(takewhile(lambda part: part is not verb, parts))
+    runs = (run for may_be, run in groupby(parts, may_be_in_a_name) if may_be)
+    words = [part for run in runs for part in trimmed(run)]
+    says_only_where = draft.is_paid_work and first(words[:1], *PREPOSITIONS)
+    text = take_name(draft, "name", words)
+    draft.use("", *(part for part in lead if part.use == "name"))
+    if says_only_where:
+        text = f"work {text}"[:LONGEST_NAME]
     return text[:1].upper() + text[1:]
+
+
+def stands_before_an_activity(part: Part) -> bool:
+    return part.has(*BEFORE_AN_ACTIVITY, *VERBS) or part.says("of") or not may_be_in_a_name(part)

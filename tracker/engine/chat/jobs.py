@@ -1,46 +1,48 @@
-"""Reads a job's values from a draft: its task, skill, companions, rolls and money."""
+"""Reads a job's values from a draft: its task, skill, companions, rolls and name."""
 
-from itertools import pairwise
-
+from tracker.engine.chat import job_goods, job_names
 from tracker.engine.chat.drafts import Draft
-from tracker.engine.chat.job_names import take_new_name
 from tracker.engine.chat.job_subjects import SubjectReader
-from tracker.engine.chat.job_times import read_routine, read_time
+from tracker.engine.chat.job_times import read_times
 from tracker.engine.chat.parts import BREAKS, PREPOSITIONS, Part, Role, first, having
-from tracker.engine.chat.verbs import VAGUE, Fit, person_after, says_check
+from tracker.engine.chat.verbs import VAGUE, Fit, person_after
 from tracker.engine.chat.vocabulary import Known
-from tracker.engine.chat.words import stem
-from tracker.engine.english import quote
+from tracker.engine.chat.wishes import LESSONS
 from tracker.engine.model import Campaign
 from tracker.engine.rules.chat_words import usual_words
 from tracker.engine.rules.schema import TaskRule
 from tracker.engine.values.comma_lists import join
 from tracker.engine.values.names import keyword, title
 
-LESSONS = ("study", "training")
-
 
 def read_job(campaign: Campaign, known: Known, draft: Draft) -> None:
+    """Read a job's values. Its name comes last, since it is made of the words that are left."""
     if draft.meaning == "teach":
         make_the_student_the_worker(draft)
     draft.values["who"] = draft.who
+    if not draft.who:
+        crew = (each.name for each in known.crew)
+        draft.ask_for("who", "Who does it?", crew, is_guessed=False)
+    job_goods.read_purse(draft)
+    job_goods.read_money(draft)
     reader = TaskReader(campaign, known, draft)
     draft.values["task"] = reader.task()
     rule = reader.rule_of(draft.values["task"])
-    reader.read_skill(rule)
-    SubjectReader(known, draft, rule).read()
     read_companions(draft, is_lesson=rule.does in LESSONS)
-    read_time(draft, campaign.context)
-    read_routine(draft, campaign.context, rule)
+    reader.read_skill(rule)
+    read_times(campaign, draft, rule)
     read_rolls(draft)
-    read_money(draft)
-    read_stock_used(draft)
+    SubjectReader(known, draft, rule).read()
+    job_goods.read_stock_used(draft)
+    read_name(draft, rule)
+    if draft.values["task"] == "earn" or "pays" in draft.values:
+        draft.use_all("task", Role.FOR_PAY)
 
 
 def make_the_student_the_worker(draft: Draft) -> None:
     """In "Mara teaches Juno" the job is Juno's, and Mara is its teacher."""
     if draft.verb.part and (student := person_after(draft.main, draft.verb.part)):
-        draft.use(student)
+        draft.use("who", student)
         draft.values["teacher"] = draft.who
         draft.people = [draft.name_in(student)]
 
@@ -75,76 +77,84 @@ class TaskReader:
         if meaning in VAGUE:
             return self.task_for_an_activity()
         similar = usual_words()["similar_tasks"].get(meaning, [meaning])
-        if theirs := self.those_the_worker_has(*similar):
-            return theirs[0]
-        if meaning == "make" and draft.has(Role.STOCK) and self.skills:
-            return "check"
-        return similar[0]
+        makes_stock = meaning == "make" and draft.has(Role.STOCK) and self.skills
+        return next(
+            iter(self.those_the_worker_has(*similar)), "check" if makes_stock else similar[0]
+        )
 
     def wants_training(self) -> bool:
         """Whether the worker asks for a course in a skill in which they are self-taught."""
-        if not (self.worker and self.draft.has(Role.COURSE)):
-            return False
         named = first(self.draft.parts, Role.SKILL)
+        skills = self.worker.skills if self.worker and self.draft.has(Role.COURSE) else {}
         return any(
             self.rules.skills[name].has_cap and skill.is_self_taught
-            for name, skill in self.worker.skills.items()
+            for name, skill in skills.items()
             if named is None or name in named.means(Role.SKILL)
         )
 
     def task_for_paid_work(self) -> str:
         """The task `earn` has its own pay, so work at a stated pay is another task."""
-        if self.draft.has(Role.AMOUNT) or stated_amount(self.draft, "pay"):
-            choices = self.those_the_worker_has("other", "check")
-            self.draft.ask("Is the pay certain, or does it need a check?", "task", choices)
-            return "other"
+        draft = self.draft
+        if "pays" in draft.values or "pay_rate" in draft.values:
+            return "check" if draft.has(Role.SKILL, Role.ROLLS) else "other"
         if "earn" in self.tasks or self.worker is None:
             return "earn"
-        self.draft.ask("What does it pay?", "pays")
+        draft.ask_for("pays", "What does it pay?")
         return "check" if self.skills else "other"
 
     def task_for_an_activity(self) -> str:
         draft = self.draft
-        if draft.has(Role.SKILL, Role.ROLLS):
-            if not (draft.has(Role.ROLLS) or any(map(says_check, draft.parts))):
-                choices = self.those_the_worker_has("check", "study", "earn")
-                draft.ask("Is it a check in that skill, or study or paid work?", "task", choices)
+        if draft.has(Role.ROLLS) or (draft.has(Role.SKILL) and self.check_words()):
+            return "check"
+        if draft.has(Role.SKILL):
+            tasks = self.those_the_worker_has("check", "study", "earn")
+            draft.ask_for("task", "Is it a check in that skill, or study or paid work?", tasks)
             return "check"
         only_takes_time = draft.meaning == "pastime" or (
             draft.meaning == "timing" and draft.subjects
         )
         if not (draft.verb.part and only_takes_time):
-            choices = self.those_the_worker_has("other", "check", "earn", "research")
-            draft.ask("Does it only take time, or is it a check or paid work?", "task", choices)
+            tasks = self.those_the_worker_has("other", "check", "earn", "research")
+            draft.ask_for("task", "Does it only take time, or is it a check or paid work?", tasks)
         return "other"
 
+    def check_words(self) -> list[Part]:
+        return [part for part in self.draft.parts if part.says("check")]
+
     def read_skill(self, rule: TaskRule) -> None:
-        draft, task, verb = self.draft, self.draft.values["task"], self.draft.verb.part
-        if draft.verb.fit is Fit.EXACT and verb and verb.has(Role.SKILL):
-            draft.values["skill"] = verb.value(Role.SKILL)
-            return
+        draft, task = self.draft, self.draft.values["task"]
         is_lesson = rule.does in LESSONS
-        if not (is_lesson or rule.sides):
-            return
-        if part := draft.take(Role.SKILL):
-            own = [name for name in part.means(Role.SKILL) if name in self.skills]
+        named = sorted(having(draft.parts, Role.SKILL), key=lambda part: part.is_vague)
+        if named and (is_lesson or rule.sides):
+            own = [name for name in named[0].means(Role.SKILL) if name in self.skills]
             has_the_task = any(task in self.rules.tasks_of[name] for name in own)
             if has_the_task or is_lesson or task == "check":
-                draft.set_from("skill", part, own or part.means(Role.SKILL))
-        elif is_lesson and (words := take_new_name(draft, stops=PREPOSITIONS)):
-            draft.values["skill"] = keyword(words)
-        skill = draft.values.get("skill")
-        if is_lesson and skill and self.worker and skill not in self.skills:
+                draft.set_from("skill", named[0], own or named[0].means(Role.SKILL))
+                draft.use("skill", *self.check_words())
+        elif is_lesson:
+            words = job_names.name_after_the_verb(draft, (*PREPOSITIONS, Role.COURSE))
+            words = [part for part in words if not part.has(Role.COURSE)]
+            draft.values["skill"] = keyword(job_names.take_name(draft, "skill", words))
+        if is_lesson:
+            draft.use_all("task", Role.COURSE)
+            self.ask_about_a_new_skill()
+
+    def ask_about_a_new_skill(self) -> None:
+        draft, skill = self.draft, self.draft.values.get("skill")
+        if skill and self.worker and skill not in self.skills:
             draft.values["new_skill"] = "yes"
-            draft.ask(f"{title(skill)} is not on {draft.who}'s sheet. Add it at 0?")
+            text = f"{title(skill)} is not on {draft.who}'s sheet, which players see. Add it at 0?"
+            draft.confirm(text, "skill")
 
 
 def read_companions(draft: Draft, *, is_lesson: bool) -> None:
     """Read the helpers, or for a lesson the teacher."""
     key = "teacher" if is_lesson else "helpers"
+    openers = (Role.WITH, Role.FROM, Role.AT) if is_lesson else (Role.WITH,)
     names = draft.people[1:]
-    for part in companions_in(draft, is_lesson=is_lesson):
-        draft.use(part)
+    for part in companions_in(draft, openers):
+        draft.use(key, *words_of_help(draft, part))
+        draft.use_with_opener(key, part, *openers)
         names.append(draft.name_in(part))
         if part.is_typo:
             draft.assumed.append(key)
@@ -152,84 +162,50 @@ def read_companions(draft: Draft, *, is_lesson: bool) -> None:
     if names and is_lesson:
         draft.values.setdefault(key, names[0])
         if len(draft.people) > 1 or len(names) > 1:
-            draft.ask("A lesson has one student and one teacher. Who teaches?", key, names)
+            text = "A lesson has one student and one teacher. Who teaches?"
+            draft.ask_for(key, text, names, is_guessed=False)
     elif names:
         draft.values[key] = join(names)
-    for before, part in pairwise(draft.main.parts):
-        is_a_name = part.has(Role.UNKNOWN) and part.text.istitle() and part in draft.parts
-        if before.has(Role.WITH) and is_a_name:
-            draft.ask(f"{quote(part.text)} is not in the crew. Go on without them?")
 
 
-def companions_in(draft: Draft, *, is_lesson: bool) -> list[Part]:
+def companions_in(draft: Draft, openers: tuple[Role, ...]) -> list[Part]:
     """The people who are listed after "with", or who are said to help or to teach."""
-    openers = (Role.WITH, Role.FROM, Role.AT) if is_lesson else (Role.WITH,)
     found = []
     is_in_the_list = False
     for part in having(draft.parts, Role.PERSON, Role.ME):
         goes_on = is_in_the_list and draft.follows(part, *BREAKS)
         is_in_the_list = goes_on or draft.follows(part, *openers)
-        if is_in_the_list or is_said_to_help(draft, part):
+        is_plain = not (part.is_shortened or draft.is_possessive(part))
+        if (is_in_the_list and is_plain) or words_of_help(draft, part):
             found.append(part)
     return found
 
 
-def is_said_to_help(draft: Draft, person: Part) -> bool:
-    """Whether a person stands near a second verb such as "helping" or "taught by"."""
-    clause = draft.clause_of(person)
-    if clause is None:
-        return False
-    near = [*clause.before(person)[-2:], *clause.after(person)[:2]]
-    verbs = (part for part in near if part is not draft.verb.part)
-    return any({"help", "teach"}.intersection(part.means(Role.VERB)) for part in verbs)
+def words_of_help(draft: Draft, person: Part) -> list[Part]:
+    """Any second verb near a person, such as "helping" or "taught by"."""
+    before, after = draft.around(person)
+    verbs = (part for part in (*before[-2:], *after[:2]) if part is not draft.verb.part)
+    return [part for part in verbs if {"help", "teach"}.intersection(part.means(Role.VERB))]
 
 
 def read_rolls(draft: Draft) -> None:
-    rolls = having(draft.parts, Role.ROLLS)
-    dice = [die for part in rolls for die in part.means(Role.ROLLS)]
-    if not dice:
-        return
-    draft.use(*rolls)
+    dice = [die for part in draft.parts for die in part.means(Role.ROLLS)]
+    draft.use_all("rolls", Role.ROLLS)
     draft.values["rolls"] = ", ".join(dice)
-    if draft.has(Role.TOTAL):
-        draft.ask(f"{dice[0]} is a total. What did the die show?", "rolls")
+    if dice and draft.take("rolls", Role.TOTAL):
+        draft.ask_for("rolls", f"{dice[0]} is a total. What did the die show?")
 
 
-def stated_amount(draft: Draft, word: str) -> Part | None:
-    """The amount that follows a form of a word, as 120 follows "pay" in "it pays 120"."""
-    for part in having(draft.parts, Role.AMOUNT, Role.NUMBER):
-        previous = draft.previous(part)
-        if previous and stem(previous.text.lower()) == stem(word) and not part.is_vague:
-            return part
-    return None
-
-
-def read_money(draft: Draft) -> None:
-    """Read a job's purse, and its pay or cost. Only a plainly stated amount needs no question."""
-    if draft.take(Role.OWN_MONEY) and not draft.has(Role.PARTY_MONEY):
-        draft.values["purse"] = draft.who
-    key, word = "cost", "cost"
-    if draft.is_paid_work and not stated_amount(draft, "cost"):
-        key, word = "pays", "pay"
-    stated = stated_amount(draft, word)
-    amount = stated or first(draft.parts, Role.AMOUNT)
-    if amount is None:
+def read_name(draft: Draft, rule: TaskRule) -> None:
+    """Name a job in the player's words, unless it is named after its task and subject."""
+    values = draft.values
+    has_a_subject = any(values.get(key) for key in ("item", "patient", "makes"))
+    if rule.does in LESSONS or (has_a_subject and values["task"] != "check"):
         return
-    draft.use(amount)
-    draft.values[key] = amount.figure
-    may_be_a_rate = draft.has(Role.EACH, Role.EVERY, Role.ROUTINE, Role.TIME)
-    if may_be_a_rate or not stated:
-        question = f"What does the job {word} in all? It says {quote(amount.text)}."
-        draft.ask(question, key, [draft.values[key]])
-
-
-def read_stock_used(draft: Draft) -> None:
-    stock = first(draft.parts, Role.STOCK)
-    count = draft.previous(stock) if stock else None
-    if not (stock and count and count.has(Role.NUMBER) and count in draft.parts):
-        return
-    name = stock.value(Role.STOCK)
-    draft.use(stock, count)
-    draft.values["uses"] = join([f"{name}={count.value(Role.NUMBER)}"])
-    if not draft.follows(count, Role.WITH):
-        draft.ask(f"Does the job use {count.text} {name}?")
+    if draft.verb.fit is Fit.EXACT:
+        words = job_names.name_after_the_verb(draft)
+        values["name"] = job_names.take_name(draft, "name", words)
+    elif not has_a_subject:
+        values["name"] = job_names.in_the_players_words(draft)
+    else:
+        values["name"] = f"Make {values['makes'].partition('=')[0]}" if "makes" in values else ""

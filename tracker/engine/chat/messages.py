@@ -1,63 +1,55 @@
-"""Splits pasted text into messages, by the headers that chat programs write."""
+"""Splits pasted text into messages. Only headers, reactions and buttons are left out."""
 
 import re
 import unicodedata
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from tracker.engine.chat.speakers import Speakers
+from tracker.engine.chat import headers
+from tracker.engine.chat.headers import Header, HeaderReader, could_be_a_handle
+from tracker.engine.chat.words import word_list
 from tracker.engine.errors import Refusal
+from tracker.engine.model.events import Stamp
 
 LONGEST_MESSAGE = 4_000
 LONGEST_TEXT = 100_000
-MOST_WORDS_IN_A_HANDLE = 3
 
-TIME = r"\d{1,2}[:.]\d\d(?::\d\d)?(?: ?[ap]\.?m\.?)?"
-DATE = r"(?:\d{1,4}[./-]\d{1,2}[./-]\d{1,4}|(?:\d{1,2} [a-z]{3,9}|[a-z]{3,9} \d{1,2}\w{0,2})(?:,? \d{4})?)"
-DAY = rf"(?:(?:last )?[a-z]{{2,6}}day|{DATE})"
-STAMP = rf"(?:(?:{DAY},? (?:at )?)?{TIME}(?:, {DATE})?|\d{{1,4}}[./-]\d{{1,2}}[./-]\d{{1,4}})"
-HANDLE = r"(?P<name>\S.{0,79}?)"
-HEADER_ABOVE = re.compile(
-    rf"{HANDLE}(?: +— +| +[–-] +(?=\D)| {{2,}}|,? (?=\[))\[?{STAMP}\]?:?", re.IGNORECASE
-)
-"""A header with a name and a time, as Discord, Telegram and Slack write it above a message."""
-STAMP_ALONE = re.compile(rf"(?P<dash>— +)?(?P<bracket>\[)? ?{STAMP} ?\]?", re.IGNORECASE)
-STAMP_BEFORE = re.compile(
-    rf"\[{STAMP}\] *|(?P<dated>{DATE},? {TIME}) [–-] |\d{{1,2}}:\d\d(?: ?[ap]m)? +", re.IGNORECASE
-)
-"""The time that WhatsApp, and Discord's compact view, write before the speaker's name."""
-SPEAKER_BEFORE = re.compile(r"(?:<(?P<tagged>[^<>]{1,80})>:?|(?P<name>[^:]{1,80}):(?!//)) *")
-BULLET = re.compile(r"(?:[-•·◦‣–—+>]+|\*(?=\s)|\(?\d{1,2}[.)](?!\d)) *")
-
+BULLET = re.compile(r"(?:[-•·◦‣–—+]+|\*(?=\s)|\(?\d{1,2}[.)](?!\d)) *(?=\S)")
 NOT_SAID = re.compile(
-    r"\(edited\)|<[^<>]*(?:edited|omitted)>|https?://\S+|~~.+?~~|(?<!\w):[a-z_+][\w+-]*:(?!\w)",
-    re.IGNORECASE,
+    r"\(edited\)|<[^<>]{0,30}(?:edited|omitted)>|(?<!\w):[a-z_+][\w+-]*:(?!\w)", re.IGNORECASE
 )
-"""Text that is no part of a wish: "(edited)", links, struck-out text and the names of emoji."""
-EMPHASIS = re.compile(r"(?<!\w)([*_`|]{1,3})(?=[^\s*_`|])([^*`|]{1,500}?)(?<=\S)\1(?!\w)")
+"""What a chat program adds to a message: "(edited)", "<Media omitted>" and the names of emoji."""
+EMPHASIS = re.compile(r"(?<!\w)([*_`]{1,3})(?=[^\s*_`])([^*`]{1,500}?)(?<=\S)\1(?!\w)")
+DASH = re.compile(" [–—-] ")
 MENTION = re.compile(r"(?<!\w)@")
+NOTICE = re.compile(r"(\d[^–-]{0,40}?) [–-] ")
+"""The date before one of WhatsApp's own notices, which have no speaker."""
 
 
-class Line(NamedTuple):
+class ChatLine(NamedTuple):
     number: int
     text: str
     is_listed: bool = False
     """Whether the line had a bullet or a number before it."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Message:
     speaker: str = ""
     """The name in the message's header. A typed line has none."""
-    lines: list[Line] = field(default_factory=list)
-    has_stamp: bool = False
+    lines: list[ChatLine] = field(default_factory=list)
+    stamp: Stamp | None = None
+    header: ChatLine | None = None
+    """The line above the message, if it may be no header after all."""
+    is_notice: bool = False
 
 
 def visible(character: str) -> str:
     """A character as it is read: an emoji becomes a space, and an invisible mark is dropped."""
     category = unicodedata.category(character)
     if character == "\t" or category in ("So", "Sk", "Zs", "Co", "Cn"):
-        return " "
+        return character if character in word_list("not", "markers") else " "
     if category[0] == "C" or character in "\ufe0e\ufe0f\u20e3":
         return ""
     return character
@@ -70,77 +62,120 @@ def without_marks(line: str) -> str:
     return MENTION.sub("", line).replace("’", "'").replace("‘", "'").strip()
 
 
-def split_messages(text: str, speakers: Speakers) -> list[Message]:
-    if len(text) > LONGEST_TEXT:
-        raise Refusal(
-            f"the text has {len(text):,} characters. The most at once is {LONGEST_TEXT:,}."
-        )
-    messages: list[Message] = []
-    for number, raw in enumerate(text.splitlines(), 1):
-        refuse_if_too_long(len(raw), number)
-        if (line := without_marks(raw)).strip("—–- "):
-            add_line(messages, number, line, speakers)
-    for message in messages:
-        if message.lines:
-            refuse_if_too_long(
-                sum(len(line.text) for line in message.lines), message.lines[0].number
-            )
-    return [message for message in messages if message.lines]
-
-
 def refuse_if_too_long(length: int, number: int) -> None:
     if length > LONGEST_MESSAGE:
         cause = f"the message has {length:,} characters. The most is {LONGEST_MESSAGE:,}."
         raise Refusal(cause, f"line {number}")
 
 
-def add_line(messages: list[Message], number: int, line: str, speakers: Speakers) -> None:
-    """Start a message if the line has a header, and add the rest of the line to the last one."""
-    last = messages[-1] if messages else Message()
-    if stamp := STAMP_ALONE.fullmatch(line):
-        speaker = last.speaker
-        if not stamp["bracket"] and ends_with_a_name(last, stamp, speakers):
-            speaker = last.lines.pop().text
-        messages.append(Message(speaker, has_stamp=True))
-        return
-    if header := HEADER_ABOVE.fullmatch(line):
-        messages.append(Message(header["name"], has_stamp=True))
-        return
-    if stamp := STAMP_BEFORE.match(line):
-        line = line[stamp.end() :]
-    if bullet := BULLET.match(line):
-        line = line[bullet.end() :]
-    said = SPEAKER_BEFORE.match(line)
-    name = (said["tagged"] or said["name"]).strip("~ ") if said else ""
-    if said and (stamp or is_speaker(name, line[said.end() :], last, speakers)):
-        messages.append(Message(name, has_stamp=bool(stamp)))
-        line = line[said.end() :]
-    elif stamp and stamp["dated"]:
-        # WhatsApp's own notices have a date and no speaker.
-        return
-    elif not last.speaker or (not last.has_stamp and speakers.starts_with_a_name(line)):
-        messages.append(Message())
-    if line:
-        messages[-1].lines.append(Line(number, " ".join(line.split()), bool(bullet)))
+def typed_line(number: int, words: str) -> Message:
+    refuse_if_too_long(len(words), number)
+    return Message("", [ChatLine(number, " ".join(without_marks(words).split()))])
 
 
-def ends_with_a_name(message: Message, stamp: re.Match[str], speakers: Speakers) -> bool:
-    """Whether the line above a lone time is a name, and not the end of what was said."""
-    if not message.lines:
-        return False
-    name = message.lines[-1].text
-    if stamp["dash"] or speakers.knows(name):
-        return True
-    is_all_that_was_said = message.has_stamp and len(message.lines) == 1
-    has_am_or_pm = stamp[0].lower().rstrip(".").endswith("m")
-    return has_am_or_pm and not is_all_that_was_said and len(name.split()) <= MOST_WORDS_IN_A_HANDLE
+def is_a_button(line: str) -> bool:
+    """Whether a line is only a chat program's button or badge, such as "Reply" or "2 replies"."""
+    shape = re.sub(r"\d+", "#", line.casefold())
+    is_listed = any(fnmatchcase(shape, button) for button in headers.WORDS["buttons"])
+    return is_listed or not headers.without_badges(line).strip("—–- ")
 
 
-def is_speaker(name: str, rest: str, last: Message, speakers: Speakers) -> bool:
-    """Whether the words before a colon are a speaker, and not a heading such as "Plan:"."""
-    if last.has_stamp:
-        return speakers.knows(name) and not speakers.starts_with_a_name(name)
-    if speakers.knows(name):
-        return True
-    is_short = len(name.split()) <= MOST_WORDS_IN_A_HANDLE
-    return bool(rest) and is_short and not speakers.starts_with_a_name(name)
+def split_messages(text: str, reader: HeaderReader) -> list[Message]:
+    if len(text) > LONGEST_TEXT:
+        raise Refusal(
+            f"the text has {len(text):,} characters. The most at once is {LONGEST_TEXT:,}."
+        )
+    splitter = Splitter(reader)
+    follows_an_emoji = False
+    for number, raw in enumerate(text.splitlines(), 1):
+        refuse_if_too_long(len(raw), number)
+        line = without_marks(raw)
+        is_a_count_of_reactions = follows_an_emoji and line.isdecimal()
+        if not (is_a_button(line) or is_a_count_of_reactions):
+            splitter.add_line(number, line, is_indented=raw.startswith(" "))
+        follows_an_emoji = bool(raw.strip()) and not line
+    for message in splitter.messages:
+        said = sum(len(line.text) for line in message.lines)
+        refuse_if_too_long(said, min((line.number for line in message.lines), default=0))
+    return [message for message in splitter.messages if message.lines or message.header]
+
+
+class Splitter:
+    def __init__(self, reader: HeaderReader) -> None:
+        self.reader, self.speakers = reader, reader.speakers
+        self.messages = [Message()]
+
+    @property
+    def last(self) -> Message:
+        return self.messages[-1]
+
+    def add_line(self, number: int, line: str, *, is_indented: bool) -> None:
+        stamp = self.reader.stamp_in(line)
+        if stamp and self.has_a_name_above(line, stamp, is_indented=is_indented):
+            name = self.last.lines.pop()
+            header = stamp._replace(name=headers.without_badges(name.text))
+            self.start(header, ChatLine(number, f"{name.text} {line}"))
+        elif stamp and is_only_a_stamp(line, stamp):
+            self.messages.append(Message(self.last.speaker, stamp=stamp.stamp))
+        elif above := self.reader.above(line):
+            self.start(above, ChatLine(number, " ".join(line.split())))
+        else:
+            self.add_words(number, line)
+
+    def start(self, header: Header, line: ChatLine) -> None:
+        is_sure = self.speakers.knows(header.name) and not header.unlisted
+        self.messages.append(Message(header.name, [], header.stamp, None if is_sure else line))
+
+    def has_a_name_above(self, line: str, stamp: Header, *, is_indented: bool) -> bool:
+        """Whether the line above a lone time is a name, and not the end of what was said."""
+        lines = self.last.lines
+        name = headers.without_badges(lines[-1].text) if lines else ""
+        if not name or name in self.speakers.not_headers or line.startswith("["):
+            return False
+        if line.startswith("—") or (self.speakers.knows(name) and is_indented):
+            return True
+        is_all_that_was_said = self.last.speaker and len(lines) == 1 and not is_indented
+        may_be_a_name = could_be_a_handle(name) and not is_all_that_was_said
+        says_when = ":" in line or stamp.stamp.is_age
+        return says_when and not stamp.unlisted and (self.speakers.knows(name) or may_be_a_name)
+
+    def add_words(self, number: int, line: str) -> None:
+        """Add a line to the last message, or start one if the line starts with a speaker."""
+        bullet = BULLET.match(line)
+        text = line[bullet.end() :] if bullet else line
+        if found := self.reader.before(line):
+            header, text = found
+            self.messages.append(Message(header.name or self.last.speaker, stamp=header.stamp))
+        elif (notice := NOTICE.match(line)) and headers.DATE.search(notice[1]):
+            self.messages.append(Message(is_notice=True))
+            text = line[notice.end() :]
+        elif (said := headers.SPEAKER_BEFORE.match(text.lstrip("> "))) and self.is_speaker(said):
+            self.messages.append(Message(headers.speaker_in(said)))
+            text = said.string[said.end() :]
+        elif not self.last.speaker or (
+            self.last.stamp is None and self.speakers.starts_with_a_name(text)
+        ):
+            self.messages.append(Message())
+        if text:
+            self.last.lines.append(ChatLine(number, " ".join(text.split()), bool(bullet)))
+
+    def is_speaker(self, said: re.Match[str]) -> bool:
+        """Whether the words before a colon are a speaker, and not a heading such as "Plan:"."""
+        name, speakers = headers.speaker_in(said), self.speakers
+        # "Pat (Bo):" is a speaker, but "Bo - fix the pump:" is not.
+        is_known = speakers.knows(name) and not (
+            DASH.search(name) and speakers.starts_with_a_name(name)
+        )
+        if self.last.stamp is not None:
+            # Within a message, "GM:" is said to the GM and "Bo:" is said of Bo.
+            return bool(speakers.characters_of(name)) and not speakers.starts_with_a_name(name)
+        is_a_heading = said.end() == len(said.string) or speakers.starts_with_a_name(name)
+        is_short = len(name.split()) <= headers.MOST_WORDS_IN_A_HANDLE
+        is_a_stranger = is_short and not (is_a_heading or name in speakers.not_headers)
+        return is_known or is_a_stranger
+
+
+def is_only_a_stamp(line: str, found: Header) -> bool:
+    """Whether a line is the time of a speaker's next message, or the date between two days."""
+    is_in_words = line.split()[0].casefold() in headers.WORDS["not_a_name"]
+    return not (found.unlisted or is_in_words) and (":" in line or len(found.stamp.date) == 3)

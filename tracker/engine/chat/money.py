@@ -1,193 +1,195 @@
 """Reads the values of a trade or a gift from a draft."""
 
+from itertools import takewhile
+
+from tracker.engine.chat import job_names
 from tracker.engine.chat.drafts import Draft
-from tracker.engine.chat.parts import (
-    DETERMINERS,
-    PREPOSITIONS,
-    SUBJECTS,
-    Part,
-    Role,
-    first,
-    having,
-)
+from tracker.engine.chat.job_goods import read_purse
+from tracker.engine.chat.parts import PREPOSITIONS, Part, Role, first, having
+from tracker.engine.chat.privacy import debts_repaid_by
 from tracker.engine.chat.verbs import Fit
 from tracker.engine.chat.vocabulary import Known
 from tracker.engine.english import quote
 from tracker.engine.model import Campaign, Stock
 from tracker.engine.model.common import PARTY_NAME
-from tracker.engine.values.goods import PARTY
+from tracker.engine.values.names import LONGEST_NAME
 
 
 def read_trade(known: Known, draft: Draft) -> None:
     values = draft.values
-    values["who"] = draft.who
-    is_own = draft.take(Role.OWN_MONEY) and draft.who
-    values["purse"] = draft.who if is_own else PARTY_NAME
-    if is_own and draft.has(Role.PARTY_MONEY):
-        draft.ask("Whose money is it?", "purse", [draft.who, PARTY_NAME])
+    values |= {"who": draft.who, "purse": PARTY_NAME}
+    read_purse(draft)
+    draft.use_all("who", Role.WE)
     part = first(draft.after_verb, Role.STOCK) or first(draft.parts, Role.STOCK)
-    is_one_thing = draft.has(Role.A) and not draft.has(Role.NUMBER)
-    if part is None or (
-        is_one_thing and draft.may_start_another_name(part, part.value(Role.STOCK))
-    ):
+    if part is None or starts_another_name(draft, part):
         read_unlisted_goods(draft)
         return
     draft.set_from("stock", part, part.means(Role.STOCK))
-    draft.use(*(each for each in draft.parts if values["stock"] in each.means(Role.STOCK)))
+    draft.use("stock", *(each for each in draft.parts if values["stock"] in each.means(Role.STOCK)))
     stock = next(each for each in known.stock if each.name == values["stock"])
     read_count(draft, part, stock)
     read_price(draft, stock)
     if draft.verb.part is None and draft.verb.fit is Fit.LACKING:
-        draft.ask("Is this a purchase?")
+        draft.confirm("Is this a purchase?")
+
+
+def starts_another_name(draft: Draft, piece: Part) -> bool:
+    """Whether a piece of a stock's name means something else, as in "a fuel pump" for Fuel cells."""
+    is_one_thing = draft.has(Role.A) and not draft.has(Role.NUMBER)
+    goes_on = first(draft.around(piece)[1][:1], Role.UNKNOWN) is not None
+    return piece.is_vague and is_one_thing and goes_on
+
+
+def counts_in(draft: Draft) -> list[Part]:
+    return [part for part in having(draft.parts, Role.NUMBER) if not is_a_price(draft, part)]
 
 
 def read_count(draft: Draft, named: Part, stock: Stock) -> None:
-    counts = [part for part in having(draft.parts, Role.NUMBER) if not is_a_price(draft, part)]
-    before = draft.main.before(named) if named in draft.main.parts else []
-    if counts:
-        draft.use(counts[0])
+    if counts := counts_in(draft):
+        draft.use("count", counts[0])
         draft.values["count"] = counts[0].value(Role.NUMBER)
         if counts[0].is_vague:
-            draft.ask(f"How many is {quote(counts[0].text)}?", "count", [draft.values["count"]])
-    elif draft.meaning == "sell" and draft.has(Role.ALL, Role.HALF):
-        draft.assume("count", str(stock.count // 2 if draft.has(Role.HALF) else stock.count))
-    elif first(before[-2:], Role.A):
+            text = f"How many is {quote(counts[0].text)}?"
+            draft.ask_for("count", text, [draft.values["count"]])
+    elif draft.meaning == "sell" and (share := draft.take("count", Role.ALL, Role.HALF)):
+        draft.assume("count", str(stock.count // 2 if share.has(Role.HALF) else stock.count))
+    elif first(draft.around(named)[0][-2:], Role.A):
         draft.values["count"] = "1"
     else:
-        draft.ask(f"How many {stock.name}?", "count")
+        draft.ask_for("count", f"How many {stock.name}?")
 
 
 def is_a_price(draft: Draft, number: Part) -> bool:
     previous = draft.previous(number)
-    return previous is not None and previous.text.lower() in ("for", "at")
+    return previous is not None and previous.says("before_a_price")
 
 
 def read_price(draft: Draft, stock: Stock) -> None:
     """A price that is said is taken if it is the listed one. Otherwise the GM is asked."""
     prices = [part for part in having(draft.parts, Role.NUMBER) if is_a_price(draft, part)]
     count = draft.values.get("count", "")
+    total = stock.price * int(count) if stock.price and count.isdecimal() else None
     for part in (*having(draft.parts, Role.AMOUNT), *prices):
-        draft.use(part)
-        said = part.figure
-        total = stock.price * int(count) if stock.price and count.isdecimal() else None
-        if said not in (str(stock.price), str(total)):
-            choices = [str(stock.price)] if stock.price is not None else []
-            draft.ask(
-                f"It says {quote(part.text)}. What is the price of each?", "price", [*choices, said]
-            )
+        draft.use("price", part, *having(draft.parts, Role.EACH, Role.TOTAL))
+        if part.figure not in (str(stock.price), str(total)):
+            listed = [] if stock.price is None else [str(stock.price)]
+            text = f"It says {quote(part.text)}. What is the price of each?"
+            draft.ask_for("price", text, [*listed, part.figure], is_guessed=bool(listed))
 
 
 def read_unlisted_goods(draft: Draft) -> None:
-    words: list[Part] = []
-    for part in draft.after_verb:
-        if words and part.has(*PREPOSITIONS, Role.NUMBER, Role.AMOUNT, Role.TIME, Role.OWN_MONEY):
-            break
-        if words or not part.has(*DETERMINERS, *SUBJECTS, *PREPOSITIONS, Role.NUMBER, Role.AMOUNT):
-            words.append(part)
-    draft.use(*words)
-    name = draft.main.line.text[words[0].start : words[-1].end].strip('"“”') if words else ""
-    counts = [part for part in having(draft.parts, Role.NUMBER) if not is_a_price(draft, part)]
-    draft.use(*counts[:1])
+    counts = counts_in(draft)[:1]
+    draft.use("count", *counts)
+    words = job_names.name_after_the_verb(draft, (*PREPOSITIONS, Role.NUMBER))
+    name = job_names.take_name(draft, "stock", words)
     draft.values |= {"stock": name, "count": counts[0].value(Role.NUMBER) if counts else "1"}
-    said = draft.take(Role.AMOUNT, Role.NUMBER)
-    prices = [said.figure] if said else []
-    if not name:
-        draft.ask(f"What do they {draft.meaning}?", "stock")
+    said = draft.take("price", Role.AMOUNT, Role.NUMBER)
+    if name:
+        text = f"{quote(name)} is not listed. What is the price of each?"
+        is_for_each = not counts or draft.take("price", Role.EACH) is not None
+        draft.ask_for("price", text, [said.figure] if said else [], is_guessed=is_for_each)
     else:
-        draft.ask(f"{quote(name)} is not listed. What is the price of each?", "price", prices)
+        draft.ask_for("stock", f"What do they {draft.meaning}?")
 
 
 def read_gift(campaign: Campaign, known: Known, draft: Draft) -> None:
-    purses = [PARTY_NAME, *(each.name for each in known.crew)]
+    others = [
+        name for name in (PARTY_NAME, *(each.name for each in known.crew)) if name != draft.who
+    ]
     says_own_money = draft.has(Role.OWN_MONEY)
-    giver, receiver = giver_and_receiver(draft, purses)
+    giver, receiver = giver_and_receiver(draft, others)
     draft.values |= {"who": draft.who, "purse": giver, "to": receiver}
-    if not receiver:
-        draft.ask("It goes to someone outside the crew. Enter it in the ledger as spent?")
-    elif receiver == giver:
-        draft.ask("Who gets the credits?", "to", [each for each in purses if each != receiver])
     is_to_an_npc = any(each.name == receiver and not each.has_a_player for each in known.crew)
     if is_to_an_npc and giver == draft.who and not (draft.subjects or says_own_money):
         # "Give the pilot a bonus" may well be said on behalf of the party.
-        draft.ask("Whose credits are they?", "purse", [giver, PARTY_NAME])
-    says_repay = any("repay" in part.means(Role.VERB) for part in draft.main.parts)
+        draft.ask_for("purse", "Whose credits are they?", [giver, PARTY_NAME])
+    repaying = [part for part in draft.main.parts if "repay" in part.means(Role.VERB)]
     if draft.meaning in ("lend", "borrow"):
         draft.values["loan"] = "yes"
-    elif draft.meaning == "repay" or says_repay:
+    elif draft.meaning == "repay" or repaying:
         draft.values["repay"] = "yes"
-    read_amount(campaign, known, draft)
+    read_amount(campaign, draft)
+    if not receiver:
+        draft.values["reason"] = reason_for_paying(draft)
+        draft.confirm("It goes to someone outside the crew. Enter it in the ledger as spent?", "to")
 
 
-def giver_and_receiver(draft: Draft, purses: list[str]) -> tuple[str, str]:
+def reason_for_paying(draft: Draft) -> str:
+    """The ledger's words for a payment: its clause from the verb on, as far as that is public."""
+    said = [*filter(None, [draft.verb.part]), *draft.after_verb]
+    public = takewhile(lambda part: not (part.is_private or part.has(Role.SECRET)), said)
+    words = job_names.trimmed(public)
+    draft.use("reason", *(part for part in words if not part.use and part.has(Role.UNKNOWN)))
+    text = job_names.text_of(draft, words)
+    return text[:1].upper() + text[1:] if len(text) <= LONGEST_NAME else ""
+
+
+def giver_and_receiver(draft: Draft, others: list[str]) -> tuple[str, str]:
     """The two purses of a gift. The receiver is blank if it is someone outside the crew."""
     giver, receiver = named_purses(draft)
     worker, verb = draft.who, draft.verb.part
-    names_an_outsider = first(draft.after_verb, Role.UNKNOWN) is not None
-    is_taken = verb is not None and verb.text.lower().startswith(("withdraw", "take"))
-    if draft.meaning == "borrow" and first(draft.after_verb[:1], Role.TO):
-        draft.ask(f"Is it {worker} who borrows?")
-    if draft.meaning == "borrow" or is_taken:
+    names_an_outsider = first(draft.after_verb, Role.UNKNOWN, Role.PERSON) is not None
+    if draft.meaning == "borrow" or (verb and verb.says("withdraw")):
+        if not giver:
+            text = "Whose credits are they?"
+            draft.ask_for("purse", text, others, is_guessed=not names_an_outsider)
         return giver or receiver or PARTY_NAME, worker
     if receiver == worker and not giver:
-        draft.ask("Whose credits are they?", "purse", [each for each in purses if each != worker])
+        draft.ask_for("purse", "Whose credits are they?", others, is_guessed=False)
         return PARTY_NAME, worker
-    if receiver or names_an_outsider:
-        return giver or worker or PARTY_NAME, receiver
-    if giver and giver != worker:
+    if giver not in ("", worker) and not (receiver or names_an_outsider):
         return giver, worker
-    draft.ask("Who gets the credits?", "to", [each for each in purses if each != worker])
-    return worker or PARTY_NAME, PARTY_NAME
+    if not (receiver or names_an_outsider):
+        draft.ask_for("to", "Who gets the credits?", others)
+        receiver = PARTY_NAME
+    return giver or worker or PARTY_NAME, receiver
 
 
 def named_purses(draft: Draft) -> tuple[str, str]:
     """The purses that the words name as the giver's and as the receiver's. Either may be blank."""
-    giver = receiver = ""
+    found: dict[str, str] = {}
     for part in list(draft.parts):
-        if not (name := purse_named_by(draft, part)):
-            continue
-        if names_the_source(draft, part, has_receiver=bool(receiver)):
-            giver = giver or name
-            is_used = giver == name
-        else:
-            receiver = receiver or name
-            is_used = receiver == name
-        if is_used:
-            draft.use(part)
-    return giver, receiver
+        name = purse_named_by(draft, part)
+        key = side_of(draft, part, has_receiver="to" in found) if name else ""
+        if key and found.setdefault(key, name) == name:
+            draft.use_with_opener(key, part, Role.FROM)
+            if part.is_shortened:
+                draft.ask_for(key, f"Who is {quote(part.text)}?", [name], is_guessed=False)
+    return found.get("purse", ""), found.get("to", "")
 
 
 def purse_named_by(draft: Draft, part: Part) -> str:
     """A character's name, the party's, or a blank if the part names no purse."""
     if part.has(Role.OWN_MONEY):
         return draft.who
-    if part.has(Role.ME):
-        is_an_object = part in draft.main.parts and part.text.lower() not in ("i", "im", "ill")
-        return draft.own if is_an_object else ""
-    if part.has(Role.PERSON):
-        return part.value(Role.PERSON)
+    if part.has(Role.PERSON) or part.says("myself"):
+        return "" if draft.is_possessive(part) else draft.name_in(part)
     # "The ship" is the party only where money goes to it or comes from it.
     is_the_group = part.has(Role.GROUP) and draft.follows(part, Role.TO, Role.FROM, Role.VERB)
     return PARTY_NAME if is_the_group or part.has(Role.PARTY_MONEY, Role.GROUP_NAME) else ""
 
 
-def names_the_source(draft: Draft, part: Part, *, has_receiver: bool) -> bool:
+def side_of(draft: Draft, part: Part, *, has_receiver: bool) -> str:
+    """Whether a named purse pays (`purse`) or receives (`to`). In "to find Bo" it does neither."""
     is_before_the_verb = part in draft.main.parts and part not in draft.after_verb
     if is_before_the_verb or draft.follows(part, Role.FROM, Role.WITH):
-        return True
-    if part.has(Role.PERSON, Role.ME):
-        return False
-    return has_receiver or (part.has(Role.OWN_MONEY) and not draft.follows(part, Role.TO))
+        return "purse"
+    if part.has(Role.PERSON):
+        previous = draft.previous(part)
+        is_the_object = previous is None or previous is draft.verb.part or previous.has(Role.TO)
+        return "to" if is_the_object else ""
+    is_own_source = part.has(Role.OWN_MONEY) and not draft.follows(part, Role.TO)
+    return "purse" if has_receiver or is_own_source else "to"
 
 
-def read_amount(campaign: Campaign, known: Known, draft: Draft) -> None:
+def read_amount(campaign: Campaign, draft: Draft) -> None:
     values = draft.values
-    ids = {each.name: each.id for each in known.crew}
-    owed = campaign.owed(ids.get(values["purse"], PARTY), ids.get(values["to"], PARTY))
-    if amount := draft.take(Role.AMOUNT) or draft.take(Role.NUMBER):
+    debts = debts_repaid_by(campaign, values)
+    if amount := draft.take("credits", Role.AMOUNT) or draft.take("credits", Role.NUMBER):
         values["credits"] = amount.figure
         if amount.is_vague:
-            draft.ask(f"How much is {quote(amount.text)}?", "credits", [values["credits"]])
-    elif "repay" in values and owed > 0 and not draft.has(Role.HALF):
-        draft.assume("credits", str(owed))
+            draft.ask_for("credits", f"How much is {quote(amount.text)}?", [amount.figure])
+    elif "repay" in values and debts:
+        draft.assume("credits", str(debts[0].credits))
     else:
-        draft.ask("How many credits?", "credits")
+        draft.ask_for("credits", "How many credits?")

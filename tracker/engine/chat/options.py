@@ -48,16 +48,25 @@ def split_options(line: str) -> Options:
     return Options(text, values, problem)
 
 
+def set_options(draft: Draft, options: Options, *, is_a_request: bool) -> None:
+    if is_a_request and (options.values or options.problem):
+        draft.confirm("A request can't set key=value. Go on without that?")
+        return
+    if options.problem:
+        draft.confirm(f"{options.problem} Go on without it?")
+    draft.options = options.values
+
+
 def apply_options(draft: Draft) -> None:
     """Set the values that were typed as key=value. Each answers the question about its key."""
     is_a_job = "task" in draft.values
     for key, value in draft.options.items():
-        if not is_a_job and key not in draft.values:
-            draft.ask(f"{key}= is only for a new job. Go on without it?")
+        said = draft.values.get(key)
+        if not (is_a_job or said or key == "secret"):
+            draft.confirm(f"{key}= is only for a new job. Go on without it?")
             continue
         draft.questions = [each for each in draft.questions if each.key != key]
-        if key in draft.assumed:
-            draft.assumed = [each for each in draft.assumed if each != key]
-        elif key in draft.values and key not in ("name", "purse"):
-            draft.ask(f"The {key} is given twice. Which is meant?", key, [value, draft.values[key]])
+        if said and key not in (*draft.assumed, "name", "purse"):
+            draft.ask_for(key, f"The {key} is given twice. Which is meant?", [value, said])
+        draft.assumed = [each for each in draft.assumed if each != key]
         draft.values[key] = value

@@ -1,98 +1,157 @@
-"""Reads a text as wishes. The same text and campaign always give the same wishes."""
+"""Reads a text as rows. The same text, campaign and history always give the same rows."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain
 
-from tracker.engine.chat import questions
-from tracker.engine.chat.clauses import Clause, sentences_of
+from tracker.engine.chat import doubts, permissions, privacy, rows, understood, unused
+from tracker.engine.chat.clauses import Clause, Sentence, sentences_of
 from tracker.engine.chat.conversation import Conversation, MessageReader
 from tracker.engine.chat.drafts import Draft
-from tracker.engine.chat.jobs import read_job
-from tracker.engine.chat.messages import (
-    Line,
-    Message,
-    refuse_if_too_long,
-    split_messages,
-    without_marks,
-)
-from tracker.engine.chat.money import read_gift, read_trade
-from tracker.engine.chat.options import Options, apply_options, split_options
-from tracker.engine.chat.parts import Role, first
-from tracker.engine.chat.references import References
-from tracker.engine.chat.scanner import parts_of
+from tracker.engine.chat.headers import HeaderReader
+from tracker.engine.chat.history import History
+from tracker.engine.chat.messages import ChatLine, Message, split_messages, typed_line
+from tracker.engine.chat.neighbours import ask_about_shared_times
+from tracker.engine.chat.options import apply_options, set_options, split_options
+from tracker.engine.chat.parts import Part, Role, first
+from tracker.engine.chat.repeats import Repeats, digest
+from tracker.engine.chat.scanner import parts_of, passed_over
 from tracker.engine.chat.speakers import Speakers
-from tracker.engine.chat.verbs import GIFTS, TRADES, Fit, Verb
+from tracker.engine.chat.values import ValueReader
+from tracker.engine.chat.verbs import Fit, Verb, verb_of
 from tracker.engine.chat.vocabulary import Vocabulary, known_records
-from tracker.engine.chat.wishes import NOBODY, SPEAKER, Kind, Question, Wish
+from tracker.engine.chat.wishes import (
+    NO_HEADER,
+    NOBODY,
+    SPEAKER,
+    Question,
+    Wish,
+    WishKind,
+    confirmation,
+    value_question,
+)
 from tracker.engine.english import quote
 from tracker.engine.errors import Refusal
 from tracker.engine.model import Campaign
 from tracker.engine.model.events import Request
-from tracker.engine.values.fields import NOTE
 
 EXAMPLE = "Bo repair Water pump 1d"
 MOST_WISHES = 500
+MOST_LISTED_FIRST = 7
+"""So many characters come before "nobody" and "no header", which then still have a digit."""
 
 
-def read_chat(campaign: Campaign, text: str) -> list[Wish]:
-    """The wishes and the small talk in a paste or in typed lines, in the order said."""
-    reader = ChatReader(campaign)
-    return reader.read(split_messages(text, reader.speakers))
+def read_chat(
+    campaign: Campaign,
+    history: History,
+    text: str,
+    listed: Iterable[Wish] = (),
+    speakers: Mapping[str, str] | None = None,
+) -> list[Wish]:
+    """The rows for a paste or for typed lines, in the order said.
 
-
-def read_request(campaign: Campaign, request: Request) -> list[Wish]:
-    """A player's request, read with public names only. It always gives at least one entry."""
-    reader = ChatReader(campaign, request)
-    played = reader.speakers.characters_of(request.name) or reader.speakers.characters_of(
-        request.account
-    )
-    wishes = reader.read([typed_line(1, request.line)], played or [])
-    return [replace(each, speaker=request.sender, request=request) for each in wishes]
-
-
-def read_again(campaign: Campaign, wish: Wish, words: str) -> list[Wish]:
-    """Read the GM's rewording of a wish, and return the wishes that replace it.
-
-    In the new words, "I" is the character whose wish it was.
+    `listed` are the rows that are in the review already. `speakers` are the GM's answers to
+    "Who is…?" that the campaign doesn't keep.
     """
-    who = [name for name in campaign.names("character") if name == wish.values.get("who")]
-    wishes = ChatReader(campaign).read([typed_line(wish.line, words)], who)
-    return [replace(each, speaker=wish.speaker, request=wish.request) for each in wishes]
+    reader = ChatReader(campaign, history, answers=speakers)
+    headers = HeaderReader(reader.speakers, reader.vocabulary.is_verb_or_name)
+    return reader.read(split_messages(text, headers), listed=listed)
 
 
-def typed_line(number: int, words: str) -> Message:
-    refuse_if_too_long(len(words), number)
-    return Message("", [Line(number, " ".join(without_marks(words).split()))])
+def read_request(campaign: Campaign, history: History, request: Request) -> list[Wish]:
+    """A player's request, read with public names only. It always gives at least one row."""
+    reader = ChatReader(campaign, history, request)
+    speakers = reader.speakers
+    played = speakers.characters_of(request.name) or speakers.characters_of(request.account)
+    wishes = reader.read([typed_line(1, request.line)], played or [])
+    return [replace(each, request=request) for each in wishes]
+
+
+def read_again(campaign: Campaign, history: History, row: Wish, words: str) -> list[Wish]:
+    """Read the GM's rewording of a row, and return the rows that replace it.
+
+    In the new words, "I" is the character whose wish it was. What was secret stays so.
+    """
+    old = row.guess or row
+    who = [name for name in campaign.names("character") if name == old.values.get("who")]
+    found = ChatReader(campaign, history).read([typed_line(row.line, words)], who)
+    kept = {key: text for key, text in old.values.items() if key in ("secret", "again")}
+    return [
+        replace(
+            wish,
+            speaker=row.speaker,
+            request=row.request,
+            values=kept | wish.values,
+            said=tuple(replace(each, nth=each.nth + nth * MOST_WISHES) for each in row.said),
+        )
+        for nth, wish in enumerate(found)
+    ]
+
+
+def picked_up(campaign: Campaign, history: History, row: Wish) -> list[Wish]:
+    """The best guess at the wishes in a row that is none."""
+    found = [row.guess] if row.guess else read_again(campaign, history, row, row.words)
+    first_questions = [*row.questions]
+    if row.note:
+        why = (
+            f"It was taken back by {quote(row.note)}"
+            if row.kind is WishKind.WITHDRAWN
+            else row.note
+        )
+        first_questions.append(confirmation(f"{why}. Do it all the same?", is_guessed=False))
+    return [
+        replace(each, request=row.request, questions=(*first_questions, *each.questions))
+        for each in found
+    ]
 
 
 class ChatReader:
-    def __init__(self, campaign: Campaign, request: Request | None = None) -> None:
-        self.campaign, self.request = campaign, request
+    def __init__(
+        self,
+        campaign: Campaign,
+        history: History,
+        request: Request | None = None,
+        answers: Mapping[str, str] | None = None,
+    ) -> None:
+        self.campaign, self.history, self.request = campaign, history, request
         self.known = known_records(campaign, public=request is not None)
-        self.speakers = Speakers(self.known.crew, campaign.not_players)
+        self.speakers = Speakers(self.known.crew, campaign.not_players, answers or {})
         self.vocabulary = Vocabulary(campaign, self.known)
         self.conversation = Conversation(self.known)
-        self.references = References(campaign, self.known)
         self.sender: list[str] = []
         """The characters that "I" stands for in a message with no speaker."""
+        self.strangers: dict[str, list[str]] = {}
+        """For each unknown speaker, the crew with the likeliest character first."""
+        self.sentences: dict[Message, list[Sentence]] = defaultdict(list)
 
-    def read(self, messages: list[Message], sender: Sequence[str] = ()) -> list[Wish]:
-        self.sender = list(sender)
-        guesses = self.guesses_for_strangers(messages)
+    def read(
+        self, messages: list[Message], sender: Sequence[str] = (), listed: Iterable[Wish] = ()
+    ) -> list[Wish]:
+        self.sender, self.strangers = list(sender), self.guesses_for_strangers(messages)
         for message in messages:
-            self.read_message(message, guesses.get(message.speaker))
+            self.read_message(message)
+        lines = (digest(each.speaker, line.text) for each in messages for line in each.lines)
+        repeats = Repeats(self.campaign, self.history, lines)
+        for row in listed:
+            repeats.add(row.said if row.is_wish or row.kind is WishKind.UNREAD else ())
         drafts = self.conversation.drafts
-        for draft, following in zip(drafts, [*drafts[1:], None], strict=False):
-            self.read_values(draft, following)
-        for draft in drafts:
-            if draft.kind is Kind.HELP:
-                self.references.find_job_to_help(draft)
-        return self.wishes_in(messages)
+        values = ValueReader(self.campaign, self.history, self.known, repeats)
+        values.read(drafts, public=self.request is not None)
+        owners = rows.owners_of(drafts)
+        for sentences in self.sentences.values():
+            unused.use_amending_words(list(chain(*sentences)))
+            for sentence in sentences:
+                unused.use_reasons(sentence, owners)
+            rows.attach_remarks(sentences, owners)
+        players = (each for each in messages if not self.is_the_gms(each))
+        doubts.share_doubts((one for each in players for one in self.sentences[each]), owners)
+        found = [*self.wish_rows(), *self.other_rows(messages, owners, repeats)]
+        return [row for _, row in sorted(found, key=lambda each: each[0])]
+
+    # Who is speaking.
 
     def guesses_for_strangers(self, messages: list[Message]) -> dict[str, list[str]]:
-        """For each unknown speaker, the crew with the likeliest character first."""
         said: dict[str, list[str]] = defaultdict(list)
         for message in messages:
             if message.speaker and not self.speakers.knows(message.speaker):
@@ -101,164 +160,128 @@ class ChatReader:
             name: self.speakers.likeliest(name, " ".join(lines)) for name, lines in said.items()
         }
 
-    def read_message(self, message: Message, guesses: list[str] | None) -> None:
-        """Find what one message asks for, and add a draft of each wish to the conversation.
+    def played_in(self, message: Message) -> list[str]:
+        """The characters of a message's speaker. An unknown speaker has none yet."""
+        return (
+            (self.speakers.characters_of(message.speaker) or []) if message.speaker else self.sender
+        )
 
-        `guesses` are the characters that an unknown speaker may play, the likeliest first.
-        """
-        played = self.speakers.characters_of(message.speaker) if message.speaker else self.sender
-        if message.speaker and played == []:
-            self.note_topics(message)
-            return
-        own = next(iter(played or guesses or ()), "")
-        reader = MessageReader(self.conversation, message, own)
+    def is_the_gms(self, message: Message) -> bool:
+        is_nobody = bool(message.speaker) and self.speakers.characters_of(message.speaker) == []
+        return is_nobody or message.is_notice
+
+    def who_is(self, message: Message) -> list[Question]:
+        """The question about a message's speaker, if they are unknown. It shows the header whole."""
+        if message.speaker not in self.strangers:
+            return []
+        header = f', in "{message.header.text}"' if message.header else ""
+        crew = self.strangers[message.speaker]
+        answers = [*crew[:MOST_LISTED_FIRST], NOBODY, NO_HEADER, *crew[MOST_LISTED_FIRST:]]
+        is_likely = answers[0] == self.speakers.sole_likeness(message.speaker)
+        text = f"Who is {quote(message.speaker)}{header}?"
+        return [value_question(text, SPEAKER, answers, is_guessed=is_likely)]
+
+    # From messages to drafts.
+
+    def read_message(self, message: Message) -> None:
+        """Find what one message asks for, and add a draft of each wish to the conversation."""
+        played = self.played_in(message)
+        own = next(iter(played or self.strangers.get(message.speaker, [])), "")
+        reader, private = MessageReader(self.conversation, message, own), privacy.PrivateWords()
+        count = len(self.conversation.drafts)
         for line in message.lines:
-            self.read_line(reader, line)
-        questions.ask_about_shared_times(reader.drafts)
-        may_be_another = played and len(played) > 1 and not reader.workers.has_named_someone
+            self.read_line(reader, private, line)
+        ask_about_shared_times(reader.drafts)
+        meant = self.conversation.drafts[count:] or reader.earlier_wishes
+        for draft in privacy.secret_drafts(self.sentences[message], meant):
+            draft.assume("secret", "yes")
         for draft in reader.drafts:
-            if guesses is not None:
-                text = f"Who is {quote(message.speaker)}?"
-                draft.questions.insert(0, Question(text, SPEAKER, (*guesses, NOBODY)))
-            elif may_be_another and draft.who == own:
-                draft.ask("The player has several characters. Which is it?", "who", played or ())
+            if len(played) > 1 and not reader.workers.has_named_someone:
+                draft.ask_for("who", "The player has several characters. Which is it?", played)
 
-    def note_topics(self, message: Message) -> None:
-        """The GM makes no wishes, but a player's "it" may be something that the GM named."""
-        for line in message.lines:
-            parts = parts_of(self.vocabulary, line.text, is_typed=False)
-            self.conversation.note_topic(Clause(line, 0, parts), message.speaker)
-
-    def read_line(self, reader: MessageReader, line: Line) -> None:
-        drafts, is_typed = self.conversation.drafts, not reader.message.speaker
+    def read_line(
+        self, reader: MessageReader, private: privacy.PrivateWords, line: ChatLine
+    ) -> None:
+        drafts, message = self.conversation.drafts, reader.message
         options, count = split_options(line.text), len(drafts)
-        parts = parts_of(self.vocabulary, options.text, is_typed=is_typed)
-        reader.read_line(sentences_of(line, parts))
+        parts = parts_of(self.vocabulary, options.text, is_typed=reader.is_typed)
+        private.mark(parts)
+        typed = [passed_over(line.text, len(options.text), len(line.text))]
+        sentences = sentences_of(message, line, parts + (typed if typed[0].text else []))
+        self.sentences[message] += sentences
+        if self.is_the_gms(message):
+            # The GM makes no wishes, but a player's "it" may be something that the GM named.
+            self.conversation.note_topic(Clause(message, line, parts=parts))
+            return
+        reader.read_line(sentences)
         if len(drafts) > MOST_WISHES:
             raise Refusal(f"there are more than {MOST_WISHES} wishes, which is the most at once.")
-        if is_typed and len(drafts) == count:
-            self.add_unread_line(reader, Clause(line, 0, parts))
+        if reader.is_typed and len(drafts) == count:
+            self.add_best_guess(reader, list(chain(*sentences)))
         if len(drafts) > count:
-            self.set_options(drafts[-1], options)
+            typed[0].use = "key=value"
+            set_options(drafts[-1], options, is_a_request=self.request is not None)
 
-    def add_unread_line(self, reader: MessageReader, clause: Clause) -> None:
+    def add_best_guess(self, reader: MessageReader, clauses: list[Clause]) -> None:
         """A typed line is never small talk, so one that can't be read is a question."""
-        subject = first(clause.parts, Role.PERSON)
-        people = [subject.value(Role.PERSON)] if subject else reader.workers.usual
-        draft = Draft(
-            reader.message, Verb(None, "attempt", Fit.VAGUE), clause, people, reader.workers.own
-        )
-        draft.add(clause, without=[subject] if subject else [])
-        tasks = self.known.tasks_of.get(draft.who, [])
-        draft.ask(f"Which task is it? A clear line is {quote(EXAMPLE)}.", "task", tasks)
+        main = max(clauses, key=lambda clause: len(clause.parts))
+        verb = verb_of(main, self.known.wounded) or understood.usual_verb(main, None)
+        subjects: list[Part] = list(filter(None, [first(main.parts[:1], Role.PERSON)]))
+        people = reader.workers.meant_by(subjects) or reader.workers.usual
+        draft = reader.new_draft(main, verb or Verb(None, "attempt", Fit.VAGUE), people, subjects)
+        for clause in clauses:
+            if clause is not main:
+                draft.add(clause)
+        if verb is None:
+            tasks = sorted(self.known.tasks_of.get(draft.who, []), key=lambda task: task != "other")
+            text = f"Which task is it? A clear line is {quote(EXAMPLE)}."
+            draft.ask_for("task", text, tasks, is_guessed=False)
         self.conversation.drafts.append(draft)
 
-    def set_options(self, draft: Draft, options: Options) -> None:
-        if self.request and (options.values or options.problem):
-            draft.ask("A request can't set key=value. Go on without that?")
-            return
-        if options.problem:
-            draft.ask(f"{options.problem} Go on without it?")
-        draft.options = options.values
+    # From drafts to rows.
 
-    def read_values(self, draft: Draft, following: Draft | None) -> None:
-        references = self.references
-        if draft.meaning == "cancel":
-            references.read_cancel(draft)
-            return
-        if draft.has(Role.INSTEAD) and not self.has_a_cancel(draft.message):
-            references.replace_last_wish(draft)
-        if draft.meaning in TRADES:
-            draft.kind = Kind(draft.meaning)
-            read_trade(self.known, draft)
-        elif draft.meaning in GIFTS:
-            draft.kind = Kind.GIVE
-            read_gift(self.campaign, self.known, draft)
-        elif draft.meaning == "help":
-            draft.kind = Kind.HELP
-            draft.values["who"] = draft.who
-        else:
-            draft.kind = Kind.FIRST if self.goes_first(draft, following) else Kind.JOB
-            if draft.kind is Kind.FIRST and references.find_job_to_move(draft):
-                return
-            references.find_design_to_build(draft)
-            read_job(self.campaign, self.known, draft)
-            references.find_job_to_wait_for(draft)
-        references.add(draft)
-
-    def has_a_cancel(self, message: Message) -> bool:
-        return any(
-            each.message is message and each.meaning == "cancel"
-            for each in self.conversation.drafts
-        )
-
-    def goes_first(self, draft: Draft, following: Draft | None) -> bool:
-        """Whether a job goes to the front. "The pump first, then the hull" needn't, if nothing is queued."""
-        if any(
-            opener.has(Role.BEFORE) and first(parts, Role.ITEM) for opener, parts, _ in draft.asides
-        ):
-            return True
-        said = first(draft.parts, Role.FIRST)
-        if said is None:
-            return False
-        if said.text.lower() != "first" or draft.verb.part is None:
-            return True
-        starts_a_list = (
-            following is not None and following.main.follows_then and following.who == draft.who
-        )
-        return not starts_a_list or self.references.has_jobs(draft.who)
-
-    def wishes_in(self, messages: list[Message]) -> list[Wish]:
-        """The wishes, with each line that is in none of them as small talk."""
-        starts: dict[int, list[tuple[int, Draft]]] = defaultdict(list)
-        for draft in self.conversation.drafts:
-            for clause in draft.clauses:
-                starts[clause.line.number].append((clause.start, draft))
-        words: dict[Draft, list[str]] = defaultdict(list)
-        found = []
-        for message in messages:
-            played = self.speakers.characters_of(message.speaker) or self.sender
-            for line in message.lines:
-                for draft, text in stretches(line, starts[line.number]):
-                    words[draft].append(text)
-                if not any(draft.kind for _, draft in starts[line.number]):
-                    values = {"who": played[0]} if played else {}
-                    found.append(Wish(Kind.TALK, message.speaker, line.text, line.number, values))
+    def wish_rows(self) -> Iterator[tuple[tuple[int, int], Wish]]:
+        """The row of each draft that is a wish, with its position in the text."""
         for draft in self.conversation.drafts:
             if draft.kind:
-                found.append(self.wish_of(draft, draft.kind, " ".join(words[draft])))
-        return sorted(found, key=lambda each: each.line)
+                self.ask_about_the_speaker(draft)
+                apply_options(draft)
+                speaker = self.request.sender if self.request else draft.message.speaker
+                for row in rows.wish_rows(draft, draft.kind, speaker):
+                    yield draft.main.position, row
 
-    def wish_of(self, draft: Draft, kind: Kind, words: str) -> Wish:
-        questions.ask_about_leftovers(draft)
-        draft.values = {key: value for key, value in draft.values.items() if value}
-        apply_options(draft)
-        speaker = self.request.sender if self.request else draft.message.speaker
-        if "task" in draft.values and speaker:
-            draft.values.setdefault("gm_note", f"{speaker}: {words}"[: NOTE.limit])
+    def ask_about_the_speaker(self, draft: Draft) -> None:
+        played = self.played_in(draft.message)
+        draft.questions += self.who_is(draft.message)
         if self.request:
-            questions.ask_about_a_request(self.campaign, draft, kind, self.sender)
-        return Wish(
-            kind,
-            speaker,
-            words,
-            draft.main.line.number,
-            draft.values,
-            tuple(draft.questions),
-            tuple(dict.fromkeys(draft.assumed)),
-            draft.target,
-        )
+            permissions.ask_about_a_request(self.campaign, draft, played)
+        elif draft.message.speaker and played:
+            permissions.ask_about_other_players(self.known.crew, draft, played)
 
+    def other_rows(
+        self, messages: list[Message], owners: Mapping[Clause, Draft], repeats: Repeats
+    ) -> Iterator[tuple[tuple[int, int], Wish]]:
+        """The row of each remark and each doubtful header, with its position in the text."""
+        asked = {draft.message for draft in owners.values() if draft.stands}
+        for message in messages:
+            is_shown = message in asked and message.speaker in self.strangers
+            if (header := message.header) and not is_shown:
+                kind = WishKind.UNREAD if message.speaker in self.strangers else WishKind.TALK
+                row = Wish(kind, message.speaker, header.text, header.number)
+                yield (header.number, 0), replace(row, questions=tuple(self.who_is(message)))
+            for remark in rows.remarks_in(self.sentences[message], owners):
+                yield remark[0].position, self.remark_row(remark, repeats)
 
-def stretches(line: Line, starts: list[tuple[int, Draft]]) -> list[tuple[Draft, str]]:
-    """Each wish's stretch of a line. Together they cover it, so the GM is shown every word."""
-    if not starts:
-        return []
-    ordered = sorted(starts, key=lambda each: each[0])
-    changes = [(0, ordered[0][1])]
-    changes += [now for before, now in pairwise(ordered) if now[1] is not before[1]]
-    ends = [start for start, _ in changes[1:]] + [len(line.text)]
-    return [
-        (draft, line.text[start:end].strip(" ,;("))
-        for (start, draft), end in zip(changes, ends, strict=True)
-    ]
+    def remark_row(self, remark: Sentence, repeats: Repeats) -> Wish:
+        message = remark[0].message
+        is_unread = not self.is_the_gms(message) and rows.may_be_a_wish(remark)
+        row = rows.remark_row(remark, WishKind.UNREAD if is_unread else WishKind.TALK)
+        values = {"who": played[0]} if (played := self.played_in(message)) else {}
+        if first(unused.words_in(chain(*self.sentences[message])), Role.SECRET):
+            values["secret"] = "yes"
+        row = replace(row, values=values, questions=tuple(self.who_is(message)))
+        repeat = repeats.repeat_of(row.said)
+        if is_unread and repeat and repeat.is_sure:
+            again = values | {"again": "yes"}
+            return replace(row, kind=WishKind.SETTLED, note=repeat.note, values=again)
+        return row

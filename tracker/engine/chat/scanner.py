@@ -7,41 +7,50 @@ from typing import NamedTuple
 from tracker.engine.chat import numbers
 from tracker.engine.chat.parts import DETERMINERS, SUBJECTS, VERBS, Part, Role
 from tracker.engine.chat.vocabulary import NAME_ROLES, Vocabulary
-from tracker.engine.chat.words import Match, Word, words_of
+from tracker.engine.chat.words import Match, Token, word_list, words_of
 
-QUOTED = re.compile(r'["“]([^"“”]{1,500})["”]')
+NOT_READ = re.compile(r'["“](?P<quoted>[^"“”]{1,500})["”]|~~.+?~~|https?://\S+')
+"""Quotes, which hold a name or a character's speech, and struck-out text and links."""
 MOST_WORDS_IN_A_QUOTED_NAME = 6
-MEASURES = (Role.TIME, Role.TIME_A_DAY, Role.ROLLS)
-ORDINARY_WORDS = (Role.GROUP, Role.MONEY, Role.CREDITS, Role.DONE, Role.COURSE, Role.TABLE_TALK)
+MEASURES = (Role.TIME, Role.TIME_A_DAY, Role.RATE, Role.ROLLS)
+ORDINARY_WORDS = (
+    *(Role.GROUP, Role.MONEY, Role.CREDITS, Role.OTHER_MONEY),
+    *(Role.DONE, Role.COURSE, Role.TABLE_TALK),
+)
 """The markers that count only in some places, and are unknown words elsewhere."""
-AFTER_A_NOUN = ("'s", "for", "first", ":", "-")
-DAILY = ("a", "per", "each", "every", "/")
-TIMES_OF_DAY = ("day", "night", "morning", "evening", "afternoon")
 
 
 def parts_of(vocabulary: Vocabulary, line: str, *, is_typed: bool) -> list[Part]:
-    """Quotes hold a name or a character's speech, and neither is read as a wish."""
+    """All the parts of a line, in order. Each of its words is in one of them."""
     parts, start = [], 0
-    for quoted in QUOTED.finditer(line):
-        if quoted[0] == line and not is_typed:
+    for found in NOT_READ.finditer(line):
+        if found["quoted"] and found[0] == line and not is_typed:
             break
-        parts += Scanner(vocabulary, line, start, quoted.start()).parts()
-        if is_typed or len(quoted[1].split()) <= MOST_WORDS_IN_A_QUOTED_NAME:
-            parts.append(quoted_part(vocabulary, quoted))
-        start = quoted.end()
+        parts += Scanner(vocabulary, line, start, found.start()).parts()
+        name = found["quoted"] or ""
+        if name and (is_typed or len(name.split()) <= MOST_WORDS_IN_A_QUOTED_NAME):
+            parts.append(quoted_part(vocabulary, found))
+        else:
+            parts.append(passed_over(line, *found.span()))
+        start = found.end()
     return parts + Scanner(vocabulary, line, start, len(line)).parts()
 
 
+def passed_over(line: str, start: int, end: int, head: Part | None = None) -> Part:
+    return Part(line[start:end], start, end, roles={Role.PASSED_OVER: []}, head=head)
+
+
 def quoted_part(vocabulary: Vocabulary, quoted: re.Match[str]) -> Part:
-    part = Part(quoted[0], quoted.start(), quoted.end(), {Role.QUOTE: [quoted[1].strip()]})
-    if words := words_of(quoted[1]):
-        for role, table in vocabulary.names.items():
-            if (found := table.find(words, 0)) and found.length == len(words):
-                part.roles[role] = found.meanings
+    name = quoted["quoted"].strip()
+    part = Part(quoted[0], quoted.start(), quoted.end(), roles={Role.QUOTE: [name]})
+    words = words_of(name)
+    for role, table in vocabulary.names.items():
+        if words and (found := table.find(words, 0)) and found.length == len(words):
+            part.roles[role] = found.meanings
     return part
 
 
-class Reading(NamedTuple):
+class Sense(NamedTuple):
     """One way to read the words that start at a place."""
 
     role: Role
@@ -61,21 +70,26 @@ class Scanner:
 
     def parts(self) -> list[Part]:
         at = 0
-        tails: set[int] = set()
+        tails: dict[int, tuple[int, Part]] = {}
         while at < len(self.words):
             if at in tails:
-                at += 1
+                at = tails[at][0]
                 continue
-            readings = self.best_readings(at)
-            length = readings[0].match.length if readings else 1
-            if readings:
-                tails.update(readings[0].match.tail)
-            part = self.part_from(readings, self.words[at : at + length])
-            if not readings:
+            # A phrase in the gap of another must end before that one goes on.
+            end = min((start for start in tails if start > at), default=len(self.words))
+            senses = self.best_senses(at, end)
+            match = senses[0].match if senses else Match([], 1)
+            part = self.part_from(senses, self.words[at : at + match.length])
+            if not senses:
                 self.read_as_short_name(part, at)
+            if tail := match.tail:
+                span = self.words[tail[0]].start, self.words[tail[-1]].end
+                part.plain = " ".join((part.plain, *self.texts[tail.start : tail.stop]))
+                tails[tail.start] = tail.stop, passed_over(self.line, *span, head=part)
             self.add(part)
-            at += length
-        return self.found
+            at += match.length
+        every = [*self.found, *(part for _, part in tails.values())]
+        return sorted(every, key=lambda part: part.start)
 
     def follows(self, *roles: Role) -> bool:
         return bool(self.found) and self.found[-1].has(*roles)
@@ -83,9 +97,10 @@ class Scanner:
     def follows_article(self) -> bool:
         return self.follows(*DETERMINERS, Role.NUMBER)
 
-    def best_readings(self, at: int) -> list[Reading]:
-        """The readings of the longest phrase. A whole name hides an everyday word of its length."""
+    def best_senses(self, at: int, end: int) -> list[Sense]:
+        """The senses of the longest phrase. A whole name hides an everyday word of its length."""
         every = [*self.names_at(at), *self.numbers_at(at), *self.phrases_at(at)]
+        every = [each for each in every if max(at + each.match.length, each.match.tail.stop) <= end]
         size = max((each.match.size for each in every), default=0)
         longest = [each for each in every if each.match.size == size]
         longest = [each for each in longest if each.match.length == longest[0].match.length]
@@ -99,65 +114,70 @@ class Scanner:
             return measures
         is_marker = any(each.role not in (*VERBS, *ORDINARY_WORDS) for each in others)
         is_verb = any(each.role is Role.VERB for each in others) and not self.follows_article()
-        if pieces and numbers.word_at(self.texts, at + size) in AFTER_A_NOUN:
+        if pieces and numbers.word_at(self.texts, at + size) in word_list("after_a_noun"):
             return whole + pieces
         if is_marker or is_verb:
             return whole + others
         return whole + pieces + others
 
-    def names_at(self, at: int) -> Iterator[Reading]:
-        two_words_as_one = [Word("".join(self.texts[at : at + 2]))]
+    def names_at(self, at: int) -> Iterator[Sense]:
+        two_words_as_one = [Token("".join(self.texts[at : at + 2]))]
         for role, table in self.vocabulary.names.items():
             if found := table.find(self.words, at):
-                yield Reading(role, found)
+                yield Sense(role, found)
             elif role is not Role.PERSON and (found := table.find(two_words_as_one, 0)):
-                yield Reading(role, found._replace(length=2))
+                yield Sense(role, found._replace(length=2))
         for role, table in self.vocabulary.pieces.items():
             if found := table.find(self.words, at):
-                yield Reading(role, found, is_vague=True)
+                yield Sense(role, found, is_vague=True)
 
-    def phrases_at(self, at: int) -> Iterator[Reading]:
+    def phrases_at(self, at: int) -> Iterator[Sense]:
         for role, table in self.vocabulary.verbs.items():
             if found := table.find(self.words, at):
-                yield Reading(role, found)
+                yield Sense(role, found)
         if found := self.vocabulary.markers.find(self.words, at):
             for role in map(Role, found.meanings):
-                is_an_ordinal = role is Role.FIRST and self.texts[at] == "first"
+                is_an_ordinal = role is Role.FIRST and self.texts[at] in word_list("first")
                 if not (is_an_ordinal and self.follows_article()):
-                    yield Reading(role, found)
+                    yield Sense(role, found)
 
-    def numbers_at(self, at: int) -> Iterator[Reading]:
+    def numbers_at(self, at: int) -> Iterator[Sense]:
         texts = self.texts
-        if (time := numbers.time_at(texts, at)) and self.may_be_a_length(at, time.end):
-            every, day = numbers.word_at(texts, time.end), numbers.word_at(texts, time.end + 1)
-            if every in DAILY and day in TIMES_OF_DAY:
-                yield Reading(Role.TIME_A_DAY, Match([time.text], time.end + 2 - at))
-            else:
-                yield Reading(Role.TIME, Match([time.text], time.end - at), time.is_vague)
+        time = numbers.time_at(texts, at)
+        if time and numbers.unit_per(texts, time.end) == "days":
+            yield Sense(Role.TIME_A_DAY, Match([time.text], time.end + 2 - at))
+        elif time and self.may_be_a_length(at, time.end):
+            yield Sense(Role.TIME, Match([time.text], time.end - at), time.is_vague)
         elif rolls := numbers.rolls_at(texts, at, after_rolled=self.follows(Role.ROLLED)):
-            yield Reading(Role.ROLLS, Match(rolls.dice, rolls.end - at))
-        elif (number := numbers.number_at(texts, at)) and texts[at : number.end] != ["one"]:
+            yield Sense(Role.ROLLS, Match(rolls.dice, rolls.end - at))
+        elif rate := numbers.rate_at(texts, at):
+            yield Sense(Role.RATE, Match([rate.text], rate.end - at))
+        elif (number := numbers.number_at(texts, at)) and not self.is_an_article(at, number.end):
             found = Match([numbers.decimal(number.value)], number.end - at)
-            yield Reading(Role.NUMBER, found, number.is_vague)
+            yield Sense(Role.NUMBER, found, number.is_vague)
         elif any(letter.isdigit() for letter in texts[at]):
-            yield Reading(Role.NUMBER, Match([texts[at]], 1), is_vague=True)
+            yield Sense(Role.NUMBER, Match([texts[at]], 1), is_vague=True)
+
+    def is_an_article(self, at: int, end: int) -> bool:
+        return " ".join(self.texts[at:end]) in word_list("a", "markers")
 
     def may_be_a_length(self, at: int, end: int) -> bool:
         """Whether "the" starts a length of time: it does in "spend the night", not "the night market"."""
-        if self.texts[at] != "the" or end - at > 2 or not self.found:
+        if self.texts[at] not in word_list("the", "markers") or end - at > 2 or not self.found:
             return True
         last = self.found[-1]
         return last.has(Role.FOR, Role.PAUSE) or "timing" in last.means(Role.ACTIVITY)
 
-    def part_from(self, readings: list[Reading], words: list[Word]) -> Part:
+    def part_from(self, senses: list[Sense], words: list[Token]) -> Part:
         start, end = words[0].start, words[-1].end
-        part = Part(self.line[start:end], start, end, is_noun=self.follows_article())
-        part.roles = {each.role: each.match.meanings for each in readings}
-        part.is_vague = bool(readings) and readings[0].is_vague
+        part = Part(self.line[start:end], start, end, " ".join(word.text for word in words))
+        part.roles = {each.role: each.match.meanings for each in senses}
+        part.is_noun = self.follows_article()
+        part.is_vague = bool(senses) and senses[0].is_vague
         part.is_typo = any(word.is_typo for word in words)
-        verb = words[0].text
-        may_be_a_verb = part.has(*VERBS) or (not readings and self.follows(*SUBJECTS))
-        part.is_past = may_be_a_verb and verb.endswith("ed") and not verb.endswith("eed")
+        may_be_a_verb = part.has(*VERBS) or (not senses and self.follows(*SUBJECTS))
+        is_paid_work = "earn" in part.means(Role.VERB) and words[0].text in word_list("past_forms")
+        part.is_past = may_be_a_verb and is_past_form(words[0].text) and not is_paid_work
         weak_verbs = (Role.LOOSE_VERB, Role.ACTIVITY) if part.is_noun else ()
         if all(role in (*ORDINARY_WORDS, *weak_verbs) for role in part.roles):
             part.roles[Role.UNKNOWN] = []
@@ -176,12 +196,17 @@ class Scanner:
 
     def add(self, part: Part) -> None:
         """Add a part, joined to the one before it where the two make one thing."""
+        if part.has(Role.OTHER_MONEY) and self.follows(Role.NUMBER):
+            # The unit stays a part of its own, so that it is left unused.
+            self.found[-1].roles = {Role.AMOUNT: self.found[-1].means(Role.NUMBER)}
+            part.roles = {Role.OTHER_MONEY: []}
         while self.found and (roles := joined_roles(self.found[-1], part)):
             last = self.found.pop()
             part = Part(
                 self.line[last.start : part.end],
                 last.start,
                 part.end,
+                f"{last.plain} {part.plain}",
                 roles,
                 is_typo=last.is_typo or part.is_typo,
                 is_vague=last.is_vague and (part.is_vague or not part.has(*NAME_ROLES)),
@@ -190,21 +215,25 @@ class Scanner:
         self.found.append(part)
 
 
+def is_past_form(word: str) -> bool:
+    return word in word_list("past_forms") or (word.endswith("ed") and not word.endswith("eed"))
+
+
 def joined_roles(left: Part, right: Part) -> dict[Role, list[str]]:
     """What two neighbours mean together, or nothing if they are two things."""
     if left.has(Role.NUMBER) and right.has(Role.CREDITS) and not right.has(Role.STOCK):
         return {Role.AMOUNT: left.means(Role.NUMBER)}
-    if left.has(Role.CREDITS) and not left.text.isalpha() and right.has(Role.NUMBER):
-        return {Role.AMOUNT: right.means(Role.NUMBER)}
-    if left.has(Role.GROUP, Role.GROUP_NAME) and right.text.lower() == "'s":
+    if left.has(Role.CREDITS) and not left.text.isalpha() and right.has(Role.NUMBER, Role.RATE):
+        return right.roles if right.has(Role.RATE) else {Role.AMOUNT: right.means(Role.NUMBER)}
+    if left.has(Role.GROUP, Role.GROUP_NAME) and right.plain == "'s":
         return left.roles
     if left.has(Role.GROUP, Role.GROUP_NAME) and right.has(Role.MONEY):
         return {Role.PARTY_MONEY: []}
-    if left.has(Role.TIME) and right.text.lower() in ("daily", "nightly"):
+    if left.has(Role.TIME) and right.says("daily"):
         return {Role.TIME_A_DAY: left.means(Role.TIME)}
-    if left.has(Role.TIME) and right.text.lower() in ("late", "early"):
+    if left.has(Role.TIME) and right.says("late"):
         return {Role.TABLE_TALK: []}
-    if left.has(Role.OWN_MONEY) and right.has(Role.MONEY, Role.CREDITS):
+    if left.has(Role.OWN_MONEY) and right.has(Role.MONEY, Role.CREDITS, Role.OTHER_MONEY):
         return left.roles
     if left.has(Role.ROLLED) and right.has(Role.A):
         return {Role.ROLLED: []}

@@ -4,9 +4,8 @@ from itertools import pairwise
 
 from tracker.engine.chat.clauses import Clause, Sentence
 from tracker.engine.chat.parts import RECORDS, SUBJECTS, TIMES, Part, Role, first, having
-from tracker.engine.chat.verbs import GIFTS, Fit, Verb, has_amount
+from tracker.engine.chat.verbs import GIFTS, Fit, Verb, has_amount, past_deed
 
-SHORT_FOR_I_WILL = ("ill", "id", "imma", "ima")
 MOST_UNKNOWN_WORDS_BESIDE_A_NAME = 2
 
 
@@ -24,7 +23,7 @@ def subjects_in(lead: list[Part]) -> list[Part]:
         previous = lead[at - 1 : at] if at else []
         if not part.has(*SUBJECTS) or first(previous, Role.WITH, Role.AT, Role.TO, Role.FROM):
             continue
-        is_object = not part.has(Role.PERSON) and part.text.lower().endswith(("me", "self"))
+        is_object = part.says("myself")
         if first(previous, Role.AND, Role.PAUSE):
             found.append(part)
         elif not (found and is_object):
@@ -60,7 +59,7 @@ def takes_something_back(clause: Clause, verb: Verb | None, negation: Part) -> b
     "The pump won't start" and "I never fixed it" don't.
     """
     after = clause.after(negation)
-    if not after or (verb and verb.fit is Fit.NOUN):
+    if not after or (verb and (verb.fit is Fit.NOUN or verb.meaning == "cancel")):
         return False
     is_about_a_thing = first(clause.before(negation), Role.IT, Role.YOU, *RECORDS)
     is_reported = first(after[:2], *SUBJECTS) or any(part.is_past for part in after)
@@ -85,23 +84,24 @@ def is_question(clause: Clause, *, may_ask: bool) -> bool:
     start = next((part for part in clause.parts if not part.has(Role.FILLER, Role.AMEND)), None)
     if start is None or not start.has(Role.QUESTION):
         return False
-    if is_wh_word(start):
+    if start.says("question_words"):
         return True
     return may_ask and not (clause.follows_and or clause.follows_then)
 
 
-def is_wh_word(part: Part) -> bool:
-    """Whether a word starts a question. "Which" doesn't count: see "the hull, which takes 2 days"."""
-    return part.text.lower().startswith(("wha", "why", "whe", "who", "how"))
-
-
 def has_intent(lead: list[Part]) -> bool:
-    return any(part.has(Role.INTENT) or part.text.lower() in SHORT_FOR_I_WILL for part in lead)
+    return any(part.has(Role.INTENT) or part.says("i_will") for part in lead)
+
+
+def tells_of_the_past(clause: Clause) -> bool:
+    """Whether a clause has a verb in the past tense, and isn't like "Ada spent 3 days on it"."""
+    is_a_deed = past_deed(clause) is not None and clause.has(Role.TIME)
+    return any(part.is_past for part in clause.parts) and not is_a_deed
 
 
 def is_remark(clause: Clause, verb: Verb, *, is_expected: bool) -> bool:
     """Whether a clause only talks about something. A wish `is_expected` in a list, or after "then"."""
-    if verb.fit is Fit.EXACT:
+    if verb.fit is Fit.EXACT or verb.meaning == "again":
         return False
     lead = lead_of(clause, verb)
     if is_about_something_else(clause, verb, lead):
@@ -116,7 +116,12 @@ def is_remark(clause: Clause, verb: Verb, *, is_expected: bool) -> bool:
         return is_remark_on_a_name(clause, is_addressed)
     if verb.fit is Fit.LACKING and verb.meaning in GIFTS:
         return not clause.has(
-            Role.PERSON, Role.MONEY, Role.CREDITS, Role.PARTY_MONEY, Role.OWN_MONEY
+            Role.PERSON,
+            Role.MONEY,
+            Role.CREDITS,
+            Role.OTHER_MONEY,
+            Role.PARTY_MONEY,
+            Role.OWN_MONEY,
         )
     if is_timed:
         return False
@@ -135,12 +140,13 @@ def is_remark(clause: Clause, verb: Verb, *, is_expected: bool) -> bool:
 
 def is_about_something_else(clause: Clause, verb: Verb, lead: list[Part]) -> bool:
     """Whether a clause is about the past, about what others should do, or about a thing."""
-    asks = any(part.has(Role.QUESTION) and is_wh_word(part) for part in lead)
+    asks = any(part.says("question_words") for part in lead)
     if (asks and not subjects_in(lead)) or (
         (asks or first(lead, Role.PAST)) and not has_intent(lead)
     ):
         return True
-    if verb.fit >= Fit.LOOSE and clause.has(Role.PAST) and not clause.has(*TIMES):
+    is_unsure = verb.fit >= Fit.LOOSE and not clause.has(*TIMES)
+    if clause.has(Role.PAST) and (is_unsure or past_deed(clause)):
         return True
     if subjects_in(lead) or clause.has(Role.FIRST) or verb.meaning == "cancel":
         return False
@@ -156,9 +162,7 @@ def is_remark_on_an_activity(
 ) -> bool:
     lead = lead_of(clause, verb)
     is_everyone = first(lead, Role.WE) and not subjects_in(lead)
-    is_past = clause.has(Role.PAST) or (
-        verb.part is None and any(part.is_past for part in clause.parts)
-    )
+    is_past = clause.has(Role.PAST) or (verb.part is None and tells_of_the_past(clause))
     if clause.has(Role.TABLE_TALK, Role.YOU) or is_past or is_everyone:
         return True
     if clause.has(*TIMES) or any(aside.opener.has(Role.UNTIL) for aside in clause.asides):
@@ -174,7 +178,7 @@ def is_remark_on_an_activity(
 def is_remark_on_a_name(clause: Clause, is_addressed: bool) -> bool:
     """Whether a clause with a name and no verb is a remark, as "the reactor is leaking" is."""
     named = first(clause.parts, *RECORDS, Role.SKILL)
-    if clause.has(Role.PAST) or any(part.is_past for part in clause.parts):
+    if clause.has(Role.PAST) or tells_of_the_past(clause):
         return True
     if clause.has(Role.FIRST, Role.COURSE) or named is None:
         return False

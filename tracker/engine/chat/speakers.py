@@ -2,19 +2,26 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import dropwhile
 
 from rapidfuzz import fuzz
 
+from tracker.engine.chat.wishes import NO_HEADER, NOBODY
+from tracker.engine.chat.words import word_list
 from tracker.engine.model import Character
 from tracker.engine.values.names import fold
 
-NEVER_PLAYERS = ("GM", "DM")
-NOT_NAMES = ("the", "of", "dr", "mr", "mrs", "ms", "jr", "sr", "sir", "von", "van", "de", "old")
 BETWEEN_NAMES = re.compile(r"[()\[\]|/]| [–—-] ")
 SHORTEST_NAME_IN_A_HANDLE = 3
 NEAR_ENOUGH = 75
 """How much of a name, in per cent, a handle must hold for that character to be offered."""
+
+
+def without_titles(name: str) -> list[str]:
+    """The words of a name without a leading "The" or "Old", unless that is all there is."""
+    words = name.split()
+    return list(dropwhile(lambda word: fold(word) in word_list("titles"), words)) or words
 
 
 def short_names(crew: Sequence[Character]) -> dict[str, str]:
@@ -25,12 +32,15 @@ def short_names(crew: Sequence[Character]) -> dict[str, str]:
         word: name
         for name, own in words.items()
         for word in sorted(own)
-        if uses[word] == 1 and word not in NOT_NAMES
+        if uses[word] == 1 and word not in word_list("titles")
     }
 
 
 class Speakers:
-    def __init__(self, crew: Sequence[Character], not_players: Iterable[str]) -> None:
+    def __init__(
+        self, crew: Sequence[Character], not_players: Iterable[str], answers: Mapping[str, str]
+    ) -> None:
+        """`answers` are the GM's answers to "Who is…?" that the campaign doesn't keep."""
         self.crew = crew
         self.names = short_names(crew) | {fold(each.name): each.name for each in crew}
         self.handles: dict[str, list[str]] = {}
@@ -39,8 +49,11 @@ class Speakers:
                 self.handles.setdefault(handle, []).append(character.name)
         for handle, name in self.names.items():
             self.handles.setdefault(handle, [name])
-        for handle in (*NEVER_PLAYERS, *not_players):
+        for handle in (*word_list("gm", "markers"), *not_players):
             self.handles[fold(handle)] = []
+        self.not_headers = {name for name, who in answers.items() if who == NO_HEADER}
+        for name in answers.keys() - self.not_headers:
+            self.handles[fold(name)] = [] if answers[name] == NOBODY else [answers[name]]
 
     def characters_of(self, speaker: str) -> list[str] | None:
         """The characters that a speaker plays: none for the GM, and None for a stranger."""
@@ -62,18 +75,27 @@ class Speakers:
             for name in self.names
         )
 
-    def likeliest(self, speaker: str, said: str) -> list[str]:
-        """The crew, with the likeliest character first, by the handle and by whom it talks of."""
-        likeness = Counter[str]()
+    def likeness(self, speaker: str) -> Counter[str]:
+        """For each character whose name or handle is much like a speaker's, a score of how much."""
+        found = Counter[str]()
         for handle, names in self.handles.items():
             score = fuzz.partial_ratio(handle, fold(speaker), score_cutoff=NEAR_ENOUGH)
-            if len(handle) < SHORTEST_NAME_IN_A_HANDLE and not fold(speaker).startswith(handle):
-                continue
-            for name in names:
-                likeness[name] = max(likeness[name], round(score) * len(handle))
+            if len(handle) >= SHORTEST_NAME_IN_A_HANDLE or fold(speaker).startswith(handle):
+                found |= Counter(dict.fromkeys(names, round(score) * len(handle)))
+        return found
+
+    def likeliest(self, speaker: str, said: str) -> list[str]:
+        """The crew, with the likeliest character first, by the handle and by whom it talks of."""
+        likeness = self.likeness(speaker)
         mentions = Counter(self.names.get(word) for word in re.findall(r"\w+", fold(said)))
         ranked = sorted(
             self.crew,
             key=lambda each: (-likeness[each.name], -mentions[each.name], not each.has_a_player),
         )
         return [each.name for each in ranked]
+
+    def sole_likeness(self, speaker: str) -> str:
+        """The character whose name or handle is a whole word of a speaker's, if only one's is."""
+        words = re.findall(r"[^\W\d_]+", fold(speaker))
+        names = {name for word in words for name in self.handles.get(word, ())}
+        return names.pop() if len(names) == 1 else ""

@@ -2,10 +2,11 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import takewhile
 
 from tracker.engine.chat.clauses import Clause
 from tracker.engine.chat.drafts import Draft
-from tracker.engine.chat.parts import RECORDS, SUBJECTS, Part, Role, first
+from tracker.engine.chat.parts import RECORDS, SUBJECTS, VERBS, Part, Role, first
 from tracker.engine.chat.verbs import GIFTS, ON_AN_ITEM, TRADES, Fit, Verb, has_amount, verb_of
 from tracker.engine.chat.vocabulary import Known
 from tracker.engine.values.names import keyword
@@ -28,7 +29,9 @@ def typed_verb(clause: Clause, known: Known) -> Verb | None:
         for count, last in enumerate(clause.parts[1 : task.count("_") + 2], 1):
             typed = clause.line.text[verb.start : last.end]
             if keyword(typed) in spellings(task):
-                clause.parts[1 : count + 1] = [Part(typed, verb.start, last.end)]
+                for part in clause.parts[1 : count + 1]:
+                    part.use = "task"
+                clause.parts[1 : count + 1] = [Part(typed, verb.start, last.end, use="task")]
                 return Verb(clause.parts[1], task, Fit.EXACT)
     worker = next(each for each in known.crew if each.name == name)
     if verb.has(Role.SKILL) and not verb.is_vague and verb.value(Role.SKILL) in worker.skills:
@@ -59,13 +62,17 @@ def verb_on_topic(
         verb
         and verb.part
         and verb.meaning in TRADES
-        and not first(clause.after(verb.part), Role.UNKNOWN)
+        and not first(
+            takewhile(lambda part: not part.has(Role.FOR), clause.after(verb.part)),
+            Role.UNKNOWN,
+            *VERBS,
+        )
     ):
         pronoun, at = parts[-1], len(parts)
     else:
         return None
     roles = {role: topic.roles[role] for role in RECORDS if topic.has(role)}
-    parts.insert(at, Part(pronoun.text, pronoun.start, pronoun.end, roles | {Role.IT: []}))
+    parts.insert(at, Part(pronoun.text, pronoun.start, pronoun.end, roles=roles | {Role.IT: []}))
     found = verb_of(replace(clause, parts=parts), wounded)
     is_on_it = first(parts[at - 1 : at], Role.ON) and first(parts[:at], *SUBJECTS)
     if found is None and is_on_it and topic.has(Role.ITEM) and not clause.unknown:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from enum import IntEnum, auto
+from itertools import pairwise
 from typing import NamedTuple
 
 from tracker.engine.chat.clauses import Clause
@@ -10,6 +11,7 @@ from tracker.engine.chat.parts import (
     PREPOSITIONS,
     RECORDS,
     SUBJECTS,
+    VERBS,
     Part,
     Role,
     first,
@@ -49,15 +51,11 @@ class Verb(NamedTuple):
 def person_after(clause: Clause, verb: Part) -> Part | None:
     """The person whom a verb acts on. One who follows "with" is a companion instead."""
     for part in clause.after(verb):
-        if part.has(*SUBJECTS) or part.text.lower() in ("her", "his", "them"):
+        if part.has(*SUBJECTS) or part.says("him"):
             return part
         if part.has(Role.WITH, Role.FOR, Role.FROM, *RECORDS):
             break
     return None
-
-
-def says_check(part: Part) -> bool:
-    return part.text.lower().startswith(("check", "roll"))
 
 
 def has_amount(clause: Clause) -> bool:
@@ -72,7 +70,7 @@ class VerbInClause:
         self.after, self.person = clause.after(verb), person_after(clause, verb)
         self.is_loose = meaning not in verb.means(Role.VERB)
         self.person_comes_next = self.person is not None and self.person is self.after[0]
-        self.is_possessive = len(self.after) > 1 and self.after[1].text.lower() == "'s"
+        self.is_possessive = len(self.after) > 1 and self.after[1].plain == "'s"
 
     def has_what_it_needs(self, wounded: Collection[str]) -> bool:
         """Whether the clause has what this meaning needs, such as stock for a purchase."""
@@ -112,7 +110,8 @@ class VerbInClause:
             return True
         # "Fix Juno's drone" is a treatment only if Juno is wounded.
         may_be_a_repair = self.is_possessive and "repair" in self.verb.means(Role.VERB)
-        return not (self.is_loose or may_be_a_repair)
+        names_a_wound = any(part.says("wounds") for part in self.after)
+        return names_a_wound or not (self.is_loose or may_be_a_repair)
 
     def has_something_to_give(self) -> bool:
         receiver = first(self.after, *SUBJECTS, Role.PARTY_MONEY, Role.GROUP, Role.GROUP_NAME)
@@ -140,26 +139,35 @@ def leads_to_another_verb(after: list[Part]) -> bool:
     words = [part for part in after if not part.has(*DETERMINERS)][:2]
     if len(words) < 2:
         return False
-    is_check = words[0].has(Role.SKILL) and says_check(words[1])
+    is_check = words[0].has(Role.SKILL) and words[1].says("check")
     return is_check or (words[0].has(Role.VERB) and words[1].has(*PREPOSITIONS))
 
 
 def is_wanted_done(clause: Clause, verb: Part) -> bool:
     """Whether a verb in its past form is a wish, as in "get the hull fixed"."""
     before = clause.before(verb)
-    return first(before, Role.LOOSE_VERB, Role.INTENT) is not None and not first(before, Role.PAST)
+    describes_a_thing = first(clause.after(verb)[:1], Role.UNKNOWN, *RECORDS)
+    is_wanted = first(before, Role.LOOSE_VERB, Role.INTENT) is not None
+    return is_wanted and not (first(before, Role.PAST) or describes_a_thing)
+
+
+def past_deed(clause: Clause) -> Part | None:
+    """The verb in "I bought 3 flares", which is read as if it were still to be done."""
+    parts = [part for part in clause.parts if not part.has(Role.FILLER)]
+    deeds = (part for who, part in pairwise(parts) if who.has(*SUBJECTS) and part.is_past)
+    return next((part for part in deeds if part.has(*VERBS)), None)
 
 
 def verbs_in(clause: Clause, part: Part, wounded: Collection[str]) -> list[Verb]:
     """Each thing that one part could ask for."""
     found = []
     before = clause.before(part)[-2:]
-    if part.is_past and not is_wanted_done(clause, part):
+    if part.is_past and not (is_wanted_done(clause, part) or part is past_deed(clause)):
         return []
     if len(before) == 2 and before[0].has(Role.WITH) and before[1].has(*SUBJECTS):
         # In "with Bo helping" the verb is Bo's.
         return []
-    if before and before[-1].has(Role.SKILL) and says_check(part):
+    if before and before[-1].has(Role.SKILL) and part.says("check"):
         return [Verb(part, "attempt", Fit.SURE)]
     for meaning in part.means(Role.VERB):
         if meaning == "cancel" and first(clause.before(part), Role.TIME, Role.VERB):

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from tracker.engine.chat import numbers
 from tracker.engine.chat.parts import VERBS, Role
-from tracker.engine.chat.speakers import short_names
+from tracker.engine.chat.speakers import short_names, without_titles
 from tracker.engine.chat.words import (
     Phrases,
-    Word,
+    Token,
     singular,
     spelling,
     stem,
@@ -97,7 +97,7 @@ class Vocabulary:
             self.add_name(Role.ITEM, item.name, item.name)
             self.add_short_forms(Role.ITEM, item.name)
             if item.group:
-                self.names[Role.GROUP_NAME].add(item.group.removeprefix("The "), item.group)
+                self.names[Role.GROUP_NAME].add(" ".join(without_titles(item.group)), item.group)
         for stock in known.stock:
             self.add_name(Role.STOCK, stock.name, stock.name)
         usual_skills = (name for name, rule in campaign.rules.skills.items() if not rule.is_plain)
@@ -155,7 +155,12 @@ class Vocabulary:
         for words, names in list(people.whole.items()):
             people.add(f"{' '.join(words)}s", names[0])
 
-    def corrected(self, word: Word) -> Word:
+    def is_verb_or_name(self, word: str) -> bool:
+        """Whether a word is so plainly about a wish that a line which has it is no header."""
+        tables = self.verbs[Role.VERB], self.names[Role.ITEM], self.pieces[Role.ITEM]
+        return any(table.find([Token(word)], 0) for table in tables)
+
+    def corrected(self, word: Token) -> Token:
         """The known word that a misspelt one stands for."""
         if stem(word.text) in self.stems:
             return word

@@ -3,11 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
+
+from tracker.engine.rules.chat_words import usual_words
 
 WORD = re.compile(
     r"""
@@ -17,7 +19,8 @@ WORD = re.compile(
     | \d{1,3}(?:,\d{3})+(?!\d) | \d+(?:\.\d+)? | \d/\d
     | [^\W\d_]+(?:(?<=n)'t\b)?
     | (?<=\w)'(?:s|ll|d|m|re|ve)\b
-    | [-=]> | (?<![^\W\d_])- | -(?![^\W\d_])               # A hyphen inside a word is left out
+    | ^\*(?!\s)                                           # A correction, as in "*2 days"
+    | \|\| | [-=]> | (?<![^\W\d_])- | -(?![^\W\d_])               # A hyphen inside a word is left out
     | [^\w\s'"“”*`|-]
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -28,7 +31,7 @@ SHORTEST_STEM = 3
 SHORTEST_WORD_WITH_SWAPPED_LETTERS = 4
 
 
-class Word(NamedTuple):
+class Token(NamedTuple):
     text: str
     """The word in lower case, with no accents."""
     start: int = 0
@@ -43,15 +46,21 @@ def plain(text: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
-def words_of(text: str) -> list[Word]:
-    return [Word(plain(found[0]), found.start(), found.end()) for found in WORD.finditer(text)]
+def words_of(text: str) -> list[Token]:
+    return [Token(plain(found[0]), found.start(), found.end()) for found in WORD.finditer(text)]
 
 
 def spelling(phrase: str) -> list[str]:
     """The words of a name or a listed phrase. An ending such as 'll is a word too."""
-    if re.fullmatch(r"'\w\w?", phrase):
-        return [phrase]
+    if ending := re.match(r"'\w\w?\b", phrase):
+        return [ending[0], *(word.text for word in words_of(phrase[ending.end() :]))]
     return [word.text for word in words_of(phrase)] or [phrase]
+
+
+@cache
+def word_list(name: str, section: str = "tags") -> frozenset[str]:
+    """A list in the reader's data, with each phrase spelt as `Part.plain` is."""
+    return frozenset(" ".join(spelling(phrase)) for phrase in usual_words()[section][name])
 
 
 def singular(word: str) -> str:
@@ -66,7 +75,7 @@ def singular(word: str) -> str:
 @lru_cache(maxsize=8192)
 def stem(word: str) -> str:
     """The form that a verb shares with its other forms: `mod` for mods and modding."""
-    if word in ("goes", "does"):
+    if word.endswith("oes"):
         return word.removesuffix("es")
     for ending in ("ings", "ing", "ed"):
         if word.endswith(ending) and len(word) - len(ending) >= SHORTEST_STEM:
@@ -121,10 +130,10 @@ class Phrases:
         self.words.update(words)
         return tuple(map(self.form, words))
 
-    def forms(self, words: Iterable[Word]) -> tuple[str, ...]:
+    def forms(self, words: Iterable[Token]) -> tuple[str, ...]:
         return tuple(self.form(word.text) for word in words)
 
-    def find(self, words: Sequence[Word], at: int) -> Match | None:
+    def find(self, words: Sequence[Token], at: int) -> Match | None:
         """The longest phrase that starts at a word."""
         found = []
         for length in sorted(self.lengths.get(self.form(words[at].text), ()), reverse=True):
@@ -136,10 +145,10 @@ class Phrases:
                     found.append(Match(meanings, length, place))
         return max(found, key=lambda each: each.size, default=None)
 
-    def place_of(self, tail: tuple[str, ...], words: Sequence[Word], gap: int) -> range | None:
+    def place_of(self, tail: tuple[str, ...], words: Sequence[Token], gap: int) -> range | None:
         for start in range(gap + 1, min(len(words), gap + MOST_WORDS_IN_A_GAP + 1)):
             last = words[start - 1].text
-            if last in ("and", "then") or not last[-1].isalnum():
+            if last in word_list("ends_a_gap") or not last[-1].isalnum():
                 return None
             if self.forms(words[start : start + len(tail)]) == tail:
                 return range(start, start + len(tail))

@@ -2,7 +2,7 @@
 
 from tracker.engine.chat.clauses import Clause
 from tracker.engine.chat.drafts import Draft
-from tracker.engine.chat.parts import BREAKS, RECORDS, TIMES, Part, Role, first, having
+from tracker.engine.chat.parts import BREAKS, RECORDS, TIMES, Part, Role, having
 from tracker.engine.chat.verbs import Verb
 from tracker.engine.english import quote
 
@@ -41,11 +41,18 @@ class Workers:
             return self.last
         return []
 
-    def ask_about_a_pronoun(self, draft: Draft) -> None:
-        """Ask who is meant, where "he" or "she" was taken for someone in an earlier message."""
-        pronoun = first(draft.subjects, Role.THEY)
-        if pronoun and draft.who == self.named_before != self.own and not self.has_named_someone:
-            draft.ask(f"Who is {quote(pronoun.text)}?", "who", [draft.who, self.own])
+    def ask_about_the_worker(self, draft: Draft) -> None:
+        """Ask who is meant by a short name, or by a "he" that was taken from an earlier message."""
+        is_from_before = draft.who == self.named_before != self.own and not self.has_named_someone
+        for part in draft.subjects:
+            is_their_own = draft.name_in(part) == self.own
+            if (part.is_shortened and not is_their_own) or (part.has(Role.THEY) and is_from_before):
+                names = dict.fromkeys(filter(None, (draft.who, self.own)))
+                draft.ask_for(
+                    "who", f"Who is {quote(part.text)}?", names, is_guessed=is_from_before
+                )
+            if part.is_typo or part.is_shortened:
+                draft.assumed.append("who")
 
     def read_label(self, clause: Clause, verb: Verb | None, current: Draft | None) -> bool:
         """Take a name that stands alone as the worker of what is beside it or below it.
@@ -62,10 +69,13 @@ class Workers:
         if current and (current.subjects or clause.follows_and or clause.follows_then):
             return False
         people = self.meant_by(named)
+        for part in named:
+            part.use = "who"
         if current:
             current.people, current.subjects = people, named
             if "," in clause.line.text[named[0].start - 2 : named[0].start]:
-                current.ask(f"Is it {people[0]} who does it?", "who", [people[0], self.own])
+                text = f"Is it {people[0]} who does it?"
+                current.ask_for("who", text, [people[0], self.own], is_guessed=False)
         elif clause.ends_its_line:
             self.usual = people
         else:

@@ -15,7 +15,7 @@ from tracker.engine.model import (
 from tracker.engine.values import fields
 from tracker.engine.values.names import keyword
 
-FORMAT = 3
+FORMAT = 4
 NAMED: dict[str, type[Named]] = {"characters": Character, "items": Item, "stock": Stock}
 TIMED: dict[str, type[Timed]] = {"schedule": ScheduleEntry, "reminders": Reminder}
 RECORDS = (*NAMED, "jobs")

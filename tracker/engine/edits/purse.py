@@ -101,7 +101,14 @@ def log_opening_balance(game: GameState, character: Character) -> None:
 
 
 def pass_credits(
-    game: GameState, amount: int, giver: int, receiver: int, why: Why, text: str = ""
+    game: GameState,
+    amount: int,
+    giver: int,
+    receiver: int,
+    why: Why,
+    text: str = "",
+    *,
+    secret: bool = False,
 ) -> None:
     """Move credits between two purses. Each purse's ledger gets a line."""
     for change, purse, other in ((-amount, giver, receiver), (amount, receiver, giver)):
@@ -113,17 +120,39 @@ def pass_credits(
             other_purse=other,
             reason=Reason(why),
             text=text,
+            secret=secret,
             by_gm=True,
         )
 
 
-def add_debt(campaign: Campaign, who: int, to: int, credits: int) -> None:
-    """Add to what purse `who` owes purse `to`. Debts both ways between two purses cancel out."""
-    owed = campaign.owed(who, to) + credits
-    debts = [each for each in campaign.debts if {each.who, each.to} != {who, to}]
+def add_debt(campaign: Campaign, who: int, to: int, credits: int, *, secret: bool) -> None:
+    """Add to what purse `who` owes purse `to`. Debts both ways cancel out, if they are as secret."""
+    owed = credits
+    debts = []
+    for debt in campaign.debts:
+        if {debt.who, debt.to} == {who, to} and debt.secret == secret:
+            owed += debt.credits if debt.who == who else -debt.credits
+        else:
+            debts.append(debt)
     if owed:
-        debts.append(Debt(who, to, owed) if owed > 0 else Debt(to, who, -owed))
-    campaign.debts = tuple(sorted(debts, key=lambda each: (each.who, each.to)))
+        debts.append(Debt(who, to, owed, secret) if owed > 0 else Debt(to, who, -owed, secret))
+    campaign.debts = tuple(sorted(debts, key=lambda each: (each.who, each.to, each.secret)))
+
+
+def pay_back(
+    game: GameState, credits: int, debtor: int, creditor: int, text: str, *, secret: bool
+) -> None:
+    """Pay off debts, starting with the one that is as secret as the payment.
+
+    Whatever goes to a secret debt is paid in secret, since a repayment would tell of the loan.
+    """
+    debts = game.campaign.debts_of(debtor, creditor)
+    for debt in sorted(debts, key=lambda each: each.secret != secret):
+        if paid := min(credits, debt.credits):
+            credits -= paid
+            add_debt(game.campaign, debtor, creditor, -paid, secret=debt.secret)
+            is_hidden = secret or debt.secret
+            pass_credits(game, paid, debtor, creditor, Why.REPAYMENT, text, secret=is_hidden)
 
 
 @edit
@@ -150,6 +179,7 @@ def give(
     *,
     loan: bool,
     repay: bool,
+    secret: bool = False,
 ) -> None:
     campaign = game.campaign
     lookup = Lookup(game)
@@ -161,18 +191,20 @@ def give(
         )
     if loan and repay:
         raise Refusal("it is either a loan or a repayment. Choose one.", "loan")
-    owed = max(0, campaign.owed(source, target))
+    owed = campaign.owed(source, target)
     if repay and credits > owed:
         debtor, creditor = campaign.owner_text(source), campaign.owner_text(target)
         owes = f"only {owed:,} cr" if owed else "nothing"
         raise Refusal(f"{debtor} owes {creditor} {owes}. Give any more as a gift.", "amount")
     refuse_past_limits(campaign, source, -credits)
     refuse_past_limits(campaign, target, credits)
-    why = Why.GIFT
-    if loan or repay:
-        why = Why.LOAN if loan else Why.REPAYMENT
-        add_debt(campaign, target, source, credits)
-    pass_credits(game, credits, source, target, why, read_reason(game, reason))
+    text = read_reason(game, reason)
+    if repay:
+        pay_back(game, credits, source, target, text, secret=secret)
+        return
+    if loan:
+        add_debt(campaign, target, source, credits, secret=secret)
+    pass_credits(game, credits, source, target, Why.LOAN if loan else Why.GIFT, text, secret=secret)
 
 
 @edit
@@ -203,6 +235,6 @@ def close_purse(game: GameState, character: Character) -> None:
         pass_credits(game, -character.credits, PARTY, character.id, Why.LEFT_BEHIND)
     for debt in campaign.debts:
         if character.id in (debt.who, debt.to):
-            add_debt(campaign, debt.who, debt.to, -debt.credits)
+            add_debt(campaign, debt.who, debt.to, -debt.credits, secret=debt.secret)
             facts = campaign.owner_text(debt.who), campaign.owner_text(debt.to), debt.credits
             game.log(EventKind.DEBT_DROPPED, character, reason=because(Why.OWED, *facts))

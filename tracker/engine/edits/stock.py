@@ -98,7 +98,14 @@ def read_trade(game: GameState, which: Ref, count: Number, price: Number) -> tup
 
 
 def buy(
-    game: GameState, which: Ref, count: Number, price: Number, delivery: str, purse: Ref
+    game: GameState,
+    which: Ref,
+    count: Number,
+    price: Number,
+    delivery: str,
+    purse: Ref,
+    *,
+    secret: bool = False,
 ) -> None:
     campaign = game.campaign
     stock, number, total = read_trade(game, which, count, price)
@@ -108,7 +115,7 @@ def buy(
         cause = f"{number:,} {stock.name} cost {total:,} cr, and {campaign.purse_text(payer)} has {held:,}."
         raise Refusal(cause, "count")
     bought = Goods(-total, {stock.id: number}, payer)
-    secret = campaign.is_secret(None, stock.id, payer)
+    secret = secret or campaign.is_secret(None, stock.id, payer)
     if delivery.strip():
         at = read_value(game, "in", MOMENT_AHEAD, delivery)
         schedule.put_new(game, ScheduleEntry("Delivery", at, stock=bought.stock, secret=secret))
@@ -117,7 +124,7 @@ def buy(
         moved = game.move(bought)
     if not secret:
         stock.note_delivery(0)
-    game.log(EventKind.BOUGHT, stock, game.transfer(moved, bought), by_gm=True)
+    game.log(EventKind.BOUGHT, stock, game.transfer(moved, bought), secret=secret, by_gm=True)
 
 
 @edit
@@ -161,11 +168,13 @@ def sell_stock(
     sell(game, which, count, price, purse)
 
 
-def sell(game: GameState, which: Ref, count: Number, price: Number, purse: Ref) -> None:
+def sell(
+    game: GameState, which: Ref, count: Number, price: Number, purse: Ref, *, secret: bool = False
+) -> None:
     stock, number, total = read_trade(game, which, count, price)
     if number > stock.count:
         raise Refusal(
             f"{number:,} is more than the {stock.count:,} {stock.name} in stock.", "count"
         )
     moved = game.move(Goods(total, {stock.id: -number}, Lookup(game).purse(purse, "purse")))
-    game.log(EventKind.SOLD, stock, game.transfer(moved), by_gm=True)
+    game.log(EventKind.SOLD, stock, game.transfer(moved), secret=secret, by_gm=True)

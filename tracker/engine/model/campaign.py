@@ -170,10 +170,12 @@ class Campaign:
     def purse_text(self, purse: int) -> str:
         return f"{self.name_of(purse)}'s purse" if purse else "the purse"
 
+    def debts_of(self, who: int, to: int) -> list[Debt]:
+        """What purse `who` owes purse `to`: in public, in secret, or both."""
+        return [each for each in self.debts if (each.who, each.to) == (who, to)]
+
     def owed(self, who: int, to: int) -> int:
-        """The credits that purse `who` owes purse `to`; negative if the debt runs the other way."""
-        debts = {(each.who, each.to): each.credits for each in self.debts}
-        return debts.get((who, to), 0) - debts.get((to, who), 0)
+        return sum(each.credits for each in self.debts_of(who, to))
 
     def dice_of(self, who: int) -> str:
         return self.characters[who].dice or self.dice

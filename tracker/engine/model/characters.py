@@ -162,8 +162,9 @@ class Character:
 
 @dataclass(frozen=True)
 class Debt:
-    """What one purse owes another. Two purses have at most one debt between them."""
+    """What one purse owes another. Two purses have at most one public debt and one secret one."""
 
     who: int = declare(PURSE, help="Who owes it.")
     to: int = declare(PURSE, help="Whom it is owed to.")
     credits: int = declare(Integer(1, credits=True), help="How much is owed.")
+    secret: bool = declare(FLAG, False, SECRET_HELP)

@@ -9,6 +9,7 @@ from tracker.engine.model.jobs import Roll
 from tracker.engine.rules.schema import Result
 from tracker.engine.values.clock import MOMENT, Context
 from tracker.engine.values.fields import (
+    COUNT,
     FLAG,
     ID,
     NAME,
@@ -65,6 +66,7 @@ class EventKind(StrEnum):
     RUSHED = auto()
     ACCEPTED = auto()
     DECLINED = auto()
+    WISHED = auto()
     AWARDED = auto()
     TYPED = auto()
     REROLLED = auto()
@@ -133,6 +135,31 @@ class Request:
         return f"{self.name} (account {self.account})" if self.name else self.account
 
 
+@dataclass(frozen=True)
+class Stamp:
+    """What a message's header says of when it was sent."""
+
+    minute: int | None = declare(COUNT, None)
+    """The time of day, in minutes."""
+    date: tuple[int, ...] = declare(ListOf(COUNT), ())
+    """The numbers of the date. They are sorted, since chat programs write them in any order."""
+    is_age: bool = declare(FLAG, False)
+    """Whether the header says how long ago it was, as in "5 minutes ago"."""
+
+
+@dataclass(frozen=True)
+class Said:
+    """Where in a chat some words stood, so that they are known when they are pasted again."""
+
+    line: str = declare(NAME)
+    """A digest of the speaker and of the whole line."""
+    start: int = declare(COUNT)
+    end: int = declare(COUNT)
+    stamp: Stamp = declare(Nested(Stamp), Stamp())
+    nth: int = declare(COUNT, 0)
+    """Which wish this is, where the same words gave several."""
+
+
 @dataclass
 class Event(Transfer):
     at: int = declare(MOMENT)
@@ -182,6 +209,8 @@ class Event(Transfer):
     faults: FaultChange | None = declare(Nested(FaultChange), None)
     left_alone: tuple[Reason, ...] = declare(ListOf(Nested(Reason)), ())
     request: Request | None = declare(Nested(Request), None)
+    said: tuple[Said, ...] = declare(ListOf(Nested(Said)), ())
+    """For a wish that was accepted from chat, its place in each line that it came from."""
     roll: Roll | None = declare(Nested(Roll), None)
 
     number: int = 0

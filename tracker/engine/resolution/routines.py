@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from tracker.engine.game import GameState
-from tracker.engine.model import Campaign, Job
+from tracker.engine.model import Campaign, Job, JobState
 from tracker.engine.model.events import EventKind
 from tracker.engine.resolution import results, rewards, work
 from tracker.engine.resolution.shifts import hours_of
@@ -17,6 +17,15 @@ from tracker.engine.values.reasons import Why, because
 
 def is_paid_by_time(campaign: Campaign, job: Job) -> bool:
     return job.order.routine or task_of(campaign, job).pays_wages
+
+
+def endless_routine_ahead(campaign: Campaign, job: Job) -> Job | None:
+    """The routine that would keep a new routine from ever running, if there is one."""
+    if not job.order.routine:
+        return None
+    ahead = (each for each in campaign.routines_of(job.order.who) if each.place < job.place)
+    endless = (each for each in ahead if each.order.until is None)
+    return next((each for each in endless if each.state is not JobState.PAUSED), None)
 
 
 def pay_for_time_worked(game: GameState, job: Job) -> None:

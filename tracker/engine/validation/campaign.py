@@ -43,8 +43,8 @@ def validate_records(campaign: Campaign, problems: Problems) -> None:
         if not campaign.characters.keys() >= set(entry.people):
             problems.add("that character has been removed. Name another.", place_of(entry), "purse")
     purses = {PARTY, *campaign.characters}
-    pairs = {frozenset((debt.who, debt.to)) for debt in campaign.debts}
-    if len(pairs) < len(campaign.debts) or not all(len(pair & purses) == 2 for pair in pairs):
+    pairs = {(frozenset((debt.who, debt.to)), debt.secret) for debt in campaign.debts}
+    if len(pairs) < len(campaign.debts) or not all(len(pair & purses) == 2 for pair, _ in pairs):
         cause = (
             "each must be between two purses of the campaign, and given once. Take the others out."
         )

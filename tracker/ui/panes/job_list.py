@@ -20,7 +20,7 @@ from tracker.lazy import LazyModule
 from tracker.text import events as wording
 from tracker.text import jobs as job_text
 from tracker.text import odds as odds_text
-from tracker.ui import forms
+from tracker.ui import forms, screens
 from tracker.ui.panes import job_detail
 from tracker.ui.panes.pane import FILTER, Listing, Pane
 from tracker.ui.widgets import styles
@@ -303,10 +303,10 @@ class JobList(Listing[Job]):
         forms.jobs.new_job(self.host)
 
     def action_lines(self) -> None:
-        forms.review.enter_lines(self.host)
+        screens.review.enter_lines(self.host)
 
     def action_requests(self) -> None:
-        forms.review.review_requests(self.host)
+        screens.review.review_requests(self.host)
 
     def action_edit(self) -> None:
         forms.jobs.edit_job(self.host, self.chosen)

@@ -9,7 +9,7 @@ from tracker.actions import history
 from tracker.engine.values.reasons import Why
 from tracker.lazy import LazyModule
 from tracker.text.attention import Notice, NoticeKind
-from tracker.ui import forms
+from tracker.ui import forms, screens
 from tracker.ui.panes.pane import Listing
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.keys import KeyHint, key, key_for
@@ -99,7 +99,7 @@ class NoticeList(Listing[Notice]):
             case NoticeKind.DECISION:
                 forms.clock.decide(app)
             case NoticeKind.REQUEST | NoticeKind.INBOX:
-                forms.review.review_requests(app)
+                screens.review.review_requests(app)
             case NoticeKind.PURSE:
                 forms.purse.enter_sum(app)
             case NoticeKind.DEBT:

@@ -47,7 +47,7 @@ class PurseList(Listing[PurseOrDebt]):
         return row.credits if isinstance(row, Debt) else self.campaign.holder_of(row).credits
 
     def identity(self, row: PurseOrDebt) -> Hashable:
-        return (row.who, row.to) if isinstance(row, Debt) else row
+        return (row.who, row.to, row.secret) if isinstance(row, Debt) else row
 
     def cells(self, row: PurseOrDebt) -> Sequence[Cell]:
         campaign = self.campaign
@@ -60,7 +60,8 @@ class PurseList(Listing[PurseOrDebt]):
     def name_of(self, row: PurseOrDebt) -> str:
         name_of = self.campaign.name_of
         if isinstance(row, Debt):
-            return f"{name_of(row.who) or 'Party'} owes {name_of(row.to) or 'party'}"
+            owes = "secretly owes" if row.secret else "owes"
+            return f"{name_of(row.who) or 'Party'} {owes} {name_of(row.to) or 'party'}"
         return purse_title(self.campaign, row)
 
     def facts(self, row: PurseOrDebt, room: int | None) -> list[Line]:

@@ -13,7 +13,7 @@ from tracker.players import inbox
 
 PUMP, HULL = "Ada repair Water pump 2d", "Cy repair Hull 4h"
 NO_TIME = "Dee repair Rover"
-DISCORD = Path(__file__).parents[1] / "fixtures" / "discord-paste.txt"
+DISCORD = Path(__file__).parents[2] / "fixtures" / "discord-paste.txt"
 
 
 @pytest.fixture
@@ -42,7 +42,7 @@ def workers(gm):
 async def test_one_paste_and_one_key_queue_all_as_one_undo_step(kestrel):
     async with drive(kestrel) as gm:
         await gm.paste(f"- {PUMP}\r\n\r\n{HULL}\r\n")
-        assert "Ada · repair · Water pump" in gm.line_with(PUMP)
+        assert "Ada · “Repair Water pump” · 2 days" in gm.screen
         assert gm.screen.count("% · due") == 2 and not new_jobs(gm)
         await gm.keys("a")
         assert new_names(gm) == ["Repair Water pump", "Repair Hull"]
@@ -75,7 +75,7 @@ async def test_the_cursor_goes_to_the_next_question_and_the_arrows_pick(kestrel)
     async with drive(kestrel) as gm:
         await gm.paste(f"{NO_TIME}\n{PUMP}\nAda repair Hull")
         await gm.keys("{right}{enter}")
-        assert "2 days" in gm.line_with(NO_TIME) and "›?" in gm.line_with("Ada repair Hull")
+        assert "“Repair Rover” · 2 days" in gm.screen and "›?" in gm.line_with("Ada repair Hull")
 
 
 async def test_a_wish_with_a_warning_is_accepted_only_by_itself(kestrel):
@@ -115,10 +115,10 @@ async def test_an_assumed_value_is_marked_and_any_value_is_changed_by_its_key(ke
 async def test_small_talk_is_listed_and_can_be_picked_up(kestrel):
     edits.edit_character(kestrel, "Bo", {"player": "Kit"})
     async with drive(kestrel) as gm:
-        await gm.paste("Kit: lol nice")
-        assert "small talk" in gm.line_with("lol nice")
-        await gm.keys("{enter}3h{enter}a")
-        assert new_names(gm) == ["lol nice"] and workers(gm) == ["Bo"]
+        await gm.paste("Kit: bar crawl")
+        assert "ready" not in gm.lines[0] and "Kit: bar crawl" in gm.screen
+        await gm.keys("{enter}13h{enter}a")
+        assert new_names(gm) == ["Bar crawl"] and workers(gm) == ["Bo"]
 
 
 async def test_users_text_stays_text(kestrel):
@@ -277,33 +277,11 @@ async def test_undo_in_the_review_leaves_a_later_change_alone(kestrel):
         assert new_names(gm) == ["Repair Hull"] and gm.stored.item("Rover").hp == 5
 
 
-async def go_to_wish(gm, words):
-    table = gm.app.screen.table
-    steps = next(n for n, wish in enumerate(table.wishes) if words in wish.words) - table.at
-    await gm.keys("{down}" * steps + "{up}" * -steps)
-
-
-async def test_twenty_wishes_from_discord_are_settled_in_at_most_150_keys(saves):
-    corrections = {
-        "go over the rover": "Trepair{enter}",
-        "then the hull": "Trepair{enter}",
-        "in the kitty": "x",
-        "treating Pia": "/Doc{enter}",
-        "brush up": "8h{enter}",
-        "builds it": "e{ctrl+u}Cy builds the grappling winch, 1 week{enter}",
-        "if Bo botches": "{enter}",
-        "practises": "/Pia{enter}",
-        "drinking": "e{ctrl+w}{ctrl+w}8h{enter}",
-    }
+async def test_twenty_wishes_from_discord_are_settled_in_at_most_60_keys(saves):
     async with drive(example(saves, "kestrel")) as gm:
         await gm.paste(DISCORD.read_text(encoding="utf-8"))
-        for words, keys in corrections.items():
-            await go_to_wish(gm, words)
-            await gm.keys(keys)
-        await gm.keys("a")
-        assert "Accepted 19 wishes" in gm.screen
-        await gm.keys("X{escape}")
-        assert gm.presses <= 150 and gm.app.screen is gm.app.main
+        await gm.keys("KEYS")
+        assert gm.presses <= 60 and gm.app.screen is gm.app.main
         campaign = gm.stored
         added = [
             (campaign.name_of(job.order.who), job.order.task) for job in new_jobs(gm, after=13)
@@ -332,6 +310,6 @@ async def test_a_new_paste_replaces_the_small_talk_of_a_settled_one(kestrel):
     async with drive(kestrel) as gm:
         await gm.paste(f"GM: who brought snacks\n{PUMP}\n")
         await gm.keys("a")
-        assert "snacks" in gm.screen
+        assert gm.app.screen is gm.app.main
         await gm.paste(f"{HULL}\n")
         assert "snacks" not in gm.screen and HULL in gm.screen

@@ -1,6 +1,7 @@
 """The one-line boxes at the foot of the review: for a value, and for a wish's words."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import ClassVar
 
 from rich.text import Text
@@ -18,8 +19,9 @@ from tracker.ui import pastes
 from tracker.ui.dialogs.dialog import Dialog
 from tracker.ui.dialogs.fields import FormField
 from tracker.ui.dialogs.form import PREVIEW_DELAY_SECONDS
-from tracker.ui.forms.review import rows
-from tracker.ui.forms.review.values import MOST_CHOICES, OPEN_ENDED, takes_a_number
+from tracker.ui.review import drawing
+from tracker.ui.review.state import MOST_ANSWERS, rows_of
+from tracker.ui.review.value_keys import NUMBER_KEYS, OPEN_ENDED
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.editor import Editor
 from tracker.ui.widgets.keys import KeyHint, key
@@ -63,7 +65,7 @@ class Prompt(Dialog):
         raise NotImplementedError
 
     def set_notes(self, lines: Sequence[Text]) -> None:
-        self.notes.set(rows.wrap(lines, self.room.width, MOST_NOTE_ROWS))
+        self.notes.set(drawing.wrap(lines, self.room.width, MOST_NOTE_ROWS))
 
 
 class ValueEditor(Editor):
@@ -76,46 +78,76 @@ class ValueEditor(Editor):
 
 
 class ValuePrompt(Prompt):
-    """A prompt for the answer to a wish's question, which is typed or picked by its number."""
+    """A prompt for one value, which is typed or picked by its number."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        key(str(index + 1), f"pick({index})") for index in range(MOST_CHOICES)
+        key(str(index + 1), f"pick({index})") for index in range(MOST_ANSWERS)
     ]
 
     def __init__(
-        self, question: Question, about: Text, then: Callable[[str], object], text: str = ""
+        self,
+        question: Question,
+        about: Text,
+        then: Callable[[str], object],
+        problem_with: Callable[[str], str] = lambda _: "",
+        text: str = "",
     ) -> None:
+        """`problem_with` says why a value would be refused. Such a value can't be entered."""
         super().__init__(question.text, ValueEditor(spoken(question.key)), text)
-        self.question, self.about, self.then = question, about, then
-        is_closed = question.key not in OPEN_ENDED and not takes_a_number(question)
-        self.field = FormField(question.key).offer(question.choices, closed=is_closed)
-        complete = [COMPLETE] if question.choices else []
+        self.about, self.then, self.problem_with = about, then, problem_with
+        self.choices = [
+            each.values[question.key] for each in question.answers if each.values.get(question.key)
+        ]
+        self.is_numbered = question.key not in (*NUMBER_KEYS, "uses")
+        is_closed = self.is_numbered and question.key not in OPEN_ENDED
+        self.field = FormField(question.key).offer(self.choices, closed=is_closed)
+        complete = [COMPLETE] if self.choices else []
         self.key_bar.hints = [KeyHint("enter", "OK", "enter"), *complete, CLOSE]
 
+    @property
+    def value(self) -> str:
+        return self.field.completed(self.editor.value)
+
     def show_notes(self) -> None:
-        typed = self.editor.value
-        if typed:
-            choices = Text(one_line(" · ".join(self.field.matches(typed))), styles.ACCENT)
-        else:
-            choices = rows.choices_line(self.question, None)
-        self.set_notes([choices, *rows.wrap([self.about], self.room.width, 2)])
+        self.show_problem("")
+        if self.editor.value:
+            check = partial(self.problem_with, self.value)
+            self.host.background("value", check, self.show_problem, PREVIEW_DELAY_SECONDS)
+
+    def show_problem(self, problem: str) -> None:
+        if self.is_attached:
+            first = Text(one_line(f"! {problem}"), styles.BAD) if problem else self.choices_line()
+            self.set_notes([first, *drawing.wrap([self.about], self.room.width, 2)])
+
+    def choices_line(self) -> Text:
+        if self.editor.value or not self.is_numbered:
+            matches = self.field.matches(self.editor.value)
+            return Text(one_line(" · ".join(matches)), styles.ACCENT)
+        numbered = enumerate(self.choices[:MOST_ANSWERS], 1)
+        texts = [Text.assemble((f"{n} ", styles.KEY), one_line(each)) for n, each in numbered]
+        return drawing.unbroken(texts, "  ")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action != "pick":
             return True
-        is_listed = parameters[0] in range(len(self.question.choices))
-        return is_listed and not self.editor.value and not takes_a_number(self.question)
+        is_listed = parameters[0] in range(len(self.choices))
+        return is_listed and not self.editor.value and self.is_numbered
 
     def action_pick(self, index: int) -> None:
-        self.action_close()
-        self.then(self.question.choices[index])
+        self.submit_value(self.choices[index])
 
     def action_complete(self) -> None:
         self.put(next(iter(self.field.matches(self.editor.value)), self.editor.value))
 
     def action_submit(self) -> None:
-        self.action_close()
-        self.then(self.field.completed(self.editor.value))
+        self.submit_value(self.value)
+
+    def submit_value(self, value: str) -> None:
+        if problem := self.problem_with(value):
+            self.show_problem(problem)
+        else:
+            self.action_close()
+            self.then(value)
 
 
 class WordsPrompt(Prompt):
@@ -167,17 +199,18 @@ class WordsPrompt(Prompt):
         if not text.strip():
             return []
         try:
-            preview = actions.preview(self.opened, self.read(text))
+            wishes = self.read(text)
+            preview = actions.preview(self.opened, wishes)
         except Refusal as refusal:
             return [Text(one_line(wording.sentence(str(refusal))), styles.BAD)]
-        found = zip(rows.readings_of(preview), rows.prospects_of(preview), strict=True)
-        return [line for each in found for line in rows.reading_lines(*each)]
+        found = zip(rows_of(wishes, preview), preview.prospects(), strict=True)
+        return [line for row, prospects in found for line in drawing.typed_lines(row, prospects)]
 
     def show_reading(self, reading: list[Text]) -> None:
         self.reading = reading
         if self.is_attached:
             names = Text(one_line(" · ".join(self.completions()[1])), styles.ACCENT)
-            self.set_notes([*rows.wrap([names], self.room.width, 1), *reading])
+            self.set_notes([*drawing.wrap([names], self.room.width, 1), *reading])
 
     def action_submit(self) -> None:
         Dialog.action_close(self)

@@ -1,0 +1,1 @@
+"""Carrying out wishes, from chat, typed lines or players' requests."""
