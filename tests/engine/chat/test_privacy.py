@@ -86,7 +86,7 @@ def test_a_secret_loan_and_its_repayment_change_balances_with_no_cause():
     do(played, "give_credits", 100, "Cy", "Bo", repay=True)
     assert [(debt.credits, debt.secret) for debt in played.campaign.debts] == [(130, True)]
     assert {abs(line.credits) for line in view(played).log} == {30}
-    assert_reads("Cy repays Bo", {"credits": 130, "secret": True}, played=played)
+    assert_reads("Cy repays Bo", {"credits": 130, "assumed": ["credits", "secret"]}, played=played)
 
 
 def test_a_secret_trade_changes_counts_with_no_cause_and_lists_new_stock_in_secret():

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from tracker.engine.chat.drafts import Draft
-from tracker.engine.chat.parts import DOUBTS, RECORDS, VERBS, Part, Role, having
+from tracker.engine.chat.parts import DOUBTS, RECORDS, Part, Role, having
 from tracker.engine.chat.verbs import GIFTS, TRADES
 from tracker.engine.chat.wishes import Target, job_name
 from tracker.engine.chat.words import spelling, stem
@@ -72,10 +72,6 @@ def tasks_meant(parts: Iterable[Part], *roles: Role) -> set[str]:
     meanings = {meaning for part in parts for role in roles for meaning in part.means(role)}
     meanings |= {"earn" for part in parts if "work" in part.means(Role.ACTIVITY)}
     similar = usual_words()["similar_tasks"]
-    if meanings & {"study", "teach"}:
-        meanings |= {"study", "training"}
-    if meanings & set(GIFTS):
-        meanings |= set(GIFTS)
     return {task for meaning in meanings - {"cancel"} for task in similar.get(meaning, [meaning])}
 
 
@@ -90,9 +86,8 @@ def likeness(parts: Sequence[Part], candidate: Candidate) -> int:
             part.has(*NAMED_BY) and not part.is_vague and not stems_of(part.text) & candidate.stems
         ):
             return 0
-    for part in having(parts, Role.UNKNOWN, Role.QUOTE, *VERBS, *NAMED_BY):
-        if not part.has(*VERBS) or part.is_noun or part.has(Role.ACTIVITY):
-            score += 2 * len(stems_of(part.text) & candidate.stems)
+    for part in having(parts, Role.UNKNOWN, Role.QUOTE, Role.ACTIVITY, *NAMED_BY):
+        score += 2 * len(stems_of(part.text) & candidate.stems)
     if candidate.target.task in tasks_meant(parts, Role.VERB):
         score += 1
     return score

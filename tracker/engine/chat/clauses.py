@@ -182,7 +182,8 @@ def starts_a_clause(before: Sequence[Part], part: Part, after: Sequence[Part]) -
         return True
     if first(before, *ASIDES) or before[-1].has(*SUBJECTS, *BREAKS, Role.INTENT, Role.QUESTION):
         return False
-    if part.has(Role.NOT, Role.AMEND):
+    opens_a_spoiler = part.has(Role.SECRET) and not part.text[0].isalpha()
+    if opens_a_spoiler or part.has(Role.NOT, Role.AMEND):
         return first(before, *CONTENT) is not None
     if first(before, Role.NOT) and not first(before, *CONTENT):
         return False

@@ -123,9 +123,7 @@ class MessageReader:
 
     def read_clause(self, clause: Clause, *, is_first: bool) -> None:
         verb = self.verb_in(clause)
-        if self.workers.read_label(clause, verb, self.current):
-            self.heading = None
-            return
+        self.workers.read_label(clause, verb, self.current)
         subjects = subjects_of(clause, verb)
         people = self.workers.meant_by(subjects) or self.understood_people(
             clause, is_first=is_first
@@ -189,8 +187,6 @@ class MessageReader:
         if not (self.drafts and goes_on):
             return None
         last = self.drafts[-1]
-        if not last.has(understood.OBJECTS.get(last.meaning, Role.UNKNOWN)):
-            return None
         is_in_a_list = self.current is not None and clause.follows_and
         return understood.verb_carried_on(clause, last.verb, is_in_a_list=is_in_a_list)
 
@@ -224,7 +220,8 @@ class MessageReader:
         self, clause: Clause, verb: Verb | None, people: list[str], subjects: list[Part]
     ) -> None:
         names_someone = first(subjects, Role.PERSON) is not None
-        if verb is None and not names_someone and (self.current is None or clause.follows_then):
+        has_no_wish_yet = self.current is None or self.current.meaning == "cancel"
+        if verb is None and not names_someone and (has_no_wish_yet or clause.follows_then):
             self.waiting.append(clause)
             return
         if not self.earlier_wishes or clause.has(Role.TABLE_TALK, Role.PAST):

@@ -129,8 +129,6 @@ def says_it_again(clause: Clause, verb: Verb, earlier: Earlier) -> bool:
             last.has(Role.ITEM) and clause.has(Role.AT, Role.TIME)
         )
         return verb.part is None and not is_its_own_wish
-    if verb.fit is Fit.LOOSE and verb.meaning == "repair":
-        return clause.has(Role.IT)
     takes_a_new_name = (
         verb.meaning in ("make", "design", "treat", *TRADES) and verb.fit is not Fit.NOUN
     )

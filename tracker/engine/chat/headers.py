@@ -119,8 +119,6 @@ class HeaderReader:
 
     def above(self, line: str) -> Header | None:
         """The header that a whole line is, with a name and then a time."""
-        if len(line) > LONGEST_HEADER:
-            return None
         found = [
             each
             for each in (*self.with_a_firm_gap(line), *self.with_any_gap(line))

@@ -4,7 +4,7 @@ Players read such a name, so it has no private part, and is never cut in the mid
 """
 
 from collections.abc import Iterable
-from itertools import dropwhile, groupby, takewhile
+from itertools import dropwhile, groupby, pairwise, takewhile
 
 from tracker.engine.chat.drafts import Draft
 from tracker.engine.chat.parts import (
@@ -106,19 +106,12 @@ def is_accounted_for(draft: Draft, part: Part) -> bool:
 
 def in_the_players_words(draft: Draft) -> str:
     """The main clause from its activity on, without the values that were read from it."""
-    main = draft.main
-    verbs = (
-        part for part in having(main.parts, *VERBS) if "timing" not in part.means(Role.ACTIVITY)
-    )
-    verb = next(verbs, None)
-    parts = list(
-        dropwhile(lambda part: part is not verb and stands_before_an_activity(part), main.parts)
-    )
+    parts = from_the_activity_on(draft.main.parts)
+    verb = next((part for part in parts if is_an_activity(part)), None)
     # Words before the verb may be who acts, or may turn paid work round: "avoid working".
     is_plain = verb is None or (bool(draft.subjects) and not draft.is_paid_work)
     lead = [] if is_plain else list(takewhile(lambda part: part is not verb, parts))
-    runs = (run for may_be, run in groupby(parts, may_be_in_a_name) if may_be)
-    words = [part for run in runs for part in trimmed(run)]
+    words = without_values(parts)
     says_only_where = draft.is_paid_work and first(words[:1], *PREPOSITIONS)
     text = take_name(draft, "name", words)
     draft.use("", *(part for part in lead if part.use == "name"))
@@ -127,5 +120,29 @@ def in_the_players_words(draft: Draft) -> str:
     return text[:1].upper() + text[1:]
 
 
-def stands_before_an_activity(part: Part) -> bool:
-    return part.has(*BEFORE_AN_ACTIVITY, *VERBS) or part.says("of") or not may_be_in_a_name(part)
+def is_an_activity(part: Part) -> bool:
+    return part.has(*VERBS) and "timing" not in part.means(Role.ACTIVITY)
+
+
+def from_the_activity_on(parts: list[Part]) -> list[Part]:
+    """The parts without the "I'll spend 2 days" that leads up to what is done."""
+    for at, part in enumerate(parts):
+        leads_to_a_time = part.has(*VERBS) and first(parts[at + 1 : at + 3], *TIMES) is not None
+        leads_up = part.has(*BEFORE_AN_ACTIVITY) or part.says("of") or leads_to_a_time
+        if is_an_activity(part) or (may_be_in_a_name(part) and not leads_up):
+            return parts[at:]
+    return []
+
+
+def without_values(parts: list[Part]) -> list[Part]:
+    """The parts that may be in a name, less the "for" or the "with" before each that is left out."""
+    # In "a 2 day bender" the time can't be cut out.
+    pairs = pairwise(parts)
+    kept = [time for time, after in pairs if time.has(Role.TIME) and after.has(Role.UNKNOWN)]
+    words: list[Part] = []
+    for part in parts:
+        if may_be_in_a_name(part) or (part in kept and not part.is_private):
+            words.append(part)
+        else:
+            words = trimmed(words)
+    return list(dropwhile(lambda part: part.has(Role.FILLER), reversed(words)))[::-1]

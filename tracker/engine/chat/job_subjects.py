@@ -116,8 +116,7 @@ class SubjectReader:
         count = draft.take("makes", Role.NUMBER)
         number = count.value(Role.NUMBER) if count else "1"
         draft.values["makes"] = join([f"{stock.value(Role.STOCK)}={number}"])
-        is_exact = not count.is_vague if count else draft.has(Role.A)
-        if not is_exact:
+        if not (count or draft.has(Role.A)):
             draft.ask_for("makes", "How many are made?", [draft.values["makes"]])
 
     def ask_if_it_may_be_an_idiom(self) -> None:

@@ -156,16 +156,12 @@ def read_companions(draft: Draft, *, is_lesson: bool) -> None:
         draft.use(key, *words_of_help(draft, part))
         draft.use_with_opener(key, part, *openers)
         names.append(draft.name_in(part))
-        if part.is_typo:
-            draft.assumed.append(key)
+    names = [draft.values.get(key, ""), *names]
     names = [name for name in dict.fromkeys(names) if name and name != draft.who]
-    if names and is_lesson:
-        draft.values.setdefault(key, names[0])
-        if len(draft.people) > 1 or len(names) > 1:
-            text = "A lesson has one student and one teacher. Who teaches?"
-            draft.ask_for(key, text, names, is_guessed=False)
-    elif names:
-        draft.values[key] = join(names)
+    draft.values[key] = ", ".join(names) if is_lesson else join(names)
+    if is_lesson and len(draft.people) > 1:
+        text = "A lesson has one student and one teacher. Who teaches?"
+        draft.ask_for(key, text, names, is_guessed=False)
 
 
 def companions_in(draft: Draft, openers: tuple[Role, ...]) -> list[Part]:

@@ -48,9 +48,6 @@ def read_count(draft: Draft, named: Part, stock: Stock) -> None:
     if counts := counts_in(draft):
         draft.use("count", counts[0])
         draft.values["count"] = counts[0].value(Role.NUMBER)
-        if counts[0].is_vague:
-            text = f"How many is {quote(counts[0].text)}?"
-            draft.ask_for("count", text, [draft.values["count"]])
     elif draft.meaning == "sell" and (share := draft.take("count", Role.ALL, Role.HALF)):
         draft.assume("count", str(stock.count // 2 if share.has(Role.HALF) else stock.count))
     elif first(draft.around(named)[0][-2:], Role.A):
@@ -187,8 +184,6 @@ def read_amount(campaign: Campaign, draft: Draft) -> None:
     debts = debts_repaid_by(campaign, values)
     if amount := draft.take("credits", Role.AMOUNT) or draft.take("credits", Role.NUMBER):
         values["credits"] = amount.figure
-        if amount.is_vague:
-            draft.ask_for("credits", f"How much is {quote(amount.text)}?", [amount.figure])
     elif "repay" in values and debts:
         draft.assume("credits", str(debts[0].credits))
     else:

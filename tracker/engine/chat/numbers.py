@@ -74,8 +74,6 @@ def says(words: Sequence[str], at: int, name: str, count: int = 1) -> bool:
 def plain_number_at(words: Sequence[str], at: int) -> Number | None:
     """The number that starts at a word: 12, twenty one, a couple, or two hundred and fifty."""
     word, following = word_at(words, at), word_at(words, at + 1)
-    if word in WORDS["one"] and following in (*WORDS["two"], *WORDS["several"]):
-        return plain_number_at(words, at + 1)
     if word in WORDS["two"]:
         return Number(Fraction(2), at + 1)
     if word in WORDS["several"]:

@@ -137,6 +137,9 @@ class Part:
         """The part's use, or "filler". It is blank if the part may mean something that was missed."""
         if self.head:
             return self.head.taken_for
+        if self.is_vague and self.has(Role.NUMBER, Role.AMOUNT):
+            # A number such as "a few" or "2-3" gives only a guess.
+            return ""
         is_filler = not (word_list("fillers").isdisjoint(self.roles) or self.says("doubtful"))
         return self.use or ("filler" if is_filler else "")
 

@@ -65,8 +65,6 @@ def holds_a_secret_name(campaign: Campaign, text: str) -> bool:
     """Whether a text names a secret character, item or stock, other than within a public name."""
     records = [each for each in campaign.records() if each.status is not Status.REMOVED]
     secrets = {each.name for each in records if campaign.is_secret(None, each.id)}
-    if not secrets:
-        return False
     spellings = short_names(campaign.crew()) | {each.name: each.name for each in records}
     names, words, at = name_table(tuple(spellings.items())), words_of(text), 0
     while at < len(words):

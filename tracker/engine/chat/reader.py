@@ -177,7 +177,7 @@ class ChatReader:
         header = f', in "{message.header.text}"' if message.header else ""
         crew = self.strangers[message.speaker]
         answers = [*crew[:MOST_LISTED_FIRST], NOBODY, NO_HEADER, *crew[MOST_LISTED_FIRST:]]
-        is_likely = answers[0] == self.speakers.sole_likeness(message.speaker)
+        is_likely = answers[:1] == self.speakers.named_first_in(message.speaker)
         text = f"Who is {quote(message.speaker)}{header}?"
         return [value_question(text, SPEAKER, answers, is_guessed=is_likely)]
 

@@ -12,7 +12,6 @@ from tracker.engine.chat.words import Match, Token, word_list, words_of
 NOT_READ = re.compile(r'["“](?P<quoted>[^"“”]{1,500})["”]|~~.+?~~|https?://\S+')
 """Quotes, which hold a name or a character's speech, and struck-out text and links."""
 MOST_WORDS_IN_A_QUOTED_NAME = 6
-MEASURES = (Role.TIME, Role.TIME_A_DAY, Role.RATE, Role.ROLLS)
 ORDINARY_WORDS = (
     *(Role.GROUP, Role.MONEY, Role.CREDITS, Role.OTHER_MONEY),
     *(Role.DONE, Role.COURSE, Role.TABLE_TALK),
@@ -110,8 +109,6 @@ class Scanner:
         others = [each for each in longest if each.role not in NAME_ROLES]
         if any(each.role is not Role.SKILL for each in whole):
             return whole + pieces
-        if measures := [each for each in others if each.role in MEASURES]:
-            return measures
         is_marker = any(each.role not in (*VERBS, *ORDINARY_WORDS) for each in others)
         is_verb = any(each.role is Role.VERB for each in others) and not self.follows_article()
         if pieces and numbers.word_at(self.texts, at + size) in word_list("after_a_noun"):

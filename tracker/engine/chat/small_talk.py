@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from tracker.engine.chat.clauses import Clause, Sentence
 from tracker.engine.chat.parts import RECORDS, SUBJECTS, TIMES, Part, Role, first, having
-from tracker.engine.chat.verbs import GIFTS, Fit, Verb, has_amount, past_deed
+from tracker.engine.chat.verbs import GIFTS, Fit, Verb, past_deed
 
 MOST_UNKNOWN_WORDS_BESIDE_A_NAME = 2
 
@@ -80,13 +80,10 @@ def questions_in(sentence: Sentence) -> list[bool]:
 
 
 def is_question(clause: Clause, *, may_ask: bool) -> bool:
-    """Whether a clause starts with "how" or "what", or with "does" or "is" where it `may_ask`."""
+    """Whether a clause starts with a word such as "how" or "does", where it `may_ask`."""
     start = next((part for part in clause.parts if not part.has(Role.FILLER, Role.AMEND)), None)
-    if start is None or not start.has(Role.QUESTION):
-        return False
-    if start.says("question_words"):
-        return True
-    return may_ask and not (clause.follows_and or clause.follows_then)
+    goes_on = clause.follows_and or clause.follows_then
+    return start is not None and start.has(Role.QUESTION) and may_ask and not goes_on
 
 
 def has_intent(lead: list[Part]) -> bool:
@@ -101,8 +98,6 @@ def tells_of_the_past(clause: Clause) -> bool:
 
 def is_remark(clause: Clause, verb: Verb, *, is_expected: bool) -> bool:
     """Whether a clause only talks about something. A wish `is_expected` in a list, or after "then"."""
-    if verb.fit is Fit.EXACT or verb.meaning == "again":
-        return False
     lead = lead_of(clause, verb)
     if is_about_something_else(clause, verb, lead):
         return True
@@ -130,11 +125,6 @@ def is_remark(clause: Clause, verb: Verb, *, is_expected: bool) -> bool:
             Role.UNKNOWN, Role.IT, *RECORDS
         )
         return clause.has(Role.TABLE_TALK, Role.YOU) or not (is_addressed or is_command)
-    if verb.fit is Fit.NOUN:
-        is_only_a_word = verb.meaning in GIFTS and not has_amount(clause)
-        return is_only_a_word or (not is_addressed and len(clause.unknown) > 1)
-    if verb.meaning == "help" and first(clause.after(verb.part), Role.WE):
-        return True
     return not is_addressed and unknown_before > 1
 
 
@@ -167,8 +157,6 @@ def is_remark_on_an_activity(
         return True
     if clause.has(*TIMES) or any(aside.opener.has(Role.UNTIL) for aside in clause.asides):
         return not is_addressed and len(having(lead, Role.UNKNOWN)) > 1
-    if verb.part is None:
-        return not clause.has(Role.ROLLS)
     if clause.has(Role.SKILL):
         return False
     says_what = clause.unknown or clause.has(Role.ITEM) or verb.meaning == "pastime"

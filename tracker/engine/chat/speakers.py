@@ -13,7 +13,6 @@ from tracker.engine.model import Character
 from tracker.engine.values.names import fold
 
 BETWEEN_NAMES = re.compile(r"[()\[\]|/]| [–—-] ")
-SHORTEST_NAME_IN_A_HANDLE = 3
 NEAR_ENOUGH = 75
 """How much of a name, in per cent, a handle must hold for that character to be offered."""
 
@@ -80,8 +79,7 @@ class Speakers:
         found = Counter[str]()
         for handle, names in self.handles.items():
             score = fuzz.partial_ratio(handle, fold(speaker), score_cutoff=NEAR_ENOUGH)
-            if len(handle) >= SHORTEST_NAME_IN_A_HANDLE or fold(speaker).startswith(handle):
-                found |= Counter(dict.fromkeys(names, round(score) * len(handle)))
+            found |= Counter(dict.fromkeys(names, round(score) * len(handle)))
         return found
 
     def likeliest(self, speaker: str, said: str) -> list[str]:
@@ -94,8 +92,7 @@ class Speakers:
         )
         return [each.name for each in ranked]
 
-    def sole_likeness(self, speaker: str) -> str:
-        """The character whose name or handle is a whole word of a speaker's, if only one's is."""
+    def named_first_in(self, speaker: str) -> list[str]:
+        """The characters whose name or handle a speaker's starts with: Pat's for pat_the_rat."""
         words = re.findall(r"[^\W\d_]+", fold(speaker))
-        names = {name for word in words for name in self.handles.get(word, ())}
-        return names.pop() if len(names) == 1 else ""
+        return self.handles.get(words[0], []) if words else []

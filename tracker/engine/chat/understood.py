@@ -104,7 +104,12 @@ def usual_verb(clause: Clause, last: Draft | None) -> Verb | None:
         return Verb(None, "buy", Fit.LACKING)
     if has_amount(clause) and clause.has(Role.TO) and clause.has(Role.PARTY_MONEY, Role.PERSON):
         return Verb(None, "give", Fit.LOOSE)
-    if any(part.has(Role.ITEM) and (part is not skill or part.is_vague) for part in clause.parts):
+    items = (
+        part
+        for part in clause.parts
+        if part.has(Role.ITEM) and (part is not skill or part.is_vague)
+    )
+    if any(not part.is_shortened or len(clause.parts) > 1 for part in items):
         return Verb(None, "repair", Fit.LOOSE)
     if skill and clause.has(Role.COURSE):
         return Verb(None, "study", Fit.LOOSE)

@@ -23,7 +23,16 @@ from tracker.engine.chat.words import Phrases, stem, word_list, words_of
 from tracker.engine.english import quote
 from tracker.engine.rules.chat_words import usual_words
 
-NOT_IN_A_REASON = (*FIGURES, *RECORDS, Role.PERSON, Role.SKILL, Role.AMEND, Role.IF, Role.UNSURE)
+NOT_IN_A_REASON = (
+    *FIGURES,
+    *RECORDS,
+    Role.PERSON,
+    Role.SKILL,
+    Role.AMEND,
+    Role.IF,
+    Role.UNSURE,
+    Role.TABLE_TALK,
+)
 
 
 @cache

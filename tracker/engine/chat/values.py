@@ -79,10 +79,6 @@ class ValueReader:
 
     def goes_first(self, draft: Draft, following: Draft | None) -> bool:
         """Whether a job goes to the front. "The pump first, then the hull" needn't, if nothing is queued."""
-        if any(
-            each.opener.has(Role.BEFORE) and first(each.parts, Role.ITEM) for each in draft.asides
-        ):
-            return True
         said = first(draft.parts, Role.FIRST)
         starts_a_list = (
             following is not None and following.main.follows_then and following.who == draft.who

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from enum import IntEnum, auto
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from tracker.engine.chat.clauses import Clause
@@ -50,12 +50,8 @@ class Verb(NamedTuple):
 
 def person_after(clause: Clause, verb: Part) -> Part | None:
     """The person whom a verb acts on. One who follows "with" is a companion instead."""
-    for part in clause.after(verb):
-        if part.has(*SUBJECTS) or part.says("him"):
-            return part
-        if part.has(Role.WITH, Role.FOR, Role.FROM, *RECORDS):
-            break
-    return None
+    objects = takewhile(lambda part: not part.has(Role.WITH), clause.after(verb))
+    return next((part for part in objects if part.has(*SUBJECTS) or part.says("him")), None)
 
 
 def has_amount(clause: Clause) -> bool:
@@ -106,8 +102,6 @@ class VerbInClause:
             return False
         if any(name in wounded for name in person.means(Role.PERSON)):
             return True
-        if person.has(Role.THEIR) and len(wounded) == 1:
-            return True
         # "Fix Juno's drone" is a treatment only if Juno is wounded.
         may_be_a_repair = self.is_possessive and "repair" in self.verb.means(Role.VERB)
         names_a_wound = any(part.says("wounds") for part in self.after)
@@ -117,10 +111,6 @@ class VerbInClause:
         receiver = first(self.after, *SUBJECTS, Role.PARTY_MONEY, Role.GROUP, Role.GROUP_NAME)
         if has_amount(self.clause):
             return receiver is not None or not self.is_loose
-        if self.is_loose:
-            return False
-        if self.meaning == "repay":
-            return receiver is not None and not first(self.after, Role.UNKNOWN)
         return self.meaning == "lend" and self.verb.is_noun
 
     def has_something_to_make(self) -> bool:

@@ -54,10 +54,10 @@ class Workers:
             if part.is_typo or part.is_shortened:
                 draft.assumed.append("who")
 
-    def read_label(self, clause: Clause, verb: Verb | None, current: Draft | None) -> bool:
+    def read_label(self, clause: Clause, verb: Verb | None, current: Draft | None) -> None:
         """Take a name that stands alone as the worker of what is beside it or below it.
 
-        `current` is the wish before the name in its sentence. Gives whether the clause is such a name.
+        `current` is the wish before the name in its sentence.
         """
         named = [part for part in having(clause.parts, Role.PERSON) if not part.is_shortened]
         is_alone = all(
@@ -65,9 +65,9 @@ class Workers:
         )
         is_heading = clause.ends_with == ":" and verb is None and not clause.has(*RECORDS, *TIMES)
         if not named or clause.asides or not (is_alone or is_heading):
-            return False
+            return
         if current and (current.subjects or clause.follows_and or clause.follows_then):
-            return False
+            return
         people = self.meant_by(named)
         for part in named:
             part.use = "who"
@@ -80,4 +80,3 @@ class Workers:
             self.usual = people
         else:
             self.of_this_line = people
-        return True

@@ -1,6 +1,7 @@
 """A row of the review as lines of text: the player's words, and under them what they will do."""
 
 from collections.abc import Sequence
+from itertools import product
 
 from rich.console import Console
 from rich.style import Style
@@ -24,6 +25,7 @@ SIGNS = {
 }
 INDENT = 2
 LEAST_ROOM_FOR_WORDS = 30
+LEAST_ROOM_FOR_A_SPEAKER = 12
 MOST_LINES_OF_WORDS = 2
 WHOLE = 1000
 """A number of lines that is no limit."""
@@ -126,19 +128,19 @@ def unselected_lines(row: Row, prospects: str, width: int) -> list[Text]:
 
 def ready_lines(words: Text, reading: Text, prospects: str, width: int) -> list[Text]:
     """A ready wish in two lines. Its words are cut before its reading is, since each was used."""
-    odds = Text(one_line(prospects), styles.GOOD)
-    room = width - odds.cell_len - 2
-    if prospects and reading.cell_len + INDENT <= room:
-        return [*wrap([words], width, 1), beside(indented([reading], width)[0], odds, width)]
-    if reading.cell_len + INDENT > width:
-        # A long reading starts beside the words, which are then little more than the speaker.
-        lines = wrap([reading], width - INDENT, WHOLE)
-        spare = 2 * width - reading.cell_len - LONGEST_UNBROKEN
-        if len(lines) > 1 and spare >= LONGEST_UNBROKEN // 2:
-            return wrap([Text.assemble(wrap([words], spare, 1)[0], " → ", reading)], width, WHOLE)
-    if prospects and room >= LEAST_ROOM_FOR_WORDS:
-        return [beside(wrap([words], room, 1)[0], odds, width), *indented([reading], width)]
-    return wrap([words], width, 1) + indented([reading], width)
+    room_for_words = 2 * width - reading.cell_len - LONGEST_UNBROKEN
+    if reading.cell_len + INDENT > width and room_for_words >= LEAST_ROOM_FOR_A_SPEAKER:
+        start = wrap([words], room_for_words, 1)[0]
+        return wrap([Text.assemble(start, " → ", reading)], width, WHOLE)
+    lines = [*wrap([words], width, 1), *indented([reading], width)]
+    parts = one_line(prospects).split(" · ")
+    without_the_finish = [part for part in parts if not part.startswith("due ")]
+    for odds, at in product((parts, without_the_finish), (-1, 0)):
+        text = Text(" · ".join(odds), styles.GOOD)
+        if lines[at].cell_len + len(text) + INDENT <= width:
+            lines[at] = beside(lines[at], text, width)
+            break
+    return lines
 
 
 def beside(left: Text, right: Text, width: int) -> Text:
