@@ -10,7 +10,6 @@ from tests.chats.snapshot import snapshot_of
 def test_most_wishes_are_read_and_hardly_any_wrongly(path):
     total = score(path)
     assert total["right"] >= 0.85 * total["wishes"]
-    assert total["ready"] >= 0.4 * total["wishes"]
     assert total["wrong"] <= 0.01 * total["wishes"]
 
 

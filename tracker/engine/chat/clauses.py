@@ -32,6 +32,7 @@ CONTENT = (
     Role.PARTY_MONEY,
 )
 
+WITH_A_LONE_TIME = (Role.TIME, Role.FILLER, Role.FOR, Role.AT, Role.NUMBER, Role.AMOUNT, Role.RATE)
 CLOSING_MARKS = re.compile(r"[ ,.!?;:…)\]/–—-]+(?!>)")
 MOST_PARTS_IN_A_CLAUSE = 60
 """A longer run of words with no punctuation is split, which keeps reading time in line with length."""
@@ -104,7 +105,7 @@ def sentences_of(message: Message, line: ChatLine, every: Sequence[Part]) -> lis
     sentences = split_at_breaks(message, line, parts) or [[Clause(message, line)]]
     for clause in chain(*sentences):
         take_out_asides(clause)
-    sentences = [with_times_joined(sentence) for sentence in sentences]
+    sentences = with_times_joined(sentences)
     cover(line, list(chain(*sentences)), every)
     return sentences
 
@@ -143,25 +144,34 @@ def cover(line: ChatLine, clauses: Sequence[Clause], every: Sequence[Part]) -> N
         clauses[bisect_right(starts, part.start) - 1].every.append(part)
 
 
-def with_times_joined(sentence: Sentence) -> Sentence:
-    """Join a lone time to a clause with an unknown verb, so that "I'll polish it, 3 hours" is a wish."""
-    joined: Sentence = []
-    for clause in sentence:
-        is_a_time = clause.has(Role.TIME) and all(
-            part.has(Role.TIME, Role.FILLER, Role.FOR, Role.NUMBER, Role.AMOUNT)
-            for part in clause.parts
-        )
-        last = joined[-1] if joined else None
-        may_join = is_a_time and not (clause.follows_then or clause.follows_and or clause.asides)
-        is_an_activity = last and (
-            last.has(Role.ACTIVITY) or (last.unknown and last.has(Role.INTENT))
-        )
-        if may_join and last and is_an_activity and not last.has(*CONTENT):
-            last.parts += clause.parts
-            last.ends_with = clause.ends_with
-        else:
-            joined.append(clause)
-    return joined
+def with_times_joined(sentences: list[Sentence]) -> list[Sentence]:
+    """Join a lone time to a clause with no sure verb, so that "I'll polish it, 3 hours" is a wish."""
+    joined: list[Sentence] = []
+    last = None
+    for sentence in sentences:
+        joined.append([])
+        for clause in sentence:
+            if last and is_a_lone_time(clause) and lacks_only_a_time(last):
+                last.parts += clause.parts
+                last.ends_with = clause.ends_with
+            else:
+                joined[-1].append(last := clause)
+    return [sentence for sentence in joined if sentence]
+
+
+def is_a_lone_time(clause: Clause) -> bool:
+    stands_alone = not (clause.follows_then or clause.follows_and or clause.asides)
+    has_nothing_else = all(part.has(*WITH_A_LONE_TIME) for part in clause.parts)
+    return clause.has(Role.TIME) and stands_alone and has_nothing_else
+
+
+def lacks_only_a_time(clause: Clause) -> bool:
+    is_an_activity = clause.has(Role.ACTIVITY, Role.COURSE) or (
+        bool(clause.unknown) and clause.has(Role.INTENT)
+    )
+    return is_an_activity and not clause.has(
+        *RECORDS, Role.VERB, Role.TIME, Role.NUMBER, Role.AMOUNT
+    )
 
 
 def joins_people(before: Sequence[Part], joint: Part, after: Sequence[Part]) -> bool:

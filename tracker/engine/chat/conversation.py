@@ -26,8 +26,10 @@ from tracker.engine.chat.small_talk import (
 from tracker.engine.chat.verbs import GIFTS, ON_AN_ITEM, Fit, Verb, verb_of
 from tracker.engine.chat.vocabulary import Known
 from tracker.engine.chat.workers import Workers
+from tracker.engine.english import quote
 
 MOST_CLAUSES_IN_A_WISH = 30
+ON_A_PERSON = (*GIFTS, "teach", "treat", "help")
 
 
 @dataclass
@@ -44,17 +46,28 @@ class Conversation:
     """Each character's latest wish on each item, stock or skill."""
     topic: Part | None = None
     """The item or stock that was last named, which "it" stands for."""
-    topic_speaker: str = ""
+    topic_message: Message = field(default_factory=Message)
+    named: list[str] = field(default_factory=list)
+    """The characters who were named or spoke, the latest last. "Him" stands for one of them."""
 
     def note_topic(self, clause: Clause) -> None:
         if named := first(clause.parts, *RECORDS):
-            self.topic, self.topic_speaker = named, clause.message.speaker
+            self.topic, self.topic_message = named, clause.message
+        self.named += [part.value(Role.PERSON) for part in having(clause.parts, Role.PERSON)]
+
+    def resolve_an_object(self, draft: Draft) -> None:
+        """Take the "her" in "lends her 150" for the last other character who was named, and ask."""
+        pronoun = next((part for part in draft.after_verb[:1] if part.says("him")), None)
+        others = (name for name in reversed(self.named) if name != draft.who)
+        if pronoun and draft.meaning in ON_A_PERSON and (name := next(others, "")):
+            pronoun.roles = {Role.PERSON: [name]}
+            draft.confirm(f"Is {quote(pronoun.text)} {name}?", "to", "patient", "job", "who")
 
     def ask_about_the_topic(self, draft: Draft) -> None:
         """Ask what is meant, where "it" was taken for something that another speaker named."""
         for part in having(draft.parts, Role.IT):
             names = part.means(Role.ITEM) or part.means(Role.STOCK)
-            if names and self.topic_speaker != draft.message.speaker:
+            if names and self.topic_message.speaker != draft.message.speaker:
                 draft.confirm(f"Is it about {names[0]}?", "item", "stock")
 
     def same_wish_as(self, draft: Draft, *, is_amending: bool) -> Draft | None:
@@ -82,6 +95,7 @@ class MessageReader:
 
     def __init__(self, conversation: Conversation, message: Message, own: str) -> None:
         self.conversation, self.message = conversation, message
+        conversation.named += [own] if own else []
         self.workers = Workers(own, conversation.last_named.pop(message.speaker, ""))
         self.heading: Verb | None = None
         """The verb of a heading such as "Shopping list:"."""
@@ -173,7 +187,11 @@ class MessageReader:
             return typed
         verb = verb_of(clause, known.wounded)
         if topic and (self.drafts or not self.is_typed):
-            verb = understood.verb_on_topic(clause, verb, topic, known.wounded) or verb
+            is_near = self.conversation.topic_message is self.message and not any(
+                each.verb.part for each in self.drafts[-1:]
+            )
+            on_topic = understood.verb_on_topic(clause, verb, topic, known.wounded, is_near=is_near)
+            verb = on_topic or verb
         is_only_about_order = verb is not None and verb.fit is Fit.VAGUE and clause.has(Role.FIRST)
         if verb is None or verb.meaning == "timing" or is_only_about_order:
             last = self.drafts[-1] if self.drafts else None
@@ -300,6 +318,7 @@ class MessageReader:
         self.waiting = []
         self.workers.ask_about_the_worker(draft)
         self.conversation.ask_about_the_topic(draft)
+        self.conversation.resolve_an_object(draft)
         if draft.meaning == "cancel":
             self.add_cancel(draft)
         elif not (self.drafts and draft.main.parts[0].has(Role.OR)):
@@ -309,6 +328,10 @@ class MessageReader:
     def add_cancel(self, draft: Draft) -> None:
         if draft.names_something:
             self.drop_bare_cancel()
+        elif (last := self.current) in self.drafts and last and neighbours.is_only_a_name(last):
+            # In "the crane: cancel" the name is what is cancelled.
+            self.remove(last)
+            draft.add(last.main)
         # A wish that is made again after a cancel is a new one.
         self.conversation.latest_on.clear()
         if named := first(draft.parts, Role.PERSON):

@@ -38,7 +38,8 @@ def gives_details(clause: Clause, verb: Verb | None, earlier: Earlier | None) ->
         return False
     if verb.meaning == "help" and earlier.is_in_message:
         return names_a_helper(clause, earlier)
-    if earlier.is_in_message and earlier.draft.is_paid_work and gives_the_pay(clause, verb):
+    may_be_paid = earlier.draft.is_paid_work or (earlier.draft.is_vague and not clause.follows_and)
+    if earlier.is_in_message and may_be_paid and gives_the_pay(clause, verb):
         return True
     if not earlier.has_same_people:
         return False

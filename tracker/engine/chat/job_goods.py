@@ -7,6 +7,7 @@ from tracker.engine.english import quote
 from tracker.engine.model.common import PARTY_NAME
 from tracker.engine.values.comma_lists import join
 
+SUMS = (Role.AMOUNT, Role.RATE, Role.NUMBER)
 RATES = {"pays": "pay_rate", "cost": "cost_rate"}
 """For a job's pay and its cost, the wish's value that gives it by the day or the week."""
 
@@ -22,48 +23,53 @@ def read_purse(draft: Draft) -> None:
 
 
 def read_money(draft: Draft) -> None:
-    for part in having(draft.parts, Role.AMOUNT, Role.RATE, Role.NUMBER):
-        if part.has(Role.NUMBER) and not is_a_sum(draft, part):
+    sums = [part for part in having(draft.parts, *SUMS) if is_a_sum(draft, part)]
+    for part in sums:
+        stated = pay_or_cost(draft, part)
+        key = stated or "cost"
+        if not draft.values.keys().isdisjoint((key, RATES[key])):
             continue
-        key = pay_or_cost(draft, part)
-        if not key:
-            answers = (
-                Answer("a cost", as_value("cost", part)),
-                Answer("pay", as_value("pays", part)),
-            )
-            text = f"Is {quote(part.text)} pay or a cost?"
-            draft.use("cost", part)
-            draft.ask(Question(text, answers=answers, about=tuple(RATES)))
-        elif draft.values.keys().isdisjoint((key, RATES[key])):
-            draft.values |= as_value(key, part)
-            draft.use(key, part)
-            draft.use(
-                key, *(each for each in draft.parts if each.has(Role.COSTS) and key == "cost")
-            )
-            draft.use(key, *(each for each in draft.parts if each.says("pays") and key == "pays"))
+        draft.values |= as_value(key, part)
+        draft.use(key, part, *(each for each in beside(draft, part) if said_of(each) == key))
+        if not stated:
+            as_pay = as_value("pays", part) | dict.fromkeys(as_value(key, part), "")
+            text = f"Is {quote(part.text)} a cost or pay?"
+            answers = Answer("a cost"), Answer("pay", as_pay)
+            draft.ask(Question(text, answers=answers, about=("cost",)))
 
 
 def as_value(key: str, part: Part) -> dict[str, str]:
     return {RATES[key]: part.value(Role.RATE)} if part.has(Role.RATE) else {key: part.figure}
 
 
-def is_a_sum(draft: Draft, number: Part) -> bool:
-    """Whether a number with no unit is credits, as in "pays 120" or "10 days for 250"."""
-    previous, after = draft.previous(number), draft.around(number)[1]
+def beside(draft: Draft, amount: Part) -> list[Part]:
+    """The words that may say what an amount is: "costs about 40", "the fee is 40", "40 in materials"."""
+    before, after = draft.around(amount)
+    return [*(part for part in before if not part.has(Role.FILLER, Role.BE))][-1:] + after[:1]
+
+
+def said_of(word: Part) -> str:
+    """The key that a word such as "costs" or "pays" gives to the amount beside it, or a blank."""
+    if word.has(Role.COSTS):
+        return "cost"
+    return "pays" if word.says("pays") else ""
+
+
+def is_a_sum(draft: Draft, part: Part) -> bool:
+    """Whether a part is credits. A number with no unit is in "pays 120" or in "10 days for 250"."""
+    before, after = draft.around(part)
     counts_something = first(after[:1], Role.UNKNOWN, Role.STOCK, Role.ITEM)
-    is_said_to_be = first(after[:1], Role.COSTS) or (
-        previous and (previous.has(Role.COSTS, Role.FOR) or previous.says("pays"))
-    )
-    return bool(is_said_to_be) and not (counts_something or number.is_vague)
+    stands_alone = draft.is_paid_work and part not in draft.main.parts and not before
+    is_said_to_be = any(map(said_of, beside(draft, part))) or draft.follows(part, Role.FOR)
+    is_plain = part.text[0].isdigit() and not (counts_something or part.is_vague)
+    return not part.has(Role.NUMBER) or (is_plain and (is_said_to_be or stands_alone))
 
 
 def pay_or_cost(draft: Draft, amount: Part) -> str:
     """The key that an amount is the value of, or a blank if the words don't say."""
-    previous = draft.previous(amount)
-    if first([*filter(None, [previous]), *draft.around(amount)[1][:1]], Role.COSTS):
-        return "cost"
-    if draft.is_paid_work or (previous and previous.says("pays")):
-        return "pays"
+    said = [*filter(None, map(said_of, beside(draft, amount)))]
+    if said or draft.is_paid_work:
+        return said[0] if said else "pays"
     may_be_pay = draft.is_vague or amount.has(Role.RATE) or draft.follows(amount, *PREPOSITIONS)
     return "" if may_be_pay else "cost"
 

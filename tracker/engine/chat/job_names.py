@@ -18,7 +18,6 @@ from tracker.engine.chat.parts import (
     Part,
     Role,
     first,
-    having,
 )
 from tracker.engine.chat.verbs import Fit
 from tracker.engine.values.names import LONGEST_NAME

@@ -40,6 +40,8 @@ def read_times(campaign: Campaign, draft: Draft, rule: TaskRule) -> None:
             read_routine(campaign, draft, untils)
             return
         draft.use_all("routine", *ROUTINES, Role.EVERY)
+        for until in untils:
+            read_until(campaign, draft, until)
         draft.confirm(f"A job to {spoken(task)} can't be a routine. Do it once?", "task")
     read_time(draft, campaign.context)
 

@@ -135,6 +135,8 @@ class TaskReader:
             words = job_names.name_after_the_verb(draft, (*PREPOSITIONS, Role.COURSE))
             words = [part for part in words if not part.has(Role.COURSE)]
             draft.values["skill"] = keyword(job_names.take_name(draft, "skill", words))
+            if not words and draft.verb.fit is not Fit.EXACT and task == "study":
+                draft.ask_for("skill", "Which skill?", self.skills)
         if is_lesson:
             draft.use_all("task", Role.COURSE)
             self.ask_about_a_new_skill()

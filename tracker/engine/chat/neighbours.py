@@ -58,6 +58,10 @@ def share_doubt_about_the_worker(before: Draft, draft: Draft) -> None:
         draft.questions += [question for question in before.questions if question.key == "who"]
 
 
+def is_only_a_name(draft: Draft) -> bool:
+    return draft.verb.part is None and len(draft.clauses) == 1 and not draft.has(*TIMES)
+
+
 def only_leads_to(before: Draft, draft: Draft) -> bool:
     """Whether a wish only leads to the next, as the first does in "go to the yard and fix the hull"."""
     is_an_idiom = draft.main.follows_and and draft.meaning == "make" and not draft.has(*RECORDS)

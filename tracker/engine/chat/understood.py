@@ -46,28 +46,30 @@ def spellings(task: str) -> set[str]:
     return {f"{task}s", *(form + joint + rest for form in forms)}
 
 
+def lacks_its_object(clause: Clause, verb: Verb | None, *, is_topic_near: bool) -> bool:
+    """Whether a verb is about the last thing named, as in "buy six" or "the boiler. patch its seams"."""
+    if verb is None or verb.part is None or clause.ends_with == ":":
+        return False
+    objects = takewhile(lambda part: not part.has(Role.FOR), clause.after(verb.part))
+    is_bare = not first(objects, Role.UNKNOWN, *VERBS)
+    return is_bare if verb.meaning in TRADES else is_topic_near and verb.meaning in ON_AN_ITEM
+
+
 def verb_on_topic(
-    clause: Clause, verb: Verb | None, topic: Part, wounded: Collection[str]
+    clause: Clause, verb: Verb | None, topic: Part, wounded: Collection[str], *, is_near: bool
 ) -> Verb | None:
-    """The verb of "fix it" or "buy six", read as about the thing last named, which joins the clause."""
+    """The verb of "fix it" or "buy six", read as about the thing last named, which joins the clause.
+
+    The topic `is_near` if this message named it, and has no other wish about it.
+    """
     if clause.has(*RECORDS) or (verb and (verb.fit < Fit.LACKING or verb.meaning == "make")):
         return None
     parts = list(clause.parts)
-    if pronoun := first(parts, Role.IT):
-        if first(clause.after(pronoun)[:1], Role.UNKNOWN, Role.BE, Role.INTENT):
-            return None
+    pronoun = first(parts, Role.IT)
+    if pronoun and not first(clause.after(pronoun)[:1], Role.UNKNOWN, Role.BE, Role.INTENT):
         at = parts.index(pronoun)
         parts.remove(pronoun)
-    elif (
-        verb
-        and verb.part
-        and verb.meaning in TRADES
-        and not first(
-            takewhile(lambda part: not part.has(Role.FOR), clause.after(verb.part)),
-            Role.UNKNOWN,
-            *VERBS,
-        )
-    ):
+    elif lacks_its_object(clause, verb, is_topic_near=is_near):
         pronoun, at = parts[-1], len(parts)
     else:
         return None

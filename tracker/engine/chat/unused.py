@@ -62,9 +62,11 @@ def use_general_words(draft: Draft, kind: WishKind) -> None:
     draft.use("order", *(part for part in draft.parts if part.says("first") and draft.is_money))
     for aside in filter(is_only_a_reason, draft.asides):
         draft.use("reason", *aside.every)
-    for part in having(draft.parts, Role.UNSURE):
-        if first(draft.around(part)[1][:1], Role.TIME):
+    for part in draft.parts:
+        if part.says("before_a_time") and first(draft.around(part)[1][:1], Role.TIME):
             draft.use("time", part)
+    if kind is WishKind.JOB:
+        draft.use("who", *(part for part in draft.parts if part.means(Role.PERSON) == [draft.who]))
     use_words_of_asking(draft)
 
 
