@@ -20,6 +20,7 @@ from tracker.text.wishes import explanation
         ("who has first aid?", "unread"),
         ("Bo wants to elope", "unread"),
         ("I eloped", "unread"),
+        ('"Five lanterns, mister."', "unread"),
         ("see https://example.org/2", "unread"),
         ("changed my mind, Bo drops the sim", "unread"),
     ],
@@ -33,6 +34,15 @@ def test_an_entry_in_a_list_is_unread_and_the_gms_words_are_talk():
         "unread",
         "talk",
     ]
+
+
+def test_a_wish_that_the_gm_passes_on_is_unread():
+    assert kinds("GM: Pat phoned. Bo fixes the radio for two days") == ["unread"]
+
+
+def test_one_players_cancel_does_not_part_anothers_wish_in_two():
+    said = "Pat: I'll fix the radio\nSam: buy 2 medkits\nSam: scratch that\nPat: radio, 2 days"
+    assert kinds(said) == ["job", "withdrawn"]
 
 
 def test_a_sentence_before_a_wish_has_a_row_of_its_own():

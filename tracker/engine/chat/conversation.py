@@ -55,6 +55,11 @@ class Conversation:
             self.topic, self.topic_message = named, clause.message
         self.named += [part.value(Role.PERSON) for part in having(clause.parts, Role.PERSON)]
 
+    def forget_wishes_of(self, speaker: str) -> None:
+        self.latest_on = {
+            key: draft for key, draft in self.latest_on.items() if draft.message.speaker != speaker
+        }
+
     def resolve_an_object(self, draft: Draft) -> None:
         """Take the "her" in "lends her 150" for the last other character who was named, and ask."""
         pronoun = next((part for part in draft.after_verb[:1] if part.says("him")), None)
@@ -333,7 +338,7 @@ class MessageReader:
             self.remove(last)
             draft.add(last.main)
         # A wish that is made again after a cancel is a new one.
-        self.conversation.latest_on.clear()
+        self.conversation.forget_wishes_of(self.message.speaker)
         if named := first(draft.parts, Role.PERSON):
             self.workers.named_before = named.value(Role.PERSON)
             self.conversation.last_named[self.message.speaker] = named.value(Role.PERSON)

@@ -274,7 +274,10 @@ class ChatReader:
 
     def remark_row(self, remark: Sentence, repeats: Repeats) -> Wish:
         message = remark[0].message
-        is_unread = not self.is_the_gms(message) and rows.may_be_a_wish(remark)
+        if self.is_the_gms(message):
+            is_unread = rows.may_pass_on_a_wish(remark)
+        else:
+            is_unread = rows.may_be_a_wish(remark)
         row = rows.remark_row(remark, WishKind.UNREAD if is_unread else WishKind.TALK)
         values = {"who": played[0]} if (played := self.played_in(message)) else {}
         if first(unused.words_in(chain(*self.sentences[message])), Role.SECRET):

@@ -29,7 +29,7 @@ from tracker.engine.chat.wishes import (
 from tracker.engine.model.events import Said, Stamp
 from tracker.engine.values.fields import NOTE
 
-SURE_SIGNS = (*FIGURES, *TIMES, *RECORDS, Role.SKILL)
+SURE_SIGNS = (*FIGURES, *TIMES, *RECORDS, Role.SKILL, Role.QUOTE)
 LIKELY_SIGNS = (*SUBJECTS, *VERBS, Role.INTENT, Role.FOR_PAY, Role.FIRST, Role.AMEND, Role.SECRET)
 
 
@@ -40,6 +40,12 @@ def may_be_a_wish(clauses: Sequence[Clause]) -> bool:
     if has_a_digit or first(parts, *SURE_SIGNS) or clauses[0].line.is_listed:
         return True
     return first(parts, *LIKELY_SIGNS) is not None and not first(parts, Role.TABLE_TALK)
+
+
+def may_pass_on_a_wish(clauses: Sequence[Clause]) -> bool:
+    """Whether the GM's remark says what a character does, as it may for an absent player."""
+    parts = words_in(clauses)
+    return bool(first(parts, Role.PERSON) and first(parts, *VERBS))
 
 
 def owners_of(drafts: Iterable[Draft]) -> dict[Clause, Draft]:
