@@ -182,6 +182,10 @@ class MessageReader:
             is_being_amended=self.is_amending,
         )
 
+    def has_placed_any(self, clauses: list[Clause]) -> bool:
+        """Whether one of some clauses has been added to an earlier wish."""
+        return any(clause in draft.clauses for draft in self.earlier_wishes for clause in clauses)
+
     def expects_a_wish(self, clause: Clause) -> bool:
         is_in_a_list = clause.follows_then or clause.line.is_listed or self.is_typed
         return is_in_a_list or any(each.has(*TIMES) for each in self.waiting)
@@ -200,7 +204,11 @@ class MessageReader:
         is_only_about_order = verb is not None and verb.fit is Fit.VAGUE and clause.has(Role.FIRST)
         if verb is None or verb.meaning == "timing" or is_only_about_order:
             last = self.drafts[-1] if self.drafts else None
-            return self.verb_carried_on(clause) or understood.usual_verb(clause, last) or verb
+            return (
+                self.verb_carried_on(clause)
+                or understood.usual_verb(clause, last, known.wounded)
+                or verb
+            )
         return verb
 
     def verb_carried_on(self, clause: Clause) -> Verb | None:
@@ -269,7 +277,8 @@ class MessageReader:
 
     def is_about_the_last_wish(self, clause: Clause) -> bool:
         is_long = not self.drafts and len(clause.unknown) > MOST_UNKNOWN_WORDS_IN_A_DETAIL
-        if is_long or clause.has(Role.TABLE_TALK, Role.PAST):
+        is_past = clause.has(Role.PAST) and not clause.has(Role.AMOUNT, Role.RATE)
+        if is_long or is_past or clause.has(Role.TABLE_TALK):
             return False
         is_on_its_line = bool(self.drafts) and self.drafts[-1].main.line is clause.line
         return clause.has(*ADDS_TO_A_WISH, Role.PERSON) or (bool(clause.asides) and is_on_its_line)

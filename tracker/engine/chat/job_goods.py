@@ -8,6 +8,7 @@ from tracker.engine.model.common import PARTY_NAME
 from tracker.engine.values.comma_lists import join
 
 SUMS = (Role.AMOUNT, Role.RATE, Role.NUMBER)
+NAMES = {"pays": "pay", "cost": "a cost"}
 RATES = {"pays": "pay_rate", "cost": "cost_rate"}
 """For a job's pay and its cost, the wish's value that gives it by the day or the week."""
 
@@ -26,16 +27,27 @@ def read_money(draft: Draft) -> None:
     sums = [part for part in having(draft.parts, *SUMS) if is_a_sum(draft, part)]
     for part in sums:
         stated = pay_or_cost(draft, part)
-        key = stated or "cost"
+        key = stated or likelier_key(draft, part)
         if not draft.values.keys().isdisjoint((key, RATES[key])):
             continue
         draft.values |= as_value(key, part)
         draft.use(key, part, *(each for each in beside(draft, part) if said_of(each) == key))
         if not stated:
-            as_pay = as_value("pays", part) | dict.fromkeys(as_value(key, part), "")
-            text = f"Is {quote(part.text)} a cost or pay?"
-            answers = Answer("a cost"), Answer("pay", as_pay)
-            draft.ask(Question(text, answers=answers, about=("cost",)))
+            draft.ask(cost_or_pay(key, part))
+
+
+def likelier_key(draft: Draft, amount: Part) -> str:
+    """An errand "for 350" or "at 30 a day" is likelier to be paid. The rest is likelier to cost."""
+    is_a_wage = amount.has(Role.RATE) or draft.follows(amount, Role.FOR)
+    return "pays" if is_a_wage and draft.meaning in ("attempt", "timing") else "cost"
+
+
+def cost_or_pay(guess: str, amount: Part) -> Question:
+    (other,) = RATES.keys() - {guess}
+    changes = as_value(other, amount) | dict.fromkeys(as_value(guess, amount), "")
+    answers = Answer(NAMES[guess]), Answer(NAMES[other], changes)
+    text = f"Is {quote(amount.text)} a cost or pay?"
+    return Question(text, answers=answers, about=("cost", "pays"))
 
 
 def as_value(key: str, part: Part) -> dict[str, str]:

@@ -105,10 +105,12 @@ def is_accounted_for(draft: Draft, part: Part) -> bool:
 
 def in_the_players_words(draft: Draft) -> str:
     """The main clause from its activity on, without the values that were read from it."""
-    parts = from_the_activity_on(draft.main.parts)
+    main = draft.main
+    subject = next((part for part in reversed(draft.subjects) if part in main.parts), None)
+    parts = from_the_activity_on(main.after(subject) if subject else main.parts)
     verb = next((part for part in parts if is_an_activity(part)), None)
     # Words before the verb may be who acts, or may turn paid work round: "avoid working".
-    is_plain = verb is None or (bool(draft.subjects) and not draft.is_paid_work)
+    is_plain = verb is None or verb.is_noun or (bool(draft.subjects) and not draft.is_paid_work)
     lead = [] if is_plain else list(takewhile(lambda part: part is not verb, parts))
     words = without_values(parts)
     says_only_where = draft.is_paid_work and first(words[:1], *PREPOSITIONS)
@@ -144,4 +146,4 @@ def without_values(parts: list[Part]) -> list[Part]:
             words.append(part)
         else:
             words = trimmed(words)
-    return list(dropwhile(lambda part: part.has(Role.FILLER), reversed(words)))[::-1]
+    return list(dropwhile(lambda part: part.has(Role.FILLER, Role.THE), reversed(words)))[::-1]

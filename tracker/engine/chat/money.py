@@ -29,7 +29,8 @@ def read_trade(known: Known, draft: Draft) -> None:
     stock = next(each for each in known.stock if each.name == values["stock"])
     read_count(draft, part, stock)
     read_price(draft, stock)
-    if draft.verb.part is None and draft.verb.fit is Fit.LACKING:
+    is_asked_for = draft.has(Role.INTENT) or draft.main.follows_and
+    if draft.verb.part is None and draft.verb.fit is Fit.LACKING and not is_asked_for:
         draft.confirm("Is this a purchase?")
 
 
@@ -105,6 +106,10 @@ def read_gift(campaign: Campaign, known: Known, draft: Draft) -> None:
         draft.values["loan"] = "yes"
     elif draft.meaning == "repay" or repaying:
         draft.values["repay"] = "yes"
+    elif (
+        draft.verb.part and draft.verb.part.says("pays") and debts_repaid_by(campaign, draft.values)
+    ):
+        draft.assume("repay", "yes")
     read_amount(campaign, draft)
     if not receiver:
         draft.values["reason"] = reason_for_paying(draft)

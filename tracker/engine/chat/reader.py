@@ -17,9 +17,10 @@ from tracker.engine.chat.options import apply_options, set_options, split_option
 from tracker.engine.chat.parts import Part, Role, first
 from tracker.engine.chat.repeats import Repeats, digest
 from tracker.engine.chat.scanner import parts_of, passed_over
+from tracker.engine.chat.small_talk import is_likely_a_job
 from tracker.engine.chat.speakers import Speakers
 from tracker.engine.chat.values import ValueReader
-from tracker.engine.chat.verbs import Fit, Verb, verb_of
+from tracker.engine.chat.verbs import Fit, Verb
 from tracker.engine.chat.vocabulary import Vocabulary, known_records
 from tracker.engine.chat.wishes import (
     NO_HEADER,
@@ -216,16 +217,24 @@ class ChatReader:
         reader.read_line(sentences)
         if len(drafts) > MOST_WISHES:
             raise Refusal(f"there are more than {MOST_WISHES} wishes, which is the most at once.")
-        if reader.is_typed and len(drafts) == count:
-            self.add_best_guess(reader, list(chain(*sentences)))
+        if len(drafts) == count:
+            self.guess_at_a_line(reader, sentences)
         if len(drafts) > count:
             typed[0].use = "key=value"
             set_options(drafts[-1], options, is_a_request=self.request is not None)
 
-    def add_best_guess(self, reader: MessageReader, clauses: list[Clause]) -> None:
-        """A typed line is never small talk, so one that can't be read is a question."""
-        main = max(clauses, key=lambda clause: len(clause.parts))
-        verb = verb_of(main, self.known.wounded) or understood.usual_verb(main, None)
+    def guess_at_a_line(self, reader: MessageReader, sentences: list[Sentence]) -> None:
+        """Propose a wish for a line that gave none, if it is typed or it says how long."""
+        clauses = list(chain(*sentences))
+        if reader.is_typed:
+            self.conversation.drafts.append(self.best_guess(reader, clauses))
+        elif is_likely_a_job(sentences) and not reader.has_placed_any(clauses):
+            draft = self.best_guess(reader, clauses)
+            draft.confirm("This may be a job. Is it?")
+            reader.start_a_wish(draft)
+
+    def best_guess(self, reader: MessageReader, clauses: list[Clause]) -> Draft:
+        main, verb = understood.likeliest_verb(clauses, self.known.wounded)
         subjects: list[Part] = list(filter(None, [first(main.parts[:1], Role.PERSON)]))
         people = reader.workers.meant_by(subjects) or reader.workers.usual
         draft = reader.new_draft(main, verb or Verb(None, "attempt", Fit.VAGUE), people, subjects)
@@ -234,9 +243,9 @@ class ChatReader:
                 draft.add(clause)
         if verb is None:
             tasks = sorted(self.known.tasks_of.get(draft.who, []), key=lambda task: task != "other")
-            text = f"Which task is it? A clear line is {quote(EXAMPLE)}."
-            draft.ask_for("task", text, tasks, is_guessed=False)
-        self.conversation.drafts.append(draft)
+            hint = f" A clear line is {quote(EXAMPLE)}." if reader.is_typed else ""
+            draft.ask_for("task", f"Which task is it?{hint}", tasks, is_guessed=False)
+        return draft
 
     # From drafts to rows.
 
@@ -275,7 +284,7 @@ class ChatReader:
     def remark_row(self, remark: Sentence, repeats: Repeats) -> Wish:
         message = remark[0].message
         if self.is_the_gms(message):
-            is_unread = rows.may_pass_on_a_wish(remark)
+            is_unread = rows.may_pass_on_a_wish(remark) and not message.is_notice
         else:
             is_unread = rows.may_be_a_wish(remark)
         row = rows.remark_row(remark, WishKind.UNREAD if is_unread else WishKind.TALK)

@@ -1,6 +1,6 @@
 """Tells a wish from a question or a remark, mostly by what stands before its verb."""
 
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from tracker.engine.chat.clauses import Clause, Sentence
 from tracker.engine.chat.parts import RECORDS, SUBJECTS, TIMES, Part, Role, first, having
@@ -84,6 +84,21 @@ def is_question(clause: Clause, *, may_ask: bool) -> bool:
     start = next((part for part in clause.parts if not part.has(Role.FILLER, Role.AMEND)), None)
     goes_on = clause.follows_and or clause.follows_then
     return start is not None and start.has(Role.QUESTION) and may_ask and not goes_on
+
+
+def is_likely_a_job(sentences: list[Sentence]) -> bool:
+    """Whether a line says how long something takes, and isn't about the past or the players."""
+    clauses = list(chain(*sentences))
+    statements = (
+        clause
+        for sentence in sentences
+        for clause, is_asked in zip(sentence, questions_in(sentence), strict=True)
+        if not (is_asked or clause.has(Role.PAST, Role.NOT, Role.WE, Role.YOU, Role.BE))
+    )
+    is_timed = any(clause.has(*TIMES) for clause in statements)
+    says_what = any(clause.unknown or clause.has(*RECORDS, Role.PERSON) for clause in clauses)
+    is_table_talk = any(clause.has(Role.TABLE_TALK) for clause in clauses)
+    return is_timed and says_what and not (is_table_talk or clauses[-1].ends_with == ":")
 
 
 def has_intent(lead: list[Part]) -> bool:

@@ -2,12 +2,21 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from tracker.engine.chat.clauses import Clause
 from tracker.engine.chat.drafts import Draft
 from tracker.engine.chat.parts import RECORDS, SUBJECTS, VERBS, Part, Role, first
-from tracker.engine.chat.verbs import GIFTS, ON_AN_ITEM, TRADES, Fit, Verb, has_amount, verb_of
+from tracker.engine.chat.verbs import (
+    GIFTS,
+    ON_AN_ITEM,
+    TRADES,
+    Fit,
+    Verb,
+    has_amount,
+    rank,
+    verb_of,
+)
 from tracker.engine.chat.vocabulary import Known
 from tracker.engine.values.names import keyword
 
@@ -89,6 +98,9 @@ def verb_on_topic(
 def verb_carried_on(clause: Clause, before: Verb, *, is_in_a_list: bool) -> Verb | None:
     """The earlier verb, if a clause only names another thing for it: "fix the hull, then the comms"."""
     role = OBJECTS.get(before.meaning)
+    if role is Role.ITEM and first(clause.parts[:1], Role.TIME) and clause.has(Role.ON):
+        # "Then 2 days on the hull" is a repair, whatever came before it.
+        return None
     is_only_a_person = not (clause.unknown or clause.has(*RECORDS))
     if role and clause.has(role) and (role is not Role.PERSON or is_only_a_person):
         lacks_an_amount = before.meaning in GIFTS and not has_amount(clause)
@@ -99,7 +111,19 @@ def verb_carried_on(clause: Clause, before: Verb, *, is_in_a_list: bool) -> Verb
     return None
 
 
-def usual_verb(clause: Clause, last: Draft | None) -> Verb | None:
+def likeliest_verb(clauses: list[Clause], wounded: Collection[str]) -> tuple[Clause, Verb | None]:
+    """The clause with the surest verb, and that verb. With no verb, it is the longest clause."""
+    longest_first = sorted(clauses, key=lambda clause: -len(clause.parts))
+    found = [
+        (clause, verb)
+        for clause in longest_first
+        for verb in (verb_of(clause, wounded), usual_verb(clause, None, wounded))
+        if verb and verb.meaning != "cancel"
+    ]
+    return min(found, key=lambda each: rank(each[1]), default=(longest_first[0], None))
+
+
+def usual_verb(clause: Clause, last: Draft | None, wounded: Collection[str]) -> Verb | None:
     """What a name alone asks for: an item is to be repaired, and a skill means a check in it."""
     skill, is_counted = first(clause.parts, Role.SKILL), clause.has(Role.NUMBER, Role.A)
     if clause.has(Role.STOCK) and is_counted and not clause.has(Role.TIME):
@@ -113,6 +137,9 @@ def usual_verb(clause: Clause, last: Draft | None) -> Verb | None:
     )
     if any(not part.is_shortened or len(clause.parts) > 1 for part in items):
         return Verb(None, "repair", Fit.LOOSE)
+    patient = next((after for word, after in pairwise(clause.parts) if word.has(Role.ON)), None)
+    if patient and clause.has(Role.TIME) and set(patient.means(Role.PERSON)) & set(wounded):
+        return Verb(None, "treat", Fit.LOOSE)
     if skill and clause.has(Role.COURSE):
         return Verb(None, "study", Fit.LOOSE)
     if skill and not (last and last.is_vague and not clause.follows_then):

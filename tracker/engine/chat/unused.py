@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from itertools import dropwhile
+from itertools import dropwhile, pairwise
 
 from tracker.engine.chat.clauses import Aside, Clause, Sentence
 from tracker.engine.chat.drafts import Draft
@@ -17,6 +17,7 @@ from tracker.engine.chat.parts import (
     first,
     having,
 )
+from tracker.engine.chat.small_talk import has_intent
 from tracker.engine.chat.verbs import past_deed
 from tracker.engine.chat.wishes import WishKind
 from tracker.engine.chat.words import Phrases, stem, word_list, words_of
@@ -126,6 +127,10 @@ def use_verbs(draft: Draft) -> None:
         draft.assumed.append("task")
     if (deed := past_deed(draft.main)) and draft.verb.part in (deed, None):
         draft.confirm(f"It says {quote(deed.text)}, as if it were done. Carry it out?")
+    for before, part in pairwise([] if draft.verb.part else draft.main.parts):
+        # In "I'll jump in" the piece of a name stands where a verb would.
+        if has_intent([before]) and part.is_vague:
+            part.use = ""
     states = having(draft.main.parts, Role.BE) if draft.verb.part is None else []
     for state in states:
         # With no verb, "the winch is fine" would be as ready as "I'm on the winch".

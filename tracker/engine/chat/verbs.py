@@ -92,6 +92,12 @@ class VerbInClause:
             return self.has_something_to_make()
         if meaning == "research" and "study" in self.verb.means(Role.VERB):
             return first(self.after[:1], Role.THE, Role.IT, Role.ITEM, Role.ON, Role.AT) is not None
+        if meaning == "earn":
+            return not (
+                clause.has(Role.STOCK)
+                and clause.has(Role.NUMBER)
+                and self.verb.has(Role.LOOSE_VERB)
+            )
         if meaning == "cancel":
             return clause.has(Role.STOCK) or not has_amount(clause)
         return True

@@ -41,8 +41,10 @@ def question_about(campaign: Campaign, wish: Wish, job: Job, old: list[Job]) -> 
 
 
 def take_the_place_of(game: GameState, job: Job, earlier: list[Job], replaced: list[Job]) -> None:
-    numbers = [each.number for each in game.campaign.open_jobs()]
-    position = min(numbers.index(each.number) for each in (job, *earlier)) + 1
-    queue.move(game, job.number, position)
     for each in replaced:
         queue.cancel(game, each)
+    ahead = [each.number for each in earlier]
+    for position, each in enumerate(game.campaign.open_jobs(), 1):
+        if each.number in ahead:
+            queue.move(game, job.number, position)
+            return
