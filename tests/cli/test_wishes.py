@@ -267,3 +267,22 @@ def test_a_request_is_not_answered_twice(opened, run, board):
     run("request", "decline", "1")
     with refused("request 1 has been answered"):
         wishes.settle(opened, read)
+
+
+def test_read_lists_every_row_in_order_only_with_all(run):
+    wanted = ["job", "talk", "job", "buy"]
+    rows = run("--json", "read", "--all", CHAT)
+    assert [row["kind"] for row in rows] == wanted and rows[1]["words"] == "what a session lol"
+    assert [row["kind"] for row in run("--json", "read", CHAT)] == ["job", "job", "buy"]
+
+
+def test_explain_says_what_each_word_was_taken_for(run):
+    (wish,) = run("--json", "read", "--explain", "Pat: fix the pump, 4 hrs, sadly")
+    taken_for = dict(wish["taken_for"])
+    assert (taken_for["fix"], taken_for["pump"], taken_for["4 hrs"]) == ("task", "item", "time")
+    assert wish["unused"] == ["sadly"]
+
+
+def test_queue_lists_the_rows_that_it_left(run):
+    left = run("--json", "queue", "--ready", CHAT)["left"]
+    assert [row["words"] for row in left] == ["what a session lol", "I'll fix the hull"]

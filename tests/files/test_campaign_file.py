@@ -142,8 +142,8 @@ REFUSED = {
     "the last job number": (swapped(("overtime = true", f"number = {10**12}")), "must stay below"),
     "deep nesting": ("a = " + "[" * 100_000, "not valid TOML"),
     "a newer format": (
-        "format = 4\nfuture = 1\n" + CLEAN,
-        "format 4, and this version reads up to 3",
+        "format = 5\nfuture = 1\n" + CLEAN,
+        "format 5, and this version reads up to 4",
     ),
 }
 

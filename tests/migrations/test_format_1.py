@@ -199,7 +199,7 @@ def test_it_is_backed_up_first_and_that_backup_restores(old):
     before = campaigns.export(opened := old(NAMES))
     (backup,) = backups.listed(opened)
     path = opened.folder / "backups" / backup.name
-    assert (backup.kind, version(path), version(opened.database.path)) == ("upgrade", 1, 3)
+    assert (backup.kind, version(path), version(opened.database.path)) == ("upgrade", 1, 4)
     edits.advance(opened, lambda campaign: campaign.clock + DAY)
     backups.restore(opened, backup.name)
     assert (campaigns.export(opened), version(path)) == (before, 1)

@@ -19,7 +19,7 @@ from tracker.actions.opened import OpenCampaign
 from tracker.engine.errors import Refusal
 from tracker.engine.model import JobState, Status, characters, events, items, jobs, schedule
 from tracker.engine.model.campaign import Campaign
-from tracker.engine.model.events import About, EventKind
+from tracker.engine.model.events import About, EventKind, Said, Stamp
 from tracker.engine.resolution import effects
 from tracker.engine.rules.schema import Outcome
 from tracker.engine.values import fields
@@ -39,6 +39,12 @@ RECORD_CLASSES = {Campaign, Calendar, Outcome, Reason, fields.Change} | {
 }
 NEVER_STORED = {"Outcome.cut_short"}
 """An outcome that is cut short takes no time, so its job ends before anything is saved."""
+ADDED_LATER = {
+    EventKind.WISHED,
+    "Debt.secret",
+    "Event.said",
+    *(f"{each.__name__}.{key}" for each in (Said, Stamp) for key in fields.declared(each)),
+}
 
 
 def text_of(name):
@@ -82,13 +88,14 @@ def unused(campaign, log):
 @pytest.mark.parametrize("source", SOURCES)
 def test_it_uses_every_key_and_kind_of_its_format(source, tmp_path):
     opened = open_copy(source, tmp_path)
-    assert unused(history.whole(opened).campaign, history.log(opened)) == set()
+    assert unused(history.whole(opened).campaign, history.log(opened)) == ADDED_LATER
 
 
 @pytest.mark.parametrize("source", SOURCES)
 def test_it_opens_whole_and_exports_the_same(source, tmp_path):
     opened = open_copy(source, tmp_path)
-    assert tomllib.loads(campaigns.export(opened)) == tomllib.loads(text_of("export.toml"))
+    released = tomllib.loads(text_of("export.toml"))
+    assert tomllib.loads(campaigns.export(opened)) == released | {"format": 4}
 
     campaign, log = history.whole(opened).campaign, history.log(opened)
     assert_sound(campaign, log)

@@ -74,10 +74,10 @@ def test_two_advances_from_one_clock_move_it_once(stored):
 @pytest.mark.parametrize("command", ["status", "advance 1d", "backup", "restore -y", "export"])
 def test_a_newer_format_is_refused_untouched(stored, tracker, command):
     opened = stored()
-    assert sql(opened, "PRAGMA user_version") == [(3,)]
-    sql(opened, "PRAGMA user_version=4")
+    assert sql(opened, "PRAGMA user_version") == [(4,)]
+    sql(opened, "PRAGMA user_version=5")
     before = opened.database.path.read_bytes()
-    assert "format 4, and this version reads up to 3. Upgrade the tracker." in tracker(command).err
+    assert "format 5, and this version reads up to 4. Upgrade the tracker." in tracker(command).err
     assert opened.database.path.read_bytes() == before
 
 

@@ -142,7 +142,7 @@ async def test_the_digest_leads_to_the_skill_that_can_be_raised(kestrel):
 async def test_a_line_says_its_task_once(crew):
     async with drive(crew) as gm:
         await gm.keys("lDoc earn 1d")
-        await gm.until("Doc · earn · Persuade · 1 day")
+        await gm.until("Doc · “Earn” · Persuade · 1 day")
 
 
 async def test_a_sheet_does_not_say_that_a_job_waits_for_its_own_character(stored):

@@ -109,12 +109,12 @@ def naming_phrases(wish: Wish) -> Iterator[Phrase]:
 
 def other_job_phrases(outcome: TriedWish) -> Iterator[Phrase]:
     wish, target = outcome.wish, outcome.wish.target
-    helps = f"{wish.values.get('who', '?')} helps on"
+    helps = f"{wish.values.get('who', '?')} helps"
     yield "who", {WishKind.CANCEL: "Cancel", WishKind.FIRST: "Do first"}.get(wish.kind, helps)
     if outcome.job:
         yield "job", outcome.job.label
     elif target and target.task and "job" not in wish.values:
-        yield "job", f"{target.who}'s {spoken(target.task)} {target.item}".strip()
+        yield "job", f"{spoken(target.task)} {target.item}".strip() + f" ({target.who})"
     else:
         yield "job", wish.values.get("job", "?")
 
@@ -175,11 +175,13 @@ def warnings(campaign: Campaign, outcome: TriedWish) -> list[str]:
 
 
 def prospects(campaign: Campaign, future: Campaign, outcome: TriedWish) -> str:
-    """One line with the chance, due time and cost of the job that a wish adds, or blank.
+    """One line with the chance, due time and cost of a new job, or the total of a trade, or blank.
 
     `future` is a copy of the campaign with its queue run forward.
     """
     job = outcome.job
+    if outcome.is_ready and outcome.wish.kind in (WishKind.BUY, WishKind.SELL):
+        return f"{outcome.credits:,} cr"
     if job is None or not outcome.wish.adds_a_job:
         return ""
     if not job.is_open:

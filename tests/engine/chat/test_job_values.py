@@ -140,10 +140,12 @@ def test_a_new_routine_cancels_the_old_one_with_its_part_pay():
     played = at_the_docks()
     earned = played.campaign.jobs[2].earned
     (outcome,) = accept(played, "Sam: in my spare time I'm flying the ferry for cash")
-    assert [job.number for job in outcome.replaced] == [2] and played.campaign.jobs[
-        2
-    ].earned > earned
-    assert [state for _, state in routines(played)] == ["working", "cancelled"]
+    assert [job.number for job in outcome.replaced] == [2]
+    assert played.campaign.jobs[2].earned > earned
+    assert dict(routines(played)) == {
+        "Flying the ferry for cash": "working",
+        "Work at the docks for cash": "cancelled",
+    }
 
 
 @pytest.mark.parametrize(
@@ -162,7 +164,7 @@ def test_a_routine_that_ends_or_is_secret_only_goes_ahead_of_the_old_one(said):
 def test_a_routine_that_does_not_pay_asks_before_it_replaces_one_that_does(answer, state):
     played = at_the_docks()
     accept(played, "Sam: I'm carousing in my spare time", answer)
-    assert routines(played) == [("Carousing", "working"), ("Work at the docks for cash", state)]
+    assert dict(routines(played)) == {"Carousing": "working", "Work at the docks for cash": state}
 
 
 def test_a_routine_behind_one_with_no_end_has_a_warning():

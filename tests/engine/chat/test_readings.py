@@ -254,3 +254,63 @@ def test_a_remark_in_a_secret_message_is_secret_when_it_is_made_a_wish():
     played = game()
     row = wishes_in(f"{HEADER}Bo elopes\nkeep it quiet, would you", played)[0]
     assert picked_up(played.campaign, NO_HISTORY, row)[0].is_set("secret")
+
+
+@pytest.mark.parametrize(
+    ("said", "status"),
+    [
+        ("I'm sending Cy the 20 I owe him", "ready"),
+        ("I give 20 to Cy off what I owe", "ready"),
+        ("I pay Cy 20", "ready"),
+        ("I pay him back the 20", "ask"),
+    ],
+)
+def test_a_repayment_goes_from_the_debtor_to_the_creditor(said, status):
+    debts = [{"who": "Bo", "to": "Cy", "credits": 20}]
+    repayment = {"purse": "Bo", "to": "Cy", "credits": 20, "repay": True, "status": status}
+    assert_reads(f"Pat: {said}", repayment, played=game(campaign={"debts": debts}))
+
+
+@pytest.mark.parametrize(
+    ("said", "name"),
+    [
+        ("cooking dinner for the night shift, 1 day", "Cooking dinner for the night shift"),
+        ("Bo visits the zoo in the meantime, 1 day", "Visits the zoo"),
+    ],
+)
+def test_a_name_is_a_whole_phrase(said, name):
+    (wish,) = read(f"Pat: {said}")
+    assert (wish["name"], wish["task"], wish["hours"]) == (name, "other", 8)
+
+
+def test_first_moves_no_job_on_another_item():
+    played = game(order("Bo", "repair", name="Fix the hull", item="Hull plating", time="2d"))
+    assert_reads("Pat: port engine first, 8 hours to fix", {"item": "Port engine"}, played=played)
+
+
+def test_a_very_short_name_inside_a_handle_does_not_make_it_the_likeliest():
+    (wish,) = wishes_in("<hambone> Doc here, I'll buy 2 medkits", game())[-1:]
+    assert [each.answers[0].label for each in wish.questions if each.key == "speaker"] == ["Doc"]
+
+
+def test_time_on_someone_who_is_wounded_is_a_treatment():
+    (wish,) = read("Kim: 6 hours on Eli")
+    assert (wish["task"], wish["patient"], wish["hours"]) == ("treat", "Eli", 6)
+
+
+def test_something_unlisted_that_is_picked_up_is_a_purchase_of_its_own():
+    shifts, purchase = read("Kim: 5 days of paid shifts and picks up a crowbar, 30 cr")
+    assert (shifts["pays"], purchase["kind"], purchase["stock"]) == (None, "buy", "crowbar")
+
+
+def test_work_for_when_they_have_nothing_else_on_is_a_routine():
+    (wish,) = read("Sam: when she's got nothing else on she takes odd jobs")
+    assert (wish["task"], wish["routine"]) == ("earn", True)
+
+
+def test_enter_does_not_take_an_item_beside_unknown_words_for_a_repair():
+    (wish,) = wishes_in("Pat: Bo puts a tracker on the radio, 2h", game())
+    assert (wish.questions[-1].text, wish.questions[-1].is_guessed) == (
+        "What is done to Radio?",
+        False,
+    )

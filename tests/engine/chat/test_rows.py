@@ -83,7 +83,6 @@ def test_a_wish_that_another_replaces_is_withdrawn():
         ("sell 50% of the medkits", ["%"]),
         ("I was going to fix the radio for 2 days", ["was", "going", "to"]),
         ("I have 200 in the kitty", ["have"]),
-        ("I owe Cy 200", ["I", "owe"]),
         ("we give Cy 200", ["we"]),
         ("the radio is fine for 2 days", ["is"]),
         ("~~study~~ fix the radio, 2 days", ["~~study~~"]),

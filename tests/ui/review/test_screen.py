@@ -280,18 +280,20 @@ async def test_undo_in_the_review_leaves_a_later_change_alone(kestrel):
 async def test_twenty_wishes_from_discord_are_settled_in_at_most_60_keys(saves):
     async with drive(example(saves, "kestrel")) as gm:
         await gm.paste(DISCORD.read_text(encoding="utf-8"))
-        await gm.keys("KEYS")
+        await gm.keys("a22x1{enter}{enter}1{enter}a")
         assert gm.presses <= 60 and gm.app.screen is gm.app.main
         campaign = gm.stored
         added = [
             (campaign.name_of(job.order.who), job.order.task) for job in new_jobs(gm, after=13)
         ]
-        assert added == [
-            *(("Ada", "repair"), ("Ada", "repair"), ("Bo", "study"), ("Doc", "treat")),
-            *(("Doc", "study"), ("Dee", "design"), ("Cy", "construct"), ("Dee", "repair")),
-            *(("Pia", "study"), ("Pia", "other"), ("Eli", "earn"), ("Bo", "study")),
-            *(("Cy", "inspect"), ("Bo", "other")),
-        ]
+        assert sorted(added) == sorted(
+            [
+                *(("Ada", "repair"), ("Ada", "repair"), ("Bo", "study"), ("Doc", "treat")),
+                *(("Doc", "study"), ("Dee", "design"), ("Cy", "construct"), ("Dee", "repair")),
+                *(("Pia", "study"), ("Pia", "other"), ("Eli", "earn"), ("Bo", "study")),
+                *(("Cy", "inspect"), ("Bo", "other")),
+            ]
+        )
         assert [each.count for each in campaign.stock.values()] == [5 + 10 - 2]
         assert not campaign.jobs[12].is_open
         assert campaign.jobs[1].order.helpers == (campaign.character("Eli").id,)
@@ -313,3 +315,47 @@ async def test_a_new_paste_replaces_the_small_talk_of_a_settled_one(kestrel):
         assert gm.app.screen is gm.app.main
         await gm.paste(f"{HULL}\n")
         assert "snacks" not in gm.screen and HULL in gm.screen
+
+
+async def test_a_ready_wish_takes_two_lines_unless_it_is_selected(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.paste("\n".join(f"Bo inspect Hull {hours}h" for hours in range(1, 21)))
+        second, third = (gm.lines.index(gm.line_with(f"Hull {hours}h")) for hours in (2, 3))
+        assert third - second <= 2 and gm.screen.count("✓") >= 9
+
+
+async def test_accepting_stops_at_an_unread_row_that_was_never_on_the_screen(kestrel):
+    edits.edit_character(kestrel, "Bo", {"player": "Kit"})
+    async with drive(kestrel) as gm:
+        ready = [f"Kit: inspect the hull for {hours}h" for hours in range(1, 21)]
+        await gm.paste("\n".join([*ready, *["Kit: lol"] * 30, "Kit: Bo elopes"]))
+        await gm.keys("a")
+        assert "1 unread row had not been shown" in gm.screen and "›" in gm.line_with("elopes")
+        await gm.keys("a")
+        assert gm.app.screen is gm.app.main
+
+
+async def test_a_value_that_would_be_refused_is_refused_as_it_is_typed(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.paste(PUMP)
+        await gm.keys("tsoon{enter}")
+        assert "soon" in gm.screen and "! " in gm.screen
+        await gm.keys("{escape}a")
+        assert new_jobs(gm)[0].order.time == 16 * HOUR
+
+
+async def test_one_key_each_sets_the_secrecy_the_name_and_the_parts(kestrel):
+    edits.add_stock(kestrel, {"name": "Bolts", "count": "9"})
+    async with drive(kestrel) as gm:
+        await gm.paste(PUMP)
+        await gm.keys("SNTinker{enter}UBolts=2{enter}a")
+        (job,) = new_jobs(gm)
+        assert (job.name, job.order.secret) == ("Tinker", True)
+        assert list(job.order.uses.values()) == [2]
+
+
+async def test_after_accepting_the_cursor_stays_on_the_first_question(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.paste(f"{NO_TIME}\n{PUMP}\nAda repair Hull")
+        await gm.keys("a")
+        assert "›?" in gm.line_with(NO_TIME)

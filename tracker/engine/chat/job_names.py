@@ -146,4 +146,6 @@ def without_values(parts: list[Part]) -> list[Part]:
             words.append(part)
         else:
             words = trimmed(words)
-    return list(dropwhile(lambda part: part.has(Role.FILLER, Role.THE), reversed(words)))[::-1]
+    # A name may end in "down" or "out", but not in an "in his" whose noun was only a filler.
+    ends_in_a_filler = first(words[-1:], Role.FILLER, Role.THE) is not None
+    return trimmed(words) if ends_in_a_filler else words

@@ -49,7 +49,7 @@ class SubjectReader:
         draft.use_with_opener("item", part, Role.GROUP, Role.GROUP_NAME)
         draft.set_from("item", part, names)
         draft.use("item", *(each for each in draft.parts if names[0] in each.means(Role.ITEM)))
-        self.ask_about_the_task(names[0])
+        self.ask_about_the_task(part, names[0])
 
     def read_unknown_item(self) -> None:
         """The name is kept as it was said, since an earlier wish may make that item."""
@@ -60,7 +60,7 @@ class SubjectReader:
             items = self.damaged or [each.name for each in self.known.items]
             draft.ask_for("item", "Which item?", items, is_guessed=False)
 
-    def ask_about_the_task(self, item: str) -> None:
+    def ask_about_the_task(self, named: Part, item: str) -> None:
         draft, is_damaged = self.draft, item in self.damaged
         theirs = self.known.tasks_of.get(draft.who, [])
         others = [task for task in theirs if task in ON_AN_ITEM and task != self.task]
@@ -68,6 +68,10 @@ class SubjectReader:
         if draft.meaning == "repair" and draft.verb.fit is Fit.LOOSE and not is_damaged:
             text = f"{item} is not damaged. What is to be done with it?"
             draft.ask_for("task", text, others, is_guessed=False)
+        elif is_understood and first(draft.around(named)[0], Role.UNKNOWN):
+            # In "puts a tracker on the rover" only the item suggests a repair.
+            tasks = [self.task, *others, "other"]
+            draft.ask_for("task", f"What is done to {item}?", tasks, is_guessed=False)
         elif is_understood and draft.meaning != "repair" and draft.main.follows_then:
             draft.ask_for("task", "Is it the same task again, or a repair?", [self.task, "repair"])
         elif draft.meaning == "inspect" and draft.verb.fit is Fit.LOOSE and is_damaged:

@@ -28,6 +28,9 @@ def seconds_in(time: str, context: Context) -> int:
 
 def read_times(campaign: Campaign, draft: Draft, rule: TaskRule) -> None:
     task = draft.values["task"]
+    for aside in filter(says_when_they_are_free, draft.asides):
+        draft.parts += having(aside.parts, *ROUTINES)
+        draft.use("routine", aside.opener)
     untils = [aside for aside in draft.asides if aside.opener.has(Role.UNTIL)]
     successes = [each for each in untils if ends_in_success(each, task)]
     if (draft.has(Role.REPEAT) or successes) and rule.sides and task != "earn":
@@ -44,6 +47,11 @@ def read_times(campaign: Campaign, draft: Draft, rule: TaskRule) -> None:
             read_until(campaign, draft, until)
         draft.confirm(f"A job to {spoken(task)} can't be a routine. Do it once?", "task")
     read_time(draft, campaign.context)
+
+
+def says_when_they_are_free(aside: Aside) -> bool:
+    """Whether an aside is like "when she's got nothing else on"."""
+    return aside.opener.has(Role.AFTER) and first(aside.parts, *ROUTINES) is not None
 
 
 def read_time(draft: Draft, context: Context) -> None:

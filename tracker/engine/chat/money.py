@@ -17,8 +17,10 @@ from tracker.engine.values.names import LONGEST_NAME
 
 def read_trade(known: Known, draft: Draft) -> None:
     values = draft.values
-    values |= {"who": draft.who, "purse": PARTY_NAME}
+    values["who"] = draft.who
     read_purse(draft)
+    if "purse" not in values:
+        draft.assume("purse", PARTY_NAME)
     draft.use_all("who", Role.WE)
     part = first(draft.after_verb, Role.STOCK) or first(draft.parts, Role.STOCK)
     if part is None or starts_another_name(draft, part):
@@ -95,17 +97,18 @@ def read_gift(campaign: Campaign, known: Known, draft: Draft) -> None:
         name for name in (PARTY_NAME, *(each.name for each in known.crew)) if name != draft.who
     ]
     says_own_money = draft.has(Role.OWN_MONEY)
-    giver, receiver = giver_and_receiver(draft, others)
+    creditors = creditors_of(campaign, draft.who, others)
+    giver, receiver = giver_and_receiver(draft, others, creditors if is_repaying(draft) else [])
     draft.values |= {"who": draft.who, "purse": giver, "to": receiver}
     is_to_an_npc = any(each.name == receiver and not each.has_a_player for each in known.crew)
     if is_to_an_npc and giver == draft.who and not (draft.subjects or says_own_money):
         # "Give the pilot a bonus" may well be said on behalf of the party.
         draft.ask_for("purse", "Whose credits are they?", [giver, PARTY_NAME])
-    repaying = [part for part in draft.main.parts if "repay" in part.means(Role.VERB)]
     if draft.meaning in ("lend", "borrow"):
         draft.values["loan"] = "yes"
-    elif draft.meaning == "repay" or repaying:
+    elif is_repaying(draft):
         draft.values["repay"] = "yes"
+        draft.use_all("repay", Role.OWED)
     elif (
         draft.verb.part and draft.verb.part.says("pays") and debts_repaid_by(campaign, draft.values)
     ):
@@ -114,6 +117,15 @@ def read_gift(campaign: Campaign, known: Known, draft: Draft) -> None:
     if not receiver:
         draft.values["reason"] = reason_for_paying(draft)
         draft.confirm("It goes to someone outside the crew. Enter it in the ledger as spent?", "to")
+
+
+def is_repaying(draft: Draft) -> bool:
+    has_the_verb = any("repay" in part.means(Role.VERB) for part in draft.main.parts)
+    return has_the_verb or draft.meaning == "repay" or draft.has(Role.OWED)
+
+
+def creditors_of(campaign: Campaign, debtor: str, purses: list[str]) -> list[str]:
+    return [name for name in purses if debts_repaid_by(campaign, {"purse": debtor, "to": name})]
 
 
 def reason_for_paying(draft: Draft) -> str:
@@ -126,8 +138,11 @@ def reason_for_paying(draft: Draft) -> str:
     return text[:1].upper() + text[1:] if len(text) <= LONGEST_NAME else ""
 
 
-def giver_and_receiver(draft: Draft, others: list[str]) -> tuple[str, str]:
-    """The two purses of a gift. The receiver is blank if it is someone outside the crew."""
+def giver_and_receiver(draft: Draft, others: list[str], likeliest: list[str]) -> tuple[str, str]:
+    """The two purses of a gift. The receiver is blank if it is someone outside the crew.
+
+    If the words name no receiver, the first of `likeliest` is proposed, or else the party.
+    """
     giver, receiver = named_purses(draft)
     worker, verb = draft.who, draft.verb.part
     names_an_outsider = first(draft.after_verb, Role.UNKNOWN, Role.PERSON) is not None
@@ -142,8 +157,9 @@ def giver_and_receiver(draft: Draft, others: list[str]) -> tuple[str, str]:
     if giver not in ("", worker) and not (receiver or names_an_outsider):
         return giver, worker
     if not (receiver or names_an_outsider):
-        draft.ask_for("to", "Who gets the credits?", others)
-        receiver = PARTY_NAME
+        receivers = list(dict.fromkeys([*likeliest, *others]))
+        draft.ask_for("to", "Who gets the credits?", receivers)
+        receiver = receivers[0]
     return giver or worker or PARTY_NAME, receiver
 
 

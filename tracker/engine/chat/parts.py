@@ -70,6 +70,7 @@ class Role(StrEnum):
     ON = auto()
     AT = auto()
     EACH = auto()
+    OWED = auto()
     ALL = auto()
     HALF = auto()
     OWN_MONEY = auto()

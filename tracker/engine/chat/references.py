@@ -135,6 +135,8 @@ class JobFinder:
         jobs = self.jobs()
         if draft.subjects and draft.verb.part and not draft.is_vague:
             jobs = [each for each in jobs if each.target.who == draft.who]
+        items = {name for part in draft.parts for name in part.means(Role.ITEM)}
+        jobs = [each for each in jobs if not items or each.target.item in ("", *items)]
         found = best_matches(draft.parts, jobs, draft.who)
         if found := [each for each in found if likeness(draft.parts, each) > 1]:
             draft.values["who"] = self.refer(draft, found, draft.parts).who

@@ -29,7 +29,7 @@ def question_from(campaign: Campaign, wish: Wish, problem: Problem) -> Question:
     key, cause = key_of(wish, problem), problem.cause
     text = f"{key}: {cause}" if cause.startswith("it ") else cause[0].upper() + cause[1:]
     worker = crew_member(campaign, wish.values.get("who", ""))
-    if key == "who" and worker and wish.adds_a_job:
+    if key in ("who", "task") and worker and wish.adds_a_job:
         return question_about_the_task(campaign, wish, worker, text)
     others = [each for each in usual_values(campaign, key) if each != wish.values.get(key)]
     answers = (*remedies(campaign, wish, key), *value_question(text, key, others).answers)

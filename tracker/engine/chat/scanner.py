@@ -160,6 +160,8 @@ class Scanner:
 
     def may_be_a_length(self, at: int, end: int) -> bool:
         """Whether "the" starts a length of time: it does in "spend the night", not "the night market"."""
+        if " ".join(self.texts[end - 1 : end + 1]) in word_list("not_a_length"):
+            return False
         if self.texts[at] not in word_list("the", "markers") or end - at > 2 or not self.found:
             return True
         last = self.found[-1]

@@ -15,6 +15,7 @@ from tracker.engine.values.names import fold
 BETWEEN_NAMES = re.compile(r"[()\[\]|/]| [–—-] ")
 NEAR_ENOUGH = 75
 """How much of a name, in per cent, a handle must hold for that character to be offered."""
+VERY_SHORT = 2
 
 
 def without_titles(name: str) -> list[str]:
@@ -76,10 +77,12 @@ class Speakers:
 
     def likeness(self, speaker: str) -> Counter[str]:
         """For each character whose name or handle is much like a speaker's, a score of how much."""
-        found = Counter[str]()
+        found, words = Counter[str](), re.findall(r"[^\W\d_]+", fold(speaker))
         for handle, names in self.handles.items():
+            # A very short name is in many words by chance, as Bo is in "sawbones".
+            is_telling = len(handle) > VERY_SHORT or handle in words
             score = fuzz.partial_ratio(handle, fold(speaker), score_cutoff=NEAR_ENOUGH)
-            found |= Counter(dict.fromkeys(names, round(score) * len(handle)))
+            found |= Counter(dict.fromkeys(names if is_telling else (), round(score) * len(handle)))
         return found
 
     def likeliest(self, speaker: str, said: str) -> list[str]:

@@ -11,6 +11,7 @@ from tracker.engine.chat.parts import (
     PREPOSITIONS,
     RECORDS,
     SUBJECTS,
+    TIMES,
     VERBS,
     Part,
     Role,
@@ -78,7 +79,7 @@ class VerbInClause:
         if meaning == "treat":
             return self.has_a_patient(wounded)
         if meaning in TRADES:
-            return clause.has(Role.STOCK) and (not self.is_loose or clause.has(Role.NUMBER, Role.A))
+            return self.has_goods()
         if meaning in GIFTS:
             return self.has_something_to_give()
         if meaning == "study":
@@ -101,6 +102,14 @@ class VerbInClause:
         if meaning == "cancel":
             return clause.has(Role.STOCK) or not has_amount(clause)
         return True
+
+    def has_goods(self) -> bool:
+        """Whether the clause has stock, or else fetches something: "picks up a crowbar"."""
+        clause, is_counted = self.clause, self.clause.has(Role.NUMBER, Role.A)
+        names_goods = first(self.after[:1], Role.NUMBER, Role.A) and first(self.after, Role.UNKNOWN)
+        fetches = self.verb.says("fetch") and not clause.has(Role.ITEM, Role.SKILL, *TIMES)
+        is_listed = clause.has(Role.STOCK) and (is_counted or not self.is_loose)
+        return is_listed or bool(fetches and names_goods)
 
     def has_a_patient(self, wounded: Collection[str]) -> bool:
         person = self.person

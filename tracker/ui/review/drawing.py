@@ -150,7 +150,7 @@ def beside(left: Text, right: Text, width: int) -> Text:
 def with_its_note(words: Text, row: Wish) -> Text:
     notes = {
         WishKind.UNREAD: ("  unread", styles.WARNING),
-        WishKind.WITHDRAWN: (f"  {one_line(row.note)}", styles.PLAIN),
+        WishKind.WITHDRAWN: (f"  taken back: {one_line(row.note)}", styles.PLAIN),
         WishKind.SETTLED: (f"  {one_line(row.note)}", ASSUMED),
     }
     return Text.assemble(words, notes.get(row.kind, ""))

@@ -21,7 +21,7 @@ from tracker.ui.dialogs.fields import FormField
 from tracker.ui.dialogs.form import PREVIEW_DELAY_SECONDS
 from tracker.ui.review import drawing
 from tracker.ui.review.state import MOST_ANSWERS, rows_of
-from tracker.ui.review.value_keys import NUMBER_KEYS, OPEN_ENDED
+from tracker.ui.review.value_keys import NUMBER_KEYS, OPEN_ENDED, TEXT_KEYS
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.editor import Editor
 from tracker.ui.widgets.keys import KeyHint, key
@@ -103,6 +103,11 @@ class ValuePrompt(Prompt):
         self.field = FormField(question.key).offer(self.choices, closed=is_closed)
         complete = [COMPLETE] if self.choices else []
         self.key_bar.hints = [KeyHint("enter", "OK", "enter"), *complete, CLOSE]
+
+    def on_mount(self) -> None:
+        # A name that is offered is replaced by typing, and kept by an arrow key.
+        if self.field.name in TEXT_KEYS:
+            self.call_later(self.editor.select_all)
 
     @property
     def value(self) -> str:

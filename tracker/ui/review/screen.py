@@ -322,7 +322,7 @@ class ReviewScreen(Dialog):
             )
             return
         now, title = wish.values.get(found.key, ""), found.label[0].upper() + found.label[1:]
-        is_text = found.key in ("name", "reason")
+        is_text = found.key in value_keys.TEXT_KEYS
         choices = value_keys.choices_for(self.campaign, wish, found.key)
         title = f"{title}, in place of {now}" if now and not is_text else title
         change = partial(self.review.change, found.key)

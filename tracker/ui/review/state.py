@@ -302,7 +302,7 @@ class Review:
         if chosen := actions.without_doubts(self.opened, ready):
             return self.settle(chosen)
         if any(row.is_wish for row in self.rows):
-            self.message = "Nothing is ready without a question, a warning or a wish to wait for."
+            self.message = "No wish is ready. Answer a question, or press enter on a warning."
         else:
             self.finish()
         return None
@@ -322,7 +322,7 @@ class Review:
         return report
 
     def after_settling(self, wishes: Sequence[Wish], report: Report[Any]) -> None:
-        self.at = min(self.kept.rows.index(wish) for wish in wishes)
+        self.at = min(self.at, *(self.kept.rows.index(wish) for wish in wishes))
         self.kept.note_saved(report.view.revision)
         self.kept.remove(wishes)
         self.message = report.summary

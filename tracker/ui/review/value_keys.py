@@ -11,6 +11,7 @@ NUMBER_KEYS = (
     *("time", "dc", "points", "count", "price", "credits", "pays", "cost", "rolls", "value"),
     *("modifier", "budget", "successes", "until"),
 )
+TEXT_KEYS = ("name", "reason")
 FLAGS = ("repeat", "routine", "secret")
 OPEN_ENDED = ("item", "stock", "name", "reason", "helpers", "makes", "uses")
 """The keys whose typed value may be new, and so is not taken for the start of a choice."""

@@ -36,6 +36,8 @@ class TriedWish(NamedTuple):
     """Whether players see nothing of what the wish did."""
     replaced: Sequence[Job] = ()
     """The routines that the wish cancelled."""
+    credits: int = 0
+    """What a trade cost or brought in."""
 
     @property
     def question(self) -> Question | None:
@@ -105,7 +107,9 @@ def carry_out(game: GameState, history: History, wish: Wish) -> TriedWish:
     logged = len(game.events)
     job = kinds.CARRY_OUT[wish.kind](game, wish)
     if job is None:
-        return TriedWish(wish, None, all(event.secret for event in game.events[logged:]))
+        events = game.events[logged:]
+        credits = sum(abs(event.credits) for event in events)
+        return TriedWish(wish, None, all(event.secret for event in events), credits=credits)
     is_a_new_routine = wish.adds_a_job and job.order.routine
     replaced = replace_routines(game, history, wish, job) if is_a_new_routine else []
     return TriedWish(wish, job, game.campaign.is_secret(job), replaced)
