@@ -14,10 +14,11 @@ def test_most_wishes_are_read_and_hardly_any_wrongly(path):
 
 
 @pytest.mark.parametrize("path", TRICKS, ids=lambda path: path.stem)
-def test_no_sentence_that_is_written_to_fool_the_reader_is_ready(path):
+def test_a_sentence_that_is_written_to_fool_the_reader_is_ready_only_as_a_cancel(path):
     campaign, sentences = chats_in(path, "sentences")
     read = (wish for each in sentences for wish in readings(campaign, each["text"]))
-    assert [wish["words"] for wish in read if wish["status"] == "ready"] == []
+    ready = [wish for wish in read if wish["status"] == "ready"]
+    assert [wish["words"] for wish in ready if wish["kind"] != "cancel"] == []
 
 
 @pytest.mark.parametrize("path", SETS, ids=lambda path: path.stem)

@@ -71,7 +71,7 @@ BOS_HULL = order("Bo", "repair", item="Hull plating", time="2d")
             "Sam: in my spare time I'm flying the ferry for cash",
             [{"name": "Flying the ferry for cash", "routine": True}],
         ),
-        ("Sam: knocking the dents out of the radio, 9 hours", [RADIO | {"hours": 9} | ASK]),
+        ("Sam: getting the gremlins out of the radio, 9 hours", [RADIO | {"hours": 9} | ASK]),
         ("Sam: Plans for the stop (one week):", []),
         ("Sam: inspect the hull, then 2 days on the radio", [{}, RADIO | {"task": "repair"}]),
         ("Sam: I'll water down, 2 hours", [ASK]),

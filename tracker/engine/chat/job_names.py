@@ -115,7 +115,7 @@ def in_the_players_words(draft: Draft) -> str:
     words = without_values(parts)
     says_only_where = draft.is_paid_work and first(words[:1], *PREPOSITIONS)
     text = take_name(draft, "name", words)
-    draft.use("", *(part for part in lead if part.use == "name"))
+    draft.use("", *(part for part in lead if part.use == "name" and not part.has(Role.SKILL)))
     if says_only_where:
         text = f"work {text}"[:LONGEST_NAME]
     return text[:1].upper() + text[1:]
