@@ -124,7 +124,8 @@ SCENES = [
         "A paste of chat opens the review. `a` accepts the wishes that are ready (✓), as one "
         "undo step. A question (?) is answered by a choice's number, by enter or by typing, and a "
         "wish with a warning (!) is accepted by enter. The letters at the foot each change one "
-        "value. A ~ marks an assumed value. Esc keeps what is left, and `l` on the queue opens it.",
+        "value. A ~ marks an assumed value, and players will read what is in “quotes”. Esc keeps "
+        "what is left, and `l` on the queue opens it.",
         pasted=DISCORD,
     ),
     Scene(
