@@ -41,8 +41,10 @@ NEVER_STORED = {"Outcome.cut_short"}
 """An outcome that is cut short takes no time, so its job ends before anything is saved."""
 ADDED_LATER = {
     EventKind.WISHED,
+    "Adventure.secret",
     "Debt.secret",
     "Event.said",
+    "ScheduleEntry.paid",
     *(f"{each.__name__}.{key}" for each in (Said, Stamp) for key in fields.declared(each)),
 }
 

@@ -20,6 +20,7 @@ from tracker.engine.edits import (
     stock,
 )
 from tracker.engine.edits.adventures import Aftermath as Aftermath
+from tracker.engine.edits.adventures import sharers as sharers
 from tracker.engine.edits.items import FaultOwner as FaultOwner
 from tracker.engine.errors import Refusal
 from tracker.engine.forecasting.planner import Plan
@@ -141,7 +142,8 @@ def adventure(
 ) -> Report[Advance]:
     """Move the clock to `target` while some characters are on an adventure and do no work.
 
-    `who` has their typed names or their ids, and by default means all who have a player.
+    `who` has their typed names or their ids, and by default means all who have a player and
+    are not away.
     """
     with opened.writing() as db:
         unit = UnitOfWork(db)

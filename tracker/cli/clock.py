@@ -61,7 +61,8 @@ def adventure(
     duration: Annotated[list[str] | None, argument("3d, 1w.", "[DURATION]")] = None,
     to: Annotated[str, option("MOMENT", "When it ends, such as day 21 14:30.")] = "",
     who: Annotated[
-        list[str] | None, option("A,B", "Who goes. By default all who have a player.")
+        list[str] | None,
+        option("A,B", "Who goes. By default all who have a player and are not away."),
     ] = None,
     name: Annotated[str, option("TEXT", "What it is called. Players read this.")] = "",
     resume: Annotated[bool, flag("--resume", "On to the end of a stopped adventure.")] = False,

@@ -202,8 +202,10 @@ class Lookup:
         return found
 
 
-def named_or_usual_party(game: GameState, who: str | Sequence[int], key: str) -> list[int]:
-    """The ids of the characters that `who` names, or if it is empty, of the players' characters.
+def named_or_usual(
+    game: GameState, who: str | Sequence[int], usual: list[Character], key: str
+) -> list[int]:
+    """The ids of the characters that `who` names, or if it is empty, of the `usual` ones.
 
     `key` is the field that a refusal points at.
     """
@@ -213,13 +215,14 @@ def named_or_usual_party(game: GameState, who: str | Sequence[int], key: str) ->
             who = ListOf(CHARACTER, unique=True).read(who, Lookup(game).context)
             if not who:
                 raise Refusal("it names nobody. Name at least one character.")
-        if isinstance(who, str) or not who:
-            chosen = campaign.adventurers()
-        else:
-            chosen = [campaign.character(id) for id in who]
+        named = [] if isinstance(who, str) else [campaign.character(id) for id in who]
+        chosen = named or usual
         for character in chosen:
             if character.retired:
                 raise Refusal(f"{character.name} has retired. Leave them out, or recall them.")
         if not chosen:
-            raise Refusal("the crew has no public character. Add one, or name those who are meant.")
+            why = (
+                "everyone is away" if campaign.usual_party() else "the crew has no public character"
+            )
+            raise Refusal(f"{why}. Name those who are meant.")
     return [each.id for each in chosen]

@@ -22,7 +22,7 @@ def from_format_1(board: Tables) -> Tables:
     return kept | {"answers": answers, "takes_requests": "vocabulary" in board}
 
 
-STEPS: dict[int, Callable[[Tables], Tables]] = {1: from_format_1}
+STEPS: dict[int, Callable[[Tables], Tables]] = {1: from_format_1, 2: dict}
 """The function that upgrades a board by one format, for each old format's number."""
 
 

@@ -16,7 +16,7 @@ from tracker.players import page_file
 from tracker.players.view import PublicView
 
 FILE_NAME = "board.json"
-FORMAT = 2
+FORMAT = 3
 INBOX = "requests"
 OWNER_WRITES, GMS_WRITE = 0o755, 0o2775
 Tables = dict[str, Any]

@@ -108,8 +108,19 @@ def public_answers(log: list[Event], jobs: Mapping[int, str]) -> Iterator[Public
 
 def public_debts(campaign: Campaign) -> Iterator[PublicDebt]:
     for debt in campaign.debts:
-        if not (debt.secret or campaign.is_secret(None, debt.who, debt.to)):
+        is_hidden = debt.secret or campaign.is_secret(None, debt.who, debt.to)
+        if not (is_hidden or is_among_npcs(campaign, debt.who, debt.to)):
             yield PublicDebt(campaign.name_of(debt.who), campaign.name_of(debt.to), debt.credits)
+
+
+def is_npc(campaign: Campaign, id: int) -> bool:
+    found = campaign.record(id)
+    return isinstance(found, Character) and found.is_npc
+
+
+def is_among_npcs(campaign: Campaign, purse: int, other: int | None = None) -> bool:
+    """Whether credits concern only NPCs' purses, so that the crew has no side in them."""
+    return is_npc(campaign, purse) and (other is None or is_npc(campaign, other))
 
 
 def other_end(campaign: Campaign, purse: int | None) -> str | None:
@@ -121,6 +132,14 @@ def known(faults: Iterable[Fault]) -> tuple[str, ...]:
 
 
 def public_character(campaign: Campaign, character: Character) -> PublicCharacter:
+    if character.is_npc:
+        return PublicCharacter(
+            character.name,
+            absence=records.absence_text(campaign, character),
+            note=character.note,
+            absences=public_absences(character),
+            npc=True,
+        )
     return PublicCharacter(
         character.name,
         character.player if character.has_a_player else "",
@@ -182,12 +201,13 @@ def public_schedule(campaign: Campaign) -> Iterator[PublicEntry]:
             for id, count in entry.stock.items()
             if not campaign.is_secret(None, id)
         )
-        if (entry.credits or stock) and not campaign.is_secret_entry(entry):
+        credits = 0 if is_among_npcs(campaign, entry.purse, entry.to) else entry.credits
+        if (credits or stock) and not campaign.is_secret_entry(entry):
             yield PublicEntry(
                 entry.text,
                 entry.at,
                 repeat_text(campaign, entry),
-                credits=entry.credits,
+                credits=credits,
                 stock=stock,
                 purse=campaign.name_of(entry.purse),
                 other=other_end(campaign, entry.to),
@@ -218,6 +238,7 @@ def public_job(campaign: Campaign, job: Job) -> PublicJob:
     order = campaign.public_order(job)
     item = campaign.name_of(job.order.item)
     time = order.time
+    shows_money = not is_npc(campaign, order.purse)
     share = tasks.shared_time(campaign.rules, order)
     earlier = [campaign.jobs[link] for link in order.after] if job.is_open else []
     awaited = (each for each in earlier if not (campaign.is_secret(each) or job.began_after(each)))
@@ -229,7 +250,7 @@ def public_job(campaign: Campaign, job: Job) -> PublicJob:
         item if job.made and order.item in campaign.items else "",
         tasks.base_time(Span(time), 1, share) if isinstance(time, int) else None,
         job.worked,
-        job.spent,
+        job.spent if shows_money else 0,
         job.ended,
         tuple(each.name for each in awaited if apparent_state(each) != "finished"),
         tuple(MISHAPS.get(mishap, mishap) for mishap in job.mishaps),
@@ -237,7 +258,7 @@ def public_job(campaign: Campaign, job: Job) -> PublicJob:
         order.note,
         public_amounts(campaign, order.uses),
         public_amounts(campaign, order.makes),
-        goods_text(Goods(order.pays), campaign.name_of),
+        goods_text(Goods(order.pays), campaign.name_of) if shows_money else "",
         JOB_TIME.show(time, campaign.context) if isinstance(time, Span) else "",
         tuple(map(campaign.name_of, order.helpers)),
         campaign.name_of(order.teacher),
@@ -260,6 +281,12 @@ def public_log(
         hidden = event.secret or campaign.is_secret(None, *ids)
         if hidden or (event.job and event.job not in jobs):
             continue
+        if event.went and all(campaign.is_secret(None, id) for id in event.went):
+            continue
+        if event.kind is EventKind.SKILL and is_npc(campaign, event.who):
+            continue
+        if is_among_npcs(campaign, event.purse, event.other_purse):
+            event = changed(event, credits=0)
         if event.kind is EventKind.GAINED and event.job in made_failed:
             # Pay that was taken back stays, since the ledger has the adjustment for it.
             event = changed(event, stock=())
@@ -333,7 +360,7 @@ def public_line(campaign: Campaign, event: Event, job: PublicJob | None) -> Publ
     elif kind is EventKind.GAVE:
         line.kind = event.reason.why.value if event.reason else "gift"
         line.credits, line.reason = event.credits, event.text
-        return line
+        return line if line.credits else None
     elif kind in TRANSFERS:
         return transfer_line(campaign, event, line, job)
     elif event.credits:

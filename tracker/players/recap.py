@@ -260,7 +260,7 @@ def own_money(period: Period, character: PublicCharacter) -> Iterator[str]:
         f"{owner(each.to)} {each.credits:,} cr" for each in period.view.debts if each.who == name
     ]
     has_changed = any(line.credits and line.purse == name for line in period.log)
-    if has_changed or debts:
+    if (has_changed or debts) and not character.npc:
         held = f"Has {character.credits:,} cr"
         if character.credits < 0:
             held = f"Is {-character.credits:,} cr in debt"

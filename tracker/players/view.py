@@ -62,6 +62,8 @@ class PublicCharacter:
     """
     absences: tuple[PublicAbsence, ...] = declare(ListOf(Nested(PublicAbsence)), ())
     """The character's latest absences, the oldest first. Only the last may still be going on."""
+    npc: bool = declare(FLAG, False)
+    """Whether the GM plays the character, so that their skills, tools and purse are left out."""
 
 
 @dataclass

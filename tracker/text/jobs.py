@@ -306,6 +306,9 @@ def cost_warning(campaign: Campaign, mean_cost: float, purse: int = PARTY) -> st
     return f"It should cost about {cost:,} cr, and {whose} purse has {held:,}."
 
 
+RISK_TO_WARN_OF = 0.1
+
+
 def warnings(campaign: Campaign, job: Job) -> list[str]:
     """Sentences that warn the GM about a new job, such as a cost that the purse can't meet."""
     order, worker = job.order, campaign.characters[job.order.who]
@@ -323,6 +326,9 @@ def warnings(campaign: Campaign, job: Job) -> list[str]:
         too_dear = cost_warning(campaign, odds_of(campaign, job).mean_cost, order.purse)
         if too_dear:
             found.append(too_dear)
+    # The margin keeps an exact one in ten from being lost to rounding.
+    if order.item and (risk := odds_of(campaign, job).p_destroyed) > RISK_TO_WARN_OF - 1e-9:
+        found.append(f"It may destroy {campaign.name_of(order.item)}: the chance is {risk:.0%}.")
     if ahead := endless_routine_ahead(campaign, job):
         found.append(f"It won't run, since {ahead.label} comes first and has no end.")
     return found

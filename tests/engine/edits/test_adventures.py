@@ -6,10 +6,10 @@ from functools import partial
 import pytest
 
 from tests.players.test_disclosure import sentences, told
-from tests.support import advance, at, do, exported, game_with, job, order, reason, refused
+from tests.support import advance, at, do, exported, game_with, job, named, order, reason, refused
 from tracker.actions import edits, history
 from tracker.engine.document.reading import read_document
-from tracker.engine.edits.adventures import set_out
+from tracker.engine.edits.adventures import set_out, sharers
 from tracker.engine.values.clock import DAY, HOUR
 
 
@@ -149,3 +149,17 @@ def test_a_date_with_no_year_means_its_next_occurrence(typed, days):
     game = game_with(calendar=calendar)
     reminder = do(game, "add_reminder", {"at": typed, "text": "Mind"})
     assert reminder.at == days * DAY + (0 if days else 12 * HOUR)
+
+
+def test_whoever_is_away_stays_by_default_and_still_gets_a_share():
+    crew = [{"name": "Ada", "player": "Sam", "away": "day 9"}, {"name": "Bo", "player": "Pat"}]
+    game = game_with(characters=crew)
+    set_out(game, at("day 3 08:00"), "")
+    assert [named(game, id) for id in game.campaign.adventure.who] == ["Bo"]
+    assert [each.name for each in sharers(game.campaign)] == ["Ada", "Bo"]
+
+
+def test_an_adventure_on_which_nobody_can_go_is_refused():
+    game = game_with(characters=[{"name": "Ada", "away": "day 9"}])
+    with refused("everyone is away"):
+        set_out(game, at("day 3 08:00"), "")

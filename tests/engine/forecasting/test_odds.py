@@ -7,11 +7,12 @@ from math import ceil, sqrt
 import pytest
 from icepool import Die, Reroll, d4, d20, d100
 
-from tests.support import advance, at, game_of, job
+from tests.support import advance, at, game_of, game_with, job, order
 from tracker.engine.forecasting.odds import odds_of, worker_odds
 from tracker.engine.game import GameState, keyed_dice
 from tracker.engine.resolution import tick
 from tracker.engine.rules.schema import rules_with
+from tracker.text.jobs import warnings
 from tracker.text.odds import chances, percent, skill_odds_line
 
 HOUR, ROUND = 3600, 6
@@ -344,3 +345,15 @@ def test_a_skill_line_shows_a_typical_task_a_focus_and_the_workers_jobs():
 
 def test_only_certainty_reads_as_0_or_100():
     assert [*map(percent, (0, 0.005, 0.5, 0.995, 1))] == ["0%", "<1%", "50%", ">99%", "100%"]
+
+
+@pytest.mark.parametrize(("bonus", "is_warned"), [(1, True), (30, False)])
+def test_a_job_that_may_well_destroy_its_item_has_a_warning(bonus, is_warned):
+    game = game_with(
+        order("Teo", "repair", item="Winch", repeat=True),
+        characters=[{"name": "Teo", "skills": {"engineering": {"bonus": bonus}}}],
+        items=[{"name": "Winch", "hp": 10, "max_hp": 40, "value": 300}],
+        campaign={"credits": 9000},
+    )
+    found = warnings(game.campaign, game.campaign.jobs[1])
+    assert any("may destroy Winch" in each for each in found) == is_warned

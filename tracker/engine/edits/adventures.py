@@ -15,8 +15,8 @@ from tracker.engine.edits import (
 )
 from tracker.engine.errors import Problems, Refusal, refusals_at
 from tracker.engine.game import GameState
-from tracker.engine.lookup import Lookup, named_or_usual_party
-from tracker.engine.model import Adventure, Campaign, JobState, Status, Stock
+from tracker.engine.lookup import Lookup, named_or_usual
+from tracker.engine.model import Adventure, Campaign, Character, JobState, Status, Stock
 from tracker.engine.model.common import STOCK
 from tracker.engine.model.events import About, EventKind
 from tracker.engine.resolution import tick, work
@@ -40,13 +40,14 @@ def set_out(game: GameState, until: int, who: str | Sequence[int], name: str = "
     """
     campaign = game.campaign
     refuse_if_under_way(campaign)
-    going = tuple(named_or_usual_party(game, who, "who"))
+    going = tuple(named_or_usual(game, who, campaign.adventurers(), "who"))
+    unseen = tuple(id for id in going if campaign.is_secret(None, id))
     name = read_value(game, "name", NAME, name) if name.strip() else ""
     game.log(
         EventKind.ADVENTURE,
         About.CAMPAIGN,
         went=going,
-        unseen=tuple(id for id in going if campaign.is_secret(None, id)),
+        unseen=unseen,
         seconds=until - campaign.clock,
         text=name,
         reason=because(Why.WENT, *map(campaign.name_of, going)),
@@ -56,7 +57,7 @@ def set_out(game: GameState, until: int, who: str | Sequence[int], name: str = "
         tick.take_defaults(game)
     jobs = campaign.open_jobs()
     working = [job for job in jobs if job.state is JobState.WORKING and not job.order.routine]
-    campaign.adventure = Adventure(campaign.clock, until, going, name)
+    campaign.adventure = Adventure(campaign.clock, until, going, name, secret=unseen == going)
     work.reconcile(game)
     # The jobs that have stopped go on first when their people are back.
     stopped = [job for job in working if job.state is JobState.QUEUED]
@@ -97,18 +98,49 @@ def enter_aftermath(game: GameState, aftermath: Aftermath) -> None:
         with problems.at(f"wound {id}"):
             characters.revise_character(game, id, {"away": away, "away_for": why}, reason)
     with problems.at():
-        credits = take_loot(game, aftermath.credits, aftermath.stock, reason)
-        if credits and aftermath.split_among:
-            with refusals_at("split"):
-                purse.split(game, credits, aftermath.split_among, reason)
+        share_out_loot(game, aftermath, reason)
     for (id, skill), points in aftermath.raises.items():
         with problems.at(f"raise {id} {skill}"):
             skills.add_points(game, id, skill, points, reason=reason)
     problems.refuse_any()
 
 
+def was_secret(campaign: Campaign) -> bool:
+    """Whether players know nothing of the latest adventure."""
+    adventure = campaign.adventure
+    if adventure is None:
+        return False
+    return adventure.secret or all(campaign.is_secret(None, id) for id in adventure.who)
+
+
+def sharers(campaign: Campaign) -> list[Character]:
+    """Those who share the latest adventure's loot by default: who went, or stayed as they were away."""
+    adventure = campaign.adventure
+    if adventure is None:
+        return campaign.usual_party()
+    party = [] if was_secret(campaign) else campaign.usual_party()
+    ids = {*adventure.who, *(each.id for each in party if each.is_away(adventure.start))}
+    return [each for each in campaign.crew() if each.id in ids] or campaign.usual_party()
+
+
+def share_out_loot(game: GameState, aftermath: Aftermath, reason: str) -> None:
+    """Take the loot and split it. Its lines name the adventure, so they are as secret as it is."""
+    campaign, logged = game.campaign, len(game.events)
+    credits = take_loot(game, aftermath.credits, aftermath.stock, reason)
+    if credits and aftermath.split_among:
+        with refusals_at("split"):
+            purse.split(game, credits, aftermath.split_among, reason)
+    for event in game.events[logged:]:
+        if campaign.adventure and event.text:
+            event.went = campaign.adventure.who
+        event.secret = event.secret or was_secret(campaign)
+
+
 def take_loot(game: GameState, credits: str, stock: str, reason: str) -> int:
-    """Add typed loot to the party's purse and stock, and return its credits."""
+    """Add typed loot to the party's purse and stock, and return its credits.
+
+    Stock that a secret adventure brings for the first time is secret.
+    """
     campaign = game.campaign
     amount = read_value(game, "credits", CREDITS, credits) if credits.strip() else 0
     with refusals_at("stock"):
@@ -120,9 +152,11 @@ def take_loot(game: GameState, credits: str, stock: str, reason: str) -> int:
             raise Refusal(f"{found.name} has been removed. Name another.", "stock")
         if found.status is Status.PLANNED:
             found.status, found.auto_listed = Status.ACTIVE, False
+            found.secret = found.secret or was_secret(campaign)
             campaign.put(found)
             game.log(EventKind.ADDED, found, reason=because(Why.FIRST_NAMED))
-        found.note_delivery(0)
+        if not was_secret(campaign):
+            found.note_delivery(0)
     if loot := Goods(amount, counts):
         moved = game.transfer(game.move(loot))
         game.log(EventKind.LOOT, About.CAMPAIGN, moved, text=read_reason(game, reason), by_gm=True)

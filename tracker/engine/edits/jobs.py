@@ -11,18 +11,19 @@ from tracker.engine.game import GameState
 from tracker.engine.lookup import Lookup, awaited_items, find_job, load_job, open_job, redirect
 from tracker.engine.model import Campaign, Character, Job, JobState, Order, Status
 from tracker.engine.model.events import EventKind, differences
-from tracker.engine.resolution import tasks, work
+from tracker.engine.resolution import routines, tasks, work
 from tracker.engine.resolution.needs import blocker
 from tracker.engine.resolution.tasks import task_for, task_of
 from tracker.engine.rules.schema import PLAIN_CHECK, Result
 from tracker.engine.validation import campaign as validation
 from tracker.engine.validation import people
 from tracker.engine.values import fields
-from tracker.engine.values.fields import Change, Values, changed
+from tracker.engine.values.fields import Change, Values, changed, clone
 from tracker.engine.values.names import fold, keyword, next_free_name, title
 from tracker.engine.values.reasons import Reason, Why, because
 
 FIXED_ONCE_STARTED = ("task", "skill", "item", "design", "patient", "routine", "purse")
+SET_BY_PAYING_OFF = ("time", "pays", "purse", "other_rolls")
 SETS_THE_TIME = frozenset({"time", "grade", "take", "size"})
 SETS_THE_OUTCOME = frozenset(
     {"grade", "take", "dc", "level", "circumstances", "focus", "modifier", "tech_level"}
@@ -123,16 +124,16 @@ def change_job(game: GameState, job: Job, values: Values, reason: str = "") -> J
     old = open_job(game, job.number).order
     work.refuse_if_rerolling(job)
     new = normalise.revised_order(lookup, old, values)
+    if job.has_begun:
+        refuse_fixed_changes(job, new)
     waiting = followers(campaign, job)
-    time_before = full_time(campaign, job)
-    if new.who != old.who and new.who in new.companions and new.companions == old.companions:
-        new = new.without(new.who)
+    if new.who != old.who:
+        new = order_for_a_new_worker(game, job, new)
+    as_it_was = changed(job, stretch=job.stretch and clone(job.stretch))
     work.change_order(campaign, job, changed(new, who=old.who))
     if new.who != old.who and new.who not in new.companions:
         work.hand_over(game, job, new.who)
     job.order = changed(job.order, who=new.who)
-    if job.has_begun:
-        refuse_fixed_changes(job, old)
     if waiting:
         item = new.item or lookup.item(new.name).id
         if item != old.item:
@@ -150,7 +151,8 @@ def change_job(game: GameState, job: Job, values: Values, reason: str = "") -> J
     if "time" in keys:
         job.rolled_time = None
     if keys & SETS_THE_TIME:
-        retime(game, job, time_before)
+        retime(game, job, full_time(campaign, as_it_was))
+        routines.pay_for_time_past_the_end(game, job, as_it_was)
     if job.stretch and keys & SETS_THE_OUTCOME:
         rejudge(game, job, () if "take" in keys else job.stretch.rolls)
     elif job.asking == work.DIE and job.order.rolls:
@@ -158,6 +160,15 @@ def change_job(game: GameState, job: Job, values: Values, reason: str = "") -> J
     elif keys & {"time", "teacher"}:
         work.go_on(game, job)
     return job
+
+
+def order_for_a_new_worker(game: GameState, job: Job, new: Order) -> Order:
+    """Pay off a job's old worker, and return the edited order with what that has changed."""
+    old = job.order
+    routines.pay_off(game, job, new.who)
+    unedited = (key for key in SET_BY_PAYING_OFF if getattr(new, key) == getattr(old, key))
+    new = changed(new, **{key: getattr(job.order, key) for key in unedited})
+    return new.without(new.who) if new.companions == old.companions else new
 
 
 def wait_for_busy_people(game: GameState, job: Job) -> None:
@@ -196,11 +207,12 @@ def set_closed_job_secret(game: GameState, job: Job, values: Values, reason: str
     return job
 
 
-def refuse_fixed_changes(job: Job, old: Order) -> None:
+def refuse_fixed_changes(job: Job, new: Order) -> None:
+    old = job.order
     # A routine takes its cost and stock anew for each cycle.
     fixed = FIXED_ONCE_STARTED if old.routine else (*FIXED_ONCE_STARTED, "cost", "uses")
     for name in fixed:
-        if getattr(old, name) != getattr(job.order, name):
+        if getattr(old, name) != getattr(new, name):
             advice = "Undo to before that, or cancel and duplicate it."
             raise Refusal(f"#{job.number} {old.name} has started. {advice}", name)
 

@@ -6,7 +6,7 @@ from tracker.engine.edits import edit, read_reason, read_value
 from tracker.engine.english import counted
 from tracker.engine.errors import Refusal
 from tracker.engine.game import GameState
-from tracker.engine.lookup import Lookup, named_or_usual_party
+from tracker.engine.lookup import Lookup, named_or_usual
 from tracker.engine.model import Campaign, Character, Debt, Ref
 from tracker.engine.model.events import About, EventKind
 from tracker.engine.values.fields import CREDITS, LARGEST_NUMBER, SIGNED_CREDITS, Integer
@@ -66,8 +66,9 @@ def adjust_purse(
     purse: Ref = PARTY,
     secret: bool = False,
     spend: bool = False,
+    correction: bool = False,
 ) -> None:
-    """Enter income or an expense."""
+    """Enter income or an expense. Players see a `correction` as an adjustment, with no reason."""
     change = read_value(game, "amount", CREDITS if spend else SIGNED_CREDITS, amount)
     change_purse(
         game,
@@ -75,6 +76,7 @@ def adjust_purse(
         -change if spend else change,
         reason,
         secret=secret,
+        correction=correction,
     )
 
 
@@ -216,7 +218,7 @@ def split_credits(
 
 
 def split(game: GameState, credits: int, among: str | Sequence[int], reason: str) -> None:
-    people = named_or_usual_party(game, among, "among")
+    people = named_or_usual(game, among, game.campaign.usual_party(), "among")
     refuse_past_limits(game.campaign, PARTY, -credits)
     if credits < len(people):
         raise Refusal(

@@ -60,7 +60,7 @@ def assign(game: GameState, job: Job, worker: Character) -> None:
     if job.order.who == worker.id:
         raise Refusal(f"{worker.name} already has {job.label}.", "who")
     change = Change("who", game.campaign.name_of(job.order.who), worker.name)
-    work.hand_over(game, job, worker.id)
+    routines.hand_over(game, job, worker.id)
     game.log(EventKind.ASSIGNED, job, changes=(change,), by_gm=True)
 
 

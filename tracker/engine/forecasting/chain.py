@@ -52,6 +52,8 @@ class Odds:
     time_50: int = 0
     time_90: int = 0
     mean_cost: float = 0
+    p_destroyed: float = 0
+    """The chance that the job leaves its item at 0 HP."""
     runs: int = 0
     """How many random runs the figures were estimated from, or 0 if they are exact."""
     blocked: str = ""
@@ -87,6 +89,8 @@ class Move(NamedTuple):
     to: State | Ending
     lost: int = 0
     """The credits that the attempt's outcome takes from the purse."""
+    destroys: bool = False
+    """Whether the attempt takes the item's last HP."""
 
 
 Position = tuple[int, int, int, int, int]
@@ -144,7 +148,9 @@ class State:
         job.order, job.rolled_time = branch.job.order, branch.job.rolled_time
         results.apply_outcome(game, job, task, outcome)
         to = self.chain.state_of(campaign, job) if job.is_open else ending_of(job, outcome)
-        return Move(seconds, branch.job.dice_used, to, job.spent)
+        before, after = (each.items.get(job.order.item) for each in (self.campaign, campaign))
+        destroys = bool(before and before.hp and after and not after.hp)
+        return Move(seconds, branch.job.dice_used, to, job.spent, destroys)
 
 
 def ending_of(job: Job, outcome: Outcome) -> Ending:
@@ -234,7 +240,8 @@ class Chain:
             if loops:
                 chance /= 1 - sum(share for share, move in moves if move.to is state)
             odds.mean_cost += chance * cost
-            for share, (length, thrown, to, lost) in moves:
+            for share, (length, thrown, to, lost, destroys) in moves:
+                odds.p_destroyed += chance * share * destroys
                 odds.mean_cost += chance * share * lost
                 odds.mean_time += chance * share * length
                 at = seconds + length if timed else 0
@@ -250,6 +257,7 @@ class Chain:
 
     def simulated(self) -> Odds:
         random, walks, steps = Random(0), list[tuple[int, int, Ending]](), 0
+        destroyed = 0
         while len(walks) < WALKS and steps < MOST_STEPS_WALKED:
             seconds, dice, spent = 0, self.job.dice_used, self.job.spent
             at: State | Ending = self.first
@@ -260,10 +268,11 @@ class Chain:
                 move = at.move(random.choices(range(len(at.weights)), cum_weights=at.weights)[0])
                 seconds, dice = seconds + move.seconds, dice + move.dice
                 spent += at.cost + move.lost
+                destroyed += move.destroys
                 at, steps = move.to, steps + 1
             walks.append((seconds, spent - self.job.spent, at))
         runs, times = len(walks), sorted(seconds for seconds, _, _ in walks)
-        odds = Odds(mean_time=sum(times) / runs, runs=runs)
+        odds = Odds(mean_time=sum(times) / runs, p_destroyed=destroyed / runs, runs=runs)
         odds.time_50, odds.time_90 = (times[ceil(share * runs) - 1] for share in SHARES)
         odds.mean_cost = sum(cost for _, cost, _ in walks) / runs
         for _, _, ending in walks:

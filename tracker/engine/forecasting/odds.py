@@ -16,7 +16,7 @@ from tracker.engine.forecasting.simulation import Simulation
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Character, D20Skill, D100Skill, Job, JobState, Order
 from tracker.engine.normalise import normal_skill
-from tracker.engine.resolution import needs, tasks, work
+from tracker.engine.resolution import needs, routines, tasks, work
 from tracker.engine.resolution.tasks import KNOWN_FAULT, task_of
 from tracker.engine.rules.schema import Outcome, Rules
 from tracker.engine.validation.skills import fixed_sides
@@ -207,7 +207,7 @@ def worker_odds(campaign: Campaign, job: Job, key: str = "who") -> list[WorkerOd
             if theirs.state is JobState.WORKING and who not in job.order.people:
                 work.release(game, theirs)
         elif who != job.order.who and not job.at_once:
-            work.hand_over(game, theirs, who)
+            routines.hand_over(game, theirs, who)
         if theirs.state is JobState.PAUSED:
             theirs.state = JobState.QUEUED
         finish = projection.projected(trial).jobs[job.number].ended

@@ -194,10 +194,14 @@ class Campaign:
         """The moment at which a character's absence and adventure are both over; 0 for neither."""
         return max(character.away or 0, self.gone_until(character.id))
 
-    def adventurers(self) -> list[Character]:
-        """The usual party: the public characters who have a player, or else all the public crew."""
+    def usual_party(self) -> list[Character]:
+        """The public characters who have a player, or else all the public crew."""
         public = [each for each in self.crew() if not each.secret]
         return [each for each in public if each.has_a_player] or public
+
+    def adventurers(self) -> list[Character]:
+        """Those who go on an adventure by default: the usual party, but for whoever is away."""
+        return [each for each in self.usual_party() if not each.is_away(self.clock)]
 
     def new_id(self) -> int:
         self.next_id += 1

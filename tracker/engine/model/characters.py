@@ -154,7 +154,12 @@ class Character:
     @property
     def has_a_player(self) -> bool:
         """Whether someone plays the character. A crew sheet may say "NPC" where nobody does."""
-        return self.player.casefold() not in ("", "npc", "gm", "dm", "none")
+        return not self.is_npc and self.player.casefold() not in ("", "none")
+
+    @property
+    def is_npc(self) -> bool:
+        """Whether the GM plays the character, so that players don't see their sheet."""
+        return self.player.casefold() in ("npc", "gm", "dm")
 
     def is_away(self, now: int) -> bool:
         return (self.away or 0) > now

@@ -171,7 +171,7 @@ class Event(Transfer):
     entry: int = declare(ID, 0)
     """The id of the schedule entry that the event is about."""
     went: tuple[int, ...] = declare(ListOf(ID), ())
-    """The ids of the characters who went on an adventure."""
+    """The ids of the characters who went on the adventure that the event starts or names."""
     unseen: tuple[int, ...] = declare(ListOf(ID), ())
     """The ids in `went` of the characters who were secret at the time."""
     job_name: str = declare(NAME, "")

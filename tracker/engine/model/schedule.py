@@ -25,6 +25,7 @@ from tracker.engine.values.fields import (
     NOTE,
     SIGNED,
     SIGNED_CREDITS,
+    TOTAL,
     ListOf,
     TableOf,
     declare,
@@ -71,6 +72,14 @@ class ScheduleEntry(Timed):
     secret: bool = declare(FLAG, False, SECRET_HELP)
     short: tuple[int, ...] = declare(ListOf(ID), ())
     """The ids of the stock that was short when the entry last fell due."""
+    paid: int = declare(TOTAL, 0)
+    """The credits that were paid ahead, if the entry delivers a purchase."""
+
+    @property
+    def is_delivery(self) -> bool:
+        """Whether the entry brings stock once, with nothing left to pay."""
+        brings_stock = any(count > 0 for count in self.stock.values())
+        return brings_stock and self.every is None and self.credits >= 0
 
     @property
     def goods(self) -> Goods[int]:
@@ -90,3 +99,5 @@ class Adventure:
     end: int = declare(MOMENT)
     who: tuple[int, ...] = declare(ListOf(ID), ())
     name: str = declare(NAME, "")
+    secret: bool = declare(FLAG, False)
+    """Whether all who went were secret when they set out."""

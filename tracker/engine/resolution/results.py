@@ -335,6 +335,10 @@ def end_cycle(change: ResultChange, task: Task, result: Result, **details: Any) 
         )
     if task.pays_wages and result is not FAILED:
         job.pay_carried = task.wages_due(game.campaign, job) % 1
+    next_cycle(game, job)
+
+
+def next_cycle(game: GameState, job: Job) -> None:
     if job.order.other_rolls:
         rewards.use_up_totals(job, job.order.amounts)
     game.return_tools(job)

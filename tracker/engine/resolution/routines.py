@@ -1,4 +1,4 @@
-"""How routines stop, and the pay for work that is cut short."""
+"""How routines stop, and the pay for work that is cut short or handed over."""
 
 from fractions import Fraction
 
@@ -11,6 +11,7 @@ from tracker.engine.resolution.tasks import task_of
 from tracker.engine.rules.schema import Result
 from tracker.engine.values.amounts import lowest
 from tracker.engine.values.clock import MINUTE
+from tracker.engine.values.fields import changed
 from tracker.engine.values.goods import Goods
 from tracker.engine.values.reasons import Why, because
 
@@ -28,12 +29,16 @@ def endless_routine_ahead(campaign: Campaign, job: Job) -> Job | None:
     return next((each for each in endless if each.state is not JobState.PAUSED), None)
 
 
-def pay_for_time_worked(game: GameState, job: Job) -> None:
-    """Pay a routine or an `earn` that stops early its share of what its roll would have paid."""
-    campaign, stretch = game.campaign, job.stretch
-    worked = job.worked - job.attempt_from
-    if not (stretch and stretch.options and worked and is_paid_by_time(campaign, job)):
-        return
+def time_worked(job: Job) -> int:
+    """The seconds worked in a routine's current cycle, or in an `earn` since its last pay."""
+    return job.worked - job.attempt_from
+
+
+def pay_earned(game: GameState, job: Job) -> Fraction:
+    """A routine's or an `earn`'s share, for the time worked, of what its roll would pay."""
+    campaign, stretch, worked = game.campaign, job.stretch, time_worked(job)
+    if not (stretch and stretch.options and worked):
+        return Fraction(0)
     task = task_of(campaign, job)
     outcome = work.default_option(campaign, job, stretch.table, stretch.options)
     pay = Fraction(0)
@@ -43,16 +48,78 @@ def pay_for_time_worked(game: GameState, job: Job) -> None:
         pay += rewards.amount_of(game, job, job.order.amounts, 1)
         if stretch.rolls:
             pay += task.wages(campaign, job, stretch.rolls[0].total)
-    share = Fraction(worked, worked + stretch.left)
-    if credits := int(pay * share + job.pay_carried):
+    return pay * Fraction(worked, worked + stretch.left)
+
+
+def pay_out(game: GameState, job: Job, pay: Fraction) -> None:
+    """Pay for work that is cut short, in whole credits. The job keeps the fraction that is left."""
+    credits, job.pay_carried = divmod(pay + job.pay_carried, 1)
+    if credits:
         job.earned += credits
         moved = game.transfer(game.move(Goods(credits, purse=job.order.purse)))
         game.log(EventKind.GAINED, job, moved, reason=because(Why.TIME_WORKED))
 
 
+def start_over(game: GameState, job: Job) -> None:
+    """Drop a routine's unfinished cycle, which has been paid for. A paused routine stays paused."""
+    state = JobState.PAUSED if job.state is JobState.PAUSED else JobState.QUEUED
+    results.next_cycle(game, job)
+    job.state = state
+
+
+def keep_what_is_left(game: GameState, job: Job) -> None:
+    """Make an `earn` that has been paid so far a job of only the time that is left, at its rate."""
+    assert job.stretch is not None
+    worked, left = time_worked(job), max(job.stretch.left, MINUTE)
+    pays = job.order.pays
+    if isinstance(pays, int):
+        pays = pays * left // (worked + left)
+    job.order = changed(job.order, time=left, pays=pays)
+    job.attempt_from = job.worked
+    job.stretch = job.rolled_time = None
+
+
+def pay_off(game: GameState, job: Job, successor: int) -> None:
+    """Pay a routine's or an `earn`'s worker for the time worked, before another takes the job.
+
+    If the pay went to the worker's own purse, it goes to the successor's from now on.
+    """
+    if not is_paid_by_time(game.campaign, job) or job.at_once:
+        return
+    if job.stretch and time_worked(job):
+        pay_out(game, job, pay_earned(game, job))
+        (start_over if job.order.routine else keep_what_is_left)(game, job)
+    job.pay_carried = Fraction(0)
+    if job.order.purse == job.order.who:
+        job.order = changed(job.order, purse=successor)
+
+
+def hand_over(game: GameState, job: Job, who: int) -> None:
+    pay_off(game, job, who)
+    work.hand_over(game, job, who)
+
+
+def pay_for_time_past_the_end(game: GameState, job: Job, as_it_was: Job) -> None:
+    """Pay for all the time worked, where an edit has made the job's time shorter than that.
+
+    A routine is paid on its old terms and starts over. An `earn` gets the time that it has taken.
+    """
+    campaign, stretch = game.campaign, job.stretch
+    if not (stretch and stretch.done > stretch.length):
+        return
+    pays_wages = task_of(campaign, job).pays_wages
+    if job.order.routine and (pays_wages or as_it_was.order.pays):
+        pay_out(game, job, pay_earned(game, as_it_was))
+        start_over(game, job)
+    elif pays_wages:
+        job.order = changed(job.order, time=stretch.done)
+        stretch.base = stretch.length = stretch.done
+
+
 def stop_short(game: GameState, job: Job) -> None:
     """Pay for a job's unfinished work before the job is closed, and mark a routine as started."""
-    pay_for_time_worked(game, job)
+    if is_paid_by_time(game.campaign, job):
+        pay_out(game, job, pay_earned(game, job))
     if job.cycles and job.started is None:
         job.started = game.campaign.clock
 

@@ -4,7 +4,7 @@ from tracker.actions import edits
 from tracker.actions.opened import Report
 from tracker.engine.english import listed
 from tracker.engine.errors import Refusal, refusals_at
-from tracker.engine.model import Campaign
+from tracker.engine.model import Campaign, Character
 from tracker.engine.values.comma_lists import join
 from tracker.engine.values.fields import FLAG
 from tracker.ui.dialogs.entries import rows_of
@@ -44,6 +44,12 @@ def names_in_brief(names: list[str]) -> str:
     return listed(names, "and") if names else "nobody"
 
 
+def staying(campaign: Campaign, character: Character) -> str:
+    if character.is_away(campaign.clock):
+        return f"{character.name} ({character.away_for or 'away'})"
+    return character.name
+
+
 def adventure_form(app: Host) -> Form:
     campaign = app.campaign
     length = FormField("long", "A duration such as 3d, or the moment of its end.", label="How long")
@@ -69,10 +75,11 @@ def adventure_form(app: Host) -> Form:
         until = end_of(now, values["long"])
         ids = going(values)
         if run.dry_run:
+            others = [staying(now, each) for each in now.crew() if each.id not in ids]
             return [
                 f"Until {now.context.moment(until, full=True)}",
                 f"Going: {names_in_brief([now.name_of(id) for id in ids])}",
-                f"Staying: {names_in_brief([each.name for each in now.crew() if each.id not in ids])}",
+                f"Staying: {names_in_brief(others)}",
             ]
         return edits.adventure(
             run.opened,

@@ -87,14 +87,9 @@ def split_field() -> FormField:
 
 
 def sharers_field(campaign: Campaign) -> FormField:
-    field = among_field(campaign, "Blank is all who went. ↓ adds another.")
-    field.hint = ", ".join(each.name for each in those_who_went(campaign))
+    field = among_field(campaign, "Blank is all who went or were away. ↓ adds another.")
+    field.hint = ", ".join(each.name for each in edits.sharers(campaign))
     return field
-
-
-def those_who_went(campaign: Campaign) -> list[Character]:
-    went = campaign.adventure.who if campaign.adventure else ()
-    return [each for each in campaign.crew() if each.id in went] or campaign.adventurers()
 
 
 def read_sharers(campaign: Campaign, values: Values) -> list[int]:
@@ -102,7 +97,7 @@ def read_sharers(campaign: Campaign, values: Values) -> list[int]:
     if not split_field().read(values, FLAG, campaign.context):
         return []
     names = [name for name, *_ in rows_of(sharers_field(campaign), values.get("among", "")) if name]
-    people = [campaign.character(name, "among") for name in names] or those_who_went(campaign)
+    people = [campaign.character(name, "among") for name in names] or edits.sharers(campaign)
     if not people:
         raise Refusal("name those who get a share.", "among")
     return list(dict.fromkeys(each.id for each in people))

@@ -76,7 +76,7 @@ def give(app: Host, giver: int = PARTY, repaid: Debt | None = None) -> None:
 def split(app: Host) -> None:
     def fields(_: Values) -> Iterable[FormField]:
         among = among_field(app.campaign, "Blank is all who go on adventures. ↓ adds another.")
-        among.hint = ", ".join(each.name for each in app.campaign.adventurers())
+        among.hint = ", ".join(each.name for each in app.campaign.usual_party())
         amount = FormField("amount", "From the party's purse, which keeps any remainder.")
         return amount, among, what_for()
 
