@@ -78,6 +78,111 @@ def test_a_skill_column_is_a_rating_or_a_bonus_and_others_are_left_out(add):
     assert report.value.notes[0] == "Left out the column Home."
 
 
+def test_with_no_tools_column_only_new_characters_get_the_usual_kits(add):
+    text = "Name,Mechanics,Engineering\nIvo,40,+2\nUna,,+1\nBo,30,\n"
+    report = add(text, update=True)
+    tools = [report.view.campaign.character(name).tools for name in ("Ivo", "Una", "Bo")]
+    assert tools == [("toolkit", "engineering kit"), ("engineering kit",), ()]
+    assert "usual kits" in report.value.notes[0]
+
+
+def test_an_empty_tools_cell_and_a_campaign_file_give_no_kit(add, stored, tmp_path):
+    assert add(CREW).view.campaign.character("Osk").tools == ()
+    (path := tmp_path / "crew.toml").write_text(
+        'characters = [{ name = "Una", skills.engineering.bonus = 1 }]'
+    )
+    report = imports.add(stored("", "Other"), imports.load(path), Choices())
+    assert report.view.campaign.character("Una").tools == ()
+
+
+def test_each_pasted_cell_is_quoted_or_not_by_itself(add):
+    text = (
+        'Name\tHP\tNotes\r"Old" Bess\t5\t"says ""no""\r""twice"""\r'
+        '"Lucky\t6\t"a" or "b"\rPipe, 6" wide\t7\t\r'
+    )
+    assert [(i.name, i.hp, i.gm_note) for i in add(text).view.campaign.items.values()] == [
+        ('"Old" Bess', 5, 'says "no"\n"twice"'),
+        ('"Lucky', 6, '"a" or "b"'),
+        ('Pipe, 6" wide', 7, ""),
+    ]
+
+
+@pytest.mark.parametrize(
+    "between",
+    [
+        "|---|---|---|",
+        "| --- | | |",
+        "| ==== | :-: | — |",
+        "<!-- | Tent | 1 | sold | -->",
+        "<!--\n| Tent | 1 | sold |\n\n| Pot | 1 | |\n-->",
+        "<!-- ask Sam -->",
+    ],
+)
+def test_dividers_and_comments_are_no_rows(add, between):
+    text = f"|Item|Qty|Note|\n|-|-|-|\n|Oil|2|dark <!-- a | b -->|\n{between}\n|Saw|1|\n"
+    report = add(text)
+    stock = report.view.campaign.stock.values()
+    assert [(s.name, s.count, s.note) for s in stock] == [("Oil", 2, "dark"), ("Saw", 1, "")]
+    assert report.value.notes == ()
+
+
+def test_a_row_after_a_comment_keeps_its_number(add):
+    assert "row 6, column Qty" in refusal(add, "|Item|Qty|\n|-|-|\n<!--\n|Oil|2|\n-->\n|Saw|x|\n")
+
+
+@pytest.mark.parametrize("heading", ["**Tools**", "__Tools__", "Tools:", "-- Tools --"])
+def test_a_heading_may_have_a_note_beside_it(add, heading):
+    report = add(
+        f"|Item|Qty|Notes|\n|-|-|-|\n|{heading}||aft|\n|**Saw**|1|\n|Oil|2|\n|GPS UNIT||old|"
+    )
+    assert report.view.campaign.names("stock") == ["Saw", "Oil", "GPS UNIT"]
+    assert report.value.notes[0].startswith("Left out as a heading or a total:")
+    assert report.value.notes[0].endswith("(row 3).")
+
+
+@pytest.mark.parametrize(
+    ("row", "name", "count"),
+    [
+        ("Torch (12),", "Torch", 12),
+        ("Torch (x4),-", "Torch", 4),
+        ("4x Iron spike,", "Iron spike", 4),
+        ("4 × Iron spike,", "Iron spike", 4),
+        ("Iron spike x4,", "Iron spike", 4),
+        ("Battery (20),3", "Battery (20)", 3),
+        ("Rope (50 ft),", "Rope (50 ft)", 0),
+        ("2 x 4 plank,", "2 x 4 plank", 0),
+        ("Plank 2 x 4,", "Plank 2 x 4", 0),
+    ],
+)
+def test_an_empty_count_is_taken_from_the_name(add, row, name, count):
+    report = add(f"Item,Qty\n{row}\n")
+    assert [(s.name, s.count) for s in report.view.campaign.stock.values()] == [(name, count)]
+    was_split = not row.startswith(f"{name},")
+    assert any("count from the name" in note for note in report.value.notes) == was_split
+
+
+def test_a_count_in_a_name_updates_and_adds_up_but_spares_a_listed_name(add):
+    add("Item,Qty\nTorch,1\nBattery (20),3\n")
+    text = "Item,Qty,Price\nTorch (5),,\n2x Torch,,\nBattery (20),,60\n"
+    stock = add(text, update=True).view.campaign.stock.values()
+    assert [(s.name, s.count) for s in stock] == [("Torch", 7), ("Battery (20)", 3)]
+
+
+@pytest.mark.parametrize("header", ["ItemName,MaxHP", "item_name,max_hp", "ITEMNAME,maxHp"])
+def test_a_header_may_lack_its_spaces(add, header):
+    assert add(f"{header}\nHull,70\n").view.campaign.item("Hull").max_hp == 70
+
+
+def test_who_names_characters_unless_another_column_has_the_names(add):
+    assert add("Who,GP\nIvo,75\n").view.campaign.character("Ivo").credits == 75
+    assert add("Who,Item,Qty,GP\nIvo,Saw,1,5\n").value.added == {"stock line": 1}
+
+
+@pytest.mark.parametrize("cell", ["$-", " $ -   ", "- €", "£\xa0–"])
+def test_an_accounting_dash_is_0(add, cell):
+    assert add(f"Item\tQty\tPrice\nSaw\t1\t{cell}\n").view.campaign.stock_line("Saw").price == 0
+
+
 def test_a_header_can_bring_in_a_new_skill(add):
     campaign = add("Character,Medicine skill,Skill: Piloting\nZed,55,+6\n").view.campaign
     skills = campaign.character("Zed").skills
@@ -120,6 +225,8 @@ def test_a_preview_saves_nothing(add):
         ('["Rope"]', "the only JSON that is imported"),
         ('{"type": "char', "cut short"),
         ("A,1\n", "no header row"),
+        ("No,Qty,Thing\n1,4,Rope\n2,4,Saw\n", '--column "Thing=name"'),
+        ("Who,Task,Time\nBo,other,1h\n", "no header row with a Name column"),
         ("Name,HP\n", "no rows"),
         pytest.param("Name,HP\n" + "A,1\n" * 5001, "The most is 5,000 rows", id="long"),
     ],

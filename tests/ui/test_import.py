@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.files.workbooks import with_sheets, workbook
 from tests.ui.driver import drive
 from tests.ui.pictures import SHIP
 from tracker.actions import edits
@@ -43,6 +44,30 @@ async def test_a_file_opens_the_preview_with_its_encoding(kestrel, tmp_path, mon
         await gm.keys("{enter}")
         assert "╭─ Łom" in gm.screen
         assert gm.stored.stock_line("Łom").count == 40
+
+
+async def test_the_preview_says_what_a_workbook_hides(stored, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rows = [["Item", "HP", "Note"], ["Pump", 5, "bugged"], ["Beacon", 2]]
+    (tmp_path / "a.xlsx").write_bytes(workbook(rows, hidden_rows=[3], hidden_columns="C"))
+    async with drive(stored("")) as gm:
+        await gm.keys(":xlsx{enter}a.xlsx{enter}")
+        assert 'Hidden in the workbook, and so secret: "Beacon" (row 3).' in gm.screen
+        assert "The GM's note takes the hidden column Note." in gm.screen
+        # A change to another column must not make the hidden one public.
+        await gm.keys("{right}cmax{enter}{enter}")
+        pump = gm.stored.item("Pump")
+        assert (pump.max_hp, pump.note, pump.gm_note) == (5, "", "bugged")
+        assert gm.stored.item("Beacon").secret
+
+
+async def test_the_preview_opens_on_the_sheet_that_holds_a_table(stored, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    sheets = {"Read me": [["Ask first"]], "Hold": [["Item", "Qty"], ["Rope", 2]]}
+    (tmp_path / "a.xlsx").write_bytes(with_sheets(sheets))
+    async with drive(stored("")) as gm:
+        await gm.keys(":xlsx{enter}a.xlsx{enter}")
+        assert "Hold (2 of 2)" in gm.screen and "Adds 1 stock line." in gm.screen
 
 
 async def test_cells_with_no_header_are_pasted_in_the_form_and_named(stored):

@@ -12,15 +12,14 @@ from tracker.engine.errors import Refusal, refusals_at
 from tracker.engine.game import GameState
 from tracker.files import campaign_file
 from tracker.files.sheets import importer, sources
-from tracker.files.sheets.columns import Choices, Layout, layout_of
-from tracker.files.sheets.other_rows import has_one_cell
-from tracker.files.sheets.rows import LARGEST_FILE_BYTES, Rows
+from tracker.files.sheets.columns import Choices, layout_of
+from tracker.files.sheets.notes import columns_text, named, notes_on
+from tracker.files.sheets.rows import LARGEST_FILE_BYTES
 from tracker.files.sheets.sources import Source
 from tracker.files.text_file import read_bytes
 from tracker.store.records import UnitOfWork
 
-MOST_ROWS_NAMED = 5
-SHEET_ENDINGS = (".csv", ".tsv", ".md", ".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
+SHEET_ENDINGS = (".csv", ".tsv", ".md", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers")
 TOML_START = re.compile(
     rb"(?:\xef\xbb\xbf)?(?:\s|#[^\r\n]*+)*+(?:\[\[? *[a-z]|[\w.]+ *=)", re.IGNORECASE
 )
@@ -90,32 +89,17 @@ def add(
         return opened.save(unit, game, summary, imported)
 
 
-def rows_text(rows: Rows) -> str:
-    named = [f"{quote(next(filter(None, row)))} (row {number})" for number, row in rows.items()]
-    if len(named) > MOST_ROWS_NAMED:
-        named[MOST_ROWS_NAMED:] = [f"{len(named) - MOST_ROWS_NAMED:,} more"]
-    return listed(named, "and")
-
-
-def notes_on_rows(layout: Layout) -> list[str]:
-    """Sentences that name a sheet's skipped rows, and imported rows that may be headings."""
-    notes = []
-    if layout.skipped:
-        notes.append(f"Left out as a heading or a total: {rows_text(layout.skipped)}.")
-    lone = {number: row for number, row in layout.rows.items() if has_one_cell(row)}
-    if lone and len(lone) < len(layout.rows):
-        notes.append(f"Only one cell is filled in {rows_text(lone)}. End a heading with a colon.")
-    return notes
-
-
 def add_sheet(game: GameState, source: Source, choices: Choices) -> Imported:
     with refusals_at(source.name):
         sheet = source.sheet(choices.sheet)
         layout = layout_of(game.campaign, sheet, choices)
+    notes = [*notes_on(game.campaign, source, sheet, layout), source.encoding_note()]
+    if visible := [each for each in layout.left_out if not each.is_hidden]:
+        notes.insert(0, f"Left out the {columns_text(visible)}.")
+    if not choices.sheet and len(source.sheets) > 1:
+        names = zip(source.sheet_names, source.sheets, strict=True)
+        others = named("sheet", (quote(name) for name, each in names if each is not sheet))
+        notes.append(f"Found no table in the {others}.")
     counts = importer.add_sheet(game, sheet, layout, source.name, update=choices.update)
     left_out = tuple(each.label for each in layout.left_out)
-    notes = [*notes_on_rows(layout), source.encoding_note()]
-    if left_out:
-        columns = "columns" if len(left_out) > 1 else "column"
-        notes.insert(0, f"Left out the {columns} {listed(left_out, 'and')}.")
     return Imported(*counts, left_out, tuple(filter(None, notes)))

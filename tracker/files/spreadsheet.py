@@ -24,6 +24,8 @@ CHARACTERS = (
 )
 STOCK = "name count price note gm_note secret"
 SCHEDULE = "text at every until credits stock secret downtime_only purse to"
+ONLY_WRITTEN = {LOG: "log", LEDGER: "ledger", SCHEDULE: "schedule"}
+"""The tables that can't be imported, by their headers."""
 
 Cells = dict[str, object]
 
@@ -110,7 +112,11 @@ def characters(campaign: Campaign) -> str:
 
 
 def stock(campaign: Campaign) -> str:
-    return sheet(STOCK, map(vars, campaign.stock.values()))
+    """The stock as CSV. Stock that only secret jobs name is written as secret, like any other."""
+    rows = (
+        vars(each) | {"secret": campaign.is_secret_stock(each)} for each in campaign.stock.values()
+    )
+    return sheet(STOCK, rows)
 
 
 def schedule(campaign: Campaign) -> str:

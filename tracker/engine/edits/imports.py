@@ -5,15 +5,21 @@ from typing import Any, NamedTuple
 
 from tracker.engine.document.reading import FileReader, place_of_row, value_in
 from tracker.engine.document.sections import NAMED, RECORDS, SECTIONS, Tables, sections_of
-from tracker.engine.edits import edit
-from tracker.engine.edits.characters import log_new_character, revise_character
+from tracker.engine.edits import edit, read_value
+from tracker.engine.edits.characters import (
+    log_new_character,
+    recall_character,
+    retire_character,
+    revise_character,
+)
 from tracker.engine.edits.items import log_new_item, revise_item
 from tracker.engine.edits.jobs import log_new_job
 from tracker.engine.edits.skills import revise_skill
 from tracker.engine.edits.stock import log_new_stock, revise_stock
 from tracker.engine.errors import Problems, Refusal, refusals_at
 from tracker.engine.game import GameState
-from tracker.engine.model import Character, D100Skill, Item, Named
+from tracker.engine.model import Campaign, Character, D100Skill, Item, Named, Stock
+from tracker.engine.values import fields
 from tracker.engine.values.names import LONGEST_NAME, fold, keyword
 from tracker.engine.values.reasons import Why, because
 
@@ -31,10 +37,18 @@ def kind_of(record: object) -> str:
 
 
 @edit
-def add_file(game: GameState, document: Tables, source: str, *, update: bool = False) -> Counts:
+def add_file(
+    game: GameState,
+    document: Tables,
+    source: str,
+    *,
+    update: bool = False,
+    gives_kits: bool = False,
+) -> Counts:
     """Add a file's characters, items, stock and jobs.
 
-    With `update`, a record whose name exists is changed.
+    With `update`, a record whose name exists is changed. With `gives_kits`, new characters get
+    their skills' kits as their tools.
     """
     problems = Problems()
     tables = sections_of(document, problems)
@@ -51,6 +65,8 @@ def add_file(game: GameState, document: Tables, source: str, *, update: bool = F
     reason = because(Why.IMPORTED, source[:LONGEST_NAME])
     for record in records:
         if isinstance(record, Character):
+            if gives_kits:
+                record.tools = usual_kits(game.campaign, record)
             log_new_character(game, record, reason)
         elif isinstance(record, Item):
             log_new_item(game, record, reason)
@@ -59,6 +75,11 @@ def add_file(game: GameState, document: Tables, source: str, *, update: bool = F
     for job in jobs:
         log_new_job(game, job, reason)
     return Counts(Counter(map(kind_of, (*records, *jobs))), Counter(map(kind_of, updated)))
+
+
+def usual_kits(campaign: Campaign, character: Character) -> tuple[str, ...]:
+    kits = (campaign.rules.skills[name].kit for name in character.skills)
+    return tuple(dict.fromkeys(filter(None, kits)))
 
 
 def update_records(
@@ -91,16 +112,32 @@ def with_training(character: Character, skill: str, numbers: dict[str, Any]) -> 
 def revise(game: GameState, record: Named, values: dict[str, Any], reason: str) -> None:
     del values["name"]
     if isinstance(record, Character):
-        skills = values.pop("skills", {})
-        if not isinstance(skills, dict) or not all(
-            isinstance(each, dict) for each in skills.values()
-        ):
-            raise Refusal("each skill is a table, such as { rating = 40 }.", "skills")
-        revise_character(game, record.id, values, reason)
-        for name, numbers in skills.items():
-            with refusals_at("skills", name):
-                revise_skill(game, record.id, name, with_training(record, name, numbers), reason)
+        update_character(game, record, values, reason)
     elif isinstance(record, Item):
         revise_item(game, record.id, values, reason)
     else:
-        revise_stock(game, record.id, values, reason)
+        update_stock(game, record, values, reason)
+
+
+def update_character(game: GameState, old: Character, values: dict[str, Any], reason: str) -> None:
+    skills = values.pop("skills", {})
+    if not isinstance(skills, dict) or not all(isinstance(each, dict) for each in skills.values()):
+        raise Refusal("each skill is a table, such as { rating = 40 }.", "skills")
+    retired = read_value(game, "retired", fields.FLAG, values.pop("retired", old.retired))
+    revise_character(game, old.id, values, reason)
+    for name, numbers in skills.items():
+        with refusals_at("skills", name):
+            revise_skill(game, old.id, name, with_training(old, name, numbers), reason)
+    with refusals_at("retired"):
+        if retired and not old.retired:
+            retire_character(game, old.id)
+        elif old.retired and not retired:
+            recall_character(game, old.id)
+
+
+def update_stock(game: GameState, old: Stock, values: dict[str, Any], reason: str) -> None:
+    campaign = game.campaign
+    if fields.revised(old, values, campaign.context).secret == campaign.is_secret_stock(old):
+        # A mark that changes nothing must not stop the stock's secrecy from following its jobs.
+        values.pop("secret", None)
+    revise_stock(game, old.id, values, reason)

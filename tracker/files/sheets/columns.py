@@ -5,13 +5,22 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import islice, zip_longest
 
+from tracker.engine.document.sections import NAMED
 from tracker.engine.edits.skills import skill_type
 from tracker.engine.english import quote
 from tracker.engine.errors import unknown
-from tracker.engine.model import Campaign
+from tracker.engine.model import Campaign, Named
 from tracker.engine.values import fields
 from tracker.engine.values.names import fold, pick
-from tracker.files.sheets.headers import OTHER_NAMES, TABLES, header_word, usual_headers, usual_keys
+from tracker.files.sheets.counted_names import CountedName, counted_names
+from tracker.files.sheets.headers import (
+    OTHER_NAMES,
+    TABLES,
+    header_word,
+    may_head_names,
+    usual_headers,
+    usual_keys,
+)
 from tracker.files.sheets.other_rows import headings_and_totals
 from tracker.files.sheets.rows import MOST_TITLE_ROWS, Rows, Sheet, letters
 
@@ -19,6 +28,8 @@ SKILL_ROW = ("skill", "kind", "focus", "value", "trained", "ranks", "xp")
 """The columns that give one skill in a sheet with a row per skill, as `csv characters` writes."""
 SKILL, RANKS = "_skill", "_ranks"
 """The endings of the column keys for a skill's score and its ranks, as in `piloting_skill`."""
+WITHHELD = ("note", "tools", "credits", "away_for", "kind", "group", "conditions", *SKILL_ROW[:3])
+"""The keys, besides the skills', that players would read and that a record can do without."""
 NAMED_SKILL = re.compile(r"skill:?_(.+)|(.+)_skill")
 SKILL_SCORE = re.compile(r"(.+?)(?:_bonus|_rating|_total|_mod|_%)?")
 NUMBER = re.compile(r"[+-]?\d[\d,./ ]*")
@@ -44,6 +55,7 @@ class Column:
     header: str
     key: str = ""
     """The field or the skill that the column is read as. Blank if the column is left out."""
+    is_hidden: bool = False
 
     @property
     def label(self) -> str:
@@ -62,12 +74,26 @@ class Layout:
     """Other tables that fit the headers as well as `table`. If there are any, the GM must pick."""
     skipped: Rows = field(default_factory=dict)
     """The headings and the totals under the header, which are not among `rows`."""
+    hidden: Rows = field(default_factory=dict)
+    """Those of `rows` that the workbook hides."""
+    counted: dict[int, CountedName] = field(default_factory=dict)
+    """The rows of stock whose count is written in the name, by row number."""
 
     @property
-    def gives_no_tools(self) -> bool:
-        """Whether the sheet has skills and no tools, so that new characters would lack their kits."""
-        keys = [each.key for each in self.columns]
-        return any(key.endswith(SKILL) for key in keys) and "tools" not in keys
+    def keys(self) -> list[str]:
+        return [each.key for each in self.columns]
+
+    def records_in(self, campaign: Campaign) -> dict[int, Named]:
+        """The campaign's record of the same name, for each row that has one, by row number."""
+        if self.table not in NAMED or "name" not in self.keys:
+            return {}
+        at = self.keys.index("name")
+        names = {number: row[at] for number, row in self.rows.items() if at < len(row)}
+        names |= {number: each.name for number, each in self.counted.items()}
+        records = {fold(each.name): each for each in campaign.table_of(NAMED[self.table]).values()}
+        return {
+            number: records[fold(name)] for number, name in names.items() if fold(name) in records
+        }
 
     @property
     def left_out(self) -> list[Column]:
@@ -85,42 +111,72 @@ def layout_of(campaign: Campaign, sheet: Sheet, choices: Choices) -> Layout:
 
     A choice that names no real column, key or table is refused.
     """
-    top = header_row_of(campaign, sheet.rows, choices)
-    headers = sheet.rows[top] if top else [""] * max(map(len, sheet.rows.values()))
-    for lower in (top, top + 1):
-        if joined := joined_headers(campaign, sheet.rows.get(lower - 1), sheet.rows.get(lower)):
-            top = lower
-            headers = joined
-            break
-    rows = {number: row for number, row in sheet.rows.items() if number > top}
+    top, headers = headers_of(campaign, sheet.rows, choices)
     chosen = chosen_words(headers, choices.columns)
     words = [chosen.get(at, header_word(header)) for at, header in enumerate(headers)]
-    tables = (
-        [pick("table", choices.table, TABLES, "table")]
-        if choices.table
-        else best_tables(campaign, words)
-    )
-    keys = keys_in(campaign, tables[0], words)
-    for at, word in chosen.items():
-        if word and not keys[at]:
-            raise unknown(
-                f"key of {tables[0]} called", word, possible_keys(campaign, tables[0]), "column"
-            )
-    if sheet.has_only_bonuses:
-        # Starfinder's Medicine is a bonus, and a campaign's may be a Rating.
-        keys = [
-            key if at in chosen or not is_rated(campaign, key) else ""
-            for at, key in enumerate(keys)
-        ]
-    taken = {keys[at] for at in chosen}
+    if choices.table:
+        table, rivals = pick("table", choices.table, TABLES, "table"), []
+    else:
+        table, *rivals = best_tables(campaign, words)
+    words = with_hidden_withheld(campaign, table, words, sheet.hidden_columns - chosen.keys())
+    keys = column_keys(campaign, sheet, table, words, chosen)
     columns = [
-        Column(letters(at), header, key if at in chosen or key not in taken else "")
+        Column(letters(at), header, key, at in sheet.hidden_columns)
         for at, (header, key) in enumerate(zip(headers, keys, strict=True))
     ]
-    names_at = next((at for at, each in enumerate(columns) if each.key == "name"), None)
-    skipped = {} if names_at is None else headings_and_totals(rows, names_at)
-    records = {number: row for number, row in rows.items() if number not in skipped}
-    return Layout(tables[0], columns, top, records, tables[1:], skipped)
+    below = {number: row for number, row in sheet.rows.items() if number > top}
+    skipped = headings_and_totals(below, keys, sheet.bold_rows) if "name" in keys else {}
+    rows = {number: row for number, row in below.items() if number not in skipped}
+    hidden = {number: row for number, row in rows.items() if number in sheet.hidden_rows}
+    counted = counted_names(campaign, rows, keys) if table == "stock" else {}
+    return Layout(table, columns, top, rows, rivals, skipped, hidden, counted)
+
+
+def headers_of(campaign: Campaign, rows: Rows, choices: Choices) -> tuple[int, list[str]]:
+    """The number of the header's last row, or 0 if there is no header, and each column's header."""
+    top = header_row_of(campaign, rows, choices)
+    for lower in (top, top + 1):
+        if joined := joined_headers(campaign, rows.get(lower - 1), rows.get(lower)):
+            return lower, joined
+    return top, rows[top] if top else [""] * max(map(len, rows.values()))
+
+
+def is_withheld(key: str) -> bool:
+    """Whether a hidden cell with this key must not be given to a record that players can see."""
+    return key in WITHHELD or key.endswith((SKILL, RANKS))
+
+
+def with_hidden_withheld(
+    campaign: Campaign, table: str, words: list[str], hidden: set[int]
+) -> list[str]:
+    """The headers, with a `hidden` Note taken for the GM's note.
+
+    Any other hidden header is blank if its column is to be withheld or holds the names.
+    """
+    words = list(words)
+    for at, key in enumerate(keys_in(campaign, table, words)):
+        may_be_names = key == "name" or (not key and may_head_names(words[at]))
+        if at in hidden and (may_be_names or is_withheld(key)):
+            words[at] = "gm_note" if key == "note" else ""
+    return words
+
+
+def column_keys(
+    campaign: Campaign, sheet: Sheet, table: str, words: list[str], chosen: Mapping[int, str]
+) -> list[str]:
+    """The key that each column is read as. A guess gives way to a column that the GM has `chosen`."""
+    keys = keys_in(campaign, table, words)
+    for at, word in chosen.items():
+        if word and not keys[at]:
+            raise unknown(f"key of {table} called", word, possible_keys(campaign, table), "column")
+    # Several columns may go in the GM's note.
+    taken = {keys[at] for at in chosen} - {"gm_note"}
+    for at, key in enumerate(keys):
+        # Starfinder's Medicine is a bonus, and a campaign's may be a Rating.
+        is_other_skill = sheet.has_only_bonuses and is_rated(campaign, key)
+        if at not in chosen and (key in taken or is_other_skill):
+            keys[at] = ""
+    return keys
 
 
 def is_rated(campaign: Campaign, key: str) -> bool:
@@ -214,10 +270,7 @@ def keys_in(campaign: Campaign, table: str, words: list[str]) -> list[str]:
     known = usual_keys(table)
     keys = [known.get(word, "") for word in words]
     if "name" not in keys:
-        others = [at for at, word in enumerate(words) if word in OTHER_NAMES[table]]
-        others = others or [
-            at for at, word in enumerate(words) if word.endswith("_name") and not keys[at]
-        ]
+        others = other_name_columns(table, words, keys)
         if len(others) == 1:
             keys[others[0]] = "name"
     if keys.count("hp") == 2 and "hp" in words and "max_hp" not in keys:
@@ -228,6 +281,21 @@ def keys_in(campaign: Campaign, table: str, words: list[str]) -> list[str]:
     if table == "characters":
         add_skill_keys(campaign, words, keys)
     return keys
+
+
+def other_name_columns(table: str, words: list[str], keys: list[str]) -> list[int]:
+    """The indexes of the columns that may hold the names, in a sheet with no Name column."""
+    if usual := [at for at, word in enumerate(words) if word in OTHER_NAMES[table]]:
+        return usual
+    unread = {at: word for at, word in enumerate(words) if not keys[at]}
+    # Beside an item or a task, Who says who has it or does it.
+    if (
+        table == "characters"
+        and "task" not in words
+        and not any(map(may_head_names, unread.values()))
+    ):
+        return [at for at, word in unread.items() if word == "who"]
+    return [at for at, word in unread.items() if word.endswith("_name")]
 
 
 def add_skill_keys(campaign: Campaign, words: list[str], keys: list[str]) -> None:

@@ -1,9 +1,11 @@
 """Cells between tabs, semicolons or commas: a CSV file, or cells that are pasted."""
 
 import csv
+import re
 from collections.abc import Iterator
 
 from tracker.engine.errors import Refusal
+from tracker.engine.values.comma_lists import in_quotes
 from tracker.files.sheets.headers import usual_headers_in
 from tracker.files.sheets.rows import MOST_TITLE_ROWS, Sheet, rows_from
 from tracker.files.spreadsheet import from_text
@@ -11,6 +13,10 @@ from tracker.files.spreadsheet import from_text
 SEPARATORS = "\t;,"
 LONGEST_HEADER = 5000
 CODE_FENCE = "```"
+STARTS_WITH_A_QUOTE = re.compile(
+    r'(?<![^\t\n]) *+(?:(?P<quoted>"(?:[^"]++|"")*+") *+(?![^\t\n])|(?P<bare>"[^\t\n]*))'
+)
+"""A cell between tabs that starts with a quotation mark: a `quoted` cell, or else `bare` text."""
 
 
 def separator_in(lines: list[str]) -> str:
@@ -29,16 +35,17 @@ def separator_in(lines: list[str]) -> str:
     return "\t" if has_one_column else best
 
 
-def numbered_rows(
-    lines: list[str], separator: str, *, quotes: bool
-) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(
-        lines,
-        delimiter=separator,
-        quoting=csv.QUOTE_MINIMAL if quotes else csv.QUOTE_NONE,
-        skipinitialspace=True,
-        strict=True,
-    )
+def with_quotes_escaped(text: str) -> str:
+    """Cells between tabs, with quotes put around each cell such as `"Big" gun`.
+
+    A spreadsheet's clipboard quotes only the cells that hold a line break or a tab.
+    """
+    return STARTS_WITH_A_QUOTE.sub(lambda cell: cell["quoted"] or in_quotes(cell["bare"]), text)
+
+
+def numbered_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    lines = (f"{line}\n" for line in text.split("\n"))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     number = 0
     try:
         for number, row in enumerate(reader, 1):
@@ -51,13 +58,13 @@ def numbered_rows(
 
 
 def read(text: str) -> Sheet:
-    lines = [f"{line}\n" for line in text.split("\n")]
-    separator = separator_in(lines)
-    try:
-        rows = rows_from(numbered_rows(lines, separator, quotes=True))
-    except Refusal:
-        if separator != "\t":
-            raise
-        # A spreadsheet's clipboard leaves a cell such as `"Big" gun` unquoted.
-        rows = rows_from(numbered_rows(lines, separator, quotes=False))
-    return Sheet(rows, has_decimal_commas=separator == ";")
+    separator = separator_in(text.split("\n"))
+    if separator == "\t":
+        text = with_quotes_escaped(text)
+    return Sheet(rows_from(numbered_rows(text, separator)), has_decimal_commas=separator == ";")
+
+
+def starts_with_a_header(text: str) -> bool:
+    """Whether the first line is a header between separators, and not a part of a Markdown text."""
+    line = text[:LONGEST_HEADER].partition("\n")[0]
+    return "|" not in line and usual_headers_in(line.split(separator_in([line]))) > 2

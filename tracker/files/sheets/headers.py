@@ -20,7 +20,7 @@ OTHER_HEADERS = {
     "characters": {
         "retired": "retired",
         "player": "player name, played by",
-        "credits": "money, cash, purse",
+        "credits": "money, cash, purse, gp, gold",
         "aliases": "alias, handle, nickname",
     },
     "items": {
@@ -49,6 +49,7 @@ OTHER_NAMES = {
     "jobs": ("job", "job_name"),
 }
 """For each table, the headers that are read as Name in a sheet that has no Name column."""
+NAME_HEADERS = frozenset({"name"}.union(*OTHER_NAMES.values()))
 UNIT_IN_BRACKETS = re.compile(r"(.+?)\s*[(\[]([^()\[\]]*)[)\]]")
 PLAIN_UNIT = re.compile(
     r"(?:in )?(?:cr\.?|creds?|credits?|gp|[$€£¥₡])?[ ,/]*(?:each|ea\.?|(?:per )?unit)?"
@@ -63,12 +64,16 @@ Other words in brackets may change the meaning, as in "Value (MCr)", "HP (%)" or
 
 
 def header_word(header: str) -> str:
-    """A header spelt as a key, without a plain unit or a closing mark: `Max HP:` gives `max_hp`."""
+    """A header spelt as a key, without a plain unit or a closing mark: `Max HP:` gives `max_hp`.
+
+    A usual header may lack its spaces, as in `ItemName`.
+    """
     text = unicodedata.normalize("NFKC", header[:200]).strip(' "\n').rstrip("?:*.")
     if with_unit := UNIT_IN_BRACKETS.fullmatch(text):
         name, unit = with_unit.groups()
         text = name if PLAIN_UNIT.fullmatch(unit.strip()) else f"{name} {unit}"
-    return keyword(text)
+    word = keyword(text)
+    return headers_without_spaces().get(word, word)
 
 
 @cache
@@ -84,6 +89,16 @@ def usual_keys(table: str) -> dict[str, str]:
 @cache
 def usual_headers() -> frozenset[str]:
     return frozenset(word for table in TABLES for word in (*usual_keys(table), *OTHER_NAMES[table]))
+
+
+@cache
+def headers_without_spaces() -> dict[str, str]:
+    return {word.replace("_", ""): word for word in usual_headers()}
+
+
+def may_head_names(word: str) -> bool:
+    """Whether a header, spelt as a key, may stand above the names in some table."""
+    return word in NAME_HEADERS or word.endswith("_name")
 
 
 def usual_headers_in(row: Iterable[str]) -> int:

@@ -13,17 +13,23 @@ from tracker.engine.game import GameState
 from tracker.engine.model import Campaign
 from tracker.engine.values import comma_lists, fields
 from tracker.engine.values.names import fold, keyword, pick
-from tracker.files.sheets.columns import RANKS, SKILL, SKILL_ROW, Column, Layout
+from tracker.files import spreadsheet
+from tracker.files.sheets.cells import value_of
+from tracker.files.sheets.columns import (
+    NUMBER,
+    RANKS,
+    SKILL,
+    SKILL_ROW,
+    Column,
+    Layout,
+    is_withheld,
+)
 from tracker.files.sheets.headers import TABLES
-from tracker.files.sheets.rows import MOST_ROWS, NO_VALUE, SHARED_NUMBER, TOO_LARGE, Sheet
+from tracker.files.sheets.rows import MOST_ROWS, TOO_LARGE, Sheet
 
 MOST_PROBLEMS = 20
 FOCUSES = {"speciality": "specialities", "specific": "specifics"}
-DASHES = ("-", "–", "—")
-CELL_ERROR = re.compile(r"#(?:REF!|N/A|NAME\?|VALUE!|DIV/0!|NUM!|NULL!|SPILL!|CALC!|ERROR!)")
 HP_OF_MAX = re.compile(r"(\d[^/]*)/([^/]+)")
-WITH_DECIMAL_COMMA = re.compile(r"(?<![\d,.])(\d+|\d{1,3}(?:[. ]\d{3})+),00?(?![\d,])")
-AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
 
 class ManyProblems(Refusal):
@@ -45,19 +51,53 @@ def add_sheet(
     reader = RecordReader(game.campaign, sheet, layout)
     counts = Counts({}, {})
     with reader.problems.at():
-        counts = add_file(game, {layout.table: reader.records}, source, update=update)
+        tables = {layout.table: reader.records}
+        gives_kits = gives_usual_kits(sheet, layout)
+        counts = add_file(game, tables, source, update=update, gives_kits=gives_kits)
     reader.refuse_any()
     return counts
 
 
+def gives_usual_kits(sheet: Sheet, layout: Layout) -> bool:
+    """Whether new characters get their skills' kits, since the sheet says nothing of tools.
+
+    A character builder's export has a whole inventory, so there a kit that is missing is not owned.
+    """
+    return "tools" not in layout.keys and sheet.lists_all_tools
+
+
+def likely_names(layout: Layout) -> Column:
+    """The column to suggest for the names: the first of those with the most different texts.
+
+    A column that is left out comes before one that has a meaning.
+    """
+
+    def likeness(at: int) -> tuple[bool, int]:
+        cells = {row[at] for row in layout.rows.values() if at < len(row) and row[at]}
+        texts = sum(not NUMBER.fullmatch(cell) for cell in cells)
+        return bool(texts) and not layout.columns[at].key, texts
+
+    return layout.columns[max(range(len(layout.columns)), key=likeness)]
+
+
+def refuse_without_names(layout: Layout) -> None:
+    if "name" in layout.keys:
+        return
+    column = likely_names(layout)
+    cause = "it has no header row with a Name column. Add one"
+    if column.is_hidden:
+        cause = f"its column {column.label} is hidden, and players see names. Show the column"
+    raise Refusal(
+        f"{cause}, or say which column has the names "
+        f'(in a command, with --column "{column.label}=name").'
+    )
+
+
 def refuse_unclear_layout(layout: Layout) -> None:
-    keys = [each.key for each in layout.columns]
-    if "name" not in keys:
-        example = layout.columns[0].label
-        raise Refusal(
-            "it has no header row with a Name column. Add one, or say which column has the names "
-            f'(in a command, with --column "{example}=name").'
-        )
+    keys = layout.keys
+    if table := spreadsheet.ONLY_WRITTEN.get(" ".join(each.header for each in layout.columns)):
+        raise Refusal(f"it is the tracker's {table}, which can't be imported.")
+    refuse_without_names(layout)
     if layout.rivals:
         tables = listed([layout.table, *layout.rivals])
         raise Refusal(f"its headers fit {tables}. Pick the table (in a command, with --table).")
@@ -83,13 +123,18 @@ class RecordReader:
         self.campaign, self.sheet, self.layout = campaign, sheet, layout
         self.problems = Problems()
         self.columns: dict[str, Column] = {each.key: each for each in layout.columns if each.key}
+        self.existing = layout.records_in(campaign)
         self.by_name: dict[str, SheetRow] = {}
         self.records: list[SheetRow] = []
+        self.new_and_hidden: list[SheetRow] = []
         header = [each.header for each in layout.columns if each.header]
         for number, row in layout.rows.items():
             if list(filter(None, row)) != header:
                 with self.problems.at(f"row {number}"):
                     self.read_row(SheetRow(self.cells_in(row), number))
+        # A record's other rows may say that it is not secret, so this comes last.
+        for record in self.new_and_hidden:
+            record["secret"] = "yes"
 
     def cells_in(self, row: list[str]) -> dict[str, Any]:
         if any(row[len(self.layout.columns) :]):
@@ -100,45 +145,35 @@ class RecordReader:
         for column, text in zip(self.layout.columns, row, strict=False):
             if column.key and text:
                 with refusals_at(column.key):
-                    value = self.value_of(column.key, text)
+                    value = value_of(self.sheet, self.layout.table, column.key, text)
                 if column.key in cells:
                     # Notes and Description both go in the GM's note.
                     value = f"{cells[column.key]}\n{value}"
                 cells[column.key] = value
         return {key: text for key, text in cells.items() if text}
 
-    def value_of(self, key: str, text: str) -> str:
-        """A cell's text as it would be typed in a form's `key` field.
+    def withhold_hidden_cells(self, record: SheetRow) -> None:
+        """Take from a hidden row's `record` the cells that would tell players a secret.
 
-        A spreadsheet error is refused.
+        A record that exists is not made secret, since a filter may have hidden its row.
         """
-        if text == NO_VALUE:
-            raise Refusal("its formula has no saved result. Open the workbook and save it again.")
-        if text == SHARED_NUMBER:
-            raise Refusal("it is merged with the number above. Give each row its own number.")
-        if CELL_ERROR.fullmatch(text):
-            raise Refusal(f"the cell shows the error {text}. Mend it in the spreadsheet.")
-        declared = fields.declared(TABLES[self.layout.table]).get(key)
-        kind = declared.kind if declared else None
-        if isinstance(kind, fields.Text):
-            return text
-        if text in DASHES:
-            return ""
-        if isinstance(kind, fields.ListOf | fields.TableOf):
-            return text.replace("\n", ", ")
-        if not self.sheet.has_decimal_commas:
-            return text
-        if AMBIGUOUS.fullmatch(text):
-            whole, decimal = text.replace(",", ""), text.replace(",", ".")
-            raise Refusal(
-                f"{quote(text)} could mean {whole} or {float(decimal):g}. Write it with no comma."
-            )
-        return WITH_DECIMAL_COMMA.sub(lambda found: re.sub("[. ]", "", found[1]), text)
+        existing = self.existing.get(record.number)
+        if existing is None or self.campaign.is_secret(None, existing.id):
+            record.pop("secret", None)
+        else:
+            of_a_skill = SKILL_ROW if "skill" in self.columns else ()
+            for key in [key for key in record if is_withheld(key) or key in of_a_skill]:
+                del record[key]
 
     def read_row(self, record: SheetRow) -> None:
-        name = fold(record.get("name", ""))
         if not record:
             return
+        if counted := self.layout.counted.get(record.number):
+            record["name"], record["count"] = counted
+        is_hidden = record.number in self.layout.hidden
+        if is_hidden:
+            self.withhold_hidden_cells(record)
+        name = fold(record.get("name", ""))
         if self.layout.table == "characters":
             self.read_character(record, name)
         elif self.layout.table == "stock" and name in self.by_name:
@@ -148,6 +183,8 @@ class RecordReader:
             self.records.append(record)
             if name:
                 self.by_name[name] = record
+        if is_hidden and record.number not in self.existing:
+            self.new_and_hidden.append(self.by_name.get(name, record))
 
     def add_up(self, first: SheetRow, record: SheetRow) -> None:
         """Merge a later row for the same stock into the `first`, adding counts and joining notes.
@@ -177,7 +214,8 @@ class RecordReader:
         """Read one row as a character, or as one more skill of a character in an earlier row."""
         skill_row = {key: record.pop(key) for key in SKILL_ROW if key in record}
         scores = {key: record.pop(key) for key in list(record) if key.endswith((SKILL, RANKS))}
-        first = self.by_name.setdefault(name, record) if name and skill_row else record
+        has_skill_rows = name and "skill" in self.columns
+        first = self.by_name.setdefault(name, record) if has_skill_rows else record
         if first is record:
             self.records.append(record)
         for key, value in record.items():

@@ -12,6 +12,13 @@ UNDER_THE_HEADER = re.compile(r"(?=.*\|)(?=.*-)[ \t|:-]+")
 BETWEEN_CELLS = re.compile(r"(?<!\\)\|")
 MARKUP = re.compile(r"[*_`\[<\\&~]")
 WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]*\|)?([^\[\]|]*)\]\]")
+BOLD_START = re.compile(r"[ \t|]*(?:\*\*|__|<b>|<strong>)")
+COMMENT = re.compile(
+    r"^[ \t]*+<!--(?:[^<-]++|<(?!!--)|-(?!->))*+-->|<!--(?:[^<\n-]++|<(?!!--)|-(?!->))*+-->",
+    re.MULTILINE,
+)
+"""An HTML comment. Only one that starts its line may go on over several lines."""
+EMPTY_COMMENT = "<!---->"
 LONGEST_CELL_WITH_MARKUP = 1000
 PARSER = MarkdownIt("commonmark").enable("strikethrough")
 
@@ -45,12 +52,29 @@ def cells_of(line: str) -> list[str]:
     return list(map(plain, cells))
 
 
+def lines_outside_comments(text: str) -> tuple[list[int], list[str]]:
+    """The numbers and the text of the lines, without comments.
+
+    A line that held only a comment is dropped, since a blank line would end its table.
+    """
+    marked = COMMENT.sub(lambda found: "\n".join(EMPTY_COMMENT for _ in found[0].split("\n")), text)
+    numbers, lines = [], []
+    for number, written in enumerate(marked.split("\n"), 1):
+        line = written.replace(EMPTY_COMMENT, "")
+        if line.strip() or line == written:
+            numbers.append(number)
+            lines.append(line)
+    return numbers, lines
+
+
 def tables_in(text: str) -> Iterator[Sheet]:
     """Each table in a Markdown text as a sheet, named after the heading above it.
 
     A row's number is that of its line in the text.
     """
-    lines = text.split("\n")
+    if "|" not in text:
+        return
+    numbers, lines = lines_outside_comments(text)
     heading = ""
     end = 0
     for at, line in enumerate(lines):
@@ -59,6 +83,7 @@ def tables_in(text: str) -> Iterator[Sheet]:
         if at > end and "|" in lines[at - 1] and UNDER_THE_HEADER.fullmatch(line):
             body = list(takewhile(lambda n: "|" in lines[n], range(at + 1, len(lines))))
             check_row_count(len(body))
-            numbered = ((n + 1, cells_of(lines[n])) for n in (at - 1, *body))
-            yield Sheet(rows_from(numbered), plain(heading.strip("# ")))
+            rows = rows_from((numbers[n], cells_of(lines[n])) for n in (at - 1, *body))
+            bold_rows = {numbers[n] for n in body if BOLD_START.match(lines[n])}
+            yield Sheet(rows, plain(heading.strip("# ")), bold_rows=bold_rows)
             end = at + len(body)

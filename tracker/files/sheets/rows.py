@@ -1,5 +1,6 @@
 """A sheet as rows of text, whatever it came from, and the limits on its size."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -14,6 +15,9 @@ NO_VALUE = "#FORMULA"
 """The text put in a workbook's cell whose formula has no saved result."""
 SHARED_NUMBER = "#MERGED"
 """The text put in a workbook's cell that is merged with a number above it."""
+DASHES = ("-", "–", "—")
+DIVIDER = re.compile(r"[-=–—: ]*")
+"""The joined cells of a row that is empty, or is only a line between other rows."""
 Rows = dict[int, list[str]]
 """A sheet's rows that aren't empty, by the row numbers that a spreadsheet shows."""
 
@@ -29,6 +33,12 @@ class Sheet:
     has_only_bonuses: bool = False
     """Whether the sheet's skill scores are all d20 bonuses, so that none may be read as a Rating.
     """
+    bold_rows: set[int] = field(default_factory=set)
+    """The numbers of the rows whose first filled cell is bold, as a heading's may be."""
+    hidden_rows: set[int] = field(default_factory=set)
+    hidden_columns: set[int] = field(default_factory=set)
+    """The indexes, from 0, of the columns that a workbook hides."""
+    is_hidden: bool = False
     problem: str = ""
     """Why the sheet can't be read, or blank. The file's other sheets can still be imported."""
 
@@ -39,7 +49,7 @@ def check_row_count(count: int) -> None:
 
 
 def rows_from(numbered: Iterable[tuple[int, list[str]]]) -> Rows:
-    """Collect numbered rows, trimmed and without the empty ones.
+    """Collect numbered rows, trimmed, and without the empty ones and the dividers.
 
     A sheet past the size limits is refused at once, before the rest of it is read.
     """
@@ -49,7 +59,7 @@ def rows_from(numbered: Iterable[tuple[int, list[str]]]) -> Rows:
         check_row_count(len(rows))
         if any(cells[MOST_COLUMNS:]):
             raise Refusal(TOO_LARGE)
-        if any(cells):
+        if not DIVIDER.fullmatch("".join(cells)):
             rows[number] = cells[:MOST_COLUMNS]
     return rows
 

@@ -3,10 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from tracker.engine.document.sections import NAMED
 from tracker.engine.errors import Refusal
 from tracker.engine.model import Campaign, Named
-from tracker.engine.values.names import fold, title
+from tracker.engine.values.names import title
 from tracker.files.sheets.columns import (
     RANKS,
     SKILL,
@@ -34,7 +33,7 @@ class SheetChoices:
     def __init__(self, source: Source, likely_tables: Sequence[str]) -> None:
         """A sheet that fits several tables takes the one in `likely_tables`, if just one is."""
         self.source, self.likely_tables = source, likely_tables
-        self.sheet_index = 0
+        self.sheet_index = source.table_indexes[0]
         self.wants_update = False
         self.tables: dict[int, str] = {}
         self.columns: defaultdict[tuple[int, str], dict[str, str]] = defaultdict(dict)
@@ -115,10 +114,5 @@ def keys_to_offer(campaign: Campaign, layout: Layout, column: Column) -> list[st
 
 def records_named(campaign: Campaign, layout: Layout) -> list[Named]:
     """The campaign's records whose names the sheet has, in the sheet's order."""
-    keys = [each.key for each in layout.columns]
-    if layout.table not in NAMED or "name" not in keys:
-        return []
-    at = keys.index("name")
-    records = {fold(each.name): each for each in campaign.table_of(NAMED[layout.table]).values()}
-    names = dict.fromkeys(fold(row[at]) for row in layout.rows.values() if at < len(row))
-    return [records[name] for name in names if name in records]
+    by_id = {each.id: each for each in layout.records_in(campaign).values()}
+    return list(by_id.values())

@@ -17,6 +17,7 @@ from tracker.engine.errors import Refusal
 from tracker.engine.values import fields
 from tracker.files.sheets.columns import SKILL, Layout
 from tracker.files.sheets.headers import TABLES, header_word
+from tracker.files.sheets.notes import notes_on
 from tracker.files.sheets.sources import Source, is_a_table
 from tracker.text import events as wording
 from tracker.ui import pastes
@@ -39,7 +40,6 @@ LONGEST_SHEET_NAME = 20
 NEED_A_LAYOUT = ("step_column", "take_for", "leave_out", "next_table")
 CHECKING = Result(Text("Checking the rows…", styles.QUIET), can_import=True)
 """The result shown during a dry run. It allows the import, which checks every row again."""
-NO_TOOLS = "No column lists tools, so nobody gets a toolkit or an engineering kit."
 CHANGED_MEANWHILE = "Another GM changed the campaign. Look at the result again."
 
 
@@ -74,6 +74,8 @@ class ImportPreview(Dialog):
         self.existing = 0
         """How many of the sheet's names the campaign has already."""
         self.left_out: list[str] = []
+        self.sheet_notes: list[str] = []
+        """What was guessed, left out or kept secret in reading the sheet."""
         self.encoding_note = source.encoding_note()
         self.message = ""
         self.seen = self.host.view
@@ -115,10 +117,13 @@ class ImportPreview(Dialog):
             self.sheet_layout = None
             self.existing = 0
             self.left_out = []
+            self.sheet_notes = []
             self.result = results.refused(refusal, self.source)
         else:
             self.grid.fill(layout)
             self.left_out = [each.label for each in layout.left_out]
+            sheet = self.source.sheet(self.chosen.sheet_name)
+            self.sheet_notes = notes_on(self.campaign, self.source, sheet, layout)
             self.existing = 0 if layout.rivals else len(records_named(self.campaign, layout))
             self.result = open_question(layout) or CHECKING
         if self.result is CHECKING:
@@ -156,9 +161,16 @@ class ImportPreview(Dialog):
             rows = max(HEADER_ROWS + 1, min(HEADER_ROWS + len(self.grid.rows), room))
             self.grid.styles.height = rows + PANEL_ROWS
             self.grid.draw(width - PANEL_COLUMNS, rows, self.result.bad_rows)
-        lines = self.result.lines[self.first_result : self.first_result + height]
+        lines = self.result_lines()[self.first_result : self.first_result + height]
         self.result_panel.set([self.result.headline, *lines], "Result")
         self.key_bar.set(self.key_hints())
+
+    def result_lines(self) -> list[Text]:
+        """The result with the notes on the sheet: after any problems, and before any records."""
+        notes = [Text(one_line(note), styles.WARNING) for note in self.sheet_notes]
+        if self.result.can_import:
+            return [*notes, *self.result.lines]
+        return [*self.result.lines, *notes]
 
     def settings_line(self) -> Text:
         layout, chosen = self.sheet_layout, self.chosen
@@ -184,8 +196,6 @@ class ImportPreview(Dialog):
             exist, them = ("exists", "it") if self.existing == 1 else ("exist", "them")
             names = counted(self.existing, "name")
             notes.append(f"{names} {exist} already. Press u to update {them} from the sheet.")
-        if self.sheet_layout and self.sheet_layout.gives_no_tools and not self.existing:
-            notes.append(NO_TOOLS)
         if self.encoding_note:
             notes.append(self.encoding_note)
         lines = [Text(note, styles.WARNING) for note in notes]
@@ -216,7 +226,7 @@ class ImportPreview(Dialog):
         if self.grid.display:
             self.grid.top += rows
         else:
-            last = len(self.result.lines) - 1
+            last = len(self.result_lines()) - 1
             self.first_result = max(0, min(self.first_result + rows, last))
         self.draw()
 
