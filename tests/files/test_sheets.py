@@ -224,6 +224,7 @@ def test_a_preview_saves_nothing(add):
         ('{"months": []}', "the only JSON that is imported"),
         ('["Rope"]', "the only JSON that is imported"),
         ('{"type": "char', "cut short"),
+        ("\x1b[32m|Item|Qty|\n|-|-|\n|Oil|2|\n", "row 1: it holds a control character"),
         ("A,1\n", "no header row"),
         ("No,Qty,Thing\n1,4,Rope\n2,4,Saw\n", '--column "Thing=name"'),
         ("Who,Task,Time\nBo,other,1h\n", "no header row with a Name column"),

@@ -119,7 +119,9 @@ def import_(
     imported = report.value
     lines = [f"{report.summary}.", *imported.notes]
     if imported.left_out:
-        lines.append(f'To keep one, say what it is: --column "{imported.left_out[0]}=gm_note".')
+        lines.append(
+            f'To keep a column, say what it is: --column "{imported.left_out[0]}=gm_note".'
+        )
     session.report(
         report, lines, added=imported.added, updated=imported.updated, left_out=imported.left_out
     )

@@ -6,6 +6,8 @@ from itertools import takewhile
 
 from markdown_it import MarkdownIt
 
+from tracker.engine.errors import Refusal
+from tracker.engine.values.fields import UNSAFE
 from tracker.files.sheets.rows import MOST_COLUMNS, Sheet, check_row_count, rows_from
 
 UNDER_THE_HEADER = re.compile(r"(?=.*\|)(?=.*-)[ \t|:-]+")
@@ -81,6 +83,11 @@ def tables_in(text: str) -> Iterator[Sheet]:
         if line.startswith("#"):
             heading = line
         if at > end and "|" in lines[at - 1] and UNDER_THE_HEADER.fullmatch(line):
+            if UNSAFE.search(lines[at - 1]):
+                # A colour code before the first bar would count as a cell, and shift the headers.
+                raise Refusal(
+                    "it holds a control character. Take it out.", f"row {numbers[at - 1]}"
+                )
             body = list(takewhile(lambda n: "|" in lines[n], range(at + 1, len(lines))))
             check_row_count(len(body))
             rows = rows_from((numbers[n], cells_of(lines[n])) for n in (at - 1, *body))
