@@ -1,8 +1,11 @@
 """No part is lost, none that Discord confirmed is sent again, and the URL stays secret."""
 
 import os
+import shutil
 import socket
+import ssl
 import stat
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -136,6 +139,40 @@ def test_nothing_is_sent_without_a_secure_connection(opened, discord):
     posting.keep_webhook(opened, discord.url.replace("http:", "https:"))
     assert "was not posted" in failure(opened)
     assert discord.requests == []
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="It needs openssl to make a certificate.")
+def test_an_untrusted_certificate_names_the_setting_that_helps(
+    opened, parts, tmp_path, monkeypatch
+):
+    command = (
+        "openssl req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out certificate.pem"
+        " -subj /CN=mock -addext subjectAltName=IP:127.0.0.1"
+    )
+    subprocess.run(command.split(), cwd=tmp_path, check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(tmp_path / "certificate.pem", tmp_path / "key.pem")
+    secure = MockDiscord()
+    secure.socket = context.wrap_socket(secure.socket, server_side=True)
+    with secure:
+        posting.keep_webhook(opened, secure.url.replace("http:", "https:"))
+        message = failure(opened)
+        assert "certificate can't be trusted" in message and "SSL_CERT_FILE" in message
+        assert "won't help" in message and "Posting again sends" not in message
+        assert secure.requests == []
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "certificate.pem"))
+        posting.post(opened)
+        assert secure.texts == parts
+
+
+@pytest.mark.parametrize("status", [400, 404])
+def test_an_unknown_thread_is_named_and_the_url_is_kept(opened, discord, status):
+    url = f"{discord.url}?thread_id=77"
+    posting.keep_webhook(opened, url)
+    discord.script = [Reply(status, {"code": 10003, "message": "Unknown Channel"})]
+    message = failure(opened)
+    assert "Correct the thread_id" in message and "forgotten" not in message
+    assert posts.read_url(opened.folder) == url
 
 
 def test_a_deleted_webhook_is_not_tried_again(opened, discord):

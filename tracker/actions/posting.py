@@ -119,6 +119,8 @@ class Posting:
             self.record(unconfirmed=self.in_doubt)
             if isinstance(error, webhook.NoSuchWebhook):
                 advice = f"{self.drop_webhook()} {advice}"
+            elif isinstance(error, webhook.WrongSetting):
+                advice = f"Posting again won't help by itself. {error.remedy}"
             cause = f"{name} was not posted: {error}."
             raise self.failure(cause, advice) from None
         if self.in_doubt:

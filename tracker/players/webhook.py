@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException, HTTPMessage, HTTPSConnection
 from ipaddress import ip_address
-from ssl import SSLError
+from ssl import SSLCertVerificationError, SSLError
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -31,6 +31,8 @@ HEADERS = {
     "Content-Type": "application/json",
     "User-Agent": f"DiscordBot (downtime-tracker, {__version__})",
 }
+UNKNOWN_CHANNEL = 10003
+"""Discord's error code for a channel that it doesn't know. A thread is a channel too."""
 ERROR_CODES = {
     160005: "the thread is locked",
     200000: "the server's automatic moderation blocked the text",
@@ -45,6 +47,14 @@ class NotSent(Exception):
 
 class NoSuchWebhook(NotSent):
     """Discord doesn't know the webhook, and asks that it is not tried again."""
+
+
+class WrongSetting(NotSent):
+    """No message can be sent until the GM changes a setting. `remedy` says which."""
+
+    def __init__(self, cause: str, remedy: str) -> None:
+        super().__init__(cause)
+        self.remedy = remedy
 
 
 class NotConfirmed(Exception):
@@ -155,8 +165,13 @@ def request(webhook: Webhook, text: str) -> Answer:
     with closing(kind(webhook.host, webhook.port, timeout=TIMEOUT_SECONDS)) as connection:
         try:
             connection.connect()
+        except SSLCertVerificationError:
+            raise WrongSetting(
+                "the server's certificate can't be trusted",
+                "Set SSL_CERT_FILE to a file of the certificate authorities that you trust.",
+            ) from None
         except SSLError:
-            raise NotSent("no secure connection could be made, or trusted") from None
+            raise NotSent("no secure connection could be made") from None
         except OSError as error:
             raise NotSent(f"Discord can't be reached ({error.strerror or 'timed out'})") from None
         try:
@@ -179,15 +194,26 @@ def check_confirmed(answer: Answer) -> None:
     status = answer.status
     if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
         raise NotConfirmed(f"Discord has a fault (HTTP {status}), so wait a little")
-    if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.NOT_FOUND):
-        raise NoSuchWebhook(f"Discord doesn't know the webhook or its thread (HTTP {status})")
     if status >= HTTPStatus.BAD_REQUEST:
-        code = (answer.data or {}).get("code")
-        if not isinstance(code, int):
-            raise NotSent(f"Discord refused it (HTTP {status})")
-        cause = ERROR_CODES.get(code, "Discord refused it")
-        raise NotSent(f"{cause} (HTTP {status}, code {code})")
+        raise refusal_in(answer)
     if status >= HTTPStatus.MULTIPLE_CHOICES:
         raise NotSent(f"the URL redirects (HTTP {status}), and redirects aren't followed")
     if status < HTTPStatus.OK or (answer.body and answer.data is None):
         raise NotConfirmed("the answer is not a webhook's, so check the URL")
+
+
+def refusal_in(answer: Answer) -> NotSent:
+    """The error to raise for an answer whose status is in the 400s."""
+    status = answer.status
+    code = (answer.data or {}).get("code")
+    if code == UNKNOWN_CHANNEL:
+        return WrongSetting(
+            f"Discord doesn't know the thread (HTTP {status}, code {code})",
+            "Correct the thread_id in the webhook's URL.",
+        )
+    if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.NOT_FOUND):
+        return NoSuchWebhook(f"Discord doesn't know the webhook (HTTP {status})")
+    if not isinstance(code, int):
+        return NotSent(f"Discord refused it (HTTP {status})")
+    cause = ERROR_CODES.get(code, "Discord refused it")
+    return NotSent(f"{cause} (HTTP {status}, code {code})")
