@@ -103,3 +103,25 @@ async def test_the_manuals_example_is_accepted(kestrel):
     async with drive(kestrel) as gm:
         assert "Ignored" not in gm.screen and gm.app.theme == "textual-light"
         assert "N New" in gm.lines[-1] and "A Advance" in gm.lines[-1]
+
+
+@pytest.mark.parametrize(
+    ("key", "shown"), [("l", "Another line"), ("v", "Ended jobs"), ("n", "New job")]
+)
+async def test_the_job_lists_keys_that_need_no_job_work_in_needs_attention(stored, key, shown):
+    async with drive(stored()) as gm:
+        await gm.keys("!")
+        assert gm.app.focused.TITLE == "Needs attention" and shown not in gm.screen
+        await gm.keys(key)
+        assert shown in gm.screen
+
+
+async def test_needs_attention_follows_the_job_lists_new_keys_and_keeps_its_own(stored):
+    prefer('[keys]\njob.view = "z"\njob.new = "N"')
+    async with drive(stored()) as gm:
+        await gm.keys("!N")
+        assert "routine" in words(gm).lower() and "New job" not in gm.screen
+        await gm.keys("{escape}!v")
+        assert "Ended jobs" not in gm.screen
+        await gm.keys("z")
+        assert "Ended jobs" in gm.screen

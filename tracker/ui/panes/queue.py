@@ -1,7 +1,11 @@
 """The home screen: the jobs, and what needs attention."""
 
+from dataclasses import replace
+from typing import ClassVar
+
 from rich.cells import cell_len
 from textual.app import ComposeResult
+from textual.binding import BindingType
 from textual.widget import Widget
 
 from tracker.actions import history
@@ -9,7 +13,8 @@ from tracker.text import events as wording
 from tracker.text.timeline import JobSpan
 from tracker.ui.panes.job_list import JobList
 from tracker.ui.panes.notice_list import NoticeList
-from tracker.ui.panes.pane import BORDER, PADDING, Pane
+from tracker.ui.panes.pane import BORDER, PADDING, WITHOUT_A_ROW, Pane
+from tracker.ui.widgets.keys import declared_keys, key_for, key_name, own_bindings
 from tracker.ui.widgets.lines import Panel, shortened
 from tracker.ui.widgets.pictures import labelled
 
@@ -30,6 +35,12 @@ class QueuePane(Pane):
 
     LISTINGS = (JobList, NoticeList)
     DEFAULT_CSS = "QueuePane Detail { min-height: 0; }"
+    # The job list's keys that need no job also work from Needs attention, since messages offer them.
+    BINDINGS: ClassVar[list[BindingType]] = [
+        replace(each, action=f"in_job_list('{each.action}')", description="")
+        for each in own_bindings(JobList)
+        if each.id and each.action in WITHOUT_A_ROW
+    ]
 
     def __init__(self) -> None:
         super().__init__()
@@ -43,6 +54,14 @@ class QueuePane(Pane):
     def compose(self) -> ComposeResult:
         jobs, notices = self.listings
         yield from (jobs, notices, self.days, self.latest, self.detail)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Leave a key to the list that has the focus, if that list has a use for it."""
+        taken = map(key_name, declared_keys(type(self.current)))
+        return action != "in_job_list" or key_for(f"job.{parameters[0]}") not in taken
+
+    async def action_in_job_list(self, action: str) -> None:
+        await self.use(self.listing(JobList)).run_action(action)
 
     def show(self) -> None:
         super().show()
