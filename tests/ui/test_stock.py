@@ -1,5 +1,7 @@
 """Stock, pay and groups on the screens."""
 
+import pytest
+
 from tests.ui.driver import drive
 from tracker.actions import edits
 
@@ -173,3 +175,30 @@ async def test_the_history_of_ore_leaves_out_a_job_that_restores_something(store
         await gm.keys("4{tab}{tab}{enter}")
         history = gm.screen.partition("History")[2]
         assert "ore" in history and "Restore" not in history
+
+
+@pytest.mark.parametrize(
+    ("typed", "after"),
+    [
+        ("fu{tab}3", {"Fuel cells": 5}),
+        ("fu", {"Fuel cells": 3}),
+        ("cells{tab}3", {"Fuel cells": 2, "cells": 3}),
+        ("fuel=3", {"Fuel cells": 2, "fuel": 3}),
+    ],
+)
+async def test_the_start_of_a_name_under_loot_is_that_stock(stored, typed, after):
+    async with drive(stored('stock = [{ name = "Fuel cells", count = 2 }]')) as gm:
+        await gm.keys(":after an adventure{enter}")
+        await gm.fill("Loot: stock", typed + "{enter}")
+        assert counts(gm) == after
+
+
+@pytest.mark.parametrize(
+    ("opening", "label"),
+    [("9nFreight{tab}{tab}1d", "Stock"), ("nBrew{tab}Cy{tab}construct", "Makes")],
+)
+async def test_every_field_that_can_name_new_stock_completes_a_listed_name(stored, opening, label):
+    async with drive(stored(STOCK)) as gm:
+        await gm.keys(opening)
+        await gm.fill(label, "gl{tab}3")
+        assert gm.field(label) == "Glue ▏3"

@@ -84,10 +84,16 @@ class FormField:
         return sorted(ranks, key=ranks.__getitem__)
 
     def completed(self, text: str) -> str:
-        """The likeliest option for typed text, if the field takes only options, or else the text."""
-        if self.many or not self.closed or not text.strip() or text in self.options:
+        """The option that typed text stands for, or the text itself if it stands for none."""
+        if self.many or not text.strip() or text in self.options:
             return text
-        return next(iter(self.matches(text)), text)
+        if self.closed:
+            return next(iter(self.matches(text)), text)
+        if self.refers_to == "stock":
+            # Any other text is new stock, so a later word of a listed name doesn't pick that name.
+            started = (each for each in self.matches(text) if fold(each).startswith(fold(text)))
+            return next(started, text)
+        return text
 
     def shown(self, value: str) -> str:
         return spoken(value) if self.keywords else value
