@@ -1,7 +1,7 @@
 """The Purse tab, and the schedule on the other screens."""
 
 from tests.ui.driver import drive
-from tracker.actions import edits
+from tracker.actions import edits, players
 from tracker.engine.values.clock import DAY, HOUR
 from tracker.text import purse, timeline
 
@@ -39,12 +39,27 @@ async def test_an_entry_takes_several_kinds_of_stock(stored):
         assert "-2 rations, +3 scrap" in gm.screen
 
 
+async def test_removing_a_paid_delivery_says_what_is_forfeited_before_and_after(stored):
+    opened = with_purse(stored, text='stock = [{ name = "parts", price = 43 }]')
+    edits.buy_stock(opened, "parts", 5, delivery="10d")
+    async with drive(opened) as gm:
+        await gm.keys("9x")
+        assert "5 parts will not arrive, and the 215 cr that was paid is forfeited" in gm.screen
+        await gm.keys("{escape}")
+        assert len(gm.stored.schedule) == 1
+        await gm.keys("x{enter}")
+        assert gm.stored.schedule == [] and gm.stored.credits == 400 - 215
+        assert "forfeited 215 cr" in " ".join(gm.screen.split())
+
+
 async def test_the_ledger_takes_a_sum_and_a_correction(stored):
     async with drive(with_purse(stored)) as gm:
         await gm.keys("9{tab}n-30{tab}fuel{enter}{home}")
         assert "370 cr" in gm.line_with("-30 fuel")
-        await gm.keys("e-20{enter}")
+        await gm.keys("e-20{tab}a bribe{enter}")
         assert gm.stored.credits == 380
+        seen = players.view(gm.app.opened).log[-1]
+        assert (seen.kind, seen.credits, seen.reason) == ("adjustment", 10, "")
 
 
 def test_a_frequent_entry_is_followed_for_less_and_the_sentence_says_so(stored):

@@ -4,7 +4,7 @@ from tracker.engine.english import listed
 from tracker.engine.model import Campaign, ScheduleEntry, Timed
 from tracker.engine.resolution.schedule import retired_in
 from tracker.engine.values.clock import EVERY
-from tracker.text.goods import goods_text, purses_text
+from tracker.text.goods import counts_text, goods_text, purses_text
 
 
 def repeat_text(campaign: Campaign, entry: Timed) -> str:
@@ -32,3 +32,11 @@ def change_text(campaign: Campaign, entry: ScheduleEntry) -> str:
         text += purses_text(entry.credits, campaign.name_of(entry.purse), other)
     skipped = skipped_text(campaign, entry)
     return f"{skipped}: {text}" if skipped else text
+
+
+def forfeit_text(campaign: Campaign, delivery: ScheduleEntry) -> str:
+    """What is lost if a delivery is removed: its stock, and the credits that were paid for it."""
+    stock = counts_text(delivery.stock, campaign.name_of)
+    if delivery.paid:
+        return f"{stock} will not arrive, and the {delivery.paid:,} cr that was paid is forfeited."
+    return f"{stock} will not arrive, and nothing is refunded."

@@ -50,6 +50,9 @@ def log_entry(game: GameState, kind: EventKind, entry: Timed, old: Timed | None)
         log_first_named(game)
         about = About.SCHEDULE
         details |= {"entry": entry.id, "secret": campaign.is_secret_entry(entry)}
+        if kind is EventKind.REMOVED and entry.is_delivery and entry.paid:
+            forfeit = Change("forfeited", after=f"{entry.paid:,} cr")
+            details["changes"] = (*changes, forfeit)
     if changes:
         game.log(kind, about, **details)
 

@@ -118,7 +118,8 @@ def buy(
     secret = secret or campaign.is_secret(None, stock.id, payer)
     if delivery.strip():
         at = read_value(game, "in", MOMENT_AHEAD, delivery)
-        schedule.put_new(game, ScheduleEntry("Delivery", at, stock=bought.stock, secret=secret))
+        entry = ScheduleEntry("Delivery", at, stock=bought.stock, secret=secret, paid=total)
+        schedule.put_new(game, entry)
         moved = game.move(Goods(-total, {stock.id: 0}, payer))
     else:
         moved = game.move(bought)

@@ -50,7 +50,9 @@ def correct_entry(app: Host, event: Event) -> None:
         difference = amount.read(values, SIGNED_CREDITS, app.campaign.context) - event.credits
         why = ": ".join(filter(None, (f"correction of line {event.number}", values["reason"])))
         purse = app.campaign.purse_in_play(event.purse)
-        return run(edits.adjust_purse, difference, why, purse=purse, secret=event.secret)
+        return run(
+            edits.adjust_purse, difference, why, purse=purse, secret=event.secret, correction=True
+        )
 
     heading = f"Correct line {event.number}"
     values = {"amount": str(event.credits)}

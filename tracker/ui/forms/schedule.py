@@ -10,6 +10,7 @@ from tracker.text import purse, timeline
 from tracker.text import schedule as schedule_text
 from tracker.ui.dialogs.fields import ActionRunner, FormField, Values, fields_of
 from tracker.ui.dialogs.form import Form
+from tracker.ui.dialogs.menus import DO_NOTHING, DetailDialog, MenuAction
 from tracker.ui.forms.purse_fields import offer_purses
 from tracker.ui.host import Host
 
@@ -45,6 +46,20 @@ def edit_entry(
         "count", f"Added to {name} each time: 5 comes in, and -2 is taken.", label="Number"
     )
     app.open(timed_form(app, ScheduleEntry, fields, entry, then))
+
+
+def remove_entry(app: Host, entry: ScheduleEntry) -> None:
+    """Remove a schedule entry. For a delivery, first say what is lost, and ask."""
+
+    def remove() -> None:
+        app.act(edits.remove_entry, entry.id)
+
+    if not entry.is_delivery:
+        remove()
+        return
+    lines = [schedule_text.forfeit_text(app.campaign, entry)]
+    actions = [MenuAction("", "Remove", "", remove), DO_NOTHING]
+    app.open(DetailDialog(f"Remove {entry.text}", lines, actions, [entry]))
 
 
 def edit_reminder(app: Host, reminder: Reminder | None = None) -> None:

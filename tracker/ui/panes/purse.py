@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 
-from tracker.actions import edits, history
+from tracker.actions import history
 from tracker.engine.forecasting import projection
 from tracker.engine.game import Balance
 from tracker.engine.model import Campaign, ScheduleEntry
@@ -88,7 +88,7 @@ class ScheduleList(Listing[ScheduleEntry]):
         forms.schedule.edit_entry(self.host, self.chosen)
 
     def action_remove(self) -> None:
-        self.host.act(edits.remove_entry, self.chosen.id)
+        forms.schedule.remove_entry(self.host, self.chosen)
 
 
 class LedgerList(Listing[Event]):
