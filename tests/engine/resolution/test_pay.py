@@ -26,7 +26,7 @@ def credits(game, name):
 
 
 def ferry(**keys):
-    """Paid work for Ann, at 2 × (10 + 4) = 28 a week."""
+    """Paid work for Ann, at 2 x (10 + 4) = 28 a week."""
     return order("Ann", "earn", name="Ferry", take=TAKEN, purse="Ann", **keys)
 
 
