@@ -119,3 +119,14 @@ def test_an_entry_that_is_made_secret_loses_its_past_under_any_name():
     do(run(game, "1d"), "edit_entry", "1", {"secret": True})
     do(run(game, "1d"), "edit_entry", "1", {"secret": False, "text": "Fees"})
     assert sentences(run(game, "1d")) == ["Fees: -150 cr"]
+
+
+def test_an_entry_stays_secret_without_its_secret_stock_until_the_gm_shows_it():
+    game = stores(
+        more_stock='{ name = "spice", count = 1, secret = true }',
+        schedule='{ text = "Smuggling", every = "1d", stock = { spice = 1 } }',
+    )
+    do(game, "edit_entry", "1", {"stock": "parts=1"})
+    assert "Smuggling" not in told(run(game, "1d"))
+    do(game, "edit_entry", "1", {"secret": "no"})
+    assert "Smuggling" in told(game)

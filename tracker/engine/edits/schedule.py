@@ -13,7 +13,7 @@ from tracker.engine.model.events import About, EventKind, differences
 from tracker.engine.validation.schedule import valid_entry
 from tracker.engine.values import fields
 from tracker.engine.values.fields import Change, Values
-from tracker.engine.values.names import fold, pick
+from tracker.engine.values.names import fold, keyword, pick
 
 R = TypeVar("R", bound=Timed)
 
@@ -75,6 +75,11 @@ def revise(game: GameState, old: Timed, values: Values) -> None:
     keeps_its_time = new.at == old.at
     new.day = old.day if keeps_its_time else 0
     new = valid_entry(game.campaign, new, may_be_due=keeps_its_time)
+    if isinstance(old, ScheduleEntry) and isinstance(new, ScheduleEntry):
+        was_hidden = game.campaign.is_secret_entry(old) and not old.secret
+        # An entry that no longer names its secret character or stock still has its secret name.
+        if was_hidden and not game.campaign.is_secret_entry(new):
+            new.secret = "secret" not in map(keyword, values)
     game.campaign.timed[old.id] = new
     log_entry(game, EventKind.EDITED, new, old)
 
