@@ -75,7 +75,7 @@ def test_a_link_left_in_the_folder_is_not_followed(tracker, folder, tmp_path):
     assert (tracker(f"publish {folder}").status, own.read_text()) == (0, "mine")
 
 
-@pytest.mark.parametrize("old", ["Rusty", '"format": 2', "}"])
+@pytest.mark.parametrize("old", ["Rusty", '"format": 3', "}"])
 def test_a_board_that_was_tampered_with_never_reaches_the_terminal(tracker, folder, old):
     tracker(f"publish {folder}")
     path = folder / "board.json"

@@ -37,6 +37,9 @@ COMMANDS = (
     item add {secret[item]} --secret --hp 5 --max-hp 9 --group {secret[item's group]} \
         --note {secret[secret item's note]} --conditions {secret[item's condition]}
     job add {secret[job on a secret item]} --who Ada --task repair --item {secret[item]} --time 1h
+    job add {secret[job moved to a public item]} --who Ada --task repair --item {secret[item]} \
+        --time 1h
+    job edit {secret[job moved to a public item]} --item Hull
     """,
     """
     item add {public[item]} --note {public[item's note]} --gm-note {secret[item's gm_note]}

@@ -126,7 +126,7 @@ def change_job(game: GameState, job: Job, values: Values, reason: str = "") -> J
     new = normalise.revised_order(lookup, old, values)
     if job.has_begun:
         refuse_fixed_changes(job, new)
-    waiting = followers(campaign, job)
+    waiting, was_secret = followers(campaign, job), campaign.is_secret(job)
     if new.who != old.who:
         new = order_for_a_new_worker(game, job, new)
     as_it_was = changed(job, stretch=job.stretch and clone(job.stretch))
@@ -139,6 +139,9 @@ def change_job(game: GameState, job: Job, values: Values, reason: str = "") -> J
         if item != old.item:
             redirect(campaign, old.item, item)
     admit(lookup, job)
+    if was_secret and not (old.secret or campaign.is_secret(job)):
+        # The job was secret through its item, patient or purse, which the edit has replaced.
+        job.order = changed(job.order, secret=True)
     if job.order.teacher and (job.order.teacher, job.order.who) != (old.teacher, old.who):
         people.teacher_fits(campaign, job.order)
     if job.order.successes and job.order.successes <= job.succeeded:
