@@ -30,7 +30,7 @@ def told(game):
 
 
 def sentences(game):
-    return [board_text.sentence(view(game).context, line) for line in view(game).log]
+    return [log_text.sentence(view(game).context, line) for line in view(game).log]
 
 
 def chances(game):

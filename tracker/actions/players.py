@@ -7,19 +7,23 @@ from os.path import expanduser
 from pathlib import Path
 from typing import NamedTuple
 
+from sqlalchemy import Connection
+
 from tracker.actions.board import read as read_board
 from tracker.actions.opened import OpenCampaign
 from tracker.actions.requests import board_of, take_in, waiting
 from tracker.engine.errors import Refusal, advice_for
 from tracker.engine.model.events import Event
+from tracker.engine.values.clock import DAY
 from tracker.players import board_file, inbox, page_file
-from tracker.players.disclosure import jobs_needed, public_view
-from tracker.players.view import OPEN, PublicView
-from tracker.store import access, last_used, queries
+from tracker.players.disclosure import jobs_needed, observed, public_view
+from tracker.players.view import OPEN, PublicView, Start
+from tracker.store import access, last_used, marks, queries
 from tracker.store.records import UnitOfWork, among, load_whole
 from tracker.store.requests import ANSWERS
 from tracker.store.tables import EVENTS, JOBS
 
+LEAST_DAYS_TOLD = 30
 PAGE = 100
 PUBLISHED = 200
 """How many ended jobs, lines of the log and answers a publication holds."""
@@ -40,15 +44,36 @@ class Publication(NamedTuple):
 def view(opened: OpenCampaign) -> PublicView:
     with opened.transaction() as db:
         opened.refuse_if_changed(db)
-        return public_view(load_whole(db), queries.events(db, queries.LogFilter()))
+        campaign = load_whole(db)
+        start = start_of_page(opened, db, campaign.clock)
+        return public_view(campaign, queries.events(db, queries.LogFilter()), start)
 
 
-def part_of_view(
+def after(mark: marks.Mark, clock: int) -> Start:
+    return Start(min(mark.clock, clock), mark.line + 1, mark.seen)
+
+
+def start_of_page(opened: OpenCampaign, db: Connection, clock: int) -> Start:
+    """Where the page's and the board's summaries begin: with the latest recap, or 30 days ago."""
+    month_ago = clock - LEAST_DAYS_TOLD * DAY
+    mark = marks.recall(opened.folder, db, "recap_to")
+    if mark and mark.clock >= clock:
+        # The clock has not moved since, so the latest recap is the one that ended there.
+        mark = marks.recall(opened.folder, db, "recap_from")
+        if mark is None:
+            return Start()
+    if mark and mark.clock <= month_ago:
+        return after(mark, clock)
+    return Start(month_ago) if month_ago > 0 else Start()
+
+
+def history_from(
     unit: UnitOfWork, first_line: int, closed_from: int | None = None, also: Iterable[Event] = ()
-) -> PublicView:
-    """The players' view, built from only the log from `first_line` on and the events in `also`.
+) -> list[Event]:
+    """The log from `first_line` on and the events in `also`, with the endings of their jobs.
 
-    It has the jobs closed from the moment `closed_from` on, and older ones that those lines need.
+    It loads the jobs that were closed from the moment `closed_from` on, and older ones that those
+    lines need.
     """
     log = [*also, *queries.events(unit.db, queries.LogFilter(first_line=first_line))]
     unit.load_jobs(JOBS.c.id.in_(among(jobs_needed(unit.campaign, log))))
@@ -56,34 +81,53 @@ def part_of_view(
         unit.load_jobs(JOBS.c.closed_s >= closed_from)
     log += queries.endings_before(unit.db, unit.campaign.jobs, first_line)
     by_number = {event.number: event for event in log}
-    return public_view(unit.campaign, [by_number[number] for number in sorted(by_number)])
+    return [by_number[number] for number in sorted(by_number)]
+
+
+def history_since(unit: UnitOfWork, start: Start) -> list[Event]:
+    if start.first_line:
+        return history_from(unit, start.first_line)
+    moment = start.moment or 0
+    return history_from(unit, queries.first_line_from(unit.db, moment), moment)
 
 
 def latest(opened: OpenCampaign, count: int = PAGE) -> PublicView:
-    """The players' view with only the last `count` closed jobs, log lines and answers.
+    """The players' view with only the last `count` closed jobs, log lines and answers."""
+    with opened.transaction() as db:
+        opened.refuse_if_changed(db)
+        unit = UnitOfWork(db)
+        start = start_of_page(opened, db, unit.campaign.clock)
+        by_number = {
+            e.number: e for e in (*enough_history(unit, count), *history_since(unit, start))
+        }
+        log = [by_number[number] for number in sorted(by_number)]
+        return cut_short(public_view(unit.campaign, log, start), count)
+
+
+def enough_history(unit: UnitOfWork, count: int) -> list[Event]:
+    """As much of the log as gives players over `count` closed jobs, lines and answers, if it can.
 
     Only the rows that players see are counted, since a short list would show that there are
     secrets.
     """
-    with opened.transaction() as db:
-        opened.refuse_if_changed(db)
-        unit = UnitOfWork(db)
-        # More rows are read than shown, since players don't see most of the GM's log.
-        reach = {"jobs": count + count // 4, "log": 4 * count, "answers": 2 * count}
-        while True:
-            log_from = queries.moment_back(db, EVENTS.c.at_s, reach["log"])
-            jobs_from = queries.moment_back(db, JOBS.c.closed_s, reach["jobs"])
-            answers = queries.events(db, queries.LogFilter(kinds=ANSWERS), reach["answers"])
-            part = part_of_view(unit, queries.first_line_from(db, log_from), jobs_from, answers)
-            ends = [job.ended or 0 for job in part.jobs if job.state not in OPEN]
-            enough = {
-                "jobs": not jobs_from or sum(end >= jobs_from for end in ends) > count,
-                "log": not log_from or sum(line.at >= log_from for line in part.log) > count,
-                "answers": len(answers) < reach["answers"] or len(part.answers) > count,
-            }
-            if all(enough.values()):
-                return cut_short(part, count)
-            reach = {name: rows * (1 if enough[name] else 2) for name, rows in reach.items()}
+    db = unit.db
+    # More rows are read than shown, since players don't see most of the GM's log.
+    reach = {"jobs": count + count // 4, "log": 4 * count, "answers": 2 * count}
+    while True:
+        log_from = queries.moment_back(db, EVENTS.c.at_s, reach["log"])
+        jobs_from = queries.moment_back(db, JOBS.c.closed_s, reach["jobs"])
+        answers = queries.events(db, queries.LogFilter(kinds=ANSWERS), reach["answers"])
+        log = history_from(unit, queries.first_line_from(db, log_from), jobs_from, answers)
+        part = observed(unit.campaign, log)
+        ends = [job.ended or 0 for job in part.jobs if job.state not in OPEN]
+        enough = {
+            "jobs": not jobs_from or sum(end >= jobs_from for end in ends) > count,
+            "log": not log_from or sum(line.at >= log_from for line in part.log) > count,
+            "answers": len(answers) < reach["answers"] or len(part.answers) > count,
+        }
+        if all(enough.values()):
+            return log
+        reach = {name: rows * (1 if enough[name] else 2) for name, rows in reach.items()}
 
 
 def cut_short(public: PublicView, count: int) -> PublicView:

@@ -1,31 +1,23 @@
 """The recap, and the mark from which the next one carries on."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
 from tracker.actions.opened import OpenCampaign
-from tracker.actions.players import part_of_view
+from tracker.actions.players import after, history_since
 from tracker.engine.errors import Refusal, refusals_at
 from tracker.engine.model import Campaign
 from tracker.engine.values.clock import MOMENT
 from tracker.files import atomic
-from tracker.players.recap import recap as render
-from tracker.store import history, last_used, queries
+from tracker.players.disclosure import observed, public_view
+from tracker.players.recap import parts_of
+from tracker.players.summaries.changes import facts_of, has_new_facts
+from tracker.players.view import PurseSummary, Start
+from tracker.store import history, last_used, marks
+from tracker.store.marks import Mark
 from tracker.store.records import UnitOfWork, last_line
-
-
-class Mark(NamedTuple):
-    """The point at which a recap ends: the log's last line, the revision and the clock."""
-
-    line: int
-    revision: int
-    clock: int
-
-    def __str__(self) -> str:
-        return " ".join(map(str, self))
 
 
 class Recap(NamedTuple):
@@ -33,6 +25,9 @@ class Recap(NamedTuple):
     start: Mark | None
     """The end of the previous recap, or None if this recap doesn't carry on from one."""
     end: Mark
+    jobs: list[tuple[int, ...]]
+    """For each part, the number of the job that each of its bullets tells of, or 0."""
+    purses: tuple[PurseSummary, ...]
 
     @property
     def fingerprint(self) -> str:
@@ -48,14 +43,17 @@ def recap(opened: OpenCampaign, since: str | None = "") -> Recap:
         opened.refuse_if_changed(db)
         unit = UnitOfWork(db)
         campaign = unit.campaign
-        end = Mark(last_line(db), history.revision(db), campaign.clock)
-        start = last_recap(opened, unit) if since is None else None
-        if start:
-            public = part_of_view(unit, start.line + 1)
-            return Recap(render(public, min(start.clock, end.clock), start.line + 1), start, end)
-        moment = past_moment(campaign, since) if since and since.strip() else None
-        public = part_of_view(unit, queries.first_line_from(db, moment or 0), moment or 0)
-    return Recap(render(public, moment), None, end)
+        mark = last_recap(opened, unit) if since is None else None
+        if mark:
+            start = after(mark, campaign.clock)
+        else:
+            start = Start(past_moment(campaign, since) if since and since.strip() else None)
+        view = public_view(campaign, history_since(unit, start), start)
+        end = Mark(last_line(db), history.revision(db), campaign.clock, facts_of(view))
+    parts = parts_of(view)
+    return Recap(
+        [each.text for each in parts], mark, end, [each.jobs for each in parts], view.purses
+    )
 
 
 def past_moment(campaign: Campaign, text: str) -> int:
@@ -68,18 +66,20 @@ def past_moment(campaign: Campaign, text: str) -> int:
     return moment
 
 
-def stored_mark(opened: OpenCampaign, unit: UnitOfWork, name: str) -> Mark | None:
-    with suppress(ValueError, TypeError):
-        mark = Mark(*map(int, last_used.recall(opened.folder).get(name, "").split()))
-        return mark._replace(line=queries.last_line_still_there(unit.db, mark.line, mark.revision))
-    return None
-
-
 def has_news(unit: UnitOfWork, mark: Mark) -> bool:
-    """Whether the clock has moved, or the players' log has grown, since the recap at `mark`."""
-    if mark.clock != unit.campaign.clock:
+    """Whether the clock has moved, or players see anything new, since the recap at `mark`."""
+    campaign = unit.campaign
+    if mark.clock != campaign.clock:
         return True
-    return any(line.number > mark.line for line in part_of_view(unit, mark.line + 1).log)
+    start = after(mark, campaign.clock)
+    view = observed(campaign, history_since(unit, start), start)
+    new_lines = (line for line in view.log if line.number > mark.line)
+    has_a_new_note = any(job.has_new_note and job.note for job in view.jobs)
+    return (
+        any(new_lines)
+        or has_a_new_note
+        or (mark.seen is not None and has_new_facts(view, mark.seen))
+    )
 
 
 def last_recap(opened: OpenCampaign, unit: UnitOfWork) -> Mark | None:
@@ -88,23 +88,23 @@ def last_recap(opened: OpenCampaign, unit: UnitOfWork) -> Mark | None:
     If nothing has happened since, it is the last recap's start, so that the same text can be copied
     again.
     """
-    end = stored_mark(opened, unit, "recap_to")
+    end = marks.recall(opened.folder, unit.db, "recap_to")
     if end and has_news(unit, end):
         return end
-    return stored_mark(opened, unit, "recap_from")
+    return marks.recall(opened.folder, unit.db, "recap_from")
 
 
 def is_all_posted(opened: OpenCampaign) -> bool:
     """Whether the last recap was posted whole, and nothing has happened since."""
     with opened.transaction() as db:
         unit = UnitOfWork(db)
-        end = stored_mark(opened, unit, "posted_to")
+        end = marks.recall(opened.folder, unit.db, "posted_to")
         return end is not None and not has_news(unit, end)
 
 
 def note_recap(opened: OpenCampaign, given: Recap) -> None:
     """Remember a recap's start and end, so that the next recap carries on from it."""
-    last_used.remember(opened.folder, recap_from=str(given.start or ""), recap_to=str(given.end))
+    marks.remember(opened.folder, recap_from=given.start, recap_to=given.end)
 
 
 def note_parts(opened: OpenCampaign, given: Recap, numbers: Iterable[int]) -> None:
@@ -125,7 +125,7 @@ def note_posted(opened: OpenCampaign, given: Recap, count: int) -> None:
     """Remember that Discord has confirmed the first `count` parts of a recap."""
     note_parts(opened, given, range(1, count + 1))
     if count == len(given.parts):
-        last_used.remember(opened.folder, posted_to=str(given.end))
+        marks.remember(opened.folder, posted_to=given.end)
 
 
 def save_recap(parts: list[str], path: Path) -> None:

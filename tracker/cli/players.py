@@ -59,7 +59,10 @@ def board(
             lines += ["", heads]
         for text, row in zip(texts, section.rows, strict=True):
             lines += [text, *(f"    {line}" for more in row.more for line in more.splitlines())]
-    session.show(fields.write(view), lines)
+    data = fields.write(view)
+    for character in data.get("characters", ()):
+        character.update({"now": None, "next": []} | character)
+    session.show(data, lines)
 
 
 @command(commands, 'recap --since "day 8"', "recap --post", "recap --part 2 --copy", changes=False)
@@ -85,7 +88,8 @@ def recap(
             raise Refusal("those options don't go together. Give each in a command of its own.")
         use_webhook(session, since, post=post, ask=set_webhook, forget=forget_webhook)
         return
-    every = recaps.recap(session.opened, since).parts
+    given = recaps.recap(session.opened, since)
+    every = given.parts
     if part and part > len(every):
         raise Refusal(f"there is no part {part}. The last is {len(every)}.", "part")
     parts = every if part is None else [every[part - 1]]
@@ -95,7 +99,13 @@ def recap(
         print(f"Copied part {part or 1} of {len(every)}.", file=sys.stderr)
     if output:
         recaps.save_recap(parts, output)
-    session.show({"parts": parts}, [f"Saved {output}." if output else "\n\n".join(parts)])
+    purses = [
+        purse._asdict() | {"lines": [line._asdict() for line in purse.lines]}
+        for purse in given.purses
+    ]
+    session.show(
+        {"parts": parts, "purses": purses}, [f"Saved {output}." if output else "\n\n".join(parts)]
+    )
 
 
 def use_webhook(session: Session, since: str, *, post: bool, ask: bool, forget: bool) -> None:

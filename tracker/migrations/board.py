@@ -22,7 +22,19 @@ def from_format_1(board: Tables) -> Tables:
     return kept | {"answers": answers, "takes_requests": "vocabulary" in board}
 
 
-STEPS: dict[int, Callable[[Tables], Tables]] = {1: from_format_1, 2: dict}
+def from_format_2(board: Tables) -> Tables:
+    """A published board's JSON in format 3, which says of each character what they do now."""
+    under_way = [job for job in board.get("jobs", ()) if job["state"] == "under_way"]
+    under_way.sort(key=lambda job: job.get("routine", False))
+    characters = [dict(each) for each in board.get("characters", ())]
+    for character in characters:
+        for job in reversed(under_way):
+            if character["name"] in (job["who"], job.get("teacher"), *job.get("helpers", ())):
+                character["now"] = job["name"]
+    return board | {"characters": characters}
+
+
+STEPS: dict[int, Callable[[Tables], Tables]] = {1: from_format_1, 2: from_format_2}
 """The function that upgrades a board by one format, for each old format's number."""
 
 

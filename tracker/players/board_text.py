@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from tracker.engine.english import counted, listed
+from tracker.engine.english import counted
 from tracker.engine.values.clock import DAY, Context
-from tracker.engine.values.fields import Change
 from tracker.engine.values.names import fold, spoken
+from tracker.players.log_text import goods_moved, sentence
 from tracker.players.view import (
     OPEN,
     PublicAnswer,
@@ -17,39 +17,13 @@ from tracker.players.view import (
     PublicLine,
     PublicStock,
     PublicView,
+    Sentence,
 )
-from tracker.text.goods import GIVING, debt_text, giving_text, moved_text, purses_text, traded_text
+from tracker.text.goods import debt_text
 
 TITLES = ("Jobs", "Characters", "Items", "Log", "Stock", "Schedule", "Requests", "Ended")
 JOB_HEADS = ("Job", "Who", "State", "Worked")
 LEFT_OUT = "Older {} are left out"
-CYCLES = ("cycled", "cycle_failed")
-SENTENCES = {
-    "started": "{who} started {job}",
-    "paid": "{job}: paid {cost:,} cr",
-    "attempted": "{who} made an attempt at {job}",
-    "finished": "{who} finished {job} in {worked}",
-    "failed": "{who} failed at {job} after {worked}",
-    "paused": "{job} was paused",
-    "resumed": "{job} was resumed",
-    "cancelled": "{job} was cancelled",
-    "assigned": "{who} took over {job}",
-    "retired": "{who} retired",
-    "returned": "{who} came out of retirement",
-    "skill": "{who}",
-    "purse": "{purse} {credits:+,} cr",
-    "adjustment": "{purse} adjusted by {credits:+,} cr",
-    "fault": "{subject}",
-    "scheduled": "{reason}: {amounts}",
-    "used": "{job} used {goods}",
-    "gained": "{job} brought in {gains}",
-    "cycled": "{who} spent {worked} on {job}",
-    "cycle_failed": "{who} spent {worked} on {job} in vain",
-    "adventure": "{people} went on an adventure",
-    "loot": "Loot of {gains}",
-    "bought": "Bought {goods} for {cost:,} cr",
-    "sold": "Sold {goods} for {credits:,} cr",
-}
 
 
 class Row(NamedTuple):
@@ -78,16 +52,9 @@ def sections(view: PublicView, older: str = LEFT_OUT) -> list[Section]:
     `older` is the text, with {} for the kind, of the row that ends a list which was cut short.
     """
     context = view.context
-    doing = {
-        who: job.name
-        # Routines come first, so that a character's other job replaces theirs in the dict.
-        for job in sorted(view.jobs, key=lambda job: job.routine)[::-1]
-        if job.state == "under_way"
-        for who in job.people
-    }
     jobs = [job_row(context, job) for job in view.jobs if job.state in OPEN]
     ended = [job_row(context, job) for job in view.jobs if job.state not in OPEN]
-    crew = [character_row(view, each, doing.get(each.name, "")) for each in view.characters]
+    crew = [character_row(view, each) for each in view.characters]
     deadlines = [
         Row((" ".join(each.text.split()), context.moment(each.at), days_left(view, each.at)))
         for each in view.deadlines
@@ -152,6 +119,7 @@ def effort(context: Context, job: PublicJob) -> str:
 def job_row(context: Context, job: PublicJob) -> Row:
     ended = "" if job.ended is None else context.moment(job.ended)
     more = labelled(
+        ends="" if job.about_s is None else f"about {context.day_text(job.about_s)}",
         teacher=job.teacher,
         patient=job.patient,
         after=job.after,
@@ -170,10 +138,13 @@ def job_row(context: Context, job: PublicJob) -> Row:
     return Row((job.name, " + ".join(job.people), state, effort(context, job)), more)
 
 
-def character_row(view: PublicView, character: PublicCharacter, doing: str) -> Row:
+def character_row(view: PublicView, character: PublicCharacter) -> Row:
     return Row(
-        (character.name, character.absence or doing, ", ".join(character.skills)),
+        (character.name, character.absence or character.now or "", ", ".join(character.skills)),
         labelled(
+            now=character.doing.text if character.doing else "",
+            next=" Then ".join(plan.text for plan in character.plans),
+            lately=" ".join(map(with_note, character.past)),
             player=character.player,
             purse=f"{character.credits:,} cr" if character.credits else "",
             debts="; ".join(debts_of(view, character.name)),
@@ -181,6 +152,10 @@ def character_row(view: PublicView, character: PublicCharacter, doing: str) -> R
             note=character.note,
         ),
     )
+
+
+def with_note(line: Sentence) -> str:
+    return f"{line.text} “{line.note}”" if line.note else line.text
 
 
 def debts_of(view: PublicView, name: str) -> list[str]:
@@ -212,8 +187,7 @@ def stock_row(stock: PublicStock) -> Row:
 
 
 def entry_row(context: Context, entry: PublicEntry) -> Row:
-    whose = purses_text(entry.credits, entry.purse, entry.other_name) if entry.credits else ""
-    change = f"{moved_text(entry)}{whose} {entry.repeats}".strip()
+    change = f"{goods_moved(entry)} {entry.repeats}".strip()
     return Row((entry.text, context.moment(entry.at), change))
 
 
@@ -222,49 +196,3 @@ def answer_row(answer: PublicAnswer) -> Row:
     if answer.answer == "accepted" and not about:
         about = "Carried out at once"
     return Row((answer.sender, answer.answer, about))
-
-
-def change_text(change: Change) -> str:
-    what = "HP" if change.what == "hp" else change.what
-    if change.before:
-        return f"{what} {change.before} → {change.after or 'none'}"
-    return f"{what} {change.after}"
-
-
-def sentence(context: Context, line: PublicLine) -> str:
-    wording = SENTENCES.get(line.kind, "{subject}")
-    reason = " ".join(line.reason.split())
-    if line.kind == "gained" and min((line.credits, *(each.count for each in line.stock))) < 0:
-        wording = "{job}: {amounts}"
-    if line.kind == "bought" and any(each.missing for each in line.stock):
-        wording = "Bought {goods} (on order) for {cost:,} cr"
-    text = wording.format(
-        who=line.who,
-        people=listed(line.people, "and"),
-        job=line.job,
-        subject=line.item or line.job,
-        worked=context.work_time(line.worked),
-        purse=f"{line.purse}'s purse" if line.purse else "Purse",
-        credits=line.credits,
-        cost=-line.credits,
-        reason=reason,
-        amounts=moved_text(line),
-        gains=moved_text(line, signed=False),
-        goods=traded_text(line),
-    )
-    whose = purses_text(line.credits, line.purse, line.other_name) if line.credits else ""
-    if line.kind in GIVING:
-        text = giving_text(line.kind, line.credits, line.purse, line.other_name or "")
-    elif line.kind == "gained" and whose:
-        text += f" ({line.purse}'s purse)"
-    elif line.kind not in (*CYCLES, "purse", "adjustment"):
-        text += whose
-    details = []
-    if line.kind in CYCLES and (line.credits or line.stock):
-        details.append(moved_text(line) + whose)
-    details += line.effects
-    details += map(change_text, line.changes)
-    details += (f"{fault} found" for fault in line.found)
-    if reason and "{reason}" not in wording:
-        details.append(reason)
-    return f"{text}: {', '.join(details)}" if details else text

@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from tracker.engine.english import listed
 from tracker.engine.values.clock import DAY, time_of_day
 from tracker.engine.values.names import fold, spoken
-from tracker.players import board_text
+from tracker.players import board_text, log_text
 from tracker.players.view import OPEN, PublicCharacter, PublicItem, PublicJob, PublicView
 
 UNFOLDED_EVENTS = 15
@@ -48,7 +48,7 @@ def render(view: PublicView) -> str:
     context = view.context
     ship, other_items = item_groups(view.items)
     events = [
-        (line.at, board_text.sentence(context, line)) for line in board_text.told_once(view.log)
+        (line.at, log_text.sentence(context, line)) for line in board_text.told_once(view.log)
     ]
     events.reverse()
     return template().render(

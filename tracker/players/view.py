@@ -1,9 +1,12 @@
 """The players' view. All that players get is rendered from these records alone.
 
-They list what is public. There is no field for a die, a job's number, quality or a finish time.
+They list what is public. There is no field for a die, quality or a true finish time. Only the fields
+that are made with `declare` are published. The others serve to write the summaries, and hold ids,
+which would show where secret records are left out.
 """
 
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from tracker.engine.values.calendar import Calendar
 from tracker.engine.values.clock import MOMENT, Context
@@ -18,6 +21,7 @@ from tracker.engine.values.fields import (
     Change,
     ListOf,
     Nested,
+    Text,
     Word,
     declare,
 )
@@ -25,6 +29,104 @@ from tracker.engine.values.fields import (
 OPEN = ("under_way", "paused", "queued")
 CLOSED = ("finished", "failed", "cancelled")
 TEXTS = ListOf(PROSE)
+
+
+def private_id() -> Any:
+    """A field for an id or a line's number. It is never published, and two views may differ in it."""
+    return field(default=0, compare=False)
+
+
+class SpacedText(Text):
+    """Text that keeps a space at either end."""
+
+    def read(self, raw: Any, context: Context) -> str:
+        PROSE.read(raw, context)
+        return str(raw)
+
+
+@dataclass(frozen=True)
+class Phrase:
+    text: str = declare(SpacedText(PROSE.limit))
+    typed: bool = declare(FLAG, False)
+    """Whether somebody typed the text, so that it may be in any script or direction."""
+    strong: bool = declare(FLAG, False)
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """One line of a summary, which the recap, the page and the board each draw in their own way."""
+
+    phrases: tuple[Phrase, ...] = declare(ListOf(Nested(Phrase)))
+    note: str = declare(NOTE, "")
+    """The GM's own words on the job that the line tells of."""
+    job_id: int = private_id()
+
+    @property
+    def text(self) -> str:
+        return "".join(phrase.text for phrase in self.phrases)
+
+
+SENTENCES = ListOf(Nested(Sentence))
+
+
+class Section(NamedTuple):
+    heading: str
+    lines: tuple[Sentence, ...]
+
+
+class Start(NamedTuple):
+    """Where the summaries begin. By default that is the campaign's beginning."""
+
+    moment: int | None = None
+    first_line: int = 0
+    """The first line of the GM's log to tell, if the summaries carry on from a recap."""
+    seen: dict[str, str] | None = None
+    """What players saw at that recap, as `summaries.changes.facts_of` gave it."""
+
+    def covers(self, at: int, line: int) -> bool:
+        return line >= self.first_line if self.first_line else at >= (self.moment or 0)
+
+
+class Milestones(NamedTuple):
+    """The Ratings at which a skill like Mechanics changes."""
+
+    cap: int = 0
+    speciality: int = 0
+    notices_fumbles: int = 0
+    expert: int = 0
+
+
+class Gain(NamedTuple):
+    """One step in a skill."""
+
+    kind: str
+    """`rating`, `bonus`, `ranks`, `training`, `speciality` or `specific`."""
+    name: str
+    """The name of the skill, or of the Speciality or the Specific."""
+    before: int | None = None
+    after: int = 0
+
+
+class Verb(NamedTuple):
+    """A task's verb, in the forms that follow "to", "they" and "they are"."""
+
+    plain: str
+    past: str
+    ongoing: str
+
+
+class PurseLine(NamedTuple):
+    what: str
+    credits: int
+
+
+class PurseSummary(NamedTuple):
+    """What came into a purse and went out of it. The lines add up to the change in its balance."""
+
+    name: str
+    opening: int
+    closing: int
+    lines: tuple[PurseLine, ...]
 
 
 @dataclass
@@ -38,6 +140,10 @@ class PublicSkill:
     """The skill's ranks, Specialities and Specifics, in words."""
     next_step: str = declare(PROSE, "")
     """The skill's next milestone in words, such as `12 to a Speciality`."""
+
+    has_milestones: bool = False
+    """Whether the skill is like Mechanics."""
+    is_self_taught: bool = False
 
 
 @dataclass
@@ -64,6 +170,24 @@ class PublicCharacter:
     """The character's latest absences, the oldest first. Only the last may still be going on."""
     npc: bool = declare(FLAG, False)
     """Whether the GM plays the character, so that their skills, tools and purse are left out."""
+    now: str | None = declare(NAME, None)
+    """The name of the job that has the character's time."""
+    next: tuple[str, ...] = declare(TEXTS, ())
+    """The names of their other open jobs, in the order in which those should run."""
+    past: tuple[Sentence, ...] = declare(SENTENCES, ())
+    """What they did and gained since the view's `since`."""
+    doing: Sentence | None = declare(Nested(Sentence), None)
+    """The job of `now`, or their absence, in words."""
+    plans: tuple[Sentence, ...] = declare(SENTENCES, ())
+    """The jobs of `next`, in words."""
+
+    id: int = private_id()
+    now_id: int = private_id()
+    opening: int = 0
+    """The balance of their purse at the view's start."""
+    retired: bool = False
+    adventure_until: int = 0
+    """The end of the adventure that they are on, or 0."""
 
 
 @dataclass
@@ -88,6 +212,8 @@ class PublicItem:
     note: str = declare(NOTE, "")
     group: str = declare(NAME, "")
 
+    id: int = private_id()
+
 
 @dataclass
 class PublicStock:
@@ -95,6 +221,8 @@ class PublicStock:
     count: int = declare(TOTAL)
     price: int | None = declare(COUNT, None)
     note: str = declare(NOTE, "")
+
+    id: int = private_id()
 
 
 @dataclass
@@ -163,9 +291,26 @@ class PublicJob:
     """A long project's successes so far and needed, such as `2/3`. Blank for other jobs."""
     routine: bool = declare(FLAG, False)
     purse: str = declare(NAME, "")
+    about_s: int | None = declare(TOTAL, None)
+    """About when an open job will end, as far as the crew can tell."""
 
-    line: int = field(default=0, compare=False)
-    """The number of the line in the GM's log on which the job ended. It is never published."""
+    verb: Verb | None = None
+    subject: str = ""
+    """What the verb acts on: the item, the patient or the skill that is learnt."""
+    has_usual_name: bool = False
+    """Whether the job's name says no more than its task and subject."""
+    can_fail: bool = False
+    """Whether the job has a roll whose failure the crew would see."""
+    in_cycle: int = 0
+    """The seconds that an open routine has worked in its present cycle."""
+    id: int = private_id()
+    people_ids: tuple[int, ...] = field(default=(), compare=False)
+    """The ids of `people`."""
+    item_id: int = private_id()
+    line: int = private_id()
+    """The number of the line in the GM's log on which the job ended."""
+    has_new_note: bool = False
+    """Whether the GM has changed the job's note since the view's start."""
 
     @property
     def people(self) -> tuple[str, ...]:
@@ -187,12 +332,17 @@ class PublicLine(PublicGoods):
     """The faults that the event made known to the players."""
     people: tuple[str, ...] = declare(TEXTS, ())
     """The names of the characters who went, if the event is an adventure."""
+    broken: tuple[str, ...] = declare(TEXTS, ())
+    """The items that were broken or destroyed, if the event is a deadline."""
+    lost_to_cap: int = declare(COUNT, 0)
+    """The points of study that the cap kept the character from gaining."""
 
-    number: int = field(default=0, compare=False)
-    """The line's number in the GM's log.
-
-    It is never published, since a gap would reveal a secret.
-    """
+    gains: tuple[Gain, ...] = ()
+    number: int = private_id()
+    """The line's number in the GM's log."""
+    who_id: int = private_id()
+    job_id: int = private_id()
+    purse_id: int = private_id()
 
 
 @dataclass
@@ -231,9 +381,20 @@ class PublicView:
     deadlines: tuple[PublicDeadline, ...] = declare(ListOf(Nested(PublicDeadline)), ())
     debts: tuple[PublicDebt, ...] = declare(ListOf(Nested(PublicDebt)), ())
     takes_requests: bool = declare(FLAG, False)
+    since: int | None = declare(MOMENT, None)
+    """The moment from which each character's `past` is told, or None for the beginning."""
 
     has_older: tuple[str, ...] = declare(ListOf(Word("jobs", "log", "answers")), ())
     """The names of the view's lists from which older rows were left out."""
+
+    opening: int = 0
+    """The balance of the party's purse at the view's start."""
+    milestones: Milestones = field(default_factory=Milestones)
+    purses: tuple[PurseSummary, ...] = ()
+    """The party's purse and the characters', where they have changed since the view's start."""
+    adventures: tuple[Sentence, ...] = ()
+    party: tuple[Section, ...] = ()
+    """The recap's sections that follow those of the characters."""
 
     @property
     def context(self) -> Context:

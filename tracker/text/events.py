@@ -349,6 +349,8 @@ def headline(event: Event) -> str:
         days = EVERY.show(Interval(event.seconds or 0), Context())
         went = listed(map(str, event.reason.facts if event.reason else ()), "and")
         return f"{went} went on an adventure for {days}"
+    if event.kind is EventKind.CUT_SHORT:
+        return f"{job}: cycle cut short after {work_time(event, event.seconds or 0)}"
     if event.kind is EventKind.CYCLED:
         worked = work_time(event, event.seconds or 0)
         parts = f"{job}: cycle {event.result}{effects} after {worked}", moved_text(event)

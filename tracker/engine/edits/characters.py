@@ -57,13 +57,17 @@ def add_character(game: GameState, values: Values, skills: Mapping[str, Values])
         character = fields.entered(Character, values, campaign.context)
         refuse_bad_values(campaign, character)
     problems.refuse_any()
-    if not values.get("tools"):
-        kits = (campaign.rules.skills[name].kit for name in learnt)
-        character.tools = tuple(dict.fromkeys(filter(None, kits)))
     character.skills = learnt
+    if not values.get("tools"):
+        character.tools = usual_kits(campaign, character)
     campaign.put(character)
     log_new_character(game, character)
     return character
+
+
+def usual_kits(campaign: Campaign, character: Character) -> tuple[str, ...]:
+    kits = (campaign.rules.skills[name].kit for name in character.skills)
+    return tuple(dict.fromkeys(filter(None, kits)))
 
 
 @edit

@@ -11,6 +11,7 @@ from tracker.engine.edits.characters import (
     recall_character,
     retire_character,
     revise_character,
+    usual_kits,
 )
 from tracker.engine.edits.items import log_new_item, revise_item
 from tracker.engine.edits.jobs import log_new_job
@@ -18,7 +19,7 @@ from tracker.engine.edits.skills import revise_skill
 from tracker.engine.edits.stock import log_new_stock, revise_stock
 from tracker.engine.errors import Problems, Refusal, refusals_at
 from tracker.engine.game import GameState
-from tracker.engine.model import Campaign, Character, D100Skill, Item, Named, Stock
+from tracker.engine.model import Character, D100Skill, Item, Named, Stock
 from tracker.engine.values import fields
 from tracker.engine.values.names import LONGEST_NAME, fold, keyword
 from tracker.engine.values.reasons import Why, because
@@ -75,11 +76,6 @@ def add_file(
     for job in jobs:
         log_new_job(game, job, reason)
     return Counts(Counter(map(kind_of, (*records, *jobs))), Counter(map(kind_of, updated)))
-
-
-def usual_kits(campaign: Campaign, character: Character) -> tuple[str, ...]:
-    kits = (campaign.rules.skills[name].kit for name in character.skills)
-    return tuple(dict.fromkeys(filter(None, kits)))
 
 
 def update_records(

@@ -23,6 +23,7 @@ from tracker.engine.values.names import fold, keyword, next_free_name, title
 from tracker.engine.values.reasons import Reason, Why, because
 
 FIXED_ONCE_STARTED = ("task", "skill", "item", "design", "patient", "routine", "purse")
+EDITABLE_ONCE_CLOSED = {"secret", "note"}
 SET_BY_PAYING_OFF = ("time", "pays", "purse", "other_rolls")
 SETS_THE_TIME = frozenset({"time", "grade", "take", "size"})
 SETS_THE_OUTCOME = frozenset(
@@ -119,8 +120,8 @@ def edit_job(game: GameState, reference: int | str, values: Values, reason: str 
 def change_job(game: GameState, job: Job, values: Values, reason: str = "") -> Job:
     campaign = game.campaign
     lookup = Lookup(game)
-    if not job.is_open and set(map(keyword, values)) == {"secret"}:
-        return set_closed_job_secret(game, job, values, read_reason(game, reason))
+    if not job.is_open and values and set(map(keyword, values)) <= EDITABLE_ONCE_CLOSED:
+        return change_closed_job(game, job, values, read_reason(game, reason))
     old = open_job(game, job.number).order
     work.refuse_if_rerolling(job)
     new = normalise.revised_order(lookup, old, values)
@@ -195,11 +196,13 @@ def do_without(game: GameState, job: Job, character: Character) -> None:
         rejudge(game, job, job.stretch.rolls)
 
 
-def set_closed_job_secret(game: GameState, job: Job, values: Values, reason: str) -> Job:
+def change_closed_job(game: GameState, job: Job, values: Values, reason: str) -> Job:
     campaign, old = game.campaign, job.order
     job.order = fields.revised(old, values, campaign.context)
-    if job.closed_in_secret and not job.order.secret:
+    if job.closed_in_secret and "secret" in map(keyword, values) and not job.order.secret:
         raise Refusal(f"{job.label} was done in secret, and stays so.", "secret")
+    if job.order.note != old.note:
+        job.noted_after_end = True
     if changes := differences(old, job.order, campaign.context):
         game.log(EventKind.EDITED, job, changes=changes, text=reason, by_gm=True)
     made = campaign.any_item(old.item)
@@ -260,8 +263,8 @@ def fresh_order(campaign: Campaign, job: Job) -> Order:
     if order.until is not None and order.until <= campaign.clock:
         order = changed(order, until=None)
     order = changed(order, purse=campaign.purse_in_play(order.purse))
-    secret = campaign.is_secret(job)
-    return changed(order, after=after, rolls=(), other_rolls=(), secret=secret)
+    note, secret = "" if job.noted_after_end else order.note, campaign.is_secret(job)
+    return changed(order, after=after, rolls=(), other_rolls=(), note=note, secret=secret)
 
 
 def new_item_name(campaign: Campaign, job: Job, *, duplicate: bool) -> str | None:

@@ -38,6 +38,7 @@ class EventKind(StrEnum):
     ATTEMPTED = auto()
     ENDED = auto()
     CYCLED = auto()
+    CUT_SHORT = auto()
     BLOCKED = auto()
     ADVENTURE = auto()
     LOOT = auto()
@@ -169,11 +170,15 @@ class Event(Transfer):
     who: int = declare(ID, 0)
     item: int = declare(ID, 0)
     entry: int = declare(ID, 0)
-    """The id of the schedule entry that the event is about."""
+    """The id of the schedule entry or the deadline that the event is about."""
     went: tuple[int, ...] = declare(ListOf(ID), ())
     """The ids of the characters who went on the adventure that the event starts or names."""
     unseen: tuple[int, ...] = declare(ListOf(ID), ())
     """The ids in `went` of the characters who were secret at the time."""
+    is_deadline: bool = declare(FLAG, False)
+    """Whether the event is that of a public reminder."""
+    broken: tuple[int, ...] = declare(ListOf(ID), ())
+    """For a deadline, the ids of the public items that were broken or destroyed then."""
     job_name: str = declare(NAME, "")
     who_name: str = declare(NAME, "")
     item_name: str = declare(NAME, "")

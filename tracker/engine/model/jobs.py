@@ -323,6 +323,8 @@ class Job:
 
     Players never learn that they did.
     """
+    noted_after_end: bool = declare(FLAG, False)
+    """Whether the job's note tells how it went, so that a copy of the job has none."""
     retried_as: int | None = declare(COUNT, None)
     made: bool = declare(FLAG, False)
     mishaps: tuple[str, ...] = declare(ListOf(WORD), ())

@@ -53,6 +53,8 @@ def pay_earned(game: GameState, job: Job) -> Fraction:
 
 def pay_out(game: GameState, job: Job, pay: Fraction) -> None:
     """Pay for work that is cut short, in whole credits. The job keeps the fraction that is left."""
+    if job.order.routine and time_worked(job):
+        game.log(EventKind.CUT_SHORT, job, seconds=time_worked(job))
     credits, job.pay_carried = divmod(pay + job.pay_carried, 1)
     if credits:
         job.earned += credits

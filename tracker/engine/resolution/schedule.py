@@ -5,7 +5,7 @@ from typing import Any
 from tracker.engine.english import quote
 from tracker.engine.errors import Refusal
 from tracker.engine.game import GameState, Topic, by_topic
-from tracker.engine.model import Campaign, JobState, ScheduleEntry, Timed
+from tracker.engine.model import Campaign, JobState, Reminder, ScheduleEntry, Timed
 from tracker.engine.model.events import About, EventKind
 from tracker.engine.resolution import routines
 from tracker.engine.values.clock import DAY
@@ -77,7 +77,7 @@ def occur(game: GameState, entry: Timed) -> bool:
     """Carry out an entry that is due, and move it on. Returns whether the clock should stop."""
     campaign = game.campaign
     if not isinstance(entry, ScheduleEntry):
-        game.log(EventKind.REMINDED, About.REMINDER, text=entry.text)
+        remind(game, entry)
         stops = True
     elif is_skipped(campaign, entry):
         stops = False
@@ -85,6 +85,23 @@ def occur(game: GameState, entry: Timed) -> bool:
         entry, stops = move_goods(game, entry)
     move_on(campaign, entry)
     return stops
+
+
+def remind(game: GameState, reminder: Timed) -> None:
+    """Log a reminder. A deadline's line keeps what was broken, for the recap."""
+    campaign = game.campaign
+    if not (game.logging and isinstance(reminder, Reminder) and reminder.public):
+        game.log(EventKind.REMINDED, About.REMINDER, text=reminder.text)
+        return
+    public = (item for item in campaign.items.values() if not item.secret)
+    game.log(
+        EventKind.REMINDED,
+        About.REMINDER,
+        text=reminder.text,
+        entry=reminder.id,
+        is_deadline=True,
+        broken=tuple(item.id for item in public if item.is_out_of_action(campaign.rules)),
+    )
 
 
 def move_on(campaign: Campaign, entry: Timed) -> None:

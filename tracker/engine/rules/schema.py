@@ -274,6 +274,11 @@ class ChatRules:
 
 
 @dataclass(eq=False, repr=False)
+class RecapRules:
+    verbs: dict[str, tuple[str, ...]] = declare(TableOf(WORD, ListOf(NAME)))
+
+
+@dataclass(eq=False, repr=False)
 class ItemRules:
     hp: int = declare(Integer(1))
     level: int = declare(COUNT)
@@ -361,6 +366,7 @@ class Rules:
     crew: CrewRules = declare(Nested(CrewRules))
     experience: ExperienceRules = declare(Nested(ExperienceRules))
     chat: ChatRules = declare(Nested(ChatRules))
+    recap: RecapRules = declare(Nested(RecapRules))
     items: ItemRules = declare(Nested(ItemRules))
     skills: dict[str, SkillRule] = declare(TableOf(WORD, Nested(SkillRule)))
     d100: D100Rules = declare(Nested(D100Rules))
@@ -552,6 +558,10 @@ def validate_rules(rules: Rules, tables: dict[str, Any]) -> None:
             problems.add(
                 unknown("list of words", name, lists_to_extend()).problems, "chat", "words"
             )
+    for name, forms in rules.recap.verbs.items():
+        if len(forms) != 3:
+            cause = 'give three forms, such as ["strip", "stripped", "stripping"].'
+            problems.add(cause, "recap", "verbs", name)
     for ranks in rules.d20.craft.time_by_spare_ranks:
         if not ranks.isdecimal():
             problems.add(f"{quote(ranks)} is not a number of ranks.", "d20", "craft")

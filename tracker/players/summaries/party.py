@@ -1,0 +1,146 @@
+"""What concerns the whole party: adventures, deadlines, the ship, the stock and the money."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from tracker.engine.english import counted
+from tracker.engine.values.clock import DAY
+from tracker.players.summaries.money import party_money
+from tracker.players.summaries.period import Period
+from tracker.players.summaries.phrases import Words, joined, listed, name, sentence, typed, words
+from tracker.players.view import PublicEntry, PublicItem, Section, Sentence
+from tracker.text.goods import owner
+
+
+def sections(period: Period) -> tuple[Section, ...]:
+    return (
+        Section("Ship and stock", (*items(period), *trades(period), *stock(period))),
+        Section("The party's money", tuple(party_money(period))),
+        Section("Coming up", tuple(coming(period))),
+    )
+
+
+def adventures(period: Period) -> Iterator[Sentence]:
+    """The period's adventures and the deadlines that passed in it. A repeated one is told once."""
+    last_time = {line.reason: line for line in period.log if line.kind == "deadline"}
+    for line in period.log:
+        if line.kind == "adventure":
+            yield sentence(
+                "{name}: {who} went, from {start} to {end}.",
+                name=name(line.reason or "An adventure"),
+                who=listed(map(typed, line.people)),
+                start=period.when(line.at),
+                end=period.when(line.at + line.worked),
+            )
+        elif last_time.get(line.reason) is line:
+            broken = words(" Broken on that day: {items}.", items=listed(map(typed, line.broken)))
+            yield sentence(
+                "{text}: the deadline passed on {day}.{broken}",
+                text=name(line.reason.rstrip(".")),
+                day=period.when(line.at),
+                broken=broken if line.broken else (),
+            )
+
+
+def items(period: Period) -> Iterator[Sentence]:
+    """The items that are new, that lack HP, or that have changed in a way that no job tells."""
+    every = period.view.items
+    worked_on = {job.item_id for job in period.view.jobs if period.has_ended(job)}
+    untold = [item for item in every if item.id not in worked_on]
+    if new := [item for item in untold if period.is_new(f"item {item.id}")]:
+        yield sentence("New: {names}.", names=listed(name(item.name) for item in new))
+    changed = [item for item in untold if period.has_changed(f"item {item.id}") and item not in new]
+    for state in ("destroyed", "broken", "damaged"):
+        if found := [item for item in every if item.state == state]:
+            yield sentence(f"{state.capitalize()}: {{items}}.", items=listed(map(with_hp, found)))
+    if whole := [item for item in changed if item.state == "intact"]:
+        yield sentence("At full HP: {names}.", names=listed(typed(item.name) for item in whole))
+    found_faulty = {line.item for line in period.log if line.found}
+    for item in every:
+        is_news = item.id in worked_on or item in changed or item.name in found_faulty
+        if is_news and (item.conditions or item.faults):
+            yield sentence("{item}: {troubles}.", item=name(item.name), troubles=troubles_of(item))
+
+
+def with_hp(item: PublicItem) -> Words:
+    template = "{name} ({hp:,}/{most:,} HP)" if item.hp else "{name}"
+    return words(template, name=typed(item.name), hp=item.hp, most=item.max_hp)
+
+
+def troubles_of(item: PublicItem) -> Words:
+    faults = (
+        words("a known fault" if each == "fault" else "a known fault ({what})", what=typed(each))
+        for each in item.faults
+    )
+    return listed((*map(typed, item.conditions), *faults))
+
+
+def counts(amounts: Iterable[tuple[str, int]]) -> Words:
+    return listed(words("{count:,} {what}", count=n, what=typed(what)) for what, n in amounts)
+
+
+def trades(period: Period) -> Iterator[Sentence]:
+    for kind, template in (
+        ("bought", "Bought {counts}."),
+        ("sold", "Sold {counts}."),
+        ("loot", "The loot included {counts}."),
+    ):
+        totals = Counter[str]()
+        for line in period.log:
+            if line.kind == kind:
+                totals.update({each.name: abs(each.count) + each.missing for each in line.stock})
+        if totals:
+            yield sentence(template, counts=counts(totals.items()))
+
+
+def stock(period: Period) -> Iterator[Sentence]:
+    """What ran short, and today's count of each stock that has changed."""
+    moved = {each.name for line in period.log for each in line.stock}
+    short = Counter[str]()
+    for line in period.log:
+        if line.kind == "scheduled":
+            short.update({each.name: each.missing for each in line.stock})
+    if +short:
+        yield sentence("Ran short by {counts}.", counts=counts((+short).items()))
+    changed = [
+        words("{what} {count:,}", what=typed(each.name), count=each.count)
+        for each in period.view.stock
+        if each.name in moved or period.has_changed(f"stock {each.id}")
+    ]
+    if changed:
+        yield sentence("Now in stock: {counts}.", counts=listed(changed))
+
+
+def coming(period: Period) -> Iterator[Sentence]:
+    """The deadlines, and the payments and deliveries that happen once, the soonest first."""
+    view = period.view
+    found: list[tuple[int, str, Words]] = [(each.at, each.text, ()) for each in view.deadlines]
+    found += [(each.at, each.text, what_moves(each)) for each in view.schedule if not each.repeats]
+    for at, text, goods in sorted(found, key=lambda each: each[0]):
+        days = at // DAY - view.clock // DAY
+        line = words(
+            "{text}, on {day} ({left})",
+            text=name(text.rstrip(".")),
+            day=period.when(at),
+            left=f"in {counted(days, 'day')}" if days > 0 else "today",
+        )
+        yield sentence("{line}.", line=joined([line, goods], ": "))
+
+
+def what_moves(entry: PublicEntry) -> Words:
+    template = (
+        "{purse} receives {credits:,} cr" if entry.credits > 0 else "{purse} pays {credits:,} cr"
+    )
+    if entry.other is not None:
+        template += " to {other}"
+    purses = {"purse": typed(owner(entry.purse)), "other": typed(owner(entry.other_name or ""))}
+    credits = words(template, credits=abs(entry.credits), **purses) if entry.credits else ()
+    arriving = counts((each.name, each.count) for each in entry.stock if each.count > 0)
+    leaving = counts((each.name, -each.count) for each in entry.stock if each.count < 0)
+    return listed(
+        [
+            credits,
+            words("{counts} will arrive", counts=arriving) if arriving else (),
+            words("{counts} will be used", counts=leaving) if leaving else (),
+        ]
+    )

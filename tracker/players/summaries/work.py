@@ -1,0 +1,272 @@
+"""A character's jobs in words.
+
+A task that has a subject is told by its verb. A name that somebody typed is a label with the result
+after it, so that its grammar can't jar.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from math import ceil, inf
+
+from tracker.engine.values.clock import DAY
+from tracker.players.summaries.period import Period
+from tracker.players.summaries.phrases import (
+    Words,
+    capitalised,
+    joined,
+    listed,
+    name,
+    sentence,
+    typed,
+    words,
+)
+from tracker.players.view import OPEN, PublicCharacter, PublicJob, PublicLine, Sentence
+
+CYCLES = ("cycled", "cycle_failed")
+EFFECTS = {
+    "mishap": "there was a mishap",
+    "breakage": "something broke",
+    "explosion": "there was an explosion",
+    "detonation": "it went off",
+    "alarm": "an alarm went off",
+    "needs research": "it needs research first",
+}
+ARTICLES = ("the", "a", "an")
+
+
+# The parts of any job's sentence.
+
+
+def subject_of(job: PublicJob, *, stands_out: bool = True) -> Words:
+    """A job's subject. An item gets "the", unless its name has an article or an owner."""
+    subject = (name if stands_out else typed)(job.subject)
+    first = job.subject.casefold().partition(" ")[0]
+    needs_the = job.subject == job.item and not (first in ARTICLES or first.endswith(("'s", "’s")))
+    return words("the {item}", item=subject) if needs_the else subject
+
+
+def deed(job: PublicJob, form: str, *, stands_out: bool = True) -> Words:
+    """A job's verb in one of its forms, and its subject: "repaired the Hull"."""
+    verb = words("{verb}", verb=getattr(job.verb, form))
+    return joined([verb, subject_of(job, stands_out=stands_out) if job.subject else ()], " ")
+
+
+def heading(job: PublicJob, form: str) -> Words:
+    """What a job's sentence starts with: its deed or else its label, and who else took part."""
+    helpers = words("with {names}", names=listed(map(typed, job.helpers))) if job.helpers else ()
+    teacher = words("under {name}", name=typed(job.teacher)) if job.teacher else ()
+    return joined(
+        [deed(job, form) if job.has_usual_name else name(job.name), helpers, teacher], " "
+    )
+
+
+def part_played(job: PublicJob, character: PublicCharacter, teach: str, help: str) -> Words:
+    """What a character does on someone else's job. `teach` and `help` are the verbs to use."""
+    who, label = typed(job.who), name(job.name)
+    if job.teacher and job.people_ids[-1] == character.id:
+        what = name(job.subject) if job.subject else words("({label})", label=label)
+        return words("{teach} {who} {what}", teach=teach, who=who, what=what)
+    if job.has_usual_name:
+        return words("{help} {who} to {deed}", help=help, who=who, deed=deed(job, "plain"))
+    return words("{help} {who} with {label}", help=help, who=who, label=label)
+
+
+def told(job: PublicJob, start: Words, aside: list[str], results: list[Words]) -> Sentence:
+    """A job's line: `start (aside): results.`, with the job's note."""
+    brackets = ", ".join(filter(None, aside))
+    line = joined([start, words("({aside})", aside=brackets) if brackets else ()], " ")
+    line = joined([line, listed(results)], ": ")
+    if not line[0].typed:
+        line = capitalised(line)
+    return Sentence(words("{line}.", line=line), job.note, job.id)
+
+
+def cost_text(credits: int) -> str:
+    return f"cost {credits:,} cr" if credits > 0 else ""
+
+
+def gains_in(lines: list[PublicLine]) -> Iterator[Words]:
+    """What a job brought in. Pay for the party is said to be so, since the worker may have a purse."""
+    pay, stock = Counter[bool](), Counter[str]()
+    for line in lines:
+        pay[not line.purse] += max(0, line.credits)
+        stock.update({each.name: each.count for each in line.stock if each.count > 0})
+    for is_the_partys, credits in (+pay).items():
+        whose = " for the party" if is_the_partys else ""
+        yield words("earned {credits:,} cr{whose}", credits=credits, whose=whose)
+    if stock:
+        counts = (words("{count:,} {what}", count=n, what=typed(what)) for what, n in stock.items())
+        yield words("brought in {counts}", counts=listed(counts))
+
+
+def troubles_in(effects: list[str], faults: list[str]) -> Iterator[Words]:
+    if faults:
+        kinds = [typed(fault) for fault in dict.fromkeys(faults) if fault != "fault"]
+        count = "a fault" if len(faults) == 1 else f"{len(faults):,} faults"
+        template = "found {count} ({kinds})" if kinds else "found {count}"
+        yield words(template, count=count, kinds=joined(kinds))
+    for effect in dict.fromkeys(effects):
+        yield words(EFFECTS[effect]) if effect in EFFECTS else typed(effect)
+
+
+# What a character did.
+
+
+def past_work(period: Period, character: PublicCharacter) -> Iterator[Sentence]:
+    """A line for each job that ended, for each routine that was worked and for each new note."""
+    closed = [job for job in reversed(period.jobs_with[character.id]) if job.state not in OPEN]
+    lines = []
+    for job in closed:
+        is_their_own = job.people_ids[0] == character.id
+        if not period.has_ended(job):
+            lines += [noted_later(period, job)] if is_their_own and job.has_new_note else []
+        elif not is_their_own:
+            part = capitalised(part_played(job, character, "taught", "helped"))
+            lines += [sentence("{part}.", part=part)] if job.worked else []
+        elif not job.routine:
+            lines.append(ended_job(period, job))
+    for line, count in Counter(filter(None, lines)).items():
+        yield line if count == 1 else repeated(line, count)
+    yield from routines_worked(period, character)
+
+
+def repeated(line: Sentence, count: int) -> Sentence:
+    times = "twice" if count == 2 else f"{count:,} times"
+    return replace(line, phrases=words("{line} That was {times}.", line=line.phrases, times=times))
+
+
+def noted_later(period: Period, job: PublicJob) -> Sentence | None:
+    when = words(", which ended on {day}", day=period.when(job.ended)) if job.ended else ()
+    line = words("More on {label}{when}.", label=name(job.name), when=when)
+    return Sentence(line, job.note, job.id) if job.note else None
+
+
+def ended_job(period: Period, job: PublicJob) -> Sentence:
+    lines = period.lines_of_job[job.id]
+    start, outcome = OUTCOMES[job.state](job, hit_points_in(lines))
+    faults = [*job.faults, *(fault for line in lines for fault in line.found)]
+    results = [outcome, *gains_in(lines), *troubles_in(list(job.effects), faults)]
+    if not (job.has_usual_name or any(results)):
+        results = [words("done")]
+    return told(job, start, [period.time_text(job.worked), cost_text(job.spent)], results)
+
+
+def hit_points_in(lines: list[PublicLine]) -> Words:
+    changes = [change for line in lines for change in line.changes if change.what == "hp"]
+    if not changes or changes[0].before == changes[-1].after:
+        return ()
+    return words("from {first} to {last} HP", first=changes[0].before, last=changes[-1].after)
+
+
+def finished(job: PublicJob, hit_points: Words) -> tuple[Words, Words]:
+    """The start of a finished job's line, and its first result."""
+    if job.has_usual_name:
+        return joined([heading(job, "past"), hit_points]), ()
+    if job.verb:
+        return heading(job, "past"), joined([deed(job, "past", stands_out=False), hit_points])
+    return heading(job, "past"), words("success") if job.can_fail else ()
+
+
+def failed(job: PublicJob, hit_points: Words) -> tuple[Words, Words]:
+    start, outcome = heading(job, "plain"), words("no luck")
+    if job.has_usual_name:
+        start = words("tried to {deed}", deed=start)
+    elif job.verb:
+        outcome = words("failed to {deed}", deed=deed(job, "plain", stands_out=False))
+    if hit_points:
+        outcome = words("{outcome} (it went {change})", outcome=outcome, change=hit_points)
+    return start, outcome
+
+
+def cancelled(job: PublicJob, _: Words) -> tuple[Words, Words]:
+    if job.has_usual_name:
+        return words("gave up {deed}", deed=heading(job, "ongoing")), ()
+    return heading(job, "ongoing"), words("given up")
+
+
+OUTCOMES = {"finished": finished, "failed": failed, "cancelled": cancelled}
+
+
+def routines_worked(period: Period, character: PublicCharacter) -> Iterator[Sentence]:
+    """A line for each routine with the time that the character gave it, even one handed over since."""
+    own_lines = period.lines_of[character.id]
+    ids = [line.job_id for line in own_lines] + [job.id for job in period.jobs_with[character.id]]
+    for job in (period.jobs[id] for id in dict.fromkeys(ids) if id):
+        if not job.routine:
+            continue
+        lines = [line for line in period.lines_of_job[job.id] if line.who_id == character.id]
+        time = period.time_text(time_on_routine(period, job, character))
+        gains = list(gains_in(lines))
+        if time or gains:
+            spent = -sum(line.credits for line in lines if line.credits < 0)
+            troubles = troubles_in([each for line in lines for each in line.effects], [])
+            start = words("{heading}, in spare time", heading=heading(job, "past"))
+            results = [luck_in(lines) if job.can_fail else (), *gains, *troubles]
+            yield told(job, start, [time, cost_text(spent)], results)
+
+
+def time_on_routine(period: Period, job: PublicJob, character: PublicCharacter) -> int:
+    """The seconds that a character worked on a routine in the period."""
+    ended = (line for line in period.lines_of_job[job.id] if line.kind in (*CYCLES, "cut_short"))
+    stints = [*((line.who_id, line.worked) for line in ended), (job.people_ids[0], job.in_cycle)]
+    seconds = sum(worked for who, worked in stints if who == character.id)
+    if period.start.seen is not None and stints[0][0] == character.id:
+        # The last recap told of the first cycle as far as it had got.
+        return max(0, seconds - int(period.start.seen.get(f"cycle {job.id}", 0)))
+    # Some of the first cycle may be from before the period, which has only so many shifts.
+    days = (period.view.clock - (period.start.moment or 0)) / DAY
+    return seconds if period.start.moment is None else min(seconds, ceil(days) * period.context.day)
+
+
+def luck_in(lines: list[PublicLine]) -> Words:
+    tries = [line.kind == "cycled" for line in lines if line.kind in CYCLES]
+    if all(tries) or not any(tries):
+        return words("success" if all(tries) else "no luck") if tries else ()
+    return words("success on {good:,} of {count:,} tries", good=sum(tries), count=len(tries))
+
+
+# What a character does now and next.
+
+
+def queue_of(
+    period: Period, character: PublicCharacter
+) -> tuple[PublicJob | None, list[PublicJob]]:
+    """The job that has a character's time, and their other open jobs as those should run."""
+    theirs = [job for job in period.jobs_with[character.id] if job.state in OPEN]
+    now = next((job for job in theirs if job.id == character.now_id), None)
+    later = [job for job in theirs if job is not now]
+    return now, sorted(later, key=turn_of)
+
+
+def turn_of(job: PublicJob) -> tuple[bool, bool, float]:
+    """Sorts jobs by their likely end. Routines give way to those, and paused jobs come last."""
+    return job.state == "paused", job.routine, inf if job.routine else job.about_s or inf
+
+
+def plan(
+    period: Period, job: PublicJob, character: PublicCharacter, *, with_note: bool
+) -> Sentence:
+    """An open job in words that can follow "Now:" or "Next:"."""
+    if job.people_ids[0] != character.id:
+        start, note = part_played(job, character, "teaching", "helping"), ""
+    else:
+        start, note = heading(job, "ongoing"), job.note if with_note else ""
+    done, needed = job.successes.partition("/")[::2]
+    progress = (
+        words("with {done} of {needed} successes", done=done, needed=needed) if needed else ()
+    )
+    spare_time = words("in spare time") if job.routine else ()
+    line = joined([start, progress, spare_time, end_of(period, job)])
+    return Sentence(words("{line}.", line=line), note, job.id)
+
+
+def end_of(period: Period, job: PublicJob) -> Words:
+    if job.state == "paused":
+        return words("paused")
+    if job.about_s is None:
+        return (
+            () if job.routine else words("waiting to start" if job.state == "queued" else "held up")
+        )
+    day = typed(period.context.day_text(job.about_s))
+    return words("until {day}" if job.routine else "until about {day}", day=day)
