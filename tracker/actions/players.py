@@ -15,10 +15,10 @@ from tracker.actions.requests import board_of, take_in, waiting
 from tracker.engine.errors import Refusal, advice_for
 from tracker.engine.model.events import Event
 from tracker.engine.values.clock import DAY
-from tracker.players import board_file, inbox, page_file
+from tracker.players import board_file, inbox, page_file, page_links
 from tracker.players.disclosure import jobs_needed, observed, public_view
 from tracker.players.view import OPEN, PublicView, Start
-from tracker.store import access, last_used, marks, queries
+from tracker.store import access, last_used, marks, published_links, queries
 from tracker.store.records import UnitOfWork, among, load_whole
 from tracker.store.requests import ANSWERS
 from tracker.store.tables import EVENTS, JOBS
@@ -166,7 +166,8 @@ def publish(opened: OpenCampaign, folder: str = "", *, requests: bool | None = N
     path = Path(expanduser(folder)).absolute()
     allowed = takes_requests(opened) if requests is None else requests
     public = replace(latest(opened, PUBLISHED), takes_requests=allowed)
-    html = page.render(public)
+    links = page_links.crew_links(public.characters, published_links.recall(opened.folder))
+    html = page.render(public, links)
     board_file.make_folder(path)
     gms = access.shared_group(opened.folder)
     inbox.prepare(path, gms, allowed=allowed)
@@ -175,6 +176,9 @@ def publish(opened: OpenCampaign, folder: str = "", *, requests: bool | None = N
         close_board(opened, old)
     board_file.write(path, public)
     page_path = page_file.write(path, html)
+    if page_path:
+        ids = (character.id for character in public.characters)
+        published_links.remember(opened.folder, dict(zip(links, ids, strict=True)))
     board_file.set_publishers(path, gms, gms)
     last_used.remember(opened.folder, board=str(path), requests="yes" if allowed else "no")
     waiting(opened)

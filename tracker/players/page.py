@@ -1,7 +1,7 @@
 """The players' page: their view as one HTML file that needs nothing else."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import groupby
 from typing import NamedTuple
@@ -11,30 +11,50 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from tracker.engine.english import listed
 from tracker.engine.values.clock import DAY, time_of_day
 from tracker.engine.values.names import fold, spoken
-from tracker.players import board_text, log_text
-from tracker.players.view import OPEN, PublicCharacter, PublicItem, PublicJob, PublicView
+from tracker.players import board_text, log_text, page_links
+from tracker.players.page_text import (
+    as_html,
+    isolated,
+    isolated_goods,
+    isolated_line,
+    with_whole_numbers,
+)
+from tracker.players.summaries.phrases import capitalised
+from tracker.players.view import (
+    PublicCharacter,
+    PublicEntry,
+    PublicItem,
+    PublicJob,
+    PublicView,
+    Sentence,
+)
+from tracker.text.goods import debt_text
 
 UNFOLDED_EVENTS = 15
 """How many of the latest events the page shows at once. The reader unfolds the earlier ones."""
+UNFOLDED_PAST = 12
+"""The same for the lines of a character's past."""
 
 
-class JobLine(NamedTuple):
-    name: str
-    details: str
-    note: str
+class Plan(NamedTuple):
+    sentence: Sentence
+    details: list[str]
 
 
 class CharacterSection(NamedTuple):
     character: PublicCharacter
-    anchor: str
-    now: list[JobLine]
-    next: list[JobLine]
-    last_finished: JobLine | None
-    debts: list[str]
+    link: str
+    now: Plan | None
+    next: list[Plan]
+    earlier: tuple[Sentence, ...]
+    latest: tuple[Sentence, ...]
+    owed: list[str]
+    """The debts to the character. Their own debts are in their summary."""
 
 
 class ItemGroup(NamedTuple):
     title: str
+    link: str
     items: list[PublicItem]
 
 
@@ -44,24 +64,29 @@ class EventDay(NamedTuple):
     """The time and the sentence of each event."""
 
 
-def render(view: PublicView) -> str:
+def render(view: PublicView, links: Sequence[str] = ()) -> str:
+    """The page. `links` has one for each character, by default as at a first publication."""
     context = view.context
-    ship, other_items = item_groups(view.items)
+    links = links or page_links.crew_links(view.characters, {})
     events = [
-        (line.at, log_text.sentence(context, line)) for line in board_text.told_once(view.log)
+        (line.at, log_text.sentence(context, isolated_line(line)))
+        for line in board_text.told_once(view.log)
     ]
     events.reverse()
     return template().render(
         view=view,
         date=context.moment(view.clock, full=True),
+        since="So far" if view.since is None else f"Since {context.day_text(view.since)}",
         deadlines=[
             (each.text, context.moment(each.at), board_text.days_left(view, each.at))
             for each in sorted(view.deadlines, key=lambda each: each.at)
         ],
-        ship=ship,
-        crew=character_sections(view),
-        other_items=other_items,
-        schedule=[board_text.entry_row(context, each).cells for each in view.schedule],
+        groups=item_groups(view),
+        crew=[
+            character_section(view, character, link)
+            for character, link in zip(view.characters, links, strict=True)
+        ],
+        schedule=[(each.text, context.moment(each.at), entry_text(each)) for each in view.schedule],
         latest_days=by_day(view, events[:UNFOLDED_EVENTS]),
         earlier_days=by_day(view, events[UNFOLDED_EVENTS:]),
     )
@@ -77,99 +102,87 @@ def template() -> Template:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(number="{:,}".format, balance=board_text.balance_text, spoken=spoken)
+    environment.filters.update(
+        number="{:,}".format,
+        balance=board_text.balance_text,
+        spoken=spoken,
+        isolated=isolated,
+        words=as_html,
+        typed=lambda text: as_html(isolated(text)),
+        whole_numbers=with_whole_numbers,
+    )
     return environment.get_template("page.html")
 
 
-def item_groups(items: Iterable[PublicItem]) -> tuple[list[ItemGroup], list[PublicItem]]:
-    """The item groups for the top of the page, and the items in no group, which come later.
+def item_groups(view: PublicView) -> list[ItemGroup]:
+    """The groups of items, and then the items in no group.
 
-    If no item has a group, all of them form one group called Items.
+    The ship comes first, which is taken to be the campaign's namesake or else the largest group.
     """
-    groups: dict[str, ItemGroup] = {}
-    loose = []
-    for item in items:
-        if item.group:
-            groups.setdefault(fold(item.group), ItemGroup(item.group, [])).items.append(item)
-        else:
-            loose.append(item)
-    if loose and not groups:
-        return [ItemGroup("Items", loose)], []
-    return [groups[key] for key in sorted(groups)], loose
+    items_of: dict[str, list[PublicItem]] = {}
+    for item in view.items:
+        items_of.setdefault(fold(item.group), []).append(item)
+    loose = items_of.pop("", [])
+    groups: list[ItemGroup] = []
+    for key in sorted(items_of, key=lambda key: (key != fold(view.name), -len(items_of[key]), key)):
+        link = page_links.free_link("group", key, [each.link for each in groups])
+        groups.append(ItemGroup(items_of[key][0].group, link, items_of[key]))
+    if loose:
+        groups.append(ItemGroup("Other items" if groups else "Items", "items", loose))
+    return groups
 
 
-def character_sections(view: PublicView) -> list[CharacterSection]:
-    sections: dict[str, CharacterSection] = {}
-    for character in view.characters:
-        anchor = "crew-" + "-".join(re.findall(r"\w+", fold(character.name)))
-        # Names that differ only in punctuation each need an anchor of their own.
-        while anchor in sections:
-            anchor += "-"
-        sections[anchor] = character_section(view, character, anchor)
-    return list(sections.values())
+def character_section(view: PublicView, character: PublicCharacter, link: str) -> CharacterSection:
+    jobs = {job.id: job for job in view.jobs}
 
+    def plan(line: Sentence) -> Plan:
+        if not line.phrases[0].typed:
+            line = replace(line, phrases=capitalised(line.phrases))
+        job = jobs.get(line.job_id)
+        return Plan(line, job_details(view, job, character) if job else [])
 
-def character_section(
-    view: PublicView, character: PublicCharacter, anchor: str
-) -> CharacterSection:
-    name = character.name
-    jobs = [job for job in view.jobs if name in job.people]
-    # Routines come last, since any other job takes their place.
-    queue = sorted((job for job in jobs if job.state in OPEN), key=lambda job: job.routine)
-    now: list[PublicJob] = []
-    if not character.absence:
-        under_way = [job for job in queue if job.state == "under_way"]
-        now = [job for job in under_way if not job.routine] or under_way[:1]
-    finished = (job_line(view, job, name) for job in jobs if job.state == "finished")
     return CharacterSection(
         character,
-        anchor,
-        [job_line(view, job, name) for job in now],
-        [job_line(view, job, name) for job in queue if job not in now],
-        next(finished, None),
-        board_text.debts_of(view, name),
+        link,
+        plan(character.doing) if character.doing else None,
+        [plan(line) for line in character.plans],
+        character.past[:-UNFOLDED_PAST],
+        character.past[-UNFOLDED_PAST:],
+        [
+            debt_text(isolated(debt.who), isolated(debt.to), debt.credits)
+            for debt in view.debts
+            if debt.to == character.name
+        ],
     )
 
 
-def job_line(view: PublicView, job: PublicJob, name: str) -> JobLine:
-    """A job's name, details and note, for the page's section on the character called `name`."""
+def job_details(view: PublicView, job: PublicJob, character: PublicCharacter) -> list[str]:
+    """What an open job's sentence leaves out. A helper's or a teacher's line has only its time."""
     details = []
-    if job.ended is not None:
-        details.append(view.context.moment(job.ended))
-    if job.routine:
-        details.append("routine")
-    if job.state == "paused":
-        details.append("paused")
-    if name == job.teacher:
-        details.append(f"teaching {job.who}")
-    elif name != job.who:
-        details.append(f"helping {job.who}")
-    else:
-        if job.helpers:
-            details.append(f"with {listed(job.helpers, 'and')}")
-        if job.teacher:
-            details.append(f"taught by {job.teacher}")
-    if job.patient:
-        details.append(f"treating {job.patient}")
-    if not job.routine:
-        details.append(time_text(view, job))
-    if job.state in OPEN and job.pays:
+    if not job.routine and (effort := board_text.effort(view.context, job)):
+        details.append(f"worked {effort}" if job.worked else effort)
+    if job.people_ids[0] != character.id:
+        return details
+    if job.patient and not job.has_usual_name:
+        details.append(f"treating {isolated(job.patient)}")
+    if job.pays:
         details.append(f"pays {job.pays}")
-    if job.state in OPEN and job.makes:
+    if job.makes:
         details.append(f"makes {listed(job.makes, 'and')}")
-    if job.successes:
-        details.append(f"{job.successes} successes")
     if job.after:
-        details.append(f"after {listed(job.after, 'and')}")
-    details += [*job.effects, *(f"known fault: {fault}" for fault in job.faults)]
-    return JobLine(job.name, " · ".join(filter(None, details)), job.note)
+        details.append(f"after {listed(map(isolated, job.after), 'and')}")
+    return [*details, *job.effects, *(f"known fault: {fault}" for fault in job.faults)]
 
 
-def time_text(view: PublicView, job: PublicJob) -> str:
-    effort = board_text.effort(view.context, job)
-    if not job.worked:
-        return effort
-    return f"worked {effort}" if job.state in OPEN else f"took {effort}"
+def entry_text(entry: PublicEntry) -> str:
+    """What a schedule entry moves. The party is named, or its wage bill would read as a loss."""
+    entry = isolated_goods(entry)
+    moved = log_text.goods_moved(entry)
+    if entry.credits and not entry.purse and entry.other is None:
+        verb = "receives" if entry.credits > 0 else "pays"
+        stock = log_text.goods_moved(replace(entry, credits=0))
+        moved = ", ".join(filter(None, (f"The party {verb} {abs(entry.credits):,} cr", stock)))
+    return f"{moved} {entry.repeats}".strip()
 
 
 def by_day(view: PublicView, events: list[tuple[int, str]]) -> list[EventDay]:
