@@ -1,5 +1,7 @@
 """Events and checks in words, for the GM."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any
 
 from tracker.engine.english import listed
@@ -50,32 +52,6 @@ TIMES = {
     0.5: "half the time",
     2: "twice as long",
     4: "four times as long",
-}
-VERBS = {
-    EventKind.STARTED: "{who} started {job}",
-    EventKind.PAID: "{job}: paid {amount:,} cr",
-    EventKind.DECIDED: "{job}: chose",
-    EventKind.BLOCKED: "{job} stopped",
-    EventKind.REMINDED: "Reminder",
-    EventKind.SCHEDULED: "{text}: {amounts}",
-    EventKind.USED: "{job}: used {stock}",
-    EventKind.GAINED: "{job}: {amounts}",
-    EventKind.LOOT: "Loot: {amounts}",
-    EventKind.BOUGHT: "Bought {stock} for {amount:,} cr",
-    EventKind.SOLD: "Sold {stock} for {credits:,} cr",
-    EventKind.RETIRED: "{who} retired",
-    EventKind.RETURNED: "{who} came out of retirement",
-    EventKind.SKILL: "{who}",
-    EventKind.AWARDED: "{who}",
-    EventKind.PURSE: "{purse} {credits:+,} cr",
-    EventKind.DEBT_DROPPED: "Dropped a debt",
-    EventKind.RULE: "House rule",
-    EventKind.FAULT: "Faults of {subject}",
-    EventKind.ASSIGNED: "Gave {job} to {who}",
-    EventKind.WISHED: "Accepted from chat",
-    EventKind.TYPED: "Typed dice for {job}",
-    EventKind.REROLLED: "Changed the roll of {job}",
-    EventKind.OVERRIDDEN: "Overrode {job}",
 }
 REASONS = BLOCKS | {
     Why.NOTHING_TO_REPAIR: "nothing to repair",
@@ -326,94 +302,265 @@ def time_text(event: Event) -> str:
     return f"takes {work_time(event, event.seconds)} ({work_time(event, event.base)} {why})"
 
 
-def headline(event: Event) -> str:
-    job = f"#{event.job} {event.job_name}"
-    subject = {
-        About.JOB: job,
+@dataclass(frozen=True)
+class Wording:
+    """The parts of an event's line, in the order in which they are read."""
+
+    headline: str
+    purses: str
+    """Whose purses the credits moved between, as in ` from Ada's purse to Cy`."""
+    ending: str
+    """Words that run on from the headline and the purses, as in `, to be delivered`."""
+    changes: str
+    reason: str
+
+
+Handler = Callable[[Event], Wording]
+
+
+def worded(event: Event, headline: str) -> Wording:
+    """A headline with the event's purses, changes and reason, as most kinds of event give them."""
+    other = None if event.other_purse is None else event.other_name
+    return Wording(
+        headline,
+        purses=purses_text(event.credits, event.purse_name, other) if event.credits else "",
+        ending="",
+        changes=", ".join(map(change_text, changes_of(event, event.job))),
+        # The text of a schedule entry is its name, which the headline has already.
+        reason="" if event.about is About.SCHEDULE else " ".join(remark(event).split()),
+    )
+
+
+def job_label(event: Event) -> str:
+    return f"#{event.job} {event.job_name}"
+
+
+def subject_of(event: Event) -> str:
+    return {
+        About.JOB: job_label(event),
         About.CHARACTER: event.who_name,
         About.ITEM: event.item_name,
         About.STOCK: "".join(each.name for each in event.stock[:1]),
         About.SCHEDULE: f"{event.text} on the schedule",
     }.get(event.about, f"the {event.about}")
-    if event.about is About.STOCK and event.reason and event.kind is EventKind.EDITED:
-        return "Stock"
-    if request := event.request:
-        text = f'{event.kind.capitalize()} the request "{request.line}" from {request.sender}'
-        return f"{text} as {job}" if event.job else text
-    if event.kind is EventKind.ROLLED and event.roll:
-        return f"{job}: {event.who_name} {roll_text(event.roll)}"
-    effects = f" ({', '.join(event.mishaps)})" if event.mishaps else ""
-    if event.kind is EventKind.ENDED:
-        return f"{job}: {event.result}{effects} after {work_time(event, event.seconds or 0)}"
-    if event.kind is EventKind.ADVENTURE:
-        days = EVERY.show(Interval(event.seconds or 0), Context())
-        went = listed(map(str, event.reason.facts if event.reason else ()), "and")
-        return f"{went} went on an adventure for {days}"
-    if event.kind is EventKind.CUT_SHORT:
-        return f"{job}: cycle cut short after {work_time(event, event.seconds or 0)}"
-    if event.kind is EventKind.CYCLED:
-        worked = work_time(event, event.seconds or 0)
-        parts = f"{job}: cycle {event.result}{effects} after {worked}", moved_text(event)
-        return ", ".join(filter(None, parts))
-    if event.kind is EventKind.ATTEMPTED:
-        if event.result is Result.UNFINISHED:
-            more = "" if event.correction else f"{work_time(event, event.seconds or 0)} more "
-            return f"{job}: not finished, {more}under a new roll"
-        return f"{job}: attempt {'succeeded' if event.result is Result.DONE else 'failed'}{effects}, going on"
-    if event.kind is EventKind.GAVE:
-        how = event.reason.why if event.reason else ""
-        return giving_text(how, event.credits, event.purse_name, event.other_name)
-    template = VERBS.get(event.kind, f"{event.kind.capitalize()} {{subject}}")
-    return template.format(
-        job=job,
-        who=event.who_name,
-        subject=subject,
-        text=event.text,
-        purse=f"{event.purse_name}'s purse" if event.purse_name else "Purse",
-        credits=event.credits,
-        amount=-event.credits,
-        amounts=moved_text(event),
-        stock=traded_text(event),
-    )
+
+
+def time_worked(event: Event) -> str:
+    return work_time(event, event.seconds or 0)
+
+
+def mishaps_text(event: Event) -> str:
+    return f" ({', '.join(event.mishaps)})" if event.mishaps else ""
+
+
+def stock_moved(event: Event) -> str:
+    """How a stock's count changed when it was added or edited. Blank for any other record."""
+    if event.about is About.STOCK and any(each.count for each in event.stock):
+        return moved_text(event)
+    return ""
+
+
+def template(headline: str) -> Handler:
+    """The handler for a kind of event that needs only its own headline."""
+
+    def handler(event: Event) -> Wording:
+        filled = headline.format(
+            job=job_label(event),
+            who=event.who_name,
+            subject=subject_of(event),
+            text=event.text,
+            amounts=moved_text(event),
+            stock=traded_text(event),
+        )
+        return worded(event, filled)
+
+    return handler
+
+
+def paid(event: Event) -> Wording:
+    wording = worded(event, f"{job_label(event)}: paid {-event.credits:,} cr")
+    ending = " for parts" if event.reason == Reason(Why.PARTS) else ""
+    return replace(wording, ending=ending, reason="")
+
+
+def rolled(event: Event) -> Wording:
+    if event.roll:
+        wording = worded(event, f"{job_label(event)}: {event.who_name} {roll_text(event.roll)}")
+    else:
+        wording = worded(event, f"Rolled {subject_of(event)}")
+    if event.seconds is None:
+        return wording
+    return replace(wording, ending=f", {time_text(event)}")
+
+
+def decided(event: Event) -> Wording:
+    wording = worded(event, f"{job_label(event)}: chose")
+    ending = f" {wording.reason}"
+    if event.seconds is not None:
+        ending += f", {time_text(event)}"
+    return replace(wording, ending=ending, reason="")
+
+
+def attempted(event: Event) -> Wording:
+    if event.result is Result.UNFINISHED:
+        more = "" if event.correction else f"{time_worked(event)} more "
+        return worded(event, f"{job_label(event)}: not finished, {more}under a new roll")
+    result = "succeeded" if event.result is Result.DONE else "failed"
+    return worded(event, f"{job_label(event)}: attempt {result}{mishaps_text(event)}, going on")
+
+
+def ended(event: Event) -> Wording:
+    result = f"{event.result}{mishaps_text(event)}"
+    return worded(event, f"{job_label(event)}: {result} after {time_worked(event)}")
+
+
+def cycled(event: Event) -> Wording:
+    result = f"{event.result}{mishaps_text(event)}"
+    text = f"{job_label(event)}: cycle {result} after {time_worked(event)}"
+    if moved := moved_text(event):
+        text += f", {moved}"
+    return worded(event, text)
+
+
+def cut_short(event: Event) -> Wording:
+    return worded(event, f"{job_label(event)}: cycle cut short after {time_worked(event)}")
+
+
+def gained(event: Event) -> Wording:
+    wording = worded(event, f"{job_label(event)}: {moved_text(event)}")
+    if event.reason == Reason(Why.TIME_WORKED):
+        return replace(wording, ending=f" {wording.reason}", reason="")
+    return wording
+
+
+def adventure(event: Event) -> Wording:
+    days = EVERY.show(Interval(event.seconds or 0), Context())
+    went = listed(map(str, event.reason.facts if event.reason else ()), "and")
+    wording = worded(event, f"{went} went on an adventure for {days}")
+    # The tracker's own reason is the list of who went, which the headline has already.
+    return wording if event.text else replace(wording, reason="")
+
+
+def bought(event: Event) -> Wording:
+    wording = worded(event, f"Bought {traded_text(event)} for {-event.credits:,} cr")
+    ending = ", to be delivered" if any(each.missing for each in event.stock) else ""
+    if event.secret:
+        ending += ", in secret"
+    return replace(wording, ending=ending)
+
+
+def sold(event: Event) -> Wording:
+    wording = worded(event, f"Sold {traded_text(event)} for {event.credits:,} cr")
+    return replace(wording, ending=", in secret" if event.secret else "")
+
+
+def added(event: Event) -> Wording:
+    wording = worded(event, f"Added {subject_of(event)}")
+    if event.about in (About.REMINDER, About.SCHEDULE):
+        return wording
+    # The fields of any other new record are too many for a line, so `details` lists them.
+    return replace(wording, changes=stock_moved(event))
+
+
+def edited(event: Event) -> Wording:
+    is_counted_by_the_tracker = event.about is About.STOCK and event.reason
+    wording = worded(event, "Stock" if is_counted_by_the_tracker else f"Edited {subject_of(event)}")
+    return replace(wording, changes=wording.changes or stock_moved(event))
+
+
+def skill_changed(event: Event) -> Wording:
+    wording = worded(event, event.who_name)
+    if not event.job:
+        return wording
+    reasons = f"from {job_label(event)}", wording.reason
+    return replace(wording, reason="; ".join(filter(None, reasons)))
+
+
+def purse_changed(event: Event) -> Wording:
+    purse = f"{event.purse_name}'s purse" if event.purse_name else "Purse"
+    return replace(worded(event, f"{purse} {event.credits:+,} cr"), purses="")
+
+
+def gave(event: Event) -> Wording:
+    how = event.reason.why if event.reason else ""
+    text = giving_text(how, event.credits, event.purse_name, event.other_name)
+    return replace(worded(event, text), purses="")
+
+
+def rule_changed(event: Event) -> Wording:
+    changes = ", ".join(map(rule_change_text, event.changes))
+    return replace(worded(event, "House rule"), changes=changes)
+
+
+def request_answered(event: Event) -> Wording:
+    verb, request = event.kind.capitalize(), event.request
+    if request is None:
+        return worded(event, f"{verb} {subject_of(event)}")
+    text = f'{verb} the request "{request.line}" from {request.sender}'
+    return worded(event, f"{text} as {job_label(event)}" if event.job else text)
+
+
+HANDLERS: dict[EventKind, Handler] = {
+    EventKind.STARTED: template("{who} started {job}"),
+    EventKind.PAID: paid,
+    EventKind.ROLLED: rolled,
+    EventKind.DECIDED: decided,
+    EventKind.ATTEMPTED: attempted,
+    EventKind.ENDED: ended,
+    EventKind.CYCLED: cycled,
+    EventKind.CUT_SHORT: cut_short,
+    EventKind.BLOCKED: template("{job} stopped"),
+    EventKind.ADVENTURE: adventure,
+    EventKind.LOOT: template("Loot: {amounts}"),
+    EventKind.REMINDED: template("Reminder"),
+    EventKind.SCHEDULED: template("{text}: {amounts}"),
+    EventKind.USED: template("{job}: used {stock}"),
+    EventKind.GAINED: gained,
+    EventKind.BOUGHT: bought,
+    EventKind.SOLD: sold,
+    EventKind.ADDED: added,
+    EventKind.EDITED: edited,
+    EventKind.REMOVED: template("Removed {subject}"),
+    EventKind.RETIRED: template("{who} retired"),
+    EventKind.RETURNED: template("{who} came out of retirement"),
+    EventKind.SKILL: skill_changed,
+    EventKind.PURSE: purse_changed,
+    EventKind.GAVE: gave,
+    EventKind.DEBT_DROPPED: template("Dropped a debt"),
+    EventKind.RULE: rule_changed,
+    EventKind.FAULT: template("Faults of {subject}"),
+    EventKind.PAUSED: template("Paused {subject}"),
+    EventKind.RESUMED: template("Resumed {subject}"),
+    EventKind.CANCELLED: template("Cancelled {subject}"),
+    EventKind.ASSIGNED: template("Gave {job} to {who}"),
+    EventKind.MOVED: template("Moved {subject}"),
+    EventKind.RUSHED: template("Rushed {subject}"),
+    EventKind.ACCEPTED: request_answered,
+    EventKind.DECLINED: request_answered,
+    EventKind.WISHED: template("Accepted from chat"),
+    EventKind.AWARDED: template("{who}"),
+    EventKind.TYPED: template("Typed dice for {job}"),
+    EventKind.REROLLED: template("Changed the roll of {job}"),
+    EventKind.OVERRIDDEN: template("Overrode {job}"),
+}
+
+
+def headline(event: Event) -> str:
+    return HANDLERS[event.kind](event).headline
+
+
+def what_happened(event: Event) -> str:
+    wording = HANDLERS[event.kind](event)
+    text = wording.headline + wording.purses + wording.ending
+    if not wording.changes:
+        return f"{text}: {wording.reason}" if wording.reason else text
+    text += f"; {wording.changes}" if ":" in text else f": {wording.changes}"
+    return f"{text} ({wording.reason})" if wording.reason else text
 
 
 def line(event: Event) -> str:
     """An event of the log as one line of text for the GM, without its time."""
     return ". ".join(filter(None, (what_happened(event), left_alone_text(event))))
-
-
-def what_happened(event: Event) -> str:
-    text = headline(event)
-    if event.credits and event.kind not in (EventKind.PURSE, EventKind.GAVE):
-        other = None if event.other_purse is None else event.other_name
-        text += purses_text(event.credits, event.purse_name, other)
-    reason = " ".join(remark(event).split())
-    if event.about is About.SCHEDULE or (event.kind is EventKind.ADVENTURE and not event.text):
-        reason = ""
-    changes = ""
-    if event.kind is not EventKind.ADDED or event.about in (About.REMINDER, About.SCHEDULE):
-        worded = rule_change_text if event.kind is EventKind.RULE else change_text
-        changes = ", ".join(map(worded, changes_of(event, event.job)))
-    is_stock_edit = event.about is About.STOCK and event.kind in (EventKind.ADDED, EventKind.EDITED)
-    if is_stock_edit and not changes and any(each.count for each in event.stock):
-        changes = moved_text(event)
-    if event.kind is EventKind.BOUGHT and any(each.missing for each in event.stock):
-        text += ", to be delivered"
-    if event.kind in (EventKind.BOUGHT, EventKind.SOLD) and event.secret:
-        text += ", in secret"
-    if event.kind is EventKind.DECIDED or event.reason == Reason(Why.TIME_WORKED):
-        text += f" {reason}"
-        reason = ""
-    if event.kind in (EventKind.ROLLED, EventKind.DECIDED) and event.seconds is not None:
-        text += f", {time_text(event)}"
-    if event.kind is EventKind.SKILL and event.job:
-        reason = f"from #{event.job} {event.job_name}" + (f"; {reason}" if reason else "")
-    if changes:
-        text += f"; {changes}" if ":" in text else f": {changes}"
-        return f"{text} ({reason})" if reason else text
-    if event.kind is EventKind.PAID:
-        return f"{text} for parts" if event.reason == Reason(Why.PARTS) else text
-    return f"{text}: {reason}" if reason else text
 
 
 def details(event: Event) -> list[str]:
@@ -438,7 +585,7 @@ def stamped(event: Event, context: Context) -> str:
 
 def without_job(event: Event, text: str) -> str:
     """An event's `text` without its job's number and name, for a list that is all about one job."""
-    label = f"#{event.job} {event.job_name}"
+    label = job_label(event)
     return text.removeprefix(f"{label}: ").removeprefix(f"{label} ").replace(label, "it", 1)
 
 
