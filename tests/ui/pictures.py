@@ -166,8 +166,8 @@ SCENES = [
         "Digest",
         "a3d{tab}yes{enter}",
         "What an advance brought: the problems, then each character's work, then the money. Enter "
-        "opens a line's job, `r` retries a failure, and esc closes it. If the clock stopped "
-        "early, `a` carries on.",
+        "opens a line's job, `r` retries a failure, `w` writes a job's note for the players, and "
+        "esc closes it. If the clock stopped early, `a` carries on.",
     ),
     Scene(
         "Adventure",
@@ -192,8 +192,8 @@ SCENES = [
         "Correcting an ended job",
         "a3d{tab}yes{enter}{escape}4{down}e{tab}55{enter}1v{end}ofailed{tab}misread",
         "`o` overrides its result, and `g` sets or rerolls its last check. The preview and the "
-        "confirmation list what is left alone because it has changed since. `e` makes it secret. "
-        "In the Log, `g` and `o` do the same to the job of the selected line.",
+        "confirmation list what is left alone because it has changed since. `e` makes it secret, "
+        "or sets its note. In the Log, `g` and `o` do the same to the job of the selected line.",
     ),
     Scene("Crew", A_DAY_IN + "2{down}"),
     Scene(
@@ -250,7 +250,14 @@ SCENES = [
     Scene(
         "Recap",
         "a3d{tab}yes{enter}{escape}R",
-        "Markdown for the group's chat, to post, copy or save.",
+        "The recap as the group's chat will show it, to post, copy or save. ↑ and ↓ go from job to "
+        "job, and scroll the rest.",
+    ),
+    Scene(
+        "A job's note",
+        "a3d{tab}yes{enter}{escape}RwThe old coil was full of sand.{enter}Bo asks good questions",
+        "`w` in the digest or the recap opens the selected job's note, which players read under "
+        "the job. Enter saves it if you changed it, and goes to the next job. Esc stops.",
     ),
     Scene(
         "Secrets hidden, and the players' board",

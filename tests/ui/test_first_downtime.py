@@ -3,6 +3,7 @@ import re
 from tests.support import at
 from tests.ui.driver import drive
 from tests.ui.pictures import ROOT
+from tracker.actions import recaps
 
 KEYS_OR_PASTE = re.compile(r"^\| `([^`]+)` \||^```text\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
@@ -14,7 +15,8 @@ async def test_the_first_downtime_and_the_readme_say_what_happens(saves):
         for keys, pasted in KEYS_OR_PASTE.findall(page):
             await (gm.keys(keys) if keys else gm.paste(pasted))
             seen += gm.screen
-        campaign, recap = gm.stored, gm.screen
+        campaign, recap = gm.stored, "\n".join(recaps.recap(gm.app.opened).parts)
+        assert "▎ A gull had nested in the drum." in gm.screen
     winch, study, hatch, docks = (campaign.jobs[number] for number in range(1, 5))
     # Two shifts, then half of a quarter of that.
     assert (winch.name, winch.result, winch.worked) == ("Repair Winch", "done", 18 * 3600)

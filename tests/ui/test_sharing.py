@@ -86,13 +86,12 @@ async def test_each_recap_goes_on_from_the_last(kestrel, tmp_path):
             assert gm.app.clipboard == recaps.recap(kestrel).parts[0]
         advance(kestrel, "1d")
         await gm.keys("R")
-        assert "day 2 08:00 to day 3 08:00" in gm.screen
+        assert "day 2 to day 3" in gm.screen
         await gm.keys("fday 9{enter}")
         assert "after the" in gm.screen
         await gm.keys("day 2{enter}srecap.md{enter}")
-        assert (
-            (tmp_path / "recap.md").read_text().startswith("## Kestrel: day 2 00:00 to day 3 08:00")
-        )
+        (part,) = recaps.recap(kestrel, "day 2").parts
+        assert (tmp_path / "recap.md").read_text() == f"{part}\n"
 
 
 async def test_a_long_recap_is_copied_a_part_at_a_time(stored):

@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
 from threading import Timer
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from textual.binding import Binding
 from textual.dom import DOMNode
@@ -25,6 +25,9 @@ from tracker.ui.host import ShowsMessages
 from tracker.ui.main import MainScreen
 from tracker.ui.panes.pane import Pane
 from tracker.ui.widgets.keys import USER_KEYS
+
+if TYPE_CHECKING:
+    from tracker.text.digest import DigestSection
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -296,6 +299,17 @@ class TrackerApp(BaseApp):
 
     def show_purse(self, purse: int) -> None:
         self.main.go("Purse", lambda pane: pane.select_purse(purse))
+
+    def show_digest(
+        self,
+        title: str,
+        sections: "list[DigestSection]",
+        onward: tuple[str, Callable[[], object]] | None,
+        then: Callable[[], object],
+    ) -> None:
+        from tracker.ui.digest import DigestScreen
+
+        self.open(DigestScreen(title, sections, onward, then))
 
     def forecast_group(self, name: str) -> None:
         from tracker.ui.panes.forecast import ForecastList

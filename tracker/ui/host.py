@@ -1,7 +1,7 @@
 """What a form, a dialog or a pane may ask of the app that it runs in."""
 
 from collections.abc import Awaitable, Callable
-from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar, cast
 
 from textual.binding import Binding
 from textual.dom import DOMNode
@@ -14,6 +14,9 @@ from tracker.engine.errors import Refusal
 from tracker.engine.model import Campaign, Named
 from tracker.engine.model.events import Event, Request
 from tracker.text.attention import Notice
+
+if TYPE_CHECKING:
+    from tracker.text.digest import DigestSection
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -80,6 +83,15 @@ class Host(Protocol):
 
     def show_purse(self, purse: int) -> None:
         """Go to a purse's balance, the schedule and the ledger."""
+
+    def show_digest(
+        self,
+        title: str,
+        sections: "list[DigestSection]",
+        onward: tuple[str, Callable[[], object]] | None,
+        then: Callable[[], object],
+    ) -> None:
+        """Open the digest of an advance, as a `DigestScreen` with these arguments."""
 
     def forecast_group(self, name: str) -> None:
         """Go to the forecast, with the jobs on that group's items chosen."""

@@ -257,7 +257,7 @@ class MainScreen(HasHost[PaneHost], RemappableScreen):
         forms.campaign.settings(self.host)
 
     def action_recap(self) -> None:
-        forms.sharing.recap(self.host)
+        screens.recap.open_recap(self.host)
 
     def action_publish(self) -> None:
         forms.sharing.publish(self.host)

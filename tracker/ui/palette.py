@@ -92,7 +92,7 @@ def commands(app: PaletteHost, main: MainScreen) -> Iterator[MenuAction]:
             forms.aftermath.enter_aftermath,
         ),
         ("Review wishes", "Settle pasted chat or typed lines.", screens.review.enter_lines),
-        ("Post the recap", "Read it, then send it to Discord with p.", forms.sharing.recap),
+        ("Post the recap", "Read it, then send it to Discord with p.", screens.recap.open_recap),
         ("Discord webhook", "Change or forget where recaps go.", change_webhook),
         ("Calendar", "Month names, weekdays and rest days.", forms.campaign.calendar),
         (

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING
 from tracker.lazy import LazyModule
 
 if TYPE_CHECKING:
+    from tracker.ui.recap import screen as recap
     from tracker.ui.review import opening as review
 else:
+    recap = LazyModule("tracker.ui.recap.screen")
     review = LazyModule("tracker.ui.review.opening")
 
-__all__ = ["review"]
+__all__ = ["recap", "review"]

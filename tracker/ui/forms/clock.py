@@ -21,7 +21,6 @@ from tracker.ui.dialogs.fields import ActionRunner, FormField, Values, logged_li
 from tracker.ui.dialogs.form import Form
 from tracker.ui.dialogs.menus import DetailDialog
 from tracker.ui.forms import aftermath
-from tracker.ui.forms.digest import DigestDialog
 from tracker.ui.host import Host
 from tracker.ui.widgets.keys import KeyHint, key
 
@@ -143,7 +142,7 @@ def show_digest(app: Host, ongoing: OngoingAdvance) -> None:
     span = campaign.context.span(ongoing.since, campaign.clock)
     if sections:
         app.say(f"Advanced from {span}")
-        app.open(DigestDialog(f"From {span}", sections, onward, after_digest))
+        app.show_digest(f"From {span}", sections, onward, after_digest)
     else:
         app.say(f"Advanced from {span}. No job ended.")
         after_digest()

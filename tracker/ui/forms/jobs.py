@@ -10,7 +10,7 @@ from tracker.engine.forecasting import projection, suggestions
 from tracker.engine.model import Campaign, Item, Job, Order
 from tracker.engine.resolution.tasks import KNOWN_FAULT, task_of
 from tracker.engine.validation import orders
-from tracker.engine.values.fields import show, shown
+from tracker.engine.values.fields import FLAG, show, shown
 from tracker.engine.values.reasons import Why
 from tracker.text.attention import Notice
 from tracker.ui.dialogs.fields import ActionRunner, Values, fields_of, filled, logged_lines, without
@@ -162,14 +162,27 @@ def edit_job(app: Host, job: Job, start: str = "") -> None:
         keys = f"{copy} duplicates it, {retry} retries it, {override} overrides its result"
         app.say(f"{job.label} has ended. {keys}.", problem=True)
         return
-    values = {"secret": show(job.order, "secret", app.campaign.context)}
-    fields = fields_of(Order, values).values()
-    intro = ["It has ended, so only its secrecy can change.", ""]
-    app.open(
-        Form(
-            f"Edit {job.label}", fields, act, values, intro=intro, preview=logged_lines, about=[job]
-        )
+    edit_ended_job(app, job)
+
+
+def edit_ended_job(app: Host, job: Job) -> None:
+    def act(run: ActionRunner, changes: Values) -> Report[Job]:
+        # An ended job refuses an edit that names no field.
+        return run(edits.edit_job, job.number, changes or {"note": job.order.note})
+
+    is_secret = job.order.secret or job.closed_in_secret
+    values = {"secret": FLAG.show(is_secret, None), "note": job.order.note}
+    form = Form(
+        f"Edit {job.label}",
+        fields_of(Order, values).values(),
+        act,
+        values,
+        intro=["It has ended, so only its secrecy and its note can change.", ""],
+        preview=logged_lines,
+        only_changes=True,
+        about=[job],
     )
+    app.open(form)
 
 
 def unblock(app: Host, job: Job, notice: Notice) -> None:

@@ -1,97 +1,22 @@
-"""What the GM gives to players and co-GMs: the recap, the board, a shared screen and access."""
+"""What the GM gives to players and co-GMs: the board, a shared screen and access."""
 
 import shlex
 from functools import partial
-from pathlib import Path
 from typing import ClassVar
 
-from rich.text import Text
 from textual.binding import BindingType
 
-from tracker.actions import players, recaps, sharing
+from tracker.actions import players, sharing
 from tracker.actions.opened import View
 from tracker.engine.english import listed, printable
 from tracker.engine.errors import Refusal
 from tracker.engine.values.fields import FLAG
-from tracker.ui import forms
 from tracker.ui.board import POLL_SECONDS, BoardScreen, read_sections
 from tracker.ui.dialogs.fields import ActionRunner, FormField, Values
 from tracker.ui.dialogs.form import Form
-from tracker.ui.dialogs.menus import DetailDialog, MenuAction
-from tracker.ui.forms.files import path_in, save_as
+from tracker.ui.forms.files import path_in
 from tracker.ui.host import HasHost, Host
-from tracker.ui.widgets import styles
 from tracker.ui.widgets.keys import key
-
-
-class RecapViewer:
-    """Shows the recap one part at a time, in a dialog that offers to post, copy or save it."""
-
-    def __init__(self, app: Host, since: str | None) -> None:
-        self.app = app
-        self.recap = recaps.recap(app.opened, since)
-        self.asked_since = since
-        self.parts = self.recap.parts
-        if start := self.recap.start:
-            self.since = app.campaign.context.moment(start.clock, full=True)
-        else:
-            self.since = since or ""
-
-    def show(self, index: int = 0) -> None:
-        actions = [
-            MenuAction(
-                "c", "Copy", "To your own clipboard, through SSH.", lambda: self.copy(index)
-            ),
-            MenuAction("p", "Post", "All of it, to the group's Discord channel.", self.post),
-            MenuAction("f", "From…", "Start at another moment.", self.ask_since),
-            MenuAction("s", "Save", "All of it, as a file on this server.", self.save),
-        ]
-        if len(self.parts) > 1:
-            following = (index + 1) % len(self.parts)
-            actions.insert(1, MenuAction("n", "Next part", "", lambda: self.show(following)))
-        lines = [
-            Text(line, styles.STRONG if line.startswith("#") else styles.PLAIN)
-            for line in self.parts[index].splitlines()
-            if line
-        ]
-        self.app.open(DetailDialog(f"Recap{self.part_suffix(index)}", lines, actions))
-
-    def part_suffix(self, index: int) -> str:
-        return f", part {index + 1} of {len(self.parts)}" if len(self.parts) > 1 else ""
-
-    def copy(self, index: int) -> None:
-        self.app.copy_to_clipboard(self.parts[index])
-        recaps.note_parts(self.app.opened, self.recap, [index + 1])
-        self.app.say(
-            f"Copied the recap{self.part_suffix(index)}. If it won't paste, save it instead."
-        )
-        if index + 1 < len(self.parts):
-            self.show(index + 1)
-
-    def post(self) -> None:
-        forms.posting.post(self.app, self.asked_since, self.parts)
-
-    def save(self) -> None:
-        def write(path: Path) -> None:
-            recaps.save_recap(self.parts, path)
-            recaps.note_recap(self.app.opened, self.recap)
-
-        save_as(self.app, "Save the recap", "-recap.md", write)
-
-    def ask_since(self) -> None:
-        def remake(_: ActionRunner, values: Values) -> RecapViewer:
-            return RecapViewer(self.app, values["since"])
-
-        field = FormField("since", "A moment, such as day 8.", hint="the start", label="From")
-        self.app.open(
-            Form(
-                "Recap", [field], remake, {"since": self.since}, then=RecapViewer.show, verb="Show"
-            )
-        )
-
-
-def recap(app: Host) -> None:
-    app.attempt(lambda: RecapViewer(app, None), RecapViewer.show)
 
 
 def publish(app: Host) -> None:

@@ -58,7 +58,7 @@ class JobList(Listing[Job]):
     TITLE = "Jobs"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("n", "new", "New", "Add a job."),
-        key("e", "edit", "Edit", "Change any field, or make an ended job secret."),
+        key("e", "edit", "Edit", "Change any field, or an ended job's secrecy or note."),
         key("K,shift+up", "earlier", "Earlier", "Move it up the queue."),
         key("J,shift+down", "later", "Later", "Move it down the queue."),
         key("E", "rush", "Do now", "Start it at once. What its people have started comes next."),

@@ -126,6 +126,19 @@ class Lines(Widget):
         return strip.adjust_cell_length(width).apply_style(self.rich_style).simplify()
 
 
+class MessageLine(Lines):
+    """A dialog's own line for a message, which takes no room while there is none."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.display = False
+
+    def say(self, text: str, *, problem: bool = False) -> None:
+        line = Text(f"! {text}", styles.BAD) if problem else Text(text, styles.GOOD)
+        self.set([line] if text else [])
+        self.display = bool(text)
+
+
 class Panel(Lines):
     """Lines in a rounded box, with the title in its border."""
 

@@ -15,14 +15,15 @@ from tracker.engine.model import Job
 from tracker.text import events as wording
 from tracker.text import jobs as job_text
 from tracker.text.digest import SIGNS, DigestLine, DigestSection, Tone
-from tracker.ui import forms
+from tracker.ui import forms, screens
 from tracker.ui.dialogs.dialog import Dialog
 from tracker.ui.dialogs.menus import DetailDialog, MenuAction
 from tracker.ui.forms import jobs as job_forms
 from tracker.ui.host import ShowsMessages
+from tracker.ui.notes import NOTE_HINT, NOTE_KEY, JobLine, write_notes
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.keys import KeyHint, key
-from tracker.ui.widgets.lines import Line, Lines, shortened, stamped
+from tracker.ui.widgets.lines import Line, MessageLine, shortened, stamped
 from tracker.ui.widgets.table import Cell, Column, Table
 
 TONES = {
@@ -48,7 +49,7 @@ class DigestRow(NamedTuple):
 
 
 class DigestTable(Table[DigestRow], can_focus=False):
-    def __init__(self, dialog: "DigestDialog") -> None:
+    def __init__(self, dialog: "DigestScreen") -> None:
         super().__init__()
         self.dialog = dialog
 
@@ -66,10 +67,11 @@ class DigestTable(Table[DigestRow], can_focus=False):
         self.dialog.action_open()
 
 
-class DigestDialog(ShowsMessages, Dialog):
+class DigestScreen(ShowsMessages, Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("enter", "open"),
         key("r", "retry"),
+        NOTE_KEY,
         key("a", "carry_on"),
         key("P", "publish"),
         key("R", "recap"),
@@ -95,15 +97,13 @@ class DigestDialog(ShowsMessages, Dialog):
         self.onward = onward
         self.then = then
         self.table = DigestTable(self)
-        self.message = Lines()
-        self.message.display = False
+        self.message = MessageLine()
 
     def body(self) -> Iterable[Widget]:
         return self.table, self.message
 
     def say(self, text: str, *, problem: bool) -> None:
-        self.message.set([Text(f"! {text}", styles.BAD) if problem else Text(text, styles.GOOD)])
-        self.message.display = bool(text)
+        self.message.say(text, problem=problem)
         if self.table.is_mounted:
             self.on_resize()
 
@@ -113,8 +113,7 @@ class DigestDialog(ShowsMessages, Dialog):
     def on_resize(self) -> None:
         width, height = self.room
         moment = self.campaign.context.moment
-        if self.message.display:
-            height -= len(self.message.strips(width))
+        height -= len(self.message.strips(width))
         dates = (
             moment(line.at) for each in self.sections for line in each.lines if line.at is not None
         )
@@ -145,6 +144,10 @@ class DigestDialog(ShowsMessages, Dialog):
     def line(self) -> DigestLine | None:
         return self.table.row.line if self.table.row else None
 
+    @property
+    def lines_from_here(self) -> list[DigestLine]:
+        return [row.line for row in self.table.rows[self.table.cursor :] if row.line]
+
     def action_step(self, lines: int) -> None:
         table = self.table
         starts = [index for index, row in enumerate(table.rows) if row.line]
@@ -161,6 +164,8 @@ class DigestDialog(ShowsMessages, Dialog):
             hints.append(KeyHint("enter", "Open", "enter"))
         if line and line.tone in (Tone.FAILED, Tone.FAULTY):
             hints.append(KeyHint("r", "Retry", "r"))
+        if any(each.job for each in self.lines_from_here):
+            hints.append(NOTE_HINT)
         if not self.onward:
             hints += [KeyHint("P", "Publish", "P"), KeyHint("R", "Recap", "R")]
         return [*hints, KeyHint("esc", "Stay here" if self.onward else "Close", "escape")]
@@ -214,11 +219,20 @@ class DigestDialog(ShowsMessages, Dialog):
         if (job := self.job()) and projection.can_retry(job):
             job_forms.retry_job(self.host, job)
 
+    def action_note(self) -> None:
+        rest = self.lines_from_here
+
+        def point_at(index: int) -> None:
+            self.table.point_at(lambda row: row.line is rest[index])
+            self.key_bar.set(self.key_hints())
+
+        write_notes(self.host, [JobLine(line.job, line.text) for line in rest], point_at)
+
     def action_publish(self) -> None:
         forms.sharing.publish(self.host)
 
     def action_recap(self) -> None:
-        forms.sharing.recap(self.host)
+        screens.recap.open_recap(self.host)
 
     def action_carry_on(self) -> None:
         if self.onward:
