@@ -10,10 +10,10 @@ from tests.support import order
 from tracker.actions import campaigns, edits, history, players, recaps
 from tracker.engine.model.events import Event, EventKind, Request
 from tracker.engine.values.clock import DAY, MOMENT
+from tracker.players.disclosure import public_view
 from tracker.players.recap import recap
-from tracker.players.view import OPEN
+from tracker.players.view import OPEN, Start
 from tracker.store import last_used
-from tracker.store.records import UnitOfWork
 
 
 def advance(opened, length, auto=True):
@@ -37,17 +37,13 @@ def assert_pages_match(opened, counts):
 
 
 def assert_recaps_match(opened, lines):
-    whole = players.view(opened)
+    campaign, log = history.whole(opened).campaign, history.log(opened)
     for event in lines:
-        assert recaps.recap(opened, MOMENT.write(event.at)).parts == recap(whole, event.at)
+        from_moment = public_view(campaign, log, Start(event.at))
+        assert recaps.recap(opened, MOMENT.write(event.at)).parts == recap(from_moment)
         last_used.remember(opened.folder, recap_from=f"{event.number} {opened.revision()} 0")
-        assert recaps.recap(opened, None).parts == recap(whole, 0, event.number + 1)
-        with opened.transaction() as db:
-            part = players.part_of_view(UnitOfWork(db), event.number)
-        shown, expected = (
-            [line for line in each.log if line.number >= event.number] for each in (part, whole)
-        )
-        assert shown == expected
+        from_line = public_view(campaign, log, Start(0, event.number + 1))
+        assert recaps.recap(opened, None).parts == recap(from_line)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

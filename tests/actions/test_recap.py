@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support import order
-from tracker.actions import edits, history, recaps
+from tracker.actions import edits, history, players, recaps
 
 
 @pytest.fixture
@@ -71,3 +71,66 @@ def test_an_override_does_not_bring_a_job_into_a_second_recap(opened):
     edits.change_roll(opened, 1, "10")
     wait_a_day(opened)
     assert copied(opened) == set()
+
+
+CHANGES = {
+    "a wound": (edits.edit_character, "Bo", {"away": "2d", "away_for": "burns"}),
+    "a new job": (edits.add_job, order("Bo", "other", name="Paint", time="1d")),
+    "a deadline": (edits.add_reminder, {"text": "Launch", "at": "day 9", "public": True}),
+    "a new item": (edits.add_item, {"name": "Crane"}),
+    "a note": (edits.edit_job, 1, {"note": "It was the seal."}),
+}
+
+
+@pytest.mark.parametrize(
+    ("change", "word"), zip(CHANGES, ("burns", "Paint", "Launch", "Crane", "seal"), strict=True)
+)
+def test_what_players_see_anew_is_news_though_the_clock_has_not_moved(opened, change, word):
+    given = recaps.recap(opened, None)
+    recaps.note_posted(opened, given, len(given.parts))
+    assert recaps.is_all_posted(opened)
+    action, *arguments = CHANGES[change]
+    action(opened, *arguments)
+    (text,) = recaps.recap(opened, None).parts
+    assert not recaps.is_all_posted(opened) and word in text and "fuel" not in text
+
+
+def test_a_corrected_repair_is_told_only_as_the_items_new_state(stored):
+    opened = stored('items = [{ name = "Pump", hp = 10 }]')
+    edits.add_job(opened, order("Cy", "repair", item="Pump", time="1h", rolls=[100]))
+    edits.advance(opened, lambda now: now.clock + 86_400, auto=True)
+    recaps.note_recap(opened, recaps.recap(opened, None))
+    edits.override_result(opened, 1, "done", "misread")
+    (text,) = recaps.recap(opened, None).parts
+    assert "At full HP: Pump." in text and "Cy" not in text
+
+
+def test_what_leaves_the_players_view_is_no_news(opened):
+    edits.add_item(opened, {"name": "Crane", "hp": 5})
+    edits.add_job(opened, order("Bo", "other", name="Paint", time="1d"))
+    given = recaps.recap(opened, None)
+    recaps.note_posted(opened, given, len(given.parts))
+    edits.edit_item(opened, "Crane", {"secret": "yes"})
+    edits.remove_job(opened, "Paint")
+    assert recaps.is_all_posted(opened)
+
+
+def test_no_day_of_a_routine_is_in_two_recaps(opened):
+    edits.add_job(opened, order("Bo", "other", name="Ferry", time="1w", routine=True))
+    edits.advance(opened, lambda now: now.clock + 3 * 86_400)
+    recaps.note_recap(opened, recaps.recap(opened, None))
+    edits.add_job(opened, order("Bo", "other", name="Paint", time="10d"))
+    edits.advance(opened, lambda now: now.clock + 15 * 86_400)
+    assert "**Ferry**, in spare time (5 days)." in recaps.recap(opened, None).parts[0]
+
+
+@pytest.mark.parametrize(("days", "since"), [(10, "day 21"), (45, "day 41")])
+def test_the_page_covers_the_latest_recap_or_30_days_if_that_is_longer(stored, days, since):
+    opened = stored()
+    edits.advance(opened, lambda now: now.clock + 40 * 86_400)
+    recaps.note_recap(opened, recaps.recap(opened, None))
+    edits.advance(opened, lambda now: now.clock + days * 86_400)
+    before = players.latest(opened)
+    recaps.note_recap(opened, recaps.recap(opened, None))
+    assert before.context.day_text(before.since) == since
+    assert players.latest(opened).since == before.since

@@ -11,6 +11,7 @@ import shutil
 import sqlite3
 import tomllib
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -151,8 +152,11 @@ def test_a_fault_that_was_thought_fixed_is_hidden_until_the_repair_is_taken_back
 
 
 def test_secrets_stay_secret_and_the_old_board_still_reads(reused):
-    published = read_board(FIXTURES / NAMES)
-    assert board_text.sections(players.view(reused)) == board_text.sections(published)
+    published, now = read_board(FIXTURES / NAMES), players.view(reused)
+    # A board of that time had no summaries and no likely ends.
+    now.characters = tuple(replace(each, past=(), doing=None, plans=()) for each in now.characters)
+    now.jobs = tuple(replace(job, about_s=None) for job in now.jobs)
+    assert board_text.sections(now) == board_text.sections(published)
     (door,) = (item for item in players.view(reused).items if item.name == "Door")
     assert (door.conditions, door.modifications) == ((), ())
 

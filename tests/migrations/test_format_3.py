@@ -40,10 +40,14 @@ RECORD_CLASSES = {Campaign, Calendar, Outcome, Reason, fields.Change} | {
 NEVER_STORED = {"Outcome.cut_short"}
 """An outcome that is cut short takes no time, so its job ends before anything is saved."""
 ADDED_LATER = {
+    EventKind.CUT_SHORT,
     EventKind.WISHED,
     "Adventure.secret",
     "Debt.secret",
+    "Event.broken",
+    "Event.is_deadline",
     "Event.said",
+    "Job.noted_after_end",
     "ScheduleEntry.paid",
     *(f"{each.__name__}.{key}" for each in (Said, Stamp) for key in fields.declared(each)),
 }

@@ -8,7 +8,7 @@ from tests.support import advance, at, do, faults, game_with, job, order, run_ou
 from tracker.engine.forecasting.forecast import Forecaster
 from tracker.engine.model import Fault
 from tracker.engine.values import fields
-from tracker.players import board_text, page
+from tracker.players import log_text, page
 from tracker.players.disclosure import public_view
 from tracker.players.recap import recap
 

@@ -42,8 +42,8 @@ def test_public_people_and_their_share_of_the_time_are_shown(gm):
     for shown in ("Ada + Cy ", "8h planned", "Teacher: Ada", "3h planned", "1d4 hours planned"):
         assert shown in board
     assert "Patient: Pia" in board and "(burns)" in board
-    assert "### Ada\n- Next: **Dig** and **Learn** with Bo." in recap
-    assert "### Pia\n- Is away until day 9 08:00 (burns)" in recap
+    assert "### Ada\n- Now: **Dig** with Cy, likely to end today.\n- Next: teaching Bo" in recap
+    assert "### Pia\n- Now: away until day 9 (burns)" in recap
 
 
 def test_a_project_shows_its_successes(gm):
@@ -51,7 +51,7 @@ def test_a_project_shows_its_successes(gm):
         "job add Map --who Ada --task check --time 1h --successes 3 --rolls 50,90,50,50",
         "advance 3h30m",
     )
-    assert "under way (2/3)" in board and "2/3 successes" in recap
+    assert "under way (2/3)" in board and "2 of 3 successes" in recap
 
 
 @pytest.mark.parametrize("wait", ["1m", "1h", "2d"])

@@ -13,7 +13,7 @@ from tracker.engine.game import GameState
 from tracker.engine.resolution import tick
 from tracker.engine.values import fields
 from tracker.engine.values.clock import Context
-from tracker.players import board_text, page
+from tracker.players import board_text, log_text, page
 from tracker.players.disclosure import public_view
 from tracker.players.recap import recap
 from tracker.players.view import PublicView
@@ -178,8 +178,11 @@ def test_a_secret_job_leaves_no_gap(secrets, duration):
 )
 def test_a_job_held_up_by_a_secret_reads_as_merely_queued(plot, wait):
     held = run(ship(f'{PLOT}task = "other", {plot}', cy("repair", 40, wait)), "30m")
-    lacking = run(ship(cy("repair", 40, 'tools = ["lathe"]')), "30m")
-    assert told(held) == told(lacking)
+    late = ship(cy("repair", 40))
+    do(late, "pause_job", "Job")
+    do(run(late, "30m"), "resume_job", "Job")
+    late.events.clear()
+    assert told(held) == told(late)
 
 
 def test_what_a_secret_inspection_finds_stays_hidden():
@@ -197,8 +200,9 @@ def test_a_faulty_rectification_reads_like_a_sound_one():
 def test_secret_spending_shows_in_the_purse_alone():
     spent = ship(PLOT + 'task = "other", cost = 300')
     do(spent, "adjust_purse", -100, "bribe", secret=True)
-    poorer = ship(head=SHIP.replace("1000", "600"))
-    assert told(run(spent, "1d")) == told(run(poorer, "1d"))
+    robbed = ship()
+    do(robbed, "adjust_purse", -400, "a thief", secret=True)
+    assert told(run(spent, "1d")) == told(run(robbed, "1d"))
     assert view(spent).credits == 600
 
 
@@ -324,9 +328,8 @@ def test_whatever_the_gm_does_the_view_can_be_read_back_and_names_no_secret(seed
                 do(trial, name, *args)
             trial.events[:0], game = game.events, trial
     public = view(game)
-    assert (
-        fields.read(PublicView, json.loads(json.dumps(fields.write(public))), Context()) == public
-    )
+    written = json.loads(json.dumps(fields.write(public)))
+    assert fields.write(fields.read(PublicView, written, Context())) == written
     shown = [str(section) for section in board_text.sections(public)] + recap(public)
     assert "Classified" not in "".join(shown) + page.render(public)
 

@@ -13,7 +13,8 @@ from tracker.engine.game import keyed_dice
 from tracker.engine.resolution.tasks import task_for
 from tracker.engine.values.clock import DAY
 from tracker.players import page
-from tracker.players.disclosure import faults_found, public_view
+from tracker.players.disclosure import public_view
+from tracker.players.disclosure.log import faults_found
 from tracker.players.recap import recap
 
 LEFT_OUT = ("reveal_fault", "clear_fault", "set_rule", "buy_points")

@@ -56,18 +56,17 @@ def test_the_recap_sums_a_repeating_entry_and_the_board_holds_a_debt(tmp_path):
     wear = '{ text = "Wear", every = "1d", stock = { parts = -2 } }'
     public = view(run(stores(schedule=f"{WAGES}, {wear}"), "4d"))
     (text,) = recap(public)
-    assert "600 cr on Wages (4 times)" in text
-    assert "In stock: 0 parts (ran 3 short)" in text
-    assert "**100 cr** in debt" in text
+    assert "Purse: 500 → -100 cr (Wages -600)." in text
+    assert "Ran out of parts, and needed 3 more.\n- Now in stock: no parts." in text
     board_file.write(tmp_path, public)
-    assert board_file.read(tmp_path) == public
+    assert board_text.sections(board_file.read(tmp_path)) == board_text.sections(public)
     assert board_text.heading(public).endswith("100 cr in debt")
 
 
 @pytest.mark.parametrize("text", ["- fees", "1. fees", "+ fees"])
 def test_an_entry_starts_no_list_in_the_recap(text):
     game = run(stores(schedule=WAGES.replace("Wages", text)), "2d")
-    assert f"- Spent 300 cr on {text} (twice)" in recap(view(game))[0]
+    assert f"- Purse: 500 → 200 cr ({text} -300)." in recap(view(game))[0]
 
 
 @pytest.mark.parametrize("duration", ["1h", "2d"])

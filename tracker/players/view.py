@@ -21,7 +21,6 @@ from tracker.engine.values.fields import (
     Change,
     ListOf,
     Nested,
-    Text,
     Word,
     declare,
 )
@@ -36,34 +35,27 @@ def private_id() -> Any:
     return field(default=0, compare=False)
 
 
-class SpacedText(Text):
-    """Text that keeps a space at either end."""
-
-    def read(self, raw: Any, context: Context) -> str:
-        PROSE.read(raw, context)
-        return str(raw)
-
-
 @dataclass(frozen=True)
 class Phrase:
-    text: str = declare(SpacedText(PROSE.limit))
-    typed: bool = declare(FLAG, False)
+    text: str
+    typed: bool = False
     """Whether somebody typed the text, so that it may be in any script or direction."""
-    strong: bool = declare(FLAG, False)
+    strong: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True)
 class Sentence:
     """One line of a summary, which the recap, the page and the board each draw in their own way."""
 
-    phrases: tuple[Phrase, ...] = declare(ListOf(Nested(Phrase)))
+    phrases: tuple[Phrase, ...] = ()
     note: str = declare(NOTE, "")
     """The GM's own words on the job that the line tells of."""
     job_id: int = private_id()
+    text: str = declare(PROSE, "")
+    """The phrases as plain text, which is all of them that the board's file holds."""
 
-    @property
-    def text(self) -> str:
-        return "".join(phrase.text for phrase in self.phrases)
+    def __post_init__(self) -> None:
+        self.text = "".join(phrase.text for phrase in self.phrases) or self.text
 
 
 SENTENCES = ListOf(Nested(Sentence))

@@ -132,7 +132,7 @@ def test_players_see_a_public_reminder_with_the_days_left_and_no_other():
     game = game_with()
     do(game, "add_reminder", {"at": "day 20 07:00", "text": "Cargo due", "public": True})
     do(game, "add_reminder", {"at": "day 3", "text": "Ambush"})
-    assert "**Cargo due**, day 20 07:00 (19 days left)" in told(game) and "Ambush" not in told(game)
+    assert "**Cargo due**, on day 20 (in 19 days)" in told(game) and "Ambush" not in told(game)
 
 
 @pytest.mark.parametrize(

@@ -156,7 +156,7 @@ def test_players_see_public_purses_and_debts():
     game = game_with(campaign=RICH)
     do(game, "give_credits", 200, "party", "Bo", "for a pistol", loan=True)
     assert sentences(game)[0] == "The party lent Bo 200 cr: for a pistol"
-    assert view(game).characters[1].credits == 200 and "Bo owes the party 200 cr" in told(game)
+    assert view(game).characters[1].credits == 200 and "Owes the party 200 cr" in told(game)
 
 
 @pytest.mark.parametrize("secret_from_the_start", [True, False])
@@ -181,8 +181,8 @@ def test_dealings_with_a_secret_character_show_as_a_change_with_no_cause(
     if removed:
         do(game, "remove_character", "Mole")
     advance(plain, "1d")
-    plain.campaign.credits = 900 + (200 if removed else 0)
-    plain.campaign.character("Bo").credits, plain.campaign.character("Cy").credits = 700, 30
+    for purse, credits in (("party", 100 if removed else -100), ("Bo", 700), ("Cy", 30)):
+        do(plain, "adjust_purse", credits, "something else", purse=purse, secret=True)
     plain.campaign.stock_line("parts").count = 2
     assert told(game) == told(plain)
 

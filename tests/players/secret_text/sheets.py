@@ -35,6 +35,8 @@ def update_from_the_trackers_own_sheet(game, table):
 def by_csv_of_characters(game):
     import_sheet(game, "characters")
     update_from_the_trackers_own_sheet(game, "characters")
+    # The recap names only the characters who have done something.
+    game.run("job add {public[job]} --who Ada --task other --time 1h")
 
 
 def by_csv_of_items_jobs_and_stock(game):

@@ -176,13 +176,22 @@ class Simulation:
                 job.order = changed(job.order, **{key: public})
             job.dice_used, job.asking, job.rolled_time = 0, "", None
             job.pay_carried = Fraction(0)
-            if job.stretch and job.worked == job.attempt_from and not task_of(start, job).has_parts:
-                job.stretch = None
-            elif job.carried or (job.stretch and job.stretch.base):
-                plain, possible = possible_stretches(start, job)
-                chances, stretches = zip(*possible, strict=True)
-                self.pending[job.number] = list(accumulate(chances)), list(stretches)
-                job.stretch, job.carried = plain, None
+            self.forget_the_roll(job)
+
+    def forget_the_roll(self, job: Job) -> None:
+        """Put a plain attempt in place of a job's own, and keep those that it may really be."""
+        has_paid_for_parts = job.stretch and task_of(self.start, job).has_parts
+        if job.worked == job.attempt_from and job.stretch and not has_paid_for_parts:
+            job.stretch = None
+        elif job.carried or (job.stretch and job.stretch.base):
+            plain, possible = possible_stretches(self.start, job)
+            if job.worked == job.worker_from and not has_paid_for_parts:
+                # A new worker has yet to begin, and may turn out to be unable to.
+                job.stretch, job.carried = None, plain.base
+                return
+            chances, stretches = zip(*possible, strict=True)
+            self.pending[job.number] = list(accumulate(chances)), list(stretches)
+            job.stretch, job.carried = plain, None
 
     def draw_hidden_rolls(self, campaign: Campaign, dice: Dice) -> None:
         """Give each started job whose roll the players don't know one of its possible attempts."""

@@ -31,16 +31,22 @@ def with_outlook(view: PublicView, campaign: Campaign) -> PublicView:
 
 
 def without_hidden_numbers(campaign: Campaign) -> Campaign:
-    """The campaign with the usual DC in place of each that the GM gave, and no NPC's own sheet."""
-    known, usual_dc = clone(campaign), campaign.rules.chat.dc
-    known.jobs = dict(campaign.jobs)
-    for job in campaign.open_jobs():
-        dc = None if job.order.dc is None else usual_dc
-        known.jobs[job.number] = changed(job, order=changed(job.order, dc=dc, modifier=0))
+    """The campaign with no NPC's own sheet, and with the usual DC in place of each that the GM gave.
+
+    A job that is too hard to attempt stays so, since the crew sees that it doesn't start.
+    """
+    known = clone(campaign)
     known.characters = {
-        id: able_stand_in(known, each) if each.is_npc else each
+        id: able_stand_in(campaign, each) if each.is_npc else each
         for id, each in campaign.characters.items()
     }
+    known.jobs, game = dict(campaign.jobs), GameState(known)
+    for job in campaign.open_jobs():
+        order = job.order
+        has_hidden_numbers = order.dc is not None or order.modifier
+        if has_hidden_numbers and not task_of(known, job).impossible(game, job):
+            dc = None if order.dc is None else campaign.rules.chat.dc
+            known.jobs[job.number] = changed(job, order=changed(order, dc=dc, modifier=0))
     return known
 
 

@@ -252,7 +252,10 @@ def describe_task(campaign: Campaign, order: Order, public: PublicJob) -> None:
     forms = campaign.rules.recap.verbs.get(order.task)
     if forms and (subject or (is_named_after_its_task and task.pays_wages)):
         public.verb, public.subject = Verb(*forms), subject
-        public.has_usual_name = is_named_after_its_task or only_names(order.name, subject)
+        says_what_is_made = task.creates and fold(order.name).startswith(f"{forms[0]} ")
+        public.has_usual_name = (
+            is_named_after_its_task or says_what_is_made or only_names(order.name, subject)
+        )
 
 
 def only_names(name: str, subject: str) -> bool:

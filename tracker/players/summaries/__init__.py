@@ -25,9 +25,10 @@ def with_summaries(view: PublicView, start: Start) -> PublicView:
 
 def with_summary(period: Period, character: PublicCharacter) -> PublicCharacter:
     now, later = work.queue_of(period, character)
+    dated = *work.closed_jobs(period, character), *skills.learning(period, character)
     past = (
-        *work.past_work(period, character),
-        *skills.learning(period, character),
+        *(line for _, line in sorted(dated, key=lambda each: each[0])),
+        *work.routines_worked(period, character),
         *past_absences(period, character),
         *money.own_money(period, character),
     )

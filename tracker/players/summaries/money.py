@@ -33,7 +33,7 @@ NAMED_BY_THEIR_REASON = ("scheduled", "purse", "loot")
 
 def kind_of(line: PublicLine) -> str:
     if line.job:
-        return line.job if line.credits > 0 else "the cost of jobs"
+        return line.job if line.credits > 0 else "job costs"
     if line.kind in NAMED_BY_THEIR_REASON and line.reason:
         return " ".join(line.reason.split())
     coming, going = KINDS.get(line.kind, (OTHER, OTHER))

@@ -100,10 +100,14 @@ def stock(period: Period) -> Iterator[Sentence]:
     for line in period.log:
         if line.kind == "scheduled":
             short.update({each.name: each.missing for each in line.stock})
-    if +short:
-        yield sentence("Ran short by {counts}.", counts=counts((+short).items()))
+    for what, count in (+short).items():
+        yield sentence(
+            "Ran out of {what}, and needed {count:,} more.", what=typed(what), count=count
+        )
     changed = [
-        words("{what} {count:,}", what=typed(each.name), count=each.count)
+        words(
+            "{count} {what}", count=f"{each.count:,}" if each.count else "no", what=typed(each.name)
+        )
         for each in period.view.stock
         if each.name in moved or period.has_changed(f"stock {each.id}")
     ]

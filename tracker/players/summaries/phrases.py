@@ -7,6 +7,8 @@ from string import Formatter
 from tracker.players.view import Phrase, Sentence
 
 Words = tuple[Phrase, ...]
+Dated = tuple[int, Sentence]
+"""A sentence, after the moment of what it tells."""
 MOST_LISTED = 5
 
 

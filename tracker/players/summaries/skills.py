@@ -4,19 +4,19 @@ from collections.abc import Iterator
 
 from tracker.engine.english import counted
 from tracker.players.summaries.period import Period
-from tracker.players.summaries.phrases import Words, sentence, strong, typed, words
-from tracker.players.view import Gain, PublicCharacter, PublicLine, Sentence
+from tracker.players.summaries.phrases import Dated, Words, joined, sentence, strong, typed, words
+from tracker.players.view import Gain, Phrase, PublicCharacter, PublicLine, Sentence
 
 RISES = {
-    "rating": "{name} rose from {before} to {after}",
-    "bonus": "{name} rose from {before:+} to {after:+}",
-    "ranks": "Ranks in {name} rose from {before} to {after}",
-    "speciality": "The Speciality in {name} rose from {before} to {after}",
-    "specific": "The Specific in {name} rose from {before:+} to {after:+}",
+    "rating": "{name} rose from {before} to {after}.",
+    "bonus": "{name} rose from {before:+} to {after:+}.",
+    "ranks": "Ranks in {name} rose from {before} to {after}.",
+    "speciality": "The Speciality in {name} rose from {before} to {after}.",
+    "specific": "The Specific in {name} rose from {before:+} to {after:+}.",
 }
 
 
-def learning(period: Period, character: PublicCharacter) -> Iterator[Sentence]:
+def learning(period: Period, character: PublicCharacter) -> Iterator[Dated]:
     lines = [line for line in period.lines_of[character.id] if line.kind == "skill"]
     teller = SkillTeller(period, character, lines)
     for line in lines:
@@ -29,57 +29,55 @@ class SkillTeller:
 
     def __init__(self, period: Period, character: PublicCharacter, lines: list[PublicLine]) -> None:
         self.milestones = period.view.milestones
-        self.rises: list[Gain] = []
-        self.lost = 0
+        self.rises: dict[Gain, int] = {}
+        """The rises that are yet to be told, each with the moment of its last step."""
+        self.losses: list[PublicLine] = []
         self.like_mechanics = {each.name for each in character.progress if each.has_milestones}
         trained = {gain.name for line in lines for gain in line.gains if gain.kind == "training"}
         self.self_taught = trained | {e.name for e in character.progress if e.is_self_taught}
 
-    def take(self, line: PublicLine) -> Iterator[Sentence]:
+    def take(self, line: PublicLine) -> Iterator[Dated]:
         gains = {gain.kind: gain for gain in line.gains}
         rating = gains.get("rating")
         if training := gains.pop("training", None):
             yield from self.tell_rises()
             self.self_taught.discard(training.name)
-            yield self.trained(training)
+            yield line.at, self.trained(training, by_a_job=bool(line.job))
         if "speciality" in gains and gains["speciality"].before is None:
             yield from self.tell_rises(specialises=True)
-            yield specialised(gains["speciality"], rating)
+            yield line.at, specialised(gains["speciality"], rating)
         elif rating and rating.after < (rating.before or 0):
             yield from self.tell_rises()
-            yield converted(gains.get("specific"), rating)
+            yield line.at, converted(gains.get("specific"), rating)
         else:
             for gain in gains.values():
-                self.add_rise(gain)
-        self.lost += line.lost_to_cap
+                self.add_rise(gain, line.at)
+        if line.lost_to_cap:
+            self.losses.append(line)
 
-    def add_rise(self, gain: Gain) -> None:
-        for at, earlier in enumerate(self.rises):
+    def add_rise(self, gain: Gain, at: int) -> None:
+        for earlier in list(self.rises):
             # A gap between two steps is a correction, which is no gain.
             if (earlier.kind, earlier.name, earlier.after) == (gain.kind, gain.name, gain.before):
-                self.rises[at] = earlier._replace(after=gain.after)
-                return
-        self.rises.append(gain)
+                del self.rises[earlier]
+                gain = earlier._replace(after=gain.after)
+        self.rises[gain] = at
 
-    def tell_rises(self, *, specialises: bool = False) -> Iterator[Sentence]:
-        rises, lost, self.rises, self.lost = self.rises, self.lost, [], 0
-        for gain in rises:
+    def tell_rises(self, *, specialises: bool = False) -> Iterator[Dated]:
+        for gain, at in self.rises.items():
             rise = words(
                 RISES[gain.kind], name=typed(gain.name), before=gain.before or 0, after=gain.after
             )
             meanings = " ".join(self.meanings_of(gain, specialises=specialises))
-            if meanings:
-                yield sentence(
-                    "{rise} {meanings}", rise=strong(words("{r}.", r=rise)), meanings=meanings
-                )
-            else:
-                yield sentence("{rise}.", rise=rise)
-        if lost:
-            yield sentence(
-                "Study would have given {points} more, but the self-taught cap is {cap}.",
-                points=counted(lost, "point"),
-                cap=self.milestones.cap,
+            yield (
+                at,
+                Sentence(joined([strong(rise), (Phrase(meanings),)], " ") if meanings else rise),
             )
+        if self.losses:
+            lost = counted(sum(line.lost_to_cap for line in self.losses), "point")
+            template = "Study would have given {lost} more, but for the self-taught cap of {cap}."
+            yield self.losses[-1].at, sentence(template, lost=lost, cap=self.milestones.cap)
+        self.rises, self.losses = {}, []
 
     def meanings_of(self, gain: Gain, *, specialises: bool) -> Iterator[str]:
         """What the milestones mean that a rise has reached."""
@@ -96,10 +94,11 @@ class SkillTeller:
         if expert in passed:
             yield f"From {expert} a fumble costs them only time, and is never a catastrophe."
 
-    def trained(self, gain: Gain) -> Sentence:
-        news = words("Is now formally trained in {skill}.", skill=typed(gain.name))
-        template = "{news} The self-taught cap of {cap} no longer holds."
-        return sentence(template, news=strong(news), cap=self.milestones.cap)
+    def trained(self, gain: Gain, *, by_a_job: bool) -> Sentence:
+        """What formal training means. A job's own line has already said that it was taken."""
+        news = words("The self-taught cap of {cap} no longer holds.", cap=self.milestones.cap)
+        taken = words("Took formal training in {skill}.", skill=typed(gain.name))
+        return Sentence(joined([() if by_a_job else taken, strong(news)], " "))
 
 
 def specialised(speciality: Gain, rating: Gain | None) -> Sentence:

@@ -4,14 +4,16 @@ A task that has a subject is told by its verb. A name that somebody typed is a l
 after it, so that its grammar can't jar.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from math import ceil, inf
 
 from tracker.engine.values.clock import DAY
+from tracker.engine.values.fields import Change
 from tracker.players.summaries.period import Period
 from tracker.players.summaries.phrases import (
+    Dated,
     Words,
     capitalised,
     joined,
@@ -26,7 +28,7 @@ from tracker.players.view import OPEN, PublicCharacter, PublicJob, PublicLine, S
 CYCLES = ("cycled", "cycle_failed")
 EFFECTS = {
     "mishap": "there was a mishap",
-    "breakage": "something broke",
+    "breakage": "there was a breakage",
     "explosion": "there was an explosion",
     "detonation": "it went off",
     "alarm": "an alarm went off",
@@ -69,14 +71,15 @@ def part_played(job: PublicJob, character: PublicCharacter, teach: str, help: st
         return words("{teach} {who} {what}", teach=teach, who=who, what=what)
     if job.has_usual_name:
         return words("{help} {who} to {deed}", help=help, who=who, deed=deed(job, "plain"))
-    return words("{help} {who} with {label}", help=help, who=who, label=label)
+    return words("{help} {who} ({label})", help=help, who=who, label=label)
 
 
 def told(job: PublicJob, start: Words, aside: list[str], results: list[Words]) -> Sentence:
     """A job's line: `start (aside): results.`, with the job's note."""
     brackets = ", ".join(filter(None, aside))
     line = joined([start, words("({aside})", aside=brackets) if brackets else ()], " ")
-    line = joined([line, listed(results)], ": ")
+    *first, last = [each for each in results if each] or [()]
+    line = joined([line, joined([joined(first), last], ", and ")], ": ")
     if not line[0].typed:
         line = capitalised(line)
     return Sentence(words("{line}.", line=line), job.note, job.id)
@@ -113,22 +116,25 @@ def troubles_in(effects: list[str], faults: list[str]) -> Iterator[Words]:
 # What a character did.
 
 
-def past_work(period: Period, character: PublicCharacter) -> Iterator[Sentence]:
-    """A line for each job that ended, for each routine that was worked and for each new note."""
+def closed_jobs(period: Period, character: PublicCharacter) -> Iterator[Dated]:
+    """A line for each job that ended or has a new note. Lines that are alike are told as one."""
     closed = [job for job in reversed(period.jobs_with[character.id]) if job.state not in OPEN]
-    lines = []
+    times: dict[Sentence, list[int]] = defaultdict(list)
     for job in closed:
-        is_their_own = job.people_ids[0] == character.id
-        if not period.has_ended(job):
-            lines += [noted_later(period, job)] if is_their_own and job.has_new_note else []
-        elif not is_their_own:
-            part = capitalised(part_played(job, character, "taught", "helped"))
-            lines += [sentence("{part}.", part=part)] if job.worked else []
-        elif not job.routine:
-            lines.append(ended_job(period, job))
-    for line, count in Counter(filter(None, lines)).items():
-        yield line if count == 1 else repeated(line, count)
-    yield from routines_worked(period, character)
+        if line := closed_job(period, job, character):
+            times[line].append(job.ended or period.view.clock)
+    for line, ends in times.items():
+        yield ends[0], line if len(ends) == 1 else repeated(line, len(ends))
+
+
+def closed_job(period: Period, job: PublicJob, character: PublicCharacter) -> Sentence | None:
+    is_their_own = job.people_ids[0] == character.id
+    if not period.has_ended(job):
+        return noted_later(period, job) if is_their_own and job.has_new_note else None
+    if is_their_own:
+        return None if job.routine else ended_job(period, job)
+    part = capitalised(part_played(job, character, "taught", "helped"))
+    return sentence("{part}.", part=part) if job.worked else None
 
 
 def repeated(line: Sentence, count: int) -> Sentence:
@@ -144,23 +150,22 @@ def noted_later(period: Period, job: PublicJob) -> Sentence | None:
 
 def ended_job(period: Period, job: PublicJob) -> Sentence:
     lines = period.lines_of_job[job.id]
-    start, outcome = OUTCOMES[job.state](job, hit_points_in(lines))
+    changes = [change for line in lines for change in line.changes if change.what == "hp"]
+    start, outcome = OUTCOMES[job.state](job, changes)
     faults = [*job.faults, *(fault for line in lines for fault in line.found)]
     results = [outcome, *gains_in(lines), *troubles_in(list(job.effects), faults)]
+    if changes and job.state != "finished":
+        results.append(words("it was left at {hp} HP", hp=changes[-1].after))
     if not (job.has_usual_name or any(results)):
         results = [words("done")]
     return told(job, start, [period.time_text(job.worked), cost_text(job.spent)], results)
 
 
-def hit_points_in(lines: list[PublicLine]) -> Words:
-    changes = [change for line in lines for change in line.changes if change.what == "hp"]
-    if not changes or changes[0].before == changes[-1].after:
-        return ()
-    return words("from {first} to {last} HP", first=changes[0].before, last=changes[-1].after)
-
-
-def finished(job: PublicJob, hit_points: Words) -> tuple[Words, Words]:
-    """The start of a finished job's line, and its first result."""
+def finished(job: PublicJob, changes: list[Change]) -> tuple[Words, Words]:
+    """The start of a finished job's line, and its first result. `changes` are those in its item's HP."""
+    hit_points: Words = ()
+    if changes:
+        hit_points = words("from {old} to {new} HP", old=changes[0].before, new=changes[-1].after)
     if job.has_usual_name:
         return joined([heading(job, "past"), hit_points]), ()
     if job.verb:
@@ -168,18 +173,16 @@ def finished(job: PublicJob, hit_points: Words) -> tuple[Words, Words]:
     return heading(job, "past"), words("success") if job.can_fail else ()
 
 
-def failed(job: PublicJob, hit_points: Words) -> tuple[Words, Words]:
-    start, outcome = heading(job, "plain"), words("no luck")
+def failed(job: PublicJob, _: list[Change]) -> tuple[Words, Words]:
     if job.has_usual_name:
-        start = words("tried to {deed}", deed=start)
-    elif job.verb:
-        outcome = words("failed to {deed}", deed=deed(job, "plain", stands_out=False))
-    if hit_points:
-        outcome = words("{outcome} (it went {change})", outcome=outcome, change=hit_points)
-    return start, outcome
+        return words("tried to {deed}", deed=heading(job, "plain")), words("no luck")
+    if job.verb:
+        attempt = deed(job, "plain", stands_out=False)
+        return heading(job, "plain"), words("failed to {deed}", deed=attempt)
+    return heading(job, "plain"), words("no luck")
 
 
-def cancelled(job: PublicJob, _: Words) -> tuple[Words, Words]:
+def cancelled(job: PublicJob, _: list[Change]) -> tuple[Words, Words]:
     if job.has_usual_name:
         return words("gave up {deed}", deed=heading(job, "ongoing")), ()
     return heading(job, "ongoing"), words("given up")
@@ -268,5 +271,7 @@ def end_of(period: Period, job: PublicJob) -> Words:
         return (
             () if job.routine else words("waiting to start" if job.state == "queued" else "held up")
         )
+    if not job.routine and job.about_s // DAY == period.view.clock // DAY:
+        return words("likely to end today")
     day = typed(period.context.day_text(job.about_s))
     return words("until {day}" if job.routine else "until about {day}", day=day)

@@ -101,6 +101,6 @@ def test_refusals(tracker, folder, command, cause):
 def test_the_recap_is_printed_or_saved(tracker, folder, tmp_path):
     tracker("advance 1d")
     text = tracker("recap --since 'day 1'").out
-    assert "- Finished **Fix** in 4h.\n" in text
+    assert "- **Fix** (4 hours): repaired the Pump" in text
     tracker(f"recap --since 'day 1' -o {tmp_path}/recap.md")
     assert (tmp_path / "recap.md").read_text() == text
