@@ -51,7 +51,7 @@ def test_a_project_shows_its_successes(gm):
         "job add Map --who Ada --task check --time 1h --successes 3 --rolls 50,90,50,50",
         "advance 3h30m",
     )
-    assert "under way (2/3)" in board and "2 of 3 successes" in recap
+    assert "under way (2/3)" in board and "2 of the 3 successes" in recap
 
 
 @pytest.mark.parametrize("wait", ["1m", "1h", "2d"])

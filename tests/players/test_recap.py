@@ -65,7 +65,7 @@ def test_a_month_is_told_by_character_and_then_for_the_party():
     assert lines_of(game, "day 1 08:00") == [
         "## Test: day 1 to day 31",
         "### Ada",
-        "- Repaired the **Hull** with Bo, from 70 to 100 HP (4 days, cost 400 cr).",
+        "- Repaired the **Hull** with Bo, from 70 to 100 HP (4 days, cost the party 400 cr).",
         "- Purse: 0 → 400 cr (wages +400).",
         "### Bo",
         "- Helped Ada to repair the **Hull**.",
@@ -75,7 +75,7 @@ def test_a_month_is_told_by_character_and_then_for_the_party():
         "- Purse: 0 → 70 cr (Haul freight +70).",
         "- Now: **Haul freight**, in spare time.",
         "### Cy",
-        "- Now: repairing the **Winch**, until about day 40.",
+        "- Now: repairing the **Winch** (30 days so far), until about day 40.",
         "- Next: **Paint**, until about day 42.",
         "### Ship and stock",
         "- Broken: Winch (40/100 HP).",
@@ -102,7 +102,7 @@ def test_a_month_is_told_by_character_and_then_for_the_party():
         (order("Ada", "other", name="Stays in bed", time="1d"), "**Stays in bed** (1 day): done."),
         (
             order("Ada", "other", name="Courier", time="2d", pays=90, makes={"maps": 2}),
-            "**Courier** (2 days): earned 90 cr for the party and brought in 2 maps.",
+            "**Courier** (2 days): earned 90 cr for the party, and brought in 2 maps.",
         ),
         (
             order("Ada", "construct", name="Build a still", item="Still", time="1d", rolls=[60]),
@@ -136,7 +136,7 @@ def test_two_jobs_of_one_name_are_two_jobs():
     )
     assert section(game, "Ada") == [
         "**Repairs** (1 day): repaired the Winch, from 40 to 100 HP.",
-        "Now: **Repairs**, until about day 15.",
+        "Now: **Repairs** (1 day so far), until about day 15.",
     ]
 
 
@@ -169,11 +169,10 @@ def test_the_cap_training_and_a_speciality_are_each_a_sentence():
     assert section(game, "Bo")[1:] == [
         "**Mechanics rose from 48 to 49.** That is the cap for the self-taught: only formal "
         "training will take it further.",
-        "Study would have given 2 points more, but for the self-taught cap of 49.",
-        "Took formal training in Mechanics. **The self-taught cap of 49 no longer holds.**",
+        "Lost 2 more points of study to the cap of 49.",
+        "Took formal training in Mechanics. **Mechanics can now rise past the cap of 49.**",
         "Mechanics rose from 49 to 50.",
-        "**Became a specialist in drives, at 50.** That cost 5 points of general Mechanics, which "
-        "leaves 45.",
+        "**Became a specialist in drives.** Mechanics is now 50 for drives, and 45 for everything else.",
     ]
 
 
@@ -202,7 +201,7 @@ def test_a_deadline_that_passed_is_told_with_what_was_broken_then_and_is_public_
     do(game, "edit_item", "Bomb", {"secret": True})
     do(game, "edit_item", "Mine", {"secret": False})
     assert section(game, "Events") == [
-        "**Launch**: the deadline passed on day 3. Broken on that day: Winch."
+        "The deadline of day 3 has passed: **Launch**. Out of action then: Winch."
     ]
 
 
@@ -214,7 +213,7 @@ def test_an_adventure_and_its_loot_are_told():
     advance(game, "2d")
     ids = [game.campaign.character(name).id for name in ("Ada", "Bo")]
     do(game, "enter_aftermath", Aftermath(credits="101", split_among=ids))
-    assert section(game, "Events") == ["**The Veil run**: Ada and Bo went, from day 1 to day 4."]
+    assert section(game, "Events") == ["**The Veil run** (day 1 to day 4): Ada and Bo."]
     assert section(game, "The party's money") == [
         "Purse: 0 → 1 cr (The Veil run +101, shares to the crew -100)."
     ]
@@ -301,3 +300,13 @@ def test_it_lists_every_item_that_lacks_hit_points_and_no_other():
         "Broken: Winch (40/100 HP).",
         "Damaged: Hull (70/100 HP).",
     ]
+
+
+def test_a_repair_that_wrecks_its_item_says_so_and_holds_up_the_next():
+    game = played(repair("Cy", "Winch", rolls=[100]), repair("Ada", "Hull"), items=[HULL, WINCH])
+    do(game, "edit_item", "Winch", {"hp": 0})
+    do(game, "add_job", repair("Ada", "Winch"))
+    assert "no luck, and the attempt took it from 40 to " in section(game, "Cy")[0]
+    assert section(game, "Ada")[-1] == (
+        "Next: repairing the **Winch**, which is held up because it is destroyed."
+    )

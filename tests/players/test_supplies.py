@@ -57,7 +57,7 @@ def test_the_recap_sums_a_repeating_entry_and_the_board_holds_a_debt(tmp_path):
     public = view(run(stores(schedule=f"{WAGES}, {wear}"), "4d"))
     (text,) = recap(public)
     assert "Purse: 500 → -100 cr (Wages -600)." in text
-    assert "Ran out of parts, and needed 3 more.\n- Now in stock: no parts." in text
+    assert "Ran out of parts: there were 3 too few.\n- Now in stock: no parts." in text
     board_file.write(tmp_path, public)
     assert board_text.sections(board_file.read(tmp_path)) == board_text.sections(public)
     assert board_text.heading(public).endswith("100 cr in debt")

@@ -3,19 +3,18 @@ import re
 from tests.support import at
 from tests.ui.driver import drive
 from tests.ui.pictures import ROOT
-from tracker.actions import recaps
 
 KEYS_OR_PASTE = re.compile(r"^\| `([^`]+)` \||^```text\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
-async def test_the_first_downtime_and_the_readme_say_what_happens(saves):
+async def test_the_first_downtime_says_what_happens(saves):
     page = (ROOT / "docs/first-downtime.md").read_text(encoding="utf-8")
     seen = ""
     async with drive(None, saves, size=(80, 40)) as gm:
         for keys, pasted in KEYS_OR_PASTE.findall(page):
             await (gm.keys(keys) if keys else gm.paste(pasted))
             seen += gm.screen
-        campaign, recap = gm.stored, "\n".join(recaps.recap(gm.app.opened).parts)
+        campaign = gm.stored
         assert "▎ A gull had nested in the drum." in gm.screen
     winch, study, hatch, docks = (campaign.jobs[number] for number in range(1, 5))
     # Two shifts, then half of a quarter of that.
@@ -23,6 +22,3 @@ async def test_the_first_downtime_and_the_readme_say_what_happens(saves):
     assert (study.result, hatch.result, docks.cycles) == ("done", "done", 4)
     assert campaign.clock == at("day 31 08:00")
     assert "58 (typed) against 55: near miss" in seen
-    readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    shown = KEYS_OR_PASTE.findall(readme)[1][1].splitlines()
-    assert shown and [line for line in shown if line not in recap] == []

@@ -4,11 +4,12 @@ The summaries are written once, from the players' view alone, and records are jo
 recap, the page and the board only draw them.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from tracker.players.summaries import money, party, skills, work
 from tracker.players.summaries.period import Period
-from tracker.players.summaries.phrases import sentence
+from tracker.players.summaries.phrases import Dated, sentence
 from tracker.players.view import PublicCharacter, PublicView, Sentence, Start
 
 
@@ -25,11 +26,14 @@ def with_summaries(view: PublicView, start: Start) -> PublicView:
 
 def with_summary(period: Period, character: PublicCharacter) -> PublicCharacter:
     now, later = work.queue_of(period, character)
-    dated = *work.closed_jobs(period, character), *skills.learning(period, character)
+    dated = (
+        *work.closed_jobs(period, character),
+        *skills.learning(period, character),
+        *past_absences(period, character),
+    )
     past = (
         *(line for _, line in sorted(dated, key=lambda each: each[0])),
         *work.routines_worked(period, character),
-        *past_absences(period, character),
         *money.own_money(period, character),
     )
     # A routine's note is quoted once, under the time that was spent on it.
@@ -48,15 +52,13 @@ def with_summary(period: Period, character: PublicCharacter) -> PublicCharacter:
     )
 
 
-def past_absences(period: Period, character: PublicCharacter) -> list[Sentence]:
-    found = [
-        sentence("Was {away}.", away=period.away_until(absence))
-        for absence in character.absences
-        if (period.start.moment or 0) < absence.until <= period.view.clock
-    ]
+def past_absences(period: Period, character: PublicCharacter) -> Iterator[Dated]:
+    clock = period.view.clock
+    for absence in character.absences:
+        if (period.start.moment or 0) < absence.until <= clock:
+            yield absence.until, sentence("Was {away}.", away=period.away_until(absence))
     if character.retired and any(line.kind == "retired" for line in period.lines_of[character.id]):
-        found.append(sentence("Retired."))
-    return found
+        yield clock, sentence("Retired.")
 
 
 def present_absence(period: Period, character: PublicCharacter) -> Sentence | None:

@@ -26,16 +26,16 @@ def adventures(period: Period) -> Iterator[Sentence]:
     for line in period.log:
         if line.kind == "adventure":
             yield sentence(
-                "{name}: {who} went, from {start} to {end}.",
+                "{name} ({start} to {end}): {who}.",
                 name=name(line.reason or "An adventure"),
                 who=listed(map(typed, line.people)),
                 start=period.when(line.at),
                 end=period.when(line.at + line.worked),
             )
         elif last_time.get(line.reason) is line:
-            broken = words(" Broken on that day: {items}.", items=listed(map(typed, line.broken)))
+            broken = words(" Out of action then: {items}.", items=listed(map(typed, line.broken)))
             yield sentence(
-                "{text}: the deadline passed on {day}.{broken}",
+                "The deadline of {day} has passed: {text}.{broken}",
                 text=name(line.reason.rstrip(".")),
                 day=period.when(line.at),
                 broken=broken if line.broken else (),
@@ -43,7 +43,7 @@ def adventures(period: Period) -> Iterator[Sentence]:
 
 
 def items(period: Period) -> Iterator[Sentence]:
-    """The items that are new, that lack HP, or that have changed in a way that no job tells."""
+    """The items that are new, that have something wrong, or that are whole with no job to say so."""
     every = period.view.items
     worked_on = {job.item_id for job in period.view.jobs if period.has_ended(job)}
     untold = [item for item in every if item.id not in worked_on]
@@ -55,10 +55,8 @@ def items(period: Period) -> Iterator[Sentence]:
             yield sentence(f"{state.capitalize()}: {{items}}.", items=listed(map(with_hp, found)))
     if whole := [item for item in changed if item.state == "intact"]:
         yield sentence("At full HP: {names}.", names=listed(typed(item.name) for item in whole))
-    found_faulty = {line.item for line in period.log if line.found}
     for item in every:
-        is_news = item.id in worked_on or item in changed or item.name in found_faulty
-        if is_news and (item.conditions or item.faults):
+        if item.conditions or item.faults:
             yield sentence("{item}: {troubles}.", item=name(item.name), troubles=troubles_of(item))
 
 
@@ -76,7 +74,10 @@ def troubles_of(item: PublicItem) -> Words:
 
 
 def counts(amounts: Iterable[tuple[str, int]]) -> Words:
-    return listed(words("{count:,} {what}", count=n, what=typed(what)) for what, n in amounts)
+    return listed(
+        words("{count} {what}", count=f"{count:,}" if count else "no", what=typed(what))
+        for what, count in amounts
+    )
 
 
 def trades(period: Period) -> Iterator[Sentence]:
@@ -94,7 +95,7 @@ def trades(period: Period) -> Iterator[Sentence]:
 
 
 def stock(period: Period) -> Iterator[Sentence]:
-    """What ran short, and today's count of each stock that has changed."""
+    """What ran short, and today's counts if any has changed. Those that have come first."""
     moved = {each.name for line in period.log for each in line.stock}
     short = Counter[str]()
     for line in period.log:
@@ -102,17 +103,13 @@ def stock(period: Period) -> Iterator[Sentence]:
             short.update({each.name: each.missing for each in line.stock})
     for what, count in (+short).items():
         yield sentence(
-            "Ran out of {what}, and needed {count:,} more.", what=typed(what), count=count
+            "Ran out of {what}: there were {count:,} too few.", what=typed(what), count=count
         )
-    changed = [
-        words(
-            "{count} {what}", count=f"{each.count:,}" if each.count else "no", what=typed(each.name)
-        )
-        for each in period.view.stock
-        if each.name in moved or period.has_changed(f"stock {each.id}")
-    ]
+    every = period.view.stock
+    changed = [e for e in every if e.name in moved or period.has_changed(f"stock {e.id}")]
     if changed:
-        yield sentence("Now in stock: {counts}.", counts=listed(changed))
+        held = (*changed, *(each for each in every if each.count and each not in changed))
+        yield sentence("Now in stock: {counts}.", counts=counts((e.name, e.count) for e in held))
 
 
 def coming(period: Period) -> Iterator[Sentence]:

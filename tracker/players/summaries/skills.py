@@ -9,7 +9,7 @@ from tracker.players.view import Gain, Phrase, PublicCharacter, PublicLine, Sent
 
 RISES = {
     "rating": "{name} rose from {before} to {after}.",
-    "bonus": "{name} rose from {before:+} to {after:+}.",
+    "bonus": "The bonus in {name} rose from {before:+} to {after:+}.",
     "ranks": "Ranks in {name} rose from {before} to {after}.",
     "speciality": "The Speciality in {name} rose from {before} to {after}.",
     "specific": "The Specific in {name} rose from {before:+} to {after:+}.",
@@ -74,8 +74,8 @@ class SkillTeller:
                 Sentence(joined([strong(rise), (Phrase(meanings),)], " ") if meanings else rise),
             )
         if self.losses:
-            lost = counted(sum(line.lost_to_cap for line in self.losses), "point")
-            template = "Study would have given {lost} more, but for the self-taught cap of {cap}."
+            lost = counted(sum(line.lost_to_cap for line in self.losses), "more point")
+            template = "Lost {lost} of study to the cap of {cap}."
             yield self.losses[-1].at, sentence(template, lost=lost, cap=self.milestones.cap)
         self.rises, self.losses = {}, []
 
@@ -96,30 +96,31 @@ class SkillTeller:
 
     def trained(self, gain: Gain, *, by_a_job: bool) -> Sentence:
         """What formal training means. A job's own line has already said that it was taken."""
-        news = words("The self-taught cap of {cap} no longer holds.", cap=self.milestones.cap)
+        news = words(
+            "{skill} can now rise past the cap of {cap}.",
+            skill=typed(gain.name),
+            cap=self.milestones.cap,
+        )
         taken = words("Took formal training in {skill}.", skill=typed(gain.name))
         return Sentence(joined([() if by_a_job else taken, strong(news)], " "))
 
 
 def specialised(speciality: Gain, rating: Gain | None) -> Sentence:
-    news = words("Became a specialist in {focus}, at {score}.", **focus_and_score(speciality))
+    focus = typed(speciality.name)
+    news = strong(words("Became a specialist in {focus}.", focus=focus))
     if rating is None:
-        return Sentence(strong(news))
-    return sentence("{news} That cost {price}.", news=strong(news), price=price_of(rating))
+        return sentence("{news} It starts at {score}.", news=news, score=speciality.after)
+    return sentence("{news} {scores}", news=news, scores=scores(rating, focus, speciality.after))
 
 
 def converted(specific: Gain | None, rating: Gain) -> Sentence:
     if specific is None:
-        return sentence("Gave up {price}.", price=price_of(rating))
-    template = "Now has a Specific of {score:+} in {focus}. That cost {price}."
-    return sentence(template, price=price_of(rating), **focus_and_score(specific))
+        return sentence("{skill} is now {score}.", skill=typed(rating.name), score=rating.after)
+    focus = typed(specific.name)
+    both = scores(rating, focus, rating.after + specific.after)
+    return sentence("Moved points into a Specific, {focus}. {scores}", focus=focus, scores=both)
 
 
-def focus_and_score(gain: Gain) -> dict[str, Words | int]:
-    return {"focus": typed(gain.name), "score": gain.after}
-
-
-def price_of(rating: Gain) -> Words:
-    points = counted((rating.before or 0) - rating.after, "point")
-    template = "{points} of general {skill}, which leaves {left}"
-    return words(template, points=points, skill=typed(rating.name), left=rating.after)
+def scores(rating: Gain, focus: Words, score: int) -> Words:
+    template = "{skill} is now {score} for {focus}, and {rest} for everything else."
+    return words(template, skill=typed(rating.name), score=score, focus=focus, rest=rating.after)

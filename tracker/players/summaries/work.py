@@ -24,11 +24,12 @@ from tracker.players.summaries.phrases import (
     words,
 )
 from tracker.players.view import OPEN, PublicCharacter, PublicJob, PublicLine, Sentence
+from tracker.text.goods import owner
 
 CYCLES = ("cycled", "cycle_failed")
 EFFECTS = {
     "mishap": "there was a mishap",
-    "breakage": "there was a breakage",
+    "breakage": "something broke",
     "explosion": "there was an explosion",
     "detonation": "it went off",
     "alarm": "an alarm went off",
@@ -74,19 +75,22 @@ def part_played(job: PublicJob, character: PublicCharacter, teach: str, help: st
     return words("{help} {who} ({label})", help=help, who=who, label=label)
 
 
-def told(job: PublicJob, start: Words, aside: list[str], results: list[Words]) -> Sentence:
+def told(job: PublicJob, start: Words, aside: list[Words], results: list[Words]) -> Sentence:
     """A job's line: `start (aside): results.`, with the job's note."""
-    brackets = ", ".join(filter(None, aside))
-    line = joined([start, words("({aside})", aside=brackets) if brackets else ()], " ")
+    brackets = words("({aside})", aside=joined(aside)) if any(aside) else ()
     *first, last = [each for each in results if each] or [()]
-    line = joined([line, joined([joined(first), last], ", and ")], ": ")
+    line = joined([joined([start, brackets], " "), joined([joined(first), last], ", and ")], ": ")
     if not line[0].typed:
         line = capitalised(line)
     return Sentence(words("{line}.", line=line), job.note, job.id)
 
 
-def cost_text(credits: int) -> str:
-    return f"cost {credits:,} cr" if credits > 0 else ""
+def cost_of(job: PublicJob, credits: int) -> Words:
+    """What a job cost, and whom, unless its worker paid."""
+    if credits <= 0:
+        return ()
+    payer = () if job.purse == job.who else typed(owner(job.purse))
+    return joined([words("cost"), payer, words("{credits:,} cr", credits=credits)], " ")
 
 
 def gains_in(lines: list[PublicLine]) -> Iterator[Words]:
@@ -153,23 +157,28 @@ def ended_job(period: Period, job: PublicJob) -> Sentence:
     changes = [change for line in lines for change in line.changes if change.what == "hp"]
     start, outcome = OUTCOMES[job.state](job, changes)
     faults = [*job.faults, *(fault for line in lines for fault in line.found)]
-    results = [outcome, *gains_in(lines), *troubles_in(list(job.effects), faults)]
-    if changes and job.state != "finished":
-        results.append(words("it was left at {hp} HP", hp=changes[-1].after))
+    is_changed_in_vain = bool(changes) and job.state != "finished"
+    # The change in HP says more than "a breakage" does.
+    effects = [each for each in job.effects if not (each == "breakage" and is_changed_in_vain)]
+    results = [outcome, *gains_in(lines), *troubles_in(effects, faults)]
+    if is_changed_in_vain:
+        results.append(words("the attempt took it {change}", change=hit_points(changes)))
     if not (job.has_usual_name or any(results)):
         results = [words("done")]
-    return told(job, start, [period.time_text(job.worked), cost_text(job.spent)], results)
+    return told(job, start, [words(period.time_text(job.worked)), cost_of(job, job.spent)], results)
+
+
+def hit_points(changes: list[Change]) -> Words:
+    return words("from {old} to {new} HP", old=changes[0].before, new=changes[-1].after)
 
 
 def finished(job: PublicJob, changes: list[Change]) -> tuple[Words, Words]:
     """The start of a finished job's line, and its first result. `changes` are those in its item's HP."""
-    hit_points: Words = ()
-    if changes:
-        hit_points = words("from {old} to {new} HP", old=changes[0].before, new=changes[-1].after)
+    change = hit_points(changes) if changes else ()
     if job.has_usual_name:
-        return joined([heading(job, "past"), hit_points]), ()
+        return joined([heading(job, "past"), change]), ()
     if job.verb:
-        return heading(job, "past"), joined([deed(job, "past", stands_out=False), hit_points])
+        return heading(job, "past"), joined([deed(job, "past", stands_out=False), change])
     return heading(job, "past"), words("success") if job.can_fail else ()
 
 
@@ -206,7 +215,7 @@ def routines_worked(period: Period, character: PublicCharacter) -> Iterator[Sent
             troubles = troubles_in([each for line in lines for each in line.effects], [])
             start = words("{heading}, in spare time", heading=heading(job, "past"))
             results = [luck_in(lines) if job.can_fail else (), *gains, *troubles]
-            yield told(job, start, [time, cost_text(spent)], results)
+            yield told(job, start, [words(time), cost_of(job, spent)], results)
 
 
 def time_on_routine(period: Period, job: PublicJob, character: PublicCharacter) -> int:
@@ -255,23 +264,34 @@ def plan(
         start, note = part_played(job, character, "teaching", "helping"), ""
     else:
         start, note = heading(job, "ongoing"), job.note if with_note else ""
-    done, needed = job.successes.partition("/")[::2]
-    progress = (
-        words("with {done} of {needed} successes", done=done, needed=needed) if needed else ()
-    )
     spare_time = words("in spare time") if job.routine else ()
-    line = joined([start, progress, spare_time, end_of(period, job)])
+    line = joined([joined([start, progress_of(period, job)], " "), spare_time, end_of(period, job)])
     return Sentence(words("{line}.", line=line), note, job.id)
+
+
+def progress_of(period: Period, job: PublicJob) -> Words:
+    done, _, needed = job.successes.partition("/")
+    time = "" if job.routine else period.time_text(job.worked)
+    facts = [
+        f"{time} so far" if time else "",
+        f"{done} of the {needed} successes needed" if needed else "",
+    ]
+    return words("({facts})", facts=", with ".join(filter(None, facts))) if any(facts) else ()
 
 
 def end_of(period: Period, job: PublicJob) -> Words:
     if job.state == "paused":
         return words("paused")
     if job.about_s is None:
-        return (
-            () if job.routine else words("waiting to start" if job.state == "queued" else "held up")
-        )
+        return () if job.routine else words("which is held up{why}", why=known_hold_up(period, job))
     if not job.routine and job.about_s // DAY == period.view.clock // DAY:
         return words("likely to end today")
     day = typed(period.context.day_text(job.about_s))
     return words("until {day}" if job.routine else "until about {day}", day=day)
+
+
+def known_hold_up(period: Period, job: PublicJob) -> Words:
+    """Why a job may never start, if that follows from what the crew sees anyway."""
+    if any(item.id == job.item_id and not item.hp for item in period.view.items):
+        return words(" because it is destroyed")
+    return words(" behind {jobs}", jobs=listed(map(name, job.after))) if job.after else ()
