@@ -169,10 +169,11 @@ def test_the_cap_training_and_a_speciality_are_each_a_sentence():
     assert section(game, "Bo")[1:] == [
         "**Mechanics rose from 48 to 49.** That is the cap for the self-taught: only formal "
         "training will take it further.",
-        "Lost 2 more points of study to the cap of 49.",
+        "Without the cap of 49, the study would have given 2 more points.",
         "Took formal training in Mechanics. **Mechanics can now rise past the cap of 49.**",
         "Mechanics rose from 49 to 50.",
-        "**Became a specialist in drives.** Mechanics is now 50 for drives, and 45 for everything else.",
+        "**Became a specialist in drives.** Mechanics is 50 for drives, and drops to 45 for "
+        "everything else.",
     ]
 
 
@@ -201,7 +202,7 @@ def test_a_deadline_that_passed_is_told_with_what_was_broken_then_and_is_public_
     do(game, "edit_item", "Bomb", {"secret": True})
     do(game, "edit_item", "Mine", {"secret": False})
     assert section(game, "Events") == [
-        "The deadline of day 3 has passed: **Launch**. Out of action then: Winch."
+        "There was a deadline on day 3: **Launch**. Out of action on that day: Winch."
     ]
 
 
@@ -306,7 +307,8 @@ def test_a_repair_that_wrecks_its_item_says_so_and_holds_up_the_next():
     game = played(repair("Cy", "Winch", rolls=[100]), repair("Ada", "Hull"), items=[HULL, WINCH])
     do(game, "edit_item", "Winch", {"hp": 0})
     do(game, "add_job", repair("Ada", "Winch"))
-    assert "no luck, and the attempt took it from 40 to " in section(game, "Cy")[0]
+    assert "(4 days): failed, and " in section(game, "Cy")[0]
     assert section(game, "Ada")[-1] == (
-        "Next: repairing the **Winch**, which is held up because it is destroyed."
+        "Next: repairing the **Winch**. That is on hold, since nothing can be done with a "
+        "destroyed item."
     )

@@ -107,9 +107,13 @@ def labelled(**parts: tuple[str, ...] | str) -> tuple[str, ...]:
     )
 
 
-def effort(context: Context, job: PublicJob) -> str:
+def planned_text(context: Context, job: PublicJob) -> str:
     time = context.work_time(job.planned) if job.planned else job.planned_dice
-    planned = f"{time} planned" if time else ""
+    return f"{time} planned" if time else ""
+
+
+def effort(context: Context, job: PublicJob) -> str:
+    planned = planned_text(context, job)
     if not job.worked:
         return planned
     worked = context.work_time(job.worked)

@@ -159,8 +159,8 @@ def character_section(view: PublicView, character: PublicCharacter, link: str) -
 def job_details(view: PublicView, job: PublicJob, character: PublicCharacter) -> list[str]:
     """What an open job's sentence leaves out. A helper's or a teacher's line has only its time."""
     details = []
-    if not job.routine and (effort := board_text.effort(view.context, job)):
-        details.append(f"worked {effort}" if job.worked else effort)
+    if not job.routine:
+        details += filter(None, [board_text.planned_text(view.context, job)])
     if job.people_ids[0] != character.id:
         return details
     if job.patient and not job.has_usual_name:

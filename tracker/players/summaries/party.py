@@ -33,9 +33,11 @@ def adventures(period: Period) -> Iterator[Sentence]:
                 end=period.when(line.at + line.worked),
             )
         elif last_time.get(line.reason) is line:
-            broken = words(" Out of action then: {items}.", items=listed(map(typed, line.broken)))
+            broken = words(
+                " Out of action on that day: {items}.", items=listed(map(typed, line.broken))
+            )
             yield sentence(
-                "The deadline of {day} has passed: {text}.{broken}",
+                "There was a deadline on {day}: {text}.{broken}",
                 text=name(line.reason.rstrip(".")),
                 day=period.when(line.at),
                 broken=broken if line.broken else (),

@@ -75,7 +75,7 @@ class SkillTeller:
             )
         if self.losses:
             lost = counted(sum(line.lost_to_cap for line in self.losses), "more point")
-            template = "Lost {lost} of study to the cap of {cap}."
+            template = "Without the cap of {cap}, the study would have given {lost}."
             yield self.losses[-1].at, sentence(template, lost=lost, cap=self.milestones.cap)
         self.rises, self.losses = {}, []
 
@@ -122,5 +122,5 @@ def converted(specific: Gain | None, rating: Gain) -> Sentence:
 
 
 def scores(rating: Gain, focus: Words, score: int) -> Words:
-    template = "{skill} is now {score} for {focus}, and {rest} for everything else."
+    template = "{skill} is {score} for {focus}, and drops to {rest} for everything else."
     return words(template, skill=typed(rating.name), score=score, focus=focus, rest=rating.after)

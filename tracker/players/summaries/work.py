@@ -162,19 +162,18 @@ def ended_job(period: Period, job: PublicJob) -> Sentence:
     effects = [each for each in job.effects if not (each == "breakage" and is_changed_in_vain)]
     results = [outcome, *gains_in(lines), *troubles_in(effects, faults)]
     if is_changed_in_vain:
-        results.append(words("the attempt took it {change}", change=hit_points(changes)))
+        left = changes[-1].after
+        results.append(words("destroyed it" if left == "0" else "left it at {hp} HP", hp=left))
     if not (job.has_usual_name or any(results)):
         results = [words("done")]
     return told(job, start, [words(period.time_text(job.worked)), cost_of(job, job.spent)], results)
 
 
-def hit_points(changes: list[Change]) -> Words:
-    return words("from {old} to {new} HP", old=changes[0].before, new=changes[-1].after)
-
-
 def finished(job: PublicJob, changes: list[Change]) -> tuple[Words, Words]:
     """The start of a finished job's line, and its first result. `changes` are those in its item's HP."""
-    change = hit_points(changes) if changes else ()
+    change: Words = ()
+    if changes:
+        change = words("from {old} to {new} HP", old=changes[0].before, new=changes[-1].after)
     if job.has_usual_name:
         return joined([heading(job, "past"), change]), ()
     if job.verb:
@@ -184,7 +183,7 @@ def finished(job: PublicJob, changes: list[Change]) -> tuple[Words, Words]:
 
 def failed(job: PublicJob, _: list[Change]) -> tuple[Words, Words]:
     if job.has_usual_name:
-        return words("tried to {deed}", deed=heading(job, "plain")), words("no luck")
+        return words("tried to {deed}", deed=heading(job, "plain")), words("failed")
     if job.verb:
         attempt = deed(job, "plain", stands_out=False)
         return heading(job, "plain"), words("failed to {deed}", deed=attempt)
@@ -266,7 +265,9 @@ def plan(
         start, note = heading(job, "ongoing"), job.note if with_note else ""
     spare_time = words("in spare time") if job.routine else ()
     line = joined([joined([start, progress_of(period, job)], " "), spare_time, end_of(period, job)])
-    return Sentence(words("{line}.", line=line), note, job.id)
+    is_on_hold = job.about_s is None and not job.routine and job.state != "paused"
+    hold_up = known_hold_up(period, job) if is_on_hold else ()
+    return Sentence(joined([words("{line}.", line=line), hold_up], " "), note, job.id)
 
 
 def progress_of(period: Period, job: PublicJob) -> Words:
@@ -283,7 +284,7 @@ def end_of(period: Period, job: PublicJob) -> Words:
     if job.state == "paused":
         return words("paused")
     if job.about_s is None:
-        return () if job.routine else words("which is held up{why}", why=known_hold_up(period, job))
+        return ()
     if not job.routine and job.about_s // DAY == period.view.clock // DAY:
         return words("likely to end today")
     day = typed(period.context.day_text(job.about_s))
@@ -291,7 +292,9 @@ def end_of(period: Period, job: PublicJob) -> Words:
 
 
 def known_hold_up(period: Period, job: PublicJob) -> Words:
-    """Why a job may never start, if that follows from what the crew sees anyway."""
+    """That a job may never start, and why, if that follows from what the crew sees anyway."""
     if any(item.id == job.item_id and not item.hp for item in period.view.items):
-        return words(" because it is destroyed")
-    return words(" behind {jobs}", jobs=listed(map(name, job.after))) if job.after else ()
+        return words("That is on hold, since nothing can be done with a destroyed item.")
+    if job.after:
+        return words("That is on hold, and waits for {jobs}.", jobs=listed(map(name, job.after)))
+    return words("That is on hold.")
