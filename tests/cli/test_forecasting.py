@@ -145,3 +145,22 @@ def test_a_plan_for_an_older_campaign_is_refused(stored):
     edits.cancel_job(opened, "Chore")
     with pytest.raises(Conflict):
         edits.apply_plan(opened, plan, revision)
+
+
+@pytest.mark.parametrize(
+    ("group", "options", "start"),
+    [
+        (', group = "Wren"', "", "100% chance that Wren is ready"),
+        ("", "", "100% chance that all is ready"),
+        (', group = "Wren"', "--job Practice", "0% chance that #2 Practice is finished"),
+    ],
+)
+def test_a_forecast_leads_with_a_damaged_ship(stored, tracker, group, options, start):
+    stored(f"""
+        items = [{{ name = "Hull", hp = 10{group} }}]
+        jobs = [
+          {{ name = "Fix", who = "Ada", task = "repair", item = "Hull", time = "1d", rolls = [60] }},
+          {{ name = "Practice", who = "Bo", task = "other", time = "9w" }},
+        ]
+    """)
+    assert tracker(f"forecast --by 1w --runs 20 {options}").out.startswith(start)

@@ -55,7 +55,7 @@ def test_a_character_has_their_work_purse_debts_and_skills():
     public = view(run(ship(DIG, f"{HAUL}, pays = 90", SWEEP), "5h"))
     public.debts = (PublicDebt("", "Cy", 1200),)
     text = words(cy := section(public, "crew-cy"))
-    assert re.search(r"Now Haul with Bo.* worked 1h \(4h planned\) · pays 90 cr Next Sweep", text)
+    assert re.search(r"Now Haul with Bo.* 4h planned · pays 90 cr Next Sweep", text)
     assert "2h planned So far Dig" in text
     assert "Purse 0 cr Owed The party owes Cy 1,200 cr" in text
     assert "Mechanics 50" in text and "width: 50%" in cy

@@ -4,8 +4,10 @@ from tests.support import advance, at, exported, game_with, order, run_out
 from tracker.actions import edits, history
 from tracker.engine.edits import jobs
 from tracker.engine.edits import queue as queue_edits
-from tracker.engine.forecasting import projection
+from tracker.engine.forecasting import projection, suggestions
+from tracker.engine.forecasting.arrangements import workers_for
 from tracker.text import attention, timeline
+from tracker.text.records import activity_texts
 
 WELDING = [
     order("Ada", "repair", time="10h", tools=["welder"]),
@@ -111,3 +113,20 @@ def test_jobs_that_are_short_of_one_stock_are_one_notice():
     assert [each.text for each in found if each.kind != "idle"] == [
         "3 jobs are short of 5 parts in all"
     ]
+
+
+def test_an_npc_is_never_called_idle_or_suggested_for_a_job():
+    crew = [
+        {"name": "Ada", "tools": ["toolkit"], "skills": {"mechanics": {"rating": 30}}},
+        {
+            "name": "Silas",
+            "player": "NPC",
+            "tools": ["toolkit"],
+            "skills": {"mechanics": {"rating": 90}},
+        },
+    ]
+    game = game_with(order("Ada", "repair", time="1w"), characters=crew)
+    campaign = game.campaign
+    assert notices(game) == [] and "idle" not in str(activity_texts(campaign))
+    assert campaign.name_of(suggestions.worker_for(campaign, "repair")) == "Ada"
+    assert workers_for(campaign, campaign.jobs[1]) == [campaign.character("Ada").id]

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support import at
 from tests.ui.driver import drive
 
@@ -94,7 +96,7 @@ async def test_down_picks_the_next_option_of_a_decision(stored):
 
 BAD_WEEK = """
 campaign = { credits = 500, presets = { bad_failure = "mishap" } }
-items = [{ name = "Pump", hp = 30 }]
+items = [{ name = "Pump", hp = 60 }]
 jobs = [
   { name = "Sweep", who = "Ada", task = "other", time = "3d", cost = 120 },
   { name = "Fix", who = "Bo", task = "repair", item = "Pump", time = "1h", rolls = [97] },
@@ -118,3 +120,30 @@ async def test_an_advance_of_years_names_both(stored):
     async with drive(stored('calendar = { months = { Ash = 10 }, start = "1 Ash 326" }')) as gm:
         await gm.keys("a9y{enter}")
         assert "from 1 Ash 326 08:00 to 1 Ash 335 08:00" in gm.screen
+
+
+WINCH = 'items = [{ name = "Winch", hp = 10, faults = [{ what = "crack" }] }]'
+
+
+@pytest.mark.parametrize(
+    ("job", "stops"),
+    [
+        ('task = "inspect", rolls = [40]', True),
+        ('task = "inspect", rolls = [70]', False),
+        ('task = "repair", rolls = [97], presets.bad_failure = "mishap"', True),
+        ('task = "repair", rolls = [40]', False),
+    ],
+)
+async def test_an_advance_stops_for_a_found_fault_or_an_item_left_broken(stored, job, stops):
+    jobs = f'jobs = [{{ name = "Go", who = "Bo", item = "Winch", time = "4h", {job} }}]'
+    async with drive(stored(f"{WINCH}\n{jobs}")) as gm:
+        await gm.keys("a1w{enter}")
+        assert gm.stored.clock == at("day 1 12:00" if stops else "day 8 08:00")
+        assert ("Carry on to day 8" in gm.screen) == stops
+
+
+def test_a_command_does_not_stop_for_a_found_fault(stored, tracker):
+    job = '{ name = "Go", who = "Bo", task = "inspect", item = "Winch", time = "4h", rolls = [40] }'
+    opened = stored(f"{WINCH}\njobs = [{job}]")
+    tracker("advance 1w")
+    assert opened.view().campaign.clock == at("day 8 08:00")

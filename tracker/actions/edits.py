@@ -113,7 +113,11 @@ class Advance(NamedTuple):
 
 
 def advance(
-    opened: OpenCampaign, target: Callable[[Campaign], int | None], *, auto: bool = False
+    opened: OpenCampaign,
+    target: Callable[[Campaign], int | None],
+    *,
+    auto: bool = False,
+    minds_setbacks: bool = False,
 ) -> Report[Advance]:
     """Move the clock, as one undo step. With `auto`, every decision takes its default.
 
@@ -125,7 +129,7 @@ def advance(
         game = game_of(unit, auto=auto)
         current = game.campaign
         since, until = current.clock, target(current)
-        stop = Advance(clock.advance(game, until), since, until)
+        stop = Advance(clock.advance(game, until, minds_setbacks=minds_setbacks), since, until)
         label = f"Advanced from {current.context.span(since, current.clock)}"
         if current.clock == since:
             label = f"Did what was due at {current.context.moment(since)}"

@@ -225,7 +225,7 @@ def forecast(
     run_in_parallel(forecaster, runs, session.progress.percent("Forecasting"))
     found = forecaster.so_far()
     lines = forecast_lines(campaign, found, "" if wanted else item_group)
-    if ready := forecast_text.ready_text(campaign, found, item_group):
+    if ready := forecast_text.ready_text(campaign, found):
         lines.insert(0, ready)
     session.show(forecast_json(campaign, found), lines)
 
@@ -290,7 +290,7 @@ def forecast_lines(campaign: Campaign, found: "Forecast", item_group: str) -> li
         *forecast_text.headline(campaign, found, item_group),
         *filter(
             None,
-            [forecast_text.group_text(campaign, item_group, found), forecast_text.debt_text(found)],
+            [forecast_text.group_text(campaign, found), forecast_text.debt_text(found)],
         ),
         "",
         *forecast_text.chart(context, together, found.deadline, CHART_WIDTH, CHART_HEIGHT),

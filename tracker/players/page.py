@@ -158,7 +158,7 @@ def character_section(view: PublicView, character: PublicCharacter, link: str) -
 
 def job_details(view: PublicView, job: PublicJob, character: PublicCharacter) -> list[str]:
     """What an open job's sentence leaves out. A helper's or a teacher's line has only its time."""
-    details = []
+    details: list[str] = []
     if not job.routine:
         details += filter(None, [board_text.planned_text(view.context, job)])
     if job.people_ids[0] != character.id:

@@ -226,7 +226,9 @@ def damage_notices(campaign: Campaign, told: set[int]) -> list[Notice]:
     for item in campaign.items.values():
         if item.id in seen_to:
             continue
-        if item.is_out_of_action(campaign.rules):
+        if not item.hp:
+            text = f"{item.name} is destroyed: build it anew, or correct its HP"
+        elif item.is_out_of_action(campaign.rules):
             text = f"{item.name} is {item.state(campaign.rules)}, and no job is on it"
         elif item.has_known_fault:
             text = f"{item.name} has a known fault, and no job is on it"

@@ -56,22 +56,24 @@ def headline(campaign: Campaign, forecast: Forecast, group: str = "") -> tuple[s
     )
 
 
-def ready_text(campaign: Campaign, forecast: Forecast, group: str) -> str:
-    """A sentence on the chance that a group of items is unbroken by the deadline, or blank."""
-    if forecast.p_ready is None:
+def ready_text(campaign: Campaign, forecast: Forecast) -> str:
+    """A sentence on the chance that the forecast's ship is unbroken by the deadline, or blank."""
+    if forecast.ship is None or forecast.p_ready is None:
         return ""
-    by = campaign.context.moment(forecast.deadline)
-    return f"{percent(forecast.p_ready)} chance that {group} is ready by {by}, with nothing broken."
+    chance, by = percent(forecast.p_ready), campaign.context.moment(forecast.deadline)
+    if not forecast.ship.name:
+        return f"{chance} chance that all is ready by {by}, with nothing broken."
+    return f"{chance} chance that {forecast.ship.name} is ready by {by}, with nothing broken."
 
 
-def group_text(campaign: Campaign, group: str, forecast: Forecast) -> str:
-    """A sentence naming a group's damaged or faulty items that no forecast job is on, or blank."""
-    if not group:
+def group_text(campaign: Campaign, forecast: Forecast) -> str:
+    """A sentence naming the ship's damaged or faulty items that no forecast job is on, or blank."""
+    if forecast.ship is None:
         return ""
     worked_on = {job.order.item for job, _ in forecast.jobs}
     wrong = []
-    for item in campaign.group(group):
-        if item.id in worked_on or (forecast.for_players and item.secret):
+    for item in forecast.ship.items:
+        if item.id in worked_on:
             continue
         is_faulty = item.has_known_fault if forecast.for_players else bool(item.faults)
         if item.hp < item.max_hp:

@@ -56,8 +56,9 @@ def activity_text(campaign: Campaign, character: Character, activity: Activity) 
         names = listed((campaign.name_of(id) for id in awaited if id != character.id), "and")
         lead = f"waits for {names}" if names else "next"
         return f"{lead}: {role_in(job, character.id)}{job.label}"
-    idle = "idle: jobs held up" if activity.doing is Doing.HELD_UP else "idle"
-    return absence_text(campaign, character) or idle
+    if activity.doing is Doing.HELD_UP:
+        return "jobs held up" if character.is_npc else "idle: jobs held up"
+    return absence_text(campaign, character) or ("NPC" if character.is_npc else "idle")
 
 
 def activity_texts(campaign: Campaign) -> dict[int, str]:

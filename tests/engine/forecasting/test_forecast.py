@@ -304,7 +304,7 @@ def test_a_group_s_forecast_names_what_no_job_is_on():
     campaign = game_with(repair, items=[each | {"group": "Ship"} for each in items]).campaign
     for for_players, named in ((False, "Mast (broken), Keel (faulty)."), (True, "Mast (broken).")):
         (forecaster := Forecaster(campaign, at("day 2"), for_players=for_players)).run(1)
-        assert group_text(campaign, "Ship", forecaster.so_far()) == f"No job is on {named}"
+        assert group_text(campaign, forecaster.so_far()) == f"No job is on {named}"
 
 
 @pytest.mark.parametrize("for_players", [False, True])

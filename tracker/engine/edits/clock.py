@@ -1,6 +1,7 @@
 """Moving the clock, answering what stops it, and running it again for a rewind."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from tracker.engine.edits import adventures, edit, read_value
 from tracker.engine.edits.jobs import SETS_THE_OUTCOME
@@ -10,7 +11,7 @@ from tracker.engine.forecasting.look_ahead import LookAhead
 from tracker.engine.game import GameState
 from tracker.engine.lookup import open_job
 from tracker.engine.model import Campaign, Die, Job, JobState
-from tracker.engine.model.events import Event, EventKind
+from tracker.engine.model.events import Event, EventKind, FaultChange
 from tracker.engine.resolution import schedule, tick, work
 from tracker.engine.resolution.needs import blocker
 from tracker.engine.resolution.tasks import task_of
@@ -56,8 +57,35 @@ def require_clock_at(campaign: Campaign, moment: str) -> None:
         raise Refusal(f"the clock has moved: it is at {now}, not {moment}.")
 
 
-def advance(game: GameState, until: int | None) -> tick.Stop:
-    """Advance to a moment, or with None to the next end of a job. Returns why the clock stopped."""
+def is_a_setback(game: GameState, job: Job) -> bool:
+    """Whether a job that has just ended found a fault, or left its item broken with no job on it."""
+    campaign = game.campaign
+    ending = next(
+        event for event in reversed(game.events) if event.job == job.number and event.result
+    )
+    faults = ending.faults or FaultChange()
+    known_before, known_now = (
+        sum(not fault.hidden for fault in each) for each in (faults.before, faults.after)
+    )
+    item = campaign.items.get(job.order.item)
+    is_left_broken = (
+        item and item.is_out_of_action(campaign.rules) and not campaign.jobs_on(item.id)
+    )
+    return known_now > known_before or bool(is_left_broken and task_of(campaign, job).repairs)
+
+
+def advance(game: GameState, until: int | None, *, minds_setbacks: bool = False) -> tick.Stop:
+    """Advance to a moment, or with None to the next end of a job. Returns why the clock stopped.
+
+    With `minds_setbacks` it stops for one, so that the GM can plan again. It doesn't during an
+    adventure, when those who could act are away.
+    """
+    if (
+        until is not None
+        and minds_setbacks
+        and not (game.auto or game.campaign.adventure_under_way())
+    ):
+        return tick.advance(game, until, stops_at=partial(is_a_setback, game))
     if until is not None:
         return tick.advance(game, until)
     campaign = game.campaign

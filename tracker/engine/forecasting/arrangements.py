@@ -40,7 +40,8 @@ def workers_for(campaign: Campaign, job: Job) -> list[int]:
         return [job.order.who]
     # A job that the players know of would be hidden if a secret character took it.
     secret, crew = campaign.is_secret(job), campaign.characters
-    return [who for who in projection.able_workers(campaign, job) if secret or not crew[who].secret]
+    able = (who for who in projection.able_workers(campaign, job) if secret or not crew[who].secret)
+    return [who for who in able if who == job.order.who or not crew[who].is_npc]
 
 
 class Arranger:

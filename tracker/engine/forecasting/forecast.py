@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable
-from itertools import accumulate
+from itertools import accumulate, chain
 from math import ceil
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from tracker.engine.forecasting.chain import margin_of
 from tracker.engine.forecasting.delays import Cause, Delay, DelayCauses, WaitChain
 from tracker.engine.forecasting.simulation import Progress, Simulation, chosen, covered, running
 from tracker.engine.game import Dice, keyed_dice
-from tracker.engine.model import Campaign, Job
+from tracker.engine.model import Campaign, Item, Job
 from tracker.engine.resolution import schedule
 from tracker.engine.resolution.tick import Tick
 from tracker.engine.rules.schema import CATASTROPHES, Result
@@ -63,6 +63,31 @@ class Chances(NamedTuple):
         return chance_by(self.done_curve, moment)
 
 
+class Ship(NamedTuple):
+    """The items whose readiness a forecast counts."""
+
+    name: str
+    """The name of their group. It is blank where no item has one."""
+    items: list[Item]
+
+
+def ship_for(campaign: Campaign, group: str, *, for_players: bool) -> Ship | None:
+    """The group that was asked for, or else the first with damage. A broken one goes before that."""
+    if group:
+        groups = {group: campaign.group(group, "group")}
+    else:
+        groups = campaign.groups() or {
+            "": [e for e in campaign.items.values() if e.kind != "design"]
+        }
+    ships = [
+        Ship(name, [item for item in items if not (for_players and item.secret)])
+        for name, items in groups.items()
+    ]
+    damaged = [ship for ship in ships if group or any(e.hp < e.max_hp for e in ship.items)]
+    broken = (s for s in damaged if any(e.is_out_of_action(campaign.rules) for e in s.items))
+    return next(chain(broken, damaged), None)
+
+
 class Forecast(NamedTuple):
     deadline: int
     runs: int
@@ -73,7 +98,8 @@ class Forecast(NamedTuple):
     p_in_debt: float
     """The chance that the party's purse is below zero at some time before the deadline."""
     p_ready: float | None = None
-    """The chance that no item of the chosen group is broken or destroyed at the deadline."""
+    """The chance that no item of `ship` is broken or destroyed at the deadline."""
+    ship: Ship | None = None
 
 
 def curve_of(counts: Counter[int], runs: int) -> Curve:
@@ -188,13 +214,13 @@ class Forecaster:
     ) -> None:
         """`references` names the jobs that must all be done, by default every job.
 
-        With a `group` of items, the forecast also counts how often all of them work at the
-        deadline.
+        The forecast also counts how often all the items of a `group` work at the deadline. With no
+        references, that is by default a group with damage.
         """
         self.deadline, self.for_players = deadline, for_players
-        items = campaign.group(group, "group") if group else []
-        self.group = [each for each in items if not (for_players and each.secret)]
-        self.has_group = bool(group)
+        references = list(references)
+        has_a_ship = group or not references
+        self.ship = ship_for(campaign, group, for_players=for_players) if has_a_ship else None
         self.wanted = chosen(campaign, references, for_players=for_players)
         schedule.refuse_too_many(campaign, deadline)
         self.simulation = Simulation(campaign, for_players=for_players, deadline=deadline)
@@ -223,9 +249,10 @@ class Forecaster:
         """Play the runs that have these numbers, and add them to `counts`."""
         runs, batch = len(numbers), max(1, JOBS_IN_A_BATCH // len(self.jobs))
         rows, in_debt, ready = [], 0, list[bool]()
+        ship_items = self.ship.items if self.ship else []
 
         def note_readiness(campaign: Campaign) -> None:
-            items = (campaign.items.get(each.id, each) for each in self.group)
+            items = (campaign.items.get(each.id, each) for each in ship_items)
             ready.append(not any(each.is_out_of_action(campaign.rules) for each in items))
 
         for made, number in enumerate(numbers, 1):
@@ -233,7 +260,7 @@ class Forecaster:
             # Job numbers count secret jobs, so the players' figures must not follow from them.
             if self.for_players:
                 dice = renumbered(dice, self.ranks)
-            tick = self.simulation.run(dice, at_deadline=note_readiness if self.has_group else None)
+            tick = self.simulation.run(dice, at_deadline=note_readiness if self.ship else None)
             chains: dict[int, WaitChain] = {}
             if self.was_in_debt(tick):
                 in_debt += 1
@@ -289,7 +316,7 @@ class Forecaster:
         jobs = zip(self.jobs, chances, strict=True)
         together = self.counts.together.chances(self.deadline)
         in_debt = self.counts.runs_in_debt / self.runs
-        ready = self.counts.runs_ready / self.runs if self.has_group else None
+        ready = self.counts.runs_ready / self.runs if self.ship else None
         return Forecast(
             self.deadline,
             self.runs,
@@ -299,6 +326,7 @@ class Forecaster:
             [*jobs],
             in_debt,
             ready,
+            self.ship,
         )
 
 

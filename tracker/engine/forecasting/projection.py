@@ -98,6 +98,8 @@ class Doing(StrEnum):
     NEXT = auto()
     HELD_UP = auto()
     IDLE = auto()
+    NPC = auto()
+    """An NPC with no job, who needs none."""
 
 
 class Activity(NamedTuple):
@@ -129,6 +131,8 @@ def activities(campaign: Campaign) -> dict[int, Activity]:
     for id, character in campaign.characters.items():
         if away := absence(campaign, character):
             found[id] = Activity(away)
+        elif character.is_npc:
+            found.setdefault(id, Activity(Doing.NPC))
     return {id: found.get(id, Activity(Doing.IDLE)) for id in campaign.characters}
 
 

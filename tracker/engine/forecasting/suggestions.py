@@ -56,12 +56,13 @@ def usual_order(
 def estimates(
     campaign: Campaign, crew: Iterable[Character], task: str, item: Item | None
 ) -> list[Estimate]:
-    """The time and cost that each of the crew would need for a task.
+    """The time and cost that each of the crew would need for a task. No NPC is suggested.
 
     Exact odds are slow, so workers with a lower score than one who is far too slow are left out.
     """
     game, limit = GameState(campaign), campaign.rules.crew.suggestion_limit
-    jobs = [Job(order) for each in crew if (order := usual_order(campaign, each, task, item))]
+    able = (usual_order(campaign, each, task, item) for each in crew if not each.is_npc)
+    jobs = [Job(order) for order in able if order]
 
     def score(job: Job) -> int:
         check = projection.current_check(game, job)

@@ -463,11 +463,17 @@ class Tick:
 
 
 def advance(
-    game: GameState, until: int, *, to_next_end: bool = False, short_of_it: bool = False
+    game: GameState,
+    until: int,
+    *,
+    to_next_end: bool = False,
+    short_of_it: bool = False,
+    stops_at: Callable[[Job], bool] | None = None,
 ) -> Stop:
     """Move the clock to `until`, or to where it must stop, and say why it stopped.
 
-    With `short_of_it`, whatever ends at exactly `until` is left still to happen.
+    With `short_of_it`, whatever ends at exactly `until` is left still to happen. The clock
+    also stops when a job ends for which `stops_at` is true.
     """
     if waiting := [job for job in game.campaign.jobs.values() if job.asking]:
         if not game.auto:
@@ -477,7 +483,7 @@ def advance(
     if not to_next_end:
         schedule.refuse_too_many(game.campaign, until)
     limit = until, END if short_of_it else START
-    return Tick(game).run(limit, (lambda _: True) if to_next_end else None)
+    return Tick(game).run(limit, (lambda _: True) if to_next_end else stops_at)
 
 
 def take_defaults(game: GameState) -> None:

@@ -85,7 +85,10 @@ def advance(app: Host) -> None:
             return goal_text(app.campaign, until)
         unasked = auto.read(values, FLAG, campaign.context)
         return edits.advance(
-            run.opened, lambda now: edits.typed_destination(now, values["far"]), auto=unasked
+            run.opened,
+            lambda now: edits.typed_destination(now, values["far"]),
+            auto=unasked,
+            minds_setbacks=True,
         )
 
     form = Form(
@@ -119,7 +122,7 @@ def resume(app: Host, ongoing: OngoingAdvance) -> None:
     now = app.campaign.clock
     opened = app.opened.based_on(app.view.revision, lambda campaign: campaign.clock == now)
     app.attempt(
-        lambda: edits.advance(opened, lambda _: ongoing.until),
+        lambda: edits.advance(opened, lambda _: ongoing.until, minds_setbacks=True),
         lambda report: arrive(app, ongoing, report),
     )
 

@@ -48,26 +48,22 @@ class CharacterList(SheetListing[Character]):
         hint = f"Nobody is here yet. {key_for('character.new')} adds a character, or paste a sheet's cells."
         self.empty = "Nobody matches." if self.search else hint
         width = self.pane.list_width
-        routines = [self.routine(each) for each in rows]
         skills = [f"{record_text.skills_in_brief(each)} " for each in rows]
         columns = [
             widest("Name ", [f"{each.name} " for each in rows], width // 4),
-            widest("Skills", skills, width // 4 if any(routines) else width * 2 // 5),
+            widest("Skills", skills, width * 9 // 20),
             Column("Doing", share=1),
         ]
         self.shows_purses = has_own_purses(self.campaign)
         if self.shows_purses:
             amounts = [f"{each.credits:,}" for each in rows]
             columns.insert(1, widest("Purse", amounts, width // 5, right=True))
-        if any(routines):
-            columns.append(widest("Routine", [f"{each} " for each in routines], width // 5))
         return rows, columns
 
     def doing(self, row: Character) -> str:
         activity = self.activities[row.id]
-        if activity.job and [activity.job] == self.campaign.routines_of(row.id):
-            # The Routine column names the job.
-            return "their routine"
+        if activity.job and activity.job.order.routine:
+            return f"{activity.job.name} (routine)"
         return record_text.activity_text(self.campaign, row, activity)
 
     def routine(self, row: Character) -> str:
@@ -83,8 +79,6 @@ class CharacterList(SheetListing[Character]):
         cells: list[Cell] = [(row.name, usual), (skills, usual), (self.doing(row), style)]
         if self.shows_purses:
             cells.insert(1, (f"{row.credits:,}", styles.BAD if row.credits < 0 else usual))
-        if routine := self.routine(row):
-            cells.append((routine, usual))
         return cells
 
     def name_of(self, row: Character) -> str:

@@ -11,7 +11,7 @@ from textual.containers import Vertical
 
 from tracker.actions.subjects import Record
 from tracker.engine.errors import Refusal
-from tracker.engine.forecasting.forecast import Chances, Forecast, Forecaster
+from tracker.engine.forecasting.forecast import Chances, Forecast, Forecaster, ship_for
 from tracker.engine.forecasting.simulation import covered, jobs_of_group, usual_deadline
 from tracker.engine.model import Campaign
 from tracker.text import forecast as forecast_text
@@ -324,12 +324,12 @@ class ForecastPane(Pane):
         lines: list[Line] = []
         if found := self.found:
             finished, sound = forecast_text.headline(self.campaign, found, self.options.group)
-            left_out = forecast_text.group_text(self.campaign, self.options.group, found)
+            left_out = forecast_text.group_text(self.campaign, found)
             warnings = filter(None, (left_out, forecast_text.debt_text(found)))
             curve = forecast_text.chart(
                 self.campaign.context, found.together, found.deadline, width, rows
             )
-            ready = forecast_text.ready_text(self.campaign, found, self.options.group)
+            ready = forecast_text.ready_text(self.campaign, found)
             if ready:
                 lines.append(Text(ready, styles.STRONG))
             style = styles.PLAIN if ready else styles.STRONG
@@ -340,7 +340,8 @@ class ForecastPane(Pane):
             lines += [coloured(line) for line in curve[:rows]]
             lines += [Text(line, styles.QUIET) for line in curve[rows:]]
         # The chart keeps its height during the first runs, so that the list stays where it is.
-        group_rows = 1 if self.options.group else 0
+        ship = ship_for(self.campaign, self.options.group, for_players=self.options.for_players)
+        group_rows = 1 if ship else 0
         self.chart.styles.min_height = rows + 6 + blank_rows + group_rows
         super().show()
         key = key_for("forecast.view")
