@@ -135,7 +135,7 @@ class MainScreen(HasHost[PaneHost], RemappableScreen):
 
     def open_paste(self, text: str) -> None:
         """Open pasted text in the import preview if it is a table, and otherwise in the review."""
-        if not forms.imports.preview_paste(self.host, text, self.tab):
+        if not screens.imports.preview_paste(self.host, text, self.tab):
             screens.review.review_paste(self.host, text)
 
     def on_descendant_focus(self) -> None:

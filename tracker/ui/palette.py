@@ -104,7 +104,7 @@ def commands(app: PaletteHost, main: MainScreen) -> Iterator[MenuAction]:
         ("Restore", "Bring a backup back.", forms.files.restore),
         ("Export", "Save the whole campaign as TOML.", forms.files.export),
         ("Save as CSV", "The log, the ledger or the characters.", forms.files.spreadsheet),
-        ("Import more", "Add or update records from cells or a file.", forms.imports.import_more),
+        ("Import more", "Add or update records from cells or a file.", screens.imports.import_more),
         ("Theme", "Choose the colours. They are remembered.", choose_theme),
         ("Switch campaign", "Open, create or import another.", lambda app: app.choose_campaign()),
     ]

@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING
 from tracker.lazy import LazyModule
 
 if TYPE_CHECKING:
+    from tracker.ui import imports
     from tracker.ui.recap import screen as recap
     from tracker.ui.review import opening as review
 else:
+    imports = LazyModule("tracker.ui.imports")
     recap = LazyModule("tracker.ui.recap.screen")
     review = LazyModule("tracker.ui.review.opening")
 
-__all__ = ["recap", "review"]
+__all__ = ["imports", "recap", "review"]

@@ -23,11 +23,11 @@ from tracker.text import events as wording
 from tracker.ui import pastes
 from tracker.ui.dialogs.dialog import PANEL_COLUMNS, PANEL_ROWS, Dialog
 from tracker.ui.dialogs.menus import DetailDialog, MenuAction, Picker
-from tracker.ui.forms.imports import results
-from tracker.ui.forms.imports.choosing import SheetChoices, keys_to_offer, label_of, records_named
-from tracker.ui.forms.imports.grid import HEADER_ROWS, Grid, cell_text
-from tracker.ui.forms.imports.results import Result
 from tracker.ui.host import Host
+from tracker.ui.imports import results
+from tracker.ui.imports.choosing import SheetChoices, keys_to_offer, label_of, records_named
+from tracker.ui.imports.grid import HEADER_ROWS, Grid, cell_text
+from tracker.ui.imports.results import Result
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.keys import KeyHint, key
 from tracker.ui.widgets.lines import Lines, Panel, one_line, set_title, shortened

@@ -9,7 +9,7 @@ from rich.text import Text
 from tracker.engine.english import printable
 from tracker.files.sheets.columns import Column, Layout
 from tracker.ui.dialogs.fields import LINE_BREAK
-from tracker.ui.forms.imports.choosing import label_of
+from tracker.ui.imports.choosing import label_of
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.lines import Panel, fit
 

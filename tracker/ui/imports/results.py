@@ -16,7 +16,7 @@ from tracker.engine.values.fields import Change
 from tracker.files.sheets.columns import Choices
 from tracker.files.sheets.sources import Source
 from tracker.text import events as wording
-from tracker.ui.forms.imports.choosing import label_of
+from tracker.ui.imports.choosing import label_of
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.lines import one_line
 

@@ -15,9 +15,9 @@ from tracker.ui import pastes
 from tracker.ui.dialogs.fields import ActionRunner, FormField, Values
 from tracker.ui.dialogs.form import Form
 from tracker.ui.forms.files import nearby_files, path_in
-from tracker.ui.forms.imports import results
-from tracker.ui.forms.imports.screen import ImportPreview
 from tracker.ui.host import Host
+from tracker.ui.imports import results
+from tracker.ui.imports.screen import ImportPreview
 from tracker.ui.widgets.lines import Line
 
 ENDINGS = (".toml", ".json", ".csv", ".tsv", ".md", ".xlsx")
