@@ -86,6 +86,10 @@ def gained(_: Context, line: PublicLine) -> str:
     return f"{line.job} brought in {moved_text(line, signed=False)}{whose}"
 
 
+def used(context: Context, line: PublicLine) -> str:
+    return plain("{job} used {goods}" if line.job else "Used {goods}")(context, line)
+
+
 def bought(context: Context, line: PublicLine) -> str:
     on_order = " (on order)" if any(each.missing for each in line.stock) else ""
     return plain(f"Bought {{goods}}{on_order} for {{cost:,}} cr{{whose}}")(context, line)
@@ -119,7 +123,7 @@ WORDINGS: dict[str, Wording] = {
     "purse": plain("{purse} {credits:+,} cr"),
     "adjustment": plain("{purse} adjusted by {credits:+,} cr"),
     "fault": plain("{subject}"),
-    "used": plain("{job} used {goods}"),
+    "used": used,
     "adventure": plain("{people} went on an adventure"),
     "loot": plain("Loot of {gains}"),
     "sold": plain("Sold {goods} for {credits:,} cr{whose}"),

@@ -426,6 +426,11 @@ def cut_short(event: Event) -> Wording:
     return worded(event, f"{job_label(event)}: cycle cut short after {time_worked(event)}")
 
 
+def used(event: Event) -> Wording:
+    stock = traded_text(event)
+    return worded(event, f"{job_label(event)}: used {stock}" if event.job else f"Used {stock}")
+
+
 def gained(event: Event) -> Wording:
     wording = worded(event, f"{job_label(event)}: {moved_text(event)}")
     if event.reason == Reason(Why.TIME_WORKED):
@@ -514,7 +519,7 @@ HANDLERS: dict[EventKind, Handler] = {
     EventKind.LOOT: template("Loot: {amounts}"),
     EventKind.REMINDED: template("Reminder"),
     EventKind.SCHEDULED: template("{text}: {amounts}"),
-    EventKind.USED: template("{job}: used {stock}"),
+    EventKind.USED: used,
     EventKind.GAINED: gained,
     EventKind.BOUGHT: bought,
     EventKind.SOLD: sold,

@@ -163,3 +163,56 @@ def test_an_adventure_on_which_nobody_can_go_is_refused():
     game = game_with(characters=[{"name": "Ada", "away": "day 9"}])
     with refused("everyone is away"):
         set_out(game, at("day 3 08:00"), "")
+
+
+def back_from_a_raid(who="Ada, Bo"):
+    stock = [{"name": "fuel", "count": 5}, {"name": "venom", "count": 3, "secret": True}]
+    crew = [{"name": "Ada"}, {"name": "Bo"}, {"name": "Mole", "secret": True}]
+    game = game_with(characters=crew, stock=stock, campaign={"credits": 0})
+    go(game, 1, who, "The raid")
+    advance(game, "1d")
+    return game
+
+
+@pytest.mark.parametrize(
+    ("share", "kept", "each"),
+    [("", 1, 500), ("200", 201, 400), ("25%", 251, 375), ("10 %", 101, 450), ("100%", 1001, 0)],
+)
+def test_the_ships_share_comes_off_before_the_split(share, kept, each):
+    game = back_from_a_raid()
+    ids = game.campaign.adventure.who
+    do(game, "enter_aftermath", edits.Aftermath(credits="1001", split_among=ids, ship_share=share))
+    assert game.campaign.credits == kept
+    assert [game.campaign.characters[id].credits for id in ids] == [each, each]
+
+
+def test_used_stock_may_come_from_the_loot():
+    game = back_from_a_raid()
+    do(game, "enter_aftermath", edits.Aftermath(stock="fuel=2, gems=2", used="fuel=7, gems"))
+    assert [game.campaign.stock_line(name).count for name in ("fuel", "gems")] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("typed", "words"),
+    [
+        ({"ship_share": "101"}, ("ship_share", "more than the loot's 100 cr")),
+        ({"ship_share": "120%"}, ("ship_share", "100")),
+        ({"ship_share": "-5"}, ("ship_share", "-5")),
+        ({"used": "fuel=6"}, ("used", "more than the 5 fuel")),
+        ({"used": "fual=1"}, ("used", "fual")),
+        ({"used": "fuel=0"}, ("used", "fuel")),
+    ],
+)
+def test_a_bad_share_or_used_stock_is_named_and_changes_nothing(stored, typed, words):
+    opened = stored('stock = [{ name = "fuel", count = 5 }]')
+    revision = opened.revision()
+    with refused(*words):
+        edits.enter_aftermath(opened, edits.Aftermath(credits="100", **typed))
+    assert opened.revision() == revision
+
+
+@pytest.mark.parametrize(("who", "lines"), [("Ada", ["Used 2 fuel: The raid"]), ("Mole", [])])
+def test_players_read_only_of_public_stock_that_a_public_adventure_used(who, lines):
+    game = back_from_a_raid(who)
+    do(game, "enter_aftermath", edits.Aftermath(used="venom=1, fuel=2"))
+    assert [each for each in sentences(game) if "went on an adventure" not in each] == lines

@@ -18,13 +18,14 @@ from tracker.engine.game import GameState
 from tracker.engine.lookup import Lookup, named_or_usual
 from tracker.engine.model import Adventure, Campaign, Character, JobState, Status, Stock
 from tracker.engine.model.common import STOCK
-from tracker.engine.model.events import About, EventKind
+from tracker.engine.model.events import About, Event, EventKind
 from tracker.engine.resolution import tick, work
 from tracker.engine.values.fields import CREDITS, NAME, Integer, TableOf
 from tracker.engine.values.goods import Goods
 from tracker.engine.values.reasons import Why, because
 
-LOOT_STOCK = TableOf(STOCK, Integer(1), bare="1")
+STOCK_COUNTS = TableOf(STOCK, Integer(1), bare="1")
+PERCENT = Integer(0, 100)
 
 
 def refuse_if_under_way(campaign: Campaign) -> None:
@@ -66,7 +67,7 @@ def set_out(game: GameState, until: int, who: str | Sequence[int], name: str = "
 
 @dataclass
 class Aftermath:
-    """The damage, wounds, loot and raises from an adventure, as typed, by the records' ids."""
+    """An adventure's damage, wounds, loot, used stock and raises, as typed, by records' ids."""
 
     hit_points: Mapping[int, str] = field(default_factory=dict)
     """Each item's HP, or its damage as a negative number."""
@@ -79,14 +80,18 @@ class Aftermath:
     """The points for each character and skill."""
     split_among: Sequence[int] = ()
     """The ids of those who share the loot's credits equally. With none, the party keeps them."""
+    ship_share: str = ""
+    """What the party's purse keeps of the loot's credits before the split: `200`, or `25%`."""
+    used: str = ""
+    """The stock that was used up: `fuel=2, medkits`."""
 
 
 @edit
 def enter_aftermath(game: GameState, aftermath: Aftermath) -> None:
-    """Apply an adventure's damage, wounds, loot and raises.
+    """Apply an adventure's damage, wounds, loot, used stock and raises.
 
-    Each problem is placed under `hp ID`, `wound ID`, `raise ID SKILL`, `credits`, `stock` or
-    `split`.
+    Each problem is placed under `hp ID`, `wound ID`, `raise ID SKILL`, `credits`, `stock`,
+    `ship_share`, `split` or `used`.
     """
     adventure = game.campaign.adventure
     problems = Problems()
@@ -97,8 +102,12 @@ def enter_aftermath(game: GameState, aftermath: Aftermath) -> None:
     for id, (away, why) in aftermath.wounds.items():
         with problems.at(f"wound {id}"):
             characters.revise_character(game, id, {"away": away, "away_for": why}, reason)
+    logged = len(game.events)
     with problems.at():
         share_out_loot(game, aftermath, reason)
+    with problems.at("used"):
+        use_up_stock(game, aftermath.used, reason)
+    keep_as_secret_as_the_adventure(game.campaign, game.events[logged:])
     for (id, skill), points in aftermath.raises.items():
         with problems.at(f"raise {id} {skill}"):
             skills.add_points(game, id, skill, points, reason=reason)
@@ -123,17 +132,46 @@ def sharers(campaign: Campaign) -> list[Character]:
     return [each for each in campaign.crew() if each.id in ids] or campaign.usual_party()
 
 
-def share_out_loot(game: GameState, aftermath: Aftermath, reason: str) -> None:
-    """Take the loot and split it. Its lines name the adventure, so they are as secret as it is."""
-    campaign, logged = game.campaign, len(game.events)
-    credits = take_loot(game, aftermath.credits, aftermath.stock, reason)
-    if credits and aftermath.split_among:
-        with refusals_at("split"):
-            purse.split(game, credits, aftermath.split_among, reason)
-    for event in game.events[logged:]:
+def keep_as_secret_as_the_adventure(campaign: Campaign, events: Sequence[Event]) -> None:
+    """Tie these lines to the latest adventure, since they name it or tell of it."""
+    for event in events:
         if campaign.adventure and event.text:
             event.went = campaign.adventure.who
         event.secret = event.secret or was_secret(campaign)
+
+
+def share_out_loot(game: GameState, aftermath: Aftermath, reason: str) -> None:
+    """Take the loot, and split what is left of its credits after the ship's share."""
+    credits = take_loot(game, aftermath.credits, aftermath.stock, reason)
+    with refusals_at("ship_share"):
+        credits -= ship_share(aftermath.ship_share, credits)
+    if credits and aftermath.split_among:
+        with refusals_at("split"):
+            purse.split(game, credits, aftermath.split_among, reason)
+
+
+def ship_share(typed: str, loot: int) -> int:
+    """The credits that a typed sum or percentage of the loot comes to, rounded down."""
+    typed = typed.strip()
+    if typed.endswith("%"):
+        percent: int = PERCENT.read(typed.removesuffix("%"), None)
+        return loot * percent // 100
+    share: int = CREDITS.read(typed, None) if typed else 0
+    if share > loot:
+        raise Refusal(f"{share:,} cr is more than the loot's {loot:,} cr.")
+    return share
+
+
+def use_up_stock(game: GameState, typed: str, reason: str) -> None:
+    """Take typed stock away. Each kind has its own line, so that secret stock hides no other."""
+    campaign = game.campaign
+    counts = STOCK_COUNTS.read(typed, Lookup(game).context) if typed.strip() else {}
+    for id, count in counts.items():
+        stock = campaign.stock_line(campaign.name_of(id))
+        if count > stock.count:
+            raise Refusal(f"{count:,} is more than the {stock.count:,} {stock.name} in stock.")
+        moved = game.transfer(game.move(Goods(0, {stock.id: -count})))
+        game.log(EventKind.USED, About.CAMPAIGN, moved, text=read_reason(game, reason), by_gm=True)
 
 
 def take_loot(game: GameState, credits: str, stock: str, reason: str) -> int:
@@ -144,7 +182,7 @@ def take_loot(game: GameState, credits: str, stock: str, reason: str) -> int:
     campaign = game.campaign
     amount = read_value(game, "credits", CREDITS, credits) if credits.strip() else 0
     with refusals_at("stock"):
-        counts = LOOT_STOCK.read(stock, Lookup(game).context) if stock.strip() else {}
+        counts = STOCK_COUNTS.read(stock, Lookup(game).context) if stock.strip() else {}
     for id in counts:
         found = campaign.record(id)
         assert isinstance(found, Stock)
