@@ -178,14 +178,15 @@ SCENES = [
     Scene(
         "After an adventure",
         "V3d{tab}{tab}The raid{tab}yes{enter}{escape}Hull{tab}-15{down}Rover{tab}20{tab}"
-        "Bo{tab}4d{tab}broken arm{tab}1200{tab}spare parts{tab}4{tab}Ada m{tab}2",
+        "Bo{tab}4d{tab}broken arm{tab}1200{tab}{tab}spare parts{tab}4{tab}{tab}yes{tab}25%",
         "It follows the digest of an adventure, and Find opens it later. All of it is one undo "
         "step. Left empty, enter or esc closes it.",
     ),
     Scene(
         "Check at the table",
         "c{tab}lock{tab}average{tab}{tab}14{enter}",
-        "`c` resolves any task at once, with a typed die or a rolled one, and leaves the clock alone.",
+        "`c` resolves any task at once, with a typed die or a rolled one, and leaves the clock alone. "
+        "For a plain check, type a skill as the task, or as Who for the best at it.",
         "outpost",
     ),
     Scene(
@@ -245,7 +246,7 @@ SCENES = [
     Scene(
         "A schedule entry",
         "9" + FEES,
-        "The preview has its next times, and how long the money lasts with it.",
+        "The preview says who pays or receives, its next times, and how long the money lasts with it.",
     ),
     Scene(
         "Recap",

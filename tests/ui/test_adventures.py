@@ -60,13 +60,25 @@ async def test_all_that_an_adventure_left_is_one_undo_step(stored):
     async with drive(stored(PARTY)) as gm:
         before = state(gm.stored)
         await gm.keys(":after{enter}hu{tab}-15{down}pump{tab}20{tab}bo{tab}4d{tab}burns{tab}")
-        await gm.keys("1,200{tab}fuel{tab}3{tab}ada m{tab}2")
+        await gm.keys("1,200{tab}fuel{tab}3{tab}{tab}ada m{tab}2")
         assert "80 → 65" in gm.screen
         await gm.keys("{enter}")
         wound = at("day 5 08:00"), "burns"
         assert state(gm.stored) == ([65, 20], wound, before[2] + 1200, {"fuel": 3}, 62)
         await gm.keys("u")
         assert state(gm.stored) == before
+
+
+async def test_a_whole_adventure_takes_at_most_50_keys(stored):
+    stock = 'stock = [{ name = "fuel", count = 5 }, { name = "parts" }]'
+    async with drive(stored(PARTY + stock)) as gm:
+        await gm.keys("V3d{enter}{escape}hu{tab}-15{tab}bo{tab}4d{tab}{tab}1200{tab}pa{tab}4{tab}")
+        await gm.keys("fu{tab}2{tab}{tab}y{tab}25%")
+        assert "The party keeps 300 cr, and pays 450 cr each to Ada and Bo." in gm.screen
+        await gm.keys("{enter}")
+        assert gm.presses <= 50
+        assert [each.credits for each in gm.stored.crew()] == [450, 450, 0]
+        assert [each.count for each in gm.stored.stock.values()] == [3, 4]
 
 
 async def test_a_bad_row_is_named_and_nothing_is_saved(stored):

@@ -29,17 +29,17 @@ async def test_every_field_of_every_form_can_be_reached(saves, openers):
             await gm.keys(keys)
             form = gm.app.screen
             assert isinstance(form, Form), keys
-            await gm.keys("{tab}" * 2 * len(form.fields))
-            assert form.left | {form.at} >= set(form.fields), keys
+            await gm.keys("{tab}" * 2 * len(form.state.fields))
+            assert form.state.left | {form.state.at} >= set(form.state.fields), keys
             await gm.keys("{escape}")
 
 
 async def test_the_job_form_opens_with_the_same_six_fields_for_every_worker(kestrel):
     async with drive(kestrel) as gm:
         await gm.keys("n")
-        assert labels(gm) == [*MAIN, "Helpers", "More"]
+        assert labels(gm) == [*MAIN, "Repeat", "Secret", "Helpers", "More"]
         await gm.keys("{tab}Eli{tab}{tab}")
-        assert labels(gm) == [*MAIN, "Grade", "Helpers", "More"]
+        assert labels(gm) == [*MAIN, "Grade", "Repeat", "Secret", "Helpers", "More"]
         assert gm.field("Task") == "repair Engineering +9"
 
 
@@ -155,5 +155,72 @@ async def test_the_job_form_gives_the_chance_and_finish_of_every_worker_of_a_lar
     )
     async with drive(stored(f"characters = [{', '.join(sheets)}]")) as gm:
         await gm.keys("n{tab}{tab}modify{tab}{tab}2h")
-        workers = gm.app.screen.fields["who"].options
+        workers = gm.app.screen.state.fields["who"].options
         assert workers == {f"W{n}": f"{n}%, day 1 10:00" for n in range(21, 36)}
+
+
+TABLE = """
+characters = [
+  { name = "Eli", skills = { engineering.bonus = 9, piloting.bonus = 1 } },
+  { name = "Teo", skills.piloting.bonus = 6 },
+  { name = "Doc", skills.medicine.rating = 58 },
+]
+"""
+
+
+@pytest.mark.parametrize(
+    ("keys", "who", "skill", "dc"),
+    [
+        ("cpiloting", "Teo", "piloting", 15),
+        ("c{tab}piloting", "Teo", "piloting", 15),
+        ("cTeo{tab}pil", "Teo", "piloting", 15),
+        ("cel{tab}piloting", "Eli", "piloting", 15),
+        ("c{tab}medicine", "Doc", "medicine", None),
+    ],
+)
+async def test_a_skills_name_is_a_plain_check_at_the_table(stored, keys, who, skill, dc):
+    async with drive(stored(TABLE)) as gm:
+        await gm.keys(keys + "{enter}")
+        order = gm.stored.jobs[1].order
+        assert (gm.stored.name_of(order.who), order.task) == (who, "check")
+        assert (order.skill, order.dc) == (skill, dc)
+
+
+async def test_a_check_of_a_skill_that_the_named_character_lacks_is_refused(stored):
+    async with drive(stored(TABLE)) as gm:
+        await gm.keys("cDoc{tab}piloting{enter}")
+        assert "Doc has no Piloting skill" in gm.screen and not gm.stored.jobs
+
+
+async def test_listing_the_job_forms_fields_changes_no_value(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.keys("n")
+        form, values = gm.app.screen, {"who": "Eli", "task": "repair"}
+        before = dict(form.state.values)
+        assert "grade" in [each.name for each in form.rows(values)]
+        assert (values, form.state.values) == ({"who": "Eli", "task": "repair"}, before)
+
+
+async def test_an_entrys_preview_says_which_way_its_goods_go(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.keys("9nDocking{tab}150{tab}1w")
+        assert "The party receives 150 cr every week" in gm.screen
+        await gm.keys("{up}-150")
+        assert "The party pays 150 cr every week" in gm.screen
+        await gm.fill("Stock", "air{tab}2")
+        await gm.fill("Paid to", "Ada")
+        assert "The party pays 150 cr to Ada and receives 2 air every week" in gm.screen
+        await gm.fill("Purse", "Bo")
+        assert "Bo pays 150 cr to Ada and the party receives 2 air" in gm.screen
+
+
+@pytest.mark.parametrize("keys", ["n{tab}{tab}{tab}Hull", "4I"], ids=["job", "ship"])
+async def test_a_repair_is_left_with_its_items_time_and_parts(stored, keys):
+    hull = 'name = "Hull", group = "Ship", hp = 10, repair_time = "5h", repair_uses.plates = 2'
+    opened = stored(one_worker("skills.mechanics.rating = 60", f"items = [{{ {hull} }}]"))
+    async with drive(opened) as gm:
+        await gm.keys(keys)
+        assert "▏5h" in gm.screen and ("plates=2" in gm.screen or "2 plates" in gm.screen)
+        await gm.keys("{enter}")
+        order = gm.stored.jobs[1].order
+        assert (order.time, list(order.uses.values())) == (5 * 3600, [2])

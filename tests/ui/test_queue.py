@@ -25,7 +25,7 @@ async def test_the_form_shows_only_the_fields_of_the_task(kestrel):
         await gm.keys("{up}{up}Eli{tab}lock{tab}")
         await gm.fill("Grade", "sup")
         assert "a vault, DC 40" in gm.screen and "Points" not in gm.screen
-        await gm.keys("{tab}{tab}al{tab}")
+        await gm.keys("{tab}{tab}{tab}{tab}al{tab}")
         assert "› Alarm" in gm.screen
 
 
@@ -34,7 +34,7 @@ async def test_a_grade_fills_in_the_dc_and_time_and_both_can_be_overridden(kestr
         await gm.keys("n{tab}Eli{tab}{tab}Hull")
         assert "DC 21 (15 complex + 6 for level 4)" in gm.screen
         assert "1h" in gm.field("Time")
-        await gm.keys("{tab}2h{tab}{tab}{tab}{tab}dc{tab}")
+        await gm.keys("{tab}2h{pagedown}dc{tab}")
         assert gm.field("DC") == "21"
         await gm.keys("12{enter}")
         job = gm.stored.jobs[10]

@@ -20,8 +20,8 @@ def last_job(gm):
 async def test_a_medic_is_offered_their_tasks_and_a_mechanic_a_repair(crew):
     async with drive(crew) as gm:
         await gm.keys("n{tab}Doc")
-        assert {"check", "treat", "earn"} <= set(gm.app.screen.fields["task"].options)
-        assert "repair" not in gm.app.screen.fields["task"].options
+        assert {"check", "treat", "earn"} <= set(gm.app.screen.state.fields["task"].options)
+        assert "repair" not in gm.app.screen.state.fields["task"].options
         await gm.keys("{tab}{shift+tab}Ada")
         assert gm.field("Task").startswith("repair")
 
@@ -41,7 +41,7 @@ async def test_earning_gives_the_likely_pay(crew):
         await gm.keys("n{tab}Doc{tab}earn")
         # Twice d20 + 4.
         await gm.until("Pays about 29 cr (10 to 48)")
-        assert not {"dc", "item", "helpers"} & set(gm.app.screen.fields)
+        assert not {"dc", "item", "helpers"} & set(gm.app.screen.state.fields)
         await gm.keys("{enter}")
         assert last_job(gm).name == "Earn (Persuade)"
 

@@ -94,7 +94,7 @@ async def test_the_cap_leads_to_training_with_those_who_could_teach(stored):
         await gm.keys("B")
         assert "Who teaches?" in gm.screen
         await gm.keys("{enter}")
-        values = gm.app.screen.values
+        values = gm.app.screen.state.values
         assert (values["who"], values["task"], values["teacher"]) == ("Bo", "training", "Ada")
 
 

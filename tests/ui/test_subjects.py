@@ -201,7 +201,7 @@ async def form_on(gm, kind, id, opener, typed):
     form = gm.app.screen
     assert isinstance(form, Form), gm.screen
     for field, text in typed.items():
-        form.go_to(field or form.at)
+        form.go_to(field or form.state.at)
         form.editor.value = text
         form.take_text()
     return form
@@ -225,7 +225,7 @@ async def test_a_form_saved_twice_changes_its_own_record_or_says_why_not(stored,
                 if gm.app.screen is form:
                     form.action_submit()
                     gm.app.set_view(opened.view())
-            logged, errors = history.log(opened)[before:], " ".join(form.error_texts())
+            logged, errors = history.log(opened)[before:], " ".join(form.state.error_texts())
             if change is renamed:
                 names = {each for each in (OLD, NEW) if each in repr(logged)}
                 assert names == {NEW}, (name, errors)

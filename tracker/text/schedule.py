@@ -34,6 +34,29 @@ def change_text(campaign: Campaign, entry: ScheduleEntry) -> str:
     return f"{skipped}: {text}" if skipped else text
 
 
+def flow_text(campaign: Campaign, entry: ScheduleEntry) -> str:
+    """Which way an entry's goods go: `The party pays 150 cr to Cy every week`."""
+    owner = campaign.name_of(entry.purse) or "The party"
+    parts = [f"{owner} {payment_text(campaign, entry)}"] if entry.credits else []
+    for verb, sign in (("receives", 1), ("uses", -1)):
+        if counts := {id: abs(count) for id, count in entry.stock.items() if count * sign > 0}:
+            # Stock is shared, whoever pays.
+            party = "the party" if parts else "The party"
+            subject = "" if parts and not entry.purse else f"{party} "
+            parts.append(f"{subject}{verb} {counts_text(counts, campaign.name_of)}")
+    text = f"{listed(parts, 'and')} {repeat_text(campaign, entry) or 'once'}"
+    skipped = skipped_text(campaign, entry)
+    return f"{text}: {skipped}" if skipped else text
+
+
+def payment_text(campaign: Campaign, entry: ScheduleEntry) -> str:
+    verb, towards = ("receives", "from") if entry.credits > 0 else ("pays", "to")
+    text = f"{verb} {abs(entry.credits):,} cr"
+    if entry.to is None:
+        return text
+    return f"{text} {towards} {campaign.name_of(entry.to) or 'the party'}"
+
+
 def forfeit_text(campaign: Campaign, delivery: ScheduleEntry) -> str:
     """What is lost if a delivery is removed: its stock, and the credits that were paid for it."""
     stock = counts_text(delivery.stock, campaign.name_of)

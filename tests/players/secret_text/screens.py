@@ -34,7 +34,7 @@ async def fill_in(game, gm, values):
     form = gm.app.screen
     assert isinstance(form, Form), gm.screen
     for name, text in values.items():
-        form.values[name] = ""
+        form.state.values[name] = ""
         form.go_to(name)
         form.pick(game.marked(text))
     await gm.keys("{enter}")

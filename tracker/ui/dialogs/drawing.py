@@ -8,7 +8,11 @@ from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
+from tracker.engine.errors import Refusal
+from tracker.text import events as wording
+from tracker.ui.dialogs.entries import rows_of
 from tracker.ui.dialogs.fields import FormField
+from tracker.ui.dialogs.state import AFRESH, MORE, FormState
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.lines import fit, shortened
 
@@ -77,6 +81,64 @@ def field_rows(
                 row.append(aside, box + styles.QUIET)
             row.append(" ")
         yield DrawnRow(field.name, number, row)
+
+
+def form_rows(state: FormState, width: int, box: Style, *, spaced: bool) -> list[DrawnRow]:
+    """The screen rows of all the form's fields, with a blank row between them if `spaced`."""
+    rows: list[DrawnRow] = []
+    gap = [DrawnRow("", 0, Text())] if spaced else []
+    first_more = next((each.name for each in state.under_more), "")
+    for name in state.stops:
+        if name == first_more:
+            rows += [DrawnRow("", 0, Text("  More ".ljust(width - 1, "─"), styles.QUIET)), *gap]
+        rows += [*stop_rows(state, name, width, box), *gap]
+    return rows[: len(rows) - len(gap)]
+
+
+def stop_rows(state: FormState, name: str, width: int, box: Style) -> Iterable[DrawnRow]:
+    field = state.stops[name]
+    current = name == state.at
+    label = label_text(field.label, current=current, wrong=name in state.errors)
+    if name == MORE:
+        return more_rows(what_is_set(state.under_more, state.values), label, width)
+    if name == AFRESH:
+        return [DrawnRow(name, 0, label.append("▸ forget this draft", styles.QUIET))]
+    cells = state.entries.rows if current else rows_of(field, state.values.get(name, ""))
+    return field_rows(field, cells, label, width, box)
+
+
+def more_rows(summary: str, label: Text, width: int) -> Iterable[DrawnRow]:
+    """The one or two rows of a closed More, which say what is set under it."""
+    room = width - LABEL_WIDTH - 3
+    first, *rest = wrapped(summary or "nothing set", room)
+    style = styles.PLAIN if summary else styles.QUIET
+    yield DrawnRow(MORE, 0, label.append(f"▸ {fit(first, room)}", style))
+    if rest:
+        indent = " " * (LABEL_WIDTH + 2)
+        yield DrawnRow(MORE, 1, Text(indent + fit(" ".join(rest), room), no_wrap=True))
+
+
+def refusal_lines(state: FormState, refusal: Refusal) -> list[Text]:
+    """The preview's lines for a refused dry run.
+
+    A blank field is not called wrong until the GM has left it.
+    """
+    found = []
+    awaited = []
+    for problem in refusal.problems:
+        name = state.field_of(problem)
+        if name is None:
+            found.append(Text(wording.sentence(str(problem)), styles.WARNING))
+            continue
+        label = state.fields[name].label
+        reached = state.values.get(name) or name in state.left
+        if name in state.errors or not reached:
+            awaited.append(label)
+        elif name == state.at and state.is_typing:
+            found.append(Text(f"So far: {problem.cause}", styles.QUIET))
+        else:
+            found.append(Text(f"{label}: {problem.cause}", styles.WARNING))
+    return found or [Text(f"Fill in {awaited[0]} to see what this does.", styles.QUIET)]
 
 
 def what_is_set(fields: Iterable[FormField], values: Mapping[str, str]) -> str:

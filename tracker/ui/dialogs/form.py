@@ -1,7 +1,7 @@
 """The form. It draws its rows as text, and moves a single editor over the current one."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 from weakref import WeakKeyDictionary
 
 from rich.text import Text
@@ -12,37 +12,25 @@ from textual.suggester import Suggester
 from textual.widget import Widget
 
 from tracker.actions.opened import Action, Conflict, OpenCampaign, Report, View
-from tracker.actions.subjects import GuardedCampaign, Record, Subject, address_of
+from tracker.actions.subjects import GuardedCampaign, Record, address_of
 from tracker.engine.errors import Refusal
 from tracker.engine.model import Campaign, Named
 from tracker.engine.values.fields import FLAG, shown
-from tracker.text import events as wording
 from tracker.ui.dialogs import drawing
 from tracker.ui.dialogs.dialog import PANEL_COLUMNS, PANEL_ROWS, Dialog
 from tracker.ui.dialogs.drawing import DrawnRow
-from tracker.ui.dialogs.entries import Entries, rows_of
-from tracker.ui.dialogs.fields import LINE_BREAK, ActionRunner, FormField, Values, reason, without
-from tracker.ui.dialogs.references import References, with_new_names
+from tracker.ui.dialogs.fields import ActionRunner, FormField, Values, reason, without
+from tracker.ui.dialogs.state import AFRESH, MORE, FieldsFor, FormDraft, FormState
 from tracker.ui.host import Host
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.editor import Editor
 from tracker.ui.widgets.keys import KeyHint, key
-from tracker.ui.widgets.lines import Line, Lines, Panel, fit
+from tracker.ui.widgets.lines import Line, Lines, Panel
 
 PREVIEW_DELAY_SECONDS = 0.05
 LEAST_ROWS = 3
 MOST_SIDE_ROWS = 10
-MOST_ERRORS = 3
-MORE, AFRESH = "(more)", "(afresh)"
-"""The names of the form's two rows that are not fields: More, and Start afresh."""
-
-
-class Draft(NamedTuple):
-    values: Values
-    typed: frozenset[str]
-
-
-DRAFTS: WeakKeyDictionary[object, dict[Hashable, Draft]] = WeakKeyDictionary()
+DRAFTS: WeakKeyDictionary[object, dict[Hashable, FormDraft]] = WeakKeyDictionary()
 """The unsaved input of forms that were left with esc, by app and then by `Form.draft_key`."""
 
 
@@ -81,7 +69,7 @@ class Form(Dialog):
     def __init__(
         self,
         title: str,
-        fields: Iterable[FormField] | Callable[[Values], Iterable[FormField]],
+        fields: Iterable[FormField] | FieldsFor,
         save: Callable[[ActionRunner, Values], Any],
         values: Mapping[str, str] | None = None,
         *,
@@ -103,16 +91,11 @@ class Form(Dialog):
         `about` has the records that the form works on. Once one is gone, the form can't be saved.
         """
         super().__init__(title, about)
-        fixed = [] if callable(fields) else list(fields)
-        self.make_fields = fields if callable(fields) else lambda _: fixed
+        self.state = FormState(
+            lambda: self.host.view, fields, values, only_changes=only_changes, start=start
+        )
         self.save, self.preview, self.watch_for, self.then = save, preview, watch, then
-        self.original = {
-            name: text.replace("\n", LINE_BREAK) for name, text in (values or {}).items()
-        }
-        self.values: Values = dict(self.original)
-        self.only_changes, self.verb, self.at = only_changes, verb, start
-        self.fields: dict[str, FormField] = {}
-        self.errors: dict[str, str] = {}
+        self.verb = verb
         self.seen: View | None = None
         """The view of the campaign that the GM saw, which is kept only if the form has a `watch`.
         """
@@ -120,28 +103,15 @@ class Form(Dialog):
         self.keep_draft = keep_draft
         self.occasion = (*addresses, start, *map(str, intro))
         """The records, first field and intro, which tell apart drafts with the same title."""
-        self.references = References()
-        self.row_subjects: dict[str, Subject] = {}
         self.taken = ""
         """The editor's text as it was when last copied into `values`."""
-        self.proposed: Values = {}
-        """Values that are typed in for the GM when the form opens, and that count as changes."""
-        self.fresh: Values = {}
-        """The values before anything was typed."""
-        self.typed: set[str] = set()
-        """The names of the fields that the GM has changed."""
-        self.left: set[str] = set()
-        """The names of the fields that the cursor has been in and left."""
-        self.has_draft = self.more_is_open = self.is_typing = False
         self.refusal: Refusal | None = None
         """The refusal from the last dry run, or None if that run succeeded."""
-        self.general_errors: list[str] = []
         self.preview_lines: Sequence[Line] = ()
         self.top = 0
         self.least_rows = LEAST_ROWS
         self.box_top: int | None = None
         self.shown_rows: list[DrawnRow] = []
-        self.entries = Entries(FormField(""), "")
         self.editor = Editor()
         self.intro = Lines(intro, id="intro")
         self.editor.suggester = Completions(self)
@@ -153,31 +123,8 @@ class Form(Dialog):
         self.preview_rows = preview_rows + PANEL_ROWS if preview else 0
 
     @property
-    def stops(self) -> dict[str, FormField]:
-        """The rows that the cursor can be on, by name: the visible fields, More and Start afresh."""
-        found = {name: each for name, each in self.fields.items() if not each.more}
-        if self.more_is_open:
-            found |= self.fields
-        elif self.under_more:
-            notes = {}
-            for each in self.under_more:
-                value = self.values.get(each.name, "")
-                notes[each.label] = value if each.is_set(value) else ""
-            found[MORE] = FormField("more", "Tab opens them, or type one.", notes)
-        if self.has_draft:
-            about = "This is the draft that you left. Enter here throws it away."
-            found[AFRESH] = FormField("draft", about, label="Start afresh")
-        return found
-
-    @property
-    def under_more(self) -> list[FormField]:
-        return [each for each in self.fields.values() if each.more]
-
-    @property
     def field(self) -> FormField:
-        """The current field, or in a table the current cell."""
-        field = self.stops[self.at]
-        return field.second(self.entries.name) if field.second and self.entries.column else field
+        return self.state.field
 
     def body(self) -> Iterable[Widget]:
         return self.intro, self.columns, self.problem, self.result
@@ -188,40 +135,20 @@ class Form(Dialog):
         self.begin(DRAFTS.get(self.app, {}).pop(self.draft_key(), None))
         self.set_focus(self.editor)
 
-    def begin(self, draft: Draft | None) -> None:
-        self.values = self.original | self.proposed
-        self.typed = set()
-        self.left = set()
-        self.fields = {}
-        self.errors = {}
-        self.general_errors = []
-        self.has_draft = draft is not None
-        self.references = References()
-        self.refresh_fields()
-        self.fresh = dict(self.values)
-        if draft:
-            self.values = dict(draft.values)
-            self.typed = set(draft.typed)
-            self.fields = {}
-            self.refresh_fields()
+    def begin(self, draft: FormDraft | None) -> None:
+        self.state.begin(draft)
         self.box.border_subtitle = "your draft, as you left it" if draft else ""
-        self.go_to(self.at)
+        self.edit_cell()
         self.update_preview()
 
     def draft_key(self) -> Hashable:
         """The key of this form's draft. It matches only the same form on an unchanged record."""
-        return self.host.opened.folder, self.heading, self.occasion, *self.original.items()
-
-    @property
-    def leaves_draft(self) -> bool:
-        edited = any(self.values.get(name, "") != self.fresh.get(name, "") for name in self.typed)
-        return self.keep_draft and edited
+        return self.host.opened.folder, self.heading, self.occasion, *self.state.original.items()
 
     def action_close(self) -> None:
         if self.app.screen is self:
             self.take_text()
-            if self.leaves_draft:
-                draft = Draft(self.values, frozenset(self.typed))
+            if self.keep_draft and (draft := self.state.draft()):
                 DRAFTS.setdefault(self.app, {})[self.draft_key()] = draft
                 self.host.say(f"{self.heading}: not saved. The draft is kept for next time.")
         super().action_close()
@@ -231,76 +158,36 @@ class Form(Dialog):
         self.draw()
 
     def refresh_fields(self) -> None:
-        renamed = self.follow_renames()
-        self.fields = {field.name: field for field in self.make_fields(self.values)}
-        if self.at not in self.fields and self.at not in self.stops:
-            self.at = next(iter(self.fields))
-        self.note_records()
-        if self.at in renamed:
-            self.go_to(self.at, self.entries.row)
+        state = self.state
+        renamed = state.refresh()
+        if state.at in renamed:
+            self.go_to(state.at, state.entries.row)
         if renamed:
             self.update_preview()
 
-    def note_records(self) -> None:
-        """Remember the records that the fields name or are about."""
-        for name, field in self.fields.items():
-            if field.refers_to:
-                self.references.note(self.host.view, field, self.values.get(name, ""))
-            if field.about and name not in self.row_subjects:
-                self.row_subjects[name] = Subject.seen(self.host.view, field.about, name)
-
-    def follow_renames(self) -> list[str]:
-        """Give the fields the names that their records have now. Returns the changed fields."""
-        renamed = []
-        for name, field in self.fields.items():
-            if not field.refers_to:
-                continue
-            if new_names := self.references.follow_renames(self.campaign, name):
-                renamed.append(name)
-                for values in (self.values, self.original, self.fresh):
-                    if name in values:
-                        values[name] = with_new_names(field, values[name], new_names)
-        return renamed
-
     def guarded(self) -> OpenCampaign:
         """The open campaign, made to refuse actions if a record that the form works on is gone."""
-        rows = (each for name, each in self.row_subjects.items() if self.values.get(name))
-        named = self.references.subjects(self.fields)
-        return GuardedCampaign(self.host.opened, (*self.subjects, *rows, *named))
+        return GuardedCampaign(self.host.opened, (*self.subjects, *self.state.subjects()))
 
     def go_to(self, name: str, row: int = 0) -> None:
-        if name != self.at:
-            self.left.add(self.at)
-        if name in self.fields and self.fields[name].more:
-            self.more_is_open = True
-        self.at = name
-        self.is_typing = False
-        self.entries = Entries(self.stops[name], self.values.get(name, ""), row)
+        self.state.go_to(name, row)
         self.edit_cell()
 
     def edit_cell(self) -> None:
-        self.editor.value = self.taken = self.field.shown(self.entries.cell)
+        self.editor.value = self.taken = self.field.shown(self.state.entries.cell)
         self.editor.select_all()
         self.draw()
 
     def take_text(self) -> None:
+        state = self.state
         """Copy the editor's text into the current field, and refresh the form if it differs."""
-        if self.at not in self.fields or self.editor.value == self.taken:
+        if state.at not in state.fields or self.editor.value == self.taken:
             return
         self.taken = self.editor.value
-        if not self.entries.column:
-            self.references.forget(self.at, self.entries.name)
-        if self.taken != self.field.shown(self.entries.cell):
-            self.entries.put(self.field.completed(self.taken))
-        value = self.entries.text(self.fields[self.at])
-        if value != self.values.get(self.at, ""):
-            self.values[self.at] = value
-            self.is_typing = True
-            self.typed.add(self.at)
-            self.errors.pop(self.at, None)
+        if state.put(self.taken):
             self.changed()
         else:
-            self.note_records()
+            state.note_records()
 
     def changed(self) -> None:
         self.refresh_fields()
@@ -310,51 +197,26 @@ class Form(Dialog):
         self.take_text()
         self.draw()
 
-    def screen_rows(self, width: int, *, spaced: bool) -> list[DrawnRow]:
-        box = self.get_component_rich_style("form--field")
-        rows: list[DrawnRow] = []
-        gap = [DrawnRow("", 0, Text())] if spaced else []
-        first_more = next((each.name for each in self.under_more), "")
-        for name, field in self.stops.items():
-            current = name == self.at
-            label = drawing.label_text(field.label, current=current, wrong=name in self.errors)
-            room = width - drawing.LABEL_WIDTH - 1
-            if name == first_more:
-                rows += [DrawnRow("", 0, Text("  More ".ljust(width - 1, "─"), styles.QUIET)), *gap]
-            if name == MORE:
-                found = drawing.what_is_set(self.under_more, self.values)
-                style = styles.PLAIN if found else styles.QUIET
-                lines = drawing.wrapped(found or "nothing set", room - 2)
-                label.append(f"▸ {fit(lines[0], room - 2)}", style)
-                rows.append(DrawnRow(name, 0, label))
-                if rest := " ".join(lines[1:]):
-                    indent = " " * (drawing.LABEL_WIDTH + 2)
-                    rows.append(DrawnRow(name, 1, Text(indent + fit(rest, room - 2), no_wrap=True)))
-            elif name == AFRESH:
-                rows.append(DrawnRow(name, 0, label.append("▸ forget this draft", styles.QUIET)))
-            else:
-                cells = self.entries.rows if current else rows_of(field, self.values.get(name, ""))
-                rows += drawing.field_rows(field, cells, label, width, box)
-            rows += gap
-        return rows[: len(rows) - len(gap)]
-
     def draw(self) -> None:
-        if not self.fields:
+        state = self.state
+        if not state.fields:
             return
-        self.problem.set(Text(f"! {text}", styles.BAD) for text in self.error_texts())
-        self.result.set(self.as_lines(self.refusal) if self.refusal else self.preview_lines)
+        self.problem.set(Text(f"! {text}", styles.BAD) for text in state.error_texts())
+        refused = drawing.refusal_lines(state, self.refusal) if self.refusal else None
+        self.result.set(refused or self.preview_lines)
         left = int(self.room.width * self.FIELDS_SHARE)
         side_width = self.room.width - left - PANEL_COLUMNS
-        more_rows = 1 if self.under_more else 0
-        main = max(self.least_rows, len(self.fields) - len(self.under_more) + more_rows)
+        more_rows = 1 if state.under_more else 0
+        main = max(self.least_rows, len(state.fields) - len(state.under_more) + more_rows)
         spaced = 2 * main + self.preview_rows + len(self.intro.lines) < self.room.height
-        rows = self.screen_rows(left, spaced=spaced)
+        box = self.get_component_rich_style("form--field")
+        rows = drawing.form_rows(state, left, box, spaced=spaced)
         least = 2 * self.least_rows if spaced else self.least_rows
         height = self.height_for(max(len(rows), least) + 2, side_width)
         if len(rows) < height:
             # The first row is level with the first line of the panel beside it.
             rows.insert(0, DrawnRow("", 0, Text()))
-        here = next(y for y, row in enumerate(rows) if row[:2] == (self.at, self.entries.row))
+        here = next(y for y, row in enumerate(rows) if row[:2] == (state.at, state.entries.row))
         # The last row may be replaced by "more", so the current row stays above it.
         self.top = max(0, min(max(self.top, here + 2 - height), here - 1, len(rows) - height))
         self.shown_rows = rows[self.top :]
@@ -365,13 +227,14 @@ class Form(Dialog):
         self.side.set(side, self.field.label)
         self.place_editor(left, here - self.top)
         self.fit_box(height)
-        leave = "Keep as draft" if self.leaves_draft else "Cancel"
+        leave = "Keep as draft" if self.keep_draft and state.draft() else "Cancel"
         self.key_bar.set([*self.key_hints(), KeyHint("esc", leave, "escape")])
 
     def place_editor(self, left: int, y: int) -> None:
-        spans = drawing.cell_spans(self.stops[self.at], left, self.editor.value)
-        x, width = spans[self.entries.column]
-        if self.at not in self.fields:
+        state = self.state
+        spans = drawing.cell_spans(state.stops[state.at], left, self.editor.value)
+        x, width = spans[state.entries.column]
+        if state.at not in state.fields:
             # On More and Start afresh, the editor covers the row's text only once something is
             # typed.
             x, width = (x + 1, width - 1) if self.editor.value else (x, 1)
@@ -403,7 +266,7 @@ class Form(Dialog):
         if rows < MOST_SIDE_ROWS + PANEL_ROWS:
             sides = (
                 drawing.side_height(field, side_width, MOST_SIDE_ROWS) + PANEL_ROWS
-                for field in self.stops.values()
+                for field in self.state.stops.values()
             )
             rows = max(rows, *sides)
         errors = len(self.problem.strips(self.room.width))
@@ -417,12 +280,13 @@ class Form(Dialog):
         return room - len(self.intro.strips(width)) - len(self.problem.strips(width))
 
     def key_hints(self) -> list[KeyHint]:
-        keys = [KeyHint("enter", "Start afresh" if self.at == AFRESH else self.verb, "enter")]
-        if len(self.stops) > 1:
-            keys.append(KeyHint("tab", "Open" if self.at == MORE else "Next", "tab"))
+        state = self.state
+        keys = [KeyHint("enter", "Start afresh" if state.at == AFRESH else self.verb, "enter")]
+        if len(state.stops) > 1:
+            keys.append(KeyHint("tab", "Open" if state.at == MORE else "Next", "tab"))
         if self.field.options:
             keys.append(self.choosing_hint())
-        if self.stops[self.at].rows and self.entries.name:
+        if state.stops[state.at].rows and state.entries.name:
             keys.append(KeyHint("↓", "Another row", "down"))
         return keys
 
@@ -431,37 +295,35 @@ class Form(Dialog):
 
     def action_step(self, rows: int, entry: int = 0) -> None:
         self.take_text()
-        if self.at == MORE and rows > 0:
+        if self.state.at == MORE and rows > 0:
             self.open_more()
             return
-        names = list(self.stops)
-        index = names.index(self.at) + rows
-        index = index % len(names) if abs(rows) == 1 else max(0, min(index, len(names) - 1))
-        self.go_to(names[index], entry)
+        self.go_to(self.state.stop_after(rows), entry)
 
     def open_more(self) -> None:
         label = self.field.completed(self.editor.value)
-        fields = self.under_more
+        fields = self.state.under_more
         self.go_to(next((each for each in fields if each.label == label), fields[0]).name)
 
     def action_next_cell(self) -> None:
         self.take_text()
-        name = self.entries.name
+        name = self.state.entries.name
         # A table that was typed as name=value needs no second cell.
         if self.field.second and name and "=" not in name:
-            self.entries.column = 1
+            self.state.entries.column = 1
             self.edit_cell()
         else:
             self.action_step(1)
 
     def action_next_row(self, step: int) -> None:
+        state = self.state
         self.take_text()
-        entries = self.entries
-        field = self.stops[self.at]
+        entries = state.entries
+        field = state.stops[state.at]
         if field.rows and step > 0 and (entries.name or entries.row + 1 < len(entries.rows)):
-            self.go_to(self.at, entries.rows_in(field, entries.row + 1))
+            self.go_to(state.at, entries.rows_in(field, entries.row + 1))
         elif field.rows and step < 0 and entries.row:
-            self.go_to(self.at, entries.rows_in(field, entries.row) - 1)
+            self.go_to(state.at, entries.rows_in(field, entries.row) - 1)
         else:
             self.action_step(step, min(step, 0))
 
@@ -489,14 +351,14 @@ class Form(Dialog):
         if option := event.style.meta.get("option"):
             before = self.editor.value.strip(", ") if self.field.many else ""
             self.pick(f"{before}, {option}" if before else option)
-            if self.at == MORE:
+            if self.state.at == MORE:
                 self.open_more()
         elif self.field_lines.region.contains_point(event.screen_offset):
             y = event.screen_y - self.field_lines.region.y
             name, entry, _ = self.shown_rows[min(y, len(self.shown_rows) - 1)]
             self.take_text()
-            if name in self.stops:
-                self.go_to(name, entry if name in self.fields else 0)
+            if name in self.state.stops:
+                self.go_to(name, entry if name in self.state.fields else 0)
                 if name == MORE:
                     self.open_more()
                 elif name == AFRESH:
@@ -509,13 +371,8 @@ class Form(Dialog):
         self.action_step(-2)
 
     def given(self) -> Values:
-        """The text of each of the form's fields, or with `only_changes` of each that was changed."""
-        given = {}
-        for name in self.fields:
-            text = self.values.get(name, "")
-            if not self.only_changes or text != self.original.get(name, ""):
-                given[name] = text.replace(LINE_BREAK, "\n")
-        return given
+        """The values that `save` gets."""
+        return self.state.given()
 
     def update_preview(self) -> None:
         if (preview := self.preview) is None:
@@ -537,45 +394,12 @@ class Form(Dialog):
             self.preview_lines = () if isinstance(found, Refusal) else found
             self.draw()
 
-    def row_of(self, place: tuple[str, ...]) -> str | None:
-        return next((name for name in place if name in self.fields), None)
-
-    def as_lines(self, refusal: Refusal) -> list[Line]:
-        """The preview's lines for a refused dry run.
-
-        A blank field is not called wrong until the GM has left it.
-        """
-        found: list[Line] = []
-        awaited: list[str] = []
-        for problem in refusal.problems:
-            name = self.row_of(problem.place)
-            if name is None:
-                found.append(Text(wording.sentence(str(problem)), styles.WARNING))
-                continue
-            label = self.fields[name].label
-            reached = self.values.get(name) or name in self.left
-            if name in self.errors or not reached:
-                awaited.append(label)
-            elif name == self.at and self.is_typing:
-                found.append(Text(f"So far: {problem.cause}", styles.QUIET))
-            else:
-                found.append(Text(f"{label}: {problem.cause}", styles.WARNING))
-        return found or [Text(f"Fill in {awaited[0]} to see what this does.", styles.QUIET)]
-
-    def error_texts(self) -> list[str]:
-        named = [
-            f"{field.label}: {self.errors[name]}"
-            for name, field in self.fields.items()
-            if name in self.errors
-        ]
-        return [*self.general_errors, *named][:MOST_ERRORS]
-
     def action_submit(self) -> None:
         self.take_text()
-        if self.at == AFRESH:
+        if self.state.at == AFRESH:
             self.begin(None)
             return
-        if self.at == MORE and self.editor.value:
+        if self.state.at == MORE and self.editor.value:
             self.open_more()
             return
         self.refresh_fields()
@@ -592,19 +416,12 @@ class Form(Dialog):
             self.then(result)
 
     def refused(self, refusal: Refusal) -> None:
-        self.errors = {}
-        general = []
-        for problem in refusal.problems:
-            if name := self.row_of(problem.place):
-                inner = problem.place[problem.place.index(name) + 1 :]
-                self.errors.setdefault(name, wording.sentence(": ".join((*inner, problem.cause))))
-            else:
-                general.append(wording.sentence(str(problem)))
+        state = self.state
+        state.note_errors(refusal)
         if isinstance(refusal, Conflict):
-            general = [f"{refusal} What you typed is kept: enter again goes ahead."]
+            state.general_errors = [f"{refusal} What you typed is kept: enter again goes ahead."]
             self.host.attempt(self.host.opened.view, self.reload)
-        self.general_errors = general
-        self.go_to(next((name for name in self.fields if name in self.errors), self.at))
+        self.go_to(next((name for name in state.fields if name in state.errors), state.at))
 
     def reload(self, view: View) -> None:
         self.host.set_view(view)
@@ -638,14 +455,14 @@ class FilterForm(Form):
         return rows
 
     def changed(self) -> None:
-        self.apply(self.values)
+        self.apply(self.state.values)
 
     def saved(self, result: Any) -> None:
         super().action_close()
 
     def action_close(self) -> None:
-        if self.values != self.original:
-            self.apply(self.original)
+        if self.state.values != self.state.original:
+            self.apply(self.state.original)
         super().action_close()
 
 
@@ -681,5 +498,5 @@ def edit_record(
         start=start,
         about=[record],
     )
-    form.proposed = proposed or {}
+    form.state.proposed = proposed or {}
     app.open(form)

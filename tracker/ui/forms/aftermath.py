@@ -1,6 +1,6 @@
-"""The form after an adventure: its damage, wounds, loot and raises, as one undo step."""
+"""The form after an adventure: its damage, wounds, loot, used stock and raises, as one step."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from rich.text import Text
@@ -8,18 +8,20 @@ from rich.text import Text
 from tracker.actions import edits
 from tracker.actions.opened import OpenCampaign, Report
 from tracker.actions.subjects import GuardedCampaign, Subject
-from tracker.engine.english import quote
+from tracker.engine.english import listed, quote
 from tracker.engine.errors import Problems, Refusal
 from tracker.engine.model import Campaign, Character
+from tracker.engine.model.events import Event, EventKind
 from tracker.engine.values.fields import FLAG
+from tracker.engine.values.goods import PARTY
 from tracker.engine.values.names import spoken
+from tracker.text import events as wording
 from tracker.ui.dialogs.entries import rows_of
 from tracker.ui.dialogs.fields import (
     ActionRunner,
     FormField,
     Values,
     count_cell,
-    logged_lines,
     yes_or_no,
 )
 from tracker.ui.dialogs.form import Form
@@ -81,6 +83,23 @@ def loot_fields(campaign: Campaign) -> list[FormField]:
     return [FormField("credits", "Added to the purse.", label="Loot: credits"), stock]
 
 
+def used_field(campaign: Campaign) -> FormField:
+    return FormField(
+        "used",
+        "What was used up, then how many.",
+        {each.name: f"{each.count:,}" for each in campaign.stock.values()},
+        label="Stock used",
+        rows=True,
+        second=count_cell("1"),
+        refers_to="stock",
+    )
+
+
+def ship_share_field() -> FormField:
+    about = "The party's purse keeps this before the split: 200, or 25%."
+    return FormField("ship_share", about, hint="0", label="Ship's share")
+
+
 def split_field() -> FormField:
     about = "Give equal shares of the loot's credits. The party keeps any remainder."
     return yes_or_no("split", about, label="Split credits")
@@ -104,7 +123,7 @@ def read_sharers(campaign: Campaign, values: Values) -> list[int]:
 
 
 class AftermathForm(Form):
-    """The form for an adventure's damage, wounds, loot and raises.
+    """The form for an adventure's damage, wounds, loot, used stock and raises.
 
     Each is a table with a row for each change, so the form stays short in a large campaign.
     """
@@ -145,18 +164,18 @@ class AftermathForm(Form):
             character = record_named(campaign, "character", name)
             if isinstance(character, Character):
                 yield cause_field(character)
-        yield from (*loot_fields(campaign), self.raises)
+        yield from (*loot_fields(campaign), used_field(campaign), self.raises)
         if values.get("credits"):
             yield split_field()
             if values.get("split") == "yes":
-                yield sharers_field(campaign)
+                yield from (ship_share_field(), sharers_field(campaign))
 
     def guarded(self) -> OpenCampaign:
         """The open campaign, which also refuses to save if a character with a raise has gone.
 
         A raise names its character inside a longer text, which `Form.guarded` can't read.
         """
-        texts = (text for text, _ in entered(self.raises, self.values) if text in self.skills)
+        texts = (text for text, _ in entered(self.raises, self.state.values) if text in self.skills)
         raised = [Subject.seen(self.opening_view, self.skills[t][0], "raises") for t in texts]
         guarded = super().guarded()
         assert isinstance(guarded, GuardedCampaign)
@@ -213,14 +232,36 @@ class AftermathForm(Form):
                 note(f"raise {character.id} {skill}", "raises", text)
                 raises[character.id, skill] = typed or "1"
         problems.refuse_any()
-        credits = values.get("credits", "")
-        stock = values.get("stock", "")
-        sharers = read_sharers(campaign, values)
-        return edits.Aftermath(hit_points, wounds, credits, stock, raises, sharers), places
+        aftermath = edits.Aftermath(
+            hit_points,
+            wounds,
+            credits=values.get("credits", ""),
+            stock=values.get("stock", ""),
+            raises=raises,
+            split_among=read_sharers(campaign, values),
+            ship_share=values.get("ship_share", ""),
+            used=values.get("used", ""),
+        )
+        return aftermath, places
 
 
 def preview_lines(report: Report[Any] | None) -> list[Line]:
-    return logged_lines(report) if report else [Text(NOTHING_ENTERED, styles.QUIET)]
+    if report is None:
+        return [Text(NOTHING_ENTERED, styles.QUIET)]
+    others = [wording.line(each) for each in report.events if each.kind is not EventKind.GAVE]
+    return [*split_lines(report.events), *others] or ["Nothing would change."]
+
+
+def split_lines(events: Sequence[Event]) -> list[Line]:
+    """One line for the whole split, of which the log has two lines for each share."""
+    shares = [each for each in events if each.kind is EventKind.GAVE and each.purse != PARTY]
+    if not shares:
+        return []
+    kept = sum(each.credits for each in events if each.purse == PARTY)
+    names = listed([each.purse_name for each in shares], "and")
+    to_whom = f"each to {names}" if len(shares) > 1 else f"to {names}"
+    text = f"The party keeps {kept:,} cr, and pays {shares[0].credits:,} cr {to_whom}."
+    return [Text(text, styles.STRONG)]
 
 
 def enter_aftermath(app: Host) -> None:

@@ -195,7 +195,7 @@ class DecisionForm(Form):
 
     @property
     def at_a_menu(self) -> bool:
-        return self.field.closed and self.at != CARRY_ON
+        return self.field.closed and self.state.at != CARRY_ON
 
     def action_move(self, step: int) -> None:
         if self.at_a_menu:

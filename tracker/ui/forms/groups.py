@@ -1,6 +1,7 @@
 """Forms about all of a group's items at once: their HP after a fight, and their repairs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -14,8 +15,10 @@ from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Item, Job, Order
 from tracker.engine.resolution.tasks import Task, task_for, task_of
 from tracker.engine.validation import orders
+from tracker.engine.values.fields import show
 from tracker.engine.values.names import LONGEST_NAME
 from tracker.text import jobs as job_text
+from tracker.text.goods import counts_text
 from tracker.text.odds import percent
 from tracker.text.records import group_state, skills_in_brief
 from tracker.ui.dialogs.entries import pair_of
@@ -121,93 +124,132 @@ def repair_lines(report: Report[list[Job]]) -> list[Line]:
     return [Text(total, styles.STRONG), *lines]
 
 
+def unrepaired(campaign: Campaign, items: Sequence[Item]) -> list[Item]:
+    """Those of the items that are now damaged, can be repaired and have no repair queued."""
+    repairs = (job for job in campaign.open_jobs() if task_of(campaign, job).repairs)
+    queued = {job.order.item for job in repairs if not job.order.remove}
+    there = (campaign.items[each.id] for each in items if each.id in campaign.items)
+    return [each for each in there if 0 < each.hp < each.max_hp and each.id not in queued]
+
+
+def suggested_time(campaign: Campaign, item: Item, task: Task | None) -> str:
+    """The time to give a repair that has none, or "" if its table or its item has one."""
+    if item.repair_time is not None or (task and task.rule.grades):
+        return ""
+    return f"{suggestions.usual_shifts(campaign, item)}d"
+
+
+def time_field(campaign: Campaign, item: Item, worker: str) -> FormField:
+    task = repairers(campaign).get(worker)
+    if task and task.rule.grades:
+        hint = "by table"
+    else:
+        hint = suggested_time(campaign, item, task) or show(item, "repair_time", campaign.context)
+    return FormField("time", "Working time: 6h, 2d for two shifts, or 1d6 days.", hint=hint)
+
+
+def repair_field(campaign: Campaign, item: Item) -> FormField:
+    help = f"{item.hp}/{item.max_hp} HP. Who repairs it, then the time. Blank skips it."
+    if item.repair_uses:
+        help += f" It needs {counts_text(item.repair_uses, campaign.name_of)}."
+    return FormField(
+        str(item.id),
+        help,
+        {name: skills_in_brief(campaign.character(name)) for name in repairers(campaign)},
+        label=item.name,
+        second=partial(time_field, campaign, item),
+        refers_to="character",
+        about=item,
+    )
+
+
+def uses_field(campaign: Campaign, damaged: Sequence[Item]) -> FormField:
+    field = fields_of(Order, ["uses"])["uses"]
+    field.name = USES
+    field.label = "Each uses"
+    field.help = "The stock that each repair takes."
+    if any(item.repair_uses for item in damaged):
+        field.help = "The stock that each repair takes, in place of its item's own parts."
+        field.hint = "its own parts"
+    return field.offer({each.name: f"{each.count:,} in stock" for each in campaign.stock.values()})
+
+
+def repair_order(campaign: Campaign, item: Item, worker: str, time: str) -> dict[str, object]:
+    task = repairers(campaign).get(worker)
+    values: dict[str, object] = {
+        "name": f"Repair {item.name}"[:LONGEST_NAME],
+        "task": "repair",
+        "item": {"id": item.id},
+        "who": worker,
+        "time": time or suggested_time(campaign, item, task),
+    }
+    if task is None:
+        return values
+    if task.has_parts and item.value is None:
+        cause = f"{worker}'s parts cost a share of its value, and it has none. Edit the item."
+        raise Refusal(cause, str(item.id))
+    return values | {
+        "who": {"id": task.order.who},
+        "skill": task.order.skill,
+        "repeat": "yes" if "repeat" in task.options() else "",
+    }
+
+
+class RepairsForm(Form):
+    """The form that queues a repair for each of a group's damaged items."""
+
+    def __init__(
+        self, app: Host, name: str, items: list[Item], workers: Mapping[int, int], intro: str
+    ) -> None:
+        """`workers` has the id of the suggested worker for each item's id."""
+        self.gm_app = app
+        """The app, kept because the preview's thread can't look it up through `self.host`."""
+        self.damaged = unrepaired(app.campaign, items)
+        super().__init__(
+            f"Repair {name}",
+            self.rows,
+            self.queue,
+            {str(item): app.campaign.name_of(who) for item, who in workers.items()},
+            intro=[intro, ""] if intro else [],
+            preview=repair_lines,
+            preview_rows=min(MOST_PREVIEW_ROWS, len(self.damaged) + 2),
+            watch=lambda now: {each.id: each.name for each in unrepaired(now, items)},
+            verb="Queue",
+        )
+
+    def items_now(self) -> list[Item]:
+        """The form's items, with any changes that another GM has made since it opened."""
+        return [self.gm_app.campaign.items.get(each.id, each) for each in self.damaged]
+
+    def rows(self, _: Values) -> list[FormField]:
+        campaign, items = self.gm_app.campaign, self.items_now()
+        repairs = [repair_field(campaign, item) for item in items]
+        return [*repairs, uses_field(campaign, items)] if campaign.stock else repairs
+
+    def queue(self, run: ActionRunner, values: Values) -> Report[list[Job]]:
+        wanted = {}
+        for item in self.items_now():
+            worker, time = pair_of(values[str(item.id)])
+            if worker:
+                order = repair_order(self.gm_app.campaign, item, worker, time)
+                wanted[str(item.id)] = order | {"uses": values.get(USES, "")}
+        if not wanted:
+            raise Refusal("Give at least one repair a worker.")
+        return run(edits.add_jobs, wanted)
+
+
 def queue_repairs(app: Host, name: str, items: list[Item]) -> None:
     campaign = app.campaign
-    tasks = repairers(app.campaign)
-
-    def unrepaired(now: Campaign) -> list[int]:
-        repairs = (job for job in now.open_jobs() if task_of(now, job).repairs)
-        queued = {job.order.item for job in repairs if not job.order.remove}
-        there = (now.items[each.id] for each in items if each.id in now.items)
-        return [each.id for each in there if 0 < each.hp < each.max_hp and each.id not in queued]
-
-    damaged = [campaign.item(each) for each in unrepaired(campaign)]
+    damaged = unrepaired(campaign, items)
     wrecks = [each.name for each in items if not each.hp]
     left_out = f"Destroyed, and beyond repair: {listed(wrecks, 'and')}." if wrecks else ""
     if not damaged:
         app.say(f"{name} has no damage without a repair queued. {left_out}".strip())
-        return
-    if not tasks:
+    elif not repairers(campaign):
         app.say("Nobody has a skill that repairs.", problem=True)
-        return
-
-    def usual_time(item: Item, worker: str) -> str:
-        task = repairers(app.campaign).get(worker)
-        return "" if task and task.rule.grades else f"{suggestions.usual_shifts(campaign, item)}d"
-
-    def row(item: Item) -> FormField:
-        def time(worker: str) -> FormField:
-            about = "Working time: 6h, 2d for two shifts, or 1d6 days."
-            return FormField("time", about, hint=usual_time(item, worker) or "by table")
-
-        help = f"{item.hp}/{item.max_hp} HP. Who repairs it, then the time. Blank skips it."
-        return FormField(
-            str(item.id), help, label=item.name, second=time, refers_to="character", about=item
+    else:
+        # The exact odds of many long repairs can take seconds.
+        app.attempt(
+            lambda: suggestions.repairers_for(campaign, damaged),
+            lambda workers: app.open(RepairsForm(app, name, items, workers, left_out)),
         )
-
-    def rows(_: Values) -> list[FormField]:
-        now = app.campaign
-        skills = {each: skills_in_brief(now.character(each)) for each in repairers(now)}
-        parts = fields_of(Order, ["uses"])["uses"]
-        parts.name = USES
-        parts.label = "Each uses"
-        parts.help = "The stock that each repair takes."
-        parts.offer({each.name: f"{each.count:,} in stock" for each in now.stock.values()})
-        repairs = [row(item).offer(skills) for item in damaged]
-        return [*repairs, parts] if campaign.stock else repairs
-
-    def order(item: Item, worker: str, time: str) -> dict[str, object]:
-        values: dict[str, object] = {
-            "name": f"Repair {app.campaign.name_of(item.id)}"[:LONGEST_NAME],
-            "task": "repair",
-            "item": {"id": item.id},
-            "who": worker,
-            "time": time or usual_time(item, worker),
-        }
-        if task := repairers(app.campaign).get(worker):
-            if task.has_parts and item.value is None:
-                cause = (
-                    f"{worker}'s parts cost a share of its value, and it has none. Edit the item."
-                )
-                raise Refusal(cause, str(item.id))
-            values |= {
-                "who": {"id": task.order.who},
-                "skill": task.order.skill,
-                "repeat": "yes" if "repeat" in task.options() else "",
-            }
-        return values
-
-    def save(run: ActionRunner, values: Values) -> Report[list[Job]]:
-        given = ((item, *pair_of(values[str(item.id)])) for item in damaged)
-        wanted = {str(item.id): order(item, worker, time) for item, worker, time in given if worker}
-        if not wanted:
-            raise Refusal("Give at least one repair a worker.")
-        uses = {"uses": values.get(USES, "")}
-        return run(edits.add_jobs, {key: each | uses for key, each in wanted.items()})
-
-    def open_form(suggested: dict[int, int]) -> None:
-        form = Form(
-            f"Repair {name}",
-            rows,
-            save,
-            {str(item): campaign.name_of(who) for item, who in suggested.items()},
-            intro=[left_out, ""] if wrecks else [],
-            preview=repair_lines,
-            preview_rows=min(MOST_PREVIEW_ROWS, len(damaged) + 2),
-            watch=lambda now: {id: now.name_of(id) for id in unrepaired(now)},
-            verb="Queue",
-        )
-        app.open(form)
-
-    # The exact odds of many long repairs can take seconds.
-    app.attempt(lambda: suggestions.repairers_for(campaign, damaged), open_form)

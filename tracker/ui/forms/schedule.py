@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from rich.text import Text
+
 from tracker.actions import edits
 from tracker.actions.opened import Report
 from tracker.engine.model import Campaign, Reminder, ScheduleEntry, Timed
@@ -13,6 +15,8 @@ from tracker.ui.dialogs.form import Form
 from tracker.ui.dialogs.menus import DO_NOTHING, DetailDialog, MenuAction
 from tracker.ui.forms.purse_fields import offer_purses
 from tracker.ui.host import Host
+from tracker.ui.widgets import styles
+from tracker.ui.widgets.lines import Line
 
 INTERVALS = ("1 day", "1 week", "2 weeks", "1 month")
 TIMES_SHOWN = 3
@@ -37,6 +41,7 @@ def edit_entry(
             "downtime_only",
         ),
     )
+    fields["credits"].help = "Each time: -150 is paid, such as a fee, and 150 is received."
     offer_purses(fields["purse"], app.campaign)
     offer_purses(fields["to"], app.campaign, hint="").label = "Paid to"
     counts = {each.name: f"{each.count:,} in stock" for each in app.campaign.stock.values()}
@@ -86,13 +91,12 @@ def timed_form(
             return run(edits.edit_entry if is_entry else edits.edit_reminder, old.id, values)
         return run(edits.add_entry, values) if is_entry else run(edits.add_reminder, values)
 
-    def preview(report: Report[Timed]) -> list[str]:
+    def preview(report: Report[Timed]) -> list[Line]:
         campaign = report.view.campaign
         entry = campaign.timed[(old or report.value).id]
-        lines = [f"Due {timeline.times_text(campaign, entry, TIMES_SHOWN)}"]
+        lines: list[Line] = [f"Due {timeline.times_text(campaign, entry, TIMES_SHOWN)}"]
         if isinstance(entry, ScheduleEntry):
-            amounts = schedule_text.change_text(campaign, entry)
-            lines.append(f"{amounts} {schedule_text.repeat_text(campaign, entry) or 'once'}")
+            lines.insert(0, Text(schedule_text.flow_text(campaign, entry), styles.STRONG))
             verdict = purse.verdict(campaign.context, purse.outlook(campaign, entry.purse))
             lines.append(f"{campaign.name_of(entry.purse)}: {verdict}" if entry.purse else verdict)
         return lines

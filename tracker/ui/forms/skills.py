@@ -56,7 +56,7 @@ def step_form(
 
     def preview(report: Report[None]) -> list[Line]:
         changes = [change for event in report.events for change in event.changes]
-        subject = form.values.get("focus", focus)
+        subject = form.state.values.get("focus", focus)
         was, will_be = (
             odds_text.skill_odds_line(each, each.name_of(who.id), name, subject)
             for each in (before, report.view.campaign)
