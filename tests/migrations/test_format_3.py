@@ -47,7 +47,10 @@ ADDED_LATER = {
     "Event.broken",
     "Event.is_deadline",
     "Event.said",
+    "Item.repair_time",
+    "Item.repair_uses",
     "Job.noted_after_end",
+    "ScheduleEntry.is_wage",
     "ScheduleEntry.paid",
     *(f"{each.__name__}.{key}" for each in (Said, Stamp) for key in fields.declared(each)),
 }

@@ -162,3 +162,32 @@ async def test_imported_stock_gets_the_cursor_in_a_workshop_that_was_open(stored
         await gm.paste("Item\tQty\rRope\t3\r")
         await gm.keys("{enter}")
         assert "╭─ Rope" in gm.screen
+
+
+async def test_one_key_makes_a_column_of_numbers_a_skill(stored):
+    async with drive(stored("")) as gm:
+        await gm.keys("2")
+        await gm.paste("Name\tKnots\tAge\tPiloting\nUna\t55\t30\t40\n")
+        assert "press + on Knots or Age" in gm.screen
+        await gm.keys("+")
+        assert "can be made a skill" in gm.screen
+        await gm.keys("{right}+{enter}")
+        assert set(gm.stored.character("Una").skills) == {"knots", "piloting"}
+
+
+async def test_the_preview_asks_once_how_often_wages_are_paid(stored):
+    async with drive(stored("")) as gm:
+        await gm.keys("2")
+        await gm.paste("Name\tWage\nUna\t600\nRex\t400\n")
+        assert "How often are the wages paid?" in gm.screen
+        await gm.keys("{enter}m")
+        assert "Una 600 cr every month" in gm.screen and not gm.stored.schedule
+        await gm.keys("ww{enter}")
+        assert [entry.every.seconds for entry in gm.stored.schedule] == [7 * 86400] * 2
+
+
+async def test_the_preview_says_that_a_system_at_0_hp_is_destroyed(stored):
+    async with drive(stored("")) as gm:
+        await gm.keys("4")
+        await gm.paste("System\tHP\nPump\t0/10\nFan\t1/10\n")
+        assert "Pump is destroyed and can't be repaired" in gm.screen

@@ -7,13 +7,14 @@ from typing import NamedTuple
 from tracker.actions.opened import OpenCampaign, Report, View, game_of
 from tracker.engine.document.sections import Tables
 from tracker.engine.edits.imports import add_file
+from tracker.engine.edits.wages import PeriodNeeded as PeriodNeeded
 from tracker.engine.english import counted, listed, printable, quote
 from tracker.engine.errors import Refusal, refusals_at
 from tracker.engine.game import GameState
 from tracker.files import campaign_file
 from tracker.files.sheets import importer, sources
 from tracker.files.sheets.columns import Choices, layout_of
-from tracker.files.sheets.notes import columns_text, named, notes_on
+from tracker.files.sheets.notes import columns_text, named, notes_on, on_result
 from tracker.files.sheets.rows import LARGEST_FILE_BYTES
 from tracker.files.sheets.sources import Source
 from tracker.files.text_file import read_bytes
@@ -37,6 +38,10 @@ class Imported(NamedTuple):
     """The headers of the columns that were not read."""
     notes: tuple[str, ...] = ()
     """Sentences for the GM on how the sheet was read, such as the rows that were left out."""
+    results: tuple[str, ...] = ()
+    """Sentences for the GM on what follows from the sheet, such as the wages that will be paid."""
+    possible_skills: tuple[str, ...] = ()
+    """Those of `left_out` that hold numbers as a skill's column would."""
 
 
 def load(path: Path, encoding: str = "") -> Source | CampaignFile:
@@ -100,6 +105,9 @@ def add_sheet(game: GameState, source: Source, choices: Choices) -> Imported:
         names = zip(source.sheet_names, source.sheets, strict=True)
         others = named("sheet", (quote(name) for name, each in names if each is not sheet))
         notes.append(f"Found no table in the {others}.")
-    counts = importer.add_sheet(game, sheet, layout, source.name, update=choices.update)
+    old_stock = set(game.campaign.stock)
+    counts = importer.add_sheet(game, sheet, layout, source.name, choices)
     left_out = tuple(each.label for each in layout.left_out)
-    return Imported(*counts, left_out, tuple(filter(None, notes)))
+    results = tuple(on_result(game.campaign, layout, old_stock))
+    numbers = tuple(each.label for each in layout.possible_skills if not each.is_hidden)
+    return Imported(*counts, left_out, tuple(filter(None, notes)), results, numbers)

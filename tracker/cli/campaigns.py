@@ -2,6 +2,8 @@
 
 import shlex
 import sys
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,6 +18,7 @@ from tracker.engine.errors import Refusal
 from tracker.engine.model import Campaign
 
 if TYPE_CHECKING:
+    from tracker.actions.imports import Imported
     from tracker.actions.opened import OpenCampaign
 
 commands = group()
@@ -99,6 +102,9 @@ def import_(
         option("HEADER=KEY", "What a column is. With no KEY it is left out.", "--column"),
     ] = None,
     encoding: Annotated[str, option("E", "The text's encoding, such as cp1250.")] = "",
+    wage_every: Annotated[
+        str, option("TIME", "How often wages are paid, if the sheet doesn't say.")
+    ] = "",
 ) -> None:
     """Create a campaign from a file, or with --add put a file's records into a campaign.
 
@@ -106,25 +112,39 @@ def import_(
     """
     if add and name:
         raise Refusal("it names a new campaign. With --add, pick the campaign with -c.", "--name")
-    if not add and (update or holds or sheet or columns or encoding):
-        raise Refusal("--update, --table, --sheet, --column and --encoding need --add too.")
+    if not add and (update or holds or sheet or columns or encoding or wage_every):
+        raise Refusal(
+            "--update, --table, --sheet, --column, --encoding and --wage-every need --add too."
+        )
     if not add:
         announce(session, campaigns.import_file(session.saves, file, name), "Imported")
         return
     from tracker.actions import imports
     from tracker.files.sheets.columns import Choices
 
-    choices = Choices(sheet, holds, dict(map(header_and_key, columns or ())), update)
-    report = imports.add(session.opened, imports.load(file, encoding), choices)
+    choices = Choices(sheet, holds, dict(map(header_and_key, columns or ())), update, wage_every)
+    given = imports.load(file, encoding)
+    try:
+        report = imports.add(session.opened, given, choices)
+    except imports.PeriodNeeded as needed:
+        if not sys.stdin.isatty():
+            raise
+        with session.progress.paused():
+            period = typer.prompt(f"{needed.QUESTION} Every day, week or month", err=True)
+        report = imports.add(session.opened, given, replace(choices, wage_every=period))
     imported = report.value
-    lines = [f"{report.summary}.", *imported.notes]
-    if imported.left_out:
-        lines.append(
-            f'To keep a column, say what it is: --column "{imported.left_out[0]}=gm_note".'
-        )
+    lines = [f"{report.summary}.", *imported.results, *imported.notes, *column_advice(imported)]
     session.report(
         report, lines, added=imported.added, updated=imported.updated, left_out=imported.left_out
     )
+
+
+def column_advice(imported: "Imported") -> Iterator[str]:
+    if imported.left_out:
+        yield f'To keep a column, say what it is: --column "{imported.left_out[0]}=gm_note".'
+    if imported.possible_skills:
+        header = imported.possible_skills[0]
+        yield f'To make one a skill, which players see: --column "{header}={header} skill".'
 
 
 def header_and_key(text: str) -> tuple[str, str]:

@@ -75,13 +75,15 @@ def normal_order(lookup: Lookup, order: Order) -> Order:
 
 
 def list_new_stock(campaign: Campaign) -> list[Stock]:
-    """Put in play, with a count of 0, the new stock that jobs, entries or outcomes name.
+    """Put in play, with a count of 0, the new stock that jobs, entries, items or outcomes name.
 
     Returns that stock.
     """
     named = {id for entry in campaign.schedule for id in entry.stock}
     for job in campaign.open_jobs():
         named.update(job.order.makes)
+    for item in campaign.items.values():
+        named.update(item.repair_uses)
     new = []
     for id in sorted(named & campaign.inactive.keys()):
         stock = campaign.inactive[id]
@@ -151,6 +153,9 @@ def normalise(lookup: Lookup, problems: Problems) -> list[Job]:
         item.fill_in(campaign.rules)
         if item.crafted_by not in campaign.characters:
             item.crafted_by = 0
+        if not item.repair_uses.keys() <= campaign.stock.keys():
+            # The stock may have been removed while the item was out of play.
+            item.repair_uses = {id: n for id, n in item.repair_uses.items() if id in campaign.stock}
     invalid_workers = {0}
     for character in campaign.characters.values():
         for name, skill in character.skills.items():

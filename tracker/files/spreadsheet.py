@@ -112,7 +112,7 @@ def characters(campaign: Campaign) -> str:
 
 
 def stock(campaign: Campaign) -> str:
-    """The stock as CSV. Stock that only secret jobs name is written as secret, like any other."""
+    """The stock as CSV. Stock that only secret jobs or items name is written as secret."""
     rows = (
         vars(each) | {"secret": campaign.is_secret_stock(each)} for each in campaign.stock.values()
     )

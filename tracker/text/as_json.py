@@ -10,6 +10,7 @@ from tracker.engine.model.events import Event
 from tracker.engine.resolution import work
 from tracker.engine.resolution.schedule import retired_in
 from tracker.engine.values import fields
+from tracker.engine.values.amounts import JOB_TIME
 from tracker.engine.values.clock import DAY, EVERY
 from tracker.text import events, jobs, records
 
@@ -55,6 +56,8 @@ def item_json(campaign: Campaign, item: Item) -> Json:
         "group": item.group or None,
         "state": item.state(campaign.rules),
         "quality": item.quality,
+        "repair_time": None if item.repair_time is None else JOB_TIME.write(item.repair_time),
+        "repair_uses": {campaign.name_of(id): count for id, count in item.repair_uses.items()},
         "conditions": item.conditions,
         "modifications": [each.name for each in item.modifications],
         "notice_dc": item.notice_dc,

@@ -11,6 +11,7 @@ LABELS = {
     "xp": "Experience",
     "crafted_by": "Made by",
     "group": "Part of",
+    "repair_uses": "Parts needed",
     "go_ahead": "Ignore faults",
     "rolls": "Table dice",
     "other_rolls": "Other dice",

@@ -18,9 +18,10 @@ from tracker.engine.model import (
 )
 from tracker.engine.resolution import progression
 from tracker.engine.rules.schema import D100Rules
+from tracker.engine.values.fields import show
 from tracker.engine.values.names import title
 from tracker.text.events import fault_text
-from tracker.text.goods import debt_text
+from tracker.text.goods import counts_text, debt_text
 
 
 def fault_lines(faults: tuple[Fault, ...]) -> list[str]:
@@ -148,6 +149,15 @@ def item_facts(campaign: Campaign, item: Item) -> list[str]:
     return [f"{label}: {text}" for label, text in about_item(campaign, item)]
 
 
+def repair_text(campaign: Campaign, item: Item) -> str:
+    """What a repair of an item assumes: `takes 4 days, uses 6 hull plates`."""
+    parts = {
+        "takes": show(item, "repair_time", campaign.context),
+        "uses": counts_text(item.repair_uses, campaign.name_of),
+    }
+    return ", ".join(f"{verb} {text}" for verb, text in parts.items() if text)
+
+
 def about_item(campaign: Campaign, item: Item) -> list[tuple[str, str]]:
     """An item's facts as (label, text) pairs, without its HP."""
     facts = [
@@ -156,6 +166,7 @@ def about_item(campaign: Campaign, item: Item) -> list[tuple[str, str]]:
         ("Part of", item.group),
         ("Kind", f"{item.size} {item.kind}, level {item.level}, quality {item.quality}"),
         ("Value", "" if item.value is None else f"{item.value:,} cr"),
+        ("Repair", repair_text(campaign, item)),
         ("Tech-Level", "" if item.tech_level is None else str(item.tech_level)),
         ("Made by", campaign.name_of(item.crafted_by) if item.crafted_by else ""),
         ("To notice", "" if item.notice_dc is None else f"DC {item.notice_dc}"),

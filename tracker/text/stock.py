@@ -11,7 +11,7 @@ def why_hidden(campaign: Campaign, stock: Stock) -> str:
     if stock.secret:
         return "hidden from the players, since it is marked secret"
     if campaign.is_secret_stock(stock):
-        return "hidden from the players until a public job or entry names or brings it"
+        return "hidden from the players until a public job, entry or item names or brings it"
     return ""
 
 

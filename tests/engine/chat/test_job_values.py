@@ -198,3 +198,17 @@ def test_same_as_last_time_proposes_the_jobs_that_can_be_done_again():
 
 def test_same_as_last_time_with_no_last_time_is_a_question():
     assert "no job from last time" in read("Sam: same as last time")[0]["question"]
+
+
+@pytest.mark.parametrize(
+    ("said", "hours", "uses", "assumed"),
+    [
+        ("fix the radio", 24, {"Spare parts": 4}, ["time", "uses"]),
+        ("fix the radio, 2h", 2, {"Spare parts": 4}, ["uses"]),
+        ("fix the radio using a medkit", 24, {"Medkits": 1}, ["time"]),
+    ],
+)
+def test_a_repair_shows_its_items_time_and_parts_as_assumed(said, hours, uses, assumed):
+    radio = {"name": "Radio", "hp": 40, "repair_time": "3d", "repair_uses": "Spare parts=4"}
+    played = game(items=[radio, {"name": "Winch", "hp": 40}])
+    assert_reads(f"Sam: {said}", {"hours": hours, "uses": uses, "assumed": assumed}, played=played)

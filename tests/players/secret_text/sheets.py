@@ -7,9 +7,9 @@ SHEETS = {
 {public[character]},Lee,50,{public[tool]},{public[character's note]},{secret[character's Notes]},
 {secret[character]},,50,{secret[tool]},{secret[secret character's note]},,yes
 """,
-    "items": """Name,HP,Max HP,Note,Description,Hidden,Owner's plan
-{public[item]},5,9,{public[item's note]},{secret[Description]},no,{unkept[unknown column]}
-{secret[item]},5,9,{secret[secret item's note]},,yes,
+    "items": """Name,HP,Max HP,Note,Description,Hidden,Owner's plan,Parts needed
+{public[item]},5,9,{public[item's note]},{secret[Description]},no,{unkept[unknown column]},2 {public[part]}
+{secret[item]},5,9,{secret[secret item's note]},,yes,,2 {secret[part that only a secret item names]}
 """,
     "stock": """Name,Qty,GM note,Secret
 {public[stock]},3,{secret[stock's GM note]},

@@ -1,4 +1,4 @@
-"""Fills in what a wish for a job leaves out, from earlier jobs and from the house rules."""
+"""Fills in what a wish for a job leaves out, from its item, earlier jobs and the house rules."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -9,6 +9,7 @@ from tracker.engine.chat.job_times import seconds_in
 from tracker.engine.chat.wishes import LESSONS, Wish, job_name, value_question
 from tracker.engine.game import GameState, with_tools_free
 from tracker.engine.model import Character, Job, Order
+from tracker.engine.repairs import assumed_values
 from tracker.engine.resolution.tasks import Task, task_for, task_of
 from tracker.engine.rules.chat_words import usual_words
 from tracker.engine.rules.schema import SUCCESSES
@@ -123,6 +124,9 @@ class Assumptions:
         earlier = fields.shown(last, self.campaign.context) if last else {}
         self.fill_in_options(task, skill, earlier)
         if "time" not in values:
+            self.repeat_until_whole(task)
+        self.fill_in_from_the_item(task)
+        if "time" not in values:
             self.fill_in_time(task, earlier.get("time", ""))
         self.apply_rates()
         if "purse" not in values and ("pays" in values or task.pays_wages):
@@ -144,10 +148,20 @@ class Assumptions:
         if alike and "focus" in missing and not task.teaches:
             self.assume("focus", alike[0])
 
-    def fill_in_time(self, task: Task, earlier: str) -> None:
+    def fill_in_from_the_item(self, task: Task) -> None:
+        order = fields.changed(task.order, remove=self.values.get("remove", ""))
+        assumed = assumed_values(self.campaign, order)
+        order = fields.changed(order, **assumed)
+        for key in assumed:
+            if not self.values.get(key):
+                self.assume(key, fields.show(order, key, self.campaign.context))
+
+    def repeat_until_whole(self, task: Task) -> None:
         heals = task.rule.does == "mend" and "item" in self.values
         if heals and self.values.keys().isdisjoint(("remove", "repeat", "take")):
             self.assume("repeat", "yes")
+
+    def fill_in_time(self, task: Task, earlier: str) -> None:
         if self.wish.is_set("routine"):
             self.assume("time", USUAL_CYCLE)
         elif earlier:

@@ -32,6 +32,7 @@ from tracker.engine.model import (
     Stock,
 )
 from tracker.engine.model.events import About, Event, EventKind, Request
+from tracker.engine.repairs import new_order, with_assumed_values
 from tracker.engine.resolution import work
 from tracker.engine.resolution.effects import validate_effect
 from tracker.engine.rules.schema import tidy_house_rules
@@ -72,11 +73,13 @@ def read_head(tables: Tables, problems: Problems) -> Campaign:
 
 def without_debts(tables: Tables) -> Tables:
     """The tables without the campaign's debts, which can be read only once the characters are."""
-    head = tables.get("campaign")
-    if not isinstance(head, Mapping):
-        return tables
-    rest = {key: value for key, value in head.items() if keyword(key) != "debts"}
-    return {**tables, "campaign": rest}
+    return {**tables, "campaign": without_key(tables.get("campaign", {}), "debts")}
+
+
+def without_key(row: Any, unwanted: str) -> Any:
+    if not isinstance(row, Mapping):
+        return row
+    return {key: value for key, value in row.items() if keyword(key) != unwanted}
 
 
 def read_job(raw: Any, context: Context) -> Job:
@@ -180,6 +183,8 @@ class FileReader(Lookup):
         It is looked up later, as it may be further down.
         """
         self.requests: dict[str, Request] = {}
+        self.repair_uses: list[tuple[Item, Any]] = []
+        """Each item's `repair_uses` as given. They can be read only once the stock is."""
 
     @cached_property
     def job_names(self) -> list[str]:
@@ -227,8 +232,9 @@ class FileReader(Lookup):
         self.reserve_ids()
         awaited = awaited_items(campaign)
         characters = self.put_all(self.records("characters", Character), campaign.characters)
-        items = self.put_all(self.records("items", Item), campaign.items)
+        items = self.put_all(list(self.rows("items", self.read_item)), campaign.items)
         stock = self.put_all(self.records("stock", Stock), campaign.stock)
+        self.read_repair_uses()
         for item in items:
             if planned := awaited.get(fold(item.name)):
                 redirect(campaign, planned.id, item.id)
@@ -258,6 +264,18 @@ class FileReader(Lookup):
         problems.sort(key=lambda each: self.positions.get(each.place[0] if each.place else "", 0))
         problems.refuse_any()
         return [*characters, *items, *stock], jobs
+
+    def read_item(self, row: Any) -> Item:
+        item = fields.read(Item, without_key(row, "repair_uses"), self.context)
+        if given := value_in(row, "repair_uses"):
+            self.repair_uses.append((item, given))
+        return item
+
+    def read_repair_uses(self) -> None:
+        for item, given in self.repair_uses:
+            with self.problems.at(place_of(item)):
+                read = fields.revised(item, {"repair_uses": given}, self.context)
+                item.repair_uses = read.repair_uses
 
     def read_request(self, row: Any) -> Request:
         """A player's request from a file, held to the same limits as one from the inbox."""
@@ -327,8 +345,12 @@ class FileReader(Lookup):
 
     def read_job(self, row: Any) -> Job:
         if self.adding:
-            return Job(fields.entered(Order, row, self.context))
-        return read_job(row, self.context)
+            return Job(new_order(self, row))
+        job = read_job(row, self.context)
+        # A job with a number comes from an export, and has all that it assumed.
+        if not job.number:
+            job.order = with_assumed_values(self.campaign, job.order, row)
+        return job
 
     def enqueue(self, jobs: list[Job]) -> None:
         """Give the jobs their places, and a number to each that has none."""

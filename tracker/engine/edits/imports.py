@@ -20,6 +20,7 @@ from tracker.engine.edits.stock import log_new_stock, revise_stock
 from tracker.engine.errors import Problems, Refusal, refusals_at
 from tracker.engine.game import GameState
 from tracker.engine.model import Character, D100Skill, Item, Named, Stock
+from tracker.engine.model.events import EventKind
 from tracker.engine.values import fields
 from tracker.engine.values.names import LONGEST_NAME, fold, keyword
 from tracker.engine.values.reasons import Why, because
@@ -62,6 +63,7 @@ def add_file(
     for section in NAMED:
         if update and isinstance(tables.get(section), list):
             updated += update_records(game, tables, section, f"from {source}", problems)
+    listed = set(game.campaign.stock)
     records, jobs = FileReader(game, tables, problems, adding=True).read_records()
     reason = because(Why.IMPORTED, source[:LONGEST_NAME])
     for record in records:
@@ -73,6 +75,8 @@ def add_file(
             log_new_item(game, record, reason)
         else:
             log_new_stock(game, record, reason)
+    for id in sorted(game.campaign.stock.keys() - listed - {each.id for each in records}):
+        game.log(EventKind.ADDED, game.campaign.stock[id], reason=because(Why.FIRST_NAMED))
     for job in jobs:
         log_new_job(game, job, reason)
     return Counts(Counter(map(kind_of, (*records, *jobs))), Counter(map(kind_of, updated)))
@@ -134,6 +138,6 @@ def update_character(game: GameState, old: Character, values: dict[str, Any], re
 def update_stock(game: GameState, old: Stock, values: dict[str, Any], reason: str) -> None:
     campaign = game.campaign
     if fields.revised(old, values, campaign.context).secret == campaign.is_secret_stock(old):
-        # A mark that changes nothing must not stop the stock's secrecy from following its jobs.
+        # A mark that changes nothing must not stop the stock's secrecy from following what names it.
         values.pop("secret", None)
     revise_stock(game, old.id, values, reason)

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from tracker.engine.edits import edit, queue, read_reason
+from tracker.engine.edits import edit, log_first_named, queue, read_reason
 from tracker.engine.english import listed, quote
 from tracker.engine.errors import Problems, Refusal
 from tracker.engine.game import GameState
 from tracker.engine.lookup import Lookup, awaited_items, find_job, redirect
-from tracker.engine.model import Campaign, Fault, Item, Job, Status
+from tracker.engine.model import Fault, Item, Job, Status
 from tracker.engine.model.campaign import Ref
 from tracker.engine.model.events import EventKind, FaultChange, differences
 from tracker.engine.values import fields
@@ -17,11 +17,15 @@ from tracker.engine.values.names import fold, refuse_taken
 from tracker.engine.values.reasons import Reason, Why, because
 
 
-def put_new_item(campaign: Campaign, item: Item, awaited: dict[str, Item]) -> None:
-    """Put an item in play, and point the jobs that wait for an item of that name at it."""
+def put_new_item(game: GameState, item: Item) -> None:
+    """Put an item in play with the stock that it names, and point the jobs that wait for it at it."""
+    campaign = game.campaign
+    awaited = awaited_items(campaign)
     campaign.put(item.fill_in(campaign.rules))
     if planned := awaited.get(fold(item.name)):
         redirect(campaign, planned.id, item.id)
+    if not item.repair_uses.keys() <= campaign.stock.keys():
+        log_first_named(game)
 
 
 def log_new_item(game: GameState, item: Item, reason: Reason | None = None) -> None:
@@ -35,7 +39,7 @@ def add_item(game: GameState, values: Values) -> Item:
     campaign = game.campaign
     item = fields.entered(Item, values, Lookup(game).context)
     refuse_taken(item.name, (each.name for each in campaign.items.values()))
-    put_new_item(campaign, item, awaited_items(campaign))
+    put_new_item(game, item)
     log_new_item(game, item)
     return item
 
@@ -71,7 +75,7 @@ def revise_item(game: GameState, which: Ref, values: Values, reason: str) -> Ite
         refuse_taken(new.name, (each.name for each in campaign.items.values() if each is not old))
     added = set(map(fold, new.conditions)) - set(map(fold, old.conditions))
     new.condition_jobs = {c: job for c, job in old.condition_jobs.items() if fold(c) not in added}
-    put_new_item(campaign, new, awaited_items(campaign))
+    put_new_item(game, new)
     if changes := differences(old, new, campaign.context):
         game.log(EventKind.EDITED, new, changes=changes, text=read_reason(game, reason), by_gm=True)
     return new

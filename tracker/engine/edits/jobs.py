@@ -11,6 +11,7 @@ from tracker.engine.game import GameState
 from tracker.engine.lookup import Lookup, awaited_items, find_job, load_job, open_job, redirect
 from tracker.engine.model import Campaign, Character, Job, JobState, Order, Status
 from tracker.engine.model.events import EventKind, differences
+from tracker.engine.repairs import new_order
 from tracker.engine.resolution import routines, tasks, work
 from tracker.engine.resolution.needs import blocker
 from tracker.engine.resolution.tasks import task_for, task_of
@@ -35,7 +36,7 @@ SETS_THE_OUTCOME = frozenset(
 @edit
 def add_job(game: GameState, values: Values) -> Job:
     lookup = Lookup(game)
-    return enter(lookup, Job(fields.entered(Order, values, lookup.context)))
+    return enter(lookup, Job(new_order(lookup, values)))
 
 
 @edit
@@ -47,7 +48,7 @@ def add_jobs(game: GameState, orders: Mapping[str, Values]) -> list[Job]:
     for key, values in orders.items():
         number = game.campaign.next_job
         try:
-            jobs.append(enter(lookup, Job(fields.entered(Order, values, lookup.context))))
+            jobs.append(enter(lookup, Job(new_order(lookup, values))))
         except Refusal as refusal:
             problems.add(refusal.problems, key)
             game.campaign.jobs.pop(number, None)
@@ -60,7 +61,7 @@ def check_now(game: GameState, values: Values) -> Job:
     """Resolve a task at the table: at once, and with the clock left alone."""
     name = values.get("name") or title(keyword(str(values.get("task") or "check")))
     lookup = Lookup(game)
-    job = Job(fields.entered(Order, {**values, "name": name}, lookup.context), at_table=True)
+    job = Job(new_order(lookup, {**values, "name": name}), at_table=True)
     if job.order.routine:
         raise Refusal("a check at the table happens once. Add a job instead.", "routine")
     if job.order.time is None and job.order.task == PLAIN_CHECK:

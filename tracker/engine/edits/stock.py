@@ -80,6 +80,8 @@ def remove_stock(game: GameState, which: Ref) -> None:
         if stock.id in (*job.order.uses, *task_of(campaign, job).stock_given())
     ]
     users += [f"{quote(e.text)} on the schedule" for e in campaign.schedule if stock.id in e.stock]
+    items = (item for item in campaign.items.values() if stock.id in item.repair_uses)
+    users += [f"the Parts needed of {item.name}" for item in items]
     if users:
         raise Refusal(f"{stock.name} is needed by {listed(users, 'and')}. Change that first.")
     game.log(EventKind.REMOVED, stock, by_gm=True)

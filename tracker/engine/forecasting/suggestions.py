@@ -8,6 +8,7 @@ from tracker.engine.errors import Refusal
 from tracker.engine.forecasting import odds, projection
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Character, Item, Job, Order
+from tracker.engine.repairs import assumed_values
 from tracker.engine.resolution.tasks import KNOWN_FAULT, task_for
 from tracker.engine.validation import orders
 from tracker.engine.values.clock import DAY
@@ -44,7 +45,8 @@ def usual_order(
     options = task.options()
     order = changed(order, repeat="repeat" in options)
     if not task.rule.grades:
-        time = usual_shifts(campaign, item) * campaign.context.day
+        usual = usual_shifts(campaign, item) * campaign.context.day
+        time = assumed_values(campaign, order).get("time", usual)
         order = changed(order, time=time, dc=odds.PLAIN_CHECK_DC if "dc" in options else None)
     if item and "remove" in options and item.hp == item.max_hp and item.has_known_fault:
         order = changed(order, remove=KNOWN_FAULT)

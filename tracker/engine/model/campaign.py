@@ -337,12 +337,14 @@ class Campaign:
     def is_secret_stock(self, stock: Stock) -> bool:
         """Whether stock is secret.
 
-        Stock that was listed automatically is secret until a public job or entry names it or brings
-        some.
+        Stock that was listed automatically is secret until a public job, entry or item names it,
+        or a public job or entry brings some.
         """
         if stock.secret or not stock.auto_listed:
             return stock.secret
         if stock.delivered_by:
+            return False
+        if any(stock.id in item.repair_uses and not item.secret for item in self.items.values()):
             return False
         jobs = (self.jobs[number] for number in stock.brought_by if number in self.jobs)
         if not all(map(self.is_secret, jobs)):

@@ -9,10 +9,12 @@ from tracker.engine.model.common import (
     GM_NOTE_HELP,
     NOTE_HELP,
     SECRET_HELP,
+    STOCK,
     UNSET,
     Status,
 )
 from tracker.engine.rules.schema import SIZES, Rules
+from tracker.engine.values.amounts import JOB_TIME, Amount
 from tracker.engine.values.clock import (
     scale_down,
 )
@@ -68,6 +70,12 @@ class Item:
     max_hp: int = declare(Integer(1), UNSET, "Hit points when intact. By default 100.")
     value: int | None = declare(
         CREDITS, None, "In credits. It sets the parts for Engineering repairs."
+    )
+    repair_time: Amount | None = declare(
+        JOB_TIME, None, "The working time that a repair assumes: 6h, or 2d for two shifts."
+    )
+    repair_uses: dict[int, int] = declare(
+        TableOf(STOCK, Integer(1), bare="1"), {}, "The stock that a repair assumes: parts=2."
     )
     level: int = declare(COUNT, UNSET, "Raises some Engineering DCs.")
     size: str = declare(Word(*SIZES), "", "Changes the HP that Engineering restores.")
@@ -128,8 +136,7 @@ class Stock:
     id: int = declare(ID, 0)
     status: Status = declare(Choice(Status), Status.ACTIVE)
     auto_listed: bool = declare(FLAG, False)
-    """Whether a job, an entry or an outcome listed this stock, and the GM has not set its secrecy.
-    """
+    """Whether this stock was listed by being named, and the GM has not set its secrecy."""
     brought_by: dict[int, int] = declare(TableOf(ID, TOTAL), {})
     """For auto-listed stock: how many each job has brought, by the job's number."""
     delivered_by: tuple[int, ...] = declare(ListOf(ID), ())

@@ -74,6 +74,8 @@ class ScheduleEntry(Timed):
     """The ids of the stock that was short when the entry last fell due."""
     paid: int = declare(TOTAL, 0)
     """The credits that were paid ahead, if the entry delivers a purchase."""
+    is_wage: bool = declare(FLAG, False)
+    """Whether a sheet's Wage column added the entry, so that an update finds it under any name."""
 
     @property
     def is_delivery(self) -> bool:

@@ -29,7 +29,7 @@ def value_of(sheet: Sheet, table: str, key: str, text: str) -> str:
         return text.replace("\n", ", ")
     if ACCOUNTING_ZERO.fullmatch(text):
         return "0"
-    if key == "time" and (parts := HOURS_AND_MINUTES.fullmatch(text)):
+    if key in ("time", "repair_time") and (parts := HOURS_AND_MINUTES.fullmatch(text)):
         return duration_text(*map(int, parts.groups("0")))
     return without_decimal_comma(text) if sheet.has_decimal_commas else text
 

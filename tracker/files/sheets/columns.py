@@ -8,10 +8,12 @@ from itertools import islice, zip_longest
 from tracker.engine.document.sections import NAMED
 from tracker.engine.edits.skills import skill_type
 from tracker.engine.english import quote
-from tracker.engine.errors import unknown
+from tracker.engine.errors import Refusal, unknown
 from tracker.engine.model import Campaign, Named
+from tracker.engine.validation.skills import fixed_sides
 from tracker.engine.values import fields
 from tracker.engine.values.names import fold, pick
+from tracker.files.sheets import wages
 from tracker.files.sheets.counted_names import CountedName, counted_names
 from tracker.files.sheets.headers import (
     OTHER_NAMES,
@@ -23,12 +25,17 @@ from tracker.files.sheets.headers import (
 )
 from tracker.files.sheets.other_rows import headings_and_totals
 from tracker.files.sheets.rows import MOST_TITLE_ROWS, Rows, Sheet, letters
+from tracker.files.sheets.scores import cells_at, holds_scores, kinds_of_scores, usual_skills
+from tracker.files.sheets.wages import WAGE
 
 SKILL_ROW = ("skill", "kind", "focus", "value", "trained", "ranks", "xp")
 """The columns that give one skill in a sheet with a row per skill, as `csv characters` writes."""
 SKILL, RANKS = "_skill", "_ranks"
 """The endings of the column keys for a skill's score and its ranks, as in `piloting_skill`."""
-WITHHELD = ("note", "tools", "credits", "away_for", "kind", "group", "conditions", *SKILL_ROW[:3])
+WITHHELD = (
+    *("note", "tools", "credits", WAGE, "away_for", "kind", "group", "conditions", "repair_uses"),
+    *SKILL_ROW[:3],
+)
 """The keys, besides the skills', that players would read and that a record can do without."""
 NAMED_SKILL = re.compile(r"skill:?_(.+)|(.+)_skill")
 SKILL_SCORE = re.compile(r"(.+?)(?:_bonus|_rating|_total|_mod|_%)?")
@@ -47,6 +54,8 @@ class Choices:
     columns: Mapping[str, str] = field(default_factory=dict)
     """The key to read each column as, by the column's header or letter. A blank leaves it out."""
     update: bool = False
+    wage_every: str = ""
+    """How often the wages are paid that don't say so themselves."""
 
 
 @dataclass
@@ -56,6 +65,8 @@ class Column:
     key: str = ""
     """The field or the skill that the column is read as. Blank if the column is left out."""
     is_hidden: bool = False
+    score: str = ""
+    """For a new skill: `rating` or `bonus`, as which a low number with no sign is read."""
 
     @property
     def label(self) -> str:
@@ -105,6 +116,17 @@ class Layout:
             if not each.key and (each.header or at in filled)
         ]
 
+    @property
+    def possible_skills(self) -> list[Column]:
+        """The columns of a crew's sheet that are left out, but hold numbers as a skill's would."""
+        if self.table != "characters":
+            return []
+        return [
+            each
+            for at, each in enumerate(self.columns)
+            if not each.key and each.header and holds_scores(cells_at(self.rows, at))
+        ]
+
 
 def layout_of(campaign: Campaign, sheet: Sheet, choices: Choices) -> Layout:
     """Guess a sheet's header row, its table and each column's key, following the GM's `choices`.
@@ -113,7 +135,11 @@ def layout_of(campaign: Campaign, sheet: Sheet, choices: Choices) -> Layout:
     """
     top, headers = headers_of(campaign, sheet.rows, choices)
     chosen = chosen_words(headers, choices.columns)
-    words = [chosen.get(at, header_word(header)) for at, header in enumerate(headers)]
+    below = {number: row for number, row in sheet.rows.items() if number > top}
+    words = [
+        chosen[at] if at in chosen else guessed_word(campaign, header, cells_at(below, at))
+        for at, header in enumerate(headers)
+    ]
     if choices.table:
         table, rivals = pick("table", choices.table, TABLES, "table"), []
     else:
@@ -124,12 +150,56 @@ def layout_of(campaign: Campaign, sheet: Sheet, choices: Choices) -> Layout:
         Column(letters(at), header, key, at in sheet.hidden_columns)
         for at, (header, key) in enumerate(zip(headers, keys, strict=True))
     ]
-    below = {number: row for number, row in sheet.rows.items() if number > top}
     skipped = headings_and_totals(below, keys, sheet.bold_rows) if "name" in keys else {}
     rows = {number: row for number, row in below.items() if number not in skipped}
     hidden = {number: row for number, row in rows.items() if number in sheet.hidden_rows}
     counted = counted_names(campaign, rows, keys) if table == "stock" else {}
+    choose_scores(campaign, columns, rows)
     return Layout(table, columns, top, rows, rivals, skipped, hidden, counted)
+
+
+def usual_skill_in(header: str) -> str:
+    """The skill of the usual games that a header such as `Piloting bonus` names, or a blank."""
+    parts = SKILL_SCORE.fullmatch(header_word(header))
+    return parts[1] if parts and parts[1] in usual_skills() else ""
+
+
+def guessed_word(campaign: Campaign, header: str, cells: list[str]) -> str:
+    """A header spelt as a key. Above scores, the name of a usual skill gives that skill's key."""
+    skill = usual_skill_in(header)
+    if skill and holds_scores(cells) and is_new_skill(campaign, skill):
+        return skill + SKILL
+    return header_word(header)
+
+
+def is_new_skill(campaign: Campaign, skill: str) -> bool:
+    """Whether a sheet may choose a skill's die. A name like a house rule's skill is no new one."""
+    try:
+        return fixed_sides(campaign, skill) is None
+    except Refusal:
+        return False
+
+
+def choose_scores(campaign: Campaign, columns: list[Column], rows: Rows) -> None:
+    """Set `score` on each column of a new skill, so that all its cells are for the same die.
+
+    A spreadsheet drops the sign from +7. So a usual skill's low numbers are bonuses, unless some
+    skill in the sheet has Ratings.
+    """
+    kinds = {
+        at: kinds_of_scores(cells_at(rows, at))
+        for at, column in enumerate(columns)
+        if column.key.endswith(SKILL)
+    }
+    has_ratings = any("rating" in each for each in kinds.values())
+    for at, found in kinds.items():
+        column = columns[at]
+        if not is_new_skill(campaign, column.key.removesuffix(SKILL)):
+            continue
+        if len(found) == 1:
+            (column.score,) = found
+        elif not (found or has_ratings) and usual_skill_in(column.header):
+            column.score = "bonus"
 
 
 def headers_of(campaign: Campaign, rows: Rows, choices: Choices) -> tuple[int, list[str]]:
@@ -194,7 +264,8 @@ def joined_headers(
     if not upper or not lower or not any(upper[1:]) or any(map(NUMBER.fullmatch, lower)):
         return []
     endings = ("_bonus", "_rating", "_total", RANKS)
-    known = usual_headers() | {skill + each for skill in campaign.rules.skills for each in endings}
+    skills = usual_skills().union(campaign.rules.skills)
+    known = usual_headers() | {skill + each for skill in skills for each in endings}
     headers = []
     group = ""
     has_a_pair = False
@@ -280,6 +351,9 @@ def keys_in(campaign: Campaign, table: str, words: list[str]) -> list[str]:
         keys[words.index("max")] = "max_hp"
     if table == "characters":
         add_skill_keys(campaign, words, keys)
+        for at, word in enumerate(words):
+            if wages.HEADER.fullmatch(word):
+                keys[at] = WAGE
     return keys
 
 
@@ -326,6 +400,7 @@ def possible_keys(campaign: Campaign, table: str) -> list[str]:
     """The keys that a column can be read as: the table's fields, and for characters the skills."""
     keys = list(fields.editable(TABLES[table]))
     if table == "characters":
+        keys.append(WAGE)
         keys += [skill + SKILL for skill in campaign.rules.skills]
         keys += [name + RANKS for name, rule in campaign.rules.skills.items() if rule.sides == 20]
     return keys

@@ -35,6 +35,14 @@ OTHER_HEADERS = {
         "value": "price, cost",
         "group": "ship",
         "level": "lvl, item level",
+        "repair_time": (
+            "time to repair, time to fix, fix time, repair days, days to repair, days to fix, "
+            "repair hours, hours to repair, hours to fix, repair time hrs, repair time weeks"
+        ),
+        "repair_uses": (
+            "parts required, required parts, needed parts, repair parts, parts to repair, "
+            "parts to fix, spares needed, materials needed"
+        ),
     },
     "stock": {
         "count": "qty, quantity, amount, on hand, in stock",

@@ -7,6 +7,7 @@ from typing import Any
 from tracker.engine.document.reading import SheetRow
 from tracker.engine.edits.imports import Counts, add_file
 from tracker.engine.edits.skills import read_scores
+from tracker.engine.edits.wages import Wage, set_wages
 from tracker.engine.english import counted, listed, quote
 from tracker.engine.errors import Problem, Problems, Refusal, refusals_at
 from tracker.engine.game import GameState
@@ -20,12 +21,16 @@ from tracker.files.sheets.columns import (
     RANKS,
     SKILL,
     SKILL_ROW,
+    Choices,
     Column,
     Layout,
     is_withheld,
 )
 from tracker.files.sheets.headers import TABLES
+from tracker.files.sheets.repairs import PartsReader, time_text
 from tracker.files.sheets.rows import MOST_ROWS, TOO_LARGE, Sheet
+from tracker.files.sheets.scores import is_unclear_score
+from tracker.files.sheets.wages import WAGE, read_period, read_wage
 
 MOST_PROBLEMS = 20
 FOCUSES = {"speciality": "specialities", "specific": "specifics"}
@@ -42,8 +47,9 @@ class ManyProblems(Refusal):
 
 
 def add_sheet(
-    game: GameState, sheet: Sheet, layout: Layout, source: str, *, update: bool
+    game: GameState, sheet: Sheet, layout: Layout, source: str, choices: Choices
 ) -> Counts:
+    update = choices.update
     with refusals_at(source):
         refuse_unclear_layout(layout)
         if update and layout.table == "jobs":
@@ -55,7 +61,18 @@ def add_sheet(
         gives_kits = gives_usual_kits(sheet, layout)
         counts = add_file(game, tables, source, update=update, gives_kits=gives_kits)
     reader.refuse_any()
-    return counts
+    if not reader.wages:
+        return counts
+    paid = add_wages(game, reader.wages, choices.wage_every)
+    return Counts({**counts.added, **paid.added}, {**counts.updated, **paid.updated})
+
+
+def add_wages(game: GameState, by_name: dict[str, Wage], period: str) -> Counts:
+    campaign = game.campaign
+    with refusals_at("--wage-every"):
+        usual = read_period(period, campaign.context) if period else None
+    ids = {fold(each.name): id for id, each in campaign.characters.items()}
+    return set_wages(game, {ids[name]: wage for name, wage in by_name.items()}, usual)
 
 
 def gives_usual_kits(sheet: Sheet, layout: Layout) -> bool:
@@ -127,6 +144,9 @@ class RecordReader:
         self.by_name: dict[str, SheetRow] = {}
         self.records: list[SheetRow] = []
         self.new_and_hidden: list[SheetRow] = []
+        self.wages: dict[str, Wage] = {}
+        """Each character's wage, by their folded name."""
+        self.parts = PartsReader(campaign.names("stock"))
         header = [each.header for each in layout.columns if each.header]
         for number, row in layout.rows.items():
             if list(filter(None, row)) != header:
@@ -135,6 +155,22 @@ class RecordReader:
         # A record's other rows may say that it is not secret, so this comes last.
         for record in self.new_and_hidden:
             record["secret"] = "yes"
+        for record in self.records:
+            with self.problems.at(f"row {record.number}", WAGE):
+                self.take_wage(record)
+
+    def take_wage(self, record: SheetRow) -> None:
+        if cell := record.pop(WAGE, ""):
+            wage = read_wage(cell, self.columns[WAGE].header, self.campaign.context)
+            self.wages[fold(record.get("name", ""))] = wage
+
+    def value_in(self, column: Column, text: str) -> str:
+        value = value_of(self.sheet, self.layout.table, column.key, text)
+        if column.key == "repair_time":
+            return time_text(value, column.header)
+        if column.key == "repair_uses":
+            return self.parts.text(value)
+        return value
 
     def cells_in(self, row: list[str]) -> dict[str, Any]:
         if any(row[len(self.layout.columns) :]):
@@ -145,7 +181,7 @@ class RecordReader:
         for column, text in zip(self.layout.columns, row, strict=False):
             if column.key and text:
                 with refusals_at(column.key):
-                    value = value_of(self.sheet, self.layout.table, column.key, text)
+                    value = self.value_in(column, text)
                 if column.key in cells:
                     # Notes and Description both go in the GM's note.
                     value = f"{cells[column.key]}\n{value}"
@@ -230,13 +266,17 @@ class RecordReader:
         for key, text in scores.items():
             with self.problems.at(f"row {record.number}", key):
                 if key.endswith(SKILL):
-                    skill = key.removesuffix(SKILL)
-                    score = self.read_score(skill, text)
-                    skills.setdefault(skill, {}).update(score)
+                    skills.setdefault(key.removesuffix(SKILL), {}).update(self.score_at(key, text))
                 elif fields.COUNT.read(text, None):
                     skills.setdefault(key.removesuffix(RANKS), {})["ranks"] = text
         if skill_row:
             self.add_skill_row(skills, skill_row)
+
+    def score_at(self, key: str, cell: str) -> dict[str, Any]:
+        kind = self.columns[key].score
+        if kind and is_unclear_score(cell):
+            return {kind: cell}
+        return self.read_score(key.removesuffix(SKILL), cell)
 
     def read_score(self, skill: str, score: str) -> dict[str, Any]:
         """A skill's cell as the skill's fields: a Rating for a d100 skill, or a bonus for a d20

@@ -1,14 +1,18 @@
 """Sentences that tell the GM how a sheet was read: what was guessed, left out or kept secret."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 
+from tracker.engine.edits.wages import wage_entry
 from tracker.engine.english import listed, quote
-from tracker.engine.model import Campaign
+from tracker.engine.model import Campaign, Item, Named
+from tracker.engine.values.names import title
 from tracker.files.sheets.columns import SKILL, Column, Layout
 from tracker.files.sheets.importer import gives_usual_kits
 from tracker.files.sheets.other_rows import has_one_cell
 from tracker.files.sheets.rows import Rows, Sheet
 from tracker.files.sheets.sources import Source
+from tracker.files.sheets.wages import WAGE
+from tracker.text.schedule import repeat_text
 
 MOST_ROWS_NAMED = 5
 NEVER_SHOWN = ("gm_note", "secret", "aliases")
@@ -21,6 +25,7 @@ def notes_on(campaign: Campaign, source: Source, sheet: Sheet, layout: Layout) -
         *on_hidden_rows(campaign, layout),
         *on_hidden_columns(layout),
         *on_rows(layout),
+        *on_skills(campaign, layout),
         *on_kits(campaign, sheet, layout),
     ]
     if source.hidden_sheets:
@@ -46,8 +51,13 @@ def rows_text(layout: Layout, rows: Mapping[int, list[str]]) -> str:
         f"{quote(next(filter(None, [*row[at : at + 1], *row])))} (row {number})"
         for number, row in rows.items()
     ]
+    return some_of(texts)
+
+
+def some_of(texts: list[str]) -> str:
+    """The first few texts as a list, with the count of the rest."""
     if len(texts) > MOST_ROWS_NAMED:
-        texts[MOST_ROWS_NAMED:] = [f"{len(texts) - MOST_ROWS_NAMED:,} more"]
+        texts = [*texts[:MOST_ROWS_NAMED], f"{len(texts) - MOST_ROWS_NAMED:,} more"]
     return listed(texts, "and")
 
 
@@ -99,6 +109,42 @@ def on_rows(layout: Layout) -> list[str]:
             f"Only one cell is filled in {rows_text(layout, lone)}. End a heading with a colon."
         )
     return notes
+
+
+def on_skills(campaign: Campaign, layout: Layout) -> list[str]:
+    dice = {"rating": "d100", "bonus": "d20"}
+    new = [
+        f"{title(skill)} ({dice[each.score]})" if each.score else title(skill)
+        for each in layout.columns
+        if each.key.endswith(SKILL)
+        and (skill := each.key.removesuffix(SKILL)) not in campaign.rules.skills
+    ]
+    return [f"Players will see the new {named('skill', new)}."] if new else []
+
+
+def on_result(campaign: Campaign, layout: Layout, old_stock: Container[int]) -> list[str]:
+    """The notes on what an import has done, from the `campaign` as it is afterwards."""
+    records = list({each.id: each for each in layout.records_in(campaign).values()}.values())
+    notes = []
+    if WAGE in layout.keys:
+        notes += on_wages(campaign, records)
+    wrecks = [each.name for each in records if isinstance(each, Item) and not each.hp]
+    if wrecks:
+        are = "is" if len(wrecks) == 1 else "are"
+        notes.append(f"At 0 HP, {some_of(wrecks)} {are} destroyed and can't be repaired.")
+    new = (each for each in campaign.stock.values() if each.id not in old_stock)
+    if first_named := [quote(each.name) for each in new if each.auto_listed]:
+        notes.append(f"New stock, with a count of 0: {some_of(first_named)}.")
+    return notes
+
+
+def on_wages(campaign: Campaign, characters: Iterable[Named]) -> list[str]:
+    paid = [
+        f"{each.name} {-entry.credits:,} cr {repeat_text(campaign, entry)}"
+        for each in characters
+        if (entry := wage_entry(campaign, each.id))
+    ]
+    return [f"The schedule pays {some_of(paid)}."] if paid else []
 
 
 def on_kits(campaign: Campaign, sheet: Sheet, layout: Layout) -> list[str]:

@@ -16,6 +16,8 @@ NO_VALUE = "#FORMULA"
 SHARED_NUMBER = "#MERGED"
 """The text put in a workbook's cell that is merged with a number above it."""
 DASHES = ("-", "–", "—")
+NOTHING = ("none", "n/a", "na", "nil", "0")
+"""What a sheet says for no time or no parts."""
 DIVIDER = re.compile(r"[-=–—: ]*")
 """The joined cells of a row that is empty, or is only a line between other rows."""
 Rows = dict[int, list[str]]

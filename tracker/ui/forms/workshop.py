@@ -19,6 +19,11 @@ from tracker.ui.dialogs.form import Form, edit_record
 from tracker.ui.dialogs.menus import DO_NOTHING, DetailDialog, MenuAction
 from tracker.ui.host import Host
 
+MAIN_FIELDS = (
+    *("name", "hp", "max_hp", "value", "level", "conditions", "group"),
+    *("repair_time", "repair_uses"),
+)
+
 
 def item_fields(campaign: Campaign) -> list[FormField]:
     fields = fields_of(Item)
@@ -36,7 +41,10 @@ def item_fields(campaign: Campaign) -> list[FormField]:
     for name, hint in hints.items():
         fields[name].hint = str(hint)
     fields["conditions"].closed = False
-    return main_first(fields, "name", "hp", "max_hp", "value", "level", "conditions", "group")
+    stock = {each.name: f"{each.count:,} in stock" for each in campaign.stock.values()}
+    fields["repair_uses"].offer(stock, closed=False)
+    fields["repair_uses"].help = "The stock that a repair assumes, and beside it how many."
+    return main_first(fields, *MAIN_FIELDS)
 
 
 def new_item(app: Host, then: Callable[[Item], object], name: str = "") -> None:

@@ -35,6 +35,7 @@ class SheetChoices:
         self.source, self.likely_tables = source, likely_tables
         self.sheet_index = source.table_indexes[0]
         self.wants_update = False
+        self.wage_every = ""
         self.tables: dict[int, str] = {}
         self.columns: defaultdict[tuple[int, str], dict[str, str]] = defaultdict(dict)
 
@@ -46,7 +47,8 @@ class SheetChoices:
     def choices(self) -> Choices:
         table = self.tables.get(self.sheet_index, "")
         columns = dict(self.columns[self.sheet_index, table])
-        return Choices(self.sheet_name, table, columns, self.wants_update and table != "jobs")
+        update = self.wants_update and table != "jobs"
+        return Choices(self.sheet_name, table, columns, update, self.wage_every)
 
     def layout(self, campaign: Campaign) -> Layout:
         """The current sheet's layout under the GM's choices.

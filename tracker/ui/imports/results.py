@@ -11,7 +11,7 @@ from tracker.actions.imports import Imported
 from tracker.actions.opened import OpenCampaign, Report
 from tracker.engine.english import listed
 from tracker.engine.errors import Problem, Refusal
-from tracker.engine.model.events import Event, EventKind
+from tracker.engine.model.events import About, Event, EventKind
 from tracker.engine.values.fields import Change
 from tracker.files.sheets.columns import Choices
 from tracker.files.sheets.sources import Source
@@ -28,6 +28,9 @@ class Result(NamedTuple):
     lines: Sequence[Text] = ()
     bad_rows: frozenset[int] = frozenset()
     can_import: bool = False
+    needs_period: bool = False
+    """Whether the GM has yet to say how often the wages are paid."""
+    notes: Sequence[str] = ()
 
 
 def headline(report: Report[Imported]) -> str:
@@ -51,6 +54,8 @@ def line_of(event: Event) -> Text:
     """The line for one event of an import: a new record's values, or a change's before and after."""
     is_new = event.kind is EventKind.ADDED
     mark = ("+ ", styles.GOOD) if is_new else ("~ ", styles.WARNING)
+    if event.about is About.SCHEDULE:
+        return Text.assemble(mark, one_line(wording.line(event)))
     name = event.job_name or event.item_name or event.who_name
     if event.kind is EventKind.PURSE and event.balance is not None:
         credits = f"Credits {event.balance - event.credits:,} → {event.balance:,}"
@@ -83,7 +88,10 @@ def refused(refusal: Refusal, source: Source) -> Result:
 def dry_run(opened: OpenCampaign, source: Source, choices: Choices) -> Result:
     try:
         report = imports.add(opened, source, choices, dry_run=True)
+    except imports.PeriodNeeded as needed:
+        return question(f"{needed.QUESTION} Press enter to say.")._replace(needs_period=True)
     except Refusal as refusal:
         return refused(refusal, source)
     lines = [line_of(event) for event in report.events] or [Text("Nothing would change.")]
-    return Result(Text(headline(report), styles.GOOD), lines, can_import=True)
+    title = Text(headline(report), styles.GOOD)
+    return Result(title, lines, can_import=True, notes=report.value.results)

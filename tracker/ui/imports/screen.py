@@ -15,7 +15,7 @@ from tracker.actions.opened import Conflict, Report
 from tracker.engine.english import counted, listed, printable, quote
 from tracker.engine.errors import Refusal
 from tracker.engine.values import fields
-from tracker.files.sheets.columns import SKILL, Layout
+from tracker.files.sheets.columns import SKILL, Column, Layout
 from tracker.files.sheets.headers import TABLES, header_word
 from tracker.files.sheets.notes import notes_on
 from tracker.files.sheets.sources import Source, is_a_table
@@ -37,7 +37,8 @@ TABLES_OF_TAB = {"Crew": ("characters",), "Workshop": ("items", "stock")}
 FOLLOW_SECONDS = 0.2
 LEAST_RESULT_ROWS = 6
 LONGEST_SHEET_NAME = 20
-NEED_A_LAYOUT = ("step_column", "take_for", "leave_out", "next_table")
+NEED_A_LAYOUT = ("step_column", "take_for", "leave_out", "take_for_skill", "next_table")
+WAGE_PERIODS = ("month", "week", "day")
 CHECKING = Result(Text("Checking the rows…", styles.QUIET), can_import=True)
 """The result shown during a dry run. It allows the import, which checks every row again."""
 CHANGED_MEANWHILE = "Another GM changed the campaign. Look at the result again."
@@ -49,6 +50,8 @@ class ImportPreview(Dialog):
         key("enter", "import"),
         key("c,space", "take_for"),
         key("x,delete", "leave_out"),
+        key("plus", "take_for_skill"),
+        key("w", "ask_for_period"),
         key("t", "next_table"),
         key("s", "step_sheet(1)"),
         key("S", "step_sheet(-1)"),
@@ -74,6 +77,7 @@ class ImportPreview(Dialog):
         self.existing = 0
         """How many of the sheet's names the campaign has already."""
         self.left_out: list[str] = []
+        self.possible_skills: list[Column] = []
         self.sheet_notes: list[str] = []
         """What was guessed, left out or kept secret in reading the sheet."""
         self.encoding_note = source.encoding_note()
@@ -103,6 +107,8 @@ class ImportPreview(Dialog):
         self.draw()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "ask_for_period":
+            return bool(self.chosen.wage_every) or self.result.needs_period
         return self.sheet_layout is not None or action not in NEED_A_LAYOUT
 
     # Trying the import
@@ -117,11 +123,13 @@ class ImportPreview(Dialog):
             self.sheet_layout = None
             self.existing = 0
             self.left_out = []
+            self.possible_skills = []
             self.sheet_notes = []
             self.result = results.refused(refusal, self.source)
         else:
             self.grid.fill(layout)
             self.left_out = [each.label for each in layout.left_out]
+            self.possible_skills = layout.possible_skills
             sheet = self.source.sheet(self.chosen.sheet_name)
             self.sheet_notes = notes_on(self.campaign, self.source, sheet, layout)
             self.existing = 0 if layout.rivals else len(records_named(self.campaign, layout))
@@ -167,7 +175,8 @@ class ImportPreview(Dialog):
 
     def result_lines(self) -> list[Text]:
         """The result with the notes on the sheet: after any problems, and before any records."""
-        notes = [Text(one_line(note), styles.WARNING) for note in self.sheet_notes]
+        texts = (*self.result.notes, *self.sheet_notes)
+        notes = [Text(one_line(note), styles.WARNING) for note in texts]
         if self.result.can_import:
             return [*notes, *self.result.lines]
         return [*self.result.lines, *notes]
@@ -182,6 +191,8 @@ class ImportPreview(Dialog):
             values["t", "Table"] = "?" if layout.rivals else layout.table
         if layout and layout.table != "jobs":
             values["u", "Update"] = "on" if chosen.wants_update else "off"
+        if chosen.wage_every:
+            values["w", "Wages"] = f"every {chosen.wage_every}"
         return Text("   ").join(
             Text.assemble((name, styles.KEY), f" {label}: ", (value, styles.STRONG))
             for (name, label), value in values.items()
@@ -192,6 +203,10 @@ class ImportPreview(Dialog):
         if self.left_out:
             columns = counted(len(self.left_out), "column")
             notes.append(shortened(f"✗ {columns} left out: {', '.join(self.left_out)}", width))
+        if self.possible_skills:
+            names = listed((each.label for each in self.possible_skills), "or")
+            advice = f"Players see skills. To make one, press + on {names}."
+            notes.append(shortened(advice, width))
         if self.existing and not self.chosen.wants_update:
             exist, them = ("exists", "it") if self.existing == 1 else ("exist", "them")
             names = counted(self.existing, "name")
@@ -283,6 +298,27 @@ class ImportPreview(Dialog):
     def action_leave_out(self) -> None:
         self.once_table_is_known(partial(self.take_for, ""))
 
+    def action_take_for_skill(self) -> None:
+        self.once_table_is_known(self.take_for_skill)
+
+    def take_for_skill(self) -> None:
+        column = self.grid.column
+        if column in self.possible_skills:
+            self.take_for(header_word(column.header) + SKILL)
+        else:
+            self.message = "Only a crew's column of numbers that is left out can be made a skill."
+            self.draw()
+
+    def action_ask_for_period(self) -> None:
+        def pick(period: str) -> None:
+            self.chosen.wage_every = period
+            self.try_again()
+
+        actions = [
+            MenuAction(each[0], f"Every {each}", "", partial(pick, each)) for each in WAGE_PERIODS
+        ]
+        self.host.open(DetailDialog("Wages", [imports.PeriodNeeded.QUESTION], actions))
+
     def ask_for_key(self) -> None:
         if (layout := self.sheet_layout) is None:
             return
@@ -323,6 +359,8 @@ class ImportPreview(Dialog):
     def action_import(self) -> None:
         if self.sheet_layout and self.sheet_layout.rivals:
             self.once_table_is_known(self.draw)
+        elif self.result.needs_period:
+            self.action_ask_for_period()
         elif self.result.can_import:
             opened = self.host.opened.based_on(self.shown_revision)
             work = partial(imports.add, opened, self.source, self.chosen.choices)
@@ -339,12 +377,14 @@ class ImportPreview(Dialog):
                 self.host.show_record(records[0])
             elif jobs := [event.job for event in report.events if event.job]:
                 self.host.show_in_queue(jobs[0])
-        self.host.say(" ".join((f"{report.summary}.", *report.value.notes)))
+        self.host.say(" ".join((f"{report.summary}.", *report.value.results, *report.value.notes)))
 
     def refused(self, refusal: Refusal) -> None:
         if isinstance(refusal, Conflict):
             self.host.attempt(self.host.opened.view, self.host.set_view)
             self.try_again(f"{refusal} Look at the result, and press enter again.")
+        elif isinstance(refusal, imports.PeriodNeeded):
+            self.action_ask_for_period()
         else:
             self.result = results.refused(refusal, self.source)._replace(can_import=True)
             self.first_result = 0

@@ -89,6 +89,8 @@ class StockList(SheetListing[Supply]):
                 )
                 text = f"{entry.stock[id]:+,} {entry.text}, {', '.join(filter(None, when))}"
                 facts.append(("Schedule", text))
+        if items := [item.name for item in campaign.items.values() if id in item.repair_uses]:
+            facts.append(("Repairs", ", ".join(items)))
         jobs = [job for job in campaign.open_jobs() if id in (*job.order.uses, *job.order.makes)]
         hint = "A job names it under Uses or Makes."
         return [

@@ -7,8 +7,8 @@ from tracker.engine.edits import characters, jobs, purse, queue, read_value, ski
 from tracker.engine.errors import Refusal
 from tracker.engine.game import GameState
 from tracker.engine.lookup import Lookup, open_job
-from tracker.engine.model import Job, Order
-from tracker.engine.values import fields
+from tracker.engine.model import Job
+from tracker.engine.repairs import new_order
 from tracker.engine.values.comma_lists import join
 from tracker.engine.values.fields import CREDITS, Integer
 from tracker.engine.values.names import fold, keyword, match
@@ -20,7 +20,7 @@ def add_job(game: GameState, wish: Wish) -> Job:
     if wish.target and "after" not in values:
         values["after"] = f"#{target_of(game, wish).number}"
     lookup = Lookup(game)
-    job = jobs.enter(lookup, Job(fields.entered(Order, values, lookup.context)))
+    job = jobs.enter(lookup, Job(new_order(lookup, values)))
     keep_the_order_said(game, job, wish.before)
     return job
 
