@@ -211,4 +211,4 @@ def test_same_as_last_time_with_no_last_time_is_a_question():
 def test_a_repair_shows_its_items_time_and_parts_as_assumed(said, hours, uses, assumed):
     radio = {"name": "Radio", "hp": 40, "repair_time": "3d", "repair_uses": "Spare parts=4"}
     played = game(items=[radio, {"name": "Winch", "hp": 40}])
-    assert_reads(f"Sam: {said}", {"hours": hours, "uses": uses, "assumed": assumed}, played=played)
+    assert_reads(f"Bo: {said}", {"hours": hours, "uses": uses, "assumed": assumed}, played=played)
