@@ -133,7 +133,7 @@ SCENES = [
         "{right}{right}{right}",
         "A paste of a spreadsheet's cells opens the import preview, and so does a file in Import "
         "more. Above each column is what it is taken for: `c` changes that, and `x` leaves the "
-        "column out. `t` picks the table, `s` the sheet, and `u` updates the names that exist. Tab "
+        "column out. `+` makes it a skill. `t` picks the table, `s` the sheet, and `u` updates the names that exist. Tab "
         "shows the whole result, and enter imports as one undo step.",
         pasted=SHIP,
     ),

@@ -245,3 +245,12 @@ async def test_the_filter_on_ended_jobs_matches_their_people_item_task_and_numbe
         for words, numbers in wanted.items():
             await gm.keys(f"/{words}{{enter}}")
             assert [job.number for job in gm.app.main.pane.current.rows] == numbers, words
+
+
+async def test_the_fix_for_a_destroyed_item_is_to_build_it_anew_or_correct_its_hp(stored):
+    async with drive(stored('items = [{ name = "Loader", hp = 0 }]')) as gm:
+        await gm.until("Loader is destroyed")
+        await gm.keys("{tab}{enter}")
+        assert "Build it anew" in gm.screen
+        await gm.keys("e5{enter}")
+        assert gm.stored.item("Loader").hp == 5

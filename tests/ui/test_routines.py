@@ -23,7 +23,7 @@ async def test_an_idle_character_is_one_key_from_a_routine(saves):
         assert "due" not in gm.screen
         await gm.keys("{enter}")
         assert gm.stored.jobs[1].order.routine
-        assert "Paid work" in gm.line_with("their routine")
+        assert "Paid work (routine)" in gm.screen
 
 
 async def test_the_idle_notice_offers_a_routine(saves):

@@ -70,6 +70,7 @@ class JobChoices:
         best = {}
         for name in dict.fromkeys(name for each in self.crew for name in each.skills):
             able = [each for each in self.crew if name in each.skills]
+            able = [each for each in able if not each.is_npc] or able
             ranks = [success_rank(each.skills[name]) for each in able]
             best[name] = able[ranks.index(max(ranks))]
         return best
@@ -219,7 +220,7 @@ def likely_worker(choices: JobChoices, idle: Container[int]) -> Character | None
 
     def unfit(each: Character) -> tuple[bool, bool, bool]:
         able = not task or task in orders.tasks_for(campaign.rules, each)
-        return not able, each.is_npc, each.id not in idle
+        return each.is_npc, not able, each.id not in idle
 
     return min(choices.crew, key=unfit, default=None)
 

@@ -20,7 +20,7 @@ from tracker.ui.forms.characters import edit_character, new_character
 from tracker.ui.forms.job_form import JobForm
 from tracker.ui.forms.purse import enter_sum
 from tracker.ui.forms.stock import buy_missing
-from tracker.ui.forms.workshop import edit_tool, remove_item
+from tracker.ui.forms.workshop import edit_item, edit_tool, remove_item
 from tracker.ui.host import Host
 from tracker.ui.widgets.keys import key_for
 
@@ -85,7 +85,7 @@ def edit_routine(app: Host, who: int) -> None:
 
 
 def repair_item(app: Host, item: Item) -> None:
-    """Open the form for an item's repair. For a destroyed item, offer to remake or remove it."""
+    """Open the form for an item's repair. For a destroyed item, offer the ways out."""
     if item.hp:
         fault = "" if item.is_out_of_action(app.campaign.rules) else KNOWN_FAULT
         new_job(
@@ -100,10 +100,15 @@ def repair_item(app: Host, item: Item) -> None:
         for skill in orders.skills_for(rules, worker, name)
         if rules.tasks_of[skill][name].does == "make"
     )
-    actions = [MenuAction("x", "Remove it", "", partial(remove_item, app, item))]
+    actions = [
+        MenuAction(
+            "e", "Correct its HP", "If it is only broken.", partial(edit_item, app, item, "hp")
+        ),
+        MenuAction("x", "Remove it", "", partial(remove_item, app, item)),
+    ]
     if task := next(making, ""):
         make = partial(new_job, app, {"task": task, "item": item.name})
-        actions.insert(0, MenuAction("n", "Make it again", "", make))
+        actions.insert(0, MenuAction("n", "Build it anew", "", make))
     app.open(DetailDialog(item.name, ["It is destroyed, and beyond repair."], actions, [item]))
 
 

@@ -59,8 +59,8 @@ def new_item(app: Host, then: Callable[[Item], object], name: str = "") -> None:
     app.open(form)
 
 
-def edit_item(app: Host, item: Item) -> None:
-    edit_record(app, item, item_fields(app.campaign), edits.edit_item)
+def edit_item(app: Host, item: Item, start: str = "") -> None:
+    edit_record(app, item, item_fields(app.campaign), edits.edit_item, start)
 
 
 def remove_item(app: Host, item: Item) -> None:
