@@ -178,3 +178,34 @@ def test_a_secret_items_parts_stay_hidden_through_the_stocks_own_sheet(add, open
     assert campaign.is_secret_stock(campaign.stock_line("timers"))
     campaign = edits.edit_item(opened, "Bomb", {"secret": "no"}).view.campaign
     assert not campaign.is_secret_stock(campaign.stock_line("timers"))
+
+
+@pytest.mark.parametrize("name", ["Drive coils", "drive coil"])
+def test_a_sheet_of_stock_fills_in_the_parts_that_a_ships_sheet_named(add, name):
+    add("System,HP,Parts\nDrive,5/9,1 drive coil\n")
+    report = add(f"Item,Qty,Value each\n{name},2,900 cr\n")
+    stock = report.view.campaign.stock.values()
+    assert [(each.name, each.count, each.price) for each in stock] == [(name, 2, 900)]
+    assert parts(report, "Drive") == {name: 1}
+
+
+def test_stock_that_has_been_counted_is_changed_only_by_an_update(add):
+    add("Item,Qty\nFuses,2\n")
+    assert "another has that name" in refusal(add, "Item,Qty\nFuses,5\n")
+
+
+def test_a_column_that_only_counts_parts_is_left_out(add):
+    assert add("System,HP,Parts\nDrive,5/9,3\n").value.left_out == ("Parts",)
+
+
+@pytest.mark.parametrize(
+    ("header", "cell"),
+    [
+        ("Repair time", "2 days per HP"),
+        ("Repair time", "4h/HP"),
+        ("Parts needed", "1 hull plate per 4 HP"),
+    ],
+)
+def test_a_rate_for_each_hit_point_is_refused(add, header, cell):
+    text = refusal(add, f"System,HP,{header}\nHull,5/9,{cell}\n")
+    assert text.startswith(f'row 2, column {header}: "{cell}" depends on the damage.')

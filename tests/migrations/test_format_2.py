@@ -36,6 +36,8 @@ ADDED_SINCE = {
     "purse",
     "to",
     "public",
+    "repair_time",
+    "repair_uses",
 }
 REWRITTEN = {
     "undo",

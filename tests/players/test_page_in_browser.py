@@ -279,7 +279,7 @@ def test_a_year_in_many_scripts_on_a_phone(browser, year, width):
         ("#events", "(משכורת): (1,600) (cr)"),
         ("#events", "(ليلى) lent (שרה) (2,500)"),
         ("#events", r"(סבלות): (\+1,100) cr, (\+3) (דלק)"),
-        ("#crew-कमल", "(Helping) (ليلى) with تصليح (7)"),
+        ("#crew-कमल", r"(Helping) (ليلى) \(تصليح (7)"),
     ):
         assert is_in_order(browser, selector, pattern), pattern
     # A number that is part of a right-to-left name stands to the left of its first word.

@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import Any, NamedTuple
 
+from tracker.engine.chat.words import singular
 from tracker.engine.document.reading import FileReader, place_of_row, value_in
 from tracker.engine.document.sections import NAMED, RECORDS, SECTIONS, Tables, sections_of
 from tracker.engine.edits import edit, read_value
@@ -19,7 +20,7 @@ from tracker.engine.edits.skills import revise_skill
 from tracker.engine.edits.stock import log_new_stock, revise_stock
 from tracker.engine.errors import Problems, Refusal, refusals_at
 from tracker.engine.game import GameState
-from tracker.engine.model import Character, D100Skill, Item, Named, Stock
+from tracker.engine.model import Campaign, Character, D100Skill, Item, Named, Stock
 from tracker.engine.model.events import EventKind
 from tracker.engine.values import fields
 from tracker.engine.values.names import LONGEST_NAME, fold, keyword
@@ -61,8 +62,9 @@ def add_file(
             )
     updated = []
     for section in NAMED:
-        if update and isinstance(tables.get(section), list):
-            updated += update_records(game, tables, section, f"from {source}", problems)
+        if isinstance(tables.get(section), list):
+            existing = records_to_update(game.campaign, section, tables[section], update=update)
+            updated += update_records(game, tables, section, existing, f"from {source}", problems)
     listed = set(game.campaign.stock)
     records, jobs = FileReader(game, tables, problems, adding=True).read_records()
     reason = because(Why.IMPORTED, source[:LONGEST_NAME])
@@ -82,12 +84,36 @@ def add_file(
     return Counts(Counter(map(kind_of, (*records, *jobs))), Counter(map(kind_of, updated)))
 
 
+def records_to_update(
+    campaign: Campaign, section: str, rows: list[Any], *, update: bool
+) -> dict[str, Named]:
+    """The records that rows may change, by the folded name that such a row has.
+
+    Stock that is only named holds nothing to lose. So a row fills it in even without `update`, and
+    the row for `Drive coils` also fills in `drive coil`.
+    """
+    every = {fold(each.name): each for each in campaign.table_of(NAMED[section]).values()}
+    only_named = {
+        name: each for name, each in every.items() if isinstance(each, Stock) and each.is_only_named
+    }
+    names = [fold(str(value_in(row, "name"))) for row in rows]
+    unmatched = {singular(name): each for name, each in only_named.items() if name not in names}
+    found = dict(every if update else only_named)
+    for name in names:
+        if name not in every and singular(name) in unmatched:
+            found[name] = unmatched.pop(singular(name))
+    return found
+
+
 def update_records(
-    game: GameState, tables: Tables, section: str, reason: str, problems: Problems
+    game: GameState,
+    tables: Tables,
+    section: str,
+    existing: dict[str, Named],
+    reason: str,
+    problems: Problems,
 ) -> list[Named]:
-    """Change each record whose name has a row, and take those rows out of `tables`."""
-    table = game.campaign.table_of(NAMED[section])
-    existing = {fold(each.name): each for each in table.values()}
+    """Change each `existing` record whose name has a row, and take those rows out of `tables`."""
     new_rows, updated = [], []
     for position, row in enumerate(tables[section], 1):
         # A second row of one name is left for the reader, which refuses it as taken.
@@ -110,7 +136,8 @@ def with_training(character: Character, skill: str, numbers: dict[str, Any]) -> 
 
 
 def revise(game: GameState, record: Named, values: dict[str, Any], reason: str) -> None:
-    del values["name"]
+    if not (isinstance(record, Stock) and record.is_only_named):
+        del values["name"]
     if isinstance(record, Character):
         update_character(game, record, values, reason)
     elif isinstance(record, Item):

@@ -143,6 +143,11 @@ class Stock:
     """For auto-listed stock: the public entries that have brought some. 0 stands for the GM."""
     place: int = 0
 
+    @property
+    def is_only_named(self) -> bool:
+        """Whether something has put the stock on the list, and none has ever been there."""
+        return self.auto_listed and not (self.count or self.brought_by or self.delivered_by)
+
     def note_delivery(self, entry: int) -> None:
         if self.auto_listed and entry not in self.delivered_by:
             self.delivered_by += (entry,)

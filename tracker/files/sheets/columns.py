@@ -24,6 +24,7 @@ from tracker.files.sheets.headers import (
     usual_keys,
 )
 from tracker.files.sheets.other_rows import headings_and_totals
+from tracker.files.sheets.repairs import holds_parts
 from tracker.files.sheets.rows import MOST_TITLE_ROWS, Rows, Sheet, letters
 from tracker.files.sheets.scores import cells_at, holds_scores, kinds_of_scores, usual_skills
 from tracker.files.sheets.wages import WAGE
@@ -165,10 +166,12 @@ def usual_skill_in(header: str) -> str:
 
 
 def guessed_word(campaign: Campaign, header: str, cells: list[str]) -> str:
-    """A header spelt as a key. Above scores, the name of a usual skill gives that skill's key."""
+    """A header spelt as a key. The cells decide whether a usual skill's name or Parts is one."""
     skill = usual_skill_in(header)
     if skill and holds_scores(cells) and is_new_skill(campaign, skill):
         return skill + SKILL
+    if header_word(header) in ("parts", "spares", "materials") and holds_parts(cells):
+        return "parts_needed"
     return header_word(header)
 
 

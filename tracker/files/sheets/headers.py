@@ -46,7 +46,10 @@ OTHER_HEADERS = {
     },
     "stock": {
         "count": "qty, quantity, amount, on hand, in stock",
-        "price": "unit price, price each, price per unit, unit cost, cost each",
+        "price": (
+            "unit price, price each, price per unit, unit cost, cost each, cost per unit, "
+            "unit value, value each, value per unit"
+        ),
     },
     "jobs": {"who": "worker, character"},
 }

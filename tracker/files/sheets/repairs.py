@@ -24,12 +24,31 @@ PART_FORMS = (
 ARTICLE = re.compile(r"^(?:an?|one) ", re.IGNORECASE)
 NOT_A_NAME = re.compile(rf"[\W\d]*(?:{UNIT}[\W\d]*)?|\d*(?:d|[./–-])\d+ .*", re.IGNORECASE)
 """A part that is only a number or credits, or whose count is dice, a fraction or a range."""
+BY_DAMAGE = re.compile(
+    r"(?:\b(?:per|for each|for every) |/ ?)(?:\d+ ?)?(?:hp|hit points?|points?)\b"
+)
+"""The end of a rate, as in `2 days per HP`."""
+COUNT_AND_NAME = re.compile(r"\d+ ?x? [^\W\d]")
+
+
+def refuse_a_rate(cell: str, example: str) -> None:
+    if BY_DAMAGE.search(fold(cell)):
+        raise Refusal(
+            f"{quote(cell)} depends on the damage. Give it for a whole repair, such as {example}, "
+            "or leave the column out."
+        )
+
+
+def holds_parts(cells: Iterable[str]) -> bool:
+    """Whether a column's cells name parts, where they might only count them."""
+    return any(COUNT_AND_NAME.match(cell) for cell in cells)
 
 
 def time_text(cell: str, header: str) -> str:
     """A repair's time. A bare number takes the unit in a header such as `Repair time (days)`."""
     if fold(cell) in NOTHING:
         return ""
+    refuse_a_rate(cell, "6 days")
     unit = UNIT_IN_HEADER.search(fold(header))
     return f"{cell} {unit[0]}" if unit and BARE_NUMBER.fullmatch(cell) else cell
 
@@ -46,6 +65,7 @@ class PartsReader:
         """The cell as a list of `name=count`."""
         if fold(cell) in NOTHING:
             return ""
+        refuse_a_rate(cell, "4 spare parts")
         listed = SEPARATOR.sub(", ", THOUSANDS_COMMA.sub("", cell))
         parts = comma_lists.split(listed, self.exact.values())
         return comma_lists.join([self.part(each.strip()) for each in parts])

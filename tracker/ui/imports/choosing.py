@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from tracker.engine.errors import Refusal
-from tracker.engine.model import Campaign, Named
+from tracker.engine.model import Campaign, Named, Stock
 from tracker.engine.values.names import title
 from tracker.files.sheets.columns import (
     RANKS,
@@ -118,3 +118,9 @@ def records_named(campaign: Campaign, layout: Layout) -> list[Named]:
     """The campaign's records whose names the sheet has, in the sheet's order."""
     by_id = {each.id: each for each in layout.records_in(campaign).values()}
     return list(by_id.values())
+
+
+def names_taken(campaign: Campaign, layout: Layout) -> int:
+    """How many of the sheet's names are refused unless updating is on."""
+    records = records_named(campaign, layout)
+    return sum(not (isinstance(each, Stock) and each.is_only_named) for each in records)

@@ -25,7 +25,13 @@ from tracker.ui.dialogs.dialog import PANEL_COLUMNS, PANEL_ROWS, Dialog
 from tracker.ui.dialogs.menus import DetailDialog, MenuAction, Picker
 from tracker.ui.host import Host
 from tracker.ui.imports import results
-from tracker.ui.imports.choosing import SheetChoices, keys_to_offer, label_of, records_named
+from tracker.ui.imports.choosing import (
+    SheetChoices,
+    keys_to_offer,
+    label_of,
+    names_taken,
+    records_named,
+)
 from tracker.ui.imports.grid import HEADER_ROWS, Grid, cell_text
 from tracker.ui.imports.results import Result
 from tracker.ui.widgets import styles
@@ -132,7 +138,7 @@ class ImportPreview(Dialog):
             self.possible_skills = layout.possible_skills
             sheet = self.source.sheet(self.chosen.sheet_name)
             self.sheet_notes = notes_on(self.campaign, self.source, sheet, layout)
-            self.existing = 0 if layout.rivals else len(records_named(self.campaign, layout))
+            self.existing = 0 if layout.rivals else names_taken(self.campaign, layout)
             self.result = open_question(layout) or CHECKING
         if self.result is CHECKING:
             self.start_dry_run()
