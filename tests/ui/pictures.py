@@ -133,8 +133,8 @@ SCENES = [
         "{right}{right}{right}",
         "A paste of a spreadsheet's cells opens the import preview, and so does a file in Import "
         "more. Above each column is what it is taken for: `c` changes that, and `x` leaves the "
-        "column out. `+` makes it a skill. `t` picks the table, `s` the sheet, and `u` updates the names that exist. Tab "
-        "shows the whole result, and enter imports as one undo step.",
+        "column out. `+` makes it a skill. `t` picks the table, `s` the sheet, and `u` updates "
+        "the names that exist. Tab shows the whole result, and enter imports as one undo step.",
         pasted=SHIP,
     ),
     Scene(
@@ -178,7 +178,7 @@ SCENES = [
     Scene(
         "After an adventure",
         "V3d{tab}{tab}The raid{tab}yes{enter}{escape}Hull{tab}-15{down}Rover{tab}20{tab}"
-        "Bo{tab}4d{tab}broken arm{tab}1200{tab}{tab}spare parts{tab}4{tab}{tab}yes{tab}25%",
+        "Bo{tab}4d{tab}broken arm{tab}1200{tab}yes{tab}25%{tab}{tab}spare parts{tab}4",
         "It follows the digest of an adventure, and Find opens it later. All of it is one undo "
         "step. Left empty, enter or esc closes it.",
     ),

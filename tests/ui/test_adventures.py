@@ -60,7 +60,7 @@ async def test_all_that_an_adventure_left_is_one_undo_step(stored):
     async with drive(stored(PARTY)) as gm:
         before = state(gm.stored)
         await gm.keys(":after{enter}hu{tab}-15{down}pump{tab}20{tab}bo{tab}4d{tab}burns{tab}")
-        await gm.keys("1,200{tab}fuel{tab}3{tab}{tab}ada m{tab}2")
+        await gm.keys("1,200{tab}{tab}fuel{tab}3{tab}{tab}ada m{tab}2")
         assert "80 → 65" in gm.screen
         await gm.keys("{enter}")
         wound = at("day 5 08:00"), "burns"
@@ -72,8 +72,8 @@ async def test_all_that_an_adventure_left_is_one_undo_step(stored):
 async def test_a_whole_adventure_takes_at_most_50_keys(stored):
     stock = 'stock = [{ name = "fuel", count = 5 }, { name = "parts" }]'
     async with drive(stored(PARTY + stock)) as gm:
-        await gm.keys("V3d{enter}{escape}hu{tab}-15{tab}bo{tab}4d{tab}{tab}1200{tab}pa{tab}4{tab}")
-        await gm.keys("fu{tab}2{tab}{tab}y{tab}25%")
+        await gm.keys("V3d{enter}{escape}hu{tab}-15{tab}bo{tab}4d{tab}{tab}1200{tab}y{tab}25%")
+        await gm.keys("{tab}{tab}pa{tab}4{tab}fu{tab}2")
         assert "The party keeps 300 cr, and pays 450 cr each to Ada and Bo." in gm.screen
         await gm.keys("{enter}")
         assert gm.presses <= 50
@@ -81,12 +81,33 @@ async def test_a_whole_adventure_takes_at_most_50_keys(stored):
         assert [each.count for each in gm.stored.stock.values()] == [3, 4]
 
 
+async def test_a_name_and_its_number_may_be_typed_in_one_cell(stored):
+    async with drive(stored(PARTY + 'stock = [{ name = "spare parts", count = 9 }]')) as gm:
+        await gm.keys(":after{enter}hull -9{tab}bo 2 weeks")
+        await gm.fill("Stock used", "5 spare parts{enter}")
+        assert gm.stored.item("Hull").hp == 71
+        assert gm.stored.character("Bo").away == at("day 15 08:00")
+        assert gm.stored.stock_line("spare parts").count == 4
+
+
+async def test_shift_tab_goes_back_to_a_rows_name(stored):
+    async with drive(stored(PARTY)) as gm:
+        await gm.keys(":after{enter}hu{tab}-9{shift+tab}pump{enter}")
+        assert [each.hp for each in gm.stored.items.values()] == [80, 91]
+
+
+async def test_the_digest_says_that_the_form_comes_next(stored):
+    async with drive(stored(PARTY)) as gm:
+        await gm.keys("V3d{enter}")
+        assert "esc Damage and loot" in gm.screen
+
+
 async def test_a_bad_row_is_named_and_nothing_is_saved(stored):
     async with drive(stored(PARTY)) as gm:
         await gm.keys(":after{enter}Hull{enter}")
-        assert "Damage: Hull has no number" in gm.screen
+        assert "HP or -damage: Hull has no number" in gm.screen
         await gm.keys("{tab}500{enter}")
-        assert "Damage: Hull: 500 is more than it can have" in gm.screen
+        assert "HP or -damage: Hull: 500 is more than it can have" in gm.screen
         assert gm.stored.item("Hull").hp == 80
 
 

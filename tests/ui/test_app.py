@@ -128,10 +128,9 @@ async def test_the_mouse_picks_tabs_rows_keys_and_options(kestrel):
         await gm.click("Rover")
         await gm.click("Edit")
         await gm.click("More")
-        await gm.click("Size")
-        await gm.click("huge")
+        await gm.click("design   ")
         await gm.click("Save")
-        assert gm.stored.item("Rover").size == "huge"
+        assert gm.stored.item("Rover").kind == "design"
 
 
 async def test_another_gms_change_appears_without_disturbing_a_form(kestrel):

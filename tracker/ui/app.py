@@ -305,7 +305,7 @@ class TrackerApp(BaseApp):
         title: str,
         sections: "list[DigestSection]",
         onward: tuple[str, Callable[[], object]] | None,
-        then: Callable[[], object],
+        then: tuple[str, Callable[[], object]] | None,
     ) -> None:
         from tracker.ui.digest import DigestScreen
 

@@ -86,11 +86,11 @@ class DigestScreen(ShowsMessages, Dialog):
         title: str,
         sections: list[DigestSection],
         onward: tuple[str, Callable[[], object]] | None,
-        then: Callable[[], object],
+        then: tuple[str, Callable[[], object]] | None,
     ) -> None:
         """`onward` has the moment that the clock was going to, and a function that carries on.
 
-        `then` runs when the GM leaves the digest without carrying on.
+        `then` has the name of the form that follows if the GM leaves, and a function that opens it.
         """
         super().__init__(title)
         self.sections = sections
@@ -168,7 +168,8 @@ class DigestScreen(ShowsMessages, Dialog):
             hints.append(NOTE_HINT)
         if not self.onward:
             hints += [KeyHint("P", "Publish", "P"), KeyHint("R", "Recap", "R")]
-        return [*hints, KeyHint("esc", "Stay here" if self.onward else "Close", "escape")]
+        leave = "Stay here" if self.onward else "Close"
+        return [*hints, KeyHint("esc", self.then[0] if self.then else leave, "escape")]
 
     def job(self) -> Job | None:
         number = self.line.job if self.line else 0
@@ -181,7 +182,8 @@ class DigestScreen(ShowsMessages, Dialog):
         if self.app.screen is self:
             super().action_close()
             go_to()
-            self.then()
+            if self.then:
+                self.then[1]()
 
     def action_close(self) -> None:
         self.leave()

@@ -89,7 +89,7 @@ class Host(Protocol):
         title: str,
         sections: "list[DigestSection]",
         onward: tuple[str, Callable[[], object]] | None,
-        then: Callable[[], object],
+        then: tuple[str, Callable[[], object]] | None,
     ) -> None:
         """Open the digest of an advance, as a `DigestScreen` with these arguments."""
 

@@ -1,6 +1,7 @@
 """A form's fields as data, and how a form runs its action."""
 
 import dataclasses
+import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
@@ -26,6 +27,11 @@ from tracker.ui.widgets.lines import Line
 Values = dict[str, str]
 LINE_BREAK = "⏎"
 """The character that stands for a note's line break in the one-line editor."""
+BOTH_CELLS = (
+    re.compile(r"(?P<name>[^,=]+) (?P<value>[-+]?\d[^,=]*)"),
+    re.compile(r"(?P<value>\d+)x? (?P<name>[^,=]+)"),
+)
+"""The ways to type a row's name and its number in one cell, besides `name=value`."""
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -87,6 +93,8 @@ class FormField:
         """The option that typed text stands for, or the text itself if it stands for none."""
         if self.many or not text.strip() or text in self.options:
             return text
+        if self.second and not self.matches(text) and (pair := self.name_and_number(text)):
+            return pair
         if self.closed:
             return next(iter(self.matches(text)), text)
         if self.refers_to == "stock":
@@ -94,6 +102,14 @@ class FormField:
             started = (each for each in self.matches(text) if fold(each).startswith(fold(text)))
             return next(started, text)
         return text
+
+    def name_and_number(self, text: str) -> str:
+        """Both cells of a row as `name=value`, if they are typed in one: `5 parts` or `hull -9`."""
+        for form in BOTH_CELLS:
+            parts = form.fullmatch(text.strip())
+            if parts and (name := self.completed(parts["name"])) in self.options:
+                return f"{name}={parts['value']}"
+        return ""
 
     def shown(self, value: str) -> str:
         return spoken(value) if self.keywords else value

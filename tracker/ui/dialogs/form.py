@@ -57,7 +57,7 @@ class Form(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("enter", "submit"),
         key("tab", "next_cell"),
-        key("shift+tab", "step(-1)"),
+        key("shift+tab", "previous_cell"),
         key("down", "next_row(1)"),
         key("up", "next_row(-1)"),
         key("pagedown", "step(8)"),
@@ -179,8 +179,8 @@ class Form(Dialog):
         self.draw()
 
     def take_text(self) -> None:
-        state = self.state
         """Copy the editor's text into the current field, and refresh the form if it differs."""
+        state = self.state
         if state.at not in state.fields or self.editor.value == self.taken:
             return
         self.taken = self.editor.value
@@ -314,6 +314,14 @@ class Form(Dialog):
             self.edit_cell()
         else:
             self.action_step(1)
+
+    def action_previous_cell(self) -> None:
+        self.take_text()
+        if self.state.entries.column:
+            self.state.entries.column = 0
+            self.edit_cell()
+        else:
+            self.action_step(-1)
 
     def action_next_row(self, step: int) -> None:
         state = self.state

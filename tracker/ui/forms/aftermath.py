@@ -45,8 +45,9 @@ def entered(field: FormField, values: Values) -> list[tuple[str, str]]:
 def damage_field(campaign: Campaign) -> FormField:
     return FormField(
         "damage",
-        "An item, then its HP or its damage.",
+        "An item, then its damage as -15, or else the HP that it has left.",
         {each.name: f"{each.hp}/{each.max_hp}" for each in campaign.items.values()},
+        label="HP or -damage",
         rows=True,
         second=lambda _: FormField("hp", HP_HELP),
         refers_to="item",
@@ -56,7 +57,7 @@ def damage_field(campaign: Campaign) -> FormField:
 def wounds_field(campaign: Campaign) -> FormField:
     return FormField(
         "wounds",
-        "Who is laid up, then until when.",
+        "Who is laid up, then for how long: Mara 2w.",
         dict.fromkeys((each.name for each in campaign.crew()), ""),
         rows=True,
         second=lambda _: FormField("away", AWAY_HELP),
@@ -69,8 +70,8 @@ def cause_field(character: Character) -> FormField:
     return FormField(f"why {character.id}", about, label=f"Why: {character.name}")
 
 
-def loot_fields(campaign: Campaign) -> list[FormField]:
-    stock = FormField(
+def loot_field(campaign: Campaign) -> FormField:
+    return FormField(
         "stock",
         "What was found, then how many. A new name is added to the stock.",
         {each.name: f"{each.count:,}" for each in campaign.stock.values()},
@@ -80,7 +81,6 @@ def loot_fields(campaign: Campaign) -> list[FormField]:
         second=count_cell("1"),
         refers_to="stock",
     )
-    return [FormField("credits", "Added to the purse.", label="Loot: credits"), stock]
 
 
 def used_field(campaign: Campaign) -> FormField:
@@ -164,11 +164,12 @@ class AftermathForm(Form):
             character = record_named(campaign, "character", name)
             if isinstance(character, Character):
                 yield cause_field(character)
-        yield from (*loot_fields(campaign), used_field(campaign), self.raises)
+        yield FormField("credits", "Added to the purse.", label="Loot: credits")
         if values.get("credits"):
             yield split_field()
             if values.get("split") == "yes":
                 yield from (ship_share_field(), sharers_field(campaign))
+        yield from (loot_field(campaign), used_field(campaign), self.raises)
 
     def guarded(self) -> OpenCampaign:
         """The open campaign, which also refuses to save if a character with a raise has gone.

@@ -138,17 +138,15 @@ def show_digest(app: Host, ongoing: OngoingAdvance) -> None:
         rest = OngoingAdvance(campaign.clock, until, aftermath_is_due=aftermath_is_due)
         onward = campaign.context.moment(until), lambda: resume(app, rest)
 
-    def after_digest() -> None:
-        if aftermath_is_due:
-            aftermath.enter_aftermath(app)
-
+    then = ("Damage and loot", lambda: aftermath.enter_aftermath(app)) if aftermath_is_due else None
     span = campaign.context.span(ongoing.since, campaign.clock)
     if sections:
         app.say(f"Advanced from {span}")
-        app.show_digest(f"From {span}", sections, onward, after_digest)
+        app.show_digest(f"From {span}", sections, onward, then)
     else:
         app.say(f"Advanced from {span}. No job ended.")
-        after_digest()
+        if aftermath_is_due:
+            aftermath.enter_aftermath(app)
 
 
 def decide(app: Host, ongoing: OngoingAdvance | None = None, *, carry_on: bool = True) -> None:
