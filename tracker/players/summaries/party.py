@@ -76,10 +76,11 @@ def troubles_of(item: PublicItem) -> Words:
 
 
 def counts(amounts: Iterable[tuple[str, int]]) -> Words:
-    return listed(
+    parts = (
         words("{count} {what}", count=f"{count:,}" if count else "no", what=typed(what))
         for what, count in amounts
     )
+    return listed(parts, rest="other kinds")
 
 
 def trades(period: Period) -> Iterator[Sentence]:

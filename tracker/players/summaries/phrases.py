@@ -54,11 +54,11 @@ def joined(parts: Iterable[Words], joint: str = ", ") -> Words:
     return merged(found)
 
 
-def listed(parts: Iterable[Words]) -> Words:
+def listed(parts: Iterable[Words], rest: str = "more") -> Words:
     """The parts as "a, b and c". Of a long list only the first few are named."""
     found = [part for part in parts if part]
     if len(found) > MOST_LISTED + 1:
-        found[MOST_LISTED:] = [words("{count:,} more", count=len(found) - MOST_LISTED)]
+        found[MOST_LISTED:] = [words("{count:,} {rest}", count=len(found) - MOST_LISTED, rest=rest)]
     return joined([joined(found[:-1]), *found[-1:]], " and ")
 
 
