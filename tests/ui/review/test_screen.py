@@ -359,3 +359,17 @@ async def test_after_accepting_the_cursor_stays_on_the_first_question(kestrel):
         await gm.paste(f"{NO_TIME}\n{PUMP}\nAda repair Hull")
         await gm.keys("a")
         assert "›?" in gm.line_with(NO_TIME)
+
+
+async def test_a_study_says_what_its_points_are_for_and_how_long_a_lesson_takes(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.paste("Bo studies mechanics for the rest of the month")
+        assert "n sets the points that it gives for each 1 week." in gm.screen
+        await gm.keys("n")
+        assert "Points for each 1 week" in gm.screen
+        await gm.keys("2{enter}")
+        assert "points 2 for each 1 week" in gm.screen
+        await gm.keys("x")
+        await gm.paste("Bo studies mechanics with Ada for 2 weeks points=3")
+        assert "taught by Ada · 2 weeks (1 week with a" in gm.screen
+        assert "points 3 in all" in gm.screen

@@ -218,6 +218,10 @@ class MessageReader:
         if not (self.drafts and goes_on):
             return None
         last = self.drafts[-1]
+        makes_an_item = last.meaning == "make" and not first(last.main.parts, Role.STOCK)
+        if makes_an_item and self.current and not (clause.follows_and or clause.follows_then):
+            # In "build a drone, 5 spare parts" the parts are used, and not made.
+            return None
         is_in_a_list = self.current is not None and clause.follows_and
         return understood.verb_carried_on(clause, last.verb, is_in_a_list=is_in_a_list)
 

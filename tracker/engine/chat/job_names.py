@@ -112,13 +112,21 @@ def in_the_players_words(draft: Draft) -> str:
     # Words before the verb may be who acts, or may turn paid work round: "avoid working".
     is_plain = verb is None or verb.is_noun or (bool(draft.subjects) and not draft.is_paid_work)
     lead = [] if is_plain else list(takewhile(lambda part: part is not verb, parts))
-    words = without_values(parts)
+    words = without_values(draft, parts)
     says_only_where = draft.is_paid_work and first(words[:1], *PREPOSITIONS)
     text = take_name(draft, "name", words)
     draft.use("", *(part for part in lead if part.use == "name" and not part.has(Role.SKILL)))
     if says_only_where:
         text = f"work {text}"[:LONGEST_NAME]
     return text[:1].upper() + text[1:]
+
+
+def from_the_verb_on(draft: Draft) -> str:
+    """The name that a job would have in the player's words. It uses none of them."""
+    said = [*filter(None, [draft.verb.part]), *draft.after_verb]
+    words = takewhile(lambda part: part.has(Role.ITEM) or may_be_in_a_name(part), said)
+    text = text_of(draft, trimmed(part for part in words if not part.is_private))
+    return text[:1].upper() + text[1:] if len(text) <= LONGEST_NAME else ""
 
 
 def is_an_activity(part: Part) -> bool:
@@ -135,11 +143,14 @@ def from_the_activity_on(parts: list[Part]) -> list[Part]:
     return []
 
 
-def without_values(parts: list[Part]) -> list[Part]:
+def without_values(draft: Draft, parts: list[Part]) -> list[Part]:
     """The parts that may be in a name, less the "for" or the "with" before each that is left out."""
     # In "a 2 day bender" the time can't be cut out.
     pairs = pairwise(parts)
     kept = [time for time, after in pairs if time.has(Role.TIME) and after.has(Role.UNKNOWN)]
+    # Nor can it in "take the month off".
+    pairs = pairwise(draft.main.every)
+    kept += [time for time, after in pairs if time.has(Role.TIME) and after.head in parts]
     words: list[Part] = []
     for part in parts:
         if may_be_in_a_name(part) or (part in kept and not part.is_private):

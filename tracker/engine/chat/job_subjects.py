@@ -5,6 +5,7 @@ from tracker.engine.chat.drafts import Draft
 from tracker.engine.chat.parts import PREPOSITIONS, Part, Role, first
 from tracker.engine.chat.verbs import ON_AN_ITEM, Fit
 from tracker.engine.chat.vocabulary import Known
+from tracker.engine.chat.wishes import only_time, value_question
 from tracker.engine.chat.words import spelling
 from tracker.engine.english import quote
 from tracker.engine.rules.schema import TaskRule
@@ -67,7 +68,9 @@ class SubjectReader:
         is_understood = draft.verb.part is None
         if draft.meaning == "repair" and draft.verb.fit is Fit.LOOSE and not is_damaged:
             text = f"{item} is not damaged. What is to be done with it?"
-            draft.ask_for("task", text, others, is_guessed=False)
+            question = value_question(text, "task", others, is_guessed=False)
+            plain_time = only_time(job_names.from_the_verb_on(draft) or item)
+            draft.ask(question._replace(answers=(plain_time, *question.answers)))
         elif is_understood and first(draft.around(named)[0], Role.UNKNOWN):
             # In "puts a tracker on the rover" only the item suggests a repair.
             tasks = [self.task, *others, "other"]

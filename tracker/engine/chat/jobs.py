@@ -28,11 +28,15 @@ def read_job(campaign: Campaign, known: Known, draft: Draft) -> None:
     reader = TaskReader(campaign, known, draft)
     draft.values["task"] = reader.task()
     rule = reader.rule_of(draft.values["task"])
-    read_companions(draft, is_lesson=rule.does in LESSONS)
+    companions = read_companions(draft, is_lesson=rule.does in LESSONS)
     reader.read_skill(rule)
     read_times(campaign, draft, rule)
     read_rolls(draft)
     SubjectReader(known, draft, rule).read()
+    if rule.does not in LESSONS:
+        # In "two weeks with Juno" the patient is only named again.
+        helpers = (name for name in companions if name != draft.values.get("patient"))
+        draft.values["helpers"] = join(list(helpers))
     job_goods.read_stock_used(draft)
     read_name(draft, rule)
     if draft.values["task"] == "earn" or "pays" in draft.values:
@@ -149,8 +153,8 @@ class TaskReader:
             draft.confirm(text, "skill")
 
 
-def read_companions(draft: Draft, *, is_lesson: bool) -> None:
-    """Read the helpers, or for a lesson the teacher."""
+def read_companions(draft: Draft, *, is_lesson: bool) -> list[str]:
+    """Read the helpers, or for a lesson the teacher, and return their names."""
     key = "teacher" if is_lesson else "helpers"
     openers = (Role.WITH, Role.FROM, Role.AT) if is_lesson else (Role.WITH,)
     names = draft.people[1:]
@@ -164,6 +168,7 @@ def read_companions(draft: Draft, *, is_lesson: bool) -> None:
     if is_lesson and len(draft.people) > 1:
         text = "A lesson has one student and one teacher. Who teaches?"
         draft.ask_for(key, text, names, is_guessed=False)
+    return names
 
 
 def companions_in(draft: Draft, openers: tuple[Role, ...]) -> list[Part]:

@@ -19,6 +19,14 @@ def jobs_of_last_time(campaign: Campaign, history: History, who: int, *, public:
     return [job for job, at in reversed(given) if at == last and can_be_done_again(job)]
 
 
+def skill_last_studied(campaign: Campaign, history: History, who: int) -> str:
+    """The skill of a character's latest public study, or a blank if there is none."""
+    public = (job for job, _ in history.jobs_given(who) if not campaign.is_secret(job))
+    return next(
+        (job.order.skill for job in public if job.order.task == "study" and was_meant(job)), ""
+    )
+
+
 def was_meant(job: Job) -> bool:
     """Whether a job was downtime work that the GM didn't take back before it began."""
     was_dropped = job.state in (JobState.REMOVED, JobState.CANCELLED) and not job.has_begun

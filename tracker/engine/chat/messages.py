@@ -123,6 +123,7 @@ class Splitter:
             self.add_words(number, line)
 
     def start(self, header: Header, line: ChatLine) -> None:
+        self.speakers.note_header(header.name)
         is_sure = self.speakers.knows(header.name) and not header.unlisted
         self.messages.append(Message(header.name, [], header.stamp, None if is_sure else line))
 
@@ -145,6 +146,7 @@ class Splitter:
         text = line[bullet.end() :] if bullet else line
         if found := self.reader.before(line):
             header, text = found
+            self.speakers.note_header(header.name)
             self.messages.append(Message(header.name or self.last.speaker, stamp=header.stamp))
         elif (notice := NOTICE.match(line)) and headers.DATE.search(notice[1]):
             self.messages.append(Message(is_notice=True))

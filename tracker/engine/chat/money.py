@@ -1,6 +1,6 @@
 """Reads the values of a trade or a gift from a draft."""
 
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from tracker.engine.chat import job_names
 from tracker.engine.chat.drafts import Draft
@@ -51,12 +51,24 @@ def read_count(draft: Draft, named: Part, stock: Stock) -> None:
     if counts := counts_in(draft):
         draft.use("count", counts[0])
         draft.values["count"] = counts[0].value(Role.NUMBER)
-    elif draft.meaning == "sell" and (share := draft.take("count", Role.ALL, Role.HALF)):
+    elif draft.meaning == "sell" and (share := take_share(draft, named)):
         draft.assume("count", str(stock.count // 2 if share.has(Role.HALF) else stock.count))
     elif first(draft.around(named)[0][-2:], Role.A):
         draft.values["count"] = "1"
     else:
-        draft.ask_for("count", f"How many {stock.name}?")
+        everything = [str(stock.count)] if draft.meaning == "sell" and stock.count else []
+        text = f"How many {stock.name}? The stock is {stock.count:,}."
+        draft.ask_for("count", text, everything, is_guessed=False)
+
+
+def take_share(draft: Draft, named: Part) -> Part | None:
+    """Use the "half", the "all" or the "what's left of" that says how much of some stock is meant."""
+    share = draft.take("count", Role.HALF) or draft.take("count", Role.ALL)
+    for rest, following in pairwise(draft.around(named)[0]):
+        if rest.has(Role.ROUTINE) and following.says("of"):
+            draft.use("count", rest)
+            return share or rest
+    return share
 
 
 def is_a_price(draft: Draft, number: Part) -> bool:

@@ -2,13 +2,22 @@
 
 from collections.abc import Iterator
 
-from tracker.engine.chat.wishes import Answer, Question, Wish, WishKind, value_question
+from tracker.engine.chat.wishes import (
+    Answer,
+    Question,
+    Wish,
+    WishKind,
+    only_time,
+    value_question,
+    with_no_subject,
+)
 from tracker.engine.errors import Problem
 from tracker.engine.model import Campaign, Character, Job, Order
 from tracker.engine.model.common import PARTY_NAME
 from tracker.engine.resolution.tasks import task_of
 from tracker.engine.validation.orders import tasks_for
 from tracker.engine.values import fields
+from tracker.engine.values.comma_lists import split
 from tracker.engine.values.names import keyword, match, title
 
 WISH_KEYS = {"amount": "credits", "from": "purse"}
@@ -46,12 +55,13 @@ def question_about_the_task(
     """Offer a check where the worker lacks the task. The job is never offered to someone else."""
     rules = campaign.rules
     skills = sorted(worker.skills, key=lambda name: rules.skills[name].is_plain)
-    plain = {"name": wish.values["name"]} | dict.fromkeys(("item", "patient", "design"), "")
+    name = wish.values["name"]
+    plain = with_no_subject(name)
     answers = [
         Answer(f"make it a check in {title(skill)}", plain | {"task": "check", "skill": skill})
         for skill in skills[:MOST_SKILLS_OFFERED]
     ]
-    answers.append(Answer("let it only take time", plain | {"task": "other", "skill": ""}))
+    answers.append(only_time(name))
     has_a_trade = bool(skills) and not rules.skills[skills[0]].is_plain
     lacks_the_task = keyword(wish.values["task"]) not in tasks_for(rules, worker)
     return Question(text, "task", tuple(answers), is_guessed=has_a_trade and lacks_the_task)
@@ -80,10 +90,17 @@ def remedies(campaign: Campaign, wish: Wish, key: str) -> Iterator[Answer]:
         yield Answer(f"lay {patient.name} up for {USUAL_LAY_UP}", {"lay_up": USUAL_LAY_UP})
     if key in MAY_BE_LEFT_OUT and key in values:
         yield Answer(f"leave out the {key}", {key: ""})
+    if key == "patient" and patient and is_a_helper(campaign, wish, patient):
+        yield Answer("leave out the helpers", {"helpers": ""})
     if key == "credits" and "repay" in values:
         yield Answer("make it a gift", {"repay": ""})
     elif key in ("count", "credits") and wish.kind is not WishKind.SELL:
         yield from other_purses(campaign, wish)
+
+
+def is_a_helper(campaign: Campaign, wish: Wish, character: Character) -> bool:
+    helpers = split(wish.values.get("helpers", ""))
+    return any(crew_member(campaign, name) is character for name in helpers)
 
 
 def has_one(campaign: Campaign, wish: Wish, key: str) -> bool:

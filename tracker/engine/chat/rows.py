@@ -31,6 +31,7 @@ from tracker.engine.values.fields import NOTE
 
 SURE_SIGNS = (*FIGURES, *TIMES, *RECORDS, Role.SKILL, Role.QUOTE)
 LIKELY_SIGNS = (*SUBJECTS, *VERBS, Role.INTENT, Role.FOR_PAY, Role.FIRST, Role.AMEND, Role.SECRET)
+ASKED_EARLY = ("count", "credits", "skill")
 
 
 def may_be_a_wish(clauses: Sequence[Clause]) -> bool:
@@ -161,7 +162,7 @@ def wish_rows(draft: Draft, kind: WishKind, speaker: str) -> list[Wish]:
             words,
             draft.main.line.number,
             values,
-            in_turn([*unused, *draft.questions]),
+            in_turn([*unused, *draft.questions], values),
             tuple(dict.fromkeys(draft.assumed)),
             marks,
             tuple(replace(each, nth=nth) for each in said),
@@ -175,6 +176,17 @@ def wish_rows(draft: Draft, kind: WishKind, speaker: str) -> list[Wish]:
     return rows
 
 
-def in_turn(questions: Iterable[Question]) -> tuple[Question, ...]:
-    """The questions with those about the speaker and the worker first, since the rest may change."""
-    return tuple(sorted(questions, key=lambda each: (each.key != SPEAKER, each.key != "who")))
+def in_turn(questions: Iterable[Question], values: Mapping[str, str]) -> tuple[Question, ...]:
+    """The questions with those about the speaker and the worker first, since the rest may change.
+
+    Next come a missing count, sum or skill, without which the wish can't be right as it is, and a
+    question whose answer may put the unused words into a name.
+    """
+
+    def turn(question: Question) -> tuple[bool, ...]:
+        key = question.key
+        is_missing = key in ASKED_EARLY and key not in values
+        may_name_it = any("name" in answer.values for answer in question.answers)
+        return key != SPEAKER, key != "who", not (is_missing or may_name_it)
+
+    return tuple(sorted(questions, key=turn))

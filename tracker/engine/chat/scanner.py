@@ -17,6 +17,7 @@ ORDINARY_WORDS = (
     *(Role.DONE, Role.COURSE, Role.TABLE_TALK),
 )
 """The markers that count only in some places, and are unknown words elsewhere."""
+AFTER_TIME_OFF = (Role.AND, Role.THEN, Role.PAUSE, Role.FILLER, Role.BECAUSE, Role.TO, Role.FOR)
 
 
 def parts_of(vocabulary: Vocabulary, line: str, *, is_typed: bool) -> list[Part]:
@@ -66,10 +67,11 @@ class Scanner:
         ]
         self.texts = [word.text for word in self.words]
         self.found: list[Part] = []
+        self.tails: dict[int, tuple[int, Part]] = {}
+        """For the index at which a phrase goes on after its gap, the phrase's end and that part."""
 
     def parts(self) -> list[Part]:
-        at = 0
-        tails: dict[int, tuple[int, Part]] = {}
+        at, tails = 0, self.tails
         while at < len(self.words):
             if at in tails:
                 at = tails[at][0]
@@ -130,13 +132,26 @@ class Scanner:
 
     def phrases_at(self, at: int) -> Iterator[Sense]:
         for role, table in self.vocabulary.verbs.items():
-            if found := table.find(self.words, at):
+            found = table.find(self.words, at)
+            if found and self.is_time_off(at, found):
+                yield Sense(Role.ACTIVITY, found._replace(meanings=["pastime"]))
+            elif found:
                 yield Sense(role, found)
         if found := self.vocabulary.markers.find(self.words, at):
             for role in map(Role, found.meanings):
                 is_an_ordinal = role is Role.FIRST and self.texts[at] in word_list("first")
                 if not (is_an_ordinal and self.follows_article()):
                     yield Sense(role, found)
+
+    def is_time_off(self, at: int, verb: Match) -> bool:
+        """Whether a verb is that of "take the month off", and not of "take 2 days off the hull"."""
+        if not (verb.tail and "cancel" in verb.meanings):
+            return False
+        time = numbers.time_at(self.texts, at + verb.length)
+        following = numbers.word_at(self.texts, verb.tail.stop)
+        goes_on = any(following in word_list(role, "markers") for role in AFTER_TIME_OFF)
+        has_an_object = following.isalpha() and not goes_on
+        return time is not None and time.end == verb.tail.start and not has_an_object
 
     def numbers_at(self, at: int) -> Iterator[Sense]:
         texts = self.texts
@@ -165,7 +180,10 @@ class Scanner:
         if self.texts[at] not in word_list("the", "markers") or end - at > 2 or not self.found:
             return True
         last = self.found[-1]
-        return last.has(Role.FOR, Role.PAUSE) or "timing" in last.means(Role.ACTIVITY)
+        fills_a_gap = end in self.tails and last.has(Role.ACTIVITY)
+        return (
+            fills_a_gap or last.has(Role.FOR, Role.PAUSE) or "timing" in last.means(Role.ACTIVITY)
+        )
 
     def part_from(self, senses: list[Sense], words: list[Token]) -> Part:
         start, end = words[0].start, words[-1].end

@@ -64,6 +64,16 @@ class Speakers:
         known = [self.handles[name] for name in names if name in self.handles]
         return min(known, key=len) if known else None
 
+    def note_header(self, speaker: str) -> None:
+        """Take the name in a header for the GM's if it is like "GM Alex".
+
+        Only a header with a time is sure enough, since "GM Only:" may start a player's secret.
+        """
+        title, _, name = speaker.partition(" ")
+        is_titled = fold(title) in word_list("gm", "markers") and name.istitle()
+        if is_titled and not (self.knows(speaker) or self.knows(name)):
+            self.handles[fold(speaker)] = []
+
     def knows(self, speaker: str) -> bool:
         return self.characters_of(speaker) is not None
 

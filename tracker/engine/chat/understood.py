@@ -101,6 +101,8 @@ def verb_carried_on(clause: Clause, before: Verb, *, is_in_a_list: bool) -> Verb
     if role is Role.ITEM and first(clause.parts[:1], Role.TIME) and clause.has(Role.ON):
         # "Then 2 days on the hull" is a repair, whatever came before it.
         return None
+    if says_what_is_used(clause):
+        return None
     is_only_a_person = not (clause.unknown or clause.has(*RECORDS))
     if role and clause.has(role) and (role is not Role.PERSON or is_only_a_person):
         lacks_an_amount = before.meaning in GIFTS and not has_amount(clause)
@@ -109,6 +111,12 @@ def verb_carried_on(clause: Clause, before: Verb, *, is_in_a_list: bool) -> Verb
     if before.meaning in TRADES and is_in_a_list and names_goods:
         return Verb(None, before.meaning, Fit.LACKING)
     return None
+
+
+def says_what_is_used(clause: Clause) -> bool:
+    """Whether a clause is like "uses 5 spare parts" or "with 5 spare parts"."""
+    stock = first(clause.parts, Role.STOCK)
+    return stock is not None and first(clause.before(stock), Role.USES, Role.WITH) is not None
 
 
 def likeliest_verb(clauses: list[Clause], wounded: Collection[str]) -> tuple[Clause, Verb | None]:

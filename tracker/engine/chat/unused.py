@@ -168,3 +168,15 @@ def use_amending_words(clauses: Sequence[Clause]) -> None:
     for part in unused_in(clauses[: max(changes, default=0)]):
         if amends(part) or part.has(Role.NO):
             part.use = "change"
+    for clause, following in pairwise(clauses):
+        if clause.changes_a_wish and denies_a_figure(following):
+            for part in unused_in([following]):
+                part.use = "change"
+
+
+def denies_a_figure(clause: Clause) -> bool:
+    """Whether a clause is only the "not one" of "make that two weeks, not one"."""
+    if len(clause.parts) != 2 or clause.asides:
+        return False
+    negation, figure = clause.parts
+    return negation.has(Role.NOT) and figure.has(Role.A, Role.NUMBER, Role.TIME, Role.AMOUNT)

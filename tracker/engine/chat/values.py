@@ -7,7 +7,7 @@ from tracker.engine.chat.drafts import Draft
 from tracker.engine.chat.history import History
 from tracker.engine.chat.jobs import read_job
 from tracker.engine.chat.money import read_gift, read_trade
-from tracker.engine.chat.parts import Role, first
+from tracker.engine.chat.parts import Role, first, having
 from tracker.engine.chat.references import JobFinder
 from tracker.engine.chat.repeats import Repeats
 from tracker.engine.chat.rows import places_of
@@ -15,6 +15,12 @@ from tracker.engine.chat.verbs import GIFTS, TRADES
 from tracker.engine.chat.vocabulary import Known
 from tracker.engine.chat.wishes import WishKind
 from tracker.engine.model import Campaign
+
+
+def only_describes(draft: Draft, other: Draft) -> bool:
+    """Whether a draft is in another's line, with no "and" or "then" to make it a wish of its own."""
+    is_joined = draft.main.follows_then or draft.main.follows_and
+    return draft.main.line is other.main.line and draft.who == other.who and not is_joined
 
 
 class ValueReader:
@@ -74,6 +80,7 @@ class ValueReader:
             return
         self.finder.find_design_to_build(draft)
         read_job(self.campaign, self.known, draft)
+        self.read_same_study(draft, following)
         self.finder.find_job_to_wait_for(draft)
         self.settle_a_rest(draft)
 
@@ -85,6 +92,20 @@ class ValueReader:
         )
         is_only_an_order = bool(said and said.says("first") and draft.verb.part and starts_a_list)
         return said is not None and (not is_only_an_order or self.finder.has_jobs(draft.who))
+
+    def read_same_study(self, draft: Draft, following: Draft | None) -> None:
+        """Take the skill of "keeps studying, same as last month" from the last study."""
+        if draft.values["task"] != "study" or draft.values.get("skill") or not draft.who:
+            return
+        clauses = [*draft.clauses]
+        if following and only_describes(following, draft):
+            clauses.append(following.main)
+        again = [part for part in unused.words_in(clauses) if "again" in part.means(Role.VERB)]
+        who = self.campaign.character(draft.who).id
+        if again and (skill := last_time.skill_last_studied(self.campaign, self.history, who)):
+            draft.assume("skill", skill)
+            draft.questions = [each for each in draft.questions if each.key != "skill"]
+            draft.use("skill", *again, *having(draft.main.parts, Role.BE))
 
     def settle_a_rest(self, draft: Draft) -> None:
         """Someone who is away rests anyway, so "resting until I'm healed" needs no job."""

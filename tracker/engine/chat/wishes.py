@@ -70,6 +70,15 @@ def confirmation(text: str, *about: str, is_guessed: bool = True) -> Question:
     return Question(text, "", (Answer("yes"),), is_guessed, about)
 
 
+def with_no_subject(name: str) -> dict[str, str]:
+    """The values that leave a job with a name, and with no item, patient or design."""
+    return {"name": name} | dict.fromkeys(("item", "patient", "design"), "")
+
+
+def only_time(name: str) -> Answer:
+    return Answer("let it only take time", with_no_subject(name) | {"task": "other", "skill": ""})
+
+
 UNUSED_WORDS = confirmation("The marked words were not used. Is it right as it is?")
 
 

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from tracker.engine.chat.wishes import Wish, WishKind
 from tracker.text import wishes as wish_text
+from tracker.ui.review import lessons
 from tracker.ui.review.state import Row
 from tracker.ui.review.value_keys import takes_a_number
 from tracker.ui.widgets import styles
@@ -59,16 +60,17 @@ def words_of(wish: Wish) -> Text:
 
 def reading_of(row: Row) -> Text:
     assumed = row.outcome.wish.assumed
-    phrases = [
-        Text(f"~{one_line(text)}", ASSUMED) if key in assumed else Text(one_line(text))
-        for key, text in wish_text.phrases(row.outcome)
-    ]
+    phrases = []
+    for key, value in wish_text.phrases(row.outcome):
+        text = one_line(f"{value} {row.remarks[key]}" if key in row.remarks else value)
+        phrases.append(Text(f"~{text}", ASSUMED) if key in assumed else Text(text))
     return unbroken(phrases, " · ")
 
 
 def notes_on(row: Row) -> list[Text]:
     question = [row.question.text] if row.question else []
-    notes = [*question, *(f"! {each}" for each in row.warnings)]
+    hints = lessons.hint_on_points(row.outcome.wish) if row.warnings else []
+    notes = [*question, *(f"! {each}" for each in row.warnings), *hints]
     return [Text(one_line(each), styles.WARNING) for each in notes]
 
 

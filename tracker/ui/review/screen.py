@@ -19,7 +19,7 @@ from tracker.text import events as wording
 from tracker.ui import pastes
 from tracker.ui.dialogs.dialog import Dialog
 from tracker.ui.dialogs.menus import DetailDialog, MenuAction
-from tracker.ui.review import drawing, value_keys
+from tracker.ui.review import drawing, lessons, value_keys
 from tracker.ui.review.form import wish_form
 from tracker.ui.review.prompts import CLOSE, LinePrompt, ValuePrompt, WordsPrompt
 from tracker.ui.review.state import Review
@@ -322,6 +322,8 @@ class ReviewScreen(Dialog):
             )
             return
         now, title = wish.values.get(found.key, ""), found.label[0].upper() + found.label[1:]
+        if found.key == "points":
+            title = f"{title} {lessons.points_are_for(wish)}"
         is_text = found.key in value_keys.TEXT_KEYS
         choices = value_keys.choices_for(self.campaign, wish, found.key)
         title = f"{title}, in place of {now}" if now and not is_text else title

@@ -1,6 +1,6 @@
 """The review without its drawing: the rows as last tried, the cursor, and what each key does."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from tracker.actions import history
@@ -24,6 +24,7 @@ from tracker.engine.english import counted, listed, quote
 from tracker.engine.model.events import Request
 from tracker.text import events as wording
 from tracker.text import wishes as wish_text
+from tracker.ui.review import lessons
 from tracker.ui.review.wish_list import WishList
 
 MOST_ANSWERS = 9
@@ -38,6 +39,8 @@ class Row(NamedTuple):
     warnings: list[str]
     answers: Sequence[Answer]
     """The numbered answers to its question, or the remedies for its warning."""
+    remarks: Mapping[str, str]
+    """The words to show after some of its values, by their keys."""
 
     @property
     def question(self) -> Question | None:
@@ -59,7 +62,8 @@ def rows_of(wishes: Sequence[Wish], preview: Preview) -> list[Row]:
         answers = outcome.question.answers[:MOST_ANSWERS] if outcome.question else ()
         if warnings and outcome.job and wish.adds_a_job:
             answers = tuple(remedies.tools_for(campaign, outcome.job))
-        rows.append(Row(wish, outcome, warnings, answers))
+        remarks = lessons.remarks_on(campaign, outcome.wish, outcome.job)
+        rows.append(Row(wish, outcome, warnings, answers, remarks))
     return rows
 
 
