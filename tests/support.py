@@ -9,10 +9,10 @@ import tomli_w
 from tests import settling
 from tracker.actions import edits
 from tracker.actions.opened import Action
+from tracker.engine import present
 from tracker.engine.document.reading import read_document
 from tracker.engine.document.writing import write_document
 from tracker.engine.errors import Refusal
-from tracker.engine.forecasting import projection
 from tracker.engine.lookup import find_job
 from tracker.engine.resolution import tick
 from tracker.engine.values.clock import CLOCK_TIME, MOMENT, Context
@@ -91,7 +91,7 @@ def run_out(*jobs, **tables):
 
 
 def state(game, reference):
-    return projection.standing(game, job(game, reference))
+    return present.standing(game, job(game, reference))
 
 
 def reason(game, reference):

@@ -13,19 +13,17 @@ from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 
 from sqlalchemy import Connection
 
-from tracker.engine.english import listed
 from tracker.engine.errors import Refusal
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign
-from tracker.engine.model.events import Event, EventKind
-from tracker.engine.values.reasons import Reason, Why
+from tracker.engine.model.events import Event
 from tracker.migrations.upgrade import upgrade_campaign
 from tracker.store import backups, folders, history
 from tracker.store.database import Database
 from tracker.store.folders import campaigns as campaigns
 from tracker.store.folders import saves_folder as saves_folder
 from tracker.store.records import UnitOfWork
-from tracker.text import events as wording
+from tracker.text.action_labels import action_label
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -138,21 +136,6 @@ def game_of(unit: UnitOfWork, *, auto: bool = False) -> GameState:
     return GameState(unit.campaign, auto=auto, archive=unit.load_closed)
 
 
-def summary_of(events: list[Event]) -> str:
-    """The one-line label of an action, made from the events that it logged."""
-    by_gm = [event for event in events if event.by_gm] or events
-    if not by_gm:
-        return "Edited the campaign"
-    main = next((event for event in by_gm if event.kind is EventKind.ADDED), by_gm[0])
-    if main.reason == Reason(Why.SHARE):
-        shares = [each for each in by_gm if each.kind is EventKind.GAVE and each.credits > 0]
-        return f"Gave {listed((each.purse_name for each in shares), 'and')} {shares[0].credits:,} cr each"
-    others = sum((each.kind, each.about) == (main.kind, main.about) for each in by_gm) - 1
-    if others and main.kind in (EventKind.ADDED, EventKind.EDITED, EventKind.BOUGHT):
-        return f"{wording.line(main)}, and {others:,} more"
-    return wording.line(main)
-
-
 class Action(Generic[P, T]):
     """Wraps an edit of the engine, so that a call loads the campaign, edits it and saves it."""
 
@@ -164,7 +147,7 @@ class Action(Generic[P, T]):
             unit = UnitOfWork(db)
             game = game_of(unit)
             value = self.edit(game, *args, **kwargs)
-            return opened.save(unit, game, summary_of(game.events), value)
+            return opened.save(unit, game, action_label(game.events), value)
 
     def preview(
         self, opened: OpenCampaign, /, *args: P.args, **kwargs: P.kwargs

@@ -6,7 +6,7 @@ from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from sqlalchemy import Connection
 
-from tracker.actions.opened import Action, OpenCampaign, Report, game_of, summary_of
+from tracker.actions.opened import Action, OpenCampaign, Report, game_of
 from tracker.actions.requests import open_request
 from tracker.engine.chat import reader
 from tracker.engine.chat.history import History
@@ -23,6 +23,7 @@ from tracker.store import queries
 from tracker.store import requests as stored
 from tracker.store.records import UnitOfWork
 from tracker.text import wishes as wording
+from tracker.text.action_labels import action_label
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -95,7 +96,7 @@ def settle(
         unit = UnitOfWork(db)
         game = game_of(unit)
         outcomes = settling.settle_wishes(game, history_in(db), wishes, declined)
-        label = summary_of(game.events)
+        label = action_label(game.events)
         if len(outcomes) > 1:
             label = f"Accepted {len(outcomes):,} wishes"
         return opened.save(unit, game, label, outcomes)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from tracker.cli.declaring import argument, command, flag, group, option
-from tracker.cli.lazy import edits, events, history, projection
+from tracker.cli.lazy import edits, events, history, present
 from tracker.cli.output import table
 from tracker.cli.session import Session
 from tracker.engine.errors import Refusal, refusals_at
@@ -122,7 +122,7 @@ def ending_cells(ending: "Ending", chance: float) -> tuple[str, str]:
 
 
 def d100_bands(campaign: Campaign, job: Job) -> "list[job_odds.BandOutcome]":
-    check = projection.current_check(GameState(campaign), job)
+    check = present.current_check(GameState(campaign), job)
     return job_odds.next_bands(campaign, job) if check and check.sides == 100 else []
 
 
@@ -144,7 +144,7 @@ def odds_json(campaign: Campaign, job: Job) -> dict[str, Any]:
 
 def odds_lines(campaign: Campaign, job: Job) -> list[str]:
     odds = job_odds.odds_of(campaign, job)
-    check = projection.current_check(GameState(campaign), job)
+    check = present.current_check(GameState(campaign), job)
     lines = [events.check_sum(check) if check else "No roll"]
     if odds.blocked:
         return [*lines, f"No chance: {odds.blocked}."]

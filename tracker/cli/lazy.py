@@ -18,6 +18,7 @@ if TYPE_CHECKING:
         sharing,
         wishes,
     )
+    from tracker.engine import present
     from tracker.engine.forecasting import projection, supply
     from tracker.text import (
         as_json,
@@ -46,6 +47,7 @@ else:
     wishes = LazyModule("tracker.actions.wishes")
     wishes_json = LazyModule("tracker.text.wishes_json")
     wishes_text = LazyModule("tracker.text.wishes")
+    present = LazyModule("tracker.engine.present")
     projection = LazyModule("tracker.engine.forecasting.projection")
     as_json = LazyModule("tracker.text.as_json")
     attention = LazyModule("tracker.text.attention")
@@ -71,6 +73,7 @@ __all__ = [
     "jobs",
     "players",
     "posting",
+    "present",
     "projection",
     "recaps",
     "records",

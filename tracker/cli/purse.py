@@ -6,6 +6,7 @@ from tracker.cli.declaring import Purse, Reason, argument, command, flag, group,
 from tracker.cli.lazy import as_json, edits, records
 from tracker.cli.output import table
 from tracker.cli.session import Session
+from tracker.engine.english import credits_text
 
 purse_commands = group("purse", "Enter income and expenses, give, lend and split credits.")
 
@@ -85,5 +86,5 @@ def list_purses(session: Session) -> None:
         "purses": [{"name": name, "credits": held} for name, held in purses],
         "debts": as_json.debts_json(campaign),
     }
-    rows = table([(name, f"{held:,} cr") for name, held in purses])
+    rows = table([(name, credits_text(held)) for name, held in purses])
     session.show(data, [*rows, *records.debt_texts(campaign)])

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
 
 import typer
 
-from tracker.cli.lazy import as_json, events, projection
+from tracker.cli.lazy import as_json, events, present
 from tracker.cli.output import Progress, table, warn, write, write_secrets
 from tracker.engine.errors import Refusal
 from tracker.engine.game import GameState
@@ -127,7 +127,7 @@ def decision_lines(campaign: Campaign) -> list[str]:
             (f"  tracker decide {job.number} {option}", effect)
             for option, effect in events.choices(campaign.context, job.stretch).items()
         ]
-        if check := projection.awaited_check(game, job):
+        if check := present.awaited_check(game, job):
             awaited = f"{who}'s d{check.sides} ({events.check_sum(check)})"
             answers.insert(0, (f"  tracker roll {job.number} N", "type the die"))
         elif job.stretch.rolls:

@@ -9,6 +9,7 @@ from tracker.cli.lazy import (
     events,
     history,
     jobs,
+    present,
     projection,
     records,
     schedule_text,
@@ -19,6 +20,7 @@ from tracker.cli.lazy import (
 from tracker.cli.output import table
 from tracker.cli.schedule import schedule_rows
 from tracker.cli.session import Session, decision_lines
+from tracker.engine.english import credits_text
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job
 from tracker.engine.values.clock import DAY
@@ -36,7 +38,7 @@ def status_lines(campaign: Campaign, failures: list[Job]) -> list[str]:
             str(job.number),
             job.name,
             jobs.people_text(campaign, job.order),
-            events.check_in_brief(projection.current_check(game, job)),
+            events.check_in_brief(present.current_check(game, job)),
             jobs.due(job, future, campaign),
             jobs.progress(game, job),
         )
@@ -56,7 +58,7 @@ def status_lines(campaign: Campaign, failures: list[Job]) -> list[str]:
         for item in campaign.items.values()
     ]
     now = campaign.context.moment(campaign.clock, full=True)
-    lines = [f"{campaign.name} · {now} · {campaign.credits:,} cr"]
+    lines = [f"{campaign.name} · {now} · {credits_text(campaign.credits)}"]
     for heads, rows in (
         (("#", "Job", "Who", "Check", "Due", "Progress"), queue),
         (("Character", "Doing", "Skills"), crew),
@@ -71,7 +73,7 @@ def status_lines(campaign: Campaign, failures: list[Job]) -> list[str]:
         ),
         (
             ("Purse", "Holds"),
-            [(c.name, f"{c.credits:,} cr") for c in campaign.characters.values() if c.credits],
+            [(c.name, credits_text(c.credits)) for c in campaign.characters.values() if c.credits],
         ),
         (("Debts",), [(each,) for each in records.debt_texts(campaign)]),
         (("#", "Schedule", "Next", "Each time", ""), schedule_rows(campaign)),

@@ -21,6 +21,10 @@ def listed(words: Iterable[str], last: str = "or") -> str:
     return f"{', '.join(most)} {last} {final}" if most else final
 
 
+def credits_text(credits: int, *, signed: bool = False) -> str:
+    return f"{credits:+,} cr" if signed else f"{credits:,} cr"
+
+
 def counted(number: int, thing: str) -> str:
     ending = "" if number == 1 else "s"
     return f"{number:,} {thing}{ending}"

@@ -84,13 +84,29 @@ class GameState:
         if not self.logging:
             return
         campaign = self.campaign
-        job = subject if isinstance(subject, Job) else None
         event = Event(campaign.clock, kind, **vars(moved or Transfer()), **details)
+        self.note_subject(event, subject)
+        if event.purse or event.other_purse:
+            self.note_purses(event)
+        event.who_name = campaign.name_of(event.who)
+        event.item_name = campaign.name_of(event.item)
+        if isinstance(subject, Job):
+            event.secret = event.secret or campaign.is_secret(subject, event.who)
+        else:
+            event.secret = event.secret or campaign.is_secret(None, event.who, event.item)
+        shift = campaign.shift_of().length
+        if max(event.seconds or 0, event.base or 0) >= 2 * shift:
+            event.shift = shift, campaign.rules.time.week
+        if event.credits:
+            event.balance = campaign.holder_of(event.purse).credits
+        self.events.append(event)
+
+    def note_subject(self, event: Event, subject: Job | Named | About) -> None:
         if isinstance(subject, Job):
             event.job, event.job_name = subject.number, subject.name
             event.who = event.who or subject.order.who
             event.item = subject.order.item
-            event.about = About.CHARACTER if kind is EventKind.SKILL else About.JOB
+            event.about = About.CHARACTER if event.kind is EventKind.SKILL else About.JOB
             event.correction = event.correction or subject.rerolling
         elif isinstance(subject, About):
             event.about = subject
@@ -98,27 +114,18 @@ class GameState:
             event.about, event.who = About.CHARACTER, subject.id
         elif isinstance(subject, Stock):
             event.about = About.STOCK
-            event.secret = event.secret or campaign.is_secret_stock(subject)
+            event.secret = event.secret or self.campaign.is_secret_stock(subject)
             event.stock = event.stock or (self.stock_change(subject),)
         else:
             event.about, event.item = About.ITEM, subject.id
-        if event.purse or event.other_purse:
-            # A character's own history has the lines of their purse.
-            event.who = event.who or event.purse
-            event.purse_name = campaign.name_of(event.purse)
-            event.other_name = campaign.name_of(event.other_purse or PARTY)
-            event.secret = event.secret or campaign.is_secret(
-                None, event.purse, event.other_purse or PARTY
-            )
-        event.who_name = campaign.name_of(event.who)
-        event.item_name = campaign.name_of(event.item)
-        event.secret = event.secret or campaign.is_secret(job, event.who, 0 if job else event.item)
-        shift = campaign.shift_of().length
-        if max(event.seconds or 0, event.base or 0) >= 2 * shift:
-            event.shift = shift, campaign.rules.time.week
-        if event.credits:
-            event.balance = campaign.holder_of(event.purse).credits
-        self.events.append(event)
+
+    def note_purses(self, event: Event) -> None:
+        campaign, other = self.campaign, event.other_purse or PARTY
+        # A character's own history has the lines of their purse.
+        event.who = event.who or event.purse
+        event.purse_name = campaign.name_of(event.purse)
+        event.other_name = campaign.name_of(other)
+        event.secret = event.secret or campaign.is_secret(None, event.purse, other)
 
     def move(self, goods: Goods[int], *, is_cost: bool = False) -> Goods[int]:
         """Add goods, or take them: credits even into debt, and stock as far as it goes.

@@ -101,17 +101,45 @@ def from_json(document: Any) -> ImportedCalendar:
     if not (months := by_name(given, "months", notes)):
         raise Refusal("it has no calendar with months. Export one from Simple Calendar.")
     leap, year, time = (table(given, key) for key in ("leapYear", "year", "time"))
+    every = leap_rule(leap)
+    values = month_values(months, notes, has_leap_years=every != "none")
+    weekdays = by_name(given, "weekdays", notes)
+    values |= {"weekdays": list(weekdays), "rest_days": rest_days(weekdays, notes)}
+    values["leap_years"] = every
+    if every != "none":
+        with refusals_at("leapYear"):
+            values["leap_from"] = number(leap, "startingYear", 0)
+    values |= {"era": year.get("postfix") or "", "era_before": year.get("prefix") or ""}
+    calendar = fields.read(Calendar, values, None)
+    calendar.normalise()
+
+    with refusals_at("currentDate"):
+        today = current_day(calendar, list(months), table(given, "currentDate"), year)
+    calendar = calendar.starting(today)
+    zero = calendar.years.days.before_year(number(year, "yearZero", 0)) - today
+    notes += on_length_of_day(time)
+    return ImportedCalendar(calendar.with_weekday(zero, number(year, "firstWeekday", 0)), notes)
+
+
+def leap_rule(leap: dict[str, Any]) -> int | str:
+    """How often a leap year comes, as a calendar's `leap_years`."""
     rule = fold(str(leap.get("rule") or "none"))
     if rule not in ("none", GREGORIAN, "custom"):
         raise unknown("leap rule", rule, ("none", GREGORIAN, "custom"), "leapYear")
-    every: int | str = rule
     if rule == "custom":
-        every = number(leap, "customMod", 0) or "none"
+        return number(leap, "customMod", 0) or "none"
+    return rule
+
+
+def month_values(
+    months: dict[str, dict[str, Any]], notes: list[str], *, has_leap_years: bool
+) -> dict[str, Any]:
+    """The calendar's keys that describe its months. A month that never has a day is left out."""
     values: dict[str, Any] = {"months": {}, "leap_months": {}, "numbered_from": {}, "festivals": []}
     for name, month in months.items():
         with refusals_at("months", name):
             days = number(month, "numberOfDays")
-            leap_days = days if every == "none" else number(month, "numberOfLeapYearDays", days)
+            leap_days = number(month, "numberOfLeapYearDays", days) if has_leap_years else days
             offset = number(month, "numericRepresentationOffset", 0)
         if not (days or leap_days):
             continue
@@ -124,34 +152,31 @@ def from_json(document: Any) -> ImportedCalendar:
             values["festivals"].append(name)
         if month.get("startingWeekday"):
             notes.append(f"{name} restarts the week in the file. Here the week runs on.")
-    weekdays = by_name(given, "weekdays", notes)
-    values |= {"weekdays": list(weekdays), "rest_days": rest_days(weekdays, notes)}
-    values["leap_years"] = every
-    if every != "none":
-        with refusals_at("leapYear"):
-            values["leap_from"] = number(leap, "startingYear", 0)
-    values |= {"era": year.get("postfix") or "", "era_before": year.get("prefix") or ""}
-    calendar = fields.read(Calendar, values, None)
-    calendar.normalise()
+    return values
 
-    with refusals_at("currentDate"):
-        now = table(given, "currentDate")
-        index, day = number(now, "month", 0), number(now, "day", 0)
-        name = list(months)[index] if 0 <= index < len(months) else ""
-        if name not in calendar.months:
-            raise Refusal(f"there is no month number {index} with days, counting from 0.")
-        this_year = number(now, "year", number(year, "numericRepresentation", 1))
-        day += calendar.numbered_from.get(name, 1)
-        index = list(calendar.months).index(name)
-        today = checked(calendar.years, f"{day} {name}", this_year, index, day)
-    calendar = calendar.starting(today)
-    zero = calendar.years.days.before_year(number(year, "yearZero", 0)) - today
 
+def current_day(
+    calendar: Calendar, month_names: list[str], now: dict[str, Any], year: dict[str, Any]
+) -> int:
+    """The file's current date, as days since the start of year 0."""
+    index, day = number(now, "month", 0), number(now, "day", 0)
+    name = month_names[index] if 0 <= index < len(month_names) else ""
+    if name not in calendar.months:
+        raise Refusal(f"there is no month number {index} with days, counting from 0.")
+    this_year = number(now, "year", number(year, "numericRepresentation", 1))
+    day += calendar.numbered_from.get(name, 1)
+    return checked(
+        calendar.years, f"{day} {name}", this_year, list(calendar.months).index(name), day
+    )
+
+
+def on_length_of_day(time: dict[str, Any]) -> list[str]:
+    """A note for the GM, if the file's day is not the tracker's."""
     usual = {"hoursInDay": 24, "minutesInHour": 60, "secondsInMinute": 60}
-    if any(time.get(key, count) != count for key, count in usual.items()):
-        hours, minutes, seconds = (number(time, key, count) for key, count in usual.items())
-        notes.append(
-            f"The file's day has {hours} hours of {minutes} minutes of {seconds} seconds. "
-            "Here a day has 24 hours."
-        )
-    return ImportedCalendar(calendar.with_weekday(zero, number(year, "firstWeekday", 0)), notes)
+    if all(time.get(key, count) == count for key, count in usual.items()):
+        return []
+    hours, minutes, seconds = (number(time, key, count) for key, count in usual.items())
+    return [
+        f"The file's day has {hours} hours of {minutes} minutes of {seconds} seconds. "
+        "Here a day has 24 hours."
+    ]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from tracker.engine.english import counted
+from tracker.engine.english import counted, credits_text
 from tracker.engine.values.clock import DAY, Context
 from tracker.engine.values.names import fold, spoken
 from tracker.players.log_text import goods_moved, sentence
@@ -43,7 +43,7 @@ def heading(view: PublicView) -> str:
 
 
 def balance_text(credits: int) -> str:
-    return f"{-credits:,} cr in debt" if credits < 0 else f"{credits:,} cr"
+    return f"{credits_text(-credits)} in debt" if credits < 0 else credits_text(credits)
 
 
 def sections(view: PublicView, older: str = LEFT_OUT) -> list[Section]:
@@ -129,7 +129,7 @@ def job_row(context: Context, job: PublicJob) -> Row:
         after=job.after,
         effects=job.effects,
         known_faults=job.faults,
-        spent=f"{job.spent:,} cr" if job.spent else "",
+        spent=credits_text(job.spent) if job.spent else "",
         uses=job.uses,
         makes=job.makes,
         pays=job.pays,
@@ -150,7 +150,7 @@ def character_row(view: PublicView, character: PublicCharacter) -> Row:
             next=" Then ".join(plan.text for plan in character.plans),
             lately=" ".join(map(with_note, character.past)),
             player=character.player,
-            purse=f"{character.credits:,} cr" if character.credits else "",
+            purse=credits_text(character.credits) if character.credits else "",
             debts="; ".join(debts_of(view, character.name)),
             tools=character.tools,
             note=character.note,
@@ -186,7 +186,7 @@ def item_section(items: tuple[PublicItem, ...]) -> Section:
 
 
 def stock_row(stock: PublicStock) -> Row:
-    price = "" if stock.price is None else f"{stock.price:,} cr"
+    price = "" if stock.price is None else credits_text(stock.price)
     return Row((stock.name, f"{stock.count:,}", price), labelled(note=stock.note))
 
 

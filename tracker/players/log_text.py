@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from tracker.engine.english import counted, listed
+from tracker.engine.english import counted, credits_text, listed
 from tracker.engine.values.clock import Context
 from tracker.engine.values.fields import Change
 from tracker.players.view import PublicGoods, PublicLine
@@ -22,7 +22,7 @@ def goods_moved(moved: PublicGoods) -> str:
         return moved_text(moved) + whose_purse(moved)
     own, other = owner(moved.purse), owner(moved.other_name or "")
     giver, receiver = (own, other) if moved.credits < 0 else (other, own)
-    passed = f"{abs(moved.credits):,} cr from {giver} to {receiver}"
+    passed = f"{credits_text(abs(moved.credits))} from {giver} to {receiver}"
     return ", ".join(filter(None, (passed, moved_text(replace(moved, credits=0)))))
 
 

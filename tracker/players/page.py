@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
-from tracker.engine.english import listed
+from tracker.engine.english import credits_text, listed
 from tracker.engine.values.clock import DAY, time_of_day
 from tracker.engine.values.names import fold, spoken
 from tracker.players import board_text, log_text, page_links
@@ -181,7 +181,9 @@ def entry_text(entry: PublicEntry) -> str:
     if entry.credits and not entry.purse and entry.other is None:
         verb = "receives" if entry.credits > 0 else "pays"
         stock = log_text.goods_moved(replace(entry, credits=0))
-        moved = ", ".join(filter(None, (f"The party {verb} {abs(entry.credits):,} cr", stock)))
+        moved = ", ".join(
+            filter(None, (f"The party {verb} {credits_text(abs(entry.credits))}", stock))
+        )
     return f"{moved} {entry.repeats}".strip()
 
 

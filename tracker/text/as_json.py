@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tracker.engine.forecasting import projection
+from tracker.engine import present
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Character, Fault, Item, Job, JobState, Timed
 from tracker.engine.model.common import PARTY_NAME
@@ -82,7 +82,7 @@ def job_json(game: GameState, job: Job) -> Json:
         "until_s": order.until,
         "task": order.task,
         "item": campaign.name_of(order.item) or None,
-        "state": projection.standing(game, job),
+        "state": present.standing(game, job),
         "reason": jobs.reason(game, job) or None,
         "result": job.result,
         "effects": job.mishaps,

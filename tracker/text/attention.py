@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from tracker.engine.english import counted, listed
+from tracker.engine import present
+from tracker.engine.english import counted, credits_text, listed
 from tracker.engine.forecasting import projection, supply
-from tracker.engine.forecasting.projection import Activity, Doing
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job, JobState
+from tracker.engine.present import Activity, Doing
 from tracker.engine.resolution.needs import Block
 from tracker.engine.resolution.tasks import task_for, task_of
 from tracker.engine.resolution.work import DIE
@@ -55,7 +56,7 @@ def notices(campaign: Campaign, future: Campaign, failures: Iterable[Job] = ()) 
 
     `future` is a copy of the campaign with its queue run forward.
     """
-    doing = projection.activities(campaign)
+    doing = present.activities(campaign)
     found = [
         *job_notices(campaign, future, doing),
         *failure_notices(campaign, failures),
@@ -66,7 +67,10 @@ def notices(campaign: Campaign, future: Campaign, failures: Iterable[Job] = ()) 
     found += damage_notices(campaign, {each.item for each in found})
     if short := projection.shortfall(campaign, future):
         found.append(
-            Notice(NoticeKind.PURSE, f"The purse is {short:,} cr short of what the queue will cost")
+            Notice(
+                NoticeKind.PURSE,
+                f"The purse is {credits_text(short)} short of what the queue will cost",
+            )
         )
     return in_order(found)
 
@@ -104,15 +108,15 @@ def job_notices(campaign: Campaign, future: Campaign, doing: dict[int, Activity]
                 text = f"{job.label} is still paused, and {worker} is free"
                 found.append(Notice(NoticeKind.PAUSED, text, job.number))
         elif job.order.routine:
-            block = projection.block_of(game, job)
+            block = present.block_of(game, job)
             if block and doing[job.order.who].is_idle:
                 text = f"{job.label} is stuck: {block}"
                 found.append(Notice(NoticeKind.STUCK, text, job.number, why=block.why))
         else:
-            last = projection.block_of(later, future.jobs[job.number])
+            last = present.block_of(later, future.jobs[job.number])
             # A job that only waits for a stuck job needs no notice of its own.
             if last and last.why is not Why.AFTER:
-                text = f"{job.label} {stuck_text(projection.block_of(game, job), last)}"
+                text = f"{job.label} {stuck_text(present.block_of(game, job), last)}"
                 found.append(Notice(NoticeKind.STUCK, text, job.number, why=last.why))
     return by_stock(future, found)
 
@@ -157,14 +161,16 @@ def schedule_notices(campaign: Campaign) -> list[Notice]:
     context = campaign.context
     found = []
     if campaign.credits < 0:
-        found.append(Notice(NoticeKind.DEBT, f"The purse is {-campaign.credits:,} cr in debt"))
+        found.append(
+            Notice(NoticeKind.DEBT, f"The purse is {credits_text(-campaign.credits)} in debt")
+        )
     elif any(entry.credits < 0 and not entry.purse for entry in campaign.schedule):
         ahead = projection.balances_ahead(campaign, campaign.clock + DEBT_WARNING)
         if (at := projection.runs_out(ahead)) is not None:
             found.append(Notice(NoticeKind.DEBT, f"The money runs out on {context.day_text(at)}"))
     for character in campaign.crew():
         if character.credits < 0:
-            text = f"{character.name}'s purse is {-character.credits:,} cr in debt"
+            text = f"{character.name}'s purse is {credits_text(-character.credits)} in debt"
             found.append(Notice(NoticeKind.DEBT, text, who=character.id))
     for entry in campaign.schedule:
         for stock in filter(None, map(campaign.stock.get, entry.short)):

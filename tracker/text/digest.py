@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 from functools import reduce
 from typing import NamedTuple
 
-from tracker.engine.english import counted, listed
+from tracker.engine.english import counted, credits_text, listed
 from tracker.engine.model import Campaign
 from tracker.engine.model.events import Event, EventKind, FaultChange
 from tracker.engine.resolution import progression
@@ -172,10 +172,9 @@ def money_lines(campaign: Campaign, events: list[Event]) -> list[DigestLine]:
         if event.purse and event.credits:
             changes[event.purse] += event.credits
     for purse, change in changes.items():
-        held = campaign.holder_of(purse).credits
-        lines.append(
-            DigestLine(f"{campaign.purse_text(purse)}: {change:+,} cr, and holds {held:,} cr.")
-        )
+        moved = credits_text(change, signed=True)
+        held = credits_text(campaign.holder_of(purse).credits)
+        lines.append(DigestLine(f"{campaign.purse_text(purse)}: {moved}, and holds {held}."))
     return lines
 
 
@@ -190,9 +189,9 @@ def party_lines(campaign: Campaign, events: list[Event]) -> list[DigestLine]:
         if len(sums) > MOST_SUMS_NAMED:
             named.append("…")
         if sums:
-            lines.append(DigestLine(f"{verb} {sums.total():,} cr: {', '.join(named)}"))
+            lines.append(DigestLine(f"{verb} {credits_text(sums.total())}: {', '.join(named)}"))
     if lines:
-        lines.append(DigestLine(f"The purse holds {campaign.credits:,} cr."))
+        lines.append(DigestLine(f"The purse holds {credits_text(campaign.credits)}."))
     return lines
 
 
@@ -234,13 +233,14 @@ def digest(campaign: Campaign, events: list[Event], notices: list[Notice]) -> li
     """
     routines = {number for number, job in campaign.jobs.items() if job.order.routine}
     told = list(worth_telling([event for event in events if event.job not in routines]))
+    adventure: list[DigestLine] = []
+    reminders: list[DigestLine] = []
     problems: list[DigestLine] = []
     by_worker: dict[str, list[DigestLine]] = {each.name: [] for each in campaign.crew()}
-    reminders = []
     for event in told[-MOST_LINES:]:
         line = with_damage_left(campaign, event, line_of(event))
         if event.kind in (EventKind.REMINDED, EventKind.ADVENTURE):
-            reminders.append(line)
+            (reminders if line.tone is Tone.NOTE else adventure).append(line)
         elif line.tone in (Tone.FAILED, Tone.FAULTY, Tone.NOTE):
             problems.append(line._replace(text=f"{event.who_name}, {line.text}"))
         else:
@@ -253,8 +253,8 @@ def digest(campaign: Campaign, events: list[Event], notices: list[Notice]) -> li
     if len(told) > MOST_LINES:
         more.append(DigestLine(f"{len(told) - MOST_LINES:,} earlier lines are in the log."))
     sections = (
-        ("Adventure", [line for line in reminders if line.tone is Tone.PLAIN]),
-        ("Reminders", [line for line in reminders if line.tone is Tone.NOTE]),
+        ("Adventure", adventure),
+        ("Reminders", reminders),
         ("Problems", problems),
         *by_worker.items(),
         ("Skills", experience_lines(campaign, events)),

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from tracker.engine.english import listed
+from tracker.engine.english import credits_text, listed
 from tracker.engine.errors import Refusal
 from tracker.engine.model import Check, Fault, Roll, Stretch
 from tracker.engine.model.events import About, Event, EventKind
@@ -378,7 +378,7 @@ def template(headline: str) -> Handler:
 
 
 def paid(event: Event) -> Wording:
-    wording = worded(event, f"{job_label(event)}: paid {-event.credits:,} cr")
+    wording = worded(event, f"{job_label(event)}: paid {credits_text(-event.credits)}")
     ending = " for parts" if event.reason == Reason(Why.PARTS) else ""
     return replace(wording, ending=ending, reason="")
 
@@ -447,7 +447,7 @@ def adventure(event: Event) -> Wording:
 
 
 def bought(event: Event) -> Wording:
-    wording = worded(event, f"Bought {traded_text(event)} for {-event.credits:,} cr")
+    wording = worded(event, f"Bought {traded_text(event)} for {credits_text(-event.credits)}")
     ending = ", to be delivered" if any(each.missing for each in event.stock) else ""
     if event.secret:
         ending += ", in secret"
@@ -455,7 +455,7 @@ def bought(event: Event) -> Wording:
 
 
 def sold(event: Event) -> Wording:
-    wording = worded(event, f"Sold {traded_text(event)} for {event.credits:,} cr")
+    wording = worded(event, f"Sold {traded_text(event)} for {credits_text(event.credits)}")
     return replace(wording, ending=", in secret" if event.secret else "")
 
 
@@ -483,7 +483,7 @@ def skill_changed(event: Event) -> Wording:
 
 def purse_changed(event: Event) -> Wording:
     purse = f"{event.purse_name}'s purse" if event.purse_name else "Purse"
-    return replace(worded(event, f"{purse} {event.credits:+,} cr"), purses="")
+    return replace(worded(event, f"{purse} {credits_text(event.credits, signed=True)}"), purses="")
 
 
 def gave(event: Event) -> Wording:
@@ -580,7 +580,7 @@ def details(event: Event) -> list[str]:
         found.append(f"{event.who_name} earned {event.xp:,} experience.")
     if event.balance is not None:
         purse = f"{event.purse_name}'s purse" if event.purse_name else "The purse"
-        found.append(f"{purse} then held {event.balance:,} cr.")
+        found.append(f"{purse} then held {credits_text(event.balance)}.")
     return [each for each in found if each]
 
 

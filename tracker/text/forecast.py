@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from tracker.engine.english import counted
+from tracker.engine.english import counted, credits_text
 from tracker.engine.forecasting.arrangements import PlanStep
 from tracker.engine.forecasting.delays import Cause, Delay
 from tracker.engine.forecasting.forecast import NEVER, Chances, Forecast, chance_by
@@ -121,7 +121,7 @@ def facts(context: Context, chances: Chances) -> list[tuple[str, str]]:
 
     cost = f"{chances.mean_spend:,.0f} cr" if chances.mean_spend else "nothing"
     if chances.spend_90 != chances.mean_spend:
-        cost += f" on average, at most {chances.spend_90:,} cr 9 times in 10"
+        cost += f" on average, at most {credits_text(chances.spend_90)} 9 times in 10"
     risks = ("a hidden fault", chances.p_hidden_fault), ("a catastrophe", chances.p_catastrophe)
     return [
         (

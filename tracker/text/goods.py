@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Protocol
 
+from tracker.engine.english import credits_text
 from tracker.engine.values.amounts import Amount, highest
 from tracker.engine.values.goods import Goods
 
@@ -94,7 +95,7 @@ def giving_text(how: str, credits: int, own: str, other: str) -> str:
     gave, got = GIVING.get(how, GIVING["gift"])
     template = got if credits > 0 else gave
     return template.format(
-        own=own or "The party", other=owner(other), amount=f"{abs(credits):,} cr"
+        own=own or "The party", other=owner(other), amount=credits_text(abs(credits))
     )
 
 
@@ -112,4 +113,4 @@ def purses_text(credits: int, own: str, other: str | None) -> str:
 
 
 def debt_text(who: str, to: str, credits: int) -> str:
-    return f"{who or 'The party'} owes {owner(to)} {credits:,} cr"
+    return f"{who or 'The party'} owes {owner(to)} {credits_text(credits)}"

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from tracker.engine.english import counted, listed, nearest
-from tracker.engine.forecasting import projection
+from tracker.engine import present
+from tracker.engine.english import counted, credits_text, listed, nearest
 from tracker.engine.forecasting.chain import Odds
 from tracker.engine.forecasting.odds import odds_of
 from tracker.engine.game import GameState
@@ -39,10 +39,10 @@ def reason(game: GameState, job: Job, reader: int = 0) -> str:
         return "waits for a die"
     if job.asking:
         return f"decide the {spoken(job.asking)}: {listed(work.options(job))}"
-    if block := projection.block_of(game, job):
+    if block := present.block_of(game, job):
         return str(block)
     awaited = (
-        game.campaign.name_of(id) for id in projection.awaited_people(game, job) if id != reader
+        game.campaign.name_of(id) for id in present.awaited_people(game, job) if id != reader
     )
     names = listed(awaited, "and")
     return f"waits for {names}" if names else ""
@@ -95,7 +95,7 @@ def cancelled_text(campaign: Campaign, job: Job, paid: int) -> str:
     """The confirmation that a job is cancelled, with what it `paid` and what it forfeits."""
     parts = [f"Cancelled {job.label}."]
     if paid:
-        parts.append(f"It pays {paid:,} cr for the time worked.")
+        parts.append(f"It pays {credits_text(paid)} for the time worked.")
     if forfeit := forfeit_text(campaign, job):
         parts.append(forfeit)
     return " ".join(parts)
@@ -134,7 +134,7 @@ def options(job: Job) -> list[str]:
     if order.after:
         found.append(f"after {', '.join(f'#{link}' for link in order.after)}")
     if order.budget is not None:
-        found.append(f"budget {order.budget:,} cr")
+        found.append(f"budget {credits_text(order.budget)}")
     if order.rolls:
         found.append(f"dice typed ahead: {', '.join(map(str, order.rolls))}")
     return found
@@ -179,7 +179,7 @@ def check_line(job: Job, check: Check) -> str:
 def shown_check(game: GameState, job: Job) -> Check | None:
     """The check that an open job faces, or that ended a job."""
     if job.is_open:
-        return projection.current_check(game, job)
+        return present.current_check(game, job)
     roll = odds_text.check_roll(job)
     return roll.check if roll else None
 
@@ -258,7 +258,7 @@ def roll_facts(game: GameState, job: Job, odds: Odds | None) -> Iterator[Fact]:
 
 def work_facts(campaign: Campaign, job: Job, odds: Odds | None) -> Iterator[Fact]:
     context, stretch = campaign.context, job.stretch
-    costs = [f"{job.spent:,} cr spent"] if job.spent else []
+    costs = [f"{credits_text(job.spent)} spent"] if job.spent else []
     if job.is_open:
         task = task_of(campaign, job)
         time = time_sum(campaign, job)
@@ -271,7 +271,9 @@ def work_facts(campaign: Campaign, job: Job, odds: Odds | None) -> Iterator[Fact
         yield "Tools", ", ".join(map(listed, task.tools()))
         if not stretch:
             for what, amount in task.price(campaign, job).items():
-                costs.append(f"{amount:,} cr" if what == "cost" else f"{amount:,} cr for {what}")
+                costs.append(
+                    credits_text(amount) if what == "cost" else f"{credits_text(amount)} for {what}"
+                )
     else:
         yield "Worked", context.work_time(job.worked)
     yield "Cost", ", ".join(costs)
@@ -287,7 +289,7 @@ def goods_facts(campaign: Campaign, job: Job) -> Iterator[Fact]:
     if job.is_open or job.looks_finished:
         yield "Gives", goods_text(order.gives, name_of)
         yield "Points", number(order.points) if order.points else ""
-    yield "Earned", f"{job.earned:,} cr" if job.earned else ""
+    yield "Earned", credits_text(job.earned) if job.earned else ""
     if job.is_open:
         effects = (
             f"{spoken(band)}: {', '.join(amounts)}"
@@ -303,7 +305,7 @@ def cost_warning(campaign: Campaign, mean_cost: float, purse: int = PARTY) -> st
     if cost <= max(0, held):
         return ""
     whose = f"{campaign.name_of(purse)}'s" if purse else "the"
-    return f"It should cost about {cost:,} cr, and {whose} purse has {held:,}."
+    return f"It should cost about {credits_text(cost)}, and {whose} purse has {held:,}."
 
 
 RISK_TO_WARN_OF = 0.1

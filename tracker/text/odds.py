@@ -2,7 +2,8 @@
 
 from textwrap import shorten
 
-from tracker.engine.forecasting import projection
+from tracker.engine import present
+from tracker.engine.english import credits_text
 from tracker.engine.forecasting.chain import Odds
 from tracker.engine.forecasting.odds import odds_of, typical_job
 from tracker.engine.game import GameState
@@ -66,7 +67,7 @@ def likely_pay(campaign: Campaign, job: Job) -> str:
     Any other job gives a blank.
     """
     task = task_of(campaign, job)
-    check = projection.current_check(GameState(campaign), job) if task.pays_wages else None
+    check = present.current_check(GameState(campaign), job) if task.pays_wages else None
     if check is None:
         return ""
     roll = check_roll(job)
@@ -76,7 +77,7 @@ def likely_pay(campaign: Campaign, job: Job) -> str:
     pay = [int(task.wages(campaign, job, face + check.score)) for face in faces]
     shortest = " at its shortest" if task.time(campaign, job)[0].dice else ""
     if pay[0] == pay[-1]:
-        return f"{pay[0]:,} cr{shortest}"
+        return f"{credits_text(pay[0])}{shortest}"
     return f"about {sum(pay) / len(pay):,.0f} cr ({pay[0]:,} to {pay[-1]:,}){shortest}"
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from math import ceil
 from typing import NamedTuple
 
-from tracker.engine.english import counted
+from tracker.engine.english import counted, credits_text
 from tracker.engine.forecasting import projection
 from tracker.engine.game import Balance
 from tracker.engine.model import Campaign
@@ -82,7 +82,7 @@ def verdict(context: Context, ahead: Outlook) -> str:
     if (at := projection.runs_out(later)) is not None:
         return f"The money runs out on {context.moment(at)}, in {span_text(at - now.at)}."
     lowest = min(each.credits for each in ahead.balances)
-    low = f" It falls to {lowest:,} cr." if lowest < now.credits else ""
+    low = f" It falls to {credits_text(lowest)}." if lowest < now.credits else ""
     return f"The money doesn't run out {within}.{low}"
 
 

@@ -2,9 +2,8 @@
 
 from collections import Counter
 
-from tracker.engine.english import listed
-from tracker.engine.forecasting import projection
-from tracker.engine.forecasting.projection import Activity, Doing
+from tracker.engine import present
+from tracker.engine.english import credits_text, listed
 from tracker.engine.game import GameState
 from tracker.engine.model import (
     Campaign,
@@ -16,6 +15,7 @@ from tracker.engine.model import (
     Named,
     Skill,
 )
+from tracker.engine.present import Activity, Doing
 from tracker.engine.resolution import progression
 from tracker.engine.rules.schema import D100Rules
 from tracker.engine.values.fields import show
@@ -29,7 +29,7 @@ def fault_lines(faults: tuple[Fault, ...]) -> list[str]:
 
 
 def absence_text(campaign: Campaign, character: Character) -> str:
-    absence = projection.absence(campaign, character)
+    absence = present.absence(campaign, character)
     if absence is Doing.AWAY and not character.is_away(campaign.clock):
         return f"on an adventure until {campaign.context.moment(campaign.back_at(character))}"
     if absence is Doing.AWAY:
@@ -53,7 +53,7 @@ def activity_text(campaign: Campaign, character: Character, activity: Activity) 
             return f"routine: {job.label}"
         if activity.doing is not Doing.NEXT:
             return role_in(job, character.id) + job.label
-        awaited = projection.awaited_people(GameState(campaign), job)
+        awaited = present.awaited_people(GameState(campaign), job)
         names = listed((campaign.name_of(id) for id in awaited if id != character.id), "and")
         lead = f"waits for {names}" if names else "next"
         return f"{lead}: {role_in(job, character.id)}{job.label}"
@@ -64,7 +64,7 @@ def activity_text(campaign: Campaign, character: Character, activity: Activity) 
 
 def activity_texts(campaign: Campaign) -> dict[int, str]:
     """A few words on what each character is doing, by the character's id."""
-    doing = projection.activities(campaign)
+    doing = present.activities(campaign)
     return {
         id: activity_text(campaign, each, doing[id]) for id, each in campaign.characters.items()
     }
@@ -106,7 +106,7 @@ def about_character(campaign: Campaign, character: Character) -> list[tuple[str,
     facts = [
         ("Player", character.player),
         ("Aliases", ", ".join(character.aliases)),
-        ("Purse", f"{character.credits:,} cr" if character.credits else ""),
+        ("Purse", credits_text(character.credits) if character.credits else ""),
         ("Debts", "; ".join(debt_texts(campaign, character.id))),
         ("Tools", ", ".join(character.tools) or "none"),
         (
@@ -165,7 +165,7 @@ def about_item(campaign: Campaign, item: Item) -> list[tuple[str, str]]:
         ("Conditions", ", ".join(item.conditions)),
         ("Part of", item.group),
         ("Kind", f"{item.size} {item.kind}, level {item.level}, quality {item.quality}"),
-        ("Value", "" if item.value is None else f"{item.value:,} cr"),
+        ("Value", "" if item.value is None else credits_text(item.value)),
         ("Repair", repair_text(campaign, item)),
         ("Tech-Level", "" if item.tech_level is None else str(item.tech_level)),
         ("Made by", campaign.name_of(item.crafted_by) if item.crafted_by else ""),

@@ -1,6 +1,6 @@
 """The schedule and the reminders in the few words that a screen and a command share."""
 
-from tracker.engine.english import listed
+from tracker.engine.english import credits_text, listed
 from tracker.engine.model import Campaign, ScheduleEntry, Timed
 from tracker.engine.resolution.schedule import retired_in
 from tracker.engine.values.clock import EVERY
@@ -51,7 +51,7 @@ def flow_text(campaign: Campaign, entry: ScheduleEntry) -> str:
 
 def payment_text(campaign: Campaign, entry: ScheduleEntry) -> str:
     verb, towards = ("receives", "from") if entry.credits > 0 else ("pays", "to")
-    text = f"{verb} {abs(entry.credits):,} cr"
+    text = f"{verb} {credits_text(abs(entry.credits))}"
     if entry.to is None:
         return text
     return f"{text} {towards} {campaign.name_of(entry.to) or 'the party'}"
@@ -61,5 +61,5 @@ def forfeit_text(campaign: Campaign, delivery: ScheduleEntry) -> str:
     """What is lost if a delivery is removed: its stock, and the credits that were paid for it."""
     stock = counts_text(delivery.stock, campaign.name_of)
     if delivery.paid:
-        return f"{stock} will not arrive, and the {delivery.paid:,} cr that was paid is forfeited."
+        return f"{stock} will not arrive, and the {credits_text(delivery.paid)} that was paid is forfeited."
     return f"{stock} will not arrive, and nothing is refunded."

@@ -1,5 +1,6 @@
 """Stock in the few words that a screen and a command share."""
 
+from tracker.engine.english import credits_text
 from tracker.engine.forecasting.supply import Supply
 from tracker.engine.model import Campaign, Stock
 
@@ -34,5 +35,5 @@ def supply_cells(campaign: Campaign, supply: Supply) -> tuple[str, ...]:
         f"{stock.count:,}",
         f"{supply.needed:,}{short}" if supply.needed else "",
         ", ".join(f"{count:,} {how}" for count, how in coming if count),
-        "" if stock.price is None else f"{stock.price:,} cr",
+        "" if stock.price is None else credits_text(stock.price),
     )

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from tracker.engine import present
 from tracker.engine.english import listed
-from tracker.engine.forecasting import projection
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job, JobState, ScheduleEntry, Timed
 from tracker.engine.resolution.schedule import following, occurrences
@@ -52,7 +52,7 @@ def running_routines(campaign: Campaign, who: int) -> list[Job]:
     game = GameState(campaign)
 
     def can_run(job: Job) -> bool:
-        block = projection.block_of(game, job)
+        block = present.block_of(game, job)
         return job.state is not JobState.PAUSED and (not block or block.why is Why.TOOL_IN_USE)
 
     return [job for job in campaign.routines_of(who) if can_run(job)]
@@ -84,7 +84,7 @@ def sharing(campaign: Campaign, who: int, job: Job) -> str:
         part = f"{'taught by' if order.teacher else 'with'} {names(order.companions)}"
     else:
         part = f"{'teaches' if who == order.teacher else 'helps'} {names([order.who])}"
-    awaited = [id for id in projection.awaited_people(GameState(campaign), job) if id != who]
+    awaited = [id for id in present.awaited_people(GameState(campaign), job) if id != who]
     return part + (f", waits for {names(awaited)}" if awaited else "")
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
+from tracker.engine import present
 from tracker.engine.chat.wishes import LESSONS, Wish, WishKind
 from tracker.engine.edits.wishes.settling import TriedWish
-from tracker.engine.forecasting import projection
+from tracker.engine.english import credits_text
 from tracker.engine.forecasting.odds import odds_of
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign
@@ -168,7 +169,7 @@ def warnings(campaign: Campaign, outcome: TriedWish) -> list[str]:
     if not (outcome.wish.adds_a_job and job.is_open):
         return []
     found = jobs.warnings(campaign, job)
-    block = projection.block_of(GameState(campaign), job)
+    block = present.block_of(GameState(campaign), job)
     if block and block.why in NEEDS_THE_GM:
         found.append(f"It can't start: {block}.")
     return found
@@ -181,7 +182,7 @@ def prospects(campaign: Campaign, future: Campaign, outcome: TriedWish) -> str:
     """
     job = outcome.job
     if outcome.is_ready and outcome.wish.kind in (WishKind.BUY, WishKind.SELL):
-        return f"{outcome.credits:,} cr"
+        return credits_text(outcome.credits)
     if job is None or not outcome.wish.adds_a_job:
         return ""
     if not job.is_open:

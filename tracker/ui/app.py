@@ -13,6 +13,7 @@ from textual.dom import DOMNode
 
 from tracker.actions import history, preferences
 from tracker.actions.opened import OpenCampaign, Report, View
+from tracker.engine import present
 from tracker.engine.english import printable, quote
 from tracker.engine.errors import Refusal, advice_for
 from tracker.engine.forecasting import projection
@@ -125,8 +126,8 @@ class TrackerApp(BaseApp):
             failures = []
             with suppress(Refusal):
                 failures = history.failures(opened, campaign)
-            doing = projection.activities(campaign).values()
-            idle = sum(each.doing is projection.Doing.IDLE for each in doing)
+            doing = present.activities(campaign).values()
+            idle = sum(each.doing is present.Doing.IDLE for each in doing)
             return future, attention.notices(campaign, future, failures), idle
 
         def deliver(found: tuple[Campaign, list[attention.Notice], int]) -> None:

@@ -9,7 +9,7 @@ from textual.binding import BindingType
 from textual.widget import Widget
 
 from tracker.actions import history
-from tracker.engine.forecasting import projection
+from tracker.engine import present
 from tracker.engine.game import GameState
 from tracker.engine.model import Job
 from tracker.text import events as wording
@@ -211,14 +211,14 @@ class DigestScreen(ShowsMessages, Dialog):
             self.leave(lambda: self.host.show_job(job.number))
 
         actions = [MenuAction("g", "Go to the job", "To correct it, or change it.", show)]
-        if projection.can_retry(job):
+        if present.can_retry(job):
             actions.insert(
                 0, MenuAction("r", "Retry", "Queue it again, in its place.", self.action_retry)
             )
         self.host.open(DetailDialog(job.label, lines, actions))
 
     def action_retry(self) -> None:
-        if (job := self.job()) and projection.can_retry(job):
+        if (job := self.job()) and present.can_retry(job):
             job_forms.retry_job(self.host, job)
 
     def action_note(self) -> None:

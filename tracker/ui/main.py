@@ -13,7 +13,7 @@ from textual.binding import BindingType
 from textual.containers import Container
 from textual.screen import Screen
 
-from tracker.engine.english import counted
+from tracker.engine.english import counted, credits_text
 from tracker.text.attention import NoticeKind
 from tracker.ui import forms, pastes, screens
 from tracker.ui.host import HasHost, PaneHost
@@ -45,7 +45,7 @@ def title_text(app: PaneHost, width: int) -> Text:
         (app.idle, f"{app.idle} idle"),
     ]
     alerts = " · ".join(text for count, text in found if count)
-    facts = f" · {campaign.context.moment(campaign.clock, full=True)} · {campaign.credits:,} cr"
+    facts = f" · {campaign.context.moment(campaign.clock, full=True)} · {credits_text(campaign.credits)}"
     name = campaign.name if folder == campaign.name else f"{campaign.name} ({folder})"
     room = width - 2 - cell_len(facts)
     name = shortened(name, max(SHORTEST_NAME, room - len(alerts) - 2))

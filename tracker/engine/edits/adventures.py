@@ -13,6 +13,7 @@ from tracker.engine.edits import (
     read_value,
     skills,
 )
+from tracker.engine.english import credits_text
 from tracker.engine.errors import Problems, Refusal, refusals_at
 from tracker.engine.game import GameState
 from tracker.engine.lookup import Lookup, named_or_usual
@@ -158,7 +159,7 @@ def ship_share(typed: str, loot: int) -> int:
         return loot * percent // 100
     share: int = CREDITS.read(typed, None) if typed else 0
     if share > loot:
-        raise Refusal(f"{share:,} cr is more than the loot's {loot:,} cr.")
+        raise Refusal(f"{credits_text(share)} is more than the loot's {credits_text(loot)}.")
     return share
 
 

@@ -33,12 +33,7 @@ def edit_calendar(
     if given.get("leap_years") in ("", GREGORIAN):
         # The year that another rule counted from would shift the real leap years.
         given.setdefault("leap_from", 0)
-    old = before
-    if source:
-        known = source.weekdays + source.festivals
-        kept = filter(None, (match(day, known) for day in before.rest_days))
-        rest_days = tuple(dict.fromkeys((*source.rest_days, *kept)))
-        old = changed(restarted(source, -now), rest_days=rest_days)
+    old = starting_today(source, before, now) if source else before
     months = successors(old.months, given.get("months", old.months))
     weekdays = successors(old.weekdays, given.get("weekdays", old.weekdays))
     new = changed(with_names(old, months, weekdays), **given)
@@ -47,11 +42,7 @@ def edit_calendar(
     anew = bool(today.strip()) or "start" in given
     named = ""
     if today.strip():
-        text = fold(read_value(game, "today", DATE_TEXT, today))
-        with refusals_at("today"):
-            if not new.months:
-                raise Refusal("the calendar has no months. Give those too.")
-            ordinal, named = new.dated(text, old.date(now)[2] if old.months else 1)
+        ordinal, named = typed_today(game, old, new, today)
         new = new.starting(ordinal - now)
     elif not anew and old.months and new.months:
         ordinal = same_date(old, new, months, now, "today")
@@ -61,25 +52,51 @@ def edit_calendar(
             keep_dates(campaign, new, months)
 
     if "start_weekday" not in given:
-        weekday = weekdays.get(weekday_from(old, now))
+        kept = weekdays.get(weekday_from(old, now))
         # A calendar that is taken whole, and the real one, say which weekday a date has.
         if anew and is_real(old) and is_real(new):
-            weekday = weekday_from(REAL, new.origin() + now - REAL.origin())
+            kept = weekday_from(REAL, new.origin() + now - REAL.origin())
         elif anew and source and new.years is old.years:
-            weekday = weekdays.get(weekday_from(old, new.origin() + now - old.origin()))
-        if weekday := named or weekday:
+            kept = weekdays.get(weekday_from(old, new.origin() + now - old.origin()))
+        if weekday := named or kept:
             new = new.with_weekday(now, new.weekdays.index(weekday))
 
-    # A repeating entry's `day` is a day of a month, and for a yearly entry a month too.
-    numbering = {months.get(name): first for name, first in old.numbered_from.items()}
-    for id, entry in campaign.timed.items():
-        if entry.day and (source or anew or numbering != new.numbered_from):
-            campaign.timed[id] = changed(entry, day=0)
-        elif entry.day and [months.get(name) for name in old.months] != list(new.months):
-            campaign.timed[id] = changed(entry, day=day_in_month(entry.day))
+    revise_repeating_days(campaign, old, new, months, is_redated=anew or source is not None)
     campaign.calendar = new
     if changes := differences(before, new, campaign.context):
         game.log(EventKind.EDITED, About.CALENDAR, changes=changes, by_gm=True)
+
+
+def starting_today(source: Calendar, before: Calendar, now: int) -> Calendar:
+    """The `source` with its day 1 on today, and with the rest days of `before` that it has too."""
+    known = source.weekdays + source.festivals
+    kept = filter(None, (match(day, known) for day in before.rest_days))
+    rest_days = tuple(dict.fromkeys((*source.rest_days, *kept)))
+    return changed(restarted(source, -now), rest_days=rest_days)
+
+
+def typed_today(game: GameState, old: Calendar, new: Calendar, today: str) -> tuple[int, str]:
+    """The date typed for today as days since the start of year 0, and any weekday that it names."""
+    text = fold(read_value(game, "today", DATE_TEXT, today))
+    with refusals_at("today"):
+        if not new.months:
+            raise Refusal("the calendar has no months. Give those too.")
+        year = old.date(game.campaign.clock // DAY)[2] if old.months else 1
+        return new.dated(text, year)
+
+
+def revise_repeating_days(
+    campaign: Campaign, old: Calendar, new: Calendar, months: dict[str, str], *, is_redated: bool
+) -> None:
+    """Make each repeating entry forget as much of its day and month as has lost its meaning."""
+    numbering = {months.get(name): first for name, first in old.numbered_from.items()}
+    has_same_days = not is_redated and numbering == new.numbered_from
+    has_same_months = [months.get(name) for name in old.months] == list(new.months)
+    for id, entry in campaign.timed.items():
+        if entry.day and not has_same_days:
+            campaign.timed[id] = changed(entry, day=0)
+        elif entry.day and not has_same_months:
+            campaign.timed[id] = changed(entry, day=day_in_month(entry.day))
 
 
 def weekday_from(calendar: Calendar, day: int) -> str:

@@ -138,18 +138,10 @@ def override_result(game: GameState, reference: int | str, result: str, reason: 
     new = read_value(game, "result", Choice(Result, *RESULTS), result)
     if not (reason := read_reason(game, reason)):
         raise Refusal("it is missing. Say why, for the log.", "reason")
-    work.refuse_if_rerolling(job)
-    if job.state is JobState.CANCELLED or job.result is new:
-        raise Refusal(f"{job.label} is already {job.result or 'cancelled'}.", "result")
-    refuse_ended_routine(job)
+    refuse_unless_it_can_become(game, job, new)
     task = known_task(game, job)
     old = job.result
     known = not campaign.rules.items.faults_start_hidden
-    if new is not Result.FAILED and old is Result.FAILED:
-        refuse_if_made_by_another(game, job, task)
-    block = needs.blocker(game, job, only=needs.WorkItem) if job.is_open else None
-    if block and new is not Result.FAILED:
-        raise Refusal(f"{job.label} can't be {new}: {block}.", "result")
     if job.started is None:
         work.charge(game, job, task.fixed_price(campaign, job), correction=True)
     if job.is_open:
@@ -181,6 +173,20 @@ def override_result(game: GameState, reference: int | str, result: str, reason: 
     job.result, job.looks_finished, job.looked = new, finished, looked
     change.log_gains()
     restart_and_interrupt(game, job)
+
+
+def refuse_unless_it_can_become(game: GameState, job: Job, new: Result) -> None:
+    work.refuse_if_rerolling(job)
+    if job.state is JobState.CANCELLED or job.result is new:
+        raise Refusal(f"{job.label} is already {job.result or 'cancelled'}.", "result")
+    refuse_ended_routine(job)
+    task = known_task(game, job)
+    if new is Result.FAILED:
+        return
+    if job.result is Result.FAILED:
+        refuse_if_made_by_another(game, job, task)
+    if job.is_open and (block := needs.blocker(game, job, only=needs.WorkItem)):
+        raise Refusal(f"{job.label} can't be {new}: {block}.", "result")
 
 
 def restart_and_interrupt(game: GameState, job: Job) -> None:

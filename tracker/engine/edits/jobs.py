@@ -144,19 +144,29 @@ def change_job(game: GameState, job: Job, values: Values, reason: str = "") -> J
     if was_secret and not (old.secret or campaign.is_secret(job)):
         # The job was secret through its item, patient or purse, which the edit has replaced.
         job.order = changed(job.order, secret=True)
-    if job.order.teacher and (job.order.teacher, job.order.who) != (old.teacher, old.who):
-        people.teacher_fits(campaign, job.order)
-    if job.order.successes and job.order.successes <= job.succeeded:
-        raise Refusal(f"it has {job.succeeded} already. Give more, or override it.", "successes")
+    refuse_unfitting_changes(campaign, job, old)
     if changes := differences(old, job.order, campaign.context):
         game.log(EventKind.EDITED, job, changes=changes, text=read_reason(game, reason), by_gm=True)
-    keys = {change.what for change in changes}
     if not set(job.order.companions) <= set(old.companions):
         wait_for_busy_people(game, job)
+    adjust_work_in_hand(game, job, as_it_was, {change.what for change in changes})
+    return job
+
+
+def refuse_unfitting_changes(campaign: Campaign, job: Job, old: Order) -> None:
+    order = job.order
+    if order.teacher and (order.teacher, order.who) != (old.teacher, old.who):
+        people.teacher_fits(campaign, order)
+    if order.successes and order.successes <= job.succeeded:
+        raise Refusal(f"it has {job.succeeded} already. Give more, or override it.", "successes")
+
+
+def adjust_work_in_hand(game: GameState, job: Job, as_it_was: Job, keys: set[str]) -> None:
+    """Bring a job's time, its outcome and any question that it asks in line with the changed `keys`."""
     if "time" in keys:
         job.rolled_time = None
     if keys & SETS_THE_TIME:
-        retime(game, job, full_time(campaign, as_it_was))
+        retime(game, job, full_time(game.campaign, as_it_was))
         routines.pay_for_time_past_the_end(game, job, as_it_was)
     if job.stretch and keys & SETS_THE_OUTCOME:
         rejudge(game, job, () if "take" in keys else job.stretch.rolls)
@@ -164,7 +174,6 @@ def change_job(game: GameState, job: Job, values: Values, reason: str = "") -> J
         work.answer(game, job, work.ROLL)
     elif keys & {"time", "teacher"}:
         work.go_on(game, job)
-    return job
 
 
 def order_for_a_new_worker(game: GameState, job: Job, new: Order) -> Order:

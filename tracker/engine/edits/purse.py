@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tracker.engine.edits import edit, read_reason, read_value
-from tracker.engine.english import counted
+from tracker.engine.english import counted, credits_text
 from tracker.engine.errors import Refusal
 from tracker.engine.game import GameState
 from tracker.engine.lookup import Lookup, named_or_usual
@@ -196,7 +196,7 @@ def give(
     owed = campaign.owed(source, target)
     if repay and credits > owed:
         debtor, creditor = campaign.owner_text(source), campaign.owner_text(target)
-        owes = f"only {owed:,} cr" if owed else "nothing"
+        owes = f"only {credits_text(owed)}" if owed else "nothing"
         raise Refusal(f"{debtor} owes {creditor} {owes}. Give any more as a gift.", "amount")
     refuse_past_limits(campaign, source, -credits)
     refuse_past_limits(campaign, target, credits)
@@ -222,7 +222,8 @@ def split(game: GameState, credits: int, among: str | Sequence[int], reason: str
     refuse_past_limits(game.campaign, PARTY, -credits)
     if credits < len(people):
         raise Refusal(
-            f"{credits:,} cr is less than 1 each for {counted(len(people), 'character')}.", "amount"
+            f"{credits_text(credits)} is less than 1 each for {counted(len(people), 'character')}.",
+            "amount",
         )
     for id in people:
         pass_credits(game, credits // len(people), PARTY, id, Why.SHARE, read_reason(game, reason))

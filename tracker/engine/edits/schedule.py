@@ -3,7 +3,7 @@
 from typing import Any, TypeVar
 
 from tracker.engine.edits import edit, log_first_named
-from tracker.engine.english import quote
+from tracker.engine.english import credits_text, quote
 from tracker.engine.errors import Refusal
 from tracker.engine.game import GameState
 from tracker.engine.lookup import Lookup, number_in
@@ -51,7 +51,7 @@ def log_entry(game: GameState, kind: EventKind, entry: Timed, old: Timed | None)
         about = About.SCHEDULE
         details |= {"entry": entry.id, "secret": campaign.is_secret_entry(entry)}
         if kind is EventKind.REMOVED and entry.is_delivery and entry.paid:
-            forfeit = Change("forfeited", after=f"{entry.paid:,} cr")
+            forfeit = Change("forfeited", after=credits_text(entry.paid))
             details["changes"] = (*changes, forfeit)
     if changes:
         game.log(kind, about, **details)

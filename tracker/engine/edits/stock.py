@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tracker.engine.edits import edit, read_reason, read_value, schedule
-from tracker.engine.english import listed, quote
+from tracker.engine.english import credits_text, listed, quote
 from tracker.engine.errors import Problems, Refusal
 from tracker.engine.game import GameState
 from tracker.engine.lookup import Lookup
@@ -114,7 +114,8 @@ def buy(
     payer = Lookup(game).purse(purse, "purse")
     held = campaign.holder_of(payer).credits
     if total and total > held:
-        cause = f"{number:,} {stock.name} cost {total:,} cr, and {campaign.purse_text(payer)} has {held:,}."
+        purse = campaign.purse_text(payer)
+        cause = f"{number:,} {stock.name} cost {credits_text(total)}, and {purse} has {held:,}."
         raise Refusal(cause, "count")
     bought = Goods(-total, {stock.id: number}, payer)
     secret = secret or campaign.is_secret(None, stock.id, payer)

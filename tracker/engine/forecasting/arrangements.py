@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from random import Random
 from typing import NamedTuple
 
-from tracker.engine.forecasting import projection
+from tracker.engine import present
 from tracker.engine.game import Topic
 from tracker.engine.model import Campaign, Job, JobState
 from tracker.engine.resolution import needs
@@ -40,7 +40,7 @@ def workers_for(campaign: Campaign, job: Job) -> list[int]:
         return [job.order.who]
     # A job that the players know of would be hidden if a secret character took it.
     secret, crew = campaign.is_secret(job), campaign.characters
-    able = (who for who in projection.able_workers(campaign, job) if secret or not crew[who].secret)
+    able = (who for who in present.able_workers(campaign, job) if secret or not crew[who].secret)
     return [who for who in able if who == job.order.who or not crew[who].is_npc]
 
 

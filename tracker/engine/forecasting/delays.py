@@ -3,7 +3,7 @@
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from tracker.engine.forecasting import projection
+from tracker.engine import present
 from tracker.engine.model import Campaign, Job, JobState
 from tracker.engine.resolution.needs import Block
 from tracker.engine.resolution.tasks import task_of
@@ -83,9 +83,7 @@ class DelayCauses:
 
     def waited_for(self, tick: Tick, job: Job, path: dict[int, Job]) -> Job | Cause:
         block = (
-            projection.block_of(tick.game, job)
-            if job.ended is None
-            else self.longest_wait(tick, job)
+            present.block_of(tick.game, job) if job.ended is None else self.longest_wait(tick, job)
         )
         if block is None:
             return Cause(

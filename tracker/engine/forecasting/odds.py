@@ -6,8 +6,9 @@ Decisions take their presets or defaults. The job is assumed to get whatever it 
 
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from tracker.engine import present
 from tracker.engine.document.reading import read_document
 from tracker.engine.errors import Problem, Refusal
 from tracker.engine.forecasting import projection
@@ -186,10 +187,10 @@ def worker_odds(campaign: Campaign, job: Job, key: str = "who") -> list[WorkerOd
     """
     found: list[WorkerOdds] = []
     if key == "who":
-        able = projection.able_workers(campaign, job)
+        able = present.able_workers(campaign, job)
         orders = {who: changed(job.order.without(who), who=who) for who in able}
     else:
-        orders = projection.able_companions(campaign, job, key)
+        orders = present.able_companions(campaign, job, key)
 
     def chance(who: int) -> float:
         return odds_of(campaign, changed(job, order=orders[who], stretch=None, asking="")).p_done
@@ -239,23 +240,12 @@ def example_job(
     skill = pick("skill", skill, rules.skills)
     task = pick(f"{title(skill)} task", keyword(task), rules.tasks_of[skill])
     sides, does = rules.skills[skill].sides, rules.tasks_of[skill][task].does
-    score = {key: order.pop(key) for key in SKILL_KEYS[sides] if key in order}
-    needed = SKILL_KEYS[sides][0]
-    if needed not in score or order.keys() & {key for keys in SKILL_KEYS.values() for key in keys}:
-        raise Refusal(f"{title(skill)} is a d{sides} skill. Give --{needed}, and no other score.")
+    score = take_score(order, skill, sides)
     if sides == 20 and does == "make":
         score.setdefault("ranks", order.get("level", rules.items.level))
     items = []
     if order.keys() & {"remove", "hp", "max_hp"} or (does == "mend" and order.keys() & ITEM_KEYS):
-        item = {key: order.pop(key) for key in ITEM_KEYS if key in order}
-        if does == "mend" and "hp" not in item and "remove" not in order:
-            raise Refusal("it is missing. A repair's parts depend on the HP that are left.", "--hp")
-        faults, conditions = [], []
-        if order.get("remove") == KNOWN_FAULT:
-            faults.append({"hidden": False})
-        elif "remove" in order:
-            conditions.append(order["remove"])
-        items = [item | {"name": ITEM, "conditions": conditions, "faults": faults}]
+        items.append(take_item(order, is_repaired=does == "mend"))
         order["item"] = ITEM
     tools = [rules.skills[skill].kit] if kit and rules.skills[skill].kit else []
     head = fields.write(setting)
@@ -274,3 +264,26 @@ def example_job(
             for place, cause in refusal.problems
         ) from None
     return campaign, campaign.jobs[1]
+
+
+def take_score(options: dict[str, Any], skill: str, sides: int) -> dict[str, Any]:
+    """Take the worker's skill out of the typed options."""
+    score = {key: options.pop(key) for key in SKILL_KEYS[sides] if key in options}
+    needed = SKILL_KEYS[sides][0]
+    has_another = any(key in options for keys in SKILL_KEYS.values() for key in keys)
+    if needed not in score or has_another:
+        raise Refusal(f"{title(skill)} is a d{sides} skill. Give --{needed}, and no other score.")
+    return score
+
+
+def take_item(options: dict[str, Any], *, is_repaired: bool) -> dict[str, Any]:
+    """Take the item out of the typed options. It has whatever the job is to remove from it."""
+    item = {key: options.pop(key) for key in ITEM_KEYS if key in options}
+    if is_repaired and "hp" not in item and "remove" not in options:
+        raise Refusal("it is missing. A repair's parts depend on the HP that are left.", "--hp")
+    faults, conditions = [], []
+    if options.get("remove") == KNOWN_FAULT:
+        faults.append({"hidden": False})
+    elif "remove" in options:
+        conditions.append(options["remove"])
+    return item | {"name": ITEM, "conditions": conditions, "faults": faults}

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from itertools import accumulate
+from typing import Any
 
 from tracker.engine.english import quote
 from tracker.engine.errors import Refusal
@@ -12,7 +13,7 @@ from tracker.engine.forecasting.look_ahead import LookAhead
 from tracker.engine.forecasting.plain_dice import PlainDice
 from tracker.engine.game import Dice, GameState
 from tracker.engine.lookup import JobIndex
-from tracker.engine.model import Campaign, Job, JobState, Stretch
+from tracker.engine.model import Campaign, Job, JobState, Order, Stretch
 from tracker.engine.resolution import needs, results, work
 from tracker.engine.resolution.die_system import PLAIN_WORK
 from tracker.engine.resolution.tasks import task_of
@@ -164,19 +165,28 @@ class Simulation:
             item.conditions = tuple(seen)
         for job in running(start):
             job.faults = tuple(fault for fault in job.faults if not fault.hidden)
-            links = tuple(link for link in job.order.after if link in start.jobs)
-            design = 0 if campaign.is_secret(None, job.order.design) else job.order.design
-            # Even the count of dice thrown would tell of a fumble or of damage.
-            job.order = changed(
-                campaign.public_order(job), after=links, design=design, rolls=(), other_rolls=()
-            )
-            for key in ("uses", "makes"):
-                counts = getattr(job.order, key).items()
-                public = {id: count for id, count in counts if not campaign.is_secret(None, id)}
-                job.order = changed(job.order, **{key: public})
+            job.order = self.known_order(campaign, job)
             job.dice_used, job.asking, job.rolled_time = 0, "", None
             job.pay_carried = Fraction(0)
             self.forget_the_roll(job)
+
+    def known_order(self, campaign: Campaign, job: Job) -> Order:
+        """A job's order as far as players know it."""
+
+        def public(counts: dict[int, Any]) -> dict[int, Any]:
+            return {id: count for id, count in counts.items() if not campaign.is_secret(None, id)}
+
+        order = campaign.public_order(job)
+        return changed(
+            order,
+            after=tuple(link for link in job.order.after if link in self.start.jobs),
+            design=0 if campaign.is_secret(None, job.order.design) else job.order.design,
+            uses=public(order.uses),
+            makes=public(order.makes),
+            # Even the count of dice thrown would tell of a fumble or of damage.
+            rolls=(),
+            other_rolls=(),
+        )
 
     def forget_the_roll(self, job: Job) -> None:
         """Put a plain attempt in place of a job's own, and keep those that it may really be."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
+from tracker.engine import present
 from tracker.engine.errors import Refusal
 from tracker.engine.forecasting import odds, projection
 from tracker.engine.game import GameState
@@ -67,7 +68,7 @@ def estimates(
     jobs = [Job(order) for order in able if order]
 
     def score(job: Job) -> int:
-        check = projection.current_check(game, job)
+        check = present.current_check(game, job)
         return check.score if check else 0
 
     found, exhausted = list[Estimate](), set[str]()

@@ -368,21 +368,7 @@ class Campaign:
 
     def copy(self, jobs: Iterable[Job] | None = None) -> Campaign:
         """A campaign to simulate on: whole, or with only these jobs and what they refer to."""
-        copy = clone(self)
-        if jobs is not None:
-            given = {job.number: job for job in jobs}
-            orders = [job.order for job in given.values()]
-            links = {link for order in orders for link in order.after} - given.keys()
-            ids = {
-                id
-                for order in orders
-                for id in (*order.people, order.patient, order.item, order.design, order.purse)
-            }
-            ids.update(id for entry in self.schedule for id in entry.people)
-            copy.jobs = given | {n: self.jobs[n] for n in sorted(links) if n in self.jobs}
-            copy.characters = {id: each for id, each in self.characters.items() if id in ids}
-            copy.items = {id: each for id, each in self.items.items() if id in ids}
-            copy.inactive = {id: each for id, each in self.inactive.items() if id in ids}
+        copy = clone(self) if jobs is None else self.narrowed_to(jobs)
         copy.timed = dict(copy.timed)
         copy.stock = {id: clone(each) for id, each in copy.stock.items()}
         copy.characters = {id: clone(each) for id, each in copy.characters.items()}
@@ -393,3 +379,21 @@ class Campaign:
             if job.stretch:
                 job.stretch = clone(job.stretch)
         return copy
+
+    def narrowed_to(self, jobs: Iterable[Job]) -> Campaign:
+        """A campaign with only these jobs and what they refer to, which shares this one's records."""
+        given = {job.number: job for job in jobs}
+        ids = {id for entry in self.schedule for id in entry.people}
+        links: set[int] = set()
+        for job in given.values():
+            order = job.order
+            ids.update(order.people, (order.patient, order.item, order.design, order.purse))
+            links.update(order.after)
+        narrow = clone(self)
+        narrow.jobs = given | {
+            n: self.jobs[n] for n in sorted(links - given.keys()) if n in self.jobs
+        }
+        narrow.characters = {id: each for id, each in self.characters.items() if id in ids}
+        narrow.items = {id: each for id, each in self.items.items() if id in ids}
+        narrow.inactive = {id: each for id, each in self.inactive.items() if id in ids}
+        return narrow

@@ -163,13 +163,7 @@ class ResultChange:
         if part == REWARD:
             yield from rewards.pay_and_stock(self.game, job)
         if part == WORK and not outcome.cut_short:
-            if task.teaches:
-                order = changed(task.order, points=rewards.points(self.game, job))
-                task = changed(task, order=order)
-                self.points_lost = task.points_lost(campaign) if self.game.logging else None
-            yield from task.work_effects(campaign, job, self.faults)
-            if self.faults and task.reveals and not campaign.is_secret(job):
-                yield from self.findings()
+            yield from self.effects_of_the_work(task)
         if part == outcome.result and (self.faults or outcome.fault or outcome.quality != 1):
             yield from task.result_effects(campaign, job, outcome, self.faults)
         if part == SIDE and job.order.successes and not outcome.cut_short:
@@ -177,13 +171,24 @@ class ResultChange:
             count = job.order.successes if overridden else job.succeeded + 1
             yield SetValue(0, "succeeded", job.succeeded, count)
         if part in (SIDE, FAILED):
-            if outcome.has_amounts:
-                outcome = rewards.with_dice_thrown(self.game, job, outcome)
-            elif not (
-                outcome.hp or outcome.effect or outcome.notice_dc is not None or task.pays_wages
-            ):
-                return
-            yield from task.side_effects(campaign, job, outcome)
+            yield from self.side_effects(task, outcome)
+
+    def effects_of_the_work(self, task: Task) -> Effects:
+        campaign, job = self.game.campaign, self.job
+        if task.teaches:
+            order = changed(task.order, points=rewards.points(self.game, job))
+            task = changed(task, order=order)
+            self.points_lost = task.points_lost(campaign) if self.game.logging else None
+        yield from task.work_effects(campaign, job, self.faults)
+        if self.faults and task.reveals and not campaign.is_secret(job):
+            yield from self.findings()
+
+    def side_effects(self, task: Task, outcome: Outcome) -> Effects:
+        if outcome.has_amounts:
+            outcome = rewards.with_dice_thrown(self.game, self.job, outcome)
+        elif not (outcome.hp or outcome.effect or outcome.notice_dc is not None or task.pays_wages):
+            return
+        yield from task.side_effects(self.game.campaign, self.job, outcome)
 
     def findings(self) -> Effects:
         for index, fault in enumerate(self.faults):

@@ -81,17 +81,23 @@ def only_skill_for(campaign: Campaign, worker: Character, order: Order) -> str:
         raise Refusal(f"{worker.name} could use {listed(fitting)}. Give one as the skill.", "skill")
     if fitting:
         return fitting[0]
+    raise lack_of_skill(campaign, worker, order)
+
+
+def lack_of_skill(campaign: Campaign, worker: Character, order: Order) -> Refusal:
+    """The refusal for a task that none of the worker's skills has."""
+    rules, task_name = campaign.rules, order.task
     able = [title(name) for name, tasks in rules.tasks_of.items() if name and task_name in tasks]
     general = {*rules.d100.general, *rules.d20.general}
     if not able and task_name not in general:
-        raise unknown_task(campaign, worker, order)
+        return unknown_task(campaign, worker, order)
     if task_name in general:
         needed = SKILL_NEEDED.get(task_name, "a skill")
     elif task_name in rules.time.tasks:
         needed = "a d100 skill with a cap"
     else:
         needed = listed(able)
-    raise Refusal(f"{spoken(task_name)} needs {needed}, which {worker.name} lacks.", "who")
+    return Refusal(f"{spoken(task_name)} needs {needed}, which {worker.name} lacks.", "who")
 
 
 def worker_of(campaign: Campaign, order: Order) -> Character:
@@ -149,34 +155,53 @@ def valid_order(campaign: Campaign, order: Order) -> Order:
 
 def problems_of(campaign: Campaign, task: Task) -> Iterator[tuple[str, str]]:
     """Each key of an order that doesn't fit its task or its worker, with the cause."""
-    order = task.order
-    sides = task.die.sides
-    keys = task.options()
-    worker = campaign.characters[order.who]
+    yield from keys_that_do_not_apply(task)
+    yield from removed_records(campaign, task.order)
+    if task.order.companions or task.order.patient:
+        yield from people.problems_of(campaign, task)
+    yield from missing_keys(task)
+    yield from problems_of_the_roll(campaign, task)
+    yield from task.problems(campaign)
+    yield from routines.problems_of(campaign, task)
+
+
+def keys_that_do_not_apply(task: Task) -> Iterator[tuple[str, str]]:
+    order, keys = task.order, task.options()
     values = vars(order)
     for name, field in editable(Order).items():
         if name not in keys and name not in routines.KEYS and values[name] != field.default:
             what = f"{title(order.skill)} {spoken(order.task)}".strip()
             yield name, f"it doesn't apply to the task {what}. Leave it out."
+
+
+def removed_records(campaign: Campaign, order: Order) -> Iterator[tuple[str, str]]:
+    values = vars(order)
     for key in ("item", "design", "purse"):
         if (gone := campaign.inactive.get(values[key])) and gone.status is Status.REMOVED:
             yield key, f"{gone.name} has been removed. Name another."
     for key in ("uses", "makes"):
         for cause in unlisted_stock(campaign, values[key]):
             yield key, cause
-    if order.companions or order.patient:
-        yield from people.problems_of(campaign, task)
-    if not task.rule.grades and order.time is None:
+
+
+def missing_keys(task: Task) -> Iterator[tuple[str, str]]:
+    """The keys that the GM must give for a task that has no table of grades."""
+    if task.rule.grades:
+        return
+    if task.order.time is None:
         yield "time", "it is missing. Give the working time, such as 6h or 2d."
-    if not task.rule.grades and "dc" in keys and order.dc is None:
+    if task.order.dc is None and "dc" in task.options():
         yield "dc", "it is missing. A plain check needs the GM's DC, such as 15."
+
+
+def problems_of_the_roll(campaign: Campaign, task: Task) -> Iterator[tuple[str, str]]:
+    order, sides = task.order, task.die.sides
+    worker = campaign.characters[order.who]
     for die in order.rolls:
         if sides and die > sides:
             yield "rolls", f"{die} is not on a d{sides}. Use 1 to {sides}."
     if order.hide and not isinstance(worker.skills.get(order.hide), D20Skill):
         yield "hide", f"{worker.name} has no d20 skill {quote(order.hide)}. Add it on their sheet."
-    yield from task.problems(campaign)
-    yield from routines.problems_of(campaign, task)
 
 
 def unlisted_stock(campaign: Campaign, ids: Iterable[int]) -> Iterator[str]:
@@ -202,7 +227,7 @@ def validate_new(campaign: Campaign, job: Job, coming: set[int]) -> None:
     for test in (
         routines.ends_in_the_future,
         design_fits,
-        may_take_20,
+        take_20_is_allowed,
         condition_is_known,
         other_rolls_fit,
         value_fits,
@@ -236,7 +261,7 @@ def design_fits(campaign: Campaign, task: Task) -> None:
         raise Refusal(f"{name} can't be built from itself. Name the new item.", "item")
 
 
-def may_take_20(campaign: Campaign, task: Task) -> None:
+def take_20_is_allowed(campaign: Campaign, task: Task) -> None:
     order, allowed = task.order, task.rule.take_20
     if order.take == 20 and (allowed == "no" or order.alarm):
         where = "where there is an alarm" if order.alarm else f"for {spoken(order.task)}"

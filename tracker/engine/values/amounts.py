@@ -86,11 +86,16 @@ def read_dice(
         raise Refusal(f"{quote(raw)} can be read in two ways. Write it as (1d4+1)x10.")
     size = time.read(times or f"1 {unit}", context) if time else COUNT.read(times or 1, None)
     span = Span(size, dice, sides, text, int(parts["plus"] or 0))
-    too_high = highest(span) > (LONGEST_ADVANCE if time else LARGEST_NUMBER)
-    if highest(span) <= 0 or (too_high and bounded):
-        most = "100 years" if time else f"{LARGEST_NUMBER:,}"
-        raise Refusal(f"{quote(raw)} is out of range. It must come to between 1 and {most}.")
+    refuse_out_of_range(raw, span, is_a_time=time is not None, bounded=bounded)
     return span
+
+
+def refuse_out_of_range(raw: Any, span: Span, *, is_a_time: bool, bounded: bool) -> None:
+    limit, most = (
+        (LONGEST_ADVANCE, "100 years") if is_a_time else (LARGEST_NUMBER, f"{LARGEST_NUMBER:,}")
+    )
+    if highest(span) <= 0 or (bounded and highest(span) > limit):
+        raise Refusal(f"{quote(raw)} is out of range. It must come to between 1 and {most}.")
 
 
 CREDITS = ("cr", "credits")

@@ -266,45 +266,89 @@ def laid_out(
 
 @lru_cache(maxsize=256)
 def read_date(years: Years, era_before: str, era: str, date: str, year: int) -> int:
-    names = [month.name for month in years.months]
-    before, after = (re.escape(fold(each)) for each in (era_before, era))
-    in_year = rf"(?:{before} ?)?(?P<year>-?\d{{1,9}})(?: ?{after})?"
-    tail = rf"(?P<comma>,)?(?: {in_year})?"
-    alone = [re.escape(fold(each.name)) for each in years.months if stands_alone(each)]
-    lone_month = rf"(?P<month>{'|'.join(sorted(alone, reverse=True))}){tail}"
-    if alone and (parts := re.fullmatch(lone_month, date)):
-        index = names.index(pick("month", parts["month"], names))
-        return checked(years, date, int(parts["year"] or year), index, years.months[index].first)
-    if len(years.ordinary) == 1 and (parts := re.fullmatch(rf"(\d{{1,4}})-{in_year}", date)):
+    """A typed date as days since the start of year 0. `year` is for a date that names none."""
+    reader = DateReader(years, era_before, era, date, year)
+    forms = reader.lone_festival, reader.day_of_year, reader.all_numbers, reader.day_and_month
+    for read in forms:
+        if (day := read()) is not None:
+            return day
+    usual = [years.months[index] for index in years.ordinary]
+    example = f'"{usual[0].first} {usual[0].name}" or ' if usual else ""
+    raise Refusal(f'{quote(date)} is not a date. Write {example}"day 21 14:30".')
+
+
+class DateReader:
+    """Has a method for each way to write a date, which gives None if the date is not written so."""
+
+    def __init__(self, years: Years, era_before: str, era: str, date: str, year: int) -> None:
+        self.years, self.date, self.year = years, date, year
+        self.names = [month.name for month in years.months]
+        before, after = (re.escape(fold(each)) for each in (era_before, era))
+        self.in_year = rf"(?:{before} ?)?(?P<year>-?\d{{1,9}})(?: ?{after})?"
+        self.tail = rf"(?P<comma>,)?(?: {self.in_year})?"
+
+    def lone_festival(self) -> int | None:
+        """Read `Midwinter 1492`."""
+        alone = [each.name for each in self.years.months if stands_alone(each)]
+        parts = re.fullmatch(rf"(?P<month>{any_of(alone)}){self.tail}", self.date)
+        if not (alone and parts):
+            return None
+        index = self.names.index(pick("month", parts["month"], self.names))
+        first = self.years.months[index].first
+        return checked(self.years, self.date, int(parts["year"] or self.year), index, first)
+
+    def day_of_year(self) -> int | None:
+        """Read `123-1105`, in a calendar with one month."""
+        parts = re.fullmatch(rf"(\d{{1,4}})-{self.in_year}", self.date)
+        if not parts or len(self.years.ordinary) != 1:
+            return None
         year = int(parts["year"])
-        first, following = map(years.days.before_year, (year, year + 1))
+        first, following = map(self.years.days.before_year, (year, year + 1))
         if not 0 < int(parts[1]) <= following - first:
-            raise Refusal(f"{quote(date)} is not a date: {year} has {following - first} days.")
+            raise Refusal(f"{quote(self.date)} is not a date: {year} has {following - first} days.")
         return first + int(parts[1]) - 1
-    parts = re.fullmatch(r"(\d{3,9})-(\d\d?)-(\d\d?)t?", date)
-    if parts and 0 < int(parts[2]) <= len(years.ordinary):
-        return checked(years, date, int(parts[1]), years.ordinary[int(parts[2]) - 1], int(parts[3]))
-    parts = re.fullmatch(
-        rf"(?:the )?{DAY_NUMBER} (?:of )?(?P<month>.+?){tail}", date
-    ) or re.fullmatch(rf"(?P<month>.+?) {DAY_NUMBER}{tail}", date)
-    if parts and not match(parts["month"], names):
-        # A name such as "Age 2" or "The 3rd Moon" holds what looks like a day.
-        whole = "|".join(sorted((re.escape(fold(each)) for each in names), reverse=True))
-        parts = re.fullmatch(rf"(?P<month>{whole}) {DAY_NUMBER}{tail}", date) or parts
-    if not parts or not names:
-        usual = [years.months[index] for index in years.ordinary]
-        example = f'"{usual[0].first} {usual[0].name}" or ' if usual else ""
-        raise Refusal(f'{quote(date)} is not a date. Write {example}"day 21 14:30".')
-    name = parts["month"]
-    given = parts["year"]
-    is_year = parts["comma"] and match(name, names)
-    if given and not is_year and match(f"{name} {given}", names):
-        name = f"{name} {given}"
-        given = None
-    begun = [each for each in names if fold(each).startswith(name.removesuffix("."))]
-    short = len(name) > 2 and len(begun) == 1 and not match(name, names)
-    index = names.index(begun[0] if short else pick("month", name, names))
-    return checked(years, date, int(given or year), index, int(parts["day"]))
+
+    def all_numbers(self) -> int | None:
+        """Read `2031-03-14`."""
+        parts = re.fullmatch(r"(\d{3,9})-(\d\d?)-(\d\d?)t?", self.date)
+        if not parts or not 0 < int(parts[2]) <= len(self.years.ordinary):
+            return None
+        index = self.years.ordinary[int(parts[2]) - 1]
+        return checked(self.years, self.date, int(parts[1]), index, int(parts[3]))
+
+    def day_and_month(self) -> int | None:
+        """Read `14 March`, `the 14th of March` or `March 14`, each with any year."""
+        parts = self.parts_of_day_and_month()
+        if not parts or not self.names:
+            return None
+        name, year = parts["month"], parts["year"]
+        is_year = parts["comma"] and match(name, self.names)
+        if year and not is_year and match(f"{name} {year}", self.names):
+            name, year = f"{name} {year}", None
+        index = self.month_index(name)
+        return checked(self.years, self.date, int(year or self.year), index, int(parts["day"]))
+
+    def parts_of_day_and_month(self) -> re.Match[str] | None:
+        date, tail = self.date, self.tail
+        day_first = re.fullmatch(rf"(?:the )?{DAY_NUMBER} (?:of )?(?P<month>.+?){tail}", date)
+        parts = day_first or re.fullmatch(rf"(?P<month>.+?) {DAY_NUMBER}{tail}", date)
+        if parts and not match(parts["month"], self.names):
+            # A name such as "Age 2" or "The 3rd Moon" holds what looks like a day.
+            whole = re.fullmatch(rf"(?P<month>{any_of(self.names)}) {DAY_NUMBER}{tail}", date)
+            return whole or parts
+        return parts
+
+    def month_index(self, name: str) -> int:
+        """The index of the month with a name, or of the only one that it is short for."""
+        begun = [each for each in self.names if fold(each).startswith(name.removesuffix("."))]
+        if len(name) > 2 and len(begun) == 1 and not match(name, self.names):
+            return self.names.index(begun[0])
+        return self.names.index(pick("month", name, self.names))
+
+
+def any_of(names: list[str]) -> str:
+    """A pattern for any of some names, which tries a longer name before one that it starts with."""
+    return "|".join(sorted((re.escape(fold(each)) for each in names), reverse=True))
 
 
 def checked(years: Years, date: str, year: int, index: int, number: int) -> int:

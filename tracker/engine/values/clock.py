@@ -214,6 +214,19 @@ def without_thousands(text: str) -> str:
     return THOUSANDS.sub(lambda number: number[0].replace(",", ""), text)
 
 
+def calendar_difference(given: list[tuple[str, str]], context: Context) -> int:
+    """How many seconds longer a duration's whole years and months are by the calendar than usual.
+
+    `given` has each number with its unit, as in `[("2", "mo"), ("3", "d")]`.
+    """
+    at, usual = context.now, 0
+    for words, later in ((YEAR_WORDS, context.years_later), (MONTH_WORDS, context.months_later)):
+        if count := sum(int(n) for n, unit in given if unit in words and n.isdigit()):
+            at, _ = later(at, count)
+            usual += count * (context.seconds_in(words[0], working=False) or 0)
+    return at - context.now - usual
+
+
 class Duration(Kind):
     hint = "TIME"
 
@@ -236,25 +249,16 @@ class Duration(Kind):
         dice = DICE_TEXT.fullmatch(text)
         if not parts or AMOUNT.sub("", text) or (dice and dice[3]) or not all(s for _, s in parts):
             raise Refusal(f"{quote(raw)} is not a duration. Write 90m, 1h30m, 2d, 1w or 3 rounds.")
+        seconds = ceil(sum(n * size for n, size in parts))
         if dice and parts[1][1] >= parts[0][1]:
             unit = {"d": "days", "w": "weeks", "y": "years"}.get(dice[4], dice[4])
-            total = self.show(ceil(sum(n * size for n, size in parts)), context)
+            total = self.show(seconds, context)
             raise Refusal(
                 f"{quote(raw)} can be read in two ways. For dice write "
                 f'"{dice[1]}d{dice[2]} {unit}", and for a fixed time "{total}".'
             )
-        seconds = ceil(sum(n * size for n, size in parts))
         if not self.working and seconds <= 2 * LONGEST_ADVANCE:
-            # Whole years and months go by the calendar.
-            at = context.now
-            for words, later in (
-                (YEAR_WORDS, context.years_later),
-                (MONTH_WORDS, context.months_later),
-            ):
-                if count := sum(int(n) for n, unit in given if unit in words and n.isdigit()):
-                    at, _ = later(at, count)
-                    seconds -= count * (context.seconds_in(words[0], working=False) or 0)
-            seconds += at - context.now
+            seconds += calendar_difference(given, context)
         if not 0 < seconds <= LONGEST_ADVANCE:
             raise Refusal(f"{quote(raw)} is out of range. Use 1 second to 100 years.")
         return seconds

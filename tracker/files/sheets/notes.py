@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable, Mapping
 
 from tracker.engine.edits.wages import wage_entry
-from tracker.engine.english import listed, quote
+from tracker.engine.english import credits_text, listed, quote
 from tracker.engine.model import Campaign, Item, Named
 from tracker.engine.values.names import title
 from tracker.files.sheets.columns import SKILL, Column, Layout
@@ -140,7 +140,7 @@ def on_result(campaign: Campaign, layout: Layout, old_stock: Container[int]) -> 
 
 def on_wages(campaign: Campaign, characters: Iterable[Named]) -> list[str]:
     paid = [
-        f"{each.name} {-entry.credits:,} cr {repeat_text(campaign, entry)}"
+        f"{each.name} {credits_text(-entry.credits)} {repeat_text(campaign, entry)}"
         for each in characters
         if (entry := wage_entry(campaign, each.id))
     ]

@@ -6,7 +6,7 @@ away no roll and no secret.
 
 from dataclasses import replace
 
-from tracker.engine.forecasting import projection
+from tracker.engine import present
 from tracker.engine.forecasting.simulation import Simulation, running
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Character, D20Skill, D100Skill, Job, Skill
@@ -21,8 +21,8 @@ NPC_RATING, NPC_BONUS = 99, 40
 def with_outlook(view: PublicView, campaign: Campaign) -> PublicView:
     known = without_hidden_numbers(campaign)
     simulation = Simulation(known, for_players=True)
-    present, future = simulation.start, simulation.without_luck()
-    now = jobs_at_hand(present)
+    today, future = simulation.start, simulation.without_luck()
+    now = jobs_at_hand(today)
     return replace(
         view,
         characters=tuple(replace(each, now_id=now.get(each.id, 0)) for each in view.characters),
@@ -82,8 +82,8 @@ def jobs_at_hand(campaign: Campaign) -> dict[int, int]:
     game = GameState(campaign)
     return {
         id: activity.job.number
-        for id, activity in projection.activities(campaign).items()
-        if activity.job and not projection.awaited_people(game, activity.job)
+        for id, activity in present.activities(campaign).items()
+        if activity.job and not present.awaited_people(game, activity.job)
     }
 
 

@@ -46,18 +46,29 @@ def adventures(period: Period) -> Iterator[Sentence]:
 
 def items(period: Period) -> Iterator[Sentence]:
     """The items that are new, that have something wrong, or that are whole with no job to say so."""
-    every = period.view.items
     worked_on = {job.item_id for job in period.view.jobs if period.has_ended(job)}
-    untold = [item for item in every if item.id not in worked_on]
+    untold = [item for item in period.view.items if item.id not in worked_on]
     if new := [item for item in untold if period.is_new(f"item {item.id}")]:
         yield sentence("New: {names}.", names=listed(name(item.name) for item in new))
-    changed = [item for item in untold if period.has_changed(f"item {item.id}") and item not in new]
+    yield from damage(period)
+    yield from made_whole(period, [item for item in untold if item not in new])
+    yield from troubles(period)
+
+
+def damage(period: Period) -> Iterator[Sentence]:
     for state in ("destroyed", "broken", "damaged"):
-        if found := [item for item in every if item.state == state]:
+        if found := [item for item in period.view.items if item.state == state]:
             yield sentence(f"{state.capitalize()}: {{items}}.", items=listed(map(with_hp, found)))
+
+
+def made_whole(period: Period, untold: list[PublicItem]) -> Iterator[Sentence]:
+    changed = (item for item in untold if period.has_changed(f"item {item.id}"))
     if whole := [item for item in changed if item.state == "intact"]:
         yield sentence("At full HP: {names}.", names=listed(typed(item.name) for item in whole))
-    for item in every:
+
+
+def troubles(period: Period) -> Iterator[Sentence]:
+    for item in period.view.items:
         if item.conditions or item.faults:
             yield sentence("{item}: {troubles}.", item=name(item.name), troubles=troubles_of(item))
 

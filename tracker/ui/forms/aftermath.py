@@ -8,7 +8,7 @@ from rich.text import Text
 from tracker.actions import edits
 from tracker.actions.opened import OpenCampaign, Report
 from tracker.actions.subjects import GuardedCampaign, Subject
-from tracker.engine.english import listed, quote
+from tracker.engine.english import credits_text, listed, quote
 from tracker.engine.errors import Problems, Refusal
 from tracker.engine.model import Campaign, Character
 from tracker.engine.model.events import Event, EventKind
@@ -261,7 +261,7 @@ def split_lines(events: Sequence[Event]) -> list[Line]:
     kept = sum(each.credits for each in events if each.purse == PARTY)
     names = listed([each.purse_name for each in shares], "and")
     to_whom = f"each to {names}" if len(shares) > 1 else f"to {names}"
-    text = f"The party keeps {kept:,} cr, and pays {shares[0].credits:,} cr {to_whom}."
+    text = f"The party keeps {credits_text(kept)}, and pays {credits_text(shares[0].credits)} {to_whom}."
     return [Text(text, styles.STRONG)]
 
 

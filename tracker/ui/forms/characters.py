@@ -5,7 +5,7 @@ from typing import Any
 
 from tracker.actions import edits
 from tracker.actions.opened import Action, Report
-from tracker.engine.english import listed
+from tracker.engine.english import credits_text, listed
 from tracker.engine.errors import Refusal
 from tracker.engine.model import Campaign, Character
 from tracker.engine.model.characters import SKILL_TYPES
@@ -125,9 +125,11 @@ def fate_of_purse(campaign: Campaign, character: Character) -> list[str]:
     name, credits = character.name, character.credits
     lines = []
     if credits > 0:
-        lines.append(f"{name}'s {credits:,} cr will go to the party.")
+        lines.append(f"{name}'s {credits_text(credits)} will go to the party.")
     elif credits < 0:
-        lines.append(f"The party will pay the {-credits:,} cr that {name}'s purse is in debt.")
+        lines.append(
+            f"The party will pay the {credits_text(-credits)} that {name}'s purse is in debt."
+        )
     if debts := debt_texts(campaign, character.id):
         lines.append(f"Debts will be dropped: {first_few(debts)}.")
     if entries := [each.text for each in campaign.schedule if character.id in each.people]:

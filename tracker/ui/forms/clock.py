@@ -8,6 +8,7 @@ from textual.binding import BindingType
 
 from tracker.actions import edits
 from tracker.actions.opened import Report
+from tracker.engine import present
 from tracker.engine.errors import refusals_at
 from tracker.engine.forecasting import projection
 from tracker.engine.game import GameState
@@ -211,7 +212,7 @@ def decision_field(game: GameState, job: Job) -> tuple[FormField, str]:
     assert job.stretch is not None
     options = wording.choices(game.campaign.context, job.stretch)
     field = FormField(f"#{job.number}", "", options, label=f"#{job.number} {who}")
-    if check := projection.awaited_check(game, job):
+    if check := present.awaited_check(game, job):
         zeros = " (00 is 100)" if check.sides == 100 else ""
         field.help = f"Type {who}'s d{check.sides}{zeros}."
         field.hint = "roll"

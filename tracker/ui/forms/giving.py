@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from tracker.actions import edits
 from tracker.actions.opened import Report
+from tracker.engine.english import credits_text
 from tracker.engine.errors import Refusal
 from tracker.engine.model import Campaign, Debt
 from tracker.engine.values.goods import PARTY
@@ -21,7 +22,7 @@ def what_for() -> FormField:
 
 
 def among_field(campaign: Campaign, help: str) -> FormField:
-    crew = {each.name: f"{each.credits:,} cr" for each in campaign.crew()}
+    crew = {each.name: credits_text(each.credits) for each in campaign.crew()}
     return FormField("among", help, crew, rows=True, refers_to="character")
 
 

@@ -8,8 +8,8 @@ from textual.binding import BindingType
 
 from tracker.actions import history
 from tracker.actions.opened import Report
+from tracker.engine import present
 from tracker.engine.errors import Refusal
-from tracker.engine.forecasting import projection
 from tracker.engine.model import Character, Item, Job, Order
 from tracker.engine.values.goods import PARTY
 from tracker.text import records as record_text
@@ -70,7 +70,7 @@ class JobForm(Form):
 
     @cached_property
     def idle(self) -> set[int]:
-        return {id for id, each in projection.activities(self.campaign).items() if each.is_idle}
+        return {id for id, each in present.activities(self.campaign).items() if each.is_idle}
 
     def choices_for(self, values: Values) -> JobChoices:
         return JobChoices(self.campaign, dict(values), self.state.original, self.at_once)

@@ -5,6 +5,8 @@ from typing import NamedTuple
 from rich.cells import cell_len
 from rich.text import Text
 
+from tracker.engine import present
+from tracker.engine.english import credits_text
 from tracker.engine.forecasting import odds, projection
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job, JobState
@@ -78,7 +80,7 @@ class TrialJob(NamedTuple):
         if not job.is_open:
             return JobPreview([f"It would end now: {job.result}."], [], width)
         task = task_of(campaign, job)
-        check = projection.current_check(GameState(campaign), job)
+        check = present.current_check(GameState(campaign), job)
         found = odds.odds_of(campaign, job)
         chance = f"{percent(found.p_done)} to succeed" if task.die.sides else "No roll"
         future = projection.projected(campaign) if self.has_finish else None
@@ -115,7 +117,7 @@ class TrialJob(NamedTuple):
 
     def cycle(self) -> tuple[str, list[str]]:
         """The text for a routine's cycle time, and any warning that the routine can't start."""
-        block = projection.block_of(GameState(self.campaign), self.job)
+        block = present.block_of(GameState(self.campaign), self.job)
         held_up = [f"It can't start as things stand: {block}"] if block else []
         if "time" in self.blanks:
             return "give the time of a cycle", held_up
@@ -159,7 +161,7 @@ class TrialJob(NamedTuple):
         if "value" in self.blanks:
             return "parts need the item's value"
         if self.job.spent and not mean:
-            return f"{self.job.spent:,} cr, paid"
+            return f"{credits_text(self.job.spent)}, paid"
         if not mean:
             return "no cost"
         return f"about {mean:,.0f} cr" if self.job.order.repeat else f"{mean:,.0f} cr"

@@ -6,7 +6,8 @@ from functools import partial
 from tracker.actions import edits
 from tracker.actions.opened import Report
 from tracker.actions.subjects import Record
-from tracker.engine.forecasting import projection, suggestions
+from tracker.engine import present
+from tracker.engine.forecasting import suggestions
 from tracker.engine.model import Campaign, Item, Job, Order
 from tracker.engine.resolution.tasks import KNOWN_FAULT, task_of
 from tracker.engine.validation import orders
@@ -131,7 +132,7 @@ def retry_job(app: Host, job: Job) -> None:
     def open_form() -> None:
         queue_form(app, f"Retry {job.label}", act, start, job)
 
-    if projection.can_retry(job):
+    if present.can_retry(job):
         open_form()
     else:
         # A dry run gives the refusal, or finds that the earlier retry was removed.

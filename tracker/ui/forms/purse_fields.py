@@ -1,5 +1,6 @@
 """The field that names a purse, and how a preview shows purses changing."""
 
+from tracker.engine.english import credits_text
 from tracker.engine.model import Campaign
 from tracker.engine.model.common import PARTY_NAME
 from tracker.engine.values.goods import PARTY
@@ -14,7 +15,7 @@ def offer_purses(field: FormField, campaign: Campaign, hint: str = PARTY_NAME) -
     field.hint = hint
     field.refers_to = "purse"
     return field.offer(
-        {campaign.purse_name(id): f"{campaign.holder_of(id).credits:,} cr" for id in purses}
+        {campaign.purse_name(id): credits_text(campaign.holder_of(id).credits) for id in purses}
     )
 
 
@@ -28,5 +29,5 @@ def purse_changes(before: Campaign, after: Campaign) -> dict[str, int]:
     for id in (PARTY, *after.characters):
         old, new = before.holder_of(id).credits, after.holder_of(id).credits
         if old != new:
-            changes[f"{purse_title(after, id)} {old:,} → {new:,} cr"] = new - old
+            changes[f"{purse_title(after, id)} {old:,} → {credits_text(new)}"] = new - old
     return changes

@@ -8,9 +8,9 @@ from rich.text import Text
 
 from tracker.actions import edits
 from tracker.actions.opened import Report
+from tracker.engine import present
 from tracker.engine.english import listed
 from tracker.engine.errors import Refusal
-from tracker.engine.forecasting import projection
 from tracker.engine.model import Campaign, Character
 from tracker.engine.resolution import progression
 from tracker.engine.values.comma_lists import join
@@ -173,7 +173,7 @@ def offer_lesson(app: Host, who: Character, name: str) -> None:
         queue = partial(jobs.new_job_for, app, who.id, teacher=teacher, task=task, skill=name)
         return MenuAction("", label, about, queue)
 
-    teachers = projection.able_teachers(campaign, who.id, name)
+    teachers = present.able_teachers(campaign, who.id, name)
     actions = [
         choice(each.name, record_text.skill_in_brief(name, each.skills[name]), each.id)
         for each in teachers

@@ -6,6 +6,7 @@ from rich.text import Text
 
 from tracker.actions import edits
 from tracker.actions.opened import Report
+from tracker.engine.english import credits_text
 from tracker.engine.forecasting import projection, supply
 from tracker.engine.model import Campaign, Job, Stock
 from tracker.engine.values.clock import MOMENT_AHEAD
@@ -65,7 +66,8 @@ def trade_form(
         before, after = app.campaign, report.view.campaign
         changes = purse_changes(before, after) or {"No purse changes": 0}
         lines: list[Line] = [
-            Text(f"{change:+,} cr  ·  {purse}", styles.STRONG) for purse, change in changes.items()
+            Text(f"{credits_text(change, signed=True)}  ·  {purse}", styles.STRONG)
+            for purse, change in changes.items()
         ]
         for id in traded:
             old, new = before.stock.get(id), after.stock.get(id)

@@ -7,7 +7,7 @@ from rich.text import Text
 from textual.binding import BindingType
 
 from tracker.actions import edits, history
-from tracker.engine.forecasting import projection
+from tracker.engine import present
 from tracker.engine.model import Character
 from tracker.text import records as record_text
 from tracker.text.purse import has_own_purses
@@ -35,7 +35,7 @@ class CharacterList(SheetListing[Character]):
     ]
 
     def load(self) -> tuple[Sequence[Character], Sequence[Column]]:
-        self.activities = projection.activities(self.campaign)
+        self.activities = present.activities(self.campaign)
         everyone = sorted(self.campaign.characters.values(), key=lambda each: each.retired)
         rows = [
             each

@@ -34,21 +34,12 @@ def detail(
 
     Unless `roomy`, there is one group, which starts with what the job list doesn't show.
     """
-    task = task_for(game.campaign.rules, job.order)
-    roll = odds_text.check_roll(job)
-    check = job_text.shown_check(game, job)
-    picture: list[Line] = []
-    die = roll.die if roll else (job.order.take or None)
-    if task and check and (check.score > 0 or check.dc is not None):
-        # Under other rules than today's, the bar would put the roll in the wrong band.
-        bands = task.die.bands(task.rules, task.rule, check)
-        if not roll or any(b == roll.band and low <= roll.die <= high for b, low, high in bands):
-            picture += band_bar(task, check, min(width, WIDEST_BAR), die)
+    bar, key = bar_and_key(game, job, width)
     (_, heading), *found = job_text.about_job(game, job, odds)
     result: list[Line] = []
     facts: list[Line] = []
     for label, text in found:
-        # The picture shows the bands.
+        # The bar shows the bands.
         if label != "Bands":
             group = result if label in RESULT_LABELS else facts
             group.append(labelled(label, styled(job, label, text)))
@@ -57,11 +48,27 @@ def detail(
         after_reason = 1 if job_text.reason(game, job) else 0
         result.insert(after_reason, labelled("Stock", f"Press {key_for('job.buy')} to buy {short}"))
     if not roomy:
-        return [[*picture, *result, labelled("Job", heading), *facts]]
-    key: list[Line] = []
-    if picture and task and check and job.is_open and not die:
-        key = list(band_key(game.campaign, task, check))
-    return [[heading], picture, result, facts, key]
+        return [[*bar, *result, labelled("Job", heading), *facts]]
+    return [[heading], bar, result, facts, key]
+
+
+def bar_and_key(game: GameState, job: Job, width: int) -> tuple[list[Line], list[Line]]:
+    """The bar of a job's bands and, until the die is known, the key that explains them."""
+    task = task_for(game.campaign.rules, job.order)
+    check = job_text.shown_check(game, job)
+    if not (task and check) or (check.score <= 0 and check.dc is None):
+        return [], []
+    die = job.order.take or None
+    if roll := odds_text.check_roll(job):
+        die = roll.die
+        bands = task.die.bands(task.rules, task.rule, check)
+        if not any(band == roll.band and low <= die <= high for band, low, high in bands):
+            # Under other rules than today's, the bar would put the roll in the wrong band.
+            return [], []
+    bar: list[Line] = list(band_bar(task, check, min(width, WIDEST_BAR), die))
+    if job.is_open and not die:
+        return bar, list(band_key(game.campaign, task, check))
+    return bar, []
 
 
 def styled(job: Job, label: str, text: str) -> Line:

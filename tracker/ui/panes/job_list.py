@@ -10,7 +10,8 @@ from textual.binding import BindingType
 
 from tracker.actions import history
 from tracker.actions.opened import Report
-from tracker.engine.forecasting import odds, projection
+from tracker.engine import present
+from tracker.engine.forecasting import odds
 from tracker.engine.forecasting.chain import Odds
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job, JobState
@@ -168,7 +169,7 @@ class JobList(Listing[Job]):
 
     def cells(self, row: Job) -> Sequence[Cell]:
         progress = job_text.progress(self.game, row)
-        state = row.result or projection.standing(self.game, row)
+        state = row.result or present.standing(self.game, row)
         style = styles.BY_STATE.get(state, styles.PLAIN)
         if state == "blocked" and all(notice.job != row.number for notice in self.host.notices):
             # A blocked job without a notice will start by itself.
@@ -178,7 +179,7 @@ class JobList(Listing[Job]):
         first = str(row.number), row.name, self.people(row)
         if not row.is_open:
             return *first, (progress, style), due
-        check = projection.current_check(self.game, row)
+        check = present.current_check(self.game, row)
         known = self.odds.get(row.number)
         if check is None:
             chance = "no roll"
@@ -257,7 +258,7 @@ class JobList(Listing[Job]):
         return {
             "duplicate": True,
             "edit": True,
-            "retry": projection.can_retry(row),
+            "retry": present.can_retry(row),
             "buy": row.is_open and row.started is None and bool(row.order.uses),
             "rush": row.is_open and not row.order.routine,
             "type_dice": rolls,

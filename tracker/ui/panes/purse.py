@@ -9,6 +9,7 @@ from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 
 from tracker.actions import history
+from tracker.engine.english import credits_text
 from tracker.engine.forecasting import projection
 from tracker.engine.game import Balance
 from tracker.engine.model import Campaign, ScheduleEntry
@@ -112,7 +113,7 @@ class LedgerList(Listing[Event]):
         return rows, (days, sums, Column("", share=1), left, Column(""))
 
     def balance(self, row: Event) -> str:
-        return "" if row.balance is None else f"{row.balance:,} cr"
+        return "" if row.balance is None else credits_text(row.balance)
 
     def identity(self, row: Event) -> Hashable:
         return row.number if self.pane.current is self else None
@@ -257,4 +258,4 @@ class PursePane(Pane):
             lines = [Text(purse.verdict(campaign.context, ahead), style), *coloured(drawing)]
         title = purse.purse_title(self.campaign, self.purse)
         held = self.campaign.holder_of(self.purse).credits
-        self.chart.set(lines, f"{title}: {held:,} cr · past and projected")
+        self.chart.set(lines, f"{title}: {credits_text(held)} · past and projected")

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 
+from tracker.engine.english import credits_text
 from tracker.engine.model import Debt
 from tracker.engine.values.goods import PARTY
 from tracker.text import records as record_text
@@ -66,8 +67,13 @@ class PurseList(Listing[PurseOrDebt]):
 
     def facts(self, row: PurseOrDebt, room: int | None) -> list[Line]:
         if isinstance(row, Debt):
-            return [f"{row.credits:,} cr is owed. Press {key_for('give')} on this row to repay it."]
-        return [f"It holds {self.credits(row):,} cr.", *record_text.debt_texts(self.campaign, row)]
+            return [
+                f"{credits_text(row.credits)} is owed. Press {key_for('give')} on this row to repay it."
+            ]
+        return [
+            f"It holds {credits_text(self.credits(row))}.",
+            *record_text.debt_texts(self.campaign, row),
+        ]
 
     def moved(self) -> None:
         super().moved()

@@ -11,7 +11,7 @@ from textual.binding import BindingType
 
 from tracker.actions import edits, history
 from tracker.actions.subjects import Record
-from tracker.engine.forecasting import projection
+from tracker.engine import present
 from tracker.engine.forecasting.odds import typical_job
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Character, D20Skill, D100Skill, Skill
@@ -135,7 +135,7 @@ def point_lines(campaign: Campaign, row: SkillRow, skill: D100Skill, width: int)
                 line.append(f"\n  {odds}", styles.QUIET)
         facts.append(("Next point", line))
     if skill.is_self_taught:
-        teachers = projection.able_teachers(campaign, row.who, row.skill)
+        teachers = present.able_teachers(campaign, row.who, row.skill)
         named = (f"{each.name} {each.skills[row.skill].score}" for each in teachers)
         facts.append(("Teachers", ", ".join(named) or "none on the crew"))
     return fact_lines(facts)
@@ -171,7 +171,7 @@ def skill_lines(rules: D100Rules, skills: dict[str, Skill], width: int) -> list[
 def typical_roll(campaign: Campaign, row: SkillRow, width: int) -> list[Line]:
     """The lines that show a typical job's check with this skill: its sum and its bar of bands."""
     job = typical_job(campaign, *row)
-    if (check := projection.current_check(GameState(campaign), job)) is None:
+    if (check := present.current_check(GameState(campaign), job)) is None:
         return []
     heading = f"A typical {title(row.skill)} {spoken(job.order.task)}"
     if row.focus:

@@ -8,6 +8,7 @@ from textual.binding import BindingType
 
 from tracker.actions import edits, history
 from tracker.actions.subjects import Record
+from tracker.engine.english import credits_text
 from tracker.engine.forecasting.supply import Supply, supplies
 from tracker.text import schedule as schedule_text
 from tracker.text import stock as stock_text
@@ -75,7 +76,7 @@ class StockList(SheetListing[Supply]):
         campaign, stock, id = self.campaign, row.stock, row.stock.id
         count = Text(f"{stock.count:,}")
         if stock.price is not None:
-            count.append(f", at {stock.price:,} cr each")
+            count.append(f", at {credits_text(stock.price)} each")
         if row.missing:
             short = f"  ! {row.missing:,} short: {key_for('stock.buy')} buys them"
             count.append(short, styles.WARNING)
