@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from tests.players.test_disclosure import run, told, view
+from tests.players.ship import run, told, view
 from tests.random_actions import ACTIONS, SEEDS
 from tests.settling import NO_HISTORY
 from tests.support import do, game_of, order

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.players.test_disclosure import told, view
+from tests.players.ship import told, view
 from tests.support import advance, do, game_with, order
 from tracker.engine.edits import adventures
 from tracker.engine.edits.adventures import Aftermath

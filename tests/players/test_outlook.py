@@ -6,11 +6,11 @@ from random import Random
 
 import pytest
 
-from tests.players.test_disclosure import told, view
+from tests.players.ship import told, view
 from tests.random_actions import SEEDS, after_step, random_step, starting_file
 from tests.support import advance, at, do, game_with, order
+from tracker.engine import present
 from tracker.engine.document.reading import read_document
-from tracker.engine.forecasting import projection
 from tracker.engine.game import GameState
 from tracker.engine.model.events import EventKind
 from tracker.engine.values.clock import MINUTE
@@ -175,10 +175,10 @@ def test_in_random_play_with_no_secret_now_is_the_job_that_the_gm_sees(seed):
     working = 0
     for game in random_games(seed, with_secrets=False):
         campaign = game.campaign
-        doing, state = projection.activities(campaign), GameState(campaign)
+        doing, state = present.activities(campaign), GameState(campaign)
         for each in view(game).characters:
             theirs = doing[each.id].job
-            waits = theirs is None or projection.awaited_people(state, theirs)
+            waits = theirs is None or present.awaited_people(state, theirs)
             assert each.now == (None if waits else theirs.name)
             working += not waits
     assert working

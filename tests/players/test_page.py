@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.players.test_disclosure import run, ship, view
+from tests.players.ship import run, ship, view
 from tracker.actions import players
 from tracker.players import board_file, page, page_file
 from tracker.players.sent import SentRequests

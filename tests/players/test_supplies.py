@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.players.test_disclosure import cy, run, sentences, ship, told, view
+from tests.players.ship import cy, run, sentences, ship, told, view
 from tests.support import do
 from tracker.players import board_file, board_text
 from tracker.players.recap import recap

@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from tests.players.test_disclosure import sentences, told
+from tests.players.ship import sentences, told
 from tests.support import advance, at, do, exported, game_with, job, named, order, reason, refused
 from tracker.actions import edits, history
 from tracker.engine.document.reading import read_document

@@ -5,7 +5,7 @@ import tomllib
 import pytest
 
 from tests.invariants import assert_sound
-from tests.players.test_disclosure import sentences, told, view
+from tests.players.ship import sentences, told, view
 from tests.support import advance, do, exported, game_with, job, log, order, reason, refused
 from tracker.actions import edits
 from tracker.engine.document.reading import read_document
