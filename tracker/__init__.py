@@ -1,3 +1,3 @@
 """Runs a crew's downtime between games."""
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"

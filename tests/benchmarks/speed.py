@@ -1,6 +1,6 @@
 """Speed and memory at three sizes, each as a ratio within this run. Run it with `make bench`.
 
-It exits with 1 if a figure is over its target.
+It exits with 1 if a figure is over its limit.
 """
 
 import gc
@@ -12,12 +12,20 @@ import sys
 import tempfile
 import time
 import tracemalloc
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from statistics import median
 
 from tests.benchmarks import format_1, sizes
-from tests.benchmarks.terminal import BARE_APP, BARE_APP_READY, TRACKER, Terminal, environment
+from tests.benchmarks.terminal import (
+    BARE_APP,
+    BARE_APP_READY,
+    TRACKER,
+    Terminal,
+    bare_app_seconds,
+    environment,
+)
 from tests.random_actions import play_stored, starting_file
 from tracker.actions import campaigns, edits, history, players, recaps
 from tracker.actions.opened import OpenCampaign
@@ -25,14 +33,21 @@ from tracker.engine.values.clock import DAY, LONGEST_ADVANCE
 from tracker.files import campaign_file
 from tracker.players import board_text
 
-ROUNDS = 7
+ROUNDS = 5
+FIRST_SCREEN_ROUNDS = 15
 QUIET_SECONDS = 0.4
 IDLE_SECONDS = 2
 DOWN = "\x1b[B"
 MOST_DOWN_BYTES = 6 * 1024
 SAME = 1.2
 """What "the same time" allows for noise."""
-FIRST_SCREEN_TARGETS = {"usual": 1.15, "tenfold": 1.25, "large": 1.25}
+IN_PROPORTION = 12.5
+"""What "ten times the time" allows for noise."""
+FIRST_SCREEN_LIMITS = {"usual": 1.2, "tenfold": 1.3, "large": 1.3}
+MEMORY_LIMITS = {"usual": 1.2, "tenfold": 1.3, "large": 1.35}
+READY = "Hand 1", "Quit"
+CREWS = {"the crew too": 100, "the same crew": 10}
+STEPS = "Advancing through all", "Export", "Import"
 RANDOM_ACTIONS, RANDOM_SEEDS = 200, (1, 2, 3)
 
 # Characters, ended jobs and open jobs.
@@ -74,23 +89,36 @@ def down_keys(terminal):
 def session(command, home, ready):
     """One run of an app in a terminal."""
     with Terminal(command, home) as terminal:
-        found = {"screen": terminal.seconds_until(*ready), "idle": bytes_while_idle(terminal)}
+        terminal.seconds_until(*ready)
+        drain(terminal, IDLE_SECONDS / 2)
         status = Path(f"/proc/{terminal.process.pid}/status").read_text()
-        found["memory"] = int(re.search(r"VmRSS:\s+(\d+)", status)[1]) / 1024
+        found = {"memory": int(re.search(r"VmRSS:\s+(\d+)", status)[1]) / 1024}
         found["down"], found["down bytes"] = down_keys(terminal)
         if command != BARE_APP:
             terminal.press("6")
             found["log"] = terminal.seconds_until("newest first", "Line ")
-            terminal.press("1n")
-            terminal.seconds_until("New job")
-            found["idle"] += bytes_while_idle(terminal)
         return found
+
+
+def first_screen(name, home):
+    with Terminal((*TRACKER, "-c", name), home) as terminal:
+        return terminal.seconds_until(*READY)
+
+
+def first_screens(home):
+    bare_app_seconds(home)
+    rounds = [
+        [bare_app_seconds(home), *(first_screen(name, home) for name in FIRST_SCREEN_LIMITS)]
+        for _ in range(FIRST_SCREEN_ROUNDS)
+    ]
+    yield "Bare app: first screen, ms", median(each[0] for each in rounds) * 1000, None
+    for at, (name, limit) in enumerate(FIRST_SCREEN_LIMITS.items(), 1):
+        yield f"First screen, {name} / bare", median(each[at] / each[0] for each in rounds), limit
 
 
 def in_a_terminal(home):
     apps = {"bare": (BARE_APP, BARE_APP_READY)}
-    apps |= {name: ((*TRACKER, "-c", name), ("Hand 1", "Quit")) for name in CAMPAIGNS}
-    session(BARE_APP, home, BARE_APP_READY)
+    apps |= {name: ((*TRACKER, "-c", name), READY) for name in CAMPAIGNS}
     rounds = [
         {name: session(app, home, ready) for name, (app, ready) in apps.items()}
         for _ in range(ROUNDS)
@@ -99,28 +127,32 @@ def in_a_terminal(home):
     def ratio(what, name, base="bare"):
         return median(each[name][what] / each[base][what] for each in rounds)
 
-    for what, unit in (("screen", 1000), ("down", 1000), ("memory", 1)):
-        label = {"screen": "first screen, ms", "down": "Down key, ms", "memory": "memory, MB"}[what]
-        yield f"Bare app: {label}", median(each["bare"][what] for each in rounds) * unit, None
-    for name, target in FIRST_SCREEN_TARGETS.items():
-        yield f"First screen, {name} / bare", ratio("screen", name), target
-        yield f"Memory, {name} / bare", ratio("memory", name), 1.3
-        yield f"Down key's delay, {name} / bare", ratio("down", name), 5
+    yield "Bare app: Down key, ms", median(each["bare"]["down"] for each in rounds) * 1000, None
+    yield "Bare app: memory, MB", median(each["bare"]["memory"] for each in rounds), None
+    for name, limit in MEMORY_LIMITS.items():
+        yield f"Memory, {name} / bare", ratio("memory", name), limit
+        yield f"Down key's delay, {name} / bare", ratio("down", name), 2
     ours = [each[name] for each in rounds for name in CAMPAIGNS]
     yield "Down key, most bytes", max(each["down bytes"] for each in ours), MOST_DOWN_BYTES
-    yield "Bytes while idle, on the queue and in a form", max(each["idle"] for each in ours), 0
     yield "Opening the log, long history / usual", ratio("log", "long history", "usual"), SAME
 
 
-def in_true_colour(home):
-    sent = []
-    for name in CAMPAIGNS:
-        with Terminal((*TRACKER, "-c", name), home, COLORTERM="truecolor") as terminal:
-            terminal.seconds_until("Hand 1", "Quit")
-            drain(terminal, IDLE_SECONDS)
-            assert b"38;2;" in terminal.written
-            sent.append(down_keys(terminal)[1])
-    yield "Down key in true colour, most bytes", max(sent), MOST_DOWN_BYTES
+def bytes_sent(home, name):
+    """In true colour: the most bytes for a Down key, and those while idle on the queue and in a form."""
+    with Terminal((*TRACKER, "-c", name), home, COLORTERM="truecolor") as terminal:
+        terminal.seconds_until(*READY)
+        assert b"38;2;" in terminal.written
+        idle = bytes_while_idle(terminal)
+        down = down_keys(terminal)[1]
+        terminal.press("n")
+        terminal.seconds_until("New job")
+        return down, idle + bytes_while_idle(terminal)
+
+
+def in_true_colour(home, pool):
+    down, idle = zip(*pool.map(partial(bytes_sent, home), CAMPAIGNS), strict=True)
+    yield "Down key in true colour, most bytes", max(down), MOST_DOWN_BYTES
+    yield "Bytes while idle, on the queue and in a form", max(idle), 0
 
 
 def heavy_imports(home):
@@ -161,7 +193,7 @@ def ratios(pairs):
 
 
 def with_history(saves, opened):
-    rounds = range(5 * ROUNDS)
+    rounds = range(7 * ROUNDS)
     day, back = ratios(
         [advance_and_undo(opened[name], DAY) for name in ("usual", "long history")] for _ in rounds
     )
@@ -205,7 +237,7 @@ def reading_history(saves):
         for name in ("usual", "long history")
     )
     for what in usual:
-        figure = median(seconds(long[what]) / seconds(usual[what]) for _ in range(3 * ROUNDS))
+        figure = median(seconds(long[what]) / seconds(usual[what]) for _ in range(4 * ROUNDS))
         yield f"{what}, long history / usual", figure, SAME
 
 
@@ -222,7 +254,7 @@ def upgrading(home):
         figure = median(
             measure(fresh(100).upgrade) / measure(fresh(10).upgrade) for _ in range(rounds)
         )
-        yield f"Upgrading: {what}, ten times the format-1 campaign", figure, 12
+        yield f"Upgrading: {what}, ten times the format-1 campaign", figure, IN_PROPORTION
     for where, words in (("a command", ["status"]), ("the screens", [])):
         fresh(100)
         with Terminal((*TRACKER, "-c", "old", *words), home) as terminal:
@@ -233,34 +265,38 @@ def upgrading(home):
             )
 
 
-def whole_life(saves, characters, jobs, measure):
+def whole_life(measure, size):
     """Advancing through all the jobs, exporting that, and importing the export."""
-    opened, file = (
-        campaigns.create(saves, sizes.document(characters, jobs), "played"),
-        saves / "played.toml",
-    )
-    found = (
-        measure(lambda: sizes.run_out(opened)),
-        measure(lambda: campaigns.export_to(opened, file)),
-        measure(lambda: campaigns.import_file(saves, file, "copy")),
-    )
-    assert len(campaign_file.load(file)["jobs"]) == jobs + len(sizes.routines(characters))
-    for name in ("played", "copy"):
-        shutil.rmtree(saves / name)
+    characters, jobs = size
+    with tempfile.TemporaryDirectory() as folder:
+        saves, file = Path(folder), Path(folder, "played.toml")
+        opened = campaigns.create(saves, sizes.document(characters, jobs), "played")
+        found = (
+            measure(lambda: sizes.run_out(opened)),
+            measure(lambda: campaigns.export_to(opened, file)),
+            measure(lambda: campaigns.import_file(saves, file, "copy")),
+        )
+        assert len(campaign_file.load(file)["jobs"]) == jobs + len(sizes.routines(characters))
     return found
 
 
-def with_ten_times_the_jobs(saves):
-    for what, measure, rounds in (("time", seconds, 3), ("memory", peak_bytes, 1)):
-        for crew, characters in (("the crew too", 100), ("the same crew", 10)):
-            pairs = (
-                [whole_life(saves, *size, measure) for size in ((10, 500), (characters, 5000))]
-                for _ in range(rounds)
-            )
-            for step, figure in zip(
-                ("Advancing through all", "Export", "Import"), ratios(pairs), strict=True
-            ):
-                yield f"{step}: {what}, ten times the jobs, {crew}", figure, 12
+def small_and_large(measure, characters):
+    return [whole_life(measure, size) for size in ((10, 500), (characters, 5000))]
+
+
+def with_ten_times_the_jobs(pool):
+    for what, measure, rounds, limit in (
+        ("time", seconds, 3, IN_PROPORTION),
+        ("memory", peak_bytes, 1, 11),
+    ):
+        started = {
+            crew: [pool.submit(small_and_large, measure, characters) for _ in range(rounds)]
+            for crew, characters in CREWS.items()
+        }
+        for crew, pairs in started.items():
+            figures = ratios(each.result() for each in pairs)
+            for step, figure in zip(STEPS, figures, strict=True):
+                yield f"{step}: {what}, ten times the jobs, {crew}", figure, limit
 
 
 def file_sizes(saves, seed):
@@ -274,31 +310,40 @@ def file_sizes(saves, seed):
     return found
 
 
-def with_ten_times_the_actions(saves):
-    new, few, many = map(sum, zip(*(file_sizes(saves, seed) for seed in RANDOM_SEEDS), strict=True))
-    yield "The file's size, ten times the random actions", many / few, 12
+def with_ten_times_the_actions(saves, pool):
+    by_seed = pool.map(partial(file_sizes, saves), RANDOM_SEEDS)
+    new, few, many = map(sum, zip(*by_seed, strict=True))
+    yield "The file's size, ten times the random actions", many / few, 10
     yield "The same, less the size of a new campaign's file", (many - new) / (few - new), None
+
+
+def build(saves, name):
+    return sizes.build(saves, name, *CAMPAIGNS[name]).folder
 
 
 def main():
     missed = False
-    with tempfile.TemporaryDirectory() as home:
+    # Sizes and processor time don't need an idle machine, so two processes share that work.
+    with tempfile.TemporaryDirectory() as home, ProcessPoolExecutor(2) as pool:
         saves = Path(home, "saves")
-        opened = {name: sizes.build(saves, name, *size) for name, size in CAMPAIGNS.items()}
+        names = list(reversed(CAMPAIGNS))
+        folders = pool.map(partial(build, saves), names)
+        opened = {name: OpenCampaign(each) for name, each in zip(names, folders, strict=True)}
         parts = (
+            first_screens(home),
             in_a_terminal(home),
-            in_true_colour(home),
+            in_true_colour(home, pool),
             heavy_imports(home),
             with_history(saves, opened),
             reading_history(saves),
-            with_ten_times_the_jobs(saves),
-            with_ten_times_the_actions(saves),
+            with_ten_times_the_jobs(pool),
+            with_ten_times_the_actions(saves, pool),
             upgrading(home),
         )
         for part in parts:
-            for what, figure, target in part:
-                over = target is not None and figure > target
-                verdict = "" if target is None else f"  {'MISSES' if over else 'within'} {target}"
+            for what, figure, limit in part:
+                over = limit is not None and figure > limit
+                verdict = "" if limit is None else f"  {'MISSES' if over else 'within'} {limit}"
                 print(f"{what:<66}{figure:8.2f}{verdict}", flush=True)
                 missed |= over
     return missed

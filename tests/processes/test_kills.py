@@ -75,6 +75,10 @@ def upgrade_from_format_2(*_):
     return FIXTURES / "format-2", OpenCampaign.upgrade
 
 
+def upgrade_from_format_3(*_):
+    return FIXTURES / "format-3", OpenCampaign.upgrade
+
+
 CASES = (
     advance,
     advance_with_a_schedule,
@@ -83,6 +87,7 @@ CASES = (
     split,
     upgrade_from_format_1,
     upgrade_from_format_2,
+    upgrade_from_format_3,
 )
 KILLS_PER_CASE = math.ceil(KILLS / len(CASES))
 

@@ -4,7 +4,15 @@ from tests.support import at
 from tests.ui.driver import drive
 from tests.ui.pictures import ROOT
 
-KEYS_OR_PASTE = re.compile(r"^\| `([^`]+)` \||^```text\n(.*?)^```", re.MULTILINE | re.DOTALL)
+KEYS_OR_PASTE = re.compile(
+    r"^\| (?:Press|Type) ([^|]+) \||^```text\n(.*?)^```", re.MULTILINE | re.DOTALL
+)
+KEY = re.compile(r"`([^`]+)`|(Tab|Enter|Esc)")
+NAMED_KEYS = {"Tab": "{tab}", "Enter": "{enter}", "Esc": "{escape}"}
+
+
+def keys_in(words):
+    return "".join(typed or NAMED_KEYS[name] for typed, name in KEY.findall(words))
 
 
 async def test_the_first_downtime_says_what_happens(saves):
@@ -12,7 +20,7 @@ async def test_the_first_downtime_says_what_happens(saves):
     seen = ""
     async with drive(None, saves, size=(80, 40)) as gm:
         for keys, pasted in KEYS_OR_PASTE.findall(page):
-            await (gm.keys(keys) if keys else gm.paste(pasted))
+            await (gm.keys(keys_in(keys)) if keys else gm.paste(pasted))
             seen += gm.screen
         campaign = gm.stored
         assert "▎ A gull had nested in the drum." in gm.screen
