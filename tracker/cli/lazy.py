@@ -59,31 +59,3 @@ else:
     stock = LazyModule("tracker.text.stock")
     supply = LazyModule("tracker.engine.forecasting.supply")
     timeline = LazyModule("tracker.text.timeline")
-
-__all__ = [
-    "as_json",
-    "attention",
-    "backups",
-    "calendars",
-    "campaigns",
-    "digest",
-    "edits",
-    "events",
-    "history",
-    "jobs",
-    "players",
-    "posting",
-    "present",
-    "projection",
-    "recaps",
-    "records",
-    "requests",
-    "schedule_text",
-    "sharing",
-    "stock",
-    "supply",
-    "timeline",
-    "wishes",
-    "wishes_json",
-    "wishes_text",
-]

@@ -12,5 +12,3 @@ else:
     imports = LazyModule("tracker.ui.imports")
     recap = LazyModule("tracker.ui.recap.screen")
     review = LazyModule("tracker.ui.review.opening")
-
-__all__ = ["imports", "recap", "review"]

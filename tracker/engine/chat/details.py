@@ -28,35 +28,55 @@ class Earlier(NamedTuple):
 
 def gives_details(clause: Clause, verb: Verb | None, earlier: Earlier | None) -> bool:
     if verb is None or verb.meaning == "timing":
-        if clause.has(*TIMES) and clause.unknown:
-            return earlier is not None and gives_the_time(clause, earlier)
-        names_a_companion = clause.has(Role.WITH, Role.FROM, Role.TO) and clause.has(Role.PERSON)
-        return bool(clause.asides) or clause.has(*ADDS_TO_A_WISH) or names_a_companion
-    if earlier is None or clause.follows_then or earlier.draft.meaning == "cancel":
+        return is_a_bare_detail(clause, earlier)
+    if earlier is None or is_set_apart(clause, earlier):
         return False
-    if clause.line.is_listed and not earlier.is_in_sentence:
-        return False
-    if verb.meaning == "help" and earlier.is_in_message:
-        return names_a_helper(clause, earlier)
-    may_be_paid = earlier.draft.is_paid_work or (earlier.draft.is_vague and not clause.follows_and)
-    if earlier.is_in_message and may_be_paid and gives_the_pay(clause, verb):
-        return True
+    if earlier.is_in_message:
+        if verb.meaning == "help":
+            return names_a_helper(clause, earlier)
+        if names_a_value(clause, verb, earlier):
+            return True
     if not earlier.has_same_people:
         return False
-    if earlier.is_in_message and (
-        names_its_stock(clause, verb, earlier) or names_its_skill(clause)
-    ):
-        return True
-    if verb.meaning == "attempt" and clause.has(Role.SKILL, Role.ROLLS) and earlier.is_in_message:
-        is_timed_again = clause.has(*TIMES) and earlier.draft.has(*TIMES)
-        needs_a_skill = earlier.draft.is_vague and not earlier.draft.has(Role.SKILL)
-        if (needs_a_skill or clause.has(Role.ROLLS)) and not is_timed_again:
-            return True
     if verb.fit is Fit.VAGUE:
         return earlier.is_in_sentence and describes_the_wish(clause, earlier)
     is_about_it = clause.has(*TIMES) and (clause.has(Role.IT) or earlier.is_being_amended)
     is_near = earlier.is_in_message or is_about_it
     return is_near and says_it_again(clause, verb, earlier)
+
+
+def is_a_bare_detail(clause: Clause, earlier: Earlier | None) -> bool:
+    """Whether a clause with no verb holds a detail, as "with Bo" does."""
+    if clause.has(*TIMES) and clause.unknown:
+        return earlier is not None and gives_the_time(clause, earlier)
+    names_a_companion = clause.has(Role.WITH, Role.FROM, Role.TO) and clause.has(Role.PERSON)
+    return bool(clause.asides) or clause.has(*ADDS_TO_A_WISH) or names_a_companion
+
+
+def is_set_apart(clause: Clause, earlier: Earlier) -> bool:
+    """Whether "then", a cancellation or a new entry in a list parts a clause from the last wish."""
+    is_own_entry = clause.line.is_listed and not earlier.is_in_sentence
+    return clause.follows_then or earlier.draft.meaning == "cancel" or is_own_entry
+
+
+def names_a_value(clause: Clause, verb: Verb, earlier: Earlier) -> bool:
+    """Whether a clause's verb only brings the pay, stock, skill or roll of the wish before it."""
+    may_be_paid = earlier.draft.is_paid_work or (earlier.draft.is_vague and not clause.follows_and)
+    if may_be_paid and gives_the_pay(clause, verb):
+        return True
+    return earlier.has_same_people and (
+        names_its_stock(clause, verb, earlier)
+        or names_its_skill(clause)
+        or gives_the_check(clause, verb, earlier)
+    )
+
+
+def gives_the_check(clause: Clause, verb: Verb, earlier: Earlier) -> bool:
+    """Whether an attempt is only the last wish's roll, or the skill that it lacks."""
+    if verb.meaning != "attempt" or (clause.has(*TIMES) and earlier.draft.has(*TIMES)):
+        return False
+    needs_a_skill = earlier.draft.is_vague and not earlier.draft.has(Role.SKILL)
+    return clause.has(Role.ROLLS) or (needs_a_skill and clause.has(Role.SKILL))
 
 
 def gives_the_time(clause: Clause, earlier: Earlier) -> bool:

@@ -100,11 +100,7 @@ class Scanner:
 
     def best_senses(self, at: int, end: int) -> list[Sense]:
         """The senses of the longest phrase. A whole name hides an everyday word of its length."""
-        every = [*self.names_at(at), *self.numbers_at(at), *self.phrases_at(at)]
-        every = [each for each in every if max(at + each.match.length, each.match.tail.stop) <= end]
-        size = max((each.match.size for each in every), default=0)
-        longest = [each for each in every if each.match.size == size]
-        longest = [each for each in longest if each.match.length == longest[0].match.length]
+        longest = self.longest_senses(at, end)
         whole = [each for each in longest if each.role in NAME_ROLES and not each.is_vague]
         pieces = [each for each in longest if each.role in NAME_ROLES and each.is_vague]
         pieces = [each for each in pieces if each.role not in [name.role for name in whole]]
@@ -113,11 +109,21 @@ class Scanner:
             return whole + pieces
         is_marker = any(each.role not in (*VERBS, *ORDINARY_WORDS) for each in others)
         is_verb = any(each.role is Role.VERB for each in others) and not self.follows_article()
-        if pieces and numbers.word_at(self.texts, at + size) in word_list("after_a_noun"):
+        if pieces and numbers.word_at(self.texts, at + pieces[0].match.size) in word_list(
+            "after_a_noun"
+        ):
             return whole + pieces
         if is_marker or is_verb:
             return whole + others
         return whole + pieces + others
+
+    def longest_senses(self, at: int, end: int) -> list[Sense]:
+        """The senses of the longest phrase that starts at a word and stops by `end`."""
+        every = [*self.names_at(at), *self.numbers_at(at), *self.phrases_at(at)]
+        every = [each for each in every if max(at + each.match.length, each.match.tail.stop) <= end]
+        size = max((each.match.size for each in every), default=0)
+        longest = [each for each in every if each.match.size == size]
+        return [each for each in longest if each.match.length == longest[0].match.length]
 
     def names_at(self, at: int) -> Iterator[Sense]:
         two_words_as_one = [Token("".join(self.texts[at : at + 2]))]
@@ -238,24 +244,48 @@ def is_past_form(word: str) -> bool:
 
 def joined_roles(left: Part, right: Part) -> dict[Role, list[str]]:
     """What two neighbours mean together, or nothing if they are two things."""
+    for join in (joined_amount, joined_purse, joined_time, joined_roll, joined_name):
+        if roles := join(left, right):
+            return roles
+    return {}
+
+
+def joined_amount(left: Part, right: Part) -> dict[Role, list[str]]:
     if left.has(Role.NUMBER) and right.has(Role.CREDITS) and not right.has(Role.STOCK):
         return {Role.AMOUNT: left.means(Role.NUMBER)}
     if left.has(Role.CREDITS) and not left.text.isalpha() and right.has(Role.NUMBER, Role.RATE):
         return right.roles if right.has(Role.RATE) else {Role.AMOUNT: right.means(Role.NUMBER)}
+    return {}
+
+
+def joined_purse(left: Part, right: Part) -> dict[Role, list[str]]:
     if left.has(Role.GROUP, Role.GROUP_NAME) and right.plain == "'s":
         return left.roles
     if left.has(Role.GROUP, Role.GROUP_NAME) and right.has(Role.MONEY):
         return {Role.PARTY_MONEY: []}
+    if left.has(Role.OWN_MONEY) and right.has(Role.MONEY, Role.CREDITS, Role.OTHER_MONEY):
+        return left.roles
+    return {}
+
+
+def joined_time(left: Part, right: Part) -> dict[Role, list[str]]:
     if left.has(Role.TIME) and right.says("daily"):
         return {Role.TIME_A_DAY: left.means(Role.TIME)}
     if left.has(Role.TIME) and right.says("late"):
         return {Role.TABLE_TALK: []}
-    if left.has(Role.OWN_MONEY) and right.has(Role.MONEY, Role.CREDITS, Role.OTHER_MONEY):
-        return left.roles
+    return {}
+
+
+def joined_roll(left: Part, right: Part) -> dict[Role, list[str]]:
     if left.has(Role.ROLLED) and right.has(Role.A):
         return {Role.ROLLED: []}
     if left.has(Role.ROLLED) and right.has(Role.ROLLS):
         return right.roles
+    return {}
+
+
+def joined_name(left: Part, right: Part) -> dict[Role, list[str]]:
+    """The records that both words are pieces of the name of."""
     roles = {}
     for role in (Role.ITEM, Role.STOCK, Role.SKILL):
         both = [name for name in left.means(role) if name in right.means(role)]

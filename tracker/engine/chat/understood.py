@@ -6,7 +6,7 @@ from itertools import pairwise, takewhile
 
 from tracker.engine.chat.clauses import Clause
 from tracker.engine.chat.drafts import Draft
-from tracker.engine.chat.parts import RECORDS, SUBJECTS, VERBS, Part, Role, first
+from tracker.engine.chat.parts import RECORDS, SUBJECTS, VERBS, Part, Role, first, having
 from tracker.engine.chat.verbs import (
     GIFTS,
     ON_AN_ITEM,
@@ -138,18 +138,26 @@ def usual_verb(clause: Clause, last: Draft | None, wounded: Collection[str]) -> 
         return Verb(None, "buy", Fit.LACKING)
     if has_amount(clause) and clause.has(Role.TO) and clause.has(Role.PARTY_MONEY, Role.PERSON):
         return Verb(None, "give", Fit.LOOSE)
-    items = (
-        part
-        for part in clause.parts
-        if part.has(Role.ITEM) and (part is not skill or part.is_vague)
-    )
-    if any(not part.is_shortened or len(clause.parts) > 1 for part in items):
+    if names_an_item(clause, skill):
         return Verb(None, "repair", Fit.LOOSE)
-    patient = next((after for word, after in pairwise(clause.parts) if word.has(Role.ON)), None)
-    if patient and clause.has(Role.TIME) and set(patient.means(Role.PERSON)) & set(wounded):
+    if spends_time_on_the_wounded(clause, wounded):
         return Verb(None, "treat", Fit.LOOSE)
     if skill and clause.has(Role.COURSE):
         return Verb(None, "study", Fit.LOOSE)
     if skill and not (last and last.is_vague and not clause.follows_then):
         return Verb(None, "attempt", Fit.VAGUE)
     return None
+
+
+def names_an_item(clause: Clause, skill: Part | None) -> bool:
+    """Whether a clause names an item, by more than a skill's name or a lone shortened word."""
+    items = (part for part in having(clause.parts, Role.ITEM) if part is not skill or part.is_vague)
+    return any(not part.is_shortened or len(clause.parts) > 1 for part in items)
+
+
+def spends_time_on_the_wounded(clause: Clause, wounded: Collection[str]) -> bool:
+    """Whether a clause is like "two days on Pia", where Pia is laid up."""
+    patient = next((after for word, after in pairwise(clause.parts) if word.has(Role.ON)), None)
+    if patient is None or not clause.has(Role.TIME):
+        return False
+    return not set(patient.means(Role.PERSON)).isdisjoint(wounded)

@@ -69,38 +69,60 @@ class VerbInClause:
         self.person_comes_next = self.person is not None and self.person is self.after[0]
         self.is_possessive = len(self.after) > 1 and self.after[1].plain == "'s"
 
+    def as_a_verb(self, wounded: Collection[str]) -> Verb | None:
+        """The verb with how well it fits its clause, or None if the word can't be meant so."""
+        clause, part, meaning = self.clause, self.verb, self.meaning
+        if meaning == "cancel" and first(clause.before(part), Role.TIME, Role.VERB):
+            return None
+        if part.is_typo and not clause.has(*RECORDS, Role.SKILL, Role.PERSON):
+            return None
+        fits = self.has_what_it_needs(wounded)
+        if fits and not part.is_noun:
+            return Verb(part, meaning, Fit.SURE)
+        if fits and meaning not in NEVER_NOUNS:
+            return Verb(part, meaning, Fit.NOUN)
+        if meaning in (*GIFTS, *TRADES) and clause.has(Role.TIME):
+            return Verb(part, "timing", Fit.VAGUE)
+        return None if part.is_noun else Verb(part, meaning, Fit.LACKING)
+
     def has_what_it_needs(self, wounded: Collection[str]) -> bool:
         """Whether the clause has what this meaning needs, such as stock for a purchase."""
-        clause, meaning = self.clause, self.meaning
-        if meaning in ON_AN_ITEM:
-            # In "get Pim on the comms" it is Pim who works.
-            sends_someone = self.is_loose and self.person_comes_next and not self.is_possessive
-            return clause.has(Role.ITEM) and not sends_someone
-        if meaning == "treat":
+        if self.meaning == "treat":
             return self.has_a_patient(wounded)
-        if meaning in TRADES:
-            return self.has_goods()
-        if meaning in GIFTS:
-            return self.has_something_to_give()
-        if meaning == "study":
-            return clause.has(Role.SKILL) or (clause.has(Role.COURSE) and not self.is_loose)
-        if meaning == "teach":
-            return self.person_comes_next
-        if meaning == "help":
-            names_an_activity = first(self.after, Role.UNKNOWN, Role.ACTIVITY, Role.AT, Role.TIME)
-            return bool(self.person or first(self.after, Role.ITEM)) or not names_an_activity
-        if meaning == "make":
-            return self.has_something_to_make()
-        if meaning == "research" and "study" in self.verb.means(Role.VERB):
+        tests = {
+            **dict.fromkeys(ON_AN_ITEM, self.has_an_item),
+            **dict.fromkeys(TRADES, self.has_goods),
+            **dict.fromkeys(GIFTS, self.has_something_to_give),
+            "study": self.has_something_to_study,
+            "teach": lambda: self.person_comes_next,
+            "help": self.has_someone_to_help,
+            "make": self.has_something_to_make,
+            "research": self.has_something_to_research,
+            "earn": self.is_not_getting_stock,
+            "cancel": lambda: self.clause.has(Role.STOCK) or not has_amount(self.clause),
+        }
+        return self.meaning not in tests or tests[self.meaning]()
+
+    def has_an_item(self) -> bool:
+        # In "get Pim on the comms" it is Pim who works.
+        sends_someone = self.is_loose and self.person_comes_next and not self.is_possessive
+        return self.clause.has(Role.ITEM) and not sends_someone
+
+    def has_something_to_study(self) -> bool:
+        return self.clause.has(Role.SKILL) or (self.clause.has(Role.COURSE) and not self.is_loose)
+
+    def has_someone_to_help(self) -> bool:
+        names_an_activity = first(self.after, Role.UNKNOWN, Role.ACTIVITY, Role.AT, Role.TIME)
+        return bool(self.person or first(self.after, Role.ITEM)) or not names_an_activity
+
+    def is_not_getting_stock(self) -> bool:
+        counts_stock = self.clause.has(Role.STOCK) and self.clause.has(Role.NUMBER)
+        return not (counts_stock and self.verb.has(Role.LOOSE_VERB))
+
+    def has_something_to_research(self) -> bool:
+        """Whether a word that may also mean study is followed by a thing."""
+        if "study" in self.verb.means(Role.VERB):
             return first(self.after[:1], Role.THE, Role.IT, Role.ITEM, Role.ON, Role.AT) is not None
-        if meaning == "earn":
-            return not (
-                clause.has(Role.STOCK)
-                and clause.has(Role.NUMBER)
-                and self.verb.has(Role.LOOSE_VERB)
-            )
-        if meaning == "cancel":
-            return clause.has(Role.STOCK) or not has_amount(clause)
         return True
 
     def has_goods(self) -> bool:
@@ -175,19 +197,8 @@ def verbs_in(clause: Clause, part: Part, wounded: Collection[str]) -> list[Verb]
     if before and before[-1].has(Role.SKILL) and part.says("check"):
         return [Verb(part, "attempt", Fit.SURE)]
     for meaning in part.means(Role.VERB):
-        if meaning == "cancel" and first(clause.before(part), Role.TIME, Role.VERB):
-            continue
-        fits = VerbInClause(clause, part, meaning).has_what_it_needs(wounded)
-        if part.is_typo and not clause.has(*RECORDS, Role.SKILL, Role.PERSON):
-            continue
-        if fits and not part.is_noun:
-            found.append(Verb(part, meaning, Fit.SURE))
-        elif fits and meaning not in NEVER_NOUNS:
-            found.append(Verb(part, meaning, Fit.NOUN))
-        elif meaning in (*GIFTS, *TRADES) and clause.has(Role.TIME):
-            found.append(Verb(part, "timing", Fit.VAGUE))
-        elif not part.is_noun:
-            found.append(Verb(part, meaning, Fit.LACKING))
+        if verb := VerbInClause(clause, part, meaning).as_a_verb(wounded):
+            found.append(verb)
     if part.is_noun:
         return found
     for meaning in part.means(Role.LOOSE_VERB):
