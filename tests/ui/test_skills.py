@@ -143,3 +143,41 @@ async def test_the_preview_of_a_task_is_of_the_name_that_it_was_worked_out_for(k
         report = form.save(ActionRunner(kestrel, dry_run=True), form.given())
         await gm.keys("age")
         assert any("done" in line for line in form.preview(report))
+
+
+async def test_a_raise_shows_before_and_after_or_why_not(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.keys("3{down}+6{tab}")
+        assert "self-taught cap of 49" in gm.screen
+        await gm.keys("{up}{backspace}5")
+        assert "Mechanics 44 → 49" in gm.screen and "After:" in gm.screen
+        await gm.keys("{enter}S")
+        assert "needs a base Rating of 50" in gm.screen
+
+
+async def test_train_specialise_and_convert(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.keys("3{down}T{enter}+6{enter}Sengines{enter}Cvalves{tab}3{enter}")
+        skill = gm.stored.character("Bo").skills["mechanics"]
+        assert (skill.rating, skill.specialities) == (44 + 6 - 5 - 3, {"engines": 50})
+        assert skill.specifics == {"pumps": 4, "valves": 3}
+    async with drive(kestrel, size=(150, 40)) as gm:
+        await gm.keys("3{down}")
+        assert "Mechanics 44 → 50" in gm.screen
+
+
+async def test_a_bar_passes_a_mark_when_its_threshold_is_reached(stored):
+    crew = ", ".join(
+        f'{{ name = "R{n}", skills.mechanics.rating = {n} }}' for n in (49, 50, 60, 61, 80, 81)
+    )
+    async with drive(stored(f"characters = [{crew}]")) as gm:
+        await gm.keys("3")
+        passed = [gm.line_with(f"R{n} Mech").count("│━") for n in (49, 50, 60, 61, 80, 81)]
+        assert passed == [0, 1, 1, 2, 2, 3]
+
+
+async def test_a_skill_is_added_and_overridden(kestrel):
+    async with drive(kestrel) as gm:
+        await gm.keys("3e75{enter}nstealth{tab}4{enter}")
+        skills = gm.stored.character("Ada").skills
+        assert (skills["mechanics"].rating, skills["stealth"].bonus) == (75, 4)
