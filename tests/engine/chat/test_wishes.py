@@ -67,6 +67,7 @@ def test_times_are_read_as_people_say_them(said, hours):
         ("Pat: can I get 20 spare parts with my own money", [{"count": 20, "purse": "Bo"}]),
         ("Pat: buy a dozen medkits and 3 parts", [{"count": 12}, {"count": 3, "purse": "party"}]),
         ("Pat: sell all the medkits", [{"kind": "sell", "count": 4}]),
+        ("Pat: sell the remaining medkits", [{"kind": "sell", "count": 4}]),
         ("Pat: I lend Cy 200", [{"purse": "Bo", "to": "Cy", "credits": 200, "loan": True}]),
         ("Pat: I'll put 50 in the kitty", [{"purse": "Bo", "to": "party", "loan": False}]),
         ("Sam: borrowing 300 from the ship's fund", [{"purse": "party", "to": "Mara Voss"}]),
