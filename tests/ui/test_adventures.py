@@ -83,11 +83,18 @@ async def test_a_whole_adventure_takes_at_most_50_keys(stored):
 
 async def test_a_name_and_its_number_may_be_typed_in_one_cell(stored):
     async with drive(stored(PARTY + 'stock = [{ name = "spare parts", count = 9 }]')) as gm:
-        await gm.keys(":after{enter}hull -9{tab}bo 2 weeks")
+        await gm.keys(":after{enter}hull -9, w 20{tab}bo 2 weeks")
         await gm.fill("Stock used", "5 spare parts{enter}")
-        assert gm.stored.item("Hull").hp == 71
+        assert [each.hp for each in gm.stored.items.values()] == [71, 20]
         assert gm.stored.character("Bo").away == at("day 15 08:00")
         assert gm.stored.stock_line("spare parts").count == 4
+
+
+async def test_new_loot_may_be_typed_with_its_number_first(stored):
+    async with drive(stored(PARTY)) as gm:
+        await gm.keys(":after{enter}")
+        await gm.fill("Loot: stock", "2 field coils{enter}")
+        assert gm.stored.stock_line("field coils").count == 2
 
 
 async def test_shift_tab_goes_back_to_a_rows_name(stored):

@@ -121,7 +121,21 @@ def test_an_end_that_is_not_understood_is_unused():
 def test_resting_needs_no_job_for_someone_who_is_away():
     (row,) = rows("Eli: resting until I'm healed")
     assert (row["kind"], row["note"]) == ("settled", "Eli is away until day 9 00:00 anyway")
-    assert_reads("Eli: resting for 2 days", {"task": "other"})
+
+
+def test_a_rest_is_not_put_on_top_of_an_absence_unasked():
+    (wish,) = read("Eli: resting for 2 days")
+    assert wish["question"] == "Eli is away until day 9 00:00 anyway. Rest after that too?"
+
+
+@pytest.mark.parametrize(
+    ("answers", "routine"), [(["each week"], True), (["once, in all", "4 weeks"], False)]
+)
+def test_a_sum_for_a_routine_is_paid_as_often_as_the_gm_says(answers, routine):
+    said = "Pat: I spend the rest of the month working at the docks for 300 credits"
+    assert read(said)[0]["question"] == "Is the 300 cr paid each week, or once?"
+    (outcome,) = accept(game(), said, *answers)
+    assert (outcome.job.order.pays, outcome.job.order.routine) == (300, routine)
 
 
 def at_the_docks():

@@ -6,6 +6,7 @@ from tracker.engine.chat.clauses import Aside
 from tracker.engine.chat.drafts import Draft
 from tracker.engine.chat.parts import ROUTINES, Role, first, having
 from tracker.engine.chat.verbs import ON_AN_ITEM
+from tracker.engine.chat.wishes import Answer, Question
 from tracker.engine.chat.words import word_list
 from tracker.engine.english import quote
 from tracker.engine.errors import Refusal
@@ -96,6 +97,17 @@ def read_routine(campaign: Campaign, draft: Draft, untils: list[Aside]) -> None:
         end = read_until(campaign, draft, untils[0])
     if end is not None:
         draft.values["until"] = campaign.context.moment(end, full=True)
+    ask_how_often_a_sum_is_paid(draft)
+
+
+def ask_how_often_a_sum_is_paid(draft: Draft) -> None:
+    """A routine pays and costs in each cycle, but "the rest of the month for 300" may mean once."""
+    for key in ("pays", "cost"):
+        if key in draft.values:
+            answers = Answer("each week"), Answer("once, in all", {"routine": "", "until": ""})
+            text = f"Is the {draft.values[key]} cr paid each week, or once?"
+            draft.ask(Question(text, answers=answers, about=("routine", "time")))
+            return
 
 
 def read_until(campaign: Campaign, draft: Draft, until: Aside) -> int | None:

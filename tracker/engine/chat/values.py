@@ -13,7 +13,7 @@ from tracker.engine.chat.repeats import Repeats
 from tracker.engine.chat.rows import places_of
 from tracker.engine.chat.verbs import GIFTS, TRADES
 from tracker.engine.chat.vocabulary import Known
-from tracker.engine.chat.wishes import WishKind
+from tracker.engine.chat.wishes import WishKind, confirmation
 from tracker.engine.model import Campaign
 
 
@@ -110,10 +110,14 @@ class ValueReader:
     def settle_a_rest(self, draft: Draft) -> None:
         """Someone who is away rests anyway, so "resting until I'm healed" needs no job."""
         verb = draft.verb.part
-        is_a_rest = verb is not None and verb.says("rest") and "time" not in draft.values
-        if is_a_rest and draft.who in self.known.wounded:
-            until = self.campaign.context.moment(self.campaign.character(draft.who).away or 0)
-            draft.settled = f"{draft.who} is away until {until} anyway"
+        if not (verb and verb.says("rest") and draft.who in self.known.wounded):
+            return
+        until = self.campaign.context.moment(self.campaign.character(draft.who).away or 0)
+        away = f"{draft.who} is away until {until} anyway"
+        if "time" in draft.values:
+            draft.ask(confirmation(f"{away}. Rest after that too?", is_guessed=False))
+        else:
+            draft.settled = away
 
     def read_same_again(self, draft: Draft, drafts: Sequence[Draft], *, public: bool) -> None:
         """Propose last time's jobs, unless the words only describe another wish in their line."""

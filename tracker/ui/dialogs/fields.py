@@ -27,11 +27,10 @@ from tracker.ui.widgets.lines import Line
 Values = dict[str, str]
 LINE_BREAK = "⏎"
 """The character that stands for a note's line break in the one-line editor."""
-BOTH_CELLS = (
-    re.compile(r"(?P<name>[^,=]+) (?P<value>[-+]?\d[^,=]*)"),
-    re.compile(r"(?P<value>\d+)x? (?P<name>[^,=]+)"),
-)
-"""The ways to type a row's name and its number in one cell, besides `name=value`."""
+NUMBER_LAST = re.compile(r"(?P<name>[^=]+?) (?P<value>[-+]?\d[^=]*)")
+NUMBER_FIRST = re.compile(r"(?P<value>\d[\d,]*)x? (?P<name>[^=]+)")
+BETWEEN_ROWS = re.compile(r"(?<!\d),|,(?!\d{3})")
+"""A comma, unless it parts the thousands of a number."""
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -93,8 +92,8 @@ class FormField:
         """The option that typed text stands for, or the text itself if it stands for none."""
         if self.many or not text.strip() or text in self.options:
             return text
-        if self.second and not self.matches(text) and (pair := self.name_and_number(text)):
-            return pair
+        if self.second and not self.matches(text) and (rows := self.rows_typed_in(text)):
+            return rows
         if self.closed:
             return next(iter(self.matches(text)), text)
         if self.refers_to == "stock":
@@ -103,11 +102,24 @@ class FormField:
             return next(started, text)
         return text
 
+    def rows_typed_in(self, text: str) -> str:
+        """The rows in a cell such as `hull -9, pump -2`. It is blank if none of them is known."""
+        typed = [each.strip() for each in BETWEEN_ROWS.split(text) if each.strip()]
+        found = [self.name_and_number(each) for each in typed]
+        if not any(found):
+            return ""
+        return ", ".join(row or text for row, text in zip(found, typed, strict=True))
+
     def name_and_number(self, text: str) -> str:
         """Both cells of a row as `name=value`, if they are typed in one: `5 parts` or `hull -9`."""
-        for form in BOTH_CELLS:
+        for form in (NUMBER_LAST, NUMBER_FIRST):
             parts = form.fullmatch(text.strip())
-            if parts and (name := self.completed(parts["name"])) in self.options:
+            if parts is None:
+                continue
+            name = self.completed(parts["name"])
+            # New stock's name may end in a number, as `Mk 2` does, but seldom starts with one.
+            is_new_stock = self.refers_to == "stock" and not self.closed and form is NUMBER_FIRST
+            if name in self.options or is_new_stock:
                 return f"{name}={parts['value']}"
         return ""
 

@@ -45,7 +45,7 @@ def entered(field: FormField, values: Values) -> list[tuple[str, str]]:
 def damage_field(campaign: Campaign) -> FormField:
     return FormField(
         "damage",
-        "An item, then its damage as -15, or else the HP that it has left.",
+        "Such as hull -15, pump -4. First letters will do. With no minus, it is the HP left.",
         {each.name: f"{each.hp}/{each.max_hp}" for each in campaign.items.values()},
         label="HP or -damage",
         rows=True,
@@ -57,7 +57,7 @@ def damage_field(campaign: Campaign) -> FormField:
 def wounds_field(campaign: Campaign) -> FormField:
     return FormField(
         "wounds",
-        "Who is laid up, then for how long: Mara 2w.",
+        "Who is laid up, and how long: Mara 2w. First letters will do.",
         dict.fromkeys((each.name for each in campaign.crew()), ""),
         rows=True,
         second=lambda _: FormField("away", AWAY_HELP),
@@ -73,7 +73,7 @@ def cause_field(character: Character) -> FormField:
 def loot_field(campaign: Campaign) -> FormField:
     return FormField(
         "stock",
-        "What was found, then how many. A new name is added to the stock.",
+        "What was found, such as 4 parts, 1 fuse. A new name is added to the stock.",
         {each.name: f"{each.count:,}" for each in campaign.stock.values()},
         closed=False,
         label="Loot: stock",
@@ -86,7 +86,7 @@ def loot_field(campaign: Campaign) -> FormField:
 def used_field(campaign: Campaign) -> FormField:
     return FormField(
         "used",
-        "What was used up, then how many.",
+        "What was used up, such as 2 medkits, 9 rations. First letters will do.",
         {each.name: f"{each.count:,}" for each in campaign.stock.values()},
         label="Stock used",
         rows=True,
