@@ -171,14 +171,14 @@ SCENES = [
     ),
     Scene(
         "Adventure",
-        "V3d{tab}{tab}The raid",
+        "V3d{tab}The raid",
         "`V` moves the clock while those who go do no work. It stops as an advance does. Until it "
         "is over the header says so, and `V` goes on to its end.",
     ),
     Scene(
         "After an adventure",
-        "V3d{tab}{tab}The raid{tab}yes{enter}{escape}Hull{tab}-15{down}Rover{tab}20{tab}"
-        "Bo{tab}4d{tab}broken arm{tab}1200{tab}yes{tab}25%{tab}{tab}spare parts{tab}4",
+        "V3d{tab}The raid{tab}{tab}yes{enter}{escape}Hull{tab}-15{down}Rover{tab}20{tab}"
+        "Bo{tab}4d{tab}broken arm{tab}1200{tab}yes{tab}25%{tab}spare parts{tab}4",
         "It follows the digest of an adventure, and Find opens it later. All of it is one undo "
         "step. Left empty, enter or esc closes it.",
     ),

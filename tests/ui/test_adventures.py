@@ -33,7 +33,7 @@ async def test_a_second_downtime_takes_at_most_25_keys(stored):
 
 async def test_a_stopped_adventure_is_in_the_header_and_its_key_goes_on(stored):
     async with drive(stored(PARTY)) as gm:
-        await gm.keys("mday 2 12:00{tab}Ambush{enter}V3d{tab}{backspace}{tab}The raid{enter}")
+        await gm.keys("mday 2 12:00{tab}Ambush{enter}V3d{tab}The raid{tab}{backspace}{enter}")
         adventure = gm.stored.adventure
         assert adventure.name == "The raid" and adventure.who == (gm.stored.character("Bo").id,)
         await gm.keys("{escape}")
@@ -73,7 +73,7 @@ async def test_a_whole_adventure_takes_at_most_50_keys(stored):
     stock = 'stock = [{ name = "fuel", count = 5 }, { name = "parts" }]'
     async with drive(stored(PARTY + stock)) as gm:
         await gm.keys("V3d{enter}{escape}hu{tab}-15{tab}bo{tab}4d{tab}{tab}1200{tab}y{tab}25%")
-        await gm.keys("{tab}{tab}pa{tab}4{tab}fu{tab}2")
+        await gm.keys("{tab}pa{tab}4{tab}fu{tab}2")
         assert "The party keeps 300 cr, and pays 450 cr each to Ada and Bo." in gm.screen
         await gm.keys("{enter}")
         assert gm.presses <= 50
@@ -88,6 +88,14 @@ async def test_a_name_and_its_number_may_be_typed_in_one_cell(stored):
         assert [each.hp for each in gm.stored.items.values()] == [71, 20]
         assert gm.stored.character("Bo").away == at("day 15 08:00")
         assert gm.stored.stock_line("spare parts").count == 4
+
+
+async def test_a_plural_is_the_listed_stock(stored):
+    async with drive(stored(PARTY + 'stock = [{ name = "Medkit", count = 9 }]')) as gm:
+        await gm.keys(":after{enter}")
+        await gm.fill("Loot: stock", "5 medkits")
+        await gm.fill("Stock used", "2 medkits{enter}")
+        assert [(each.name, each.count) for each in gm.stored.stock.values()] == [("Medkit", 12)]
 
 
 async def test_new_loot_may_be_typed_with_its_number_first(stored):
@@ -106,7 +114,9 @@ async def test_shift_tab_goes_back_to_a_rows_name(stored):
 async def test_the_digest_says_that_the_form_comes_next(stored):
     async with drive(stored(PARTY)) as gm:
         await gm.keys("V3d{enter}")
-        assert "esc Damage and loot" in gm.screen
+        assert "enter Damage and loot" in gm.screen
+        await gm.keys("{enter}hu -9{tab}{tab}50{enter}")
+        assert "Saved the adventure's damage and loot." in gm.screen
 
 
 async def test_a_bad_row_is_named_and_nothing_is_saved(stored):

@@ -162,14 +162,15 @@ class DigestScreen(ShowsMessages, Dialog):
             hints.append(KeyHint("a", f"Carry on to {self.onward[0]}", "a"))
         if line and (line.job or line.skill):
             hints.append(KeyHint("enter", "Open", "enter"))
+        elif self.then:
+            hints.append(KeyHint("enter", self.then[0], "enter"))
         if line and line.tone in (Tone.FAILED, Tone.FAULTY):
             hints.append(KeyHint("r", "Retry", "r"))
         if any(each.job for each in self.lines_from_here):
             hints.append(NOTE_HINT)
         if not self.onward:
             hints += [KeyHint("P", "Publish", "P"), KeyHint("R", "Recap", "R")]
-        leave = "Stay here" if self.onward else "Close"
-        return [*hints, KeyHint("esc", self.then[0] if self.then else leave, "escape")]
+        return [*hints, KeyHint("esc", "Stay here" if self.onward else "Close", "escape")]
 
     def job(self) -> Job | None:
         number = self.line.job if self.line else 0

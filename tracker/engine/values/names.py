@@ -72,6 +72,11 @@ def named_like(focus: str, item: str) -> bool:
     return bool(wanted) and wanted <= stems(item)
 
 
+def is_same_thing(one: str, other: str) -> bool:
+    """Whether two names have the same words, singular or plural: `medkits` and `Medkit`."""
+    return named_like(one, other) and named_like(other, one)
+
+
 class Spellings(dict[str, str]):
     """Gives each name one spelling: the first that it was seen in."""
 

@@ -19,7 +19,7 @@ from tracker.engine.values.fields import (
     Word,
     editable,
 )
-from tracker.engine.values.names import fold, keyword, spoken, title
+from tracker.engine.values.names import fold, is_same_thing, keyword, spoken, title
 from tracker.text import events as wording
 from tracker.text.labels import LABELS
 from tracker.ui.widgets.lines import Line
@@ -83,7 +83,8 @@ class FormField:
         ranks = {}
         for option in self.options:
             word = keyword(self.options[option] if self.by_note else option)
-            fits = (word == typed, word.startswith(typed), f"_{typed}" in word)
+            is_the_plural = self.refers_to == "stock" and is_same_thing(text, option)
+            fits = (word == typed, is_the_plural, word.startswith(typed), f"_{typed}" in word)
             if any(fits):
                 ranks[option] = fits.index(True)
         return sorted(ranks, key=ranks.__getitem__)
@@ -98,8 +99,9 @@ class FormField:
             return next(iter(self.matches(text)), text)
         if self.refers_to == "stock":
             # Any other text is new stock, so a later word of a listed name doesn't pick that name.
-            started = (each for each in self.matches(text) if fold(each).startswith(fold(text)))
-            return next(started, text)
+            for each in self.matches(text):
+                if is_same_thing(text, each) or fold(each).startswith(fold(text)):
+                    return each
         return text
 
     def rows_typed_in(self, text: str) -> str:
@@ -108,7 +110,9 @@ class FormField:
         found = [self.name_and_number(each) for each in typed]
         if not any(found):
             return ""
-        return ", ".join(row or text for row, text in zip(found, typed, strict=True))
+        return ", ".join(
+            row or self.completed(each) for row, each in zip(found, typed, strict=True)
+        )
 
     def name_and_number(self, text: str) -> str:
         """Both cells of a row as `name=value`, if they are typed in one: `5 parts` or `hull -9`."""

@@ -91,7 +91,7 @@ def adventure_form(app: Host) -> Form:
 
     return Form(
         f"Adventure from {campaign.context.moment(campaign.clock, full=True)}",
-        [length.offer(LENGTHS, closed=False), who, name, auto],
+        [length.offer(LENGTHS, closed=False), name, who, auto],
         save,
         {"long": "1d", "who": join([each.name for each in campaign.adventurers()], who.options)},
         preview=lambda lines: lines,

@@ -33,6 +33,15 @@ from tracker.ui.widgets.lines import Line
 
 TITLE = "After an adventure"
 NOTHING_ENTERED = f"Enter or esc skips this. Find has it for later, as “{TITLE}”."
+PARTS = {
+    "damage": "damage",
+    "wounds": "wounds",
+    "credits": "loot",
+    "stock": "loot",
+    "used": "used stock",
+    "raises": "raises",
+}
+"""What the confirmation calls each field that was filled in."""
 HP_HELP = "The HP that it has now, or the damage as a negative number: -15."
 AWAY_HELP = "They do nothing until then: 2w, or day 5 08:00."
 
@@ -45,7 +54,8 @@ def entered(field: FormField, values: Values) -> list[tuple[str, str]]:
 def damage_field(campaign: Campaign) -> FormField:
     return FormField(
         "damage",
-        "Such as hull -15, pump -4. First letters will do. With no minus, it is the HP left.",
+        "hu -15, pu -4 damages the hull and the pump: two letters will do. "
+        "With no minus, it is the HP left.",
         {each.name: f"{each.hp}/{each.max_hp}" for each in campaign.items.values()},
         label="HP or -damage",
         rows=True,
@@ -57,7 +67,7 @@ def damage_field(campaign: Campaign) -> FormField:
 def wounds_field(campaign: Campaign) -> FormField:
     return FormField(
         "wounds",
-        "Who is laid up, and how long: Mara 2w. First letters will do.",
+        "ma 2w lays Mara up for two weeks.",
         dict.fromkeys((each.name for each in campaign.crew()), ""),
         rows=True,
         second=lambda _: FormField("away", AWAY_HELP),
@@ -86,7 +96,7 @@ def loot_field(campaign: Campaign) -> FormField:
 def used_field(campaign: Campaign) -> FormField:
     return FormField(
         "used",
-        "What was used up, such as 2 medkits, 9 rations. First letters will do.",
+        "2 me, 9 ra uses up 2 medkits and 9 rations.",
         {each.name: f"{each.count:,}" for each in campaign.stock.values()},
         label="Stock used",
         rows=True,
@@ -154,6 +164,7 @@ class AftermathForm(Form):
             self.enter,
             preview=preview_lines,
             preview_rows=4,
+            then=self.confirm,
         )
 
     def current_fields(self, values: Values) -> Iterator[FormField]:
@@ -165,11 +176,19 @@ class AftermathForm(Form):
             if isinstance(character, Character):
                 yield cause_field(character)
         yield FormField("credits", "Added to the purse.", label="Loot: credits")
+        is_split = bool(values.get("credits")) and values.get("split") == "yes"
         if values.get("credits"):
             yield split_field()
-            if values.get("split") == "yes":
-                yield from (ship_share_field(), sharers_field(campaign))
+        if is_split:
+            yield ship_share_field()
         yield from (loot_field(campaign), used_field(campaign), self.raises)
+        if is_split:
+            yield sharers_field(campaign)
+
+    def confirm(self, report: Report[None] | None) -> None:
+        if report:
+            filled = (what for name, what in PARTS.items() if self.state.values.get(name))
+            self.gm_app.say(f"Saved the adventure's {listed(dict.fromkeys(filled), 'and')}.")
 
     def guarded(self) -> OpenCampaign:
         """The open campaign, which also refuses to save if a character with a raise has gone.
