@@ -186,6 +186,15 @@ def test_the_ships_share_comes_off_before_the_split(share, kept, each):
     assert [game.campaign.characters[id].credits for id in ids] == [each, each]
 
 
+def test_loot_is_split_whole_while_the_party_is_in_debt():
+    game = back_from_a_raid()
+    game.campaign.credits = -875
+    ada, bo = (game.campaign.character(name) for name in ("Ada", "Bo"))
+    do(game, "enter_aftermath", edits.Aftermath(credits="3000", split_among=[ada.id, bo.id]))
+    purses = [game.campaign.character(name).credits for name in ("Ada", "Bo")]
+    assert (game.campaign.credits, purses) == (-875, [1500, 1500])
+
+
 def test_used_stock_may_come_from_the_loot():
     game = back_from_a_raid()
     do(game, "enter_aftermath", edits.Aftermath(stock="fuel=2, gems=2", used="fuel=7, gems"))

@@ -148,7 +148,7 @@ def share_out_loot(game: GameState, aftermath: Aftermath, reason: str) -> None:
         credits -= ship_share(aftermath.ship_share, credits)
     if credits and aftermath.split_among:
         with refusals_at("split"):
-            purse.split(game, credits, aftermath.split_among, reason)
+            purse.split(game, credits, aftermath.split_among, reason, is_loot=True)
 
 
 def ship_share(typed: str, loot: int) -> int:

@@ -217,9 +217,13 @@ def split_credits(
     split(game, read_value(game, "amount", SOME_CREDITS, amount), among, reason)
 
 
-def split(game: GameState, credits: int, among: str | Sequence[int], reason: str) -> None:
+def split(
+    game: GameState, credits: int, among: str | Sequence[int], reason: str, *, is_loot: bool = False
+) -> None:
+    """Share out credits. Loot has only just come in, so it may leave a party in debt as it was."""
     people = named_or_usual(game, among, game.campaign.usual_party(), "among")
-    refuse_past_limits(game.campaign, PARTY, -credits)
+    if not is_loot:
+        refuse_past_limits(game.campaign, PARTY, -credits)
     if credits < len(people):
         raise Refusal(
             f"{credits_text(credits)} is less than 1 each for {counted(len(people), 'character')}.",
