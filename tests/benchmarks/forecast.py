@@ -96,7 +96,7 @@ def one_round(home):
         ("plan / bare app", 15): plan.seconds / floor,
         ("forecast's time, long history / none", 1.2): old.seconds / new.seconds,
         ("forecast's memory, long history / none", 1.1): old.megabytes / new.megabytes,
-        ("a key while computing / when idle", 3): busy / idle,
+        ("a key while computing / when idle", 2.2): busy / idle,
     }
 
 

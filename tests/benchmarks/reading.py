@@ -18,7 +18,7 @@ from tracker.files import campaign_file
 
 ROUNDS = 5
 TIMES_THE_TEXT = 4
-MOST_GROWTH = 1.2 * TIMES_THE_TEXT
+MOST_GROWTH = 4.2
 LONGEST_MESSAGE = 4000
 TIMES = ("4 hrs", "half a day", "a couple of days", "1 week", "10h")
 WISHES = (
@@ -91,7 +91,7 @@ def one_round(home, opened):
     lengths = (LONGEST_MESSAGE // TIMES_THE_TEXT, LONGEST_MESSAGE)
     messages = (one_message(campaign, length) for length in lengths)
     return {
-        ("reading 200 lines / bare app", 3): whole / floor,
+        ("reading 200 lines / bare app", 1.8): whole / floor,
         ("400 wishes / 100", MOST_GROWTH): growth(opened, *pastes),
         ("a message of 4,000 characters / 1,000", MOST_GROWTH): growth(opened, *messages),
     }

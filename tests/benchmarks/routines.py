@@ -62,11 +62,11 @@ def one_round(home):
         cost_on(with_a_dear_job(income), FORECAST, home) for income in (0, 1, 20)
     )
     return {
-        ("a year of ten daily routines / bare app", 4): one.seconds / floor,
-        ("ten years / one, in time", 12): ten.seconds / one.seconds,
-        ("ten years / one, in memory", 12): ten.megabytes / one.megabytes,
-        ("forecast, an income that is too small / none", 3): too_little.seconds / none.seconds,
-        ("forecast, an income that pays in time / none", 3): enough.seconds / none.seconds,
+        ("a year of ten daily routines / bare app", 2.4): one.seconds / floor,
+        ("ten years / one, in time", 8): ten.seconds / one.seconds,
+        ("ten years / one, in memory", 4): ten.megabytes / one.megabytes,
+        ("forecast, an income that is too small / none", 1.7): too_little.seconds / none.seconds,
+        ("forecast, an income that pays in time / none", 2): enough.seconds / none.seconds,
     }
 
 

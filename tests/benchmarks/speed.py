@@ -43,6 +43,7 @@ SAME = 1.2
 """What "the same time" allows for noise."""
 IN_PROPORTION = 12.5
 """What "ten times the time" allows for noise."""
+MEMORY_IN_PROPORTION = 11
 FIRST_SCREEN_LIMITS = {"usual": 1.2, "tenfold": 1.3, "large": 1.3}
 MEMORY_LIMITS = {"usual": 1.2, "tenfold": 1.3, "large": 1.35}
 READY = "Hand 1", "Quit"
@@ -131,7 +132,7 @@ def in_a_terminal(home):
     yield "Bare app: memory, MB", median(each["bare"]["memory"] for each in rounds), None
     for name, limit in MEMORY_LIMITS.items():
         yield f"Memory, {name} / bare", ratio("memory", name), limit
-        yield f"Down key's delay, {name} / bare", ratio("down", name), 2
+        yield f"Down key's delay, {name} / bare", ratio("down", name), 1.5
     ours = [each[name] for each in rounds for name in CAMPAIGNS]
     yield "Down key, most bytes", max(each["down bytes"] for each in ours), MOST_DOWN_BYTES
     yield "Opening the log, long history / usual", ratio("log", "long history", "usual"), SAME
@@ -250,11 +251,14 @@ def upgrading(home):
         shutil.rmtree(folder, ignore_errors=True)
         return OpenCampaign(shutil.copytree(old / str(characters), folder))
 
-    for what, measure, rounds in (("time", seconds, 3), ("memory", peak_bytes, 1)):
+    for what, measure, rounds, limit in (
+        ("time", seconds, 3, IN_PROPORTION),
+        ("memory", peak_bytes, 1, MEMORY_IN_PROPORTION),
+    ):
         figure = median(
             measure(fresh(100).upgrade) / measure(fresh(10).upgrade) for _ in range(rounds)
         )
-        yield f"Upgrading: {what}, ten times the format-1 campaign", figure, IN_PROPORTION
+        yield f"Upgrading: {what}, ten times the format-1 campaign", figure, limit
     for where, words in (("a command", ["status"]), ("the screens", [])):
         fresh(100)
         with Terminal((*TRACKER, "-c", "old", *words), home) as terminal:
@@ -287,7 +291,7 @@ def small_and_large(measure, characters):
 def with_ten_times_the_jobs(pool):
     for what, measure, rounds, limit in (
         ("time", seconds, 3, IN_PROPORTION),
-        ("memory", peak_bytes, 1, 11),
+        ("memory", peak_bytes, 1, MEMORY_IN_PROPORTION),
     ):
         started = {
             crew: [pool.submit(small_and_large, measure, characters) for _ in range(rounds)]
