@@ -1,6 +1,6 @@
 """Finds what a clause asks for: the first verb that has what it needs, such as an item to repair."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from enum import IntEnum, auto
 from itertools import pairwise, takewhile
 from typing import NamedTuple
@@ -89,7 +89,7 @@ class VerbInClause:
         """Whether the clause has what this meaning needs, such as stock for a purchase."""
         if self.meaning == "treat":
             return self.has_a_patient(wounded)
-        tests = {
+        tests: dict[str, Callable[[], bool]] = {
             **dict.fromkeys(ON_AN_ITEM, self.has_an_item),
             **dict.fromkeys(TRADES, self.has_goods),
             **dict.fromkeys(GIFTS, self.has_something_to_give),
