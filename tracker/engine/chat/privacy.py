@@ -9,9 +9,10 @@ from tracker.engine.chat.drafts import Draft
 from tracker.engine.chat.parts import Part, Role
 from tracker.engine.chat.speakers import short_names
 from tracker.engine.chat.wishes import PUBLIC_TEXTS, Wish, WishKind
-from tracker.engine.chat.words import Phrases, singular, word_list, words_of
+from tracker.engine.chat.words import Phrases, word_list, words_of
 from tracker.engine.model import Campaign, Debt, Status
 from tracker.engine.values.goods import PARTY
+from tracker.engine.values.names import singular
 
 BRACKETS = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 SPOILER_BARS = "||"

@@ -10,7 +10,6 @@ from tracker.engine.chat.speakers import short_names, without_titles
 from tracker.engine.chat.words import (
     Phrases,
     Token,
-    singular,
     spelling,
     stem,
     word_meant,
@@ -20,7 +19,7 @@ from tracker.engine.rules.chat_words import extended, usual_words
 from tracker.engine.rules.schema import Rules
 from tracker.engine.validation.campaign import makers
 from tracker.engine.validation.orders import tasks_for
-from tracker.engine.values.names import match, spoken
+from tracker.engine.values.names import match, singular, spoken
 
 SHORTEST_PIECE_OF_A_NAME = 3
 SHORTEST_MISSPELT_NAME = 5

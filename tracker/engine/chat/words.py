@@ -10,6 +10,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from tracker.engine.rules.chat_words import usual_words
+from tracker.engine.values.names import SHORTEST_STEM
 
 WORD = re.compile(
     r"""
@@ -27,7 +28,6 @@ WORD = re.compile(
 )
 GAP = "*"
 MOST_WORDS_IN_A_GAP = 4
-SHORTEST_STEM = 3
 SHORTEST_WORD_WITH_SWAPPED_LETTERS = 4
 
 
@@ -61,15 +61,6 @@ def spelling(phrase: str) -> list[str]:
 def word_list(name: str, section: str = "tags") -> frozenset[str]:
     """A list in the reader's data, with each phrase spelt as `Part.plain` is."""
     return frozenset(" ".join(spelling(phrase)) for phrase in usual_words()[section][name])
-
-
-def singular(word: str) -> str:
-    """The form that a noun shares with its plural: `batteri` for battery and batteries."""
-    if len(word) > SHORTEST_STEM and not word.endswith("ss"):
-        word = word.removesuffix("s")
-    if len(word) > SHORTEST_STEM:
-        word = word.removesuffix("e")
-    return re.sub("y$", "i", word)
 
 
 @lru_cache(maxsize=8192)

@@ -3,7 +3,6 @@
 from collections import Counter
 from typing import Any, NamedTuple
 
-from tracker.engine.chat.words import singular
 from tracker.engine.document.reading import FileReader, place_of_row, value_in
 from tracker.engine.document.sections import NAMED, RECORDS, SECTIONS, Tables, sections_of
 from tracker.engine.edits import edit, read_value
@@ -23,7 +22,7 @@ from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Character, D100Skill, Item, Named, Stock
 from tracker.engine.model.events import EventKind
 from tracker.engine.values import fields
-from tracker.engine.values.names import LONGEST_NAME, fold, keyword
+from tracker.engine.values.names import LONGEST_NAME, fold, keyword, singular
 from tracker.engine.values.reasons import Why, because
 
 

@@ -10,6 +10,7 @@ from tracker.engine.english import quote
 from tracker.engine.errors import Refusal, unknown
 
 LONGEST_NAME = 120
+SHORTEST_STEM = 3
 
 
 @lru_cache(maxsize=4096)
@@ -60,6 +61,15 @@ def next_free_name(name: str, taken: Iterable[str]) -> str:
     stem = re.sub(r" \d{1,9}$", "", name)[: LONGEST_NAME - 10].rstrip()
     numbered = (f"{stem} {number}" for number in count(2))
     return next(each for each in chain([name], numbered) if fold(each) not in used)
+
+
+def singular(word: str) -> str:
+    """The form that a noun shares with its plural: `batteri` for battery and batteries."""
+    if len(word) > SHORTEST_STEM and not word.endswith("ss"):
+        word = word.removesuffix("s")
+    if len(word) > SHORTEST_STEM:
+        word = word.removesuffix("e")
+    return re.sub("y$", "i", word)
 
 
 def named_like(focus: str, item: str) -> bool:

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from tracker.engine.chat.words import singular
 from tracker.engine.english import quote
 from tracker.engine.errors import Refusal
 from tracker.engine.values import comma_lists
 from tracker.engine.values.fields import UNIT
-from tracker.engine.values.names import fold
+from tracker.engine.values.names import fold, singular
 from tracker.files.sheets.counted_names import COUNT, FORMS
 from tracker.files.sheets.rows import NOTHING
 
