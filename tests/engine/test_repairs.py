@@ -8,6 +8,7 @@ from tracker.engine.document.reading import read_document
 from tracker.engine.document.writing import write_document
 from tracker.engine.edits import imports, items, jobs, stock
 from tracker.engine.errors import Refusal
+from tracker.engine.secrecy import is_secret_stock
 from tracker.engine.values.clock import HOUR
 
 CAMPAIGN = """
@@ -74,9 +75,9 @@ def test_new_stock_is_listed_at_0_and_hidden_while_only_secret_items_name_it():
     campaign = game.campaign
     items.add_item(game, {"name": "Bomb", "repair_uses": "timers=2", "secret": "yes"})
     timers = campaign.stock_line("timers")
-    assert timers.count == 0 and campaign.is_secret_stock(timers)
+    assert timers.count == 0 and is_secret_stock(campaign, timers)
     assert all(event.secret for event in game.events[-2:])
     again = exported_and_read(game).campaign
-    assert again.is_secret_stock(again.stock_line("timers"))
+    assert is_secret_stock(again, again.stock_line("timers"))
     items.edit_item(game, "Hull", {"repair_uses": "timers"})
-    assert not campaign.is_secret_stock(timers)
+    assert not is_secret_stock(campaign, timers)

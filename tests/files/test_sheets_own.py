@@ -4,6 +4,7 @@ import pytest
 
 from tracker.actions import edits, imports
 from tracker.engine.errors import Refusal
+from tracker.engine.secrecy import is_secret_entry, is_secret_stock
 from tracker.engine.values.clock import DAY, HOUR, Interval
 from tracker.files import spreadsheet
 from tracker.files.sheets.columns import Choices
@@ -105,7 +106,7 @@ def test_an_update_changes_a_wage_under_any_name_and_no_other_payment(add, opene
 
 def test_a_secret_characters_wage_is_secret(add):
     campaign = add("Name,Wage,Secret\nUna,600/month,yes\n").view.campaign
-    assert campaign.is_secret_entry(campaign.schedule[0])
+    assert is_secret_entry(campaign, campaign.schedule[0])
 
 
 @pytest.mark.parametrize(
@@ -175,9 +176,9 @@ def test_an_update_lists_new_parts_once(add):
 def test_a_secret_items_parts_stay_hidden_through_the_stocks_own_sheet(add, opened):
     campaign = add("System,HP,Parts needed,Secret\nBomb,5/9,2 timers,yes\n").view.campaign
     campaign = add(spreadsheet.stock(campaign), update=True).view.campaign
-    assert campaign.is_secret_stock(campaign.stock_line("timers"))
+    assert is_secret_stock(campaign, campaign.stock_line("timers"))
     campaign = edits.edit_item(opened, "Bomb", {"secret": "no"}).view.campaign
-    assert not campaign.is_secret_stock(campaign.stock_line("timers"))
+    assert not is_secret_stock(campaign, campaign.stock_line("timers"))
 
 
 @pytest.mark.parametrize("name", ["Drive coils", "drive coil"])

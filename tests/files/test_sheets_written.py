@@ -2,6 +2,8 @@
 
 import pytest
 
+from tracker.engine.secrecy import is_secret_stock
+
 CAMPAIGN = """
 stock = [
   { name = "Cell (20)", count = 0, note = "|Item|Qty|\\n|-|-|\\n|Oil|2|" },
@@ -51,8 +53,8 @@ def test_an_unedited_sheet_changes_nothing(round_trip, tracker, table):
 def test_stock_that_only_a_secret_job_names_is_written_as_secret(round_trip, opened):
     def venom():
         campaign = opened.view().campaign
-        return campaign.stock_line("venom").count, campaign.is_secret_stock(
-            campaign.stock_line("venom")
+        return campaign.stock_line("venom").count, is_secret_stock(
+            campaign, campaign.stock_line("venom")
         )
 
     round_trip("stock", '"venom",0,', '"venom",5,')

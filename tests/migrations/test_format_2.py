@@ -16,6 +16,7 @@ from tracker.engine.document.reading import read_document
 from tracker.engine.document.sections import NAMED, TIMED
 from tracker.engine.errors import Refusal
 from tracker.engine.model import Campaign, Order
+from tracker.engine.secrecy import is_secret_stock
 from tracker.engine.values import fields
 from tracker.engine.values.calendar import Calendar
 from tracker.engine.values.clock import DAY
@@ -136,7 +137,7 @@ def test_loot_that_no_outcome_has_brought_leaves_the_board():
         "rules": {"d100": {"tasks": {"strip": {"on": {"fumble": {"stock": {"spores": 1}}}}}}},
     }
     campaign = read_document(upgrade_document(old)).campaign
-    assert [campaign.is_secret_stock(each) for each in campaign.stock.values()] == [True, False]
+    assert [is_secret_stock(campaign, each) for each in campaign.stock.values()] == [True, False]
 
 
 def test_its_open_request_and_its_undo_history_are_kept(opened):

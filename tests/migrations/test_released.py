@@ -23,6 +23,7 @@ from tracker.actions import backups, campaigns, history
 from tracker.actions.board import read as read_board
 from tracker.engine.document.sections import FORMAT
 from tracker.engine.errors import Refusal
+from tracker.engine.secrecy import is_secret_stock
 
 FORMAT_4 = ("format-4", "format-4-secret-adventure")
 every_fixture = pytest.mark.parametrize("fixture", ("format-3", *FORMAT_4))
@@ -57,7 +58,7 @@ def test_it_keeps_its_secrets_and_rolls_the_same_dice(fixture, source, tmp_path)
     opened = open_copy(fixture, source, tmp_path)
     released = json.loads(text_of(fixture, "released.json"))
     campaign = opened.view().campaign
-    secret = [each.name for each in campaign.stock.values() if campaign.is_secret_stock(each)]
+    secret = [each.name for each in campaign.stock.values() if is_secret_stock(campaign, each)]
     assert secret == released["secret_stock"]
     assert after_three_days(opened) == released["after_3_days"]
     assert_sound(history.whole(opened).campaign, history.log(opened))

@@ -17,6 +17,7 @@ from tracker.engine.edits import adventures
 from tracker.engine.edits.wishes.settling import try_wishes
 from tracker.engine.errors import Refusal
 from tracker.engine.model.events import Request
+from tracker.engine.secrecy import public_order
 from tracker.engine.values.clock import HOUR
 
 PUBLIC = """
@@ -244,7 +245,7 @@ def test_a_request_that_raises_no_question_reaches_no_secret(words, sender):
     outcomes = try_wishes(game, NO_HISTORY, wishes)
     assert [each for each in game.events[logged:] if each.secret] == []
     for job in filter(None, (each.job for each in outcomes)):
-        assert game.campaign.public_order(job) == job.order and not job.order.after
+        assert public_order(game.campaign, job) == job.order and not job.order.after
 
 
 def test_help_with_a_skipped_wish_does_not_go_to_a_secret_job_like_it():

@@ -13,6 +13,7 @@ from tracker.engine import present
 from tracker.engine.document.reading import read_document
 from tracker.engine.game import GameState
 from tracker.engine.model.events import EventKind
+from tracker.engine.secrecy import is_secret_job, is_secret_stock
 from tracker.engine.values.clock import MINUTE
 from tracker.players import log_text
 from tracker.players.disclosure import log, public_view
@@ -139,8 +140,8 @@ def random_games(seed, *, with_secrets=True):
 
 
 def has_secrets(campaign):
-    jobs = map(campaign.is_secret, campaign.jobs.values())
-    stock = map(campaign.is_secret_stock, campaign.stock.values())
+    jobs = (is_secret_job(campaign, each) for each in campaign.jobs.values())
+    stock = (is_secret_stock(campaign, each) for each in campaign.stock.values())
     return any((*jobs, *stock, *(each.secret for each in campaign.records())))
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from tests.ui.driver import drive
 from tracker.actions import edits
+from tracker.engine.secrecy import is_secret_stock
 
 STOCK = """stock = [{ name = "Parts", count = 2, price = 10 }, { name = "Glue", price = 5 }]
 campaign.credits = 1000
@@ -162,7 +163,7 @@ async def test_stock_that_only_a_secret_job_names_shows_as_secret_until_the_gm_s
         await gm.keys("e3{enter}e")
         assert gm.field("Secret") == "yes" and gm.stored.stock_line("gas").auto_listed
         await gm.fill("Secret", "no{enter}")
-        assert not gm.stored.is_secret_stock(gm.stored.stock_line("gas"))
+        assert not is_secret_stock(gm.stored, gm.stored.stock_line("gas"))
         assert "(secret)" not in gm.screen
 
 

@@ -9,6 +9,7 @@ from tracker.cli.lazy import as_json, edits, schedule_text
 from tracker.cli.output import table
 from tracker.cli.session import Session
 from tracker.engine.model import Campaign, Reminder, ScheduleEntry
+from tracker.engine.secrecy import is_secret_entry
 
 schedule_commands = group("schedule", "Wages, fees, income, rations and deliveries.")
 reminder_commands = group("reminder", "Moments at which the clock stops.")
@@ -46,7 +47,7 @@ def schedule_rows(campaign: Campaign) -> list[tuple[str, ...]]:
     return [
         (
             str(number),
-            f"{each.text} (secret)" if campaign.is_secret_entry(each) else each.text,
+            f"{each.text} (secret)" if is_secret_entry(campaign, each) else each.text,
             campaign.context.moment(each.at),
             schedule_text.change_text(campaign, each),
             schedule_text.repeat_text(campaign, each),

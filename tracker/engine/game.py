@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from tracker.engine.model import Campaign, Character, Check, Job, Named, Stock
 from tracker.engine.model.events import About, Event, EventKind, StockChange, Transfer
+from tracker.engine.secrecy import is_secret, is_secret_job, is_secret_stock
 from tracker.engine.values.fields import changed
 from tracker.engine.values.goods import PARTY, Goods
 
@@ -91,9 +92,10 @@ class GameState:
         event.who_name = campaign.name_of(event.who)
         event.item_name = campaign.name_of(event.item)
         if isinstance(subject, Job):
-            event.secret = event.secret or campaign.is_secret(subject, event.who)
+            has_a_secret = is_secret_job(campaign, subject) or is_secret(campaign, event.who)
         else:
-            event.secret = event.secret or campaign.is_secret(None, event.who, event.item)
+            has_a_secret = is_secret(campaign, event.who, event.item)
+        event.secret = event.secret or has_a_secret
         shift = campaign.shift_of().length
         if max(event.seconds or 0, event.base or 0) >= 2 * shift:
             event.shift = shift, campaign.rules.time.week
@@ -114,7 +116,7 @@ class GameState:
             event.about, event.who = About.CHARACTER, subject.id
         elif isinstance(subject, Stock):
             event.about = About.STOCK
-            event.secret = event.secret or self.campaign.is_secret_stock(subject)
+            event.secret = event.secret or is_secret_stock(self.campaign, subject)
             event.stock = event.stock or (self.stock_change(subject),)
         else:
             event.about, event.item = About.ITEM, subject.id
@@ -125,7 +127,7 @@ class GameState:
         event.who = event.who or event.purse
         event.purse_name = campaign.name_of(event.purse)
         event.other_name = campaign.name_of(other)
-        event.secret = event.secret or campaign.is_secret(None, event.purse, other)
+        event.secret = event.secret or is_secret(campaign, event.purse, other)
 
     def move(self, goods: Goods[int], *, is_cost: bool = False) -> Goods[int]:
         """Add goods, or take them: credits even into debt, and stock as far as it goes.
@@ -171,7 +173,7 @@ class GameState:
         return Transfer(credits=moved.credits, stock=tuple(changes), purse=moved.purse)
 
     def stock_change(self, stock: Stock, count: int = 0, missing: int = 0) -> StockChange:
-        secret = self.campaign.is_secret_stock(stock)
+        secret = is_secret_stock(self.campaign, stock)
         return StockChange(stock.id, stock.name, count, missing, secret)
 
     def can_use(self, job: Job, tool: str) -> bool:

@@ -8,6 +8,7 @@ from tracker.engine.model import Campaign, D100Skill, Job, Order, Skill, Status,
 from tracker.engine.resolution import progression
 from tracker.engine.resolution.tasks import task_for, task_of
 from tracker.engine.rules.schema import unify_spellings
+from tracker.engine.secrecy import is_secret_entry, is_secret_job
 from tracker.engine.validation import orders
 from tracker.engine.validation.campaign import makers, place_of, refuse_cycles, validate_records
 from tracker.engine.validation.orders import skills_for, with_defaults, worker_of
@@ -134,9 +135,9 @@ def follow_secrecy(campaign: Campaign) -> None:
     for id, jobs in makers(campaign).items():
         if (item_to_make := campaign.inactive[id]).status is Status.PLANNED:
             # An item that only secret jobs set out to make is secret before it exists.
-            item_to_make.secret = all(campaign.is_secret(job) for job in jobs)
+            item_to_make.secret = all(is_secret_job(campaign, job) for job in jobs)
     # Once an entry is secret, its past deliveries no longer make stock public.
-    secret = {entry.id for entry in campaign.schedule if campaign.is_secret_entry(entry)}
+    secret = {entry.id for entry in campaign.schedule if is_secret_entry(campaign, entry)}
     for stock in campaign.records():
         if isinstance(stock, Stock) and secret.intersection(stock.delivered_by):
             stock.delivered_by = tuple(id for id in stock.delivered_by if id not in secret)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from tracker.engine.model import Campaign, Character, D20Skill
 from tracker.engine.model.common import PARTY_NAME
 from tracker.engine.model.events import Event
+from tracker.engine.secrecy import is_secret_stock
 from tracker.engine.values.clock import Context
 from tracker.engine.values.comma_lists import join
 from tracker.engine.values.fields import shown
@@ -114,7 +115,7 @@ def characters(campaign: Campaign) -> str:
 def stock(campaign: Campaign) -> str:
     """The stock as CSV. Stock that only secret jobs or items name is written as secret."""
     rows = (
-        vars(each) | {"secret": campaign.is_secret_stock(each)} for each in campaign.stock.values()
+        vars(each) | {"secret": is_secret_stock(campaign, each)} for each in campaign.stock.values()
     )
     return sheet(STOCK, rows)
 

@@ -22,6 +22,7 @@ from tracker.engine.model import (
     Timed,
 )
 from tracker.engine.model.events import Event
+from tracker.engine.secrecy import is_secret_job
 from tracker.engine.validation.campaign import place_of
 from tracker.engine.values import fields
 from tracker.engine.values.clock import Context
@@ -199,7 +200,7 @@ class UnitOfWork:
         for number in stock.brought_by:
             self.load_closed(number)
             job = self.campaign.jobs.get(number)
-            if job and not self.campaign.is_secret(job):
+            if job and not is_secret_job(self.campaign, job):
                 return
 
     @intact()

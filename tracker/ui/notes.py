@@ -13,6 +13,7 @@ from tracker.actions.subjects import GuardedCampaign, Subject
 from tracker.engine.english import quote
 from tracker.engine.errors import Refusal
 from tracker.engine.model import Job
+from tracker.engine.secrecy import is_secret_job
 from tracker.text.events import sentence
 from tracker.text.jobs import people_text
 from tracker.ui.dialogs.dialog import Dialog
@@ -72,7 +73,7 @@ def turns_of(app: Host, lines: Sequence[JobLine]) -> Iterator[Turn]:
         except Refusal as refusal:
             app.refuse(refusal)
         else:
-            yield Turn(index, job, people_text(campaign, job.order), campaign.is_secret(job))
+            yield Turn(index, job, people_text(campaign, job.order), is_secret_job(campaign, job))
 
 
 class NotePrompt(Dialog):

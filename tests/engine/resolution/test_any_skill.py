@@ -6,6 +6,7 @@ import pytest
 from tests.support import advance, at, do, game_with, job, order, refused, run_out
 from tracker.actions import edits
 from tracker.engine.forecasting.odds import odds_of
+from tracker.engine.secrecy import is_secret_job
 from tracker.engine.values.clock import HOUR
 
 CREW = [
@@ -121,7 +122,7 @@ def test_a_secret_patient_makes_the_job_secret():
     game = game_with(dress(), characters=CREW)
     for secret in ("yes", "no"):
         do(game, "edit_character", "Bo", {"secret": secret})
-        assert game.campaign.is_secret(job(game, 1))
+        assert is_secret_job(game.campaign, job(game, 1))
 
 
 def test_a_project_that_runs_out_of_dice_fails():

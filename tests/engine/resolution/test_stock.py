@@ -19,6 +19,7 @@ from tracker.engine.forecasting import supply
 from tracker.engine.forecasting.forecast import Forecaster
 from tracker.engine.forecasting.odds import odds_of
 from tracker.engine.forecasting.simulation import jobs_of_group
+from tracker.engine.secrecy import is_secret_stock
 from tracker.engine.values.clock import DAY, HOUR
 
 PARTS = [{"name": "parts", "count": 3, "price": 40}, {"name": "fuel"}]
@@ -138,7 +139,7 @@ def test_stock_that_is_needed_stays_listed():
 
 def test_stock_that_only_secrets_name_is_secret_and_so_is_its_delivery():
     game = game_with(chore(makes={"poison": 1, "rope": 1}, secret=True), chore(makes={"rope": 1}))
-    secret = filter(game.campaign.is_secret_stock, game.campaign.stock.values())
+    secret = (each for each in game.campaign.stock.values() if is_secret_stock(game.campaign, each))
     assert [each.name for each in secret] == ["poison"]
     do(game, "buy_stock", "poison", 1, 0, "1d")
     assert game.events[-1].secret and game.campaign.schedule[0].secret

@@ -13,6 +13,7 @@ from tracker.engine.repairs import assumed_values
 from tracker.engine.resolution.tasks import Task, task_for, task_of
 from tracker.engine.rules.chat_words import usual_words
 from tracker.engine.rules.schema import SUCCESSES
+from tracker.engine.secrecy import is_secret_job
 from tracker.engine.validation.orders import skills_for
 from tracker.engine.values import fields
 from tracker.engine.values.goods import PARTY
@@ -28,7 +29,9 @@ class Assumptions:
     def __init__(self, game: GameState, history: History, wish: Wish, worker: Character) -> None:
         self.campaign, self.wish, self.worker = game.campaign, wish, worker
         given = (job for job, _ in history.jobs_given(worker.id))
-        self.past = [job for job in given if not (job.at_table or game.campaign.is_secret(job))]
+        self.past = [
+            job for job in given if not (job.at_table or is_secret_job(game.campaign, job))
+        ]
         """The worker's latest jobs. A secret one is never followed, since that could show."""
         self.values, self.assumed = dict(wish.values), list(wish.assumed)
         self.questions = list(wish.questions)

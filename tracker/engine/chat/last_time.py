@@ -2,6 +2,7 @@
 
 from tracker.engine.chat.history import History
 from tracker.engine.model import Campaign, Job, JobState, Order
+from tracker.engine.secrecy import is_secret_job
 from tracker.engine.values import fields
 
 NOT_COPIED = ("rolls", "other_rolls", "after", "until", "pinned", "note", "gm_note", "secret")
@@ -13,7 +14,7 @@ def jobs_of_last_time(campaign: Campaign, history: History, who: int, *, public:
         (job, at)
         for job, at in history.jobs_given(who)
         if at is not None and at < campaign.clock and was_meant(job)
-        if not (public and campaign.is_secret(job))
+        if not (public and is_secret_job(campaign, job))
     ]
     last = max((at for _, at in given), default=None)
     return [job for job, at in reversed(given) if at == last and can_be_done_again(job)]
@@ -21,7 +22,7 @@ def jobs_of_last_time(campaign: Campaign, history: History, who: int, *, public:
 
 def skill_last_studied(campaign: Campaign, history: History, who: int) -> str:
     """The skill of a character's latest public study, or a blank if there is none."""
-    public = (job for job, _ in history.jobs_given(who) if not campaign.is_secret(job))
+    public = (job for job, _ in history.jobs_given(who) if not is_secret_job(campaign, job))
     return next(
         (job.order.skill for job in public if job.order.task == "study" and was_meant(job)), ""
     )
@@ -45,4 +46,4 @@ def values_of_a_copy(campaign: Campaign, job: Job) -> dict[str, str]:
     stated = fields.write(order).keys() & fields.editable(Order).keys()
     values = {key: fields.show(order, key, context) for key in fields.write(order) if key in stated}
     copied = {key: text for key, text in values.items() if key not in NOT_COPIED}
-    return copied | {"secret": "yes" if campaign.is_secret(job) else ""}
+    return copied | {"secret": "yes" if is_secret_job(campaign, job) else ""}

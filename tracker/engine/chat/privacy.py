@@ -11,6 +11,7 @@ from tracker.engine.chat.speakers import short_names
 from tracker.engine.chat.wishes import PUBLIC_TEXTS, Wish, WishKind
 from tracker.engine.chat.words import Phrases, word_list, words_of
 from tracker.engine.model import Campaign, Debt, Status
+from tracker.engine.secrecy import is_secret
 from tracker.engine.values.goods import PARTY
 from tracker.engine.values.names import singular
 
@@ -65,7 +66,7 @@ def name_table(names: tuple[tuple[str, str], ...]) -> Phrases:
 def holds_a_secret_name(campaign: Campaign, text: str) -> bool:
     """Whether a text names a secret character, item or stock, other than within a public name."""
     records = [each for each in campaign.records() if each.status is not Status.REMOVED]
-    secrets = {each.name for each in records if campaign.is_secret(None, each.id)}
+    secrets = {each.name for each in records if is_secret(campaign, each.id)}
     spellings = short_names(campaign.crew()) | {each.name: each.name for each in records}
     names, words, at = name_table(tuple(spellings.items())), words_of(text), 0
     while at < len(words):

@@ -17,6 +17,7 @@ from tracker.engine.chat.words import (
 from tracker.engine.model import Campaign, Character, Item, Job, Stock
 from tracker.engine.rules.chat_words import extended, usual_words
 from tracker.engine.rules.schema import Rules
+from tracker.engine.secrecy import is_secret_job, is_secret_stock
 from tracker.engine.validation.campaign import makers
 from tracker.engine.validation.orders import tasks_for
 from tracker.engine.values.names import match, singular, spoken
@@ -59,8 +60,8 @@ def known_records(campaign: Campaign, *, public: bool) -> Known:
     return Known(
         [each for each in every.crew if not each.secret],
         [each for each in every.items if not each.secret],
-        [each for each in every.stock if not campaign.is_secret_stock(each)],
-        [each for each in every.jobs if not campaign.is_secret(each)],
+        [each for each in every.stock if not is_secret_stock(campaign, each)],
+        [each for each in every.jobs if not is_secret_job(campaign, each)],
         tasks_of,
         [each.name for each in crew if each.name in wounded and not each.secret],
     )

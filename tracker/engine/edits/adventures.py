@@ -21,6 +21,7 @@ from tracker.engine.model import Adventure, Campaign, Character, JobState, Statu
 from tracker.engine.model.common import STOCK
 from tracker.engine.model.events import About, Event, EventKind
 from tracker.engine.resolution import tick, work
+from tracker.engine.secrecy import is_secret
 from tracker.engine.values.fields import CREDITS, NAME, Integer, TableOf
 from tracker.engine.values.goods import Goods
 from tracker.engine.values.reasons import Why, because
@@ -43,7 +44,7 @@ def set_out(game: GameState, until: int, who: str | Sequence[int], name: str = "
     campaign = game.campaign
     refuse_if_under_way(campaign)
     going = tuple(named_or_usual(game, who, campaign.adventurers(), "who"))
-    unseen = tuple(id for id in going if campaign.is_secret(None, id))
+    unseen = tuple(id for id in going if is_secret(campaign, id))
     name = read_value(game, "name", NAME, name) if name.strip() else ""
     game.log(
         EventKind.ADVENTURE,
@@ -120,7 +121,7 @@ def was_secret(campaign: Campaign) -> bool:
     adventure = campaign.adventure
     if adventure is None:
         return False
-    return adventure.secret or all(campaign.is_secret(None, id) for id in adventure.who)
+    return adventure.secret or all(is_secret(campaign, id) for id in adventure.who)
 
 
 def sharers(campaign: Campaign) -> list[Character]:

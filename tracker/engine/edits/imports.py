@@ -21,6 +21,7 @@ from tracker.engine.errors import Problems, Refusal, refusals_at
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Character, D100Skill, Item, Named, Stock
 from tracker.engine.model.events import EventKind
+from tracker.engine.secrecy import is_secret_stock
 from tracker.engine.values import fields
 from tracker.engine.values.names import LONGEST_NAME, fold, keyword, singular
 from tracker.engine.values.reasons import Why, because
@@ -163,7 +164,7 @@ def update_character(game: GameState, old: Character, values: dict[str, Any], re
 
 def update_stock(game: GameState, old: Stock, values: dict[str, Any], reason: str) -> None:
     campaign = game.campaign
-    if fields.revised(old, values, campaign.context).secret == campaign.is_secret_stock(old):
+    if fields.revised(old, values, campaign.context).secret == is_secret_stock(campaign, old):
         # A mark that changes nothing must not stop the stock's secrecy from following what names it.
         values.pop("secret", None)
     revise_stock(game, old.id, values, reason)

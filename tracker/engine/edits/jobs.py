@@ -16,6 +16,7 @@ from tracker.engine.resolution import routines, tasks, work
 from tracker.engine.resolution.needs import blocker
 from tracker.engine.resolution.tasks import task_for, task_of
 from tracker.engine.rules.schema import PLAIN_CHECK, Result
+from tracker.engine.secrecy import is_secret_job
 from tracker.engine.validation import campaign as validation
 from tracker.engine.validation import people
 from tracker.engine.values import fields
@@ -128,7 +129,7 @@ def change_job(game: GameState, job: Job, values: Values, reason: str = "") -> J
     new = normalise.revised_order(lookup, old, values)
     if job.has_begun:
         refuse_fixed_changes(job, new)
-    waiting, was_secret = followers(campaign, job), campaign.is_secret(job)
+    waiting, was_secret = followers(campaign, job), is_secret_job(campaign, job)
     if new.who != old.who:
         new = order_for_a_new_worker(game, job, new)
     as_it_was = changed(job, stretch=job.stretch and clone(job.stretch))
@@ -141,7 +142,7 @@ def change_job(game: GameState, job: Job, values: Values, reason: str = "") -> J
         if item != old.item:
             redirect(campaign, old.item, item)
     admit(lookup, job)
-    if was_secret and not (old.secret or campaign.is_secret(job)):
+    if was_secret and not (old.secret or is_secret_job(campaign, job)):
         # The job was secret through its item, patient or purse, which the edit has replaced.
         job.order = changed(job.order, secret=True)
     refuse_unfitting_changes(campaign, job, old)
@@ -273,7 +274,7 @@ def fresh_order(campaign: Campaign, job: Job) -> Order:
     if order.until is not None and order.until <= campaign.clock:
         order = changed(order, until=None)
     order = changed(order, purse=campaign.purse_in_play(order.purse))
-    note, secret = "" if job.noted_after_end else order.note, campaign.is_secret(job)
+    note, secret = "" if job.noted_after_end else order.note, is_secret_job(campaign, job)
     return changed(order, after=after, rolls=(), other_rolls=(), note=note, secret=secret)
 
 

@@ -10,6 +10,7 @@ from tracker.engine.lookup import Lookup, number_in
 from tracker.engine.model import Reminder, ScheduleEntry, Timed
 from tracker.engine.model.campaign import Ref
 from tracker.engine.model.events import About, EventKind, differences
+from tracker.engine.secrecy import is_secret_entry
 from tracker.engine.validation.schedule import valid_entry
 from tracker.engine.values import fields
 from tracker.engine.values.fields import Change, Values
@@ -49,7 +50,7 @@ def log_entry(game: GameState, kind: EventKind, entry: Timed, old: Timed | None)
     if isinstance(entry, ScheduleEntry):
         log_first_named(game)
         about = About.SCHEDULE
-        details |= {"entry": entry.id, "secret": campaign.is_secret_entry(entry)}
+        details |= {"entry": entry.id, "secret": is_secret_entry(campaign, entry)}
         if kind is EventKind.REMOVED and entry.is_delivery and entry.paid:
             forfeit = Change("forfeited", after=credits_text(entry.paid))
             details["changes"] = (*changes, forfeit)
@@ -76,9 +77,9 @@ def revise(game: GameState, old: Timed, values: Values) -> None:
     new.day = old.day if keeps_its_time else 0
     new = valid_entry(game.campaign, new, may_be_due=keeps_its_time)
     if isinstance(old, ScheduleEntry) and isinstance(new, ScheduleEntry):
-        was_hidden = game.campaign.is_secret_entry(old) and not old.secret
+        was_hidden = is_secret_entry(game.campaign, old) and not old.secret
         # An entry that no longer names its secret character or stock still has its secret name.
-        if was_hidden and not game.campaign.is_secret_entry(new):
+        if was_hidden and not is_secret_entry(game.campaign, new):
             new.secret = "secret" not in map(keyword, values)
     game.campaign.timed[old.id] = new
     log_entry(game, EventKind.EDITED, new, old)

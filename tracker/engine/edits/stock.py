@@ -12,6 +12,7 @@ from tracker.engine.model.campaign import Ref
 from tracker.engine.model.events import EventKind, differences
 from tracker.engine.resolution.tasks import task_of
 from tracker.engine.rules.house_rules import with_stock_renamed
+from tracker.engine.secrecy import is_secret, is_secret_stock
 from tracker.engine.values import fields
 from tracker.engine.values.clock import MOMENT_AHEAD
 from tracker.engine.values.fields import CREDITS, Integer, Values
@@ -54,11 +55,11 @@ def revise_stock(game: GameState, which: Ref, values: Values, reason: str) -> St
         campaign.house_rules = with_stock_renamed(campaign.house_rules, *names)
     if "secret" in map(keyword, values):
         # The GM's own mark wins from now on.
-        old = fields.changed(old, secret=campaign.is_secret_stock(old))
+        old = fields.changed(old, secret=is_secret_stock(campaign, old))
         new.auto_listed = False
         new.brought_by = {}
         new.delivered_by = ()
-    elif new.count > old.count and not campaign.is_secret_stock(old):
+    elif new.count > old.count and not is_secret_stock(campaign, old):
         new.note_delivery(0)
     campaign.put(new)
     if changes := differences(old, new, campaign.context):
@@ -118,7 +119,7 @@ def buy(
         cause = f"{number:,} {stock.name} cost {credits_text(total)}, and {purse} has {held:,}."
         raise Refusal(cause, "count")
     bought = Goods(-total, {stock.id: number}, payer)
-    secret = secret or campaign.is_secret(None, stock.id, payer)
+    secret = secret or is_secret(campaign, stock.id, payer)
     if delivery.strip():
         at = read_value(game, "in", MOMENT_AHEAD, delivery)
         entry = ScheduleEntry("Delivery", at, stock=bought.stock, secret=secret, paid=total)

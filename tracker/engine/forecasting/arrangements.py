@@ -10,6 +10,7 @@ from tracker.engine.game import Topic
 from tracker.engine.model import Campaign, Job, JobState
 from tracker.engine.resolution import needs
 from tracker.engine.resolution.tasks import task_of
+from tracker.engine.secrecy import is_secret_job
 from tracker.engine.values.fields import changed
 
 MOST_MOVES_TRIED = 1500
@@ -39,7 +40,7 @@ def workers_for(campaign: Campaign, job: Job) -> list[int]:
     if task_of(campaign, job).personal:
         return [job.order.who]
     # A job that the players know of would be hidden if a secret character took it.
-    secret, crew = campaign.is_secret(job), campaign.characters
+    secret, crew = is_secret_job(campaign, job), campaign.characters
     able = (who for who in present.able_workers(campaign, job) if secret or not crew[who].secret)
     return [who for who in able if who == job.order.who or not crew[who].is_npc]
 

@@ -19,6 +19,7 @@ from tracker.engine.resolution.die_system import PLAIN_WORK
 from tracker.engine.resolution.tasks import task_of
 from tracker.engine.resolution.tick import Hours, Tick, take_defaults
 from tracker.engine.rules.schema import Result
+from tracker.engine.secrecy import is_secret, is_secret_entry, is_secret_job, public_order
 from tracker.engine.values.amounts import Span
 from tracker.engine.values.clock import DAY, LONGEST_ADVANCE, MOMENT_AHEAD, scale_up
 from tracker.engine.values.fields import changed, clone
@@ -32,7 +33,7 @@ Progress = Callable[[float], None]
 
 
 def is_public(campaign: Campaign, job: Job) -> bool:
-    return not (campaign.is_secret(job) or (job.is_open and job.at_once))
+    return not (is_secret_job(campaign, job) or (job.is_open and job.at_once))
 
 
 def running(campaign: Campaign, *, for_players: bool = False) -> list[Job]:
@@ -57,7 +58,7 @@ def chosen(
             raise Refusal(f"{job.label} is {job.state}. A forecast covers open jobs, not paused.")
         if job.order.routine:
             raise Refusal(f"{job.label} is a routine, so it has no end to forecast.")
-        if for_players and campaign.is_secret(job):
+        if for_players and is_secret_job(campaign, job):
             raise Refusal(f"{job.label} is secret, so the players' forecast leaves it out.")
     if not every:
         raise Refusal("there is no job to forecast. Add one, or resume one that is paused.")
@@ -157,8 +158,8 @@ class Simulation:
     def forget_secrets(self, campaign: Campaign) -> None:
         start = self.start
         start.jobs = {n: job for n, job in start.jobs.items() if is_public(campaign, job)}
-        secret = {n for n, job in campaign.jobs.items() if campaign.is_secret(job)}
-        start.timed = {e.id: e for e in campaign.schedule if not campaign.is_secret_entry(e)}
+        secret = {n for n, job in campaign.jobs.items() if is_secret_job(campaign, job)}
+        start.timed = {e.id: e for e in campaign.schedule if not is_secret_entry(campaign, e)}
         for item in start.items.values():
             item.faults = tuple(fault for fault in item.faults if not fault.hidden)
             seen = (each for each in item.conditions if item.condition_jobs.get(each) not in secret)
@@ -174,13 +175,13 @@ class Simulation:
         """A job's order as far as players know it."""
 
         def public(counts: dict[int, Any]) -> dict[int, Any]:
-            return {id: count for id, count in counts.items() if not campaign.is_secret(None, id)}
+            return {id: count for id, count in counts.items() if not is_secret(campaign, id)}
 
-        order = campaign.public_order(job)
+        order = public_order(campaign, job)
         return changed(
             order,
             after=tuple(link for link in job.order.after if link in self.start.jobs),
-            design=0 if campaign.is_secret(None, job.order.design) else job.order.design,
+            design=0 if is_secret(campaign, job.order.design) else job.order.design,
             uses=public(order.uses),
             makes=public(order.makes),
             # Even the count of dice thrown would tell of a fumble or of damage.

@@ -20,7 +20,6 @@ from tracker.engine.model.jobs import (
     PRESETS_HELP,
     CampaignContext,
     Job,
-    Order,
 )
 from tracker.engine.model.schedule import Adventure, Reminder, ScheduleEntry, Timed
 from tracker.engine.rules.schema import Rules, rules_with
@@ -300,67 +299,9 @@ class Campaign:
         """The open jobs that someone works on, helps on or teaches."""
         return [job for job in self.open_jobs() if who in job.order.people]
 
-    def public_order(self, job: Job) -> Order:
-        """A job's order without the helpers and the teacher whom players don't know of."""
-        if not job.order.companions:
-            return job.order
-        secret = (id for id in job.order.companions if self.is_secret(None, id))
-        return job.order.without(*secret, *job.unseen)
-
     def jobs_on(self, item: int) -> list[Job]:
         """The open jobs that work on an item, make it or build from it."""
         return [job for job in self.open_jobs() if item in (job.order.item, job.order.design)]
-
-    def is_secret(self, job: Job | None = None, *ids: int) -> bool:
-        """Whether the job, or any record in `ids`, is secret.
-
-        A job is secret too if its worker, patient, purse or item is.
-        """
-        if job:
-            if job.order.secret or job.closed_in_secret:
-                return True
-            order = job.order
-            item = self.inactive.get(job.order.item)
-            rule = self.rules.tasks_of.get(order.skill, {}).get(order.task)
-            # A planned item is secret because of its makers, and not the other way round.
-            plans_it = item and item.status is Status.PLANNED and rule and rule.creates
-            ids += (order.who, order.patient, order.purse, 0 if plans_it else order.item)
-        for id in ids:
-            found = self.record(id)
-            if isinstance(found, Stock):
-                if self.is_secret_stock(found):
-                    return True
-            elif found and found.secret:
-                return True
-        return False
-
-    def is_secret_stock(self, stock: Stock) -> bool:
-        """Whether stock is secret.
-
-        Stock that was listed automatically is secret until a public job, entry or item names it,
-        or a public job or entry brings some.
-        """
-        if stock.secret or not stock.auto_listed:
-            return stock.secret
-        if stock.delivered_by:
-            return False
-        if any(stock.id in item.repair_uses and not item.secret for item in self.items.values()):
-            return False
-        jobs = (self.jobs[number] for number in stock.brought_by if number in self.jobs)
-        if not all(map(self.is_secret, jobs)):
-            return False
-        for job in self.jobs.values():
-            names_it = stock.id in job.order.makes or stock.id in job.order.uses
-            if names_it and job.is_open and not self.is_secret(job):
-                return False
-        return all(self.is_secret_entry(each) for each in self.schedule if stock.id in each.stock)
-
-    def is_secret_entry(self, entry: ScheduleEntry) -> bool:
-        """Whether an entry is secret: by its own mark, a character's, or that of stock it brings."""
-        brought = (self.record(id) for id, count in entry.stock.items() if count > 0)
-        if entry.secret or self.is_secret(None, *entry.people):
-            return True
-        return any(stock.secret for stock in brought if stock)
 
     def sort_jobs(self) -> None:
         ordered = sorted(self.jobs.values(), key=lambda job: (job.place, job.number))

@@ -27,6 +27,7 @@ from tracker.engine.resolution.effects import (
 )
 from tracker.engine.resolution.tasks import Task, shared_time, task_for
 from tracker.engine.rules.schema import Outcome, Result
+from tracker.engine.secrecy import is_secret, is_secret_job
 from tracker.engine.values.clock import scale_up
 from tracker.engine.values.fields import Change, changed, clone
 from tracker.engine.values.goods import Goods, added, negated
@@ -180,7 +181,7 @@ class ResultChange:
             task = changed(task, order=order)
             self.points_lost = task.points_lost(campaign) if self.game.logging else None
         yield from task.work_effects(campaign, job, self.faults)
-        if self.faults and task.reveals and not campaign.is_secret(job):
+        if self.faults and task.reveals and not is_secret_job(campaign, job):
             yield from self.findings()
 
     def side_effects(self, task: Task, outcome: Outcome) -> Effects:
@@ -365,10 +366,10 @@ def close(game: GameState, job: Job, state: JobState) -> None:
     job.asking = ""
     job.attempt_from = job.worker_from = 0
     if game.logging and not job.rerolling:
-        job.closed_in_secret = game.campaign.is_secret(
-            None, job.order.who, job.order.patient, job.order.item, job.order.purse
-        )
-        secret = (id for id in job.order.companions if game.campaign.is_secret(None, id))
+        campaign, order = game.campaign, job.order
+        named = order.who, order.patient, order.item, order.purse
+        job.closed_in_secret = is_secret(campaign, *named)
+        secret = (id for id in order.companions if is_secret(campaign, id))
         job.unseen = tuple(dict.fromkeys((*job.unseen, *secret)))
 
 

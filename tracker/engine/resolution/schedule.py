@@ -8,6 +8,7 @@ from tracker.engine.game import GameState, Topic, by_topic
 from tracker.engine.model import Campaign, JobState, Reminder, ScheduleEntry, Timed
 from tracker.engine.model.events import About, EventKind
 from tracker.engine.resolution import routines
+from tracker.engine.secrecy import is_secret_entry
 from tracker.engine.values.clock import DAY
 from tracker.engine.values.fields import LARGEST_NUMBER, changed
 from tracker.engine.values.goods import Goods
@@ -130,7 +131,7 @@ def move_goods(game: GameState, entry: ScheduleEntry) -> tuple[ScheduleEntry, bo
         stops = stops or not set(short) <= set(entry.short)
         entry = changed(entry, short=short)
     if game.logging:
-        secret = campaign.is_secret_entry(entry)
+        secret = is_secret_entry(campaign, entry)
         for id, count in moved.stock.items():
             if count > 0 and not secret:
                 campaign.stock[id].note_delivery(entry.id)

@@ -11,6 +11,7 @@ from tracker.engine.resolution.die_system import Options, Throw
 from tracker.engine.resolution.needs import Block, blocker
 from tracker.engine.resolution.tasks import Task, task_of
 from tracker.engine.rules.schema import Outcome, Result
+from tracker.engine.secrecy import is_secret
 from tracker.engine.values.amounts import Span
 from tracker.engine.values.clock import MINUTE, divide_up, scale_up
 from tracker.engine.values.fields import changed
@@ -103,7 +104,7 @@ def hand_over(game: GameState, job: Job, who: int) -> None:
     refuse_if_rerolling(job)
     if job.at_table:
         raise Refusal(f"{job.label} is a check at the table. Cancel it and make another.", "who")
-    secret = job.order.secret or game.campaign.is_secret(None, job.order.who)
+    secret = job.order.secret or is_secret(game.campaign, job.order.who)
     change_order(game.campaign, job, changed(job.order.without(who), who=who, secret=secret))
     if stretch := job.stretch:
         job.carried = time_left_for_new_worker(game.campaign, stretch.base, stretch.done) or None

@@ -12,6 +12,7 @@ from tracker.engine.english import counted, listed, quote
 from tracker.engine.errors import Problem, Problems, Refusal, refusals_at
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign
+from tracker.engine.secrecy import is_secret
 from tracker.engine.values import comma_lists, fields
 from tracker.engine.values.names import fold, keyword, pick
 from tracker.files import spreadsheet
@@ -194,7 +195,7 @@ class RecordReader:
         A record that exists is not made secret, since a filter may have hidden its row.
         """
         existing = self.existing.get(record.number)
-        if existing is None or self.campaign.is_secret(None, existing.id):
+        if existing is None or is_secret(self.campaign, existing.id):
             record.pop("secret", None)
         else:
             of_a_skill = SKILL_ROW if "skill" in self.columns else ()

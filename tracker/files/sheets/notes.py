@@ -5,6 +5,7 @@ from collections.abc import Container, Iterable, Mapping
 from tracker.engine.edits.wages import wage_entry
 from tracker.engine.english import credits_text, listed, quote
 from tracker.engine.model import Campaign, Item, Named
+from tracker.engine.secrecy import is_secret
 from tracker.engine.values.names import title
 from tracker.files.sheets.columns import SKILL, Column, Layout
 from tracker.files.sheets.importer import gives_usual_kits
@@ -66,7 +67,7 @@ def on_hidden_rows(campaign: Campaign, layout: Layout) -> list[str]:
     secret: Rows = {}
     public: Rows = {}
     for number, row in layout.hidden.items():
-        if number in existing and not campaign.is_secret(None, existing[number].id):
+        if number in existing and not is_secret(campaign, existing[number].id):
             public[number] = row
         else:
             secret[number] = row

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from tracker.engine.model import Campaign
 from tracker.engine.model.events import Event
+from tracker.engine.secrecy import is_secret_job
 from tracker.players.disclosure import outlook, records
 from tracker.players.disclosure.log import opening_balances, public_answers, public_log, renoted
 from tracker.players.summaries import with_summaries
@@ -41,7 +42,7 @@ def observed(campaign: Campaign, log: list[Event], start: Start = BEGINNING) -> 
     for number in renoted(recent) & jobs.keys():
         jobs[number].has_new_note = True
     opening = opening_balances(campaign, recent)
-    names = {n: job.name for n, job in campaign.jobs.items() if not campaign.is_secret(job)}
+    names = {n: job.name for n, job in campaign.jobs.items() if not is_secret_job(campaign, job)}
     d100 = campaign.rules.d100
     return PublicView(
         campaign.name,

@@ -9,6 +9,7 @@ from tracker.engine.model import Campaign, Job
 from tracker.engine.model.events import About, Event, EventKind
 from tracker.engine.model.schedule import Reminder
 from tracker.engine.rules.schema import Result
+from tracker.engine.secrecy import is_secret
 from tracker.engine.values.fields import Change, changed
 from tracker.engine.values.goods import PARTY
 from tracker.engine.values.names import fold
@@ -93,8 +94,8 @@ def public_log(
 def is_hidden(campaign: Campaign, event: Event) -> bool:
     """Whether an event was secret, or concerns a record or an adventure that is secret now."""
     ids = event.who, event.purse, event.other_purse or 0, 0 if event.job else event.item
-    went_in_secret = bool(event.went) and all(campaign.is_secret(None, id) for id in event.went)
-    return event.secret or went_in_secret or campaign.is_secret(None, *ids)
+    went_in_secret = bool(event.went) and all(is_secret(campaign, id) for id in event.went)
+    return event.secret or went_in_secret or is_secret(campaign, *ids)
 
 
 def without_secret_entries(log: list[Event]) -> list[Event]:
@@ -186,7 +187,7 @@ def gave(seen: Disclosed) -> PublicLine | None:
 def goods_moved(seen: Disclosed) -> PublicLine | None:
     """An event's credits and public stock. Stock that is secret now is left out of past lines too."""
     campaign, event, job, _ = seen
-    secret = [each for each in event.stock if each.secret or campaign.is_secret(None, each.id)]
+    secret = [each for each in event.stock if each.secret or is_secret(campaign, each.id)]
     is_all_about_it = not job and event.kind is not EventKind.LOOT
     if is_all_about_it and any(each.count > 0 or event.by_gm for each in secret):
         return None
@@ -238,7 +239,7 @@ def cut_short(seen: Disclosed) -> PublicLine:
 
 def adventure(seen: Disclosed) -> PublicLine | None:
     campaign, event, _, line = seen
-    went = (id for id in event.went if id not in event.unseen and not campaign.is_secret(None, id))
+    went = (id for id in event.went if id not in event.unseen and not is_secret(campaign, id))
     line.people = tuple(map(campaign.name_of, went))
     line.reason, line.worked = event.text, event.seconds or 0
     return line if line.people else None
@@ -250,7 +251,7 @@ def reminded(seen: Disclosed) -> PublicLine | None:
     reminder = campaign.timed.get(event.entry)
     if not event.is_deadline or (isinstance(reminder, Reminder) and not reminder.public):
         return None
-    public = (campaign.name_of(id) for id in event.broken if not campaign.is_secret(None, id))
+    public = (campaign.name_of(id) for id in event.broken if not is_secret(campaign, id))
     return replace(line, kind="deadline", reason=event.text, broken=tuple(sorted(public, key=fold)))
 
 

@@ -12,6 +12,7 @@ from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Character, D20Skill, D100Skill, Job, Skill
 from tracker.engine.resolution import d20, needs, tasks
 from tracker.engine.resolution.tasks import task_of
+from tracker.engine.secrecy import public_order
 from tracker.engine.values.fields import LARGEST_NUMBER, changed, clone
 from tracker.players.view import OPEN, PublicJob, PublicView
 
@@ -103,6 +104,6 @@ def with_times(public: PublicJob, campaign: Campaign, future: Campaign) -> Publi
 
 def planned_time(campaign: Campaign, job: Job) -> int | None:
     """The seconds that one attempt should take. None where dice set the time."""
-    fresh = changed(job, order=campaign.public_order(job), carried=None, rolled_time=None)
+    fresh = changed(job, order=public_order(campaign, job), carried=None, rolled_time=None)
     span, factors = task_of(campaign, fresh).time(campaign, fresh)
     return None if span.dice else tasks.base_time(span, 1, factors) or None

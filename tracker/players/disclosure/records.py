@@ -8,6 +8,13 @@ from tracker.engine.resolution import progression, tasks
 from tracker.engine.resolution.routines import time_worked
 from tracker.engine.resolution.schedule import retired_in
 from tracker.engine.rules.schema import Result
+from tracker.engine.secrecy import (
+    is_secret,
+    is_secret_entry,
+    is_secret_job,
+    is_secret_stock,
+    public_order,
+)
 from tracker.engine.values.amounts import JOB_TIME, Amount, Span
 from tracker.engine.values.goods import Goods
 from tracker.engine.values.names import fold, spoken, title
@@ -37,7 +44,7 @@ def public_mishaps(mishaps: Iterable[str]) -> tuple[str, ...]:
 
 def public_debts(campaign: Campaign) -> Iterator[PublicDebt]:
     for debt in campaign.debts:
-        is_hidden = debt.secret or campaign.is_secret(None, debt.who, debt.to)
+        is_hidden = debt.secret or is_secret(campaign, debt.who, debt.to)
         if not (is_hidden or is_among_npcs(campaign, debt.who, debt.to)):
             yield PublicDebt(campaign.name_of(debt.who), campaign.name_of(debt.to), debt.credits)
 
@@ -117,7 +124,7 @@ def public_items(campaign: Campaign) -> tuple[PublicItem, ...]:
 def public_item(campaign: Campaign, item: Item) -> PublicItem:
     def is_public(number: int) -> bool:
         return not number or (
-            number in campaign.jobs and not campaign.is_secret(campaign.jobs[number])
+            number in campaign.jobs and not is_secret_job(campaign, campaign.jobs[number])
         )
 
     sources = {fold(condition): job for condition, job in item.condition_jobs.items()}
@@ -142,7 +149,7 @@ def public_stock(campaign: Campaign) -> tuple[PublicStock, ...]:
     return tuple(
         PublicStock(each.name, each.count, each.price, each.note, id=each.id)
         for each in stock
-        if not campaign.is_secret_stock(each)
+        if not is_secret_stock(campaign, each)
     )
 
 
@@ -153,10 +160,10 @@ def public_schedule(campaign: Campaign) -> Iterator[PublicEntry]:
         stock = tuple(
             PublicCount(campaign.name_of(id), count)
             for id, count in entry.stock.items()
-            if not campaign.is_secret(None, id)
+            if not is_secret(campaign, id)
         )
         credits = 0 if is_among_npcs(campaign, entry.purse, entry.to) else entry.credits
-        if (credits or stock) and not campaign.is_secret_entry(entry):
+        if (credits or stock) and not is_secret_entry(campaign, entry):
             yield PublicEntry(
                 entry.text,
                 entry.at,
@@ -172,7 +179,7 @@ def public_amounts(campaign: Campaign, counts: Mapping[int, Amount]) -> tuple[st
     return tuple(
         counts_text({id: count}, campaign.name_of)
         for id, count in counts.items()
-        if not campaign.is_secret(None, id)
+        if not is_secret(campaign, id)
     )
 
 
@@ -190,7 +197,7 @@ def apparent_state(job: Job) -> str:
 
 def public_jobs(campaign: Campaign) -> dict[int, PublicJob]:
     """By number, the open jobs in queue order, and then the closed ones with the latest first."""
-    seen = [job for job in campaign.jobs.values() if not campaign.is_secret(job)]
+    seen = [job for job in campaign.jobs.values() if not is_secret_job(campaign, job)]
     queue = [job for job in seen if job.is_open and not job.at_once]
     closed = [job for job in seen if job.result or (job.state is JobState.CANCELLED and job.worked)]
     closed.sort(key=lambda job: (job.closed_at, job.number), reverse=True)
@@ -198,7 +205,7 @@ def public_jobs(campaign: Campaign) -> dict[int, PublicJob]:
 
 
 def public_job(campaign: Campaign, job: Job) -> PublicJob:
-    order, name_of = campaign.public_order(job), campaign.name_of
+    order, name_of = public_order(campaign, job), campaign.name_of
     item, time = name_of(order.item), order.time
     share = tasks.shared_time(campaign.rules, order)
     public = PublicJob(
@@ -236,7 +243,9 @@ def public_job(campaign: Campaign, job: Job) -> PublicJob:
 
 def awaited_jobs(campaign: Campaign, job: Job) -> tuple[str, ...]:
     earlier = [campaign.jobs[link] for link in job.order.after] if job.is_open else []
-    awaited = (each for each in earlier if not (campaign.is_secret(each) or job.began_after(each)))
+    awaited = (
+        each for each in earlier if not (is_secret_job(campaign, each) or job.began_after(each))
+    )
     return tuple(each.name for each in awaited if apparent_state(each) != "finished")
 
 

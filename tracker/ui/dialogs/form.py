@@ -15,6 +15,7 @@ from tracker.actions.opened import Action, Conflict, OpenCampaign, Report, View
 from tracker.actions.subjects import GuardedCampaign, Record, address_of
 from tracker.engine.errors import Refusal
 from tracker.engine.model import Campaign, Named
+from tracker.engine.secrecy import is_secret
 from tracker.engine.values.fields import FLAG, shown
 from tracker.ui.dialogs import drawing
 from tracker.ui.dialogs.dialog import PANEL_COLUMNS, PANEL_ROWS, Dialog
@@ -491,7 +492,7 @@ def edit_record(
         if (found := campaign.table_of(type(record)).get(record.id)) is None:
             return {}
         # Stock may be secret without the GM's mark.
-        secret = FLAG.show(campaign.is_secret(None, record.id), None)
+        secret = FLAG.show(is_secret(campaign, record.id), None)
         return shown(found, campaign.context) | {"secret": secret}
 
     why = reason()

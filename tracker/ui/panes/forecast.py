@@ -14,6 +14,7 @@ from tracker.engine.errors import Refusal
 from tracker.engine.forecasting.forecast import Chances, Forecast, Forecaster, ship_for
 from tracker.engine.forecasting.simulation import covered, jobs_of_group, usual_deadline
 from tracker.engine.model import Campaign
+from tracker.engine.secrecy import public_order
 from tracker.text import forecast as forecast_text
 from tracker.text.jobs import people_text
 from tracker.ui import forms
@@ -136,7 +137,7 @@ class ForecastList(Listing[int]):
             return "Chosen jobs" if self.pane.options.wanted else "All jobs"
         job = self.campaign.jobs[row]
         if self.pane.options.for_players:
-            return f"{job.name} · {people_text(self.campaign, self.campaign.public_order(job))}"
+            return f"{job.name} · {people_text(self.campaign, public_order(self.campaign, job))}"
         return f"{job.label} · {people_text(self.campaign, job.order)}"
 
     def facts(self, row: int, room: int | None) -> list[Line]:

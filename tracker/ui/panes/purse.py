@@ -14,6 +14,7 @@ from tracker.engine.forecasting import projection
 from tracker.engine.game import Balance
 from tracker.engine.model import Campaign, ScheduleEntry
 from tracker.engine.model.events import Event, EventKind
+from tracker.engine.secrecy import is_secret_entry
 from tracker.engine.values.goods import PARTY
 from tracker.text import events as wording
 from tracker.text import purse, timeline
@@ -67,7 +68,7 @@ class ScheduleList(Listing[ScheduleEntry]):
         return (when, styles.QUIET), name, (amounts, style), repeat
 
     def name_of(self, row: ScheduleEntry) -> str:
-        return f"{row.text} (secret)" if self.campaign.is_secret_entry(row) else row.text
+        return f"{row.text} (secret)" if is_secret_entry(self.campaign, row) else row.text
 
     def facts(self, row: ScheduleEntry, room: int | None) -> list[Line]:
         _, _, amounts, repeat = self.texts(row)

@@ -9,6 +9,7 @@ from tracker.engine.game import GameState
 from tracker.engine.lookup import Lookup, open_job
 from tracker.engine.model import Job
 from tracker.engine.repairs import new_order
+from tracker.engine.secrecy import is_secret_job
 from tracker.engine.values.comma_lists import join
 from tracker.engine.values.fields import CREDITS, Integer
 from tracker.engine.values.names import fold, keyword, match
@@ -61,7 +62,7 @@ def target_of(game: GameState, wish: Wish) -> Job:
         except Refusal as refusal:
             raise Refusal(refusal.problems[0].cause, "job") from None
     for job in reversed(campaign.open_jobs()):
-        if wish.request and campaign.is_secret(job) and not (target and target.number):
+        if wish.request and is_secret_job(campaign, job) and not (target and target.number):
             # A secret job may look like the one that the request asked for.
             continue
         order = job.order

@@ -8,6 +8,7 @@ from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job
 from tracker.engine.model.events import EventKind
 from tracker.engine.resolution.tasks import task_of
+from tracker.engine.secrecy import is_secret_job
 
 
 def earlier_routines(game: GameState, history: History, job: Job) -> list[Job]:
@@ -21,9 +22,9 @@ def earlier_routines(game: GameState, history: History, job: Job) -> list[Job]:
 
 def to_be_replaced(campaign: Campaign, job: Job, earlier: list[Job]) -> list[Job]:
     """The routines that a new one makes needless. One that is secret, or ends, leaves them all."""
-    if campaign.is_secret(job) or job.order.until is not None:
+    if is_secret_job(campaign, job) or job.order.until is not None:
         return []
-    return [each for each in earlier if not campaign.is_secret(each)]
+    return [each for each in earlier if not is_secret_job(campaign, each)]
 
 
 def pays(campaign: Campaign, job: Job) -> bool:

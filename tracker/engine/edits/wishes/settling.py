@@ -19,6 +19,7 @@ from tracker.engine.errors import Problem, Problems, Refusal
 from tracker.engine.game import GameState
 from tracker.engine.model import Job
 from tracker.engine.model.events import About, EventKind, Request, differences
+from tracker.engine.secrecy import is_secret_job
 from tracker.engine.values import fields
 from tracker.engine.values.comma_lists import join
 from tracker.engine.values.fields import NAME, NOTE
@@ -112,7 +113,7 @@ def carry_out(game: GameState, history: History, wish: Wish) -> TriedWish:
         return TriedWish(wish, None, all(event.secret for event in events), credits=credits)
     is_a_new_routine = wish.adds_a_job and job.order.routine
     replaced = replace_routines(game, history, wish, job) if is_a_new_routine else []
-    return TriedWish(wish, job, game.campaign.is_secret(job), replaced)
+    return TriedWish(wish, job, is_secret_job(game.campaign, job), replaced)
 
 
 def ask_if_a_secret_would_show(game: GameState, wish: Wish) -> None:
@@ -121,7 +122,7 @@ def ask_if_a_secret_would_show(game: GameState, wish: Wish) -> None:
     if not (is_about_a_job and wish.is_set("secret")) or wish.adds_a_job:
         return
     job = kinds.target_of(game, wish)
-    if not game.campaign.is_secret(job):
+    if not is_secret_job(game.campaign, job):
         text = f"{job.label} is public, so players will see this."
         raise Unanswered(Question(text, answers=(Answer("do it openly", {"secret": "no"}),)))
 

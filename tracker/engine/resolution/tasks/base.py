@@ -30,6 +30,7 @@ from tracker.engine.resolution.effects import (
 )
 from tracker.engine.resolution.mishaps import mishap_effects
 from tracker.engine.rules.schema import PLAIN_CHECK, Outcome, Result, Rules, TaskRule
+from tracker.engine.secrecy import is_secret_job
 from tracker.engine.values.amounts import Span, highest, lowest
 from tracker.engine.values.clock import scale_up
 from tracker.engine.values.fields import LARGEST_NUMBER, changed
@@ -311,7 +312,7 @@ class Task:
             gone = (order.remove, rule.removes)
             adds = rule.adds
             # A secret job that adds a condition again doesn't hide it.
-            if adds and not (adds in item.conditions and campaign.is_secret(job)):
+            if adds and not (adds in item.conditions and is_secret_job(campaign, job)):
                 yield from set_values(item, condition_jobs=item.condition_jobs | {adds: job.number})
             kept = tuple(each for each in item.conditions if each not in (*gone, adds))
             yield from set_values(item, conditions=(*kept, adds) if adds else kept)
@@ -349,7 +350,7 @@ class Task:
             quality = min(owner.quality * outcome.quality, LARGEST_NUMBER)
             yield SetValue(self.order.item, "quality", owner.quality, quality)
         if outcome.fault:
-            hidden_from_players = not outcome.known or campaign.is_secret(job)
+            hidden_from_players = not outcome.known or is_secret_job(campaign, job)
             fault = Fault(outcome.fault, hidden_from_players, job.number, job.name)
             yield ChangeFault(self.order.item, len(owner.faults), None, fault)
 
@@ -366,7 +367,7 @@ class Task:
             yield GiveGoods(Goods(highest(outcome.credits), stock, self.order.purse))
         if outcome.away and (worker := campaign.characters.get(self.order.who)):
             since = campaign.clock if job.ended is None else job.ended
-            why = "" if campaign.is_secret(job) else outcome.away_for
+            why = "" if is_secret_job(campaign, job) else outcome.away_for
             yield SetAbsence(worker.id, max(since, worker.away or 0) + highest(outcome.away), why)
         if item and outcome.notice_dc is not None:
             yield from set_values(item, notice_dc=outcome.notice_dc)

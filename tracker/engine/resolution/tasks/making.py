@@ -19,6 +19,7 @@ from tracker.engine.resolution.effects import (
 )
 from tracker.engine.resolution.tasks.base import Faults, Task
 from tracker.engine.rules.schema import Outcome, Result
+from tracker.engine.secrecy import is_secret_job
 from tracker.engine.values.amounts import Span
 from tracker.engine.values.fields import changed
 from tracker.engine.values.reasons import Reason, Why, because
@@ -56,7 +57,7 @@ class Make(Task):
         if item is None or item.status is Status.REMOVED:
             return
         if item.status is not Status.ACTIVE:
-            secret = item.secret or campaign.is_secret(job)
+            secret = item.secret or is_secret_job(campaign, job)
             yield MakeItem(item.id)
             yield from set_values(item, secret=secret)
         elif item.hp:
