@@ -133,6 +133,6 @@ def test_any_file_gives_a_calendar_that_can_be_stored_or_a_refusal(seed):
             context, _ = taken(document)
         except Refusal:
             continue
-        stored = fields.read(Calendar, fields.write(context.calendar), None)
+        stored = fields.read(Calendar, fields.write(context.calendar), context)
         stored.normalise()
         assert stored == context.calendar and stored.date(0) != stored.date(1)

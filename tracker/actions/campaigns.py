@@ -9,7 +9,6 @@ from tracker.engine.document.reading import read_with_requests
 from tracker.engine.document.writing import write_document
 from tracker.engine.errors import Refusal, refusals_at
 from tracker.engine.values import fields
-from tracker.engine.values.clock import Context
 from tracker.engine.values.names import LONGEST_NAME, match, pick
 from tracker.files import atomic, campaign_file, spreadsheet
 from tracker.migrations.upgrade import upgrade_document
@@ -46,7 +45,7 @@ def create(
     game, open_requests = read_with_requests(upgrade_document(document))
     campaign = game.campaign
     with refusals_at("name"):
-        name = fields.NAME.read(name or campaign.name or fallback, Context())
+        name = fields.NAME.read(name or campaign.name or fallback)
     campaign.name = campaign.name or name
     with (
         folders.creating(saves, name) as database,

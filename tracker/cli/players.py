@@ -48,7 +48,7 @@ def board(
 
         if name:
             with refusals_at("--as"):
-                name = fields.NAME.read(name, None)
+                name = fields.NAME.read(name)
         run(folder, lambda line: send(folder, line, name), name, read)
         return
     view = read(folder)

@@ -153,18 +153,18 @@ class Lookup:
 
     def find(self, what: str, raw: Any) -> int:
         if what == "stock":
-            name = NAME.read(raw, None)
+            name = NAME.read(raw)
             if fold(name) not in self.stock:
                 self.stock[fold(name)] = Stock(name, status=Status.PLANNED, auto_listed=True)
                 self.campaign.put(self.stock[fold(name)])
             return self.stock[fold(name)].id
         if what == "job":
-            return self.job(raw if type(raw) is int else NAME.read(raw, None)).number
+            return self.job(raw if type(raw) is int else NAME.read(raw)).number
         if what == "purse" and (raw == PARTY or is_the_party(raw)):
             return PARTY
         if isinstance(raw, dict):
-            return self.by_id(what, ID.read(raw.get("id"), None))
-        name = NAME.read(raw, None)
+            return self.by_id(what, ID.read(raw.get("id")))
+        name = NAME.read(raw)
         return self.item(name).id if what == "item" else self.character(name).id
 
     def purse(self, reference: Ref, key: str) -> int:

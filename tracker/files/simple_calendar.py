@@ -8,6 +8,7 @@ from tracker.engine.english import listed, quote
 from tracker.engine.errors import Refusal, refusals_at, unknown
 from tracker.engine.values import fields
 from tracker.engine.values.calendar import Calendar, checked
+from tracker.engine.values.clock import DEFAULT_CONTEXT
 from tracker.engine.values.fields import FLAG, NAME, Integer
 from tracker.engine.values.names import fold, next_free_name
 from tracker.engine.values.years import GREGORIAN
@@ -57,14 +58,14 @@ def number(holder: dict[str, Any], key: str, usual: int | None = None) -> int:
             raise Refusal("it is missing. Export the calendar again.", key)
         return usual
     with refusals_at(key):
-        return NUMBER.read(holder[key], None)
+        return NUMBER.read(holder[key])
 
 
 def by_name(calendar: dict[str, Any], key: str, notes: list[str]) -> dict[str, dict[str, Any]]:
     found: dict[str, dict[str, Any]] = {}
     for index, row in enumerate(rows(calendar, key), 1):
         with refusals_at(key, f"#{index}", "name"):
-            given = NAME.read(row.get("name") or "", None)
+            given = NAME.read(row.get("name") or "")
         if (name := next_free_name(given, found)) != given:
             notes.append(f"{quote(given)} is there twice, so the later one is {quote(name)}.")
         found[name] = row
@@ -75,7 +76,7 @@ def rest_days(weekdays: dict[str, dict[str, Any]], notes: list[str]) -> list[str
     names = []
     for name, weekday in weekdays.items():
         with refusals_at("weekdays", name, "restday"):
-            if FLAG.read(weekday.get("restday") or False, None):
+            if FLAG.read(weekday.get("restday") or False):
                 names.append(name)
     if not names:
         return []
@@ -110,7 +111,7 @@ def from_json(document: Any) -> ImportedCalendar:
         with refusals_at("leapYear"):
             values["leap_from"] = number(leap, "startingYear", 0)
     values |= {"era": year.get("postfix") or "", "era_before": year.get("prefix") or ""}
-    calendar = fields.read(Calendar, values, None)
+    calendar = fields.read(Calendar, values, DEFAULT_CONTEXT)
     calendar.normalise()
 
     with refusals_at("currentDate"):

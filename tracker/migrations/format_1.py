@@ -172,7 +172,7 @@ def change_fault(item: int, index: int, **faults: Values) -> Values:
 def logged(number: str) -> int:
     """The whole number in a logged change's before or after, which the log keeps as text."""
     with refusals_at("log", "changes"):
-        return TOTAL.read(number, None)
+        return TOTAL.read(number)
 
 
 def is_skill_correction(changes: list[Values]) -> bool:

@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 
 from tracker.engine.document.sections import FORMAT, Tables, format_of
 from tracker.engine.errors import Refusal
-from tracker.engine.values.clock import MOMENT, Context
+from tracker.engine.values.clock import DEFAULT_CONTEXT, MOMENT
 from tracker.engine.values.fields import ID
 from tracker.store import backups, history, last_used, records
 from tracker.store.database import Database, ReadOnly, create_tables, intact
@@ -128,7 +128,7 @@ def take_format_1(db: Connection) -> tuple[Records, dict[int, Records]]:
     for id, undone, replays in db.exec_driver_sql(
         "SELECT id, undone, replays FROM step ORDER BY id"
     ):
-        old[id] = format_1.OldStep(id, undone, ID.read(replays or 0, None), {})
+        old[id] = format_1.OldStep(id, undone, ID.read(replays or 0), {})
     for step, kind, id, body in db.exec_driver_sql("SELECT step, kind, id, body FROM swap"):
         if step not in old:
             raise Refusal("a kept record belongs to no step.")
@@ -158,7 +158,7 @@ def take_format_2(db: Connection) -> tuple[Records, dict[int, Records]]:
         "SELECT step, table_name, id, row FROM undo_row"
     ):
         check_address(table, id, COLUMNS)
-        side = other_sides.setdefault(ID.read(step, None), {})
+        side = other_sides.setdefault(ID.read(step), {})
         side[table, id] = None if kept is None else values_of(table, records.decode(kept))
     db.exec_driver_sql("DROP TABLE undo_row")
     db.exec_driver_sql("DROP TABLE event")
@@ -170,7 +170,7 @@ def carry_over_habits(folder: Path, db: Connection) -> None:
     with suppress(OSError, UnicodeDecodeError, Refusal):
         habits = records.decode((folder / "habits.json").read_text("utf-8"))
         last_used.remember(folder, board=habits.get("board", ""))
-        moment = MOMENT.read(habits.get("recap_to"), Context())
+        moment = MOMENT.read(habits.get("recap_to"), DEFAULT_CONTEXT)
         query = "SELECT count(*) FROM event WHERE at_s < ?"
         line = db.exec_driver_sql(query, (moment,)).scalar_one()
         last_used.remember(folder, recap_to=f"{line} {history.revision(db)} {moment}")

@@ -10,7 +10,7 @@ from typing import Any
 
 from tracker.engine.errors import Refusal
 from tracker.engine.values import fields
-from tracker.engine.values.clock import Context
+from tracker.engine.values.clock import DEFAULT_CONTEXT
 from tracker.files import acl, atomic
 from tracker.players import page_file
 from tracker.players.view import PublicView
@@ -81,7 +81,7 @@ def read(folder: Path, upgrade: Callable[[Tables], Tables] = dict) -> PublicView
     try:
         tables = upgrade(dict(json.loads(data)))
         if tables.pop("format") == FORMAT:
-            view = fields.read(PublicView, tables, Context())
+            view = fields.read(PublicView, tables, DEFAULT_CONTEXT)
             view.calendar.normalise()
             return view
     except (ValueError, TypeError, KeyError, RecursionError, Refusal):

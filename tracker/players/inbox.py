@@ -59,9 +59,9 @@ def send(
         raise Refusal(
             'the request is blank. Type what you would like to do, such as "repair the hull".'
         )
-    words = REQUEST_WORDS.read(line, None)
+    words = REQUEST_WORDS.read(line)
     with refusals_at("--as"):
-        content = {"line": words, "name": NAME.read(name, None) if name else ""}
+        content = {"line": words, "name": NAME.read(name) if name else ""}
     path = board / FOLDER / f"{secrets.token_hex(16)}.json"
     atomic.replace(path, json.dumps(content, ensure_ascii=False), 0o644)
 
@@ -154,9 +154,9 @@ def read_file(folder: int, key: str, account: Callable[[int], str]) -> tuple[int
         raise Refusal(UNREADABLE) from None
     with suppress(ValueError, TypeError, KeyError, RecursionError, Refusal):
         content = json.loads(data)
-        line, name = REQUEST_WORDS.read(content["line"], None), content["name"]
+        line, name = REQUEST_WORDS.read(content["line"]), content["name"]
         if KEY.fullmatch(key):
-            name = "" if name == "" else NAME.read(name, None)
+            name = "" if name == "" else NAME.read(name)
             return found.st_mtime_ns, Request(key, 0, account(found.st_uid), line, name)
     raise Refusal("garbled")
 

@@ -98,7 +98,7 @@ def kept_row(table: str, id: int, text: str | None) -> dict[str, Any] | None:
         raise Refusal("a kept row has other columns than its table, or another id.")
     for name, value in row.items():
         if value is not None and isinstance(TABLES[table].c[name].type, Integer):
-            TOTAL.read(value, None)
+            TOTAL.read(value)
         elif not isinstance(value, str | None):
             raise Refusal("a kept row has another value where text belongs.")
     return row

@@ -25,7 +25,7 @@ from tracker.engine.model.events import Event
 from tracker.engine.secrecy import is_secret_job
 from tracker.engine.validation.campaign import place_of
 from tracker.engine.values import fields
-from tracker.engine.values.clock import Context
+from tracker.engine.values.clock import DEFAULT_CONTEXT
 from tracker.engine.values.names import fold
 from tracker.store.database import intact
 from tracker.store.tables import EVENTS, JOBS, TABLES, Address, Row, Rows
@@ -44,7 +44,6 @@ NOT_IN_EXPORTS = (
     *("id", "place", "revision", "data"),
     *("at_s", "closed_s", "words", "folded_name", "folded_who", "folded_item"),
 )
-STORED = Context()
 encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
@@ -95,13 +94,16 @@ def record_from(table: str, id: int, values: dict[str, Any], row: Mapping[Any, A
         campaign = read_head(values, problems := Problems())
         problems.refuse_any()
         return campaign
-    record: Any = (
-        read_job(values, STORED) if table == "job" else fields.read(CLASSES[table], values, STORED)
-    )
+    record: Any
+    if table == "job":
+        record = read_job(values, DEFAULT_CONTEXT)
+    else:
+        record = fields.read(CLASSES[table], values, DEFAULT_CONTEXT)
     if table == "event":
-        record.number, record.revision = id, fields.TOTAL.read(row.get("revision", 0), STORED)
+        record.number = id
+        record.revision = fields.TOTAL.read(row.get("revision", 0))
     elif not isinstance(record, Timed):
-        record.place = fields.TOTAL.read(row.get("place", 0), STORED)
+        record.place = fields.TOTAL.read(row.get("place", 0))
     return record
 
 

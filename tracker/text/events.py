@@ -11,7 +11,7 @@ from tracker.engine.model.events import About, Event, EventKind
 from tracker.engine.rules.schema import Outcome, Result
 from tracker.engine.values import clock
 from tracker.engine.values.amounts import Span
-from tracker.engine.values.clock import EVERY, Context, Interval
+from tracker.engine.values.clock import DEFAULT_CONTEXT, EVERY, Context, Interval
 from tracker.engine.values.comma_lists import join
 from tracker.engine.values.fields import Change
 from tracker.engine.values.names import spoken, title
@@ -190,7 +190,7 @@ def amounts_of(outcome: Outcome, name_of: NameOf) -> list[str]:
     if isinstance(outcome.away, Span):
         parts.append(f"laid up for {outcome.away}")
     elif outcome.away:
-        parts.append(f"laid up for {EVERY.show(Interval(outcome.away), Context())}")
+        parts.append(f"laid up for {EVERY.show(Interval(outcome.away), DEFAULT_CONTEXT)}")
     return parts
 
 
@@ -439,7 +439,7 @@ def gained(event: Event) -> Wording:
 
 
 def adventure(event: Event) -> Wording:
-    days = EVERY.show(Interval(event.seconds or 0), Context())
+    days = EVERY.show(Interval(event.seconds or 0), DEFAULT_CONTEXT)
     went = listed(map(str, event.reason.facts if event.reason else ()), "and")
     wording = worded(event, f"{went} went on an adventure for {days}")
     # The tracker's own reason is the list of who went, which the headline has already.

@@ -40,7 +40,7 @@ from tracker.engine.validation.campaign import place_of
 from tracker.engine.validation.schedule import valid_entry
 from tracker.engine.values import fields
 from tracker.engine.values.calendar import Calendar
-from tracker.engine.values.clock import Context
+from tracker.engine.values.clock import DEFAULT_CONTEXT, Context
 from tracker.engine.values.fields import REQUEST_WORDS, changed
 from tracker.engine.values.goods import PARTY, Goods
 from tracker.engine.values.names import fold, keyword
@@ -57,7 +57,7 @@ def read_head(tables: Tables, problems: Problems) -> Campaign:
     house_rules = {}
     campaign = Campaign()
     with problems.at("calendar"):
-        given = fields.read(Calendar, tables.get("calendar", {}), Context())
+        given = fields.read(Calendar, tables.get("calendar", {}), DEFAULT_CONTEXT)
         given.normalise()
         calendar = given
     with problems.at("rules"):
@@ -199,7 +199,7 @@ class FileReader(Lookup):
 
     def find(self, what: str, raw: Any) -> int:
         if what == "job":
-            self.links.append(raw if type(raw) is int else fields.NAME.read(raw, None))
+            self.links.append(raw if type(raw) is int else fields.NAME.read(raw))
             return len(self.links) - 1
         try:
             return super().find(what, raw)
@@ -281,9 +281,9 @@ class FileReader(Lookup):
         """A player's request from a file, held to the same limits as one from the inbox."""
         request = fields.read(Request, row, self.context)
         with refusals_at("line"):
-            line = REQUEST_WORDS.read(request.line, None)
+            line = REQUEST_WORDS.read(request.line)
         with refusals_at("account"):
-            account = fields.NAME.read(request.account, None)
+            account = fields.NAME.read(request.account)
         if request.key in self.requests:
             raise Refusal("another request has that key. Give each its own.", "key")
         return replace(request, line=line, account=account)
@@ -319,7 +319,7 @@ class FileReader(Lookup):
                 continue
             for row in rows:
                 with suppress(Refusal):
-                    given = fields.ID.read(value_in(row, "id"), None)
+                    given = fields.ID.read(value_in(row, "id"))
                     self.campaign.next_id = max(self.campaign.next_id, given + 1)
 
     def put_all(self, new: list[Any], existing: Mapping[int, Named]) -> list[Any]:

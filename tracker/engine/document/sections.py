@@ -30,7 +30,7 @@ def format_of(document: Tables) -> int:
     """
     given = next((value for key, value in document.items() if keyword(key) == "format"), FORMAT)
     try:
-        version: int = fields.Integer(1).read(given, None)
+        version: int = fields.Integer(1).read(given)
     except Refusal as refusal:
         raise Refusal(refusal.problems, "format") from None
     if version > FORMAT:

@@ -156,9 +156,9 @@ def ship_share(typed: str, loot: int) -> int:
     """The credits that a typed sum or percentage of the loot comes to, rounded down."""
     typed = typed.strip()
     if typed.endswith("%"):
-        percent: int = PERCENT.read(typed.removesuffix("%"), None)
+        percent: int = PERCENT.read(typed.removesuffix("%"))
         return loot * percent // 100
-    share: int = CREDITS.read(typed, None) if typed else 0
+    share: int = CREDITS.read(typed) if typed else 0
     if share > loot:
         raise Refusal(f"{credits_text(share)} is more than the loot's {credits_text(loot)}.")
     return share

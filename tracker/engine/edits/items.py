@@ -61,7 +61,7 @@ def set_hit_points(game: GameState, points: Mapping[int, int | str], reason: str
 
 def take_hit_points(game: GameState, id: int, typed: int | str, reason: str) -> None:
     item = game.campaign.item(id)
-    hp = SIGNED.read(typed, None)
+    hp = SIGNED.read(typed)
     if hp > item.max_hp:
         raise Refusal(f"{hp:,} is more than it can have. The most is {item.max_hp:,}.")
     revise_item(game, id, {"hp": max(0, item.hp + hp) if hp < 0 else hp}, reason)

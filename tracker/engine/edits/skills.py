@@ -46,7 +46,7 @@ def read_scores(campaign: Campaign, text: str) -> dict[str, Values]:
     with refusals_at("skill"):
         for name, typed in SCORES.read(text, campaign.context).items():
             with refusals_at(name):
-                number = SIGNED.read(typed, None)
+                number = SIGNED.read(typed)
                 rule = campaign.rules.skills.get(name)
             is_low = rule and rule.sides == 20 and number <= HIGHEST_LIKELY_BONUS
             meant = "bonus" if typed[0] in "+-−" or is_low else "rating"

@@ -18,7 +18,6 @@ from tracker.engine.model.jobs import (
     OPEN_STATES,
     PRESETS,
     PRESETS_HELP,
-    CampaignContext,
     Job,
 )
 from tracker.engine.model.schedule import Adventure, Reminder, ScheduleEntry, Timed
@@ -52,7 +51,7 @@ from tracker.engine.values.names import keyword, match, pick, spoken
 
 
 class EitherDie(Integer):
-    def read(self, raw: Any, context: Context) -> int:
+    def read(self, raw: Any, context: Context | None = None) -> int:
         if (sides := COUNT.read(raw, context)) not in (20, 100):
             raise Refusal(f"{quote(raw)} is not a skill's die. Use 20 or 100.")
         return sides
@@ -114,7 +113,7 @@ class Campaign:
     @property
     def context(self) -> Context:
         time, day = self.rules.time, self.shift_of().length
-        return CampaignContext(
+        return Context(
             day,
             time.week,
             time.round,

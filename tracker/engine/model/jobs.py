@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from fractions import Fraction
@@ -70,14 +69,14 @@ OPEN_STATES = frozenset({JobState.QUEUED, JobState.WORKING, JobState.PAUSED})
 
 
 class Die(Integer):
-    def read(self, raw: Any, context: Context) -> int:
+    def read(self, raw: Any, context: Context | None = None) -> int:
         return super().read(100 if str(raw).strip() == "00" else raw, context)
 
 
 class Take(Integer):
     choices = ("10", "20")
 
-    def read(self, raw: Any, context: Context) -> int:
+    def read(self, raw: Any, context: Context | None = None) -> int:
         if (number := SIGNED.read(raw, context)) not in (10, 20):
             raise Refusal(f"{quote(raw)} can't be taken. Use 10 or 20.")
         return number
@@ -405,10 +404,3 @@ class Job:
     def began_after(self, other: Job) -> bool:
         """Whether this job has started, and did so once `other` had ended."""
         return self.started is not None and other.ended is not None and other.ended <= self.started
-
-
-@dataclass(kw_only=True)
-class CampaignContext(Context):
-    names: Callable[[str, str], Iterable[str]]
-    """Gives the existing names of a kind of record, so that a typed list isn't split inside a name.
-    """

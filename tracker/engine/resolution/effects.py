@@ -25,7 +25,7 @@ from tracker.engine.model import (
 from tracker.engine.resolution import progression
 from tracker.engine.rules.schema import Result
 from tracker.engine.values import fields
-from tracker.engine.values.clock import Context
+from tracker.engine.values.clock import DEFAULT_CONTEXT
 from tracker.engine.values.fields import (
     COUNT,
     FLAG,
@@ -322,7 +322,7 @@ def read_effect(stored: Any) -> Effect:
     kind = KINDS.get(str(name))
     if kind is None:
         raise unknown("effect", name, KINDS)
-    return fields.read(kind, values, None)
+    return fields.read(kind, values, DEFAULT_CONTEXT)
 
 
 def validate_effect(stored: Any, job: Job) -> None:
@@ -346,7 +346,7 @@ def has_valid_values(effect: SetValue) -> bool:
         return False
     field = fields.declared(Item if effect.item else Job)[effect.key]
     read = [
-        field.default if value is None else field.kind.read(value, Context())
+        field.default if value is None else field.kind.read(value, DEFAULT_CONTEXT)
         for value in (effect.before, effect.after)
     ]
     return read == [effect.before, effect.after]

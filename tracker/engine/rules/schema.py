@@ -16,7 +16,7 @@ from tracker.engine.english import listed, quote
 from tracker.engine.errors import Problems, Refusal, refusals_at, unknown
 from tracker.engine.rules.chat_words import lists_to_extend
 from tracker.engine.values.amounts import ABSENCE, Amount, DiceOrTime, NumberOrDice, Span
-from tracker.engine.values.clock import SHIFT, Context, Shift
+from tracker.engine.values.clock import DEFAULT_CONTEXT, SHIFT, Context, Shift
 from tracker.engine.values.fields import (
     COUNT,
     FACTOR,
@@ -455,7 +455,7 @@ def _as_read(given: dict[str, Any], parsed: dict[str, Any]) -> dict[str, Any]:
 def _build(house_rules: str, shift: Shift | None, plain: Pairs, stock: Pairs) -> Rules:
     merged = overlaid(defaults(), json.loads(house_rules))
     with refusals_at("time"):
-        time = read(TimeRules, merged["time"], Context())
+        time = read(TimeRules, merged["time"], DEFAULT_CONTEXT)
     day = (shift or time.shift).length
     context = RulesContext(day, time.week, time.round, month=time.month, listed=dict(stock))
     rules = read(Rules, merged, context)

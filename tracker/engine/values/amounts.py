@@ -8,6 +8,7 @@ from tracker.engine.errors import Refusal
 from tracker.engine.values.clock import (
     CLOCK_TIME,
     DAY,
+    DEFAULT_CONTEXT,
     HOUR,
     LONGEST_ADVANCE,
     MINUTE,
@@ -84,7 +85,7 @@ def read_dice(
         raise Refusal(f"{quote(raw)} is not dice, such as {'1d4 hours' if time else '2d6x100'}.")
     if times and parts["plus"] and not parts["open"]:
         raise Refusal(f"{quote(raw)} can be read in two ways. Write it as (1d4+1)x10.")
-    size = time.read(times or f"1 {unit}", context) if time else COUNT.read(times or 1, None)
+    size = time.read(times or f"1 {unit}", context) if time else COUNT.read(times or 1)
     span = Span(size, dice, sides, text, int(parts["plus"] or 0))
     refuse_out_of_range(raw, span, is_a_time=time is not None, bounded=bounded)
     return span
@@ -123,10 +124,10 @@ class DiceOrTime(Kind):
 class NumberOrDice(Integer):
     hint = "N|DICE"
 
-    def read(self, raw: Any, context: Context) -> Any:
+    def read(self, raw: Any, context: Context | None = None) -> Any:
         sign = "-" if self.low < 0 and self.bare(raw).startswith("-") else ""
         dice = self.bare(raw).removeprefix(sign)
-        span = read_dice(dice, context, time=None) if isinstance(raw, str) else None
+        span = read_dice(dice, DEFAULT_CONTEXT, time=None) if isinstance(raw, str) else None
         if span is None and re.search(r"\dd\d", str(raw)[:300]):
             raise Refusal(f"{quote(raw)} is not dice, such as 1d6, 1d4+1 or 2d6x100.")
         if span is None:

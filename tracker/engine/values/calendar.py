@@ -23,7 +23,7 @@ DAY_NUMBER = r"(?P<day>\d{1,4})(?:st|nd|rd|th|\.)?"
 class LeapRule(Kind):
     hint = "gregorian|N"
 
-    def read(self, raw: Any, context: Any) -> str:
+    def read(self, raw: Any, context: object) -> str:
         text = fold(str(raw))
         if every := re.fullmatch(r"(?:every )?([1-9]\d{0,3})(?:th)?(?: years?)?", text):
             return str(int(every[1]))

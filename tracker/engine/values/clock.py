@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
@@ -55,7 +55,11 @@ def scale_down(amount: int, factor: float) -> int:
 
 
 def stored_id(_what: str, raw: Any) -> int:
-    return ID.read(raw, None)
+    return ID.read(raw)
+
+
+def no_names(_what: str, _typed: str) -> Iterable[str]:
+    return ()
 
 
 @dataclass
@@ -70,6 +74,8 @@ class Context:
     name_of: Callable[[int], str] = str
     find: Callable[[str, Any], int] = stored_id
     """Gives the id that a reference means. For typed text, this is `Lookup.find`."""
+    names: Callable[[str, str], Iterable[str]] = no_names
+    """Gives the existing names of a kind of record, so that a typed list isn't split inside a name."""
     month: int = 30
     in_file: bool = False
     """Whether the text comes from a file, where a moment may be in its stored form."""
@@ -148,6 +154,10 @@ class Context:
         if named and (weekday := calendar.weekday(day)) != named:
             raise Refusal(f"{quote(date)} falls on {weekday or 'a festival'}, not {named}.")
         return day
+
+
+DEFAULT_CONTEXT = Context()
+"""The context for values that belong to no campaign, or that the tracker wrote for itself."""
 
 
 def time_of_day(seconds: int) -> str:
@@ -289,7 +299,7 @@ class Every(Kind):
         whole = re.fullmatch(r"(\d{1,15}) ?([a-z]+)", text)
         if whole and whole[2] in MONTH_WORDS + YEAR_WORDS:
             # The limit can't depend on the calendar, which may change later.
-            CLOCK_TIME.read(text, Context())
+            CLOCK_TIME.read(text, DEFAULT_CONTEXT)
             count = int(whole[1])
             return Interval(months=count) if whole[2] in MONTH_WORDS else Interval(years=count)
         seconds = CLOCK_TIME.read(text, context)

@@ -9,12 +9,15 @@ from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from enum import StrEnum
 from functools import cache, lru_cache
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from tracker.engine.english import nearest, quote
 from tracker.engine.errors import Problems, Refusal, unknown
 from tracker.engine.values.comma_lists import join, split
 from tracker.engine.values.names import LONGEST_NAME, fold, keyword
+
+if TYPE_CHECKING:
+    from tracker.engine.values.clock import Context
 
 LARGEST_NUMBER = 10**12
 LONGEST_NOTE = 10_000
@@ -33,12 +36,13 @@ NO = ("no", "n", "false", "off", "0")
 
 R = TypeVar("R")
 Values = Mapping[str, Any]
-Context = Any
-"""A `clock.Context`. Only the kinds for times and references look inside it."""
 
 
 class Kind:
-    """One type of value. `read` accepts what `write` (TOML) and `show` (text) give."""
+    """One type of value. `read` accepts what `write` (TOML) and `show` (text) give.
+
+    A kind that reads the same in every campaign, such as a number, can be called with no context.
+    """
 
     hint = "TEXT"
     choices: tuple[str, ...] = ()
@@ -59,7 +63,7 @@ class Text(Kind):
     def __init__(self, limit: int, *, lines: bool = False, what: str = "") -> None:
         self.limit, self.lines, self.what = limit, lines, what
 
-    def read(self, raw: Any, context: Context) -> str:
+    def read(self, raw: Any, context: Context | None = None) -> str:
         if type(raw) not in (str, int, float):
             raise Refusal(f"{quote(raw)} is not text. Put it in quotes.")
         text = unicodedata.normalize("NFC", str(raw)).strip()
@@ -79,7 +83,7 @@ class Text(Kind):
 @lru_cache(maxsize=1024)
 def word_in(text: str) -> str:
     """Text as a checked keyword. It is cached, since a campaign repeats a few words very often."""
-    return keyword(NAME.read(text, None))
+    return keyword(NAME.read(text))
 
 
 class Word(Kind):
@@ -115,10 +119,10 @@ class Reference(Kind):
         self.what = what
 
     def read(self, raw: Any, context: Context) -> int:
-        return int(context.find(self.what, raw))
+        return context.find(self.what, raw)
 
     def show(self, value: Any, context: Context) -> str:
-        return f"#{value}" if self.what == "job" else str(context.name_of(value))
+        return f"#{value}" if self.what == "job" else context.name_of(value)
 
 
 class Raw(Kind):
@@ -145,7 +149,7 @@ class Integer(Kind):
         text = " ".join(str(raw).replace("−", "-").split())
         return CURRENCY.sub("", text) if self.credits else text
 
-    def read(self, raw: Any, context: Context) -> int:
+    def read(self, raw: Any, context: Context | None = None) -> int:
         if type(raw) is int and self.low <= raw <= self.high:
             return raw
         number = raw
@@ -189,20 +193,19 @@ class Flag(Kind):
     hint = "yes|no"
     choices = ("no", "yes")
 
-    def read(self, raw: Any, context: Context) -> bool:
+    def read(self, raw: Any, context: Context | None = None) -> bool:
         word = fold(str(raw))
         if word not in (*YES, *NO):
             raise Refusal(f"{quote(raw)} is neither yes (true) nor no (false).")
         return word in YES
 
-    def show(self, value: Any, context: Context) -> str:
+    def show(self, value: Any, context: Context | None = None) -> str:
         return "yes" if value else "no"
 
 
 def names_for(kind: Kind, context: Context, text: str = "") -> Iterable[str]:
-    """The existing names that a list of this kind may hold. Only a campaign's context has any."""
-    names = getattr(context, "names", None)
-    return names(kind.what, text) if names and kind.what else ()
+    """The existing names that a list of this kind may hold."""
+    return context.names(kind.what, text) if kind.what else ()
 
 
 def parts_of(text: str, kind: Kind, context: Context) -> list[str]:

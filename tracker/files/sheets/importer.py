@@ -234,7 +234,7 @@ class RecordReader:
         for key, value in record.items():
             if key == "count":
                 with refusals_at(key):
-                    first[key] = sum(fields.COUNT.read(each, None) for each in (first[key], value))
+                    first[key] = sum(fields.COUNT.read(each) for each in (first[key], value))
             elif key in ("note", "gm_note") and first.get(key, value) != value:
                 first[key] += f"\n{value}"
             elif key != "name" and not self.agree(key, first.setdefault(key, value), value):
@@ -244,8 +244,9 @@ class RecordReader:
 
     def agree(self, key: str, one: str, other: str) -> bool:
         kind = fields.declared(TABLES[self.layout.table])[key].kind
+        context = self.campaign.context
         with refusals_at(key):
-            return one == other or kind.read(one, None) == kind.read(other, None)
+            return one == other or kind.read(one, context) == kind.read(other, context)
 
     def read_character(self, record: SheetRow, name: str) -> None:
         """Read one row as a character, or as one more skill of a character in an earlier row."""
@@ -268,7 +269,7 @@ class RecordReader:
             with self.problems.at(f"row {record.number}", key):
                 if key.endswith(SKILL):
                     skills.setdefault(key.removesuffix(SKILL), {}).update(self.score_at(key, text))
-                elif fields.COUNT.read(text, None):
+                elif fields.COUNT.read(text):
                     skills.setdefault(key.removesuffix(RANKS), {})["ranks"] = text
         if skill_row:
             self.add_skill_row(skills, skill_row)
@@ -302,7 +303,7 @@ class RecordReader:
         if bool(focus) != (kind in FOCUSES):
             raise Refusal("a speciality or a specific needs one, and no other kind.", "focus")
         with refusals_at("value"):
-            fields.SIGNED.read(value, None)
+            fields.SIGNED.read(value)
             score = {focus or kind: value} if kind else self.read_score(name, value)
         skill = skills.setdefault(name, {})
         table = skill.setdefault(FOCUSES[kind], {}) if focus else skill

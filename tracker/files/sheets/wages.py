@@ -41,7 +41,7 @@ def read_wage(cell: str, header: str, context: Context) -> Wage:
     refusal = Refusal(f"{quote(cell)} is not a wage. Write it as 600/month or 150/week.")
     if (parts := CELL.fullmatch(text[:200])) is None:
         raise refusal
-    credits = CREDITS.read(parts["credits"], None)
+    credits = CREDITS.read(parts["credits"])
     in_header = PERIOD_IN_HEADER.search(fold(header))
     period = parts["period"] or (in_header and in_header[0])
     try:

@@ -492,7 +492,7 @@ def edit_record(
         if (found := campaign.table_of(type(record)).get(record.id)) is None:
             return {}
         # Stock may be secret without the GM's mark.
-        secret = FLAG.show(is_secret(campaign, record.id), None)
+        secret = FLAG.show(is_secret(campaign, record.id))
         return shown(found, campaign.context) | {"secret": secret}
 
     why = reason()

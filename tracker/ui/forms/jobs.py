@@ -177,7 +177,7 @@ def edit_ended_job(app: Host, job: Job) -> None:
         return run(edits.edit_job, job.number, changes or {"note": job.order.note})
 
     is_secret = job.order.secret or job.closed_in_secret
-    values = {"secret": FLAG.show(is_secret, None), "note": job.order.note}
+    values = {"secret": FLAG.show(is_secret), "note": job.order.note}
     form = Form(
         f"Edit {job.label}",
         fields_of(Order, values).values(),
