@@ -21,6 +21,7 @@ from tracker.engine.errors import Problems, Refusal, refusals_at
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Character, D100Skill, Item, Named, Stock
 from tracker.engine.model.events import EventKind
+from tracker.engine.model.items import is_only_named
 from tracker.engine.secrecy import is_secret_stock
 from tracker.engine.values import fields
 from tracker.engine.values.names import LONGEST_NAME, fold, keyword, singular
@@ -93,9 +94,7 @@ def records_to_update(
     the row for `Drive coils` also fills in `drive coil`.
     """
     every = {fold(each.name): each for each in campaign.table_of(NAMED[section]).values()}
-    only_named = {
-        name: each for name, each in every.items() if isinstance(each, Stock) and each.is_only_named
-    }
+    only_named = {name: each for name, each in every.items() if is_only_named(each)}
     names = [fold(str(value_in(row, "name"))) for row in rows]
     unmatched = {singular(name): each for name, each in only_named.items() if name not in names}
     found = dict(every if update else only_named)
@@ -136,7 +135,7 @@ def with_training(character: Character, skill: str, numbers: dict[str, Any]) -> 
 
 
 def revise(game: GameState, record: Named, values: dict[str, Any], reason: str) -> None:
-    if not (isinstance(record, Stock) and record.is_only_named):
+    if not is_only_named(record):
         del values["name"]
     if isinstance(record, Character):
         update_character(game, record, values, reason)

@@ -143,11 +143,13 @@ class Stock:
     """For auto-listed stock: the public entries that have brought some. 0 stands for the GM."""
     place: int = 0
 
-    @property
-    def is_only_named(self) -> bool:
-        """Whether something has put the stock on the list, and none has ever been there."""
-        return self.auto_listed and not (self.count or self.brought_by or self.delivered_by)
-
     def note_delivery(self, entry: int) -> None:
         if self.auto_listed and entry not in self.delivered_by:
             self.delivered_by += (entry,)
+
+
+def is_only_named(record: object) -> bool:
+    """Whether a record is stock that something has put on the list, and of which there never was any."""
+    if not (isinstance(record, Stock) and record.auto_listed):
+        return False
+    return not (record.count or record.brought_by or record.delivered_by)

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from tracker.engine.english import counted, quote
 from tracker.engine.errors import Refusal
 from tracker.engine.values.calendar import Calendar
+from tracker.engine.values.comma_lists import without_thousands
 from tracker.engine.values.fields import ID, LARGEST_NUMBER, Kind, changed
 from tracker.engine.values.names import fold, match
 
@@ -23,7 +24,6 @@ LONGEST_ADVANCE = 36525 * DAY  # 100 years
 TIME_OF_DAY = r"(\d{1,2}):(\d\d)(?::(\d\d))?"
 MOMENT_TEXT = re.compile(rf"(.*?)(?:[ ,]*(?<!\d){TIME_OF_DAY})?")
 AMOUNT = re.compile(r"(\d{1,15}(?:\.\d{1,9})?|\.\d{1,9}) ?([a-z]+)(?:,? |,)?(?:and )?")
-THOUSANDS = re.compile(r"(?<![\d.])(?<!\d,)[1-9]\d{0,2}(?:,\d{3})+(?!\d)")
 DAY_TEXT = re.compile(r"day ?(\d{1,15})")
 STORED_MOMENT = re.compile(r"day (\d{1,15}) \d\d:\d\d(?::\d\d)?")
 WHOLE_HOURS = re.compile(r"([0-9]{1,5})h")
@@ -218,10 +218,6 @@ class Moment(Kind):
 
     def show(self, value: Any, context: Context) -> str:
         return context.moment(value)
-
-
-def without_thousands(text: str) -> str:
-    return THOUSANDS.sub(lambda number: number[0].replace(",", ""), text)
 
 
 def calendar_difference(given: list[tuple[str, str]], context: Context) -> int:

@@ -11,6 +11,7 @@ from tracker.engine.english import quote
 from tracker.engine.errors import Refusal
 from tracker.engine.values.names import fold
 
+THOUSANDS = re.compile(r"(?<![\d.])(?<!\d,)[1-9]\d{0,2}(?:,\d{3})+(?!\d)")
 LONGEST_LIST = 10_000
 
 
@@ -59,3 +60,8 @@ def join(parts: Iterable[str], names: Iterable[str] = ()) -> str:
     return ", ".join(
         in_quotes(p) if re.search('[,"]', p) or fold(p) in special else p for p in parts
     )
+
+
+def without_thousands(text: str) -> str:
+    """Text without the commas in numbers such as 1,200, which don't divide a list."""
+    return THOUSANDS.sub(lambda number: number[0].replace(",", ""), text)

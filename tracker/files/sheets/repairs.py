@@ -14,7 +14,6 @@ from tracker.files.sheets.rows import NOTHING
 UNIT_IN_HEADER = re.compile(r"(?<![a-z])(?:h|hrs|hours|days|weeks)(?![a-z])")
 BARE_NUMBER = re.compile(r"[\d.]+|\d*d\d+")
 SEPARATOR = re.compile(r";|(?: and | & | ?\+ ?)(?=\d|an? )")
-THOUSANDS_COMMA = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 PART_FORMS = (
     re.compile(r"(?P<name>.+?) ?[=:] ?(?P<count>[^=:]*)"),
     *FORMS,
@@ -65,7 +64,7 @@ class PartsReader:
         if fold(cell) in NOTHING:
             return ""
         refuse_a_rate(cell, "4 spare parts")
-        listed = SEPARATOR.sub(", ", THOUSANDS_COMMA.sub("", cell))
+        listed = SEPARATOR.sub(", ", comma_lists.without_thousands(cell))
         parts = comma_lists.split(listed, self.exact.values())
         return comma_lists.join([self.part(each.strip()) for each in parts])
 

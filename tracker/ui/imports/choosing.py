@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from tracker.engine.errors import Refusal
-from tracker.engine.model import Campaign, Named, Stock
+from tracker.engine.model import Campaign, Named
+from tracker.engine.model.items import is_only_named
 from tracker.engine.values.names import title
 from tracker.files.sheets.columns import (
     RANKS,
@@ -123,4 +124,4 @@ def records_named(campaign: Campaign, layout: Layout) -> list[Named]:
 def names_taken(campaign: Campaign, layout: Layout) -> int:
     """How many of the sheet's names are refused unless updating is on."""
     records = records_named(campaign, layout)
-    return sum(not (isinstance(each, Stock) and each.is_only_named) for each in records)
+    return sum(not is_only_named(each) for each in records)
