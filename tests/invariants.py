@@ -6,7 +6,8 @@ from tracker.engine.forecasting import projection
 from tracker.engine.game import GameState
 from tracker.engine.model import Stock
 from tracker.engine.values.names import fold
-from tracker.text import as_json, attention, events, jobs
+from tracker.text import attention, events, jobs
+from tracker.text.as_json import campaign as campaign_json
 
 
 def assert_sound(campaign, log):
@@ -61,7 +62,7 @@ def assert_sound(campaign, log):
 def assert_can_be_shown(campaign, log):
     game = GameState(campaign)
     shown = [job for job in campaign.jobs.values() if job.state != "removed"]
-    assert len(as_json.status_json(campaign, 0)["jobs"]) == len(shown)
+    assert len(campaign_json.status_json(campaign, 0)["jobs"]) == len(shown)
     assert all(jobs.facts(game, job) for job in shown)
     assert all(
         notice.text for notice in attention.notices(campaign, projection.projected(campaign))

@@ -16,7 +16,7 @@ from tracker.engine.document.reading import read_document
 from tracker.engine.edits.wishes.settling import try_wishes
 from tracker.engine.game import GameState
 from tracker.files import campaign_file
-from tracker.text.wishes_json import row_json
+from tracker.text.as_json.wishes import row_json
 
 SETS = sorted(Path(__file__).parent.glob("*.chats"))
 TRICKS = sorted(Path(__file__).parent.glob("*.tricks"))

@@ -25,7 +25,8 @@ from tracker.engine.values.clock import DAY, HOUR
 from tracker.migrations import upgrade
 from tracker.players import board_text
 from tracker.store import history as stored_history
-from tracker.text import as_json, events
+from tracker.text import events
+from tracker.text.as_json import campaign as campaign_json
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 EVERY = sorted(path.name for path in FIXTURES.glob("format-1*"))
@@ -51,7 +52,7 @@ def reused(request, old, saves):
 
 
 def status(opened):
-    return as_json.status_json(history.whole(opened).campaign, 0)
+    return campaign_json.status_json(history.whole(opened).campaign, 0)
 
 
 def brief(opened):

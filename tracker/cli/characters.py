@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from tracker.cli.declaring import CancelJobs, Reason, Who, argument, command, flag, group, option
-from tracker.cli.lazy import as_json, edits, records
+from tracker.cli.lazy import campaign_json, edits, records
 from tracker.cli.session import Session
 from tracker.engine.model import Character, D20Skill, D100Skill
 
@@ -50,7 +50,7 @@ def show_character(session: Session, who: Who) -> None:
     character = campaign.character(who)
     doing = records.activity_texts(campaign)[character.id]
     lines = [f"{character.name} · {doing}", *records.character_facts(campaign, character)]
-    session.show(as_json.character_json(campaign, character, doing), lines)
+    session.show(campaign_json.character_json(campaign, character, doing), lines)
 
 
 @command(character_commands, "character retire Cy --jobs-to Ada")

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Annotated
 
 from tracker.cli.declaring import JobName, Who, argument, command, flag, group, option
-from tracker.cli.lazy import as_json, attention, digest, edits, events, projection
+from tracker.cli.lazy import attention, campaign_json, digest, edits, events, projection
 from tracker.cli.session import Session
 from tracker.engine.errors import Refusal
 from tracker.engine.game import GameState
@@ -150,5 +150,5 @@ def check(
         if event.kind not in (EventKind.ADDED, EventKind.STARTED):
             lines.append(events.line(event))
     session.report(
-        report, lines, job=as_json.job_json(GameState(report.view.campaign), report.value)
+        report, lines, job=campaign_json.job_json(GameState(report.view.campaign), report.value)
     )

@@ -1,33 +1,38 @@
 """Odds, the forecast and the planner, each with its report."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tracker.cli.declaring import argument, command, flag, group, option
-from tracker.cli.lazy import edits, events, history, present
+from tracker.cli.lazy import (
+    edits,
+    events,
+    forecast_json,
+    forecast_text,
+    forecasting,
+    history,
+    job_odds,
+    odds_json,
+    odds_text,
+    parallel,
+    planner,
+    present,
+    simulation,
+)
 from tracker.cli.output import table
 from tracker.cli.session import Session
 from tracker.engine.errors import Refusal, refusals_at
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job, Order
-from tracker.engine.rules.schema import RESULTS
 from tracker.engine.values import fields
 from tracker.engine.values.clock import duration
 from tracker.engine.values.names import spoken
-from tracker.lazy import LazyModule
 
 if TYPE_CHECKING:
-    from tracker.engine.forecasting import odds as job_odds
     from tracker.engine.forecasting.chain import Ending
-    from tracker.engine.forecasting.forecast import Chances, Forecast
+    from tracker.engine.forecasting.forecast import Forecast
     from tracker.engine.forecasting.planner import Plan
-    from tracker.text import forecast as forecast_text
-    from tracker.text import odds as odds_text
-else:
-    job_odds = LazyModule("tracker.engine.forecasting.odds")
-    forecast_text = LazyModule("tracker.text.forecast")
-    odds_text = LazyModule("tracker.text.odds")
 
 commands = group()
 
@@ -105,11 +110,7 @@ def odds(
     lines = odds_lines(campaign, subject)
     if job is None and not session.campaign:
         lines.append("These are the default rules. For a campaign's house rules, add -c NAME.")
-    session.show(odds_json(campaign, subject), lines)
-
-
-def in_order(endings: "dict[Ending, float]") -> "list[tuple[Ending, float]]":
-    return sorted(endings.items(), key=lambda each: (RESULTS.index(each[0].result), -each[1]))
+    session.show(odds_json.odds_json(campaign, subject), lines)
 
 
 def chance_text(chance: float) -> str:
@@ -119,27 +120,6 @@ def chance_text(chance: float) -> str:
 def ending_cells(ending: "Ending", chance: float) -> tuple[str, str]:
     parts = (ending.result, ending.effect, "hidden fault" if ending.hidden_fault else "")
     return ", ".join(filter(None, parts)), chance_text(chance).rjust(7)
-
-
-def d100_bands(campaign: Campaign, job: Job) -> "list[job_odds.BandOutcome]":
-    check = present.current_check(GameState(campaign), job)
-    return job_odds.next_bands(campaign, job) if check and check.sides == 100 else []
-
-
-def odds_json(campaign: Campaign, job: Job) -> dict[str, Any]:
-    odds = job_odds.odds_of(campaign, job)
-    return {
-        **{f"p_{result}": odds.chance(result) for result in RESULTS},
-        "mean_time_s": odds.mean_time,
-        "time_50_s": odds.time_50,
-        "time_90_s": odds.time_90,
-        "mean_cost": odds.mean_cost,
-        "exact": not odds.runs,
-        "margin": odds.margin,
-        "blocked": odds.blocked or None,
-        "outcomes": [{**ending._asdict(), "p": p} for ending, p in in_order(odds.endings)],
-        "bands": {band: (high - low + 1) / 100 for band, low, high, _ in d100_bands(campaign, job)},
-    }
 
 
 def odds_lines(campaign: Campaign, job: Job) -> list[str]:
@@ -156,9 +136,9 @@ def odds_lines(campaign: Campaign, job: Job) -> list[str]:
             events.faces(low, high),
             f"{events.outcome_text(to, campaign.name_of)}; time x{to.time:g}",
         )
-        for band, low, high, to in d100_bands(campaign, job)
+        for band, low, high, to in job_odds.d100_bands(campaign, job)
     ]
-    endings = [ending_cells(*each) for each in in_order(odds.endings)]
+    endings = [ending_cells(*each) for each in odds.in_order()]
     left = " left" if job.started is not None else ""
     if bands:
         lines += ["", *table([("Band", "Roll", "By default"), *bands])]
@@ -181,21 +161,19 @@ def odds_lines(campaign: Campaign, job: Job) -> list[str]:
 
 
 def deadline_from(campaign: Campaign, by: str | None, *, for_players: bool = False) -> int:
-    from tracker.engine.forecasting.simulation import deadline_of, usual_deadline
-
     with refusals_at("--by"):
         if by is None:
-            return usual_deadline(campaign, for_players=for_players)
-        return deadline_of(campaign, by)
+            return simulation.usual_deadline(campaign, for_players=for_players)
+        return simulation.deadline_of(campaign, by)
 
 
 def jobs_wanted(
     campaign: Campaign, named: list[str] | None, item_group: str, *, for_players: bool = False
 ) -> list[int | str]:
-    from tracker.engine.forecasting.simulation import jobs_of_group
-
-    more = jobs_of_group(campaign, item_group, for_players=for_players) if item_group else []
-    return [*(named or ()), *more]
+    wanted: list[int | str] = list(named or ())
+    if item_group:
+        wanted += simulation.jobs_of_group(campaign, item_group, for_players=for_players)
+    return wanted
 
 
 @command(
@@ -215,58 +193,18 @@ def forecast(
     ] = False,
 ) -> None:
     """Show the chance that the work is finished by a deadline, and what goes wrong."""
-    from tracker.engine.forecasting.forecast import Forecaster
-    from tracker.engine.forecasting.parallel import run_in_parallel
-
     campaign = session.opened.view().campaign
     deadline = deadline_from(campaign, by, for_players=players)
     jobs = jobs_wanted(campaign, wanted, item_group, for_players=players)
-    forecaster = Forecaster(campaign, deadline, jobs, for_players=players, group=item_group)
-    run_in_parallel(forecaster, runs, session.progress.percent("Forecasting"))
+    forecaster = forecasting.Forecaster(
+        campaign, deadline, jobs, for_players=players, group=item_group
+    )
+    parallel.run_in_parallel(forecaster, runs, session.progress.percent("Forecasting"))
     found = forecaster.so_far()
     lines = forecast_lines(campaign, found, "" if wanted else item_group)
     if ready := forecast_text.ready_text(campaign, found):
         lines.insert(0, ready)
-    session.show(forecast_json(campaign, found), lines)
-
-
-def chances_json(chances: "Chances") -> dict[str, Any]:
-    return {
-        "margin": chances.margin,
-        "ended_50_s": chances.ended_50,
-        "ended_90_s": chances.ended_90,
-        "mean_spend": chances.mean_spend,
-        "spend_90": chances.spend_90,
-        "p_hidden_fault": chances.p_hidden_fault,
-        "p_catastrophe": chances.p_catastrophe,
-        "causes": [{**cause._asdict(), "p": share} for cause, share in chances.causes],
-    }
-
-
-def forecast_json(campaign: Campaign, found: "Forecast") -> dict[str, Any]:
-    jobs = [
-        {
-            "number": None if found.for_players else job.number,
-            "name": job.name,
-            "who": campaign.name_of(job.order.who),
-            "chosen": job.number in found.wanted,
-            "p_finished": chances.p_finished,
-            "p_done": chances.p_done,
-            **chances_json(chances),
-        }
-        for job, chances in found.jobs
-    ]
-    return {
-        "by_s": found.deadline,
-        "runs": found.runs,
-        "for_players": found.for_players,
-        "p_all_finished": found.together.p_finished,
-        "p_all_done": found.together.p_done,
-        "p_in_debt": found.p_in_debt,
-        "p_ready": found.p_ready,
-        **chances_json(found.together),
-        "jobs": jobs,
-    }
+    session.show(forecast_json.forecast_json(campaign, found), lines)
 
 
 def forecast_table(campaign: Campaign, found: "Forecast") -> list[str]:
@@ -314,8 +252,6 @@ def plan(
     apply: Annotated[bool, flag("--apply", "Carry it out, as one undo step.")] = False,
 ) -> None:
     """Suggest who should do each unstarted job, and in what order, to best meet a deadline."""
-    from tracker.engine.forecasting import planner
-
     campaign, revision = session.opened.view()
     deadline = deadline_from(campaign, by)
     jobs = jobs_wanted(campaign, wanted, item_group)
@@ -326,31 +262,10 @@ def plan(
         basis = revision if session.revision is None else session.revision
         revision = edits.apply_plan(session.opened, found, basis).view.revision
     session.show(
-        plan_json(campaign, found) | {"applied": applied, "revision": revision},
+        forecast_json.plan_json(campaign, found) | {"applied": applied, "revision": revision},
         lines,
         saved=applied,
     )
-
-
-def plan_json(campaign: Campaign, plan: "Plan") -> dict[str, Any]:
-    changes = [
-        {
-            "number": step.job.number,
-            "job": step.job.name,
-            "who_before": campaign.name_of(step.job.order.who),
-            "who": campaign.name_of(step.who),
-            "position_before": step.old_position,
-            "position": step.position,
-        }
-        for step in plan.steps
-    ]
-    return {
-        "by_s": plan.deadline,
-        "p_before": plan.p_before,
-        "p_after": plan.p_after,
-        "margin": plan.margin,
-        "changes": changes,
-    }
 
 
 def plan_lines(campaign: Campaign, plan: "Plan", *, applied: bool) -> list[str]:

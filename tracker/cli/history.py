@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Annotated
 
 from tracker.cli.declaring import Yes, argument, command, flag, group, option
-from tracker.cli.lazy import as_json, events, history
+from tracker.cli.lazy import campaign_json, events, history
 from tracker.cli.output import table
 from tracker.cli.session import Session
 
@@ -43,7 +43,7 @@ def log(
         session.show_secrets(spreadsheet.log(found, context, ledger=ledger))
         return
     if session.as_json:
-        session.show([as_json.event_json(event) for event in found], ())
+        session.show([campaign_json.event_json(event) for event in found], ())
         return
     lines = []
     for event in found:
@@ -107,4 +107,6 @@ def rewind(
     session.confirm("\n".join((*shown, "")), yes=yes)
     report = history.rewind(opened if opened.basis else opened.based_on(taken.revision), line)
     lines = [*shown, report.summary] if yes else [report.summary]
-    session.report(report, lines, taken_back=[as_json.event_json(event) for event in taken.lines])
+    session.report(
+        report, lines, taken_back=[campaign_json.event_json(event) for event in taken.lines]
+    )

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from tracker.cli.declaring import CancelJobs, Reason, argument, command, group
-from tracker.cli.lazy import as_json, edits, events, history, records
+from tracker.cli.lazy import campaign_json, edits, events, history, records
 from tracker.cli.output import table
 from tracker.cli.session import Session
 from tracker.engine.model import Fault, Item, Job
@@ -36,7 +36,7 @@ def show_item(session: Session, item: ItemName) -> None:
     found = campaign.item(item)
     heading = f"{found.name} · {found.hp}/{found.max_hp} HP · {found.state(campaign.rules)}"
     session.show(
-        as_json.item_json(campaign, found), [heading, *records.item_facts(campaign, found)]
+        campaign_json.item_json(campaign, found), [heading, *records.item_facts(campaign, found)]
     )
 
 
@@ -58,7 +58,7 @@ def list_faults(session: Session) -> None:
     data, rows = [], []
     for bearer in (each for each in bearers if each.faults):
         name = bearer.label if isinstance(bearer, Job) else bearer.name
-        data.append({"on": name, "faults": as_json.faults_json(bearer.faults)})
+        data.append({"on": name, "faults": campaign_json.faults_json(bearer.faults)})
         rows += [
             (name, str(number), events.fault_text(fault))
             for number, fault in enumerate(bearer.faults, 1)

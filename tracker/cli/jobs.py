@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tracker.cli.declaring import JobName, Reason, Who, argument, command, group
-from tracker.cli.lazy import as_json, edits, events, history, jobs
+from tracker.cli.lazy import campaign_json, edits, events, history, jobs
 from tracker.cli.session import Session
 from tracker.engine.game import GameState
 from tracker.engine.model import Job, Order
@@ -23,7 +23,7 @@ def confirm_order(session: Session, report: "Report[Job]") -> None:
     lines = [events.line(event) for event in report.events] or [report.summary]
     lines += [f"  {fact}" for fact in jobs.facts(game, job)]
     lines += [f"Warning: {each}" for each in warnings]
-    session.report(report, lines, job=as_json.job_json(game, job), warnings=warnings)
+    session.report(report, lines, job=campaign_json.job_json(game, job), warnings=warnings)
 
 
 @command(
@@ -70,7 +70,8 @@ def show(session: Session, job: JobName) -> None:
         lines.append(events.stamped(event, campaign.context))
         if event.roll:
             lines += [f"    {each}" for each in events.details(event)]
-    data = as_json.job_json(game, found) | {"events": [as_json.event_json(event) for event in log]}
+    data = campaign_json.job_json(game, found)
+    data["events"] = [campaign_json.event_json(event) for event in log]
     session.show(data, lines)
 
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from tracker.lazy import LazyModule
+from tracker.lazy import lazy_modules
 
 if TYPE_CHECKING:
     from tracker.actions import (
@@ -19,9 +19,10 @@ if TYPE_CHECKING:
         wishes,
     )
     from tracker.engine import present
-    from tracker.engine.forecasting import projection, supply
+    from tracker.engine.forecasting import forecast as forecasting
+    from tracker.engine.forecasting import odds as job_odds
+    from tracker.engine.forecasting import parallel, planner, projection, simulation, supply
     from tracker.text import (
-        as_json,
         attention,
         digest,
         events,
@@ -29,33 +30,14 @@ if TYPE_CHECKING:
         records,
         stock,
         timeline,
-        wishes_json,
     )
+    from tracker.text import forecast as forecast_text
+    from tracker.text import odds as odds_text
     from tracker.text import schedule as schedule_text
     from tracker.text import wishes as wishes_text
+    from tracker.text.as_json import campaign as campaign_json
+    from tracker.text.as_json import forecast as forecast_json
+    from tracker.text.as_json import odds as odds_json
+    from tracker.text.as_json import wishes as wishes_json
 else:
-    backups = LazyModule("tracker.actions.backups")
-    calendars = LazyModule("tracker.actions.calendars")
-    campaigns = LazyModule("tracker.actions.campaigns")
-    edits = LazyModule("tracker.actions.edits")
-    history = LazyModule("tracker.actions.history")
-    players = LazyModule("tracker.actions.players")
-    posting = LazyModule("tracker.actions.posting")
-    recaps = LazyModule("tracker.actions.recaps")
-    requests = LazyModule("tracker.actions.requests")
-    sharing = LazyModule("tracker.actions.sharing")
-    wishes = LazyModule("tracker.actions.wishes")
-    wishes_json = LazyModule("tracker.text.wishes_json")
-    wishes_text = LazyModule("tracker.text.wishes")
-    present = LazyModule("tracker.engine.present")
-    projection = LazyModule("tracker.engine.forecasting.projection")
-    as_json = LazyModule("tracker.text.as_json")
-    attention = LazyModule("tracker.text.attention")
-    digest = LazyModule("tracker.text.digest")
-    events = LazyModule("tracker.text.events")
-    jobs = LazyModule("tracker.text.jobs")
-    records = LazyModule("tracker.text.records")
-    schedule_text = LazyModule("tracker.text.schedule")
-    stock = LazyModule("tracker.text.stock")
-    supply = LazyModule("tracker.engine.forecasting.supply")
-    timeline = LazyModule("tracker.text.timeline")
+    globals().update(lazy_modules(__file__))

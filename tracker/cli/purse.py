@@ -3,10 +3,11 @@
 from typing import Annotated
 
 from tracker.cli.declaring import Purse, Reason, argument, command, flag, group, option
-from tracker.cli.lazy import as_json, edits, records
+from tracker.cli.lazy import campaign_json, edits, records
 from tracker.cli.output import table
 from tracker.cli.session import Session
 from tracker.engine.english import credits_text
+from tracker.engine.values.goods import PARTY
 
 purse_commands = group("purse", "Enter income and expenses, give, lend and split credits.")
 
@@ -54,7 +55,7 @@ def give(
     )
     campaign = report.view.campaign
     debts = records.debt_texts(campaign, report.events[0].purse) if loan or repay else []
-    session.report(report, [report.summary, *debts], debts=as_json.debts_json(campaign))
+    session.report(report, [report.summary, *debts], debts=campaign_json.debts_json(campaign))
 
 
 @command(purse_commands, "purse split 1000", "purse split 900 --among Ada,Bo")
@@ -78,13 +79,10 @@ def split(
 def list_purses(session: Session) -> None:
     """List what each purse holds, and who owes whom."""
     campaign = session.opened.view().campaign
-    purses = [
-        (campaign.purse_name(id), campaign.holder_of(id).credits)
-        for id in (0, *campaign.characters)
-    ]
-    data = {
-        "purses": [{"name": name, "credits": held} for name, held in purses],
-        "debts": as_json.debts_json(campaign),
-    }
-    rows = table([(name, credits_text(held)) for name, held in purses])
-    session.show(data, [*rows, *records.debt_texts(campaign)])
+    rows = table(
+        [
+            (campaign.purse_name(id), credits_text(campaign.holder_of(id).credits))
+            for id in (PARTY, *campaign.characters)
+        ]
+    )
+    session.show(campaign_json.purses_json(campaign), [*rows, *records.debt_texts(campaign)])

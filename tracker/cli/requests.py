@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 from tracker.cli.declaring import As, argument, command, group, option
-from tracker.cli.lazy import requests, wishes
+from tracker.cli.lazy import campaign_json, requests, wishes
 from tracker.cli.output import table
 from tracker.cli.session import Session
 from tracker.engine.errors import Refusal
@@ -36,10 +36,7 @@ def send(
 def list_requests(session: Session) -> None:
     """List the requests that wait for an answer."""
     found, skipped = requests.waiting(session.opened)
-    data = [
-        {"number": each.number, "from": each.account, "as": each.name or None, "line": each.line}
-        for each in found
-    ]
+    data = [campaign_json.request_json(each) for each in found]
     rows = table([(str(each.number), each.sender, each.line) for each in found])
     lines = rows or ["No requests."]
     if skipped:

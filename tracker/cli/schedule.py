@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from tracker.cli.declaring import argument, command, group
-from tracker.cli.lazy import as_json, edits, schedule_text
+from tracker.cli.lazy import campaign_json, edits, schedule_text
 from tracker.cli.output import table
 from tracker.cli.session import Session
 from tracker.engine.model import Campaign, Reminder, ScheduleEntry
@@ -61,7 +61,7 @@ def list_entries(session: Session) -> None:
     """List the schedule, with each entry's next time."""
     campaign = session.opened.view().campaign
     lines = table(schedule_rows(campaign)) or ["Nothing is on the schedule."]
-    session.show(as_json.schedule_json(campaign), lines)
+    session.show(campaign_json.schedule_json(campaign), lines)
 
 
 @command(
@@ -96,7 +96,7 @@ def list_reminders(session: Session) -> None:
         )
         for number, each in enumerate(campaign.reminders, 1)
     ]
-    session.show(as_json.reminders_json(campaign), table(rows) or ["No reminders."])
+    session.show(campaign_json.reminders_json(campaign), table(rows) or ["No reminders."])
 
 
 @command(reminder_commands, "reminder remove 1")

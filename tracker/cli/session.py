@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec
 
 import typer
 
-from tracker.cli.lazy import as_json, events, present
+from tracker.cli.lazy import campaign_json, events, present
 from tracker.cli.output import Progress, table, warn, write, write_secrets
 from tracker.engine.errors import Refusal
 from tracker.engine.game import GameState
@@ -98,8 +98,8 @@ class Session:
                 "now_s": campaign.clock,
                 "credits": campaign.credits,
                 **more,
-                "decisions": as_json.decisions_json(campaign),
-                "events": [as_json.event_json(event) for event in report.events],
+                "decisions": campaign_json.decisions_json(campaign),
+                "events": [campaign_json.event_json(event) for event in report.events],
             }
             self.show(data, (), saved=True)
             return

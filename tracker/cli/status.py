@@ -4,8 +4,8 @@ from typing import Annotated
 
 from tracker.cli.declaring import command, group, option
 from tracker.cli.lazy import (
-    as_json,
     attention,
+    campaign_json,
     events,
     history,
     jobs,
@@ -93,21 +93,10 @@ def status_lines(campaign: Campaign, failures: list[Job]) -> list[str]:
 def status(session: Session) -> None:
     """Show the clock, the queue, the crew, what they own and what needs attention."""
     if session.as_json:
-        session.show(as_json.status_json(*history.whole(session.opened)), ())
+        session.show(campaign_json.status_json(*history.whole(session.opened)), ())
     else:
         campaign = session.opened.view().campaign
         session.show(None, status_lines(campaign, history.failures(session.opened, campaign)))
-
-
-def bar_json(job: Job, who: str, start: int, end: int | None) -> dict[str, object]:
-    return {
-        "number": job.number,
-        "name": job.name,
-        "who": who,
-        "start_s": start,
-        "end_s": end,
-        "routine": job.order.routine,
-    }
 
 
 @command(commands, "timeline", "timeline --days 20", changes=False)
@@ -129,11 +118,11 @@ def show_timeline(
             if sharing := timeline.sharing(campaign, who, job):
                 when += f", {sharing}"
             key.append((job.label, name, when))
-            data.append(bar_json(job, name, start, end))
+            data.append(campaign_json.bar_json(job, name, start, end))
         for job in timeline.running_routines(campaign, who):
             label = f"{timeline.ROUTINE} {job.label}"
             key.append((label, name, timeline.routine_time(campaign, job)))
-            data.append(bar_json(job, name, campaign.clock, job.order.until))
+            data.append(campaign_json.bar_json(job, name, campaign.clock, job.order.until))
         if back := campaign.gone_until(who):
             label = f"{timeline.ADVENTURE} {timeline.adventure_name(campaign)}"
             key.append((label, name, f"until {context.moment(back)}"))

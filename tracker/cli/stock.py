@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from tracker.cli.declaring import Purse, Reason, argument, command, group, option
-from tracker.cli.lazy import as_json, edits, stock, supply
+from tracker.cli.lazy import campaign_json, edits, stock, supply
 from tracker.cli.output import table
 from tracker.cli.session import Session
 from tracker.engine.model import Stock
@@ -39,7 +39,7 @@ def list_stock(session: Session) -> None:
     campaign = session.opened.view().campaign
     rows = [stock.supply_cells(campaign, each) for each in supply.supplies(campaign).values()]
     lines = table([stock.STOCK_HEADS, *rows]) if rows else ["No stock."]
-    session.show(as_json.stock_json(campaign), lines)
+    session.show(campaign_json.stock_json(campaign), lines)
 
 
 @command(stock_commands, 'stock buy "spare parts" 5', 'stock buy "spare parts" 5 --in 3d')

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from tracker.cli.declaring import argument, command, flag, group, option
-from tracker.cli.lazy import as_json, jobs, wishes, wishes_json, wishes_text
+from tracker.cli.lazy import campaign_json, jobs, wishes, wishes_json, wishes_text
 from tracker.cli.output import table
 from tracker.cli.session import Session
 from tracker.engine.chat.wishes import Wish, WishKind
@@ -118,7 +118,7 @@ def queue(
     session.report(
         report,
         lines,
-        jobs=[as_json.job_json(game, job) for job in added],
+        jobs=[campaign_json.job_json(game, job) for job in added],
         questions=[wishes_json.row_json(campaign, each) for each in left if each.question],
         small_talk=[said(each.wish) for each in left if each.wish.kind is WishKind.TALK],
         left=[wishes_json.row_json(campaign, each) for each in left],

@@ -15,7 +15,7 @@ from tracker.engine.model import Job
 from tracker.text import events as wording
 from tracker.text import jobs as job_text
 from tracker.text.digest import SIGNS, DigestLine, DigestSection, Tone
-from tracker.ui import forms, screens
+from tracker.ui import forms, lazy
 from tracker.ui.dialogs.dialog import Dialog
 from tracker.ui.dialogs.menus import DetailDialog, MenuAction
 from tracker.ui.forms import jobs as job_forms
@@ -235,7 +235,7 @@ class DigestScreen(ShowsMessages, Dialog):
         forms.sharing.publish(self.host)
 
     def action_recap(self) -> None:
-        screens.recap.open_recap(self.host)
+        lazy.recap.open_recap(self.host)
 
     def action_carry_on(self) -> None:
         if self.onward:

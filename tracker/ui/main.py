@@ -15,7 +15,7 @@ from textual.screen import Screen
 
 from tracker.engine.english import counted, credits_text
 from tracker.text.attention import NoticeKind
-from tracker.ui import forms, pastes, screens
+from tracker.ui import forms, lazy, pastes
 from tracker.ui.host import HasHost, PaneHost
 from tracker.ui.panes import TABS, pane_class
 from tracker.ui.panes.job_list import JobList
@@ -135,8 +135,8 @@ class MainScreen(HasHost[PaneHost], RemappableScreen):
 
     def open_paste(self, text: str) -> None:
         """Open pasted text in the import preview if it is a table, and otherwise in the review."""
-        if not screens.imports.preview_paste(self.host, text, self.tab):
-            screens.review.review_paste(self.host, text)
+        if not lazy.imports.preview_paste(self.host, text, self.tab):
+            lazy.review.review_paste(self.host, text)
 
     def on_descendant_focus(self) -> None:
         self.show_keys()
@@ -257,7 +257,7 @@ class MainScreen(HasHost[PaneHost], RemappableScreen):
         forms.campaign.settings(self.host)
 
     def action_recap(self) -> None:
-        screens.recap.open_recap(self.host)
+        lazy.recap.open_recap(self.host)
 
     def action_publish(self) -> None:
         forms.sharing.publish(self.host)

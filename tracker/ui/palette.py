@@ -11,7 +11,7 @@ from textual.theme import Theme
 
 from tracker.actions import history, preferences
 from tracker.engine.model import Campaign, Job, Named
-from tracker.ui import forms, screens
+from tracker.ui import forms, lazy
 from tracker.ui.dialogs.dialog import FRAME_COLUMNS, WIDEST_BOX
 from tracker.ui.dialogs.menus import DetailDialog, MenuAction, Picker
 from tracker.ui.host import PaneHost
@@ -91,8 +91,8 @@ def commands(app: PaletteHost, main: MainScreen) -> Iterator[MenuAction]:
             "Enter damage, wounds, loot and raises.",
             forms.aftermath.enter_aftermath,
         ),
-        ("Review wishes", "Settle pasted chat or typed lines.", screens.review.enter_lines),
-        ("Post the recap", "Read it, then send it to Discord with p.", screens.recap.open_recap),
+        ("Review wishes", "Settle pasted chat or typed lines.", lazy.review.enter_lines),
+        ("Post the recap", "Read it, then send it to Discord with p.", lazy.recap.open_recap),
         ("Discord webhook", "Change or forget where recaps go.", change_webhook),
         ("Calendar", "Month names, weekdays and rest days.", forms.campaign.calendar),
         (
@@ -104,7 +104,7 @@ def commands(app: PaletteHost, main: MainScreen) -> Iterator[MenuAction]:
         ("Restore", "Bring a backup back.", forms.files.restore),
         ("Export", "Save the whole campaign as TOML.", forms.files.export),
         ("Save as CSV", "The log, the ledger or the characters.", forms.files.spreadsheet),
-        ("Import more", "Add or update records from cells or a file.", screens.imports.import_more),
+        ("Import more", "Add or update records from cells or a file.", lazy.imports.import_more),
         ("Theme", "Choose the colours. They are remembered.", choose_theme),
         ("Switch campaign", "Open, create or import another.", lambda app: app.choose_campaign()),
     ]

@@ -24,7 +24,7 @@ from tracker.engine.model.events import Request
 from tracker.engine.values import fields
 from tracker.players.disclosure import public_view
 from tracker.text import wishes as wording
-from tracker.text.wishes_json import row_json
+from tracker.text.as_json.wishes import row_json
 
 MARKER = "xyzzy"
 USUAL_SEEDS = 6

@@ -14,7 +14,7 @@ from tracker.engine.forecasting.forecast import Forecaster
 from tracker.engine.game import GameState
 from tracker.engine.values.clock import DAY
 from tracker.files import spreadsheet
-from tracker.text import as_json
+from tracker.text.as_json import campaign as campaign_json
 
 RICH = {"credits": 1000}
 
@@ -26,7 +26,7 @@ def held(game):
 
 
 def debts(game):
-    return [tuple(each.values()) for each in as_json.debts_json(game.campaign)]
+    return [tuple(each.values()) for each in campaign_json.debts_json(game.campaign)]
 
 
 def test_a_job_waits_for_its_own_purse_and_keeps_it_when_it_changes_hands():
@@ -139,7 +139,12 @@ def test_credits_on_a_sheet_go_in_the_ledger_with_their_purse():
     do(game, "sell_stock", "parts", 1)
     assert held(game) == {"party": 50, "Fay": 800}
     ledger = [event for event in game.events if event.credits]
-    assert [as_json.event_json(each)["purse"] for each in ledger] == ["Fay", "Fay", "Fay", "party"]
+    assert [campaign_json.event_json(each)["purse"] for each in ledger] == [
+        "Fay",
+        "Fay",
+        "Fay",
+        "party",
+    ]
     rows = spreadsheet.log(ledger, game.campaign.context, ledger=True).splitlines()
     assert [row.rpartition(",")[2] for row in rows] == ["purse", *['"Fay"'] * 3, '"party"']
 

@@ -16,7 +16,7 @@ from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job
 from tracker.engine.resolution import results, work
 from tracker.engine.resolution.tasks import task_of
-from tracker.engine.rules.schema import Outcome, Result
+from tracker.engine.rules.schema import RESULTS, Outcome, Result
 from tracker.engine.values.fields import changed, clone
 
 SHARES = (0.5, 0.9)
@@ -61,6 +61,12 @@ class Odds:
 
     def chance(self, result: Result) -> float:
         return min(1.0, sum(p for ending, p in self.endings.items() if ending.result == result))
+
+    def in_order(self) -> list[tuple[Ending, float]]:
+        """The endings with their chances: by result, and then the likeliest first."""
+        return sorted(
+            self.endings.items(), key=lambda each: (RESULTS.index(each[0].result), -each[1])
+        )
 
     @property
     def p_done(self) -> float:

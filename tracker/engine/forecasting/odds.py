@@ -287,3 +287,9 @@ def take_item(options: dict[str, Any], *, is_repaired: bool) -> dict[str, Any]:
     elif "remove" in options:
         conditions.append(options["remove"])
     return item | {"name": ITEM, "conditions": conditions, "faults": faults}
+
+
+def d100_bands(campaign: Campaign, job: Job) -> list[BandOutcome]:
+    """The bands of a job's next roll if that is a d100, and otherwise none."""
+    check = present.current_check(GameState(campaign), job)
+    return next_bands(campaign, job) if check and check.sides == 100 else []

@@ -2,29 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from tracker.lazy import LazyModule
-
-__all__ = [
-    "adventures",
-    "aftermath",
-    "campaign",
-    "characters",
-    "checks",
-    "clock",
-    "corrections",
-    "files",
-    "forecast",
-    "giving",
-    "groups",
-    "jobs",
-    "posting",
-    "purse",
-    "schedule",
-    "sharing",
-    "skills",
-    "stock",
-    "workshop",
-]
+from tracker.lazy import lazy_modules
 
 if TYPE_CHECKING:
     from tracker.ui.forms import (
@@ -49,4 +27,4 @@ if TYPE_CHECKING:
         workshop,
     )
 else:
-    globals().update({name: LazyModule(f"{__name__}.{name}") for name in __all__})
+    globals().update(lazy_modules(__file__))

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -17,23 +17,16 @@ from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Job, JobState
 from tracker.engine.resolution.tasks import task_of
 from tracker.engine.values.clock import DAY
-from tracker.lazy import LazyModule
 from tracker.text import events as wording
 from tracker.text import jobs as job_text
 from tracker.text import odds as odds_text
-from tracker.ui import forms, screens
+from tracker.ui import forms, lazy
 from tracker.ui.panes import job_detail
 from tracker.ui.panes.pane import FILTER, Listing, Pane
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.keys import KeyHint, declared_keys, hints, key, key_for
 from tracker.ui.widgets.lines import Line, shortened
 from tracker.ui.widgets.table import Cell, Column, widest
-
-if TYPE_CHECKING:
-    from tracker.actions import edits
-else:
-    # The edits are imported on first use, since the first screen needs none of them.
-    edits = LazyModule("tracker.actions.edits")
 
 MOST_ENDED_JOBS = 500
 MOST_LOG_LINES = 2000
@@ -304,10 +297,10 @@ class JobList(Listing[Job]):
         forms.jobs.new_job(self.host)
 
     def action_lines(self) -> None:
-        screens.review.enter_lines(self.host)
+        lazy.review.enter_lines(self.host)
 
     def action_requests(self) -> None:
-        screens.review.review_requests(self.host)
+        lazy.review.review_requests(self.host)
 
     def action_edit(self) -> None:
         forms.jobs.edit_job(self.host, self.chosen)
@@ -340,13 +333,13 @@ class JobList(Listing[Job]):
 
     def action_pause(self) -> None:
         job = self.chosen
-        action = edits.resume_job if job.state is JobState.PAUSED else edits.pause_job
+        action = lazy.edits.resume_job if job.state is JobState.PAUSED else lazy.edits.pause_job
         self.host.act(action, job.number)
 
     def action_remove(self) -> None:
         job = self.chosen
         if not job.has_begun:
-            self.host.act(edits.remove_job, job.number)
+            self.host.act(lazy.edits.remove_job, job.number)
             return
 
         def say_terms(report: Report[None]) -> None:
@@ -355,7 +348,7 @@ class JobList(Listing[Job]):
             self.host.say(job_text.cancelled_text(campaign, job, paid))
 
         opened = self.host.opened
-        self.host.attempt(lambda: edits.cancel_job(opened, job.number), say_terms)
+        self.host.attempt(lambda: lazy.edits.cancel_job(opened, job.number), say_terms)
 
     def action_earlier(self) -> None:
         self.swap_with(self.cursor - 1)
@@ -369,7 +362,9 @@ class JobList(Listing[Job]):
             number = self.chosen.number
             position = queue.index(self.rows[index].number) + 1
             opened = self.host.opened
-            self.host.attempt(lambda: edits.move_job(opened, number, position), self.say_if_passed)
+            self.host.attempt(
+                lambda: lazy.edits.move_job(opened, number, position), self.say_if_passed
+            )
 
     def say_if_passed(self, report: Report[Job | None]) -> None:
         if (passed := report.value) and not self.chosen.order.routine:
@@ -379,4 +374,4 @@ class JobList(Listing[Job]):
             )
 
     def action_rush(self) -> None:
-        self.host.act(edits.rush_job, self.chosen.number)
+        self.host.act(lazy.edits.rush_job, self.chosen.number)

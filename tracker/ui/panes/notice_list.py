@@ -1,27 +1,20 @@
 """The list of what needs attention, and the way to each fix."""
 
 from collections.abc import Hashable, Sequence
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from textual.binding import BindingType
 
 from tracker.actions import history
 from tracker.engine.values.reasons import Why
-from tracker.lazy import LazyModule
 from tracker.text.attention import Notice, NoticeKind
-from tracker.ui import forms, screens
+from tracker.ui import forms, lazy
 from tracker.ui.panes.pane import Listing
 from tracker.ui.widgets import styles
 from tracker.ui.widgets.keys import KeyHint, key, key_for
 from tracker.ui.widgets.lines import Line, prose
 from tracker.ui.widgets.pictures import labelled
 from tracker.ui.widgets.table import Cell, Column
-
-if TYPE_CHECKING:
-    from tracker.actions import edits
-else:
-    # The edits are imported on first use, since the first screen needs none of them.
-    edits = LazyModule("tracker.actions.edits")
 
 # Each kind's sign, its style, and what enter does.
 NOTICE_STYLES = {
@@ -99,7 +92,7 @@ class NoticeList(Listing[Notice]):
             case NoticeKind.DECISION:
                 forms.clock.decide(app)
             case NoticeKind.REQUEST | NoticeKind.INBOX:
-                screens.review.review_requests(app)
+                lazy.review.review_requests(app)
             case NoticeKind.PURSE:
                 forms.purse.enter_sum(app)
             case NoticeKind.DEBT:
@@ -119,6 +112,6 @@ class NoticeList(Listing[Notice]):
                 task = "research" if notice.kind is NoticeKind.RESEARCH else "design"
                 forms.jobs.new_job_for(app, notice.who, task=task, item=notice.item)
             case NoticeKind.PAUSED:
-                app.act(edits.resume_job, notice.job)
+                app.act(lazy.edits.resume_job, notice.job)
             case _ if job:
                 forms.jobs.unblock(app, job, notice)

@@ -1,20 +1,18 @@
-"""A campaign as the JSON that scripts rely on."""
-
-from typing import Any
+"""A campaign, its records and its log as JSON."""
 
 from tracker.engine import present
 from tracker.engine.game import GameState
 from tracker.engine.model import Campaign, Character, Fault, Item, Job, JobState, Timed
 from tracker.engine.model.common import PARTY_NAME
-from tracker.engine.model.events import Event
+from tracker.engine.model.events import Event, Request
 from tracker.engine.resolution import work
 from tracker.engine.resolution.schedule import retired_in
 from tracker.engine.values import fields
 from tracker.engine.values.amounts import JOB_TIME
 from tracker.engine.values.clock import DAY, EVERY
+from tracker.engine.values.goods import PARTY
 from tracker.text import events, jobs, records
-
-Json = dict[str, Any]
+from tracker.text.as_json import Json
 
 
 def decisions_json(campaign: Campaign) -> list[Json]:
@@ -166,6 +164,35 @@ def debts_json(campaign: Campaign) -> list[Json]:
         | ({"secret": True} if each.secret else {})
         for each in campaign.debts
     ]
+
+
+def purses_json(campaign: Campaign) -> Json:
+    purses = [
+        {"name": campaign.purse_name(id), "credits": campaign.holder_of(id).credits}
+        for id in (PARTY, *campaign.characters)
+    ]
+    return {"purses": purses, "debts": debts_json(campaign)}
+
+
+def request_json(request: Request) -> Json:
+    return {
+        "number": request.number,
+        "from": request.account,
+        "as": request.name or None,
+        "line": request.line,
+    }
+
+
+def bar_json(job: Job, who: str, start: int, end: int | None) -> Json:
+    """A job as a bar of the timeline."""
+    return {
+        "number": job.number,
+        "name": job.name,
+        "who": who,
+        "start_s": start,
+        "end_s": end,
+        "routine": job.order.routine,
+    }
 
 
 def adventure_json(campaign: Campaign) -> Json | None:

@@ -1,7 +1,6 @@
 """The rows of a review as JSON."""
 
 from contextlib import suppress
-from typing import Any
 
 from tracker.engine.chat.wishes import Wish, WishKind
 from tracker.engine.edits.wishes.settling import TriedWish
@@ -12,9 +11,8 @@ from tracker.engine.values import comma_lists
 from tracker.engine.values.amounts import JOB_TIME
 from tracker.engine.values.clock import LAST_MOMENT
 from tracker.engine.values.names import match
+from tracker.text.as_json import Json
 from tracker.text.wishes import warnings
-
-Json = dict[str, Any]
 
 
 def whole_number(text: str | None) -> int | None:

@@ -1,0 +1,5 @@
+"""The JSON that scripts rely on. docs/commands.md describes it."""
+
+from typing import Any
+
+Json = dict[str, Any]
