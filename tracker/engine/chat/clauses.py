@@ -221,19 +221,45 @@ def end_of_aside(parts: Sequence[Part], opener: int, *, is_leading: bool) -> int
     """The index at which an "if", "until" or "once" phrase ends and the main clause goes on."""
     verb_at = None
     for at in range(opener + 2, len(parts)):
-        part, previous = parts[at], parts[at - 1]
-        if part.has(*ASIDES) or (part.has(Role.TIME) and previous.has(Role.FOR, Role.DONE)):
+        if starts_another_phrase(parts, at):
             return verb_at or at
-        is_a_worker = part.has(Role.PERSON) or first(parts[at + 1 : at + 2], Role.INTENT)
-        if not is_leading or (parts[opener].has(Role.BECAUSE) and not is_a_worker):
+        if not is_leading or (parts[opener].has(Role.BECAUSE) and not names_a_worker(parts, at)):
             continue
-        if previous.has(Role.DONE) and not part.has(Role.WITH, Role.ON, Role.AT, Role.DONE):
+        if follows_done(parts, at):
             return verb_at or at
-        is_followed = at + 1 < len(parts) and not parts[at + 1].has(Role.DONE)
-        is_subject = part.has(*SUBJECTS) and not previous.has(Role.WITH, Role.AND)
-        if is_subject and is_followed and (verb_at is None or not part.has(Role.PERSON)):
+        # A name after a verb is that verb's object.
+        if is_a_subject(parts, at) and not (verb_at and parts[at].has(Role.PERSON)):
             return at
-        is_object = previous.has(*DETERMINERS, *SUBJECTS, Role.INTENT, Role.TO, Role.WE, Role.BE)
-        if part.has(Role.VERB) and not (is_object or part.is_past or part.has(Role.DONE)):
-            verb_at = verb_at or at
+        if verb_at is None and is_a_verb_with_no_subject(parts, at):
+            verb_at = at
     return verb_at or len(parts)
+
+
+def starts_another_phrase(parts: Sequence[Part], at: int) -> bool:
+    """Whether a part opens another aside, or is the job's time: "once it's done 2 days"."""
+    is_the_time = parts[at].has(Role.TIME) and parts[at - 1].has(Role.FOR, Role.DONE)
+    return parts[at].has(*ASIDES) or is_the_time
+
+
+def names_a_worker(parts: Sequence[Part], at: int) -> bool:
+    return parts[at].has(Role.PERSON) or bool(first(parts[at + 1 : at + 2], Role.INTENT))
+
+
+def follows_done(parts: Sequence[Part], at: int) -> bool:
+    """Whether the part before this one completes an aside, as in "when that's done fix the hull"."""
+    goes_on = parts[at].has(Role.WITH, Role.ON, Role.AT, Role.DONE)
+    return parts[at - 1].has(Role.DONE) and not goes_on
+
+
+def is_a_subject(parts: Sequence[Part], at: int) -> bool:
+    """Whether a part may be the main clause's subject, and not the aside's, as in "I'm done"."""
+    is_followed = at + 1 < len(parts) and not parts[at + 1].has(Role.DONE)
+    return is_followed and parts[at].has(*SUBJECTS) and not parts[at - 1].has(Role.WITH, Role.AND)
+
+
+def is_a_verb_with_no_subject(parts: Sequence[Part], at: int) -> bool:
+    """Whether a part may start a main clause as an order does: "if there's time fix the hull"."""
+    part, previous = parts[at], parts[at - 1]
+    if previous.has(*DETERMINERS, *SUBJECTS, Role.INTENT, Role.TO, Role.WE, Role.BE):
+        return False
+    return part.has(Role.VERB) and not (part.is_past or part.has(Role.DONE))

@@ -58,6 +58,15 @@ class Sense(NamedTuple):
     is_vague: bool = False
 
 
+def sort_senses(senses: list[Sense]) -> tuple[list[Sense], list[Sense], list[Sense]]:
+    """The senses as whole names, pieces of names in a role that has no whole one, and the others."""
+    names = [each for each in senses if each.role in NAME_ROLES]
+    whole = [each for each in names if not each.is_vague]
+    taken = {each.role for each in whole}
+    pieces = [each for each in names if each.role not in taken]
+    return whole, pieces, [each for each in senses if each.role not in NAME_ROLES]
+
+
 class Scanner:
     def __init__(self, vocabulary: Vocabulary, line: str, start: int, end: int) -> None:
         self.vocabulary, self.line = vocabulary, line
@@ -101,21 +110,22 @@ class Scanner:
     def best_senses(self, at: int, end: int) -> list[Sense]:
         """The senses of the longest phrase. A whole name hides an everyday word of its length."""
         longest = self.longest_senses(at, end)
-        whole = [each for each in longest if each.role in NAME_ROLES and not each.is_vague]
-        pieces = [each for each in longest if each.role in NAME_ROLES and each.is_vague]
-        pieces = [each for each in pieces if each.role not in [name.role for name in whole]]
-        others = [each for each in longest if each.role not in NAME_ROLES]
-        if any(each.role is not Role.SKILL for each in whole):
+        whole, pieces, others = sort_senses(longest)
+        is_a_name = any(each.role is not Role.SKILL for each in whole)
+        if is_a_name or (pieces and self.is_a_noun_by_next_word(at + pieces[0].match.size)):
             return whole + pieces
-        is_marker = any(each.role not in (*VERBS, *ORDINARY_WORDS) for each in others)
-        is_verb = any(each.role is Role.VERB for each in others) and not self.follows_article()
-        if pieces and numbers.word_at(self.texts, at + pieces[0].match.size) in word_list(
-            "after_a_noun"
-        ):
-            return whole + pieces
-        if is_marker or is_verb:
+        if any(map(self.hides_piece_of_name, others)):
             return whole + others
         return whole + pieces + others
+
+    def is_a_noun_by_next_word(self, next_at: int) -> bool:
+        return numbers.word_at(self.texts, next_at) in word_list("after_a_noun")
+
+    def hides_piece_of_name(self, sense: Sense) -> bool:
+        """Whether a word is surely a marker or a verb, even if it is also a word of some name."""
+        if sense.role is Role.VERB:
+            return not self.follows_article()
+        return sense.role not in (*VERBS, *ORDINARY_WORDS)
 
     def longest_senses(self, at: int, end: int) -> list[Sense]:
         """The senses of the longest phrase that starts at a word and stops by `end`."""

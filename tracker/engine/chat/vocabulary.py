@@ -84,6 +84,24 @@ def phrase_tables(rules: Rules) -> tuple[dict[Role, Phrases], Phrases]:
     return verbs, markers
 
 
+class ListedWords(NamedTuple):
+    """The single words of the tables of phrases, by which a typo is found and corrected."""
+
+    stems: frozenset[str]
+    forms: list[str]
+
+
+@lru_cache(maxsize=4)
+def listed_words(rules: Rules) -> ListedWords:
+    verb_tables, markers = phrase_tables(rules)
+    words = {word for table in (*verb_tables.values(), markers) for word in table.words}
+    words.update(numbers.TIME_WORDS)
+    forms = set(words)
+    for verb in verb_tables[Role.VERB].words:
+        forms.update((f"{verb.removesuffix('e')}ing", f"{verb}s"))
+    return ListedWords(frozenset(map(stem, (*words, *numbers.NUMBER_WORDS))), sorted(forms))
+
+
 class Vocabulary:
     def __init__(self, campaign: Campaign, known: Known) -> None:
         self.verbs, self.markers = phrase_tables(campaign.rules)
@@ -105,14 +123,11 @@ class Vocabulary:
             self.add_name(Role.SKILL, spoken(skill), skill)
         names = {word for table in self.names.values() for word in table.words}
         self.add_possessives()
-        words = {word for table in (*self.verbs.values(), self.markers) for word in table.words}
-        words.update(numbers.TIME_WORDS)
-        verbs = self.verbs[Role.VERB].words
-        self.stems = set(map(stem, {*names, *words, *numbers.NUMBER_WORDS}))
+        listed = listed_words(campaign.rules)
+        self.stems = listed.stems.union(map(stem, names))
         plurals = {f"{word}s" for word in names if len(word) >= SHORTEST_MISSPELT_NAME}
         self.name_words = sorted(names | plurals)
-        forms = (f"{word.removesuffix('e')}ing" for word in verbs)
-        self.other_words = sorted({*words, *forms, *(f"{word}s" for word in verbs)})
+        self.other_words = listed.forms
 
     def add_name(self, role: Role, name: str, meaning: str) -> None:
         words = spelling(name)
@@ -145,7 +160,7 @@ class Vocabulary:
                 if handle and not match(handle, called):
                     called[handle] = each.name
         for phrase, name in called.items():
-            is_everyday = tuple(spelling(phrase)) in self.markers.whole
+            is_everyday = spelling(phrase) in self.markers.whole
             if phrase == name or not is_everyday:
                 self.names[Role.PERSON].add(phrase, name)
 

@@ -50,11 +50,12 @@ def words_of(text: str) -> list[Token]:
     return [Token(plain(found[0]), found.start(), found.end()) for found in WORD.finditer(text)]
 
 
-def spelling(phrase: str) -> list[str]:
+@lru_cache(maxsize=8192)
+def spelling(phrase: str) -> tuple[str, ...]:
     """The words of a name or a listed phrase. An ending such as 'll is a word too."""
     if ending := re.match(r"'\w\w?\b", phrase):
-        return [ending[0], *(word.text for word in words_of(phrase[ending.end() :]))]
-    return [word.text for word in words_of(phrase)] or [phrase]
+        return ending[0], *(word.text for word in words_of(phrase[ending.end() :]))
+    return tuple(word.text for word in words_of(phrase)) or (phrase,)
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from difflib import SequenceMatcher
+from typing import Any
 
 from tracker.engine.edits import edit, read_value
 from tracker.engine.english import quote
@@ -27,44 +28,60 @@ def edit_calendar(
     """
     campaign, before = game.campaign, game.campaign.calendar
     now = campaign.clock // DAY
-    given = fields.read_values(fields.editable(Calendar), values, campaign.context)
-    if today.strip() and given.get("start"):
-        raise Refusal("the date of day 1 is given too. Give one of them.", "today")
-    if given.get("leap_years") in ("", GREGORIAN):
-        # The year that another rule counted from would shift the real leap years.
-        given.setdefault("leap_from", 0)
+    given = typed_fields(campaign, values, today)
     old = starting_today(source, before, now) if source else before
     months = successors(old.months, given.get("months", old.months))
     weekdays = successors(old.weekdays, given.get("weekdays", old.weekdays))
     new = changed(with_names(old, months, weekdays), **given)
     new.normalise()
 
-    anew = bool(today.strip()) or "start" in given
-    named = ""
+    is_redated = bool(today.strip()) or "start" in given
+    weekday = ""
     if today.strip():
-        ordinal, named = typed_today(game, old, new, today)
+        ordinal, weekday = typed_today(game, old, new, today)
         new = new.starting(ordinal - now)
-    elif not anew and old.months and new.months:
-        ordinal = same_date(old, new, months, now, "today")
-        same = (new.years, new.era, new.era_before) == (old.years, old.era, old.era_before)
-        new = changed(new, start=old.start) if same else new.starting(ordinal - now)
+    elif not is_redated and old.months and new.months:
+        new = with_same_date(old, new, months, now)
         if not source:
             keep_dates(campaign, new, months)
 
     if "start_weekday" not in given:
-        kept = weekdays.get(weekday_from(old, now))
-        # A calendar that is taken whole, and the real one, say which weekday a date has.
-        if anew and is_real(old) and is_real(new):
-            kept = weekday_from(REAL, new.origin() + now - REAL.origin())
-        elif anew and source and new.years is old.years:
-            kept = weekdays.get(weekday_from(old, new.origin() + now - old.origin()))
-        if weekday := named or kept:
+        kept = weekdays.get(weekday_from(old, now), "")
+        if is_redated and is_real(old) and is_real(new):
+            kept = weekday_from(REAL, same_day_in(REAL, new, now))
+        elif is_redated and source and new.years is old.years:
+            # A calendar that is taken whole says which weekday a date has, as the real one does.
+            kept = weekdays.get(weekday_from(old, same_day_in(old, new, now)), "")
+        if weekday := weekday or kept:
             new = new.with_weekday(now, new.weekdays.index(weekday))
 
-    revise_repeating_days(campaign, old, new, months, is_redated=anew or source is not None)
+    revise_repeating_days(campaign, old, new, months, is_redated=is_redated or source is not None)
     campaign.calendar = new
     if changes := differences(before, new, campaign.context):
         game.log(EventKind.EDITED, About.CALENDAR, changes=changes, by_gm=True)
+
+
+def typed_fields(campaign: Campaign, values: Values, today: str) -> dict[str, Any]:
+    given = fields.read_values(fields.editable(Calendar), values, campaign.context)
+    if today.strip() and given.get("start"):
+        raise Refusal("the date of day 1 is given too. Give one of them.", "today")
+    if given.get("leap_years") in ("", GREGORIAN):
+        # The year that another rule counted from would shift the real leap years.
+        given.setdefault("leap_from", 0)
+    return given
+
+
+def with_same_date(old: Calendar, new: Calendar, months: dict[str, str], now: int) -> Calendar:
+    """The `new` calendar, started so that today has the date that it has in the `old`."""
+    ordinal = same_date(old, new, months, now, "today")
+    if (new.years, new.era, new.era_before) == (old.years, old.era, old.era_before):
+        return changed(new, start=old.start)
+    return new.starting(ordinal - now)
+
+
+def same_day_in(other: Calendar, calendar: Calendar, day: int) -> int:
+    """The day of `other` that has the date of a day of `calendar`. They must have the same years."""
+    return calendar.origin() + day - other.origin()
 
 
 def starting_today(source: Calendar, before: Calendar, now: int) -> Calendar:

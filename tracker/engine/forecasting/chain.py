@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from heapq import heappop, heappush
@@ -62,6 +63,14 @@ class Odds:
     def chance(self, result: Result) -> float:
         return min(1.0, sum(p for ending, p in self.endings.items() if ending.result == result))
 
+    def add(self, chance: float, move: Move) -> None:
+        """Count a move that the job makes with this chance."""
+        self.p_destroyed += chance * move.destroys
+        self.mean_cost += chance * move.lost
+        self.mean_time += chance * move.seconds
+        if isinstance(move.to, Ending):
+            self.endings[move.to] += chance
+
     def in_order(self) -> list[tuple[Ending, float]]:
         """The endings with their chances: by result, and then the likeliest first."""
         return sorted(
@@ -105,6 +114,31 @@ Position = tuple[int, int, int, int, int]
 Each of these grows as the job goes on, so a heap gives earlier positions first.
 """
 ENDED = -1
+
+
+class Paths:
+    """The positions that the job may reach and that are still to be followed, with their chances."""
+
+    def __init__(self, start: Position) -> None:
+        self.queue = [start]
+        self.chances = {start: 1.0}
+        self.are_too_many = False
+
+    def add(self, there: Position, chance: float) -> None:
+        if there in self.chances:
+            self.chances[there] += chance
+        elif chance > NEGLIGIBLE:
+            self.chances[there] = chance
+            heappush(self.queue, there)
+
+    def __iter__(self) -> Iterator[tuple[Position, float]]:
+        """Take each position with its chance, the earliest first, and those added meanwhile too."""
+        for _ in range(MOST_POSITIONS):
+            if not self.queue:
+                return
+            here = heappop(self.queue)
+            yield here, self.chances.pop(here)
+        self.are_too_many = True
 
 
 def dice_key(job: Job) -> object:
@@ -180,6 +214,7 @@ class Chain:
         self.counts_dice = bool(job.order.successes) or (
             job.order.repeat and dice_left < UNREACHABLE_DICE
         )
+        self.counts_credits = job.order.budget is not None
         # The dice used and the money spent belong to a position, so that states can be shared.
         first = changed(job, order=changed(job.order, budget=None), dice_used=0, spent=0)
         self.task = task_of(campaign, first)
@@ -202,64 +237,71 @@ class Chain:
         return self.solved() or self.simulated()
 
     def solved(self) -> Odds | None:
-        if (whole := self.propagate(timed=False)) and (timed := self.propagate(timed=True)):
-            whole.time_50, whole.time_90 = timed.time_50, timed.time_90
-            return whole
+        """The exact odds, or None if the chain is too big."""
+        if (odds := self.endings_and_means()) and (times := self.times_of_shares()):
+            odds.time_50, odds.time_90 = times
+            return odds
         return None
 
-    def propagate(self, *, timed: bool) -> Odds | None:
-        """Work out exact odds by following every path of the chain, or give None if it is too big.
+    def paths(self) -> Paths:
+        return Paths((0, self.job.dice_used, self.job.spent, self.first.hp_lost, self.first.number))
 
-        Without `timed`, this finds the endings and the means, and sums an attempt that changes
-        nothing as a geometric series. With `timed`, it goes in order of time, to find when 50% and
-        90% of the paths have ended.
-        """
-        odds, budgeted, ended = Odds(), self.job.order.budget is not None, 0.0
-        chances: dict[Position, float] = {}
-        queue: list[Position] = []
+    def attempt_at(self, here: Position) -> tuple[list[tuple[float, Move]], int]:
+        """The moves from a position with their chances, and what the attempt costs."""
+        _, dice, spent, _, number = here
+        state = self.states[number]
+        if ending := state.cut_short(dice, spent):
+            return [(1.0, Move(0, 0, ending))], 0
+        return state.every_move, state.cost
 
-        def add(chance: float, there: Position) -> None:
-            if there in chances:
-                chances[there] += chance
-            elif chance > NEGLIGIBLE:
-                chances[there] = chance
-                heappush(queue, there)
+    def position_after(self, here: Position, move: Move, cost: int, seconds: int) -> Position:
+        """Where a move leads. Dice and credits are counted only where they can end the job."""
+        if isinstance(move.to, Ending):
+            return seconds, 0, 0, 0, ENDED
+        _, dice, spent, _, _ = here
+        if self.counts_dice:
+            dice += move.dice
+        if self.counts_credits:
+            spent += cost + move.lost
+        return seconds, dice, spent, move.to.hp_lost, move.to.number
 
-        add(1.0, (0, self.job.dice_used, self.job.spent, self.first.hp_lost, self.first.number))
-        for _ in range(MOST_POSITIONS):
-            if not queue or ended >= SHARES[1] - ROUNDING:
-                return odds
-            chance = chances.pop(here := heappop(queue))
-            seconds, dice, spent, _, number = here
-            if number == ENDED:
-                if ended < SHARES[0] - ROUNDING:
-                    odds.time_50 = seconds
-                odds.time_90, ended = seconds, ended + chance
-                continue
-            state = self.states[number]
-            if ending := state.cut_short(dice, spent):
-                moves, cost = [(1.0, Move(0, 0, ending))], 0
-            else:
-                moves, cost = state.every_move, state.cost
-            spends = cost or any(move.lost for _, move in moves)
-            loops = not (timed or self.counts_dice or (budgeted and spends))
-            if loops:
-                chance /= 1 - sum(share for share, move in moves if move.to is state)
+    def endings_and_means(self) -> Odds | None:
+        """Follow every path, whatever its time, and add up the endings, the time and the cost."""
+        odds, paths = Odds(), self.paths()
+        for here, chance in paths:
+            moves, cost = self.attempt_at(here)
+            steps = [
+                (share, move, self.position_after(here, move, cost, 0)) for share, move in moves
+            ]
+            # The attempts that change nothing are summed as a geometric series.
+            chance /= 1 - sum(share for share, _, there in steps if there == here)
             odds.mean_cost += chance * cost
-            for share, (length, thrown, to, lost, destroys) in moves:
-                odds.p_destroyed += chance * share * destroys
-                odds.mean_cost += chance * share * lost
-                odds.mean_time += chance * share * length
-                at = seconds + length if timed else 0
-                if isinstance(to, Ending):
-                    odds.endings[to] += chance * share
-                    if timed:
-                        add(chance * share, (at, 0, 0, 0, ENDED))
-                elif not (loops and to is state):
-                    used = dice + thrown if self.counts_dice else dice
-                    paid = spent + cost + lost if budgeted else spent
-                    add(chance * share, (at, used, paid, to.hp_lost, to.number))
-        return None
+            for share, move, there in steps:
+                odds.add(chance * share, move)
+                if there != here and not isinstance(move.to, Ending):
+                    paths.add(there, chance * share)
+        return None if paths.are_too_many else odds
+
+    def times_of_shares(self) -> tuple[int, int] | None:
+        """Follow the paths in order of time, to find when 50% and 90% of them have ended."""
+        paths = self.paths()
+        time_50 = time_90 = 0
+        ended = 0.0
+        for here, chance in paths:
+            seconds, number = here[0], here[-1]
+            if number != ENDED:
+                moves, cost = self.attempt_at(here)
+                for share, move in moves:
+                    there = self.position_after(here, move, cost, seconds + move.seconds)
+                    paths.add(there, chance * share)
+                continue
+            if ended < SHARES[0] - ROUNDING:
+                time_50 = seconds
+            time_90 = seconds
+            ended += chance
+            if ended >= SHARES[1] - ROUNDING:
+                break
+        return None if paths.are_too_many else (time_50, time_90)
 
     def simulated(self) -> Odds:
         random, walks, steps = Random(0), list[tuple[int, int, Ending]](), 0

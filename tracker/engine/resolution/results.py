@@ -269,45 +269,78 @@ def time_after_near_miss(campaign: Campaign, job: Job) -> int:
 
 def apply_outcome(game: GameState, job: Job, task: Task, outcome: Outcome, xp: int = 0) -> None:
     """Carry out a finished stretch. The job ends, unless another attempt is to follow."""
-    campaign, result, reason = game.campaign, outcome.result, outcome.cut_short
-    if result is UNFINISHED:
-        job.carried = time_after_near_miss(campaign, job)
-        game.log(EventKind.ATTEMPTED, job, result=result, seconds=job.carried)
+    if outcome.result is UNFINISHED:
+        job.carried = time_after_near_miss(game.campaign, job)
+        game.log(EventKind.ATTEMPTED, job, result=UNFINISHED, seconds=job.carried)
         return
     # A job that is being rerolled keeps its reward, until its new result is known.
     kept = {REWARD: job.undo[REWARD]} if REWARD in job.undo else {}
     change = ResultChange(game, job)
     job.undo = {}
-    needs_more = job.succeeded + 1 < job.order.successes and result is not FAILED and not reason
-    change.carry_out(task, outcome, (SIDE,) if needs_more else PARTS[result])
-    goes_on = finished = False
-    can_repeat = job.order.repeats and not reason and "hp" not in change.locked
-    if needs_more or (can_repeat and tries_again(campaign, task, outcome)):
-        ending = task.cut_short(campaign, job)
-        if ending is None or ending.effect:
-            goes_on = True
-        else:
-            if ending.result is not result:
-                job.undo = {PARTS[ending.result][0]: tuple(chain(*reversed(job.undo.values())))}
-            result, reason = ending.result, ending.cut_short
+    needs_more = needs_more_successes(job, outcome)
+    change.carry_out(task, outcome, (SIDE,) if needs_more else PARTS[outcome.result])
+    ending: Outcome | None = outcome
+    if needs_more or tries_again(change, task, outcome):
+        ending = ending_before_next_attempt(game.campaign, job, task, outcome)
     if kept:
         job.undo = job.undo | kept
-    if not goes_on:
-        finished = looks_finished(task, result, outcome.known)
-        change.settle_reward(task, outcome, finished=finished)
-    details = change.finish() | {"xp": xp} if game.logging else {}
-    if goes_on:
-        if job.order.successes:
-            details["reason"] = because(Why.SUCCESSES, job.succeeded, job.order.successes)
-        job.attempt_from = job.worked
-        mishaps = (outcome.effect,) if outcome.effect else ()
-        game.log(EventKind.ATTEMPTED, job, result=result, mishaps=mishaps, **details)
-    elif job.order.routine and not reason:
-        end_cycle(change, task, result, **details)
+    if ending is None:
+        end_attempt(change, outcome, xp)
     else:
-        end(game, job, result, finished, reason=reason, **details)
+        end_work(change, task, outcome, ending, xp)
     if game.logging and change.gains:
         change.log_gains()
+
+
+def needs_more_successes(job: Job, outcome: Outcome) -> bool:
+    is_a_success = outcome.result is not FAILED and not outcome.cut_short
+    return is_a_success and job.succeeded + 1 < job.order.successes
+
+
+def tries_again(change: ResultChange, task: Task, outcome: Outcome) -> bool:
+    """Whether a repeating job has more to do after this outcome, and may do it."""
+    if not change.job.order.repeats or outcome.cut_short or "hp" in change.locked:
+        return False
+    item = change.game.campaign.items.get(task.order.item)
+    if outcome.effect in END_A_REPEAT or (item and not item.hp and not task.creates):
+        return False
+    return outcome.result is FAILED or bool(item and task.heals and item.hp < item.max_hp)
+
+
+def ending_before_next_attempt(
+    campaign: Campaign, job: Job, task: Task, last: Outcome
+) -> Outcome | None:
+    """How a job ends if it can't make another attempt, such as for its budget; None if it can."""
+    ending = task.cut_short(campaign, job)
+    if ending is None or ending.effect:
+        return None
+    if ending.result is not last.result:
+        # A correction takes back the last attempt's effects as those of the job's result.
+        job.undo = {PARTS[ending.result][0]: tuple(chain(*reversed(job.undo.values())))}
+    return ending
+
+
+def end_attempt(change: ResultChange, outcome: Outcome, xp: int) -> None:
+    """Log an attempt that another is to follow."""
+    game, job = change.game, change.job
+    details = change.finish() | {"xp": xp} if game.logging else {}
+    if job.order.successes:
+        details["reason"] = because(Why.SUCCESSES, job.succeeded, job.order.successes)
+    job.attempt_from = job.worked
+    mishaps = (outcome.effect,) if outcome.effect else ()
+    game.log(EventKind.ATTEMPTED, job, result=outcome.result, mishaps=mishaps, **details)
+
+
+def end_work(change: ResultChange, task: Task, last: Outcome, ending: Outcome, xp: int) -> None:
+    """End a job or a routine's cycle. `ending` is the `last` outcome, unless the job was cut short."""
+    game, job = change.game, change.job
+    finished = looks_finished(task, ending.result, last.known)
+    change.settle_reward(task, last, finished=finished)
+    details = change.finish() | {"xp": xp} if game.logging else {}
+    if job.order.routine and not ending.cut_short:
+        end_cycle(change, task, ending.result, **details)
+    else:
+        end(game, job, ending.result, finished, reason=ending.cut_short, **details)
 
 
 def looks_finished(task: Task, result: Result, fault_known: bool) -> bool:
@@ -315,13 +348,6 @@ def looks_finished(task: Task, result: Result, fault_known: bool) -> bool:
     if task.hides_failure or result is DONE:
         return True
     return result is Result.FAULTY and not fault_known
-
-
-def tries_again(campaign: Campaign, task: Task, outcome: Outcome) -> bool:
-    item = campaign.items.get(task.order.item)
-    if outcome.effect in END_A_REPEAT or (item and not item.hp and not task.creates):
-        return False
-    return outcome.result is FAILED or bool(item and task.heals and item.hp < item.max_hp)
 
 
 def end_cycle(change: ResultChange, task: Task, result: Result, **details: Any) -> None:

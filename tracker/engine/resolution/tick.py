@@ -244,32 +244,17 @@ class Tick:
                 continue
             campaign.clock = at
             if phase == RETURN:
-                self.wake(("record", rank))
-                self.drop_blocked_turns()
+                self.come_back(rank)
                 continue
             if phase in (SCHEDULE, REMIND):
-                if self.occur(subject) and not self.game.auto:
-                    why = Stop.REMINDER if phase == REMIND else Stop.SHORTFALL
-                    limit = (at, START)
-                    stop = max(stop, why, key=list(Stop).index)
-                continue
-            if phase == END:
-                self.end(worker, subject)
-            elif phase == EXPIRE:
-                self.expire(subject)
+                why = self.take_timed(subject)
             else:
-                self.start(worker, subject)
-            if self.shared:
-                self.drop_blocked_turns(topics_of(campaign, subject) if self.claims else ())
-            if subject.asking:
-                # The rest of this phase still happens, so that all that is due is asked together.
-                limit = at, START_ROUTINE if phase == START else START
-                stop = Stop.DECISION
-            if stops_at and stop == Stop.ARRIVED:
-                has_ended = subject.state is ENDED and not subject.order.routine
-                if has_ended and stops_at(subject):
-                    limit = (at, START)
-                    stop = Stop.JOB_ENDED
+                self.take_job_step(phase, worker, subject)
+                why = stop_after(subject, stops_at if stop is Stop.ARRIVED else None)
+            if why:
+                # Decisions at the start of work wait for each other, so that they are asked together.
+                limit = at, START_ROUTINE if (why, phase) == (Stop.DECISION, START) else START
+                stop = max(stop, why, key=list(Stop).index)
         campaign.clock = limit[0]
         for worker in (*self.workers.values(), *self.routines.values()):
             self.count_work(worker)
@@ -279,14 +264,31 @@ class Tick:
         """Whether to take a step of the schedule or of a routine. A simulation leaves some out."""
         return True
 
-    def occur(self, entry: Timed) -> bool:
+    def come_back(self, who: int) -> None:
+        self.wake(("record", who))
+        self.drop_blocked_turns()
+
+    def take_timed(self, entry: Timed) -> Stop | None:
+        """Carry out an entry or a reminder, and return the reason to stop the clock, if it is one."""
         stops = schedule.occur(self.game, entry)
         if later := self.campaign.timed.get(entry.id):
             self.plan_timed(later)
         self.wake_for_changes()
         if self.shared and isinstance(entry, ScheduleEntry):
             self.drop_blocked_turns(schedule.flows(entry))
-        return stops
+        if not stops or self.game.auto:
+            return None
+        return Stop.SHORTFALL if isinstance(entry, ScheduleEntry) else Stop.REMINDER
+
+    def take_job_step(self, phase: int, worker: WorkerQueue, job: Job) -> None:
+        if phase == END:
+            self.end(worker, job)
+        elif phase == EXPIRE:
+            self.expire(job)
+        else:
+            self.start(worker, job)
+        if self.shared:
+            self.drop_blocked_turns(topics_of(self.campaign, job) if self.claims else ())
 
     def count_work(self, worker: WorkerQueue) -> None:
         job, since, now = worker.job, worker.since, self.campaign.clock
@@ -460,6 +462,15 @@ class Tick:
                 for worker in self.queues_of(job):
                     if worker.job is None or worker.is_routine:
                         self.plan(worker)
+
+
+def stop_after(job: Job, stops_at: Callable[[Job], bool] | None) -> Stop | None:
+    """The reason to stop the clock after a step of this job, if there is one."""
+    if job.asking:
+        return Stop.DECISION
+    if stops_at and job.state is ENDED and not job.order.routine and stops_at(job):
+        return Stop.JOB_ENDED
+    return None
 
 
 def advance(
