@@ -16,6 +16,7 @@ from tracker.engine.values.clock import (
     Context,
 )
 from tracker.engine.values.fields import COUNT, NAME, NAMES, NOTE
+from tracker.engine.values.names import named_like
 
 UNITS = Context()
 
@@ -89,3 +90,18 @@ def test_long_work_reads_in_days_and_can_be_typed_back(typed, shown):
         shown,
         seconds,
     )
+
+
+@pytest.mark.parametrize(
+    ("focus", "item", "is_alike"),
+    [
+        ("pumps", "Water pump", True),
+        ("batteries", "Spare battery", True),
+        ("presses", "Hydraulic press", True),
+        ("drives", "Port drive", True),
+        ("water pumps", "Fuel pump", False),
+        ("", "Fuel pump", False),
+    ],
+)
+def test_a_focus_is_named_like_an_item_in_the_singular_or_the_plural(focus, item, is_alike):
+    assert named_like(focus, item) is is_alike

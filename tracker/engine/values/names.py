@@ -76,7 +76,7 @@ def named_like(focus: str, item: str) -> bool:
     """Whether an item's name has each word of a focus, singular or plural: `pumps` in `Water pump`."""
 
     def stems(name: str) -> set[str]:
-        return {re.sub("(ies|es|s|e|y)$", "", word) for word in re.findall(r"\w+", fold(name))}
+        return set(map(singular, re.findall(r"\w+", fold(name))))
 
     wanted = stems(focus)
     return bool(wanted) and wanted <= stems(item)
