@@ -26,16 +26,6 @@ def pytest_xdist_auto_num_workers():
     return usable_cores() + 1
 
 
-@pytest.hookimpl(trylast=True)
-def pytest_runtest_logfinish():
-    """Collect the test's garbage, and keep what is left out of all later collections.
-
-    Libraries' caches hold parts of earlier tests' apps, and each collection would go through them.
-    """
-    gc.collect()
-    gc.freeze()
-
-
 @pytest.fixture(autouse=True)
 def saves(tmp_path, monkeypatch):
     """The saves folder. No test sees the real home folder."""

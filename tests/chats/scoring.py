@@ -31,8 +31,12 @@ def all_rows(campaign, text, history=None):
     return [row_json(game.campaign, each) for each in outcomes]
 
 
+def wishes_among(rows):
+    return [row for row in rows if "status" in row]
+
+
 def readings(campaign, text, history=None):
-    return [row for row in all_rows(campaign, text, history) if "status" in row]
+    return wishes_among(all_rows(campaign, text, history))
 
 
 def comparable(value):
@@ -93,11 +97,16 @@ def chats_in(path, key="chats"):
     return campaign, tables[key]
 
 
-def score(path, *, verbose=False):
+def read_set(path):
+    """Each chat of a .chats file, with its rows."""
     campaign, chats = chats_in(path)
+    return [(chat, all_rows(campaign, chat["text"])) for chat in chats]
+
+
+def score(read, *, verbose=False):
     total = Counter()
-    for chat in chats:
-        counts, notes = judge(chat["wishes"], readings(campaign, chat["text"]))
+    for chat, rows in read:
+        counts, notes = judge(chat["wishes"], wishes_among(rows))
         total += counts
         if verbose and notes:
             print(chat["text"].strip(), *notes, sep="\n    ", end="\n\n")
@@ -107,7 +116,7 @@ def score(path, *, verbose=False):
 def main(arguments):
     paths = [Path(each) for each in arguments if each != "-v"] or SETS
     for path in paths:
-        total = score(path, verbose="-v" in arguments)
+        total = score(read_set(path), verbose="-v" in arguments)
         keys = ("right", "ready", "wrong", "extra")
         shares = ", ".join(
             f"{key} {total[key]} ({total[key] / total['wishes']:.0%})" for key in keys

@@ -4,7 +4,7 @@ The snapshot says what the reader does, and the labels say what it should do. Af
 reader, write the snapshot again and read its diff.
 """
 
-from tests.chats.scoring import SETS, all_rows, chats_in
+from tests.chats.scoring import SETS, read_set
 
 LEFT_OUT = ("kind", "status", "speaker", "words", "warnings", "question")
 
@@ -16,15 +16,14 @@ def row_lines(row):
     return "\n    ".join(filter(None, lines))
 
 
-def snapshot_of(path):
-    campaign, chats = chats_in(path)
-    paragraphs = ("\n".join(map(row_lines, all_rows(campaign, chat["text"]))) for chat in chats)
+def snapshot_of(read):
+    paragraphs = ("\n".join(map(row_lines, rows)) for _, rows in read)
     return "\n\n".join(paragraphs) + "\n"
 
 
 def main():
     for path in SETS:
-        path.with_suffix(".readings").write_text(snapshot_of(path), encoding="utf-8")
+        path.with_suffix(".readings").write_text(snapshot_of(read_set(path)), encoding="utf-8")
 
 
 if __name__ == "__main__":

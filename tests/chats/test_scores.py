@@ -2,13 +2,22 @@
 
 import pytest
 
-from tests.chats.scoring import SETS, TRICKS, chats_in, judge, readings, score
+from tests.chats.scoring import SETS, TRICKS, chats_in, judge, read_set, readings, score
 from tests.chats.snapshot import snapshot_of
 
 
-@pytest.mark.parametrize("path", SETS, ids=lambda path: path.stem)
-def test_most_wishes_are_read_and_hardly_any_wrongly(path):
-    total = score(path)
+@pytest.fixture(scope="module", params=SETS, ids=lambda path: path.stem)
+def labelled(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def read(labelled):
+    return read_set(labelled)
+
+
+def test_most_wishes_are_read_and_hardly_any_wrongly(read):
+    total = score(read)
     assert total["right"] >= 0.85 * total["wishes"]
     assert total["wrong"] <= 0.01 * total["wishes"]
 
@@ -21,9 +30,8 @@ def test_a_sentence_that_is_written_to_fool_the_reader_is_ready_only_as_a_cancel
     assert [wish["words"] for wish in ready if wish["kind"] != "cancel"] == []
 
 
-@pytest.mark.parametrize("path", SETS, ids=lambda path: path.stem)
-def test_every_reading_is_as_in_the_snapshot(path):
-    assert snapshot_of(path) == path.with_suffix(".readings").read_text(encoding="utf-8")
+def test_every_reading_is_as_in_the_snapshot(labelled, read):
+    assert snapshot_of(read) == labelled.with_suffix(".readings").read_text(encoding="utf-8")
 
 
 def test_a_reading_that_fits_no_label_is_wrong_if_ready_and_extra_if_not():

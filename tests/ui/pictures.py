@@ -220,8 +220,9 @@ SCENES = [
     Scene("Forecast", "5{down} {down} "),
     Scene(
         "Plan",
-        "5{down} {down} L",
+        "5L",
         "The changes that give the chosen jobs their best chance. They are one undo step.",
+        "outpost",
     ),
     Scene("Log", A_DAY_IN + "6{down}"),
     Scene(

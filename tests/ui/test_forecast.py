@@ -3,8 +3,6 @@
 import asyncio
 import re
 
-import pytest
-
 from tests.ui.driver import drive
 from tracker.actions import campaigns, edits
 from tracker.ui.panes import forecast
@@ -15,11 +13,6 @@ TYPED = """jobs = [
   { name = "Long", who = "Bo", task = "other", time = "3d" },
   { name = "Plot", who = "Cy", task = "other", time = "1h", secret = true },
 ]"""
-
-
-@pytest.fixture(autouse=True)
-def fewer_runs(monkeypatch):
-    monkeypatch.setattr(forecast, "FIRST_RUNS", 200)
 
 
 async def shows(gm, text):

@@ -29,8 +29,11 @@ async def test_every_field_of_every_form_can_be_reached(saves, openers):
             await gm.keys(keys)
             form = gm.app.screen
             assert isinstance(form, Form), keys
-            await gm.keys("{tab}" * 2 * len(form.state.fields))
-            assert form.state.left | {form.state.at} >= set(form.state.fields), keys
+            state = form.state
+            # A field with two cells takes two tabs.
+            tabs = sum(2 if each.second else 1 for each in state.fields.values())
+            await gm.keys("{tab}" * tabs)
+            assert state.left | {state.at} >= set(state.fields), keys
             await gm.keys("{escape}")
 
 

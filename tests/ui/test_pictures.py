@@ -8,6 +8,11 @@ from tracker.ui.panes import TABS
 PAGE = (ROOT / "screens.md").read_text(encoding="utf-8")
 
 
+@pytest.fixture(autouse=True)
+def fewer_runs():
+    """The pictures show the app's own number of runs."""
+
+
 def stored(title):
     return "## " + next(part for part in PAGE.split("\n## ") if part.startswith(f"{title}\n"))
 
