@@ -30,7 +30,7 @@ async def test_every_field_of_every_form_can_be_reached(saves, openers):
             form = gm.app.screen
             assert isinstance(form, Form), keys
             state = form.state
-            # A field with two cells takes two tabs.
+            # A field with two cells may take two tabs.
             tabs = sum(2 if each.second else 1 for each in state.fields.values())
             await gm.keys("{tab}" * tabs)
             assert state.left | {state.at} >= set(state.fields), keys
