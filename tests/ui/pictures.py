@@ -121,20 +121,15 @@ SCENES = [
     Scene(
         "Pasted chat",
         "{tab}",
-        "A paste of chat opens the review. `a` accepts the wishes that are ready (✓), as one "
-        "undo step. A question (?) is answered by a choice's number, by enter or by typing, and a "
-        "wish with a warning (!) is accepted by enter. The letters at the foot each change one "
-        "value. A ~ marks an assumed value, and players will read what is in “quotes”. Esc keeps "
-        "what is left, and `l` on the queue opens it.",
+        "A paste of chat opens [the review](docs/chat.md#settle-a-paste). The letters at the foot "
+        "each change one value. Esc keeps what is left, and `l` on the queue opens it.",
         pasted=DISCORD,
     ),
     Scene(
         "Pasted cells",
         "{right}{right}{right}",
-        "A paste of a spreadsheet's cells opens the import preview, and so does a file in Import "
-        "more. Above each column is what it is taken for: `c` changes that, and `x` leaves the "
-        "column out. `+` makes it a skill. `t` picks the table, `s` the sheet, and `u` updates "
-        "the names that exist. Tab shows the whole result, and enter imports as one undo step.",
+        "A paste of [a spreadsheet's cells](docs/spreadsheets.md) opens the import preview. Above "
+        "each column is what it is taken for.",
         pasted=SHIP,
     ),
     Scene(
@@ -192,9 +187,8 @@ SCENES = [
     Scene(
         "Correcting an ended job",
         "a3d{tab}yes{enter}{escape}4{down}e{tab}55{enter}1v{end}ofailed{tab}misread",
-        "`o` overrides its result, and `g` sets or rerolls its last check. The preview and the "
-        "confirmation list what is left alone because it has changed since. `e` makes it secret, "
-        "or sets its note. In the Log, `g` and `o` do the same to the job of the selected line.",
+        "`o` [overrides its result](docs/rules.md#correcting-an-ended-job), and `g` sets or "
+        "rerolls its last check. `e` makes it secret, or sets its note.",
     ),
     Scene("Crew", A_DAY_IN + "2{down}"),
     Scene(
@@ -213,8 +207,7 @@ SCENES = [
     Scene(
         "Repairing a ship",
         "a2w{tab}yes{enter}{escape}4h90{tab}40{tab}70{enter}I",
-        "On a group in the Workshop, `h` takes the HP of all its items after a fight. `I` then "
-        "queues a repair for each damaged one, with a suggested worker and time. "
+        "`I` on a group in the Workshop [queues its repairs](docs/supplies.md#get-a-ship-ready). "
         "Each uses is the stock that each repair takes.",
     ),
     Scene("Forecast", "5{down} {down} "),
@@ -241,8 +234,7 @@ SCENES = [
     Scene(
         "Everyone's purses",
         "%600{enter}>80{tab}Ada{tab}Cy{tab}loan{enter}9{tab}{tab}{down}",
-        "`%` splits the party's credits, and `>` gives, lends or repays. The chart and the ledger"
-        " show the chosen purse.",
+        "The chart and the ledger show the chosen purse.",
     ),
     Scene(
         "A schedule entry",
@@ -258,14 +250,12 @@ SCENES = [
     Scene(
         "A job's note",
         "a3d{tab}yes{enter}{escape}RwThe old coil was full of sand.{enter}Bo asks good questions",
-        "`w` in the digest or the recap opens the selected job's note, which players read under "
-        "the job. Enter saves it if you changed it, and goes to the next job. Esc stops.",
+        "`w` in the digest or the recap adds [your own line](docs/recap.md#add-your-own-line).",
     ),
     Scene(
         "Secrets hidden, and the players' board",
         A_DAY_IN + "H",
-        "`H` covers the GM's screens with the players' view until it is pressed again. "
-        "There `o` shows older lines. `tracker board` shows players the same tabs.",
+        "`H` shows the players' view, with the same tabs as `tracker board`.",
     ),
     Scene(
         "A player's request",
