@@ -26,10 +26,10 @@ UNPRIVILEGED = {"user": UID, "group": GID, "extra_groups": []} if IS_ROOT else {
 DEVELOPMENT_TOOLS = shutil.ignore_patterns("*mypy*", "pip", "hypothesis", "*pytest*", "*.pth")
 
 
-def documented(page, start, end=""):
-    """The one line of a page that starts and ends so."""
+def documented(page, start):
+    """The one line of a page that starts so."""
     lines = (PACKAGE.parent / "docs" / page).read_text().splitlines()
-    (line,) = (each for each in lines if each.startswith(start) and each.endswith(end))
+    (line,) = (each for each in lines if each.startswith(start))
     return line
 
 
@@ -77,8 +77,8 @@ class Server:
         (home / "bin/tracker").touch(0o755)
         run = f"{python_for_the_account(home)} -m tracker"
         shell = re.search(r"--shell (\S+)", documented("server.md", "sudo useradd"))[1]
-        anyone = documented("server.md", "restrict,", "player")
-        sam = documented("server.md", "restrict,", "AAAA…")
+        sam = documented("server.md", "restrict,")
+        anyone = sam.replace(" --as Sam", "")
         keys = {
             "gm": "",
             "player": self.here(anyone).partition("ssh-ed25519")[0],
