@@ -88,7 +88,12 @@ def recap(
             raise Refusal("those options don't go together. Give each in a command of its own.")
         use_webhook(session, since, post=post, ask=set_webhook, forget=forget_webhook)
         return
-    given = recaps.recap(session.opened, since)
+    show_recap(session, recaps.recap(session.opened, since), part, output, copy=copy)
+
+
+def show_recap(
+    session: Session, given: "recaps.Recap", part: int | None, output: Path | None, *, copy: bool
+) -> None:
     every = given.parts
     if part and part > len(every):
         raise Refusal(f"there is no part {part}. The last is {len(every)}.", "part")

@@ -7,7 +7,7 @@ from tracker.engine.lookup import Lookup
 from tracker.engine.model import Campaign, D100Skill, Job, Order, Skill, Status, Stock
 from tracker.engine.resolution import progression
 from tracker.engine.resolution.tasks import task_for, task_of
-from tracker.engine.rules.schema import unify_spellings
+from tracker.engine.rules.building import unify_spellings
 from tracker.engine.secrecy import is_secret_entry, is_secret_job
 from tracker.engine.validation import orders
 from tracker.engine.validation.campaign import makers, place_of, refuse_cycles, validate_records

@@ -8,7 +8,7 @@ from tracker.engine import present
 from tracker.engine.english import counted, credits_text, listed
 from tracker.engine.forecasting import projection, supply
 from tracker.engine.game import GameState
-from tracker.engine.model import Campaign, Job, JobState
+from tracker.engine.model import Campaign, Item, Job, JobState
 from tracker.engine.present import Activity, Doing
 from tracker.engine.resolution.needs import Block
 from tracker.engine.resolution.tasks import task_for, task_of
@@ -192,6 +192,18 @@ def idle_notices(campaign: Campaign, doing: dict[int, Activity]) -> list[Notice]
     return [Notice(NoticeKind.IDLE, text, who=idle[0].id)]
 
 
+def still_wrong(campaign: Campaign, job: Job, item: Item) -> str:
+    """The item's state or condition that a failed job was to mend, or caused; empty if it has none."""
+    task = task_for(campaign.rules, job.order)
+    if job.order.remove in item.conditions:
+        return job.order.remove
+    if item.hp < item.max_hp and ((task and task.repairs) or "breakage" in job.mishaps):
+        return item.state(campaign.rules)
+    if task and task.clears_conditions and item.conditions:
+        return item.conditions[0]
+    return ""
+
+
 def failure_notices(campaign: Campaign, failures: Iterable[Job]) -> list[Notice]:
     """A notice for each failed job whose item is no better since, and has no repair queued."""
     repairs = (job for job in campaign.open_jobs() if task_of(campaign, job).repairs)
@@ -199,24 +211,10 @@ def failure_notices(campaign: Campaign, failures: Iterable[Job]) -> list[Notice]
     found = []
     for job in failures:
         item = campaign.items.get(job.order.item)
-        left = job.memory
-        if (
-            item
-            and left
-            and item.id not in queued
-            and not job.retried_as
-            and 0 < item.hp <= left.hp
-        ):
-            task = task_for(campaign.rules, job.order)
-            remove = job.order.remove
-            if remove in item.conditions:
-                state = remove
-            elif item.hp < item.max_hp and ((task and task.repairs) or "breakage" in job.mishaps):
-                state = item.state(campaign.rules)
-            elif task and task.clears_conditions and item.conditions:
-                state = item.conditions[0]
-            else:
-                continue
+        if item is None or item.id in queued or job.retried_as:
+            continue
+        is_no_better = job.memory and 0 < item.hp <= job.memory.hp
+        if is_no_better and (state := still_wrong(campaign, job, item)):
             text = f"{item.name} is still {state}: {job.name} failed"
             found.append(Notice(NoticeKind.FAILURE, text, job.number, item=item.id))
     return found

@@ -3,8 +3,9 @@
 from typing import Any, NamedTuple
 
 from tracker.engine.rules import house_rules
+from tracker.engine.rules.building import defaults, overlaid
 from tracker.engine.rules.house_rules import Path, Rule
-from tracker.engine.rules.schema import PLAIN_CHECK, SUCCESSES, defaults, overlaid
+from tracker.engine.rules.schema import PLAIN_CHECK, SUCCESSES
 from tracker.engine.values.names import spoken
 from tracker.text.events import MISHAPS, sentence, value_text
 

@@ -11,7 +11,7 @@ from tests.support import advance, at, game_of, game_with, job, order
 from tracker.engine.forecasting.odds import odds_of, worker_odds
 from tracker.engine.game import GameState, keyed_dice
 from tracker.engine.resolution import tick
-from tracker.engine.rules.schema import rules_with
+from tracker.engine.rules.building import rules_with
 from tracker.text.jobs import warnings
 from tracker.text.odds import chances, percent, skill_odds_line
 

@@ -35,7 +35,7 @@ from tracker.engine.model.events import About, Event, EventKind, Request
 from tracker.engine.repairs import new_order, with_assumed_values
 from tracker.engine.resolution import work
 from tracker.engine.resolution.effects import validate_effect
-from tracker.engine.rules.schema import tidy_house_rules
+from tracker.engine.rules.building import tidy_house_rules
 from tracker.engine.validation.campaign import place_of
 from tracker.engine.validation.schedule import valid_entry
 from tracker.engine.values import fields
@@ -239,16 +239,26 @@ class FileReader(Lookup):
             if planned := awaited.get(fold(item.name)):
                 redirect(campaign, planned.id, item.id)
         if not self.adding:
-            planned_items = {
-                fold(each.name): each for each in items if each.status is Status.PLANNED
-            }
-            self.items = planned_items | self.items
-            self.read_debts()
-            self.read_timed()
-            self.game.events = self.records("log", Event)
-            for request in self.rows("requests", self.read_request):
-                self.requests[request.key] = request
+            self.read_state_of_play(items)
         jobs = list(self.rows("jobs", self.read_job))
+        self.add_jobs(jobs)
+        problems.sort(key=lambda each: self.positions.get(each.place[0] if each.place else "", 0))
+        problems.refuse_any()
+        return [*characters, *items, *stock], jobs
+
+    def read_state_of_play(self, items: list[Item]) -> None:
+        """Read what only a whole campaign's file has: planned items, debts, the log and the like."""
+        planned = {fold(each.name): each for each in items if each.status is Status.PLANNED}
+        self.items = planned | self.items
+        self.read_debts()
+        self.read_timed()
+        self.game.events = self.records("log", Event)
+        for request in self.rows("requests", self.read_request):
+            self.requests[request.key] = request
+
+    def add_jobs(self, jobs: list[Job]) -> None:
+        """Queue the file's jobs, and check them together with all its records."""
+        campaign, problems = self.campaign, self.problems
         # A job with a number comes from an export, so it was admitted once and may since be blocked.
         entered = {id(job) for job in jobs if not job.number}
         self.enqueue(jobs)
@@ -261,9 +271,6 @@ class FileReader(Lookup):
         self.unread |= {fold(campaign.name_of(job.order.item) or job.name) for job in refused}
         excused = (id for id, each in campaign.inactive.items() if fold(each.name) in self.unread)
         normalise.admit(campaign, (job for job in valid if id(job) in entered), problems, excused)
-        problems.sort(key=lambda each: self.positions.get(each.place[0] if each.place else "", 0))
-        problems.refuse_any()
-        return [*characters, *items, *stock], jobs
 
     def read_item(self, row: Any) -> Item:
         item = fields.read(Item, without_key(row, "repair_uses"), self.context)

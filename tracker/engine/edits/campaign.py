@@ -5,7 +5,7 @@ from tracker.engine.errors import Refusal, refusals_at, unknown
 from tracker.engine.game import GameState
 from tracker.engine.model.events import About, EventKind, differences
 from tracker.engine.rules import house_rules
-from tracker.engine.rules.schema import defaults, tidy_house_rules
+from tracker.engine.rules.building import defaults, tidy_house_rules
 from tracker.engine.values import fields
 from tracker.engine.values.fields import Change, Values
 

@@ -75,17 +75,36 @@ def edit_character(game: GameState, who: Ref, values: Values, reason: str = "") 
     return revise_character(game, who, values, reason)
 
 
+def close_absence(campaign: Campaign, old: Character, new: Character) -> None:
+    """Note that a character's old absence is over, so that any new one is another."""
+    new.treated = False
+    if old.away and not old.is_away(campaign.clock) and new.is_away(campaign.clock):
+        past = (*old.past_absences, Absence(old.away, old.away_for))
+        new.past_absences = past[-MOST_PAST_ABSENCES:]
+
+
+def keep_past_secret(campaign: Campaign, unmasked: Character) -> None:
+    """Keep from players the absences, entries and jobs that a character had while secret."""
+    unmasked.past_absences = ()
+    if not unmasked.is_away(campaign.clock):
+        unmasked.away, unmasked.away_for = None, ""
+    for entry in campaign.schedule:
+        if unmasked.id in entry.people:
+            campaign.timed[entry.id] = changed(entry, secret=True)
+    for job in campaign.open_jobs():
+        if unmasked.id in (job.order.who, job.order.patient, job.order.purse):
+            job.order = changed(job.order, secret=True)
+        elif unmasked.id in job.order.companions:
+            job.unseen = tuple(dict.fromkeys((*job.unseen, unmasked.id)))
+
+
 def revise_character(game: GameState, who: Ref, values: Values, reason: str) -> Character:
     campaign = game.campaign
     old = game.campaign.character(who)
     new = fields.revised(old, values, campaign.context)
     refuse_bad_values(campaign, new, old.away)
     if new.away != old.away and not (old.is_away(campaign.clock) and new.is_away(campaign.clock)):
-        # The old absence is over, and any new one is another.
-        new.treated = False
-        if old.away and not old.is_away(campaign.clock) and new.is_away(campaign.clock):
-            past = (*old.past_absences, Absence(old.away, old.away_for))
-            new.past_absences = past[-MOST_PAST_ABSENCES:]
+        close_absence(campaign, old, new)
         if "away_for" not in map(keyword, values):
             new.away_for = ""
     # A change of credits goes in the ledger, as a correction.
@@ -93,18 +112,7 @@ def revise_character(game: GameState, who: Ref, values: Values, reason: str) -> 
     new.credits = old.credits
     campaign.put(new)
     if old.secret and not new.secret:
-        # Players never learn of the absences of someone who was secret.
-        new.past_absences = ()
-        if not new.is_away(campaign.clock):
-            new.away, new.away_for = None, ""
-        for entry in campaign.schedule:
-            if new.id in entry.people:
-                campaign.timed[entry.id] = changed(entry, secret=True)
-        for job in campaign.open_jobs():
-            if new.id in (job.order.who, job.order.patient, job.order.purse):
-                job.order = changed(job.order, secret=True)
-            elif new.id in job.order.companions:
-                job.unseen = tuple(dict.fromkeys((*job.unseen, new.id)))
+        keep_past_secret(campaign, new)
     if changes := differences(old, new, campaign.context):
         game.log(EventKind.EDITED, new, changes=changes, text=read_reason(game, reason), by_gm=True)
     try:

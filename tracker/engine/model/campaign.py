@@ -21,7 +21,8 @@ from tracker.engine.model.jobs import (
     Job,
 )
 from tracker.engine.model.schedule import Adventure, Reminder, ScheduleEntry, Timed
-from tracker.engine.rules.schema import Rules, rules_with
+from tracker.engine.rules.building import rules_with
+from tracker.engine.rules.schema import Rules
 from tracker.engine.values.calendar import Calendar
 from tracker.engine.values.clock import (
     HOUR,

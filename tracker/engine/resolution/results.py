@@ -208,28 +208,32 @@ class ResultChange:
         game, job, item = self.game, self.job, self.item
         if not game.logging:
             return {}
+        self.log_skill_changes(correction=correction)
+        details: dict[str, Any] = {"left_alone": self.all_left_alone() if self.correcting else ()}
+        if item and self.before:
+            self.remember(item)
+            details |= item_changes(game.campaign, self.before, item, made=job.made)
+        if (them := self.absentee) and not self.absence_locked:
+            job.absence_left = them.away or 0
+            if them.away != self.away_before:
+                absence = absence_change(game.campaign, them, self.away_before)
+                details["changes"] = (*details.get("changes", ()), absence)
+        return details
+
+    def log_skill_changes(self, *, correction: bool) -> None:
+        game, job = self.game, self.job
         if worker := game.campaign.characters.get(job.order.who):
             skill, lost = job.order.skill, self.points_lost
             changes = progression.skill_changes(skill, self.skill_before, worker.skills.get(skill))
             if changes or lost:
                 game.log(EventKind.SKILL, job, changes=changes, reason=lost, correction=correction)
-        details: dict[str, Any] = {"left_alone": self.all_left_alone() if self.correcting else ()}
-        if item and self.before:
-            if job.memory or not self.locked:
-                left = {k: getattr(job.memory if k in self.locked else item, k) for k in REMEMBERED}
-                job.memory = ItemMemory(**left, faults=self.faults)
-            details |= item_changes(game.campaign, self.before, item, made=job.made)
-        if (them := self.absentee) and not self.absence_locked:
-            job.absence_left = them.away or 0
-            context = game.campaign.context
-            if them.away != self.away_before:
-                before, after = (
-                    context.moment(at) if at and (at > context.now or at is them.away) else ""
-                    for at in (self.away_before, them.away)
-                )
-                absence = Change(f"{them.name} away until", before, after)
-                details["changes"] = (*details.get("changes", ()), absence)
-        return details
+
+    def remember(self, item: Item) -> None:
+        """Keep on the job how it left its item, so that a correction can tell what changed since."""
+        job = self.job
+        if job.memory or not self.locked:
+            left = {k: getattr(job.memory if k in self.locked else item, k) for k in REMEMBERED}
+            job.memory = ItemMemory(**left, faults=self.faults)
 
     def all_left_alone(self) -> tuple[Reason, ...]:
         campaign, order = self.game.campaign, self.job.order
@@ -244,6 +248,14 @@ class ResultChange:
             if is_design and order.item and each.built_from == order.item
         )
         return tuple(dict.fromkeys(chain(self.left_alone, removed, built)))
+
+
+def absence_change(campaign: Campaign, character: Character, before: int | None) -> Change:
+    """The change to a character's absence. One that was already over counts as none."""
+    moment = campaign.context.moment
+    old = moment(before) if before and before > campaign.clock else ""
+    new = moment(character.away) if character.away else ""
+    return Change(f"{character.name} away until", old, new)
 
 
 def item_changes(campaign: Campaign, before: Item, after: Item, *, made: bool) -> dict[str, Any]:

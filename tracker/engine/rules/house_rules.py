@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from tracker.engine.english import quote
 from tracker.engine.errors import Refusal
-from tracker.engine.rules.schema import DEFAULTS_FILE, defaults, overlaid
+from tracker.engine.rules.building import DEFAULTS_FILE, defaults, overlaid
 from tracker.engine.values.names import keyword, spoken
 
 Path = tuple[str, ...]

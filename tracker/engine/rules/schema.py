@@ -1,22 +1,16 @@
-"""The rules in force: defaults.toml with a campaign's house rules laid over it.
+"""The shape of the rules: a class for each table of defaults.toml.
 
 The rule classes have no `==` or `repr`: nothing uses them, and making them would slow each start.
 """
 
-import json
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
-from functools import cache, cached_property, lru_cache
-from pathlib import Path
+from functools import cached_property
 from typing import Any
 
-from tracker.engine.english import listed, quote
-from tracker.engine.errors import Problems, Refusal, refusals_at, unknown
-from tracker.engine.rules.chat_words import lists_to_extend
 from tracker.engine.values.amounts import ABSENCE, Amount, DiceOrTime, NumberOrDice, Span
-from tracker.engine.values.clock import DEFAULT_CONTEXT, SHIFT, Context, Shift
+from tracker.engine.values.clock import SHIFT, Context, Shift
 from tracker.engine.values.fields import (
     COUNT,
     FACTOR,
@@ -36,11 +30,8 @@ from tracker.engine.values.fields import (
     TableOf,
     Word,
     declare,
-    read,
-    write,
 )
 from tracker.engine.values.goods import Goods
-from tracker.engine.values.names import Spellings, fold, keyword
 from tracker.engine.values.reasons import Reason
 
 SIZES = ("fine", "diminutive", "tiny", "small", "medium", "large", "huge", "gargantuan", "colossal")
@@ -56,17 +47,12 @@ TASK_KINDS = {
 }
 """What `does` may be in each section. resolution/tasks/ has a class for each."""
 PLAIN_CHECK = "check"
-NO_KIT = "none"
-DEFAULTS_FILE = Path(__file__).with_name("defaults.toml")
 
 SHARE = Factor(0, 1)
 MULTIPLE = Factor(0.001, 1000)
 GAIN = NumberOrDice(SIGNED.low)
 BY_SIZE = TableOf(Word(*SIZES), MULTIPLE)
 BY_BAND = TableOf(Word(*BANDS), WORD)
-
-
-Pairs = tuple[tuple[str, int], ...]
 
 
 class Result(StrEnum):
@@ -393,207 +379,3 @@ class Rules:
         """Each decision that can be preset, with its options."""
         tables = (*self.d100.outcomes.items(), *self.d20.outcomes.items())
         return {name: tuple(rows) for name, rows in tables if len(rows) > 1} | {"die": ("roll",)}
-
-
-@cache
-def defaults() -> dict[str, Any]:
-    return tomllib.loads(DEFAULTS_FILE.read_text(encoding="utf-8"))
-
-
-def overlaid(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
-    merged = dict(base)
-    for key, value in over.items():
-        under = merged.get(key)
-        both_tables = isinstance(value, dict) and isinstance(under, dict)
-        merged[key] = overlaid(merged[key], value) if both_tables else value
-    return merged
-
-
-def with_keywords(table: Any, depth: int = 0) -> Any:
-    if not isinstance(table, dict) or depth > 8:
-        return table
-    keyed = {keyword(key): with_keywords(value, depth + 1) for key, value in table.items()}
-    if len(keyed) < len(table):
-        raise Refusal(f"one of the keys {quote(', '.join(table))} is given twice. Keep one.")
-    return keyed
-
-
-def rules_with(
-    house_rules: dict[str, Any],
-    shift: Shift | None = None,
-    plain: Mapping[str, int] | None = None,
-    stock: Mapping[str, int] | None = None,
-) -> Rules:
-    """The rules under these house rules.
-
-    `plain` has the die of each plain skill, and `stock` the id of each stock by name.
-    """
-    written = json.dumps(house_rules, default=str)
-    return _build(written, shift, tuple((plain or {}).items()), tuple((stock or {}).items()))
-
-
-def tidy_house_rules(raw: Any) -> dict[str, Any]:
-    """House rules as they are stored: checked, and spelt as the defaults are."""
-    if not isinstance(raw, dict):
-        raise Refusal(f"{quote(raw)} is not a table of rules.")
-    given = with_keywords(raw)
-    return _as_read(given, write(rules_with(given)))
-
-
-def _as_read(given: dict[str, Any], parsed: dict[str, Any]) -> dict[str, Any]:
-    # A key that `write` left out holds its field's default, which still overrides defaults.toml.
-    kept = {}
-    for key, value in given.items():
-        if not isinstance(value, dict):
-            kept[key] = parsed.get(key, value)
-        elif inner := _as_read(value, parsed.get(key, {})):
-            kept[key] = inner
-    return kept
-
-
-@lru_cache(maxsize=16)
-def _build(house_rules: str, shift: Shift | None, plain: Pairs, stock: Pairs) -> Rules:
-    merged = overlaid(defaults(), json.loads(house_rules))
-    with refusals_at("time"):
-        time = read(TimeRules, merged["time"], DEFAULT_CONTEXT)
-    day = (shift or time.shift).length
-    context = RulesContext(day, time.week, time.round, month=time.month, listed=dict(stock))
-    rules = read(Rules, merged, context)
-    rules.unlisted_stock = {id: name for name, id in context.unlisted.items()}
-    dice: dict[int, D100Rules | D20Rules] = {100: rules.d100, 20: rules.d20}
-    for sides, die in dice.items():
-        for task in (*die.tasks.values(), *die.general.values()):
-            task.sides = sides
-    for section in TASK_KINDS:
-        for name, task in getattr(rules, section).tasks.items():
-            task.is_own = name not in defaults()[section]["tasks"]
-    for name, sides in plain:
-        if (skill := rules.skills.setdefault(name, SkillRule(PLAIN_CHECK))).is_plain:
-            skill.sides = sides
-    rules.tasks_of[""] = rules.time.tasks
-    for name, skill in rules.skills.items():
-        if skill.like == "mechanics":
-            skill.sides = 100
-        own, general = (
-            {key: task for key, task in tasks.items() if task.is_for(name, skill)}
-            for tasks in (dice[skill.sides].tasks, dice[skill.sides].general)
-        )
-        # A skill's own tasks come first, and a task of the GM's hides a general one of its name.
-        rules.tasks_of[name] = own | general | own | rules.time.tasks
-        if fold(skill.kit) == NO_KIT:
-            skill.kit = ""
-        elif not skill.kit and skill.like != PLAIN_CHECK:
-            skill.kit = rules.skills[skill.like].kit
-    validate_rules(rules, merged)
-    unify_spellings(rules)
-    return rules
-
-
-def unify_spellings(rules: Rules) -> tuple[Spellings, Spellings]:
-    """Spell the rules' tools and conditions one way each, and give those spellings."""
-    tools = Spellings()
-    conditions = Spellings(["fault"])
-    for skill in rules.skills.values():
-        skill.kit = tools.one(skill.kit)
-    for task in (*rules.d20.tasks.values(), *rules.d100.tasks.values()):
-        task.adds = conditions.one(task.adds)
-        task.removes = conditions.one(task.removes)
-        task.set_off_by = conditions.one(task.set_off_by)
-        for grade in task.grades.values():
-            grade.needs = tools.all(grade.needs)
-    return tools, conditions
-
-
-NEAR_MISS = "near_miss"
-GENERAL_TASKS = (("d100", "general"), ("d20", "general"))
-TASK_KEYS = {
-    "time": ("about", "words", "does"),
-    "d100": (
-        *("about", "words", "does", "skills", "needs_kit", "near_miss", "outcomes", "expert", "on"),
-        *("adds", "removes", "keys"),
-    ),
-    "d20": (
-        *("about", "words", "does", "skills", "on", "grades", "circumstances", "take_20"),
-        *("adds", "removes", "set_off_by", "converts", "keys"),
-    ),
-}
-OUTCOME_KEYS = (
-    *("result", "time", "quality", "effect", "fault", "known", "noticeable", "hp"),
-    *("damage", "credits", "stock", "away", "away_for"),
-)
-
-
-def validate_rules(rules: Rules, tables: dict[str, Any]) -> None:
-    """Refuse rules that are well formed, but that the engine could not apply.
-
-    `tables` is the TOML that the rules were read from, which shows the keys that were given.
-    """
-    problems = Problems()
-    d100 = rules.d100
-    for section, table in (*((each, "tasks") for each in TASK_KINDS), *GENERAL_TASKS):
-        validate_keys(tables[section][table], TASK_KEYS[section], problems, section, table)
-        for name, task in getattr(getattr(rules, section), table).items():
-            place = (section, table, name)
-            validate_keys(
-                tables[section][table][name].get("on"), OUTCOME_KEYS, problems, *place, "on"
-            )
-            if table == "tasks" and section != "time" and name in rules.time.tasks:
-                problems.add("a task that needs no roll has that name. Choose another.", *place)
-            with problems.at(*place):
-                validate_task(rules, section, task)
-    for section in ("d100", "d20"):
-        for name, rows in getattr(rules, section).outcomes.items():
-            place = (section, "outcomes", name)
-            validate_keys(tables[section]["outcomes"][name], OUTCOME_KEYS, problems, *place)
-            is_unfinished = any(row.result is Result.UNFINISHED for row in rows.values())
-            if not rows:
-                problems.add('it needs a row, such as done = { result = "done" }.', *place)
-            elif is_unfinished != (name == NEAR_MISS):
-                problems.add('a near miss, and nothing else, must be "unfinished".', *place)
-    if d100.speciality_costs > d100.speciality_needs:
-        cause = f"{d100.speciality_costs} is more than speciality_needs ({d100.speciality_needs})."
-        problems.add(cause, "d100", "speciality_costs")
-    for name in rules.chat.words:
-        if name not in lists_to_extend():
-            problems.add(
-                unknown("list of words", name, lists_to_extend()).problems, "chat", "words"
-            )
-    for name, forms in rules.recap.verbs.items():
-        if len(forms) != 3:
-            cause = 'give three forms, such as ["strip", "stripped", "stripping"].'
-            problems.add(cause, "recap", "verbs", name)
-    for ranks in rules.d20.craft.time_by_spare_ranks:
-        if not ranks.isdecimal():
-            problems.add(f"{quote(ranks)} is not a number of ranks.", "d20", "craft")
-    problems.refuse_any()
-
-
-def validate_keys(rows: Any, allowed: tuple[str, ...], problems: Problems, *place: str) -> None:
-    if not isinstance(rows, dict):
-        return
-    for name, row in rows.items():
-        for key in row:
-            if key not in allowed:
-                problems.add(f"it doesn't apply here. Use {listed(allowed)}.", *place, name, key)
-
-
-def validate_task(rules: Rules, section: str, task: TaskRule) -> None:
-    problems = Problems()
-    if task.does and task.does not in TASK_KINDS[section]:
-        problems.add(unknown("choice", task.does, TASK_KINDS[section], "does").problems)
-    if task.on and (task.outcomes or task.expert or task.does in ("mend", "earn")):
-        problems.add("it doesn't go with outcomes, expert, mend or earn. Keep one.", "on")
-    if section == "d100" and set(task.keys) - {"successes"}:
-        problems.add("a d100 task takes only successes.", "keys")
-    bands = BANDS if section == "d100" else D20_BANDS
-    for band, outcome in task.on.items():
-        if band not in bands:
-            problems.add(unknown("band", band, bands, "on").problems)
-        elif outcome.result is Result.UNFINISHED and band != NEAR_MISS:
-            problems.add("only a near miss may roll again, or a job might never end.", "on", band)
-    for band, table in (*task.outcomes.items(), *task.expert.items()):
-        if table not in rules.d100.outcomes:
-            problems.add(unknown("table", table, rules.d100.outcomes, band).problems)
-        elif table == NEAR_MISS and band != NEAR_MISS:
-            problems.add("only a near miss may roll again, or a job might never end.", band)
-    problems.refuse_any()

@@ -7,7 +7,8 @@ from tracker.actions import edits
 from tracker.actions.opened import Report
 from tracker.engine.errors import Refusal, refusals_at
 from tracker.engine.rules import house_rules
-from tracker.engine.rules.schema import BANDS, D20_BANDS, OUTCOME_KEYS
+from tracker.engine.rules.schema import BANDS, D20_BANDS
+from tracker.engine.rules.validation import OUTCOME_KEYS
 from tracker.engine.values.comma_lists import join, split
 from tracker.engine.values.fields import NAME, TableOf
 from tracker.engine.values.names import keyword, pick, spoken
