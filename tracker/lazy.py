@@ -16,7 +16,8 @@ class LazyModule:
 def lazy_modules(file: str) -> dict[str, LazyModule]:
     """The modules that a file imports under `if TYPE_CHECKING:`, by the names that it gives them.
 
-    With these as its globals, the file lists each module once, for mypy and for the program.
+    With these as its globals, the file lists each module once, for mypy and for the program. That
+    must be the file's first `if`, and each line in it must be a `from ... import` of modules.
     """
     statements = ast.parse(Path(file).read_bytes()).body
     checked = next(each for each in statements if isinstance(each, ast.If))

@@ -110,8 +110,8 @@ SCENES = [
         "Job form",
         A_JOB + "{up}{up}{up}",
         "The first fields are the same for every task. The preview leads with the chance, the "
-        "finish and the cost. On Who, it lists each candidate's chance and likely finish. Ctrl+n "
-        "adds an item that the workshop lacks, and comes back to the job.",
+        "finish and the cost. On Who, Helpers and Teacher, it lists each candidate's chance and "
+        "likely finish. Ctrl+n adds an item that the workshop lacks, and comes back to the job.",
     ),
     Scene(
         "More in a form",
@@ -167,15 +167,14 @@ SCENES = [
     Scene(
         "Adventure",
         "V3d{tab}The raid",
-        "`V` moves the clock while those who go do no work. It stops as an advance does. Until it "
-        "is over the header says so, and `V` goes on to its end.",
+        "`V` passes [an adventure](docs/routines.md#pass-the-days-of-an-adventure). Until it is "
+        "over, the header says so.",
     ),
     Scene(
         "After an adventure",
         "V3d{tab}The raid{tab}{tab}yes{enter}{escape}Hull{tab}-15{down}Rover{tab}20{tab}"
         "Bo{tab}4d{tab}broken arm{tab}1200{tab}yes{tab}25%{tab}spare parts{tab}4",
-        "It follows the digest of an adventure, and Find opens it later. All of it is one undo "
-        "step. Left empty, enter or esc closes it.",
+        "It follows the digest of an adventure. Left empty, enter or esc closes it.",
     ),
     Scene(
         "Check at the table",
@@ -208,7 +207,7 @@ SCENES = [
         "Repairing a ship",
         "a2w{tab}yes{enter}{escape}4h90{tab}40{tab}70{enter}I",
         "`I` on a group in the Workshop [queues its repairs](docs/supplies.md#get-a-ship-ready). "
-        "Each uses is the stock that each repair takes.",
+        "Under Each uses, give the stock that one repair takes.",
     ),
     Scene("Forecast", "5{down} {down} "),
     Scene(

@@ -34,7 +34,10 @@ def makes_a_planned_item(campaign: Campaign, order: Order) -> bool:
 
 
 def is_secret_stock(campaign: Campaign, stock: Stock) -> bool:
-    """Whether stock is secret: by its own mark, or as it was listed for secret things alone."""
+    """Whether stock is secret.
+
+    Stock that was listed automatically is secret until something public names it or brings some.
+    """
     if stock.secret or not stock.auto_listed:
         return stock.secret
     return not (was_brought_in_public(campaign, stock) or is_named_in_public(campaign, stock))

@@ -223,7 +223,7 @@ def end_of_aside(parts: Sequence[Part], opener: int, *, is_leading: bool) -> int
     for at in range(opener + 2, len(parts)):
         if starts_another_phrase(parts, at):
             return verb_at or at
-        if not is_leading or (parts[opener].has(Role.BECAUSE) and not names_a_worker(parts, at)):
+        if not is_leading or (parts[opener].has(Role.BECAUSE) and not may_be_the_worker(parts, at)):
             continue
         if follows_done(parts, at):
             return verb_at or at
@@ -241,7 +241,8 @@ def starts_another_phrase(parts: Sequence[Part], at: int) -> bool:
     return parts[at].has(*ASIDES) or is_the_time
 
 
-def names_a_worker(parts: Sequence[Part], at: int) -> bool:
+def may_be_the_worker(parts: Sequence[Part], at: int) -> bool:
+    """Whether a part is a character's name, or stands before a word of intent, as in "I'll"."""
     return parts[at].has(Role.PERSON) or bool(first(parts[at + 1 : at + 2], Role.INTENT))
 
 
@@ -252,7 +253,7 @@ def follows_done(parts: Sequence[Part], at: int) -> bool:
 
 
 def is_a_subject(parts: Sequence[Part], at: int) -> bool:
-    """Whether a part may be the main clause's subject, and not the aside's, as in "I'm done"."""
+    """Whether a part may be the main clause's subject. The aside's own is not, as Bo is in "Bo finishes"."""
     is_followed = at + 1 < len(parts) and not parts[at + 1].has(Role.DONE)
     return is_followed and parts[at].has(*SUBJECTS) and not parts[at - 1].has(Role.WITH, Role.AND)
 

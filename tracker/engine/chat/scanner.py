@@ -58,8 +58,11 @@ class Sense(NamedTuple):
     is_vague: bool = False
 
 
-def sort_senses(senses: list[Sense]) -> tuple[list[Sense], list[Sense], list[Sense]]:
-    """The senses as whole names, pieces of names in a role that has no whole one, and the others."""
+def split_senses(senses: list[Sense]) -> tuple[list[Sense], list[Sense], list[Sense]]:
+    """Split senses into whole names, pieces of names, and the rest.
+
+    A whole name hides the pieces in its role: the item Pump hides the "pump" of Water pump.
+    """
     names = [each for each in senses if each.role in NAME_ROLES]
     whole = [each for each in names if not each.is_vague]
     taken = {each.role for each in whole}
@@ -110,7 +113,7 @@ class Scanner:
     def best_senses(self, at: int, end: int) -> list[Sense]:
         """The senses of the longest phrase. A whole name hides an everyday word of its length."""
         longest = self.longest_senses(at, end)
-        whole, pieces, others = sort_senses(longest)
+        whole, pieces, others = split_senses(longest)
         is_a_name = any(each.role is not Role.SKILL for each in whole)
         if is_a_name or (pieces and self.is_a_noun_by_next_word(at + pieces[0].match.size)):
             return whole + pieces

@@ -48,10 +48,10 @@ def edit_calendar(
     if "start_weekday" not in given:
         kept = weekdays.get(weekday_from(old, now), "")
         if is_redated and is_real(old) and is_real(new):
-            kept = weekday_from(REAL, same_day_in(REAL, new, now))
+            kept = weekday_of_date(REAL, new.origin() + now)
         elif is_redated and source and new.years is old.years:
             # A calendar that is taken whole says which weekday a date has, as the real one does.
-            kept = weekdays.get(weekday_from(old, same_day_in(old, new, now)), "")
+            kept = weekdays.get(weekday_of_date(old, new.origin() + now), "")
         if weekday := weekday or kept:
             new = new.with_weekday(now, new.weekdays.index(weekday))
 
@@ -79,9 +79,9 @@ def with_same_date(old: Calendar, new: Calendar, months: dict[str, str], now: in
     return new.starting(ordinal - now)
 
 
-def same_day_in(other: Calendar, calendar: Calendar, day: int) -> int:
-    """The day of `other` that has the date of a day of `calendar`. They must have the same years."""
-    return calendar.origin() + day - other.origin()
+def weekday_of_date(calendar: Calendar, ordinal: int) -> str:
+    """The weekday that a calendar gives a date, which is counted in days from the start of year 0."""
+    return weekday_from(calendar, ordinal - calendar.origin())
 
 
 def starting_today(source: Calendar, before: Calendar, now: int) -> Calendar:

@@ -116,29 +116,29 @@ Each of these grows as the job goes on, so a heap gives earlier positions first.
 ENDED = -1
 
 
-class Paths:
+class PositionQueue:
     """The positions that the job may reach and that are still to be followed, with their chances."""
 
     def __init__(self, start: Position) -> None:
-        self.queue = [start]
+        self.heap = [start]
         self.chances = {start: 1.0}
-        self.are_too_many = False
+        self.is_too_long = False
 
     def add(self, there: Position, chance: float) -> None:
         if there in self.chances:
             self.chances[there] += chance
         elif chance > NEGLIGIBLE:
             self.chances[there] = chance
-            heappush(self.queue, there)
+            heappush(self.heap, there)
 
     def __iter__(self) -> Iterator[tuple[Position, float]]:
-        """Take each position with its chance, the earliest first, and those added meanwhile too."""
+        """Take each position off the queue, the earliest first, until it is empty or too long."""
         for _ in range(MOST_POSITIONS):
-            if not self.queue:
+            if not self.heap:
                 return
-            here = heappop(self.queue)
+            here = heappop(self.heap)
             yield here, self.chances.pop(here)
-        self.are_too_many = True
+        self.is_too_long = True
 
 
 def dice_key(job: Job) -> object:
@@ -238,13 +238,15 @@ class Chain:
 
     def solved(self) -> Odds | None:
         """The exact odds, or None if the chain is too big."""
-        if (odds := self.endings_and_means()) and (times := self.times_of_shares()):
+        if (odds := self.endings_and_means()) and (times := self.times_to_end()):
             odds.time_50, odds.time_90 = times
             return odds
         return None
 
-    def paths(self) -> Paths:
-        return Paths((0, self.job.dice_used, self.job.spent, self.first.hp_lost, self.first.number))
+    def start(self) -> PositionQueue:
+        return PositionQueue(
+            (0, self.job.dice_used, self.job.spent, self.first.hp_lost, self.first.number)
+        )
 
     def attempt_at(self, here: Position) -> tuple[list[tuple[float, Move]], int]:
         """The moves from a position with their chances, and what the attempt costs."""
@@ -267,8 +269,8 @@ class Chain:
 
     def endings_and_means(self) -> Odds | None:
         """Follow every path, whatever its time, and add up the endings, the time and the cost."""
-        odds, paths = Odds(), self.paths()
-        for here, chance in paths:
+        odds, queue = Odds(), self.start()
+        for here, chance in queue:
             moves, cost = self.attempt_at(here)
             steps = [
                 (share, move, self.position_after(here, move, cost, 0)) for share, move in moves
@@ -279,21 +281,21 @@ class Chain:
             for share, move, there in steps:
                 odds.add(chance * share, move)
                 if there != here and not isinstance(move.to, Ending):
-                    paths.add(there, chance * share)
-        return None if paths.are_too_many else odds
+                    queue.add(there, chance * share)
+        return None if queue.is_too_long else odds
 
-    def times_of_shares(self) -> tuple[int, int] | None:
+    def times_to_end(self) -> tuple[int, int] | None:
         """Follow the paths in order of time, to find when 50% and 90% of them have ended."""
-        paths = self.paths()
+        queue = self.start()
         time_50 = time_90 = 0
         ended = 0.0
-        for here, chance in paths:
+        for here, chance in queue:
             seconds, number = here[0], here[-1]
             if number != ENDED:
                 moves, cost = self.attempt_at(here)
                 for share, move in moves:
                     there = self.position_after(here, move, cost, seconds + move.seconds)
-                    paths.add(there, chance * share)
+                    queue.add(there, chance * share)
                 continue
             if ended < SHARES[0] - ROUNDING:
                 time_50 = seconds
@@ -301,7 +303,7 @@ class Chain:
             ended += chance
             if ended >= SHARES[1] - ROUNDING:
                 break
-        return None if paths.are_too_many else (time_50, time_90)
+        return None if queue.is_too_long else (time_50, time_90)
 
     def simulated(self) -> Odds:
         random, walks, steps = Random(0), list[tuple[int, int, Ending]](), 0

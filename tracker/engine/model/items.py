@@ -149,7 +149,7 @@ class Stock:
 
 
 def is_only_named(record: object) -> bool:
-    """Whether a record is stock that something has put on the list, and of which there never was any."""
+    """Whether a record is stock that was listed automatically, and has always been at 0."""
     if not (isinstance(record, Stock) and record.auto_listed):
         return False
     return not (record.count or record.brought_by or record.delivered_by)

@@ -252,7 +252,8 @@ class Tick:
                 self.take_job_step(phase, worker, subject)
                 why = stop_after(subject, stops_at if stop is Stop.ARRIVED else None)
             if why:
-                # Decisions at the start of work wait for each other, so that they are asked together.
+                # The rest of this instant's endings, or of its starts, still happen, so that all the
+                # decisions that are due are asked together.
                 limit = at, START_ROUTINE if (why, phase) == (Stop.DECISION, START) else START
                 stop = max(stop, why, key=list(Stop).index)
         campaign.clock = limit[0]
@@ -269,7 +270,7 @@ class Tick:
         self.drop_blocked_turns()
 
     def take_timed(self, entry: Timed) -> Stop | None:
-        """Carry out an entry or a reminder, and return the reason to stop the clock, if it is one."""
+        """Carry out an entry or a reminder, and return the reason to stop the clock, if there is one."""
         stops = schedule.occur(self.game, entry)
         if later := self.campaign.timed.get(entry.id):
             self.plan_timed(later)

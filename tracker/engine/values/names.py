@@ -76,7 +76,9 @@ def named_like(focus: str, item: str) -> bool:
     """Whether an item's name has each word of a focus, singular or plural: `pumps` in `Water pump`."""
 
     def stems(name: str) -> set[str]:
-        return set(map(singular, re.findall(r"\w+", fold(name))))
+        words = map(singular, re.findall(r"\w+", fold(name)))
+        # `singular` leaves the ending on a short word, such as AIs or axes.
+        return {word.removesuffix("s").removesuffix("e") for word in words}
 
     wanted = stems(focus)
     return bool(wanted) and wanted <= stems(item)
