@@ -21,7 +21,8 @@ from tracker.engine.model import (
     ScheduleEntry,
     Stock,
 )
-from tracker.engine.rules.schema import BANDS, D20_BANDS, OUTCOME_KEYS
+from tracker.engine.rules.schema import BANDS, D20_BANDS
+from tracker.engine.rules.validation import OUTCOME_KEYS
 from tracker.engine.values import fields
 from tracker.engine.values.calendar import Calendar
 
