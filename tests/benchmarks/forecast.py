@@ -16,6 +16,8 @@ from tests.benchmarks.terminal import TRACKER, Terminal, bare_app_seconds, cost_
 
 KESTREL = Path(__file__).parents[1] / "fixtures" / "nine-jobs.toml"
 ROUNDS = 3
+FORECAST_ROUNDS = 9
+"""The forecast uses every core, so anything else on the machine disturbs it more."""
 CHAIN_RUNS = 50
 ENDED_JOBS, LOG_LINES_EACH = 10_000, 4
 FORECAST = (*TRACKER, "forecast", "--by", "day 10", "--runs", "4000")
@@ -86,18 +88,29 @@ def chain_ratio():
     return median(chain_seconds(400) / chain_seconds(40) for _ in range(ROUNDS))
 
 
-def one_round(home):
+def forecast_round(home):
     floor = bare_app_seconds(home)
     new, old = (cost_of((*FORECAST, "-c", name), home) for name in ("New", "Old"))
-    plan, (idle, busy) = cost_of((*PLAN, "-c", "New"), home), key_seconds(home)
     return {
         ("bare app's first screen, in seconds", None): floor,
         ("forecast --runs 4000 / bare app", 3.9): new.seconds / floor,
-        ("plan / bare app", 15): plan.seconds / floor,
         ("forecast's time, long history / none", 1.2): old.seconds / new.seconds,
         ("forecast's memory, long history / none", 1.1): old.megabytes / new.megabytes,
+    }
+
+
+def plan_and_key_round(home):
+    floor = bare_app_seconds(home)
+    plan = cost_of((*PLAN, "-c", "New"), home)
+    idle, busy = key_seconds(home)
+    return {
+        ("plan / bare app", 15): plan.seconds / floor,
         ("a key while computing / when idle", 2.2): busy / idle,
     }
+
+
+def medians(rounds):
+    return {key: median(each[key] for each in rounds) for key in rounds[0]}
 
 
 def main():
@@ -106,8 +119,8 @@ def main():
         for name, path in (("New", KESTREL), ("Old", old)):
             cost_of((*TRACKER, "import", str(path), "--name", name), home)
         bare_app_seconds(home)
-        rounds = [one_round(home) for _ in range(ROUNDS)]
-    figures = {key: median(each[key] for each in rounds) for key in rounds[0]}
+        figures = medians([forecast_round(home) for _ in range(FORECAST_ROUNDS)])
+        figures |= medians([plan_and_key_round(home) for _ in range(ROUNDS)])
     figures["forecast, a chain of 400 jobs / of 40", 12.5] = chain_ratio()
     for (what, limit), figure in figures.items():
         print(f"{what:<42}{figure:6.2f}" + (f"  (limit {limit})" if limit else ""))

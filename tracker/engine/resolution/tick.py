@@ -250,12 +250,13 @@ class Tick:
                 why = self.take_timed(subject)
             else:
                 self.take_job_step(phase, worker, subject)
-                why = stop_after(subject, stops_at if stop is Stop.ARRIVED else None)
+                why = stop_after(subject, stops_at)
             if why:
                 # The rest of this instant's endings, or of its starts, still happen, so that all the
                 # decisions that are due are asked together.
                 limit = at, START_ROUTINE if (why, phase) == (Stop.DECISION, START) else START
                 stop = max(stop, why, key=list(Stop).index)
+                stops_at = None
         campaign.clock = limit[0]
         for worker in (*self.workers.values(), *self.routines.values()):
             self.count_work(worker)
