@@ -16,8 +16,7 @@ from tests.benchmarks.terminal import TRACKER, Terminal, bare_app_seconds, cost_
 
 KESTREL = Path(__file__).parents[1] / "fixtures" / "nine-jobs.toml"
 ROUNDS = 3
-FORECAST_ROUNDS = 9
-"""The forecast uses every core, so anything else on the machine disturbs it more."""
+FORECASTS_A_ROUND = 3
 CHAIN_RUNS = 50
 ENDED_JOBS, LOG_LINES_EACH = 10_000, 4
 FORECAST = (*TRACKER, "forecast", "--by", "day 10", "--runs", "4000")
@@ -88,14 +87,19 @@ def chain_ratio():
     return median(chain_seconds(400) / chain_seconds(40) for _ in range(ROUNDS))
 
 
-def forecast_round(home):
-    floor = bare_app_seconds(home)
+def forecast_trial(home):
     new, old = (cost_of((*FORECAST, "-c", name), home) for name in ("New", "Old"))
+    return bare_app_seconds(home), new.seconds, old.seconds, old.megabytes / new.megabytes
+
+
+def forecast_figures(trials):
+    """The fastest times are compared. The forecast uses every core, so any other work slows it."""
+    floor, new, old, memory = zip(*trials, strict=True)
     return {
-        ("bare app's first screen, in seconds", None): floor,
-        ("forecast --runs 4000 / bare app", 3.9): new.seconds / floor,
-        ("forecast's time, long history / none", 1.2): old.seconds / new.seconds,
-        ("forecast's memory, long history / none", 1.1): old.megabytes / new.megabytes,
+        ("bare app's first screen, in seconds", None): min(floor),
+        ("forecast --runs 4000 / bare app", 3.9): min(new) / min(floor),
+        ("forecast's time, long history / none", 1.2): min(old) / min(new),
+        ("forecast's memory, long history / none", 1.1): median(memory),
     }
 
 
@@ -119,8 +123,11 @@ def main():
         for name, path in (("New", KESTREL), ("Old", old)):
             cost_of((*TRACKER, "import", str(path), "--name", name), home)
         bare_app_seconds(home)
-        figures = medians([forecast_round(home) for _ in range(FORECAST_ROUNDS)])
-        figures |= medians([plan_and_key_round(home) for _ in range(ROUNDS)])
+        trials, rounds = [], []
+        for _ in range(ROUNDS):
+            trials += [forecast_trial(home) for _ in range(FORECASTS_A_ROUND)]
+            rounds.append(plan_and_key_round(home))
+    figures = forecast_figures(trials) | medians(rounds)
     figures["forecast, a chain of 400 jobs / of 40", 12.5] = chain_ratio()
     for (what, limit), figure in figures.items():
         print(f"{what:<42}{figure:6.2f}" + (f"  (limit {limit})" if limit else ""))
