@@ -253,7 +253,7 @@ def follows_done(parts: Sequence[Part], at: int) -> bool:
 
 
 def is_a_subject(parts: Sequence[Part], at: int) -> bool:
-    """Whether a part may be the main clause's subject. The aside's own is not, as Bo is in "Bo finishes"."""
+    """Whether a part may be the main clause's subject. In "once Bo finishes", Bo is not."""
     is_followed = at + 1 < len(parts) and not parts[at + 1].has(Role.DONE)
     return is_followed and parts[at].has(*SUBJECTS) and not parts[at - 1].has(Role.WITH, Role.AND)
 

@@ -14,6 +14,7 @@ from tracker.engine.game import GameState
 from tracker.engine.model import Campaign
 from tracker.engine.secrecy import is_secret
 from tracker.engine.values import comma_lists, fields
+from tracker.engine.values.clock import DEFAULT_CONTEXT
 from tracker.engine.values.names import fold, keyword, pick
 from tracker.files import spreadsheet
 from tracker.files.sheets.cells import value_of
@@ -244,9 +245,10 @@ class RecordReader:
 
     def agree(self, key: str, one: str, other: str) -> bool:
         kind = fields.declared(TABLES[self.layout.table])[key].kind
-        context = self.campaign.context
+        if one == other:
+            return True
         with refusals_at(key):
-            return one == other or kind.read(one, context) == kind.read(other, context)
+            return bool(kind.read(one, DEFAULT_CONTEXT) == kind.read(other, DEFAULT_CONTEXT))
 
     def read_character(self, record: SheetRow, name: str) -> None:
         """Read one row as a character, or as one more skill of a character in an earlier row."""

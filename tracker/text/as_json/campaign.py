@@ -196,8 +196,8 @@ def bar_json(job: Job, who: str, start: int, end: int | None) -> Json:
 
 
 def adventure_json(campaign: Campaign) -> Json | None:
-    adventure = campaign.adventure
-    if adventure is None or adventure.end <= campaign.clock:
+    adventure = campaign.adventure_under_way()
+    if adventure is None:
         return None
     who = [campaign.name_of(id) for id in adventure.who]
     return {"name": adventure.name or None, "end_s": adventure.end, "who": who}
